@@ -1,0 +1,30 @@
+import { defineConfig } from "vitest/config";
+
+/** Foundry's generation, then dnd5e's. The real system is 5.3, so it has only the first two. */
+const PAIRINGS = process.env.REAL_DND5E ? ["13+5.3", "14+5.3"] : ["13+5.3", "14+5.3", "14+6"];
+
+const scenarios = (pairing) => ({
+  extends: true,
+  test: {
+    name: pairing,
+    include: ["test/**/*.test.js"],
+    exclude: ["test/browser/**", "**/*.unit.test.js"],
+    setupFiles: ["test/support/setup.js"],
+    env: { PAIRING: pairing },
+  },
+});
+
+export default defineConfig({
+  test: {
+    // Clients are vm contexts. They take long to start, so the files of a project share them.
+    execArgv: ["--experimental-vm-modules", "--disable-warning=ExperimentalWarning"],
+    isolate: false,
+    maxWorkers: 2,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: "unit", include: ["test/**/*.unit.test.js"] } },
+      ...PAIRINGS.map(scenarios),
+    ],
+  },
+});
