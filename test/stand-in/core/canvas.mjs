@@ -1,0 +1,96 @@
+// A canvas that draws nothing but knows the viewed scene and which tokens are controlled or targeted.
+
+export class Token {
+  constructor(document) {
+    this.document = document;
+  }
+
+  controlled = false;
+  visible = true;
+  renderFlags = { set() {} };
+
+  get actor() {
+    return this.document.actor;
+  }
+  get center() {
+    return this.document.getCenterPoint();
+  }
+  get combatant() {
+    return this.document.combatant;
+  }
+  get id() {
+    return this.document.id;
+  }
+  get isOwner() {
+    return this.document.isOwner;
+  }
+  get isTargeted() {
+    return game.user.targets.has(this);
+  }
+  get name() {
+    return this.document.name;
+  }
+  get scene() {
+    return this.document.parent;
+  }
+  get x() {
+    return this.document.x;
+  }
+  get y() {
+    return this.document.y;
+  }
+
+  control({ releaseOthers = true } = {}) {
+    if (!this.isOwner) return false;
+    if (releaseOthers) canvas.tokens.releaseAll();
+    Hooks.callAll("controlToken", this, (this.controlled = true));
+    return true;
+  }
+
+  release() {
+    if (this.controlled) Hooks.callAll("controlToken", this, (this.controlled = false));
+    return true;
+  }
+
+  setTarget(targeted = true, { releaseOthers = true } = {}) {
+    const { user } = game;
+    for (const other of releaseOthers ? user.targets : [])
+      if (other !== this) other.setTarget(false, { releaseOthers: false });
+    if (targeted === this.isTargeted) return;
+    user.targets[targeted ? "add" : "delete"](this);
+    game._link.send({ type: "targets", ids: [...user.targets].map((token) => token.id) });
+    Hooks.callAll("targetToken", user, this, targeted);
+  }
+}
+
+export class TokenLayer {
+  get placeables() {
+    return canvas.scene?.tokens.map((token) => token.object) ?? [];
+  }
+  get controlled() {
+    return this.placeables.filter((token) => token.controlled);
+  }
+  get(id) {
+    return canvas.scene?.tokens.get(id)?.object;
+  }
+  releaseAll() {
+    this.controlled.forEach((token) => token.release());
+  }
+  recalculatePlannedMovementPaths() {}
+}
+
+export class Canvas {
+  scene = null;
+  tokens = new TokenLayer();
+  interface = { createScrollingText() {} };
+
+  get ready() {
+    return !!this.scene;
+  }
+  get grid() {
+    return this.scene?.grid ?? null;
+  }
+  get dimensions() {
+    return this.scene && { size: this.grid.size, distance: this.grid.distance, units: this.grid.units };
+  }
+}

@@ -1,0 +1,47 @@
+// The part of CONST that dnd5e and rules modules use.
+
+const numbered = (names, first = 0) => Object.fromEntries(names.map((name, i) => [name, first + i]));
+
+export const ACTIVE_EFFECT_MODES = numbered(["CUSTOM", "MULTIPLY", "ADD", "DOWNGRADE", "UPGRADE", "OVERRIDE"]);
+export const BASE_DOCUMENT_TYPE = "base";
+export const CHAT_MESSAGE_STYLES = numbered(["OTHER", "OOC", "IC", "EMOTE"]);
+export const DEFAULT_TOKEN = "icons/svg/mystery-man.svg";
+export const DICE_ROLL_MODES = { PUBLIC: "publicroll", PRIVATE: "gmroll", BLIND: "blindroll", SELF: "selfroll" };
+export const DOCUMENT_OWNERSHIP_LEVELS = numbered(["INHERIT", "NONE", "LIMITED", "OBSERVER", "OWNER"], -1);
+export const GRID_DIAGONALS = numbered([
+  "EQUIDISTANT",
+  "EXACT",
+  "APPROXIMATE",
+  "RECTILINEAR",
+  "ALTERNATING_1",
+  "ALTERNATING_2",
+  "ILLEGAL",
+]);
+export const GRID_TYPES = numbered(["GRIDLESS", "SQUARE", "HEXODDR", "HEXEVENR", "HEXODDQ", "HEXEVENQ"]);
+export const REGION_EVENTS = {
+  BEHAVIOR_UNVIEWED: "behaviorUnviewed",
+  BEHAVIOR_VIEWED: "behaviorViewed",
+  REGION_BOUNDARY: "regionBoundary",
+};
+export const SORT_INTEGER_DENSITY = 100000;
+export const TEXT_ANCHOR_POINTS = numbered(["CENTER", "BOTTOM", "TOP", "LEFT", "RIGHT"]);
+export const TOKEN_DISPOSITIONS = numbered(["SECRET", "HOSTILE", "NEUTRAL", "FRIENDLY"], -2);
+export const USER_ROLES = numbered(["NONE", "PLAYER", "TRUSTED", "ASSISTANT", "GAMEMASTER"]);
+
+const { PLAYER, TRUSTED, ASSISTANT } = USER_ROLES;
+export const USER_PERMISSIONS = Object.fromEntries(
+  Object.entries({
+    ACTOR_CREATE: ASSISTANT,
+    FILES_BROWSE: TRUSTED,
+    ITEM_CREATE: ASSISTANT,
+    JOURNAL_CREATE: TRUSTED,
+    MACRO_SCRIPT: PLAYER,
+    MESSAGE_WHISPER: PLAYER,
+    QUERY_USER: PLAYER,
+    SETTINGS_MODIFY: ASSISTANT,
+    TEMPLATE_CREATE: PLAYER,
+    TOKEN_CONFIGURE: TRUSTED,
+    TOKEN_CREATE: ASSISTANT,
+    TOKEN_DELETE: ASSISTANT,
+  }).map(([name, defaultRole]) => [name, { defaultRole }]),
+);

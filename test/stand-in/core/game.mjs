@@ -1,0 +1,150 @@
+// `game`: packages, the current user, the start-up sequence and what arrives from the server.
+import { instances } from "./application.mjs";
+import * as collections from "./collections.mjs";
+import * as database from "./database.mjs";
+import { Localization } from "./i18n.mjs";
+import { Link, Socket } from "./link.mjs";
+import { abandonPending } from "./pending.mjs";
+import { ClientKeybindings, ClientSettings, registerCoreSettings } from "./settings.mjs";
+import { CORE_STRINGS } from "./strings.mjs";
+import { GameTime } from "./time.mjs";
+import { Collection } from "./utils.mjs";
+
+export const WORLD_COLLECTIONS = {
+  User: collections.Users,
+  Folder: collections.Folders,
+  Actor: collections.Actors,
+  Item: collections.Items,
+  Scene: collections.Scenes,
+  Combat: collections.CombatEncounters,
+  JournalEntry: collections.Journal,
+  Macro: collections.Macros,
+  RollTable: collections.RollTables,
+  ChatMessage: collections.ChatMessages,
+};
+
+/** The applications of `ui` that stay on screen. */
+const INTERFACE = ["chat", "combat"];
+
+export class Game {
+  #connect;
+  #data;
+
+  /**
+   * `readFile` resolves a Foundry path, such as "systems/dnd5e/lang/en.json", to its text. `connect` joins the server.
+   * A `solo` client stands for every user: it counts them all as online and draws no interface.
+   */
+  constructor({ system, readFile, userId, connect, solo = false }) {
+    Object.assign(this, { system, userId, _readFile: readFile, _solo: solo });
+    this.#connect = connect;
+    this.#join();
+  }
+
+  version = "13.351";
+  release = { generation: 13, build: 351, version: this.version };
+  world = { id: "world", title: "World", flags: {} };
+  modules = new Collection();
+  packs = new Collection();
+  collections = new Collection();
+  i18n = new Localization();
+  keybindings = new ClientKeybindings();
+  settings = new ClientSettings();
+  socket = new Socket();
+  time = new GameTime();
+  ready = false;
+
+  _link = new Link({
+    modify: database.receive,
+    setting: (message) => this.settings._receive(message),
+    socket: (message) => this.socket._receive(message),
+    time: ({ delta, options, userId }) => this.time._advanced(delta, options, userId),
+    targets: ({ ids, userId }) => this.users.get(userId)._setTargets(ids),
+    presence: ({ online }) => this.#setOnline(online),
+  });
+
+  get canvas() {
+    return canvas;
+  }
+  get combat() {
+    return this.combats?.viewed ?? null;
+  }
+  get user() {
+    return this.users?.get(this.userId) ?? null;
+  }
+
+  /** Call once every package's scripts have been imported. */
+  async initialize() {
+    Hooks.callAll("init");
+    registerCoreSettings(this.settings);
+    await this.#loadLanguages();
+    Hooks.callAll("i18nInit");
+    for (const name of Object.keys(WORLD_COLLECTIONS)) {
+      this.collections.set(name, (this[getDocumentClass(name).collectionName] = new CONFIG[name].collection()));
+    }
+    this.#loadDocuments();
+    Hooks.callAll("setup");
+    for (const name of INTERFACE) ui[name] = new CONFIG.ui[name]();
+    await this.#show();
+    this.ready = true;
+    Hooks.callAll("ready");
+  }
+
+  /** Leaves the world, as closing the tab does. */
+  _leave() {
+    this._link.close();
+    abandonPending();
+  }
+
+  /** Joins again without running the packages' scripts anew. Far quicker than a reload, so tests reuse clients by it. */
+  async _rejoin() {
+    const staying = INTERFACE.map((name) => ui[name]);
+    await Promise.all([...instances.values()].filter((app) => !staying.includes(app)).map((app) => app.close()));
+    const announceSettings = this.#join();
+    this.#loadDocuments();
+    announceSettings();
+    await this.#show();
+  }
+
+  #join() {
+    this.#data = this._link.open(this.#connect);
+    this._online = new Set(this.#data.online);
+    this.time.worldTime = this.#data.time;
+    return this.settings._load(this.#data.settings);
+  }
+
+  #loadDocuments() {
+    canvas.scene = null;
+    for (const collection of this.collections) collection.clear();
+    for (const [name, collection] of this.collections.entries()) {
+      for (const source of this.#data.documents[name] ?? [])
+        collection._insert(getDocumentClass(name).fromSource(source));
+    }
+  }
+
+  async #show() {
+    await this.scenes.active?.view();
+    this._link.resume();
+    if (!this._solo) await Promise.all(INTERFACE.map((name) => ui[name].render({ force: true })));
+  }
+
+  #setOnline(ids) {
+    const changed = this._online.symmetricDifference(new Set(ids));
+    this._online = new Set(ids);
+    for (const user of this.users.filter(({ id }) => changed.has(id)))
+      Hooks.callAll("userConnected", user, user.active);
+  }
+
+  async #loadLanguages() {
+    this.i18n._add(CORE_STRINGS);
+    for (const pkg of [this.system, ...this.modules]) {
+      for (const { path } of (pkg.languages ?? []).filter(({ lang }) => lang === this.i18n.lang)) {
+        this.i18n._add(JSON.parse(await this._readFile(`${pkg.type}s/${pkg.id}/${path}`)));
+      }
+    }
+    for (const config of Object.values(CONFIG).filter((entry) => entry.typeLabels)) {
+      const { documentName, TYPES } = config.documentClass;
+      for (const type of TYPES) config.typeLabels[type] ??= `TYPES.${documentName}.${type}`;
+      for (const model of Object.values(config.dataModels)) Localization.localizeDataModel(model);
+    }
+  }
+}

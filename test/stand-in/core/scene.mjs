@@ -1,0 +1,237 @@
+// Scene, its tokens, and the delta that gives an unlinked token an actor of its own.
+import { GRID_TYPES, TOKEN_DISPOSITIONS } from "./constants.mjs";
+import { DataModel, hide, overwriteSource } from "./data-model.mjs";
+import { Document, common } from "./document.mjs";
+import { EmbeddedCollectionField } from "./embedded.mjs";
+import * as f from "./fields.mjs";
+import { SquareGrid } from "./grid.mjs";
+import { number, tokenSchema } from "./prototype-token.mjs";
+import { deepClone, getProperty, mergeObject, objectsEqual } from "./utils.mjs";
+
+/** Differences from the base actor. A changed item or effect is stored whole, a removed one as a tombstone. */
+export class ActorDelta extends DataModel {
+  static defineSchema() {
+    const text = () => new f.StringField({ nullable: true, blank: false, initial: null });
+    const list = () => new f.ArrayField(new f.ObjectField());
+    return {
+      name: text(),
+      img: text(),
+      system: new f.ObjectField(),
+      flags: new f.ObjectField(),
+      ownership: new f.ObjectField(),
+      items: list(),
+      effects: list(),
+    };
+  }
+
+  get syntheticActor() {
+    const token = this.parent;
+    if (!token.baseActor) return null;
+    return (token._syntheticActor ??= new Actor.implementation(this._applied(), { parent: token, strict: false }));
+  }
+
+  _applied() {
+    const { items, effects, name, img, ...rest } = deepClone(this._source);
+    const source = mergeObject(this.parent.baseActor.toObject(), {
+      ...rest,
+      ...(name && { name }),
+      ...(img && { img }),
+    });
+    for (const [key, changed] of Object.entries({ items, effects })) {
+      const byId = new Map([...source[key], ...changed].map((data) => [data._id, data]));
+      source[key] = [...byId.values()].filter((data) => !data._tombstone);
+    }
+    return source;
+  }
+
+  /** Bring the synthetic actor up to date after the base actor or the delta changed. */
+  _rebuild() {
+    const actor = this.parent._syntheticActor;
+    if (!actor) return;
+    overwriteSource(actor._source, actor.constructor.cleanData(this._applied()));
+    actor.reset();
+  }
+
+  /** Store a change that was just made to the synthetic actor or to one of its children. */
+  _record(child, change) {
+    if (!child)
+      this.schema._merge(
+        this._source,
+        Object.fromEntries(
+          Object.entries(deepClone(change)).filter(
+            ([key]) => this.schema.has(key) && !Array.isArray(this._source[key]),
+          ),
+        ),
+      );
+    const children = child
+      ? [child]
+      : ["items", "effects"].flatMap((key) => (change[key] ? this.syntheticActor[key].contents : []));
+    for (const { id, collection, collectionName: key, _source } of children) {
+      const inherited = this.parent.baseActor[key].get(id)?._source;
+      this._source[key].findSplice((data) => data._id === id);
+      if (!collection.has(id)) inherited && this._source[key].push({ _id: id, _tombstone: true });
+      else if (!objectsEqual(_source, inherited)) this._source[key].push(deepClone(_source));
+    }
+    this.reset();
+  }
+
+  updateSource(changes, options) {
+    const diff = super.updateSource(changes, options);
+    this._rebuild();
+    return diff;
+  }
+}
+
+export class TokenDocument extends Document {
+  static metadata = {
+    name: "Token",
+    collection: "tokens",
+    label: "DOCUMENT.Token",
+    permissions: { create: (user) => user.can("TOKEN_CREATE"), delete: (user) => user.can("TOKEN_DELETE") },
+  };
+
+  static defineSchema() {
+    return {
+      ...super.defineSchema(),
+      ...tokenSchema(),
+      actorId: new f.DocumentIdField(),
+      delta: new f.EmbeddedDataField(ActorDelta),
+      x: number(0),
+      y: number(0),
+      elevation: number(0),
+      hidden: new f.BooleanField(),
+    };
+  }
+
+  static async createCombatants(tokens, { combat = game.combat } = {}) {
+    combat ??= await Combat.create({ scene: canvas.scene.id, active: true });
+    return combat.createEmbeddedDocuments(
+      "Combatant",
+      tokens
+        .filter((t) => !combat.getCombatantsByToken(t).length)
+        .map((t) => ({
+          tokenId: t.id,
+          sceneId: t.parent.id,
+          actorId: t.actorId,
+          hidden: t.hidden,
+        })),
+    );
+  }
+
+  _configure(options) {
+    super._configure(options);
+    hide(this, { _object: null, _syntheticActor: null });
+  }
+
+  get actor() {
+    return this.actorLink ? this.baseActor : this.delta.syntheticActor;
+  }
+  get baseActor() {
+    return game.actors.get(this.actorId) ?? null;
+  }
+  get combatant() {
+    return game.combat?.getCombatantsByToken(this)[0] ?? null;
+  }
+  get inCombat() {
+    return !!this.combatant;
+  }
+  get isLinked() {
+    return this.actorLink;
+  }
+  get isSecret() {
+    return this.disposition === TOKEN_DISPOSITIONS.SECRET && !this.testUserPermission(game.user, "OBSERVER");
+  }
+  get object() {
+    return this.parent?.isView ? (this._object ??= new CONFIG.Token.objectClass(this)) : null;
+  }
+  get rendered() {
+    return !!this.object;
+  }
+
+  getUserLevel(user) {
+    return this.actor?.getUserLevel(user) ?? CONST.DOCUMENT_OWNERSHIP_LEVELS.OWNER;
+  }
+  hasStatusEffect(statusId) {
+    return this.actor?.statuses.has(statusId) ?? false;
+  }
+  getSize() {
+    return { width: this.width * this.parent.grid.size, height: this.height * this.parent.grid.size };
+  }
+
+  getCenterPoint({ x = this.x, y = this.y, elevation = this.elevation } = {}) {
+    const { width, height } = this.getSize();
+    return { x: x + width / 2, y: y + height / 2, elevation };
+  }
+
+  getBarAttribute(barName, { alternative } = {}) {
+    const attribute = alternative || this[barName]?.attribute;
+    const data = getProperty(this.actor?.system, attribute);
+    if (Number.isNumeric(data)) return { type: "value", attribute, value: Number(data), editable: true };
+    return data?.max === undefined
+      ? null
+      : { type: "bar", attribute, value: data.value, max: data.max, editable: true };
+  }
+
+  _afterCommit(child, change) {
+    if (change.actorId) this._syntheticActor = null;
+    if (change.delta) this.delta._rebuild();
+  }
+
+  static async _onDeleteOperation(tokens, operation, user) {
+    for (const token of tokens) {
+      token._object?.release();
+      for (const { targets } of game.users) targets.delete(token._object);
+    }
+    for (const combat of user.isSelf ? game.combats : []) {
+      const ids = tokens.flatMap((token) => combat.getCombatantsByToken(token)).map((combatant) => combatant.id);
+      if (ids.length) await combat.deleteEmbeddedDocuments("Combatant", ids);
+    }
+  }
+}
+
+export class Scene extends Document {
+  static metadata = { name: "Scene", collection: "scenes", label: "DOCUMENT.Scene" };
+
+  static defineSchema() {
+    return {
+      ...super.defineSchema(),
+      ...common.owned(),
+      name: common.name(),
+      active: new f.BooleanField(),
+      width: number(4000),
+      height: number(3000),
+      grid: new f.SchemaField({
+        type: new f.NumberField({ initial: GRID_TYPES.SQUARE, choices: [GRID_TYPES.SQUARE] }),
+        size: number(100),
+        distance: number(() => game.system.grid.distance),
+        units: new f.StringField({ initial: () => game.system.grid.units }),
+      }),
+      tokens: new EmbeddedCollectionField(TokenDocument),
+    };
+  }
+
+  get isView() {
+    return canvas.scene === this;
+  }
+
+  prepareBaseData() {
+    this.grid = new SquareGrid({ ...this._source.grid, diagonals: game.settings.get("core", "gridDiagonals") });
+  }
+
+  async view() {
+    canvas.scene = this;
+    Hooks.callAll("canvasReady", canvas);
+    ui.combat.render();
+    return this;
+  }
+
+  async activate() {
+    await Scene.updateDocuments(game.scenes.map((scene) => ({ _id: scene.id, active: scene === this })));
+    return this;
+  }
+
+  _afterCommit(child, change) {
+    if (!game.scenes.has(this.id)) canvas.scene = this.isView ? null : canvas.scene;
+    else if (!child && change.active) this.view();
+  }
+}

@@ -1,0 +1,102 @@
+// One more client in this process: a `vm` context with its own globals, DOM and copy of every script.
+import { readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import vm from "node:vm";
+import { installDom } from "./dom.mjs";
+
+const CLIENT = fileURLToPath(new URL("../core/client.mjs", import.meta.url));
+
+/** What browsers have and a bare context lacks. */
+const FROM_NODE = [
+  "Blob",
+  "URL",
+  "URLSearchParams",
+  "TextDecoder",
+  "TextEncoder",
+  "crypto",
+  "performance",
+  "queueMicrotask",
+];
+
+const sources = new Map();
+
+/** Loads ES modules into one context. */
+function createImporter(context) {
+  const modules = new Map();
+  const load = (file) => {
+    if (!sources.has(file)) sources.set(file, readFileSync(file, "utf8"));
+    if (!modules.has(file))
+      modules.set(file, new vm.SourceTextModule(sources.get(file), { context, identifier: file }));
+    return modules.get(file);
+  };
+  return async (file) => {
+    const module = load(file);
+    if (module.status === "unlinked")
+      await module.link((specifier, { identifier }) => load(resolve(dirname(identifier), specifier)));
+    await module.evaluate();
+    return module.namespace;
+  };
+}
+
+/** Timers that end with their client. One with no delay counts as work in flight. */
+function createTimers() {
+  const [immediate, delayed] = [new Set(), new Set()];
+  const clear = (timer) => {
+    if (immediate.delete(timer)) clearImmediate(timer);
+    if (delayed.delete(timer)) clearTimeout(timer);
+  };
+  const set = (callback, delay = 0, ...args) => {
+    const run = () => {
+      clear(timer);
+      callback(...args);
+    };
+    const timer = delay > 0 ? setTimeout(run, delay).unref() : setImmediate(run);
+    (delay > 0 ? delayed : immediate).add(timer);
+    return timer;
+  };
+  return { immediate, delayed, set, clear, clearAll: () => [...immediate, ...delayed].forEach(clear) };
+}
+
+/** `environment` is passed to `startClient`. */
+export async function startRealm({ packages, ...environment }) {
+  if (!vm.SourceTextModule) throw new Error("Several clients need Node's --experimental-vm-modules flag");
+  const scope = vm.createContext(vm.constants.DONT_CONTEXTIFY);
+  const timers = createTimers();
+  const copy = (value) => scope.JSON.parse(JSON.stringify(value));
+  const quiet = () => {};
+  Object.assign(scope, Object.fromEntries(FROM_NODE.map((name) => [name, globalThis[name]])), {
+    console: { ...console, log: quiet, debug: quiet, groupCollapsed: quiet, groupEnd: quiet, error: quiet },
+    setTimeout: timers.set,
+    clearTimeout: timers.clear,
+    structuredClone: copy,
+  });
+  const { readFile, packStore } = packages;
+  const window = installDom({
+    scope,
+    readFile,
+    onError: (error) => scope.Hooks.onError("DOM", error, { log: "error" }),
+  });
+
+  const importFile = createImporter(scope);
+  const { startClient, errors, pendingCount } = await importFile(CLIENT);
+  await startClient({
+    ...environment,
+    readFile,
+    packStore,
+    system: copy(packages.system),
+    modules: copy(packages.modules),
+    importScript: (path) => importFile(packages.locate(path)),
+  });
+  return {
+    scope,
+    errors,
+    timers,
+    pendingCount: () => pendingCount() + timers.immediate.size,
+    destroy() {
+      scope.game._leave();
+      timers.clearAll();
+      window.close();
+    },
+  };
+}
