@@ -1,0 +1,55 @@
+// Roll messages: flags on a plain message in dnd5e 5.3, typed messages in 6.
+import type { Changes } from "../foundry/module";
+import type { Message5e } from "./documents";
+
+export type MessageKind = "attack" | "damage" | "healing" | "save" | "death" | "check" | "hitDie" | "usage" | "other";
+
+export const hasTypedMessages = (): boolean => "attack" in CONFIG.ChatMessage.dataModels;
+
+const read = (message: Message5e, path: string): unknown => foundry.utils.getProperty(message, path);
+
+const KINDS: Record<string, MessageKind> = {
+  ...{ attack: "attack", damage: "damage", healing: "healing", hitDie: "hitDie", usage: "usage" },
+  ...{ save: "save", death: "death", ability: "check", check: "check", skill: "check", tool: "check" },
+};
+
+export function kindOf(message: Message5e): MessageKind {
+  const type = String(message.type);
+  if (type === "save" && read(message, "system.type") === "death") return "death";
+  return KINDS[type] ?? KINDS[String(read(message, "flags.dnd5e.roll.type"))] ?? "other";
+}
+
+/** Message data that files a roll under the card of the activity it follows from. */
+export const originData = (card: Message5e): Changes => ({
+  [hasTypedMessages() ? "system.origin" : "flags.dnd5e.originatingMessage"]: card.id,
+});
+
+/** What a successful save leaves of a damage roll; undefined where there is no save. */
+export function damageOnSave(damage: Message5e): "half" | "none" | "full" | undefined {
+  const path = hasTypedMessages() ? "system.onSave" : "flags.dnd5e.roll.damageOnSave";
+  return (read(damage, path) ?? undefined) as "half" | "none" | "full" | undefined;
+}
+
+/** Whether a save was passed, by the roll or by legendary resistance. */
+export function savePassed(save: Message5e): boolean {
+  const resisted = read(save, hasTypedMessages() ? "system.resisted" : "flags.dnd5e.roll.forceSuccess");
+  return !!resisted || !!read(save, "rolls.0.isSuccess");
+}
+
+/** The actors that were targeted for a card, each with its AC at the time (null under total cover). */
+export function targetsOf(message: Message5e): { actor: string; ac: number | null }[] {
+  const stored = read(message, hasTypedMessages() ? "system.targets" : "flags.dnd5e.targets") ?? [];
+  const targets = stored as { actor?: string; uuid?: string; ac: number | null }[];
+  return targets.map(({ actor, uuid, ac }) => ({ actor: actor ?? uuid ?? "", ac }));
+}
+
+/** dnd5e 6 draws some rolls inside their parent card, with no render hook of their own. */
+export function summariesIn(card: HTMLElement): [Message5e, HTMLElement][] {
+  return [...card.querySelectorAll<HTMLElement>(".card-summary[data-message-id]")].flatMap((element) => {
+    const message = game.messages.get(element.dataset.messageId ?? "");
+    return message ? [[message, element] satisfies [Message5e, HTMLElement]] : [];
+  });
+}
+
+/** Where additions to a card go. */
+export const bodyOf = (card: HTMLElement): HTMLElement => card.querySelector(".message-content") ?? card;

@@ -1,0 +1,101 @@
+// The system's roll pipeline: the three configurations that every roll hook receives, and its roll classes.
+import type { Changes } from "../foundry/module";
+import type { Activity, Actor5e, Message5e } from "./documents";
+
+export interface CriticalOptions {
+  allow?: boolean;
+  bonusDamage?: string;
+  bonusDice?: number | string;
+  multiplier?: number;
+  multiplyNumeric?: boolean;
+  powerfulCritical?: boolean;
+}
+
+export interface RollOptions {
+  advantage?: boolean;
+  advantageMode?: number;
+  ammunition?: string;
+  attackMode?: string;
+  /** Marks the roll of a weapon's own dice. */
+  base?: boolean;
+  critical?: CriticalOptions;
+  disadvantage?: boolean;
+  isCritical?: boolean;
+  properties?: string[];
+  target?: number;
+  type?: string;
+}
+
+export interface RollConfig {
+  base?: boolean;
+  data?: object;
+  options?: RollOptions;
+  parts?: string[];
+}
+
+export interface ProcessConfig {
+  ability?: string;
+  advantage?: boolean;
+  attackMode?: string;
+  critical?: CriticalOptions;
+  denomination?: string;
+  disadvantage?: boolean;
+  evaluate?: boolean;
+  event?: Event;
+  hookNames: string[];
+  isCritical?: boolean;
+  rolls: RollConfig[];
+  skill?: string;
+  /** The activity for attacks and damage, else the actor. An inline roll has none. */
+  subject?: Activity | Actor5e;
+  target?: number;
+  tool?: string;
+}
+
+export interface DialogConfig {
+  configure?: boolean;
+  options?: Record<string, unknown>;
+}
+
+export interface MessageConfig {
+  create?: boolean;
+  data?: Changes;
+  rollMode?: string;
+}
+
+interface SystemRoll {
+  options: RollOptions;
+  isCritical: boolean;
+  /** The roll's message, once it is posted. */
+  parent?: Message5e;
+  total: number;
+}
+
+export type DamageRoll = Roll & SystemRoll;
+
+export type D20Roll = Roll & SystemRoll & { d20: foundry.dice.terms.Die; isFumble: boolean; isSuccess: boolean };
+
+/** Resolves to nothing when the roll is cancelled. */
+export type RollMethod<Result> = (
+  config?: Partial<ProcessConfig> & Changes,
+  dialog?: DialogConfig,
+  message?: MessageConfig,
+) => Promise<Result[] | null | undefined>;
+
+/** One of the system's roll dialogs. */
+export interface RollDialog {
+  config: ProcessConfig;
+  message: MessageConfig;
+  rebuild(): void;
+}
+
+export function activityOf({ subject }: Pick<ProcessConfig, "subject">): Activity | undefined {
+  return subject && !(subject instanceof Actor) ? (subject as Activity) : undefined;
+}
+
+export function rollerOf(config: Pick<ProcessConfig, "subject">): Actor5e | undefined {
+  return config.subject instanceof Actor ? config.subject : (activityOf(config)?.actor ?? undefined);
+}
+
+/** The face of the d20 that counts, after advantage and rerolls. */
+export const naturalOf = (roll: Roll): number => roll.dice[0]?.results.find(({ active }) => active)?.result ?? 0;

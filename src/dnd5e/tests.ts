@@ -1,0 +1,58 @@
+// Rolling and naming a d20 test that is described as plain data.
+import type { Changes } from "../foundry/module";
+import { t } from "../foundry/text";
+import type { Creature, Message5e } from "./documents";
+
+/** `config` is added to the system's roll configuration, as `{ advantage: true }` would be. */
+export type Test = { config?: Changes } & (
+  | { kind: "save" | "check"; ability: string }
+  | { kind: "skill"; skill: string; ability?: string }
+  | { kind: "tool"; tool: string; ability?: string }
+  /** A bare die, with nothing added. */
+  | { kind: "die"; formula: string }
+);
+
+declare module "./documents" {
+  interface SystemApi {
+    documents: { Trait: { keyLabel(key: string, options: { trait: string }): string } };
+  }
+}
+
+export const abilityLabel = (id: string): string => CONFIG.DND5E.abilities[id]?.label ?? id;
+export const skillLabel = (id: string): string => CONFIG.DND5E.skills[id]?.label ?? id;
+export const toolLabel = (id: string): string => dnd5e.documents.Trait.keyLabel(id, { trait: "tool" });
+
+export function describeTest(test: Test): string {
+  if (test.kind === "die") return test.formula;
+  if (test.kind === "skill" || test.kind === "tool") {
+    const label = test.kind === "skill" ? skillLabel(test.skill) : toolLabel(test.tool);
+    return test.ability ? t("ask.abilityWith", { ability: abilityLabel(test.ability), label }) : label;
+  }
+  return t(test.kind === "save" ? "ask.save" : "ask.check", { ability: abilityLabel(test.ability) });
+}
+
+export type Rolled = Roll & { total: number; parent?: Message5e };
+
+const METHODS = {
+  save: "rollSavingThrow",
+  check: "rollAbilityCheck",
+  skill: "rollSkill",
+  tool: "rollToolCheck",
+} as const;
+
+/** Rolls and posts a test. Someone who is just a name rolls a bare d20. Resolves to nothing if it is cancelled. */
+export async function rollTest(
+  who: Creature | string,
+  test: Test,
+  { dc, event, rollMode }: { dc?: number; event?: Event; rollMode?: string } = {},
+): Promise<Rolled | undefined> {
+  const message = rollMode ? { rollMode } : {};
+  if (typeof who !== "string" && test.kind !== "die") {
+    const { kind, config, ...subject } = test;
+    return (await who[METHODS[kind]]({ ...subject, ...config, event, target: dc }, {}, message))?.[0];
+  }
+  const { BasicRoll } = CONFIG.Dice as unknown as { BasicRoll: { build(...configs: object[]): Promise<Rolled[]> } };
+  const speaker = typeof who === "string" ? { alias: who } : ChatMessage.getSpeaker({ actor: who });
+  const rolls = [{ parts: [test.kind === "die" ? test.formula : "1d20"] }];
+  return (await BasicRoll.build({ rolls, target: dc }, { configure: false }, { ...message, data: { speaker } }))[0];
+}

@@ -1,0 +1,57 @@
+// Reading and rewriting the terms of a roll that has not been rolled yet.
+
+export type Term = foundry.dice.terms.RollTerm;
+
+/** A group of like dice, such as 4d6kh3. */
+export interface Dice {
+  count: number;
+  faces: number;
+  modifiers: string[];
+}
+
+/** A term whose count or faces may be a formula of their own. */
+export type DiceTerm = Term & { _number: number | Roll; _faces: number | Roll; modifiers: string[] };
+
+export const parse = (formula: string, data: object = {}): Term[] => Roll.create(formula, data as never).terms;
+
+export const formulaOf = (terms: Term[]): string => terms.map((term) => term.formula).join("");
+
+export const isDice = (term: Term): term is DiceTerm => term instanceof foundry.dice.terms.Die;
+
+export const operatorOf = (term: Term): string | undefined => (term as { operator?: string }).operator;
+
+export const operator = (symbol: string): Term => new foundry.dice.terms.OperatorTerm({ operator: symbol });
+
+export const numeric = (number: number, flavor?: string): Term =>
+  new foundry.dice.terms.NumericTerm({ number, options: flavor ? { flavor } : {} });
+
+/** The terms as a formula in which each group of dice, however deep in brackets, is replaced. */
+export function rewriteDice(terms: Term[], replace: (dice: DiceTerm) => string): string {
+  const inner = (formula: string): string => rewriteDice(parse(formula), replace);
+  const expression = (term: Term): string => {
+    const nested = term as Partial<{ term: string; fn: string; terms: string[]; modifiers: string[] }>;
+    if (isDice(term)) return replace(term);
+    if (term.isDeterministic) return term.expression;
+    if (nested.fn) return `${nested.fn}(${nested.terms?.map(inner).join(", ")})`;
+    if (nested.terms) return `{${nested.terms.map(inner).join(", ")}}${nested.modifiers?.join("") ?? ""}`;
+    return term instanceof foundry.dice.terms.ParentheticalTerm ? `(${inner(term.term ?? "")})` : term.expression;
+  };
+  return terms.map((term) => expression(term) + (term.flavor ? `[${term.flavor}]` : "")).join("");
+}
+
+/** The value of the terms when each group of dice counts as `worth` says. So does one that gives a count or faces. */
+export function valueWith(terms: Term[], worth: (dice: Dice) => number): number {
+  const formula = rewriteDice(terms, (term) => String(worth(readDice(term, worth))));
+  return Roll.create(formula).evaluateSync({ strict: false }).total ?? 0;
+}
+
+export function readDice(term: DiceTerm, worth: (dice: Dice) => number): Dice {
+  const read = (part: number | Roll): number => (typeof part === "number" ? part : valueWith(part.terms, worth));
+  // Foundry may leave modifiers run together, as in "r1kh3".
+  const modifiers = term.modifiers.flatMap((text) => text.toLowerCase().match(MODIFIER) ?? []);
+  return { count: read(term._number), faces: read(term._faces), modifiers };
+}
+
+const MODIFIER = /(?:adv|dis|min|max|even|odd|[kd][hl]|c[sf]|df|sf|ms|rr|xo|[kdrx])[\d<>=]*/g;
+
+export const hasDice = (terms: Term[]): boolean => terms.some((term) => !term.isDeterministic);

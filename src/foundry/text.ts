@@ -1,0 +1,13 @@
+export type TextData = Record<string, string | number | null | undefined>;
+
+export const stringKey = (key: string): string => `HOUSERULES.${key}`;
+
+/** One of the module's own strings, as plain text. */
+export function t(key: string, data: TextData = {}): string {
+  return game.i18n.format(stringKey(key), data as Record<string, string>);
+}
+
+export const hasString = (key: string): boolean => game.i18n.has(stringKey(key));
+
+/** "A, B and C". */
+export const listOf = (items: Iterable<string>): string => game.i18n.getListFormatter().format(items);

@@ -1,0 +1,22 @@
+// Replacing and deleting a key in an update: a prefix on the key in Foundry 13, an operator as the value in 14.
+import type { Changes } from "./module";
+
+interface Operators {
+  ForcedDeletion: new () => object;
+  ForcedReplacement: { create(value: unknown): object };
+}
+
+const operators = (): Operators | undefined => (foundry.data as { operators?: Operators }).operators;
+
+const prefixed = (path: string, prefix: string): string => path.replace(/[^.]+$/, (key) => prefix + key);
+
+/** Sets an object whole, where a plain update would merge it into the old one. */
+export function replacing(path: string, value: unknown): Changes {
+  const replacement = operators()?.ForcedReplacement;
+  return replacement ? { [path]: replacement.create(value) } : { [prefixed(path, "==")]: value };
+}
+
+export function deleting(path: string): Changes {
+  const Deletion = operators()?.ForcedDeletion;
+  return Deletion ? { [path]: new Deletion() } : { [prefixed(path, "-=")]: null };
+}

@@ -1,0 +1,54 @@
+import { bindActions, type Actions } from "./actions";
+
+const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
+
+/** The base of the module's windows. A subclass gives `DEFAULT_OPTIONS`, `PARTS` and `view`. */
+export abstract class HouseWindow extends HandlebarsApplicationMixin(ApplicationV2) {
+  static override DEFAULT_OPTIONS: object = {
+    classes: ["house-rules"],
+    window: { contentClasses: ["standard-form"], resizable: true },
+  };
+
+  /** What the templates show. */
+  protected abstract view(): object | Promise<object>;
+
+  /** What the controls with `data-hr-action` do. */
+  protected controls(): Actions {
+    return {};
+  }
+
+  /** Runs after each render, for what a template cannot do. */
+  protected drawn?(): void;
+
+  /** Shows the window. If one with its id is open already, that one comes to the front. */
+  async open(): Promise<void> {
+    const shown = (foundry.applications.instances.get(this.id) ?? this) as HouseWindow;
+    await shown.render({ force: true });
+    shown.bringToFront();
+  }
+
+  protected override async _prepareContext(): Promise<never> {
+    return { ...(await this.view()), rootId: this.id } as never;
+  }
+
+  protected override _attachPartListeners(partId: string, element: HTMLElement, options: never): void {
+    super._attachPartListeners(partId, element, options);
+    bindActions(element, this.controls());
+  }
+
+  protected override async _onRender(context: never, options: never): Promise<void> {
+    await super._onRender(context, options);
+    this.drawn?.();
+  }
+}
+
+/** The open windows of one class. */
+export function openWindows<Window>(type: abstract new (...args: never[]) => Window): Window[] {
+  return [...foundry.applications.instances.values()].filter((app) => app instanceof type) as Window[];
+}
+
+/** Asks a yes-or-no question in plain text. */
+export async function confirm(title: string, question: string): Promise<boolean> {
+  const content = `<p>${foundry.utils.escapeHTML(question)}</p>`;
+  return !!(await foundry.applications.api.DialogV2.confirm({ window: { title }, content }));
+}

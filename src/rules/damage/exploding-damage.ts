@@ -1,0 +1,36 @@
+import { formulaOf, isDice, parse, readDice, rewriteDice, type DiceTerm, type Term } from "../../foundry/formula";
+import { t } from "../../foundry/text";
+import { defineRule, isOn } from "../../rulebook/rule";
+import { damageSteps, isDamage } from "../../table/damage-roll";
+
+/** Dice that explode already, are capped, or count successes are left alone. So is one that could be a d1. */
+function canExplode(term: DiceTerm): boolean {
+  const { faces, modifiers } = readDice(term, ({ count }) => count);
+  return faces > 1 && !modifiers.some((modifier) => /^(x|max|c[sf]|even|odd)/.test(modifier));
+}
+
+function explode(term: Term): Term[] {
+  if (isDice(term)) {
+    if (canExplode(term)) term.modifiers.push("x");
+    return [term];
+  }
+  if (term.isDeterministic) return [term];
+  return parse(rewriteDice([term], (dice) => dice.expression + (canExplode(dice) ? "x" : "")));
+}
+
+export const explodingDamage = defineRule({
+  id: "exploding-damage",
+  options: { onCriticals: { type: "boolean", initial: false } },
+  start(on) {
+    on(damageSteps.explode, ({ parts, critical, note }) => {
+      if (critical && isOn("critical-hits") && !explodingDamage.options.onCriticals) return;
+      for (const summand of parts.flatMap((part) =>
+        part.summands.filter((each) => !each.negative && isDamage(part, each)),
+      )) {
+        const before = formulaOf(summand.terms);
+        summand.terms = summand.terms.flatMap(explode);
+        if (formulaOf(summand.terms) !== before) note(t("exploding-damage.note"));
+      }
+    });
+  },
+});

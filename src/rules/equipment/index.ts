@@ -1,0 +1,3 @@
+import type { Topic } from "../../rulebook/rule";
+
+export const equipment: Topic = { id: "equipment", rules: [] };

@@ -1,0 +1,49 @@
+// The line on a card that says which rule changed a roll, and why.
+import type { Message5e } from "../dnd5e/documents";
+import { bodyOf } from "../dnd5e/messages";
+import type { MessageConfig } from "../dnd5e/rolls";
+import { bindActions, dataOf } from "../foundry/actions";
+import { Flag } from "../foundry/flags";
+import { template } from "../foundry/templates";
+import { findRule, ruleName } from "../rulebook/rule";
+import type { RuleId } from "../rulebook/sets";
+
+export interface Note {
+  rule: RuleId;
+  text: string;
+  /** Shown to GMs only. */
+  secret?: boolean;
+}
+
+export const notesFlag = new Flag<Note[]>("notes");
+
+const notesTemplate = template("table/notes");
+
+let explain: ((rule: string) => unknown) | undefined;
+
+/** Sets what a click on a rule's name does. */
+export const explainRulesWith = (open: (rule: string) => unknown): void => void (explain = open);
+
+/** Adds a note to the card that a roll or an activity is about to post. */
+export function addNote(message: MessageConfig, note: Note): void {
+  const data = (message.data ??= {});
+  const others = (notesFlag.get(data) ?? []).filter(({ rule, text }) => rule !== note.rule || text !== note.text);
+  foundry.utils.setProperty(data, notesFlag.path, [...others, note]);
+}
+
+/** Notes as an element, for a card, a dialog or a sheet. */
+export function drawNotes(notes: Note[]): HTMLElement {
+  const element = notesTemplate({ notes: notes.map((note) => ({ ...note, name: ruleName(note.rule) })) });
+  return linkRuleNames(element);
+}
+
+/** Makes each control with `data-hr-action="explain"` and `data-rule` lead to that rule's entry. */
+export const linkRuleNames = (element: HTMLElement): HTMLElement =>
+  bindActions(element, { explain: (control) => explain?.(dataOf(control, "rule")) });
+
+export function showNotes(message: Message5e, card: HTMLElement): void {
+  const stored = notesFlag.get(message);
+  if (!Array.isArray(stored) || !message.isContentVisible) return;
+  const notes = stored.filter((note) => findRule(note.rule) && (!note.secret || game.user.isGM));
+  if (notes.length) bodyOf(card).append(drawNotes(notes));
+}

@@ -1,0 +1,106 @@
+// The rule picker: every rule with its switch, variant and options. Each change is stored at once.
+import { dataOf, isChecked, valueOf, type Actions } from "../foundry/actions";
+import { templatePath } from "../foundry/templates";
+import { stringKey, t } from "../foundry/text";
+import { HouseWindow } from "../foundry/window";
+import type { ConfigurationChanges, RuleChanges } from "../rulebook/changes";
+import { configure } from "../rulebook/configure";
+import type { OptionValue } from "../rulebook/options";
+import type { Configuration } from "../rulebook/resolve";
+import { allRules, findRule, ruleName, topics, type Rule } from "../rulebook/rule";
+import { stateOf, stoodDown } from "../rulebook/runner";
+import { SET_IDS, setsHolding, variantsOf } from "../rulebook/sets";
+import { readConfiguration } from "../rulebook/storage";
+import { choicesOf, optionLabel, setName, variantName, variantWithSets } from "./rule-view";
+import { connectSearch } from "./search";
+
+function ruleView(rule: Rule, { sets, rules }: Configuration): object {
+  const { id, spec } = rule;
+  const { on, variant, options } = stateOf(rule);
+  return {
+    ...{ id, on, variant, name: ruleName(id), summary: t(`${id}.summary`), fault: stoodDown.get(id) },
+    overridden: id in rules,
+    sets: setsHolding(id).map((set) => ({ name: setName(set), enabled: sets[set] })),
+    variants: variant && Object.fromEntries(variantsOf(id).map((other) => [other, variantWithSets(id, other)])),
+    variantText: variant && t(`${id}.variants.${variant}.text`),
+    options: Object.entries(spec.options ?? {}).map(([key, option]) => ({
+      ...option,
+      ...{ key, value: options[key], label: optionLabel(id, key), choices: choicesOf(id, key, option) },
+    })),
+  };
+}
+
+function clashView(rule: Rule, { rules }: Configuration): object[] {
+  const { id } = rule;
+  const { on, clash, variant } = stateOf(rule);
+  if (!on || !variant || !clash.length) return [];
+  const chosen = rules[id]?.variant;
+  const choices = clash.map((value) => ({ value, label: variantWithSets(id, value), chosen: value === chosen }));
+  return [{ id, choices, name: ruleName(id), undecided: !chosen && variantName(id, variant) }];
+}
+
+function optionValue(control: HTMLElement): OptionValue | null {
+  if (control.matches('[type="checkbox"]')) return isChecked(control);
+  if (!control.matches('[type="number"]')) return valueOf(control);
+  return valueOf(control) === "" ? null : Number(valueOf(control));
+}
+
+export class RulePicker extends HouseWindow {
+  static override DEFAULT_OPTIONS = {
+    id: "house-rules-picker",
+    position: { width: 720, height: 760 },
+    window: { title: stringKey("picker.title"), icon: "fa-solid fa-list-check" },
+  };
+
+  static override PARTS = {
+    header: { template: templatePath("windows/picker-header") },
+    rules: { template: templatePath("windows/picker-rules"), scrollable: [""] },
+  };
+
+  #query = "";
+
+  protected view(): object {
+    const configuration = readConfiguration();
+    return {
+      sets: SET_IDS.map((id) => ({ id, name: setName(id), hint: t(`sets.${id}.hint`), on: configuration.sets[id] })),
+      count: t("picker.count", { on: allRules().filter((rule) => rule.on).length, all: allRules().length }),
+      clashes: allRules().flatMap((rule) => clashView(rule, configuration)),
+      topics: topics.map(({ id, rules }) => ({
+        id,
+        name: t(`topics.${id}`),
+        rules: rules.map((rule) => ruleView(rule, configuration)),
+      })),
+    };
+  }
+
+  protected override controls(): Actions {
+    const forRule = (changes: (control: HTMLElement, rule: Rule) => RuleChanges | null) => (control: HTMLElement) => {
+      const rule = findRule(dataOf(control, "rule"));
+      return rule && this.#change({ rules: { [rule.id]: changes(control, rule) } });
+    };
+    return {
+      set: (control) => this.#change({ sets: { [dataOf(control, "set")]: isChecked(control) } }),
+      // A switch that agrees with the sets goes back to following them.
+      switch: forRule((control, rule) => ({
+        on: isChecked(control) === stateOf(rule).held ? null : isChecked(control),
+      })),
+      variant: forRule((control) => ({ variant: valueOf(control) })),
+      option: forRule((control) => ({ options: { [dataOf(control, "option")]: optionValue(control) } })),
+      reset: forRule(() => null),
+    };
+  }
+
+  protected override drawn(): void {
+    connectSearch(this.element, this.#query, (query) => (this.#query = query));
+  }
+
+  async #change(changes: ConfigurationChanges): Promise<void> {
+    try {
+      await configure(changes);
+    } catch (error) {
+      // Puts the control back to what is stored.
+      void this.render();
+      throw error;
+    }
+  }
+}

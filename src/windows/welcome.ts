@@ -1,0 +1,22 @@
+import { gmIds } from "../foundry/messages";
+import { WorldSetting } from "../foundry/settings";
+import { t } from "../foundry/text";
+import { Card } from "../table/cards";
+import { RulePicker } from "./picker";
+
+const welcomed = new WorldSetting("welcomed", false);
+
+const welcomeCard = new Card<null>({
+  kind: "welcome",
+  icon: "fa-book-open",
+  template: "windows/welcome",
+  view: () => ({}),
+  actions: () => ({ openPicker: () => new RulePicker().open() }),
+});
+
+/** Shows the GMs the way to the rules, once in a world's life. */
+export async function welcome(): Promise<void> {
+  if (!game.user.isActiveGM || welcomed.value) return;
+  await welcomed.set(true);
+  await welcomeCard.post(null, { summary: t("welcome.text"), whisper: gmIds() });
+}
