@@ -41,6 +41,7 @@ export default tseslint.config(
   {
     files: ["src/**/*.ts"],
     rules: {
+      "@typescript-eslint/consistent-generic-constructors": "off",
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "no-restricted-properties": [
         "error",

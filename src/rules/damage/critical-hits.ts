@@ -1,4 +1,5 @@
 import { criticalExtrasOf, suppressSystemCritical } from "../../dnd5e/criticals";
+import { throwawayDamage, verdict } from "../../dnd5e/throwaway";
 import {
   formulaOf,
   hasDice,
@@ -57,6 +58,13 @@ function extrasOf(part: DamagePart): Summand[] {
 export const criticalHits = defineRule({
   id: "critical-hits",
   options: { diceOnly: { type: "boolean", initial: false } },
+  async trial(): Promise<string> {
+    const roll = await throwawayDamage("1d8 + 4", { critical: true });
+    const rolled = roll.dice[0]?.total ?? 0;
+    const doubled = 2 * rolled + (criticalHits.options.diceOnly ? 4 : 8);
+    const expected = criticalHits.variant === "double-total" ? doubled : rolled + 8 + 4;
+    return verdict(roll, roll.dice.length === 1 && roll.dice[0]?.number === 1 && roll.total === expected);
+  },
   start(on) {
     on.hook("dnd5e.postBuildDamageRollConfig", suppressSystemCritical);
     on(damageSteps.critical, ({ parts, note }) => {

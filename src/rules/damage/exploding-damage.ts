@@ -1,3 +1,4 @@
+import { throwawayDamage, verdict } from "../../dnd5e/throwaway";
 import { formulaOf, isDice, parse, readDice, rewriteDice, type DiceTerm, type Term } from "../../foundry/formula";
 import { t } from "../../foundry/text";
 import { defineRule, isOn } from "../../rulebook/rule";
@@ -21,6 +22,12 @@ function explode(term: Term): Term[] {
 export const explodingDamage = defineRule({
   id: "exploding-damage",
   options: { onCriticals: { type: "boolean", initial: false } },
+  async trial() {
+    // Among thirty d2 one all but surely explodes, and every 2 must have brought another die.
+    const roll = await throwawayDamage("30d2");
+    const faces = roll.dice[0]?.results.map(({ result }) => result) ?? [];
+    return verdict(roll, faces.length === 30 + faces.filter((face) => face === 2).length);
+  },
   start(on) {
     on(damageSteps.explode, ({ parts, critical, note }) => {
       if (critical && isOn("critical-hits") && !explodingDamage.options.onCriticals) return;

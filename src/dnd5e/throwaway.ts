@@ -1,0 +1,53 @@
+// Trying a rule on the system's real pipeline with a creature that is never stored, and a card that is never posted.
+import { t } from "../foundry/text";
+import type { Activity, Item5e } from "./documents";
+import type { DamageRoll } from "./rolls";
+
+const ID = "throwaway0000000";
+
+const part = (formula: string, type: string): object => ({ custom: { enabled: true, formula }, types: [type] });
+
+/** An activity of an item that a throwaway creature holds. `flags` are the creature's. */
+export function throwawayActivity(
+  item: { type: string; system?: object },
+  activity: object,
+  flags: object = {},
+): Activity {
+  const system = { ...item.system, activities: { [ID]: { _id: ID, ...activity } } };
+  const data = {
+    name: t("check.creature"),
+    type: "npc",
+    flags,
+    items: [{ _id: ID, name: t("check.item"), type: item.type, system }],
+  };
+  const actor = new CONFIG.Actor.documentClass(data as never);
+  // Without its id in the actor's collection, the system does not try to remember the roll's damage type on the item.
+  const held = actor.items.contents[0] as Item5e;
+  (actor.items as unknown as Map<string, unknown>).has = () => false;
+  const found = held.system.activities?.contents[0];
+  if (!found) throw new Error(t("check.noActivity"));
+  return found;
+}
+
+async function roll(activity: Activity, isCritical: boolean): Promise<DamageRoll> {
+  const [first] = (await activity.rollDamage({ isCritical }, { configure: false }, { create: false })) ?? [];
+  if (!first) throw new Error(t("check.noRoll"));
+  return first;
+}
+
+export function throwawayDamage(formula: string, { critical = false, flags = {} } = {}): Promise<DamageRoll> {
+  const damage = { critical: { allow: true }, parts: [part(formula, "slashing")] };
+  return roll(throwawayActivity({ type: "feat" }, { type: "damage", damage }, flags), critical);
+}
+
+export function throwawayPotion(formula: string): Promise<DamageRoll> {
+  const potion = { type: "consumable", system: { type: { value: "potion" } } };
+  return roll(throwawayActivity(potion, { type: "heal", healing: part(formula, "healing") }), false);
+}
+
+/** A trial's result: says what was rolled, or throws if that is not as the rule has it. */
+export function verdict({ formula, total }: DamageRoll, right: boolean): string {
+  const seen = t("check.rolled", { formula, total });
+  if (!right) throw new Error(t("check.wrongRoll", { seen }));
+  return seen;
+}

@@ -1,0 +1,29 @@
+// Wrapping a method of the system, for the few places where no hook stands.
+import { MODULE_ID } from "../foundry/module";
+
+type Method = (...args: never[]) => unknown;
+
+interface LibWrapper {
+  register(module: string, path: string, wrapper: unknown, type: "MIXED"): void;
+}
+
+/**
+ * Wraps the method at a path from the global scope, such as "CONFIG.Actor.documentClass.prototype.updateDowned", if
+ * there is one. Call once for a path, from a rule's `init`; the wrapper stays, so it must pass through while the rule
+ * is off.
+ */
+export function wrap<Self, Wrapped extends Method>(
+  path: string,
+  wrapper: (this: Self, wrapped: Wrapped, ...args: Parameters<Wrapped>) => unknown,
+): void {
+  const original: unknown = foundry.utils.getProperty(globalThis, path);
+  if (typeof original !== "function") return;
+  const { libWrapper } = globalThis as { libWrapper?: LibWrapper };
+  if (libWrapper && game.modules.get("lib-wrapper")?.active)
+    return libWrapper.register(MODULE_ID, path, wrapper, "MIXED");
+  const dot = path.lastIndexOf(".");
+  const holder = foundry.utils.getProperty(globalThis, path.slice(0, dot)) as Record<string, unknown>;
+  holder[path.slice(dot + 1)] = function (this: Self, ...args: Parameters<Wrapped>): unknown {
+    return wrapper.call(this, original.bind(this) as Wrapped, ...args);
+  };
+}
