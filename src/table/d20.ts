@@ -1,4 +1,5 @@
 // Every d20 test, before and after it is rolled. Rules give advantage here, always with a reason.
+import { addAboveButtons, attackModeIn, preselect } from "../dnd5e/d20-dialog";
 import { isCreature, type Activity, type Creature, type Message5e } from "../dnd5e/documents";
 import {
   activityOf,
@@ -12,9 +13,12 @@ import {
 import { whenTemplatesLoaded } from "../foundry/templates";
 import { t } from "../foundry/text";
 import { Moment, Source } from "../rulebook/moment";
-import { addNote, drawNotes, notesFlag } from "./notes";
+import { addNote, drawNotes, notesFlag, type Note } from "./notes";
 
 export type D20Kind = "attack" | "death" | "concentration" | "save" | "initiative" | "skill" | "tool" | "check";
+
+/** Whether a reason holds for an attack mode. The roller can change the mode in the dialog, to throw a dagger, say. */
+type Condition = (attackMode: string | undefined) => boolean;
 
 export interface D20Test {
   kind: D20Kind;
@@ -24,9 +28,9 @@ export interface D20Test {
   config: ProcessConfig;
   dialog: DialogConfig;
   message: MessageConfig;
-  /** `reason` completes "Advantage: …". The roller can still choose otherwise in the dialog. */
-  advantage(reason: string): void;
-  disadvantage(reason: string): void;
+  /** `reason` completes "Advantage: …". If the roller chooses otherwise in the dialog, the card leaves it out. */
+  advantage(reason: string, holds?: Condition): void;
+  disadvantage(reason: string, holds?: Condition): void;
   /** Says something else in the dialog and on the card. */
   note(text: string): void;
 }
@@ -45,6 +49,33 @@ const KINDS: [string, D20Kind][] = [
 export const d20KindOf = ({ hookNames }: ProcessConfig): D20Kind =>
   KINDS.find(([name]) => hookNames.includes(name))?.[1] ?? "check";
 
+type Edge = "advantage" | "disadvantage";
+
+interface Claim {
+  edge: Edge;
+  note: Note;
+  holds?: Condition;
+}
+
+interface Edges {
+  claims: Claim[];
+  /** Whether it was a rule that set each in the roll's configuration. */
+  given: Record<Edge, boolean>;
+}
+
+const SIGNS = { advantage: 1, disadvantage: -1 };
+const OPPOSITES = { advantage: "disadvantage", disadvantage: "advantage" } as const;
+
+const edgesByRoll = new WeakMap<MessageConfig, Edges>();
+
+const holding = ({ claims }: Edges, attackMode: string | undefined): Claim[] =>
+  claims.filter(({ holds }) => holds?.(attackMode) ?? true);
+
+function hasEdge(edge: Edge, edges: Edges, config: ProcessConfig, attackMode: string | undefined): boolean {
+  const fromElsewhere = config.rolls[0]?.options?.[edge] || (config[edge] && !edges.given[edge]);
+  return !!fromElsewhere || holding(edges, attackMode).some((claim) => claim.edge === edge);
+}
+
 function announce(
   moment: Moment<[D20Test]>,
   config: ProcessConfig,
@@ -53,29 +84,53 @@ function announce(
 ): boolean {
   const actor = rollerOf(config);
   if (!isCreature(actor)) return true;
+  const edges: Edges = { claims: [], given: { advantage: false, disadvantage: false } };
+  edgesByRoll.set(message, edges);
   return moment.emitEach((rule) => {
-    const note = (text: string): void => addNote(message, { rule, text });
-    const give = (mode: "advantage" | "disadvantage", text: string): void => {
-      config[mode] = true;
-      note(text);
+    const give = (edge: Edge, text: string, holds?: Condition): void => {
+      edges.claims.push({ edge, holds, note: { rule, text } });
+      if (!config[edge] && (holds?.(config.attackMode) ?? true)) config[edge] = edges.given[edge] = true;
     };
     return [
       {
-        ...{ kind: d20KindOf(config), actor, activity: activityOf(config), config, dialog, message, note },
-        advantage: (reason) => give("advantage", t("d20.advantage", { reason })),
-        disadvantage: (reason) => give("disadvantage", t("d20.disadvantage", { reason })),
+        ...{ kind: d20KindOf(config), actor, activity: activityOf(config), config, dialog, message },
+        note: (text) => addNote(message, { rule, text }),
+        advantage: (reason, holds) => give("advantage", t("d20.advantage", { reason }), holds),
+        disadvantage: (reason, holds) => give("disadvantage", t("d20.disadvantage", { reason }), holds),
       },
     ];
   });
 }
 
-function showReasons({ message }: RollDialog, element: HTMLElement): void {
+function showReasons(dialog: RollDialog, element: HTMLElement): void {
+  const { config, message } = dialog;
+  const [edges, attackMode] = [edgesByRoll.get(message), attackModeIn(dialog, element)];
+  if (edges?.claims.some(({ holds }) => holds)) {
+    const has = (edge: Edge): number => Number(hasEdge(edge, edges, config, attackMode));
+    preselect(element, has("advantage") - has("disadvantage"));
+  }
   element.querySelector(".hr-reasons")?.remove();
-  const notes = notesFlag.get(message.data)?.filter(({ secret }) => !secret || game.user.isGM);
-  if (!notes?.length) return;
+  const notes = [
+    ...(edges ? holding(edges, attackMode).map(({ note }) => note) : []),
+    ...(notesFlag.get(message.data) ?? []).filter(({ secret }) => !secret || game.user.isGM),
+  ];
+  if (!notes.length) return;
   const reasons = drawNotes(notes);
   reasons.classList.add("hr-reasons");
-  element.querySelector('[data-application-part="buttons"]')?.before(reasons);
+  addAboveButtons(element, reasons);
+}
+
+/** The card keeps the reasons that shaped the roll as it is made. */
+function keepReasons([roll]: D20Roll[], config: ProcessConfig, dialog: DialogConfig, message: MessageConfig): void {
+  const edges = edgesByRoll.get(message);
+  if (!roll || !edges) return;
+  const { advantageMode = 0, attackMode = config.attackMode } = roll.options;
+  for (const { edge, note } of holding(edges, attackMode)) {
+    // With no dialog to choose in, only a held key can have made it a normal roll.
+    const opposed = dialog.configure === false || hasEdge(OPPOSITES[edge], edges, config, attackMode);
+    if (advantageMode === SIGNS[edge]) addNote(message, note);
+    else if (!advantageMode && opposed) addNote(message, { ...note, text: t("d20.cancelled", { note: note.text }) });
+  }
 }
 
 /** On the roller's client, before the dialog. Return false to stop the roll. */
@@ -85,6 +140,7 @@ export const beforeD20: Moment<[test: D20Test]> = new Moment(
       hook("dnd5e.preRollD20Test", (config: ProcessConfig, dialog: DialogConfig, message: MessageConfig) =>
         announce(beforeD20, config, dialog, message),
       );
+      hook("dnd5e.postD20TestRollConfiguration", keepReasons);
       hook("renderRollConfigurationDialog", (dialog: RollDialog, element: HTMLElement) =>
         whenTemplatesLoaded(() => showReasons(dialog, element)),
       );

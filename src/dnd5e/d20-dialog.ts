@@ -1,0 +1,21 @@
+// The system's dialog for a d20 test. Its markup is no API, so any part may be missing.
+import type { RollDialog } from "./rolls";
+
+const buttonsOf = (dialog: HTMLElement): HTMLElement | null =>
+  dialog.querySelector('[data-application-part="buttons"]');
+
+export const addAboveButtons = (dialog: HTMLElement, element: HTMLElement): void => buttonsOf(dialog)?.before(element);
+
+/** The attack mode that the dialog shows now. */
+export const attackModeIn = ({ config }: RollDialog, dialog: HTMLElement): string | undefined =>
+  dialog.querySelector<HTMLSelectElement>('[name="attackMode"]')?.value ?? config.attackMode;
+
+/** Makes another button the default: 1 is advantage, 0 normal and -1 disadvantage. */
+export function preselect(dialog: HTMLElement, mode: number): void {
+  const wanted = ["disadvantage", "normal", "advantage"][mode + 1];
+  for (const button of buttonsOf(dialog)?.querySelectorAll("button") ?? []) {
+    const isWanted = button.dataset.action === wanted;
+    if (isWanted && !button.hasAttribute("autofocus")) button.focus();
+    button.toggleAttribute("autofocus", isWanted);
+  }
+}
