@@ -1,0 +1,61 @@
+// A death save that passes without a roll, because inspiration was pledged for it. It needs no dying rule.
+import type { Creature } from "../dnd5e/documents";
+import { Flag } from "../foundry/flags";
+import { refuse, showFailure } from "../foundry/notify";
+import { t } from "../foundry/text";
+import { isOn, type On } from "../rulebook/rule";
+import { Card } from "./cards";
+import { beforeD20 } from "./d20";
+import { advance, audienceOf, fallOf, isAccountKept, nameOf } from "./falling";
+
+const pledgeFlag = new Flag<boolean>("deathSavePledged");
+
+const passing = new WeakSet<Creature>();
+
+const passedCard = new Card<{ text: string }>({
+  kind: "pledgedSave",
+  rule: "inspiration",
+  icon: "fa-heart-pulse",
+  template: "dying/line",
+  view: (data) => data,
+});
+
+export const isDying = (actor: Creature): boolean => fallOf(actor).phase === "dying";
+
+export const hasPledge = (actor: Creature): boolean => isOn("inspiration") && !!pledgeFlag.get(actor);
+
+export const mayPledge = (actor: Creature): boolean => isDying(actor) && !hasPledge(actor);
+
+/** Makes the creature's next death save pass. For an owner; refuses, with nothing written, unless `mayPledge`. */
+export async function pledgeDeathSave(actor: Creature): Promise<void> {
+  if (!isDying(actor)) refuse("falling.notDying", { name: nameOf(actor) });
+  if (hasPledge(actor)) refuse("falling.pledgedAlready", { name: nameOf(actor) });
+  await pledgeFlag.set(actor, true);
+}
+
+export const withdrawPledge = (actor: Creature): Promise<void> => pledgeFlag.unset(actor);
+
+/** Counts the pledged save as a success, and uses the pledge up. */
+export async function passPledgedSave(actor: Creature): Promise<void> {
+  if (passing.has(actor) || !hasPledge(actor)) return;
+  passing.add(actor);
+  try {
+    const { news } = await advance(actor, { type: "save", result: "success" }, pledgeFlag.change(actor, undefined));
+    const name = nameOf(actor);
+    const lines = [t("falling.pledgedSave", { name })];
+    if (news.includes("stabilised") && !isAccountKept()) lines.push(t("falling.stabilised", { name }));
+    const text = lines.join(" ");
+    await passedCard.post({ text }, { summary: text, whisper: audienceOf(actor) });
+  } finally {
+    passing.delete(actor);
+  }
+}
+
+/** Call from the `start` of the rule that takes pledges. Secret saves come earlier, and honour them by themselves. */
+export function honourPledges(on: On): void {
+  on(beforeD20, ({ kind, actor }) => {
+    if (kind !== "death" || !hasPledge(actor)) return true;
+    passPledgedSave(actor).catch(showFailure);
+    return false;
+  });
+}
