@@ -1,0 +1,89 @@
+// Where points show: the sheet, the player list and the GM's desk.
+import type { Actor5e } from "../../dnd5e/documents";
+import { bankInspiration, inspirationMark } from "../../dnd5e/inspiration";
+import { bindActions } from "../../foundry/actions";
+import { showFailure } from "../../foundry/notify";
+import { playerRow, redrawPlayers } from "../../foundry/players";
+import { mark } from "../../foundry/redraw";
+import { template } from "../../foundry/templates";
+import { t } from "../../foundry/text";
+import { openWindows } from "../../foundry/window";
+import { isOn, type On } from "../../rulebook/rule";
+import { deskCells, deskSections } from "../../table/desk";
+import { charactersOf, MARK_PATH, playerOf, players, pointsFlag, pointsOf, type Player } from "../../table/inspiration";
+import { actorSheetDrawn, playersDrawn, type Sheet } from "../../table/interface";
+import { sheetBar } from "../../table/sheet-bar";
+import { declaredFlag, inspirerOf } from "./declare";
+import { mostPoints, requestPoints } from "./points";
+import { drawPanel, InspirationWindow, openInspiration } from "./window";
+import { isWish } from "./wishes";
+
+const countTemplate = template("inspiration/count");
+
+function redrawWindow(): void {
+  for (const window of openWindows(InspirationWindow)) void window.render();
+}
+
+function showInPlayerList(_app: object, list: HTMLElement): void {
+  for (const player of players()) {
+    const points = pointsOf(player);
+    const count = countTemplate({ points, label: t("inspiration.count", { player: player.name, points }) });
+    playerRow(list, player)?.append(mark(bindActions(count, { inspiration: openInspiration })));
+  }
+}
+
+/** Only the GM awards points, so a player's click on the mark leads to what they can do with theirs. */
+function onMarkClicked(event: Event): void {
+  if (!isOn("inspiration")) return;
+  event.stopPropagation();
+  void openInspiration();
+}
+
+function guardMark({ document }: Sheet<Actor5e>, sheet: HTMLElement): void {
+  if (!game.user.isGM && playerOf(document)) inspirationMark(sheet)?.addEventListener("click", onMarkClicked);
+}
+
+/** A character with no player has only the system's mark. */
+function countFor(actor: Actor5e): { value: number; max: number } {
+  const player = playerOf(actor);
+  if (player) return { value: pointsOf(player), max: mostPoints() };
+  return { value: foundry.utils.getProperty(actor, MARK_PATH) ? 1 : 0, max: 1 };
+}
+
+async function changeFromTidy(_sheet: unknown, actor: Actor5e, delta: number): Promise<void> {
+  const player = playerOf(actor);
+  if (!player) await actor.update({ [MARK_PATH]: delta > 0 });
+  else if (!game.user.isGM) await openInspiration();
+  else await requestPoints({ player: player.id, points: pointsOf(player) + delta }).catch(showFailure);
+}
+
+export function showInspiration(on: On): void {
+  on(sheetBar, (actor, add) => {
+    const { value, max } = countFor(actor);
+    const label = t("inspiration.onSheet", { value, max });
+    if (playerOf(actor)) add({ id: "inspiration", icon: "fa-sun", label, run: openInspiration });
+    if (declaredFlag.get(actor))
+      add({ id: "inspired", icon: "fa-angles-up", label: t("inspiration.inspiredBy", { player: inspirerOf(actor) }) });
+  });
+  on(actorSheetDrawn, guardMark);
+  on(playersDrawn, showInPlayerList);
+  on(deskSections, (add) => add(drawPanel()));
+  on(deskCells, (actor, add) => {
+    const player = playerOf(actor);
+    const set = (points: number): unknown => requestPoints({ player: player?.id ?? null, points });
+    if (player) add({ id: "inspiration", label: t("inspiration.name"), ...countFor(actor), set });
+  });
+  on.stop(bankInspiration({ getData: (_sheet, actor) => countFor(actor), change: changeFromTidy }));
+
+  on.hook("updateUser", (user: Player, changes: object) => {
+    if (pointsFlag.get(changes) === undefined) return;
+    for (const actor of charactersOf(user)) actor.render();
+    redrawPlayers();
+    redrawWindow();
+  });
+  on.hook("updateActor", (_actor: Actor5e, changes: object) => void ("flags" in changes && redrawWindow()));
+  on.hook("targetToken", (user: Player) => void (user.isSelf && redrawWindow()));
+  for (const hook of ["createChatMessage", "updateChatMessage", "deleteChatMessage"])
+    on.hook(hook, (message: ChatMessage.Implementation) => void (game.user.isGM && isWish(message) && redrawWindow()));
+  on.stop(() => openWindows(InspirationWindow).forEach((window) => void window.close()));
+}

@@ -1,0 +1,54 @@
+// The system's own inspiration mark and the points agree, whichever of them changes.
+import type { Actor5e } from "../../dnd5e/documents";
+import type { Changes } from "../../foundry/module";
+import type { On } from "../../rulebook/rule";
+import {
+  charactersOf,
+  FOLLOWS_POINTS,
+  keepsPointsOf,
+  MARK_PATH,
+  playerOf,
+  players,
+  pointsOf,
+  setPoints,
+  type Player,
+} from "../../table/inspiration";
+import { inTurn } from "../../table/requests";
+import { mostPoints } from "./points";
+
+const isMarked = (player: Player): boolean => charactersOf(player).some((actor) => actor.system.attributes.inspiration);
+
+async function recount(player: Player | undefined, count: (points: number) => number): Promise<void> {
+  if (player && keepsPointsOf(player))
+    await inTurn(() => setPoints(player, Math.clamp(count(pointsOf(player)), 0, mostPoints())));
+}
+
+/** A mark is worth one point to a player who has none. */
+const agree = (player: Player | undefined): Promise<void> =>
+  recount(player, (points) => (player && isMarked(player) ? Math.max(points, 1) : points));
+
+/** While the rule was off the mark was the truth, so points whose mark has gone were spent. */
+export async function adoptMarks(): Promise<void> {
+  for (const player of players())
+    await recount(player, (points) =>
+      isMarked(player) ? Math.max(points, 1) : charactersOf(player).length ? 0 : points,
+    );
+}
+
+export async function agreeAll(): Promise<void> {
+  for (const player of players()) await agree(player);
+}
+
+export function followMarks(on: On): void {
+  on.hook("updateActor", (actor: Actor5e, changes: Changes, options: Changes) => {
+    const marked: unknown = foundry.utils.getProperty(changes, MARK_PATH);
+    if (options[FOLLOWS_POINTS]) return;
+    if (marked !== undefined) return recount(playerOf(actor), (points) => (marked ? Math.max(points, 1) : points - 1));
+    return Object.keys(changes).some((key) => key.endsWith("ownership")) ? agree(playerOf(actor)) : undefined;
+  });
+  on.hook("createActor", (actor: Actor5e) => agree(playerOf(actor)));
+  on.hook("updateUser", (user: Player, changes: Changes) =>
+    "character" in changes && !user.isGM ? agree(user) : undefined,
+  );
+  on.hook("ready", agreeAll);
+}
