@@ -1,5 +1,7 @@
 // The module's one subclass of the system's Combat. It reports turn events, and lets a rule direct the order of turns.
+import { update } from "./flags";
 import type { Changes } from "./module";
+import { logError } from "./notify";
 
 export type Fight = Combat.Implementation;
 export type Fighter = Combatant.Implementation;
@@ -28,11 +30,22 @@ export interface Director {
   intercept(combat: Fight, to: Step, direction: number): Promise<boolean>;
 }
 
-/** The turn events that are due from a step which the director has made. */
+interface TurnEvent {
+  combatant: Fighter;
+  context: TurnContext;
+}
+
+/** The turn events that are due from a change which the module is making. */
 interface Due {
-  end?: { combatant: Fighter; context: TurnContext };
-  start?: { combatant: Fighter; context: TurnContext };
+  end?: TurnEvent;
+  start?: TurnEvent;
   events?: Promise<unknown>;
+}
+
+interface UpdateOptions {
+  directed?: boolean;
+  direction?: number;
+  turnEvents?: boolean;
 }
 
 /** The members that the subclass touches, most of which Foundry's types keep protected. */
@@ -40,66 +53,103 @@ interface CombatInternals {
   turns: Fighter[];
   prepareDerivedData(): void;
   _sortCombatants(a: Fighter, b: Fighter): number;
-  _preUpdate(
-    changes: Partial<Step>,
-    options: { direction?: number; directed?: boolean },
-    user: unknown,
-  ): Promise<unknown>;
+  _preUpdate(changes: Partial<Step>, options: UpdateOptions, user: unknown): Promise<unknown>;
   _manageTurnEvents(...args: unknown[]): Promise<unknown>;
   _onStartTurn(combatant: Fighter, context: TurnContext): Promise<void>;
   _onEndTurn(combatant: Fighter, context: TurnContext): Promise<void>;
 }
 
+/** What a combatant's initiative counts for in a round, over what is stored. */
+export type InitiativeBonus = (combatant: Fighter, round: number) => number;
+
 let director: Director | undefined;
+let bonus: InitiativeBonus | undefined;
+let systemOrder: CombatInternals["_sortCombatants"];
 const due = new WeakMap<object, Due>();
 
-/** Returns the function that ends the director's say. */
-export function direct(next: Director): () => void {
-  const sortAll = (): void => game.combats?.forEach((combat) => combat.setupTurns());
-  director = next;
-  sortAll();
-  return () => {
-    director = undefined;
-    sortAll();
-  };
+/** Who had the turn in each fight before a rule was switched, until the active GM has moved the turn after them. */
+const hadTheTurn = new Map<Fight, Fighter>();
+
+function sortAllAgain(): void {
+  for (const combat of game.combats ?? []) {
+    if (combat.started && combat.combatant && !hadTheTurn.has(combat)) hadTheTurn.set(combat, combat.combatant);
+    combat.reset();
+    combat.setupTurns();
+  }
+  // After the switch as a whole, as a rule whose options change is stopped and started again.
+  queueMicrotask(() => {
+    for (const [combat, combatant] of game.user?.isActiveGM ? hadTheTurn : []) {
+      const turn = combat.turns.indexOf(combatant);
+      if (turn >= 0 && turn !== combat.turn) update(combat, { turn }, { turnEvents: false }).catch(logError);
+    }
+    hadTheTurn.clear();
+  });
 }
 
-/** The order by initiative, whatever the director says. */
-export let byInitiative: (a: Fighter, b: Fighter) => number;
+/** Puts a director in charge, or none. */
+export function direct(next: Director | undefined): void {
+  director = next;
+  sortAllAgain();
+}
+
+/** Changes the prepared initiative of combatants from round to round, or stops doing so. */
+export function raiseInitiative(next: InitiativeBonus | undefined): void {
+  bonus = next;
+  sortAllAgain();
+}
+
+export function initiativeIn(combatant: Fighter, round: number): number | null {
+  const raised = bonus?.(combatant, round);
+  const stored = combatant._source.initiative;
+  const adjusted = raised || bonus?.(combatant, combatant.parent?._source.round ?? 0);
+  return adjusted && typeof stored === "number" ? stored + (raised ?? 0) : (combatant.initiative ?? null);
+}
+
+/** The combatants by their initiative in a round, whatever a director says. Ties fall as the system has them. */
+export function rolledOrder(combat: Fight, round: number): Fighter[] {
+  const value = (combatant: Fighter): number => initiativeIn(combatant, round) ?? -Number.MAX_SAFE_INTEGER;
+  return combat.combatants.contents.sort((a, b) => value(b) - value(a) || systemOrder.call(combat, a, b));
+}
+
+/** Where the order has just changed, Foundry's index arithmetic may name the wrong creature. This names the right one. */
+function admit(combat: Fight, edge: "start" | "end", { combatant, context }: TurnEvent): TurnEvent | undefined {
+  const owed = due.get(combat);
+  if (!owed && !director?.order(combat)) {
+    const previous =
+      bonus && edge === "end" && !context.skipped && combat.combatants.get(combat.previous?.combatantId ?? "");
+    return { combatant: previous || combatant, context };
+  }
+  const event = context.skipped ? undefined : owed?.[edge];
+  if (owed && event) owed[edge] = undefined;
+  return event;
+}
 
 export function extendCombat(watcher: TurnWatcher): void {
-  const Base = CONFIG.Combat.documentClass as unknown as new () => CombatInternals;
+  const SystemCombat = CONFIG.Combat.documentClass as unknown as new () => CombatInternals;
   const fight = (combat: object): Fight => combat as Fight;
-  byInitiative = (a, b) => Base.prototype._sortCombatants.call(a.parent, a, b);
+  systemOrder = SystemCombat.prototype._sortCombatants;
 
-  /** In a directed fight Foundry's index arithmetic may name the wrong creature, so only what is due gets through. */
-  function admit(combat: object, edge: "start" | "end", combatant: Fighter, context: TurnContext): Due["start"] {
-    if (!director?.order(fight(combat))) return { combatant, context };
-    const owed = due.get(combat);
-    const event = context.skipped ? undefined : owed?.[edge];
-    if (owed && event) owed[edge] = undefined;
-    return event;
-  }
-
-  class HouseRulesCombat extends Base {
+  class HouseRulesCombat extends SystemCombat {
     /** Foundry calls this unbound. */
     override _sortCombatants(a: Fighter, b: Fighter): number {
       const order = a.parent && director?.order(a.parent);
       const place = ({ id }: Fighter): number => order?.get(id ?? "") ?? Number.MAX_SAFE_INTEGER;
-      return place(a) - place(b) || byInitiative(a, b);
+      return place(a) - place(b) || systemOrder.call(a.parent, a, b);
     }
 
-    /** Foundry sorts again only when combatants change, and the director's order is not stored on them. */
+    /** Foundry may sort again only when combatants change, and neither a director's order nor a bonus is on them. */
     override prepareDerivedData(): void {
       super.prepareDerivedData();
-      if (director) this.turns?.sort(this._sortCombatants);
+      if (director || bonus) this.turns?.sort(this._sortCombatants);
     }
 
     override async _preUpdate(...args: Parameters<CombatInternals["_preUpdate"]>): Promise<unknown> {
-      const [{ round = fight(this).round, turn = fight(this).turn }, { directed, direction }] = args;
-      const moves = round !== fight(this).round || turn !== fight(this).turn || !!direction;
-      const heading = direction ?? Math.sign(round - fight(this).round || (turn ?? -1) - (fight(this).turn ?? -1));
-      if (moves && !directed && (await director?.intercept(fight(this), { round, turn }, heading))) return false;
+      const [changes, { directed, direction, turnEvents }] = args;
+      const combat = fight(this);
+      const { round = combat.round, turn = combat.turn } = changes;
+      const heading = direction ?? headingTo(combat, { round, turn });
+      const isStep = heading && !directed && turnEvents !== false && ("round" in changes || "turn" in changes);
+      if (isStep && (await director?.intercept(combat, { round, turn }, heading))) return false;
       return super._preUpdate(...args);
     }
 
@@ -111,44 +161,69 @@ export function extendCombat(watcher: TurnWatcher): void {
     }
 
     override async _onEndTurn(combatant: Fighter, context: TurnContext): Promise<void> {
-      const event = admit(this, "end", combatant, context);
+      const event = admit(fight(this), "end", { combatant, context });
       if (!event) return;
       await super._onEndTurn(event.combatant, event.context);
       watcher.ended(fight(this), event.combatant, event.context);
     }
 
     override async _onStartTurn(combatant: Fighter, context: TurnContext): Promise<void> {
-      const event = admit(this, "start", combatant, context);
+      const event = admit(fight(this), "start", { combatant, context });
       if (!event) return;
       await super._onStartTurn(event.combatant, event.context);
       watcher.started(fight(this), event.combatant, event.context);
     }
   }
   CONFIG.Combat.documentClass = HouseRulesCombat as never;
+
+  const SystemCombatant = CONFIG.Combatant.documentClass as unknown as new () => { prepareDerivedData(): void };
+  class HouseRulesCombatant extends SystemCombatant {
+    override prepareDerivedData(): void {
+      super.prepareDerivedData();
+      const combatant = this as unknown as Fighter;
+      const round = combatant.parent?._source.round ?? 0;
+      if (bonus?.(combatant, round)) combatant.initiative = initiativeIn(combatant, round);
+    }
+  }
+  CONFIG.Combatant.documentClass = HouseRulesCombatant as never;
 }
 
-/** Moves a directed fight to `to` in one write, along with `changes`. For the active GM. */
-export async function stepTo(
+const headingTo = ({ round, turn }: Fight, to: Step): number =>
+  Math.sign(to.round - round || (to.turn ?? -1) - (turn ?? -1));
+
+export interface Handover {
+  ending?: Fighter;
+  starting?: Fighter;
+}
+
+/** Makes a write that takes the fight to `to`, and sees that exactly these turns end and start. For the active GM. */
+export async function handOver(
   combat: Fight,
   to: Step,
-  changes: Changes,
-  turns: { ending?: Fighter; starting?: Fighter } = {},
+  { ending, starting }: Handover,
+  write: () => Promise<unknown>,
 ): Promise<void> {
-  const { round, turn } = combat;
-  const direction = turns.starting ? 1 : Math.sign(to.round - round || (to.turn ?? -1) - (turn ?? -1));
-  const event = (combatant: Fighter | undefined, at: Step): Due["start"] =>
-    combatant && { combatant, context: { round: at.round, turn: at.turn ?? 0, skipped: false } };
-  const owed: Due = { end: event(turns.ending, { round, turn }), start: event(turns.starting, to) };
-  const worldTime = { delta: combat.getTimeDelta(round, turn, to.round, to.turn) };
+  const event = (combatant: Fighter | undefined, { round, turn }: Step): TurnEvent | undefined =>
+    combatant && { combatant, context: { round, turn: turn ?? 0, skipped: false } };
+  const owed: Due = { end: event(ending, combat), start: event(starting, to) };
   due.set(combat, owed);
   try {
-    await combat.update({ ...to, ...changes } as never, { direction, worldTime, directed: true } as never);
+    await write();
     await owed.events;
-    // Foundry raises nothing when the index stays, as it does after the current combatant was deleted.
+    // Foundry may raise nothing when the index stays, as it does after the current combatant was deleted.
     const internals = combat as unknown as CombatInternals;
     if (owed.end) await internals._onEndTurn(owed.end.combatant, owed.end.context);
     if (owed.start) await internals._onStartTurn(owed.start.combatant, owed.start.context);
   } finally {
     due.delete(combat);
   }
+}
+
+/** Moves a directed fight to `to` in one write, along with `changes`. For the active GM. */
+export function stepTo(combat: Fight, to: Step, changes: Changes, handover: Handover = {}): Promise<void> {
+  const direction = handover.starting ? 1 : headingTo(combat, to);
+  const worldTime = { delta: combat.getTimeDelta(combat.round, combat.turn, to.round, to.turn) };
+  return handOver(combat, to, handover, () =>
+    update(combat, { ...to, ...changes }, { direction, worldTime, directed: true }),
+  );
 }

@@ -1,5 +1,8 @@
 export const MODULE_ID = "house-rules-5e";
 
+/** One of the pictures in `icons/`. */
+export const iconPath = (name: string): string => `modules/${MODULE_ID}/icons/${name}.svg`;
+
 /** Changes to a document, by nested or dotted keys. */
 export type Changes = Record<string, unknown>;
 

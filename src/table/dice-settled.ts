@@ -8,7 +8,7 @@ const LONGEST_WAIT_MILLISECONDS = 8000;
 export async function diceSettled(message: Message5e | null | undefined): Promise<void> {
   const dice = diceSoNice();
   if (!dice || !message?.id) return;
-  let timer: number | undefined;
+  let timer: ReturnType<typeof setTimeout> | undefined;
   const late = new Promise((resolve) => (timer = setTimeout(resolve, LONGEST_WAIT_MILLISECONDS)));
   await Promise.race([dice.waitFor3DAnimationByMessageID(message.id), late]).finally(() => clearTimeout(timer));
 }

@@ -1,0 +1,105 @@
+// How a fight with slots moves on and back. All of it runs for the active GM, one thing at a time.
+import { stepTo, type Fight, type Fighter, type Handover } from "../../../foundry/combat";
+import { update } from "../../../foundry/flags";
+import { openingFlag } from "../../../table/fight";
+import { hasRushed } from "../rushes";
+import { boardOf, fieldOf, progressFlag, type Board, type Progress } from "./board";
+import { offerSlot } from "./card";
+import { seatInOrder, slotsToCome, turnOrder, type Seat } from "./order";
+
+const ROUNDS_KEPT = 10;
+
+function store(combat: Fight, progress: Progress, handover?: Handover): Promise<void> {
+  const { round, seats, open } = progress;
+  const turn = round
+    ? progress.order.filter((id) => combat.combatants.has(id)).indexOf(seats.at(-1)?.combatant ?? "")
+    : -1;
+  const changes = {
+    ...progressFlag.change(combat, progress),
+    ...openingFlag.change(combat, (!round && open) || undefined),
+  };
+  const moves = handover ?? (round !== combat.round || (turn >= 0 && turn !== combat.turn));
+  return moves ? stepTo(combat, { round, turn: turn < 0 ? null : turn }, changes, handover) : update(combat, changes);
+}
+
+/** Gives the open slot to a candidate. `group` take the GM slots that follow. */
+export async function fill(combat: Fight, board: Board, combatant: Fighter, group: string[] = []): Promise<void> {
+  const { progress, coming, open, last } = board;
+  if (!open) return;
+  const seats = [...coming.seats, { ...open.slot, combatant: combatant.id ?? "" }];
+  const newRound = coming.number > progress.round && progress.round > 0;
+  const past = newRound ? [...progress.past, progress.seats].slice(-ROUNDS_KEPT) : progress.past;
+  const order = turnOrder(coming.field, seats, progress.order);
+  const ending = progress.givenBack ? undefined : last;
+  await store(combat, { round: coming.number, seats, order, past, group }, { ending, starting: combatant });
+  await offerSlot(combat);
+}
+
+/** Who has the open slot without being asked: the last candidate, the next of the GM's group, or its rusher. */
+function defaultFor({ open, progress, coming }: Board): Fighter | undefined {
+  if (!open || open.candidates.length === 1) return open?.candidates[0];
+  if (progress.givenBack) return undefined;
+  const wanted = open.slot.side === "gm" && coming.number === progress.round ? (progress.group ?? []) : [];
+  const next = wanted.flatMap((id) => open.candidates.find((candidate) => candidate.id === id) ?? [])[0];
+  return (
+    next ?? open.candidates.find((candidate) => candidate.id === open.slot.id && hasRushed(candidate, coming.number))
+  );
+}
+
+/** Fills the open slot if that needs nobody's choice, and otherwise offers it. */
+export async function review(combat: Fight): Promise<void> {
+  const board = boardOf(combat);
+  const combatant = defaultFor(board);
+  const group = board.open?.slot.side === "gm" ? board.progress.group?.filter((id) => id !== combatant?.id) : [];
+  await (combatant ? fill(combat, board, combatant, group) : offerSlot(combat));
+}
+
+/** Ends the current turn, or begins the fight, and opens the next slot. */
+export async function openNext(combat: Fight, { skipping = false } = {}): Promise<void> {
+  const { progress, coming } = boardOf(combat);
+  const runGoesOn =
+    !skipping && coming.number === progress.round && slotsToCome(coming.field, coming.seats)[0]?.side === "gm";
+  await store(combat, { ...progress, open: true, skipping, group: runGoesOn ? progress.group : [] });
+  await review(combat);
+}
+
+/** The progress with the current turn, or the whole round, undone. */
+function rewound(combat: Fight, { round, seats, order, past }: Progress, wholeRound: boolean): Progress {
+  const present = (list: Seat[]): Seat[] =>
+    list.slice(0, list.findLastIndex(({ combatant }) => combat.combatants.has(combatant)) + 1);
+  const earlier = wholeRound ? [] : present(seats.slice(0, -1));
+  if (earlier.length) return { round, past, seats: earlier, order: turnOrder(fieldOf(combat, round), earlier, order) };
+  if (round <= 1) return { round: 0, seats: [], order: [], past: [] };
+
+  const field = fieldOf(combat, round - 1);
+  const kept = present(past.at(-1) ?? []);
+  const restored = kept.length
+    ? kept
+    : seatInOrder(
+        field.entrants.map(({ id }) => id),
+        field,
+      );
+  return { round: round - 1, past: past.slice(0, -1), seats: restored, order: turnOrder(field, restored, order) };
+}
+
+/** With a slot open, the turn before it goes on; otherwise the current turn, or round, is undone. */
+export async function goBack(combat: Fight, { wholeRound = false } = {}): Promise<void> {
+  const { progress, last } = boardOf(combat);
+  const { round, seats, order, past } = progress;
+  const resumes = progress.open && !wholeRound && (last || !round);
+  await store(combat, resumes ? { round, seats, order, past } : rewound(combat, progress, wholeRound));
+  await offerSlot(combat);
+}
+
+/** Empties the current slot again. */
+export async function giveBack(combat: Fight): Promise<void> {
+  const { progress } = boardOf(combat);
+  const before = rewound(combat, progress, false);
+  await store(combat, {
+    ...before,
+    open: true,
+    givenBack: true,
+    skipping: before.round > 0 && before.round < progress.round,
+  });
+  await review(combat);
+}

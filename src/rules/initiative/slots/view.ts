@@ -1,0 +1,60 @@
+// The slots as one user may see them. Players learn nothing of hidden combatants, not even that they rolled.
+import type { Fight, Fighter } from "../../../foundry/combat";
+import { t } from "../../../foundry/text";
+import { holderOf, type Board } from "./board";
+import { slotsToCome, type Slot } from "./order";
+
+const isShown = (combatant: Fighter | undefined): combatant is Fighter => !!combatant?.visible;
+
+const numberOf = ({ value }: Slot): string => (value === null ? "–" : String(Math.round(value)));
+
+const sideName = ({ side }: Slot): string => t(`initiative-slots.sides.${side}`);
+
+/** A slot whose roller has been removed is no secret. */
+const isKnown = (combat: Fight, slot: Slot): boolean => combat.combatants.get(slot.id)?.visible ?? true;
+
+export const slotName = (combat: Fight, slot: Slot): string =>
+  t("initiative-slots.slot", { side: sideName(slot), value: isKnown(combat, slot) ? numberOf(slot) : "" }).trim();
+
+export function mayFill({ open }: Board, combatant: Fighter): boolean {
+  return !!open?.candidates.includes(combatant) && (game.user.isGM || (open.slot.side !== "gm" && combatant.isOwner));
+}
+
+export function openSlotView(combat: Fight, board: Board): object | undefined {
+  if (!board.open) return undefined;
+  const { slot, candidates } = board.open;
+  const listed = game.user.isGM || slot.side === "players" ? candidates.filter(isShown) : [];
+  return {
+    side: slot.side,
+    title: t("initiative-slots.isOpen", { slot: slotName(combat, slot) }),
+    round: board.coming.number,
+    candidates: listed.map((combatant) => ({
+      id: combatant.id,
+      name: combatant.name,
+      img: combatant.img,
+      mine: mayFill(board, combatant),
+    })),
+  };
+}
+
+/** The round's slots in order: who filled each, and which is open. */
+export function stripView(combat: Fight, board: Board): object[] {
+  const { progress, coming, open } = board;
+  const seats = open ? coming.seats : progress.seats;
+  const toCome =
+    open || coming.number === progress.round || !progress.round ? slotsToCome(coming.field, coming.seats) : [];
+  const chip = (slot: Slot, state: string, filler?: Fighter): object => ({
+    ...{ state, side: slot.side, value: isKnown(combat, slot) ? numberOf(slot) : "?", img: filler?.img },
+    label: [slotName(combat, slot), filler?.name].filter(Boolean).join(": "),
+  });
+  return [
+    ...seats.flatMap((seat) => {
+      const filler = combat.combatants.get(seat.combatant);
+      return isShown(filler) ? chip(seat, filler === holderOf(board) ? "now" : "done", filler) : [];
+    }),
+    ...toCome.flatMap((slot, index) => {
+      if (open && !index) return chip(slot, "open");
+      return isKnown(combat, slot) ? chip(slot, "later") : [];
+    }),
+  ];
+}
