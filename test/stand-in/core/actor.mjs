@@ -190,5 +190,6 @@ export class Actor extends Document {
   _afterCommit(child, change) {
     if (this.isToken) this.token.delta._record(child, change);
     else for (const token of this.getDependentTokens()) token.delta?._rebuild();
+    if (canvas.hud.token.actor === this) canvas.hud.token.render();
   }
 }

@@ -1,12 +1,17 @@
-// ApplicationV2 and HandlebarsApplicationMixin: the render cycle, actions, tabs and forms. There is no layout.
+// ApplicationV2 and HandlebarsApplicationMixin: the render cycle, actions, tabs and forms. Windows are placed by inline styles.
+import { ContextMenu } from "./context-menu.mjs";
 import { FormDataExtended } from "./form-inputs.mjs";
 import { track } from "./pending.mjs";
+import { is14 } from "./release.mjs";
 import { loadTemplates, renderTemplate } from "./templates.mjs";
 import { deepClone, isPlainObject, parseHTML } from "./utils.mjs";
 
 export const instances = new Map();
 
 let nextId = 1;
+let frontmost = 100;
+
+const pixels = (value) => (typeof value === "number" ? `${value}px` : "");
 
 /** Objects merge, arrays concatenate, anything else is replaced. */
 function mergeOptions(target, source) {
@@ -148,6 +153,8 @@ export class ApplicationV2 extends EventTarget {
     if (first) this._insertElement(this.#element);
     if (this.hasFrame) this._updateFrame(options);
     this.#state = ApplicationV2.RENDER_STATES.RENDERED;
+    if (first || options.position) this.setPosition(options.position);
+    if (options.force) this.bringToFront();
 
     if (first) await this._onFirstRender(context, options);
     await this._onRender(context, options);
@@ -216,8 +223,8 @@ export class ApplicationV2 extends EventTarget {
     if (this.hasFrame)
       frame.innerHTML = `<header class="window-header">
         <i class="window-icon"></i><h1 class="window-title"></h1>
-        <button type="button" class="header-control" data-action="toggleControls"></button>
-        <button type="button" class="header-control" data-action="close"></button>
+        <button type="button" class="header-control icon fa-solid fa-ellipsis-vertical" data-action="toggleControls" aria-label="Toggle Controls"></button>
+        <button type="button" class="header-control icon fa-solid fa-xmark" data-action="close" aria-label="Close Window"></button>
       </header>
       <${contentTag} class="window-content ${contentClasses.join(" ")}"></${contentTag}>`;
     return frame;
@@ -225,6 +232,10 @@ export class ApplicationV2 extends EventTarget {
 
   _updateFrame(options) {
     if (options.window?.title !== undefined) this.window.title.textContent = options.window.title;
+    const icon = options.window?.icon;
+    if (icon !== undefined) this.window.icon.className = `window-icon fa-fw ${icon || "hidden"}`;
+    if (options.isFirstRender)
+      this.window.controls?.classList.toggle("hidden", this._headerControlButtons().next().done);
   }
   _insertElement(element) {
     document.body.append(element);
@@ -233,7 +244,38 @@ export class ApplicationV2 extends EventTarget {
     return [...this.options.window.controls];
   }
 
+  *_headerControlButtons() {
+    const controls = this._getHeaderControls();
+    this.#callHooks("getHeaderControls", controls);
+    yield* controls.filter(({ visible = true }) => (typeof visible === "function" ? visible.call(this) : visible));
+  }
+
+  #attachHeaderListeners() {
+    const entry = ({ label, icon, action, onClick }) => {
+      const handler = this.options.actions[action] ?? this._onClickAction;
+      const run = (target) =>
+        onClick ? onClick(window.event) : (handler.handler ?? handler).call(this, window.event, target);
+      return {
+        icon,
+        ...(is14() ? { label, onClick: (event, target) => run(target) } : { name: label, callback: run }),
+      };
+    };
+    const onOpen = () => (ui.context.menuItems = [...this._headerControlButtons()].map(entry));
+    new ContextMenu(this.#element, "[data-action=toggleControls]", [], { eventName: "click", onOpen });
+
+    this.#element.addEventListener("pointerdown", (down) => {
+      this.bringToFront();
+      if (!down.target.closest(".window-header") || down.target.closest("button, a, input, [data-action]")) return;
+      const { left, top } = this.position;
+      const drag = (e) =>
+        this.setPosition({ left: left + e.clientX - down.clientX, top: top + e.clientY - down.clientY });
+      document.addEventListener("pointermove", drag);
+      document.addEventListener("pointerup", () => document.removeEventListener("pointermove", drag), { once: true });
+    });
+  }
+
   _attachFrameListeners() {
+    if (this.hasFrame) this.#attachHeaderListeners();
     for (const type of ["click", "contextmenu"]) this.#element.addEventListener(type, (event) => this.#onClick(event));
     this.form?.addEventListener(
       "submit",
@@ -274,16 +316,32 @@ export class ApplicationV2 extends EventTarget {
     );
   }
 
-  _createContextMenu(getEntries, selector, { hookName, container = this.#element, ...options } = {}) {
+  _createContextMenu(getEntries, selector, options = {}) {
+    const { hookName = "get{}ContextOptions", parentClassHooks = true, container = this.#element, ...rest } = options;
     const entries = getEntries.call(this);
-    if (hookName) Hooks.callAll(hookName, this, entries);
-    return new foundry.applications.ux.ContextMenu(container, selector, entries, options);
+    const classes =
+      parentClassHooks && hookName.includes("{}") ? this.constructor.inheritanceChain() : [this.constructor];
+    for (const { name } of classes) Hooks.callAll(hookName.replace("{}", name), this, entries);
+    return new ContextMenu.implementation(container, selector, entries, rest);
   }
 
-  setPosition(position) {
-    return Object.assign(this.position, position);
+  /** A window with no place yet is centred, and none may leave the screen. */
+  setPosition(changes) {
+    const position = Object.assign(this.position, changes);
+    const element = this.#element;
+    if (!element || !this.hasFrame || !this.options.window.positioned) return position;
+    Object.assign(element.style, { width: pixels(position.width), height: pixels(position.height) });
+    const room = { left: window.innerWidth - element.offsetWidth, top: window.innerHeight - element.offsetHeight };
+    for (const [side, free] of Object.entries(room)) {
+      position[side] = Math.max(0, Math.min(position[side] ?? free / 2, free));
+      element.style[side] = pixels(position[side]);
+    }
+    return position;
   }
-  bringToFront() {}
+
+  bringToFront() {
+    if (this.#element && this.hasFrame) this.#element.style.zIndex = this.position.zIndex = ++frontmost;
+  }
   async minimize() {}
   async maximize() {}
 
@@ -335,10 +393,25 @@ export const HandlebarsApplicationMixin = (Base) =>
     _replaceHTML(rendered, content, options) {
       for (const [id, element] of Object.entries(rendered)) {
         const prior = content.querySelector(`[data-application-part="${id}"]`);
-        if (prior) prior.replaceWith(element);
+        if (prior) this.#replacePart(id, prior, element);
         else content.append(element);
         this._attachPartListeners(id, (this.parts[id] = element), options);
       }
+    }
+
+    /** Focus is found again by id or by name, and only the part's `scrollable` selectors keep their place. */
+    #replacePart(id, prior, element) {
+      const focused = prior.contains(document.activeElement) ? document.activeElement : {};
+      const find = (part, selector) => (selector ? part.querySelector(selector) : part);
+      const scrolled = (this.#descriptors[id].scrollable ?? []).map((selector) => [
+        selector,
+        find(prior, selector)?.scrollTop,
+      ]);
+      prior.replaceWith(element);
+      if (focused.id) element.querySelector(`[id="${focused.id}"]`)?.focus();
+      else if (focused.name) element.querySelector(`${focused.tagName}[name="${focused.name}"]`)?.focus();
+      for (const [selector, top] of scrolled)
+        if (top && find(element, selector)) find(element, selector).scrollTop = top;
     }
 
     _attachPartListeners() {}

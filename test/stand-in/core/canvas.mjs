@@ -1,4 +1,5 @@
 // A canvas that draws nothing but knows the viewed scene and which tokens are controlled or targeted.
+import { TokenHUD } from "./panels.mjs";
 
 export class Token {
   constructor(document) {
@@ -32,6 +33,18 @@ export class Token {
   }
   get scene() {
     return this.document.parent;
+  }
+  get ruler() {
+    return new CONFIG.Token.rulerClass(this);
+  }
+  get isVisible() {
+    return game.user.isGM || !this.document.hidden;
+  }
+  get w() {
+    return this.document.getSize().width;
+  }
+  get h() {
+    return this.document.getSize().height;
   }
   get x() {
     return this.document.x;
@@ -70,6 +83,9 @@ export class TokenLayer {
   get controlled() {
     return this.placeables.filter((token) => token.controlled);
   }
+  get hud() {
+    return canvas.hud.token;
+  }
   get(id) {
     return canvas.scene?.tokens.get(id)?.object;
   }
@@ -82,15 +98,24 @@ export class TokenLayer {
 export class Canvas {
   scene = null;
   tokens = new TokenLayer();
+  hud = { token: new TokenHUD() };
   interface = { createScrollingText() {} };
 
   get ready() {
     return !!this.scene;
   }
+  get controls() {
+    return { ruler: new CONFIG.Canvas.rulerClass(game.user) };
+  }
+  get environment() {
+    return { darknessLevel: this.scene?.environment.darknessLevel ?? 0 };
+  }
   get grid() {
     return this.scene?.grid ?? null;
   }
   get dimensions() {
-    return this.scene && { size: this.grid.size, distance: this.grid.distance, units: this.grid.units };
+    if (!this.scene) return null;
+    const { size, distance, units } = this.grid;
+    return { size, distance, units, distancePixels: size / distance, uiScale: size / 100 };
   }
 }

@@ -40,6 +40,15 @@ export class ChatLog extends HandlebarsApplicationMixin(ApplicationV2) {
     (document.getElementById("sidebar") ?? document.body).append(element);
   }
 
+  async _onFirstRender() {
+    const hook = { hookName: "getChatMessageContextOptions", parentClassHooks: false };
+    this._createContextMenu(this._getEntryContextOptions, ".message[data-message-id]", hook);
+  }
+
+  _getEntryContextOptions() {
+    return [];
+  }
+
   async _onRender() {
     await this.#enqueue(() => this.#log.replaceChildren());
     for (const message of game.messages.contents.slice(-BATCH_SIZE)) await this.postOne(message);

@@ -19,6 +19,12 @@ export class CombatTracker extends HandlebarsApplicationMixin(ApplicationV2) {
   _insertElement(element) {
     (document.getElementById("sidebar") ?? document.body).prepend(element);
   }
+
+  /** The rows' menu fires `getCombatTrackerContextOptions`, whatever the documentation says. */
+  async _onFirstRender() {
+    this._createContextMenu(this._getEntryContextOptions, ".combatant");
+  }
+
   _getEntryContextOptions() {
     return [];
   }

@@ -26,6 +26,19 @@ export const REGION_EVENTS = {
 export const SORT_INTEGER_DENSITY = 100000;
 export const TEXT_ANCHOR_POINTS = numbered(["CENTER", "BOTTOM", "TOP", "LEFT", "RIGHT"]);
 export const TOKEN_DISPOSITIONS = numbered(["SECRET", "HOSTILE", "NEUTRAL", "FRIENDLY"], -2);
+export const TABLE_RESULT_TYPES = { TEXT: "text", DOCUMENT: "document" };
+export const TOKEN_SHAPES = numbered([
+  "ELLIPSE_1",
+  "ELLIPSE_2",
+  "TRAPEZOID_1",
+  "TRAPEZOID_2",
+  "RECTANGLE_1",
+  "RECTANGLE_2",
+]);
+export const WALL_DOOR_STATES = numbered(["CLOSED", "OPEN", "LOCKED"]);
+export const WALL_DOOR_TYPES = numbered(["NONE", "DOOR", "SECRET"]);
+export const WALL_MOVEMENT_TYPES = { NONE: 0, NORMAL: 20 };
+export const WALL_SENSE_TYPES = { NONE: 0, LIMITED: 10, NORMAL: 20, PROXIMITY: 30, DISTANCE: 40 };
 export const USER_ROLES = numbered(["NONE", "PLAYER", "TRUSTED", "ASSISTANT", "GAMEMASTER"]);
 
 const { PLAYER, TRUSTED, ASSISTANT } = USER_ROLES;
@@ -36,8 +49,10 @@ export const USER_PERMISSIONS = Object.fromEntries(
     ITEM_CREATE: ASSISTANT,
     JOURNAL_CREATE: TRUSTED,
     MACRO_SCRIPT: PLAYER,
+    MANUAL_ROLLS: TRUSTED,
     MESSAGE_WHISPER: PLAYER,
     QUERY_USER: PLAYER,
+    REGION_CREATE: PLAYER,
     SETTINGS_MODIFY: ASSISTANT,
     TEMPLATE_CREATE: PLAYER,
     TOKEN_CONFIGURE: TRUSTED,

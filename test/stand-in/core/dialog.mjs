@@ -8,17 +8,25 @@ export class DialogV2 extends ApplicationV2 {
   async _renderHTML() {
     const { content = "", buttons } = this.options;
     if (!buttons?.length) throw new Error("A dialog needs at least one button");
-    const footer = buttons.map(
-      ({ action, label, type = "submit" }) =>
-        `<button type="${type}" data-action="${action}">${escapeHTML(game.i18n.localize(label))}</button>`,
-    );
-    return parseHTML(`<form class="dialog-form">
-      <div class="dialog-content">${content.innerHTML ?? content}</div><footer class="form-footer">${footer.join("")}</footer>
+    const preferred = buttons.find((button) => button.default) ?? buttons[0];
+    const footer = buttons.map((button) => {
+      const { action, label, icon, disabled, type = "submit", class: classes = "" } = button;
+      const state = [button === preferred && "autofocus", disabled && "disabled"].filterJoin(" ");
+      const glyph = icon ? `<i class="${icon}" inert></i> ` : "";
+      return `<button type="${type}" class="${classes}" data-action="${action}" ${state}>${glyph}<span>${escapeHTML(game.i18n.localize(label))}</span></button>`;
+    });
+    return parseHTML(`<form class="dialog-form standard-form">
+      <div class="dialog-content standard-form">${content.innerHTML ?? content}</div><footer class="form-footer">${footer.join("")}</footer>
     </form>`);
   }
 
   _replaceHTML(form, content) {
     content.replaceChildren(form);
+  }
+
+  async _onFirstRender() {
+    this.element.setAttribute("open", "");
+    this.element.querySelector("[autofocus]").focus();
   }
 
   async _onClickAction(event, target) {
@@ -53,15 +61,18 @@ export class DialogV2 extends ApplicationV2 {
     return this.wait({
       ...options,
       buttons: [
-        mergeObject({ action: "yes", label: "Yes", callback: () => true }, yes),
-        mergeObject({ action: "no", label: "No", callback: () => false }, no),
+        mergeObject({ action: "yes", label: "Yes", icon: "fa-solid fa-check", callback: () => true }, yes),
+        mergeObject({ action: "no", label: "No", icon: "fa-solid fa-xmark", default: true, callback: () => false }, no),
         ...buttons,
       ],
     });
   }
 
   static prompt({ ok, buttons = [], ...options } = {}) {
-    return this.wait({ ...options, buttons: [mergeObject({ action: "ok", label: "Confirm" }, ok), ...buttons] });
+    return this.wait({
+      ...options,
+      buttons: [mergeObject({ action: "ok", label: "Confirm", icon: "fa-solid fa-check" }, ok), ...buttons],
+    });
   }
 
   static input({ ok, ...options } = {}) {

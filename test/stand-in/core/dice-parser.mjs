@@ -1,5 +1,5 @@
 // Turns a formula into a flat list of terms, and does the arithmetic on such a list.
-import { FunctionTerm, NumericTerm, OperatorTerm, ParentheticalTerm, StringTerm } from "./dice-terms.mjs";
+import { FunctionTerm, NumericTerm, OperatorTerm, ParentheticalTerm, PoolTerm, StringTerm } from "./dice-terms.mjs";
 
 const BOUNDARY = String.raw`(?=[\s+\-*/%(),[]|$)`;
 const NUMBER = new RegExp(String.raw`^(\d+\.?\d*|\.\d+)${BOUNDARY}`);
@@ -22,10 +22,10 @@ export function parseFormula(formula) {
     let depth = 0;
     do {
       const token = take(/^(\[[^\]]*\]|[^])/) ?? fail("a parenthesis is not closed");
-      if (token === ")") depth--;
+      if (")}".includes(token)) depth--;
       if (token === "," && depth === 1) parts.push("");
       else if (depth > 0) parts[parts.length - 1] += token;
-      if (token === "(") depth++;
+      if ("({".includes(token)) depth++;
     } while (depth > 0);
     return parts.map((part) => part.trim());
   }
@@ -35,15 +35,16 @@ export function parseFormula(formula) {
     return parts.length === 1 && parts[0] ? parts[0] : fail("expected one expression in parentheses");
   }
 
+  const takeModifiers = () => take(/^[a-z0-9<>=]*/i).match(/[a-z]+[^a-z]*/gi) ?? [];
+
   function takeDie(number) {
     take(/^d/i);
     const faces = rest.startsWith("(") ? Roll.create(takeSubformula()) : Number(take(/^\d+/));
-    const modifiers = take(/^[a-z0-9<>=]*/i).match(/[a-z]+[^a-z]*/gi) ?? [];
-    return new CONFIG.Dice.terms.d({ number, faces, modifiers });
+    return new CONFIG.Dice.terms.d({ number, faces, modifiers: takeModifiers() });
   }
 
   function takeOperand() {
-    if (rest.startsWith("{")) fail("dice pools are not supported");
+    if (rest.startsWith("{")) return new PoolTerm({ terms: takeGroup(), modifiers: takeModifiers() });
     if (rest.startsWith("(")) {
       const term = takeSubformula();
       return /^d[\d(]/i.test(rest) ? takeDie(Roll.create(term)) : new ParentheticalTerm({ term });

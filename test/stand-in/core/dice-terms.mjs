@@ -246,7 +246,10 @@ export class DiceTerm extends RollTerm {
 
   async roll() {
     if (this.results.length >= 1000) throw new Error(`${this.formula} rolled too many dice`);
-    const result = { result: this.randomFace(), active: true };
+    const result = {
+      result: (this.resolver && (await this.resolver.resolveResult(this))) ?? this.randomFace(),
+      active: true,
+    };
     this.results.push(result);
     return result;
   }
@@ -392,5 +395,53 @@ export class Die extends DiceTerm {
   }
   countFailures(modifier) {
     this._count(readCondition(modifier, 1), "failure");
+  }
+}
+
+/** `{1d6, 1d8}kh`: each member's total is one result, which the modifiers keep, drop or count. */
+export class PoolTerm extends RollTerm {
+  constructor({ terms = [], modifiers = [], rolls, results = [], options } = {}) {
+    super({ options });
+    Object.assign(this, { terms, modifiers, results });
+    this.rolls = rolls?.length ? rolls.map(reviveRoll) : terms.map((term) => Roll.create(term));
+  }
+
+  static SERIALIZE_ATTRIBUTES = ["terms", "modifiers", "rolls", "results"];
+  get _innerRolls() {
+    return this.rolls;
+  }
+  get dice() {
+    return this.rolls.flatMap((roll) => roll.dice);
+  }
+  get expression() {
+    return `{${this.terms.join(",")}}${this.modifiers.join("")}`;
+  }
+  get isDeterministic() {
+    return this.rolls.every((roll) => roll.isDeterministic);
+  }
+  get values() {
+    return this.results.filter((r) => r.active).map((r) => r.result);
+  }
+  get total() {
+    return this._evaluated ? new Die({ results: this.results }).total : undefined;
+  }
+
+  #collect() {
+    this.results = this.rolls.map((roll) => ({ result: roll.total, active: true }));
+    const die = new Die({ results: this.results });
+    for (const modifier of this.modifiers) {
+      const name = modifier.match(/^([kd][hl]?|c[sf])/i)?.[0].toLowerCase();
+      if (name) die[Die.MODIFIERS[name]](modifier);
+    }
+    return this;
+  }
+
+  _evaluateSync(options) {
+    super._evaluateSync(options);
+    return this.#collect();
+  }
+  async _evaluateAsync(options) {
+    await super._evaluateAsync(options);
+    return this.#collect();
   }
 }

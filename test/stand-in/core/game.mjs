@@ -2,9 +2,11 @@
 import { instances } from "./application.mjs";
 import * as collections from "./collections.mjs";
 import * as database from "./database.mjs";
+import { ClipboardHelper } from "./files.mjs";
 import { Localization } from "./i18n.mjs";
 import { Link, Socket } from "./link.mjs";
 import { abandonPending } from "./pending.mjs";
+import { release } from "./release.mjs";
 import { ClientKeybindings, ClientSettings, registerCoreSettings } from "./settings.mjs";
 import { CORE_STRINGS } from "./strings.mjs";
 import { GameTime } from "./time.mjs";
@@ -24,7 +26,7 @@ export const WORLD_COLLECTIONS = {
 };
 
 /** The applications of `ui` that stay on screen. */
-const INTERFACE = ["chat", "combat"];
+const INTERFACE = ["chat", "combat", "controls", "players"];
 
 export class Game {
   #connect;
@@ -40,12 +42,14 @@ export class Game {
     this.#join();
   }
 
-  version = "13.351";
-  release = { generation: 13, build: 351, version: this.version };
+  version = release.version;
+  release = release;
   world = { id: "world", title: "World", flags: {} };
   modules = new Collection();
   packs = new Collection();
   collections = new Collection();
+  clipboard = new ClipboardHelper();
+  _saved = [];
   i18n = new Localization();
   keybindings = new ClientKeybindings();
   settings = new ClientSettings();
@@ -99,6 +103,8 @@ export class Game {
   async _rejoin() {
     const staying = INTERFACE.map((name) => ui[name]);
     await Promise.all([...instances.values()].filter((app) => !staying.includes(app)).map((app) => app.close()));
+    ui.context?.close();
+    this._saved = [];
     const announceSettings = this.#join();
     this.#loadDocuments();
     announceSettings();
@@ -124,7 +130,7 @@ export class Game {
   async #show() {
     await this.scenes.active?.view();
     this._link.resume();
-    if (!this._solo) await Promise.all(INTERFACE.map((name) => ui[name].render({ force: true })));
+    if (!this._solo) await Promise.all(INTERFACE.map((name) => ui[name].render({ force: true, reset: true })));
   }
 
   #setOnline(ids) {
@@ -132,6 +138,7 @@ export class Game {
     this._online = new Set(ids);
     for (const user of this.users.filter(({ id }) => changed.has(id)))
       Hooks.callAll("userConnected", user, user.active);
+    ui.players.render();
   }
 
   async #loadLanguages() {

@@ -9,6 +9,7 @@ import { ChatMessage } from "./chat.mjs";
 import * as collections from "./collections.mjs";
 import { CombatTracker } from "./combat-tracker.mjs";
 import { Combat, Combatant, CombatantGroup } from "./combat.mjs";
+import { ContextMenu } from "./context-menu.mjs";
 import * as CONST from "./constants.mjs";
 import { DataModel, TypeDataModel } from "./data-model.mjs";
 import { DialogV2 } from "./dialog.mjs";
@@ -16,16 +17,23 @@ import * as diceTerms from "./dice-terms.mjs";
 import { Document } from "./document.mjs";
 import { EmbeddedCollection, EmbeddedCollectionField } from "./embedded.mjs";
 import * as dataFields from "./fields.mjs";
+import { readTextFromFile, saveDataToFile } from "./files.mjs";
 import * as formInputs from "./form-inputs.mjs";
 import { Game, WORLD_COLLECTIONS } from "./game.mjs";
-import { SquareGrid } from "./grid.mjs";
+import { BaseGrid, GridlessGrid, HexagonalGrid, SquareGrid } from "./grid.mjs";
 import { Hooks } from "./hooks.mjs";
 import { Localization } from "./i18n.mjs";
 import * as inert from "./inert.mjs";
 import * as library from "./library-documents.mjs";
 import { Notifications } from "./notifications.mjs";
+import { Players, SceneControls, TokenHUD } from "./panels.mjs";
 import { PrototypeToken } from "./prototype-token.mjs";
+import { setGeneration } from "./release.mjs";
+import { RollResolver } from "./roll-resolver.mjs";
+import { RollTable, TableResult } from "./roll-table.mjs";
 import { Roll } from "./roll.mjs";
+import { Ruler, TokenRuler } from "./rulers.mjs";
+import { SceneConfig } from "./scene-config.mjs";
 import { Scene, TokenDocument } from "./scene.mjs";
 import { SettingsConfig } from "./settings-config.mjs";
 import { ActorSheetV2, DocumentSheetConfig, DocumentSheetV2, ItemSheetV2 } from "./sheets.mjs";
@@ -35,6 +43,7 @@ import { CalendarData, SIMPLIFIED_GREGORIAN_CALENDAR_CONFIG } from "./time.mjs";
 import { User } from "./user.mjs";
 import * as allUtils from "./utils.mjs";
 import * as uuid from "./uuid.mjs";
+import { ClockwiseSweepPolygon, WallDocument } from "./walls.mjs";
 
 // Names that are the stand-in's own are kept out of the namespace.
 const { script, ...terms } = diceTerms;
@@ -50,9 +59,12 @@ const documents = {
   Combatant,
   CombatantGroup,
   Item,
+  RollTable,
   Scene,
+  TableResult,
   TokenDocument,
   User,
+  WallDocument,
   ...library,
 };
 const baseDocuments = Object.fromEntries(Object.values(documents).map((cls) => [`Base${cls.documentName}`, cls]));
@@ -64,16 +76,24 @@ function createNamespace() {
     applications: {
       api: { ApplicationV2, Dialog: DialogV2, DialogV2, DocumentSheetV2, HandlebarsApplicationMixin },
       apps: { DocumentSheetConfig },
+      dice: { RollResolver },
       elements: { AbstractFormInputElement },
       fields: inputs,
       handlebars: { getTemplate, loadTemplates, renderTemplate, ...helpers },
+      hud: { TokenHUD },
       instances,
       settings: { SettingsConfig },
       sidebar: { tabs: { ChatLog, CombatTracker } },
-      sheets: { ActorSheetV2, ItemSheetV2 },
-      ux: { FormDataExtended, TextEditor },
+      sheets: { ActorSheetV2, ItemSheetV2, SceneConfig },
+      ui: { Players, SceneControls },
+      ux: { ContextMenu, FormDataExtended, TextEditor },
     },
-    canvas: { layers: { TokenLayer }, placeables: { Token } },
+    canvas: {
+      geometry: { ClockwiseSweepPolygon },
+      interaction: { Ruler },
+      layers: { TokenLayer },
+      placeables: { Token, tokens: { TokenRuler } },
+    },
     data: {
       CalendarData,
       PrototypeToken,
@@ -84,9 +104,9 @@ function createNamespace() {
     },
     dice: { Roll, terms },
     documents: { ...documents, ...baseDocuments, collections },
-    grid: { SquareGrid },
+    grid: { BaseGrid, GridlessGrid, HexagonalGrid, SquareGrid },
     helpers: { Hooks, Localization },
-    utils: { ...utils, ...uuid },
+    utils: { ...utils, ...uuid, readTextFromFile, saveDataToFile },
   });
 }
 
@@ -105,9 +125,23 @@ function createConfig() {
   return [
     inert.config,
     {
+      Canvas: {
+        polygonBackends: Object.fromEntries(
+          ["light", "move", "sight", "sound"].map((type) => [type, ClockwiseSweepPolygon]),
+        ),
+        rulerClass: Ruler,
+      },
       ChatMessage: { template: "templates/sidebar/chat-message.hbs" },
       Combat: { initiative: { formula: "1d20", decimals: 2 } },
       Dice: {
+        fulfillment: {
+          dice: Object.fromEntries([4, 6, 8, 10, 12, 20, 100].map((n) => [`d${n}`, { label: `d${n}`, icon: "" }])),
+          methods: {
+            mersenne: { label: "Digital Roll", interactive: false },
+            manual: { label: "Manual Input", interactive: true, icon: '<i class="fa-solid fa-keyboard"></i>' },
+          },
+          defaultMethod: "",
+        },
         functions: {},
         randomUniform: Math.random,
         rolls: [Roll],
@@ -118,7 +152,7 @@ function createConfig() {
         ),
       },
       TextEditor: { enrichers: [] },
-      Token: { objectClass: Token },
+      Token: { objectClass: Token, rulerClass: TokenRuler },
       compatibility: { excludePatterns: [] },
       compendium: { uuidRedirects: {} },
       queries: {},
@@ -138,14 +172,16 @@ function createConfig() {
         worldCalendarClass: CalendarData,
         worldCalendarConfig: SIMPLIFIED_GREGORIAN_CALENDAR_CONFIG,
       },
-      ui: { chat: ChatLog, combat: CombatTracker },
-      ux: { TextEditor },
+      ui: { chat: ChatLog, combat: CombatTracker, controls: SceneControls, players: Players },
+      ux: { ContextMenu, TextEditor },
     },
   ].reduce((config, layer) => utils.mergeObject(config, layer), Object.fromEntries(perDocument));
 }
 
 /** Define the globals that a package expects to find when its scripts are imported. */
 export function install(environment) {
+  setGeneration(13);
+  DocumentSheetConfig.registerSheet(Scene, "core", SceneConfig);
   Handlebars.registerHelper(helpers);
   Object.assign(globalThis, documents, inert.globals, {
     CONST,

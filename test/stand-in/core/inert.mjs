@@ -64,7 +64,7 @@ export const namespaces = {
       ),
     },
     sidebar: { apps: classes(["Compendium"], Panel), tabs: classes(["ItemDirectory"], Panel) },
-    ux: classes(["ContextMenu", "DragDrop", "SearchFilter", "Tabs"], Widget),
+    ux: classes(["DragDrop", "SearchFilter", "Tabs"], Widget),
   },
   appv1: { api: appv1, sheets: classes(["ActorSheet", "ItemSheet", "JournalSheet"], Unavailable) },
   canvas: {
@@ -73,11 +73,10 @@ export const namespaces = {
     perception: { DetectionMode },
     placeables: {
       ...classes(["AmbientLight", "MeasuredTemplate", "Note"], Unavailable),
-      tokens: classes(["TokenRuler"], Unavailable),
     },
   },
   data: { ...classes(["TerrainData"], EmptyModel), regionBehaviors: { RegionBehaviorType } },
-  dice: { terms: classes(["Coin", "PoolTerm"], Unavailable) },
+  dice: { terms: classes(["Coin"], Unavailable) },
   documents: classes(["Adventure", "RegionBehavior"], Unavailable),
   helpers: {
     interaction: {

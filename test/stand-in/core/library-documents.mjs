@@ -1,4 +1,4 @@
-// Journals, tables, macros and folders: stored and readable, with no behaviour of their own.
+// Journals, macros and folders: stored and readable, with no behaviour of their own.
 import { Document, common } from "./document.mjs";
 import { EmbeddedCollectionField } from "./embedded.mjs";
 import * as f from "./fields.mjs";
@@ -29,11 +29,6 @@ const namedDocument = (metadata, extraFields) =>
 
 export class JournalEntry extends namedDocument({ name: "JournalEntry", collection: "journal" }, () => ({
   pages: new EmbeddedCollectionField(JournalEntryPage),
-})) {}
-
-export class RollTable extends namedDocument({ name: "RollTable", collection: "tables" }, () => ({
-  formula: new f.StringField(),
-  results: new f.ArrayField(new f.ObjectField()),
 })) {}
 
 export class Macro extends namedDocument({ name: "Macro", collection: "macros" }, () => ({

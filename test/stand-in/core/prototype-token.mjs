@@ -2,6 +2,7 @@
 import { DEFAULT_TOKEN, TOKEN_DISPOSITIONS } from "./constants.mjs";
 import { DataModel } from "./data-model.mjs";
 import * as f from "./fields.mjs";
+import { is14 } from "./release.mjs";
 
 export const number = (initial) => new f.NumberField({ required: true, nullable: false, initial });
 
@@ -13,6 +14,7 @@ export function tokenSchema() {
     actorLink: new f.BooleanField(),
     width: number(1),
     height: number(1),
+    ...(is14() && { depth: number(1) }),
     rotation: number(0),
     displayName: number(0),
     displayBars: number(0),

@@ -1,8 +1,11 @@
 // Roll: a formula, its terms and its result.
 import { parseFormula, totalOf } from "./dice-parser.mjs";
 import { DiceTerm, NumericTerm, OperatorTerm, RollTerm } from "./dice-terms.mjs";
+import { RollResolver } from "./roll-resolver.mjs";
 import { renderTemplate } from "./templates.mjs";
 import { deepClone, getProperty } from "./utils.mjs";
+
+const diceIn = (term) => [...(term.dice ?? []), ...(term instanceof DiceTerm ? [term] : [])];
 
 export class Roll {
   constructor(formula = "", data = {}, options = {}) {
@@ -12,6 +15,7 @@ export class Roll {
     this.resetFormula();
   }
 
+  static DICE_CONFIGURATION_SETTING = "diceConfiguration";
   static CHAT_TEMPLATE = "templates/dice/roll.hbs";
   static TOOLTIP_TEMPLATE = "templates/dice/tooltip.hbs";
 
@@ -57,6 +61,16 @@ export class Roll {
     return terms.filter((term, i) => !dangling(term, i));
   }
 
+  /** The dice among the terms that this user has chosen to enter by hand, or by another interactive method. */
+  static identifyFulfillableTerms(terms) {
+    const { methods, defaultMethod } = CONFIG.Dice.fulfillment;
+    const chosen = game.settings.get("core", this.DICE_CONFIGURATION_SETTING);
+    return terms.flatMap(diceIn).filter((term) => {
+      const method = chosen[term.denomination] || chosen.default || defaultMethod;
+      return methods[method]?.interactive && (method !== "manual" || game.user.hasPermission("MANUAL_ROLLS"));
+    });
+  }
+
   static fromTerms(terms, options = {}) {
     const states = new Set(terms.filter((term) => !(term instanceof OperatorTerm)).map((term) => term._evaluated));
     if (states.size > 1) throw new Error("Roll.fromTerms needs terms that are all evaluated or all unevaluated");
@@ -81,7 +95,7 @@ export class Roll {
   }
 
   get dice() {
-    return this.terms.flatMap((term) => [...(term.dice ?? []), ...(term instanceof DiceTerm ? [term] : [])]);
+    return this.terms.flatMap(diceIn);
   }
   get formula() {
     return this.constructor.getFormula(this.terms);
@@ -126,7 +140,15 @@ export class Roll {
   }
 
   async evaluate(options = {}) {
-    for (const term of this._beginEvaluation()) await term.evaluate(options);
+    const terms = this._beginEvaluation();
+    const interactive = options.allowInteractive !== false && !options.maximize && !options.minimize;
+    const typed = interactive ? this.constructor.identifyFulfillableTerms(terms).filter((term) => !term.resolver) : [];
+    const resolver = typed.length ? new RollResolver(this) : null;
+    for (const term of typed)
+      Object.defineProperty(Object.assign(term, { method: "manual" }), "resolver", { value: resolver });
+    await resolver?.awaitFulfillment(typed);
+    for (const term of terms) await term.evaluate(options);
+    await resolver?.close();
     this._total = this._evaluateTotal();
     return this;
   }
@@ -165,7 +187,7 @@ export class Roll {
   }
 
   async toMessage(data = {}, { rollMode = game.settings.get("core", "rollMode"), create = true } = {}) {
-    if (!this._evaluated) await this.evaluate();
+    if (!this._evaluated) await this.evaluate({ allowInteractive: !rollMode.startsWith("blind") });
     const source = foundry.utils.mergeObject({ content: String(this.total), sound: CONFIG.sounds.dice }, data);
     const message = new ChatMessage.implementation({ ...source, rolls: [this] });
     if (create) return ChatMessage.create(message.toObject(), { rollMode });

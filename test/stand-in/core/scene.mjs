@@ -1,12 +1,15 @@
 // Scene, its tokens, and the delta that gives an unlinked token an actor of its own.
-import { GRID_TYPES, TOKEN_DISPOSITIONS } from "./constants.mjs";
+import { GRID_TYPES, TOKEN_DISPOSITIONS, TOKEN_SHAPES } from "./constants.mjs";
 import { DataModel, hide, overwriteSource } from "./data-model.mjs";
 import { Document, common } from "./document.mjs";
 import { EmbeddedCollectionField } from "./embedded.mjs";
 import * as f from "./fields.mjs";
-import { SquareGrid } from "./grid.mjs";
+import { centerOn, offsetsOn, sizeOn } from "./footprint.mjs";
+import { createGrid } from "./grid.mjs";
 import { number, tokenSchema } from "./prototype-token.mjs";
+import { is14 } from "./release.mjs";
 import { deepClone, getProperty, mergeObject, objectsEqual } from "./utils.mjs";
+import { WallDocument, collisions } from "./walls.mjs";
 
 /** Differences from the base actor. A changed item or effect is stored whole, a removed one as a tombstone. */
 export class ActorDelta extends DataModel {
@@ -99,6 +102,7 @@ export class TokenDocument extends Document {
       x: number(0),
       y: number(0),
       elevation: number(0),
+      shape: number(TOKEN_SHAPES.RECTANGLE_1),
       hidden: new f.BooleanField(),
     };
   }
@@ -154,13 +158,37 @@ export class TokenDocument extends Document {
   hasStatusEffect(statusId) {
     return this.actor?.statuses.has(statusId) ?? false;
   }
-  getSize() {
-    return { width: this.width * this.parent.grid.size, height: this.height * this.parent.grid.size };
+
+  _placed(data = {}) {
+    const { x = this.x, y = this.y, elevation = this.elevation } = data;
+    const { width = this.width, height = this.height, depth = this.depth, shape = this.shape } = data;
+    return { x, y, elevation, width, height, depth, shape };
   }
 
-  getCenterPoint({ x = this.x, y = this.y, elevation = this.elevation } = {}) {
-    const { width, height } = this.getSize();
-    return { x: x + width / 2, y: y + height / 2, elevation };
+  getSize(data) {
+    return sizeOn(this.parent.grid, this._placed(data));
+  }
+
+  getCenterPoint(data) {
+    const token = this._placed(data);
+    return { ...centerOn(this.parent.grid, token), elevation: token.elevation };
+  }
+
+  /** In Foundry 14 the spaces have a layer `k`, and those that a wall cuts off from the token's centre are left out. */
+  getOccupiedGridSpaceOffsets(data) {
+    const [token, { grid }] = [this._placed(data), this.parent];
+    const offsets = offsetsOn(grid, token);
+    if (!is14()) return offsets;
+    const center = centerOn(grid, token);
+    const lowest = Math.floor(token.elevation / grid.distance);
+    return offsets
+      .filter(
+        (offset) =>
+          offsets.length === 1 || !collisions(this.parent, center, grid.getCenterPoint(offset), "move").length,
+      )
+      .flatMap((offset) =>
+        Array.from({ length: Math.ceil(token.depth) || 1 }, (_, k) => ({ ...offset, k: lowest + k })),
+      );
   }
 
   getBarAttribute(barName, { alternative } = {}) {
@@ -180,6 +208,7 @@ export class TokenDocument extends Document {
   static async _onDeleteOperation(tokens, operation, user) {
     for (const token of tokens) {
       token._object?.release();
+      if (canvas.hud.token.document === token) canvas.hud.token.close();
       for (const { targets } of game.users) targets.delete(token._object);
     }
     for (const combat of user.isSelf ? game.combats : []) {
@@ -201,12 +230,26 @@ export class Scene extends Document {
       width: number(4000),
       height: number(3000),
       grid: new f.SchemaField({
-        type: new f.NumberField({ initial: GRID_TYPES.SQUARE, choices: [GRID_TYPES.SQUARE] }),
+        type: new f.NumberField({ initial: GRID_TYPES.SQUARE, choices: Object.values(GRID_TYPES) }),
         size: number(100),
         distance: number(() => game.system.grid.distance),
         units: new f.StringField({ initial: () => game.system.grid.units }),
       }),
+      environment: new f.SchemaField({
+        darknessLevel: new f.AlphaField({ initial: 0 }),
+        darknessLock: new f.BooleanField(),
+        globalLight: new f.SchemaField({
+          enabled: new f.BooleanField(),
+          alpha: new f.AlphaField({ initial: 0.5 }),
+          bright: new f.BooleanField(),
+          color: new f.ColorField(),
+          luminosity: number(0),
+          darkness: new f.SchemaField({ min: new f.AlphaField({ initial: 0 }), max: new f.AlphaField() }),
+        }),
+      }),
+      tokenVision: new f.BooleanField({ initial: true }),
       tokens: new EmbeddedCollectionField(TokenDocument),
+      walls: new EmbeddedCollectionField(WallDocument),
     };
   }
 
@@ -215,7 +258,7 @@ export class Scene extends Document {
   }
 
   prepareBaseData() {
-    this.grid = new SquareGrid({ ...this._source.grid, diagonals: game.settings.get("core", "gridDiagonals") });
+    this.grid = createGrid({ ...this._source.grid, diagonals: game.settings.get("core", "gridDiagonals") });
   }
 
   async view() {

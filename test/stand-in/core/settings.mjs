@@ -88,6 +88,8 @@ export class ClientKeybindings {
 export function registerCoreSettings(settings) {
   const register = (key, scope, type, fallback) => settings.register("core", key, { scope, type, default: fallback });
   register("rollMode", "client", String, CONST.DICE_ROLL_MODES.PUBLIC);
+  register("diceConfiguration", "client", Object, {});
+  register("permissions", "world", Object, {});
   register("uiConfig", "client", Object, { colorScheme: { applications: "", interface: "" } });
   register("collectionSortingModes", "client", Object, {});
   register("combatTrackerConfig", "world", Object, { skipDefeated: false });

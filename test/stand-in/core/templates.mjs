@@ -12,7 +12,7 @@ const CORE_TEMPLATES = {
   "templates/dice/tooltip.hbs": `<div class="dice-tooltip">{{#each parts}}<section>{{formula}}: {{total}}</section>{{/each}}</div>`,
   "templates/generic/form-footer.hbs": `<footer class="form-footer">{{#each buttons}}
     <button type="{{ifThen type type 'submit'}}" class="{{cssClass}}" {{#if name}}name="{{name}}"{{/if}}
-      {{#if action}}data-action="{{action}}"{{/if}} {{disabled disabled}}>{{localize label}}</button>
+      {{#if action}}data-action="{{action}}"{{/if}} {{disabled disabled}}>{{#if icon}}<i class="{{icon}}" inert></i> {{/if}}{{localize label}}</button>
   {{/each}}</footer>`,
   "templates/generic/tab-navigation.hbs": `<nav class="sheet-tabs tabs">{{#each tabs}}
     <a class="{{cssClass}}" data-action="tab" data-group="{{group}}" data-tab="{{id}}">{{localize label}}</a>

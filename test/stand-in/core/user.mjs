@@ -48,6 +48,11 @@ export class User extends Document {
     for (const token of changed) Hooks.callAll("targetToken", this, token, targets.has(token));
   }
 
+  _onUpdate(changes, options, userId) {
+    super._onUpdate(changes, options, userId);
+    if (["name", "role", "color", "character"].some((key) => key in changes)) ui.players.render();
+  }
+
   can(action) {
     return action in USER_PERMISSIONS ? this.hasPermission(action) : this.hasRole(action);
   }
@@ -55,7 +60,8 @@ export class User extends Document {
     return user === this ? LEVELS.OWNER : LEVELS.NONE;
   }
   hasPermission(name) {
-    return this.permissions[name] ?? this.role >= USER_PERMISSIONS[name].defaultRole;
+    const roles = game.settings.get("core", "permissions")[name];
+    return this.permissions[name] ?? roles?.includes(this.role) ?? this.role >= USER_PERMISSIONS[name].defaultRole;
   }
   hasRole(role) {
     return this.role >= (USER_ROLES[role] ?? role);

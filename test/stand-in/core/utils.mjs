@@ -166,6 +166,42 @@ export function debounce(callback, delay) {
   };
 }
 
+/** Runs at most `max` tasks at once, in the order given. */
+export class Semaphore {
+  #waiting = [];
+  active = 0;
+
+  constructor(max = 1) {
+    this.max = max;
+  }
+
+  get remaining() {
+    return this.#waiting.length;
+  }
+  clear() {
+    this.#waiting = [];
+  }
+
+  add(task, ...args) {
+    return new Promise((resolve) => {
+      this.#waiting.push(async () => {
+        const result = (async () => task(...args))();
+        resolve(result);
+        await result.catch(() => {});
+      });
+      this.#next();
+    });
+  }
+
+  async #next() {
+    if (this.active >= this.max || !this.remaining) return;
+    this.active++;
+    await this.#waiting.shift()();
+    this.active--;
+    this.#next();
+  }
+}
+
 export const escapeHTML = (text) => Handlebars.escapeExpression(String(text));
 
 export function parseHTML(html) {

@@ -2,7 +2,7 @@
 import Handlebars from "handlebars";
 import { JSDOM, VirtualConsole } from "jsdom";
 
-const PAGE = `<!doctype html><body><aside id="tooltip"></aside><ol id="notifications"></ol><aside id="sidebar"></aside><div id="ui-middle"><header id="ui-top"></header></div></body>`;
+const PAGE = `<!doctype html><body><aside id="tooltip"></aside><ol id="notifications"></ol><aside id="ui-left"></aside><aside id="sidebar"></aside><div id="ui-middle"><header id="ui-top"></header></div></body>`;
 
 const LOWER_CASE_GLOBALS = ["window", "document", "customElements", "getComputedStyle", "matchMedia", "navigator"];
 

@@ -36,6 +36,14 @@ function mergeDocument(source, changes) {
   }
 }
 
+/** Gives an id to each document that lacks one, as a world written by hand may, so that all clients agree on it. */
+export function giveIds(sources) {
+  for (const source of sources) {
+    source._id ??= Array.from({ length: 16 }, () => Math.floor(Math.random() * 36).toString(36)).join("");
+    for (const key of Object.values(EMBEDDED)) if (Array.isArray(source[key])) giveIds(source[key]);
+  }
+}
+
 /** One collection. In an unlinked token's delta, `inherited` holds the base actor's members. */
 class Members {
   constructor(list, inherited = []) {
@@ -88,7 +96,7 @@ export class Store {
       const [name, id] = parts.slice(i);
       found =
         found && name === "Actor"
-          ? { source: found.source.delta, base: this.#members("Actor").edit(id) }
+          ? { source: (found.source.delta ??= {}), base: this.#members("Actor").edit(id) }
           : { source: this.#members(name, found).edit(id) };
     }
     return found;
@@ -98,7 +106,7 @@ export class Store {
   apply({ action, documentName, parentUuid, payloads, options }) {
     const parent = this.#find(parentUuid);
     if (parent && documentName === "Actor")
-      return payloads.forEach(({ _id, _stats, ...change }) => mergeDocument(parent.source.delta, change));
+      return payloads.forEach(({ _id, _stats, ...change }) => mergeDocument((parent.source.delta ??= {}), change));
 
     const members = this.#members(documentName, parent);
     for (const id of payloads.map((payload) => payload._id ?? payload)) {

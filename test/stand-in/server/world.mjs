@@ -1,6 +1,6 @@
 // The server that all clients share: it stores the world, puts writes in one order and passes messages on.
 // Everything that crosses it is JSON text, delivered in a later task.
-import { Store } from "./store.mjs";
+import { Store, giveIds } from "./store.mjs";
 
 export const emptyWorld = () => ({ documents: {}, settings: {}, time: 0 });
 
@@ -29,6 +29,7 @@ export class World {
 
   /** What a client loads when it joins. */
   snapshot() {
+    Object.values(this.data.documents).forEach(giveIds);
     return JSON.stringify({ ...this.data, online: this.online });
   }
 
