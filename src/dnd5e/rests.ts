@@ -44,6 +44,17 @@ export interface RestDialog {
   actor: Actor5e;
   config: RestConfig;
   render(): unknown;
+  close(): unknown;
+}
+
+/** Adds a type of rest, with its button on every sheet. Returns the function that takes it away again. */
+export function addRestType(type: string, definition: RestType): () => void {
+  CONFIG.DND5E.restTypes[type] = definition;
+  return () => {
+    // The system would throw on finishing a rest of a type that it no longer knows.
+    for (const dialog of openRestDialogs()) if (dialog.config.type === type) dialog.close();
+    Reflect.deleteProperty(CONFIG.DND5E.restTypes, type);
+  };
 }
 
 /** The rest dialogs that are open on this client. */

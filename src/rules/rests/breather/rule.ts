@@ -1,5 +1,5 @@
 import { isCreature, isGroup, type Activity, type Actor5e } from "../../../dnd5e/documents";
-import { openRestDialogs, type RestConfig } from "../../../dnd5e/rests";
+import { addRestType, openRestDialogs, type RestConfig } from "../../../dnd5e/rests";
 import { rollerOf, type ProcessConfig } from "../../../dnd5e/rolls";
 import type { Changes } from "../../../foundry/module";
 import { stringKey, t } from "../../../foundry/text";
@@ -15,15 +15,14 @@ import { breakBreathers, BREATHERS_IN_A_SHORT_REST, completesShortRest, dieSpent
 const MINUTES = 10;
 
 function registerRestType(on: On): void {
-  const { restTypes } = CONFIG.DND5E;
-  restTypes.breather = {
+  const remove = addRestType("breather", {
     label: t("breather.name"),
     icon: "fa-solid fa-wind",
     duration: { normal: MINUTES, gritty: MINUTES, epic: MINUTES },
-    dialogClass: restTypes.short?.dialogClass,
+    dialogClass: CONFIG.DND5E.restTypes.short?.dialogClass,
     chat: stringKey("breather.result"),
-  };
-  on.stop(() => delete restTypes.breather);
+  });
+  on.stop(remove);
 }
 
 function refuseInFight({ actor, config }: Rest): false | undefined {
