@@ -2,6 +2,7 @@
 import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
 import { canAct } from "../../dnd5e/statuses";
 import { t } from "../../foundry/text";
+import { AT_DEATHS_DOOR } from "../falling/marks";
 
 /** A token on a scene. */
 export type Piece = TokenDocument.Implementation & { parent: Scene.Implementation; uuid: string };
@@ -26,6 +27,21 @@ export function tokenOf(actor: Actor5e | null | undefined): Piece | undefined {
 /** The tokens that this user has targeted. */
 export const targetedTokens = (): Piece[] => [...game.user.targets].flatMap(({ document }) => asPiece(document) ?? []);
 
+/** Does something with one token as this user's only target, then gives them back the targets they had. */
+export async function withTarget<Result>(token: Piece, work: () => Promise<Result>): Promise<Result> {
+  const aim = (tokens: Piece[]): void => {
+    for (const old of [...game.user.targets]) old.setTarget(false, { releaseOthers: false });
+    for (const { object } of tokens) object?.setTarget(true, { releaseOthers: false });
+  };
+  const before = targetedTokens();
+  aim([token]);
+  try {
+    return await work();
+  } finally {
+    aim(before);
+  }
+}
+
 /** 1 for the party's side, -1 for its foes (secret ones too), 0 for the neutral. */
 const sideOf = (token: Piece): number => Math.sign(token.disposition ?? 0);
 
@@ -36,7 +52,7 @@ export const areEnemies = (a: Piece, b: Piece): boolean => sideOf(a) * sideOf(b)
 /** The system marks nobody at 0 hit points, so the number counts too: only Death's Door keeps a creature up there. */
 export function isUp(actor: Creature): boolean {
   const { value, max } = actor.system.attributes.hp;
-  return canAct(actor) && (value > 0 || !max || actor.statuses.has("deathsDoor"));
+  return canAct(actor) && (value > 0 || !max || actor.statuses.has(AT_DEATHS_DOOR));
 }
 
 /** The dead, the incapacitated, the neutral and the hidden threaten nobody. */

@@ -1,0 +1,152 @@
+import { attackModesOf, attackTypeOf, isAtHand, meleeAttacksOf, reachOf } from "../../../dnd5e/attacks";
+import type { Activity, Message5e } from "../../../dnd5e/documents";
+import { dataOf } from "../../../foundry/actions";
+import { refuse } from "../../../foundry/notify";
+import { t } from "../../../foundry/text";
+import { defineRule } from "../../../rulebook/rule";
+import { Card } from "../../../table/cards";
+import { fighterOf } from "../../../table/fight";
+import {
+  creatureOf,
+  creaturesWithin,
+  isConcealed,
+  isUp,
+  isWalledOff,
+  isWithin,
+  publicName,
+  shownName,
+  threatens,
+  tokenAt,
+  type Piece,
+} from "../../../table/space";
+import { hasReaction, spendReaction, touchesReaction, wasFirstAttack } from "../../../table/turn-record";
+import { progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
+import { rulingActions, rulingView, standing, watchFumbles, type Fumble, type Fumbled } from "./fumble";
+
+interface Opening {
+  /** Each enemy that had the attacker in reach, with the UUIDs of the attacks that reached. */
+  enemies: { token: string; attacks: string[] }[];
+  noSneakAttack: boolean;
+  fight?: { id: string | null; round: number };
+}
+
+/** No creature's reach is longer. */
+const LONGEST_REACH_FEET = 100;
+
+/** Anyone can strike a neighbour, whatever is on their sheet. */
+const UNARMED_FEET = 5;
+
+const isFirstAttackOnly = (): boolean => fumbleOpening.variant !== "any-weapon";
+
+function applies(attack: Message5e): boolean {
+  const type = attackTypeOf(attack);
+  return isFirstAttackOnly() ? !!type?.startsWith("m") && wasFirstAttack(attack) : type === "mwak";
+}
+
+function attacksOf(enemy: Piece): Activity[] {
+  const actor = creatureOf(enemy);
+  const carried = actor ? meleeAttacksOf(actor) : [];
+  // Some players never mark a weapon as equipped.
+  const marksWeapons = carried.some(({ item }) => item.system.equipped && item.identifier !== "unarmed-strike");
+  return isFirstAttackOnly() && marksWeapons ? carried.filter(({ item }) => isAtHand(item)) : carried;
+}
+
+function enemiesInReachOf(attacker: Piece): Opening["enemies"] {
+  return creaturesWithin(attacker, LONGEST_REACH_FEET).flatMap((enemy) => {
+    if (!threatens(enemy, attacker)) return [];
+    const attacks = attacksOf(enemy).filter((attack) => isWithin(enemy, attacker, reachOf(attack)));
+    const reaches =
+      (attacks.length || isWithin(enemy, attacker, UNARMED_FEET)) && !isWalledOff(enemy, attacker, "move");
+    return reaches ? { token: enemy.uuid, attacks: attacks.map(({ uuid }) => uuid) } : [];
+  });
+}
+
+async function describe({ attack, attacker }: Fumbled): Promise<{ details: Opening; summary: string }> {
+  const combat = fighterOf(attack.getAssociatedActor())?.parent;
+  return {
+    summary: t("fumble-opening.opened", { name: attacker ? publicName(attacker) : attack.alias }),
+    details: {
+      enemies: attacker ? enemiesInReachOf(attacker) : [],
+      noSneakAttack: isFirstAttackOnly(),
+      fight: combat ? { id: combat.id, round: combat.round } : undefined,
+    },
+  };
+}
+
+/** Why the enemy cannot reply now, if it cannot. Play does not wait for a reply, so the offer outlasts the turn. */
+function obstacleTo(enemy: Piece, { fight }: Opening): string | undefined {
+  const actor = creatureOf(enemy);
+  if (fight && (game.combats.get(fight.id ?? "")?.round ?? Infinity) > fight.round + 1) return t("fumble-opening.late");
+  if (!actor || !isUp(actor)) return t("fumble-opening.unable");
+  return hasReaction(actor) ? undefined : t("fumble-opening.noReaction");
+}
+
+function offeredAttacks(enemy: Piece, { enemies }: Opening): Activity[] {
+  const [actor, offered] = [creatureOf(enemy), enemies.find(({ token }) => token === enemy.uuid)?.attacks];
+  return actor ? meleeAttacksOf(actor).filter(({ uuid }) => offered?.includes(uuid)) : [];
+}
+
+function view(data: Fumble & Opening, card: Message5e): object {
+  const at = tokenAt(data.attacker);
+  const rows = data.enemies.flatMap(({ token }) => {
+    const by = tokenAt(token);
+    if (!at || !by || (isConcealed(by) && !by.isOwner)) return [];
+    const attacks = offeredAttacks(by, data);
+    const label = ({ item, name }: Activity): string =>
+      attacks.filter((other) => other.item === item).length > 1 ? `${item.name}: ${name}` : item.name;
+    return {
+      ...{ token, name: shownName(by), isOwner: by.isOwner, obstacle: obstacleTo(by, data) },
+      progress: progressOf({ card, by, at }),
+      attacks: attacks.map((attack) => ({ uuid: attack.uuid, label: label(attack) })),
+    };
+  });
+  const name = data.attacker ? shownName(at) : (game.messages.get(data.attack)?.alias ?? publicName(undefined));
+  const opened = t("fumble-opening.opened", { name });
+  return { ...rulingView(data, card), opened, rows, placed: !!data.attacker, noSneakAttack: data.noSneakAttack };
+}
+
+function offerAt(control: HTMLElement, card: Message5e): Offer {
+  const [by, at] = [tokenAt(dataOf(control, "token")), tokenAt(standing(openingCard, card).attacker)];
+  return by && at ? { card, by, at } : refuse("request.gone");
+}
+
+async function reply(offer: Offer, attackUuid: string, event: Event): Promise<void> {
+  const data = standing(openingCard, offer.card);
+  const activity = offeredAttacks(offer.by, data).find(({ uuid }) => uuid === attackUuid) ?? refuse("request.gone");
+  const reason = obstacleTo(offer.by, data);
+  if (reason) refuse("fumble-opening.refused", { name: shownName(offer.by), reason });
+  const attackModeOptions = attackModesOf(activity, true);
+  const rolled = await rollAttackFor(offer, {
+    ...{ activity, noSneakAttack: data.noSneakAttack, dialog: { options: { attackModeOptions } } },
+    config: { event, attackMode: attackModeOptions[0]?.value },
+    note: { rule: "fumble-opening", text: t("fumble-opening.reply", { name: publicName(offer.at) }) },
+  });
+  if (rolled) await spendReaction(offer.by.actor);
+}
+
+const openingCard: Card<Fumble & Opening> = new Card<Fumble & Opening>({
+  kind: "opening",
+  rule: "fumble-opening",
+  icon: "fa-person-falling",
+  template: "attacks/opening",
+  view,
+  actions: (data, card) => ({
+    ...rulingActions(openingCard, data, card),
+    reply: (button, event) => reply(offerAt(button, card), dataOf(button, "attack"), event),
+    damage: (button, event) => rollDamageFor(offerAt(button, card), "fumble-opening", event),
+  }),
+});
+
+export const fumbleOpening = defineRule({
+  id: "fumble-opening",
+  needs: ["CONFIG.ChatMessage.documentClass.prototype.getAssociatedRolls"],
+  start(on) {
+    watchFumbles(on, { rule: "fumble-opening", card: openingCard, applies, describe });
+    on.hook(
+      "updateCombatant",
+      (_combatant, changes: object) => void (touchesReaction(changes) && openingCard.redraw()),
+    );
+    on.hook("updateCombat", (_combat, changes: object) => void ("round" in changes && openingCard.redraw()));
+    on.hook("deleteCombat", () => openingCard.redraw());
+  },
+});

@@ -1,0 +1,156 @@
+import { attackModesOf, attackRollOf, attackTypeOf, normalRangeOf, type AmmunitionUse } from "../../../dnd5e/attacks";
+import { itemOf, type Activity, type Message5e } from "../../../dnd5e/documents";
+import type { D20Roll } from "../../../dnd5e/rolls";
+import { isChecked } from "../../../foundry/actions";
+import { refuse } from "../../../foundry/notify";
+import { t } from "../../../foundry/text";
+import { defineRule } from "../../../rulebook/rule";
+import { Card } from "../../../table/cards";
+import { beforeD20 } from "../../../table/d20";
+import {
+  creatureOf,
+  creaturesWithin,
+  isUp,
+  isWalledOff,
+  isWithin,
+  publicName,
+  shownName,
+  tokenAt,
+  type Piece,
+} from "../../../table/space";
+import { wasFirstAttack } from "../../../table/turn-record";
+import { followUpFlag, progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
+import { rulingActions, rulingView, standing, watchFumbles, type Fumble, type Fumbled } from "./fumble";
+
+declare module "../../../dnd5e/rolls" {
+  interface ProcessConfig {
+    /** Why a stray shot's second roll has disadvantage. */
+    strayHindrances?: string[];
+  }
+}
+
+interface Stray {
+  targets: string[];
+  /** How far from its target the shot may land. */
+  feet: number;
+  /** How many creatures it was drawn from. */
+  among: number;
+  victim?: string;
+  /** The GM's call on the crowd or the angle. */
+  difficult?: boolean;
+}
+
+const SCATTER_FEET = { normal: 10, long: 30 };
+
+const applies = (attack: Message5e): boolean => !!attackTypeOf(attack)?.startsWith("r") && wasFirstAttack(attack);
+
+/** A monster at 0 hit points is a corpse, unless it is marked as merely unconscious. */
+function isAlive(token: Piece): boolean {
+  const actor = creatureOf(token);
+  if (!actor || actor.statuses.has("dead")) return false;
+  const { value } = actor.system.attributes.hp;
+  return value > 0 || isUp(actor) || actor.type === "character" || actor.statuses.has("unconscious");
+}
+
+async function drawOne(pool: Piece[]): Promise<Piece | undefined> {
+  if (pool.length < 2) return pool[0];
+  return pool[(await Roll.create(`1d${pool.length}`).evaluate()).total - 1];
+}
+
+function lineFor({ targets, feet, victim }: Stray, nameOf: (token: Piece | undefined) => string): string {
+  if (!targets.length) return t("stray-shot.unplaced");
+  if (!victim) return t("stray-shot.nobody", { feet });
+  return t("stray-shot.strays", { target: nameOf(tokenAt(targets[0])), victim: nameOf(tokenAt(victim)) });
+}
+
+async function describe({ attack, attacker, targets }: Fumbled): Promise<{ details: Stray; summary: string }> {
+  const activity = attack.getAssociatedActivity();
+  const aimedAt = attacker ? targets : [];
+  const range = activity ? normalRangeOf(activity) : Infinity;
+  const isLong = aimedAt.some((target) => attacker && !isWithin(attacker, target, range));
+  const feet = isLong ? SCATTER_FEET.long : SCATTER_FEET.normal;
+  const near = aimedAt.flatMap((target) =>
+    creaturesWithin(target, feet).filter((other) => !isWalledOff(target, other, "move")),
+  );
+  const pool = [...new Set(near)].filter(
+    (other) => other !== attacker && !targets.includes(other) && !other.hidden && isAlive(other),
+  );
+  const victim = (await drawOne(pool))?.uuid;
+  const details = { targets: aimedAt.map(({ uuid }) => uuid), feet, among: pool.length, victim };
+  return { details, summary: lineFor(details, publicName) };
+}
+
+function hindrancesOf({ targets, victim, difficult }: Stray): string[] {
+  const grappled = [...targets, victim].map(tokenAt).find((token) => token?.actor?.statuses.has("grappled"));
+  return [
+    ...(grappled ? [t("stray-shot.grapple", { name: publicName(grappled) })] : []),
+    ...(difficult ? [t("stray-shot.crowd")] : []),
+  ];
+}
+
+function offerOf({ attacker, victim }: Fumble & Stray, card: Message5e): Offer | undefined {
+  const [by, at] = [tokenAt(attacker), tokenAt(victim)];
+  return by && at && { card, by, at };
+}
+
+function view(data: Fumble & Stray, card: Message5e): object {
+  const offer = offerOf(data, card);
+  return {
+    ...rulingView(data, card),
+    line: lineFor(data, shownName),
+    shot: offer && {
+      drawn: t(data.among > 1 ? "stray-shot.drawn" : "stray-shot.onlyOne", { count: data.among, feet: data.feet }),
+      name: shownName(offer.at),
+      isOwner: offer.by.isOwner,
+      difficult: data.difficult,
+      hindrances: hindrancesOf(data).map((reason) => t("d20.disadvantage", { reason })),
+      progress: progressOf(offer),
+    },
+  };
+}
+
+const standingOffer = (card: Message5e): Offer => offerOf(standing(strayCard, card), card) ?? refuse("request.gone");
+
+async function rollSecond(card: Message5e, event: Event): Promise<void> {
+  const [data, offer] = [standing(strayCard, card), standingOffer(card)];
+  const first = game.messages.get(data.attack);
+  const activity = first?.getAssociatedActivity();
+  if (!first || !activity || activity.actor !== offer.by.actor) refuse("request.gone");
+  const { attackMode, ammunition } = attackRollOf(first)?.options ?? {};
+  await rollAttackFor(offer, {
+    ...{ activity, noSneakAttack: true, dialog: { options: { attackModeOptions: attackModesOf(activity, false) } } },
+    config: { event, attackMode, ammunition, uncounted: true, strayHindrances: hindrancesOf(data) },
+    note: { rule: "stray-shot", text: t("stray-shot.second", { name: publicName(offer.at) }) },
+  });
+}
+
+/** It is the same arrow, which the first roll has paid for. */
+function keepAmmunition([roll]: D20Roll[], data?: { subject?: Activity; ammoUpdate?: AmmunitionUse | null }): void {
+  if (!data?.ammoUpdate || followUpFlag.get(roll?.parent)?.rule !== "stray-shot") return;
+  const quantity = itemOf(data.subject?.actor, data.ammoUpdate.id)?.system.quantity ?? 0;
+  Object.assign(data.ammoUpdate, { quantity, destroy: false });
+}
+
+const strayCard: Card<Fumble & Stray> = new Card<Fumble & Stray>({
+  kind: "stray",
+  rule: "stray-shot",
+  icon: "fa-shuffle",
+  template: "attacks/stray",
+  view,
+  actions: (data, card) => ({
+    ...rulingActions(strayCard, data, card),
+    roll: (_button, event) => rollSecond(card, event),
+    damage: (_button, event) => rollDamageFor(standingOffer(card), "stray-shot", event),
+    difficult: (box) => strayCard.write(card, { ...data, difficult: isChecked(box) }),
+  }),
+});
+
+export const strayShot = defineRule({
+  id: "stray-shot",
+  needs: ["CONFIG.ChatMessage.documentClass.prototype.getAssociatedRolls"],
+  start(on) {
+    watchFumbles(on, { rule: "stray-shot", card: strayCard, applies, describe });
+    on(beforeD20, ({ config, disadvantage }) => config.strayHindrances?.forEach((reason) => disadvantage(reason)));
+    on.hook("dnd5e.rollAttack", keepAmmunition);
+  },
+});
