@@ -1,0 +1,59 @@
+// What using an activity spends. Each `spend…` adds to the updates, or returns why it cannot.
+import { permitted } from "../helpers.mjs";
+
+function spendUses({ item: own, actor }, { type, target, value }, updates) {
+  const item = actor.items.get(target) ?? own;
+  const { uses, quantity } = item.system;
+  if (type !== "itemUses") return;
+  const spent = uses.spent + (Number(value) || 1);
+  if (spent > uses.max || quantity === 0) return `${item.name} has no uses left.`;
+  if (!uses.autoDestroy || spent < uses.max) updates.item.push({ _id: item.id, "system.uses.spent": spent });
+  else if (quantity > 1) updates.item.push({ _id: item.id, "system.uses.spent": 0, "system.quantity": quantity - 1 });
+  else updates.delete.push(item.id);
+}
+
+function spendSlot({ actor }, key, updates) {
+  const { value, label } = actor.system.spells[key];
+  if (!value) return `No ${label} slot is left.`;
+  updates.actor[`system.spells.${key}.value`] = value - 1;
+}
+
+function spendLegendary({ actor, activation }, updates) {
+  const [pool, cost] = [actor.system.resources.legact, activation.value ?? 1];
+  if (pool?.value < cost) return "Too few legendary actions are left.";
+  if (pool) updates.actor["system.resources.legact.spent"] = pool.spent + cost;
+}
+
+function spendAll(activity, { consume: wanted, cause, spell }, updates) {
+  const linked = cause?.resources && activity.item.system.linkedActivity;
+  const targetsOf = (source) => source.consumption.targets.map((target) => spendUses(source, target, updates));
+  const problems = [
+    wanted.action && spendLegendary(activity, updates),
+    wanted.spellSlot && spendSlot(activity, spell.slot, updates),
+    (wanted.resources === true || wanted.resources?.length) && targetsOf(activity),
+    wanted && linked && targetsOf(linked),
+  ];
+  if (linked && updates.delete.includes(linked.item.id)) updates.delete.push(activity.item.id);
+  return problems.flat().filter(Boolean);
+}
+
+export async function consume(activity, config, message) {
+  const { actor } = activity;
+  if (!permitted("preActivityConsumption", activity, config, message)) return false;
+  const updates = { activity: {}, actor: {}, create: [], delete: [], item: [], rolls: [] };
+  const problems = spendAll(activity, config, updates);
+  for (const problem of problems) ui.notifications.error(problem);
+  if (problems.length || !permitted("activityConsumption", activity, config, message, updates)) return false;
+
+  const deleted = updates.delete.map((id) => actor.items.get(id)?.toObject()).filter(Boolean);
+  if (!foundry.utils.isEmpty(updates.actor)) await actor.update(updates.actor);
+  if (deleted.length)
+    await actor.deleteEmbeddedDocuments(
+      "Item",
+      deleted.map(({ _id }) => _id),
+    );
+  if (updates.item.length) await actor.updateEmbeddedDocuments("Item", updates.item);
+  if (deleted.length) message.data.system.deltas = { deleted };
+  if (config.cause) message.data.system.cause = config.cause.activity;
+  return permitted("postActivityConsumption", activity, config, message, updates) && updates;
+}

@@ -1,0 +1,109 @@
+// Drawing the system's cards, and what their buttons do.
+import { renderCard } from "../activities/use.mjs";
+import { outcomeText } from "../actor/death-saves.mjs";
+import { aggregateDamageRolls } from "../dice/damage-roll.mjs";
+import { render, setting, sum } from "../helpers.mjs";
+import { SIX } from "../version.mjs";
+import { kindOf, recordOf } from "./roll-data.mjs";
+
+export function damagesOf(message) {
+  const parts = aggregateDamageRolls(message.rolls, { respectProperties: true });
+  return parts.map(({ total, options }) => ({
+    value: Math.max(0, total),
+    type: options.type,
+    properties: new Set(options.properties),
+  }));
+}
+
+/** In 6 a save or check made from a usage card is drawn inside that card. */
+export const isSummarised = (message) =>
+  SIX &&
+  ["save", "check"].includes(message.type) &&
+  message.getOriginatingMessage().type === "usage" &&
+  setting("chatCardSummary");
+
+const targetsOf = (message) => recordOf(message).targets ?? [];
+const targetedActors = (message) =>
+  targetsOf(message)
+    .map(({ actor, uuid }) => fromUuidSync(actor ?? uuid, { strict: false }))
+    .filter((actor) => actor?.isOwner);
+
+function attackResults(message) {
+  const { total, isCritical, isFumble } = message.rolls[0];
+  const shown = game.user.isGM || setting("attackRollVisibility") !== "none";
+  const hits = (ac) => isCritical || (!isFumble && total >= ac);
+  return render("attack-targets", {
+    targets: shown ? targetsOf(message).map(({ name, ac }) => ({ name, ac: game.user.isGM && ac, hit: hits(ac) })) : [],
+  });
+}
+
+function damageCard(message) {
+  const preview = (actor) => actor.calculateDamage(damagesOf(message), { originatingMessage: message });
+  const tray = game.user.isGM || (SIX && setting("allowPlayerDamageTray"));
+  return render("damage-card", {
+    parts: aggregateDamageRolls(message.rolls).map(({ formula, dice, total, options }) => ({
+      ...{ formula, total, type: options.type },
+      faces: dice.flatMap((die) => die.getTooltipData().rolls),
+    })),
+    total: sum(message.rolls.map(({ total }) => total)),
+    tray: tray && {
+      targets: targetedActors(message).map((actor) => ({ name: actor.name, amount: Math.abs(preview(actor).amount) })),
+    },
+  });
+}
+
+function requestCard({ system }) {
+  const targets = system.targets.flatMap(({ actor: uuid, result }) => {
+    const actor = fromUuidSync(uuid);
+    return actor
+      ? [{ uuid, name: actor.name, done: !!result, total: result?.rolls[0]?.total, mayAnswer: actor.isOwner }]
+      : [];
+  });
+  return render("request-card", { targets, label: game.i18n.localize(system.button.label) });
+}
+
+function usageCardOfSix(message) {
+  const summaries = message
+    .getAssociatedRolls()
+    .filter(isSummarised)
+    .map((roll) => ({ id: roll.id, name: roll.alias, total: roll.isContentVisible ? roll.rolls[0].total : "?" }));
+  return renderCard({ ...message.system, name: message.system.item.name, summaries });
+}
+
+export async function drawCard(message, element) {
+  const body = element.querySelector(".message-content");
+  const [kind, [roll]] = [kindOf(message), message.rolls];
+  if (roll && ["damage", "healing"].includes(kind)) body.innerHTML = await damageCard(message);
+  if (roll && kind === "attack") body.insertAdjacentHTML("beforeend", await attackResults(message));
+  if (message.type === "request") body.innerHTML = await requestCard(message);
+  if (SIX && message.type === "usage" && !message.content) body.innerHTML = await usageCardOfSix(message);
+  if (message.system.outcome) body.append(outcomeText(message.system.outcome, message.alias));
+
+  if (roll?.validD20Roll && ["attack", "death"].includes(message.system.type ?? kind)) {
+    body.querySelector(".dice-total")?.classList.toggle("critical", roll.isCritical);
+    body.querySelector(".dice-total")?.classList.toggle("fumble", roll.isFumble);
+  }
+  element.toggleAttribute("data-display-challenge", message.shouldDisplayChallenge);
+  for (const button of body.querySelectorAll(".chat-card button[data-visibility]")) {
+    button.hidden = button.dataset.visibility !== "all" && !message.isAuthor && !message.speakerActor?.isOwner;
+  }
+}
+
+export function onCardClick(message, event) {
+  const button = event.target.closest("[data-action]");
+  const { action, dc } = button?.dataset ?? {};
+  if (action === "handleRequest") {
+    const actor = fromUuidSync(button.closest("[data-uuid]").dataset.uuid);
+    CONFIG.DND5E.requests[message.system.handler](actor, message, message.system.data, { event });
+  } else if (action === "concentration") message.speakerActor.rollConcentration({ event, target: Number(dc) });
+  else if (action === "applyDamage" || action === "applyToSelected") {
+    const multiplier = Number(button.closest("damage-application").querySelector("select").value);
+    message.applyChatCardDamage(button, multiplier, action === "applyDamage" ? targetedActors(message) : undefined);
+  } else if (action && message.type === "usage") {
+    const activity = message.getAssociatedActivity();
+    const scaled =
+      message.system.scaling &&
+      activity?.item.clone({ "flags.dnd5e.scaling": message.system.scaling }, { keepId: true });
+    (scaled ? scaled.system.activities.get(activity.id) : activity)?.onChatAction(event, button, message);
+  }
+}

@@ -1,0 +1,78 @@
+// The types of chat message.
+import { count, fields, flag, list, number, object, text } from "../data/fields.mjs";
+import { SIX, deprecated } from "../version.mjs";
+
+const model = (schema) =>
+  class extends foundry.abstract.TypeDataModel {
+    static defineSchema = schema;
+  };
+
+const link = () => new fields.ForeignDocumentField(ChatMessage);
+const optional = () => new fields.StringField({ nullable: true, initial: null });
+const reference = () => object({ id: text(), uuid: text(), type: text(), name: text() });
+const fromItem = () => ({
+  activity: reference(),
+  item: reference(),
+  targets: list({ actor: text(), token: text(), name: text(), img: text(), ac: number(null) }),
+});
+
+const usage = () => ({
+  cause: text(),
+  concentration: optional(),
+  deltas: new fields.ObjectField({ nullable: true, initial: null }),
+  scaling: count(),
+});
+
+class UsageOfSix extends model(() => ({
+  ...usage(),
+  ...fromItem(),
+  activation: object({ type: text() }),
+  buttons: new fields.ArrayField(new fields.ObjectField()),
+  description: text(),
+  level: number(null),
+  materials: object({ value: text() }),
+})) {
+  get spellLevel() {
+    deprecated("UsageMessageData#spellLevel", "level");
+    return this.level;
+  }
+}
+
+const damageModel = () => model(() => ({ origin: link(), ...fromItem(), onSave: optional() }));
+
+export const MESSAGE_MODELS = {
+  request: model(() => ({
+    button: object({ icon: text(), label: text() }),
+    data: new fields.ObjectField(),
+    handler: text(),
+    targets: list({ actor: text(), result: link(), user: new fields.ForeignDocumentField(User) }),
+  })),
+  rest: model(() => ({ type: text() })),
+  turn: model(() => ({ periods: new fields.SetField(text()) })),
+  usage: SIX ? UsageOfSix : model(() => ({ ...usage(), spellLevel: number(null) })),
+  ...(SIX && {
+    attack: model(() => ({ origin: link(), ...fromItem(), ability: text(), ammunition: text(), mode: text() })),
+    check: model(() => ({ origin: link(), ability: text(), skill: text(), tool: text(), type: text("ability") })),
+    damage: damageModel(),
+    healing: damageModel(),
+    hitDie: model(() => ({ origin: link() })),
+    save: model(() => ({
+      origin: link(),
+      ability: text(),
+      outcome: optional(),
+      resisted: flag(),
+      type: text("ability"),
+    })),
+  }),
+};
+
+/** The active GM ticks off whoever has answered a request. */
+export function recordRequestResult(message) {
+  const { actorUuid, requestId } = message.getFlag("dnd5e", "requestResult") ?? {};
+  const request = game.user.isActiveGM && game.messages.get(requestId);
+  if (!request) return;
+  const targets = request._source.system.targets.map((target) =>
+    target.actor === actorUuid ? { ...target, result: message.id } : target,
+  );
+  request.update({ "system.targets": targets });
+}

@@ -1,0 +1,75 @@
+import { number, text } from "../data/fields.mjs";
+import { setting } from "../helpers.mjs";
+import { staticID } from "../utils.mjs";
+import { SIX } from "../version.mjs";
+
+export const EXHAUSTION = staticID("dnd5eexhaustion");
+export const BLOODIED = staticID("dnd5ebloodied");
+export const EXHAUSTION_LEVEL = SIX ? "system.level" : "flags.dnd5e.exhaustionLevel";
+
+function conditionModel() {
+  return class ConditionData extends foundry.data.ActiveEffectTypeDataModel {
+    static defineSchema() {
+      return { ...super.defineSchema(), level: number(null), type: text() };
+    }
+  };
+}
+
+export const EFFECT_MODELS = SIX ? { condition: conditionModel() } : {};
+
+export class ActiveEffect5e extends ActiveEffect {
+  static ID = { BLOODIED, EXHAUSTION };
+
+  static async _fromStatusEffect(id, data, options) {
+    return super._fromStatusEffect(id, SIX ? { ...data, type: "condition", system: { type: id } } : data, options);
+  }
+
+  get exhaustionLevel() {
+    const level = foundry.utils.getProperty(this, EXHAUSTION_LEVEL) ?? 1;
+    return SIX ? Math.clamp(level, 1, 6) : level;
+  }
+
+  /** Bloodied is hidden on the GM's creatures, unless the setting shows it to all. */
+  get isConcealed() {
+    if (
+      this.id !== BLOODIED ||
+      setting("bloodied") !== "player" ||
+      this.target.testUserPermission(game.user, "OBSERVER")
+    )
+      return false;
+    return (this.target.token ?? this.target.prototypeToken).disposition !== CONST.TOKEN_DISPOSITIONS.FRIENDLY;
+  }
+
+  get isTemporary() {
+    return super.isTemporary && !this.isConcealed;
+  }
+
+  get isSuppressed() {
+    const item = this.parent instanceof Item ? this.parent.system : {};
+    return item.equipped === false || (item.attunement === "required" && !item.attuned) || super.isSuppressed;
+  }
+
+  prepareDerivedData() {
+    super.prepareDerivedData();
+    if (this.id !== EXHAUSTION) return;
+    this.name = `Exhaustion ${this.exhaustionLevel}`;
+    if (this.exhaustionLevel >= 6) this.statuses.add("dead");
+  }
+
+  _onCreate(data, options, userId) {
+    super._onCreate(data, options, userId);
+    if (userId !== game.userId || !(this.parent instanceof Actor)) return;
+    const riders = [...this.statuses].flatMap((id) => CONFIG.DND5E.conditionTypes[id]?.riders ?? []);
+    for (const id of riders) this.parent.toggleStatusEffect(id, { active: true });
+    if (this.id === EXHAUSTION && !this.parent._source.system.attributes.exhaustion) this.#storeExhaustion(1);
+  }
+
+  _onDelete(options, userId) {
+    super._onDelete(options, userId);
+    if (userId === game.userId && this.id === EXHAUSTION) this.#storeExhaustion(0);
+  }
+
+  #storeExhaustion(level) {
+    return this.parent.update({ "system.attributes.exhaustion": level });
+  }
+}

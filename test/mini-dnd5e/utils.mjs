@@ -1,0 +1,45 @@
+// dnd5e.utils
+import { SIX, deprecated } from "./version.mjs";
+
+const convert = (table) => (value, from, to) => {
+  const units = CONFIG.DND5E[table];
+  return from === to || !units[from] || !units[to] ? value : (value * units[from].conversion) / units[to].conversion;
+};
+
+export const convertLength = convert("movementUnits");
+export const convertWeight = convert("weightUnits");
+export const defaultUnits = (type) => (type === "weight" ? "lb" : "ft");
+export const formatNumber = (value, options) => new Intl.NumberFormat(game.i18n.lang, options).format(value);
+export const formatModifier = (value) => formatNumber(value, { signDisplay: "always" });
+export const formatLength = (value, units) => `${formatNumber(value)} ${units}`;
+export const formatWeight = formatLength;
+export const formatCR = (cr) => ({ 0.125: "1/8", 0.25: "1/4", 0.5: "1/2" })[cr] ?? String(cr ?? "—");
+export const staticID = (id) => id.slice(0, 16).padEnd(16, "0");
+
+/** A formula's number, or 0 if it has dice. */
+export function simplifyBonus(formula, data = {}) {
+  if (!formula || Number.isNumeric(formula)) return Number(formula) || 0;
+  const roll = new Roll(formula, data);
+  return roll.isDeterministic ? roll.evaluateSync().total : 0;
+}
+
+export const getSceneTargets = () => canvas.tokens.controlled.filter((token) => token.actor);
+
+/** The user's targets: one for each actor in 5.3, one for each token in 6. */
+export function currentTargets() {
+  const entries = [...game.user.targets]
+    .filter(({ actor }) => actor)
+    .map(({ actor, document: { name, uuid } }) => {
+      const ac = actor.statuses.has("coverTotal") ? null : (actor.system.attributes?.ac?.value ?? null);
+      const shared = { name, img: actor.img, ac };
+      return SIX
+        ? [uuid, { ...shared, actor: actor.uuid, token: uuid }]
+        : [actor.uuid, { ...shared, uuid: actor.uuid }];
+    });
+  return [...new Map(entries).values()];
+}
+
+export function getTargetDescriptors() {
+  if (SIX) deprecated("getTargetDescriptors", "TargetsField");
+  return currentTargets();
+}
