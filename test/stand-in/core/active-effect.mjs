@@ -5,7 +5,7 @@ import * as f from "./fields.mjs";
 import { deepClone, getProperty, getType, setProperty } from "./utils.mjs";
 
 /** Where no field describes the target, the change is read as the type of the value already there. */
-function castLike(current, raw) {
+export function castLike(current, raw) {
   if (typeof current === "number") return Number(raw) || 0;
   if (typeof current === "string") return String(raw);
   let parsed = raw;
@@ -123,9 +123,12 @@ export class ActiveEffect extends Document {
     });
   }
 
+  static _fieldFor(model, key) {
+    return key.startsWith("system.") ? model.system?.schema?.getField(key.slice(7)) : model.schema.getField(key);
+  }
+
   apply(model, change) {
-    const inSystem = change.key.startsWith("system.");
-    const field = inSystem ? model.system.schema?.getField(change.key.slice(7)) : model.schema.getField(change.key);
+    const field = this.constructor._fieldFor(model, change.key);
     const changes = {};
     if (field) changes[change.key] = this.constructor.applyField(model, change, field);
     else this._applyLegacy(model, change, changes);
@@ -178,7 +181,10 @@ export class ActiveEffect extends Document {
 
   async _preCreate(data, options, user) {
     if ((await super._preCreate(data, options, user)) === false) return false;
-    if (!(this.parent instanceof Actor)) return;
+    if (this.parent instanceof Actor) this._begin(data);
+  }
+
+  _begin(data) {
     const starts = Object.entries(this.constructor.getInitialDuration().duration);
     const duration = Object.fromEntries(starts.filter(([key]) => typeof data.duration?.[key] !== "number"));
     this.updateSource({ duration, transfer: false });

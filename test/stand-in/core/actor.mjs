@@ -1,11 +1,13 @@
 // Actor and Item.
 import { ActiveEffect } from "./active-effect.mjs";
 import { DEFAULT_TOKEN } from "./constants.mjs";
+import { deprecatedIn14 } from "./deprecations.mjs";
 import { Document, common } from "./document.mjs";
 import { EmbeddedCollectionField } from "./embedded.mjs";
 import * as f from "./fields.mjs";
 import { PrototypeToken } from "./prototype-token.mjs";
-import { expandObject, getProperty } from "./utils.mjs";
+import { is14 } from "./release.mjs";
+import { expandObject, getProperty, mergeObject } from "./utils.mjs";
 
 const sharedSchema = (cls) => ({
   name: common.name(),
@@ -107,7 +109,12 @@ export class Actor extends Document {
 
   prepareEmbeddedDocuments() {
     super.prepareEmbeddedDocuments();
-    this.applyActiveEffects();
+    this.applyActiveEffects(is14() ? "initial" : undefined);
+  }
+
+  prepareData() {
+    super.prepareData();
+    if (is14()) this.applyActiveEffects("final");
   }
 
   *allApplicableEffects() {
@@ -115,9 +122,23 @@ export class Actor extends Document {
     for (const item of this.items) yield* item.transferredEffects;
   }
 
-  applyActiveEffects() {
+  _applyPhase(effects, phase) {
+    const changes = effects
+      .flatMap((effect) => effect.system.changes.map((change) => ({ ...change, effect })))
+      .filter((change) => change.key && change.phase === phase)
+      .sort((a, b) => a.priority - b.priority);
+    const { implementation } = ActiveEffect;
+    implementation._shimChanges(changes);
+    const options = { replacementData: changes.length && this.getRollData() };
+    const applied = changes.map((change) => implementation.applyChange(this, change, options));
+    this.overrides = mergeObject(phase === "initial" ? {} : this.overrides, Object.assign({}, ...applied));
+  }
+
+  applyActiveEffects(phase) {
     const effects = this.appliedEffects;
-    this.statuses = new Set(effects.flatMap((effect) => [...effect.statuses]));
+    if (phase !== "final") this.statuses = new Set(effects.flatMap((effect) => [...effect.statuses]));
+    if (!phase) deprecatedIn14("Actor#applyActiveEffects without a phase");
+    if (is14()) return this._applyPhase(effects, phase ?? "initial");
     const changes = effects.flatMap((effect) =>
       effect.changes.map((c) => ({ ...c, effect, priority: c.priority ?? c.mode * 10 })),
     );

@@ -1,5 +1,5 @@
 // ApplicationV2 and HandlebarsApplicationMixin: the render cycle, actions, tabs and forms. Windows are placed by inline styles.
-import { ContextMenu } from "./context-menu.mjs";
+import { ContextMenu, watchEntries } from "./context-menu.mjs";
 import { FormDataExtended } from "./form-inputs.mjs";
 import { track } from "./pending.mjs";
 import { is14 } from "./release.mjs";
@@ -318,7 +318,7 @@ export class ApplicationV2 extends EventTarget {
 
   _createContextMenu(getEntries, selector, options = {}) {
     const { hookName = "get{}ContextOptions", parentClassHooks = true, container = this.#element, ...rest } = options;
-    const entries = getEntries.call(this);
+    const entries = watchEntries(getEntries.call(this));
     const classes =
       parentClassHooks && hookName.includes("{}") ? this.constructor.inheritanceChain() : [this.constructor];
     for (const { name } of classes) Hooks.callAll(hookName.replace("{}", name), this, entries);
@@ -341,6 +341,9 @@ export class ApplicationV2 extends EventTarget {
 
   bringToFront() {
     if (this.#element && this.hasFrame) this.#element.style.zIndex = this.position.zIndex = ++frontmost;
+  }
+  renderChild(app, options) {
+    return app.render({ force: true, ...options });
   }
   async minimize() {}
   async maximize() {}

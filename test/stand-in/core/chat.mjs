@@ -1,9 +1,45 @@
 // ChatMessage: speakers, roll modes, visibility and rendering.
-import { DICE_ROLL_MODES as MODES, DOCUMENT_OWNERSHIP_LEVELS as LEVELS } from "./constants.mjs";
+import { DOCUMENT_OWNERSHIP_LEVELS as LEVELS } from "./constants.mjs";
+import { deprecatedIn14 } from "./deprecations.mjs";
 import { Document, common } from "./document.mjs";
 import * as f from "./fields.mjs";
+import { is14 } from "./release.mjs";
 import { renderTemplate } from "./templates.mjs";
 import { parseHTML } from "./utils.mjs";
+
+export const MESSAGE_MODES = {
+  public: { label: "Public as User" },
+  gm: { label: "Private to Gamemasters" },
+  blind: { label: "Blind to Gamemasters" },
+  self: { label: "Self Only" },
+  ic: { label: "Public as Character" },
+};
+
+const defaultMode = () => game.settings.get("core", is14() ? "messageMode" : "rollMode").replace(/roll$/, "");
+
+/** Foundry 13's names for the modes end in "roll", and Foundry 14 accepts them where it still takes a `rollMode`. */
+export const fromRollMode = (rollMode) => rollMode?.replace(/roll$/, "") || defaultMode();
+
+/** The mode that the options of a method ask for, if any. Foundry 13 knows no `messageMode`. */
+export function askedMode({ rollMode, messageMode } = {}) {
+  if (rollMode) deprecatedIn14("The rollMode option");
+  return (is14() && messageMode) || (rollMode && fromRollMode(rollMode));
+}
+
+export const modeOptions = (mode) => (is14() ? { messageMode: mode } : { rollMode: mode && `${mode}roll` });
+
+export function applyMode(data, mode) {
+  if (!(mode in MESSAGE_MODES)) mode = defaultMode();
+  if (mode === "public" || mode === "ic") data.whisper = [];
+  else if (mode === "self") data.whisper = [game.user.id];
+  else if (!data.whisper?.length) data.whisper = ChatMessage.getWhisperRecipients("GM").map((user) => user.id);
+  data.blind = mode === "blind";
+  return data;
+}
+
+/** Foundry 13 does nothing with a mode that it does not know, such as one of Foundry 14's. */
+const applyRollMode = (data, mode) =>
+  is14() || !mode || mode.endsWith("roll") ? applyMode(data, fromRollMode(mode)) : data;
 
 export class ChatMessage extends Document {
   static metadata = {
@@ -34,12 +70,13 @@ export class ChatMessage extends Document {
   }
 
   static applyRollMode(data, mode) {
-    if (mode === "roll") mode = game.settings.get("core", "rollMode");
-    if (mode === MODES.PUBLIC) data.whisper = [];
-    else if (mode === MODES.SELF) data.whisper = [game.user.id];
-    else if (!data.whisper?.length) data.whisper = this.getWhisperRecipients("GM").map((user) => user.id);
-    data.blind = mode === MODES.BLIND;
-    return data;
+    deprecatedIn14("ChatMessage.applyRollMode");
+    return applyRollMode(data, mode);
+  }
+
+  static async createDocuments(data, options) {
+    askedMode(options);
+    return super.createDocuments(data, options);
   }
 
   static getWhisperRecipients(name) {
@@ -94,12 +131,14 @@ export class ChatMessage extends Document {
     this.rolls = this._source.rolls.map((json) => Roll.fromJSON(json));
   }
   applyRollMode(mode) {
-    this.updateSource(this.constructor.applyRollMode({ whisper: this.whisper }, mode));
+    deprecatedIn14("ChatMessage#applyRollMode");
+    this.updateSource(applyRollMode({ whisper: this.whisper }, mode));
   }
 
   async _preCreate(data, options, user) {
     if ((await super._preCreate(data, options, user)) === false) return false;
-    if (options.rollMode) this.applyRollMode(options.rollMode);
+    if (is14() && options.messageMode) this.applyMode(options.messageMode);
+    else if (options.rollMode) this.updateSource(applyRollMode({ whisper: this.whisper }, options.rollMode));
   }
 
   _onCreate(data, options, userId) {

@@ -1,4 +1,5 @@
 // Combat and Combatant: turn order, initiative and the turn events.
+import { askedMode, modeOptions } from "./chat.mjs";
 import { hide } from "./data-model.mjs";
 import { Document, common } from "./document.mjs";
 import { EmbeddedCollectionField } from "./embedded.mjs";
@@ -203,6 +204,8 @@ export class Combat extends Document {
   // Initiative
 
   async rollInitiative(ids, { formula, messageOptions = {} } = {}) {
+    const { rollMode, messageMode, ...extra } = messageOptions;
+    const mode = askedMode(messageOptions);
     const updates = [];
     const messages = [];
     for (const combatant of [ids]
@@ -211,7 +214,6 @@ export class Combat extends Document {
       .filter((c) => c?.isOwner)) {
       const roll = await combatant.getInitiativeRoll(formula).evaluate();
       updates.push({ _id: combatant.id, initiative: roll.total });
-      const { rollMode = combatant.hidden ? "gmroll" : undefined, ...extra } = messageOptions;
       messages.push(
         await roll.toMessage(
           mergeObject(
@@ -226,7 +228,7 @@ export class Combat extends Document {
             },
             extra,
           ),
-          { rollMode, create: false },
+          { ...modeOptions(mode || (combatant.hidden ? "gm" : undefined)), create: false },
         ),
       );
     }
@@ -358,6 +360,11 @@ export class Combat extends Document {
     this._afterOrderChange(rest.at(-2));
   }
 
+  _onDelete(options, userId) {
+    super._onDelete(options, userId);
+    expire("combatEnd", this);
+  }
+
   _manageTurnEvents() {
     return runTurnEvents(this, this.previous, this.current);
   }
@@ -368,6 +375,19 @@ export class Combat extends Document {
   async _onEndRound() {}
   async _onStartRound() {}
   async _onStartTurn() {}
+}
+
+const expire = (event, combat, context) => ActiveEffect.registry?.refresh(event, { ...context, combat });
+
+async function raise(combat, event, ...args) {
+  const method = {
+    turnEnd: "_onEndTurn",
+    roundEnd: "_onEndRound",
+    roundStart: "_onStartRound",
+    turnStart: "_onStartTurn",
+  };
+  await combat[method[event]](...args);
+  await expire(event, combat, args.at(-1));
 }
 
 /** The combatant whose turn it was has left, so whoever now holds that place starts a turn. */
@@ -386,12 +406,12 @@ const runTurnEvents = track(async (combat, from, to) => {
 
   for (let index = first; game.user.isActiveGM && turns.length && index < last; index++) {
     const [ending, starting] = [at(index), at(index + 1)];
-    if (index >= 0) await combat._onEndTurn(turns[ending.turn], { ...ending, skipped: index !== first });
+    if (index >= 0) await raise(combat, "turnEnd", turns[ending.turn], { ...ending, skipped: index !== first });
     if (starting.turn === 0) {
-      if (index >= 0) await combat._onEndRound({ round: ending.round, skipped: ending.round !== from.round });
-      await combat._onStartRound({ round: starting.round, skipped: starting.round !== to.round });
+      if (index >= 0) await raise(combat, "roundEnd", { round: ending.round, skipped: ending.round !== from.round });
+      await raise(combat, "roundStart", { round: starting.round, skipped: starting.round !== to.round });
     }
-    await combat._onStartTurn(turns[starting.turn], { ...starting, skipped: index + 1 !== last });
+    await raise(combat, "turnStart", turns[starting.turn], { ...starting, skipped: index + 1 !== last });
   }
   Hooks.callAll("combatTurnChange", combat, from, to);
 });

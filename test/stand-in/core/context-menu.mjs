@@ -1,4 +1,5 @@
 // ContextMenu. The open menu is `#context-menu`, with one `li.context-item` for each entry that applies.
+import { deprecatedIn14 } from "./deprecations.mjs";
 import { is14 } from "./release.mjs";
 import { escapeHTML, parseHTML } from "./utils.mjs";
 
@@ -9,6 +10,18 @@ function readEntry(entry) {
   if (!is14()) return old;
   const { label = old.label, visible = old.visible, onClick = old.onClick } = entry;
   return { label, visible, onClick };
+}
+
+const RENAMED = { name: "label", condition: "visible", callback: "onClick" };
+
+/** Warns as an entry with only the old keys is added, while it is still known who added it. */
+export function watchEntries(entries) {
+  const push = (...added) => {
+    for (const [old, key] of Object.entries(RENAMED))
+      if (added.some((entry) => old in entry && !(key in entry))) deprecatedIn14(`ContextMenuEntry#${old}`);
+    return Array.prototype.push.apply(entries, added);
+  };
+  return Object.defineProperty(entries, "push", { value: push });
 }
 
 export class ContextMenu {

@@ -1,5 +1,6 @@
 // DataModel: a validated `_source` plus the live properties initialised from it.
 import { DataModelValidationError, SchemaField, installValue } from "./fields.mjs";
+import { toPrefixes } from "./operators.mjs";
 import { deepClone, expandObject, isEmpty, isPlainObject, mergeObject, objectsEqual } from "./utils.mjs";
 
 const schemas = new WeakMap();
@@ -9,14 +10,16 @@ export const hide = (object, values) =>
     Object.defineProperty(object, key, { value, writable: true, configurable: true });
   });
 
-/** The update that turns `before` into `after`, with `-=` keys for whatever was removed. */
-function changesBetween(before, after) {
+/** The update that turns `before` into `after`, with `-=` keys for whatever was removed and `==` keys where `asked` has them. */
+function changesBetween(before, after, asked) {
   const diff = {};
   for (const key of Object.keys({ ...before, ...after })) {
     if (after[key] === undefined) {
       if (before[key] !== undefined) diff[`-=${key}`] = null;
+    } else if (isPlainObject(asked?.[`==${key}`])) {
+      if (!objectsEqual(before[key], after[key])) diff[`==${key}`] = deepClone(after[key]);
     } else if (isPlainObject(before[key]) && isPlainObject(after[key])) {
-      const inner = changesBetween(before[key], after[key]);
+      const inner = changesBetween(before[key], after[key], asked?.[key]);
       if (!isEmpty(inner)) diff[key] = inner;
     } else if (!objectsEqual(before[key], after[key])) diff[key] = deepClone(after[key]);
   }
@@ -112,7 +115,7 @@ export class DataModel {
   }
 
   clone(data = {}, context = {}) {
-    const source = mergeObject(this.toObject(), data, { insertKeys: false, performDeletions: true });
+    const source = mergeObject(this.toObject(), toPrefixes(data), { insertKeys: false, performDeletions: true });
     return new this.constructor(source, { parent: this.parent, ...context });
   }
 
@@ -131,7 +134,7 @@ export class DataModel {
 
   /** Apply changes locally and return only what really changed. */
   updateSource(changes = {}, { dryRun = false, recursive = true, fallback = false } = {}) {
-    changes = expandObject(changes);
+    changes = expandObject(toPrefixes(changes));
     const touched = Object.keys(changes)
       .map((key) => key.replace(/^[-=]=/, ""))
       .filter((key) => this.schema.has(key));
@@ -146,7 +149,7 @@ export class DataModel {
     this.validate({ changes: after, fallback });
     this.constructor.validateJoint({ ...this._source, ...after });
 
-    const diff = changesBetween(before, after);
+    const diff = changesBetween(before, after, changes);
     if (dryRun || isEmpty(diff)) return diff;
     overwriteSource(this._source, { ...this._source, ...after });
     this._initialize();

@@ -1,6 +1,7 @@
 // The create, update and delete workflows. The client that asks runs the pre-methods and hooks, which may veto, and
 // checks permissions as the server would. Every client then commits the server's answer and runs the post-hooks.
 import { DOCUMENT_OWNERSHIP_LEVELS } from "./constants.mjs";
+import { toOperators, toPrefixes } from "./operators.mjs";
 import { track } from "./pending.mjs";
 import { deepClone, duplicate, expandObject, isEmpty, randomID } from "./utils.mjs";
 
@@ -85,7 +86,8 @@ class Operation {
     }
 
     for (const [index, document] of documents.entries()) {
-      const data = this.action === "delete" ? [] : [payloads[index]];
+      const data =
+        this.action === "delete" ? [] : [this.action === "update" ? toOperators(payloads[index]) : payloads[index]];
       this.attempt(() => document[`_on${Action}`](...data, options, user.id));
       Hooks.callAll(
         `${this.action}${cls.documentName}`,
@@ -145,16 +147,16 @@ export const update = track(async (cls, updates, options) => {
   const operation = new Operation("update", cls, { diff: true, recursive: true, ...options });
   const documents = [];
   const changed = (operation.options.updates = []);
-  for (const entry of updates) {
+  for (const entry of updates.map((update) => toPrefixes(update.toObject?.() ?? update))) {
     if (!entry._id) throw new Error("Every update needs an _id");
     const document = operation.get(entry._id);
-    const changes = cls.migrateDataSafe(expandObject(entry.toObject?.() ?? entry));
+    const changes = cls.migrateDataSafe(toOperators(expandObject(entry)));
     if (!(await operation.allows(document, changes))) continue;
     const { recursive, diff: diffed } = operation.options;
     const diff = operation.attempt(() => document.updateSource(changes, { dryRun: true, recursive }));
     if (!diff || (diffed && isEmpty(diff))) continue;
     documents.push(document);
-    changed.push({ ...(diffed && recursive ? diff : changes), _id: document.id });
+    changed.push({ ...(diffed && recursive ? diff : toPrefixes(changes)), _id: document.id });
   }
   if (!(await operation.allowsBatch(documents))) return [];
 

@@ -4,6 +4,8 @@ import { DataModel, TypeDataModel, hide } from "./data-model.mjs";
 import * as database from "./database.mjs";
 import { EmbeddedCollection } from "./embedded.mjs";
 import * as fields from "./fields.mjs";
+import { ForcedDeletion, toPrefixes } from "./operators.mjs";
+import { is14 } from "./release.mjs";
 import { getProperty, mergeObject } from "./utils.mjs";
 
 /** Fields that many document types share. */
@@ -175,7 +177,7 @@ export class Document extends DataModel {
   }
 
   clone(data = {}, { save = false, keepId = false, addSource = false, ...context } = {}) {
-    const source = mergeObject(this.toObject(), data, { performDeletions: true });
+    const source = mergeObject(this.toObject(), toPrefixes(data), { performDeletions: true });
     if (!keepId) delete source._id;
     if (addSource) source._stats.duplicateSource = this.uuid;
     context = { parent: this.parent, pack: this.pack, ...context };
@@ -231,7 +233,8 @@ export class Document extends DataModel {
     return this.update({ flags: { [checkScope(scope)]: { [key]: value } } });
   }
   async unsetFlag(scope, key) {
-    return this.update({ [`flags.${checkScope(scope)}.${key}`.replace(/[^.]+$/, "-=$&")]: null });
+    const path = `flags.${checkScope(scope)}.${key}`;
+    return this.update(is14() ? { [path]: new ForcedDeletion() } : { [path.replace(/[^.]+$/, "-=$&")]: null });
   }
 
   // Create, update, delete

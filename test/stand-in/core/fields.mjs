@@ -1,6 +1,7 @@
 // foundry.data.fields: how each value is defaulted, cleaned, validated, initialised, merged and changed by effects.
 import { ACTIVE_EFFECT_MODES } from "./constants.mjs";
 import * as inputs from "./form-inputs.mjs";
+import { is14 } from "./release.mjs";
 import { Color, deepClone, isDeletionKey, isPlainObject, mergeObject } from "./utils.mjs";
 
 export class DataModelValidationError extends Error {}
@@ -12,6 +13,10 @@ export function installValue(holder, name, value) {
   if (typeof value !== "function") holder[name] = value;
   else Object.defineProperty(holder, name, { get: value, set() {}, configurable: true });
 }
+
+/** Foundry 14 hands `_getField` its path back to front. */
+const first = (path) => path.at(is14() ? -1 : 0);
+const rest = (path) => (is14() ? path.slice(0, -1) : path.slice(1));
 
 /** Apply an update object key by key, honouring the `-=key` and `==key` prefixes. */
 function mergeKeys(current, changes, fieldFor) {
@@ -34,7 +39,7 @@ function validateMember(field, holder, key, options) {
   }
 }
 
-function parseJSON(text) {
+export function parseJSON(text) {
   try {
     return JSON.parse(text);
   } catch {
@@ -136,8 +141,14 @@ export class DataField {
   }
 
   applyChange(value, model, change) {
-    const mode = Object.keys(ACTIVE_EFFECT_MODES).find((name) => ACTIVE_EFFECT_MODES[name] === change.mode);
-    return this[`_applyChange${mode.titleCase()}`](value, this._castChangeDelta(change.value), model, change);
+    const type = is14() ? change.type : Object.keys(ACTIVE_EFFECT_MODES)[change.mode];
+    return (this[`_applyChange${type?.titleCase()}`] ?? this._applyChangeCustom).call(
+      this,
+      value,
+      this._castChangeDelta(change.value),
+      model,
+      change,
+    );
   }
 
   _castChangeDelta(delta) {
@@ -146,6 +157,7 @@ export class DataField {
   _applyChangeAdd(value, delta) {
     return value === undefined || value === null ? delta : value + delta;
   }
+  _applyChangeSubtract() {}
   _applyChangeMultiply() {}
   _applyChangeOverride(value, delta) {
     return delta;
@@ -248,6 +260,9 @@ export class NumberField extends DataField {
     this._assertChoice(value);
   }
 
+  _applyChangeSubtract(value, delta) {
+    return value - delta;
+  }
   _applyChangeMultiply(value, delta) {
     return value * delta;
   }
@@ -376,7 +391,7 @@ export class TypedObjectField extends ObjectField {
   }
 
   _getField(path) {
-    return path.length ? this.element._getField(path.slice(1)) : this;
+    return path.length ? this.element._getField(rest(path)) : this;
   }
 }
 
@@ -414,10 +429,11 @@ export class SchemaField extends DataField {
     return this.has(name) ? this.fields[name] : undefined;
   }
   getField(path) {
-    return this._getField(typeof path === "string" ? path.split(".") : [...path]);
+    const parts = typeof path === "string" ? path.split(".") : [...path];
+    return this._getField(is14() ? parts.reverse() : parts);
   }
   _getField(path) {
-    return path.length ? this.get(path[0])?._getField(path.slice(1)) : this;
+    return path.length ? this.get(first(path))?._getField(rest(path)) : this;
   }
 
   _emptyValue() {
@@ -515,7 +531,7 @@ export class ArrayField extends DataField {
   }
 
   _getField(path) {
-    return path.length ? this.element._getField(path.slice(1)) : this;
+    return path.length ? this.element._getField(rest(path)) : this;
   }
 
   _castChangeDelta(delta) {
@@ -579,7 +595,7 @@ export class TypeDataField extends ObjectField {
   static recursive = true;
 
   getModelForType(type) {
-    return CONFIG[this.document.documentName].dataModels?.[type] ?? null;
+    return CONFIG[this.document.documentName].dataModels?.[type] ?? this.document._defaultTypeModel ?? null;
   }
   getInitialValue(data) {
     return this._cleanType({}, { source: data });

@@ -61,7 +61,10 @@ export class Game {
     modify: database.receive,
     setting: (message) => this.settings._receive(message),
     socket: (message) => this.socket._receive(message),
-    time: ({ delta, options, userId }) => this.time._advanced(delta, options, userId),
+    time: ({ delta, options, userId }) => {
+      this.time._advanced(delta, options, userId);
+      ActiveEffect.registry?.refresh("updateWorldTime");
+    },
     targets: ({ ids, userId }) => this.users.get(userId)._setTargets(ids),
     presence: ({ online }) => this.#setOnline(online),
   });
@@ -101,6 +104,7 @@ export class Game {
 
   /** Joins again without running the packages' scripts anew. Far quicker than a reload, so tests reuse clients by it. */
   async _rejoin() {
+    abandonPending();
     const staying = INTERFACE.map((name) => ui[name]);
     await Promise.all([...instances.values()].filter((app) => !staying.includes(app)).map((app) => app.close()));
     ui.context?.close();

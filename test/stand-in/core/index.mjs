@@ -1,6 +1,7 @@
 // Assembles the `foundry` namespace, CONFIG and the other globals. Needs a DOM and a global Handlebars.
 import "./primitives.mjs";
 import { ActiveEffect } from "./active-effect.mjs";
+import { ActiveEffect as ActiveEffect14 } from "./active-effect-14.mjs";
 import { Actor, Item } from "./actor.mjs";
 import { ApplicationV2, HandlebarsApplicationMixin, instances } from "./application.mjs";
 import { Canvas, Token, TokenLayer } from "./canvas.mjs";
@@ -10,8 +11,9 @@ import * as collections from "./collections.mjs";
 import { CombatTracker } from "./combat-tracker.mjs";
 import { Combat, Combatant, CombatantGroup } from "./combat.mjs";
 import { ContextMenu } from "./context-menu.mjs";
-import * as CONST from "./constants.mjs";
+import * as constants from "./constants.mjs";
 import { DataModel, TypeDataModel } from "./data-model.mjs";
+import { logCompatibilityWarning } from "./deprecations.mjs";
 import { DialogV2 } from "./dialog.mjs";
 import * as diceTerms from "./dice-terms.mjs";
 import { Document } from "./document.mjs";
@@ -19,6 +21,7 @@ import { EmbeddedCollection, EmbeddedCollectionField } from "./embedded.mjs";
 import * as dataFields from "./fields.mjs";
 import { readTextFromFile, saveDataToFile } from "./files.mjs";
 import * as formInputs from "./form-inputs.mjs";
+import { becomeFoundry14 } from "./foundry-14.mjs";
 import { Game, WORLD_COLLECTIONS } from "./game.mjs";
 import { BaseGrid, GridlessGrid, HexagonalGrid, SquareGrid } from "./grid.mjs";
 import { Hooks } from "./hooks.mjs";
@@ -28,7 +31,7 @@ import * as library from "./library-documents.mjs";
 import { Notifications } from "./notifications.mjs";
 import { Players, SceneControls, TokenHUD } from "./panels.mjs";
 import { PrototypeToken } from "./prototype-token.mjs";
-import { setGeneration } from "./release.mjs";
+import { is14, setGeneration } from "./release.mjs";
 import { RollResolver } from "./roll-resolver.mjs";
 import { RollTable, TableResult } from "./roll-table.mjs";
 import { Roll } from "./roll.mjs";
@@ -47,9 +50,11 @@ import { ClockwiseSweepPolygon, WallDocument } from "./walls.mjs";
 
 // Names that are the stand-in's own are kept out of the namespace.
 const { script, ...terms } = diceTerms;
-const { DataModelValidationError, installValue, isValidId, ...fields } = dataFields;
+const { DataModelValidationError, installValue, isValidId, parseJSON, ...fields } = dataFields;
 const { AbstractFormInputElement, FormDataExtended, choicesToOptions, ...inputs } = formInputs;
 const { isPlainObject, ...utils } = allUtils;
+
+const CONST = { ...constants };
 
 const documents = {
   ActiveEffect,
@@ -67,11 +72,10 @@ const documents = {
   WallDocument,
   ...library,
 };
-const baseDocuments = Object.fromEntries(Object.values(documents).map((cls) => [`Base${cls.documentName}`, cls]));
 
 function createNamespace() {
+  const baseDocuments = Object.fromEntries(Object.values(documents).map((cls) => [`Base${cls.documentName}`, cls]));
   return utils.mergeObject(inert.namespaces, {
-    CONST,
     abstract: { DataModel, Document, EmbeddedCollection, TypeDataModel },
     applications: {
       api: { ApplicationV2, Dialog: DialogV2, DialogV2, DocumentSheetV2, HandlebarsApplicationMixin },
@@ -106,7 +110,7 @@ function createNamespace() {
     documents: { ...documents, ...baseDocuments, collections },
     grid: { BaseGrid, GridlessGrid, HexagonalGrid, SquareGrid },
     helpers: { Hooks, Localization },
-    utils: { ...utils, ...uuid, readTextFromFile, saveDataToFile },
+    utils: { ...utils, ...uuid, logCompatibilityWarning, readTextFromFile, saveDataToFile },
   });
 }
 
@@ -180,7 +184,8 @@ function createConfig() {
 
 /** Define the globals that a package expects to find when its scripts are imported. */
 export function install(environment) {
-  setGeneration(13);
+  setGeneration(environment.generation);
+  if (is14()) documents.ActiveEffect = ActiveEffect14;
   DocumentSheetConfig.registerSheet(Scene, "core", SceneConfig);
   Handlebars.registerHelper(helpers);
   Object.assign(globalThis, documents, inert.globals, {
@@ -193,10 +198,11 @@ export function install(environment) {
     fromUuid: uuid.fromUuid,
     fromUuidSync: uuid.fromUuidSync,
     getDocumentClass: (name) => CONFIG[name]?.documentClass,
-    foundry: createNamespace(),
+    foundry: Object.assign(createNamespace(), { CONST }),
     CONFIG: createConfig(),
     canvas: new Canvas(),
     game: Object.assign(new Game(environment), inert.game),
     ui: { ...inert.ui, notifications: new Notifications() },
   });
+  if (is14()) becomeFoundry14();
 }

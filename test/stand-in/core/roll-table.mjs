@@ -1,4 +1,5 @@
 // RollTable and its results.
+import { askedMode, modeOptions } from "./chat.mjs";
 import { Document, common } from "./document.mjs";
 import { EmbeddedCollectionField } from "./embedded.mjs";
 import * as f from "./fields.mjs";
@@ -70,7 +71,8 @@ export class RollTable extends Document {
     return { roll, results };
   }
 
-  async draw({ roll, recursive, results = [], displayChat = true, ...messageOptions } = {}) {
+  async draw({ roll, recursive, results = [], displayChat = true, ...options } = {}) {
+    const messageOptions = modeOptions(askedMode(options));
     if (!results.length) ({ roll, results } = await this.roll({ roll, recursive }));
     if (!results.length) return { roll, results };
     if (!this.replacement && !this.pack) {

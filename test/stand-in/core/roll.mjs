@@ -1,4 +1,5 @@
 // Roll: a formula, its terms and its result.
+import { applyMode, askedMode, fromRollMode, modeOptions } from "./chat.mjs";
 import { parseFormula, totalOf } from "./dice-parser.mjs";
 import { DiceTerm, NumericTerm, OperatorTerm, RollTerm } from "./dice-terms.mjs";
 import { RollResolver } from "./roll-resolver.mjs";
@@ -186,13 +187,12 @@ export class Roll {
     );
   }
 
-  async toMessage(data = {}, { rollMode = game.settings.get("core", "rollMode"), create = true } = {}) {
-    if (!this._evaluated) await this.evaluate({ allowInteractive: !rollMode.startsWith("blind") });
+  async toMessage(data = {}, { create = true, ...options } = {}) {
+    const mode = askedMode(options) || fromRollMode();
+    if (!this._evaluated) await this.evaluate({ allowInteractive: mode !== "blind" });
     const source = foundry.utils.mergeObject({ content: String(this.total), sound: CONFIG.sounds.dice }, data);
-    const message = new ChatMessage.implementation({ ...source, rolls: [this] });
-    if (create) return ChatMessage.create(message.toObject(), { rollMode });
-    message.applyRollMode(rollMode);
-    return message.toObject();
+    const message = new ChatMessage.implementation({ ...source, rolls: [this] }).toObject();
+    return create ? ChatMessage.create(message, modeOptions(mode)) : applyMode(message, mode);
   }
 
   toJSON() {

@@ -200,9 +200,11 @@ export class TokenDocument extends Document {
       : { type: "bar", attribute, value: data.value, max: data.max, editable: true };
   }
 
-  _afterCommit(child, change) {
-    if (change.actorId) this._syntheticActor = null;
-    if (change.delta) this.delta._rebuild();
+  updateSource(changes, options) {
+    const diff = super.updateSource(changes, options);
+    if (diff.actorId && !options?.dryRun) this._syntheticActor = null;
+    if (diff.delta && !options?.dryRun) this.delta._rebuild();
+    return diff;
   }
 
   static async _onDeleteOperation(tokens, operation, user) {

@@ -1,6 +1,8 @@
 // game.settings and game.keybindings. Values are kept as JSON; client and user settings are kept per user.
 import { DataModel } from "./data-model.mjs";
+import { deprecatedIn14 } from "./deprecations.mjs";
 import { DataField } from "./fields.mjs";
+import { is14 } from "./release.mjs";
 import { deepClone, isSubclass } from "./utils.mjs";
 
 export class ClientSettings {
@@ -37,6 +39,10 @@ export class ClientSettings {
   }
 
   get(namespace, key) {
+    if (is14() && `${namespace}.${key}` === "core.rollMode") {
+      deprecatedIn14("The setting core.rollMode");
+      return `${this.get("core", "messageMode").replace(/^ic$/, "public")}roll`;
+    }
     const [{ type, default: fallback, id }, slot] = this.#find(namespace, key);
     const json = this.#stored.get(slot) ?? this.#stored.get(id);
     const value = json === undefined ? deepClone(fallback) : JSON.parse(json);
@@ -87,7 +93,8 @@ export class ClientKeybindings {
 
 export function registerCoreSettings(settings) {
   const register = (key, scope, type, fallback) => settings.register("core", key, { scope, type, default: fallback });
-  register("rollMode", "client", String, CONST.DICE_ROLL_MODES.PUBLIC);
+  if (is14()) register("messageMode", "client", String, "public");
+  else register("rollMode", "client", String, "publicroll");
   register("diceConfiguration", "client", Object, {});
   register("permissions", "world", Object, {});
   register("uiConfig", "client", Object, { colorScheme: { applications: "", interface: "" } });

@@ -213,15 +213,6 @@ export function parseHTML(html) {
 
 export const getRoute = (path) => `/${path.replace(/^\/+/, "")}`;
 
-const warned = new Set();
-
-export function logCompatibilityWarning(message, { once } = {}) {
-  if (CONFIG.compatibility.excludePatterns.some((pattern) => pattern.test(message))) return;
-  if (once && warned.has(message)) return;
-  warned.add(message);
-  console.warn(`Deprecated: ${message}`);
-}
-
 /** A Map that iterates over its values. */
 export class Collection extends Map {
   [Symbol.iterator]() {
