@@ -2,6 +2,7 @@
 import type { Changes } from "./module";
 
 interface Operators {
+  DataFieldOperator: new () => object;
   ForcedDeletion: new () => object;
   ForcedReplacement: { create(value: unknown): object };
 }
@@ -19,4 +20,21 @@ export function replacing(path: string, value: unknown): Changes {
 export function deleting(path: string): Changes {
   const Deletion = operators()?.ForcedDeletion;
   return Deletion ? { [path]: new Deletion() } : { [prefixed(path, "-=")]: null };
+}
+
+/** Whether the `changes` of an update hook set, replace or delete anything at, above or below `path`. */
+export function touches(changes: object, path: string): boolean {
+  let level = changes as Record<string, unknown>;
+  for (const key of path.split(".")) {
+    if (`==${key}` in level || `-=${key}` in level) return true;
+    if (!(key in level)) return false;
+    if (foundry.utils.getType(level[key]) !== "Object" || isOperator(level[key])) return true;
+    level = level[key] as Record<string, unknown>;
+  }
+  return true;
+}
+
+function isOperator(value: unknown): boolean {
+  const Operator = operators()?.DataFieldOperator;
+  return !!Operator && value instanceof Operator;
 }
