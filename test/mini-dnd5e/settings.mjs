@@ -30,8 +30,9 @@ export function registerSettings() {
       scope: key === "chatCardSummary" ? "client" : "world",
       config: true,
       ...(choices ? { type: String, default: value[0], choices } : { type: Boolean, default: value }),
+      onChange: (now) => (dnd5e.settings[key] = now),
     });
-    Object.defineProperty(dnd5e.settings, key, { get: () => game.settings.get("dnd5e", key) });
+    dnd5e.settings[key] = game.settings.get("dnd5e", key);
   }
   const hidden = (key, type, initial) =>
     game.settings.register("dnd5e", key, { scope: "world", type, default: initial });

@@ -77,8 +77,8 @@ function postResult(actor, config, { dhd, dhp }) {
     flavor: `${label} (${config.duration} minutes)`,
     content: game.i18n.format(key, {
       name: foundry.utils.escapeHTML(actor.name),
-      dice: `${dice} Hit Dice`,
-      health: `${dhp} Hit Points`,
+      dice: `${dice} hit dice`,
+      health: `${dhp} hit points`,
     }),
     speaker: ChatMessage.getSpeaker({ actor, alias: actor.name }),
     system: { type: config.type },
