@@ -16,7 +16,6 @@ const SETTINGS = {
     allowPlayerDamageTray: false,
     autoApplyDowned: ["none", "deadOnly", "npcs", "all"],
     chatCardSummary: true,
-    disableExhaustion: false,
     initiativeGroupCombatants: true,
     initiativeGroupRoll: false,
   }),

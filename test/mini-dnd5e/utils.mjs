@@ -1,5 +1,5 @@
 // dnd5e.utils
-import { SIX, deprecated } from "./version.mjs";
+import { RETIRED, SIX } from "./version.mjs";
 
 const convert = (table) => (value, from, to) => {
   const units = CONFIG.DND5E[table];
@@ -40,6 +40,6 @@ export function currentTargets() {
 }
 
 export function getTargetDescriptors() {
-  if (SIX) deprecated("getTargetDescriptors", "TargetsField");
+  if (SIX) foundry.utils.logCompatibilityWarning("getTargetDescriptors is deprecated.", RETIRED);
   return currentTargets();
 }

@@ -74,7 +74,7 @@ function postResult(actor, config, { dhd, dhp }) {
   const dice = config.type === "short" ? -dhd : dhd;
   const data = {
     type: "rest",
-    flavor: `${label} (${config.duration} minutes)`,
+    flavor: `${label} (${config.duration > 60 ? `${config.duration / 60} hours` : `${config.duration} minutes`})`,
     content: game.i18n.format(key, {
       name: foundry.utils.escapeHTML(actor.name),
       dice: `${dice} hit dice`,
@@ -152,6 +152,9 @@ export const Rests = (Base) =>
       await this.update(result.updateData, { isRest: true });
       await this.deleteEmbeddedDocuments("Item", result.deleteItems, { isRest: true });
       await this.updateEmbeddedDocuments("Item", result.updateItems, { isRest: true });
+      const { expiryEvents = [] } = CONFIG.DND5E.restTypes[config.type];
+      const expired = this.effects.filter(({ duration }) => expiryEvents.includes(duration.expiry)).map(({ id }) => id);
+      await this.deleteEmbeddedDocuments("ActiveEffect", expired, { isRest: true });
       await passTime(config);
       if (config.chat) result.message = await postResult(this, config, result);
       Hooks.callAll("dnd5e.restCompleted", this, result, config);

@@ -1,6 +1,6 @@
 // The types of chat message.
 import { count, fields, flag, list, number, object, text } from "../data/fields.mjs";
-import { SIX, deprecated } from "../version.mjs";
+import { RETIRED, SIX } from "../version.mjs";
 
 const model = (schema) =>
   class extends foundry.abstract.TypeDataModel {
@@ -33,7 +33,7 @@ class UsageOfSix extends model(() => ({
   materials: object({ value: text() }),
 })) {
   get spellLevel() {
-    deprecated("UsageMessageData#spellLevel", "level");
+    foundry.utils.logCompatibilityWarning("spellLevel is deprecated: use level.", RETIRED);
     return this.level;
   }
 }

@@ -30,13 +30,16 @@ export class CreatureData extends foundry.abstract.TypeDataModel {
   /** Each argument adds fields to the part of the schema that it is named for. */
   static creatureSchema({ attributes, details, traits }) {
     const { abilities, skills, movementTypes, senses } = CONFIG.DND5E;
-    const trained = (ability) =>
-      object({
-        value: number(),
-        ability: text(ability),
-        bonuses: object({ check: formula(), passive: formula() }),
-        roll: rollMode(),
-      });
+    const trained = (ability, options) =>
+      object(
+        {
+          value: number(),
+          ability: text(ability),
+          bonuses: object({ check: formula(), passive: formula() }),
+          roll: rollMode(),
+        },
+        options,
+      );
     const trait = () => object({ value: texts(), bypasses: texts(), custom: text() });
     const speeds = () => Object.fromEntries(Object.keys(movementTypes).map((type) => [type, formula()]));
     const slots = ["pact", ...Array.from({ length: 9 }, (_, index) => `spell${index + 1}`)];
@@ -49,7 +52,8 @@ export class CreatureData extends foundry.abstract.TypeDataModel {
           save: object({ roll: rollMode() }),
         }),
       ),
-      skills: forEachOf(skills, ({ ability }) => trained(ability)),
+      // A skill that is given without its ability gets Dexterity, not its usual one.
+      skills: forEachOf(skills, ({ ability }) => trained("dex", { initial: () => ({ ability }) })),
       tools: new fields.TypedObjectField(trained("int")),
       spells: object(Object.fromEntries(slots.map((key) => [key, object({ value: count(), override: number(null) })]))),
       currency: currency(),
@@ -58,10 +62,10 @@ export class CreatureData extends foundry.abstract.TypeDataModel {
         concentration: object({ roll: rollMode() }),
         death: object({ success: count(), failure: count(), roll: rollMode() }),
         exhaustion: count(),
-        hp: object({ value: count(), max: count(null), temp: count(null), tempmax: number(null), formula: formula() }),
+        hp: object({ value: count(), max: count(null), temp: count(), tempmax: number(), formula: formula() }),
         init: object({ bonus: formula(), roll: rollMode() }),
         movement: object({ ...(SIX ? { speeds: object(speeds()) } : speeds()), units: text("ft"), hover: flag() }),
-        senses: object({ ranges: forEachOf(senses, () => number(null)), units: text("ft"), special: text() }),
+        senses: object({ ranges: forEachOf(senses, () => number()), units: text("ft"), special: text() }),
         spellcasting: text(),
         ...attributes,
       }),
@@ -100,8 +104,8 @@ export class CreatureData extends foundry.abstract.TypeDataModel {
     this.attributes.exhaustion = effect?.exhaustionLevel ?? 0;
     if (SIX && effect) this.conditions.exhaustion = effect.exhaustionLevel;
     this.#prepareAbilities();
-    this.#prepareArmorClass();
     this.#prepareSkills();
+    this.#prepareArmorClass();
     this.#prepareHitPoints();
     this.#prepareMovement();
     this.parent._prepareSpellcasting();

@@ -48,7 +48,13 @@ export const uses = () =>
 export const activation = (type) =>
   object({ type: text(type), value: number(null), condition: text(), override: flag() });
 export const range = () =>
-  object({ value: number(null), long: number(null), reach: number(null), units: text("ft"), override: flag() });
+  object({
+    value: number(null),
+    long: number(null),
+    reach: new fields.NumberField(),
+    units: text("ft"),
+    override: flag(),
+  });
 
 export class DamageData extends foundry.abstract.DataModel {
   static defineSchema() {

@@ -166,7 +166,8 @@ class WeaponData extends PhysicalData {
 
   prepareDerivedData() {
     if (this.attackType === "ranged") this.range.reach = null;
-    else this.range.reach ??= dnd5e.utils.convertLength(this.properties.has("rch") ? 10 : 5, "ft", this.range.units);
+    else if (this.range.reach === null)
+      this.range.reach = dnd5e.utils.convertLength(this.properties.has("rch") ? 10 : 5, "ft", this.range.units);
     super.prepareDerivedData();
   }
 }
@@ -177,7 +178,7 @@ class EquipmentData extends PhysicalData {
     return {
       ...super.defineSchema(),
       ...usable(),
-      type: kind("light"),
+      type: kind(),
       armor,
       strength: number(null),
       proficient: number(null),
@@ -200,7 +201,7 @@ class EquipmentData extends PhysicalData {
 
 class ConsumableData extends PhysicalData {
   static defineSchema() {
-    return { ...super.defineSchema(), ...usable(), type: kind("potion"), magicalBonus: formula() };
+    return { ...super.defineSchema(), ...usable(), type: kind(), magicalBonus: formula() };
   }
 }
 
@@ -217,7 +218,8 @@ class ContainerData extends PhysicalData {
 
 class LootData extends PhysicalData {
   static defineSchema() {
-    return { ...super.defineSchema(), type: kind() };
+    const { equipped, attunement, attuned, ...schema } = super.defineSchema();
+    return { ...schema, type: kind() };
   }
 }
 
@@ -233,7 +235,7 @@ class SpellData extends ItemData {
       ...super.defineSchema(),
       ...usable(),
       ability: text(),
-      activation: activation(""),
+      activation: activation("action"),
       duration: object({ value: text(), units: text("inst") }),
       level: count(1),
       materials: object({ value: text(), consumed: flag(), cost: number(), supply: number() }),
@@ -242,6 +244,11 @@ class SpellData extends ItemData {
       range: range(),
       school: text(),
     };
+  }
+
+  prepareDerivedData() {
+    super.prepareDerivedData();
+    this.properties.add("mgc");
   }
 
   get canScale() {
