@@ -15,6 +15,8 @@ export interface RequestSpec<Data, Result> {
   name: string;
   /** The request is refused while this rule, or every one of these, is off. */
   rule?: RuleId | RuleId[];
+  /** With no GM online it runs on the asker's own client, as it writes only what they own. */
+  worksWithoutGM?: boolean;
   /**
    * Runs on the active GM's client, one request at a time. `data` is only a claim: check it against `sender`. It must
    * not wait for a person (a dialog, a roll) or for another request, as all others wait behind it.
@@ -85,8 +87,9 @@ async function send(name: string, data: unknown): Promise<unknown> {
 export function defineRequest<Data, Result = void>(spec: RequestSpec<Data, Result>): (data: Data) => Promise<Result> {
   specs.set(spec.name, spec);
   return async (data) => {
-    if (!game.users.activeGM) refuse("request.noGM");
-    return (await (game.user.isActiveGM ? execute(spec, data, game.user) : send(spec.name, data))) as Result;
+    const gm = game.users.activeGM;
+    if (!gm && !spec.worksWithoutGM) refuse("request.noGM");
+    return (await (!gm || gm.isSelf ? execute(spec, data, game.user) : send(spec.name, data))) as Result;
   };
 }
 

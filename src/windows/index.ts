@@ -1,18 +1,54 @@
+import { listen } from "../foundry/hooks";
 import { MODULE_ID } from "../foundry/module";
 import { stringKey } from "../foundry/text";
+import { allRules } from "../rulebook/rule";
+import { explainRulesWith } from "../table/notes";
+import { Desk } from "./desk";
+import { Handout, saveHandout } from "./handout";
 import { RulePicker } from "./picker";
+import { checkWorld } from "./world-check";
+
+export const windowsApi = {
+  checkWorld,
+  saveHandout,
+  openPicker: async () => new RulePicker().open(),
+  openDesk: async () => new Desk().open(),
+  openHandout: Handout.show,
+};
+
+function addSceneControls({ tokens }: Record<string, { tools: Record<string, object> } | undefined>): void {
+  if (!tokens || !allRules().some((rule) => rule.on)) return;
+  const add = (name: string, title: string, icon: string, onChange: () => unknown): void => {
+    tokens.tools[name] = {
+      name,
+      onChange,
+      title: stringKey(title),
+      icon: `fa-solid ${icon}`,
+      button: true,
+      order: Object.keys(tokens.tools).length,
+    };
+  };
+  add("houseRulesHandout", "handout.title", "fa-book-open", () => Handout.show());
+  if (game.user.isGM) add("houseRulesDesk", "desk.title", "fa-chess-rook", windowsApi.openDesk);
+}
 
 export function registerWindows(): void {
   game.settings.registerMenu(MODULE_ID, "picker", {
-    name: stringKey("picker.menu.name"),
-    label: stringKey("picker.menu.label"),
-    hint: stringKey("picker.menu.hint"),
-    icon: "fa-solid fa-list-check",
-    type: RulePicker,
-    restricted: true,
+    ...{
+      name: stringKey("picker.menu.name"),
+      label: stringKey("picker.menu.label"),
+      hint: stringKey("picker.menu.hint"),
+    },
+    ...{ icon: "fa-solid fa-list-check", type: RulePicker, restricted: true },
   });
+  game.settings.registerMenu(MODULE_ID, "handout", {
+    ...{
+      name: stringKey("handout.title"),
+      label: stringKey("handout.menu.label"),
+      hint: stringKey("handout.menu.hint"),
+    },
+    ...{ icon: "fa-solid fa-book-open", type: Handout, restricted: false },
+  });
+  listen("getSceneControlButtons", addSceneControls);
+  explainRulesWith(Handout.show);
 }
-
-export const windowsApi = {
-  openPicker: () => new RulePicker().open(),
-};

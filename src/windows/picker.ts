@@ -1,5 +1,6 @@
 // The rule picker: every rule with its switch, variant and options. Each change is stored at once.
 import { dataOf, isChecked, valueOf, type Actions } from "../foundry/actions";
+import { refuse } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
 import { stringKey, t } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
@@ -10,9 +11,14 @@ import type { Configuration } from "../rulebook/resolve";
 import { allRules, findRule, ruleName, topics, type Rule } from "../rulebook/rule";
 import { stateOf, stoodDown } from "../rulebook/runner";
 import { SET_IDS, setsHolding, variantsOf } from "../rulebook/sets";
+import { exportRules } from "../rulebook/sharing";
 import { readConfiguration } from "../rulebook/storage";
+import { drawChart } from "./chart/chart";
+import { Handout } from "./handout";
+import { ImportPreview } from "./import";
 import { choicesOf, optionLabel, setName, variantName, variantWithSets } from "./rule-view";
 import { connectSearch } from "./search";
+import { WorldCheck } from "./world-check";
 
 function ruleView(rule: Rule, { sets, rules }: Configuration): object {
   const { id, spec } = rule;
@@ -55,13 +61,21 @@ export class RulePicker extends HouseWindow {
   static override PARTS = {
     header: { template: templatePath("windows/picker-header") },
     rules: { template: templatePath("windows/picker-rules"), scrollable: [""] },
+    footer: { template: templatePath("windows/picker-footer") },
   };
 
   #query = "";
+  #formula = "1d8 + 4";
+
+  override open(): Promise<void> {
+    if (!game.user.isGM) refuse("config.gmOnly");
+    return super.open();
+  }
 
   protected view(): object {
     const configuration = readConfiguration();
     return {
+      formula: this.#formula,
       sets: SET_IDS.map((id) => ({ id, name: setName(id), hint: t(`sets.${id}.hint`), on: configuration.sets[id] })),
       count: t("picker.count", { on: allRules().filter((rule) => rule.on).length, all: allRules().length }),
       clashes: allRules().flatMap((rule) => clashView(rule, configuration)),
@@ -87,11 +101,28 @@ export class RulePicker extends HouseWindow {
       variant: forRule((control) => ({ variant: valueOf(control) })),
       option: forRule((control) => ({ options: { [dataOf(control, "option")]: optionValue(control) } })),
       reset: forRule(() => null),
+      check: () => new WorldCheck().open(),
+      handout: () => Handout.show(),
+      export: () =>
+        foundry.utils.saveDataToFile(exportRules(), "application/json", `house-rules-${game.world.id}.json`),
+      chooseFile: () => this.element.querySelector<HTMLElement>('[type="file"]')?.click(),
+      import: async (input) => {
+        const [file] = (input as HTMLInputElement).files ?? [];
+        // Emptied, so that choosing the same file again is a change too.
+        Object.assign(input, { value: "" });
+        if (file) await ImportPreview.show(file);
+      },
     };
   }
 
   protected override drawn(): void {
     connectSearch(this.element, this.#query, (query) => (this.#query = query));
+    const box = this.element.querySelector<HTMLInputElement>(".hr-formula");
+    if (!box) return;
+    const chart = (): void =>
+      this.element.querySelector(".hr-chart")?.replaceWith(drawChart((this.#formula = box.value)));
+    box.oninput = chart;
+    chart();
   }
 
   async #change(changes: ConfigurationChanges): Promise<void> {

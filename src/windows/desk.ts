@@ -1,0 +1,111 @@
+// The GM's desk: what the active rules keep, and the rolls that they wait for.
+import { dataOf, valueOf, type Actions } from "../foundry/actions";
+import { listen } from "../foundry/hooks";
+import { refuse } from "../foundry/notify";
+import { templatePath } from "../foundry/templates";
+import { stringKey } from "../foundry/text";
+import { HouseWindow } from "../foundry/window";
+import { ruleName } from "../rulebook/rule";
+import { rollFor, typeFor, waitingQuestions, withdrawQuestion } from "../table/ask";
+import { deskCells, deskSections, party, type DeskCell } from "../table/desk";
+import { Handout } from "./handout";
+import { RulePicker } from "./picker";
+
+const DOCUMENTS = ["Actor", "ActiveEffect", "ChatMessage", "Combat", "Item", "Scene", "Setting", "User"];
+const CHANGES = [
+  "updateWorldTime",
+  "userConnected",
+  "canvasReady",
+  ...DOCUMENTS.flatMap((name) => ["create", "update", "delete"].map((verb) => verb + name)),
+];
+
+function cellsOf(actorId: string): DeskCell[] {
+  const cells: DeskCell[] = [];
+  const actor = party().find(({ id }) => id === actorId);
+  if (actor) deskCells.emit(actor, (cell) => cells.push(cell));
+  return cells;
+}
+
+function setCell(input: HTMLElement): unknown {
+  const cell = cellsOf(dataOf(input, "actor")).find(({ id }) => id === dataOf(input, "cell"));
+  const value = Number(valueOf(input));
+  if (!cell) return undefined;
+  if (Number.isInteger(value) && value >= 0 && value <= (cell.max ?? Infinity)) return cell.set(value);
+  Object.assign(input, { value: cell.value });
+  refuse(cell.max === undefined ? "desk.notACount" : "desk.outOfRange", { label: cell.label, max: cell.max });
+}
+
+export class Desk extends HouseWindow {
+  static override DEFAULT_OPTIONS = {
+    id: "house-rules-desk",
+    position: { width: 620 },
+    window: { title: stringKey("desk.title"), icon: "fa-solid fa-chess-rook" },
+  };
+
+  static override PARTS = { desk: { template: templatePath("windows/desk"), scrollable: [""] } };
+
+  #stops: (() => void)[] = [];
+  #stale = false;
+  #sections: HTMLElement[] = [];
+
+  override open(): Promise<void> {
+    if (!game.user.isGM) refuse("request.gmOnly");
+    return super.open();
+  }
+
+  protected view(): object {
+    this.#stale = false;
+    const rows = party().map(({ id, name, img }) => ({ id, name, img, cells: cellsOf(id ?? "") }));
+    const columns = [...new Map(rows.flatMap(({ cells }) => cells.map(({ id, label }) => [id, label] as const)))];
+    const sections: { rule: string; name: string }[] = [];
+    this.#sections = [];
+    deskSections.emitEach((rule) => [
+      (section) => {
+        this.#sections.push(section);
+        sections.push({ rule, name: ruleName(rule) });
+      },
+    ]);
+    const questions = waitingQuestions();
+    return {
+      ...{ questions, sections, columns: columns.map(([, label]) => label) },
+      rows: rows.map((row) => ({ ...row, cells: columns.map(([id]) => row.cells.find((cell) => cell.id === id)) })),
+      empty: !questions.length && !sections.length && !columns.length,
+    };
+  }
+
+  protected override controls(): Actions {
+    const forQuestion =
+      (act: (...args: [ChatMessage.Implementation, HTMLElement, Event]) => unknown) =>
+      (control: HTMLElement, event: Event) => {
+        const message = game.messages.get(dataOf(control, "question"));
+        return message && act(message, control, event);
+      };
+    return {
+      setCell,
+      rollQuestion: forQuestion((message, _control, event) => rollFor(message, event)),
+      typeQuestion: forQuestion((message, control) =>
+        typeFor(message, valueOf(control.parentElement?.querySelector("input") ?? null)),
+      ),
+      withdrawQuestion: forQuestion((message) => withdrawQuestion(message)),
+      openPicker: () => new RulePicker().open(),
+      openHandout: () => new Handout().open(),
+    };
+  }
+
+  protected override drawn(): void {
+    this.element
+      .querySelectorAll(".hr-desk-section")
+      .forEach((holder, index) => holder.append(this.#sections[index] ?? ""));
+    if (this.#stops.length) return;
+    const redraw = (): void => {
+      if (!this.#stale) void this.render();
+      this.#stale = true;
+    };
+    this.#stops = CHANGES.map((hook) => listen(hook, redraw));
+  }
+
+  protected override _onClose(options: never): void {
+    super._onClose(options);
+    this.#stops.splice(0).forEach((stop) => stop());
+  }
+}

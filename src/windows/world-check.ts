@@ -1,0 +1,80 @@
+// "Check this world": whether each rule that is switched on can work here, as text for a bug report.
+import type { Actions } from "../foundry/actions";
+import { notify, reasonOf, refuse } from "../foundry/notify";
+import { templatePath } from "../foundry/templates";
+import { stringKey, t } from "../foundry/text";
+import { versions } from "../foundry/versions";
+import { HouseWindow } from "../foundry/window";
+import { allRules, ruleName, type Rule } from "../rulebook/rule";
+import { isPresent, needsOf, stateOf, stoodDown } from "../rulebook/runner";
+import type { RuleId } from "../rulebook/sets";
+
+export interface Finding {
+  id: RuleId;
+  ok: boolean;
+  text: string;
+}
+
+export interface WorldReport {
+  versions: string;
+  rules: Finding[];
+  /** All of it as plain text. */
+  text: string;
+}
+
+async function examine(rule: Rule): Promise<Finding> {
+  const { id, spec } = rule;
+  const missing = needsOf(rule).filter((path) => !isPresent(path));
+  const fault = stoodDown.get(id) ?? (missing.length ? t("check.missing", { paths: missing.join(", ") }) : undefined);
+  if (fault) return { id, ok: false, text: fault };
+  try {
+    const seen = await spec.trial?.();
+    return { id, ok: true, text: seen ? t("check.tried", { seen }) : t("check.present") };
+  } catch (error) {
+    return { id, ok: false, text: reasonOf(error) };
+  }
+}
+
+/** Stores nothing and posts nothing. */
+export async function checkWorld(): Promise<WorldReport> {
+  if (!game.user.isGM) refuse("request.gmOnly");
+  const rules: Finding[] = [];
+  for (const rule of allRules()) if (stateOf(rule).on) rules.push(await examine(rule));
+  const line = versions();
+  const lines = rules.map(({ id, ok, text }) => `${t(ok ? "check.ok" : "check.failed")} ${id}: ${text}`);
+  return { versions: line, rules, text: [line, ...lines].join("\n") };
+}
+
+export class WorldCheck extends HouseWindow {
+  static override DEFAULT_OPTIONS = {
+    id: "house-rules-check",
+    position: { width: 640 },
+    window: { title: stringKey("check.title"), icon: "fa-solid fa-stethoscope" },
+  };
+
+  static override PARTS = { report: { template: templatePath("windows/check") } };
+
+  #text = "";
+
+  protected async view(): Promise<object> {
+    const { versions, rules, text } = await checkWorld();
+    this.#text = text;
+    const failed = rules.filter(({ ok }) => !ok).length;
+    return {
+      versions,
+      failed,
+      all: rules.length,
+      rules: rules.map((finding) => ({ ...finding, name: ruleName(finding.id) })),
+    };
+  }
+
+  protected override controls(): Actions {
+    return {
+      again: () => this.render(),
+      copy: async () => {
+        await game.clipboard.copyPlainText(this.#text);
+        notify("info", t("check.copied"));
+      },
+    };
+  }
+}

@@ -1,0 +1,104 @@
+import { beforeEach, describe, expect, test } from "vitest";
+import { ana, gm, table } from "../support/table.js";
+
+const entry = (id) => gm.get(`#house-rules-picker .hr-rule[data-rule="${id}"]`);
+const stored = () => JSON.parse(ana.api.exportRules());
+const means = () => gm.all(".hr-chart .hr-key").map((key) => Number(key.textContent.split(" ").at(-1)));
+
+describe("the rule picker", () => {
+  beforeEach(async () => {
+    await gm.do(gm.game.settings.sheet.render({ force: true }));
+    await gm.click('[data-key="house-rules-5e.picker"]');
+  });
+
+  test("a switch overrides the sets, and follows them again once it agrees", async () => {
+    await gm.fill('[data-set="realms"] input', true);
+    expect(entry("breather").querySelector("input").checked).toBe(true);
+    await gm.fill('[data-hr-action="switch"]', false, entry("breather"));
+    expect(stored().rules).toEqual({ breather: { on: false } });
+    await gm.fill('[data-hr-action="switch"]', true, entry("breather"));
+    expect(stored().rules).toEqual({});
+  });
+
+  test("a clash is shown with its choice", async () => {
+    await gm.do(gm.api.configure({ sets: { realms: true, coromor: true } }));
+    const clash = () => gm.get('.hr-clash[data-rule="critical-hits"]');
+    expect(gm.text(clash())).toContain("Until you choose: Roll plus maximum");
+    await gm.click('[value="double-total"]', clash());
+    expect(stored().rules["critical-hits"]).toEqual({ variant: "double-total" });
+    expect(gm.text(clash())).not.toContain("Until you choose");
+  });
+
+  test("an option is stored; a wrong one is refused and put back", async () => {
+    await table.rules("burst-of-speed");
+    await gm.fill('[data-option="freeTurns"] input', "2");
+    await gm.fill('[data-option="freeTurns"] input', "99");
+    expect([stored().rules["burst-of-speed"].options, gm.get('[data-option="freeTurns"] input').value]).toEqual([
+      { freeTurns: 2 },
+      "2",
+    ]);
+    expect(gm.notices.at(-1)).toContain("a number from 0 to 10");
+    await gm.click('[data-hr-action="reset"]', entry("burst-of-speed"));
+    expect(stored().rules).toEqual({});
+  });
+
+  test("the search narrows the list, and outlives a change", async () => {
+    const shown = () => gm.all(".hr-rule:not([hidden])").map(({ dataset }) => dataset.rule);
+    await gm.fill('[type="search"]', "  HIGHEST face ");
+    await gm.fill('[data-set="club"] input', true);
+    expect(shown()).toEqual(["exploding-damage"]);
+    await gm.fill('[type="search"]', "zzz");
+    expect(gm.get(".hr-no-match").hidden).toBe(false);
+  });
+
+  test("the chart sets the book against this table", async () => {
+    await table.rules("exploding-damage", { "critical-hits": "roll-plus-max" });
+    await gm.fill(".hr-formula", " D6 ");
+    expect(means()).toEqual([3.5, 4.2, 7, 9.5]);
+    await table.rules({ "critical-hits": "double-total", "exploding-damage": false });
+    await gm.fill(".hr-formula", "1d8 + 4");
+    expect(means()).toEqual([8.5, 8.5, 13, 17]);
+    for (const [formula, reason] of [
+      ["2d", "plain dice"],
+      ["4d6kh3", "plain dice"],
+      ["900d6", "up to 40 dice"],
+    ]) {
+      await gm.fill(".hr-formula", formula);
+      expect(gm.text(".hr-chart")).toContain(reason);
+    }
+  });
+
+  test("a file is shown as a list of changes before it applies", async () => {
+    async function choose(text) {
+      const input = gm.get('[type="file"]');
+      Object.defineProperty(input, "files", {
+        value: [new gm.scope.File([text], "<b>ours</b>.json")],
+        configurable: true,
+      });
+      await gm.fill(input, "");
+      await expect.poll(() => gm.find("#house-rules-import") ?? gm.notices[0]).toBeTruthy();
+      await table.settle();
+    }
+    await choose(
+      JSON.stringify({
+        module: "house-rules-5e",
+        version: 1,
+        rules: { "critical-hits": { on: true, options: { diceOnly: true } } },
+      }),
+    );
+    expect(gm.text("#house-rules-import p")).toBe("<b>ours</b>.json would change this:");
+    expect(gm.all("#house-rules-import tbody tr").map((row) => gm.text(row))).toEqual([
+      "Critical hits Off Roll plus maximum, whatever the sets say",
+      "Critical hits: When doubling, double the dice only No Yes",
+    ]);
+    expect(stored().rules).toEqual({});
+    await gm.click('[data-hr-action="apply"]');
+    expect(stored().rules["critical-hits"].on).toBe(true);
+    await choose("{");
+    expect(gm.notices[0]).toContain("not valid JSON");
+  });
+
+  test("it is not for players", async () => {
+    await expect(ana.api.openPicker()).rejects.toThrow("Only a GM");
+  });
+});
