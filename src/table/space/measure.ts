@@ -30,9 +30,9 @@ const feetPerCell = ({ parent: { grid } }: Piece): number => toFeet(grid.distanc
 function hexesOf(token: Piece): Point[] {
   const { grid } = token.parent;
   const { x, y, elevation, width, height } = token._source;
-  const occupied = token.getOccupiedGridSpaceOffsets({ x, y, elevation, width, height });
+  const position = { x, y, elevation, width, height };
   // Foundry 14 lists a hex once for each level.
-  const offsets = new Map(occupied.map(({ i, j }) => [`${i} ${j}`, { i, j }]));
+  const offsets = new Map(token.getOccupiedGridSpaceOffsets(position).map(({ i, j }) => [`${i} ${j}`, { i, j }]));
   const centres = [...offsets.values()].map((offset) => grid.getCenterPoint(offset));
   return centres.map(({ x, y }) => ({ x: x / grid.size, y: y / grid.size }));
 }

@@ -1,0 +1,180 @@
+import { creatureAt, isCreature, itemsOf, type Activity, type Creature, type Message5e } from "../../dnd5e/documents";
+import { bodyOf } from "../../dnd5e/messages";
+import type { MessageConfig } from "../../dnd5e/rolls";
+import { setStatus } from "../../dnd5e/statuses";
+import { bindActions } from "../../foundry/actions";
+import { Flag } from "../../foundry/flags";
+import { gmIds, redrawMessage, shownMessages } from "../../foundry/messages";
+import { refuse } from "../../foundry/notify";
+import { template } from "../../foundry/templates";
+import { t } from "../../foundry/text";
+import { defineRule } from "../../rulebook/rule";
+import { RollPurpose } from "../../table/ask";
+import { Card, cardDrawn } from "../../table/cards";
+import { beforeD20 } from "../../table/d20";
+import { diceSettled } from "../../table/dice-settled";
+import { inFight } from "../../table/fight";
+import { addNote } from "../../table/notes";
+import { defineRequest, requireOwner } from "../../table/requests";
+import { sheetBar } from "../../table/sheet-bar";
+import {
+  creatureOf,
+  creaturesWithin,
+  isUp,
+  isWithin,
+  publicName,
+  targetedTokens,
+  threatens,
+  tokenAt,
+  tokenOf,
+  type Piece,
+} from "../../table/space";
+import { currentTurn, isOwnTurn } from "../../table/turn-record";
+import { hasBonusActions } from "../../table/winded";
+import { showRuling } from "./ruling";
+
+const ID = "shield-master";
+const REACH_FEET = 5;
+const SIZES = ["tiny", "sm", "med", "lg", "huge", "grg"];
+const RECENT_MESSAGES = 200;
+
+/** On the cards of an Attack action: the turn in which the shove is on offer. */
+const offerFlag = new Flag<{ turn?: string }>("shoveOffer");
+
+/** On the shover's Athletics check. */
+const shoveFlag = new Flag<{ turn?: string; target?: string }>("shove");
+
+const offerTemplate = template("rulings/shove-offer");
+const shoving = new Set<Creature>();
+
+const isShieldMaster = (actor: unknown): actor is Creature =>
+  isCreature(actor) && itemsOf(actor).some(({ identifier }) => identifier === ID);
+
+function hasShoved(actor: Creature): boolean {
+  const turn = currentTurn(actor);
+  const isShove = (message: Message5e): boolean =>
+    shoveFlag.get(message)?.turn === turn && message.getAssociatedActor() === actor;
+  return !!turn && game.messages.contents.slice(-RECENT_MESSAGES).some(isShove);
+}
+
+function obstacleTo(actor: Creature): string | undefined {
+  if (!itemsOf(actor).some(({ system }) => system.type?.value === "shield" && system.equipped))
+    return t("shield-master.noShield");
+  if (inFight(actor) && !isOwnTurn(actor)) return t("shield-master.notYourTurn");
+  return isUp(actor) && hasBonusActions(actor) && !hasShoved(actor) ? undefined : t("shield-master.noBonusAction");
+}
+
+function obstacleAgainst(target: Piece, actor: Creature): string | undefined {
+  const [token, name] = [tokenOf(actor), publicName(target)];
+  const size = (creature?: Creature): number => SIZES.indexOf(creature?.system.traits.size ?? "");
+  if (token && !isWithin(token, target, REACH_FEET)) return t("shield-master.tooFar", { name });
+  return size(creatureOf(target)) > size(actor) + 1 ? t("shield-master.tooLarge", { name }) : undefined;
+}
+
+/** The one targeted, or else the only enemy at hand. */
+function targetOf(actor: Creature): Piece | undefined {
+  const [token, targeted] = [tokenOf(actor), targetedTokens()];
+  if (targeted.length > 1) refuse("shield-master.oneTarget");
+  const enemies = token ? creaturesWithin(token, REACH_FEET).filter((other) => threatens(other, token)) : [];
+  return targeted[0] ?? (enemies.length === 1 ? enemies[0] : undefined);
+}
+
+const outcomeCard = new Card<{ text: string; shoved?: string }>({
+  kind: "shove",
+  rule: ID,
+  icon: "fa-shield-halved",
+  template: "rulings/shove-outcome",
+  view: ({ text, shoved }, message) => ({ text, mayFell: message.author?.isGM && creatureAt(shoved)?.isOwner }),
+  actions: ({ shoved }) => ({ prone: () => setStatus(creatureAt(shoved) ?? refuse("request.gone"), "prone", true) }),
+});
+
+const resistance = new RollPurpose<{ check: string; target: string; total: number }>({
+  name: "resistShove",
+  rule: ID,
+  answered({ target, total }, answer) {
+    const token = tokenAt(target);
+    const [name, won] = [publicName(token), total > answer.total];
+    const text = t(won ? "shield-master.won" : "shield-master.lost", { name });
+    const whisper = token?.hidden ? gmIds() : [];
+    return outcomeCard.post({ text, shoved: won ? target : undefined }, { summary: text, whisper });
+  },
+});
+
+const askForResistance = defineRequest<{ check: string }>({
+  name: "resistShove",
+  rule: ID,
+  async run({ check }, sender) {
+    const message = game.messages.get(check);
+    const shover = requireOwner(sender, message?.getAssociatedActor());
+    const token = tokenAt(shoveFlag.get(message)?.target);
+    const [who, total] = [creatureOf(token), message?.rolls[0]?.total];
+    if (!token || !who || total === undefined || !isShieldMaster(shover)) refuse("request.gone");
+    if (resistance.waiting((asked) => asked.check === check).length) return;
+    const { acr, ath } = who.system.skills;
+    await resistance.ask({
+      ...{ who, audience: "owners", data: { check, target: token.uuid, total } },
+      test: { kind: "skill", skill: (acr?.total ?? 0) > (ath?.total ?? 0) ? "acr" : "ath" },
+      prompt: t("shield-master.resist", { name: publicName(tokenOf(shover)) }),
+    });
+  },
+});
+
+/** A GM may shove whatever stands in the way. */
+export async function shove(actor: Creature | undefined, event?: Event): Promise<void> {
+  if (!shieldMaster.on) refuse("request.ruleOff", { rule: t("shield-master.name") });
+  const shover = requireOwner(game.user, actor);
+  if (!isShieldMaster(shover)) refuse("shield-master.noFeat");
+  const target = targetOf(shover);
+  const reason = obstacleTo(shover) ?? (target && obstacleAgainst(target, shover));
+  if (reason && !game.user.isGM) refuse("shield-master.refused", { reason });
+  if (shoving.has(shover)) return;
+
+  const message: MessageConfig = { data: {} };
+  const text = target ? t("shield-master.shoves", { name: publicName(target) }) : t("shield-master.shovesUnplaced");
+  addNote(message, { rule: ID, text });
+  if (reason) addNote(message, { rule: ID, text: t("shield-master.overruled", { reason }) });
+  foundry.utils.setProperty(message.data ?? {}, shoveFlag.path, { turn: currentTurn(shover), target: target?.uuid });
+  shoving.add(shover);
+  const rolls = await shover.rollSkill({ skill: "ath", event }, {}, message).finally(() => shoving.delete(shover));
+  const check = rolls?.[0]?.parent;
+  if (!check?.id || !target || !game.users.activeGM) return;
+  await diceSettled(check);
+  await askForResistance({ check: check.id });
+}
+
+/** A weapon attack that takes the action is the Attack action. Its card is posted before the first roll. */
+function offerWith({ type, item, actor, activation }: Activity, message: MessageConfig): void {
+  if (type !== "attack" || item.type === "spell" || activation.type !== "action" || !isShieldMaster(actor)) return;
+  if (!obstacleTo(actor))
+    foundry.utils.setProperty((message.data ??= {}), offerFlag.path, { turn: currentTurn(actor) ?? "" });
+}
+
+function drawOffer(message: Message5e, card: HTMLElement): void {
+  const offer = offerFlag.get(message);
+  const actor = offer && message.getAssociatedActor();
+  if (!isShieldMaster(actor) || !actor.isOwner || offer?.turn !== (currentTurn(actor) ?? "") || obstacleTo(actor))
+    return;
+  bodyOf(card).append(bindActions(offerTemplate(), { shove: (_button, event) => shove(actor, event) }));
+}
+
+function redrawOffers(): void {
+  const offers = shownMessages().filter((message) => offerFlag.get(message));
+  offers.forEach(redrawMessage);
+}
+
+export const shieldMaster = defineRule({
+  id: ID,
+  start(on) {
+    showRuling(on, ({ identifier }) => identifier === ID, { rule: ID, text: t("shield-master.ruling") });
+    on.hook("dnd5e.preCreateUsageMessage", offerWith);
+    on(beforeD20, ({ activity, message }) => activity && offerWith(activity, message));
+    on(cardDrawn, drawOffer);
+    on.hook("createChatMessage", (message: Message5e) => shoveFlag.get(message) && redrawOffers());
+    on.hook("updateCombat", redrawOffers);
+    on(sheetBar, (actor, add) => {
+      if (!isShieldMaster(actor)) return;
+      const [label, hint] = [t("shield-master.shove"), t("shield-master.ruling")];
+      add({ id: "shove", icon: "fa-shield-halved", label, hint, run: () => shove(actor) });
+    });
+  },
+});
