@@ -41,10 +41,15 @@ export function addAdvantage(roll: D20Roll, config: ProcessConfig): void {
   (roll as Configurable).configureModifiers();
 }
 
-export const dialogButtons = (dialog: HTMLElement): HTMLElement | null =>
-  dialog.querySelector('[data-application-part="buttons"]');
+/** Submits a roll dialog with the button that it suggests. */
+export function submitAsSuggested(dialog: HTMLElement): void {
+  const button = (selector: string): HTMLElement | null =>
+    dialog.querySelector(`[data-application-part="buttons"] ${selector}`);
+  (button("[autofocus]") ?? button('[data-action="normal"]'))?.click();
+}
 
-/** The button that a roll dialog suggests. */
-export const defaultButton = (dialog: HTMLElement): HTMLElement | null | undefined =>
-  dialogButtons(dialog)?.querySelector<HTMLElement>("[autofocus]") ??
-  dialogButtons(dialog)?.querySelector<HTMLElement>('[data-action="normal"]');
+declare module "./rolls" {
+  interface RollDialog {
+    close(): Promise<unknown>;
+  }
+}

@@ -1,6 +1,7 @@
 // A player's one point, declared before a roll, gives any character advantage on it.
 import { creatureAt, isCreature, type Creature } from "../../dnd5e/documents";
-import { addAdvantage, defaultButton, dialogButtons } from "../../dnd5e/rerolls";
+import { addAboveButtons } from "../../dnd5e/d20-dialog";
+import { addAdvantage, submitAsSuggested } from "../../dnd5e/rerolls";
 import { rollerOf, type D20Roll, type MessageConfig, type ProcessConfig, type RollDialog } from "../../dnd5e/rolls";
 import { bindActions } from "../../foundry/actions";
 import { Flag, update } from "../../foundry/flags";
@@ -45,13 +46,6 @@ export const shownName = (actor: Creature): string =>
 
 export const inspirerOf = (actor: Creature): string =>
   game.users.get(declaredFlag.get(actor)?.player ?? "")?.name ?? "";
-
-/** Every creature that holds a declared point. */
-export function inspiredCreatures(): Creature[] {
-  const unlinked = game.scenes.contents.flatMap(({ tokens }) => tokens.filter((token) => !token.actorLink));
-  const actors = [...game.actors, ...unlinked.map(({ actor }) => actor)];
-  return actors.flatMap((actor) => (isCreature(actor) && declaredFlag.get(actor) ? [actor] : []));
-}
 
 export const requestDeclaration = defineOwnRequest<{
   player: string | null;
@@ -129,9 +123,9 @@ function offerInDialog({ config }: RollDialog, dialog: HTMLElement): void {
   const button = spendTemplate({ action: "inspire", label: t("inspiration.rollWith"), hint });
   const inspire = async (): Promise<void> => {
     await requestDeclaration({ player: payer.id, actor: actor.uuid, group, quiet: true });
-    defaultButton(dialog)?.click();
+    submitAsSuggested(dialog);
   };
-  dialogButtons(dialog)?.before(mark(bindActions(button, { inspire })));
+  addAboveButtons(dialog, mark(bindActions(button, { inspire })));
 }
 
 export function offerDeclarations(on: On): void {

@@ -1,8 +1,9 @@
 // How points come and go: the start of a session, awards and gifts.
+import type { Actor5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { running } from "../../rulebook/rule";
-import { players, pointsOf, setPoints, spendPoint, type Player } from "../../table/inspiration";
+import { playerOf, players, pointsOf, setPoints, spendPoint, type Player } from "../../table/inspiration";
 import { defineRequest, requireGM, type Sender } from "../../table/requests";
 import { announce } from "./notice";
 
@@ -24,6 +25,12 @@ export const playerWith = (id: unknown): Player =>
 export function payerFor(sender: Sender, id: unknown): Player {
   if (id !== sender.id) requireGM(sender);
   return playerWith(id);
+}
+
+/** Who pays for a creature's roll: a player for any creature of theirs, while a GM acts for the character's player. */
+export function payerOf(actor: Actor5e | null | undefined, user: Sender): Player | undefined {
+  if (user.isGM) return playerOf(actor);
+  return actor?.testUserPermission(user, "OWNER") ? user : undefined;
 }
 
 export function requirePoint(player: Player): void {

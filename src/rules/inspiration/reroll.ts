@@ -14,7 +14,6 @@ import { beforeD20, d20Rerolled } from "../../table/d20";
 import {
   defineOwnRequest,
   isGroupInspired,
-  playerOf,
   pointsFlag,
   pointsOf,
   rerollOffered,
@@ -23,7 +22,7 @@ import {
 } from "../../table/inspiration";
 import { drawNotes, notesFlag } from "../../table/notes";
 import { requireOwner, type Sender } from "../../table/requests";
-import { requirePoint, requireVariant } from "./points";
+import { payerOf, requirePoint, requireVariant } from "./points";
 
 /** Older cards go without the button, so that the chat is not full of them. */
 const OFFERED_MILLISECONDS = 15 * 60_000;
@@ -35,13 +34,6 @@ const rolling = new Set<Message5e>();
 
 /** A roll on its own is a group of one, which keeps two points from going to it even where its card cannot be marked. */
 const groupOf = (message: Message5e): string => groupFlag.get(message) ?? `roll-${message.id}`;
-
-/** A player pays for any creature of theirs; a GM acts for the character's player. */
-function payerOf(message: Message5e, user: Sender): Player | undefined {
-  const actor = message.getAssociatedActor();
-  if (user.isGM) return playerOf(actor);
-  return actor?.testUserPermission(user, "OWNER") ? user : undefined;
-}
 
 function isRerollable(message: Message5e, payer: Player): boolean {
   const kinds = running.get("inspiration")?.options.attacksAndSaves ? ["check", "attack", "save"] : ["check"];
@@ -61,7 +53,7 @@ function isRerollable(message: Message5e, payer: Player): boolean {
 function requireRerollable(message: Message5e, user: Sender): Player {
   requireVariant("pool");
   requireOwner(user, message.getAssociatedActor());
-  const payer = payerOf(message, user) ?? refuse("inspiration.noPlayer");
+  const payer = payerOf(message.getAssociatedActor(), user) ?? refuse("inspiration.noPlayer");
   if (!isRerollable(message, payer)) refuse("inspiration.notRerollable");
   requirePoint(payer);
   return payer;
@@ -110,7 +102,8 @@ function drawOffer(message: Message5e, card: HTMLElement): void {
     card.classList.add("hr-replaced");
     bodyOf(card).append(drawNotes([{ rule: "inspiration", text: t("inspiration.replaced") }]));
   }
-  const payer = message.rolls.length && isRecent(message) ? payerOf(message, game.user) : undefined;
+  const payer =
+    message.rolls.length && isRecent(message) ? payerOf(message.getAssociatedActor(), game.user) : undefined;
   if (!payer || !pointsOf(payer) || !isRerollable(message, payer)) return;
   const hint = t("inspiration.rerollHint", { player: payer.name, points: pointsOf(payer) });
   const button = spendTemplate({ action: "reroll", label: t("inspiration.reroll"), hint });

@@ -1,0 +1,33 @@
+// The time of day. The system's calendars know when the sun rises and sets; any other gets twelve hours of each.
+
+interface Calendar {
+  days?: { hoursPerDay: number; minutesPerHour: number; secondsPerMinute: number };
+  sunrise?(): number;
+  sunset?(): number;
+}
+
+export interface TimeOfDay {
+  /** Whole days of world time. */
+  day: number;
+  night: boolean;
+  /** Seconds until the next sunrise or sunset. */
+  untilChange: number;
+}
+
+export function timeOfDay(): TimeOfDay {
+  const { worldTime, components } = game.time;
+  const calendar = (game.time.calendar ?? {}) as Calendar;
+  const { hoursPerDay = 24, minutesPerHour = 60, secondsPerMinute = 60 } = calendar.days ?? {};
+  const hour = minutesPerHour * secondsPerMinute;
+  const length = hoursPerDay * hour;
+  // A calendar of another module need not begin at midnight.
+  const now = components.hour * hour + components.minute * secondsPerMinute + components.second;
+  const sunrise = (calendar.sunrise?.() ?? hoursPerDay / 4) * hour;
+  const sunset = (calendar.sunset?.() ?? (3 * hoursPerDay) / 4) * hour;
+  const next = [sunrise, sunset].find((moment) => moment > now) ?? sunrise + length;
+  return {
+    day: Math.round((worldTime - now) / length),
+    night: now < sunrise || now >= sunset,
+    untilChange: Math.ceil(next - now),
+  };
+}

@@ -1,0 +1,134 @@
+import { creatureAt, isCharacter, type Creature } from "../../dnd5e/documents";
+import { compendiumItem, compendiumWares, dataWithContents, isMagical, isPhysical, type Ware } from "../../dnd5e/wares";
+import { bindActions, dataOf, type Actions } from "../../foundry/actions";
+import { update } from "../../foundry/flags";
+import { refuse, showFailure } from "../../foundry/notify";
+import { template, templatePath } from "../../foundry/templates";
+import { stringKey, t } from "../../foundry/text";
+import { HouseWindow, openWindows } from "../../foundry/window";
+import { defineRule, isOn } from "../../rulebook/rule";
+import { buy, canAfford, describePrice, describePurse, requireCoin } from "../../table/buying";
+import type { Price } from "../../table/coin";
+import { defineOwnRequest, MARK_PATH, playerOf, pointsOf, spendPoint, type Player } from "../../table/inspiration";
+import { requireOwner } from "../../table/requests";
+import { sheetBar } from "../../table/sheet-bar";
+import { announce } from "./notice";
+
+const MOST_SHOWN = 30;
+
+const resultsTemplate = template("inspiration/wares");
+
+/** Without the inspiration rule, or without a player, a character has only the system's own mark. */
+const bankOf = (actor: Creature): Player | undefined => (isOn("inspiration") ? playerOf(actor) : undefined);
+
+const isInspired = (actor: Creature): boolean =>
+  bankOf(actor) ? pointsOf(bankOf(actor)) > 0 : !!actor.system.attributes.inspiration;
+
+const priceOf = (ware: Ware): Price | undefined =>
+  isPhysical(ware) && ware.system?.price?.value ? ware.system.price : undefined;
+
+async function spendInspiration(actor: Creature, work: () => Promise<void>): Promise<void> {
+  const player = bankOf(actor);
+  if (player) return spendPoint(player, work);
+  await update(actor, { [MARK_PATH]: false });
+  await work().catch(async (error: unknown) => {
+    await update(actor, { [MARK_PATH]: true });
+    throw error;
+  });
+}
+
+export const requestPurchase = defineOwnRequest<{ actor: string; item: string }>({
+  name: "rememberPurchase",
+  rule: "remembered-purchase",
+  async run({ actor: uuid, item: itemUuid }, sender) {
+    const actor = requireOwner(sender, creatureAt(uuid));
+    if (!sender.isGM && (bankOf(actor) ?? sender) !== sender) refuse("request.notYours");
+    const item = (await compendiumItem(itemUuid, sender)) ?? refuse("remembered-purchase.notListed");
+    const wares = await dataWithContents(item);
+    if (wares.some(isMagical)) refuse("remembered-purchase.magical", { item: item.name });
+    const price = priceOf(item) ?? refuse("remembered-purchase.noPrice", { item: item.name });
+    // The price is for one, or for one bundle of ammunition, however many a pack happens to hold.
+    if (wares[0] && item.system.type?.value !== "ammo") wares[0].system.quantity = 1;
+    if (!isInspired(actor)) refuse("inspiration.none", { player: bankOf(actor)?.name ?? actor.name });
+    requireCoin(actor, price);
+    await spendInspiration(actor, () => buy(actor, price, wares));
+    const text = t("remembered-purchase.bought", { name: actor.name, item: item.name, price: describePrice(price) });
+    await announce(text, "remembered-purchase");
+  },
+});
+
+class PurchaseWindow extends HouseWindow {
+  static override DEFAULT_OPTIONS = {
+    window: { title: stringKey("remembered-purchase.name"), icon: "fa-solid fa-basket-shopping" },
+    position: { width: 440, height: 520 },
+  };
+
+  static override PARTS = { body: { template: templatePath("inspiration/purchase") } };
+
+  #wares: (Ware & { source: string })[] | undefined;
+  #query = "";
+
+  constructor(readonly actor: Creature) {
+    super({ id: `house-rules-purchase-${actor.uuid.replaceAll(".", "-")}` });
+  }
+
+  protected async view(): Promise<object> {
+    this.#wares ??= (await compendiumWares())
+      .filter((ware) => priceOf(ware) && !isMagical(ware) && !ware.system?.container)
+      .sort((a, b) => a.name.localeCompare(b.name));
+    const { actor } = this;
+    return { name: actor.name, purse: describePurse(actor), inspired: isInspired(actor), query: this.#query };
+  }
+
+  protected override controls(): Actions {
+    return { buy: (control) => this.#buy(dataOf(control, "item")) };
+  }
+
+  async #buy(item: string): Promise<void> {
+    await requestPurchase({ actor: this.actor.uuid, item });
+    await this.close();
+  }
+
+  #showMatches(): void {
+    const words = this.#query.toLowerCase().split(/\s+/);
+    const matches = (this.#wares ?? []).filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)));
+    const wares = matches.slice(0, MOST_SHOWN).flatMap((ware) => {
+      const price = priceOf(ware);
+      return price ? { ...ware, price: describePrice(price), dear: !canAfford(this.actor, price) } : [];
+    });
+    const results = resultsTemplate({ wares, more: matches.length - wares.length });
+    this.element.querySelector(".hr-scroll")?.replaceChildren(bindActions(results, this.controls()));
+  }
+
+  protected override drawn(): void {
+    this.#showMatches();
+    const search = this.element.querySelector<HTMLInputElement>('[type="search"]');
+    search?.addEventListener("input", () => {
+      this.#query = search.value;
+      this.#showMatches();
+    });
+    const body = this.element.querySelector<HTMLElement>(".hr-purchase");
+    body?.addEventListener("dragover", (event) => event.preventDefault());
+    body?.addEventListener("drop", (event) => {
+      event.preventDefault();
+      const dropped = foundry.applications.ux.TextEditor.implementation.getDragEventData(event) as { uuid?: string };
+      if (dropped.uuid) this.#buy(dropped.uuid).catch(showFailure);
+    });
+  }
+}
+
+export const rememberedPurchase = defineRule({
+  id: "remembered-purchase",
+  needs: ["CONFIG.DND5E.currencies", "CONFIG.Item.documentClass.createWithContents"],
+  start(on) {
+    on(sheetBar, (actor, add) => {
+      if (!isCharacter(actor) || !isInspired(actor)) return;
+      const [label, hint] = [t("remembered-purchase.button"), t("remembered-purchase.summary")];
+      add({ id: "purchase", icon: "fa-basket-shopping", label, hint, run: () => new PurchaseWindow(actor).open() });
+    });
+    on.hook("updateActor", (actor: Creature) => {
+      for (const window of openWindows(PurchaseWindow)) if (window.actor === actor) void window.render();
+    });
+    on.stop(() => openWindows(PurchaseWindow).forEach((window) => void window.close()));
+  },
+});

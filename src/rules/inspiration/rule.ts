@@ -1,0 +1,48 @@
+import { allCreatures } from "../../dnd5e/death";
+import { Flag } from "../../foundry/flags";
+import { logError } from "../../foundry/notify";
+import { defineRule } from "../../rulebook/rule";
+import { withdrawPledge } from "../../table/death-saves";
+import { playerOf, pointsOf, setPoints } from "../../table/inspiration";
+import { inTurn } from "../../table/requests";
+import { declaredFlag, offerDeclarations, undeclare } from "./declare";
+import { showInspiration } from "./display";
+import { adoptMarks, agreeAll, followMarks } from "./mark";
+import { offerPledges } from "./pledge";
+import { isPool } from "./points";
+import { offerRerolls } from "./reroll";
+
+const pledgeFlag = new Flag<boolean>("deathSavePledged");
+
+/** Gives back the points that wait on a roll which the rule, as it now stands, would never change. */
+function refund({ pledges, declarations }: Record<"pledges" | "declarations", boolean>): Promise<void> {
+  return inTurn(async () => {
+    for (const actor of allCreatures()) {
+      if (declarations && declaredFlag.get(actor)) await undeclare(actor);
+      if (!pledges || !pledgeFlag.get(actor)) continue;
+      await withdrawPledge(actor);
+      const player = playerOf(actor);
+      if (player) await setPoints(player, pointsOf(player) + 1);
+    }
+  });
+}
+
+export const inspiration = defineRule({
+  id: "inspiration",
+  options: { attacksAndSaves: { type: "boolean", initial: true } },
+  needs: ["CONFIG.Dice.D20Roll.prototype.configureModifiers"],
+  start(on) {
+    followMarks(on);
+    showInspiration(on);
+    if (isPool()) {
+      offerRerolls(on);
+      offerPledges(on);
+    } else offerDeclarations(on);
+
+    // The variant may just have changed.
+    if (game.ready && game.user.isActiveGM)
+      refund({ pledges: !isPool(), declarations: isPool() }).then(agreeAll).catch(logError);
+  },
+  adopt: adoptMarks,
+  release: () => refund({ pledges: true, declarations: true }),
+});

@@ -1,0 +1,52 @@
+// What counts as a potion. The system files oils, acid and holy water as potions too, and water as food.
+import { activitiesOf, restoresHitPoints } from "../../dnd5e/consumables";
+import { itemOf, type Activity, type Item5e } from "../../dnd5e/documents";
+import { Flag } from "../../foundry/flags";
+
+/** Set on an item's sheet, where its data gives the wrong idea. */
+export const drunkFlag = new Flag<boolean>("drunk");
+export const easyReachFlag = new Flag<boolean>("easyReach");
+
+const OIL = /(^|-)oil(-|$)/;
+const BEVERAGE = /(^|-)(water|waterskin|ale|beer|cider|coffee|juice|mead|milk|tea|wine)(-|$)/;
+const HARMFUL = ["attack", "damage", "save"];
+
+/** The 2014 Potion of Poison is filed as a poison, and must not give itself away. */
+const looksLikePotion = (item: Item5e): boolean =>
+  item.system.type?.value === "potion" || item.identifier.startsWith("potion-of-");
+
+function seemsDrunk(item: Item5e): boolean {
+  if (!looksLikePotion(item)) return item.system.type?.value === "food" && BEVERAGE.test(item.identifier);
+  if (OIL.test(item.identifier)) return false;
+  // What has no magic and does harm is thrown, or slipped to someone else.
+  const magical = item.system.properties?.has("mgc") || item.identifier.startsWith("potion-of-");
+  return !activitiesOf(item).some(({ type }) => type === "attack" || (!magical && HARMFUL.includes(type)));
+}
+
+export const mayBeDrink = (item: Item5e): boolean =>
+  item.type === "consumable" && ["potion", "food", "poison"].includes(item.system.type?.value ?? "");
+
+export const isDrink = (item: Item5e): boolean => mayBeDrink(item) && (drunkFlag.get(item) ?? seemsDrunk(item));
+
+export const isPotion = (item: Item5e): boolean => isDrink(item) && looksLikePotion(item);
+
+export const isHealingPotion = (item: Item5e): boolean => isPotion(item) && activitiesOf(item).some(restoresHitPoints);
+
+/** An activity that takes minutes, or a reaction, is something other than drinking. */
+export const isDrinking = ({ item, activation }: Activity): boolean =>
+  isDrink(item) && ["", "action", "bonus"].includes(activation?.type ?? "");
+
+export const isEasyToReach = (container: Item5e): boolean =>
+  easyReachFlag.get(container) ?? container.identifier === "pouch";
+
+/** The innermost container that keeps an item out of easy reach. */
+export function stowedIn(item: Item5e): Item5e | undefined {
+  const seen = new Set<Item5e>();
+  let container = itemOf(item.actor, item.system.container);
+  while (container && !seen.has(container)) {
+    if (!isEasyToReach(container)) return container;
+    seen.add(container);
+    container = itemOf(item.actor, container.system.container);
+  }
+  return undefined;
+}

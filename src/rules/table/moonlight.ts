@@ -1,0 +1,146 @@
+import { timeOfDay } from "../../dnd5e/daylight";
+import { bindActions, isChecked, valueOf } from "../../foundry/actions";
+import { Flag, update } from "../../foundry/flags";
+import { logError, refuse } from "../../foundry/notify";
+import { playersPanel, redrawPlayers } from "../../foundry/players";
+import { mark } from "../../foundry/redraw";
+import { WorldSetting } from "../../foundry/settings";
+import { template } from "../../foundry/templates";
+import { t } from "../../foundry/text";
+import { defineRule } from "../../rulebook/rule";
+import { deskSections } from "../../table/desk";
+import { playersDrawn } from "../../table/interface";
+import { linkRuleNames } from "../../table/notes";
+import { defineRequest, inTurn, requireGM } from "../../table/requests";
+import { sceneSwitches } from "../../table/scene-config";
+import { dayOfCycle, givesLight, litPath, phaseOf } from "./moon";
+
+type Night = "dim" | "dark";
+
+/** The parts of a scene's environment that the night changes. */
+interface Lighting {
+  darknessLevel: number;
+  globalLight: { enabled: boolean; bright: boolean; darkness: { min: number; max: number } };
+}
+
+const DIM: Lighting = {
+  darknessLevel: 0.75,
+  globalLight: { enabled: true, bright: false, darkness: { min: 0, max: 1 } },
+};
+const LIGHTING: Record<Night, Lighting> = {
+  dim: DIM,
+  dark: { darknessLevel: 1, globalLight: { ...DIM.globalLight, enabled: false } },
+};
+
+const openSkyFlag = new Flag<boolean>("openSky");
+/** The night that a scene shows, with the lighting of its own that waits for the day. */
+const heldFlag = new Flag<{ shows: Night; own: Lighting }>("night");
+
+const sky = new WorldSetting(
+  "sky",
+  { offset: 0, overcast: false },
+  { onChange: () => void (moonlight.on && follow()) },
+);
+
+const moonTemplate = template("table/moon");
+const deskTemplate = template("table/moon-desk");
+
+export function moonTonight(): { day: number; phase: string; light: Night; overcast: boolean; night: boolean } {
+  const [{ cycle }, { offset, overcast }, now] = [moonlight.options, sky.value, timeOfDay()];
+  const day = dayOfCycle(now.day + offset, cycle);
+  const light = givesLight(day, cycle) && !overcast ? "dim" : "dark";
+  return { day, phase: phaseOf(day, cycle), light, overcast, night: now.night };
+}
+
+function lightingOf(scene: Scene.Implementation): Lighting {
+  const { darknessLevel, globalLight } = scene.toObject().environment as Lighting;
+  const { enabled, bright, darkness } = globalLight;
+  return { darknessLevel, globalLight: { enabled, bright, darkness } };
+}
+
+/** Writes only when the sky changes, so what the GM does to a scene's light lasts until then. */
+async function light(scene: Scene.Implementation, night: Night | undefined): Promise<void> {
+  const held = heldFlag.get(scene);
+  const shows = openSkyFlag.get(scene) ? night : undefined;
+  if (shows === held?.shows || (scene.environment.darknessLock && moonlight.on)) return;
+  const own = held?.own ?? lightingOf(scene);
+  await update(scene, {
+    environment: shows ? LIGHTING[shows] : own,
+    ...heldFlag.change(scene, shows && { shows, own }),
+  });
+}
+
+const lightScenes = (): Promise<void> =>
+  inTurn(async () => {
+    const tonight = moonlight.on ? moonTonight() : undefined;
+    for (const scene of game.scenes) await light(scene, tonight?.night ? tonight.light : undefined);
+  });
+
+/** What this client last showed, as the clock moves every round and the sky seldom changes. */
+let shown = "";
+
+function follow(): void {
+  if (!game.ready) return;
+  if (game.user.isActiveGM) lightScenes().catch(logError);
+  const tonight = JSON.stringify(moonTonight());
+  if (tonight !== shown) redrawPlayers();
+  shown = tonight;
+}
+
+export const setSky = defineRequest<{ day?: number; overcast?: boolean }>({
+  name: "setSky",
+  rule: "moonlight",
+  async run({ day = moonTonight().day, overcast = sky.value.overcast }, sender) {
+    requireGM(sender);
+    const { cycle } = moonlight.options;
+    if (!Number.isInteger(day) || day < 0 || day >= cycle) refuse("moonlight.notADay", { last: cycle - 1 });
+    await sky.set({ offset: dayOfCycle(day - timeOfDay().day, cycle), overcast: !!overcast });
+  },
+});
+
+const phaseName = (day: number): string => t(`moonlight.phases.${phaseOf(day, moonlight.options.cycle)}`);
+
+function drawMoon(): HTMLElement {
+  const { day, light, overcast } = moonTonight();
+  const meaning = t(
+    overcast ? "moonlight.overcastTonight" : light === "dim" ? "moonlight.dimTonight" : "moonlight.darkTonight",
+  );
+  const path = litPath(day, moonlight.options.cycle);
+  return linkRuleNames(moonTemplate({ path, overcast, meaning, phase: phaseName(day) }));
+}
+
+function drawDesk(): HTMLElement {
+  const tonight = moonTonight();
+  const days = Array.from({ length: moonlight.options.cycle }, (_entry, day) => ({
+    day,
+    label: t("moonlight.day", { day, phase: phaseName(day) }),
+    selected: day === tonight.day,
+  }));
+  const scenes = game.scenes.filter((scene) => !!openSkyFlag.get(scene));
+  const names = scenes.map(({ name, environment }) =>
+    environment.darknessLock ? t("moonlight.locked", { name }) : name,
+  );
+  const section = bindActions(deskTemplate({ ...tonight, days, scenes: names.join(", ") }), {
+    moonDay: (select) => setSky({ day: Number(valueOf(select)) }),
+    overcast: (box) => setSky({ overcast: isChecked(box) }),
+    passTime: () => game.time.advance(timeOfDay().untilChange),
+  });
+  section.prepend(drawMoon());
+  return section;
+}
+
+export const moonlight = defineRule({
+  id: "moonlight",
+  options: { cycle: { type: "number", initial: 28, min: 4, max: 400 } },
+  start(on) {
+    for (const hook of ["ready", "updateWorldTime", "createScene", "updateScene", "userConnected"])
+      on.hook(hook, follow);
+    on(sceneSwitches, (add) =>
+      add({ flag: openSkyFlag, label: t("moonlight.openSky"), hint: t("moonlight.openSkyHint") }),
+    );
+    on(playersDrawn, (_app, list) => playersPanel(list).append(mark(drawMoon())));
+    on(deskSections, (add) => add(drawDesk()));
+    follow();
+  },
+  release: lightScenes,
+});

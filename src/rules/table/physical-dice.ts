@@ -1,0 +1,111 @@
+import { bindActions } from "../../foundry/actions";
+import {
+  allowManualDice,
+  diceMethods,
+  entersDice,
+  everyDie,
+  mayEnterDice,
+  setDiceMethods,
+  type DiceMethods,
+} from "../../foundry/manual-dice";
+import { gmIds } from "../../foundry/messages";
+import { logError, refuse } from "../../foundry/notify";
+import { playerRow } from "../../foundry/players";
+import { mark, redrawInterface } from "../../foundry/redraw";
+import { WorldSetting } from "../../foundry/settings";
+import { template } from "../../foundry/templates";
+import { listOf, t } from "../../foundry/text";
+import { defineRule, ruleName } from "../../rulebook/rule";
+import { Card } from "../../table/cards";
+import { deskSections } from "../../table/desk";
+import { players } from "../../table/inspiration";
+import { playersDrawn } from "../../table/interface";
+import { defineRequest } from "../../table/requests";
+import { sheetBar } from "../../table/sheet-bar";
+
+/** How this browser rolled before the switch, kept like Foundry's own setting in the browser alone. */
+const replaced = new WorldSetting<{ methods?: DiceMethods }>("replacedDice", {}, { scope: "client" });
+
+const switchTemplate = template("table/dice-switch");
+const permissionTemplate = template("table/dice-permission");
+
+const barred = (): User.Implementation[] => players().filter((player) => !mayEnterDice(player));
+
+const permissionView = (): object => ({ barred: listOf(barred().map(({ name }) => name)), isGM: game.user.isGM });
+
+const permissionActions = { allowDice: () => allowManualDice(barred()) };
+
+const permissionCard = new Card<object>({
+  kind: "dicePermission",
+  rule: "physical-dice",
+  icon: "fa-dice",
+  template: "table/dice-permission",
+  view: permissionView,
+  actions: () => permissionActions,
+});
+
+async function tellGM(): Promise<void> {
+  const toldJustNow = permissionCard.readTrusted(game.messages.contents.at(-1));
+  if (barred().length && !toldJustNow)
+    await permissionCard.post(
+      {},
+      { summary: t("physical-dice.barred", { players: listOf(barred().map(({ name }) => name)) }), whisper: gmIds() },
+    );
+}
+
+const requestPermission = defineRequest<null>({ name: "askForManualDice", rule: "physical-dice", run: tellGM });
+
+async function giveBack(): Promise<void> {
+  const { methods } = replaced.value;
+  if (!methods) return;
+  await setDiceMethods(methods);
+  await replaced.set({});
+}
+
+export async function usePhysicalDice(wanted = true): Promise<void> {
+  if (!physicalDice.on) refuse("request.ruleOff", { rule: ruleName("physical-dice") });
+  if (wanted && !mayEnterDice(game.user)) {
+    await requestPermission(null);
+    refuse("physical-dice.notAllowed");
+  }
+  if (wanted) {
+    if (!replaced.value.methods) await replaced.set({ methods: diceMethods() });
+    await setDiceMethods({ ...diceMethods(), ...everyDie("manual") });
+  } else {
+    await giveBack();
+    // Manual entry may have been chosen in Foundry's own window.
+    if (entersDice()) await setDiceMethods({ ...everyDie(""), default: "" });
+  }
+  redrawInterface();
+}
+
+const toggle = (): Promise<void> => usePhysicalDice(!entersDice());
+
+export const physicalDice = defineRule({
+  id: "physical-dice",
+  needs: ["CONFIG.Dice.fulfillment.methods.manual"],
+  init() {
+    // For a player who was away when the rule went off.
+    Hooks.once("ready", () => void (physicalDice.on || giveBack().catch(logError)));
+  },
+  start(on) {
+    on(sheetBar, (_actor, add) => {
+      const [label, hint] = [t("physical-dice.switch"), t("physical-dice.hint")];
+      if (!game.user.isGM)
+        add({ id: "physicalDice", icon: "fa-dice", label, hint, pressed: entersDice(), run: toggle });
+    });
+    on(playersDrawn, (_app, list) =>
+      playerRow(list, game.user)?.append(
+        mark(bindActions(switchTemplate({ pressed: entersDice() }), { physicalDice: toggle })),
+      ),
+    );
+    on(
+      deskSections,
+      (add) => void (barred().length && add(bindActions(permissionTemplate(permissionView()), permissionActions))),
+    );
+    for (const hook of ["createSetting", "updateSetting"])
+      on.hook(hook, ({ key }: { key: string }) => void (key === "core.permissions" && permissionCard.redraw()));
+    on.stop(giveBack);
+  },
+  adopt: tellGM,
+});
