@@ -425,7 +425,7 @@ suite("5. scenes, combat and permissions", () => {
         () => left.actor.applyDamage(1),
         () => left.actor.toggleStatusEffect("prone"),
         () => left.update({ x: 0 }),
-        () => combat.nextTurn(),
+        () => combat.setFlag("world", "mark", true),
         () => Actor.create({ name: "New", type: "npc" }),
         () => game.settings.set("dnd5e", "criticalDamageMaxDice", true),
       ])

@@ -1,11 +1,11 @@
-// Combat and Combatant: turn order, initiative and the turn events.
+// Combat and Combatant: turn order and initiative.
 import { askedMode, modeOptions } from "./chat.mjs";
 import { hide } from "./data-model.mjs";
 import { Document, common } from "./document.mjs";
 import { EmbeddedCollectionField } from "./embedded.mjs";
 import * as f from "./fields.mjs";
-import { track } from "./pending.mjs";
-import { mergeObject } from "./utils.mjs";
+import { expireEffects, runTurnEvents } from "./turn-events.mjs";
+import { mergeObject, objectsEqual } from "./utils.mjs";
 
 const initiative = () => new f.NumberField({ required: true });
 const onlyChanges = (change, keys) =>
@@ -18,7 +18,13 @@ function keepTurn(operation, change) {
   const source = combat.toObject();
   const { turns } = combat.constructor.fromSource({ ...source, combatants: change(source.combatants) });
   const index = turns.findIndex(({ id }) => id === combat.combatant.id);
-  operation.combatTurn = index < 0 ? Math.min(combat.turn, Math.max(turns.length - 1, 0)) : index;
+  if (index >= 0) return void (operation.combatTurn = index);
+
+  const remains = (combatant) => turns.some(({ id }) => id === combatant.id);
+  const before = combat.turns.slice(0, combat.turn).filter(remains).length;
+  if (before < turns.length) operation.combatTurn = before;
+  else if (!turns.length || game._quirks.removalStepsBack) operation.combatTurn = Math.max(before - 1, 0);
+  else Object.assign(operation, { combatTurn: 0, _combatRound: combat.round + 1 });
 }
 
 export class CombatantGroup extends Document {
@@ -128,10 +134,7 @@ export class Combat extends Document {
     name: "Combat",
     collection: "combats",
     label: "DOCUMENT.Combat",
-    permissions: {
-      update: (user, combat, change) =>
-        onlyChanges(change, ["round", "turn"]) && !!combat.combatant?.testUserPermission(user, "OWNER"),
-    },
+    permissions: { update: (user, combat, change) => onlyChanges(change, ["round", "turn"]) },
   };
 
   static defineSchema() {
@@ -166,13 +169,15 @@ export class Combat extends Document {
     return true;
   }
 
+  /** The order is kept until combatants change: an update of the combat alone does not sort it again. */
   prepareDerivedData() {
-    this.setupTurns();
-    if (!this.current) hide(this, { current: this._getCurrentState(), previous: this._getCurrentState() });
+    if (!this.turns?.length && (this.combatants.size || !this.turns)) this.setupTurns();
   }
 
   setupTurns() {
-    return (this.turns = this.combatants.contents.sort(this._sortCombatants));
+    this.turns = this.combatants.contents.sort(this._sortCombatants);
+    hide(this, { current: this._getCurrentState(), previous: this.previous ?? this._getCurrentState() });
+    return this.turns;
   }
   _sortCombatants(a, b) {
     return (b.initiative ?? -Infinity) - (a.initiative ?? -Infinity) || a.id.compare(b.id);
@@ -320,25 +325,21 @@ export class Combat extends Document {
 
   // Turn events
 
-  _afterCommit(child, change, { combatTurn }) {
-    if (!child) this._recordState();
-    else if (typeof combatTurn === "number") this.turn = this._source.turn = combatTurn;
-  }
-
-  _recordState() {
-    Object.assign(this, { previous: this.current, current: this._getCurrentState() });
-  }
-
-  _afterOrderChange({ turnEvents }) {
-    this._recordState();
-    if (turnEvents !== false && this.previous.combatantId !== this.current.combatantId)
-      handOverTurn(this, this.previous, this.current);
+  /** Runs after the hooks of the combatants that changed, which therefore see the old order. */
+  _afterOrderChange({ combatTurn, _combatRound, turnEvents }) {
+    this.previous = this.current;
+    if (typeof combatTurn === "number") this.updateSource({ turn: combatTurn, round: _combatRound ?? this.round });
+    this.setupTurns();
+    if (turnEvents !== false && this.previous.combatantId !== this.current.combatantId) this._manageTurnEvents();
     ui.combat.render();
   }
 
   _onUpdate(changes, options, userId) {
     super._onUpdate(changes, options, userId);
-    if (!("round" in changes || "turn" in changes)) return;
+    this.previous = this.current;
+    if ("combatants" in changes) this.setupTurns();
+    this.current = this._getCurrentState();
+    if (objectsEqual(this.previous, this.current)) return;
     for (const { actor } of this.combatants) actor?.effects.forEach((effect) => effect.updateDuration());
     if (options.turnEvents !== false) this._manageTurnEvents();
   }
@@ -362,7 +363,7 @@ export class Combat extends Document {
 
   _onDelete(options, userId) {
     super._onDelete(options, userId);
-    expire("combatEnd", this);
+    expireEffects("combatEnd", this);
   }
 
   _manageTurnEvents() {
@@ -376,42 +377,3 @@ export class Combat extends Document {
   async _onStartRound() {}
   async _onStartTurn() {}
 }
-
-const expire = (event, combat, context) => ActiveEffect.registry?.refresh(event, { ...context, combat });
-
-async function raise(combat, event, ...args) {
-  const method = {
-    turnEnd: "_onEndTurn",
-    roundEnd: "_onEndRound",
-    roundStart: "_onStartRound",
-    turnStart: "_onStartTurn",
-  };
-  await combat[method[event]](...args);
-  await expire(event, combat, args.at(-1));
-}
-
-/** The combatant whose turn it was has left, so whoever now holds that place starts a turn. */
-const handOverTurn = track(async (combat, from, to) => {
-  const context = { round: to.round, turn: to.turn, skipped: false };
-  if (game.user.isActiveGM && combat.combatant) await combat._onStartTurn(combat.combatant, context);
-  Hooks.callAll("combatTurnChange", combat, from, to);
-});
-
-/** Walks forward one turn at a time, for the active GM only. Turns passed over are marked `skipped`. */
-const runTurnEvents = track(async (combat, from, to) => {
-  const { turns } = combat;
-  const position = ({ round, turn }) => (round ? (round - 1) * turns.length + (turn ?? 0) : -1);
-  const at = (index) => ({ round: Math.floor(index / turns.length) + 1, turn: index % turns.length });
-  const [first, last] = [position(from), position(to)];
-
-  for (let index = first; game.user.isActiveGM && turns.length && index < last; index++) {
-    const [ending, starting] = [at(index), at(index + 1)];
-    if (index >= 0) await raise(combat, "turnEnd", turns[ending.turn], { ...ending, skipped: index !== first });
-    if (starting.turn === 0) {
-      if (index >= 0) await raise(combat, "roundEnd", { round: ending.round, skipped: ending.round !== from.round });
-      await raise(combat, "roundStart", { round: starting.round, skipped: starting.round !== to.round });
-    }
-    await raise(combat, "turnStart", turns[starting.turn], { ...starting, skipped: index + 1 !== last });
-  }
-  Hooks.callAll("combatTurnChange", combat, from, to);
-});

@@ -66,6 +66,7 @@ export class Game {
       ActiveEffect.registry?.refresh("updateWorldTime");
     },
     targets: ({ ids, userId }) => this.users.get(userId)._setTargets(ids),
+    quirks: ({ quirks }) => (this._quirks = quirks),
     presence: ({ online }) => this.#setOnline(online),
   });
 
@@ -118,6 +119,7 @@ export class Game {
   #join() {
     this.#data = this._link.open(this.#connect);
     this._online = new Set(this.#data.online);
+    this._quirks = this.#data.quirks ?? {};
     this.time.worldTime = this.#data.time;
     return this.settings._load(this.#data.settings);
   }

@@ -121,5 +121,6 @@ export class Store {
       else Object.assign(members.edit(payload._id), payload);
     }
     if (typeof options.combatTurn === "number") parent.source.turn = options.combatTurn;
+    if (options._combatRound) parent.source.round = options._combatRound;
   }
 }

@@ -2,6 +2,8 @@
 // Everything that crosses it is JSON text, delivered in a later task.
 import { Store, giveIds } from "./store.mjs";
 
+export const QUIRKS = ["endsByIndex", "nullTurnIsNobody", "removalStepsBack", "silentSkips", "soundContext"];
+
 export const emptyWorld = () => ({ documents: {}, settings: {}, time: 0 });
 
 export class World {
@@ -25,6 +27,14 @@ export class World {
 
   get online() {
     return [...new Set([...this.#connections].map((connection) => connection.userId))];
+  }
+
+  /** Turns round some of what is unknown about Foundry, on every client, until `data` is replaced. See the README. */
+  setQuirks(quirks) {
+    const unknown = Object.keys(quirks).find((name) => !QUIRKS.includes(name));
+    if (unknown) throw new Error(`The stand-in has no quirk "${unknown}"`);
+    this.data.quirks = quirks;
+    this.#broadcast({ type: "quirks", quirks });
   }
 
   /** What a client loads when it joins. */
