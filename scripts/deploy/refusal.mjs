@@ -1,0 +1,2 @@
+/** A reason not to install, in words for the person who asked. Nothing has been changed. */
+export class Refusal extends Error {}
