@@ -61,6 +61,8 @@ interface Edges {
   claims: Claim[];
   /** Whether it was a rule that set each in the roll's configuration. */
   given: Record<Edge, boolean>;
+  /** The attack mode for which the dialog's default button was chosen. */
+  attackMode: string | undefined;
 }
 
 const SIGNS = { advantage: 1, disadvantage: -1 };
@@ -84,7 +86,7 @@ function announce(
 ): boolean {
   const actor = rollerOf(config);
   if (!isCreature(actor)) return true;
-  const edges: Edges = { claims: [], given: { advantage: false, disadvantage: false } };
+  const edges: Edges = { claims: [], given: { advantage: false, disadvantage: false }, attackMode: config.attackMode };
   edgesByRoll.set(message, edges);
   return moment.emitEach((rule) => {
     const give = (edge: Edge, text: string, holds?: Condition): void => {
@@ -105,7 +107,8 @@ function announce(
 function showReasons(dialog: RollDialog, element: HTMLElement): void {
   const { config, message } = dialog;
   const [edges, attackMode] = [edgesByRoll.get(message), attackModeIn(dialog, element)];
-  if (edges?.claims.some(({ holds }) => holds)) {
+  if (edges?.claims.some(({ holds }) => holds) && attackMode !== edges.attackMode) {
+    edges.attackMode = attackMode;
     const has = (edge: Edge): number => Number(hasEdge(edge, edges, config, attackMode));
     preselect(element, has("advantage") - has("disadvantage"));
   }

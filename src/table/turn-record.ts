@@ -10,6 +10,7 @@ import { refuse } from "../foundry/notify";
 import { mark } from "../foundry/redraw";
 import { template } from "../foundry/templates";
 import { t } from "../foundry/text";
+import { touches } from "../foundry/updates";
 import type { On } from "../rulebook/rule";
 import { d20Confirmed, d20KindOf } from "./d20";
 import { fighterOf, turnStarted } from "./fight";
@@ -108,7 +109,7 @@ export async function restoreReaction(actor: Actor5e | null | undefined): Promis
 }
 
 /** Whether the changes of an `updateCombatant` hook may have spent or restored a reaction. */
-export const touchesReaction = (changes: object): boolean => JSON.stringify(changes).includes(reactionFlag.key);
+export const touchesReaction = (changes: object): boolean => touches(changes, reactionFlag.path);
 
 function stampAttack(_roll: Roll, config: ProcessConfig, message: MessageConfig): void {
   const actor = d20KindOf(config) === "attack" && !config.uncounted ? rollerOf(config) : undefined;
