@@ -37,7 +37,7 @@ export const turnEnded = new Moment<[combatant: Fighter, round: number]>(turnSou
 export const fightJoined: Moment<[combatant: Fighter]> = new Moment(
   new Source((hook) => {
     hook("updateCombat", async (combat: Fight, changes: { round?: number; flags?: object }) => {
-      const starts = openingFlag.get(changes) || (changes.round === 1 && !combat.previous?.round);
+      const starts = openingFlag.get(changes) === true || (changes.round === 1 && !combat.previous?.round);
       if (starts && game.user.isActiveGM) for (const combatant of combat.combatants) await fightJoined.run(combatant);
     });
     hook("createCombatant", (combatant: Fighter) => {

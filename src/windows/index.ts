@@ -1,5 +1,6 @@
 import { listen } from "../foundry/hooks";
 import { MODULE_ID } from "../foundry/module";
+import { addTokenTool, type SceneControls } from "../foundry/scene-controls";
 import { stringKey } from "../foundry/text";
 import { allRules } from "../rulebook/rule";
 import { explainRulesWith } from "../table/notes";
@@ -16,20 +17,21 @@ export const windowsApi = {
   openHandout: Handout.show,
 };
 
-function addSceneControls({ tokens }: Record<string, { tools: Record<string, object> } | undefined>): void {
-  if (!tokens || !allRules().some((rule) => rule.on)) return;
-  const add = (name: string, title: string, icon: string, onChange: () => unknown): void => {
-    tokens.tools[name] = {
-      name,
-      onChange,
-      title: stringKey(title),
-      icon: `fa-solid ${icon}`,
-      button: true,
-      order: Object.keys(tokens.tools).length,
-    };
-  };
-  add("houseRulesHandout", "handout.title", "fa-book-open", () => Handout.show());
-  if (game.user.isGM) add("houseRulesDesk", "desk.title", "fa-chess-rook", windowsApi.openDesk);
+function addSceneControls(controls: SceneControls): void {
+  if (!allRules().some((rule) => rule.on)) return;
+  addTokenTool(controls, {
+    name: "houseRulesHandout",
+    title: "handout.title",
+    icon: "fa-book-open",
+    run: Handout.show,
+  });
+  if (game.user.isGM)
+    addTokenTool(controls, {
+      name: "houseRulesDesk",
+      title: "desk.title",
+      icon: "fa-chess-rook",
+      run: windowsApi.openDesk,
+    });
 }
 
 export function registerWindows(): void {

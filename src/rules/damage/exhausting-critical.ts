@@ -1,0 +1,89 @@
+import { attackBehind, d20Of, hitsAnyTarget, isSettled } from "../../dnd5e/attack-cards";
+import { isCharacter, type Creature, type Message5e } from "../../dnd5e/documents";
+import { bodyOf, kindOf } from "../../dnd5e/messages";
+import type { DialogConfig, ProcessConfig } from "../../dnd5e/rolls";
+import { bindActions } from "../../foundry/actions";
+import { refuse } from "../../foundry/notify";
+import { template } from "../../foundry/templates";
+import { t } from "../../foundry/text";
+import { confirm } from "../../foundry/window";
+import { defineRule, ruleName } from "../../rulebook/rule";
+import { cardDrawn } from "../../table/cards";
+import { damageSteps } from "../../table/damage-roll";
+import { addExhaustion, exhaustionOf, exhaustionOwed, exhaustionWouldKill } from "../../table/exhaustion";
+import { drawNotes } from "../../table/notes";
+import { defineRequest, requireOwner } from "../../table/requests";
+import { isMerciful, madeCriticalFlag } from "./declarations";
+import { onOpenAttack } from "./open-attacks";
+
+const LEVELS = 2;
+
+const offerTemplate = template("damage/exhausting-critical");
+
+/** The player character who may still make this attack critical. */
+function attackerOf(attack: Message5e | undefined): Creature | undefined {
+  if (!attack || kindOf(attack) !== "attack" || madeCriticalFlag.get(attack)) return undefined;
+  const actor = attack.getAssociatedActor();
+  return isCharacter(actor) && !d20Of(attack)?.isCritical && hitsAnyTarget(attack) && !isSettled(attack)
+    ? actor
+    : undefined;
+}
+
+const requestCritical = defineRequest<{ attack: string }>({
+  rule: "exhausting-critical",
+  name: "makeCritical",
+  worksWithoutGM: true,
+  async run({ attack: id }, sender) {
+    const attack = game.messages.get(id);
+    if (madeCriticalFlag.get(attack)) return;
+    const actor = requireOwner(sender, attackerOf(attack) ?? refuse("exhausting-critical.notNow"));
+    if (!attack) return;
+    await madeCriticalFlag.set(attack, true);
+    try {
+      await addExhaustion(actor, LEVELS);
+    } catch (error) {
+      await madeCriticalFlag.unset(attack);
+      throw error;
+    }
+  },
+});
+
+/** Makes the hit on an attack's card critical, for two levels of exhaustion. Asks first if that would kill. */
+export async function makeCritical(attack: Message5e): Promise<void> {
+  const actor = attackerOf(attack);
+  const warnings = actor?.isOwner && [
+    exhaustionWouldKill(actor, LEVELS) &&
+      t("exhausting-critical.wouldKill", {
+        name: actor.name,
+        levels: exhaustionOf(actor),
+        owed: exhaustionOwed(actor),
+      }),
+    isMerciful(actor, attack) && t("exhausting-critical.wouldBeLethal"),
+  ];
+  const question = (warnings || []).filter(Boolean).join(" ");
+  if (question && !(await confirm(ruleName("exhausting-critical"), `${question} ${t("exhausting-critical.sure")}`)))
+    return;
+  await requestCritical({ attack: attack?.id ?? "" });
+}
+
+export const exhaustingCritical = defineRule({
+  id: "exhausting-critical",
+  start(on) {
+    onOpenAttack(on, (attack, card) => {
+      if (attackerOf(attack))
+        bodyOf(card).append(bindActions(offerTemplate(), { makeCritical: () => makeCritical(attack) }));
+    });
+    on(cardDrawn, (attack, card) => {
+      if (madeCriticalFlag.get(attack))
+        bodyOf(card).append(drawNotes([{ rule: "exhausting-critical", text: t("exhausting-critical.made") }]));
+    });
+    on.hook("dnd5e.preRollDamage", (config: ProcessConfig, dialog: DialogConfig) => {
+      if (!madeCriticalFlag.get(attackBehind(config))) return;
+      config.isCritical = true;
+      dialog.options = { ...dialog.options, defaultButton: "critical" };
+    });
+    on(damageSteps.critical, ({ config, critical, note }) => {
+      if (critical && madeCriticalFlag.get(attackBehind(config))) note(t("exhausting-critical.made"));
+    });
+  },
+});

@@ -1,0 +1,52 @@
+// Who is a minion, and what that makes of their hit points. Only the flag is stored: the old creature stays beneath it.
+import { HP_PATH } from "../../../dnd5e/death";
+import { isCreature, type Actor5e, type Creature } from "../../../dnd5e/documents";
+import { storedHitPoints } from "../../../dnd5e/prepared-actors";
+import { Flag } from "../../../foundry/flags";
+import type { Changes } from "../../../foundry/module";
+import { refuse } from "../../../foundry/notify";
+import { isOn, ruleName } from "../../../rulebook/rule";
+
+export const minionFlag = new Flag<boolean>("minion");
+
+export const isMonster = (actor: unknown): actor is Creature => isCreature(actor) && actor.type === "npc";
+
+export const isMinion = (actor: Actor5e | null | undefined): actor is Creature =>
+  !!minionFlag.get(actor) && isOn("minions") && isMonster(actor);
+
+export function prepareMinion(actor: Actor5e): void {
+  if (!isMinion(actor)) return;
+  const { attributes, resources } = actor.system;
+  const value = Math.min(attributes.hp.value, 1);
+  Object.assign(attributes.hp, { value, max: 1, effectiveMax: 1, damage: 1 - value, pct: 100 * value });
+  Object.assign(resources?.legact ?? {}, { max: 0, value: 0 });
+  Object.assign(resources?.lair ?? {}, { value: false });
+}
+
+/** A living minion's 1 must not overwrite the hit points that it goes back to. */
+export function keepStoredHitPoints(actor: Actor5e, changes: Changes): void {
+  if (!isMinion(actor) || !(Number(foundry.utils.getProperty(changes, HP_PATH)) > 0)) return;
+  const { value, max } = storedHitPoints(actor);
+  foundry.utils.setProperty(changes, HP_PATH, value || max || 1);
+}
+
+type Markable = Actor5e | { actor: Actor5e | null };
+
+/** For a GM: makes minions of monsters or their tokens, or with `false` brings the old creatures back. */
+export async function setMinions(targets: Markable | Iterable<Markable>, minion = true): Promise<void> {
+  if (!game.user.isGM) refuse("request.gmOnly");
+  if (!isOn("minions")) refuse("request.ruleOff", { rule: ruleName("minions") });
+  const list = Symbol.iterator in Object(targets) ? [...(targets as Iterable<Markable>)] : [targets as Markable];
+  const actors = [
+    ...new Set(list.map((target) => (target instanceof Actor ? target : (target as { actor?: unknown })?.actor))),
+  ].filter(isMonster);
+  if (!actors.length) refuse("minions.noMonsters");
+  // Unmarking stores `false`, as a token may be the one exception to its base actor.
+  await Promise.all(actors.filter((actor) => isMinion(actor) !== minion).map((actor) => minionFlag.set(actor, minion)));
+}
+
+/** Marks the selected tokens, or unmarks them if all are minions. */
+export function toggleSelected(also?: Actor5e): Promise<void> {
+  const actors = [also, ...(canvas.tokens?.controlled ?? []).map((token) => token.actor)].filter(isMonster);
+  return setMinions(actors, !actors.every(isMinion));
+}

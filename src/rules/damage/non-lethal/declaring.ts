@@ -1,0 +1,106 @@
+// Declaring non-lethal damage, and taking that back: on the sheet, and on an attack's card.
+import { isMeleeAttack } from "../../../dnd5e/attack-cards";
+import { creatureAt, isCreature, type Actor5e, type Creature, type Message5e } from "../../../dnd5e/documents";
+import { bodyOf, targetsOf } from "../../../dnd5e/messages";
+import { isRaging } from "../../../dnd5e/rage";
+import { canAct } from "../../../dnd5e/statuses";
+import { bindActions } from "../../../foundry/actions";
+import { refuse } from "../../../foundry/notify";
+import { template } from "../../../foundry/templates";
+import { t } from "../../../foundry/text";
+import { isOn, ruleName } from "../../../rulebook/rule";
+import type { BarEntry } from "../../../table/sheet-bar";
+import { creatureOf, publicName, targetedTokens, tokenOf } from "../../../table/space";
+import { mercyFlag, type Mercy } from "../declarations";
+
+const ICON = "fa-hand-holding-heart";
+
+const cardTemplate = template("damage/non-lethal");
+
+/** Why an attacker cannot hold back, as the key of a string. */
+export function whyNot(actor: Actor5e): string | undefined {
+  if (!canAct(actor)) return "non-lethal.incapacitated";
+  return isRaging(actor) ? "non-lethal.raging" : undefined;
+}
+
+export function storeMercy(actor: Actor5e, change: (mercy: Mercy) => Mercy): Promise<void> {
+  const { once, against } = change(mercyFlag.get(actor) ?? {});
+  return mercyFlag.set(actor, once || against?.length ? { once, against } : undefined);
+}
+
+/** Declares an attacker's damage non-lethal: for their next roll, or from now on against one creature. */
+export async function declareNonLethal(actor: Actor5e, against?: Actor5e): Promise<void> {
+  if (!isOn("non-lethal")) refuse("request.ruleOff", { rule: ruleName("non-lethal") });
+  if (!isCreature(actor) || !actor.isOwner) refuse("request.notYours");
+  const reason = whyNot(actor);
+  if (reason && !game.user.isGM) refuse(reason, { name: actor.name });
+  if (!against) return storeMercy(actor, (mercy) => ({ ...mercy, once: true }));
+  if (!isCreature(against)) refuse("non-lethal.noTarget");
+  const token = tokenOf(against);
+  const entry = { uuid: against.uuid, name: token ? publicName(token) : against.name };
+  await storeMercy(actor, (mercy) => ({
+    ...mercy,
+    against: [...(mercy.against ?? []).filter(({ uuid }) => uuid !== entry.uuid), entry],
+  }));
+}
+
+const withdrawOnce = (actor: Actor5e): Promise<void> => storeMercy(actor, (mercy) => ({ ...mercy, once: undefined }));
+
+const withdrawAgainst = (actor: Actor5e, uuid: string | null): Promise<void> =>
+  storeMercy(actor, (mercy) => ({ ...mercy, against: mercy.against?.filter((entry) => entry.uuid !== uuid) }));
+
+/** Takes back the declaration for the next roll, or the one against a creature. */
+export async function withdrawNonLethal(actor: Actor5e, against?: Actor5e): Promise<void> {
+  if (!isCreature(actor) || !actor.isOwner) refuse("request.notYours");
+  await (against ? withdrawAgainst(actor, against.uuid) : withdrawOnce(actor));
+}
+
+async function spareTargets(actor: Creature): Promise<void> {
+  const targets = targetedTokens().flatMap((token) => creatureOf(token) ?? []);
+  if (!targets.length) refuse("non-lethal.noTarget");
+  for (const target of targets) await declareNonLethal(actor, target);
+}
+
+export function addToSheet(actor: Creature, add: (entry: BarEntry) => void): void {
+  const { once = false, against = [] } = mercyFlag.get(actor) ?? {};
+  add({
+    id: "nonLethal",
+    icon: ICON,
+    label: t("non-lethal.once"),
+    hint: t("non-lethal.onceHint"),
+    pressed: once,
+    run: () => (once ? withdrawOnce(actor) : declareNonLethal(actor)),
+  });
+  add({
+    id: "spareTarget",
+    icon: "fa-crosshairs",
+    label: t("non-lethal.spareTarget"),
+    hint: t("non-lethal.spareHint"),
+    run: () => spareTargets(actor),
+  });
+  for (const [index, { uuid, name }] of against.filter((entry) => creatureAt(entry.uuid)).entries()) {
+    add({
+      id: `sparing${index}`,
+      icon: ICON,
+      label: t("non-lethal.sparing", { name }),
+      pressed: true,
+      run: () => withdrawAgainst(actor, uuid),
+    });
+  }
+}
+
+/** Between an attack and its damage, its card offers the same. */
+export function addToCard(attack: Message5e, card: HTMLElement, anyAttack: boolean): void {
+  const actor = attack.getAssociatedActor();
+  if (!actor || !(anyAttack || isMeleeAttack(attack))) return;
+  const { once = false, against = [] } = mercyFlag.get(actor) ?? {};
+  const target = creatureAt(targetsOf(attack)[0]?.actor);
+  const standing = against.some(({ uuid }) => uuid === target?.uuid);
+  const view = { once, standing, target: target && t("non-lethal.always", { name: publicName(tokenOf(target)) }) };
+  bodyOf(card).append(
+    bindActions(cardTemplate(view), {
+      once: () => (once ? withdrawOnce(actor) : declareNonLethal(actor)),
+      standing: () => (standing ? withdrawNonLethal : declareNonLethal)(actor, target),
+    }),
+  );
+}

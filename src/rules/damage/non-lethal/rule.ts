@@ -1,0 +1,116 @@
+import { damageAfter, d20Of, isMelee, isMeleeAttack, latestAttack } from "../../../dnd5e/attack-cards";
+import { isCreature, type Activity, type Actor5e, type Item5e, type Message5e } from "../../../dnd5e/documents";
+import { kindOf } from "../../../dnd5e/messages";
+import type { DamageRoll } from "../../../dnd5e/rolls";
+import { itemTab } from "../../../dnd5e/sheets";
+import { bindActions, isChecked } from "../../../foundry/actions";
+import { Flag } from "../../../foundry/flags";
+import { hasDice, numeric } from "../../../foundry/formula";
+import { redrawMessage } from "../../../foundry/messages";
+import { mark } from "../../../foundry/redraw";
+import { template } from "../../../foundry/templates";
+import { t } from "../../../foundry/text";
+import { touches } from "../../../foundry/updates";
+import { defineRule } from "../../../rulebook/rule";
+import { announce } from "../../../table/announcement";
+import { damageSteps, flavorOf, isDamage, type DamageInProgress } from "../../../table/damage-roll";
+import { audienceOf, fallSteps, nameOf } from "../../../table/falling";
+import { itemSheetDrawn, type Sheet } from "../../../table/interface";
+import { sheetBar } from "../../../table/sheet-bar";
+import { targetedTokens } from "../../../table/space";
+import { madeCriticalFlag, mercyFlag } from "../declarations";
+import { onOpenAttack } from "../open-attacks";
+import { addToCard, addToSheet, storeMercy, whyNot } from "./declaring";
+
+/** On a damage roll's card: whom it cannot kill. `true` is anyone. Stored with the roll, so never decided after it. */
+const sparesFlag = new Flag<true | string[]>("spares");
+const unfitFlag = new Flag<boolean>("unfit");
+
+const unfitTemplate = template("damage/unfit");
+
+/** Sneak Attack and its like are rolled on their own, and belong to the creature's latest attack. */
+const attackUnder = (actor: Actor5e, activity: Activity): Message5e | undefined =>
+  activity.type === "damage" ? latestAttack(actor) : undefined;
+
+function declaredFor(actor: Actor5e, rider: Message5e | undefined): true | string[] | undefined {
+  const { once, against = [] } = mercyFlag.get(actor) ?? {};
+  const targeted = targetedTokens().map((token) => token.actor?.uuid);
+  const standing = against.map(({ uuid }) => uuid).filter((uuid) => !targeted.length || targeted.includes(uuid));
+  const earlier =
+    rider &&
+    damageAfter(rider)
+      .map((damage) => sparesFlag.get(damage))
+      .find(Boolean);
+  return once || earlier || (standing.length ? standing : undefined);
+}
+
+function holdBack({ actor, activity, parts, critical, config, message, note }: DamageInProgress): void {
+  if (
+    !isCreature(actor) ||
+    !activity ||
+    !parts.some((part) => part.summands.some((summand) => isDamage(part, summand)))
+  )
+    return;
+  const attack = attackUnder(actor, activity);
+  const spares = declaredFor(actor, attack);
+  if (!spares) return;
+
+  const melee = attack ? isMeleeAttack(attack) : isMelee(activity, config.attackMode);
+  const wasCritical = critical || (attack && (d20Of(attack)?.isCritical || madeCriticalFlag.get(attack)));
+  const reason =
+    whyNot(actor) ??
+    (wasCritical ? "non-lethal.critical" : !melee && nonLethal.options.meleeOnly && "non-lethal.meleeOnly");
+  if (reason) return note(t(reason, { name: nameOf(actor) }));
+
+  foundry.utils.setProperty((message.data ??= {}), sparesFlag.path, spares);
+  note(t("non-lethal.note"));
+  const base = parts[config.rolls.findIndex((roll) => roll.base)];
+  const dice = base?.summands.find(({ terms }) => hasDice(terms));
+  // With nobody targeted, a standing declaration cannot tell that this blow is at the creature it names.
+  if (!dice || !unfitFlag.get(activity.item) || (spares !== true && !targetedTokens().length)) return;
+  dice.terms = [numeric(1, flavorOf(dice))];
+  note(t("non-lethal.unfitNote"));
+}
+
+/** A rider that is rolled first leaves the declaration for the blow itself. */
+async function useUpDeclaration([roll]: DamageRoll[], data?: { subject?: Activity }): Promise<void> {
+  const { subject } = data ?? {};
+  const actor = subject?.actor;
+  if (!actor?.isOwner || !roll?.parent || kindOf(roll.parent) !== "damage" || !mercyFlag.get(actor)?.once) return;
+  const attack = subject && attackUnder(actor, subject);
+  if (!attack || damageAfter(attack).length > 1) await storeMercy(actor, (mercy) => ({ ...mercy, once: undefined }));
+}
+
+function offerUnfit({ document: item }: Sheet<Item5e>, sheet: HTMLElement): void {
+  const unfit = !!unfitFlag.get(item);
+  if (item.type !== "weapon" || !(game.user.isGM || unfit)) return;
+  const field = bindActions(unfitTemplate({ unfit, locked: !game.user.isGM }), {
+    unfit: (box) => unfitFlag.set(item, isChecked(box) || undefined),
+  });
+  itemTab(sheet, "details")?.append(mark(field));
+}
+
+export const nonLethal = defineRule({
+  id: "non-lethal",
+  options: { meleeOnly: { type: "boolean", initial: true } },
+  start(on) {
+    on(sheetBar, addToSheet);
+    onOpenAttack(on, (attack, card) => addToCard(attack, card, !nonLethal.options.meleeOnly));
+    on(itemSheetDrawn, offerUnfit);
+    on(damageSteps.replace, holdBack);
+    on.hook("dnd5e.rollDamage", useUpDeclaration);
+    on.hook("updateActor", (actor: Actor5e, changes: object) => {
+      if (actor.isOwner && touches(changes, mercyFlag.path)) redrawMessage(latestAttack(actor));
+    });
+    on(fallSteps.blow, ({ actor, message, knockOut }) => {
+      const spares = sparesFlag.get(message);
+      if (spares === true || spares?.includes(actor.uuid)) knockOut();
+    });
+    on(fallSteps.changed, async (actor, { news }) => {
+      if (news.includes("knockedOut"))
+        await announce("non-lethal", t("non-lethal.knockedOut", { name: nameOf(actor) }), {
+          whisper: audienceOf(actor),
+        });
+    });
+  },
+});

@@ -1,0 +1,191 @@
+import {
+  creatureAt,
+  isCreature,
+  itemsOf,
+  type Activity,
+  type Actor5e,
+  type Creature,
+  type Item5e,
+  type Message5e,
+} from "../../dnd5e/documents";
+import { canAct, registerStatus, setStatus } from "../../dnd5e/statuses";
+import { allCreatures } from "../../dnd5e/death";
+import { dataOf } from "../../foundry/actions";
+import { Flag } from "../../foundry/flags";
+import { ownerIds } from "../../foundry/messages";
+import { iconPath } from "../../foundry/module";
+import { refuse } from "../../foundry/notify";
+import { t } from "../../foundry/text";
+import { touches } from "../../foundry/updates";
+import { defineRule } from "../../rulebook/rule";
+import { Card } from "../../table/cards";
+import { nameOf } from "../../table/falling";
+import { fightLeft, turnStarted } from "../../table/fight";
+import { defineRequest, requireOwner } from "../../table/requests";
+import { sheetBar } from "../../table/sheet-bar";
+import { hasReaction, keepTurnRecord, spendReaction } from "../../table/turn-record";
+
+const rule = "readied-extra-attack";
+const READIED = "hrReadied";
+
+/** The attacks that each feature gives. A stat block says how many its Multiattack has only in words. */
+const ATTACKS: Record<string, number | null> = {
+  ...{ "extra-attack": 2, "thirsting-blade": 2, "two-extra-attacks": 3, "three-extra-attacks": 4 },
+  multiattack: null,
+};
+
+/** The 2014 fighter has one feature, which grows at these levels. */
+const FIGHTER_LEVELS = [11, 20];
+
+interface Readied {
+  actor: string;
+  feature: string;
+  attacks: number | null;
+  /** Set once the reaction is spent. */
+  made?: number;
+}
+
+/** The id of the card that stands for a creature's readied attacks. */
+const cardIdFlag = new Flag<string>("readied");
+
+const featureOf = (actor: Actor5e): Item5e | undefined =>
+  itemsOf(actor)
+    .filter(({ type, identifier }) => type === "feat" && Object.hasOwn(ATTACKS, identifier))
+    .sort((a, b) => (ATTACKS[b.identifier] ?? 0) - (ATTACKS[a.identifier] ?? 0))[0];
+
+function attacksOf(actor: Actor5e, feature: Item5e): number | null {
+  const fighter = itemsOf(actor).find(({ type, identifier }) => type === "class" && identifier === "fighter");
+  const levels = Number(foundry.utils.getProperty(fighter ?? {}, "system.levels"));
+  const given = ATTACKS[feature.identifier] ?? null;
+  return given && Math.max(given, 2 + FIGHTER_LEVELS.filter((level) => levels >= level).length);
+}
+
+const weaponAttacks = (actor: Actor5e): Activity[] =>
+  itemsOf(actor).flatMap((item) =>
+    ["weapon", "feat"].includes(item.type)
+      ? (item.system.activities?.filter(({ type }) => type === "attack") ?? [])
+      : [],
+  );
+
+async function lapse(actor: Actor5e | null): Promise<void> {
+  if (!actor || !cardIdFlag.get(actor)) return;
+  await cardIdFlag.unset(actor);
+  await setStatus(actor, READIED, false);
+}
+
+const requestReady = defineRequest<{ actor: string }>({
+  rule,
+  name: "readyAttacks",
+  worksWithoutGM: true,
+  async run({ actor: uuid }, sender) {
+    const actor = requireOwner(sender, creatureAt(uuid));
+    const name = nameOf(actor);
+    const feature = featureOf(actor) ?? refuse("readied-extra-attack.noFeature", { name });
+    if (actor.statuses.has(READIED)) return;
+    const data = { actor: uuid, feature: feature.name, attacks: attacksOf(actor, feature) };
+    const summary = t("readied-extra-attack.readies", { name, feature: feature.name });
+    const message = await card.post(data, {
+      summary,
+      speaker: actor,
+      whisper: actor.hasPlayerOwner ? [] : ownerIds(actor),
+    });
+    await cardIdFlag.set(actor, message?.id ?? undefined);
+    await setStatus(actor, READIED, true);
+  },
+});
+
+/** Readies a creature's Extra Attack or Multiattack until its next turn starts. */
+export const readyAttacks = (actor: Actor5e): Promise<void> => requestReady({ actor: actor?.uuid ?? "" });
+
+const isLive = (actor: Creature | undefined, { made }: Readied, message: Message5e): actor is Creature =>
+  !!actor && cardIdFlag.get(actor) === message.id && (made !== undefined || actor.statuses.has(READIED));
+
+/** Counts one attack. The first spends the reaction; a GM may go ahead without one. */
+const requestAttack = defineRequest<{ message: string }>({
+  rule,
+  name: "makeReadiedAttack",
+  worksWithoutGM: true,
+  async run({ message: id }, sender) {
+    const message = game.messages.get(id);
+    const data = card.read(message) ?? refuse("request.gone");
+    const actor = requireOwner(sender, creatureAt(data.actor));
+    const { made, attacks } = data;
+    if (!message || !isLive(actor, data, message) || (made ?? 0) >= (attacks ?? Infinity))
+      refuse("readied-extra-attack.over");
+    if (made === undefined && !sender.isGM && !(hasReaction(actor) && canAct(actor)))
+      refuse("readied-extra-attack.noReaction", { name: nameOf(actor) });
+    await card.write(message, { ...data, made: (made ?? 0) + 1 });
+    await spendReaction(actor);
+    await setStatus(actor, READIED, false);
+  },
+});
+
+const card: Card<Readied> = new Card<Readied>({
+  rule,
+  kind: "readied",
+  icon: "fa-hourglass-half",
+  template: "initiative/readied",
+  view(data, message) {
+    const actor = creatureAt(data.actor);
+    const { feature, attacks, made } = data;
+    const live = isLive(actor, data, message) && (made ?? 0) < (attacks ?? Infinity);
+    const weapons =
+      live && actor.isOwner
+        ? weaponAttacks(actor).map(({ item, id }) => ({ id: `${item.id}.${id}`, name: item.name }))
+        : [];
+    return {
+      live,
+      made,
+      attacks,
+      weapons,
+      text: t("readied-extra-attack.readies", { name: actor && nameOf(actor), feature }),
+    };
+  },
+  actions: ({ actor: uuid }, message) => ({
+    async attack(button) {
+      const actor = creatureAt(uuid);
+      const activity =
+        actor && weaponAttacks(actor).find(({ item, id }) => `${item.id}.${id}` === dataOf(button, "weapon"));
+      if (!activity) return;
+      await requestAttack({ message: message.id ?? "" });
+      await activity.use();
+    },
+  }),
+});
+
+export const readiedExtraAttack = defineRule({
+  id: rule,
+  init: () => registerStatus(READIED, { name: "readied-extra-attack.status", img: iconPath("readied"), hud: false }),
+  start(on) {
+    keepTurnRecord(on);
+    on(sheetBar, (actor, add) => {
+      const [feature, pressed] = [featureOf(actor), actor.statuses.has(READIED)];
+      if (!feature) return;
+      const label = t("readied-extra-attack.ready", { feature: feature.name });
+      add({
+        id: "ready",
+        icon: "fa-hourglass-half",
+        label,
+        pressed,
+        hint: t("readied-extra-attack.summary"),
+        run: () => (pressed ? lapse(actor) : readyAttacks(actor)),
+      });
+    });
+    on(turnStarted, ({ actor }) => lapse(actor));
+    on(fightLeft, lapse);
+    on.hook(
+      "updateActor",
+      (_actor: Actor5e, changes: object) => void (touches(changes, cardIdFlag.path) && card.redraw()),
+    );
+    for (const hook of ["createActiveEffect", "deleteActiveEffect"]) {
+      on.hook(
+        hook,
+        ({ statuses, parent }: ActiveEffect.Implementation) =>
+          void (statuses.has(READIED) && isCreature(parent) && card.redraw()),
+      );
+    }
+  },
+  async release() {
+    for (const actor of allCreatures()) await lapse(actor);
+  },
+});
