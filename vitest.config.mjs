@@ -19,7 +19,7 @@ export default defineConfig({
     // Clients are vm contexts. They take long to start, so the files of a project share them.
     execArgv: ["--experimental-vm-modules", "--disable-warning=ExperimentalWarning"],
     isolate: false,
-    maxWorkers: 2,
+    maxWorkers: Number(process.env.WORKERS ?? 2),
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [

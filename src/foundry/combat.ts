@@ -112,7 +112,9 @@ export function rolledOrder(combat: Fight, round: number): Fighter[] {
 }
 
 /** Where the order has just changed, Foundry's index arithmetic may name the wrong creature. This names the right one. */
-function admit(combat: Fight, edge: "start" | "end", { combatant, context }: TurnEvent): TurnEvent | undefined {
+function admit(combat: Fight, edge: "start" | "end", { combatant, context: given }: TurnEvent): TurnEvent | undefined {
+  // Foundry passes a bare number when the turn changes hands in one place (foundryvtt/foundryvtt#13085).
+  const context = typeof given === "object" ? given : { round: combat.round, turn: combat.turn ?? 0, skipped: false };
   const owed = due.get(combat);
   if (!owed && !director?.order(combat)) {
     const previous =
