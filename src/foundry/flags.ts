@@ -1,5 +1,5 @@
 import { MODULE_ID, type Changes } from "./module";
-import { deleting, isDeletion, replacing } from "./updates";
+import { deleting, replacing } from "./updates";
 
 /** A document, its raw data, or the changes in an update hook. */
 export interface Flagged {
@@ -24,10 +24,7 @@ export class Flag<Value> {
   }
 
   get(document: Flagged | null | undefined): Value | undefined {
-    const value = (document?.flags as Record<string, Record<string, Value> | undefined> | undefined)?.[MODULE_ID]?.[
-      this.key
-    ];
-    return typeof value === "object" && isDeletion(value) ? undefined : value;
+    return (document?.flags as Record<string, Record<string, Value> | undefined> | undefined)?.[MODULE_ID]?.[this.key];
   }
 
   /** The change that makes the flag exactly `value`, or removes it, to send together with others. */
