@@ -1,0 +1,96 @@
+// What an item's data says about its magic, and the places where the system shows it.
+import type { Activity, Item5e } from "./documents";
+
+interface Change {
+  key: string;
+  value: unknown;
+}
+
+interface MagicData {
+  armor?: { magicalBonus?: unknown };
+  attuned?: boolean;
+  attunement?: string;
+  magicalBonus?: unknown;
+  uses?: { max?: unknown };
+}
+
+interface Deed extends Activity {
+  damage?: { parts?: { base?: boolean; formula?: string; types: Set<string> }[] };
+  spell?: { uuid: string; level: number | null };
+}
+
+interface Effect {
+  changes?: Change[];
+  system?: { changes?: Change[] };
+  transfer: boolean;
+}
+
+const dataOf = (item: Item5e): MagicData => item.system as MagicData;
+
+export const deedsOf = (item: Item5e): Deed[] => item.system.activities?.contents ?? [];
+
+export const isUnidentified = (item: Item5e): boolean => item.system.identified === false;
+
+export const isMagic = (item: Item5e): boolean =>
+  item.system.identified !== undefined && !!(item.system.rarity || item.system.properties?.has("mgc"));
+
+export const isAttuned = (item: Item5e): boolean => !!dataOf(item).attuned;
+
+export const consumableType = (item: Item5e): string | undefined =>
+  item.type === "consumable" ? item.system.type?.value : undefined;
+
+/** While an item is unidentified, `name` is its other name, for GMs too. */
+export const trueNameOf = (item: Item5e): string => (isUnidentified(item) ? item._source.name : item.name);
+
+export const rarityLabel = (rarity: string): string =>
+  String(foundry.utils.getProperty(CONFIG.DND5E, `itemRarity.${rarity}`) ?? rarity);
+
+/** The damage that an item's attack adds to its own dice on every hit, or that using it deals. */
+export const addedDamageOf = (deed: Deed | undefined): { formula: string; types: string[] }[] =>
+  (deed?.damage?.parts ?? [])
+    .filter((part) => !part.base)
+    .map((part) => ({ formula: part.formula ?? "", types: [...part.types] }));
+
+export interface Magic {
+  needsAttunement: boolean;
+  charges: number;
+  bonus: number;
+  armorBonus: number;
+  spells: string[];
+  /** What the item's effects change on whoever carries it. */
+  changes: { key: string; value: string }[];
+}
+
+export function magicOf(item: Item5e): Magic {
+  const data = dataOf(item);
+  const effects = (item.effects.contents as unknown as Effect[]).filter((effect) => effect.transfer);
+  const spells = deedsOf(item).flatMap(({ spell }) =>
+    spell?.uuid ? [fromUuidSync(spell.uuid, { strict: false })] : [],
+  );
+  return {
+    needsAttunement: data.attunement === "required",
+    charges: Number(data.uses?.max) || 0,
+    bonus: Number(data.magicalBonus) || 0,
+    armorBonus: Number(data.armor?.magicalBonus) || 0,
+    spells: [...new Set(spells.flatMap((spell) => (spell as { name?: string } | null)?.name ?? []))],
+    changes: effects
+      .flatMap((effect) => effect.system?.changes ?? effect.changes ?? [])
+      .map(({ key, value }) => ({ key, value: String(value) })),
+  };
+}
+
+/** The buttons that open a description as it is stored, which is more than may be shown. */
+export const descriptionEditors = (sheet: HTMLElement): Element[] => [
+  ...sheet.querySelectorAll('[data-action="editDescription"][data-target^="system.description"]'),
+];
+
+/** The rows of effects and activities on a sheet. */
+export const featureRows = (sheet: HTMLElement): Element[] => [
+  ...sheet.querySelectorAll("li[data-effect-id], li[data-activity-id]"),
+];
+
+/** Uses up one of a stack. */
+export async function spendOne(item: Item5e): Promise<void> {
+  const quantity = item.system.quantity ?? 1;
+  await (quantity > 1 ? item.update({ "system.quantity": quantity - 1 }) : item.delete());
+}

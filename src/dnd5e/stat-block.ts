@@ -1,0 +1,100 @@
+// A creature's stat block as plain values and words.
+import { itemsOf, type Creature } from "./documents";
+import { paragraphsOf, proseOf, wordsOf } from "./prose";
+import { abilityLabel, skillLabel } from "./tests";
+
+export interface StatBlock {
+  type: string;
+  race: string;
+  size: string;
+  ac: number;
+  hp: number;
+  immunities: string[];
+  resistances: string[];
+  vulnerabilities: string[];
+  skills: string[];
+  saves: string[];
+  speeds: string[];
+  abilities: { label: string; score: number; modifier: string }[];
+  features: { name: string; text: string }[];
+}
+
+const read = (from: object, path: string): unknown => foundry.utils.getProperty(from, path);
+
+const signed = (value: unknown): string => `${Number(value) < 0 ? "−" : "+"}${Math.abs(Number(value))}`;
+
+function labelOf(table: string, key: string): string {
+  const entry = read(CONFIG.DND5E, `${table}.${key}`) as { label?: string; name?: string } | undefined;
+  return game.i18n.localize(entry?.label ?? entry?.name ?? key);
+}
+
+export const creatureTypeLabel = (type: string): string => labelOf("creatureTypes", type);
+
+export const creatureTypeOf = (actor: Creature): string => actor.system.details.type?.value ?? "";
+
+export function traitLabel(trait: string, key: string): string {
+  return labelOf(trait === "ci" ? "conditionTypes" : "damageTypes", key);
+}
+
+/** `unless` words the weapons that get past a defence against physical damage. */
+function traitsOf(actor: Creature, trait: string, unless: (damage: string, weapons: string[]) => string): string[] {
+  const data = read(actor, `system.traits.${trait}`) as
+    { value?: Set<string>; bypasses?: Set<string>; custom?: string } | undefined;
+  const bypasses = [...(data?.bypasses ?? [])].map((key) => labelOf("itemProperties", key));
+  const labels = [...(data?.value ?? [])].map((key) =>
+    bypasses.length && read(CONFIG.DND5E, `damageTypes.${key}.isPhysical`)
+      ? unless(traitLabel(trait, key), bypasses)
+      : traitLabel(trait, key),
+  );
+  return [...labels, ...(data?.custom ?? "").split(";").map((text) => text.trim())].filter(Boolean);
+}
+
+function speedsOf(actor: Creature): string[] {
+  const movement = (key: string): unknown => read(actor, `system.attributes.movement.${key}`);
+  return ["walk", "burrow", "climb", "fly", "swim"]
+    .filter((kind) => kind === "walk" || Number(movement(kind)))
+    .map((kind) => {
+      const label = kind === "walk" ? "" : labelOf("movementTypes", kind);
+      return `${label} ${Number(movement(kind)) || 0} ${String(movement("units") ?? "")}`.trim();
+    });
+}
+
+async function featuresOf(actor: Creature): Promise<StatBlock["features"]> {
+  const features = [];
+  for (const item of itemsOf(actor).filter(({ type }) => type === "feat" || type === "weapon")) {
+    const prose = await proseOf(item);
+    const paragraphs = paragraphsOf(prose).filter(
+      (block) => !/^Foundry Note/i.test(wordsOf(block.closest("section") ?? block)),
+    );
+    features.push({ name: item.name, text: paragraphs.map(wordsOf).join(" ") });
+  }
+  return features;
+}
+
+export async function statBlockOf(actor: Creature, unless: Parameters<typeof traitsOf>[2]): Promise<StatBlock> {
+  const { abilities, attributes, details, skills, traits } = actor.system;
+  const type = creatureTypeOf(actor);
+  return {
+    type: type === "custom" ? (details.type?.custom ?? "") : creatureTypeLabel(type),
+    race: itemsOf(actor).find((item) => item.type === "race")?.name ?? details.type?.subtype ?? "",
+    size: labelOf("actorSizes", traits.size),
+    ac: attributes.ac.value,
+    hp: attributes.hp.max,
+    immunities: [...traitsOf(actor, "di", unless), ...traitsOf(actor, "ci", unless)],
+    resistances: traitsOf(actor, "dr", unless),
+    vulnerabilities: traitsOf(actor, "dv", unless),
+    skills: Object.entries(skills)
+      .filter(([, skill]) => skill.prof.multiplier >= 1)
+      .map(([id, skill]) => `${skillLabel(id)} ${signed(skill.total)}`),
+    saves: Object.entries(abilities)
+      .filter(([, ability]) => read(ability, "proficient"))
+      .map(([id, ability]) => `${abilityLabel(id)} ${signed(read(ability, "save.value"))}`),
+    speeds: speedsOf(actor),
+    abilities: Object.entries(abilities).map(([id, { value, mod }]) => ({
+      label: String(read(CONFIG.DND5E, `abilities.${id}.abbreviation`) ?? id),
+      score: value,
+      modifier: signed(mod),
+    })),
+    features: await featuresOf(actor),
+  };
+}

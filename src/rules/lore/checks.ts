@@ -1,0 +1,37 @@
+// A check that a player sets out to make. The GM's client asks for it, so that the answer is taken once, and the
+// player's client rolls at once. If the roll is cancelled, the question waits in the chat.
+import { isCreature, type Creature, type Item5e } from "../../dnd5e/documents";
+import { refuse } from "../../foundry/notify";
+import { rollFor, type Question, type RollPurpose } from "../../table/ask";
+import { requireOwner, type Sender } from "../../table/requests";
+
+/** Returns the id of the question's card. One that is waiting already is used again. */
+export async function askOnce<Data>(
+  purpose: RollPurpose<Data>,
+  question: Question<Data> & { who: Creature },
+): Promise<string> {
+  const same = (data: Data, actor: string | undefined): boolean =>
+    actor === question.who.uuid && JSON.stringify(data) === JSON.stringify(question.data);
+  return (purpose.waiting(same)[0] ?? (await purpose.ask({ ...question, audience: "owners" })))?.id ?? "";
+}
+
+export async function rollAsked(messageId: string, event?: Event): Promise<void> {
+  const message = game.messages.get(messageId);
+  if (message) await rollFor(message, event);
+}
+
+export function itemAt(uuid: unknown): Item5e | undefined {
+  const found: unknown = typeof uuid === "string" ? fromUuidSync(uuid, { strict: false }) : null;
+  return found instanceof Item ? (found as Item5e) : undefined;
+}
+
+export const holderOf = (item: Item5e | undefined): Creature | undefined =>
+  isCreature(item?.actor) ? item.actor : undefined;
+
+/** An item that one of the sender's creatures carries. */
+export function requireHeld(sender: Sender, uuid: unknown): { item: Item5e; actor: Creature } {
+  const item = requireOwner(sender, itemAt(uuid));
+  return { item, actor: holderOf(item) ?? refuse("lore.notCarried") };
+}
+
+export const isLongRest = ({ type }: { type: string }): boolean => type === "long" || type === "full";

@@ -1,0 +1,77 @@
+import type { Actor5e } from "../../../dnd5e/documents";
+import { showFailure } from "../../../foundry/notify";
+import { stringKey, t } from "../../../foundry/text";
+import { openWindows, type HouseWindow } from "../../../foundry/window";
+import { defineRule, isOn } from "../../../rulebook/rule";
+import { beforeD20 } from "../../../table/d20";
+import { restSteps, type Rest } from "../../../table/rests";
+import { sheetBar } from "../../../table/sheet-bar";
+import { isLongRest } from "../checks";
+import { redrawResults, triesFlag } from "./attempts";
+import { bestiaryChanged } from "./bestiary";
+import { Examiner, openExaminer } from "./examiner";
+import { OPTIONS } from "./options";
+import { Bestiary, enterInBestiary, openBestiary } from "./window";
+
+declare module "../../../dnd5e/rolls" {
+  interface ProcessConfig {
+    examinesWithCare?: boolean;
+  }
+}
+
+type Controls = Record<string, { tools: Record<string, object> } | undefined>;
+
+const redraw = (windows: HouseWindow[]): void => windows.forEach((window) => void window.render());
+
+/** Where a long rest does not show on the clock, the table keeps no time, and the rest stands for the day. */
+function triesAfter({ actor, config }: Rest): unknown[] | undefined {
+  if (!isLongRest(config) || config.advanceTime) return undefined;
+  return triesFlag.get(actor)?.filter(({ time }) => game.time.worldTime - time >= config.duration * 60);
+}
+
+function addTool(controls: Controls): void {
+  const tools = controls.tokens?.tools ?? {};
+  tools.houseRulesBestiary = {
+    ...{ name: "houseRulesBestiary", title: stringKey("examination.bestiary"), icon: "fa-solid fa-dragon" },
+    ...{ order: Object.keys(tools).length, button: true, onChange: () => openBestiary().catch(showFailure) },
+  };
+}
+
+export const examination = defineRule({
+  id: "examination",
+  options: OPTIONS,
+  needs: ["CONFIG.Actor.documentClass.prototype.rollSkill"],
+  start(on) {
+    on(sheetBar, (actor, add) => {
+      const bestiary = { id: "bestiary", icon: "fa-dragon", label: t("examination.bestiary") };
+      if (!actor.hasPlayerOwner)
+        return add({ ...bestiary, run: async () => openBestiary(await enterInBestiary(actor)) });
+      add({
+        id: "examine",
+        icon: "fa-magnifying-glass",
+        label: t("examination.examine"),
+        run: () => openExaminer(actor),
+      });
+      add({ ...bestiary, run: () => openBestiary() });
+    });
+    on.hook("getSceneControlButtons", addTool);
+    on(beforeD20, (test) => void (test.config.examinesWithCare && test.advantage(t("examination.withCare"))));
+    on(restSteps.worked, (rest, { updateData }) => {
+      const tries = triesAfter(rest);
+      if (tries) updateData[triesFlag.path] = tries;
+    });
+    on(bestiaryChanged, () => redraw(openWindows(Bestiary)));
+    for (const hook of ["targetToken", "updateWorldTime"]) on.hook(hook, () => redraw(openWindows(Examiner)));
+    on.hook("updateActor", (_actor: Actor5e, changes: object) => {
+      if (!triesFlag.get(changes)) return;
+      redraw(openWindows(Examiner));
+      redrawResults();
+    });
+    // A change of options stops the rule too, and starts it again at once.
+    on.stop(async () => {
+      await Promise.resolve();
+      if (!isOn("examination"))
+        for (const window of [...openWindows(Bestiary), ...openWindows(Examiner)]) void window.close();
+    });
+  },
+});

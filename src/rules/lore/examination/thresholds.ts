@@ -1,0 +1,27 @@
+// The arithmetic of examining a creature.
+
+export const THRESHOLDS = 4;
+
+export const dcFor = (base: number, challenge: number): number => base + Math.floor(challenge / 2);
+
+/** How many thresholds a total meets. */
+export const thresholdsMet = (total: number, dc: number, step: number): number =>
+  total < dc ? 0 : Math.min(THRESHOLDS, 1 + Math.floor((total - dc) / step));
+
+const AC_SPAN = 4;
+const HIT_POINT_EDGES = [0, 10, 25, 50, 80, 120, 170, 230, 300, 400];
+const HIT_POINT_SPAN = 200;
+
+// Ranges have fixed edges, so that one never moves and its middle says nothing.
+
+export function armorRange(ac: number): [number, number] {
+  const low = Math.floor(ac / AC_SPAN) * AC_SPAN;
+  return [low, low + AC_SPAN - 1];
+}
+
+export function hitPointRange(hp: number): [number, number] {
+  const high =
+    HIT_POINT_EDGES.find((edge) => edge > 0 && edge >= hp) ?? Math.ceil(hp / HIT_POINT_SPAN) * HIT_POINT_SPAN;
+  const below = HIT_POINT_EDGES[HIT_POINT_EDGES.indexOf(high) - 1] ?? high - HIT_POINT_SPAN;
+  return [Math.min(hp, below + 1), high];
+}

@@ -1,0 +1,63 @@
+// Finding a curse in a description, and keeping it from players.
+import type { Item5e } from "../../../dnd5e/documents";
+import { descriptionOf, paragraphsOf, parse, serialise, wordsOf } from "../../../dnd5e/prose";
+import { veilDescriptions } from "../../../dnd5e/veils";
+import { recordFlag } from "./record";
+
+export const MENTIONS_CURSE = /\bcurse/i;
+
+/** So much of a curse's text is enough to find its paragraph. */
+const OPENING_LENGTH = 40;
+
+const isHeading = (block: Element): boolean => /^H\d$/.test(block.tagName);
+
+function headingOf(block: Element): string | undefined {
+  const runIn = block.querySelector("strong, b");
+  if (isHeading(block)) return wordsOf(block);
+  return runIn && wordsOf(block).startsWith(wordsOf(runIn)) ? wordsOf(runIn) : undefined;
+}
+
+/** What stands under the heading "Curse", up to the next heading. */
+export function curseBlocks(root: Element): Element[] {
+  const blocks: Element[] = [];
+  for (const first of root.querySelectorAll("p, li, h1, h2, h3, h4, h5, h6")) {
+    if (!/^Cursed?\s*([.:]|$)/i.test(headingOf(first) ?? wordsOf(first))) continue;
+    let block: Element | null = first;
+    do {
+      blocks.push(block);
+      block = first.matches("li") ? null : block.nextElementSibling;
+    } while (block && !block.matches("section") && !(isHeading(first) ? isHeading(block) : headingOf(block)));
+  }
+  return blocks;
+}
+
+/** The curses that players do not know of. With no record yet, it is whatever the description heads as one. */
+function hiddenCurses(item: Item5e): string[] | undefined {
+  const curses = recordFlag.get(item)?.properties.filter(({ tier, known }) => tier === "curse" && !known);
+  return !curses ? [] : curses.length ? curses.map(({ text }) => text.slice(0, OPENING_LENGTH)) : undefined;
+}
+
+/** Takes an item's unknown curses out of some markup, and says whether there were any. */
+export function removeCurses(root: Element, item: Item5e): boolean {
+  const openings = item.system.identified === undefined ? undefined : hiddenCurses(item);
+  if (!openings) return false;
+  const quoted = paragraphsOf(root).filter((block) => openings.some((text) => text && wordsOf(block).includes(text)));
+  const notes = [...root.querySelectorAll("section.secret")].filter((note) => MENTIONS_CURSE.test(wordsOf(note)));
+  const found = [...curseBlocks(root), ...quoted];
+  if (found.length) for (const block of [...found, ...notes]) block.remove();
+  return found.length > 0;
+}
+
+export function hidesCurse(item: Item5e): boolean {
+  const openings = hiddenCurses(item);
+  const stored = String(foundry.utils.getProperty(item._source, "system.description.value") ?? "");
+  return !!openings && (openings.length > 0 || (MENTIONS_CURSE.test(stored) && curseBlocks(parse(stored)).length > 0));
+}
+
+export function veilCurses(item: Item5e): void {
+  if (!recordFlag.get(item) && !MENTIONS_CURSE.test(descriptionOf(item))) return;
+  veilDescriptions(item, (html) => {
+    const root = parse(html);
+    return removeCurses(root, item) ? serialise(root) : html;
+  });
+}

@@ -1,0 +1,104 @@
+// An item's sheet: what has been learnt, the offer of an hour's study, and the GM's list.
+import type { Item5e } from "../../../dnd5e/documents";
+import { descriptionEditors, featureRows, isMagic, isUnidentified } from "../../../dnd5e/magic-items";
+import { itemTab } from "../../../dnd5e/sheets";
+import { bindActions, dataOf, isChecked, valueOf, type Actions } from "../../../foundry/actions";
+import { Queue } from "../../../foundry/queue";
+import { mark } from "../../../foundry/redraw";
+import { template } from "../../../foundry/templates";
+import { t } from "../../../foundry/text";
+import type { Sheet } from "../../../table/interface";
+import { linkRuleNames } from "../../../table/notes";
+import { holderOf } from "../checks";
+import { hidesCurse, MENTIONS_CURSE } from "./curses";
+import { draftProperties } from "./draft";
+import { dcOf, isTier, TIER_DCS, type Property } from "./properties";
+import { recordFlag, studiedFlag } from "./record";
+import { currentRecord, hasStudied, isWorthStudy, store, studyItem } from "./study";
+
+const studyTemplate = template("lore/study");
+const listTemplate = template("lore/properties");
+
+const edits = new Queue();
+
+/** The sheets whose list the GM has unfolded. */
+const unfolded = new WeakSet<object>();
+
+function editing(item: Item5e): Actions {
+  const edit = (
+    change: (properties: Property[]) => Property[] | Promise<Property[]>,
+    identifies = false,
+  ): Promise<void> =>
+    edits.add(async () => {
+      const record = await currentRecord(item);
+      await store(item, { ...record, properties: await change(record.properties) }, { identifies });
+    });
+  const isRow = (control: HTMLElement, index: number): boolean => dataOf(control, "index") === String(index);
+  const set = (control: HTMLElement, changes: Partial<Property>): Promise<void> =>
+    edit((all) => all.map((one, index) => (isRow(control, index) ? { ...one, ...changes } : one)), changes.known);
+  return {
+    text: (control) => set(control, { text: valueOf(control).trim() }),
+    tier(control) {
+      const tier = valueOf(control);
+      return isTier(tier) && set(control, { tier });
+    },
+    known: (control) => set(control, { known: isChecked(control) }),
+    remove: (control) => edit((all) => all.filter((_, index) => !isRow(control, index))),
+    add: () => edit((all) => [...all, { tier: "unique", text: "" }]),
+    redraft: () =>
+      edit(async (all) =>
+        (await draftProperties(item)).map((one) => ({
+          ...one,
+          known: all.some(({ text, known }) => known && text === one.text),
+        })),
+      ),
+  };
+}
+
+async function drawList(sheet: Sheet<Item5e>, panel: HTMLElement): Promise<void> {
+  const item = sheet.document;
+  const tiers = {
+    minor: t("identify-items.tiers.minor"),
+    major: t("identify-items.tiers.major"),
+    unique: t("identify-items.tiers.unique"),
+    curse: t("identify-items.tiers.curse"),
+  } satisfies Record<keyof typeof TIER_DCS, string>;
+  const properties = (await currentRecord(item)).properties.map((property) => {
+    const dc = dcOf(property.tier, item.system.rarity);
+    return { ...property, dc: Number.isFinite(dc) && dc };
+  });
+  const list = bindActions(listTemplate({ tiers, properties, open: unfolded.has(sheet) }), editing(item));
+  list.addEventListener("toggle", () => unfolded[list.hasAttribute("open") ? "add" : "delete"](sheet));
+  panel.append(list);
+}
+
+export async function drawStudy(sheet: Sheet<Item5e>, element: HTMLElement): Promise<void> {
+  const item = sheet.document;
+  const { isGM } = game.user;
+  if (!isGM && hidesCurse(item)) {
+    const named = featureRows(element).filter((row) => MENTIONS_CURSE.test(row.textContent ?? ""));
+    for (const part of [...descriptionEditors(element), ...named]) part.remove();
+  }
+  const [record, actor, unidentified] = [recordFlag.get(item), holderOf(item), isUnidentified(item)];
+  const mayEdit = isGM && !item.pack && (unidentified || isMagic(item));
+  const mayStudy = !!actor && item.isOwner && isWorthStudy(item);
+  const known =
+    record?.properties.filter(({ known, tier, text }) => known && text && (unidentified || tier === "curse")) ?? [];
+  if (!mayEdit && !mayStudy && !known.length) return;
+  const view = {
+    ...{ isGM, mayStudy, tried: mayStudy && hasStudied(actor, item), more: unidentified && record?.studied },
+    known: known.map(({ text, tier }) => ({ text, curse: tier === "curse" })),
+  };
+  const panel = bindActions(linkRuleNames(studyTemplate(view)), {
+    study: (_button, event) => studyItem(item, event),
+    async allow() {
+      if (actor)
+        await studiedFlag.set(
+          actor,
+          studiedFlag.get(actor)?.filter((key) => key !== record?.key),
+        );
+    },
+  });
+  itemTab(element, "description")?.prepend(mark(panel));
+  if (mayEdit) await drawList(sheet, panel);
+}

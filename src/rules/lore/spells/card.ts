@@ -1,0 +1,103 @@
+// One card, drawn for each user by what their character made out.
+import { headingsOf, savers, showsDC } from "../../../dnd5e/castings";
+import type { Message5e } from "../../../dnd5e/documents";
+import { bodyOf, kindOf, summariesIn } from "../../../dnd5e/messages";
+import type { DamageRoll } from "../../../dnd5e/rolls";
+import { describeTest } from "../../../dnd5e/tests";
+import { bindActions, dataOf, valueOf } from "../../../foundry/actions";
+import { refuse } from "../../../foundry/notify";
+import { template } from "../../../foundry/templates";
+import { t } from "../../../foundry/text";
+import { drawNotes, linkRuleNames } from "../../../table/notes";
+import { castingFlag, castingOf, degreeFor, followsFlag, type Casting } from "./casting";
+import { DEGREES, reaches, type Degree } from "./noticing";
+
+const maskTemplate = template("lore/masked-spell");
+const senderTemplate = template("lore/unknown-sender");
+const witnessesTemplate = template("lore/witnesses");
+
+/** The cards whose list the GM has unfolded. */
+const unfolded = new WeakSet<Message5e>();
+
+const slotText = ({ slot }: Casting): string =>
+  slot ? t("identify-spells.slot", { slot }) : t("identify-spells.cantrip");
+
+async function rollSave({ saves }: Casting, button: HTMLElement, event: Event): Promise<void> {
+  const [save, actors] = [saves[Number(dataOf(button, "index"))], savers()];
+  if (!save || !actors.length) refuse("identify-spells.nobodyToSave");
+  for (const actor of actors) await actor.rollSavingThrow({ event, ability: save.ability, target: save.dc });
+}
+
+/** Totals only, as the number of dice gives the slot away. */
+function totalsOf(message: Message5e): { label: string; total: number }[] {
+  const kind = kindOf(message);
+  return (kind === "usage" ? [] : (message.rolls as DamageRoll[])).map(({ total, options: { type = "" } }) => {
+    const damage = (CONFIG.DND5E.damageTypes[type] ?? CONFIG.DND5E.healingTypes[type])?.label;
+    return { total, label: damage ?? t(kind === "attack" ? "identify-spells.attack" : "identify-spells.roll") };
+  });
+}
+
+function mask(message: Message5e, card: HTMLElement, casting: Casting, degree: Degree): void {
+  const { sender, flavor } = headingsOf(card);
+  const isCard = kindOf(message) === "usage";
+  const summaries = summariesIn(card).map(([, element]) => element);
+  flavor?.remove();
+  if (casting.concealed || !reaches(degree, "cast")) sender?.replaceWith(senderTemplate());
+  if (degree === "nothing" || (degree === "felt" && isCard && !casting.saves.length)) {
+    card.classList.add("hr-unnoticed");
+    card.hidden = true;
+    return bodyOf(card).replaceChildren();
+  }
+  const saves = (isCard ? casting.saves : []).map(({ ability, dc }) => {
+    const test = describeTest({ kind: "save", ability });
+    return showsDC(message) ? t("ask.withDC", { test, dc }) : test;
+  });
+  const view = {
+    ...{ isCard, saves, totals: totalsOf(message), felt: degree === "felt" },
+    spell: reaches(degree, "name") && casting,
+    slot: degree === "slot" && slotText(casting),
+    metamagic: degree === "slot" && casting.metamagic,
+  };
+  const body = bindActions(linkRuleNames(maskTemplate(view)), {
+    save: (button, event) => rollSave(casting, button, event),
+  });
+  bodyOf(card).replaceChildren(body, ...summaries);
+}
+
+function drawWitnesses(message: Message5e, casting: Casting): HTMLElement {
+  const labels = {
+    nothing: t("identify-spells.degrees.nothing"),
+    felt: t("identify-spells.degrees.felt"),
+    cast: t("identify-spells.degrees.cast"),
+    name: t("identify-spells.degrees.name"),
+    slot: t("identify-spells.degrees.slot"),
+  } satisfies Record<Degree, string>;
+  const witnesses = Object.entries(casting.degrees).flatMap(([id, degree]) => {
+    const name = game.actors.get(id)?.name;
+    return name ? { id, name, degree, label: labels[degree], lit: reaches(degree, "name") } : [];
+  });
+  const view = { labels, witnesses, metamagic: casting.metamagic, open: unfolded.has(message) };
+  const list = bindActions(witnessesTemplate(view), {
+    degree(control) {
+      const degree = DEGREES.find((one) => one === valueOf(control));
+      return message.update({ [`${castingFlag.path}.degrees.${dataOf(control, "witness")}`]: degree } as never);
+    },
+    metamagic: (control) => message.update({ [`${castingFlag.path}.metamagic`]: valueOf(control).trim() } as never),
+  });
+  list.addEventListener("toggle", () => unfolded[list.hasAttribute("open") ? "add" : "delete"](message));
+  return list;
+}
+
+export function drawCasting(message: Message5e, card: HTMLElement): void {
+  const casting = castingOf(message);
+  if (!casting) return;
+  if (game.user.isGM) {
+    if (!followsFlag.get(message)) bodyOf(card).append(drawWitnesses(message, casting));
+    return;
+  }
+  const degree = degreeFor(game.user, casting);
+  if (degree !== "slot" || casting.concealed) return mask(message, card, casting, degree);
+  const text = [slotText(casting), casting.metamagic && t("identify-spells.with", { metamagic: casting.metamagic })];
+  if (kindOf(message) === "usage")
+    bodyOf(card).append(drawNotes([{ rule: "identify-spells", text: text.filter(Boolean).join(" ") }]));
+}

@@ -1,0 +1,52 @@
+// How much of a casting a character makes out.
+import { isUnder } from "../../../dnd5e/castings";
+import type { Creature, Item5e } from "../../../dnd5e/documents";
+import { standingOf, type Spell } from "../../../dnd5e/spell-lists";
+import { canSee, isWalledOff, isWithin, type Piece } from "../../../table/space";
+
+/** Each holds the ones before it. With "felt" a target only knows what happens to them. */
+export const DEGREES = ["nothing", "felt", "cast", "name", "slot"] as const;
+
+export type Degree = (typeof DEGREES)[number];
+
+export const reaches = (degree: Degree, wanted: Degree): boolean => DEGREES.indexOf(degree) >= DEGREES.indexOf(wanted);
+
+const PASSIVE_FOR_NAME = 12;
+const PASSIVE_FOR_SLOT = 13;
+const DETECT_MAGIC_FEET = 30;
+
+export interface Scene {
+  caster: Creature;
+  item: Item5e;
+  /** Absent when the casting is played without positions. */
+  token?: Piece;
+  earshot: number;
+}
+
+const hasAny = (actor: Creature, ...statuses: string[]): boolean => statuses.some((id) => actor.statuses.has(id));
+
+export function notices(actor: Creature, { caster, item, token, earshot }: Scene): boolean {
+  if (hasAny(actor, "unconscious", "sleeping", "petrified", "dead")) return false;
+  const has = (component: string): boolean => !!item.system.properties?.has(component);
+  const audible = has("vocal") && !hasAny(actor, "deafened") && !hasAny(caster, "silenced");
+  const visible = has("somatic") || has("material");
+  const senses = isUnder(actor, "detect-magic");
+  if (!token) return senses || audible || (visible && !hasAny(actor, "blinded") && !hasAny(caster, "invisible"));
+  return tokensOn(token, actor).some(
+    (own) =>
+      (visible && !token.hidden && canSee(own, token)) ||
+      (audible && isWithin(own, token, earshot) && !isWalledOff(own, token, "sound")) ||
+      (senses && isWithin(own, token, DETECT_MAGIC_FEET)),
+  );
+}
+
+export const tokensOn = ({ parent }: Piece, actor: Creature): Piece[] =>
+  parent.tokens.filter((token) => token.actorId === actor.id) as Piece[];
+
+/** For a character who has noticed the casting. */
+export function recognition(actor: Creature, spell: Spell, slot: number): Degree {
+  const { arc, rel } = actor.system.skills;
+  const passive = Math.max(arc?.passive ?? 0, rel?.passive ?? 0);
+  if (passive >= PASSIVE_FOR_SLOT + slot) return "slot";
+  return passive >= PASSIVE_FOR_NAME + spell.level || standingOf(actor, spell) === "castable" ? "name" : "cast";
+}

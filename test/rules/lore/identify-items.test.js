@@ -1,0 +1,190 @@
+import { beforeEach, describe, expect, test } from "vitest";
+import { gravebite, scholar } from "../../fixtures/lore.js";
+import { ana, ben, gm, secondGM, table } from "../../support/table.js";
+import { clickAndRoll, findings, rolling, screenOf } from "./support.js";
+
+const STUDY = '[data-hr-action="study"]';
+const CURSE = /curse|hungers|barrows/i;
+
+async function holding(changes) {
+  const hero = await table.actor(scholar({ Fighter: 5 }, { items: [gravebite(changes)] }), { owner: ana });
+  return [hero, hero.items.find(({ type }) => type === "weapon")];
+}
+
+const study = (sword, ...faces) => rolling(ana, () => ana.api.studyItem(ana.own(sword)), ...faces);
+const rest = (hero, type) => ana.do(ana.actor(hero).initiateRest({ type, dialog: false }));
+
+/** Gives the hero +10 to Arcana. */
+const enlighten = (hero) => gm.do(hero.update({ "system.abilities.int.value": 30 }));
+
+describe("identify-items", () => {
+  beforeEach(() => table.rules("identify-items"));
+
+  test("17 reveals the minor properties, and that there is more", async () => {
+    const [, sword] = await holding();
+    const sheet = await ana.openSheet(sword);
+    await clickAndRoll(ana, STUDY, sheet, 17);
+    for (const text of [findings(ana), ana.text('[data-lore="study"]', sheet)])
+      expect(text).toMatch(/Rarity: rare\. ?\+1 to attack and damage rolls\. There is more to learn\./i);
+    expect(screenOf(ana)).not.toMatch(/Gravebite|extra 1d6|hungers|A curse/);
+    expect(sword.system.identified).toBe(false);
+  });
+
+  test("21 reveals both, says nothing of more, and identifies it without its curse", async () => {
+    const [hero, sword] = await holding();
+    await enlighten(hero);
+    const sheet = await ana.openSheet(sword);
+    await study(sword, 11);
+    expect(findings(ana)).toMatch(/extra 1d6 Cold damage\. Identified: Gravebite Blade\.$/);
+    expect(findings(gm)).toContain("A curse is still hidden");
+    await gm.do(sword.displayCard());
+    expect(sheet.textContent).toContain("Rime never leaves");
+    expect(ana.card().textContent).toContain("Rime never leaves");
+    expect(screenOf(ana)).not.toMatch(CURSE);
+    expect((await gm.openSheet(sword)).textContent).toContain("hungers");
+    expect(ana.own(sword).toObject().system.description.value).toContain("hungers");
+  });
+
+  test("the curse is found at its DC, after the item is identified", async () => {
+    const [hero, sword] = await holding({ identified: true });
+    await enlighten(hero);
+    const sheet = await ana.openSheet(sword);
+    await study(sword, 19);
+    expect(screenOf(ana)).not.toMatch(CURSE);
+    await rest(hero, "long");
+    await clickAndRoll(ana, STUDY, sheet, 20);
+    expect(findings(ana)).toContain("The sword hungers");
+    expect(ana.own(sword).system.description.value).toContain("hungers");
+  });
+
+  test("a cursed item and a harmless one offer the same", async () => {
+    const panels = [];
+    for (const changes of [{}, { description: { value: "<p>Rime.</p>" } }]) {
+      const [, sword] = await holding({ identified: true, ...changes });
+      panels.push(ana.get('[data-lore="study"]', await ana.openSheet(sword)).outerHTML);
+    }
+    expect(panels[0]).toBe(panels[1]);
+  });
+
+  test("attunement gives advantage, and the roll says why", async () => {
+    const [, sword] = await holding({ attunement: "required", attuned: true });
+    await study(sword, 2, 15);
+    expect(ana.notes(ana.game.messages.contents.at(-2))).toEqual(["Identifying items Advantage: attuned to the item"]);
+    expect(findings(ana)).toContain("It needs attunement");
+  });
+
+  test("the same character retries only after a long rest, and another at once", async () => {
+    const [hero, sword] = await holding();
+    await study(sword, 3);
+    expect(findings(ana)).toContain("learns nothing new");
+    await rest(hero, "short");
+    await expect(ana.api.studyItem(ana.own(sword))).rejects.toThrow(/long rest/);
+    const other = await table.actor(scholar({ Rogue: 1 }, { items: [sword.toObject()] }), { owner: ana });
+    await study(
+      other.items.find(({ type }) => type === "weapon"),
+      4,
+    );
+    await rest(hero, "long");
+    await study(sword, 15);
+    expect(findings(ana)).toContain("Rarity");
+  });
+
+  test("the GM allows another try", async () => {
+    const [, sword] = await holding();
+    const sheet = await ana.openSheet(sword);
+    await study(sword, 3);
+    expect(ana.find(STUDY, sheet)).toBeNull();
+    await gm.click('[data-hr-action="allow"]', await gm.openSheet(sword));
+    expect(ana.find(STUDY, sheet)).not.toBeNull();
+  });
+
+  test("the hour can be part of a rest", async () => {
+    const [hero, sword] = await holding();
+    const resting = ana.actor(hero).initiateRest({ type: "short" });
+    await table.settle();
+    await ana.fill('[name="studyItem"]', sword.id);
+    await clickAndRoll(ana, '.rest button[name="rest"], .rest button[type="submit"]', undefined, 16);
+    await resting;
+    expect(findings(ana)).toContain("Rarity");
+  });
+
+  test("an artifact cannot be identified", async () => {
+    const [hero, sword] = await holding({ rarity: "artifact" });
+    await enlighten(hero);
+    await study(sword, 20);
+    expect([findings(ana).includes("nothing new"), sword.system.identified]).toEqual([true, false]);
+  });
+
+  test("the GM sees tiers and DCs, edits them, and reveals a curse", async () => {
+    const [, sword] = await holding();
+    const [sheet, anas] = [await gm.openSheet(sword), await ana.openSheet(sword)];
+    expect(gm.all(".hr-dc", sheet).map((dc) => dc.textContent)).toEqual(["DC 15", "DC 15", "DC 20", "DC 30"]);
+    expect(ana.find(".hr-properties", anas)).toBeNull();
+    await gm.fill('[data-index="2"] select', "minor", sheet);
+    await gm.fill('[data-index="2"] textarea', "<b>Cold</b> to the touch", sheet);
+    await gm.click('[data-index="1"] [data-hr-action="remove"]', sheet);
+    await study(sword, 15);
+    expect(findings(ana)).toMatch(/<b>Cold<\/b> to the touch Identified/);
+    await gm.fill('[data-index="2"] [data-hr-action="known"]', true, sheet);
+    expect(anas.textContent).toContain("hungers");
+  });
+
+  test("a paragraph that the GM marks as a curse is hidden too", async () => {
+    const [, sword] = await holding({
+      identified: true,
+      description: { value: "<p>Rime.</p><p>You can never sleep indoors.</p>" },
+    });
+    await gm.fill('[data-index="3"] select', "curse", await gm.openSheet(sword));
+    expect((await ana.openSheet(sword)).outerHTML).not.toContain("indoors");
+  });
+
+  test("a player cannot tick it as identified", async () => {
+    const [, sword] = await holding();
+    await ana.do(ana.own(sword).update({ "system.identified": true }));
+    expect([sword.system.identified, ana.notices.length]).toEqual([false, 1]);
+  });
+
+  test("a double call with two GMs online makes one check", async () => {
+    await secondGM.join();
+    const [, sword] = await holding();
+    await rolling(ana, () => Promise.all([1, 2].map(() => ana.api.studyItem(ana.own(sword)))), 17);
+    expect(gm.all('[data-card="findings"]')).toHaveLength(1);
+  });
+
+  test("it is refused for another's item, in a fight, and with no GM", async () => {
+    await ben.join();
+    const [hero, sword] = await holding();
+    await expect(ben.api.studyItem(ben.own(sword))).rejects.toThrow();
+    await table.fight([[await table.place(hero), 10]]);
+    await expect(ana.api.studyItem(ana.own(sword))).rejects.toThrow(/fight/);
+    const own = ana.own(sword);
+    await gm.leave();
+    await expect(ana.api.studyItem(own)).rejects.toThrow(/GM/);
+    expect(ana.find("[data-card]")).toBeNull();
+  });
+
+  test("a failed write costs no try", async () => {
+    const [, sword] = await holding();
+    table.world.failWrite = (write) => JSON.stringify(write).includes("Rarity");
+    await expect(study(sword, 17)).rejects.toThrow();
+    table.world.failWrite = null;
+    table.takeErrors();
+    await study(sword, 17);
+    expect(findings(ana)).toContain("Rarity");
+  });
+
+  test("switched off, the sheet is the system's again", async () => {
+    const [, sword] = await holding({ identified: true });
+    const sheet = await ana.openSheet(sword);
+    await table.rules({ "identify-items": false });
+    expect([ana.find("[data-lore]", sheet), sheet.textContent.includes("hungers")]).toEqual([null, true]);
+    await table.rules("identify-items");
+    expect(sheet.outerHTML).not.toMatch(CURSE);
+  });
+
+  test("a curse is hidden from the first moment after a reload", async () => {
+    const [, sword] = await holding({ identified: true });
+    await ana.reload();
+    expect((await ana.openSheet(sword)).outerHTML).not.toMatch(CURSE);
+  });
+});

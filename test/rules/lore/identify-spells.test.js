@@ -1,0 +1,178 @@
+import { beforeEach, describe, expect, test } from "vitest";
+import { detectMagic, fireballWith, hexer, scholar } from "../../fixtures/lore.js";
+import { ana, ben, cleo, dice, gm, NO_DIALOG, REAL, table } from "../../support/table.js";
+import { clickAndRoll, screenOf } from "./support.js";
+
+const GIVEAWAY = /fireball|explosion|evocation|[358](rd|th) level|level [35]|\dd6/i;
+
+const seat = (owner, classes, more, at = [2, 0]) =>
+  table.place(scholar(classes, { name: owner.name, ...more }), { owner, at });
+
+async function cast(caster, name = "Fireball", usage = { spell: { slot: "spell5" } }) {
+  const config = { create: false, subsequentActions: false, ...usage };
+  return (await gm.do(gm.activity(caster, name).use(config, { ...NO_DIALOG }))).message;
+}
+
+async function rollDamage(caster, card) {
+  dice(...Array(10).fill(3));
+  const event = new gm.scope.MouseEvent("click");
+  Object.defineProperty(event, "target", { value: gm.card(card) });
+  await gm.do(gm.activity(caster, "Fireball").rollDamage({ event, scaling: 2 }, { ...NO_DIALOG }));
+  table.dice.queue.length = 0;
+  return gm.lastMessage;
+}
+
+const learnt = (card) => gm.all(".hr-witnesses .hr-tag", gm.card(card)).map((tag) => tag.textContent);
+const wall = (data) => gm.do(gm.canvas.scene.createEmbeddedDocuments("Wall", [{ c: [150, -500, 150, 500], ...data }]));
+
+describe("identify-spells", () => {
+  beforeEach(() => table.rules("identify-spells"));
+
+  test("one Fireball from a 5th-level slot looks different to passives of 14, 15 and 18", async () => {
+    await ben.join();
+    await cleo.join();
+    for (const [owner, int] of [
+      [ana, 4],
+      [ben, 5],
+      [cleo, 8],
+    ])
+      await seat(owner, { Fighter: 5 }, { int });
+    const caster = await table.place(hexer());
+    const card = await cast(caster);
+    const damage = await rollDamage(caster, card);
+    expect(learnt(card)).toEqual(["Ana: a casting", "Ben: the name", "Cleo: name and slot"]);
+    expect(ana.text(ana.card(card))).toContain("A spell");
+    expect(ana.text(ana.card(damage))).toContain(`Fire ${damage.rolls[0].total}`);
+    expect(screenOf(ana)).not.toMatch(GIVEAWAY);
+    for (const message of [card, damage]) expect(ben.text(ben.card(message))).toContain("Fireball");
+    expect(screenOf(ben)).not.toMatch(/5th level|level 5|\dd6/i);
+    expect(cleo.notes(card)).toEqual(["Recognising spells Cast at level 5."]);
+
+    await gm.fill('[data-hr-action="metamagic"]', "<b>Heightened</b>", gm.card(card));
+    expect(cleo.notes(card).join()).toContain("Metamagic: <b>Heightened</b>.");
+    expect(screenOf(ben)).not.toContain("Heightened");
+    expect(ana.own(card).title ?? "").not.toMatch(GIVEAWAY);
+  });
+
+  test.each([
+    [{ Wizard: 5 }, {}, "the name"],
+    [{ Wizard: 4 }, {}, "a casting"],
+    [{ Cleric: 5 }, { int: 2, skills: ["rel"] }, "the name"],
+  ])("%j with %j makes out %s", async (classes, more, degree) => {
+    await seat(ana, classes, more);
+    expect(learnt(await cast(await table.place(hexer())))).toEqual([`Ana: ${degree}`]);
+  });
+
+  test.each([
+    [["vocal"], "deafened", "nothing"],
+    [["vocal"], "blinded", "the name"],
+    [["somatic"], "blinded", "nothing"],
+    [["material"], "deafened", "the name"],
+    [["vocal", "somatic"], "unconscious", "nothing"],
+    [[], "prone", "nothing"],
+  ])("components %j to a wizard who is %s: %s", async (components, status, degree) => {
+    const hero = await seat(ana, { Wizard: 5 });
+    await gm.do(hero.actor.toggleStatusEffect(status));
+    expect(learnt(await cast(await table.place(hexer([fireballWith(...components)]))))).toEqual([`Ana: ${degree}`]);
+  });
+
+  test("behind a wall a player sees no card and no roll, until the GM says otherwise", async () => {
+    await seat(ana, { Wizard: 5 });
+    await wall();
+    const caster = await table.place(hexer());
+    const card = await cast(caster);
+    const damage = await rollDamage(caster, card);
+    expect([ana.card(card).hidden, ana.card(damage).hidden]).toEqual([true, true]);
+    expect(screenOf(ana)).not.toMatch(/fireball|hexer|a spell/i);
+    await gm.fill('[data-hr-action="degree"]', "name", gm.card(card));
+    expect(ana.text(ana.card(damage))).toContain("Fireball");
+  });
+
+  test("words carry through a curtain, as far as earshot", async () => {
+    await ben.join();
+    await seat(ana, { Wizard: 5 }, {}, [12, 0]);
+    await seat(ben, { Wizard: 5 }, {}, [13, 0]);
+    await wall({ sound: 0 });
+    expect(learnt(await cast(await table.place(hexer())))).toEqual(["Ana: the name", "Ben: nothing"]);
+  });
+
+  test("Detect Magic senses a spell with no components", async () => {
+    const hero = await seat(ana, { Wizard: 5 }, { items: [detectMagic()] });
+    await ana.do(ana.activity(hero, "Detect Magic").use({ consume: false }, { ...NO_DIALOG }));
+    expect(ana.text(ana.card())).toContain("Detect Magic");
+    expect(gm.find(".hr-witnesses")).toBeNull();
+    expect(learnt(await cast(await table.place(hexer([fireballWith()]))))).toEqual(["Ana: the name"]);
+  });
+
+  test.each([
+    ["noticed", ["vocal"]],
+    ["only felt", []],
+  ])("the save works on a card that is %s", async (_how, components) => {
+    const hero = await seat(ana, { Fighter: 5 });
+    const caster = await table.place(hexer([fireballWith(...components)]));
+    await gm.target(hero);
+    const card = await cast(caster);
+    await clickAndRoll(ana, '[data-hr-action="save"]', ana.card(card), 20);
+    const [save] = card.getAssociatedRolls("save");
+    expect([save.rolls[0].options.target, save.getAssociatedActor().name]).toEqual([14, "Ana"]);
+    expect(screenOf(ana)).not.toMatch(GIVEAWAY);
+    expect(screenOf(ana).includes("Hexer")).toBe(components.length > 0);
+  });
+
+  test("a hidden caster is heard, and not named", async () => {
+    await seat(ana, { Fighter: 5 }, { int: 8 });
+    const card = await cast(await table.place(hexer(), { hidden: true }));
+    expect(ana.text(ana.card(card))).toMatch(/Someone.*Fireball.*level 5/);
+    expect(ana.card(card).outerHTML).not.toMatch(/Hexer|Token\./);
+  });
+
+  test("an attack rolled with no card is masked, and a roll stays so when its card is deleted", async () => {
+    await seat(ana, { Fighter: 5 });
+    const caster = await table.place(hexer());
+    dice(11);
+    const [{ total }] = await gm.do(gm.activity(caster, "Fire Bolt").rollAttack({}, { ...NO_DIALOG }));
+    expect(ana.text(ana.card())).toContain(`Attack roll ${total}`);
+    const card = await cast(caster);
+    await rollDamage(caster, card);
+    await gm.do(card.delete());
+    await ana.reload();
+    expect(screenOf(ana)).not.toMatch(/fire.?bolt|fireball/i);
+  });
+
+  test("neither the concentration nor the effect on its victim names the spell", async () => {
+    await ben.join();
+    const [hero] = [await seat(ana, { Fighter: 5 }), await seat(ben, { Wizard: 5 })];
+    const caster = await table.place(hexer());
+    await table.fight([
+      [caster, 12],
+      [hero, 8],
+    ]);
+    await cast(caster, "Hold Person", {});
+    const [concentration] = caster.actor.concentration.effects;
+    const data = { ...gm.item(caster, "Hold Person").effects.contents[0].toObject(), origin: concentration.uuid };
+    const [held] = await gm.do(hero.actor.createEmbeddedDocuments("ActiveEffect", [data]));
+    await ana.openSheet(hero);
+    expect(screenOf(ana)).not.toMatch(/hold.?person|net\.svg/i);
+    expect([gm, ben, ana].map((one) => one.own(held).name)).toEqual(["Hold Person", "Hold Person", "Unknown magic"]);
+    expect([ana.own(concentration).name, ana.own(concentration).description]).toEqual(["Concentrating", ""]);
+    expect(concentration.name).toContain("Hold Person");
+
+    await table.rules({ "identify-spells": false });
+    expect([ana.own(held).name, screenOf(ana).includes("Hold Person")]).toEqual(["Hold Person", true]);
+  });
+
+  test("with no tokens everyone is taken to be there", async () => {
+    await table.actor(scholar({ Fighter: 5 }), { owner: ana });
+    expect(learnt(await cast(await table.actor(hexer())))).toEqual(["Sefa: a casting"]);
+  });
+
+  test.runIf(REAL).each(["dnd5e.monsters", "dnd5e.actors24"])("the Mage of %s casts unrecognised", async (pack) => {
+    await seat(ana, { Fighter: 5 });
+    const mage = await table.place(await table.compendium(pack, "Mage"));
+    const activities = mage.actor.items.contents.flatMap((item) => item.system.activities?.contents ?? []);
+    const fireball = activities.find(({ name, item }) => [name, item.name].includes("Fireball"));
+    await gm.do(fireball.use({ create: false, subsequentActions: false }, { ...NO_DIALOG }));
+    expect(ana.text(ana.card())).toContain("A spell");
+    expect(screenOf(ana)).not.toMatch(GIVEAWAY);
+  });
+});

@@ -1,0 +1,20 @@
+import { dice, table } from "../../support/table.js";
+
+/** Starts something that leads to a d20 roll, and confirms the system's dialog as it stands. */
+export async function rolling(seat, start, ...faces) {
+  dice(...faces);
+  const done = start();
+  await table.settle();
+  const dialog = seat.get(".roll-configuration");
+  await seat.click(seat.find("button[autofocus]", dialog) ?? '[data-action="normal"]', dialog);
+  return seat.do(done);
+}
+
+/** Clicks something that leads to a d20 roll. */
+export const clickAndRoll = (seat, selector, within, ...faces) =>
+  rolling(seat, () => seat.get(selector, within).click(), ...faces);
+
+/** All the markup on a user's screen. */
+export const screenOf = (seat) => seat.document.body.outerHTML;
+
+export const findings = (seat) => seat.text('[data-card="findings"]');
