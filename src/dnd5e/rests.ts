@@ -1,6 +1,7 @@
 // The system's rests: their types, configuration, result and dialogs.
 import type { Changes } from "../foundry/module";
-import type { Actor5e, Message5e } from "./documents";
+import { foreignSetting } from "../foundry/settings";
+import { isCreature, isGroup, type Actor5e, type Creature, type Message5e } from "./documents";
 
 export interface RestType {
   label: string;
@@ -10,7 +11,9 @@ export interface RestType {
   /** The key of the card's text. */
   chat?: string;
   dialogClass?: unknown;
+  exhaustionDelta?: number;
   recoverHitDice?: boolean;
+  recoverHitPoints?: boolean;
 }
 
 export interface RestConfig {
@@ -29,11 +32,19 @@ export interface RestConfig {
   fraction?: number;
   maxHitDice?: number;
   newDay?: boolean;
+  recoverLongRestResources?: boolean;
+  recoverTemp?: boolean;
+  recoverTempMax?: boolean;
+  /** The group's card that asked for this rest. */
+  request?: Message5e;
+  /** The ids of the members of a group who rest. Without it, all do. */
+  targets?: string[];
 }
 
 export interface RestResult {
   type: string;
   deltas: { hitDice: number; hitPoints: number };
+  longRest?: boolean;
   message?: Message5e;
   updateData: Changes;
   updateItems: Changes[];
@@ -74,3 +85,31 @@ export function restDialogParts(
     autoHitDice: dialog.querySelector('[name="autoHD"]')?.closest(".form-group") ?? null,
   };
 }
+
+/** The members that a group's dialog has ticked. */
+export function tickedMembers(dialog: HTMLElement): string[] | undefined {
+  const boxes = [...dialog.querySelectorAll<HTMLInputElement>('[name^="targets."]')];
+  const ids = boxes.filter(({ checked }) => checked).map((box) => box.getAttribute("name")?.split(".")[1] ?? "");
+  return boxes.length ? ids : undefined;
+}
+
+/** The creature itself, or those of a group's members who rest. */
+export function restersOf(actor: Actor5e, targets?: string[]): Creature[] {
+  if (!isGroup(actor)) return isCreature(actor) ? [actor] : [];
+  const members = actor.system.members.map((member) => member.actor).filter(isCreature);
+  return members.filter(({ id }) => !targets || targets.includes(id ?? ""));
+}
+
+/** How long a type of rest takes under the world's rest variant. */
+export const usualMinutes = (type: string): number =>
+  CONFIG.DND5E.restTypes[type]?.duration[(foreignSetting("dnd5e", "restVariant") ?? "normal") as "normal"] ?? 0;
+
+/** The share of hit dice that a long rest restores by the book. */
+export const usualHitDiceShare = (): number => (foreignSetting("dnd5e", "rulesVersion") === "legacy" ? 0.5 : 1);
+
+/** The system's own conditions that keep a rest from removing exhaustion. */
+export const isStarved = ({ statuses }: Actor5e): boolean =>
+  statuses.has("malnutrition") || statuses.has("dehydration");
+
+export const isRestRequest = (message: Message5e): boolean =>
+  String(message.type) === "request" && foundry.utils.getProperty(message, "system.handler") === "rest";

@@ -3,6 +3,7 @@ import type { Actor5e, Message5e } from "../dnd5e/documents";
 import type { RestConfig, RestResult } from "../dnd5e/rests";
 import { notify } from "../foundry/notify";
 import { Moment, Source } from "../rulebook/moment";
+import type { RuleId } from "../rulebook/sets";
 import { notesFlag, type Note } from "./notes";
 
 declare module "../dnd5e/rests" {
@@ -15,11 +16,14 @@ declare module "../dnd5e/rests" {
 export interface Rest {
   actor: Actor5e;
   config: RestConfig;
-  /** Says on the rest's card what this rule did. */
-  note(text: string): void;
+  /** Says on the rest's card what this rule, or the one named, did. */
+  note(text: string, rule?: RuleId): void;
 }
 
 const TYPES = ["breather", "short", "long", "full"];
+
+/** A full rest counts as a long one for every other rule. */
+export const isLongRest = ({ type }: Pick<RestConfig, "type">): boolean => type === "long" || type === "full";
 
 /** Notes for the card that the system is about to post, by the resting actor. */
 const pendingNotes = new WeakMap<Actor5e, Note[]>();
@@ -30,8 +34,8 @@ function announce<More extends unknown[]>(
   config: RestConfig,
   ...more: More
 ): boolean {
-  return moment.emitEach((rule) => {
-    const note = (text: string): void =>
+  return moment.emitEach((listener) => {
+    const note = (text: string, rule = listener): void =>
       void pendingNotes.set(actor, [...(pendingNotes.get(actor) ?? []), { rule, text }]);
     return [{ actor, config, note }, ...more];
   });

@@ -1,5 +1,7 @@
 // How people rest: by the sheet's buttons and the system's dialogs.
 import { onTestFinished } from "vitest";
+import { fighter } from "../../fixtures/creatures.js";
+import { characterClass } from "../../fixtures/items.js";
 import { gm, table } from "../../support/table.js";
 
 export const DIALOG = ".application.rest";
@@ -10,7 +12,6 @@ export const hitDice = (who) => gm.actor(who).system.attributes.hd.value;
 export const exhaustion = (who) => gm.actor(who).system.attributes.exhaustion;
 export const now = () => gm.game.time.worldTime;
 export const wait = (hours) => gm.do(gm.game.time.advance(hours * HOUR));
-export const wound = (who, value = 10) => gm.do(gm.actor(who).update({ "system.attributes.hp.value": value }));
 export const restCards = () => gm.game.messages.filter(({ type }) => type === "rest");
 
 /** Opens a rest's dialog as the sheet's button does, without drawing the sheet. */
@@ -50,3 +51,23 @@ export async function useRules(version) {
   setCopies(version);
   onTestFinished(() => setCopies("modern"));
 }
+
+/** A level 5 fighter with 10 of 44 hit points, two hit dice spent and two levels of exhaustion. */
+export async function weary(owner, items = [], changes = {}) {
+  const data = fighter({ "system.attributes.hp.value": 10, ...changes });
+  data.items = [characterClass("Fighter", 5, "d10", { spent: 2 }), ...items];
+  const actor = await table.actor(data, { owner });
+  return gm.do(actor.update({ "system.attributes.exhaustion": 2 }));
+}
+
+export const markSafe = () => gm.do(gm.canvas.scene.setFlag("house-rules-5e", "safe", true));
+
+export const carried = (who, name) => gm.actor(who).items.getName(name)?.system.quantity;
+
+/** The preview's lines, or its gains, for everyone or for one sleeper. */
+export function preview(seat, part = ".hr-note", who = undefined) {
+  const within = who ? `[data-sleeper="${who.uuid}"]` : "";
+  return seat.all(`.hr-rest-plan ${within} ${part}`).map((line) => seat.text(line));
+}
+
+export const REFUSAL = '[data-card="rest-refused"]';

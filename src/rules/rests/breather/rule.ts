@@ -1,5 +1,5 @@
-import { isCreature, isGroup, type Activity, type Actor5e } from "../../../dnd5e/documents";
-import { addRestType, openRestDialogs, type RestConfig } from "../../../dnd5e/rests";
+import { isCreature, type Activity, type Actor5e } from "../../../dnd5e/documents";
+import { addRestType, openRestDialogs, restersOf, type RestConfig } from "../../../dnd5e/rests";
 import { rollerOf, type ProcessConfig } from "../../../dnd5e/rolls";
 import type { Changes } from "../../../foundry/module";
 import { stringKey, t } from "../../../foundry/text";
@@ -26,7 +26,7 @@ function registerRestType(on: On): void {
 }
 
 function refuseInFight({ actor, config }: Rest): false | undefined {
-  const resting = isGroup(actor) ? actor.system.members.map((member) => member.actor) : [actor];
+  const resting = restersOf(actor, config.targets);
   return config.type === "breather" && resting.some(inFight) ? refuseRest(t("breather.inFight")) : undefined;
 }
 

@@ -1,0 +1,50 @@
+import { itemOf, type Activity, type Actor5e, type Item5e } from "../../dnd5e/documents";
+import { ammunitionChoices, isConsumable, type AmmoUpdate } from "../../dnd5e/gear";
+import { rollerOf } from "../../dnd5e/rolls";
+import { t } from "../../foundry/text";
+import { defineRule } from "../../rulebook/rule";
+import { costOf } from "../../table/coin";
+import { beforeD20, d20Confirmed } from "../../table/d20";
+import { addNote } from "../../table/notes";
+
+const DEAREST = { value: 5, denomination: "cp" };
+
+/** The 2024 items carry the price of a whole bundle, however many are left. */
+const BUNDLES = new Map([
+  ["arrows", 20],
+  ["bolts", 20],
+  ["bullets-sling", 20],
+  ["bullets-firearm", 10],
+  ["needles", 50],
+]);
+
+function isBasic(item: Item5e): boolean {
+  const { price, properties, rarity } = item.system;
+  if (!isConsumable(item, "ammo") || properties?.has("mgc") || rarity || !price) return false;
+  const { currencies } = CONFIG.DND5E;
+  return costOf(price, currencies) <= costOf(DEAREST, currencies) * (BUNDLES.get(item.identifier) ?? 1);
+}
+
+function basicAmmunitionOf(actor: Actor5e | null | undefined, id: string | undefined): Item5e | undefined {
+  const item = itemOf(actor, id);
+  return item && isBasic(item) ? item : undefined;
+}
+
+export const basicAmmunition = defineRule({
+  id: "basic-ammunition",
+  needs: ["CONFIG.DND5E.currencies.cp"],
+  start(on) {
+    on(beforeD20, ({ actor, dialog }) => {
+      for (const choice of ammunitionChoices(dialog))
+        if (basicAmmunitionOf(actor, choice.value)) choice.disabled = false;
+    });
+    on(d20Confirmed, (roll, config, message) => {
+      const name = basicAmmunitionOf(rollerOf(config), roll.options.ammunition)?.name;
+      if (name) addNote(message, { rule: "basic-ammunition", text: t("basic-ammunition.note", { name }) });
+    });
+    on.hook("dnd5e.rollAttack", (_rolls: Roll[], data?: { subject?: Activity; ammoUpdate?: AmmoUpdate | null }) => {
+      const item = basicAmmunitionOf(data?.subject?.actor, data?.ammoUpdate?.id);
+      if (item && data?.ammoUpdate) Object.assign(data.ammoUpdate, { quantity: item.system.quantity, destroy: false });
+    });
+  },
+});

@@ -1,0 +1,54 @@
+import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { skillLabel } from "../../../dnd5e/tests";
+import { isChecked, valueOf, type Actions } from "../../../foundry/actions";
+import { refuse } from "../../../foundry/notify";
+import { templatePath } from "../../../foundry/templates";
+import { t } from "../../../foundry/text";
+import { HouseWindow } from "../../../foundry/window";
+import { targetedTokens, tokenOf } from "../../../table/space";
+import { proficiencies } from "../proficiency";
+import { alliesOf, helpWithCheck } from "./help";
+
+/** Where a helper picks the ally and the skill. */
+export class HelpWindow extends HouseWindow {
+  static override DEFAULT_OPTIONS = {
+    classes: ["hr-help"],
+    position: { width: 360 },
+    window: { icon: "fa-solid fa-handshake-angle", resizable: false },
+  };
+
+  static override PARTS = { body: { template: templatePath("equipment/help") } };
+
+  constructor(readonly helper: Creature) {
+    super({ id: `hr-help-${helper.uuid.replaceAll(".", "-")}` });
+  }
+
+  override get title(): string {
+    return t("proficient-help.title", { helper: this.helper.name });
+  }
+
+  protected view(): object {
+    const { helper } = this;
+    const known = proficiencies(helper.system.skills);
+    const targeted = targetedTokens().map(({ actor }) => actor);
+    const allies = alliesOf(helper, tokenOf(helper), game.user);
+    const skills = Object.keys(CONFIG.DND5E.skills).map((id) => ({ id, label: skillLabel(id) }));
+    return {
+      allies: allies.map(({ actor, name }) => ({ uuid: actor.uuid, name, targeted: targeted.includes(actor) })),
+      skills: skills.filter(({ id }) => known.includes(id)),
+      others: game.user.isGM ? skills.filter(({ id }) => !known.includes(id)) : [],
+      isGM: game.user.isGM,
+    };
+  }
+
+  protected override controls(): Actions {
+    const field = (name: string): Element | null => this.element.querySelector(`[name="${name}"]`);
+    return {
+      help: async () => {
+        const ally = creatureAt(valueOf(field("ally"))) ?? refuse("request.gone");
+        await helpWithCheck(this.helper, ally, valueOf(field("skill")), { overrule: isChecked(field("overrule")) });
+        await this.close();
+      },
+    };
+  }
+}

@@ -1,0 +1,83 @@
+// Our questions and the preview, inside the system's own rest dialog.
+import { isGroup } from "../../../dnd5e/documents";
+import { restDialogParts, restersOf, tickedMembers, type RestDialog } from "../../../dnd5e/rests";
+import { bindActions, dataOf, isChecked, valueOf } from "../../../foundry/actions";
+import { mark } from "../../../foundry/redraw";
+import { template } from "../../../foundry/templates";
+import { ruleName } from "../../../rulebook/rule";
+import { linkRuleNames } from "../../../table/notes";
+import { isLongRest } from "../../../table/rests";
+import { giveAnswer, holderOf, MAX_ANSWER_LENGTH, mayAnswer } from "./answers";
+import { gainsOf } from "./gains";
+import { HOUR, planRest, restPlanned, wordingOf, type Plan } from "./plan";
+import { restBrieflyInstead } from "./refusal";
+
+const planTemplate = template("rests/plan");
+
+const watched = new WeakSet<HTMLElement>();
+
+function questionsOf({ asked, sleeper, config }: Plan, party: boolean): { id: string }[] {
+  return asked
+    .filter(({ question }) => !!question.party === party && (game.user.isGM || !question.gmOnly))
+    .map(({ question, answer }) => ({
+      ...{ ...question, answer, holder: holderOf(question, sleeper), locked: !mayAnswer(question, config) },
+      isSwitch: typeof answer === "boolean",
+    }));
+}
+
+const linesOf = (plan: Plan): { text: string }[] =>
+  plan.lines.map((line) => ({
+    ...line,
+    name: ruleName(line.rule),
+    text: wordingOf(line, plan),
+    bad: line.kind === "loss" || (line.kind === "obstacle" && plan.refused),
+  }));
+
+function viewOf({ actor, config }: RestDialog, plans: Plan[]): object {
+  const lines = plans.map(linesOf);
+  const holdsForAll = ({ text }: { text: string }): boolean =>
+    plans.length > 1 && lines.every((own) => own.some((line) => line.text === text));
+  const partyQuestions = new Map(plans.flatMap((plan) => questionsOf(plan, true)).map((view) => [view.id, view]));
+  const refused = plans.every((plan) => plan.refused);
+  return {
+    ...{ refused, mayRestBriefly: refused && isLongRest(config), maxLength: MAX_ANSWER_LENGTH },
+    hoursFirst: Math.ceil(Math.max(...plans.map(({ wait }) => wait)) / HOUR),
+    blocks: [
+      { questions: [...partyQuestions.values()], lines: lines[0]?.filter(holdsForAll) },
+      ...plans.map((plan, index) => ({
+        ...{ uuid: plan.sleeper.uuid, name: isGroup(actor) && plan.sleeper.name, refused: plan.refused },
+        ...{ gains: gainsOf(plan), questions: questionsOf(plan, false) },
+        lines: lines[index]?.filter((line) => !holdsForAll(line)),
+      })),
+    ],
+  };
+}
+
+export function showPlans(dialog: RestDialog, element: HTMLElement): void {
+  const { actor, config } = dialog;
+  const { body, hint } = restDialogParts(element);
+  element.querySelector(".hr-rest-plan")?.remove();
+  if (!body || !restPlanned.heard) return;
+  if (!watched.has(body)) body.addEventListener("change", () => showPlans(dialog, element));
+  watched.add(body);
+  // The system's hint describes a long rest.
+  if (config.type === "full") hint?.remove();
+
+  const plans = restersOf(actor, tickedMembers(element)).map((sleeper) => planRest(sleeper, actor, config));
+  if (!plans.some(({ asked, lines }) => asked.length || lines.length)) return;
+  const panel = bindActions(linkRuleNames(planTemplate(viewOf(dialog, plans))), {
+    answer(control) {
+      const [holder, id] = [dataOf(control, "holder"), dataOf(control, "question")];
+      giveAnswer(config, holder, id, control.matches('[type="checkbox"]') ? isChecked(control) : valueOf(control));
+      // Text changes on leaving the field, often for a button, which must not move from under the pointer.
+      if (control.matches('[type="text"]')) return;
+      showPlans(dialog, element);
+      element.querySelector<HTMLElement>(`[data-holder="${holder}"][data-question="${id}"]`)?.focus();
+    },
+    async restBriefly() {
+      await dialog.close();
+      restBrieflyInstead(actor, config.request);
+    },
+  });
+  body.append(mark(panel));
+}

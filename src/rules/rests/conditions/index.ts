@@ -1,0 +1,78 @@
+// One set of conditions for a rest. Each rule has its say in a plan; here the plans are shown, checked and carried out.
+import { isGroup, type Message5e } from "../../../dnd5e/documents";
+import { isRestRequest, restersOf, type RestConfig, type RestResult } from "../../../dnd5e/rests";
+import { showFailure } from "../../../foundry/notify";
+import type { On } from "../../../rulebook/rule";
+import { restDialogDrawn } from "../../../table/interface";
+import { endOfRest } from "../../../table/rest-clock";
+import { restSteps, type Rest } from "../../../table/rests";
+import { answersToKeep, giveAnswer, groupAnswersFlag, lastAnswersFlag, PARTY } from "./answers";
+import { showPlans } from "./dialog";
+import { planRest, restPlanned, wordingOf, type Plan, type Planner } from "./plan";
+import { refuseFor } from "./refusal";
+
+const accepted = new WeakMap<RestConfig, Plan>();
+
+/** The group's rest whose request card is about to be posted. */
+let requesting: RestConfig | undefined;
+
+function check({ actor, config }: Rest): false | undefined {
+  const plans = restersOf(actor, config.targets).map((sleeper) => planRest(sleeper, actor, config));
+  const going = plans.filter(({ refused }) => !refused);
+  const [first] = going;
+  if (!first) return plans.length ? refuseFor(plans, actor, config) : undefined;
+
+  const waitFirst = (config.waitFirst ?? 0) + Math.max(...going.map(({ wait }) => wait));
+  if (!isGroup(actor)) {
+    accepted.set(Object.assign(config, first.config, { waitFirst }), first);
+    return;
+  }
+  Object.assign(config, { waitFirst, duration: first.config.duration });
+  const forAll = plans.flatMap(({ asked }) => asked).filter(({ question }) => question.party);
+  for (const { question, answer } of forAll) giveAnswer(config, PARTY, question.id, answer);
+  requesting = config.autoRest || !plans.some(({ asked }) => asked.length) ? undefined : config;
+  const answers = answersToKeep(actor, forAll);
+  if (answers) lastAnswersFlag.set(actor, answers).catch(showFailure);
+}
+
+function passAnswersOn(message: Message5e): void {
+  if (!requesting || !isRestRequest(message)) return;
+  message.updateSource({ [groupAnswersFlag.path]: requesting.houseAnswers ?? {} });
+  requesting = undefined;
+}
+
+function carryOut({ actor, config, note }: Rest, result: RestResult): void {
+  const plan = accepted.get(config);
+  if (!plan) return;
+  for (const line of plan.lines) note(wordingOf(line, plan), line.rule);
+  for (const edit of plan.changes) edit(result, endOfRest(actor, config));
+  // A group keeps the answers that were given for the party.
+  const withGroup = config.autoRest || config.request;
+  const answers = answersToKeep(
+    actor,
+    plan.asked.filter(({ question }) => !(question.party && withGroup)),
+  );
+  if (answers) result.updateData[lastAnswersFlag.path] = answers;
+}
+
+const followUp = ({ config }: Rest): unknown => Promise.all(accepted.get(config)?.sequels.map((work) => work()) ?? []);
+
+/** The rules that have a say. Any one of them can do the shared work, and the first does. */
+const rules: On[] = [];
+
+/** Gives a rule its say in every rest while it is on. */
+export function planRests(on: On, say: (planner: Planner) => void): void {
+  rules.push(on);
+  on.stop(() => rules.splice(rules.indexOf(on), 1));
+  const once =
+    <Args extends unknown[]>(work: (...args: Args) => unknown) =>
+    (...args: Args): unknown =>
+      rules[0] === on ? work(...args) : undefined;
+
+  on(restPlanned, say);
+  on(restDialogDrawn, once(showPlans));
+  on(restSteps.confirmed, once(check));
+  on.hook("preCreateChatMessage", once(passAnswersOn));
+  on(restSteps.worked, once(carryOut));
+  on(restSteps.completed, once(followUp));
+}

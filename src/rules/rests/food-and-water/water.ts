@@ -1,0 +1,127 @@
+// Dry going: each new day takes a gallon from what a traveller carries, or costs a level of exhaustion.
+import { creatureAt, itemOf, itemsOf, type Creature } from "../../../dnd5e/documents";
+import type { Changes } from "../../../foundry/module";
+import { refuse } from "../../../foundry/notify";
+import { WorldSetting } from "../../../foundry/settings";
+import { t } from "../../../foundry/text";
+import { Card } from "../../../table/cards";
+import { addExhaustion, DEADLY_EXHAUSTION, exhaustionOf, exhaustionWouldKill } from "../../../table/exhaustion";
+import { defineRequest, inTurn, requireGM } from "../../../table/requests";
+import { isExempt, PINTS_IN_A_GALLON, pintsCarried, pintsIn, pour, refills, travellers } from "./provisions";
+
+/** One traveller's share of some dry days. */
+interface Share {
+  actor: string;
+  name: string;
+  gallons: number;
+  levels: number;
+  /** Pints by item id. */
+  drunk: Record<string, number>;
+}
+
+interface DryDays {
+  days: number;
+  shares: Share[];
+  /** Days that would kill someone wait for the GM's word. */
+  state: "waiting" | "applied" | "waived";
+}
+
+/** `day` is the last one that has been drunk for. */
+export const dryGoing = new WorldSetting<{ dry: boolean; day: number }>("dryGoing", { dry: false, day: 0 });
+
+function today(): number {
+  const { hoursPerDay, minutesPerHour, secondsPerMinute } = game.time.calendar.days;
+  return Math.floor(game.time.worldTime / ((hoursPerDay ?? 24) * (minutesPerHour ?? 60) * (secondsPerMinute ?? 60)));
+}
+
+function shareOf(actor: Creature, days: number): Share {
+  const carried = pintsCarried(actor);
+  const gallons = Math.min(days, Math.floor(carried / PINTS_IN_A_GALLON));
+  const drunk: Share["drunk"] = {};
+  let wanted = carried === Infinity ? 0 : gallons * PINTS_IN_A_GALLON;
+  for (const item of itemsOf(actor)) {
+    const pints = Math.min(wanted, pintsIn(item));
+    if (pints) drunk[item.id ?? ""] = pints;
+    wanted -= pints;
+  }
+  const levels = Math.min(days - gallons, DEADLY_EXHAUSTION - exhaustionOf(actor));
+  return { actor: actor.uuid, name: actor.name, gallons, levels, drunk };
+}
+
+const sharesOf = (days: number): Share[] =>
+  travellers()
+    .filter((actor) => !isExempt(actor) && !actor.statuses.has("dead"))
+    .map((actor) => shareOf(actor, days));
+
+async function updateItems(actor: Creature, updates: Changes[]): Promise<void> {
+  if (updates.length) await actor.updateEmbeddedDocuments("Item", updates as never);
+}
+
+/** With a `sign` of -1, gives it all back. */
+async function charge(shares: Share[], sign: 1 | -1): Promise<void> {
+  for (const { actor: uuid, drunk, levels } of shares) {
+    const actor = creatureAt(uuid);
+    if (!actor) continue;
+    const updates = Object.entries(drunk).flatMap(([id, pints]) => {
+      const item = itemOf(actor, id);
+      return item ? [pour(item, -sign * pints)] : [];
+    });
+    await updateItems(actor, updates);
+    if (levels) await addExhaustion(actor, sign * levels);
+  }
+}
+
+function wouldDie({ actor: uuid, levels }: Share): boolean {
+  const actor = creatureAt(uuid);
+  return !!actor && levels > 0 && exhaustionWouldKill(actor, levels);
+}
+
+const decide = defineRequest<{ message: string; apply: boolean }>({
+  name: "decideDryDays",
+  rule: "food-and-water",
+  async run({ message: id, apply }, sender) {
+    requireGM(sender);
+    const message = game.messages.get(id);
+    const card = dryDaysCard.readTrusted(message);
+    if (!message || !card || card.state === "waived" || (apply && card.state === "applied")) refuse("rest.settled");
+    const shares = apply ? sharesOf(card.days) : card.shares;
+    await dryDaysCard.write(message, { ...card, shares, state: apply ? "applied" : "waived" });
+    if (apply || card.state === "applied") await charge(shares, apply ? 1 : -1);
+  },
+});
+
+const dryDaysCard: Card<DryDays> = new Card<DryDays>({
+  kind: "dry-days",
+  rule: "food-and-water",
+  icon: "fa-droplet",
+  template: "rests/dry-days",
+  view: (card) => ({ ...card, [card.state]: true, mayDecide: game.user.isGM && card.state !== "waived" }),
+  actions: (_card, message) => ({
+    apply: () => decide({ message: message.id ?? "", apply: true }),
+    waive: () => decide({ message: message.id ?? "", apply: false }),
+  }),
+});
+
+/** For the active GM, when the clock has moved. Setting it back and forward again costs no day twice. */
+export const passDryDays = (): Promise<void> =>
+  inTurn(async () => {
+    const days = today() - dryGoing.value.day;
+    if (!dryGoing.value.dry || days < 1) return;
+    await dryGoing.set({ dry: true, day: today() });
+    const shares = sharesOf(days);
+    if (!shares.length) return;
+    const state = shares.some(wouldDie) ? "waiting" : "applied";
+    await dryDaysCard.post({ days, shares, state }, { summary: t("food-and-water.dryDays", { days }) });
+    if (state === "applied") await charge(shares, 1);
+  });
+
+export const changeGoing = defineRequest<boolean>({
+  name: "setDryGoing",
+  rule: "food-and-water",
+  async run(dry, sender) {
+    requireGM(sender);
+    if (!!dry === dryGoing.value.dry) return;
+    await dryGoing.set({ dry: !!dry, day: today() });
+    if (!dry) for (const actor of travellers()) await updateItems(actor, refills(actor));
+  },
+});
