@@ -6,6 +6,7 @@ import { userId } from "../world/users.mjs";
 import { Board } from "./board.mjs";
 import { installKeyboard } from "./keyboard.mjs";
 import { installShelf } from "./shelf.mjs";
+import { installSidebar } from "./sidebar.mjs";
 import { installTokenTools } from "./token-tools.mjs";
 import { Tooltips } from "./tooltips.mjs";
 import { installWindows } from "./windows.mjs";
@@ -89,6 +90,7 @@ async function start() {
   });
   loadFonts();
   installShelf();
+  installSidebar();
   new Board(document.getElementById("board"));
   window.practice = { pendingCount, newFight, layTable: () => layTable(setup) };
 }

@@ -80,6 +80,22 @@ class Seat {
     await this.#act(this.token(name), (token) => token.hover().then(() => this.table.page.keyboard.press("t")));
   }
 
+  /** Drags from a token by [columns, rows]. */
+  async drag(name, [columns, rows]) {
+    await this.show();
+    await this.#act(this.token(name), async (token) => {
+      const { mouse } = this.table.page;
+      const { x, y, width, height } = await token.boundingBox();
+      const square = await token.evaluate(
+        (view) => (canvas.grid.size * view.getBoundingClientRect().width) / view.offsetWidth,
+      );
+      await token.hover();
+      await mouse.down();
+      await mouse.move(x + width / 2 + columns * square, y + height / 2 + rows * square, { steps: 3 });
+      await mouse.up();
+    });
+  }
+
   closeWindows() {
     return this.evaluate(async () => {
       for (const app of [...foundry.applications.instances.values()]) if (app.hasFrame) await app.close();
