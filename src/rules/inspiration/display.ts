@@ -7,6 +7,7 @@ import { playerRow, redrawPlayers } from "../../foundry/players";
 import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
+import { touches } from "../../foundry/updates";
 import { openWindows } from "../../foundry/window";
 import { isOn, type On } from "../../rulebook/rule";
 import { deskCells, deskSections } from "../../table/desk";
@@ -81,7 +82,10 @@ export function showInspiration(on: On): void {
     redrawPlayers();
     redrawWindow();
   });
-  on.hook("updateActor", (_actor: Actor5e, changes: object) => void ("flags" in changes && redrawWindow()));
+  on.hook(
+    "updateActor",
+    (_actor: Actor5e, changes: object) => void (touches(changes, declaredFlag.path) && redrawWindow()),
+  );
   on.hook("targetToken", (user: Player) => void (user.isSelf && redrawWindow()));
   for (const hook of ["createChatMessage", "updateChatMessage", "deleteChatMessage"])
     on.hook(hook, (message: ChatMessage.Implementation) => void (game.user.isGM && isWish(message) && redrawWindow()));

@@ -1,6 +1,7 @@
 // The system's own inspiration mark and the points agree, whichever of them changes.
 import type { Actor5e } from "../../dnd5e/documents";
 import type { Changes } from "../../foundry/module";
+import { touches } from "../../foundry/updates";
 import type { On } from "../../rulebook/rule";
 import {
   charactersOf,
@@ -44,7 +45,7 @@ export function followMarks(on: On): void {
     const marked: unknown = foundry.utils.getProperty(changes, MARK_PATH);
     if (options[FOLLOWS_POINTS]) return;
     if (marked !== undefined) return recount(playerOf(actor), (points) => (marked ? Math.max(points, 1) : points - 1));
-    return Object.keys(changes).some((key) => key.endsWith("ownership")) ? agree(playerOf(actor)) : undefined;
+    return touches(changes, "ownership") ? agree(playerOf(actor)) : undefined;
   });
   on.hook("createActor", (actor: Actor5e) => agree(playerOf(actor)));
   on.hook("updateUser", (user: Player, changes: Changes) =>

@@ -2,6 +2,7 @@ import { allCreatures } from "../../dnd5e/death";
 import { Flag } from "../../foundry/flags";
 import { logError } from "../../foundry/notify";
 import { defineRule } from "../../rulebook/rule";
+import { pendingSwitches } from "../../rulebook/runner";
 import { withdrawPledge } from "../../table/death-saves";
 import { playerOf, pointsOf, setPoints } from "../../table/inspiration";
 import { inTurn } from "../../table/requests";
@@ -41,7 +42,7 @@ export const inspiration = defineRule({
 
     // The variant may just have changed.
     if (game.ready && game.user.isActiveGM)
-      refund({ pledges: !isPool(), declarations: isPool() }).then(agreeAll).catch(logError);
+      refund({ pledges: !isPool(), declarations: isPool() }).then(pendingSwitches).then(agreeAll).catch(logError);
   },
   adopt: adoptMarks,
   release: () => refund({ pledges: true, declarations: true }),

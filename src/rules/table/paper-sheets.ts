@@ -78,8 +78,12 @@ function drawDesk(): HTMLElement {
     askForCopy: (button) => askForCopy(characters.find(({ id }) => id === dataOf(button, "actor"))),
     async addPaper() {
       const { name = "", player, hp, ac } = read();
+      // Cleared first, as the desk is drawn again the moment that the character exists.
       draft = {};
-      await addPaperCharacter({ name, player, hp: Number(hp), ac: Number(ac) });
+      await addPaperCharacter({ name, player, hp: Number(hp), ac: Number(ac) }).catch((error: unknown) => {
+        draft = read();
+        throw error;
+      });
     },
   });
 }

@@ -32,6 +32,14 @@ describe("inspiration: the pool's points", () => {
     expect([points(ana), points(ben)]).toEqual([3, 0]);
   });
 
+  test("the desk starts a session and edits the points", async () => {
+    await gm.do(gm.api.openDesk());
+    await gm.click(`#house-rules-desk ${action("session")}`);
+    await gm.fill(`[data-actor="${pim.id}"] [data-cell="inspiration"]`, "3");
+    await gm.click(`#house-rules-desk [data-player="${ana.id}"] ${action("take")}`);
+    expect([points(ana), marked(ilsa), points(ben)]).toEqual([0, false, 3]);
+  });
+
   test("points belong to the player, whichever character they bring", async () => {
     await award(ana);
     const oren = await table.actor(cleric(), { owner: ana });
@@ -178,7 +186,7 @@ describe("inspiration: rerolls", () => {
     await table.rules({ "fumble-opening": "any-weapon" });
     await table.place(ilsa);
     await ana.target(await table.place(goblin(), { at: [1, 0] }));
-    const offers = () => gm.all('.hr-card button:not([data-hr-action="explain"])').length;
+    const offers = () => gm.all(action("reply")).length;
     dice(1);
     await ana.do(ana.activity(ilsa, "Longsword").rollAttack({}, { ...NO_DIALOG }));
     expect(offers()).toBeGreaterThan(0);

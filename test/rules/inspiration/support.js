@@ -36,7 +36,7 @@ export async function openWindow(seat) {
 /** Makes the next write to a kind of document fail. */
 export function failNext(type) {
   table.world.failWrite = (write) => {
-    if (write.type !== type) return false;
+    if (write.documentName !== type) return false;
     table.world.failWrite = null;
     return true;
   };

@@ -179,7 +179,7 @@ describe.runIf(REAL)("the potion rules on the system's own content", () => {
 
   test("a 2024 potion that casts a spell shows the cost on the spell's card", async () => {
     await table.rules({ "potion-action": "action-only" });
-    const hero = await carrying(await table.compendium("dnd5e.equipment24", "Potion of Speed"));
-    expect(await drink(hero, "Potion of Speed")).toEqual(["Drinking potions An action, like every potion."]);
+    const hero = await carrying(await table.compendium("dnd5e.equipment24", "Potion of Gaseous Form"));
+    expect(await drink(hero, "Potion of Gaseous Form")).toEqual(["Drinking potions An action, like every potion."]);
   });
 });

@@ -81,7 +81,7 @@ describe("potion-market", () => {
   });
 
   test("a failed delivery gives back the coin and the stock", async () => {
-    table.world.failWrite = ({ type }) => type === "Item";
+    table.world.failWrite = ({ documentName }) => documentName === "Item";
     await ben.click(buyButton(0));
     expect([coins(pim), shelf(ben, 0)]).toEqual([{ pp: 4, gp: 9, sp: 15 }, "50 gp · 3 left"]);
     expect(table.takeErrors()).not.toEqual([]);
@@ -111,4 +111,15 @@ describe("potion-market", () => {
     await ana.click(buyButton(1));
     expect([ilsa.items.contents[0].name, coins(ilsa)]).toEqual([name, { pp: 60 }]);
   });
+});
+
+test("potion-market: the GM opens and restocks it on the desk", async () => {
+  await table.rules("potion-market");
+  await gm.do(gm.api.openDesk());
+  dice(2, 4, 6);
+  await gm.click('[data-hr-action="openMarket"]');
+  await gm.fill('.hr-market-desk [data-grade="1"] input', "9");
+  await gm.fill('.hr-market-desk [data-grade="2"] input', "-1");
+  expect([0, 1, 2].map((grade) => shelf(ana, grade))).toEqual(["50 gp · 2 left", "100 gp · 9 left", "500 gp · 6 left"]);
+  expect(gm.notices).toEqual([expect.stringContaining("whole number")]);
 });

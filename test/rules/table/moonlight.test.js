@@ -64,12 +64,22 @@ describe("moonlight", () => {
     expect(ana.api.moonTonight()).toMatchObject({ day: 17, night: false });
   });
 
+  test("the desk sets the phase and the clouds, and skips to sunrise", async () => {
+    await gm.do(gm.api.openDesk());
+    await gm.fill('[data-hr-action="moonDay"]', "10");
+    expect(light()).toBe("dim");
+    await gm.fill('[data-hr-action="overcast"]', true);
+    expect(light()).toBe("dark");
+    await gm.click('[data-hr-action="passTime"]');
+    expect([light(), gm.game.time.worldTime]).toEqual(["bright", 6 * 3600]);
+  });
+
   test("two GMs write once at dusk, and nothing while the sky stays the same", async () => {
     await secondGM.join();
     await goTo(10, 12);
     table.world.writes.length = 0;
     for (const hour of [17, 18, 19, 26]) await goTo(10, hour);
-    expect(table.world.writes.filter(({ type }) => type === "Scene")).toHaveLength(1);
+    expect(table.world.writes.filter(({ documentName }) => documentName === "Scene")).toHaveLength(1);
   });
 
   test("a scene whose darkness is locked is left alone", async () => {

@@ -1,0 +1,3 @@
+export default async function (stage) {
+  await stage.actor("Ilsa").update({ "system.attributes.inspiration": true });
+}
