@@ -19,14 +19,19 @@ export function ownerIds(document: {
   return game.users.filter((user) => document.testUserPermission(user, "OWNER")).map((user) => user.id);
 }
 
+const CARDS = ".chat-log > [data-message-id]";
+
 /** Draws a message again on this client, with no write. */
 export function redrawMessage(message: ChatMessage.Implementation | null | undefined): void {
   const log = ui.chat as unknown as { rendered: boolean; updateMessage(message: object): unknown } | undefined;
-  if (message && log?.rendered) void log.updateMessage(message);
+  if (!message || !log?.rendered) return;
+  // Foundry would add a message that is older than the part of the log it has loaded.
+  const oldest = game.messages.get(ui.chat?.element.querySelector<HTMLElement>(CARDS)?.dataset.messageId ?? "");
+  if (message.timestamp >= (oldest?.timestamp ?? 0)) void log.updateMessage(message);
 }
 
 /** The messages that this client's chat log has drawn. Unlike the world's messages, these are few. */
 export function shownMessages(): ChatMessage.Implementation[] {
-  const cards = ui.chat?.element?.querySelectorAll<HTMLElement>(".chat-log > [data-message-id]") ?? [];
+  const cards = ui.chat?.element?.querySelectorAll<HTMLElement>(CARDS) ?? [];
   return [...cards].flatMap((card) => game.messages.get(card.dataset.messageId ?? "") ?? []);
 }

@@ -62,6 +62,13 @@ describe.runIf(FOUNDRY === 14)("as Foundry 14", () => {
     expect(ana.own(effect)?.active).toBeFalsy();
   });
 
+  test("a pre-hook sees cleaned changes", async () => {
+    let seen;
+    gm.Hooks.once("preUpdateScene", (scene, changes) => void (seen = structuredClone(changes)));
+    await gm.canvas.scene.update({ unknown: 1, "environment.darknessLevel": 7 });
+    expect(seen).toEqual({ _id: gm.canvas.scene.id, environment: { darknessLevel: 1 } });
+  });
+
   test("statuses are a list and are keyed by id", () => {
     expect(gm.CONFIG.statusEffects.prone).toBe(gm.CONFIG.statusEffects.find(({ id }) => id === "prone") ?? "none");
   });

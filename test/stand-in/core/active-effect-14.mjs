@@ -153,7 +153,9 @@ export class ActiveEffect extends Effect13 {
     return Object.defineProperty(data, "changes", {
       configurable: true,
       get: () => data.system.changes,
-      set: (changes) => (data.system.changes = changes),
+      set(changes) {
+        data.system.changes = changes;
+      },
     });
   }
 

@@ -67,8 +67,9 @@ export class ChatLog extends HandlebarsApplicationMixin(ApplicationV2) {
     return this.#enqueue(async () => {
       if (!game.messages.has(message.id)) return;
       const [html, shown] = [await message.renderHTML(), this.#find(message.id)];
+      const isLater = ({ dataset }) => game.messages.get(dataset.messageId)?.timestamp > message.timestamp;
       if (shown) shown.replaceWith(html);
-      else this.#log.append(html);
+      else this.#log.insertBefore(html, [...this.#log.children].find(isLater) ?? null);
     });
   }
 

@@ -1,9 +1,11 @@
 // The create, update and delete workflows. The client that asks runs the pre-methods and hooks, which may veto, and
 // checks permissions as the server would. Every client then commits the server's answer and runs the post-hooks.
 import { DOCUMENT_OWNERSHIP_LEVELS } from "./constants.mjs";
+import { NumberField, SchemaField, TypeDataField } from "./fields.mjs";
 import { toOperators, toPrefixes } from "./operators.mjs";
 import { track } from "./pending.mjs";
-import { deepClone, duplicate, expandObject, isEmpty, randomID } from "./utils.mjs";
+import { is14 } from "./release.mjs";
+import { deepClone, duplicate, expandObject, isEmpty, isPlainObject, randomID } from "./utils.mjs";
 
 /** One operation by one user on one collection. */
 class Operation {
@@ -143,6 +145,17 @@ export const create = track(async (cls, data, options) => {
   return operation.send(drafts, sources);
 });
 
+/** Foundry 14 cleans changes before the pre-methods see them: unknown keys are gone, and numbers are in range. */
+function cleanAhead(schema, changes, document) {
+  for (const [key, value] of Object.entries(changes)) {
+    const field = schema.get(key);
+    const inner = field instanceof TypeDataField ? document._typeModel?.schema : field;
+    if (!field) delete changes[key];
+    else if (field instanceof NumberField && typeof value === "number") changes[key] = field.clean(value);
+    else if (inner instanceof SchemaField && isPlainObject(value)) cleanAhead(inner, value, document);
+  }
+}
+
 export const update = track(async (cls, updates, options) => {
   const operation = new Operation("update", cls, { diff: true, recursive: true, ...options });
   const documents = [];
@@ -151,6 +164,7 @@ export const update = track(async (cls, updates, options) => {
     if (!entry._id) throw new Error("Every update needs an _id");
     const document = operation.get(entry._id);
     const changes = cls.migrateDataSafe(toOperators(expandObject(entry)));
+    if (is14()) cleanAhead(cls.schema, changes, document);
     if (!(await operation.allows(document, changes))) continue;
     const { recursive, diff: diffed } = operation.options;
     const diff = operation.attempt(() => document.updateSource(changes, { dryRun: true, recursive }));

@@ -35,6 +35,8 @@ export function shim(object, key, name, get) {
       deprecatedIn14(name);
       return get();
     },
-    set: () => deprecatedIn14(name),
+    set() {
+      deprecatedIn14(name);
+    },
   });
 }

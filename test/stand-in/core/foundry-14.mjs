@@ -39,7 +39,9 @@ export function becomeFoundry14() {
   let statusEffects = keyedById([]);
   Object.defineProperty(CONFIG, "statusEffects", {
     get: () => statusEffects,
-    set: (list) => (statusEffects = keyedById(Object.values(list))),
+    set(list) {
+      statusEffects = keyedById(Object.values(list));
+    },
   });
   Object.assign(CONFIG.ActiveEffect, { changeTypes: {}, expiryAction: "update", expiryEvents: {}, phases: {} });
   ChatMessage.applyMode = applyMode;

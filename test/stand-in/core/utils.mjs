@@ -149,7 +149,8 @@ export function isNewerVersion(candidate, baseline) {
   return String(candidate).localeCompare(String(baseline ?? ""), "en", { numeric: true }) > 0;
 }
 
-export const isSubclass = (cls, parent) => typeof cls === "function" && (cls === parent || parent.isPrototypeOf(cls));
+export const isSubclass = (cls, parent) =>
+  typeof cls === "function" && (cls === parent || cls.prototype instanceof parent);
 
 export function getDefiningClass(object, property) {
   const isClass = typeof object === "function";
