@@ -8,6 +8,6 @@ export default {
     // `npm run typecheck` checks the types; skipping that here keeps a build to seconds.
     typescript({ noCheck: true, types: [], outDir: "dist" }),
     // Foundry names an application's hooks after its class.
-    process.env.MINIFY && terser({ keep_classnames: true }),
+    terser({ keep_classnames: true }),
   ],
 };

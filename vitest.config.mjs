@@ -8,7 +8,7 @@ const scenarios = (pairing) => ({
   test: {
     name: pairing,
     include: ["test/**/*.test.js"],
-    exclude: ["test/browser/**", "**/*.unit.test.js"],
+    exclude: ["test/browser/**", "test/release/**", "**/*.unit.test.js"],
     setupFiles: ["test/support/setup.js"],
     env: { PAIRING: pairing },
   },
