@@ -6,6 +6,5 @@ export default async function (stage) {
   await stage
     .actor("Pim")
     .createEmbeddedDocuments("Item", [container("Knapsack", "knapsack"), greater], { keepId: true });
-  for (const name of ["Ilsa", "Pim", "Oren", "Yara"])
-    await stage.actor(name).update({ "system.currency": { pp: 8, gp: 45, sp: 12 } });
+  await stage.actor("Ilsa").update({ "system.currency.pp": 40 });
 }

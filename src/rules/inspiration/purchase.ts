@@ -24,8 +24,13 @@ const bankOf = (actor: Creature): Player | undefined => (isOn("inspiration") ? p
 const isInspired = (actor: Creature): boolean =>
   bankOf(actor) ? pointsOf(bankOf(actor)) > 0 : !!actor.system.attributes.inspiration;
 
-const priceOf = (ware: Ware): Price | undefined =>
-  isPhysical(ware) && ware.system?.price?.value ? ware.system.price : undefined;
+/** A compendium lists a bundle at the bundle's price (20 arrows, 1 gp), or at a fraction of a coin for each piece. */
+function priceOf(ware: Ware): Price | undefined {
+  const { price, quantity = 1, container } = ware.system ?? {};
+  if (!isPhysical(ware) || !price?.value) return undefined;
+  const byThePiece = !container && !Number.isInteger(price.value);
+  return byThePiece ? { ...price, value: Number((price.value * quantity).toFixed(6)) } : price;
+}
 
 async function spendInspiration(actor: Creature, work: () => Promise<void>): Promise<void> {
   const player = bankOf(actor);
@@ -47,8 +52,8 @@ export const requestPurchase = defineOwnRequest<{ actor: string; item: string }>
     const wares = await dataWithContents(item);
     if (wares.some(isMagical)) refuse("remembered-purchase.magical", { item: item.name });
     const price = priceOf(item) ?? refuse("remembered-purchase.noPrice", { item: item.name });
-    // The price is for one, or for one bundle of ammunition, however many a pack happens to hold.
-    if (wares[0] && item.system.type?.value !== "ammo") wares[0].system.quantity = 1;
+    // What is dragged out of a pack is priced singly, however many the pack holds.
+    if (wares[0] && item.system.container && item.system.type?.value !== "ammo") wares[0].system.quantity = 1;
     if (!isInspired(actor)) refuse("inspiration.none", { player: bankOf(actor)?.name ?? actor.name });
     requireCoin(actor, price);
     await spendInspiration(actor, () => buy(actor, price, wares));

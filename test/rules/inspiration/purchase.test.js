@@ -77,6 +77,15 @@ describe("remembered-purchase", () => {
     expect([ana.find(".hr-purchase"), state()]).toEqual([null, UNTOUCHED]);
   });
 
+  test.runIf(REAL).each([
+    ["dnd5e.items", "Ball Bearings", 1000],
+    ["dnd5e.equipment24", "Arrows", 20],
+  ])("%s sells %s by the bundle of %i, for 1 gp", async (pack, name, quantity) => {
+    const { uuid } = (await gm.game.packs.get(pack).getDocuments({ name })).find(({ system }) => !system.container);
+    await ana.do(ana.api.rememberPurchase(ana.actor(ilsa), uuid));
+    expect([state().coins, ilsa.items.contents[0].system.quantity]).toEqual([{ pp: 4, gp: 9 }, quantity]);
+  });
+
   describe.runIf(REAL).each(["dnd5e.items", "dnd5e.equipment24"])("from %s", (pack) => {
     test("magic is refused, and the search lists none", async () => {
       await expect(ana.do(remember("Potion of Healing", { pack }))).rejects.toThrow("is magic");
