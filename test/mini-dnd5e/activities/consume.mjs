@@ -4,8 +4,13 @@ import { permitted } from "../helpers.mjs";
 function spendUses({ item: own, actor }, { type, target, value }, updates) {
   const item = actor.items.get(target) ?? own;
   const { uses, quantity } = item.system;
+  const cost = Number(value) || 1;
+  if (type === "material") {
+    if (quantity < cost) return `There is not enough ${item.name}.`;
+    updates.item.push({ _id: item.id, "system.quantity": quantity - cost });
+  }
   if (type !== "itemUses") return;
-  const spent = uses.spent + (Number(value) || 1);
+  const spent = uses.spent + cost;
   if (spent > uses.max || quantity === 0) return `${item.name} has no uses left.`;
   if (!uses.autoDestroy || spent < uses.max) updates.item.push({ _id: item.id, "system.uses.spent": spent });
   else if (quantity > 1) updates.item.push({ _id: item.id, "system.uses.spent": 0, "system.quantity": quantity - 1 });
@@ -24,14 +29,26 @@ function spendLegendary({ actor, activation }, updates) {
   if (pool) updates.actor["system.resources.legact.spent"] = pool.spent + cost;
 }
 
-function spendAll(activity, { consume: wanted, cause, spell }, updates) {
+export function costsOf({ activation, consumption, item, requiresSpellSlot }) {
+  return {
+    action: ["legendary", "mythic"].includes(activation.type),
+    resources: [...consumption.targets.keys()],
+    spellSlot: !item.system.linkedActivity && requiresSpellSlot && consumption.spellSlot,
+  };
+}
+
+function spendAll(activity, { consume, cause, spell }, updates) {
+  const wanted = consume === true ? costsOf(activity) : consume;
   const linked = cause?.resources && activity.item.system.linkedActivity;
-  const targetsOf = (source) => source.consumption.targets.map((target) => spendUses(source, target, updates));
+  const targetsOf = (source, chosen) =>
+    source.consumption.targets
+      .filter((target, index) => chosen === true || chosen.includes(index))
+      .map((target) => spendUses(source, target, updates));
   const problems = [
     wanted.action && spendLegendary(activity, updates),
     wanted.spellSlot && spendSlot(activity, spell.slot, updates),
-    (wanted.resources === true || wanted.resources?.length) && targetsOf(activity),
-    wanted && linked && targetsOf(linked),
+    wanted.resources && targetsOf(activity, wanted.resources),
+    wanted && linked && targetsOf(linked, true),
   ];
   if (linked && updates.delete.includes(linked.item.id)) updates.delete.push(activity.item.id);
   return problems.flat().filter(Boolean);

@@ -3,18 +3,14 @@ import { ActivityUsageDialog } from "../apps/usage-dialog.mjs";
 import { activityData } from "../chat/roll-data.mjs";
 import { merge, permitted, render, setting } from "../helpers.mjs";
 import { SIX } from "../version.mjs";
-import { consume } from "./consume.mjs";
+import { consume, costsOf } from "./consume.mjs";
 
 const LEVEL = SIX ? "level" : "spellLevel";
 
 function usageConfig(activity, given) {
-  const { item, actor, consumption } = activity;
+  const { item, actor } = activity;
   const linked = item.system.linkedActivity;
-  const costs = {
-    action: ["legendary", "mythic"].includes(activity.activation.type),
-    resources: [...consumption.targets.keys()],
-    spellSlot: !linked && activity.requiresSpellSlot && consumption.spellSlot,
-  };
+  const costs = costsOf(activity);
   const config = { scaling: activity.requiresSpellSlot && !linked ? 0 : false, consume: costs };
   config.hasConsumption = costs.action || costs.spellSlot || costs.resources.length > 0;
   if (activity.requiresSpellSlot) {

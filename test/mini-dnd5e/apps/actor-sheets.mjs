@@ -81,9 +81,9 @@ export class BaseActorSheet extends PrimarySheet(foundry.applications.sheets.Act
   }
 
   _sidebarData() {
-    const { attributes, traits, isCharacter } = this.actor.system;
+    const { attributes, details, traits, isCharacter } = this.actor.system;
     const pips = (tally) => ({ tally, pips: [1, 2, 3].map((n) => ({ n, filled: attributes.death[tally] >= n })) });
-    const death = (isCharacter || traits.important) && {
+    const death = (isCharacter || traits.important || details.level > 0) && {
       open: !attributes.hp.value,
       tallies: [pips("success"), pips("failure")],
     };

@@ -1,4 +1,5 @@
 // The data of each type of item.
+import { isModern } from "../helpers.mjs";
 import { simplifyBonus } from "../utils.mjs";
 import { SIX } from "../version.mjs";
 import { currency, proficiency } from "./creature.mjs";
@@ -27,7 +28,7 @@ class ItemData extends foundry.abstract.TypeDataModel {
       identifier: text(),
       description: object({ value: text(), chat: text() }),
       properties: texts(),
-      source: object({ rules: text("2024") }),
+      source: object({ rules: text(() => (isModern() ? "2024" : "2014")) }),
     };
   }
 

@@ -4,6 +4,17 @@ import { render } from "../helpers.mjs";
 export class Item5e extends Item {
   static DEFAULT_ICON = "systems/dnd5e/icons/item.svg";
 
+  /** Creation data with new ids: each item, then whatever it holds. */
+  static async createWithContents(items, { container } = {}) {
+    const created = [];
+    for (const item of items) {
+      const data = { ...game.items.fromCompendium(item), _id: foundry.utils.randomID() };
+      if (container) data.system.container = container._id;
+      created.push(data, ...(await this.createWithContents(item.system.contents ?? [], { container: data })));
+    }
+    return created;
+  }
+
   get identifier() {
     return this.system.identifier || this.name.slugify({ strict: true });
   }
