@@ -2,12 +2,15 @@
 import type { Changes } from "../foundry/module";
 import { t } from "../foundry/text";
 import type { Creature, Message5e } from "./documents";
+import type { MessageConfig } from "./rolls";
 
 /** `config` is added to the system's roll configuration, as `{ advantage: true }` would be. */
 export type Test = { config?: Changes } & (
   | { kind: "save" | "check"; ability: string }
   | { kind: "skill"; skill: string; ability?: string }
   | { kind: "tool"; tool: string; ability?: string }
+  /** The system leaves the counting of it to whoever asked. */
+  | { kind: "death" }
   /** A bare die, with nothing added. */
   | { kind: "die"; formula: string }
 );
@@ -24,6 +27,7 @@ export const toolLabel = (id: string): string => dnd5e.documents.Trait.keyLabel(
 
 export function describeTest(test: Test): string {
   if (test.kind === "die") return test.formula;
+  if (test.kind === "death") return t("falling.deathSave");
   if (test.kind === "skill" || test.kind === "tool") {
     const label = test.kind === "skill" ? skillLabel(test.skill) : toolLabel(test.tool);
     return test.ability ? t("ask.abilityWith", { ability: abilityLabel(test.ability), label }) : label;
@@ -35,6 +39,7 @@ export type Rolled = Roll & { total: number; parent?: Message5e };
 
 const METHODS = {
   save: "rollSavingThrow",
+  death: "rollDeathSave",
   check: "rollAbilityCheck",
   skill: "rollSkill",
   tool: "rollToolCheck",
@@ -44,15 +49,22 @@ const METHODS = {
 export async function rollTest(
   who: Creature | string,
   test: Test,
-  { dc, event, rollMode }: { dc?: number; event?: Event; rollMode?: string } = {},
+  { dc, event, ...message }: { dc?: number; event?: Event } & MessageConfig = {},
 ): Promise<Rolled | undefined> {
-  const message = rollMode ? { rollMode } : {};
   if (typeof who !== "string" && test.kind !== "die") {
     const { kind, config, ...subject } = test;
-    return (await who[METHODS[kind]]({ ...subject, ...config, event, target: dc }, {}, message))?.[0];
+    return (
+      await who[METHODS[kind]]({ ...subject, ...config, event, ...(dc !== undefined && { target: dc }) }, {}, message)
+    )?.[0];
   }
   const { BasicRoll } = CONFIG.Dice as unknown as { BasicRoll: { build(...configs: object[]): Promise<Rolled[]> } };
   const speaker = typeof who === "string" ? { alias: who } : ChatMessage.getSpeaker({ actor: who });
   const rolls = [{ parts: [test.kind === "die" ? test.formula : "1d20"] }];
-  return (await BasicRoll.build({ rolls, target: dc }, { configure: false }, { ...message, data: { speaker } }))[0];
+  return (
+    await BasicRoll.build(
+      { rolls, target: dc },
+      { configure: false },
+      { ...message, data: { ...message.data, speaker } },
+    )
+  )[0];
 }

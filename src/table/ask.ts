@@ -4,12 +4,17 @@ import { creatureAt, type Creature, type Message5e } from "../dnd5e/documents";
 import { naturalOf } from "../dnd5e/rolls";
 import { describeTest, rollTest, type Test } from "../dnd5e/tests";
 import { valueOf } from "../foundry/actions";
-import { gmIds, messageMode, ownerIds } from "../foundry/messages";
+import { Flag } from "../foundry/flags";
+import { gmIds, ownerIds } from "../foundry/messages";
+import type { Changes } from "../foundry/module";
 import { refuse } from "../foundry/notify";
 import { t } from "../foundry/text";
-import { isOn } from "../rulebook/rule";
+import { isOn, type On } from "../rulebook/rule";
 import type { RuleId } from "../rulebook/sets";
 import { Card } from "./cards";
+import { d20Rerolled } from "./d20";
+import { diceSettled } from "./dice-settled";
+import { rerollOffered } from "./inspiration";
 import { defineRequest, requireGM, requireOwner } from "./requests";
 
 export interface Question<Data> {
@@ -20,7 +25,7 @@ export interface Question<Data> {
   prompt: string;
   /** A DC that may be shown. Keep a secret one in `data`. */
   dc?: number;
-  /** "owners" is the creature's players and the GMs; with "gm" the roll is private too. */
+  /** "owners" is the creature's players and the GMs; with "gm" the roll leaves no trace but on this card. */
   audience?: "all" | "owners" | "gm";
   /** Handed back with the answer. */
   data: Data;
@@ -30,7 +35,7 @@ export interface Answer {
   total: number;
   /** The face of the die; absent when the GM typed a total. */
   natural?: number;
-  /** The id of the roll's message. */
+  /** The id of the roll's message, if it has one. */
   roll?: string;
 }
 
@@ -45,8 +50,10 @@ interface Asked extends Omit<Question<unknown>, "who"> {
 interface PurposeSpec<Data> {
   name: string;
   rule: RuleId;
-  /** Runs once, as part of a request: see `RequestSpec.run` for its limits. */
+  /** Runs once for each answer, as part of a request: see `RequestSpec.run` for its limits. */
   answered(data: Data, answer: Answer, actor: Creature | undefined): unknown;
+  /** Whether a reroll can still replace this answer, so that `answered` runs again. Without it, none is offered. */
+  revisable?(data: Data, answer: Answer, actor: Creature | undefined): boolean;
 }
 
 const MAX_TOTAL = 999;
@@ -54,28 +61,41 @@ const MAX_TOTAL = 999;
 /** How far back in the chat a question still counts as waiting. */
 const RECENT_MESSAGES = 500;
 
+/** On a roll: the id of the question that it was made for. */
+const questionFlag = new Flag<string>("question");
+
 const purposes = new Map<string, PurposeSpec<never>>();
 const rolling = new Set<Message5e>();
 
 const isOpen = (asked: Asked | undefined): asked is Asked => !!asked && !asked.answer && !asked.withdrawn;
 
-function openQuestion(message: Message5e | undefined): { asked: Asked; purpose: PurposeSpec<never> } {
+function isRevisable(asked: Asked | undefined, roll: string | null): asked is Asked {
+  if (!asked?.answer || asked.answer.roll !== roll) return false;
+  return !!purposes.get(asked.purpose)?.revisable?.(asked.data as never, asked.answer, creatureAt(asked.actor));
+}
+
+function openQuestion(
+  message: Message5e | undefined,
+  replaces?: string,
+): { asked: Asked; purpose: PurposeSpec<never> } {
   const asked = questionCard.readTrusted(message);
   const purpose = purposes.get(asked?.purpose ?? "");
-  if (!isOpen(asked) || !purpose || !isOn(purpose.rule)) refuse("ask.closed");
+  const isWanted = replaces ? isRevisable(asked, replaces) : isOpen(asked);
+  if (!asked || !isWanted || !purpose || !isOn(purpose.rule)) refuse("ask.closed");
   return { asked, purpose };
 }
 
-const sendAnswer = defineRequest<{ message: string; answer: Answer }>({
+const sendAnswer = defineRequest<{ message: string; answer: Answer; replaces?: string }>({
   name: "answerQuestion",
-  async run({ message: id, answer: { total, natural, roll } }, sender) {
+  async run({ message: id, answer: { total, natural, roll }, replaces }, sender) {
     const message = game.messages.get(id);
-    const { asked, purpose } = openQuestion(message);
+    const { asked, purpose } = openQuestion(message, replaces);
     const actor = creatureAt(asked.actor);
     if (asked.audience === "gm" || natural === undefined || !actor) requireGM(sender);
     else requireOwner(sender, actor);
     if (!message || !Number.isInteger(total) || Math.abs(total) > MAX_TOTAL) refuse("ask.notATotal");
-    const answer = { total, natural, roll };
+    if (natural !== undefined && !Number.isInteger(natural)) refuse("ask.notATotal");
+    const answer = { total, natural, roll: game.messages.get(String(roll))?.id ?? undefined };
     await questionCard.write(message, { ...asked, answer });
     try {
       await purpose.answered(asked.data as never, answer, actor);
@@ -86,6 +106,12 @@ const sendAnswer = defineRequest<{ message: string; answer: Answer }>({
   },
 });
 
+const answerOf = (roll: Roll, message: Message5e | undefined): Answer => ({
+  total: Math.floor(roll.total ?? 0),
+  natural: naturalOf(roll),
+  roll: message?.id ?? undefined,
+});
+
 /** Rolls for a question, as its owner or as the GM. With an event, the usual keys skip the dialog. */
 export async function rollFor(message: Message5e, event?: Event): Promise<void> {
   const { asked } = openQuestion(message);
@@ -93,11 +119,15 @@ export async function rollFor(message: Message5e, event?: Event): Promise<void> 
   if (rolling.has(message)) return;
   rolling.add(message);
   try {
-    const rollMode = asked.audience === "gm" ? messageMode("gm") : undefined;
-    const roll = await rollTest(creatureAt(asked.actor) ?? asked.name, asked.test, { dc: asked.dc, event, rollMode });
+    // Even a private roll shows players a blank card, and may throw 3D dice.
+    const posting = {
+      create: asked.audience !== "gm",
+      data: foundry.utils.expandObject({ [questionFlag.path]: message.id }) as Changes,
+    };
+    const roll = await rollTest(creatureAt(asked.actor) ?? asked.name, asked.test, { dc: asked.dc, event, ...posting });
     if (!roll) return;
-    const answer = { total: Math.floor(roll.total), natural: naturalOf(roll), roll: roll.parent?.id ?? undefined };
-    await sendAnswer({ message: message.id ?? "", answer });
+    await diceSettled(roll.parent);
+    await sendAnswer({ message: message.id ?? "", answer: answerOf(roll, roll.parent) });
   } finally {
     rolling.delete(message);
   }
@@ -105,9 +135,25 @@ export async function rollFor(message: Message5e, event?: Event): Promise<void> 
 
 /** The GM answers with a total that was rolled at the table. */
 export async function typeFor(message: Message5e, total: string | number): Promise<void> {
-  const text = String(total).trim().replace("−", "-");
-  if (!/^[+-]?\d+$/.test(text)) refuse("ask.notATotal");
-  await sendAnswer({ message: message.id ?? "", answer: { total: Number(text) } });
+  await sendAnswer({ message: message.id ?? "", answer: { total: readTotal(total) } });
+}
+
+/** A typed whole number; anything else is refused. */
+export function readTotal(typed: string | number): number {
+  const text = String(typed).trim().replace("−", "-");
+  return /^[+-]?\d+$/.test(text) ? Number(text) : refuse("ask.notATotal");
+}
+
+/** Call from the `start` of a rule that rerolls: an answer follows its reroll, and a settled one offers none. */
+export function keepAnswersInStep(on: On): void {
+  const questionOf = (roll: Message5e): Message5e | undefined => game.messages.get(questionFlag.get(roll) ?? "");
+  on(rerollOffered, (roll) => !questionOf(roll) || isRevisable(questionCard.readTrusted(questionOf(roll)), roll.id));
+  on(d20Rerolled, async (old, replacement) => {
+    const [question, roll] = [questionOf(old), replacement.rolls[0]];
+    if (!question?.id || !roll) return;
+    await diceSettled(replacement);
+    await sendAnswer({ message: question.id, answer: answerOf(roll, replacement), replaces: old.id ?? "" });
+  });
 }
 
 export interface QuestionView {
@@ -119,6 +165,8 @@ export interface QuestionView {
   mayRoll: boolean;
   mayType: boolean;
   total?: number;
+  /** The face of a die that was rolled in secret. */
+  natural?: number;
 }
 
 function viewOf(asked: Asked, message: Message5e): QuestionView {
@@ -131,6 +179,7 @@ function viewOf(asked: Asked, message: Message5e): QuestionView {
     mayRoll: open && (game.user.isGM || !!creatureAt(asked.actor)?.isOwner),
     mayType: open && game.user.isGM,
     total: !roll || roll.isContentVisible ? asked.answer?.total : undefined,
+    natural: asked.audience === "gm" ? asked.answer?.natural : undefined,
   };
 }
 

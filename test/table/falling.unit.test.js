@@ -18,7 +18,7 @@ describe("the account of falling to 0", () => {
     ["three successes", [hit(), ...Array(3).fill(save("success"))], { phase: "stable", successes: 0 }],
     ["a 20", [hit(), save("fumble"), save("critical")], UP],
     ["damage while stable", [hit(), { type: "stabilise" }, hit()], { phase: "dying", failures: 1, doorDC: 0 }],
-    ["standing up too late", [hit(), save("success"), { type: "door", passed: true }], { atDoor: false }],
+    ["standing up too late", [hit(), save("success"), { type: "stand" }], { atDoor: false }],
   ])("%s", (_name, events, expected) => expect(play(events)).toMatchObject(expected));
 
   test("a natural 1 or 20 counts whatever the total", () => {
@@ -32,9 +32,10 @@ describe("the account of falling to 0", () => {
     const event = fc.oneof(
       fc.record({ ...blow, knockOut: fc.boolean() }).map(hit),
       fc.constantFrom("critical", "success", "success", "failure", "failure", "fumble").map(save),
-      fc.boolean().map((passed) => ({ type: "door", passed })),
       fc.record({ successes: count, failures: count }).map((tally) => ({ type: "tally", tally })),
-      fc.constantFrom("rise", "rise", "stabilise", "die", "reopen", "collapse").map((type) => ({ type })),
+      fc
+        .constantFrom("rise", "rise", "stabilise", "die", "reopen", "stand", "stand", "collapse")
+        .map((type) => ({ type })),
     );
     const walk = (rollsSaves, mayStand, events) => {
       let [fall, wounds, stands] = [UP, 0, 0];

@@ -36,9 +36,8 @@ export type FallEvent =
   | { type: "damage"; amount: number; excess: number; critical?: boolean; knockOut?: boolean }
   | { type: "save"; result: SaveResult }
   | { type: "tally"; tally: Partial<Tally> }
-  | { type: "door"; passed: boolean }
-  /** `reopen` takes back being stable or dead, and `collapse` ends being upright. */
-  | { type: "rise" | "stabilise" | "die" | "reopen" | "collapse" };
+  /** `reopen` takes back being stable or dead; `stand` and `collapse` begin and end being upright. */
+  | { type: "rise" | "stabilise" | "die" | "reopen" | "stand" | "collapse" };
 
 export type News =
   | "fell"
@@ -131,8 +130,7 @@ export function step(fall: Fall, event: FallEvent, body: Body): Step {
       return stable(fall);
     case "collapse":
       return { fall: { ...fall, doorDC: 0, atDoor: false }, news: [] };
-    case "door":
-      if (!fall.doorDC) return unchanged;
-      return { fall: { ...fall, doorDC: 0, atDoor: event.passed }, news: event.passed ? ["stood"] : [] };
+    case "stand":
+      return fall.doorDC ? { fall: { ...fall, doorDC: 0, atDoor: true }, news: ["stood"] } : unchanged;
   }
 }

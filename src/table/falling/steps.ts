@@ -14,6 +14,7 @@ import type { Changes } from "../../foundry/module";
 import { logError, notify, showFailure } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { Moment, Source } from "../../rulebook/moment";
+import { diceSettled } from "../dice-settled";
 import { inTurn } from "../requests";
 import { saveResult, UP, type FallEvent, type SaveResult, type Tally } from "./account";
 import { beingMarked, markFall, nameOf, tellFall } from "./marks";
@@ -114,12 +115,16 @@ function onStored(actor: Actor5e, changes: Changes, _options: object, userId: st
   if (!isCreature(actor) || !recordFlag.get(changes) || (game.users.activeGM?.id ?? userId) !== game.user.id) return;
   const record = recordOf(actor);
   if (!record) return;
-  inTurn(async () => {
+  if (record.cause === "rewrite" && record.fall.phase === "up") return;
+  const follow = async (): Promise<void> => {
     // A later step may have been stored meanwhile.
     await markFall(actor, (recordOf(actor) ?? record).fall);
     await tellFall(actor, record);
     await fallSteps.changed.run(actor, record);
-  }).catch(showFailure);
+  };
+  diceSettled(game.messages.get(record.roll ?? ""))
+    .then(() => inTurn(follow))
+    .catch(showFailure);
 }
 
 /** Brings records in line with what happened while no rule kept the account. */

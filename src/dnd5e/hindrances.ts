@@ -1,0 +1,28 @@
+// What an effect must add, and where, to hinder a creature.
+
+/** Amounts to add, by the key of an effect's change. */
+export type Hindrance = Record<string, number>;
+
+const DISADVANTAGE = -1;
+
+const disadvantageOn = (paths: string[]): Hindrance =>
+  Object.fromEntries(paths.map((path) => [`system.${path}.roll.mode`, DISADVANTAGE]));
+
+/** Disadvantage on each of these. */
+export const hinder = {
+  skills: (...ids: string[]): Hindrance => disadvantageOn(ids.map((id) => `skills.${id}`)),
+  checks: (...abilities: string[]): Hindrance => disadvantageOn(abilities.map((id) => `abilities.${id}.check`)),
+  saves: (...abilities: string[]): Hindrance => disadvantageOn(abilities.map((id) => `abilities.${id}.save`)),
+  rolls: (...ids: ("init" | "concentration" | "death")[]): Hindrance =>
+    disadvantageOn(ids.map((id) => `attributes.${id}`)),
+};
+
+export const lowerMaxHP = (points: number): Hindrance => ({ "system.attributes.hp.tempmax": -points });
+
+/** Every speed. Five feet count as 1.5 metres. */
+export const slowBy = (feet: number, units: string | null | undefined): Hindrance => ({
+  "system.attributes.movement.bonus": units === "m" ? (-feet / 5) * 1.5 : -feet,
+});
+
+export const speedUnitsOf = (actor: object): string | undefined =>
+  foundry.utils.getProperty(actor, "system.attributes.movement.units") as string | undefined;

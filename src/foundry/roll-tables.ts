@@ -1,0 +1,27 @@
+// Rolling on one of the world's tables, with nothing posted and nothing marked as drawn.
+
+/** The names of the world's tables, by id. */
+export const tableNames = (): Record<string, string> =>
+  Object.fromEntries(game.tables.contents.map(({ id, name }) => [id, name]));
+
+function plainText(html: string): string {
+  const { body } = new DOMParser().parseFromString(html.replaceAll("</p>", "</p> "), "text/html");
+  return (body.textContent ?? "").replace(/@\w+\[[^\]]*\]\{([^}]*)\}/g, "$1").trim();
+}
+
+export const findTable = (idOrName: string): RollTable.Implementation | undefined =>
+  game.tables.get(idOrName) ?? game.tables.getName(idOrName);
+
+/** The result as plain text; undefined if the table has none to give. */
+export async function rollOnTable(
+  table: RollTable.Implementation,
+): Promise<{ total: number; name: string; text: string } | undefined> {
+  const { roll, results } = await table.roll();
+  const drawn = results as unknown as { name?: string; description?: string }[];
+  if (!drawn.length) return undefined;
+  return {
+    total: roll.total ?? 0,
+    name: drawn.flatMap(({ name }) => name || []).join(", "),
+    text: plainText(drawn.map(({ description }) => description ?? "").join(" ")),
+  };
+}

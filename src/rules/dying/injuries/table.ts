@@ -1,0 +1,43 @@
+// The injury table that ships, from the gravest on a 1 to the lightest on a 20.
+import { hinder, lowerMaxHP, slowBy, type Hindrance } from "../../../dnd5e/hindrances";
+import { t } from "../../../foundry/text";
+
+interface Injury {
+  id: string;
+  hindrances?: Hindrance[];
+  /** Feet of speed lost. */
+  slows?: number;
+  status?: string;
+}
+
+export const INJURIES: Injury[] = [
+  { id: "spine", slows: 15, hindrances: [hinder.saves("dex", "str"), hinder.skills("acr", "ath")] },
+  { id: "heart", hindrances: [lowerMaxHP(10), hinder.rolls("death")] },
+  { id: "hand", hindrances: [hinder.skills("slt", "ath")] },
+  { id: "eye", hindrances: [hinder.skills("prc", "inv"), hinder.rolls("init")] },
+  { id: "skull", hindrances: [hinder.checks("int"), hinder.saves("int"), hinder.rolls("concentration")] },
+  { id: "knee", slows: 10, hindrances: [hinder.skills("acr")] },
+  { id: "lung", slows: 5, hindrances: [hinder.saves("con")] },
+  { id: "fever", status: "poisoned" },
+  { id: "ears", status: "deafened" },
+  { id: "collarbone", hindrances: [hinder.checks("str"), hinder.saves("str")] },
+  { id: "jaw", hindrances: [hinder.skills("per", "dec", "prf")] },
+  { id: "ribs", hindrances: [hinder.saves("dex")] },
+  { id: "blood", hindrances: [lowerMaxHP(5)] },
+  { id: "nerve", hindrances: [hinder.saves("wis")] },
+  { id: "head", hindrances: [hinder.rolls("concentration")] },
+  { id: "ankle", slows: 5 },
+  { id: "dizzy", hindrances: [hinder.rolls("init")] },
+  { id: "cough", hindrances: [hinder.skills("ste")] },
+  { id: "fingers", hindrances: [hinder.skills("slt")] },
+  { id: "nose", hindrances: [hinder.skills("sur")] },
+];
+
+export const wordsOf = ({ id }: Injury): { name: string; text: string; cure: string } => ({
+  name: t(`lingering-injuries.table.${id}.name`),
+  text: t(`lingering-injuries.table.${id}.text`),
+  cure: t(`lingering-injuries.table.${id}.cure`),
+});
+
+export const hindranceOf = ({ hindrances = [], slows }: Injury, speedUnits: string | undefined): Hindrance =>
+  Object.assign(slows ? slowBy(slows, speedUnits) : {}, ...hindrances);

@@ -1,0 +1,49 @@
+// The ways of contributing that are on offer, and the check that each suggests.
+import { castingAbility } from "../../../dnd5e/casting";
+import { creatureAt } from "../../../dnd5e/documents";
+import { skillLabel, toolLabel, type Test } from "../../../dnd5e/tests";
+import { t } from "../../../foundry/text";
+import type { Contribution, Rite } from "./rite";
+
+const INSTRUMENTS = "bagpipes drum dulcimer flute horn lute lyre panflute shawm viol".split(" ");
+
+/** Without an ability, it is the spellcasting ability. */
+export const APPROACHES: Record<string, { icon: string; traits: string[]; ability?: string }> = {
+  prayer: { icon: "fa-hands-praying", traits: ["skill:rel"], ability: "wis" },
+  plea: { icon: "fa-hand-sparkles", traits: ["skill:per", "skill:itm"], ability: "cha" },
+  body: { icon: "fa-mortar-pestle", traits: ["skill:med", "tool:alchemist", "tool:herb"], ability: "int" },
+  spell: { icon: "fa-wand-sparkles", traits: ["skill:arc", "skill:rel"] },
+  music: { icon: "fa-music", traits: ["skill:prf", ...INSTRUMENTS.map((id) => `tool:${id}`)], ability: "cha" },
+  caster: { icon: "fa-hand-holding-heart", traits: ["skill:med", "skill:sur"], ability: "dex" },
+  other: { icon: "fa-feather", traits: ["skill:per"], ability: "cha" },
+};
+
+export const approachName = (id: string): string => t(`resurrection.approaches.${id}`);
+
+const idOf = (trait: string): string => trait.slice(trait.indexOf(":") + 1);
+const isTool = (trait: string): boolean => trait.startsWith("tool:");
+
+export const allTraits = (): string[] => [
+  ...Object.keys(CONFIG.DND5E.skills).map((id) => `skill:${id}`),
+  ...Object.keys((CONFIG.DND5E as { tools?: object }).tools ?? {}).map((id) => `tool:${id}`),
+];
+
+export const traitLabel = (trait: string): string => (isTool(trait) ? toolLabel : skillLabel)(idOf(trait));
+
+export const testOf = ({ trait, ability }: { trait: string; ability: string }): Test =>
+  isTool(trait) ? { kind: "tool", tool: idOf(trait), ability } : { kind: "skill", skill: idOf(trait), ability };
+
+/** The approach's skills and tools, those that the contributor is best trained in first, and its ability. */
+export function suggestionFor(
+  rite: Rite,
+  { actor: uuid, approach }: Contribution,
+): { traits: string[]; ability: string } {
+  const [actor, known] = [creatureAt(uuid), allTraits()];
+  const { traits = [], ability } = APPROACHES[approach] ?? {};
+  const training = (trait: string): number =>
+    actor?.system[isTool(trait) ? "tools" : "skills"]?.[idOf(trait)]?.prof.multiplier ?? 0;
+  return {
+    traits: traits.filter((trait) => known.includes(trait)).sort((a, b) => training(b) - training(a)),
+    ability: ability ?? castingAbility(actor) ?? rite.ability,
+  };
+}

@@ -1,0 +1,102 @@
+// Joining a communal rite, and the check that the GM sets each contributor.
+import { creatureAt } from "../../../dnd5e/documents";
+import { canAct } from "../../../dnd5e/statuses";
+import { refuse } from "../../../foundry/notify";
+import { t } from "../../../foundry/text";
+import { RollPurpose } from "../../../table/ask";
+import { nameOf } from "../../../table/falling";
+import { oneInspirationAmong } from "../../../table/inspiration";
+import { defineRequest, requireGM, requireOwner, type Sender } from "../../../table/requests";
+import { allTraits, APPROACHES, approachName, testOf } from "./approaches";
+import { MAX_CONTRIBUTIONS } from "./odds";
+import { kindOf, openRites, requireOpenRite, saveRite, type Contribution, type Person, type Rite } from "./rite";
+
+interface Place {
+  rite: string;
+  id: string;
+}
+
+export const MAX_WORDS_LENGTH = 300;
+export const MAX_DC = 40;
+
+const words = (text: unknown): string => (typeof text === "string" ? text.trim().slice(0, MAX_WORDS_LENGTH) : "");
+
+function find(place: Place): [Rite, Contribution] {
+  const rite = requireOpenRite(place.rite);
+  return [rite, rite.contributions.find(({ id }) => id === place.id) ?? refuse("ask.closed")];
+}
+
+const amend = (rite: Rite, changed: Contribution): Promise<void> =>
+  saveRite({ ...rite, contributions: rite.contributions.map((old) => (old.id === changed.id ? changed : old)) });
+
+export const contributionRoll = new RollPurpose<Place>({
+  name: "contribution",
+  rule: "resurrection",
+  answered(place, { total, roll }) {
+    const [rite, contribution] = find(place);
+    return amend(rite, { ...contribution, total, roll });
+  },
+  revisable: (place) => openRites().some(({ contributions }) => contributions.some(({ id }) => id === place.id)),
+});
+
+export const isInRite = ({ fallen, caster, contributions }: Rite, { actor, name }: Person): boolean =>
+  [fallen, caster, ...contributions].some((other) => (actor ? other.actor === actor : other.name === name));
+
+function contributorOf({ actor: uuid, name }: Partial<Person>, sender: Sender): Person {
+  if (!uuid) {
+    requireGM(sender);
+    return { name: words(name) || refuse("resurrection.noName") };
+  }
+  const actor = requireOwner(sender, creatureAt(uuid));
+  if (!sender.isGM && !canAct(actor)) refuse("resurrection.cannotAct", { name: nameOf(actor) });
+  return { actor: actor.uuid, name: nameOf(actor) };
+}
+
+export const contribute = defineRequest<Partial<Person> & { rite: string; approach: string; how: string }>({
+  name: "contribute",
+  rule: "resurrection",
+  async run(data, sender) {
+    const [rite, person] = [requireOpenRite(data.rite), contributorOf(data, sender)];
+    if (kindOf(rite) !== "communal" || rite.contributions.length >= MAX_CONTRIBUTIONS) refuse("resurrection.full");
+    if (isInRite(rite, person)) refuse("resurrection.hasAPart", { name: person.name });
+    const approach = Object.keys(APPROACHES).find((id) => id === data.approach) ?? "other";
+    const contribution = { ...person, id: foundry.utils.randomID(), approach, how: words(data.how) };
+    await saveRite({ ...rite, contributions: [...rite.contributions, contribution] });
+  },
+});
+
+/** A player can step back until their check is set; a GM can remove anyone. */
+export const stepBack = defineRequest<Place>({
+  name: "leaveRite",
+  rule: "resurrection",
+  async run(place, sender) {
+    const [rite, contribution] = find(place);
+    if (contribution.check || !contribution.actor) requireGM(sender);
+    if (!sender.isGM) requireOwner(sender, creatureAt(contribution.actor));
+    await saveRite({ ...rite, contributions: rite.contributions.filter(({ id }) => id !== place.id) });
+    await contributionRoll.withdraw(({ id }) => id === place.id);
+  },
+});
+
+export const setCheck = defineRequest<Place & NonNullable<Contribution["check"]>>({
+  name: "setContributionCheck",
+  rule: "resurrection",
+  async run({ trait, ability, dc, ...place }, sender) {
+    requireGM(sender);
+    const [rite, contribution] = find(place);
+    if (contribution.total !== undefined || contributionRoll.waiting(({ id }) => id === place.id).length) return;
+    const isKnown = allTraits().includes(trait) && Object.hasOwn(CONFIG.DND5E.abilities, ability);
+    if (!isKnown || !Number.isInteger(dc) || dc < 1 || dc > MAX_DC) refuse("resurrection.badCheck", { max: MAX_DC });
+    await amend(rite, { ...contribution, check: { trait, ability, dc } });
+    await contributionRoll.ask({
+      who: creatureAt(contribution.actor) ?? contribution.name,
+      test: { ...testOf({ trait, ability }), config: oneInspirationAmong(rite.id) },
+      prompt: t("resurrection.contributionPrompt", {
+        name: rite.fallen.name,
+        approach: approachName(contribution.approach),
+      }),
+      audience: "owners",
+      data: place,
+    });
+  },
+});

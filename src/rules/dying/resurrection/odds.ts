@@ -1,0 +1,31 @@
+// The kinds of rite and their arithmetic.
+
+export type Kind = "rapid" | "communal" | "guaranteed";
+
+/** `full`: the spell gives back every hit point, not just one. */
+export const SPELLS = {
+  revivify: { kind: "rapid", full: false },
+  "raise-dead": { kind: "communal", full: false },
+  reincarnate: { kind: "communal", full: true },
+  resurrection: { kind: "communal", full: true },
+  "wish-copy": { kind: "communal", full: true },
+  "true-resurrection": { kind: "guaranteed", full: true },
+  "divine-intervention": { kind: "guaranteed", full: true },
+  wish: { kind: "guaranteed", full: true },
+} as const satisfies Record<string, { kind: Kind; full: boolean }>;
+
+export type Spell = keyof typeof SPELLS;
+
+export const isSpell = (id: unknown): id is Spell => typeof id === "string" && Object.hasOwn(SPELLS, id);
+
+export const MAX_CONTRIBUTIONS = 3;
+export const BASE_DC = 10;
+
+/** What a contribution adds to the DC; nothing until it is rolled. */
+export const shiftOf = (passed: boolean | undefined): number => (passed === undefined ? 0 : passed ? -3 : 1);
+
+export const riteDC = (returns: number, contributions: (boolean | undefined)[] = []): number =>
+  contributions.reduce((dc, passed) => dc + shiftOf(passed), BASE_DC + returns);
+
+/** The chance, in percent, that a bare d20 meets a DC. */
+export const chanceOf = (dc: number): number => 5 * Math.min(20, Math.max(0, 21 - dc));

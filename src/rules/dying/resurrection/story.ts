@@ -1,0 +1,66 @@
+// A rite as this user may see it, for its window and its card. Only a GM sees a DC, and until the end a verdict.
+import { creatureAt } from "../../../dnd5e/documents";
+import { describeTest } from "../../../dnd5e/tests";
+import { t } from "../../../foundry/text";
+import { APPROACHES, approachName, testOf } from "./approaches";
+import { BASE_DC, chanceOf, shiftOf, SPELLS } from "./odds";
+import { dcOf, hasPassed, kindOf, returnsBefore, spellName, type Contribution, type Person, type Rite } from "./rite";
+
+const signed = (number: number): string => (number < 0 ? `−${-number}` : `+${number}`);
+
+const portrayed = ({ actor, name }: Person): object => ({ name, img: creatureAt(actor)?.img });
+
+export function endingOf(rite: Rite): string {
+  const { name } = rite.fallen;
+  if (!rite.ending) return "";
+  if (!rite.ending.returned)
+    return kindOf(rite) === "rapid" ? t("resurrection.rapidFailed", { name }) : t("resurrection.lost", { name });
+  return SPELLS[rite.spell].full ? t("resurrection.returnsWhole", { name }) : t("resurrection.returnsWeak", { name });
+}
+
+export function contributionView(rite: Rite, contribution: Contribution): object {
+  const { id, approach, how, check, total, roll } = contribution;
+  const passed = game.user.isGM || rite.ending ? hasPassed(contribution) : undefined;
+  const isHidden = game.messages.get(roll ?? "")?.isContentVisible === false;
+  return {
+    ...{ ...portrayed(contribution), id, how, approach: approachName(approach), icon: APPROACHES[approach]?.icon },
+    test: check && describeTest(testOf(check)),
+    dc: game.user.isGM ? check?.dc : undefined,
+    rolled: total !== undefined,
+    total: isHidden ? "?" : total,
+    passed: passed === true,
+    failed: passed === false,
+  };
+}
+
+function ledgerOf(rite: Rite): object {
+  const [returns, dc] = [returnsBefore(rite), dcOf(rite)];
+  const contributions = rite.contributions.map((contribution) => {
+    const [passed, { name }] = [hasPassed(contribution), contribution];
+    if (passed === undefined) return { label: t("resurrection.ledger.waiting", { name }), amount: "…" };
+    const label = passed ? t("resurrection.ledger.passed", { name }) : t("resurrection.ledger.failed", { name });
+    return { label, amount: signed(shiftOf(passed)), good: passed, bad: !passed };
+  });
+  const lines = [
+    { label: t("resurrection.ledger.base"), amount: BASE_DC },
+    { label: t("resurrection.ledger.returns", { returns }), amount: signed(returns), bad: returns > 0 },
+    ...contributions,
+  ];
+  const modifier =
+    kindOf(rite) === "rapid" ? (creatureAt(rite.caster.actor)?.system.abilities[rite.ability]?.mod ?? 0) : 0;
+  return { lines, dc, chance: chanceOf(dc - modifier), total: rite.ending?.total };
+}
+
+export function storyOf(rite: Rite): object {
+  const kind = kindOf(rite);
+  return {
+    fallen: portrayed(rite.fallen),
+    caster: portrayed(rite.caster),
+    spell: spellName(rite.spell),
+    kind: t(`resurrection.kinds.${kind}`),
+    contributions: rite.contributions.map((contribution) => contributionView(rite, contribution)),
+    ledger: game.user.isGM && kind !== "guaranteed" ? ledgerOf(rite) : undefined,
+    ending: endingOf(rite),
+    state: !rite.ending ? "open" : rite.ending.returned ? "returned" : "lost",
+  };
+}

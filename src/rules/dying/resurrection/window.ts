@@ -1,0 +1,142 @@
+import { creatureAt } from "../../../dnd5e/documents";
+import { abilityLabel, rollTest } from "../../../dnd5e/tests";
+import { dataOf, valueOf, type Actions } from "../../../foundry/actions";
+import { templatePath } from "../../../foundry/templates";
+import { t } from "../../../foundry/text";
+import { confirm, HouseWindow } from "../../../foundry/window";
+import { readTotal, rollFor, typeFor } from "../../../table/ask";
+import { party } from "../../../table/desk";
+import { allTraits, APPROACHES, approachName, suggestionFor, traitLabel } from "./approaches";
+import { contribute, contributionRoll, isInRite, MAX_DC, MAX_WORDS_LENGTH, setCheck, stepBack } from "./contributions";
+import { callOff, casterRoll, finishRite, requireAllRolled } from "./ending";
+import { MAX_CONTRIBUTIONS } from "./odds";
+import { findRite, isDead, kindOf, requireOpenRite, type Contribution, type Rite } from "./rite";
+import { contributionView, storyOf } from "./story";
+import type { Message5e } from "../../../dnd5e/documents";
+
+const USUAL_DC = 15;
+
+type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+const choices = (ids: string[], label: (id: string) => string, chosen?: string): object[] =>
+  ids.map((value) => ({ value, label: label(value), selected: value === chosen }));
+
+const questionFor = (id: string): Message5e | undefined =>
+  contributionRoll.waiting((place) => place.id === id)[0] ?? casterRoll.waiting((rite) => rite === id)[0];
+
+const mayRollFor = (uuid: string | undefined): boolean => game.user.isGM || !!creatureAt(uuid)?.isOwner;
+
+function checkForm(rite: Rite, contribution: Contribution): object {
+  const { traits, ability } = suggestionFor(rite, contribution);
+  const { check } = contribution;
+  const others = allTraits().filter((trait) => !traits.includes(trait));
+  return {
+    suggested: choices(traits, traitLabel, check?.trait ?? traits[0]),
+    others: choices(others, traitLabel, check?.trait),
+    abilities: choices(Object.keys(CONFIG.DND5E.abilities), abilityLabel, check?.ability ?? ability),
+    dc: check?.dc ?? USUAL_DC,
+    max: MAX_DC,
+  };
+}
+
+function seatOf(rite: Rite, contribution: Contribution): object {
+  const { isGM } = game.user;
+  const [isAsked, isOwn] = [!!questionFor(contribution.id), mayRollFor(contribution.actor)];
+  return {
+    ...contributionView(rite, contribution),
+    form: isGM && !isAsked && contribution.total === undefined ? checkForm(rite, contribution) : undefined,
+    mayRoll: isAsked && isOwn,
+    mayLeave: !rite.ending && (isGM || (isOwn && !contribution.check)),
+  };
+}
+
+function joinForm(rite: Rite): object | undefined {
+  const free = party().filter(
+    (actor) => actor.isOwner && !isDead(actor) && !isInRite(rite, { actor: actor.uuid, name: actor.name }),
+  );
+  if (!free.length && !game.user.isGM) return undefined;
+  return {
+    actors: free.map(({ uuid, name }) => ({ value: uuid, label: name })),
+    approaches: choices(Object.keys(APPROACHES), approachName),
+    maxLength: MAX_WORDS_LENGTH,
+  };
+}
+
+export class RiteWindow extends HouseWindow {
+  static override DEFAULT_OPTIONS = {
+    classes: ["hr-rite-window"],
+    window: { title: "HOUSERULES.resurrection.title", icon: "fa-solid fa-ankh" },
+    position: { width: 720 },
+  };
+
+  static override PARTS = { rite: { template: templatePath("dying/rite"), scrollable: [""] } };
+
+  /** What this user has entered but not sent, as anyone's step draws the window again. */
+  readonly #unsent = new Map<string, string>();
+
+  constructor(readonly rite: string) {
+    super({ id: `house-rules-rite-${rite}` });
+  }
+
+  protected view(): object {
+    const rite = findRite(this.rite);
+    if (!rite) return {};
+    const [kind, open] = [kindOf(rite), !rite.ending];
+    const vacant = kind === "communal" && open ? MAX_CONTRIBUTIONS - rite.contributions.length : 0;
+    const isAsked = !!questionFor(rite.id);
+    return {
+      ...storyOf(rite),
+      ...{ id: rite.id, open, [kind]: true, isGM: game.user.isGM },
+      seats: rite.contributions.map((contribution) => seatOf(rite, contribution)),
+      vacant: Array.from({ length: vacant }, (_, index) => ({ form: index ? undefined : joinForm(rite) })),
+      casterRolls: isAsked && mayRollFor(rite.caster.actor),
+      mayAskCaster: kind === "rapid" && !isAsked,
+    };
+  }
+
+  protected override drawn(): void {
+    for (const field of this.element.querySelectorAll<Field>("[data-field]")) {
+      const key = `${dataOf(field, "place")}.${field.dataset.field}`;
+      const [unsent, drawn] = [this.#unsent.get(key), field.value];
+      field.id = `${this.id}-${key}`.replace(".", "-");
+      field.value = unsent ?? drawn;
+      // A choice may have gone meanwhile.
+      if (unsent && !field.value) field.value = drawn;
+      field.addEventListener("input", () => this.#unsent.set(key, field.value));
+    }
+  }
+
+  protected override controls(): Actions {
+    const { rite } = this;
+    const read = (control: HTMLElement, name: string): string =>
+      valueOf(control.closest("[data-place]")?.querySelector(`[data-field="${name}"]`) ?? null);
+    const withQuestion = (control: HTMLElement, answer: (question: Message5e) => unknown): unknown => {
+      const question = questionFor(dataOf(control, "place"));
+      return question && answer(question);
+    };
+    return {
+      join: async (button) => {
+        const [name, approach, how] = [read(button, "name").trim(), read(button, "approach"), read(button, "how")];
+        await contribute({ rite, approach, how, ...(name ? { name } : { actor: read(button, "actor") }) });
+        for (const key of this.#unsent.keys()) if (key.startsWith("new.")) this.#unsent.delete(key);
+        await this.render();
+      },
+      leave: (button) => stepBack({ rite, id: dataOf(button, "place") }),
+      ask: (button) =>
+        setCheck({
+          ...{ rite, id: dataOf(button, "place"), dc: Number(read(button, "dc")) },
+          ...{ trait: read(button, "trait"), ability: read(button, "ability") },
+        }),
+      roll: (button, event) => withQuestion(button, (question) => rollFor(question, event)),
+      type: (button) => withQuestion(button, (question) => typeFor(question, read(button, "total"))),
+      rollFate: async () => {
+        requireAllRolled(requireOpenRite(rite));
+        const roll = await rollTest(game.user.name, { kind: "die", formula: "1d20" }, { create: false });
+        if (roll) await finishRite({ rite, face: roll.total });
+      },
+      typeFate: (button) => finishRite({ rite, face: readTotal(read(button, "face")) }),
+      finish: () => finishRite({ rite }),
+      callOff: async () => (await confirm(t("resurrection.callOff"), t("resurrection.callOffSure"))) && callOff(rite),
+    };
+  }
+}

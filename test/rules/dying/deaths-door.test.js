@@ -1,0 +1,118 @@
+import { beforeEach, describe, expect, test } from "vitest";
+import { cleric, goblin } from "../../fixtures/creatures.js";
+import { spareTheDying } from "../../fixtures/dying.js";
+import { ana, ben, DND5E, gm, NO_DIALOG, secondGM, table } from "../../support/table.js";
+import { answer, card, deathSave, frailHero, hurt, marks, ROLL, sheetTally } from "./support.js";
+
+const STABILISE = '[data-hr-action="stabilise"]';
+
+describe("deaths-door", () => {
+  let hero, combat;
+  const exhaustion = () => gm.actor(hero).system.attributes.exhaustion;
+  const stand = async () => {
+    await hurt(hero, 17);
+    await answer(ana, 15);
+  };
+
+  beforeEach(async () => {
+    await table.rules("deaths-door");
+    hero = await frailHero();
+    combat = await table.fight([[hero, 10]]);
+  });
+
+  test("5 hit points and 17 damage is DC 17; a success stands, and 3 exhaustion lands after the fight", async () => {
+    await secondGM.join();
+    if (DND5E === 6) await gm.do(gm.game.settings.set("dnd5e", "autoApplyDowned", "all"));
+    await hurt(hero, 17);
+    expect([ana.all(ROLL).length, ana.text(card("question"))]).toEqual([1, expect.stringContaining("DC 17")]);
+    await answer(ana, 15);
+    expect([marks(hero), exhaustion()]).toEqual([["hrDeathsDoor"], 0]);
+    expect(["prone", "incapacitated"].filter((id) => gm.actor(hero).statuses.has(id))).toEqual([]);
+    expect(ana.text('[data-entry="exhaustion-owed"]', await ana.openSheet(hero))).toBe("Exhaustion owed: 3");
+    await gm.do(combat.delete());
+    expect([exhaustion(), ana.find('[data-entry="exhaustion-owed"]')]).toEqual([3, null]);
+  });
+
+  test("a failure stays down and costs nothing", async () => {
+    await hurt(hero, 17);
+    await answer(ana, 14);
+    await gm.do(combat.delete());
+    expect([marks(hero), exhaustion()]).toEqual([["unconscious"], 0]);
+  });
+
+  test("outside a fight the exhaustion lands at once, and the card warns when it would kill", async () => {
+    await gm.do(combat.delete());
+    await gm.do(gm.actor(hero).update({ "system.attributes.exhaustion": 3 }));
+    await hurt(hero, 6);
+    expect(ana.text(card("question"))).toContain("would kill");
+    await answer(ana, 19);
+    expect([exhaustion(), marks(hero)]).toEqual([6, ["dead"]]);
+  });
+
+  test("more damage is a failure and no new save; death saves go on; death ends it", async () => {
+    await stand();
+    await hurt(hero, 8);
+    await deathSave(ana, hero, 5);
+    expect([marks(hero), sheetTally(hero), gm.all(ROLL)]).toEqual([["hrDeathsDoor"], [0, 2], []]);
+    await hurt(hero, 1);
+    expect(marks(hero)).toEqual(["dead"]);
+  });
+
+  test("healing ends it, and the exhaustion is still owed", async () => {
+    await stand();
+    await hurt(hero, -4);
+    expect([marks(hero), ana.find(STABILISE)]).toEqual([[], null]);
+    await gm.do(combat.delete());
+    expect(exhaustion()).toBe(3);
+  });
+
+  test("no save for a character killed outright or for a monster, nor after a death save", async () => {
+    const chief = await table.place(goblin({ "system.traits.important": true }));
+    await hurt(chief, 7);
+    await hurt(await frailHero(), 49);
+    expect(gm.all(ROLL)).toEqual([]);
+    await hurt(hero, 6);
+    await deathSave(ana, hero, 12);
+    expect(gm.all(ROLL)).toEqual([]);
+  });
+
+  test("a helper must notice before stabilising, by any means, which leaves the character unconscious", async () => {
+    await ben.join();
+    const helper = await table.place(cleric({ items: [spareTheDying()] }), { owner: ben, at: [1, 0] });
+    const cast = () => ben.do(ben.activity(helper, "Spare the Dying").use({}, { ...NO_DIALOG }));
+    await stand();
+    await ben.target(hero);
+    expect(await cast()).toBeUndefined();
+    expect(ben.notices.at(-1)).toContain("has not noticed");
+    for (const face of [6, 7]) {
+      await ben.click(STABILISE);
+      expect(ben.text(card("question"))).toContain("Wisdom check, DC 10");
+      await answer(ben, face);
+    }
+    expect(await cast()).toBeDefined();
+    await answer(ben, 7);
+    expect(marks(hero)).toEqual(["stable", "unconscious"]);
+  });
+
+  test("someone who was prone stays so, and needs no noticing", async () => {
+    await ben.join();
+    await table.actor(cleric(), { owner: ben });
+    await gm.do(gm.actor(hero).toggleStatusEffect("prone", { active: true }));
+    await stand();
+    await ben.click(STABILISE);
+    expect(ben.text(card("question"))).toContain("Medicine");
+    await expect(ana.do(ana.api.tryToStabilise(ana.game.actors.getName("Oren"), ana.actor(hero)))).rejects.toThrow();
+  });
+
+  test("switched off, the character falls, and the GM hears of the exhaustion", async () => {
+    await stand();
+    await table.rules({ "deaths-door": false });
+    expect([marks(hero), gm.lastMessage.content]).toEqual([["unconscious"], expect.stringContaining("will not land")]);
+  });
+
+  test("with no GM online the player is told of the save", async () => {
+    await gm.leave();
+    await hurt(hero, 17, {}, ana);
+    expect(ana.notices.at(-1)).toContain("DC 17");
+  });
+});
