@@ -1,5 +1,6 @@
 // Hiding things from one user by changing that client's prepared data, which every sheet, tooltip and token draws from.
 // Nothing that is stored changes.
+import { MODULE_ID } from "../foundry/module";
 import type { Item5e } from "./documents";
 import { deedsOf } from "./magic-items";
 import { wrap } from "./wrap";
@@ -51,6 +52,6 @@ export function dressAsPotion(item: Item5e): void {
 /** Leaves an effect no more than its condition, or `name` if it brings none. */
 export function veilEffect(effect: Effect5e, name: string): void {
   const status = Object.values(CONFIG.statusEffects).find(({ id }) => effect.statuses.has(id));
-  const img = status?.img ?? "icons/svg/aura.svg";
+  const img = status?.img ?? `modules/${MODULE_ID}/icons/unknown-magic.svg`;
   Object.assign(effect, { name: game.i18n.localize(status?.name ?? name), img, description: "", origin: null });
 }

@@ -165,7 +165,7 @@ describe("identify-items", () => {
 
   test("a failed write costs no try", async () => {
     const [, sword] = await holding();
-    table.world.failWrite = (write) => JSON.stringify(write).includes("Rarity");
+    table.world.failWrite = ({ documentName }) => documentName === "Item";
     await expect(study(sword, 17)).rejects.toThrow();
     table.world.failWrite = null;
     table.takeErrors();

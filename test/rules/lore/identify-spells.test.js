@@ -152,7 +152,7 @@ describe("identify-spells", () => {
     const data = { ...gm.item(caster, "Hold Person").effects.contents[0].toObject(), origin: concentration.uuid };
     const [held] = await gm.do(hero.actor.createEmbeddedDocuments("ActiveEffect", [data]));
     await ana.openSheet(hero);
-    expect(screenOf(ana)).not.toMatch(/hold.?person|net\.svg/i);
+    expect(screenOf(ana)).not.toMatch(/hold.?person|chains/i);
     expect([gm, ben, ana].map((one) => one.own(held).name)).toEqual(["Hold Person", "Hold Person", "Unknown magic"]);
     expect([ana.own(concentration).name, ana.own(concentration).description]).toEqual(["Concentrating", ""]);
     expect(concentration.name).toContain("Hold Person");

@@ -1,10 +1,11 @@
 // An item's properties, drafted from its data and its description.
 import type { Item5e } from "../../../dnd5e/documents";
 import { addedDamageOf, deedsOf, isMagic, magicOf, rarityLabel, trueNameOf } from "../../../dnd5e/magic-items";
-import { paragraphsOf, proseOf, wordsOf } from "../../../dnd5e/prose";
+import { descriptionOf, paragraphsOf, proseOf, wordsOf } from "../../../dnd5e/prose";
 import { traitLabel } from "../../../dnd5e/stat-block";
 import { abilityLabel } from "../../../dnd5e/tests";
 import { listOf, t } from "../../../foundry/text";
+import { spellOn } from "../scrolls/reading";
 import { curseBlocks } from "./curses";
 import type { Property, Tier } from "./properties";
 import { readDescription, type Kind, type Reading } from "./reading";
@@ -13,11 +14,13 @@ import { recordFlag, type ItemRecord } from "./record";
 /** For these the data is more exact than the text, which may only point to a table. */
 const DATA_FIRST: Kind[] = ["spells"];
 
+/** Uses also count days and doses, and the effects of an item that summons are for its creature. */
 function readData(item: Item5e): Reading[] {
   const { charges, bonus, armorBonus, spells, changes } = magicOf(item);
   const readings: Reading[] = [];
   const add = (kind: Kind, tier: Tier, text: string): unknown => readings.push({ kind, tier, text });
-  if (charges > 1) add("charges", "minor", t("identify-items.draft.charges", { charges }));
+  if (charges > 1 && /^$|charge/i.test(descriptionOf(item)))
+    add("charges", "minor", t("identify-items.draft.charges", { charges }));
   if (bonus) add("bonus", "minor", t("identify-items.draft.bonus", { bonus }));
   if (armorBonus) add("bonus", "minor", t("identify-items.draft.armor", { bonus: armorBonus }));
   if (spells.length) add("spells", "major", t("identify-items.draft.spells", { spells: listOf(spells) }));
@@ -25,7 +28,7 @@ function readData(item: Item5e): Reading[] {
     const damage = [formula, ...types.map((type) => traitLabel("dr", type))].join(" ");
     if (item.type === "weapon" && /d\d/.test(formula)) add("dice", "major", t("identify-items.draft.dice", { damage }));
   }
-  for (const { key, value } of changes) {
+  for (const { key, value } of deedsOf(item).some(({ type }) => type === "summon") ? [] : changes) {
     const ability = /^system\.abilities\.(\w+)\.value$/.exec(key)?.[1];
     const trait = /^system\.traits\.(dr|di|ci)\.value$/.exec(key)?.[1];
     const against = trait && traitLabel(trait, value);
@@ -42,6 +45,12 @@ function readData(item: Item5e): Reading[] {
 
 async function readText(item: Item5e): Promise<{ readings: Reading[]; curse: string }> {
   const prose = await proseOf(item);
+  const spell = spellOn(item);
+  // A scroll's description is that of its spell, or of scrolls at large.
+  if (spell) {
+    const text = t(spell.name ? "identify-items.draft.spells" : "identify-items.draft.scroll", { spells: spell.name });
+    return { readings: [{ kind: "spells", tier: "major", text }], curse: "" };
+  }
   const curse = curseBlocks(prose);
   // Secret sections are the GM's notes.
   for (const block of [...curse, ...prose.querySelectorAll("section.secret")]) block.remove();

@@ -21,14 +21,15 @@ const PATTERNS: [Kind, Tier, RegExp][] = [
   ["dice", "major", /^When you hit with an attack (roll )?using this [\w ]+, the target takes an extra \d+d\d+/i],
   ["dice", "major", /^(This|The) [\w ]+ deals an extra \d+d\d+[\w ]* damage( to any \w+ it hits| on a hit)?\.$/i],
   ["dice", "unique", /\bextra \d+(d\d+)?\b[^.]*damage/i],
-  ["spells", "major", /(\bto|\bcan|\bcan also) cast\b(?! (a|any) spell)|gain the effect of the .* spell/i],
+  ["spells", "major", /(?<!used )(\bto|\bcan|\bcan also) cast\b(?! (a|any) spell)|gain the effect of the .* spell/i],
   ["ability", "major", new RegExp(`your ${ABILITY}( score)? (is|changes to|increases by) \\d`, "i")],
-  ["bonus", "minor", /^[^.]{0,70}\b(gain|have) a (\+\d )?bonus (to|on) [\w ,+]{0,75}\.$/i],
+  ["bonus", "minor", /^[^.]{0,70}\b(gain|have|grants) a (\+\d )?bonus (to|on) (?!.*and you)[\w ,+]{0,75}\.$/i],
   ["charges", "minor", /^(The|This|It)\b[\w' ]* (has|starts with|regains) [^.]*charges|last charge/i],
 ];
 
 /** What a sentence must hold to be about the rules, and not only about looks. */
-const MECHANICAL = /\b(you|your|creatures?|wearer|action|damage|feet|pounds|DC|spell|magic|magically|\d+d\d+)\b/i;
+const MECHANICAL =
+  /\b(you|your|creatures?|wearer|action|damage|feet|pounds|DC|spell|magically|(dis)?advantage|\d+d\d+)\b/i;
 
 /** The line under an item's name, which the data covers. */
 const TYPE_LINE =
@@ -54,7 +55,7 @@ function readParagraph(paragraph: string): Reading[] {
     if (last && (goesOn || (last.tier === tier && (tier === "unique" || last.kind === kind)))) {
       last.text += ` ${sentence}`;
       if (last.kind === "other") last.kind = kind;
-    } else if (kind !== "other" || MECHANICAL.test(sentence)) {
+    } else if (kind !== "other" || (MECHANICAL.test(sentence) && !sentence.endsWith(":"))) {
       readings.push({ kind, tier, text: heading && !last ? `${heading} ${sentence}` : sentence });
     }
   }

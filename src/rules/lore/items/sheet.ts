@@ -11,10 +11,10 @@ import type { Sheet } from "../../../table/interface";
 import { linkRuleNames } from "../../../table/notes";
 import { holderOf } from "../checks";
 import { hidesCurse, MENTIONS_CURSE } from "./curses";
-import { draftProperties } from "./draft";
+import { draftProperties, recordOf } from "./draft";
 import { dcOf, isTier, TIER_DCS, type Property } from "./properties";
 import { recordFlag, studiedFlag } from "./record";
-import { currentRecord, hasStudied, isWorthStudy, store, studyItem } from "./study";
+import { hasStudied, isWorthStudy, store, studyItem } from "./study";
 
 const studyTemplate = template("lore/study");
 const listTemplate = template("lore/properties");
@@ -30,7 +30,7 @@ function editing(item: Item5e): Actions {
     identifies = false,
   ): Promise<void> =>
     edits.add(async () => {
-      const record = await currentRecord(item);
+      const record = await recordOf(item);
       await store(item, { ...record, properties: await change(record.properties) }, { identifies });
     });
   const isRow = (control: HTMLElement, index: number): boolean => dataOf(control, "index") === String(index);
@@ -63,7 +63,7 @@ async function drawList(sheet: Sheet<Item5e>, panel: HTMLElement): Promise<void>
     unique: t("identify-items.tiers.unique"),
     curse: t("identify-items.tiers.curse"),
   } satisfies Record<keyof typeof TIER_DCS, string>;
-  const properties = (await currentRecord(item)).properties.map((property) => {
+  const properties = (await recordOf(item)).properties.map((property) => {
     const dc = dcOf(property.tier, item.system.rarity);
     return { ...property, dc: Number.isFinite(dc) && dc };
   });

@@ -30,7 +30,7 @@ export async function store(item: Item5e, record: ItemRecord, { identifies = tru
 }
 
 /** What an identified item's description gives away is known. */
-export async function currentRecord(item: Item5e): Promise<ItemRecord> {
+async function currentRecord(item: Item5e): Promise<ItemRecord> {
   const record = await recordOf(item);
   if (isUnidentified(item)) return record;
   return {
