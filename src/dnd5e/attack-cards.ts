@@ -1,17 +1,12 @@
 // Finding the attack that a damage roll follows from, and whether it hit.
+import { recentMessages } from "../foundry/recent-messages";
+import { attackRollOf, hits } from "./attacks";
 import type { Activity, Actor5e, Message5e } from "./documents";
 import { kindOf, targetsOf, type MessageKind } from "./messages";
-import { activityOf, type D20Roll, type ProcessConfig } from "./rolls";
-
-/** More than any one turn posts. */
-const RECENT_MESSAGES = 100;
-
-const recent = (): Message5e[] => game.messages.contents.slice(-RECENT_MESSAGES);
-
-export const d20Of = (message: Message5e): D20Roll | undefined => message.rolls[0] as D20Roll | undefined;
+import { activityOf, type ProcessConfig } from "./rolls";
 
 const isOf = (message: Message5e, kind: MessageKind, actor: Actor5e | null | undefined): boolean =>
-  kindOf(message) === kind && message.getAssociatedActor() === actor;
+  message.speaker.actor === actor?.id && kindOf(message) === kind && message.getAssociatedActor() === actor;
 
 /** An activity that is being used belongs to a clone of its item, so only ids can be compared. */
 const sameActivity = (a: Activity | undefined, b: Activity | undefined): boolean =>
@@ -19,11 +14,15 @@ const sameActivity = (a: Activity | undefined, b: Activity | undefined): boolean
 
 /** A creature's latest attack, with any activity or with one. */
 export function latestAttack(actor: Actor5e | null | undefined, activity?: Activity): Message5e | undefined {
-  return recent().findLast(
+  return recentMessages().findLast(
     (message) =>
       isOf(message, "attack", actor) && (!activity || sameActivity(activity, message.getAssociatedActivity())),
   );
 }
+
+/** A creature's attacks from a card, oldest first. A fumble's card holds those of several. */
+export const attacksFrom = (card: Message5e, actor: Actor5e | null | undefined): Message5e[] =>
+  card.getAssociatedRolls("attack").filter((attack) => attack.getAssociatedActor() === actor);
 
 /** The attack for which this damage is being rolled: the latest on the card that was clicked, else with that activity. */
 export function attackBehind(config: ProcessConfig): Message5e | undefined {
@@ -31,38 +30,32 @@ export function attackBehind(config: ProcessConfig): Message5e | undefined {
   if (activity?.type !== "attack") return undefined;
   const clicked = (config.event?.target as Element | undefined)?.closest<HTMLElement>("[data-message-id]");
   const card = game.messages.get(clicked?.dataset.messageId ?? "")?.getOriginatingMessage();
-  return card?.getAssociatedRolls("attack").at(-1) ?? latestAttack(activity.actor, activity);
+  return (card && attacksFrom(card, activity.actor).at(-1)) ?? latestAttack(activity.actor, activity);
 }
 
 /** The damage rolls that a creature has made since one of its attacks, up to its next. */
 export function damageAfter(attack: Message5e): Message5e[] {
-  const [messages, actor] = [recent(), attack.getAssociatedActor()];
-  const later = messages.slice(messages.indexOf(attack) + 1);
+  const [messages, actor] = [recentMessages(), attack.getAssociatedActor()];
+  const later = messages.slice(messages.lastIndexOf(attack) + 1);
   const end = later.findIndex((message) => isOf(message, "attack", actor));
   return (end < 0 ? later : later.slice(0, end)).filter((message) => isOf(message, "damage", actor));
 }
 
-/** Whether it is too late to change what an attack's damage will be. */
+/** Whether it is too late to change what an attack's damage will be: that is rolled, or the creature has attacked again. */
 export function isSettled(attack: Message5e): boolean {
-  const activity = attack.getAssociatedActivity();
-  if (latestAttack(attack.getAssociatedActor(), activity) !== attack) return true;
-  return damageAfter(attack).some((damage) => sameActivity(activity, damage.getAssociatedActivity()));
+  if (latestAttack(attack.getAssociatedActor()) !== attack) return true;
+  return damageAfter(attack).some((damage) =>
+    sameActivity(attack.getAssociatedActivity(), damage.getAssociatedActivity()),
+  );
 }
 
-/** An AC of null is total cover. */
-export function hits(attack: Message5e, ac: number | null): boolean {
-  const roll = d20Of(attack);
-  return !!roll && ac !== null && (roll.isCritical || (!roll.isFumble && roll.total >= ac));
+export function cardHits(attack: Message5e, ac: number | null): boolean {
+  const roll = attackRollOf(attack);
+  return !!roll && hits(roll, ac);
 }
 
 /** With no target, anything but a natural 1 may have hit. */
 export function hitsAnyTarget(attack: Message5e): boolean {
   const targets = targetsOf(attack);
-  return targets.length ? targets.some(({ ac }) => hits(attack, ac)) : hits(attack, -Infinity);
+  return targets.length ? targets.some(({ ac }) => cardHits(attack, ac)) : cardHits(attack, -Infinity);
 }
-
-export const isMelee = (activity: Activity | undefined, attackMode: string | undefined): boolean =>
-  activity?.type === "attack" && ["mwak", "msak"].includes(activity.getActionType(attackMode));
-
-export const isMeleeAttack = (attack: Message5e): boolean =>
-  isMelee(attack.getAssociatedActivity(), d20Of(attack)?.options.attackMode);

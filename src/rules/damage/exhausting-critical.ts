@@ -1,4 +1,5 @@
-import { attackBehind, d20Of, hitsAnyTarget, isSettled } from "../../dnd5e/attack-cards";
+import { attackBehind, hitsAnyTarget, isSettled } from "../../dnd5e/attack-cards";
+import { attackRollOf } from "../../dnd5e/attacks";
 import { isCharacter, type Creature, type Message5e } from "../../dnd5e/documents";
 import { bodyOf, kindOf } from "../../dnd5e/messages";
 import type { DialogConfig, ProcessConfig } from "../../dnd5e/rolls";
@@ -24,7 +25,7 @@ const offerTemplate = template("damage/exhausting-critical");
 function attackerOf(attack: Message5e | undefined): Creature | undefined {
   if (!attack || kindOf(attack) !== "attack" || madeCriticalFlag.get(attack)) return undefined;
   const actor = attack.getAssociatedActor();
-  return isCharacter(actor) && !d20Of(attack)?.isCritical && hitsAnyTarget(attack) && !isSettled(attack)
+  return isCharacter(actor) && !attackRollOf(attack)?.isCritical && hitsAnyTarget(attack) && !isSettled(attack)
     ? actor
     : undefined;
 }

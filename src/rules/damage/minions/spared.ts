@@ -1,5 +1,5 @@
 // A minion takes nothing from a miss, or from an effect that it saved against.
-import { hits } from "../../../dnd5e/attack-cards";
+import { attacksFrom, cardHits } from "../../../dnd5e/attack-cards";
 import type { Actor5e, Creature, Damage, Message5e } from "../../../dnd5e/documents";
 import { damageOnSave, kindOf, savePassed, targetsOf } from "../../../dnd5e/messages";
 import { isMinion } from "./mark";
@@ -11,14 +11,12 @@ interface DamageOptions {
 }
 
 function missed(minion: Creature, damage: Message5e): boolean {
-  const attacks = damage
-    .getOriginatingMessage()
-    .getAssociatedRolls("attack")
-    .filter(({ timestamp }) => timestamp <= damage.timestamp);
+  const all = attacksFrom(damage.getOriginatingMessage(), damage.getAssociatedActor());
+  const attacks = all.filter(({ timestamp }) => timestamp <= damage.timestamp);
   const aimOf = (attack: Message5e): { ac: number | null } | undefined =>
     targetsOf(attack).find(({ actor }) => actor === minion.uuid);
   const attack = attacks.findLast(aimOf) ?? attacks.at(-1);
-  return !!attack && !hits(attack, (aimOf(attack) ?? { ac: minion.system.attributes.ac.value }).ac);
+  return !!attack && !cardHits(attack, (aimOf(attack) ?? { ac: minion.system.attributes.ac.value }).ac);
 }
 
 const saveSpares = (damage: Message5e): boolean => ["half", "none"].includes(damageOnSave(damage) ?? "");

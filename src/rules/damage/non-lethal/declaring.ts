@@ -1,5 +1,5 @@
 // Declaring non-lethal damage, and taking that back: on the sheet, and on an attack's card.
-import { isMeleeAttack } from "../../../dnd5e/attack-cards";
+import { attackTypeOf } from "../../../dnd5e/attacks";
 import { creatureAt, isCreature, type Actor5e, type Creature, type Message5e } from "../../../dnd5e/documents";
 import { bodyOf, targetsOf } from "../../../dnd5e/messages";
 import { isRaging } from "../../../dnd5e/rage";
@@ -16,6 +16,8 @@ import { mercyFlag, type Mercy } from "../declarations";
 const ICON = "fa-hand-holding-heart";
 
 const cardTemplate = template("damage/non-lethal");
+
+export const isMeleeAttack = (attack: Message5e): boolean => !!attackTypeOf(attack)?.startsWith("m");
 
 /** Why an attacker cannot hold back, as the key of a string. */
 export function whyNot(actor: Actor5e): string | undefined {

@@ -1,4 +1,5 @@
-import { damageAfter, d20Of, isMelee, isMeleeAttack, latestAttack } from "../../../dnd5e/attack-cards";
+import { damageAfter, latestAttack } from "../../../dnd5e/attack-cards";
+import { attackRollOf, isMelee } from "../../../dnd5e/attacks";
 import { isCreature, type Activity, type Actor5e, type Item5e, type Message5e } from "../../../dnd5e/documents";
 import { kindOf } from "../../../dnd5e/messages";
 import type { DamageRoll } from "../../../dnd5e/rolls";
@@ -20,7 +21,7 @@ import { sheetBar } from "../../../table/sheet-bar";
 import { targetedTokens } from "../../../table/space";
 import { madeCriticalFlag, mercyFlag } from "../declarations";
 import { onOpenAttack } from "../open-attacks";
-import { addToCard, addToSheet, storeMercy, whyNot } from "./declaring";
+import { addToCard, addToSheet, isMeleeAttack, storeMercy, whyNot } from "./declaring";
 
 /** On a damage roll's card: whom it cannot kill. `true` is anyone. Stored with the roll, so never decided after it. */
 const sparesFlag = new Flag<true | string[]>("spares");
@@ -55,8 +56,8 @@ function holdBack({ actor, activity, parts, critical, config, message, note }: D
   const spares = declaredFor(actor, attack);
   if (!spares) return;
 
-  const melee = attack ? isMeleeAttack(attack) : isMelee(activity, config.attackMode);
-  const wasCritical = critical || (attack && (d20Of(attack)?.isCritical || madeCriticalFlag.get(attack)));
+  const melee = attack ? isMeleeAttack(attack) : activity.type === "attack" && isMelee(activity, config.attackMode);
+  const wasCritical = critical || (attack && (attackRollOf(attack)?.isCritical || madeCriticalFlag.get(attack)));
   const reason =
     whyNot(actor) ??
     (wasCritical ? "non-lethal.critical" : !melee && nonLethal.options.meleeOnly && "non-lethal.meleeOnly");

@@ -1,13 +1,11 @@
 // The chat card on which players claim their open slot. A fight has one at most, at the foot of the chat.
 import { dataOf } from "../../../foundry/actions";
 import type { Fight, Fighter } from "../../../foundry/combat";
+import { recentMessages } from "../../../foundry/recent-messages";
 import { t } from "../../../foundry/text";
 import { Card } from "../../../table/cards";
 import { boardOf } from "./board";
 import { openSlotView } from "./view";
-
-/** How far back in the chat a card that is no longer needed is looked for. */
-const RECENT_MESSAGES = 200;
 
 let claim: (combatant: Fighter) => Promise<void>;
 
@@ -33,9 +31,7 @@ export const slotCard = new Card<{ combat: string }>({
 
 /** Posts the card when a players' slot is open, and removes it when none is. */
 export async function offerSlot(combat: Fight, wanted = boardOf(combat).open?.slot.side === "players"): Promise<void> {
-  const posted = game.messages.contents
-    .slice(-RECENT_MESSAGES)
-    .filter((message) => slotCard.read(message)?.combat === combat.id);
+  const posted = recentMessages().filter((message) => slotCard.read(message)?.combat === combat.id);
   if (wanted && !posted.length)
     await slotCard.post({ combat: combat.id ?? "" }, { summary: t("initiative-slots.summaryLine") });
   if (!wanted) for (const message of posted) await message.delete();
