@@ -48,7 +48,7 @@ function itemRow({ id, name, type, system, labels, container }) {
 }
 
 export class BaseActorSheet extends PrimarySheet(foundry.applications.sheets.ActorSheetV2) {
-  static DEFAULT_OPTIONS = { classes: ["actor"], position: { width: 680, height: 620 } };
+  static DEFAULT_OPTIONS = { classes: ["actor"], position: { width: 680, height: 560 } };
 
   _onClickAction(event, target) {
     const { actor } = this;

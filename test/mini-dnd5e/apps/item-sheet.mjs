@@ -29,7 +29,7 @@ export class ItemSheet5e extends PrimarySheet(foundry.applications.api.DocumentS
       known && price?.value && `${price.value} ${price.denomination}`,
       weight?.value && `${weight.value} ${weight.units}`,
     ];
-    return [this.item.type, ...facts].filterJoin(" · ");
+    return [game.i18n.localize(CONFIG.Item.typeLabels[this.item.type]), ...facts].filterJoin(" · ");
   }
 
   #fields() {

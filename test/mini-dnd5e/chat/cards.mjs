@@ -47,7 +47,10 @@ function damageCard(message) {
     })),
     total: sum(message.rolls.map(({ total }) => total)),
     tray: tray && {
-      targets: targetedActors(message).map((actor) => ({ name: actor.name, amount: Math.abs(preview(actor).amount) })),
+      targets: targetedActors(message).map((actor) => ({
+        name: (actor.token ?? actor).name,
+        amount: Math.abs(preview(actor).amount),
+      })),
     },
   });
 }
