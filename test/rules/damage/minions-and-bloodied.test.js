@@ -2,7 +2,7 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { fighter, goblin, ogre, wizard } from "../../fixtures/creatures.js";
 import { feature } from "../../fixtures/items.js";
 import { applyDamage, attackFromCard, damageFromCard, rollDamage } from "../../support/rolls.js";
-import { ana, ben, cleo, dice, gm, NO_DIALOG, REAL, secondGM, table } from "../../support/table.js";
+import { ana, ben, cleo, dice, FOUNDRY, gm, NO_DIALOG, REAL, secondGM, table } from "../../support/table.js";
 
 const hp = (who, seat = gm) => seat.actor(who).system.attributes.hp;
 const points = (who, seat) => `${hp(who, seat).value}/${hp(who, seat).max}`;
@@ -145,7 +145,9 @@ describe("bloodied", () => {
         `Bloodied at ${value}`,
       ]);
       await setHP(token, value);
-      expect(markers(token).map(({ isTemporary }) => isTemporary)).toEqual([true]);
+      const onToken = ({ isTemporary, showIcon }) =>
+        FOUNDRY === 13 ? isTemporary : showIcon === ana.CONST.ACTIVE_EFFECT_SHOW_ICON.ALWAYS;
+      expect(markers(token).map(onToken)).toEqual([true]);
       expect(gm.text('[data-entry="bloodied"]')).toBe(`Bloodied (${value} or less)`);
       await setHP(token, max);
       expect(markers(token)).toEqual([]);
