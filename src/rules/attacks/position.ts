@@ -37,7 +37,7 @@ function drawHints(): void {
     const hint = (rule: RuleId, text: string): unknown => hints.push({ rule, target: publicName(target), text });
     targetSeen.emitEach((rule) => [target, attacker, (text) => hint(rule, text)]);
   }
-  if (hints.length) (document.getElementById("ui-top") ?? document.body).append((shown = hintsTemplate({ hints })));
+  if (hints.length) document.body.append((shown = hintsTemplate({ hints })));
 }
 
 /** Once for a whole batch of changes, and not at all for a user with no target. */

@@ -2,14 +2,26 @@ import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { bowAndArrows, dagger, parry, pike, shockingTouch } from "../../fixtures/attacks.js";
 import { cleric, fighter, goblin, ogre, rogue, wizard } from "../../fixtures/creatures.js";
 import { characterClass, longsword, scimitar, sneakAttack } from "../../fixtures/items.js";
-import { ana, ben, dice, gm, NO_DIALOG, secondGM, table } from "../../support/table.js";
-import { attack, confirm, DIALOG, move, openHud, reasonsInDialog, rollFrom, setGrid, setStatus, suggested, wallAt } from "./attacking.js";
-
+import { ana, ben, dice, gm, NO_DIALOG, REAL, secondGM, table } from "../../support/table.js";
+import {
+  attack,
+  confirm,
+  DIALOG,
+  move,
+  openHud,
+  reasonsInDialog,
+  rollFrom,
+  setGrid,
+  setStatus,
+  suggested,
+  wallAt,
+} from "./attacking.js";
 
 const OPENING = "[data-card=opening]";
 const STRAY = "[data-card=stray]";
 const action = (name) => `.hr-card [data-hr-action=${name}]`;
-const offers = (seat) => seat.all(".hr-offer", seat.get(".hr-card:is(" + [OPENING, STRAY] + ")")).map((row) => seat.text(row));
+const offers = (seat) =>
+  seat.all(".hr-offer", seat.get(".hr-card:is(" + [OPENING, STRAY] + ")")).map((row) => seat.text(row));
 const count = (selector, seat = gm) => seat.all(selector).length;
 const nextTurn = () => gm.do(gm.game.combat.nextTurn());
 const rogueWith = (...items) => rogue({ items: [characterClass("Rogue", 5, "d8"), sneakAttack(), ...items] });
@@ -262,14 +274,36 @@ test("fumble-opening with initiative-slots: the record follows the creature, whi
   await attack(gm, foe, "Scimitar", [1]);
   await rollFrom(ana, action("reply"), [12]);
   await nextTurn();
+  await ana.do(ana.activity(pim, "Parry").use({}, { ...NO_DIALOG }));
   await nextTurn();
+  expect([ilsa, pim].map((who) => gm.api.turnRecord(who).reaction)).toEqual([false, false]);
   await fill(pim);
+  expect(gm.api.turnRecord(pim).reaction).toBe(true);
   expect([gm.game.combat.round, gm.api.turnRecord(ilsa).reaction]).toEqual([2, false]);
   await nextTurn();
   await nextTurn();
   expect({ ...gm.api.turnRecord(ilsa) }).toEqual({ attacks: 0, reaction: true });
   await attack(ana, ilsa, "Longsword", [1]);
   expect(count(OPENING)).toBe(2);
+});
+
+test.runIf(REAL).each([
+  ["dnd5e.monsters", "dnd5e.items"],
+  ["dnd5e.actors24", "dnd5e.equipment24"],
+])("fumble-opening and stray-shot read reach and range from %s and %s", async (monsters, items) => {
+  await table.rules({ "fumble-opening": "any-weapon", "stray-shot": true });
+  const gear = await Promise.all(["Glaive", "Javelin"].map((name) => table.compendium(items, name)));
+  ilsa = await table.place(fighter({ items: gear }), { owner: ana, at: [4, 5] });
+  foe = await table.place(await table.compendium(monsters, "Hill Giant"), { at: [6, 5] });
+  const wolf = await table.place(await table.compendium(monsters, "Wolf"), { at: [4, 3] });
+  await attack(ana, ilsa, "Glaive", [1]);
+  expect(offers(gm)).toEqual([expect.stringMatching(/^Hill Giant (Greatclub|Tree Club)$/)]);
+  await attack(gm, wolf, "Bite", [1]);
+  expect(offers(ana)).toEqual(["Ilsa Glaive"]);
+  await move(wolf, [13, 5]);
+  await ana.target(wolf);
+  await attack(ana, ilsa, "Javelin", [1], { attackMode: "thrown" });
+  expect(ana.text(STRAY)).toContain("The only creature within 30 feet.");
 });
 
 describe("stray-shot", () => {
