@@ -1,3 +1,4 @@
+import { preselect } from "../../dnd5e/d20-dialog";
 import { isCreature, type Creature } from "../../dnd5e/documents";
 import { rollDialogFields } from "../../dnd5e/gear";
 import { rollerOf, type ProcessConfig, type RollDialog } from "../../dnd5e/rolls";
@@ -35,6 +36,8 @@ function offerTools(dialog: RollDialog, element: HTMLElement): void {
     // The system takes the better of the two proficiencies whenever it builds the roll.
     config.tool = valueOf(select) || undefined;
     dialog.rebuild();
+    const has = (edge: "advantage" | "disadvantage"): boolean => !!(config[edge] || config.rolls[0]?.options?.[edge]);
+    preselect(element, Number(hasSynergy(config) || has("advantage")) - Number(has("disadvantage")));
   };
   rollDialogFields(element)?.append(bindActions(picker, { pick }));
 }

@@ -78,6 +78,16 @@ describe("food-and-water: water", () => {
     expect([drunk(ilsa), exhaustion(ilsa), gm.find(DRY_DAYS)]).toEqual([0, 2, null]);
   });
 
+  test("the GM's desk shows what each carries, calls the going dry and exempts", async () => {
+    const [ilsa, pim] = [await weary(ana, [rations(3), waterskin(1)]), await weary(ana)];
+    await gm.do(gm.api.openDesk());
+    expect(gm.text(`.hr-provisions [data-actor="${ilsa.uuid}"]`)).toBe("Ilsa 3 0.5");
+    await gm.fill('.hr-provisions [data-hr-action="dry"]', true);
+    await gm.fill(`.hr-provisions [data-actor="${pim.uuid}"] input`, true);
+    await wait(24);
+    expect([ilsa, pim].map(exhaustion)).toEqual([3, 2]);
+  });
+
   test("two waterskins last a day; one is not enough", async () => {
     const [ilsa, pim] = [await weary(ana, [waterskin(2)]), await weary(ana, [waterskin(1)])];
     await goDry();
