@@ -62,7 +62,7 @@ export function showInspiration(on: On): void {
   on(sheetBar, (actor, add) => {
     const { value, max } = countFor(actor);
     const label = t("inspiration.onSheet", { value, max });
-    if (playerOf(actor)) add({ id: "inspiration", icon: "fa-sun", label, run: openInspiration });
+    if (playerOf(actor)) add({ id: "inspiration", icon: "fa-star", label, run: openInspiration });
     if (declaredFlag.get(actor))
       add({ id: "inspired", icon: "fa-angles-up", label: t("inspiration.inspiredBy", { player: inspirerOf(actor) }) });
   });

@@ -5,7 +5,7 @@ import { Card } from "../../table/cards";
 const noticeCard = new Card<{ rule: RuleId; text: string }>({
   kind: "inspirationNotice",
   rule: ({ rule }) => rule,
-  icon: "fa-sun",
+  icon: "fa-star",
   template: "inspiration/notice",
   view: ({ text }) => ({ text }),
 });

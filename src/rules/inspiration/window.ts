@@ -42,7 +42,7 @@ function candidates(): Creature[] {
 export class InspirationWindow extends HouseWindow {
   static override DEFAULT_OPTIONS = {
     id: "house-rules-inspiration",
-    window: { title: stringKey("inspiration.name"), icon: "fa-solid fa-sun" },
+    window: { title: stringKey("inspiration.name"), icon: "fa-solid fa-star" },
     position: { width: 400 },
   };
 

@@ -73,7 +73,7 @@ const OUTCOMES = {
 const wishCard: Card<Wish> = new Card<Wish>({
   kind: "wish",
   rule: "inspiration",
-  icon: "fa-sun",
+  icon: "fa-star",
   template: "inspiration/wish",
   view: (wish) => ({
     ...wish,
