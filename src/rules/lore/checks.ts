@@ -33,5 +33,3 @@ export function requireHeld(sender: Sender, uuid: unknown): { item: Item5e; acto
   const item = requireOwner(sender, itemAt(uuid));
   return { item, actor: holderOf(item) ?? refuse("lore.notCarried") };
 }
-
-export const isLongRest = ({ type }: { type: string }): boolean => type === "long" || type === "full";

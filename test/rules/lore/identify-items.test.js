@@ -167,6 +167,7 @@ describe("identify-items", () => {
     const [, sword] = await holding();
     table.world.failWrite = ({ documentName }) => documentName === "Item";
     await expect(study(sword, 17)).rejects.toThrow();
+    await table.settle();
     table.world.failWrite = null;
     table.takeErrors();
     await study(sword, 17);

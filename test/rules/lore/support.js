@@ -3,11 +3,14 @@ import { dice, table } from "../../support/table.js";
 /** Starts something that leads to a d20 roll, and confirms the system's dialog as it stands. */
 export async function rolling(seat, start, ...faces) {
   dice(...faces);
-  const done = start();
+  const [done] = await Promise.all([start(), confirmRoll(seat)]);
+  return seat.do(done);
+}
+
+async function confirmRoll(seat) {
   await table.settle();
   const dialog = seat.get(".roll-configuration");
   await seat.click(seat.find("button[autofocus]", dialog) ?? '[data-action="normal"]', dialog);
-  return seat.do(done);
 }
 
 /** Clicks something that leads to a d20 roll. */

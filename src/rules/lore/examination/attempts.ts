@@ -8,9 +8,9 @@ import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { RollPurpose } from "../../../table/ask";
 import { Card } from "../../../table/cards";
-import { fighterOf } from "../../../table/fight";
 import { defineRequest, requireOwner } from "../../../table/requests";
 import { creatureOf, isWithin, tokenAt, tokenOf, type Piece } from "../../../table/space";
+import { currentTurn } from "../../../table/turn-record";
 import { askOnce, rollAsked } from "../checks";
 import { dcOf, entryFor, record, type Entry } from "./bestiary";
 import { options, SKILLS, skillsFor, type Skill } from "./options";
@@ -54,18 +54,13 @@ const recentTries = (actor: Creature): Try[] =>
 export const hasTried = (actor: Creature, target: Creature, action: Action): boolean =>
   recentTries(actor).some((one) => one.target === target.uuid && one.action === action);
 
-function turnOf(actor: Creature): string | undefined {
-  const combat = fighterOf(actor)?.parent;
-  return combat ? `${combat.round} ${combat.turn}` : undefined;
-}
-
 function costOf(actor: Creature, target: Creature, attempt: Attempt): string {
   const last = recentTries(actor).at(-1);
   const justAnalyzed =
     last?.action === "analyze" &&
     last.target === target.uuid &&
     last.time === game.time.worldTime &&
-    last.turn === turnOf(actor);
+    last.turn === currentTurn(actor);
   if (attempt.careful) return t("examination.cost.action");
   if (justAnalyzed) return t("examination.cost.free");
   return t(isRanger(actor) ? "examination.cost.bonus" : "examination.cost.action");
@@ -161,7 +156,7 @@ const check = new RollPurpose<Attempt>({
     const tried = triesFlag.get(actor);
     await triesFlag.set(actor, [
       ...recentTries(actor),
-      { target: target.uuid, action, time: game.time.worldTime, turn: turnOf(actor) },
+      { target: target.uuid, action, time: game.time.worldTime, turn: currentTurn(actor) },
     ]);
     const { entry, ...result } = await (action === "analyze" ? analysis : scrutiny)(
       actor,

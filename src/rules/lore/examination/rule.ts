@@ -1,12 +1,13 @@
 import type { Actor5e } from "../../../dnd5e/documents";
 import { showFailure } from "../../../foundry/notify";
-import { stringKey, t } from "../../../foundry/text";
+import { addTokenTool, type SceneControls } from "../../../foundry/scene-controls";
+import { t } from "../../../foundry/text";
+import { touches } from "../../../foundry/updates";
 import { openWindows, type HouseWindow } from "../../../foundry/window";
 import { defineRule, isOn } from "../../../rulebook/rule";
 import { beforeD20 } from "../../../table/d20";
 import { restSteps, type Rest } from "../../../table/rests";
 import { sheetBar } from "../../../table/sheet-bar";
-import { isLongRest } from "../checks";
 import { redrawResults, triesFlag } from "./attempts";
 import { bestiaryChanged } from "./bestiary";
 import { Examiner, openExaminer } from "./examiner";
@@ -19,22 +20,20 @@ declare module "../../../dnd5e/rolls" {
   }
 }
 
-type Controls = Record<string, { tools: Record<string, object> } | undefined>;
+/** The rules under which a rest moves the clock. */
+const TIMEKEEPERS = ["safe-long-rest", "camp-recovery", "food-and-water"] as const;
 
 const redraw = (windows: HouseWindow[]): void => windows.forEach((window) => void window.render());
 
 /** Where a long rest does not show on the clock, the table keeps no time, and the rest stands for the day. */
 function triesAfter({ actor, config }: Rest): unknown[] | undefined {
-  if (!isLongRest(config) || config.advanceTime) return undefined;
+  if (config.type !== "long" || config.advanceTime || TIMEKEEPERS.some(isOn)) return undefined;
   return triesFlag.get(actor)?.filter(({ time }) => game.time.worldTime - time >= config.duration * 60);
 }
 
-function addTool(controls: Controls): void {
-  const tools = controls.tokens?.tools ?? {};
-  tools.houseRulesBestiary = {
-    ...{ name: "houseRulesBestiary", title: stringKey("examination.bestiary"), icon: "fa-solid fa-dragon" },
-    ...{ order: Object.keys(tools).length, button: true, onChange: () => openBestiary().catch(showFailure) },
-  };
+function addTool(controls: SceneControls): void {
+  const run = (): unknown => openBestiary().catch(showFailure);
+  addTokenTool(controls, { name: "houseRulesBestiary", title: "examination.bestiary", icon: "fa-dragon", run });
 }
 
 export const examination = defineRule({
@@ -63,7 +62,7 @@ export const examination = defineRule({
     on(bestiaryChanged, () => redraw(openWindows(Bestiary)));
     for (const hook of ["targetToken", "updateWorldTime"]) on.hook(hook, () => redraw(openWindows(Examiner)));
     on.hook("updateActor", (_actor: Actor5e, changes: object) => {
-      if (!triesFlag.get(changes)) return;
+      if (!touches(changes, triesFlag.path)) return;
       redraw(openWindows(Examiner));
       redrawResults();
     });

@@ -7,12 +7,12 @@ import { showFailure } from "../../../foundry/notify";
 import { mark } from "../../../foundry/redraw";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
+import { touches } from "../../../foundry/updates";
 import { defineRule, type On } from "../../../rulebook/rule";
 import { cardDrawn } from "../../../table/cards";
 import { beforeD20 } from "../../../table/d20";
 import { itemSheetDrawn, restDialogDrawn } from "../../../table/interface";
-import { restSteps } from "../../../table/rests";
-import { isLongRest } from "../checks";
+import { isLongRest, restSteps } from "../../../table/rests";
 import { guardIdentification, initVeils, itemPrepared, veilWith } from "../veils";
 import { removeCurses, veilCurses } from "./curses";
 import { studiedFlag } from "./record";
@@ -74,7 +74,9 @@ export const identifyItems = defineRule({
       if (item) removeCurses(bodyOf(card), item);
     });
     on.hook("updateActor", (actor: Actor5e, changes: object) => {
-      const sheets = studiedFlag.get(changes) ? itemsOf(actor).flatMap((item: Item5e) => Object.values(item.apps)) : [];
+      const sheets = touches(changes, studiedFlag.path)
+        ? itemsOf(actor).flatMap((item: Item5e) => Object.values(item.apps))
+        : [];
       for (const sheet of sheets) void sheet.render();
     });
   },

@@ -88,16 +88,22 @@ function drawWitnesses(message: Message5e, casting: Casting): HTMLElement {
   return list;
 }
 
-export function drawCasting(message: Message5e, card: HTMLElement): void {
-  const casting = castingOf(message);
-  if (!casting) return;
-  if (game.user.isGM) {
-    if (!followsFlag.get(message)) bodyOf(card).append(drawWitnesses(message, casting));
-    return;
-  }
-  const degree = degreeFor(game.user, casting);
+function drawForPlayer(message: Message5e, card: HTMLElement, casting: Casting, degree: Degree): void {
   if (degree !== "slot" || casting.concealed) return mask(message, card, casting, degree);
   const text = [slotText(casting), casting.metamagic && t("identify-spells.with", { metamagic: casting.metamagic })];
   if (kindOf(message) === "usage")
     bodyOf(card).append(drawNotes([{ rule: "identify-spells", text: text.filter(Boolean).join(" ") }]));
+}
+
+/** Returns false where the name is not known, so that no later rule adds what it has to say about that spell. */
+export function drawCasting(message: Message5e, card: HTMLElement): boolean {
+  const casting = castingOf(message);
+  if (!casting) return true;
+  if (game.user.isGM) {
+    if (!followsFlag.get(message)) bodyOf(card).append(drawWitnesses(message, casting));
+    return true;
+  }
+  const degree = degreeFor(game.user, casting);
+  drawForPlayer(message, card, casting, degree);
+  return reaches(degree, "name");
 }

@@ -3,6 +3,7 @@ import { savesOf, type Save } from "../../../dnd5e/castings";
 import { creatureAt, isCreature, type Activity, type Item5e, type Message5e } from "../../../dnd5e/documents";
 import type { Spell } from "../../../dnd5e/spell-lists";
 import { Flag } from "../../../foundry/flags";
+import { recentMessages } from "../../../foundry/recent-messages";
 import { party } from "../../../table/desk";
 import { isConcealed, targetedTokens, tokenOf } from "../../../table/space";
 import { spellOn } from "../scrolls/reading";
@@ -26,9 +27,6 @@ export const castingFlag = new Flag<Casting>("casting");
 
 /** On a roll that was not made from a card: the id of the card that it is masked like. */
 export const followsFlag = new Flag<string>("follows");
-
-/** How far back in the chat a spell's last casting is looked for. */
-const RECENT_MESSAGES = 200;
 
 /** The spell in an item of one of the GM's creatures. */
 export function secretSpell(item: Item5e | undefined): Spell | undefined {
@@ -63,7 +61,7 @@ export function witness(
 }
 
 export const lastCasting = (item: Item5e): Message5e | undefined =>
-  game.messages.contents.slice(-RECENT_MESSAGES).findLast((message) => castingFlag.get(message)?.item === item.uuid);
+  recentMessages().findLast((message) => castingFlag.get(message)?.item === item.uuid);
 
 /** A roll goes by the card that it follows, and by its own copy once that card is deleted. */
 export const castingOf = (message: Message5e): Casting | undefined =>
