@@ -1,4 +1,5 @@
 // World collections and compendium packs.
+import { DOCUMENT_OWNERSHIP_LEVELS as LEVELS } from "./constants.mjs";
 import { Collection, deepClone, getProperty, mergeObject, setProperty } from "./utils.mjs";
 
 export class WorldCollection extends Collection {
@@ -123,7 +124,22 @@ export class CompendiumCollection extends Collection {
   }
 
   locked = true;
-  visible = true;
+
+  get visible() {
+    return this.testUserPermission(game.user, "OBSERVER");
+  }
+
+  /** The highest level that the pack gives to any role the user has. */
+  getUserLevel(user = game.user) {
+    const { ownership = { PLAYER: "OBSERVER", ASSISTANT: "OWNER" } } = this.metadata;
+    const given = Object.entries(ownership).filter(([role]) => user.hasRole(role));
+    return Math.max(LEVELS.NONE, ...given.map(([, level]) => LEVELS[level]));
+  }
+
+  testUserPermission(user, permission, { exact = false } = {}) {
+    const [level, wanted] = [user.isGM ? LEVELS.OWNER : this.getUserLevel(user), LEVELS[permission] ?? permission];
+    return exact ? level === wanted : level >= wanted;
+  }
 
   get collection() {
     return this.metadata.id;

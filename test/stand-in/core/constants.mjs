@@ -25,6 +25,7 @@ export const REGION_EVENTS = {
 };
 export const SORT_INTEGER_DENSITY = 100000;
 export const TEXT_ANCHOR_POINTS = numbered(["CENTER", "BOTTOM", "TOP", "LEFT", "RIGHT"]);
+export const TOKEN_DISPLAY_MODES = { NONE: 0, CONTROL: 10, OWNER_HOVER: 20, HOVER: 30, OWNER: 40, ALWAYS: 50 };
 export const TOKEN_DISPOSITIONS = numbered(["SECRET", "HOSTILE", "NEUTRAL", "FRIENDLY"], -2);
 export const TABLE_RESULT_TYPES = { TEXT: "text", DOCUMENT: "document" };
 export const TOKEN_SHAPES = numbered([

@@ -19,7 +19,7 @@ export class Players extends Panel {
         .filter((user) => user.active === active)
         .map(({ id, name, color, isGM, isSelf, character }) => {
           const role = isGM ? "GM" : character?.name;
-          return { id, color, isGM, isSelf, name: role ? `${name} [${role}]` : name };
+          return { id, color: String(color), isGM, isSelf, name: role ? `${name} [${role}]` : name };
         });
     return { lists: { inactive: rows(false), active: rows(true) } };
   }

@@ -9,7 +9,13 @@ const CORE_TEMPLATES = {
     {{#if flavor}}<div class="dice-flavor">{{flavor}}</div>{{/if}}
     <div class="dice-result"><div class="dice-formula">{{formula}}</div>{{{tooltip}}}<h4 class="dice-total">{{total}}</h4></div>
   </div>`,
-  "templates/dice/tooltip.hbs": `<div class="dice-tooltip">{{#each parts}}<section>{{formula}}: {{total}}</section>{{/each}}</div>`,
+  "templates/dice/tooltip.hbs": `<div class="dice-tooltip"><div class="wrapper">{{#each parts}}<section class="tooltip-part"><div class="dice">
+    <header class="part-header flexrow">
+      <span class="part-formula">{{formula}}</span>{{#if flavor}}<span class="part-flavor">{{flavor}}</span>{{/if}}
+      <span class="part-total">{{total}}</span>
+    </header>
+    <ol class="dice-rolls">{{#each rolls}}<li class="roll {{classes}}">{{result}}</li>{{/each}}</ol>
+  </div></section>{{/each}}</div></div>`,
   "templates/generic/form-footer.hbs": `<footer class="form-footer">{{#each buttons}}
     <button type="{{ifThen type type 'submit'}}" class="{{cssClass}}" {{#if name}}name="{{name}}"{{/if}}
       {{#if action}}data-action="{{action}}"{{/if}} {{disabled disabled}}>{{#if icon}}<i class="{{icon}}" inert></i> {{/if}}{{localize label}}</button>
