@@ -2,6 +2,7 @@
 import { ORIGIN_PATH, activityData, rollMessage } from "../chat/roll-data.mjs";
 import { activation, count, fields, flag, formula, list, number, object, range, text } from "../data/fields.mjs";
 import { announce, merge } from "../helpers.mjs";
+import { refund } from "./consume.mjs";
 import { use } from "./use.mjs";
 
 /** Message configuration that files a roll under a card. */
@@ -87,6 +88,11 @@ export class Activity extends foundry.abstract.DataModel {
 
   async use(usage = {}, dialog = {}, message = {}) {
     return use(this, usage, dialog, message);
+  }
+
+  /** Gives back what a card says was spent. */
+  async refund(deltas) {
+    await refund(this.actor, deltas);
   }
 
   /** The roll that follows a use by itself. Nobody awaits it. */

@@ -1,6 +1,8 @@
 // What using an activity spends. Each `spend…` adds to the updates, or returns why it cannot.
 import { permitted } from "../helpers.mjs";
 
+const { flattenObject, getProperty, isEmpty } = foundry.utils;
+
 function spendUses({ item: own, actor }, { type, target, value }, updates) {
   const item = actor.items.get(target) ?? own;
   const { uses, quantity } = item.system;
@@ -54,6 +56,36 @@ function spendAll(activity, { consume, cause, spell }, updates) {
   return problems.flat().filter(Boolean);
 }
 
+/** What the updates will change, for the card to keep. */
+function deltasOf(actor, updates) {
+  const differences = (document, changes) =>
+    Object.entries(flattenObject(changes))
+      .map(([keyPath, value]) => ({ keyPath, delta: value - getProperty(document, keyPath) }))
+      .filter(({ delta }) => delta);
+  return {
+    actor: differences(actor, updates.actor),
+    deleted: updates.delete.map((id) => actor.items.get(id).toObject()),
+    item: Object.fromEntries(
+      updates.item.map(({ _id, ...changes }) => [_id, differences(actor.items.get(_id), changes)]),
+    ),
+  };
+}
+
+async function store(actor, updates) {
+  if (!isEmpty(updates.actor)) await actor.update(updates.actor);
+  await actor.createEmbeddedDocuments("Item", updates.create, { keepId: true });
+  await actor.deleteEmbeddedDocuments("Item", updates.delete);
+  await actor.updateEmbeddedDocuments("Item", updates.item);
+}
+
+export function refund(actor, deltas) {
+  const undo = (document, changes) =>
+    Object.fromEntries(changes.map(({ keyPath, delta }) => [keyPath, getProperty(document, keyPath) - delta]));
+  const kept = Object.entries(deltas.item).filter(([id]) => actor.items.has(id));
+  const item = kept.map(([_id, changes]) => ({ _id, ...undo(actor.items.get(_id), changes) }));
+  return store(actor, { actor: undo(actor, deltas.actor), create: deltas.deleted, delete: [], item });
+}
+
 export async function consume(activity, config, message) {
   const { actor } = activity;
   if (!permitted("preActivityConsumption", activity, config, message)) return false;
@@ -62,15 +94,9 @@ export async function consume(activity, config, message) {
   for (const problem of problems) ui.notifications.error(problem);
   if (problems.length || !permitted("activityConsumption", activity, config, message, updates)) return false;
 
-  const deleted = updates.delete.map((id) => actor.items.get(id)?.toObject()).filter(Boolean);
-  if (!foundry.utils.isEmpty(updates.actor)) await actor.update(updates.actor);
-  if (deleted.length)
-    await actor.deleteEmbeddedDocuments(
-      "Item",
-      deleted.map(({ _id }) => _id),
-    );
-  if (updates.item.length) await actor.updateEmbeddedDocuments("Item", updates.item);
-  if (deleted.length) message.data.system.deltas = { deleted };
+  const deltas = deltasOf(actor, updates);
+  await store(actor, updates);
+  if (!Object.values(deltas).every(isEmpty)) message.data.system.deltas = deltas;
   if (config.cause) message.data.system.cause = config.cause.activity;
   return permitted("postActivityConsumption", activity, config, message, updates) && updates;
 }

@@ -102,7 +102,10 @@ class SaveActivity extends Activity {
 /** Casts a spell through a copy of it that the actor keeps. */
 class CastActivity extends Activity {
   static defineSchema() {
-    return { ...super.defineSchema(), spell: object({ uuid: text(), level: number(null), properties: texts() }) };
+    return {
+      ...super.defineSchema(),
+      spell: object({ uuid: text(), level: number(null), properties: texts(), spellbook: flag(true) }),
+    };
   }
 
   get cachedSpell() {

@@ -27,6 +27,9 @@ const ICONS = {
 
 const TAB_OF = { class: "features", feat: "features", race: "features", spell: "spells" };
 
+/** The copy of a spell that an item casts is listed only if that item's activity asks for it. */
+const isListed = (item) => !item.getFlag("dnd5e", "cachedFor") || item.system.linkedActivity?.spell.spellbook;
+
 function itemRow({ id, name, type, system, labels, container }) {
   const notes = [
     CONFIG.DND5E.spellLevels[type === "spell" && system.level],
@@ -112,9 +115,7 @@ export class BaseActorSheet extends PrimarySheet(foundry.applications.sheets.Act
   }
 
   #itemsOn(tab) {
-    const items = this.actor.items.filter(
-      (item) => (TAB_OF[item.type] ?? "inventory") === tab && !item.system.linkedActivity,
-    );
+    const items = this.actor.items.filter((item) => (TAB_OF[item.type] ?? "inventory") === tab && isListed(item));
     return { items: items.map(itemRow) };
   }
 
