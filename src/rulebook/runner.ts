@@ -1,5 +1,6 @@
 // Keeps the rules that run on this client in step with the configuration.
 import { Queue } from "../foundry/queue";
+import { sourceOfHook } from "../dnd5e/hook-sources";
 import { listen, type Listener } from "../foundry/hooks";
 import { notify, reasonOf } from "../foundry/notify";
 import { redrawInterface } from "../foundry/redraw";
@@ -42,6 +43,8 @@ function createOn(id: RuleId, { needs, stops }: Started): On {
   };
   return Object.assign(on, {
     hook<Args extends unknown[]>(name: string, listener: Listener<Args>): void {
+      const source = sourceOfHook(name);
+      if (source) needs.add(source);
       stops.push(listen(name, (...args: Args) => attempt(id, () => listener(...args))));
     },
     stop: (undo: () => void): void => void stops.push(undo),

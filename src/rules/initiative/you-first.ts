@@ -10,6 +10,7 @@ import { defineRule, isOn } from "../../rulebook/rule";
 import { announce } from "../../table/announcement";
 import { trackerDrawn } from "../../table/interface";
 import { defineRequest, requireOwner } from "../../table/requests";
+import { attacksMade, isOwnTurn, keepTurnRecord } from "../../table/turn-record";
 import { addressOf, fighterAt, fightOf, type Address } from "./address";
 import { boardOf, holderOf } from "./slots/board";
 import { giveBack } from "./slots/moves";
@@ -18,7 +19,8 @@ const rowTemplate = template("initiative/you-first");
 
 /** With slots, a character whose own slot someone else has used has nothing left to move. */
 function isTooLate(combat: Fight, combatant: Fighter): boolean {
-  if (combat.round > 1) return true;
+  const { actor } = combatant;
+  if (combat.round > 1 || (actor && isOwnTurn(actor) && attacksMade(actor))) return true;
   if (!isOn("initiative-slots")) return combat.started && combat.turns.indexOf(combatant) < (combat.turn ?? 0);
   const board = boardOf(combat);
   const settled = holderOf(board) === combatant ? board.progress.seats.slice(0, -1) : board.progress.seats;
@@ -74,6 +76,7 @@ export async function letAllyGoFirst(combatant: Fighter, ally: Fighter): Promise
 export const youFirst = defineRule({
   id: "you-first",
   start(on) {
+    keepTurnRecord(on);
     on(trackerDrawn, ({ viewed: combat }, tracker) => {
       if (!combat || combat.round > 1) return;
       for (const { id, label } of trackerParts(tracker).rows) {

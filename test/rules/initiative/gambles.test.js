@@ -44,6 +44,13 @@ describe("you-first", () => {
     expect(combatant("Pim").initiative).toBe(18);
   });
 
+  test("it is too late once they have attacked", async () => {
+    await fightOf({ Pim: 18, Ilsa: 12 });
+    dice(10);
+    await ana.do(ana.activity(combatant("Pim"), "Scimitar").rollAttack({}, { ...NO_DIALOG }));
+    await expect(drop("Pim", "Ilsa")).rejects.toThrow("before acting");
+  });
+
   test("it is not offered after acting, or in round 2", async () => {
     await fightOf({ Pim: 18, Ilsa: 12 });
     for (const round of [1, 2]) {

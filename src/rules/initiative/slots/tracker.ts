@@ -63,9 +63,11 @@ function drawRow(board: Board, combatant: Fighter, acted: boolean): HTMLElement 
 export function showSlots(combat: Fight | null, tracker: HTMLElement): void {
   if (!combat?.combatants.size) return;
   const board = boardOf(combat);
-  const { list, rows } = trackerParts(tracker);
+  const { list, rows, title } = trackerParts(tracker);
   const seats = board.open ? board.coming.seats : board.progress.seats.slice(0, -1);
   const acted = new Set(seats.map(({ combatant }) => combatant));
+  // Until its first slot is filled, Foundry has not begun the round.
+  if (title && board.open) title.textContent = t("initiative-slots.round", { round: board.coming.number });
   list?.before(mark(drawPanel(combat, board)));
   for (const { id, label } of rows) {
     const combatant = combat.combatants.get(id);
