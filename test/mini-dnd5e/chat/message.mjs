@@ -55,8 +55,9 @@ export class ChatMessage5e extends ChatMessage {
     return element;
   }
 
+  /** 6 draws a card again whenever a roll that follows from it comes, changes or goes. */
   #redrawParent() {
-    if (isSummarised(this)) ui.chat.updateMessage(this.getOriginatingMessage());
+    if (SIX && this.system.origin) ui.chat.updateMessage(this.system.origin);
   }
 
   _onCreate(...args) {

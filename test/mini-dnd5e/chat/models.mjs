@@ -38,6 +38,18 @@ class UsageOfSix extends model(() => ({
   }
 }
 
+class SaveOfSix extends model(() => ({
+  origin: link(),
+  ability: text(),
+  outcome: optional(),
+  resisted: flag(),
+  type: text("ability"),
+})) {
+  static validateJoint({ ability, type }) {
+    if (!ability && type !== "death") throw new Error("Only a death save has no ability.");
+  }
+}
+
 const damageModel = () => model(() => ({ origin: link(), ...fromItem(), onSave: optional() }));
 
 export const MESSAGE_MODELS = {
@@ -56,13 +68,7 @@ export const MESSAGE_MODELS = {
     damage: damageModel(),
     healing: damageModel(),
     hitDie: model(() => ({ origin: link() })),
-    save: model(() => ({
-      origin: link(),
-      ability: text(),
-      outcome: optional(),
-      resisted: flag(),
-      type: text("ability"),
-    })),
+    save: SaveOfSix,
   }),
 };
 
