@@ -5,9 +5,6 @@ import { Flag, update } from "../foundry/flags";
 import type { Changes } from "../foundry/module";
 import { refuse } from "../foundry/notify";
 import { Moment } from "../rulebook/moment";
-import { isOn, ruleName } from "../rulebook/rule";
-import type { RuleId } from "../rulebook/sets";
-import { defineRequest, inTurn, type RequestSpec } from "./requests";
 
 export type Player = User.Implementation;
 
@@ -79,18 +76,6 @@ export async function spendPoint<Result>(player: Player, work: () => Promise<Res
   }
   await showPoints(player);
   return result;
-}
-
-/** A request that a player's own client serves while no GM is online. It may then write only what they own. */
-export function defineOwnRequest<Data, Result = void>(
-  spec: RequestSpec<Data, Result> & { rule: RuleId },
-): (data: Data) => Promise<Result> {
-  const ask = defineRequest(spec);
-  return async (data) => {
-    if (game.users.activeGM) return ask(data);
-    if (!isOn(spec.rule)) refuse("request.ruleOff", { rule: ruleName(spec.rule) });
-    return inTurn(() => spec.run(data, game.user));
-  };
 }
 
 declare module "../dnd5e/rolls" {

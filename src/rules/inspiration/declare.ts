@@ -11,19 +11,11 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import type { On } from "../../rulebook/rule";
 import { beforeD20, d20Confirmed } from "../../table/d20";
-import {
-  defineOwnRequest,
-  groupChange,
-  isGroupInspired,
-  playerOf,
-  pointsOf,
-  setPoints,
-  spendPoint,
-} from "../../table/inspiration";
+import { groupChange, isGroupInspired, playerOf, pointsOf, setPoints, spendPoint } from "../../table/inspiration";
 import { rollDialogDrawn } from "../../table/interface";
 import { addNote } from "../../table/notes";
-import { requireGM } from "../../table/requests";
-import { announce } from "./notice";
+import { defineRequest, requireGM } from "../../table/requests";
+import { tell } from "./notice";
 import { mostPoints, payerFor, requireRoom, requireVariant } from "./points";
 
 interface Declared {
@@ -47,7 +39,7 @@ export const shownName = (actor: Creature): string =>
 export const inspirerOf = (actor: Creature): string =>
   game.users.get(declaredFlag.get(actor)?.player ?? "")?.name ?? "";
 
-export const requestDeclaration = defineOwnRequest<{
+export const requestDeclaration = defineRequest<{
   player: string | null;
   actor: string;
   group?: string;
@@ -55,6 +47,7 @@ export const requestDeclaration = defineOwnRequest<{
 }>({
   name: "declareInspiration",
   rule: "inspiration",
+  worksWithoutGM: true,
   async run({ player, actor: uuid, group, quiet }, sender) {
     requireVariant("player");
     const payer = payerFor(sender, player);
@@ -63,7 +56,7 @@ export const requestDeclaration = defineOwnRequest<{
     if (!actor.isOwner) refuse("request.noGM");
     if (declaredFlag.get(actor)) refuse("inspiration.declaredAlready", { name: shownName(actor) });
     await spendPoint(payer, () => declaredFlag.set(actor, { player, group }), group);
-    if (!quiet) await announce(t("inspiration.declared", { player: payer.name, name: shownName(actor) }));
+    if (!quiet) await tell(t("inspiration.declared", { player: payer.name, name: shownName(actor) }));
   },
 });
 
@@ -74,9 +67,10 @@ export async function undeclare(actor: Creature): Promise<void> {
   if (player) await setPoints(player, Math.min(pointsOf(player) + 1, mostPoints()));
 }
 
-export const requestUndeclaring = defineOwnRequest<{ actor: string }>({
+export const requestUndeclaring = defineRequest<{ actor: string }>({
   name: "undeclareInspiration",
   rule: "inspiration",
+  worksWithoutGM: true,
   async run({ actor: uuid }, sender) {
     const actor = creatureAt(uuid);
     const declared = declaredFlag.get(actor);

@@ -10,25 +10,26 @@ import { t } from "../../foundry/text";
 import type { On } from "../../rulebook/rule";
 import { d20KindOf } from "../../table/d20";
 import { hasPledge, honourPledges, mayPledge, passPledgedSave, pledgeDeathSave } from "../../table/death-saves";
-import { defineOwnRequest, pointsOf, spendPoint } from "../../table/inspiration";
+import { pointsOf, spendPoint } from "../../table/inspiration";
 import { rollDialogDrawn } from "../../table/interface";
-import { requireOwner } from "../../table/requests";
+import { defineRequest, requireOwner } from "../../table/requests";
 import { sheetBar } from "../../table/sheet-bar";
-import { announce } from "./notice";
+import { tell } from "./notice";
 import { payerOf, requireVariant } from "./points";
 
 const spendTemplate = template("inspiration/spend");
 
-export const requestPledge = defineOwnRequest<{ actor: string }>({
+export const requestPledge = defineRequest<{ actor: string }>({
   name: "pledgeInspiration",
   rule: "inspiration",
+  worksWithoutGM: true,
   async run({ actor: uuid }, sender) {
     requireVariant("pool");
     const actor = requireOwner(sender, creatureAt(uuid));
     const payer = payerOf(actor, sender) ?? refuse("inspiration.noPlayer");
     if (!mayPledge(actor)) refuse("inspiration.noSaveToPass", { name: actor.name });
     await spendPoint(payer, () => pledgeDeathSave(actor));
-    await announce(t("inspiration.pledged", { player: payer.name, name: actor.name }));
+    await tell(t("inspiration.pledged", { player: payer.name, name: actor.name }));
   },
 });
 

@@ -5,7 +5,7 @@ import { t } from "../../foundry/text";
 import { running } from "../../rulebook/rule";
 import { playerOf, players, pointsOf, setPoints, spendPoint, type Player } from "../../table/inspiration";
 import { defineRequest, requireGM, type Sender } from "../../table/requests";
-import { announce } from "./notice";
+import { tell } from "./notice";
 
 const POOL_SIZE = 3;
 const SESSION_POINTS = 1;
@@ -65,7 +65,7 @@ export const requestAward = defineRequest<{ player: string | null }>({
     requireGM(sender);
     const player = playerWith(id);
     await addPoint(player);
-    await announce(t("inspiration.awarded", { player: player.name }));
+    await tell(t("inspiration.awarded", { player: player.name }));
   },
 });
 
@@ -76,7 +76,7 @@ export const requestSession = defineRequest<null>({
     requireGM(sender);
     requireVariant("pool");
     for (const player of players()) await setPoints(player, SESSION_POINTS);
-    await announce(t("inspiration.sessionStarted"));
+    await tell(t("inspiration.sessionStarted"));
   },
 });
 
@@ -89,6 +89,6 @@ export const requestGift = defineRequest<{ from: string | null; to: string | nul
     if (giver === receiver) refuse("inspiration.notYourself");
     requireRoom(receiver);
     await spendPoint(giver, () => addPoint(receiver));
-    await announce(t("inspiration.gave", { giver: giver.name, player: receiver.name }));
+    await tell(t("inspiration.gave", { giver: giver.name, player: receiver.name }));
   },
 });

@@ -9,10 +9,10 @@ import { HouseWindow, openWindows } from "../../foundry/window";
 import { defineRule, isOn } from "../../rulebook/rule";
 import { buy, canAfford, describePrice, describePurse, requireCoin } from "../../table/buying";
 import type { Price } from "../../table/coin";
-import { defineOwnRequest, MARK_PATH, playerOf, pointsOf, spendPoint, type Player } from "../../table/inspiration";
-import { requireOwner } from "../../table/requests";
+import { MARK_PATH, playerOf, pointsOf, spendPoint, type Player } from "../../table/inspiration";
+import { defineRequest, requireOwner } from "../../table/requests";
 import { sheetBar } from "../../table/sheet-bar";
-import { announce } from "./notice";
+import { tell } from "./notice";
 
 const MOST_SHOWN = 30;
 
@@ -42,9 +42,10 @@ async function spendInspiration(actor: Creature, work: () => Promise<void>): Pro
   });
 }
 
-export const requestPurchase = defineOwnRequest<{ actor: string; item: string }>({
+export const requestPurchase = defineRequest<{ actor: string; item: string }>({
   name: "rememberPurchase",
   rule: "remembered-purchase",
+  worksWithoutGM: true,
   async run({ actor: uuid, item: itemUuid }, sender) {
     const actor = requireOwner(sender, creatureAt(uuid));
     if (!sender.isGM && (bankOf(actor) ?? sender) !== sender) refuse("request.notYours");
@@ -58,7 +59,7 @@ export const requestPurchase = defineOwnRequest<{ actor: string; item: string }>
     requireCoin(actor, price);
     await spendInspiration(actor, () => buy(actor, price, wares));
     const text = t("remembered-purchase.bought", { name: actor.name, item: item.name, price: describePrice(price) });
-    await announce(text, "remembered-purchase");
+    await tell(text, "remembered-purchase");
   },
 });
 

@@ -11,17 +11,9 @@ import { t } from "../../foundry/text";
 import { running, type On } from "../../rulebook/rule";
 import { cardDrawn } from "../../table/cards";
 import { beforeD20, d20Rerolled } from "../../table/d20";
-import {
-  defineOwnRequest,
-  isGroupInspired,
-  pointsFlag,
-  pointsOf,
-  rerollOffered,
-  spendPoint,
-  type Player,
-} from "../../table/inspiration";
+import { isGroupInspired, pointsFlag, pointsOf, rerollOffered, spendPoint, type Player } from "../../table/inspiration";
 import { drawNotes, notesFlag } from "../../table/notes";
-import { requireOwner, type Sender } from "../../table/requests";
+import { defineRequest, requireOwner, type Sender } from "../../table/requests";
 import { payerOf, requirePoint, requireVariant } from "./points";
 
 /** Older cards go without the button, so that the chat is not full of them. */
@@ -60,9 +52,10 @@ function requireRerollable(message: Message5e, user: Sender): Player {
 }
 
 // The dice fall on the roller's client, and the point and the new card are then written together.
-const requestReroll = defineOwnRequest<{ message: string | null; roll: string }, string | null | undefined>({
+const requestReroll = defineRequest<{ message: string | null; roll: string }, string | null | undefined>({
   name: "rerollWithInspiration",
   rule: "inspiration",
+  worksWithoutGM: true,
   async run({ message: id, roll }, sender) {
     const old = game.messages.get(id ?? "") ?? refuse("request.gone");
     const payer = requireRerollable(old, sender);

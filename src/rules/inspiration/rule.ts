@@ -3,6 +3,7 @@ import { Flag } from "../../foundry/flags";
 import { logError } from "../../foundry/notify";
 import { defineRule } from "../../rulebook/rule";
 import { pendingSwitches } from "../../rulebook/runner";
+import { keepAnswersInStep } from "../../table/ask";
 import { withdrawPledge } from "../../table/death-saves";
 import { playerOf, pointsOf, setPoints } from "../../table/inspiration";
 import { inTurn } from "../../table/requests";
@@ -37,6 +38,7 @@ export const inspiration = defineRule({
     showInspiration(on);
     if (isPool()) {
       offerRerolls(on);
+      keepAnswersInStep(on);
       offerPledges(on);
     } else offerDeclarations(on);
 

@@ -1,6 +1,7 @@
 // What waits for the GM's yes: a point for another player, or a favour bought with one's own. Until then it costs nothing.
 import type { Message5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
+import { recentMessages } from "../../foundry/recent-messages";
 import { t } from "../../foundry/text";
 import { Card } from "../../table/cards";
 import { spendPoint } from "../../table/inspiration";
@@ -17,7 +18,6 @@ interface Wish {
 }
 
 const MAX_LENGTH = 500;
-const RECENT_MESSAGES = 500;
 
 export const requestWish = defineRequest<Pick<Wish, "nominee" | "text">>({
   name: "wishForInspiration",
@@ -90,7 +90,7 @@ const wishCard: Card<Wish> = new Card<Wish>({
 export const isWish = (message: Message5e): boolean => !!wishCard.read(message);
 
 export function waitingWishes(): (Wish & { id: string | null })[] {
-  return game.messages.contents.slice(-RECENT_MESSAGES).flatMap((message) => {
+  return recentMessages().flatMap((message) => {
     const wish = wishCard.readTrusted(message);
     return wish && !wish.outcome ? { ...wish, id: message.id } : [];
   });

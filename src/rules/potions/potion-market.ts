@@ -7,6 +7,7 @@ import { WorldSetting } from "../../foundry/settings";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
+import { announce } from "../../table/announcement";
 import { buy, describePrice, describePurse, requireCoin } from "../../table/buying";
 import { Card } from "../../table/cards";
 import type { Price } from "../../table/coin";
@@ -85,7 +86,7 @@ const requestSale = defineRequest<{ market: string; actor: string; grade: number
       throw error;
     });
     const text = t("potion-market.bought", { name: actor.name, potion: name, price: describePrice(price) });
-    await receiptCard.post({ text }, { summary: text, whisper: ownerIds(actor) }).catch(logError);
+    await announce("potion-market", text, { whisper: ownerIds(actor) }).catch(logError);
   },
 });
 
@@ -123,14 +124,6 @@ const marketCard: Card<{ id: string }> = new Card({
     buy: (button) =>
       requestSale({ market: id, actor: dataOf(button, "buyer"), grade: Number(dataOf(button, "grade")) }),
   }),
-});
-
-const receiptCard = new Card<{ text: string }>({
-  kind: "receipt",
-  rule: "potion-market",
-  icon: "fa-coins",
-  template: "potions/receipt",
-  view: (data) => data,
 });
 
 export const potionMarket = defineRule({

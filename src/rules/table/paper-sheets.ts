@@ -6,7 +6,7 @@ import { refuse } from "../../foundry/notify";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { defineRule, ruleName } from "../../rulebook/rule";
-import { Card } from "../../table/cards";
+import { announce } from "../../table/announcement";
 import { beforeD20 } from "../../table/d20";
 import { deskCells, deskSections } from "../../table/desk";
 import { players } from "../../table/inspiration";
@@ -29,14 +29,6 @@ const deskTemplate = template("table/paper-desk");
 /** What the GM has typed so far, as the desk is drawn again whenever anything changes. */
 let draft: Record<string, string> = {};
 
-const copyCard = new Card<{ text: string }>({
-  kind: "paperCopy",
-  rule: "paper-sheets",
-  icon: "fa-file-lines",
-  template: "table/paper-copy",
-  view: (data) => data,
-});
-
 /** Just enough of a character for a token, a place in the party and a turn in a fight. */
 export async function addPaperCharacter({ name, player: id, hp, ac }: PaperCharacter): Promise<unknown> {
   requireGM(game.user);
@@ -57,7 +49,7 @@ export async function addPaperCharacter({ name, player: id, hp, ac }: PaperChara
 function askForCopy(actor: Creature | undefined): Promise<unknown> {
   if (!actor) refuse("request.gone");
   const text = t("paper-sheets.copyAsked", { name: actor.name });
-  return copyCard.post({ text }, { summary: text, whisper: ownerIds(actor) });
+  return announce("paper-sheets", text, { whisper: ownerIds(actor) });
 }
 
 function drawDesk(): HTMLElement {

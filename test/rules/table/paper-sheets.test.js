@@ -36,8 +36,18 @@ describe("paper-sheets", () => {
     await ben.join();
     await addWren();
     await gm.click('[data-hr-action="askForCopy"]');
-    expect(ana.text('[data-card="paperCopy"]')).toContain("your copy of <b>Wren</b>’s sheet");
-    expect(ben.find('[data-card="paperCopy"]')).toBeNull();
+    expect(ana.text('[data-card="announcement"]')).toContain("your copy of <b>Wren</b>’s sheet");
+    expect(ben.find('[data-card="announcement"]')).toBeNull();
+  });
+
+  test("the GM types the total that a paper character rolled, which no player can", async () => {
+    await table.rules("deaths-door");
+    const wren = await addWren();
+    await gm.do(wren.applyDamage([{ value: 25, type: "slashing" }]));
+    expect(ana.find('[data-card="question"] input')).toBeNull();
+    await gm.fill("[data-question] input", "25");
+    await gm.click('[data-hr-action="typeQuestion"]');
+    expect(wren.statuses.has("hrDeathsDoor")).toBe(true);
   });
 
   test("a roll from the empty sheet says so, until the GM takes the mark off", async () => {

@@ -61,6 +61,16 @@ describe("physical-dice", () => {
       expect((await typed(damage({}), [3, 6, 6, 4])).total).toBe(19 + 4);
     });
 
+    test("a roll that a rule asks for is typed in", async () => {
+      await table.rules("deaths-door");
+      await gm.do(hero.update({ "system.attributes.hp.value": 5 }));
+      await gm.do(hero.applyDamage([{ value: 17, type: "slashing" }]));
+      await ana.click('[data-card="question"] [data-hr-action="roll"]');
+      await ana.click('.roll-configuration [data-action="normal"]');
+      await typed([], [15]);
+      expect(hero.statuses.has("hrDeathsDoor")).toBe(true);
+    });
+
     test("a reroll with inspiration is typed in too, while the GM's dice stay digital", async () => {
       await table.rules({ inspiration: "pool" });
       await gm.do(gm.api.startSession());
