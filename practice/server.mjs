@@ -88,7 +88,10 @@ function createSite(systemPath) {
   const generated = {
     "/setup.json": () => JSON.stringify({ system, modules, about, props: props() }),
     "/packages.css": () =>
-      [...imports("system", systemStyles), ...imports("modules", modules.flatMap(stylesOf))].join("\n"),
+      [
+        ...imports("system", about.styled ? systemStyles : ["practice/styles/bare-system.css"]),
+        ...imports("modules", modules.flatMap(stylesOf)),
+      ].join("\n"),
   };
 
   function readPack(path) {

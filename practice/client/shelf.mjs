@@ -2,41 +2,51 @@
 import { ApplicationV2 } from "../../test/stand-in/core/application.mjs";
 import { element } from "./dom.mjs";
 
-class ActorList extends ApplicationV2 {
-  static DEFAULT_OPTIONS = {
-    id: "actor-list",
-    position: { width: 240, top: 52, left: 60 },
-    window: { title: "Actors", icon: "fa-solid fa-users" },
-  };
+const mayRead = (document) => document.testUserPermission(game.user, "LIMITED");
 
+/** A window of the elements that its `draw` option returns. */
+class ShelfWindow extends ApplicationV2 {
   async _renderHTML() {
-    const open = (actor) => this.close().then(() => actor.sheet.render({ force: true }));
-    return game.actors
-      .filter((actor) => actor.testUserPermission(game.user, "LIMITED"))
-      .map((actor) =>
-        element(
-          "button",
-          { type: "button", onclick: () => open(actor) },
-          element("img", { src: actor.img, alt: "" }),
-          actor.name,
-        ),
-      );
+    return this.options.draw();
   }
 
-  _replaceHTML(buttons, content) {
-    content.replaceChildren(...buttons);
+  _replaceHTML(elements, content) {
+    content.replaceChildren(...elements);
   }
 }
 
+const actors = new ShelfWindow({
+  id: "actor-list",
+  position: { width: 240, top: 52, left: 52 },
+  window: { title: "Actors", icon: "fa-solid fa-users" },
+  draw: () =>
+    game.actors.filter(mayRead).map((actor) => {
+      const onclick = () => actors.close().then(() => actor.sheet.render({ force: true }));
+      return element("button", { type: "button", onclick }, element("img", { src: actor.img, alt: "" }), actor.name);
+    }),
+});
+
+const journal = new ShelfWindow({
+  id: "journal-reader",
+  position: { width: 620 },
+  window: { title: "Journal", icon: "fa-solid fa-book", resizable: true },
+  draw() {
+    const pages = game.journal.filter(mayRead).flatMap((entry) => entry.pages.contents);
+    if (!pages.length) return [element("p", { className: "hint" }, "Nothing has been written yet.")];
+    return pages.flatMap(({ name, text }) => [element("h2", {}, name), element("div", { innerHTML: text.content })]);
+  },
+});
+
+const WINDOWS = {
+  actors: () => actors,
+  journal: () => journal,
+  scene: () => canvas.scene.sheet,
+  settings: () => foundry.applications.instances.get("settings-config") ?? game.settings.sheet,
+};
+
 export function installShelf() {
-  const actors = new ActorList();
-  const windows = {
-    actors: () => actors,
-    scene: () => canvas.scene.sheet,
-    settings: () => foundry.applications.instances.get("settings-config") ?? game.settings.sheet,
-  };
   for (const button of document.querySelectorAll("#shelf [data-open]")) {
     button.hidden = button.dataset.open === "scene" && !game.user.isGM;
-    button.onclick = () => windows[button.dataset.open]().render({ force: true });
+    button.onclick = () => WINDOWS[button.dataset.open]().render({ force: true });
   }
 }

@@ -1,7 +1,7 @@
 // Who can sit at the table, and the world before anything is put in it.
 
 export const USERS = {
-  gm: { name: "Gamemaster", role: 4, color: "#e0a63c" },
+  gm: { name: "Gamemaster", role: 4, color: "#e0a63c", avatar: "practice/art/d20.svg" },
   ana: { name: "Ana", role: 1, color: "#e5604d", plays: "Ilsa" },
   ben: { name: "Ben", role: 1, color: "#4fb477", plays: "Pim" },
   cleo: { name: "Cleo", role: 1, color: "#4da3e5", plays: "Oren" },
