@@ -8,6 +8,7 @@ import { Flag } from "../foundry/flags";
 import { gmIds, ownerIds } from "../foundry/messages";
 import type { Changes } from "../foundry/module";
 import { refuse } from "../foundry/notify";
+import { recentMessages } from "../foundry/recent-messages";
 import { t } from "../foundry/text";
 import { isOn, type On } from "../rulebook/rule";
 import type { RuleId } from "../rulebook/sets";
@@ -57,9 +58,6 @@ interface PurposeSpec<Data> {
 }
 
 const MAX_TOTAL = 999;
-
-/** How far back in the chat a question still counts as waiting. */
-const RECENT_MESSAGES = 500;
 
 /** On a roll: the id of the question that it was made for. */
 const questionFlag = new Flag<string>("question");
@@ -196,7 +194,7 @@ const questionCard: Card<Asked> = new Card<Asked>({
 });
 
 function openMessages(): Message5e[] {
-  return game.messages.contents.slice(-RECENT_MESSAGES).filter((message) => isOpen(questionCard.readTrusted(message)));
+  return recentMessages().filter((message) => isOpen(questionCard.readTrusted(message)));
 }
 
 /** The questions of active rules that nobody has answered yet. */

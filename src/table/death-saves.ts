@@ -4,21 +4,13 @@ import { Flag } from "../foundry/flags";
 import { refuse, showFailure } from "../foundry/notify";
 import { t } from "../foundry/text";
 import { isOn, type On } from "../rulebook/rule";
-import { Card } from "./cards";
+import { announce } from "./announcement";
 import { beforeD20 } from "./d20";
 import { advance, audienceOf, fallOf, isAccountKept, nameOf } from "./falling";
 
-const pledgeFlag = new Flag<boolean>("deathSavePledged");
+export const pledgeFlag = new Flag<boolean>("deathSavePledged");
 
 const passing = new WeakSet<Creature>();
-
-const passedCard = new Card<{ text: string }>({
-  kind: "pledgedSave",
-  rule: "inspiration",
-  icon: "fa-heart-pulse",
-  template: "dying/line",
-  view: (data) => data,
-});
 
 export const isDying = (actor: Creature): boolean => fallOf(actor).phase === "dying";
 
@@ -44,8 +36,7 @@ export async function passPledgedSave(actor: Creature): Promise<void> {
     const name = nameOf(actor);
     const lines = [t("falling.pledgedSave", { name })];
     if (news.includes("stabilised") && !isAccountKept()) lines.push(t("falling.stabilised", { name }));
-    const text = lines.join(" ");
-    await passedCard.post({ text }, { summary: text, whisper: audienceOf(actor) });
+    await announce("inspiration", lines.join(" "), { whisper: audienceOf(actor) });
   } finally {
     passing.delete(actor);
   }

@@ -114,7 +114,7 @@ export function step(fall: Fall, event: FallEvent, body: Body): Step {
   const { phase } = fall;
   if (event.type === "rise") return phase === "up" ? unchanged : { fall: UP, news: ["rose"] };
   if (event.type === "reopen") {
-    if (phase === "up" || phase === "dying") return unchanged;
+    if (phase !== "dead" && !(phase === "stable" && body.rollsSaves)) return unchanged;
     return { fall: { ...UP, phase: body.rollsSaves ? "dying" : "stable", wounded: fall.wounded }, news: [] };
   }
   if (phase === "dead") return unchanged;

@@ -13,6 +13,7 @@ import { naturalOf, type D20Roll, type ProcessConfig } from "../../dnd5e/rolls";
 import type { Changes } from "../../foundry/module";
 import { logError, notify, showFailure } from "../../foundry/notify";
 import { t } from "../../foundry/text";
+import { touches } from "../../foundry/updates";
 import { Moment, Source } from "../../rulebook/moment";
 import { diceSettled } from "../dice-settled";
 import { inTurn } from "../requests";
@@ -90,7 +91,7 @@ function eventOf(actor: Creature, changes: Changes): FallEvent | undefined {
 }
 
 function onEdit(actor: Actor5e, changes: Changes): void {
-  if (!isCreature(actor) || foundry.utils.getProperty(changes, recordFlag.path)) return;
+  if (!isCreature(actor) || touches(changes, recordFlag.path)) return;
   const event = eventOf(actor, changes);
   for (const [path, value] of Object.entries(event ? plan(actor, event).changes : {})) {
     foundry.utils.setProperty(changes, path, value);
@@ -112,7 +113,8 @@ function onStatus({ parent: actor, statuses }: ActiveEffect.Implementation, ...r
 }
 
 function onStored(actor: Actor5e, changes: Changes, _options: object, userId: string): void {
-  if (!isCreature(actor) || !recordFlag.get(changes) || (game.users.activeGM?.id ?? userId) !== game.user.id) return;
+  if (!isCreature(actor) || !touches(changes, recordFlag.path) || (game.users.activeGM?.id ?? userId) !== game.user.id)
+    return;
   const record = recordOf(actor);
   if (!record) return;
   if (record.cause === "rewrite" && record.fall.phase === "up") return;

@@ -6,8 +6,8 @@ import { MODULE_ID } from "../../../foundry/module";
 import { notify, refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { defineRule } from "../../../rulebook/rule";
+import { announce } from "../../../table/announcement";
 import { RollPurpose } from "../../../table/ask";
-import { Card } from "../../../table/cards";
 import { deskCells } from "../../../table/desk";
 import {
   addExhaustion,
@@ -32,14 +32,6 @@ import { sheetBar } from "../../../table/sheet-bar";
 import { announceDoor, doorCard, noticedFlag, refuseUnnoticedAid, withdrawAid } from "./stabilising";
 
 const EXHAUSTION = 3;
-
-const paidCard = new Card<{ text: string }>({
-  kind: "doorPaid",
-  rule: "deaths-door",
-  icon: "fa-door-open",
-  template: "dying/line",
-  view: (data) => data,
-});
 
 const doorSave = new RollPurpose<{ dc: number }>({
   name: "deathsDoor",
@@ -70,8 +62,7 @@ async function landExhaustion(actor: Creature): Promise<void> {
     await setExhaustionOwed(actor, levels);
     throw error;
   }
-  const text = t("deaths-door.paid", { name: actor.name, levels });
-  await paidCard.post({ text }, { summary: text });
+  await announce("deaths-door", t("deaths-door.paid", { name: actor.name, levels }));
 }
 
 async function follow(actor: Creature, { fall, news, wasProne }: FallRecord): Promise<void> {
@@ -122,8 +113,7 @@ export const deathsDoor = defineRule({
       if (fall?.atDoor || fall?.doorDC) await markFall(actor, (await advance(actor, { type: "collapse" })).fall);
       if (!levels) continue;
       await setExhaustionOwed(actor, 0);
-      const text = t("deaths-door.forgiven", { name: actor.name, levels });
-      await paidCard.post({ text }, { summary: text, whisper: gmIds() });
+      await announce("deaths-door", t("deaths-door.forgiven", { name: actor.name, levels }), { whisper: gmIds() });
     }
   },
 });

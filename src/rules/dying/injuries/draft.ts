@@ -6,6 +6,7 @@ import { addingChanges } from "../../../foundry/effect-changes";
 import { gmIds } from "../../../foundry/messages";
 import { MODULE_ID } from "../../../foundry/module";
 import { refuse } from "../../../foundry/notify";
+import { recentMessages } from "../../../foundry/recent-messages";
 import { findTable, rollOnTable } from "../../../foundry/roll-tables";
 import { t } from "../../../foundry/text";
 import { findRule, isOn, ruleName } from "../../../rulebook/rule";
@@ -135,7 +136,7 @@ export async function offerInjury(actor: Creature): Promise<void> {
 
 /** The card that a failed save has led to, while the GM has not settled it. */
 export function openDraftOf(save: string): Message5e | undefined {
-  return game.messages.contents.findLast((message) => {
+  return recentMessages().findLast((message) => {
     const draft = draftCard.readTrusted(message);
     return draft?.save === save && !draft.closed;
   });

@@ -1,8 +1,8 @@
-import { creatureAt } from "../../../dnd5e/documents";
+import { creatureAt, type Message5e } from "../../../dnd5e/documents";
 import { abilityLabel, rollTest } from "../../../dnd5e/tests";
 import { dataOf, valueOf, type Actions } from "../../../foundry/actions";
 import { templatePath } from "../../../foundry/templates";
-import { t } from "../../../foundry/text";
+import { stringKey, t } from "../../../foundry/text";
 import { confirm, HouseWindow } from "../../../foundry/window";
 import { readTotal, rollFor, typeFor } from "../../../table/ask";
 import { party } from "../../../table/desk";
@@ -12,7 +12,6 @@ import { callOff, casterRoll, finishRite, requireAllRolled } from "./ending";
 import { MAX_CONTRIBUTIONS } from "./odds";
 import { findRite, isDead, kindOf, requireOpenRite, type Contribution, type Rite } from "./rite";
 import { contributionView, storyOf } from "./story";
-import type { Message5e } from "../../../dnd5e/documents";
 
 const USUAL_DC = 15;
 
@@ -65,7 +64,7 @@ function joinForm(rite: Rite): object | undefined {
 export class RiteWindow extends HouseWindow {
   static override DEFAULT_OPTIONS = {
     classes: ["hr-rite-window"],
-    window: { title: "HOUSERULES.resurrection.title", icon: "fa-solid fa-ankh" },
+    window: { title: stringKey("resurrection.title"), icon: "fa-solid fa-ankh" },
     position: { width: 720 },
   };
 
