@@ -4,6 +4,18 @@ const element = (tag, className, ...children) => {
   return made;
 };
 
+function headerOf({ img, name, initiative, token }, count) {
+  const portrait = Object.assign(element("img", "token-image"), { src: img, alt: "" });
+  const title = element("strong", "name", `${token?.baseActor.name ?? name} × ${count}`);
+  const opener = element(
+    "div",
+    "token-initiative",
+    `${Math.round(initiative)} `,
+    element("i", "fa-solid fa-chevron-down"),
+  );
+  return element("div", "group-header flexrow", portrait, element("div", "token-name", title), opener);
+}
+
 export class CombatTracker5e extends foundry.applications.sidebar.tabs.CombatTracker {
   async _prepareTrackerContext(context, options) {
     await super._prepareTrackerContext(context, options);
@@ -24,11 +36,7 @@ export class CombatTracker5e extends foundry.applications.sidebar.tabs.CombatTra
     for (const [key, { combatants, expanded }] of this.viewed?.createGroups() ?? []) {
       const rows = [...root.querySelectorAll(combatants.map(({ id }) => `[data-combatant-id="${id}"]`).join())];
       if (!rows.length) continue;
-      const header = element(
-        "div",
-        "group-header",
-        element("strong", "name", `${combatants[0].name} × ${rows.length}`),
-      );
+      const header = headerOf(combatants[0], rows.length);
       const children = element("ol", "group-children");
       const group = element(
         "li",
