@@ -20,6 +20,9 @@ import { openBestiary } from "./window";
 const DAY_SECONDS = 24 * 60 * 60;
 const REACH_FEET = 5;
 
+/** Foundry's display modes "hovered by anyone" and "always for everyone". */
+const PUBLIC_PLATES = [30, 50];
+
 type Action = "analyze" | "scrutinize";
 
 export interface Try {
@@ -68,8 +71,7 @@ function costOf(actor: Creature, target: Creature, attempt: Attempt): string {
 
 /** A token's name, if its plate shows it to every player. */
 export function plateOf({ displayName, name }: Piece): string {
-  const { HOVER, ALWAYS } = CONST.TOKEN_DISPLAY_MODES;
-  return displayName === HOVER || displayName === ALWAYS ? name : t("examination.aCreature");
+  return PUBLIC_PLATES.includes(displayName) ? name : t("examination.aCreature");
 }
 
 function requireFresh(actor: Creature, target: Creature, action: Action): void {

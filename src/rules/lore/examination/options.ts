@@ -18,11 +18,10 @@ export const OPTIONS = {
 export const options = (): OptionValues<typeof OPTIONS> =>
   findRule("examination")?.options as OptionValues<typeof OPTIONS>;
 
-export const typesFor = (skill: Skill): string[] =>
-  options()
-    [skill].toLowerCase()
-    .split(/[\s,;]+/)
-    .filter(Boolean);
+export function typesFor(skill: Skill): string[] {
+  const listed = options()[skill];
+  return listed.toLowerCase().match(/[^\s,;]+/g) ?? [];
+}
 
 /** Any skill serves for a type that none lists. */
 export function skillsFor(type: string): Skill[] {
