@@ -47,7 +47,11 @@ export async function compendiumItem(uuid: unknown, user: User.Implementation): 
   return pack?.testUserPermission(user, "OBSERVER") ? (item as Item5e & Ware) : undefined;
 }
 
-export type WareData = { name: string; type: string; system: Changes & { identifier?: string; quantity: number } };
+export interface WareData {
+  name: string;
+  type: string;
+  system: Changes & { identifier?: string; quantity: number };
+}
 
 /** What a copy of a compendium's item is made from: the item first, then whatever it holds. */
 export function dataWithContents(item: Item5e): Promise<WareData[]> {
