@@ -20,9 +20,7 @@ export const hinder = {
 export const lowerMaxHP = (points: number): Hindrance => ({ "system.attributes.hp.tempmax": -points });
 
 /** Every speed. Five feet count as 1.5 metres. */
-export const slowBy = (feet: number, units: string | null | undefined): Hindrance => ({
-  "system.attributes.movement.bonus": units === "m" ? (-feet / 5) * 1.5 : -feet,
-});
-
-export const speedUnitsOf = (actor: object): string | undefined =>
-  foundry.utils.getProperty(actor, "system.attributes.movement.units") as string | undefined;
+export function slowBy(feet: number, actor: object): Hindrance {
+  const isMetric = foundry.utils.getProperty(actor, "system.attributes.movement.units") === "m";
+  return { "system.attributes.movement.bonus": isMetric ? (-feet / 5) * 1.5 : -feet };
+}

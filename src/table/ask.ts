@@ -5,7 +5,7 @@ import { naturalOf } from "../dnd5e/rolls";
 import { describeTest, rollTest, type Test } from "../dnd5e/tests";
 import { valueOf } from "../foundry/actions";
 import { Flag } from "../foundry/flags";
-import { gmIds, ownerIds } from "../foundry/messages";
+import { gmIds, ownerIds, redrawMessage } from "../foundry/messages";
 import type { Changes } from "../foundry/module";
 import { refuse } from "../foundry/notify";
 import { recentMessages } from "../foundry/recent-messages";
@@ -146,6 +146,10 @@ export function readTotal(typed: string | number): number {
 export function keepAnswersInStep(on: On): void {
   const questionOf = (roll: Message5e): Message5e | undefined => game.messages.get(questionFlag.get(roll) ?? "");
   on(rerollOffered, (roll) => !questionOf(roll) || isRevisable(questionCard.readTrusted(questionOf(roll)), roll.id));
+  // A roll is drawn before it has been accepted as the answer.
+  on.hook("updateChatMessage", (question: Message5e) =>
+    redrawMessage(game.messages.get(questionCard.readTrusted(question)?.answer?.roll ?? "")),
+  );
   on(d20Rerolled, async (old, replacement) => {
     const [question, roll] = [questionOf(old), replacement.rolls[0]];
     if (!question?.id || !roll) return;
@@ -186,7 +190,10 @@ const questionCard: Card<Asked> = new Card<Asked>({
   rule: ({ purpose }) => purposes.get(purpose)?.rule ?? "paper-sheets",
   icon: "fa-dice-d20",
   template: "table/question",
-  view: (asked, message) => ({ ...viewOf(asked, message), withdrawn: asked.withdrawn, answered: !!asked.answer }),
+  view(asked, message) {
+    const view = viewOf(asked, message);
+    return { ...view, withdrawn: asked.withdrawn, answered: !!asked.answer, hidden: view.total === undefined };
+  },
   actions: (_asked, message) => ({
     roll: (_button, event) => rollFor(message, event),
     type: (button) => typeFor(message, valueOf(button.parentElement?.querySelector("input") ?? null)),

@@ -73,7 +73,7 @@ const bodyOf = (actor: Creature): Body => ({
 });
 
 /** The changes that store a step. */
-export function recording(actor: Creature, { fall, news }: Step, cause: FallRecord["cause"], roll?: string): Changes {
+function recording(actor: Creature, { fall, news }: Step, cause: FallRecord["cause"], roll?: string): Changes {
   const secret = savesAreSecret();
   const wasProne = news.includes("fell") ? actor.statuses.has("prone") : !!recordOf(actor)?.wasProne;
   const record: FallRecord = { id: foundry.utils.randomID(), fall, news, cause, secret, wasProne, roll };

@@ -96,6 +96,12 @@ describe("lingering-injuries", () => {
     expect([seen.size, seen.has(well)]).toEqual([20, false]);
   });
 
+  test("an injury takes at most half of a small hit point maximum", async () => {
+    await gm.do(gm.actor(hero).update({ "system.attributes.hp.max": 9 }));
+    await inflict(2);
+    expect(gm.actor(hero).system.attributes.hp.effectiveMax).toBe(5);
+  });
+
   test("the GM's own table takes the place of the module's", async () => {
     const results = [{ range: [1, 4], name: "Lost tooth", description: "<p>It <b>whistles</b>.</p>" }];
     const own = await gm.do(gm.scope.RollTable.create({ name: "Mine", formula: "1d4", results }));

@@ -17,7 +17,7 @@ describe("on the GM's desk", () => {
     await table.rules("secret-death-saves", "deaths-door");
     const combat = await table.fight([[hero, 10]]);
     const chief = await table.place(goblin({ "system.traits.important": true }));
-    for (const who of [chief, chief, hero]) await hurt(who, 7);
+    for (const who of [chief, chief, chief, hero]) await hurt(who, 6);
     await answer(ana, 18);
     await gm.do(gm.api.openDesk());
     await gm.fill(cell("failures"), "2");

@@ -1,6 +1,5 @@
 // The GM's card on which an injury is rolled and reworded. Nothing reaches the sheet, or a player, until it is given.
 import { creatureAt, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { speedUnitsOf } from "../../../dnd5e/hindrances";
 import { isChecked, valueOf } from "../../../foundry/actions";
 import { addingChanges } from "../../../foundry/effect-changes";
 import { gmIds } from "../../../foundry/messages";
@@ -68,7 +67,7 @@ async function give(actor: Creature, { id, name, text, cure }: Rolled): Promise<
     img: `modules/${MODULE_ID}/icons/injury.svg`,
     description: paragraphs.map((line) => `<p>${foundry.utils.escapeHTML(line)}</p>`).join(""),
     statuses: injury?.status ? [injury.status] : [],
-    ...addingChanges(injury ? hindranceOf(injury, speedUnitsOf(actor)) : {}),
+    ...addingChanges(injury ? hindranceOf(injury, actor) : {}),
     [injuryFlag.path]: { cure, stage: "fresh" },
   };
   await actor.createEmbeddedDocuments("ActiveEffect", [effect as never]);
@@ -134,10 +133,8 @@ export async function offerInjury(actor: Creature): Promise<void> {
   await postDraft(actor);
 }
 
-/** The card that a failed save has led to, while the GM has not settled it. */
-export function openDraftOf(save: string): Message5e | undefined {
-  return recentMessages().findLast((message) => {
-    const draft = draftCard.readTrusted(message);
-    return draft?.save === save && !draft.closed;
-  });
-}
+/** The card that a failed save has led to. */
+export const draftOf = (save: string): Message5e | undefined =>
+  recentMessages().findLast((message) => draftCard.readTrusted(message)?.save === save);
+
+export const isSettled = (save: string): boolean => !!draftCard.read(draftOf(save))?.closed;

@@ -5,7 +5,7 @@ import { t } from "../../../foundry/text";
 import { defineRule } from "../../../rulebook/rule";
 import { RollPurpose } from "../../../table/ask";
 import { fallSteps, nameOf, savesAreSecret, type FallRecord } from "../../../table/falling";
-import { openDraftOf, postDraft } from "./draft";
+import { draftOf, isSettled, postDraft } from "./draft";
 import { askAfterHealing } from "./healing";
 
 const DC = 10;
@@ -14,11 +14,11 @@ const injurySave = new RollPurpose<string>({
   name: "injurySave",
   rule: "lingering-injuries",
   async answered(save, { total }, actor) {
-    const draft = openDraftOf(save);
+    const draft = draftOf(save);
     if (total >= DC) await draft?.delete();
     else if (!draft) await postDraft(actor ?? refuse("request.gone"), save);
   },
-  revisable: (save, { total }) => total < DC && !!openDraftOf(save),
+  revisable: (save, { total }) => total < DC && !isSettled(save),
 });
 
 async function follow(actor: Creature, { id, news }: FallRecord): Promise<void> {

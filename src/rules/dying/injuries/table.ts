@@ -1,4 +1,5 @@
 // The injury table that ships, from the gravest on a 1 to the lightest on a 20.
+import type { Creature } from "../../../dnd5e/documents";
 import { hinder, lowerMaxHP, slowBy, type Hindrance } from "../../../dnd5e/hindrances";
 import { t } from "../../../foundry/text";
 
@@ -7,12 +8,14 @@ interface Injury {
   hindrances?: Hindrance[];
   /** Feet of speed lost. */
   slows?: number;
+  /** Points off the hit point maximum, but never more than half of it. */
+  drains?: number;
   status?: string;
 }
 
 export const INJURIES: Injury[] = [
   { id: "spine", slows: 15, hindrances: [hinder.saves("dex", "str"), hinder.skills("acr", "ath")] },
-  { id: "heart", hindrances: [lowerMaxHP(10), hinder.rolls("death")] },
+  { id: "heart", drains: 10, hindrances: [hinder.rolls("death")] },
   { id: "hand", hindrances: [hinder.skills("slt", "ath")] },
   { id: "eye", hindrances: [hinder.skills("prc", "inv"), hinder.rolls("init")] },
   { id: "skull", hindrances: [hinder.checks("int"), hinder.saves("int"), hinder.rolls("concentration")] },
@@ -23,7 +26,7 @@ export const INJURIES: Injury[] = [
   { id: "collarbone", hindrances: [hinder.checks("str"), hinder.saves("str")] },
   { id: "jaw", hindrances: [hinder.skills("per", "dec", "prf")] },
   { id: "ribs", hindrances: [hinder.saves("dex")] },
-  { id: "blood", hindrances: [lowerMaxHP(5)] },
+  { id: "blood", drains: 5 },
   { id: "nerve", hindrances: [hinder.saves("wis")] },
   { id: "head", hindrances: [hinder.rolls("concentration")] },
   { id: "ankle", slows: 5 },
@@ -39,5 +42,7 @@ export const wordsOf = ({ id }: Injury): { name: string; text: string; cure: str
   cure: t(`lingering-injuries.table.${id}.cure`),
 });
 
-export const hindranceOf = ({ hindrances = [], slows }: Injury, speedUnits: string | undefined): Hindrance =>
-  Object.assign(slows ? slowBy(slows, speedUnits) : {}, ...hindrances);
+export function hindranceOf({ hindrances = [], slows, drains }: Injury, actor: Creature): Hindrance {
+  const half = Math.floor(actor.system.attributes.hp.effectiveMax / 2);
+  return Object.assign({}, slows && slowBy(slows, actor), drains && lowerMaxHP(Math.min(drains, half)), ...hindrances);
+}

@@ -121,7 +121,10 @@ export const offerCard = new Card<Opening & { spell: Spell; text: string }>({
 export function deskSection(): HTMLElement {
   const view = {
     ...formView(Object.keys(SPELLS).filter(isSpell)),
-    casters: party().flatMap((actor) => (isDead(actor) ? [] : { value: actor.uuid, label: actor.name })),
+    casters: party()
+      .filter((actor) => !isDead(actor))
+      .sort((a, b) => Number(!castingAbility(a)) - Number(!castingAbility(b)))
+      .map(({ uuid, name }) => ({ value: uuid, label: name })),
     byHand: true,
     rites: openRites().map(({ id, fallen, spell }) => ({ id, name: fallen.name, spell: spellName(spell) })),
   };
