@@ -5,13 +5,13 @@ import { rollerOf, type MessageConfig, type ProcessConfig } from "../dnd5e/rolls
 import { bindActions } from "../foundry/actions";
 import type { Fight, Fighter } from "../foundry/combat";
 import { Flag } from "../foundry/flags";
-import type { Listener } from "../foundry/hooks";
 import { refuse } from "../foundry/notify";
+import { recentMessages } from "../foundry/recent-messages";
 import { mark } from "../foundry/redraw";
 import { template } from "../foundry/templates";
 import { t } from "../foundry/text";
 import { touches } from "../foundry/updates";
-import type { On } from "../rulebook/rule";
+import { shared } from "../rulebook/shared";
 import { d20Confirmed, d20KindOf } from "./d20";
 import { fighterOf, turnStarted } from "./fight";
 import { tokenHudDrawn, trackerDrawn } from "./interface";
@@ -31,9 +31,6 @@ interface Stamp {
   turn: string;
   first: boolean;
 }
-
-/** More than any one turn posts. */
-const RECENT_MESSAGES = 200;
 
 const stampFlag = new Flag<Stamp>("attackMade");
 const correctionFlag = new Flag<{ turn: string; by: number }>("attacksCorrected");
@@ -55,7 +52,7 @@ export function isOwnTurn(actor: Actor5e | null | undefined): boolean {
 
 function attacksOnCards(actor: Actor5e, turn: string): number {
   const ids = new Set<string>();
-  for (const message of game.messages.contents.slice(-RECENT_MESSAGES)) {
+  for (const message of recentMessages()) {
     const stamp = stampFlag.get(message);
     if (stamp?.turn !== turn || stamp.actor !== actor.uuid) continue;
     if (message.author && actor.testUserPermission(message.author, "OWNER")) ids.add(stamp.id);
@@ -155,20 +152,11 @@ function offerCorrections({ object: { actor } }: { object: Token.Implementation 
   });
 }
 
-const keepers: On[] = [];
-
-/** Call from the `start` of every rule that reads the record. However many do, one of them keeps it. */
-export function keepTurnRecord(on: On): void {
-  if (keepers.includes(on)) return;
-  keepers.push(on);
-  on.stop(() => keepers.splice(keepers.indexOf(on), 1));
-  const once =
-    <Args extends unknown[]>(listener: Listener<Args>): Listener<Args> =>
-    (...args) =>
-      keepers[0] === on ? listener(...args) : undefined;
-  on(d20Confirmed, once(stampAttack));
-  on.hook("dnd5e.postUseActivity", once(noticeReaction));
-  on(turnStarted, once(renewReaction));
-  on(trackerDrawn, once(markTracker));
-  on(tokenHudDrawn, once(offerCorrections));
-}
+/** Call from the `start` of every rule that reads the record. */
+export const keepTurnRecord = shared((on) => {
+  on(d20Confirmed, stampAttack);
+  on.hook("dnd5e.postUseActivity", noticeReaction);
+  on(turnStarted, renewReaction);
+  on(trackerDrawn, markTracker);
+  on(tokenHudDrawn, offerCorrections);
+});

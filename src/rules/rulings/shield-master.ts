@@ -6,6 +6,7 @@ import { bindActions } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
 import { gmIds, redrawMessage, shownMessages } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
+import { recentMessages } from "../../foundry/recent-messages";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
@@ -36,7 +37,6 @@ import { showRuling } from "./ruling";
 const ID = "shield-master";
 const REACH_FEET = 5;
 const SIZES = ["tiny", "sm", "med", "lg", "huge", "grg"];
-const RECENT_MESSAGES = 200;
 
 /** On the cards of an Attack action: the turn in which the shove is on offer. */
 const offerFlag = new Flag<{ turn?: string }>("shoveOffer");
@@ -54,7 +54,7 @@ function hasShoved(actor: Creature): boolean {
   const turn = currentTurn(actor);
   const isShove = (message: Message5e): boolean =>
     shoveFlag.get(message)?.turn === turn && message.getAssociatedActor() === actor;
-  return !!turn && game.messages.contents.slice(-RECENT_MESSAGES).some(isShove);
+  return !!turn && recentMessages().some(isShove);
 }
 
 function obstacleTo(actor: Creature): string | undefined {

@@ -184,7 +184,7 @@ describe("fumble-opening: first-attack", () => {
     await gm.click(action("withdraw"));
     expect(offers(gm)).toEqual([]);
     await gm.click(action("withdraw"));
-    for (const _round of [2, 3]) await gm.do(gm.game.combat.nextRound());
+    while (gm.game.combat.round < 3) await gm.do(gm.game.combat.nextRound());
     expect(offers(gm)).toEqual(["Goblin the moment has passed"]);
     await table.rules({ "fumble-opening": false });
     await attack(ana, ilsa, "Longsword", [1]);

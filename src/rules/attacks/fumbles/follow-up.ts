@@ -1,8 +1,9 @@
 // The rolls that follow from a fumble's card: a reply, or a stray shot's second roll, and then its damage. They are
 // filed under the card, which reads its state from them. So each owner rolls alone, and nothing more is written.
-import { armorClassOf, attackRollOf, damageConfigAfter, hits } from "../../../dnd5e/attacks";
+import { cardHits, latestAttack } from "../../../dnd5e/attack-cards";
+import { armorClassOf, attackRollOf, damageConfigAfter } from "../../../dnd5e/attacks";
 import type { Activity, Message5e } from "../../../dnd5e/documents";
-import { kindOf, originData } from "../../../dnd5e/messages";
+import { originData } from "../../../dnd5e/messages";
 import { activityOf, type DialogConfig, type MessageConfig, type ProcessConfig } from "../../../dnd5e/rolls";
 import { Flag } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
@@ -28,14 +29,12 @@ interface FollowUp {
   noSneakAttack?: boolean;
 }
 
-const RECENT_MESSAGES = 200;
-
 export const followUpFlag = new Flag<FollowUp>("followUp");
 
 const rolling = new Set<string>();
 
 /** The newest counts, since inspiration may have rolled it again. */
-export function rolledFor({ card, by }: Pick<Offer, "card" | "by">, kind: "attack" | "damage"): Message5e | undefined {
+function rolledFor({ card, by }: Pick<Offer, "card" | "by">, kind: "attack" | "damage"): Message5e | undefined {
   const isOwners = ({ author }: Message5e): boolean => !!author && by.testUserPermission(author, "OWNER");
   return card
     .getAssociatedRolls(kind)
@@ -43,10 +42,7 @@ export function rolledFor({ card, by }: Pick<Offer, "card" | "by">, kind: "attac
     .at(-1);
 }
 
-function didHit(attack: Message5e): boolean {
-  const roll = attackRollOf(attack);
-  return !!roll && hits(roll, followUpFlag.get(attack)?.ac ?? null);
-}
+const didHit = (attack: Message5e): boolean => cardHits(attack, followUpFlag.get(attack)?.ac ?? null);
 
 /** How far an offer has got, for this user's eyes. */
 export function progressOf(offer: Offer): object | undefined {
@@ -109,11 +105,7 @@ export async function rollDamageFor(offer: Offer, rule: RuleId, event: Event): P
 export function barSneakAttack(rule: RuleId, config: ProcessConfig, message: MessageConfig): boolean {
   const activity = activityOf(config);
   if (activity?.item.identifier !== "sneak-attack") return true;
-  const latest = game.messages.contents
-    .slice(-RECENT_MESSAGES)
-    .filter((each) => kindOf(each) === "attack" && each.getAssociatedActor() === activity.actor)
-    .at(-1);
-  const followUp = followUpFlag.get(latest);
+  const followUp = followUpFlag.get(latestAttack(activity.actor));
   if (followUp?.rule !== rule || !followUp.noSneakAttack || followUp.turn !== currentTurn(activity.actor)) return true;
   if (game.user.isGM) addNote(message, { rule, text: t("fumbles.sneakAllowed") });
   else notify("warn", t("fumbles.sneakRefused"));

@@ -8,6 +8,7 @@ import type { Actions } from "../../../foundry/actions";
 import { Flag, update } from "../../../foundry/flags";
 import { gmIds, redrawMessage } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
+import { recentMessages } from "../../../foundry/recent-messages";
 import { Queue } from "../../../foundry/queue";
 import { template } from "../../../foundry/templates";
 import type { On } from "../../../rulebook/rule";
@@ -49,8 +50,6 @@ interface FumbleSpec<Details> {
   describe(fumbled: Fumbled): Promise<{ details: Details; summary: string }>;
 }
 
-const RECENT_MESSAGES = 200;
-
 // Loading a template also makes it a partial, which is how the cards use these two.
 template("attacks/follow-up");
 template("attacks/fumble-ruling");
@@ -77,7 +76,7 @@ function audienceOf({ attack, attacker }: Fumbled): string[] {
 export function watchFumbles<Details>(on: On, { rule, card, applies, describe }: FumbleSpec<Details>): void {
   const cardOf = (attack: Message5e): Message5e | undefined => {
     const id = aimFlag.get(attack)?.id;
-    return game.messages.contents.slice(-RECENT_MESSAGES).find((message) => id && card.read(message)?.aim === id);
+    return recentMessages().find((message) => id && card.read(message)?.aim === id);
   };
 
   async function post(attack: Message5e, aim: Aim): Promise<void> {
