@@ -9,7 +9,7 @@ export const serialise = (root: HTMLElement): string => root.outerHTML.slice("<d
 export const wordsOf = (element: Element): string =>
   (element.textContent ?? "")
     .replace(/(?:[@&]\w+\[[^\]]*\]|\[\[.*?\]\])\{([^}]*)\}/g, "$1")
-    .replace(/&\w+\[(\w*)[^\]]*\]|\[\[(?:\/r\w* )(.*?)\]\]|\[\[.*?\]\]|@\w+\[[^\]]*\]/g, "$1$2")
+    .replace(/&\w+\[(\w*)[^\]}]*[\]}]|\[\[(?:\/r\w* )(.*?)\]\]|\[\[.*?\]\]|@\w+\[[^\]]*\]/g, "$1$2")
     .replace(/\s+/g, " ")
     .trim();
 

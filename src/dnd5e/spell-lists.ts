@@ -32,7 +32,7 @@ const FIRST_ARCANUM = 11;
 export const identifierFrom = (name: string): string =>
   name.replaceAll("/", "-").replace(/['’]/g, "").slugify({ strict: true });
 
-function isListed(type: string, list: string | undefined, identifier: string): boolean {
+export function isListed(type: string, list: string | undefined, identifier: string): boolean {
   const { spellLists } = (dnd5e as unknown as { registry: Registry }).registry;
   return !!list && !!spellLists.forType(type, list)?.identifiers.has(identifier);
 }

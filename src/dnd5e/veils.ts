@@ -1,7 +1,7 @@
 // Hiding things from one user by changing that client's prepared data, which every sheet, tooltip and token draws from.
 // Nothing that is stored changes.
 import { MODULE_ID } from "../foundry/module";
-import type { Item5e } from "./documents";
+import { itemsOf, type Actor5e, type Item5e } from "./documents";
 import { deedsOf } from "./magic-items";
 import { wrap } from "./wrap";
 
@@ -35,12 +35,31 @@ export function veilDescriptions(item: Item5e, veil: (html: string) => string): 
   for (const key of ["value", "chat"]) if (description[key]) description[key] = veil(description[key]);
 }
 
-/** Gives an item's activities its own name and picture, and keeps their spells out of the spellbook. */
-export function veilActivities(item: Item5e): void {
+/** Leaves an item's activities only their kind, and keeps its dice off the sheets and its spells out of the spellbook. */
+export function veilWorkings(item: Item5e): void {
+  Object.assign((item as { labels?: object }).labels ?? {}, { damages: [] });
   for (const deed of deedsOf(item)) {
-    Object.assign(deed, { name: item.name, img: item.img });
+    const { title = item.name, img = item.img } = (deed as { metadata?: Record<string, string> }).metadata ?? {};
+    Object.assign(deed, { name: game.i18n.localize(title), img });
     if (deed.spell) Object.assign(deed.spell, { spellbook: false });
   }
+}
+
+export interface SheetContext {
+  info?: unknown[];
+  itemContext?: Record<string, object>;
+}
+
+/** The system shows an unidentified item's bonuses, DCs and charges, on its own sheet and in its holder's inventory. */
+export function veilFigures(
+  document: Item5e | Actor5e,
+  context: SheetContext,
+  isVeiled: (item: Item5e) => boolean,
+): void {
+  if (document instanceof Actor) {
+    for (const { id } of itemsOf(document).filter(isVeiled))
+      Object.assign(context.itemContext?.[id ?? ""] ?? {}, { toHit: null, save: {}, uses: {}, activities: [] });
+  } else if (document instanceof Item && isVeiled(document)) context.info = [];
 }
 
 export function dressAsPotion(item: Item5e): void {

@@ -1,11 +1,19 @@
 // The moments at which a rule hides, on a player's client, what that player has not earned.
 import type { Item5e } from "../../dnd5e/documents";
 import { isUnidentified } from "../../dnd5e/magic-items";
-import { prepareAgain, watchPreparation, type Effect5e } from "../../dnd5e/veils";
+import {
+  prepareAgain,
+  veilFigures,
+  veilWorkings,
+  watchPreparation,
+  type Effect5e,
+  type SheetContext,
+} from "../../dnd5e/veils";
 import { notify } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { Moment } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
+import type { Sheet } from "../../table/interface";
 
 export const itemPrepared = new Moment<[item: Item5e]>();
 export const effectPrepared = new Moment<[effect: Effect5e]>();
@@ -35,11 +43,18 @@ export function veilWith<Document>(on: On, moment: Moment<[Document]>, veil: (do
   on.stop(refresh);
 }
 
-/** The system lets any owner mark an item as identified, which would go round the rule. */
+/** Hides from players what an unidentified item does, and stops them from simply marking it as identified. */
 export function guardIdentification(on: On, covers: (item: Item5e) => boolean): void {
+  const isVeiled = (item: Item5e): boolean => !game.user.isGM && isUnidentified(item) && covers(item);
+  veilWith(on, itemPrepared, (item) => {
+    if (isVeiled(item)) veilWorkings(item);
+  });
+  on.hook("dnd5e.prepareSheetContext", ({ document }: Sheet<Item5e>, _part: string, context: SheetContext) =>
+    veilFigures(document, context, isVeiled),
+  );
   on.hook("preUpdateItem", (item: Item5e, changes: object) => {
     const identifies = foundry.utils.getProperty(changes, "system.identified") === true;
-    if (game.user.isGM || !identifies || !isUnidentified(item) || !covers(item)) return true;
+    if (!identifies || !isVeiled(item)) return true;
     notify("warn", t("lore.onlyGMIdentifies"));
     return false;
   });

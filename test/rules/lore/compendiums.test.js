@@ -67,6 +67,14 @@ describe.runIf(REAL)("identify-items: drafts of the system's items", () => {
   });
 });
 
+test.runIf(REAL)("examination: a link that the system's text leaves unclosed reads as its word", async () => {
+  await table.rules("examination");
+  await gm.api.enterInBestiary(await load(gm, "dnd5e.actors24", "Adult Black Dragon"), { level: 4 });
+  await ana.do(table.settle().then(() => ana.api.openBestiary()));
+  expect(ana.text(".hr-beast-page")).toContain("to maintain Concentration until");
+  expect(ana.text(".hr-beast-page")).not.toMatch(DEBRIS);
+});
+
 describe.runIf(REAL && process.env.SWEEP)("sweeps", { timeout: 20 * MINUTES }, () => {
   test.each(ITEM_PACKS)(
     "identify-items: every magic item of %s has a clean draft, and keeps its curse",

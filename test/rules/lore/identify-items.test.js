@@ -1,6 +1,6 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { gravebite, scholar } from "../../fixtures/lore.js";
-import { ana, ben, gm, secondGM, table } from "../../support/table.js";
+import { gravebite, hidden, scholar } from "../../fixtures/lore.js";
+import { ana, ben, gm, REAL, secondGM, table } from "../../support/table.js";
 import { clickAndRoll, findings, rolling, screenOf } from "./support.js";
 
 const STUDY = '[data-hr-action="study"]';
@@ -30,6 +30,22 @@ describe("identify-items", () => {
     expect(sword.system.identified).toBe(false);
   });
 
+  test.runIf(REAL)(
+    "the system's sheets keep an unidentified item's dice, bonus, charges and spells from its holder",
+    async () => {
+      const [hero, sword] = await holding({ magicalBonus: "17" });
+      const wand = await table.compendium("dnd5e.equipment24", "Wand of Fireballs");
+      Object.assign(wand.system, hidden("Charred stick"), { attuned: true, equipped: true, uses: { max: "73" } });
+      for (const { visibility } of Object.values(wand.system.activities)) visibility.requireIdentification = false;
+      await gm.do(hero.createEmbeddedDocuments("Item", [{ ...wand, img: sword.img }]));
+      const giveaways = [/1d6/, /\+(<\/span>)?20/, /\b73\b/, /Fireball/];
+      for (const seat of [gm, ana]) {
+        const shown = (await seat.openSheet(hero)).outerHTML + (await seat.openSheet(sword)).outerHTML;
+        expect(giveaways.map((giveaway) => giveaway.test(shown))).toEqual(giveaways.map(() => seat === gm));
+      }
+    },
+  );
+
   test("21 reveals both, says nothing of more, and identifies it without its curse", async () => {
     const [hero, sword] = await holding();
     await enlighten(hero);
@@ -43,6 +59,12 @@ describe("identify-items", () => {
     expect(screenOf(ana)).not.toMatch(CURSE);
     expect((await gm.openSheet(sword)).textContent).toContain("hungers");
     expect(ana.own(sword).toObject().system.description.value).toContain("hungers");
+  });
+
+  test.runIf(REAL)("neither its tooltip nor its row in the inventory tells of a curse", async () => {
+    const [, sword] = await holding({ identified: true });
+    const shown = (await ana.own(sword).richTooltip()).content + (await ana.own(sword).getChatData()).description;
+    expect([shown.includes("Rime"), CURSE.test(shown)]).toEqual([true, false]);
   });
 
   test("the curse is found at its DC, after the item is identified", async () => {

@@ -1,7 +1,7 @@
 import type { Item5e } from "../../../dnd5e/documents";
 import { isUnidentified } from "../../../dnd5e/magic-items";
 import { itemTab } from "../../../dnd5e/sheets";
-import { veilActivities } from "../../../dnd5e/veils";
+import { isListed } from "../../../dnd5e/spell-lists";
 import { bindActions, valueOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { mark } from "../../../foundry/redraw";
@@ -13,7 +13,7 @@ import { linkRuleNames } from "../../../table/notes";
 import { defineRequest } from "../../../table/requests";
 import { holderOf, requireHeld } from "../checks";
 import { tell } from "../findings";
-import { guardIdentification, itemPrepared, veilWith } from "../veils";
+import { guardIdentification } from "../veils";
 import { castBareScroll, checkBeforeUse, dcToCast, endLeave, leaveToCast } from "./casting";
 import { canRead, namedFlag, spellOn } from "./reading";
 import { allow, askForLesson } from "./teaching";
@@ -62,8 +62,6 @@ function drawScroll({ document: item }: Sheet<Item5e>, element: HTMLElement): vo
   itemTab(element, "description")?.prepend(mark(panel));
 }
 
-const isUnread = (item: Item5e): boolean => isUnidentified(item) && !!spellOn(item);
-
 export const identifyScrolls = defineRule({
   id: "identify-scrolls",
   needs: ["dnd5e.registry.spellLists", "CONFIG.DND5E.spellcasting"],
@@ -71,9 +69,12 @@ export const identifyScrolls = defineRule({
     on(itemSheetDrawn, drawScroll);
     on.hook("dnd5e.preUseActivity", checkBeforeUse);
     on.hook("dnd5e.postUseActivity", endLeave);
-    guardIdentification(on, isUnread);
-    veilWith(on, itemPrepared, (item) => {
-      if (isUnread(item)) veilActivities(item);
-    });
+    guardIdentification(on, (item) => !!spellOn(item));
+  },
+  trial() {
+    const right = isListed("class", "wizard", "fireball") && !isListed("class", "cleric", "fireball");
+    return right
+      ? Promise.resolve(t("identify-scrolls.listsRead"))
+      : Promise.reject(new Error(t("identify-scrolls.noLists")));
   },
 });
