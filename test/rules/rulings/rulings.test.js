@@ -36,7 +36,7 @@ test.each([
 });
 
 describe("shield-master", () => {
-  const SHOVE = ".hr-shove-offer button";
+  const SHOVE = "[data-hr-action=shove]";
   let ilsa;
 
   beforeEach(async () => {
