@@ -39,7 +39,7 @@ export function pointsOf(player: Player | undefined): number {
 }
 
 /** Makes the system's own mark on the player's characters agree with the points. */
-export async function showPoints(player: Player): Promise<void> {
+async function showPoints(player: Player): Promise<void> {
   const inspired = pointsOf(player) > 0;
   for (const actor of charactersOf(player)) {
     if (!!actor.system.attributes.inspiration !== inspired)

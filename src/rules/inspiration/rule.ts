@@ -1,10 +1,9 @@
 import { allCreatures } from "../../dnd5e/death";
-import { Flag } from "../../foundry/flags";
 import { logError } from "../../foundry/notify";
 import { defineRule } from "../../rulebook/rule";
 import { pendingSwitches } from "../../rulebook/runner";
 import { keepAnswersInStep } from "../../table/ask";
-import { withdrawPledge } from "../../table/death-saves";
+import { pledgeFlag, withdrawPledge } from "../../table/death-saves";
 import { playerOf, pointsOf, setPoints } from "../../table/inspiration";
 import { inTurn } from "../../table/requests";
 import { declaredFlag, offerDeclarations, undeclare } from "./declare";
@@ -13,8 +12,6 @@ import { adoptMarks, agreeAll, followMarks } from "./mark";
 import { offerPledges } from "./pledge";
 import { isPool } from "./points";
 import { offerRerolls } from "./reroll";
-
-const pledgeFlag = new Flag<boolean>("deathSavePledged");
 
 /** Gives back the points that wait on a roll which the rule, as it now stands, would never change. */
 function refund({ pledges, declarations }: Record<"pledges" | "declarations", boolean>): Promise<void> {

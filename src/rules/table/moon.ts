@@ -1,6 +1,6 @@
 // The moon's phases. Day 0 of a cycle is the new moon.
 
-export const PHASES = [
+const PHASES = [
   "new",
   "waxingCrescent",
   "firstQuarter",

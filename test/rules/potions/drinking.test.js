@@ -183,3 +183,12 @@ describe.runIf(REAL)("the potion rules on the system's own content", () => {
     expect(await drink(hero, "Potion of Gaseous Form")).toEqual(["Drinking potions An action, like every potion."]);
   });
 });
+
+test.each(["healing-bonus", "action-only"])(
+  "potion-action (%s) and maximum-potions pass Check this world",
+  async (variant) => {
+    await table.rules({ "potion-action": variant }, "maximum-potions");
+    const { rules } = await gm.do(gm.api.checkWorld());
+    expect(rules.map(({ ok }) => ok)).toEqual([true, true]);
+  },
+);
