@@ -44,7 +44,14 @@ const WINDOWS = {
   settings: () => foundry.applications.instances.get("settings-config") ?? game.settings.sheet,
 };
 
+async function followLink({ target }) {
+  const uuid = target.closest("a.content-link")?.dataset.uuid;
+  const linked = uuid && (await fromUuid(uuid));
+  if (linked?.sheet?.isVisible) await linked.sheet.render({ force: true });
+}
+
 export function installShelf() {
+  document.addEventListener("click", followLink);
   for (const button of document.querySelectorAll("#shelf [data-open]")) {
     button.hidden = button.dataset.open === "scene" && !game.user.isGM;
     button.onclick = () => WINDOWS[button.dataset.open]().render({ force: true });

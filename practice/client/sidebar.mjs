@@ -30,11 +30,12 @@ function chatBox() {
 /** Pictures and trays make a card taller after it is posted. The log stays at its end unless it was scrolled up. */
 function followChat() {
   const scroller = ui.chat.element.querySelector(".chat-scroll");
-  let height = 0;
-  new ResizeObserver(() => {
-    if (scroller.scrollTop + scroller.clientHeight >= height - 40) scroller.scrollTop = scroller.scrollHeight;
-    height = scroller.scrollHeight;
-  }).observe(scroller.firstElementChild);
+  let end = 0;
+  const sizes = new ResizeObserver(() => {
+    if (scroller.scrollTop >= end - 40) scroller.scrollTop = scroller.scrollHeight;
+    end = scroller.scrollHeight - scroller.clientHeight;
+  });
+  for (const box of [scroller, scroller.firstElementChild]) sizes.observe(box);
 }
 
 function combatantAt({ target }) {

@@ -41,6 +41,7 @@ export function installTokenTools() {
   Hooks.on("renderTokenHUD", extendHUD);
   for (const hook of ["updateToken", "updateActor", "targetToken", "createCombatant", "deleteCombatant"])
     Hooks.on(hook, () => void canvas.tokens.hud.render());
+  Hooks.on("deleteToken", () => void canvas.tokens.hud.close());
   Hooks.on("getSceneControlButtons", ({ tokens: { tools } }) => {
     tools.target = { name: "target", title: "Target Tokens", icon: "fa-solid fa-bullseye", order: 2 };
     tools.ruler = { name: "ruler", title: "Measure Distance", icon: "fa-solid fa-ruler", order: 3 };

@@ -53,6 +53,44 @@ test("New fight takes the GM's selected tokens", async () => {
   await expect.poll(() => ana.locator("#combat .combatant .name").allTextContents()).toEqual(["Ogre", "Yara"]);
 });
 
+test("a box selects the tokens in it", async () => {
+  await gm.show();
+  const { mouse } = table.page;
+  const [from, to] = [await gm.token("Yara").boundingBox(), await gm.token("Oren").boundingBox()];
+  await mouse.move(from.x - 5, from.y - 5);
+  await mouse.down();
+  await mouse.move(to.x + to.width, to.y + to.height, { steps: 3 });
+  await mouse.up();
+  await expect.poll(() => gm.locator(".token.controlled .nameplate").allTextContents()).toEqual(["Oren", "Yara"]);
+});
+
+test("a window is dragged by its header and closed by Escape", async () => {
+  await gm.click("#shelf [data-open=actors]");
+  const { mouse, keyboard } = table.page;
+  const list = gm.locator("#actor-list");
+  const { x, y } = await list.boundingBox();
+  await mouse.move(x + 100, y + 15);
+  await mouse.down();
+  await mouse.move(x + 300, y + 35, { steps: 3 });
+  await mouse.up();
+  expect(await list.boundingBox()).toMatchObject({ x: x + 200, y: y + 20 });
+  await keyboard.press("Escape");
+  await expect.poll(() => list.count()).toBe(0);
+});
+
+test("with every set on, the sheets and the module's windows open", async () => {
+  await table.configure({ sets: { realms: true, sylvania: true, coromor: true, club: true } });
+  for (const tool of ["Handout", "Desk", "Bestiary"]) {
+    await gm.click(`#scene-controls [data-tool=houseRules${tool}]`);
+    expect(await gm.locator(".application.house-rules").count()).toBe(1);
+    await gm.closeWindows();
+  }
+  for (const name of ["Ilsa", "Pim", "Oren", "Yara", "Hexer"]) {
+    expect(await textOf(await gm.openSheet(name))).toContain(name);
+    await gm.closeWindows();
+  }
+});
+
 test("the theme reaches every user", async () => {
   await table.page.locator("#theme").click();
   for (const seat of [gm, ana]) expect(await seat.locator("body.theme-light").count()).toBe(1);

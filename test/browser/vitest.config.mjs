@@ -1,9 +1,8 @@
-import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    root: fileURLToPath(new URL(".", import.meta.url)),
+    include: ["test/browser/*.test.js"],
     // Each file has a browser of its own.
     fileParallelism: false,
     testTimeout: 180_000,
