@@ -4,10 +4,23 @@ import { MODULE_ID } from "./module";
 /** Draws a template, which must have one root element. */
 export type Template = (context?: object) => HTMLElement;
 
+const MAX_KEPT = 100;
+const MAX_KEPT_LENGTH = 2000;
+
 const compiled = new Map<string, Handlebars.TemplateDelegate | null>();
+const parsed = new Map<string, HTMLElement>();
 let loading: Promise<unknown> | null = null;
 
 export const templatePath = (name: string): string => `modules/${MODULE_ID}/templates/${name}.hbs`;
+
+/** The same few notes and buttons go on card after card, and copying one is quicker than parsing it. */
+function elementOf(html: string): HTMLElement {
+  if (html.length > MAX_KEPT_LENGTH) return foundry.utils.parseHTML(html) as HTMLElement;
+  if (parsed.size >= MAX_KEPT) parsed.clear();
+  const element = parsed.get(html) ?? (foundry.utils.parseHTML(html) as HTMLElement);
+  parsed.set(html, element);
+  return element.cloneNode(true) as HTMLElement;
+}
 
 /** Call at the top level of a file. `name` is the path inside `templates/`, without the extension. */
 export function template(name: string): Template {
@@ -16,7 +29,7 @@ export function template(name: string): Template {
     const draw = compiled.get(name);
     if (!draw) throw new Error(`The template ${name} has not been loaded`);
     const html = draw(context, { allowProtoMethodsByDefault: true, allowProtoPropertiesByDefault: true });
-    return foundry.utils.parseHTML(html) as HTMLElement;
+    return elementOf(html);
   };
 }
 

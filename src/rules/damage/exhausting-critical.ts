@@ -15,7 +15,7 @@ import { addExhaustion, exhaustionOf, exhaustionOwed, exhaustionWouldKill } from
 import { drawNotes } from "../../table/notes";
 import { defineRequest, requireOwner } from "../../table/requests";
 import { isMerciful, madeCriticalFlag } from "./declarations";
-import { onOpenAttack } from "./open-attacks";
+import { offerOnOpenAttacks } from "./open-attacks";
 
 const LEVELS = 2;
 
@@ -70,10 +70,10 @@ export async function makeCritical(attack: Message5e): Promise<void> {
 export const exhaustingCritical = defineRule({
   id: "exhausting-critical",
   start(on) {
-    onOpenAttack(on, (attack, card) => {
-      if (attackerOf(attack))
-        bodyOf(card).append(bindActions(offerTemplate(), { makeCritical: () => makeCritical(attack) }));
-    });
+    offerOnOpenAttacks(
+      on,
+      (attack) => attackerOf(attack) && bindActions(offerTemplate(), { makeCritical: () => makeCritical(attack) }),
+    );
     on(cardDrawn, (attack, card) => {
       if (madeCriticalFlag.get(attack))
         bodyOf(card).append(drawNotes([{ rule: "exhausting-critical", text: t("exhausting-critical.made") }]));

@@ -1,7 +1,7 @@
 // Declaring non-lethal damage, and taking that back: on the sheet, and on an attack's card.
 import { attackTypeOf } from "../../../dnd5e/attacks";
 import { creatureAt, isCreature, type Actor5e, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { bodyOf, targetsOf } from "../../../dnd5e/messages";
+import { targetsOf } from "../../../dnd5e/messages";
 import { isRaging } from "../../../dnd5e/rage";
 import { canAct } from "../../../dnd5e/statuses";
 import { bindActions } from "../../../foundry/actions";
@@ -92,17 +92,15 @@ export function addToSheet(actor: Creature, add: (entry: BarEntry) => void): voi
 }
 
 /** Between an attack and its damage, its card offers the same. */
-export function addToCard(attack: Message5e, card: HTMLElement, anyAttack: boolean): void {
+export function drawOffer(attack: Message5e, anyAttack: boolean): HTMLElement | undefined {
   const actor = attack.getAssociatedActor();
-  if (!actor || !(anyAttack || isMeleeAttack(attack))) return;
+  if (!actor || !(anyAttack || isMeleeAttack(attack))) return undefined;
   const { once = false, against = [] } = mercyFlag.get(actor) ?? {};
   const target = creatureAt(targetsOf(attack)[0]?.actor);
   const standing = against.some(({ uuid }) => uuid === target?.uuid);
   const view = { once, standing, target: target && t("non-lethal.always", { name: publicName(tokenOf(target)) }) };
-  bodyOf(card).append(
-    bindActions(cardTemplate(view), {
-      once: () => (once ? withdrawOnce(actor) : declareNonLethal(actor)),
-      standing: () => (standing ? withdrawNonLethal : declareNonLethal)(actor, target),
-    }),
-  );
+  return bindActions(cardTemplate(view), {
+    once: () => (once ? withdrawOnce(actor) : declareNonLethal(actor)),
+    standing: () => (standing ? withdrawNonLethal : declareNonLethal)(actor, target),
+  });
 }

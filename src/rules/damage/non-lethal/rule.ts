@@ -20,8 +20,8 @@ import { itemSheetDrawn, type Sheet } from "../../../table/interface";
 import { sheetBar } from "../../../table/sheet-bar";
 import { targetedTokens } from "../../../table/space";
 import { madeCriticalFlag, mercyFlag } from "../declarations";
-import { onOpenAttack } from "../open-attacks";
-import { addToCard, addToSheet, isMeleeAttack, storeMercy, whyNot } from "./declaring";
+import { offerOnOpenAttacks } from "../open-attacks";
+import { addToSheet, drawOffer, isMeleeAttack, storeMercy, whyNot } from "./declaring";
 
 /** On a damage roll's card: whom it cannot kill. `true` is anyone. Stored with the roll, so never decided after it. */
 const sparesFlag = new Flag<true | string[]>("spares");
@@ -96,7 +96,7 @@ export const nonLethal = defineRule({
   options: { meleeOnly: { type: "boolean", initial: true } },
   start(on) {
     on(sheetBar, addToSheet);
-    onOpenAttack(on, (attack, card) => addToCard(attack, card, !nonLethal.options.meleeOnly));
+    offerOnOpenAttacks(on, (attack) => drawOffer(attack, !nonLethal.options.meleeOnly));
     on(itemSheetDrawn, offerUnfit);
     on(damageSteps.replace, holdBack);
     on.hook("dnd5e.rollDamage", useUpDeclaration);
