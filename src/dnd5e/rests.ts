@@ -1,5 +1,5 @@
 // The system's rests: their types, configuration, result and dialogs.
-import type { Changes } from "../foundry/module";
+import { MODULE_ID, type Changes } from "../foundry/module";
 import { foreignSetting } from "../foundry/settings";
 import { isCreature, isGroup, type Actor5e, type Creature, type Message5e } from "./documents";
 
@@ -56,6 +56,8 @@ export interface RestDialog {
   config: RestConfig;
   render(): unknown;
   close(): unknown;
+  position: { width: number | "auto" };
+  setPosition(position: { width: number }): unknown;
 }
 
 /** Adds a type of rest, with its button on every sheet. Returns the function that takes it away again. */
@@ -113,3 +115,10 @@ export const isStarved = ({ statuses }: Actor5e): boolean =>
 
 export const isRestRequest = (message: Message5e): boolean =>
   String(message.type) === "request" && foundry.utils.getProperty(message, "system.handler") === "rest";
+
+/** A rest's card lists every number that the rest changed, and would show the module's flags by their raw paths. */
+export function hideOwnFlags(card: Message5e): void {
+  const listed = (foundry.utils.getProperty(card, "_source.system.deltas.actor") ?? []) as { keyPath: string }[];
+  const others = listed.filter(({ keyPath }) => !keyPath.startsWith(`flags.${MODULE_ID}.`));
+  if (others.length < listed.length) card.updateSource({ "system.deltas.actor": others } as never);
+}

@@ -1,6 +1,6 @@
 // The steps of a rest, of any type, on the client of whoever rests. For a group they come for the group first.
 import type { Actor5e, Message5e } from "../dnd5e/documents";
-import type { RestConfig, RestResult } from "../dnd5e/rests";
+import { hideOwnFlags, type RestConfig, type RestResult } from "../dnd5e/rests";
 import { notify } from "../foundry/notify";
 import { Moment, Source } from "../rulebook/moment";
 import type { RuleId } from "../rulebook/sets";
@@ -41,8 +41,10 @@ function announce<More extends unknown[]>(
   });
 }
 
-function attachNotes(message: Message5e): void {
-  const actor = String(message.type) === "rest" && message.getAssociatedActor();
+function finishCard(message: Message5e): void {
+  if (String(message.type) !== "rest") return;
+  hideOwnFlags(message);
+  const actor = message.getAssociatedActor();
   const notes = actor && pendingNotes.get(actor);
   if (notes) message.updateSource({ [notesFlag.path]: notes });
 }
@@ -59,7 +61,7 @@ const source = new Source(
     hook("dnd5e.preRestCompleted", (actor: Actor5e, result: RestResult, config: RestConfig) =>
       announce(restSteps.worked, actor, config, result),
     );
-    hook("preCreateChatMessage", attachNotes);
+    hook("preCreateChatMessage", finishCard);
     hook("dnd5e.restCompleted", (actor: Actor5e, result: RestResult, config: RestConfig) =>
       announce(restSteps.completed, actor, config, result),
     );

@@ -84,6 +84,13 @@ describe(`a party of five with ${RULES.join(", ")}`, () => {
     expect([[armored, fed, hungry, forager].map(exhaustion), now()]).toEqual([[1, 1, 1, 2], 10 * HOUR]);
   });
 
+  test("a rest's card shows none of the module's own bookkeeping", async () => {
+    await gm.do(fed.update({ "flags.house-rules-5e": { breathers: 2, lastLongRest: -24 * HOUR } }));
+    await rest(gm, fed, "long", { safe: true });
+    expect(ben.text(ben.card())).toContain("34");
+    expect(ben.text(ben.card())).not.toContain("house-rules-5e");
+  });
+
   test("the preview follows who is ticked, and cancelling writes nothing", async () => {
     table.world.writes.length = 0;
     await beginRest(gm, party, "long");

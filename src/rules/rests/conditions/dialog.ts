@@ -9,10 +9,13 @@ import { linkRuleNames } from "../../../table/notes";
 import { isLongRest } from "../../../table/rests";
 import { giveAnswer, holderOf, MAX_ANSWER_LENGTH, mayAnswer } from "./answers";
 import { gainsOf } from "./gains";
-import { HOUR, planRest, restPlanned, wordingOf, type Plan } from "./plan";
+import { HOUR, obstaclesIn, planRest, restPlanned, wordingOf, type Plan } from "./plan";
 import { restBrieflyInstead } from "./refusal";
 
 const planTemplate = template("rests/plan");
+
+/** A party's plans stand beside the system's fields. */
+const PARTY_WIDTH = 760;
 
 const watched = new WeakSet<HTMLElement>();
 
@@ -26,7 +29,7 @@ function questionsOf({ asked, sleeper, config }: Plan, party: boolean): { id: st
 }
 
 const linesOf = (plan: Plan): { text: string }[] =>
-  plan.lines.map((line) => ({
+  (plan.refused ? obstaclesIn(plan) : plan.lines).map((line) => ({
     ...line,
     name: ruleName(line.rule),
     text: wordingOf(line, plan),
@@ -56,7 +59,9 @@ function viewOf({ actor, config }: RestDialog, plans: Plan[]): object {
 export function showPlans(dialog: RestDialog, element: HTMLElement): void {
   const { actor, config } = dialog;
   const { body, hint } = restDialogParts(element);
-  element.querySelector(".hr-rest-plan")?.remove();
+  const shown = element.querySelector(".hr-rest-plan");
+  const scrolled = shown?.scrollTop ?? 0;
+  shown?.remove();
   if (!body || !restPlanned.heard) return;
   if (!watched.has(body)) body.addEventListener("change", () => showPlans(dialog, element));
   watched.add(body);
@@ -80,4 +85,6 @@ export function showPlans(dialog: RestDialog, element: HTMLElement): void {
     },
   });
   body.append(mark(panel));
+  panel.scrollTop = scrolled;
+  if (isGroup(actor) && dialog.position.width !== PARTY_WIDTH) dialog.setPosition({ width: PARTY_WIDTH });
 }

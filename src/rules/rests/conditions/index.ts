@@ -3,6 +3,7 @@ import { isGroup, type Message5e } from "../../../dnd5e/documents";
 import { isRestRequest, restersOf, type RestConfig, type RestResult } from "../../../dnd5e/rests";
 import { showFailure } from "../../../foundry/notify";
 import type { On } from "../../../rulebook/rule";
+import { shared } from "../../../rulebook/shared";
 import { restDialogDrawn } from "../../../table/interface";
 import { endOfRest } from "../../../table/rest-clock";
 import { restSteps, type Rest } from "../../../table/rests";
@@ -57,22 +58,16 @@ function carryOut({ actor, config, note }: Rest, result: RestResult): void {
 
 const followUp = ({ config }: Rest): unknown => Promise.all(accepted.get(config)?.sequels.map((work) => work()) ?? []);
 
-/** The rules that have a say. Any one of them can do the shared work, and the first does. */
-const rules: On[] = [];
+const keepConditions = shared((on) => {
+  on(restDialogDrawn, showPlans);
+  on(restSteps.confirmed, check);
+  on.hook("preCreateChatMessage", passAnswersOn);
+  on(restSteps.worked, carryOut);
+  on(restSteps.completed, followUp);
+});
 
 /** Gives a rule its say in every rest while it is on. */
 export function planRests(on: On, say: (planner: Planner) => void): void {
-  rules.push(on);
-  on.stop(() => rules.splice(rules.indexOf(on), 1));
-  const once =
-    <Args extends unknown[]>(work: (...args: Args) => unknown) =>
-    (...args: Args): unknown =>
-      rules[0] === on ? work(...args) : undefined;
-
   on(restPlanned, say);
-  on(restDialogDrawn, once(showPlans));
-  on(restSteps.confirmed, once(check));
-  on.hook("preCreateChatMessage", once(passAnswersOn));
-  on(restSteps.worked, once(carryOut));
-  on(restSteps.completed, once(followUp));
+  keepConditions(on);
 }

@@ -1,4 +1,5 @@
 // Dry going: each new day takes a gallon from what a traveller carries, or costs a level of exhaustion.
+import { timeOfDay } from "../../../dnd5e/daylight";
 import { creatureAt, itemOf, itemsOf, type Creature } from "../../../dnd5e/documents";
 import type { Changes } from "../../../foundry/module";
 import { refuse } from "../../../foundry/notify";
@@ -29,10 +30,7 @@ interface DryDays {
 /** `day` is the last one that has been drunk for. */
 export const dryGoing = new WorldSetting<{ dry: boolean; day: number }>("dryGoing", { dry: false, day: 0 });
 
-function today(): number {
-  const { hoursPerDay, minutesPerHour, secondsPerMinute } = game.time.calendar.days;
-  return Math.floor(game.time.worldTime / ((hoursPerDay ?? 24) * (minutesPerHour ?? 60) * (secondsPerMinute ?? 60)));
-}
+const today = (): number => timeOfDay().day;
 
 function shareOf(actor: Creature, days: number): Share {
   const carried = pintsCarried(actor);
