@@ -11,6 +11,15 @@ export const instances = new Map();
 let nextId = 1;
 let frontmost = 100;
 
+const FRAME_PARTS = {
+  header: ".window-header",
+  title: ".window-title",
+  icon: ".window-icon",
+  content: ".window-content",
+  close: "[data-action=close]",
+  controls: "[data-action=toggleControls]",
+};
+
 const pixels = (value) => (typeof value === "number" ? `${value}px` : "");
 
 /** Objects merge, arrays concatenate, anything else is replaced. */
@@ -54,6 +63,7 @@ export class ApplicationV2 extends EventTarget {
   }
 
   #element = null;
+  #window = {};
   #state = 0;
   #queue = Promise.resolve();
   tabGroups = Object.fromEntries(
@@ -104,17 +114,7 @@ export class ApplicationV2 extends EventTarget {
   }
 
   get window() {
-    const parts = {
-      header: ".window-header",
-      title: ".window-title",
-      icon: ".window-icon",
-      content: ".window-content",
-      close: "[data-action=close]",
-      controls: "[data-action=toggleControls]",
-    };
-    return Object.fromEntries(
-      Object.entries(parts).map(([name, selector]) => [name, this.#element?.querySelector(selector)]),
-    );
+    return this.#window;
   }
 
   /** Renders and closes run one at a time. */
@@ -170,6 +170,7 @@ export class ApplicationV2 extends EventTarget {
       await this._preClose(options);
       this.#element.remove();
       this.#element = null;
+      this.#window = {};
       this.#state = ApplicationV2.RENDER_STATES.CLOSED;
       instances.delete(this.id);
       this._onClose(options);
@@ -227,6 +228,7 @@ export class ApplicationV2 extends EventTarget {
         <button type="button" class="header-control icon fa-solid fa-xmark" data-action="close" aria-label="Close Window"></button>
       </header>
       <${contentTag} class="window-content ${contentClasses.join(" ")}"></${contentTag}>`;
+    for (const [name, selector] of Object.entries(FRAME_PARTS)) this.#window[name] = frame.querySelector(selector);
     return frame;
   }
 

@@ -16,11 +16,22 @@ export class ChatLog extends HandlebarsApplicationMixin(ApplicationV2) {
 
   #queue = Promise.resolve();
 
+  #list = null;
+
+  /** By message id. Searching the log for them is slow under jsdom. */
+  #cards = new Map();
+
   get #log() {
-    return this.element.querySelector(".chat-log");
+    return (this.#list ??= this.element.querySelector(".chat-log"));
   }
   #find(id) {
-    return this.#log.querySelector(`:scope > [data-message-id="${id}"]`);
+    const card = this.#cards.get(id);
+    return card?.parentNode ? card : null;
+  }
+  async #draw(message) {
+    const [html, shown] = [await message.renderHTML(), this.#find(message.id)];
+    this.#cards.set(message.id, html);
+    return { html, shown };
   }
 
   /** Changes to the log happen one at a time, so that messages keep their order. */
@@ -45,19 +56,26 @@ export class ChatLog extends HandlebarsApplicationMixin(ApplicationV2) {
     this._createContextMenu(this._getEntryContextOptions, ".message[data-message-id]", hook);
   }
 
+  _onClose() {
+    this.#list = null;
+  }
+
   _getEntryContextOptions() {
     return [];
   }
 
   async _onRender() {
-    await this.#enqueue(() => this.#log.replaceChildren());
+    await this.#enqueue(() => {
+      this.#cards.clear();
+      this.#log.replaceChildren();
+    });
     for (const message of game.messages.contents.slice(-BATCH_SIZE)) await this.postOne(message);
   }
 
   postOne(message) {
     return this.#enqueue(async () => {
       if (!message.visible || !game.messages.has(message.id) || this.#find(message.id)) return;
-      this.#log.append(await message.renderHTML());
+      this.#log.append((await this.#draw(message)).html);
       this.scrollBottom();
     });
   }
@@ -66,7 +84,7 @@ export class ChatLog extends HandlebarsApplicationMixin(ApplicationV2) {
     if (!message.visible) return this.deleteMessage(message.id);
     return this.#enqueue(async () => {
       if (!game.messages.has(message.id)) return;
-      const [html, shown] = [await message.renderHTML(), this.#find(message.id)];
+      const { html, shown } = await this.#draw(message);
       const isLater = ({ dataset }) => game.messages.get(dataset.messageId)?.timestamp > message.timestamp;
       if (shown) shown.replaceWith(html);
       else this.#log.insertBefore(html, [...this.#log.children].find(isLater) ?? null);
@@ -74,9 +92,12 @@ export class ChatLog extends HandlebarsApplicationMixin(ApplicationV2) {
   }
 
   deleteMessage(id) {
-    return this.#enqueue(() => this.#find(id)?.remove());
+    return this.#enqueue(() => {
+      this.#find(id)?.remove();
+      this.#cards.delete(id);
+    });
   }
   scrollBottom() {
-    this.element?.querySelector(".chat-log").lastElementChild?.scrollIntoView?.({ block: "end" });
+    this.#list?.lastElementChild?.scrollIntoView?.({ block: "end" });
   }
 }
