@@ -1,4 +1,5 @@
 // Attacks: their kinds, reach and range, and what their cards hold.
+import { read } from "../foundry/lookup";
 import { itemOf, itemsOf, type Activity, type Creature, type Item5e, type Message5e } from "./documents";
 import { toFeet } from "./lengths";
 import type { D20Roll } from "./rolls";
@@ -15,13 +16,6 @@ declare module "./documents" {
   interface ItemData {
     attackModes?: AttackMode[];
   }
-}
-
-/** What the system is about to take from a quiver, or from a stack of thrown weapons. */
-export interface AmmunitionUse {
-  id: string;
-  quantity: number;
-  destroy?: boolean;
 }
 
 const USUAL_REACH_FEET = 5;
@@ -65,7 +59,7 @@ export const isAtHand = ({ type, system, actor, identifier }: Item5e): boolean =
 
 /** The ways to wield an attack's weapon that are melee, or are not, with the one last used first. */
 export function attackModesOf(activity: Activity, melee: boolean): AttackMode[] {
-  const last = foundry.utils.getProperty(activity.item, `flags.dnd5e.last.${activity.id}.attackMode`);
+  const last = read(activity.item, `flags.dnd5e.last.${activity.id}.attackMode`);
   return (activity.item.system.attackModes ?? [])
     .filter(({ value }) => value && isMelee(activity, value) === melee)
     .sort((a, b) => Number(b.value === last) - Number(a.value === last));
@@ -85,3 +79,5 @@ export function damageConfigAfter(attack: Message5e): { isCritical: boolean } & 
   const spent = itemOf(attack.getAssociatedActor(), ammunition);
   return { isCritical: !!roll?.isCritical, attackMode, ammunition: spent, ...(ability && { ability }) };
 }
+
+export const isMeleeAttack = (attack: Message5e): boolean => !!attackTypeOf(attack)?.startsWith("m");

@@ -1,7 +1,5 @@
 // Potions and other consumables: what they do, and what using them costs.
-import { allCreatures } from "./death";
 import type { Activity, Item5e } from "./documents";
-import { wrap } from "./wrap";
 
 declare module "./documents" {
   interface ItemData {
@@ -9,25 +7,6 @@ declare module "./documents" {
     linkedActivity?: Activity | null;
   }
 }
-
-export const PREPARE_CONSUMABLE = "CONFIG.Item.dataModels.consumable.prototype.prepareFinalData";
-
-/** Runs `adjust` whenever a consumable's activities have been prepared. The stored item never learns of it. */
-export function whenConsumablePrepared(adjust: (item: Item5e) => void): void {
-  wrap<{ parent: Item5e }, () => void>(PREPARE_CONSUMABLE, function (wrapped, ...args) {
-    wrapped(...args);
-    adjust(this.parent);
-  });
-}
-
-/** Prepares every consumable again, for when what `adjust` does has changed. */
-export function prepareConsumables(): void {
-  if (!game.ready) return;
-  for (const actor of allCreatures()) if (actor.items.some(({ type }) => type === "consumable")) actor.reset();
-  for (const item of game.items) if (item.type === "consumable") item.reset();
-}
-
-export const activitiesOf = (item: Item5e): Activity[] => item.system.activities?.contents ?? [];
 
 export function restoresHitPoints(activity: Activity): boolean {
   const { healing } = activity as { healing?: { types: Set<string> } };
@@ -40,4 +19,13 @@ export function setActivation(activity: Activity, type: "action" | "bonus", labe
   const legacy = label.toLowerCase();
   Object.assign(activation, { type, value: null, labels: { simple: label, ritual: label, legacy } });
   Object.assign(labels ?? {}, { activation: label, ritualActivation: label, legacyActivation: legacy });
+}
+
+export const consumableType = (item: Item5e): string | undefined =>
+  item.type === "consumable" ? item.system.type?.value : undefined;
+
+/** Uses up one of a stack. */
+export async function spendOne(item: Item5e): Promise<void> {
+  const quantity = item.system.quantity ?? 1;
+  await (quantity > 1 ? item.update({ "system.quantity": quantity - 1 }) : item.delete());
 }

@@ -19,3 +19,13 @@ export function preselect(dialog: HTMLElement, mode: number): void {
     button.toggleAttribute("autofocus", isWanted);
   }
 }
+
+/** Where a field goes among a roll dialog's own. */
+export const rollDialogFields = (dialog: HTMLElement): HTMLElement | null =>
+  dialog.querySelector('[data-application-part="configuration"]');
+
+/** Submits the dialog with the button that it suggests. */
+export function submitAsSuggested(dialog: HTMLElement): void {
+  const button = (selector: string): HTMLElement | null | undefined => buttonsOf(dialog)?.querySelector(selector);
+  (button("[autofocus]") ?? button('[data-action="normal"]'))?.click();
+}

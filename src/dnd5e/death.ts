@@ -1,12 +1,12 @@
 // What the system keeps and does about creatures at 0 hit points.
+import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
-import { isCreature, itemsOf, type Creature, type Message5e } from "./documents";
+import { itemsOf, type Creature, type Message5e } from "./documents";
 import type { D20Roll, DamageRoll, RollMethod } from "./rolls";
 
 declare module "./documents" {
   interface ActorMethods {
     rollDeathSave: RollMethod<D20Roll>;
-    endConcentration(): Promise<unknown>;
   }
 }
 
@@ -32,14 +32,7 @@ export function deathLimits(actor: Creature): { successes: number; failures: num
 }
 
 /** Whether dnd5e 6 is adding this effect by itself, under its setting `autoApplyDowned`. */
-export const isAutoDowned = (effect: object): boolean => !!foundry.utils.getProperty(effect, "flags.dnd5e.autoDowned");
+export const isAutoDowned = (effect: object): boolean => !!read(effect, "flags.dnd5e.autoDowned");
 
 export const isCriticalDamage = (message: Message5e | undefined): boolean =>
   !!message?.rolls.some((roll) => (roll as DamageRoll).options.isCritical);
-
-/** Every creature of the world, with the actors of unlinked tokens on any scene. */
-export function allCreatures(): Creature[] {
-  const unlinked = game.scenes.contents.flatMap((scene) => scene.tokens.filter((token) => !token.actorLink));
-  const actors: unknown[] = [...game.actors, ...unlinked.map((token) => token.actor)];
-  return actors.filter(isCreature);
-}

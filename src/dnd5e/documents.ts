@@ -1,7 +1,8 @@
 // The system's documents, as far as the rules read them. A file that needs more adds to these interfaces.
+import { documentAt } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
-import type { D20Roll, DamageRoll, RollMethod } from "./rolls";
 import type { RestConfig, RestResult, RestType } from "./rests";
+import type { D20Roll, DamageRoll, RollMethod } from "./rolls";
 
 export interface Attributes {
   hp: { value: number; max: number; effectiveMax: number; temp: number | null; tempmax: number | null };
@@ -103,6 +104,7 @@ export interface SystemApi {
 
 export interface ActorMethods {
   applyDamage(damages: Damage[] | number, options?: object): Promise<unknown>;
+  endConcentration(effect?: object): Promise<unknown>;
   initiateRest(config: Partial<RestConfig>): Promise<RestResult | undefined>;
   rollAbilityCheck: RollMethod<D20Roll>;
   rollHitDie: RollMethod<Roll>;
@@ -204,7 +206,7 @@ export const isGroup = (actor: unknown): actor is Group => actor instanceof Acto
 
 /** The creature that an actor's or a token's UUID names, if it still exists. */
 export function creatureAt(uuid: string | null | undefined): Creature | undefined {
-  const found: unknown = uuid ? fromUuidSync(uuid, { strict: false }) : null;
+  const found = documentAt(uuid);
   const actor = found instanceof TokenDocument ? found.actor : found;
   return isCreature(actor) ? actor : undefined;
 }
@@ -214,3 +216,10 @@ export const itemsOf = (actor: Actor5e): Item5e[] =>
 
 export const itemOf = (actor: Actor5e | null | undefined, id: string | null | undefined): Item5e | undefined =>
   actor?.items.get(id ?? "") as Item5e | undefined;
+
+export function itemAt(uuid: unknown): Item5e | undefined {
+  const found = documentAt(uuid);
+  return found instanceof Item ? (found as Item5e) : undefined;
+}
+
+export const activitiesOf = (item: Item5e): Activity[] => item.system.activities?.contents ?? [];

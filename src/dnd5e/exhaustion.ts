@@ -1,6 +1,6 @@
 // Writing exhaustion. The system keeps the level on an effect, which follows the actor's update a moment later, and
 // dnd5e 6 applies an update as a difference: a second write must wait for the first one's effect.
-import { listen } from "../foundry/hooks";
+import { changesTo, listen } from "../foundry/hooks";
 import { foreignSetting } from "../foundry/settings";
 import type { Creature } from "./documents";
 
@@ -16,7 +16,7 @@ export async function writeExhaustion(actor: Creature, level: number): Promise<v
       if (parent?.uuid === actor.uuid && statuses.has("exhaustion")) resolve();
     };
     stops.push(() => clearTimeout(timer));
-    for (const action of ["create", "update", "delete"]) stops.push(listen(`${action}ActiveEffect`, check));
+    stops.push(listen(changesTo("ActiveEffect"), check));
   });
   try {
     // The stored number can be stale, and then equal to the new one.

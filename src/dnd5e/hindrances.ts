@@ -1,4 +1,5 @@
 // What an effect must add, and where, to hinder a creature.
+import { read } from "../foundry/lookup";
 
 /** Amounts to add, by the key of an effect's change. */
 export type Hindrance = Record<string, number>;
@@ -21,6 +22,6 @@ export const lowerMaxHP = (points: number): Hindrance => ({ "system.attributes.h
 
 /** Every speed. Five feet count as 1.5 metres. */
 export function slowBy(feet: number, actor: object): Hindrance {
-  const isMetric = foundry.utils.getProperty(actor, "system.attributes.movement.units") === "m";
+  const isMetric = read(actor, "system.attributes.movement.units") === "m";
   return { "system.attributes.movement.bonus": isMetric ? (-feet / 5) * 1.5 : -feet };
 }

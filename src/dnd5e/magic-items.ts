@@ -1,5 +1,6 @@
 // What an item's data says about its magic, and the places where the system shows it.
-import type { Activity, Item5e } from "./documents";
+import { documentAt, read } from "../foundry/lookup";
+import { activitiesOf, type Activity, type Item5e } from "./documents";
 
 interface Change {
   key: string;
@@ -27,7 +28,7 @@ interface Effect {
 
 const dataOf = (item: Item5e): MagicData => item.system as MagicData;
 
-export const deedsOf = (item: Item5e): Deed[] => item.system.activities?.contents ?? [];
+export const deedsOf = (item: Item5e): Deed[] => activitiesOf(item);
 
 export const isUnidentified = (item: Item5e): boolean => item.system.identified === false;
 
@@ -36,14 +37,10 @@ export const isMagic = (item: Item5e): boolean =>
 
 export const isAttuned = (item: Item5e): boolean => !!dataOf(item).attuned;
 
-export const consumableType = (item: Item5e): string | undefined =>
-  item.type === "consumable" ? item.system.type?.value : undefined;
-
 /** While an item is unidentified, `name` is its other name, for GMs too. */
 export const trueNameOf = (item: Item5e): string => (isUnidentified(item) ? item._source.name : item.name);
 
-export const rarityLabel = (rarity: string): string =>
-  String(foundry.utils.getProperty(CONFIG.DND5E, `itemRarity.${rarity}`) ?? rarity);
+export const rarityLabel = (rarity: string): string => String(read(CONFIG.DND5E, `itemRarity.${rarity}`) ?? rarity);
 
 /** The damage that an item's attack adds to its own dice on every hit, or that using it deals. */
 export const addedDamageOf = (deed: Deed | undefined): { formula: string; types: string[] }[] =>
@@ -64,15 +61,13 @@ export interface Magic {
 export function magicOf(item: Item5e): Magic {
   const data = dataOf(item);
   const effects = (item.effects.contents as unknown as Effect[]).filter((effect) => effect.transfer);
-  const spells = deedsOf(item).flatMap(({ spell }) =>
-    spell?.uuid ? [fromUuidSync(spell.uuid, { strict: false })] : [],
-  );
+  const spells = deedsOf(item).flatMap(({ spell }) => documentAt(spell?.uuid) ?? []);
   return {
     needsAttunement: data.attunement === "required",
     charges: Number(data.uses?.max) || 0,
     bonus: Number(data.magicalBonus) || 0,
     armorBonus: Number(data.armor?.magicalBonus) || 0,
-    spells: [...new Set(spells.flatMap((spell) => (spell as { name?: string } | null)?.name ?? []))],
+    spells: [...new Set(spells.flatMap((spell) => (spell as { name?: string }).name ?? []))],
     changes: effects
       .flatMap((effect) => effect.system?.changes ?? effect.changes ?? [])
       .map(({ key, value }) => ({ key, value: String(value) })),
@@ -88,9 +83,3 @@ export const descriptionEditors = (sheet: HTMLElement): Element[] => [
 export const featureRows = (sheet: HTMLElement): Element[] => [
   ...sheet.querySelectorAll("li[data-effect-id], li[data-activity-id]"),
 ];
-
-/** Uses up one of a stack. */
-export async function spendOne(item: Item5e): Promise<void> {
-  const quantity = item.system.quantity ?? 1;
-  await (quantity > 1 ? item.update({ "system.quantity": quantity - 1 }) : item.delete());
-}

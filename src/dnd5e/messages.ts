@@ -1,4 +1,5 @@
 // Roll messages: flags on a plain message in dnd5e 5.3, typed messages in 6.
+import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
 import type { Message5e } from "./documents";
 
@@ -6,11 +7,18 @@ export type MessageKind = "attack" | "damage" | "healing" | "save" | "death" | "
 
 export const hasTypedMessages = (): boolean => "attack" in CONFIG.ChatMessage.dataModels;
 
-const read = (message: Message5e, path: string): unknown => foundry.utils.getProperty(message, path);
-
 const KINDS: Record<string, MessageKind> = {
-  ...{ attack: "attack", damage: "damage", healing: "healing", hitDie: "hitDie", usage: "usage" },
-  ...{ save: "save", death: "death", ability: "check", check: "check", skill: "check", tool: "check" },
+  attack: "attack",
+  damage: "damage",
+  healing: "healing",
+  hitDie: "hitDie",
+  usage: "usage",
+  save: "save",
+  death: "death",
+  ability: "check",
+  check: "check",
+  skill: "check",
+  tool: "check",
 };
 
 export function kindOf(message: Message5e): MessageKind {

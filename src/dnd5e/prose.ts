@@ -1,4 +1,5 @@
 // The words of a description, without its markup.
+import { read } from "../foundry/lookup";
 import type { Item5e } from "./documents";
 
 export const parse = (html: string): HTMLElement => foundry.utils.parseHTML(`<div>${html}</div>`) as HTMLElement;
@@ -13,8 +14,7 @@ export const wordsOf = (element: Element): string =>
     .replace(/\s+/g, " ")
     .trim();
 
-export const descriptionOf = (item: Item5e): string =>
-  String(foundry.utils.getProperty(item, "system.description.value") ?? "");
+export const descriptionOf = (item: Item5e): string => String(read(item, "system.description.value") ?? "");
 
 /** An item's description with its rolls and links spelt out. An enchantment's text is in the item that it embeds. */
 export async function proseOf(item: Item5e): Promise<HTMLElement> {

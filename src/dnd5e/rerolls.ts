@@ -1,4 +1,5 @@
 // Rolling a posted d20 test again, for which the system has no API, and steering one that is about to be rolled.
+import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
 import type { Message5e } from "./documents";
 import type { D20Roll, ProcessConfig } from "./rolls";
@@ -14,8 +15,7 @@ export function d20Of(message: Message5e): D20Roll | undefined {
 }
 
 export const isInitiative = (message: Message5e): boolean =>
-  !!foundry.utils.getProperty(message, "flags.core.initiativeRoll") ||
-  foundry.utils.getProperty(message, "system.type") === "initiative";
+  !!read(message, "flags.core.initiativeRoll") || read(message, "system.type") === "initiative";
 
 /** The same test with new dice, as JSON. Configuring it afresh restores its thresholds and its one set of advantage. */
 export async function rollAgain(old: D20Roll): Promise<string> {
@@ -39,17 +39,4 @@ export function addAdvantage(roll: D20Roll, config: ProcessConfig): void {
   const hindered = config.disadvantage || roll.options.disadvantage || roll.options.advantageMode === -1;
   roll.options.advantageMode = hindered ? 0 : 1;
   (roll as Configurable).configureModifiers();
-}
-
-/** Submits a roll dialog with the button that it suggests. */
-export function submitAsSuggested(dialog: HTMLElement): void {
-  const button = (selector: string): HTMLElement | null =>
-    dialog.querySelector(`[data-application-part="buttons"] ${selector}`);
-  (button("[autofocus]") ?? button('[data-action="normal"]'))?.click();
-}
-
-declare module "./rolls" {
-  interface RollDialog {
-    close(): Promise<unknown>;
-  }
 }

@@ -1,4 +1,5 @@
 // The system's rests: their types, configuration, result and dialogs.
+import { read } from "../foundry/lookup";
 import { MODULE_ID, type Changes } from "../foundry/module";
 import { foreignSetting } from "../foundry/settings";
 import { isCreature, isGroup, type Actor5e, type Creature, type Message5e } from "./documents";
@@ -114,11 +115,11 @@ export const isStarved = ({ statuses }: Actor5e): boolean =>
   statuses.has("malnutrition") || statuses.has("dehydration");
 
 export const isRestRequest = (message: Message5e): boolean =>
-  String(message.type) === "request" && foundry.utils.getProperty(message, "system.handler") === "rest";
+  String(message.type) === "request" && read(message, "system.handler") === "rest";
 
 /** A rest's card lists every number that the rest changed, and would show the module's flags by their raw paths. */
 export function hideOwnFlags(card: Message5e): void {
-  const listed = (foundry.utils.getProperty(card, "_source.system.deltas.actor") ?? []) as { keyPath: string }[];
+  const listed = (read(card, "_source.system.deltas.actor") ?? []) as { keyPath: string }[];
   const others = listed.filter(({ keyPath }) => !keyPath.startsWith(`flags.${MODULE_ID}.`));
   if (others.length < listed.length) card.updateSource({ "system.deltas.actor": others } as never);
 }

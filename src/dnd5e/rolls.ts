@@ -1,4 +1,5 @@
 // The system's roll pipeline: the three configurations that every roll hook receives, and its roll classes.
+import { Flag } from "../foundry/flags";
 import type { Changes } from "../foundry/module";
 import type { Activity, Actor5e, Message5e } from "./documents";
 
@@ -87,6 +88,7 @@ export interface RollDialog {
   config: ProcessConfig;
   message: MessageConfig;
   rebuild(): void;
+  close(): Promise<unknown>;
 }
 
 export function activityOf({ subject }: Pick<ProcessConfig, "subject">): Activity | undefined {
@@ -99,3 +101,8 @@ export function rollerOf(config: Pick<ProcessConfig, "subject">): Actor5e | unde
 
 /** The face of the d20 that counts, after advantage and rerolls. */
 export const naturalOf = (roll: Roll): number => roll.dice[0]?.results.find(({ active }) => active)?.result ?? 0;
+
+/** Sets a flag on the card that a roll or an activity is about to post. */
+export function flagCard<Value>(message: MessageConfig, flag: Flag<Value>, value: NoInfer<Value>): void {
+  foundry.utils.setProperty((message.data ??= {}), flag.path, value);
+}

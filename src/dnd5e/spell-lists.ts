@@ -1,4 +1,5 @@
 // Which spells a creature's classes know of, and up to which level each class casts them.
+import { documentAt, read } from "../foundry/lookup";
 import { itemsOf, type Creature, type Item5e } from "./documents";
 
 export interface Spell {
@@ -39,7 +40,7 @@ export function isListed(type: string, list: string | undefined, identifier: str
 
 /** As if the class were the creature's only one. */
 function highestLevel({ spellcasting, system: { levels } }: ClassItem): number {
-  const casting = foundry.utils.getProperty(CONFIG.DND5E, `spellcasting.${spellcasting?.type}`) as Casting | undefined;
+  const casting = read(CONFIG.DND5E, `spellcasting.${spellcasting?.type}`) as Casting | undefined;
   const progression = casting?.progression?.[spellcasting?.progression ?? ""];
   if (!progression) return -1;
   if (spellcasting?.type === "pact" && levels >= FIRST_ARCANUM) return Math.min(9, Math.ceil(levels / 2));
@@ -59,7 +60,7 @@ export function standingOf(actor: Creature, { identifier, level }: Spell): "cast
       isListed("class", id, identifier) ||
       isListed("subclass", subclass?.identifier, identifier) ||
       isListed("class", BORROWED_LISTS[subclass?.identifier ?? ""], identifier) ||
-      copies.some((copy) => foundry.utils.getProperty(copy, "system.classIdentifier") === id),
+      copies.some((copy) => read(copy, "system.classIdentifier") === id),
   );
   if (!listing.length) return undefined;
   return listing.some((entry) => highestLevel(entry) >= level) ? "castable" : "listed";
@@ -71,10 +72,8 @@ export const sourceOf = (spell: Item5e): Item5e | undefined =>
 
 /** What a scroll's own data says of its spell. The system's generic scrolls have only a level. */
 export function spellWrittenOn(scroll: Item5e): Spell | undefined {
-  const read = (from: unknown, path: string): unknown => foundry.utils.getProperty(Object(from), path);
   const cast = scroll.system.activities?.find(({ type }) => type === "cast");
-  const linked =
-    cast && (read(cast, "cachedSpell") ?? fromUuidSync(String(read(cast, "spell.uuid")), { strict: false }));
+  const linked = cast && (read(cast, "cachedSpell") ?? documentAt(read(cast, "spell.uuid")));
   const title = scroll._source.name;
   const copied = read(scroll, "flags.dnd5e.spellLevel.value");
   const generic = scroll.identifier.startsWith("spell-scroll");

@@ -1,5 +1,7 @@
-// Casting a spell: what it consumes, concentration, and creatures that it summons.
-import type { Activity, Actor5e, Item5e } from "./documents";
+// Using a spell or a feature: its edition and ability, and what it consumes.
+import { read } from "../foundry/lookup";
+import type { Activity, Creature, Item5e, Message5e } from "./documents";
+import type { DamageRoll } from "./rolls";
 
 export interface Usage {
   consume?: boolean | { resources?: boolean | number[]; spellSlot?: boolean };
@@ -10,9 +12,6 @@ export interface Materials {
   cost: number;
   consumed: boolean;
 }
-
-const read = (holder: object | null | undefined, path: string): unknown =>
-  foundry.utils.getProperty(holder ?? {}, path);
 
 export const spendsSlot = ({ consume }: Usage): boolean =>
   typeof consume === "object" ? !!consume.spellSlot : !!consume;
@@ -31,25 +30,27 @@ export function restateMaterials({ item }: Activity, materials: Materials): void
   Object.assign(read(item, "system.materials") ?? {}, materials);
 }
 
-export const isModern = (item: Item5e): boolean => read(item, "system.source.rules") === "2024";
+export const isFrom2024 = (item: Item5e): boolean => read(item, "system.source.rules") === "2024";
 
-function concentrationOn({ actor, id }: Item5e): object | undefined {
-  const effects = (read(actor, "concentration.effects") ?? []) as Iterable<object>;
-  return [...effects].find((effect) => read(effect, "flags.dnd5e.item.id") === id);
+/** The ability that a creature casts this spell with, or casts with at all. */
+export function castingAbility(caster: Creature | undefined, spell?: Item5e): string | undefined {
+  const [own] = (read(spell, "system.availableAbilities") as Set<string> | undefined) ?? [];
+  return own || caster?.system.attributes.spellcasting || undefined;
 }
 
-/** Whether a spell that needs concentration is going without it. */
-export const hasLapsed = (spell: Item5e): boolean =>
-  !!spell.system.properties?.has("concentration") && !concentrationOn(spell);
-
-export async function endConcentrationOn(spell: Item5e): Promise<void> {
-  const effect = concentrationOn(spell);
-  if (effect) await (spell.actor as unknown as { endConcentration(effect: object): unknown }).endConcentration(effect);
+/** Whether a healing or damage roll comes from a spell, a potion or something else magical. */
+export function isMagicalRoll(message: Message5e | undefined): boolean {
+  const item = message?.getAssociatedItem();
+  if (item?.type === "spell" || item?.system.type?.value === "potion" || item?.system.properties?.has("mgc"))
+    return true;
+  return !!message?.rolls.some((roll) => (roll as DamageRoll).options.properties?.includes("mgc"));
 }
 
-/** The spell or feature that summoned a creature. */
-export function summonerOf(actor: Actor5e | null | undefined): Item5e | undefined {
-  const origin = read(actor, "flags.dnd5e.summon.origin");
-  const item: unknown = typeof origin === "string" ? fromUuidSync(origin, { strict: false }) : null;
-  return item instanceof Item ? (item as Item5e) : undefined;
+/** Gives back what a use has spent, as the card's own button would. */
+export async function refundUse(card: Message5e | undefined): Promise<void> {
+  const activity = card?.getAssociatedActivity() as { refund?(spent: unknown): Promise<unknown> } | undefined;
+  const spent = read(card, "system.deltas");
+  if (!card || !spent || !activity?.refund) return;
+  await activity.refund(spent);
+  await card.update({ "system.deltas": null } as never);
 }

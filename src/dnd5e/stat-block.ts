@@ -1,4 +1,6 @@
 // A creature's stat block as plain values and words.
+import { read } from "../foundry/lookup";
+import { signed } from "../foundry/text";
 import { itemsOf, type Creature } from "./documents";
 import { paragraphsOf, proseOf, wordsOf } from "./prose";
 import { abilityLabel, skillLabel } from "./tests";
@@ -18,10 +20,6 @@ export interface StatBlock {
   abilities: { label: string; score: number; modifier: string }[];
   features: { name: string; text: string }[];
 }
-
-const read = (from: object, path: string): unknown => foundry.utils.getProperty(from, path);
-
-const signed = (value: unknown): string => `${Number(value) < 0 ? "−" : "+"}${Math.abs(Number(value))}`;
 
 function labelOf(table: string, key: string): string {
   const entry = read(CONFIG.DND5E, `${table}.${key}`) as { label?: string; name?: string } | undefined;
@@ -88,7 +86,7 @@ export async function statBlockOf(actor: Creature, unless: Parameters<typeof tra
       .map(([id, skill]) => `${skillLabel(id)} ${signed(skill.total)}`),
     saves: Object.entries(abilities)
       .filter(([, ability]) => read(ability, "proficient"))
-      .map(([id, ability]) => `${abilityLabel(id)} ${signed(read(ability, "save.value"))}`),
+      .map(([id, ability]) => `${abilityLabel(id)} ${signed(Number(read(ability, "save.value")))}`),
     speeds: speedsOf(actor),
     abilities: Object.entries(abilities).map(([id, { value, mod }]) => ({
       label: String(read(CONFIG.DND5E, `abilities.${id}.abbreviation`) ?? id),

@@ -1,11 +1,11 @@
 // Hiding things from one user by changing that client's prepared data, which every sheet, tooltip and token draws from.
 // Nothing that is stored changes.
-import { MODULE_ID } from "../foundry/module";
+import { read } from "../foundry/lookup";
+import { iconPath } from "../foundry/module";
 import { itemsOf, type Actor5e, type Item5e } from "./documents";
+import type { Effect5e } from "./effects";
 import { deedsOf } from "./magic-items";
 import { wrap } from "./wrap";
-
-export type Effect5e = ActiveEffect.Implementation;
 
 function after<Self>(path: string, prepared: (document: Self) => void): void {
   wrap<Self, () => unknown>(path, function (wrapped) {
@@ -20,14 +20,6 @@ export function watchPreparation(item: (item: Item5e) => void, effect: (effect: 
   after("CONFIG.Item.documentClass.prototype.prepareDerivedData", item);
   after("CONFIG.Item.documentClass.prototype.prepareFinalAttributes", item);
   after("CONFIG.ActiveEffect.documentClass.prototype.prepareDerivedData", effect);
-}
-
-/** Prepares every loaded actor and item again. */
-export function prepareAgain(): void {
-  const unlinked = game.scenes.contents.flatMap(({ tokens }) => tokens.filter((token) => !token.actorLink));
-  const loaded = game.packs.filter((pack) => pack.documentName === "Item").flatMap((pack) => pack.contents as Item5e[]);
-  for (const document of [...game.actors, ...game.items, ...loaded, ...unlinked.map((token) => token.actor)])
-    document?.reset();
 }
 
 export function veilDescriptions(item: Item5e, veil: (html: string) => string): void {
@@ -63,7 +55,7 @@ export function veilFigures(
 }
 
 export function dressAsPotion(item: Item5e): void {
-  const label = foundry.utils.getProperty(CONFIG.DND5E, "consumableTypes.potion.label");
+  const label = read(CONFIG.DND5E, "consumableTypes.potion.label");
   Object.assign(item.system.type ?? {}, { label });
   item.img = "icons/consumables/potions/potion-tube-corked-red.webp";
 }
@@ -71,6 +63,6 @@ export function dressAsPotion(item: Item5e): void {
 /** Leaves an effect no more than its condition, or `name` if it brings none. */
 export function veilEffect(effect: Effect5e, name: string): void {
   const status = Object.values(CONFIG.statusEffects).find(({ id }) => effect.statuses.has(id));
-  const img = status?.img ?? `modules/${MODULE_ID}/icons/unknown-magic.svg`;
+  const img = status?.img ?? iconPath("unknown-magic");
   Object.assign(effect, { name: game.i18n.localize(status?.name ?? name), img, description: "", origin: null });
 }

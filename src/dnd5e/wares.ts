@@ -75,12 +75,17 @@ export async function healingPotion(grade: number, plain: { name: string; identi
   if (shipped) return dataWithContents(shipped);
   const [_id, number] = [foundry.utils.randomID(), 2 ** (grade + 1)];
   const drink = {
-    ...{ _id, type: "heal", activation: { type: edition === "legacy" ? "action" : "bonus" } },
+    _id,
+    type: "heal",
+    activation: { type: edition === "legacy" ? "action" : "bonus" },
     consumption: { targets: [{ type: "itemUses", value: "1" }] },
     healing: { number, denomination: 4, bonus: String(number), types: ["healing"] },
   };
   const system = {
-    ...{ identifier: plain.identifier, type: { value: "potion" }, properties: ["mgc"], quantity: 1 },
+    identifier: plain.identifier,
+    type: { value: "potion" },
+    properties: ["mgc"],
+    quantity: 1,
     uses: { max: "1", autoDestroy: true },
     activities: { [_id]: drink },
   };

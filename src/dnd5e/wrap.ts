@@ -1,4 +1,5 @@
 // Wrapping a method of the system, for the few places where no hook stands.
+import { read } from "../foundry/lookup";
 import { MODULE_ID } from "../foundry/module";
 
 type Method = (...args: never[]) => unknown;
@@ -16,13 +17,13 @@ export function wrap<Self, Wrapped extends Method>(
   path: string,
   wrapper: (this: Self, wrapped: Wrapped, ...args: Parameters<Wrapped>) => unknown,
 ): void {
-  const original: unknown = foundry.utils.getProperty(globalThis, path);
+  const original: unknown = read(globalThis, path);
   if (typeof original !== "function") return;
   const { libWrapper } = globalThis as { libWrapper?: LibWrapper };
   if (libWrapper && game.modules.get("lib-wrapper")?.active)
     return libWrapper.register(MODULE_ID, path, wrapper, "MIXED");
   const dot = path.lastIndexOf(".");
-  const holder = foundry.utils.getProperty(globalThis, path.slice(0, dot)) as Record<string, unknown>;
+  const holder = read(globalThis, path.slice(0, dot)) as Record<string, unknown>;
   holder[path.slice(dot + 1)] = function (this: Self, ...args: Parameters<Wrapped>): unknown {
     return wrapper.call(this, original.bind(this) as Wrapped, ...args);
   };

@@ -39,3 +39,7 @@ export function dataOf(control: HTMLElement, attribute: string): string {
 export const valueOf = (control: Element | null): string => (control as HTMLInputElement | null)?.value ?? "";
 
 export const isChecked = (control: Element | null): boolean => !!(control as HTMLInputElement | null)?.checked;
+
+/** The input with a `data-field` in the part of a form, found by `holder`, that a control belongs to. */
+export const fieldNear = (control: HTMLElement, holder: string, name: string): Element | null =>
+  control.closest(holder)?.querySelector(`[data-field="${name}"]`) ?? null;

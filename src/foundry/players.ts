@@ -1,4 +1,4 @@
-// The list of players in the corner of the screen.
+// The players, and their list in the corner of the screen.
 
 /** A user's row. It is absent while the list hides those who are offline. */
 export const playerRow = (list: HTMLElement, user: { id: string | null }): HTMLElement | null =>
@@ -8,3 +8,5 @@ export const playerRow = (list: HTMLElement, user: { id: string | null }): HTMLE
 export const playersPanel = (list: HTMLElement): HTMLElement => list.querySelector("#players-active") ?? list;
 
 export const redrawPlayers = (): void => void ui.players?.render();
+
+export const players = (): User.Implementation[] => game.users.filter((user) => !user.isGM);

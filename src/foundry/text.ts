@@ -11,3 +11,6 @@ export const hasString = (key: string): boolean => game.i18n.has(stringKey(key))
 
 /** "A, B and C". */
 export const listOf = (items: Iterable<string>): string => game.i18n.getListFormatter().format(items);
+
+/** "+2" or "−1". */
+export const signed = (number: number): string => (number < 0 ? `−${-number}` : `+${number}`);

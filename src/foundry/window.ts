@@ -42,10 +42,15 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
   }
 }
 
+type WindowClass<Window = HouseWindow> = abstract new (...args: never[]) => Window;
+
 /** The open windows of one class. */
-export function openWindows<Window>(type: abstract new (...args: never[]) => Window): Window[] {
+export function openWindows<Window>(type: WindowClass<Window>): Window[] {
   return [...foundry.applications.instances.values()].filter((app) => app instanceof type) as Window[];
 }
+
+export const renderWindows = (type: WindowClass): void => openWindows(type).forEach((window) => void window.render());
+export const closeWindows = (type: WindowClass): void => openWindows(type).forEach((window) => void window.close());
 
 /** Asks a yes-or-no question in plain text. */
 export async function confirm(title: string, question: string): Promise<boolean> {

@@ -1,6 +1,7 @@
 import type { Listener } from "../foundry/hooks";
+import { refuse } from "../foundry/notify";
 import { t } from "../foundry/text";
-import type { Moment } from "./moment";
+import type { Hook, Moment } from "./moment";
 import type { OptionSpecs, OptionValues } from "./options";
 import type { RuleState } from "./resolve";
 import type { RuleId } from "./sets";
@@ -8,7 +9,7 @@ import type { RuleId } from "./sets";
 /** How a rule listens. All of it is undone when the rule goes off, and an error in it is put down to the rule. */
 export interface On {
   <Args extends unknown[]>(moment: Moment<Args>, listener: NoInfer<Listener<Args>>): void;
-  hook<Args extends unknown[]>(name: string, listener: Listener<Args>): void;
+  hook: Hook;
   /** Undoes something that `start` did on this client. */
   stop(undo: () => void): void;
 }
@@ -47,6 +48,10 @@ export const running = new Map<RuleId, RuleState>();
 export const isOn = (id: RuleId): boolean => running.has(id);
 
 export const ruleName = (id: RuleId): string => t(`${id}.name`);
+
+export function requireOn(id: RuleId): void {
+  if (!isOn(id)) refuse("request.ruleOff", { rule: ruleName(id) });
+}
 
 export function defineRule<const Specs extends OptionSpecs>(spec: RuleSpec<Specs>): Rule<Specs> {
   const initial = Object.fromEntries(Object.entries(spec.options ?? {}).map(([key, option]) => [key, option.initial]));

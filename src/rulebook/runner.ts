@@ -1,8 +1,9 @@
 // Keeps the rules that run on this client in step with the configuration.
-import { Queue } from "../foundry/queue";
 import { sourceOfHook } from "../dnd5e/hook-sources";
-import { listen, type Listener } from "../foundry/hooks";
+import { listen, type HookNames, type Listener } from "../foundry/hooks";
+import { read } from "../foundry/lookup";
 import { notify, reasonOf } from "../foundry/notify";
+import { Queue } from "../foundry/queue";
 import { redrawInterface } from "../foundry/redraw";
 import { t } from "../foundry/text";
 import { attempt } from "./faults";
@@ -34,7 +35,7 @@ export const stateOf = (rule: Rule): RuleState => resolve(rule.id, rule.spec.opt
 /** What a rule that is switched on depends on, as paths from the global scope. */
 export const needsOf = (rule: Rule): string[] => [...(started.get(rule.id)?.needs ?? [])];
 
-export const isPresent = (path: string): boolean => foundry.utils.getProperty(globalThis, path) !== undefined;
+export const isPresent = (path: string): boolean => read(globalThis, path) !== undefined;
 
 function createOn(id: RuleId, { needs, stops }: Started): On {
   const on = <Args extends unknown[]>(moment: Moment<Args>, listener: Listener<Args>): void => {
@@ -42,10 +43,9 @@ function createOn(id: RuleId, { needs, stops }: Started): On {
     stops.push(moment.listen(id, listener));
   };
   return Object.assign(on, {
-    hook<Args extends unknown[]>(name: string, listener: Listener<Args>): void {
-      const source = sourceOfHook(name);
-      if (source) needs.add(source);
-      stops.push(listen(name, (...args: Args) => attempt(id, () => listener(...args))));
+    hook<Args extends unknown[]>(names: HookNames, listener: Listener<Args>): void {
+      for (const source of [names].flat().map(sourceOfHook)) if (source) needs.add(source);
+      stops.push(listen(names, (...args: Args) => attempt(id, () => listener(...args))));
     },
     stop: (undo: () => void): void => void stops.push(undo),
   });

@@ -17,7 +17,9 @@ export function shared(listen: (on: Pick<On, "hook"> & Listens) => void): (on: O
       (...args) =>
         holders[0] === on ? listener(...args) : undefined;
     const listens: Listens = (moment, listener) => on(moment, gate(listener));
-    listen(Object.assign(listens, { hook: ((name, listener) => on.hook(name, gate(listener))) satisfies On["hook"] }));
+    listen(
+      Object.assign(listens, { hook: ((names, listener) => on.hook(names, gate(listener))) satisfies On["hook"] }),
+    );
   };
 }
 

@@ -4,12 +4,14 @@ import { creatureAt, type Creature, type Message5e } from "../dnd5e/documents";
 import { naturalOf } from "../dnd5e/rolls";
 import { describeTest, rollTest, type Test } from "../dnd5e/tests";
 import { valueOf } from "../foundry/actions";
+import { Busy } from "../foundry/busy";
 import { Flag } from "../foundry/flags";
 import { gmIds, ownerIds, redrawMessage } from "../foundry/messages";
 import type { Changes } from "../foundry/module";
 import { refuse } from "../foundry/notify";
 import { recentMessages } from "../foundry/recent-messages";
 import { t } from "../foundry/text";
+import { orUndo } from "../foundry/undo";
 import { isOn, type On } from "../rulebook/rule";
 import type { RuleId } from "../rulebook/sets";
 import { Card } from "./cards";
@@ -63,7 +65,7 @@ const MAX_TOTAL = 999;
 const questionFlag = new Flag<string>("question");
 
 const purposes = new Map<string, PurposeSpec<never>>();
-const rolling = new Set<Message5e>();
+const rolling = new Busy<Message5e>();
 
 const isOpen = (asked: Asked | undefined): asked is Asked => !!asked && !asked.answer && !asked.withdrawn;
 
@@ -95,12 +97,10 @@ const sendAnswer = defineRequest<{ message: string; answer: Answer; replaces?: s
     if (natural !== undefined && !Number.isInteger(natural)) refuse("ask.notATotal");
     const answer = { total, natural, roll: game.messages.get(String(roll))?.id ?? undefined };
     await questionCard.write(message, { ...asked, answer });
-    try {
-      await purpose.answered(asked.data as never, answer, actor);
-    } catch (error) {
-      await questionCard.write(message, asked);
-      throw error;
-    }
+    await orUndo(
+      () => purpose.answered(asked.data as never, answer, actor),
+      () => questionCard.write(message, asked),
+    );
   },
 });
 
@@ -114,9 +114,7 @@ const answerOf = (roll: Roll, message: Message5e | undefined): Answer => ({
 export async function rollFor(message: Message5e, event?: Event): Promise<void> {
   const { asked } = openQuestion(message);
   if (!game.users.activeGM) refuse("request.noGM");
-  if (rolling.has(message)) return;
-  rolling.add(message);
-  try {
+  await rolling.once(message, async () => {
     // Even a private roll shows players a blank card, and may throw 3D dice.
     const posting = {
       create: asked.audience !== "gm",
@@ -126,9 +124,7 @@ export async function rollFor(message: Message5e, event?: Event): Promise<void> 
     if (!roll) return;
     await diceSettled(roll.parent);
     await sendAnswer({ message: message.id ?? "", answer: answerOf(roll, roll.parent) });
-  } finally {
-    rolling.delete(message);
-  }
+  });
 }
 
 /** The GM answers with a total that was rolled at the table. */
@@ -176,7 +172,10 @@ function viewOf(asked: Asked, message: Message5e): QuestionView {
   const test = describeTest(asked.test);
   const roll = game.messages.get(asked.answer?.roll ?? "");
   return {
-    ...{ id: message.id ?? "", name: asked.name, prompt: asked.prompt, open },
+    id: message.id ?? "",
+    name: asked.name,
+    prompt: asked.prompt,
+    open,
     test: asked.dc === undefined ? test : t("ask.withDC", { test, dc: asked.dc }),
     mayRoll: open && (game.user.isGM || !!creatureAt(asked.actor)?.isOwner),
     mayType: open && game.user.isGM,

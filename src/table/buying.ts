@@ -4,6 +4,7 @@ import type { Creature } from "../dnd5e/documents";
 import { addToInventory, type WareData } from "../dnd5e/wares";
 import { update } from "../foundry/flags";
 import { refuse } from "../foundry/notify";
+import { orUndo } from "../foundry/undo";
 import { inCoins, pay, wealthOf, type Price, type Purse } from "./coin";
 
 export const describePrice = ({ value, denomination }: Price): string => describeCoins({ [denomination]: value });
@@ -28,10 +29,8 @@ export function requireCoin(actor: Creature, price: Price): Purse {
 export async function buy(actor: Creature, price: Price, wares: WareData[]): Promise<void> {
   const before = { ...actor.system.currency };
   await update(actor, { "system.currency": requireCoin(actor, price) });
-  try {
-    await addToInventory(actor, wares);
-  } catch (error) {
-    await update(actor, { "system.currency": before });
-    throw error;
-  }
+  await orUndo(
+    () => addToInventory(actor, wares),
+    () => update(actor, { "system.currency": before }),
+  );
 }

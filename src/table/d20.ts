@@ -95,7 +95,12 @@ function announce(
     };
     return [
       {
-        ...{ kind: d20KindOf(config), actor, activity: activityOf(config), config, dialog, message },
+        kind: d20KindOf(config),
+        actor,
+        activity: activityOf(config),
+        config,
+        dialog,
+        message,
         note: (text) => addNote(message, { rule, text }),
         advantage: (reason, holds) => give("advantage", t("d20.advantage", { reason }), holds),
         disadvantage: (reason, holds) => give("disadvantage", t("d20.disadvantage", { reason }), holds),

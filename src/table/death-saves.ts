@@ -1,16 +1,18 @@
 // A death save that passes without a roll, because inspiration was pledged for it. It needs no dying rule.
 import type { Creature } from "../dnd5e/documents";
+import { Busy } from "../foundry/busy";
 import { Flag } from "../foundry/flags";
 import { refuse, showFailure } from "../foundry/notify";
 import { t } from "../foundry/text";
 import { isOn, type On } from "../rulebook/rule";
 import { announce } from "./announcement";
 import { beforeD20 } from "./d20";
-import { advance, audienceOf, fallOf, isAccountKept, nameOf } from "./falling";
+import { advance, fallOf, isAccountKept } from "./falling";
+import { audienceOf, nameOf } from "./names";
 
 export const pledgeFlag = new Flag<boolean>("deathSavePledged");
 
-const passing = new WeakSet<Creature>();
+const passing = new Busy<Creature>();
 
 export const isDying = (actor: Creature): boolean => fallOf(actor).phase === "dying";
 
@@ -29,17 +31,14 @@ export const withdrawPledge = (actor: Creature): Promise<void> => pledgeFlag.uns
 
 /** Counts the pledged save as a success, and uses the pledge up. */
 export async function passPledgedSave(actor: Creature): Promise<void> {
-  if (passing.has(actor) || !hasPledge(actor)) return;
-  passing.add(actor);
-  try {
+  if (!hasPledge(actor)) return;
+  await passing.once(actor, async () => {
     const { news } = await advance(actor, { type: "save", result: "success" }, pledgeFlag.change(actor, undefined));
     const name = nameOf(actor);
     const lines = [t("falling.pledgedSave", { name })];
     if (news.includes("stabilised") && !isAccountKept()) lines.push(t("falling.stabilised", { name }));
     await announce("inspiration", lines.join(" "), { whisper: audienceOf(actor) });
-  } finally {
-    passing.delete(actor);
-  }
+  });
 }
 
 /** Call from the `start` of the rule that takes pledges. Secret saves come earlier, and honour them by themselves. */

@@ -1,5 +1,5 @@
 // What rules put on the GM's desk. It is drawn again whenever an actor, user, message, scene or setting changes.
-import { isCharacter, type Creature } from "../dnd5e/documents";
+import type { Creature } from "../dnd5e/documents";
 import { Moment } from "../rulebook/moment";
 
 /** One number about one character, in the party's table. */
@@ -17,7 +17,3 @@ export const deskCells = new Moment<[actor: Creature, add: (cell: DeskCell) => v
 
 /** A rule's own section, under its name: an element whose controls are bound already. */
 export const deskSections = new Moment<[add: (section: HTMLElement) => void]>();
-
-/** The player characters: those that a player owns. */
-export const party = (): Creature[] =>
-  game.actors.contents.flatMap((actor) => (isCharacter(actor) && actor.hasPlayerOwner ? [actor] : []));

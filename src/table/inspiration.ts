@@ -4,6 +4,8 @@ import { isCharacter, type Actor5e, type Creature, type Message5e } from "../dnd
 import { Flag, update } from "../foundry/flags";
 import type { Changes } from "../foundry/module";
 import { refuse } from "../foundry/notify";
+import { players } from "../foundry/players";
+import { orUndo } from "../foundry/undo";
 import { Moment } from "../rulebook/moment";
 
 export type Player = User.Implementation;
@@ -17,8 +19,6 @@ const REMEMBERED_GROUPS = 10;
 
 export const pointsFlag = new Flag<number>("inspiration");
 const groupsFlag = new Flag<string[]>("inspiredGroups");
-
-export const players = (): Player[] => game.users.filter((user) => !user.isGM);
 
 /** Whose character it is: the player who has chosen it, or else the first who is named as its owner. */
 export function playerOf(actor: Actor5e | null | undefined): Player | undefined {
@@ -67,13 +67,7 @@ export async function spendPoint<Result>(player: Player, work: () => Promise<Res
   if (group && isGroupInspired(group)) refuse("inspiration.oneOfGroup");
   const groups = groupsFlag.get(player) ?? [];
   await update(player, { [pointsFlag.path]: points - 1, ...(group && groupChange(player, group)) });
-  let result: Result;
-  try {
-    result = await work();
-  } catch (error) {
-    await update(player, { [pointsFlag.path]: points, [groupsFlag.path]: groups });
-    throw error;
-  }
+  const result = await orUndo(work, () => update(player, { [pointsFlag.path]: points, [groupsFlag.path]: groups }));
   await showPoints(player);
   return result;
 }

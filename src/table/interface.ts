@@ -14,7 +14,7 @@ export function drawn<App>(...hooks: string[]): Moment<[app: App, element: HTMLE
       unmark(element);
       moment.emit(app, element);
     });
-  const moment = new Moment<[App, HTMLElement]>(new Source((hook) => hooks.forEach((name) => hook(name, draw))));
+  const moment = new Moment<[App, HTMLElement]>(new Source((hook) => hook(hooks, draw)));
   return moment;
 }
 

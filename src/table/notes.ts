@@ -1,7 +1,7 @@
 // The line on a card that says which rule changed a roll, and why.
 import type { Message5e } from "../dnd5e/documents";
 import { bodyOf } from "../dnd5e/messages";
-import type { MessageConfig } from "../dnd5e/rolls";
+import { flagCard, type MessageConfig } from "../dnd5e/rolls";
 import { bindActions, dataOf } from "../foundry/actions";
 import { Flag } from "../foundry/flags";
 import { template } from "../foundry/templates";
@@ -26,9 +26,10 @@ export const explainRulesWith = (open: (rule: string) => unknown): void => void 
 
 /** Adds a note to the card that a roll or an activity is about to post. */
 export function addNote(message: MessageConfig, note: Note): void {
-  const data = (message.data ??= {});
-  const others = (notesFlag.get(data) ?? []).filter(({ rule, text }) => rule !== note.rule || text !== note.text);
-  foundry.utils.setProperty(data, notesFlag.path, [...others, note]);
+  const others = (notesFlag.get(message.data) ?? []).filter(
+    ({ rule, text }) => rule !== note.rule || text !== note.text,
+  );
+  flagCard(message, notesFlag, [...others, note]);
 }
 
 /** Notes as an element, for a card, a dialog or a sheet. */

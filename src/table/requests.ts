@@ -1,12 +1,12 @@
 // A wish that needs the GM. It travels as a flag on the asker's own User, so Foundry itself vouches for the sender:
 // the update hook names whoever wrote it. The active GM checks it, runs it and writes the answer beside it.
-import { Queue } from "../foundry/queue";
 import { Flag, update } from "../foundry/flags";
 import { listen } from "../foundry/hooks";
 import { logError, reasonOf, Refusal, refuse } from "../foundry/notify";
+import { Queue } from "../foundry/queue";
 import { t } from "../foundry/text";
 import { reportFault } from "../rulebook/faults";
-import { isOn, ruleName } from "../rulebook/rule";
+import { isOn, requireOn } from "../rulebook/rule";
 import type { RuleId } from "../rulebook/sets";
 
 export type Sender = User.Implementation;
@@ -47,7 +47,7 @@ export const inTurn = <Result>(work: () => Result | Promise<Result>): Promise<Re
 function execute(spec: RequestSpec<never, unknown>, data: unknown, sender: Sender): Promise<unknown> {
   return inTurn(async () => {
     const rules = [spec.rule ?? []].flat();
-    if (rules[0] && !rules.some(isOn)) refuse("request.ruleOff", { rule: ruleName(rules[0]) });
+    if (rules[0] && !rules.some(isOn)) requireOn(rules[0]);
     try {
       return await spec.run(data as never, sender);
     } catch (error) {

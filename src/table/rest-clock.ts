@@ -75,7 +75,10 @@ async function finish(actor: Actor5e, rested: Actor5e[]): Promise<void> {
   if (!rest || !game.users.activeGM) return;
   const { config, since } = rest;
   await passTime({
-    ...{ since, type: typeOf(config), minutes: minutesLeft(config), waitFirst: config.waitFirst ?? 0 },
+    since,
+    type: typeOf(config),
+    minutes: minutesLeft(config),
+    waitFirst: config.waitFirst ?? 0,
     rested: rested.flatMap(({ uuid }) => uuid ?? []),
   });
 }

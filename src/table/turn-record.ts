@@ -1,7 +1,7 @@
 // The record of the turn. Attacks are counted from their cards; a spent reaction is a flag on the combatant, so it
 // goes with the fight. Outside a fight there are no turns: every attack is a first, and a reaction is always at hand.
 import type { Activity, Actor5e, Message5e } from "../dnd5e/documents";
-import { rollerOf, type MessageConfig, type ProcessConfig } from "../dnd5e/rolls";
+import { flagCard, rollerOf, type MessageConfig, type ProcessConfig } from "../dnd5e/rolls";
 import { bindActions } from "../foundry/actions";
 import type { Fight, Fighter } from "../foundry/combat";
 import { Flag } from "../foundry/flags";
@@ -15,6 +15,7 @@ import { shared } from "../rulebook/shared";
 import { d20Confirmed, d20KindOf } from "./d20";
 import { fighterOf, turnStarted } from "./fight";
 import { tokenHudDrawn, trackerDrawn } from "./interface";
+import { requireGM } from "./requests";
 import { addHudSwitch } from "./token-hud";
 
 declare module "../dnd5e/rolls" {
@@ -72,7 +73,7 @@ export function attacksMade(actor: Actor5e): number {
 export const wasFirstAttack = (attack: Message5e): boolean => stampFlag.get(attack)?.first ?? true;
 
 export async function setAttacksMade(actor: Actor5e, count: number): Promise<void> {
-  if (!game.user.isGM) refuse("request.gmOnly");
+  requireGM(game.user);
   if (!Number.isInteger(count) || count < 0) refuse("turn-record.notACount");
   const fighter = fighterOf(actor);
   if (!fighter?.parent) refuse("turn-record.noFight");
@@ -113,7 +114,7 @@ function stampAttack(_roll: Roll, config: ProcessConfig, message: MessageConfig)
   const turn = currentTurn(actor);
   if (!actor || !turn) return;
   const stamp = { id: foundry.utils.randomID(), actor: actor.uuid, turn, first: !attacksMade(actor) };
-  foundry.utils.setProperty((message.data ??= {}), stampFlag.path, stamp);
+  flagCard(message, stampFlag, stamp);
 }
 
 async function noticeReaction({ activation, actor }: Activity): Promise<void> {

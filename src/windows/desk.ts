@@ -1,23 +1,20 @@
 // The GM's desk: what the active rules keep, and the rolls that they wait for.
+import { party } from "../dnd5e/creatures";
 import { dataOf, valueOf, type Actions } from "../foundry/actions";
-import { listen } from "../foundry/hooks";
+import { changesTo, listen } from "../foundry/hooks";
 import { refuse } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
 import { stringKey } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
 import { ruleName } from "../rulebook/rule";
 import { rollFor, typeFor, waitingQuestions, withdrawQuestion } from "../table/ask";
-import { deskCells, deskSections, party, type DeskCell } from "../table/desk";
+import { deskCells, deskSections, type DeskCell } from "../table/desk";
+import { requireGM } from "../table/requests";
 import { Handout } from "./handout";
 import { RulePicker } from "./picker";
 
 const DOCUMENTS = ["Actor", "ActiveEffect", "ChatMessage", "Combat", "Item", "Scene", "Setting", "User"];
-const CHANGES = [
-  "updateWorldTime",
-  "userConnected",
-  "canvasReady",
-  ...DOCUMENTS.flatMap((name) => ["create", "update", "delete"].map((verb) => verb + name)),
-];
+const CHANGES = ["updateWorldTime", "userConnected", "canvasReady", ...changesTo(...DOCUMENTS)];
 
 function cellsOf(actorId: string): DeskCell[] {
   const cells: DeskCell[] = [];
@@ -44,12 +41,12 @@ export class Desk extends HouseWindow {
 
   static override PARTS = { desk: { template: templatePath("windows/desk"), scrollable: [""] } };
 
-  #stops: (() => void)[] = [];
+  #stopListening: (() => void) | undefined;
   #stale = false;
   #sections: HTMLElement[] = [];
 
   override open(): Promise<void> {
-    if (!game.user.isGM) refuse("request.gmOnly");
+    requireGM(game.user);
     return super.open();
   }
 
@@ -67,7 +64,9 @@ export class Desk extends HouseWindow {
     ]);
     const questions = waitingQuestions();
     return {
-      ...{ questions, sections, columns: columns.map(([, label]) => label) },
+      questions,
+      sections,
+      columns: columns.map(([, label]) => label),
       rows: rows.map((row) => ({ ...row, cells: columns.map(([id]) => row.cells.find((cell) => cell.id === id)) })),
       empty: !questions.length && !sections.length && !columns.length,
     };
@@ -96,16 +95,17 @@ export class Desk extends HouseWindow {
     this.element
       .querySelectorAll(".hr-desk-section")
       .forEach((holder, index) => holder.append(this.#sections[index] ?? ""));
-    if (this.#stops.length) return;
+
     const redraw = (): void => {
       if (!this.#stale) void this.render();
       this.#stale = true;
     };
-    this.#stops = CHANGES.map((hook) => listen(hook, redraw));
+    this.#stopListening ??= listen(CHANGES, redraw);
   }
 
   protected override _onClose(options: never): void {
     super._onClose(options);
-    this.#stops.splice(0).forEach((stop) => stop());
+    this.#stopListening?.();
+    this.#stopListening = undefined;
   }
 }

@@ -1,13 +1,14 @@
 // This table's rules as they are configured, for anyone to read, and for the GM to save as a journal entry.
 import type { Actions } from "../foundry/actions";
 import { Flag, update } from "../foundry/flags";
-import { notify, refuse } from "../foundry/notify";
+import { notify } from "../foundry/notify";
 import { template, templatePath } from "../foundry/templates";
 import { hasString, stringKey, t } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
 import { ruleName, topics, type Rule } from "../rulebook/rule";
 import { SET_IDS } from "../rulebook/sets";
 import { readConfiguration } from "../rulebook/storage";
+import { requireGM } from "../table/requests";
 import { optionLabel, optionText, setName, variantName } from "./rule-view";
 import { connectSearch } from "./search";
 
@@ -19,8 +20,12 @@ const linesOf = (key: string): string[] => (hasString(key) ? t(key).split("\n") 
 function entryOf(rule: Rule): object {
   const { id, variant, options } = rule;
   return {
-    ...{ id, name: ruleName(id), summary: t(`${id}.summary`) },
-    ...{ details: linesOf(`${id}.details`), howTo: linesOf(`${id}.howTo`), ours: linesOf(`${id}.ours`) },
+    id,
+    name: ruleName(id),
+    summary: t(`${id}.summary`),
+    details: linesOf(`${id}.details`),
+    howTo: linesOf(`${id}.howTo`),
+    ours: linesOf(`${id}.ours`),
     variant: variant && { name: variantName(id, variant), text: t(`${id}.variants.${variant}.text`) },
     options: Object.entries(options).map(([key, value]) => ({
       label: optionLabel(id, key),
@@ -41,7 +46,7 @@ function topicsInPlay(also?: string): { id: string; name: string; rules: object[
 
 /** For a GM: writes the handout to a journal entry that players can read. Saving again renews that entry's page. */
 export async function saveHandout(): Promise<void> {
-  if (!game.user.isGM) refuse("request.gmOnly");
+  requireGM(game.user);
   const name = t("handout.title");
   const text = { content: pageTemplate({ topics: topicsInPlay() }).outerHTML };
   const page = game.journal.contents.flatMap((entry) => entry.pages.find((each) => !!handoutFlag.get(each)) ?? [])[0];

@@ -36,20 +36,20 @@ function addSceneControls(controls: SceneControls): void {
 
 export function registerWindows(): void {
   game.settings.registerMenu(MODULE_ID, "picker", {
-    ...{
-      name: stringKey("picker.menu.name"),
-      label: stringKey("picker.menu.label"),
-      hint: stringKey("picker.menu.hint"),
-    },
-    ...{ icon: "fa-solid fa-list-check", type: RulePicker, restricted: true },
+    name: stringKey("picker.menu.name"),
+    label: stringKey("picker.menu.label"),
+    hint: stringKey("picker.menu.hint"),
+    icon: "fa-solid fa-list-check",
+    type: RulePicker,
+    restricted: true,
   });
   game.settings.registerMenu(MODULE_ID, "handout", {
-    ...{
-      name: stringKey("handout.title"),
-      label: stringKey("handout.menu.label"),
-      hint: stringKey("handout.menu.hint"),
-    },
-    ...{ icon: "fa-solid fa-book-open", type: Handout, restricted: false },
+    name: stringKey("handout.title"),
+    label: stringKey("handout.menu.label"),
+    hint: stringKey("handout.menu.hint"),
+    icon: "fa-solid fa-book-open",
+    type: Handout,
+    restricted: false,
   });
   listen("getSceneControlButtons", addSceneControls);
   explainRulesWith(Handout.show);

@@ -24,14 +24,22 @@ function ruleView(rule: Rule, { sets, rules }: Configuration): object {
   const { id, spec } = rule;
   const { on, variant, options } = stateOf(rule);
   return {
-    ...{ id, on, variant, name: ruleName(id), summary: t(`${id}.summary`), fault: stoodDown.get(id) },
+    id,
+    on,
+    variant,
+    name: ruleName(id),
+    summary: t(`${id}.summary`),
+    fault: stoodDown.get(id),
     overridden: id in rules,
     sets: setsHolding(id).map((set) => ({ name: setName(set), enabled: sets[set] })),
     variants: variant && Object.fromEntries(variantsOf(id).map((other) => [other, variantWithSets(id, other)])),
     variantText: variant && t(`${id}.variants.${variant}.text`),
     options: Object.entries(spec.options ?? {}).map(([key, option]) => ({
       ...option,
-      ...{ key, value: options[key], label: optionLabel(id, key), choices: choicesOf(id, key, option) },
+      key,
+      value: options[key],
+      label: optionLabel(id, key),
+      choices: choicesOf(id, key, option),
     })),
   };
 }

@@ -1,6 +1,6 @@
 // "Check this world": whether each rule that is switched on can work here, as text for a bug report.
 import type { Actions } from "../foundry/actions";
-import { notify, reasonOf, refuse } from "../foundry/notify";
+import { notify, reasonOf } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
 import { stringKey, t } from "../foundry/text";
 import { versions } from "../foundry/versions";
@@ -8,6 +8,7 @@ import { HouseWindow } from "../foundry/window";
 import { allRules, ruleName, type Rule } from "../rulebook/rule";
 import { isPresent, needsOf, stateOf, stoodDown } from "../rulebook/runner";
 import type { RuleId } from "../rulebook/sets";
+import { requireGM } from "../table/requests";
 
 export interface Finding {
   id: RuleId;
@@ -37,7 +38,7 @@ async function examine(rule: Rule): Promise<Finding> {
 
 /** Stores nothing and posts nothing. */
 export async function checkWorld(): Promise<WorldReport> {
-  if (!game.user.isGM) refuse("request.gmOnly");
+  requireGM(game.user);
   const rules: Finding[] = [];
   for (const rule of allRules()) if (stateOf(rule).on) rules.push(await examine(rule));
   const line = versions();

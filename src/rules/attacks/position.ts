@@ -1,5 +1,7 @@
 // What flanking and pressuring share: advantage from where a target stands, told on targeting it and on rolling.
 import { isMelee } from "../../dnd5e/attacks";
+import { selectedCreatures } from "../../dnd5e/creatures";
+import { changesTo } from "../../foundry/hooks";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { Moment, Source } from "../../rulebook/moment";
@@ -13,8 +15,11 @@ export type Reason = (target: Piece, attacker: Piece | undefined) => string | un
 
 /** Anything that can change who stands where, or who is able to fight. */
 const CHANGES = [
-  ...["targetToken", "controlToken", "canvasReady", "updateActor"],
-  ...["Token", "ActiveEffect", "Wall"].flatMap((type) => [`create${type}`, `update${type}`, `delete${type}`]),
+  "targetToken",
+  "controlToken",
+  "canvasReady",
+  "updateActor",
+  ...changesTo("Token", "ActiveEffect", "Wall"),
 ];
 
 /** With more targets than this, the user is aiming an area and not an attack. */
@@ -31,7 +36,7 @@ function drawHints(): void {
   shown = undefined;
   const targets = targetedTokens();
   if (!targets.length || targets.length > MOST_TARGETS) return;
-  const attacker = tokenOf(canvas.tokens?.controlled[0]?.actor ?? game.user.character);
+  const attacker = tokenOf(selectedCreatures()[0] ?? game.user.character);
   const hints: object[] = [];
   for (const target of targets) {
     const hint = (rule: RuleId, text: string): unknown => hints.push({ rule, target: publicName(target), text });
@@ -48,7 +53,7 @@ function refreshHints(): void {
 }
 
 const targetSeen = new Moment<[target: Piece, attacker: Piece | undefined, say: (text: string) => void]>(
-  new Source((hook) => CHANGES.forEach((name) => hook(name, refreshHints))),
+  new Source((hook) => hook(CHANGES, refreshHints)),
 );
 
 export function giveAdvantageFor(on: On, reasonFor: Reason, { meleeOnly = false } = {}): void {

@@ -1,7 +1,6 @@
 import { Flag } from "../../foundry/flags";
-import { refuse } from "../../foundry/notify";
 import { listOf, t } from "../../foundry/text";
-import { defineRule } from "../../rulebook/rule";
+import { defineRule, requireOn } from "../../rulebook/rule";
 import { tokenHudDrawn } from "../../table/interface";
 import { requireGM } from "../../table/requests";
 import { creatureOf, creaturesWithin, isWalledOff, publicName, threatens, type Piece } from "../../table/space";
@@ -28,7 +27,7 @@ export const isPressured = (target: Piece): boolean => !!reasonFor(target);
 
 export async function declarePressured(token: Piece, pressured: boolean | null | undefined): Promise<void> {
   requireGM(game.user);
-  if (!pressuring.on) refuse("request.ruleOff", { rule: t("pressuring.name") });
+  requireOn("pressuring");
   await declaredFlag.set(token, typeof pressured === "boolean" ? pressured : undefined);
 }
 

@@ -1,6 +1,8 @@
 import { bloodiedEffect, restoreSystemBloodied, SYSTEM_BLOODIED_ID } from "../../dnd5e/bloodied";
-import { allCreatures } from "../../dnd5e/death";
+import { allCreatures } from "../../dnd5e/creatures";
 import { isCreature, type Creature } from "../../dnd5e/documents";
+import { changesTo } from "../../foundry/hooks";
+import { documentAt } from "../../foundry/lookup";
 import { Queue } from "../../foundry/queue";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
@@ -18,7 +20,7 @@ const isBloodied = (actor: Creature): boolean =>
 /** One at a time, since a single change can come through several hooks. */
 function setMarker(actor: Creature): Promise<void> {
   return writes.add(async () => {
-    if (!fromUuidSync(actor.uuid, { strict: false })) return;
+    if (!documentAt(actor.uuid)) return;
     const wanted = bloodied.on && isBloodied(actor);
     const unwanted = [bloodied.on && SYSTEM_BLOODIED_ID, !wanted && MARKER_ID].filter(
       (id): id is string => !!id && actor.effects.has(id),
@@ -45,9 +47,7 @@ export const bloodied = defineRule({
   needs: ["CONFIG.DND5E.bloodied.img"],
   start(on) {
     on.hook("preCreateActiveEffect", ({ id }: { id: string }) => id !== SYSTEM_BLOODIED_ID);
-    on.hook("updateActor", follow);
-    for (const hook of ["create", "update", "delete"].flatMap((verb) => [`${verb}Item`, `${verb}ActiveEffect`]))
-      on.hook(hook, follow);
+    on.hook(["updateActor", ...changesTo("Item", "ActiveEffect")], follow);
     on(sheetBar, (actor, add) => {
       const value = bloodiedValue(actor);
       if (value > 0)

@@ -7,6 +7,7 @@ import { bindActions } from "../../foundry/actions";
 import { refuse } from "../../foundry/notify";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
+import { orUndo } from "../../foundry/undo";
 import { confirm } from "../../foundry/window";
 import { defineRule, ruleName } from "../../rulebook/rule";
 import { cardDrawn } from "../../table/cards";
@@ -40,12 +41,10 @@ const requestCritical = defineRequest<{ attack: string }>({
     const actor = requireOwner(sender, attackerOf(attack) ?? refuse("exhausting-critical.notNow"));
     if (!attack) return;
     await madeCriticalFlag.set(attack, true);
-    try {
-      await addExhaustion(actor, LEVELS);
-    } catch (error) {
-      await madeCriticalFlag.unset(attack);
-      throw error;
-    }
+    await orUndo(
+      () => addExhaustion(actor, LEVELS),
+      () => madeCriticalFlag.unset(attack),
+    );
   },
 });
 

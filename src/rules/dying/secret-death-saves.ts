@@ -1,4 +1,5 @@
-import { allCreatures, deathLimits, type DeathSaveDetails } from "../../dnd5e/death";
+import { allCreatures } from "../../dnd5e/creatures";
+import { deathLimits, type DeathSaveDetails } from "../../dnd5e/death";
 import { creatureAt, isCreature, type Creature } from "../../dnd5e/documents";
 import { naturalOf, type D20Roll } from "../../dnd5e/rolls";
 import { gmIds } from "../../foundry/messages";
@@ -15,7 +16,6 @@ import {
   advance,
   fallOf,
   fallSteps,
-  nameOf,
   recordOf,
   resultOf,
   rewrite,
@@ -24,6 +24,7 @@ import {
   type Tally,
 } from "../../table/falling";
 import { turnStarted } from "../../table/fight";
+import { nameOf } from "../../table/names";
 import { defineRequest, inTurn, requireGM, requireOwner } from "../../table/requests";
 import { sheetBar } from "../../table/sheet-bar";
 
@@ -112,7 +113,10 @@ async function prompt(actor: Creature): Promise<void> {
   if (hasPledge(actor)) return passPledgedSave(actor);
   if (secretSave.waiting((_data, uuid) => uuid === actor.uuid).length) return;
   await secretSave.ask({
-    ...{ who: actor, test: { kind: "death", config: { prompted: true } }, audience: "gm", data: null },
+    who: actor,
+    test: { kind: "death", config: { prompted: true } },
+    audience: "gm",
+    data: null,
     prompt: t("secret-death-saves.prompt", { name: nameOf(actor) }),
   });
 }

@@ -1,5 +1,6 @@
-import { itemOf, type Activity, type Actor5e, type Item5e } from "../../dnd5e/documents";
-import { ammunitionChoices, isConsumable, type AmmoUpdate } from "../../dnd5e/gear";
+import { ammunitionChoices, spareAmmunition, type AttackDetails } from "../../dnd5e/ammunition";
+import { consumableType } from "../../dnd5e/consumables";
+import { itemOf, type Actor5e, type Item5e } from "../../dnd5e/documents";
 import { rollerOf } from "../../dnd5e/rolls";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
@@ -20,7 +21,7 @@ const BUNDLES = new Map([
 
 function isBasic(item: Item5e): boolean {
   const { price, properties, rarity } = item.system;
-  if (!isConsumable(item, "ammo") || properties?.has("mgc") || rarity || !price) return false;
+  if (consumableType(item) !== "ammo" || properties?.has("mgc") || rarity || !price) return false;
   const { currencies } = CONFIG.DND5E;
   return costOf(price, currencies) <= costOf(DEAREST, currencies) * (BUNDLES.get(item.identifier) ?? 1);
 }
@@ -42,9 +43,6 @@ export const basicAmmunition = defineRule({
       const name = basicAmmunitionOf(rollerOf(config), roll.options.ammunition)?.name;
       if (name) addNote(message, { rule: "basic-ammunition", text: t("basic-ammunition.note", { name }) });
     });
-    on.hook("dnd5e.rollAttack", (_rolls: Roll[], data?: { subject?: Activity; ammoUpdate?: AmmoUpdate | null }) => {
-      const item = basicAmmunitionOf(data?.subject?.actor, data?.ammoUpdate?.id);
-      if (item && data?.ammoUpdate) Object.assign(data.ammoUpdate, { quantity: item.system.quantity, destroy: false });
-    });
+    on.hook("dnd5e.rollAttack", (_rolls: Roll[], details?: AttackDetails) => spareAmmunition(details, isBasic));
   },
 });

@@ -1,12 +1,6 @@
 import type { Item5e } from "../../dnd5e/documents";
-import {
-  EQUIPMENT_PREPARATION,
-  isArmor,
-  prepareAgain,
-  storedData,
-  whenEquipmentIsPrepared,
-  wornArmor,
-} from "../../dnd5e/gear";
+import { isArmor, wornArmor } from "../../dnd5e/gear";
+import { EQUIPMENT_PREPARATION, prepareItemsAgain, storedData, whenEquipmentPrepared } from "../../dnd5e/preparation";
 import { itemTab } from "../../dnd5e/sheets";
 import { bindActions, isChecked } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
@@ -59,17 +53,13 @@ function showOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLE
   if (checked) itemTab(sheet, "description")?.prepend(mark(drawNotes([{ rule: "mithril", text: t("mithril.hint") }])));
 }
 
-function prepareMarkedArmor(): void {
-  if (game.ready) prepareAgain((data) => !!mithrilFlag.get(data));
-}
+const prepareMarkedArmor = (): void => prepareItemsAgain((data) => !!mithrilFlag.get(data));
 
 export const mithril = defineRule({
   id: "mithril",
   needs: [EQUIPMENT_PREPARATION],
   init() {
-    whenEquipmentIsPrepared(
-      (item) => isOn("mithril") && isMithril(item) && attempt("mithril", () => makeMithril(item)),
-    );
+    whenEquipmentPrepared((item) => isOn("mithril") && isMithril(item) && attempt("mithril", () => makeMithril(item)));
   },
   start(on) {
     prepareMarkedArmor();

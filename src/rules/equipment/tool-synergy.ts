@@ -1,6 +1,5 @@
-import { preselect } from "../../dnd5e/d20-dialog";
+import { preselect, rollDialogFields } from "../../dnd5e/d20-dialog";
 import { isCreature, type Creature } from "../../dnd5e/documents";
-import { rollDialogFields } from "../../dnd5e/gear";
 import { rollerOf, type ProcessConfig, type RollDialog } from "../../dnd5e/rolls";
 import { skillLabel, toolLabel } from "../../dnd5e/tests";
 import { bindActions, valueOf } from "../../foundry/actions";

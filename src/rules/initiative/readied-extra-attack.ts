@@ -1,3 +1,4 @@
+import { allCreatures } from "../../dnd5e/creatures";
 import {
   creatureAt,
   isCreature,
@@ -9,9 +10,9 @@ import {
   type Message5e,
 } from "../../dnd5e/documents";
 import { canAct, registerStatus, setStatus } from "../../dnd5e/statuses";
-import { allCreatures } from "../../dnd5e/death";
 import { dataOf } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
+import { read } from "../../foundry/lookup";
 import { ownerIds } from "../../foundry/messages";
 import { iconPath } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
@@ -19,8 +20,8 @@ import { t } from "../../foundry/text";
 import { touches } from "../../foundry/updates";
 import { defineRule } from "../../rulebook/rule";
 import { Card } from "../../table/cards";
-import { nameOf } from "../../table/falling";
 import { fightLeft, turnStarted } from "../../table/fight";
+import { nameOf } from "../../table/names";
 import { defineRequest, requireOwner } from "../../table/requests";
 import { sheetBar } from "../../table/sheet-bar";
 import { hasReaction, keepTurnRecord, spendReaction } from "../../table/turn-record";
@@ -30,7 +31,10 @@ const READIED = "hrReadied";
 
 /** The attacks that each feature gives. A stat block says how many its Multiattack has only in words. */
 const ATTACKS: Record<string, number | null> = {
-  ...{ "extra-attack": 2, "thirsting-blade": 2, "two-extra-attacks": 3, "three-extra-attacks": 4 },
+  "extra-attack": 2,
+  "thirsting-blade": 2,
+  "two-extra-attacks": 3,
+  "three-extra-attacks": 4,
   multiattack: null,
 };
 
@@ -55,7 +59,7 @@ const featureOf = (actor: Actor5e): Item5e | undefined =>
 
 function attacksOf(actor: Actor5e, feature: Item5e): number | null {
   const fighter = itemsOf(actor).find(({ type, identifier }) => type === "class" && identifier === "fighter");
-  const levels = Number(foundry.utils.getProperty(fighter ?? {}, "system.levels"));
+  const levels = Number(read(fighter, "system.levels"));
   const given = ATTACKS[feature.identifier] ?? null;
   return given && Math.max(given, 2 + FIGHTER_LEVELS.filter((level) => levels >= level).length);
 }
@@ -177,13 +181,11 @@ export const readiedExtraAttack = defineRule({
       "updateActor",
       (_actor: Actor5e, changes: object) => void (touches(changes, cardIdFlag.path) && card.redraw()),
     );
-    for (const hook of ["createActiveEffect", "deleteActiveEffect"]) {
-      on.hook(
-        hook,
-        ({ statuses, parent }: ActiveEffect.Implementation) =>
-          void (statuses.has(READIED) && isCreature(parent) && card.redraw()),
-      );
-    }
+    on.hook(
+      ["createActiveEffect", "deleteActiveEffect"],
+      ({ statuses, parent }: ActiveEffect.Implementation) =>
+        void (statuses.has(READIED) && isCreature(parent) && card.redraw()),
+    );
   },
   async release() {
     for (const actor of allCreatures()) await lapse(actor);

@@ -1,7 +1,7 @@
 // A player's one point, declared before a roll, gives any character advantage on it.
+import { addAboveButtons, submitAsSuggested } from "../../dnd5e/d20-dialog";
 import { creatureAt, isCreature, type Creature } from "../../dnd5e/documents";
-import { addAboveButtons } from "../../dnd5e/d20-dialog";
-import { addAdvantage, submitAsSuggested } from "../../dnd5e/rerolls";
+import { addAdvantage } from "../../dnd5e/rerolls";
 import { rollerOf, type D20Roll, type MessageConfig, type ProcessConfig, type RollDialog } from "../../dnd5e/rolls";
 import { bindActions } from "../../foundry/actions";
 import { Flag, update } from "../../foundry/flags";

@@ -2,16 +2,18 @@
 import type { Actor5e } from "../../dnd5e/documents";
 import { bankInspiration, inspirationMark } from "../../dnd5e/inspiration";
 import { bindActions } from "../../foundry/actions";
+import { changesTo } from "../../foundry/hooks";
+import { read } from "../../foundry/lookup";
 import { showFailure } from "../../foundry/notify";
-import { playerRow, redrawPlayers } from "../../foundry/players";
+import { playerRow, players, redrawPlayers } from "../../foundry/players";
 import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { touches } from "../../foundry/updates";
-import { openWindows } from "../../foundry/window";
+import { closeWindows, renderWindows } from "../../foundry/window";
 import { isOn, type On } from "../../rulebook/rule";
 import { deskCells, deskSections } from "../../table/desk";
-import { charactersOf, MARK_PATH, playerOf, players, pointsFlag, pointsOf, type Player } from "../../table/inspiration";
+import { charactersOf, MARK_PATH, playerOf, pointsFlag, pointsOf, type Player } from "../../table/inspiration";
 import { actorSheetDrawn, playersDrawn, type Sheet } from "../../table/interface";
 import { sheetBar } from "../../table/sheet-bar";
 import { declaredFlag, inspirerOf } from "./declare";
@@ -21,9 +23,7 @@ import { isWish } from "./wishes";
 
 const countTemplate = template("inspiration/count");
 
-function redrawWindow(): void {
-  for (const window of openWindows(InspirationWindow)) void window.render();
-}
+const redrawWindow = (): void => renderWindows(InspirationWindow);
 
 function showInPlayerList(_app: object, list: HTMLElement): void {
   for (const player of players()) {
@@ -48,7 +48,7 @@ function guardMark({ document }: Sheet<Actor5e>, sheet: HTMLElement): void {
 function countFor(actor: Actor5e): { value: number; max: number } {
   const player = playerOf(actor);
   if (player) return { value: pointsOf(player), max: mostPoints() };
-  return { value: foundry.utils.getProperty(actor, MARK_PATH) ? 1 : 0, max: 1 };
+  return { value: read(actor, MARK_PATH) ? 1 : 0, max: 1 };
 }
 
 async function changeFromTidy(_sheet: unknown, actor: Actor5e, delta: number): Promise<void> {
@@ -87,7 +87,9 @@ export function showInspiration(on: On): void {
     (_actor: Actor5e, changes: object) => void (touches(changes, declaredFlag.path) && redrawWindow()),
   );
   on.hook("targetToken", (user: Player) => void (user.isSelf && redrawWindow()));
-  for (const hook of ["createChatMessage", "updateChatMessage", "deleteChatMessage"])
-    on.hook(hook, (message: ChatMessage.Implementation) => void (game.user.isGM && isWish(message) && redrawWindow()));
-  on.stop(() => openWindows(InspirationWindow).forEach((window) => void window.close()));
+  on.hook(
+    changesTo("ChatMessage"),
+    (message: ChatMessage.Implementation) => void (game.user.isGM && isWish(message) && redrawWindow()),
+  );
+  on.stop(() => closeWindows(InspirationWindow));
 }

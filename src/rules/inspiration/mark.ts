@@ -1,6 +1,8 @@
 // The system's own inspiration mark and the points agree, whichever of them changes.
 import type { Actor5e } from "../../dnd5e/documents";
+import { read } from "../../foundry/lookup";
 import type { Changes } from "../../foundry/module";
+import { players } from "../../foundry/players";
 import { touches } from "../../foundry/updates";
 import type { On } from "../../rulebook/rule";
 import {
@@ -9,7 +11,6 @@ import {
   keepsPointsOf,
   MARK_PATH,
   playerOf,
-  players,
   pointsOf,
   setPoints,
   type Player,
@@ -42,7 +43,7 @@ export async function agreeAll(): Promise<void> {
 
 export function followMarks(on: On): void {
   on.hook("updateActor", (actor: Actor5e, changes: Changes, options: Changes) => {
-    const marked: unknown = foundry.utils.getProperty(changes, MARK_PATH);
+    const marked: unknown = read(changes, MARK_PATH);
     if (options[FOLLOWS_POINTS]) return;
     if (marked !== undefined) return recount(playerOf(actor), (points) => (marked ? Math.max(points, 1) : points - 1));
     return touches(changes, "ownership") ? agree(playerOf(actor)) : undefined;

@@ -1,9 +1,10 @@
 // How points come and go: the start of a session, awards and gifts.
 import type { Actor5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
+import { players } from "../../foundry/players";
 import { t } from "../../foundry/text";
 import { running } from "../../rulebook/rule";
-import { playerOf, players, pointsOf, setPoints, spendPoint, type Player } from "../../table/inspiration";
+import { playerOf, pointsOf, setPoints, spendPoint, type Player } from "../../table/inspiration";
 import { defineRequest, requireGM, type Sender } from "../../table/requests";
 import { tell } from "./notice";
 

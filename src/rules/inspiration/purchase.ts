@@ -5,7 +5,8 @@ import { update } from "../../foundry/flags";
 import { refuse, showFailure } from "../../foundry/notify";
 import { template, templatePath } from "../../foundry/templates";
 import { stringKey, t } from "../../foundry/text";
-import { HouseWindow, openWindows } from "../../foundry/window";
+import { orUndo } from "../../foundry/undo";
+import { closeWindows, HouseWindow, openWindows } from "../../foundry/window";
 import { defineRule, isOn } from "../../rulebook/rule";
 import { buy, canAfford, describePrice, describePurse, requireCoin } from "../../table/buying";
 import type { Price } from "../../table/coin";
@@ -36,10 +37,7 @@ async function spendInspiration(actor: Creature, work: () => Promise<void>): Pro
   const player = bankOf(actor);
   if (player) return spendPoint(player, work);
   await update(actor, { [MARK_PATH]: false });
-  await work().catch(async (error: unknown) => {
-    await update(actor, { [MARK_PATH]: true });
-    throw error;
-  });
+  await orUndo(work, () => update(actor, { [MARK_PATH]: true }));
 }
 
 export const requestPurchase = defineRequest<{ actor: string; item: string }>({
@@ -135,6 +133,6 @@ export const rememberedPurchase = defineRule({
     on.hook("updateActor", (actor: Creature) => {
       for (const window of openWindows(PurchaseWindow)) if (window.actor === actor) void window.render();
     });
-    on.stop(() => openWindows(PurchaseWindow).forEach((window) => void window.close()));
+    on.stop(() => closeWindows(PurchaseWindow));
   },
 });

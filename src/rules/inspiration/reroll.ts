@@ -2,7 +2,9 @@
 import type { Message5e } from "../../dnd5e/documents";
 import { bodyOf, kindOf } from "../../dnd5e/messages";
 import { d20Of, isInitiative, postInPlaceOf, rollAgain } from "../../dnd5e/rerolls";
+import { flagCard } from "../../dnd5e/rolls";
 import { bindActions } from "../../foundry/actions";
+import { Busy } from "../../foundry/busy";
 import { Flag } from "../../foundry/flags";
 import { redrawMessage, shownMessages } from "../../foundry/messages";
 import { logError, refuse } from "../../foundry/notify";
@@ -22,7 +24,7 @@ const OFFERED_MILLISECONDS = 15 * 60_000;
 const rerollFlag = new Flag<"replaced" | "replacement">("reroll");
 const groupFlag = new Flag<string>("inspirationGroup");
 const spendTemplate = template("inspiration/spend");
-const rolling = new Set<Message5e>();
+const rolling = new Busy<Message5e>();
 
 /** A roll on its own is a group of one, which keeps two points from going to it even where its card cannot be marked. */
 const groupOf = (message: Message5e): string => groupFlag.get(message) ?? `roll-${message.id}`;
@@ -76,16 +78,13 @@ const requestReroll = defineRequest<{ message: string | null; roll: string }, st
 export async function reroll(message: Message5e): Promise<void> {
   requireRerollable(message, game.user);
   const old = d20Of(message);
-  if (!old || rolling.has(message)) return;
-  rolling.add(message);
-  try {
+  if (!old) return;
+  await rolling.once(message, async () => {
     const replacement = game.messages.get(
       (await requestReroll({ message: message.id, roll: await rollAgain(old) })) ?? "",
     );
     if (replacement) d20Rerolled.emit(message, replacement);
-  } finally {
-    rolling.delete(message);
-  }
+  });
 }
 
 const isRecent = (message: Message5e): boolean => Date.now() - (message.timestamp ?? 0) < OFFERED_MILLISECONDS;
@@ -105,8 +104,7 @@ function drawOffer(message: Message5e, card: HTMLElement): void {
 
 export function offerRerolls(on: On): void {
   on(beforeD20, ({ config, message }) => {
-    if (config.inspirationGroup)
-      foundry.utils.setProperty((message.data ??= {}), groupFlag.path, config.inspirationGroup);
+    if (config.inspirationGroup) flagCard(message, groupFlag, config.inspirationGroup);
   });
   on(cardDrawn, drawOffer);
   on.hook("updateUser", (_user: Player, changes: object) => {

@@ -1,4 +1,4 @@
-import { allCreatures } from "../../dnd5e/death";
+import { allCreatures } from "../../dnd5e/creatures";
 import { logError } from "../../foundry/notify";
 import { defineRule } from "../../rulebook/rule";
 import { pendingSwitches } from "../../rulebook/runner";

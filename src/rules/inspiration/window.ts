@@ -1,11 +1,12 @@
 // A player's window for their points, and the GM's panel for everyone's, which is also on the desk.
-import { isCreature, type Creature } from "../../dnd5e/documents";
+import { party, targetedCreatures } from "../../dnd5e/creatures";
+import type { Creature } from "../../dnd5e/documents";
 import { bindActions, dataOf, valueOf, type Actions } from "../../foundry/actions";
-import { stringKey } from "../../foundry/text";
+import { players } from "../../foundry/players";
 import { template, templatePath } from "../../foundry/templates";
+import { stringKey } from "../../foundry/text";
 import { HouseWindow } from "../../foundry/window";
-import { party } from "../../table/desk";
-import { players, pointsOf, type Player } from "../../table/inspiration";
+import { pointsOf, type Player } from "../../table/inspiration";
 import { declaredFlag, inspirerOf, requestDeclaration, requestUndeclaring, shownName } from "./declare";
 import { isPool, mostPoints, playerWith, requestAward, requestGift, requestPoints, requestSession } from "./points";
 import { requestAnswer, requestWish, waitingWishes } from "./wishes";
@@ -34,10 +35,7 @@ const panelActions: Actions = {
 export const drawPanel = (): HTMLElement => bindActions(panelTemplate(panelView()), panelActions);
 
 /** The party, and anyone else that this user has targeted. */
-function candidates(): Creature[] {
-  const targeted = [...game.user.targets].flatMap(({ actor }) => (isCreature(actor) ? [actor] : []));
-  return [...new Set([...party(), ...targeted])];
-}
+const candidates = (): Creature[] => [...new Set([...party(), ...targetedCreatures()])];
 
 export class InspirationWindow extends HouseWindow {
   static override DEFAULT_OPTIONS = {
@@ -53,7 +51,10 @@ export class InspirationWindow extends HouseWindow {
 
   protected view(): object {
     const creatures = candidates().map((actor) => ({
-      ...{ uuid: actor.uuid, name: shownName(actor), img: actor.img, inspirer: inspirerOf(actor) },
+      uuid: actor.uuid,
+      name: shownName(actor),
+      img: actor.img,
+      inspirer: inspirerOf(actor),
       mine: declaredFlag.get(actor)?.player === game.user.id,
     }));
     const others = players().filter((player) => !player.isSelf);

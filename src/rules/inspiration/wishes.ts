@@ -3,6 +3,7 @@ import type { Message5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
 import { recentMessages } from "../../foundry/recent-messages";
 import { t } from "../../foundry/text";
+import { orUndo } from "../../foundry/undo";
 import { Card } from "../../table/cards";
 import { spendPoint } from "../../table/inspiration";
 import { defineRequest, requireGM } from "../../table/requests";
@@ -57,10 +58,10 @@ export const requestAnswer = defineRequest<{ message: string | null; granted: bo
     const nominee = playerWith(wish.nominee);
     requireRoom(nominee);
     await close("granted");
-    await addPoint(nominee).catch(async (error: unknown) => {
-      await close(undefined);
-      throw error;
-    });
+    await orUndo(
+      () => addPoint(nominee),
+      () => close(undefined),
+    );
   },
 });
 

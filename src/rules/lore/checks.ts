@@ -1,6 +1,6 @@
 // A check that a player sets out to make. The GM's client asks for it, so that the answer is taken once, and the
 // player's client rolls at once. If the roll is cancelled, the question waits in the chat.
-import { isCreature, type Creature, type Item5e } from "../../dnd5e/documents";
+import { isCreature, itemAt, type Creature, type Item5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
 import { rollFor, type Question, type RollPurpose } from "../../table/ask";
 import { requireOwner, type Sender } from "../../table/requests";
@@ -18,11 +18,6 @@ export async function askOnce<Data>(
 export async function rollAsked(messageId: string, event?: Event): Promise<void> {
   const message = game.messages.get(messageId);
   if (message) await rollFor(message, event);
-}
-
-export function itemAt(uuid: unknown): Item5e | undefined {
-  const found: unknown = typeof uuid === "string" ? fromUuidSync(uuid, { strict: false }) : null;
-  return found instanceof Item ? (found as Item5e) : undefined;
 }
 
 export const holderOf = (item: Item5e | undefined): Creature | undefined =>

@@ -1,5 +1,6 @@
+import { consumableType } from "../../dnd5e/consumables";
 import type { Item5e } from "../../dnd5e/documents";
-import { consumableType, isUnidentified, trueNameOf } from "../../dnd5e/magic-items";
+import { isUnidentified, trueNameOf } from "../../dnd5e/magic-items";
 import { itemTab } from "../../dnd5e/sheets";
 import { dressAsPotion } from "../../dnd5e/veils";
 import { bindActions, valueOf } from "../../foundry/actions";

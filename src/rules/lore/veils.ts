@@ -1,14 +1,10 @@
 // The moments at which a rule hides, on a player's client, what that player has not earned.
 import type { Item5e } from "../../dnd5e/documents";
+import type { Effect5e } from "../../dnd5e/effects";
 import { isUnidentified } from "../../dnd5e/magic-items";
-import {
-  prepareAgain,
-  veilFigures,
-  veilWorkings,
-  watchPreparation,
-  type Effect5e,
-  type SheetContext,
-} from "../../dnd5e/veils";
+import { prepareEverythingAgain } from "../../dnd5e/preparation";
+import { veilFigures, veilWorkings, watchPreparation, type SheetContext } from "../../dnd5e/veils";
+import { read } from "../../foundry/lookup";
 import { notify } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { Moment } from "../../rulebook/moment";
@@ -33,7 +29,7 @@ function refresh(): void {
   due = true;
   void Promise.resolve().then(() => {
     due = false;
-    prepareAgain();
+    prepareEverythingAgain();
   });
 }
 
@@ -53,7 +49,7 @@ export function guardIdentification(on: On, covers: (item: Item5e) => boolean): 
     veilFigures(document, context, isVeiled),
   );
   on.hook("preUpdateItem", (item: Item5e, changes: object) => {
-    const identifies = foundry.utils.getProperty(changes, "system.identified") === true;
+    const identifies = read(changes, "system.identified") === true;
     if (!identifies || !isVeiled(item)) return true;
     notify("warn", t("lore.onlyGMIdentifies"));
     return false;

@@ -1,6 +1,6 @@
 // What counts as a potion. The system files oils, acid and holy water as potions too, and water as food.
-import { activitiesOf, restoresHitPoints } from "../../dnd5e/consumables";
-import { itemOf, type Activity, type Item5e } from "../../dnd5e/documents";
+import { restoresHitPoints } from "../../dnd5e/consumables";
+import { activitiesOf, itemOf, type Activity, type Item5e } from "../../dnd5e/documents";
 import { Flag } from "../../foundry/flags";
 
 /** Set on an item's sheet, where its data gives the wrong idea. */

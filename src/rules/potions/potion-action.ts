@@ -1,11 +1,6 @@
-import {
-  activitiesOf,
-  PREPARE_CONSUMABLE,
-  prepareConsumables,
-  setActivation,
-  whenConsumablePrepared,
-} from "../../dnd5e/consumables";
-import type { Activity, Item5e } from "../../dnd5e/documents";
+import { setActivation } from "../../dnd5e/consumables";
+import { activitiesOf, type Activity, type Item5e } from "../../dnd5e/documents";
+import { CONSUMABLE_PREPARATION, prepareItemsAgain, whenConsumablePrepared } from "../../dnd5e/preparation";
 import type { MessageConfig } from "../../dnd5e/rolls";
 import { itemTab } from "../../dnd5e/sheets";
 import { throwawayActivity } from "../../dnd5e/throwaway";
@@ -97,9 +92,11 @@ function drawOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLE
   }
 }
 
+const prepareConsumables = (): void => prepareItemsAgain(({ type }) => type === "consumable");
+
 export const potionAction = defineRule({
   id: "potion-action",
-  needs: [PREPARE_CONSUMABLE],
+  needs: [CONSUMABLE_PREPARATION],
   init() {
     whenConsumablePrepared((item) => void (potionAction.on && attempt("potion-action", () => prepare(item))));
   },

@@ -1,3 +1,4 @@
+import { party } from "../../dnd5e/creatures";
 import { creatureAt, type Creature } from "../../dnd5e/documents";
 import { healingPotion } from "../../dnd5e/wares";
 import { bindActions, dataOf, valueOf } from "../../foundry/actions";
@@ -6,12 +7,13 @@ import { logError, refuse } from "../../foundry/notify";
 import { WorldSetting } from "../../foundry/settings";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
+import { orUndo } from "../../foundry/undo";
 import { defineRule } from "../../rulebook/rule";
 import { announce } from "../../table/announcement";
 import { buy, describePrice, describePurse, requireCoin } from "../../table/buying";
 import { Card } from "../../table/cards";
 import type { Price } from "../../table/coin";
-import { deskSections, party } from "../../table/desk";
+import { deskSections } from "../../table/desk";
 import { defineRequest, requireGM, requireOwner } from "../../table/requests";
 
 const POTIONS = [
@@ -39,7 +41,9 @@ const stockWith = (grade: number, count: number): Market => ({
 
 const shelves = (): object[] =>
   POTIONS.map((potion, grade) => ({
-    ...{ grade, name: t(potion.name), price: describePrice(priceOf(potion)) },
+    grade,
+    name: t(potion.name),
+    price: describePrice(priceOf(potion)),
     stock: market.value.stock[grade] ?? 0,
   }));
 
@@ -81,10 +85,10 @@ const requestSale = defineRequest<{ market: string; actor: string; grade: number
     const wares = await healingPotion(grade, { name, identifier: potion.identifier });
 
     await market.set(stockWith(grade, left - 1));
-    await buy(actor, price, wares).catch(async (error: unknown) => {
-      await market.set(stockWith(grade, left));
-      throw error;
-    });
+    await orUndo(
+      () => buy(actor, price, wares),
+      () => market.set(stockWith(grade, left)),
+    );
     const text = t("potion-market.bought", { name: actor.name, potion: name, price: describePrice(price) });
     await announce("potion-market", text, { whisper: ownerIds(actor) }).catch(logError);
   },

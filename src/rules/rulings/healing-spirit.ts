@@ -1,7 +1,8 @@
 import { itemOf, type Activity, type Actor5e, type Item5e, type Message5e } from "../../dnd5e/documents";
+import { endConcentrationOn, hasLapsed, summonerOf } from "../../dnd5e/effects";
 import { bodyOf } from "../../dnd5e/messages";
 import { activityOf, type DamageRoll, type MessageConfig, type ProcessConfig } from "../../dnd5e/rolls";
-import { endConcentrationOn, hasLapsed, spendsSlot, summonerOf, type Usage } from "../../dnd5e/spell-use";
+import { spendsSlot, type Usage } from "../../dnd5e/spell-use";
 import { bindActions } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
 import { redrawMessage } from "../../foundry/messages";

@@ -1,15 +1,16 @@
 import { creatureAt, isCreature, itemsOf, type Activity, type Creature, type Message5e } from "../../dnd5e/documents";
 import { bodyOf } from "../../dnd5e/messages";
-import type { MessageConfig } from "../../dnd5e/rolls";
+import { flagCard, type MessageConfig } from "../../dnd5e/rolls";
 import { setStatus } from "../../dnd5e/statuses";
 import { bindActions } from "../../foundry/actions";
+import { Busy } from "../../foundry/busy";
 import { Flag } from "../../foundry/flags";
 import { gmIds, redrawMessage, shownMessages } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
 import { recentMessages } from "../../foundry/recent-messages";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { defineRule } from "../../rulebook/rule";
+import { defineRule, requireOn } from "../../rulebook/rule";
 import { RollPurpose } from "../../table/ask";
 import { Card, cardDrawn } from "../../table/cards";
 import { beforeD20 } from "../../table/d20";
@@ -45,7 +46,7 @@ const offerFlag = new Flag<{ turn?: string }>("shoveOffer");
 const shoveFlag = new Flag<{ turn?: string; target?: string }>("shove");
 
 const offerTemplate = template("rulings/shove-offer");
-const shoving = new Set<Creature>();
+const shoving = new Busy<Creature>();
 
 const isShieldMaster = (actor: unknown): actor is Creature =>
   isCreature(actor) && itemsOf(actor).some(({ identifier }) => identifier === ID);
@@ -112,7 +113,9 @@ const askForResistance = defineRequest<{ check: string }>({
     if (resistance.waiting((asked) => asked.check === check).length) return;
     const { acr, ath } = who.system.skills;
     await resistance.ask({
-      ...{ who, audience: "owners", data: { check, target: token.uuid, total } },
+      who,
+      audience: "owners",
+      data: { check, target: token.uuid, total },
       test: { kind: "skill", skill: (acr?.total ?? 0) > (ath?.total ?? 0) ? "acr" : "ath" },
       prompt: t("shield-master.resist", { name: publicName(tokenOf(shover)) }),
     });
@@ -121,21 +124,20 @@ const askForResistance = defineRequest<{ check: string }>({
 
 /** A GM may shove whatever stands in the way. */
 export async function shove(actor: Creature | undefined, event?: Event): Promise<void> {
-  if (!shieldMaster.on) refuse("request.ruleOff", { rule: t("shield-master.name") });
+  requireOn("shield-master");
   const shover = requireOwner(game.user, actor);
   if (!isShieldMaster(shover)) refuse("shield-master.noFeat");
   const target = targetOf(shover);
   const reason = obstacleTo(shover) ?? (target && obstacleAgainst(target, shover));
   if (reason && !game.user.isGM) refuse("shield-master.refused", { reason });
-  if (shoving.has(shover)) return;
 
-  const message: MessageConfig = { data: {} };
+  const message: MessageConfig = {};
   const text = target ? t("shield-master.shoves", { name: publicName(target) }) : t("shield-master.shovesUnplaced");
   addNote(message, { rule: ID, text });
   if (reason) addNote(message, { rule: ID, text: t("shield-master.overruled", { reason }) });
-  foundry.utils.setProperty(message.data ?? {}, shoveFlag.path, { turn: currentTurn(shover), target: target?.uuid });
-  shoving.add(shover);
-  const rolls = await shover.rollSkill({ skill: "ath", event }, {}, message).finally(() => shoving.delete(shover));
+  flagCard(message, shoveFlag, { turn: currentTurn(shover), target: target?.uuid });
+
+  const rolls = await shoving.once(shover, () => shover.rollSkill({ skill: "ath", event }, {}, message));
   const check = rolls?.[0]?.parent;
   if (!check?.id || !target || !game.users.activeGM) return;
   await diceSettled(check);
@@ -145,8 +147,7 @@ export async function shove(actor: Creature | undefined, event?: Event): Promise
 /** A weapon attack that takes the action is the Attack action. Its card is posted before the first roll. */
 function offerWith({ type, item, actor, activation }: Activity, message: MessageConfig): void {
   if (type !== "attack" || item.type === "spell" || activation.type !== "action" || !isShieldMaster(actor)) return;
-  if (!obstacleTo(actor))
-    foundry.utils.setProperty((message.data ??= {}), offerFlag.path, { turn: currentTurn(actor) ?? "" });
+  if (!obstacleTo(actor)) flagCard(message, offerFlag, { turn: currentTurn(actor) ?? "" });
 }
 
 function drawOffer(message: Message5e, card: HTMLElement): void {

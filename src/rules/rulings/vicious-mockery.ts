@@ -1,13 +1,13 @@
 import type { Activity, Item5e } from "../../dnd5e/documents";
 import type { MessageConfig } from "../../dnd5e/rolls";
-import { isModern } from "../../dnd5e/spell-use";
+import { isFrom2024 } from "../../dnd5e/spell-use";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
 import { addNote } from "../../table/notes";
 import { isWalledOff, publicName, targetedTokens, tokenOf, type Piece } from "../../table/space";
 import { showRuling } from "./ruling";
 
-const isTheSpell = (item: Item5e): boolean => item.identifier === "vicious-mockery" && !isModern(item);
+const isTheSpell = (item: Item5e): boolean => item.identifier === "vicious-mockery" && !isFrom2024(item);
 
 function verdictOn(target: Piece, caster: Piece | undefined): string | undefined {
   const name = publicName(target);

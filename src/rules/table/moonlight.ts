@@ -133,8 +133,7 @@ export const moonlight = defineRule({
   id: "moonlight",
   options: { cycle: { type: "number", initial: 28, min: 4, max: 400 } },
   start(on) {
-    for (const hook of ["ready", "updateWorldTime", "createScene", "updateScene", "userConnected"])
-      on.hook(hook, follow);
+    on.hook(["ready", "updateWorldTime", "createScene", "updateScene", "userConnected"], follow);
     on(sceneSwitches, (add) =>
       add({ flag: openSkyFlag, label: t("moonlight.openSky"), hint: t("moonlight.openSkyHint") }),
     );

@@ -3,13 +3,14 @@ import { bindActions, dataOf, valueOf } from "../../foundry/actions";
 import { Flag, update } from "../../foundry/flags";
 import { ownerIds } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
+import { players } from "../../foundry/players";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { defineRule, ruleName } from "../../rulebook/rule";
+import { orUndo } from "../../foundry/undo";
+import { defineRule, requireOn } from "../../rulebook/rule";
 import { announce } from "../../table/announcement";
 import { beforeD20 } from "../../table/d20";
 import { deskCells, deskSections } from "../../table/desk";
-import { players } from "../../table/inspiration";
 import { requireGM } from "../../table/requests";
 import { sheetBar } from "../../table/sheet-bar";
 
@@ -32,7 +33,7 @@ let draft: Record<string, string> = {};
 /** Just enough of a character for a token, a place in the party and a turn in a fight. */
 export async function addPaperCharacter({ name, player: id, hp, ac }: PaperCharacter): Promise<unknown> {
   requireGM(game.user);
-  if (!paperSheets.on) refuse("request.ruleOff", { rule: ruleName("paper-sheets") });
+  requireOn("paper-sheets");
   if (!name?.trim() || ![hp, ac].every((number) => Number.isInteger(number) && number > 0 && number <= MOST))
     refuse("paper-sheets.incomplete");
   const player = players().find((user) => user.id === id);
@@ -58,24 +59,24 @@ function drawDesk(): HTMLElement {
   );
   const choices = players().map(({ id, name }) => ({ id, name, selected: id === draft.player }));
   const section = deskTemplate({ characters, players: choices, draft });
-  const read = (): Record<string, string> =>
+  const typed = (): Record<string, string> =>
     Object.fromEntries(
       [...section.querySelectorAll<HTMLElement>("[data-field]")].map((field) => [
         dataOf(field, "field"),
         valueOf(field),
       ]),
     );
-  section.addEventListener("input", () => (draft = read()));
+  section.addEventListener("input", () => (draft = typed()));
   return bindActions(section, {
     askForCopy: (button) => askForCopy(characters.find(({ id }) => id === dataOf(button, "actor"))),
     async addPaper() {
-      const { name = "", player, hp, ac } = read();
+      const { name = "", player, hp, ac } = typed();
       // Cleared first, as the desk is drawn again the moment that the character exists.
       draft = {};
-      await addPaperCharacter({ name, player, hp: Number(hp), ac: Number(ac) }).catch((error: unknown) => {
-        draft = read();
-        throw error;
-      });
+      await orUndo(
+        () => addPaperCharacter({ name, player, hp: Number(hp), ac: Number(ac) }),
+        () => (draft = typed()),
+      );
     },
   });
 }

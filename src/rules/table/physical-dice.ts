@@ -10,15 +10,14 @@ import {
 } from "../../foundry/manual-dice";
 import { gmIds } from "../../foundry/messages";
 import { logError, refuse } from "../../foundry/notify";
-import { playerRow } from "../../foundry/players";
+import { playerRow, players } from "../../foundry/players";
 import { mark, redrawInterface } from "../../foundry/redraw";
 import { WorldSetting } from "../../foundry/settings";
 import { template } from "../../foundry/templates";
 import { listOf, t } from "../../foundry/text";
-import { defineRule, ruleName } from "../../rulebook/rule";
+import { defineRule, requireOn } from "../../rulebook/rule";
 import { Card } from "../../table/cards";
 import { deskSections } from "../../table/desk";
-import { players } from "../../table/inspiration";
 import { playersDrawn } from "../../table/interface";
 import { defineRequest } from "../../table/requests";
 import { sheetBar } from "../../table/sheet-bar";
@@ -63,7 +62,7 @@ async function giveBack(): Promise<void> {
 }
 
 export async function usePhysicalDice(wanted = true): Promise<void> {
-  if (!physicalDice.on) refuse("request.ruleOff", { rule: ruleName("physical-dice") });
+  requireOn("physical-dice");
   if (wanted && !mayEnterDice(game.user)) {
     await requestPermission(null);
     refuse("physical-dice.notAllowed");
@@ -103,8 +102,10 @@ export const physicalDice = defineRule({
       deskSections,
       (add) => void (barred().length && add(bindActions(permissionTemplate(permissionView()), permissionActions))),
     );
-    for (const hook of ["createSetting", "updateSetting"])
-      on.hook(hook, ({ key }: { key: string }) => void (key === "core.permissions" && permissionCard.redraw()));
+    on.hook(
+      ["createSetting", "updateSetting"],
+      ({ key }: { key: string }) => void (key === "core.permissions" && permissionCard.redraw()),
+    );
     on.stop(giveBack);
   },
   adopt: tellGM,

@@ -62,8 +62,13 @@ const FAILURES_THAT_WOUND = 2;
 const SAVE_DC = 10;
 
 export const UP: Fall = {
-  ...{ phase: "up", successes: 0, failures: 0 },
-  ...{ knockedOut: false, doorDC: 0, atDoor: false, wounded: false },
+  phase: "up",
+  successes: 0,
+  failures: 0,
+  knockedOut: false,
+  doorDC: 0,
+  atDoor: false,
+  wounded: false,
 };
 
 export function saveResult(total: number, natural: number, dc = SAVE_DC): SaveResult {

@@ -5,6 +5,7 @@ import { Flag, update } from "../../foundry/flags";
 import { gmIds } from "../../foundry/messages";
 import { t } from "../../foundry/text";
 import { Card } from "../cards";
+import { audienceOf, nameOf } from "../names";
 import { isUnconscious, type Fall, type News } from "./account";
 import type { FallRecord } from "./record";
 
@@ -46,15 +47,6 @@ const fallCard = new Card<{ text: string; grave: boolean }>({
   template: "dying/line",
   view: (data) => data,
 });
-
-/** Who may hear of a creature: everyone, unless the GM has hidden its token. */
-export function audienceOf(actor: Creature): string[] {
-  const tokens = actor.token ? [actor.token] : actor.getActiveTokens(true, true);
-  return !actor.hasPlayerOwner && tokens.some((token) => token.hidden) ? gmIds() : [];
-}
-
-/** The name that the table knows a creature by. */
-export const nameOf = (actor: Creature): string => actor.token?.name ?? actor.name;
 
 /** The most telling first. */
 const LINES: [News, (name: string) => string][] = [

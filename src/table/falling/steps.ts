@@ -1,24 +1,21 @@
 // Hears every way of reaching and leaving 0 hit points. Whoever causes a step stores it in the same write; then one
 // client sets the statuses and tells the rules.
-import {
-  allCreatures,
-  HP_PATH,
-  isAutoDowned,
-  isCriticalDamage,
-  TALLY_PATHS,
-  type DeathSaveDetails,
-} from "../../dnd5e/death";
+import { allCreatures } from "../../dnd5e/creatures";
+import { HP_PATH, isAutoDowned, isCriticalDamage, TALLY_PATHS, type DeathSaveDetails } from "../../dnd5e/death";
 import { isCreature, type Actor5e, type Creature, type Message5e } from "../../dnd5e/documents";
 import { naturalOf, type D20Roll, type ProcessConfig } from "../../dnd5e/rolls";
+import { changesTo } from "../../foundry/hooks";
+import { read } from "../../foundry/lookup";
 import type { Changes } from "../../foundry/module";
 import { logError, notify, showFailure } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { touches } from "../../foundry/updates";
 import { Moment, Source } from "../../rulebook/moment";
 import { diceSettled } from "../dice-settled";
+import { nameOf } from "../names";
 import { inTurn } from "../requests";
 import { saveResult, UP, type FallEvent, type SaveResult, type Tally } from "./account";
-import { beingMarked, markFall, nameOf, tellFall } from "./marks";
+import { beingMarked, markFall, tellFall } from "./marks";
 import {
   advance,
   fallOf,
@@ -75,14 +72,13 @@ function refuseNeedlessSave({ subject }: ProcessConfig): boolean {
 
 /** The event behind hit points or a tally that someone has set outright. */
 function eventOf(actor: Creature, changes: Changes): FallEvent | undefined {
-  const read = (path: string): unknown => foundry.utils.getProperty(changes, path);
-  const [before, after] = [actor.system.attributes.hp.value, Number(read(HP_PATH) ?? NaN)];
+  const [before, after] = [actor.system.attributes.hp.value, Number(read(changes, HP_PATH) ?? NaN)];
   if (before > 0 && after <= 0) return { type: "damage", amount: before, excess: 0 };
   if (before <= 0 && after > 0) return { type: "rise" };
 
   const tally: Partial<Tally> = {};
   for (const key of ["successes", "failures"] as const) {
-    const count = read(TALLY_PATHS[key]);
+    const count = read(changes, TALLY_PATHS[key]);
     if (typeof count !== "number" || count === sheetTally(actor)[key]) continue;
     if (savesAreSecret()) foundry.utils.setProperty(changes, TALLY_PATHS[key], 0);
     if (game.user.isGM || !savesAreSecret()) tally[key] = count;
@@ -144,7 +140,7 @@ const source = new Source(
     hook("dnd5e.rollDeathSave", onOpenSave);
     hook("preUpdateActor", onEdit);
     hook("updateActor", onStored);
-    for (const action of ["create", "update", "delete"]) hook(`${action}ActiveEffect`, onStatus);
+    hook(changesTo("ActiveEffect"), onStatus);
     hook("preCreateActiveEffect", (effect: ActiveEffect.Implementation) =>
       isCreature(effect.parent) && isAutoDowned(effect) ? false : undefined,
     );

@@ -1,5 +1,6 @@
 // Measuring between tokens. It reads their stored positions, since the prepared ones lag behind while a token glides.
 import { toFeet } from "../../dnd5e/lengths";
+import { read } from "../../foundry/lookup";
 import { wallBetween, type WallSense } from "../../foundry/walls";
 import { isOn } from "../../rulebook/rule";
 import {
@@ -117,8 +118,8 @@ export function isWalledOff(from: Piece, to: Piece, sense: WallSense): boolean {
 /** Blindness, invisibility and walls, with blindsight and truesight. Light is the GM's to judge. */
 export function canSee(viewer: Piece, seen: Piece): boolean {
   const senses = (name: string): boolean => {
-    const read = (path: string): unknown => foundry.utils.getProperty(viewer, `actor.system.attributes.senses.${path}`);
-    const range = toFeet(Number(read(`ranges.${name}`)), String(read("units")));
+    const own = read(viewer.actor, "system.attributes.senses");
+    const range = toFeet(Number(read(own, `ranges.${name}`)), String(read(own, "units")));
     return range > 0 && isWithin(viewer, seen, range);
   };
   const byEye =

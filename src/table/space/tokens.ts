@@ -1,6 +1,7 @@
 // Tokens as creatures: whose they are, which side they are on, and what they may be called.
 import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
 import { canAct } from "../../dnd5e/statuses";
+import { documentAt } from "../../foundry/lookup";
 import { t } from "../../foundry/text";
 import { AT_DEATHS_DOOR } from "../falling/marks";
 
@@ -10,8 +11,7 @@ export type Piece = TokenDocument.Implementation & { parent: Scene.Implementatio
 const asPiece = (token: unknown): Piece | undefined =>
   token instanceof TokenDocument && token.parent ? (token as Piece) : undefined;
 
-export const tokenAt = (uuid: unknown): Piece | undefined =>
-  asPiece(typeof uuid === "string" ? fromUuidSync(uuid, { strict: false }) : null);
+export const tokenAt = (uuid: unknown): Piece | undefined => asPiece(documentAt(uuid));
 
 export const creatureOf = (token: TokenDocument.Implementation | null | undefined): Creature | undefined =>
   isCreature(token?.actor) ? token.actor : undefined;

@@ -5,6 +5,7 @@ import { armorClassOf, attackRollOf, damageConfigAfter } from "../../../dnd5e/at
 import type { Activity, Message5e } from "../../../dnd5e/documents";
 import { originData } from "../../../dnd5e/messages";
 import { activityOf, type DialogConfig, type MessageConfig, type ProcessConfig } from "../../../dnd5e/rolls";
+import { Busy } from "../../../foundry/busy";
 import { Flag } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
 import { notify, refuse } from "../../../foundry/notify";
@@ -31,7 +32,7 @@ interface FollowUp {
 
 export const followUpFlag = new Flag<FollowUp>("followUp");
 
-const rolling = new Set<string>();
+const rolling = new Busy<string>();
 
 /** The newest counts, since inspiration may have rolled it again. */
 function rolledFor({ card, by }: Pick<Offer, "card" | "by">, kind: "attack" | "damage"): Message5e | undefined {
@@ -60,13 +61,7 @@ export function progressOf(offer: Offer): object | undefined {
 async function rollOnce(offer: Offer, roll: () => Promise<Roll[] | null | undefined>): Promise<boolean> {
   const key = `${offer.card.id} ${offer.by.uuid}`;
   if (!offer.by.isOwner) refuse("request.notYours");
-  if (rolling.has(key)) return false;
-  rolling.add(key);
-  try {
-    return !!(await withTarget(offer.at, roll))?.length;
-  } finally {
-    rolling.delete(key);
-  }
+  return !!(await rolling.once(key, () => withTarget(offer.at, roll)))?.length;
 }
 
 function messageFor({ card }: Offer, followUp: FollowUp): MessageConfig {

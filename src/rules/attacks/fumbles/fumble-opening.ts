@@ -1,4 +1,4 @@
-import { attackModesOf, attackTypeOf, isAtHand, meleeAttacksOf, reachOf } from "../../../dnd5e/attacks";
+import { attackModesOf, attackTypeOf, isAtHand, isMeleeAttack, meleeAttacksOf, reachOf } from "../../../dnd5e/attacks";
 import type { Activity, Message5e } from "../../../dnd5e/documents";
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
@@ -39,8 +39,7 @@ const UNARMED_FEET = 5;
 const isFirstAttackOnly = (): boolean => fumbleOpening.variant !== "any-weapon";
 
 function applies(attack: Message5e): boolean {
-  const type = attackTypeOf(attack);
-  return isFirstAttackOnly() ? !!type?.startsWith("m") && wasFirstAttack(attack) : type === "mwak";
+  return isFirstAttackOnly() ? isMeleeAttack(attack) && wasFirstAttack(attack) : attackTypeOf(attack) === "mwak";
 }
 
 function attacksOf(enemy: Piece): Activity[] {
@@ -95,7 +94,10 @@ function view(data: Fumble & Opening, card: Message5e): object {
     const label = ({ item, name }: Activity): string =>
       attacks.filter((other) => other.item === item).length > 1 ? `${item.name}: ${name}` : item.name;
     return {
-      ...{ token, name: shownName(by), isOwner: by.isOwner, obstacle: obstacleTo(by, data) },
+      token,
+      name: shownName(by),
+      isOwner: by.isOwner,
+      obstacle: obstacleTo(by, data),
       progress: progressOf({ card, by, at }),
       attacks: attacks.map((attack) => ({ uuid: attack.uuid, label: label(attack) })),
     };
@@ -117,7 +119,9 @@ async function reply(offer: Offer, attackUuid: string, event: Event): Promise<vo
   if (reason) refuse("fumble-opening.refused", { name: shownName(offer.by), reason });
   const attackModeOptions = attackModesOf(activity, true);
   const rolled = await rollAttackFor(offer, {
-    ...{ activity, noSneakAttack: data.noSneakAttack, dialog: { options: { attackModeOptions } } },
+    activity,
+    noSneakAttack: data.noSneakAttack,
+    dialog: { options: { attackModeOptions } },
     config: { event, attackMode: attackModeOptions[0]?.value },
     note: { rule: "fumble-opening", text: t("fumble-opening.reply", { name: publicName(offer.at) }) },
   });

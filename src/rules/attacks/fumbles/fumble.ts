@@ -3,13 +3,13 @@
 import { attackRollOf } from "../../../dnd5e/attacks";
 import type { Message5e } from "../../../dnd5e/documents";
 import { kindOf } from "../../../dnd5e/messages";
-import { naturalOf, type MessageConfig, type ProcessConfig } from "../../../dnd5e/rolls";
+import { flagCard, naturalOf, type MessageConfig, type ProcessConfig } from "../../../dnd5e/rolls";
 import type { Actions } from "../../../foundry/actions";
 import { Flag, update } from "../../../foundry/flags";
 import { gmIds, redrawMessage } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
-import { recentMessages } from "../../../foundry/recent-messages";
 import { Queue } from "../../../foundry/queue";
+import { recentMessages } from "../../../foundry/recent-messages";
 import { template } from "../../../foundry/templates";
 import type { On } from "../../../rulebook/rule";
 import type { RuleId } from "../../../rulebook/sets";
@@ -107,7 +107,7 @@ export function watchFumbles<Details>(on: On, { rule, card, applies, describe }:
     if (kind !== "attack" || followUpFlag.get(message.data)) return;
     const targets = targetedTokens().map(({ uuid }) => uuid);
     const aim: Aim = { id: foundry.utils.randomID(), attacker: tokenOf(actor)?.uuid, targets };
-    foundry.utils.setProperty((message.data ??= {}), aimFlag.path, aim);
+    flagCard(message, aimFlag, aim);
   });
   on.hook("createChatMessage", async (attack: Message5e) => {
     showProgress(attack);

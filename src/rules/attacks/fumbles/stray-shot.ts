@@ -1,5 +1,6 @@
-import { attackModesOf, attackRollOf, attackTypeOf, normalRangeOf, type AmmunitionUse } from "../../../dnd5e/attacks";
-import { itemOf, type Activity, type Message5e } from "../../../dnd5e/documents";
+import { spareAmmunition, type AttackDetails } from "../../../dnd5e/ammunition";
+import { attackModesOf, attackRollOf, attackTypeOf, normalRangeOf } from "../../../dnd5e/attacks";
+import type { Message5e } from "../../../dnd5e/documents";
 import type { D20Roll } from "../../../dnd5e/rolls";
 import { isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
@@ -118,17 +119,12 @@ async function rollSecond(card: Message5e, event: Event): Promise<void> {
   if (!first || !activity || activity.actor !== offer.by.actor) refuse("request.gone");
   const { attackMode, ammunition } = attackRollOf(first)?.options ?? {};
   await rollAttackFor(offer, {
-    ...{ activity, noSneakAttack: true, dialog: { options: { attackModeOptions: attackModesOf(activity, false) } } },
+    activity,
+    noSneakAttack: true,
+    dialog: { options: { attackModeOptions: attackModesOf(activity, false) } },
     config: { event, attackMode, ammunition, uncounted: true, strayHindrances: hindrancesOf(data) },
     note: { rule: "stray-shot", text: t("stray-shot.second", { name: publicName(offer.at) }) },
   });
-}
-
-/** It is the same arrow, which the first roll has paid for. */
-function keepAmmunition([roll]: D20Roll[], data?: { subject?: Activity; ammoUpdate?: AmmunitionUse | null }): void {
-  if (!data?.ammoUpdate || followUpFlag.get(roll?.parent)?.rule !== "stray-shot") return;
-  const quantity = itemOf(data.subject?.actor, data.ammoUpdate.id)?.system.quantity ?? 0;
-  Object.assign(data.ammoUpdate, { quantity, destroy: false });
 }
 
 const strayCard: Card<Fumble & Stray> = new Card<Fumble & Stray>({
@@ -151,6 +147,9 @@ export const strayShot = defineRule({
   start(on) {
     watchFumbles(on, { rule: "stray-shot", card: strayCard, applies, describe });
     on(beforeD20, ({ config, disadvantage }) => config.strayHindrances?.forEach((reason) => disadvantage(reason)));
-    on.hook("dnd5e.rollAttack", keepAmmunition);
+    // It is the same arrow, which the first roll has paid for.
+    on.hook("dnd5e.rollAttack", ([roll]: D20Roll[], details?: AttackDetails) =>
+      spareAmmunition(details, () => followUpFlag.get(roll?.parent)?.rule === "stray-shot"),
+    );
   },
 });

@@ -1,11 +1,14 @@
 // Who is a minion, and what that makes of their hit points. Only the flag is stored: the old creature stays beneath it.
+import { selectedCreatures } from "../../../dnd5e/creatures";
 import { HP_PATH } from "../../../dnd5e/death";
 import { isCreature, type Actor5e, type Creature } from "../../../dnd5e/documents";
-import { storedHitPoints } from "../../../dnd5e/prepared-actors";
+import { storedHitPoints } from "../../../dnd5e/preparation";
 import { Flag } from "../../../foundry/flags";
+import { read } from "../../../foundry/lookup";
 import type { Changes } from "../../../foundry/module";
 import { refuse } from "../../../foundry/notify";
-import { isOn, ruleName } from "../../../rulebook/rule";
+import { isOn, requireOn } from "../../../rulebook/rule";
+import { requireGM } from "../../../table/requests";
 
 export const minionFlag = new Flag<boolean>("minion");
 
@@ -25,7 +28,7 @@ export function prepareMinion(actor: Actor5e): void {
 
 /** A living minion's 1 must not overwrite the hit points that it goes back to. */
 export function keepStoredHitPoints(actor: Actor5e, changes: Changes): void {
-  if (!isMinion(actor) || !(Number(foundry.utils.getProperty(changes, HP_PATH)) > 0)) return;
+  if (!isMinion(actor) || !(Number(read(changes, HP_PATH)) > 0)) return;
   const { value, max } = storedHitPoints(actor);
   foundry.utils.setProperty(changes, HP_PATH, value || max || 1);
 }
@@ -34,8 +37,8 @@ type Markable = Actor5e | { actor: Actor5e | null };
 
 /** For a GM: makes minions of monsters or their tokens, or with `false` brings the old creatures back. */
 export async function setMinions(targets: Markable | Iterable<Markable>, minion = true): Promise<void> {
-  if (!game.user.isGM) refuse("request.gmOnly");
-  if (!isOn("minions")) refuse("request.ruleOff", { rule: ruleName("minions") });
+  requireGM(game.user);
+  requireOn("minions");
   const list = Symbol.iterator in Object(targets) ? [...(targets as Iterable<Markable>)] : [targets as Markable];
   const actors = [
     ...new Set(list.map((target) => (target instanceof Actor ? target : (target as { actor?: unknown })?.actor))),
@@ -47,6 +50,6 @@ export async function setMinions(targets: Markable | Iterable<Markable>, minion 
 
 /** Marks the selected tokens, or unmarks them if all are minions. */
 export function toggleSelected(also?: Actor5e): Promise<void> {
-  const actors = [also, ...(canvas.tokens?.controlled ?? []).map((token) => token.actor)].filter(isMonster);
+  const actors = [also, ...selectedCreatures()].filter(isMonster);
   return setMinions(actors, !actors.every(isMinion));
 }

@@ -1,23 +1,22 @@
 // Declaring non-lethal damage, and taking that back: on the sheet, and on an attack's card.
-import { attackTypeOf } from "../../../dnd5e/attacks";
+import { isMeleeAttack } from "../../../dnd5e/attacks";
+import { targetedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, isCreature, type Actor5e, type Creature, type Message5e } from "../../../dnd5e/documents";
+import { isRaging } from "../../../dnd5e/effects";
 import { targetsOf } from "../../../dnd5e/messages";
-import { isRaging } from "../../../dnd5e/rage";
 import { canAct } from "../../../dnd5e/statuses";
 import { bindActions } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { isOn, ruleName } from "../../../rulebook/rule";
+import { requireOn } from "../../../rulebook/rule";
 import type { BarEntry } from "../../../table/sheet-bar";
-import { creatureOf, publicName, targetedTokens, tokenOf } from "../../../table/space";
+import { publicName, tokenOf } from "../../../table/space";
 import { mercyFlag, type Mercy } from "../declarations";
 
 const ICON = "fa-hand-holding-heart";
 
 const cardTemplate = template("damage/non-lethal");
-
-export const isMeleeAttack = (attack: Message5e): boolean => !!attackTypeOf(attack)?.startsWith("m");
 
 /** Why an attacker cannot hold back, as the key of a string. */
 export function whyNot(actor: Actor5e): string | undefined {
@@ -32,7 +31,7 @@ export function storeMercy(actor: Actor5e, change: (mercy: Mercy) => Mercy): Pro
 
 /** Declares an attacker's damage non-lethal: for their next roll, or from now on against one creature. */
 export async function declareNonLethal(actor: Actor5e, against?: Actor5e): Promise<void> {
-  if (!isOn("non-lethal")) refuse("request.ruleOff", { rule: ruleName("non-lethal") });
+  requireOn("non-lethal");
   if (!isCreature(actor) || !actor.isOwner) refuse("request.notYours");
   const reason = whyNot(actor);
   if (reason && !game.user.isGM) refuse(reason, { name: actor.name });
@@ -58,7 +57,7 @@ export async function withdrawNonLethal(actor: Actor5e, against?: Actor5e): Prom
 }
 
 async function spareTargets(actor: Creature): Promise<void> {
-  const targets = targetedTokens().flatMap((token) => creatureOf(token) ?? []);
+  const targets = targetedCreatures();
   if (!targets.length) refuse("non-lethal.noTarget");
   for (const target of targets) await declareNonLethal(actor, target);
 }

@@ -1,8 +1,8 @@
 import { damageAfter, latestAttack } from "../../../dnd5e/attack-cards";
-import { attackRollOf, isMelee } from "../../../dnd5e/attacks";
+import { attackRollOf, isMelee, isMeleeAttack } from "../../../dnd5e/attacks";
 import { isCreature, type Activity, type Actor5e, type Item5e, type Message5e } from "../../../dnd5e/documents";
 import { kindOf } from "../../../dnd5e/messages";
-import type { DamageRoll } from "../../../dnd5e/rolls";
+import { flagCard, type DamageRoll } from "../../../dnd5e/rolls";
 import { itemTab } from "../../../dnd5e/sheets";
 import { bindActions, isChecked } from "../../../foundry/actions";
 import { Flag } from "../../../foundry/flags";
@@ -15,13 +15,14 @@ import { touches } from "../../../foundry/updates";
 import { defineRule } from "../../../rulebook/rule";
 import { announce } from "../../../table/announcement";
 import { damageSteps, flavorOf, isDamage, type DamageInProgress } from "../../../table/damage-roll";
-import { audienceOf, fallSteps, nameOf } from "../../../table/falling";
+import { fallSteps } from "../../../table/falling";
 import { itemSheetDrawn, type Sheet } from "../../../table/interface";
+import { audienceOf, nameOf } from "../../../table/names";
 import { sheetBar } from "../../../table/sheet-bar";
 import { targetedTokens } from "../../../table/space";
 import { madeCriticalFlag, mercyFlag } from "../declarations";
 import { offerOnOpenAttacks } from "../open-attacks";
-import { addToSheet, drawOffer, isMeleeAttack, storeMercy, whyNot } from "./declaring";
+import { addToSheet, drawOffer, storeMercy, whyNot } from "./declaring";
 
 /** On a damage roll's card: whom it cannot kill. `true` is anyone. Stored with the roll, so never decided after it. */
 const sparesFlag = new Flag<true | string[]>("spares");
@@ -63,7 +64,7 @@ function holdBack({ actor, activity, parts, critical, config, message, note }: D
     (wasCritical ? "non-lethal.critical" : !melee && nonLethal.options.meleeOnly && "non-lethal.meleeOnly");
   if (reason) return note(t(reason, { name: nameOf(actor) }));
 
-  foundry.utils.setProperty((message.data ??= {}), sparesFlag.path, spares);
+  flagCard(message, sparesFlag, spares);
   note(t("non-lethal.note"));
   const base = parts[config.rolls.findIndex((roll) => roll.base)];
   const dice = base?.summands.find(({ terms }) => hasDice(terms));

@@ -1,10 +1,11 @@
-import { allCreatures } from "../../../dnd5e/death";
+import { allCreatures } from "../../../dnd5e/creatures";
 import { isCreature, type Creature } from "../../../dnd5e/documents";
 import { registerStatus, setStatus } from "../../../dnd5e/statuses";
 import { gmIds } from "../../../foundry/messages";
-import { MODULE_ID } from "../../../foundry/module";
+import { iconPath } from "../../../foundry/module";
 import { notify, refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
+import { orUndo } from "../../../foundry/undo";
 import { defineRule } from "../../../rulebook/rule";
 import { announce } from "../../../table/announcement";
 import { RollPurpose } from "../../../table/ask";
@@ -56,12 +57,10 @@ async function landExhaustion(actor: Creature): Promise<void> {
   const levels = exhaustionOwed(actor);
   if (!levels) return;
   await setExhaustionOwed(actor, 0);
-  try {
-    await addExhaustion(actor, levels);
-  } catch (error) {
-    await setExhaustionOwed(actor, levels);
-    throw error;
-  }
+  await orUndo(
+    () => addExhaustion(actor, levels),
+    () => setExhaustionOwed(actor, levels),
+  );
   await announce("deaths-door", t("deaths-door.paid", { name: actor.name, levels }));
 }
 
@@ -79,18 +78,16 @@ async function follow(actor: Creature, { fall, news, wasProne }: FallRecord): Pr
 export const deathsDoor = defineRule({
   id: "deaths-door",
   init() {
-    const img = `modules/${MODULE_ID}/icons/deaths-door.svg`;
+    const img = iconPath("deaths-door");
     registerStatus(AT_DEATHS_DOOR, { name: "deaths-door.status", img, hud: false });
   },
   start(on) {
     on(fallSteps.changed, follow);
     on(fightLeft, (actor) => inTurn(() => (isCreature(actor) ? landExhaustion(actor) : undefined)));
     on.hook("dnd5e.preUseActivity", refuseUnnoticedAid);
-    for (const hook of ["createActiveEffect", "deleteActiveEffect"]) {
-      on.hook(hook, ({ statuses }: ActiveEffect.Implementation) => {
-        if (statuses.has(AT_DEATHS_DOOR) || statuses.has("prone")) doorCard.redraw();
-      });
-    }
+    on.hook(["createActiveEffect", "deleteActiveEffect"], ({ statuses }: ActiveEffect.Implementation) => {
+      if (statuses.has(AT_DEATHS_DOOR) || statuses.has("prone")) doorCard.redraw();
+    });
     on(sheetBar, (actor, add) => {
       const levels = exhaustionOwed(actor);
       if (fallOf(actor).atDoor)
@@ -99,7 +96,9 @@ export const deathsDoor = defineRule({
     });
     on(deskCells, (actor, add) =>
       add({
-        ...{ id: "exhaustion-owed", label: t("deaths-door.column"), value: exhaustionOwed(actor) },
+        id: "exhaustion-owed",
+        label: t("deaths-door.column"),
+        value: exhaustionOwed(actor),
         max: Math.max(DEADLY_EXHAUSTION, exhaustionOwed(actor)),
         set: (levels) => setExhaustionOwed(actor, levels),
       }),

@@ -1,4 +1,5 @@
 // Someone on Death's Door does not look as if they were dying: a helper must notice before they can help.
+import { selectedCreatures, targetedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, isCreature, type Activity, type Creature } from "../../../dnd5e/documents";
 import { canAct } from "../../../dnd5e/statuses";
 import { Flag } from "../../../foundry/flags";
@@ -6,7 +7,8 @@ import { notify, refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { RollPurpose } from "../../../table/ask";
 import { Card } from "../../../table/cards";
-import { advance, audienceOf, fallOf, nameOf } from "../../../table/falling";
+import { advance, fallOf } from "../../../table/falling";
+import { audienceOf, nameOf } from "../../../table/names";
 import { defineRequest, requireOwner } from "../../../table/requests";
 
 interface Aid {
@@ -46,7 +48,9 @@ async function askForAid(helper: Creature, patient: Creature): Promise<void> {
   if (aid.waiting((data, uuid) => data.patient === patient.uuid && uuid === helper.uuid).length) return;
   const [notices, names] = [mustNotice(helper, patient), { helper: nameOf(helper), name: patient.name }];
   await aid.ask({
-    ...{ who: helper, dc: DC, audience: audienceOf(helper).length ? "gm" : "all" },
+    who: helper,
+    dc: DC,
+    audience: audienceOf(helper).length ? "gm" : "all",
     test: notices ? { kind: "check", ability: "wis" } : { kind: "skill", skill: "med" },
     prompt: notices ? t("deaths-door.notice", names) : t("deaths-door.treat", names),
     data: { patient: patient.uuid, step: notices ? "notice" : "treat" },
@@ -71,7 +75,7 @@ export const withdrawAid = (patient?: Creature): Promise<void> =>
   aid.withdraw((data) => !patient || data.patient === patient.uuid);
 
 function helpWithOwnCreature(patient: string): Promise<void> {
-  const own: unknown[] = [...(canvas.tokens?.controlled ?? []).map(({ actor }) => actor), game.user.character];
+  const own: unknown[] = [...selectedCreatures(), game.user.character];
   const helper = own.filter(isCreature).find(({ uuid }) => uuid !== patient) ?? refuse("deaths-door.noHelper");
   return requestAid({ helper: helper.uuid, patient });
 }
@@ -96,8 +100,8 @@ export async function announceDoor(patient: Creature): Promise<void> {
 /** A spell or a kit needs the noticing too. A GM is only reminded. */
 export function refuseUnnoticedAid({ item, actor: helper }: Activity): boolean {
   if (!STABILISERS.includes(item.identifier) || !isCreature(helper)) return true;
-  const targets: unknown[] = [...game.user.targets].map(({ actor }) => actor);
-  const patient = targets.filter(isCreature).find((target) => mustNotice(helper, target));
+
+  const patient = targetedCreatures().find((target) => mustNotice(helper, target));
   if (!patient) return true;
   notify("warn", t("deaths-door.unnoticed", { helper: nameOf(helper), name: patient.name, dc: DC }));
   return game.user.isGM;

@@ -1,16 +1,18 @@
 // The GM's card on which an injury is rolled and reworded. Nothing reaches the sheet, or a player, until it is given.
 import { creatureAt, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { isChecked, valueOf } from "../../../foundry/actions";
+import { fieldNear, isChecked, valueOf } from "../../../foundry/actions";
 import { addingChanges } from "../../../foundry/effect-changes";
 import { gmIds } from "../../../foundry/messages";
-import { MODULE_ID } from "../../../foundry/module";
+import { iconPath } from "../../../foundry/module";
 import { refuse } from "../../../foundry/notify";
 import { recentMessages } from "../../../foundry/recent-messages";
 import { findTable, rollOnTable } from "../../../foundry/roll-tables";
 import { t } from "../../../foundry/text";
-import { findRule, isOn, ruleName } from "../../../rulebook/rule";
+import { orUndo } from "../../../foundry/undo";
+import { findRule, requireOn, ruleName } from "../../../rulebook/rule";
 import { Card } from "../../../table/cards";
-import { audienceOf, nameOf, savesAreSecret } from "../../../table/falling";
+import { savesAreSecret } from "../../../table/falling";
+import { audienceOf, nameOf } from "../../../table/names";
 import { defineRequest, requireGM } from "../../../table/requests";
 import { injuryFlag } from "./healing";
 import { hindranceOf, INJURIES, wordsOf } from "./table";
@@ -64,7 +66,7 @@ async function give(actor: Creature, { id, name, text, cure }: Rolled): Promise<
   const paragraphs = [text, cure && t("lingering-injuries.cureIs", { cure }), ruleName(RULE)].filter(Boolean);
   const effect = {
     name,
-    img: `modules/${MODULE_ID}/icons/injury.svg`,
+    img: iconPath("injury"),
     description: paragraphs.map((line) => `<p>${foundry.utils.escapeHTML(line)}</p>`).join(""),
     statuses: injury?.status ? [injury.status] : [],
     ...addingChanges(injury ? hindranceOf(injury, actor) : {}),
@@ -86,12 +88,10 @@ const saveDraft = defineRequest<{ message: string } & Pick<Draft, "rolled" | "cl
     const actor = creatureAt(draft.actor) ?? refuse("request.gone");
     if (!rolled?.name) refuse("lingering-injuries.noName");
     await draftCard.write(message, { ...draft, rolled, closed });
-    try {
-      await give(actor, rolled);
-    } catch (error) {
-      await draftCard.write(message, { ...draft, rolled });
-      throw error;
-    }
+    await orUndo(
+      () => give(actor, rolled),
+      () => draftCard.write(message, { ...draft, rolled }),
+    );
     const { name, text, cure } = rolled;
     const summary = `${draft.patient}: ${name}`;
     await givenCard.post({ patient: draft.patient, name, text, cure }, { summary, whisper: audienceOf(actor) });
@@ -99,8 +99,7 @@ const saveDraft = defineRequest<{ message: string } & Pick<Draft, "rolled" | "cl
 });
 
 function reworded(rolled: Rolled, control: HTMLElement): Rolled {
-  const field = (name: string): Element | null =>
-    control.closest(".hr-card")?.querySelector(`[data-field="${name}"]`) ?? null;
+  const field = (name: string): Element | null => fieldNear(control, ".hr-card", name);
   const [name = "", text = "", cure = ""] = ["name", "text", "cure"].map((key) => valueOf(field(key)).trim());
   return { total: rolled.total, name, text, cure, id: isChecked(field("effect")) ? rolled.id : undefined };
 }
@@ -129,7 +128,7 @@ export async function postDraft(actor: Creature, save?: string): Promise<void> {
 
 export async function offerInjury(actor: Creature): Promise<void> {
   requireGM(game.user);
-  if (!isOn(RULE)) refuse("request.ruleOff", { rule: ruleName(RULE) });
+  requireOn(RULE);
   await postDraft(actor);
 }
 

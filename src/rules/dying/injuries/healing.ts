@@ -1,14 +1,14 @@
 // After magical healing the GM is asked whether an injury goes: once for each injury, and not during a fight.
-import { isMagicalRoll } from "../../../dnd5e/casting";
 import { creatureAt, isCreature, type Actor5e, type Message5e } from "../../../dnd5e/documents";
+import { isMagicalRoll } from "../../../dnd5e/spell-use";
 import { Flag } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import type { On } from "../../../rulebook/rule";
 import { Card } from "../../../table/cards";
-import { nameOf } from "../../../table/falling";
 import { fightLeft, inFight } from "../../../table/fight";
+import { nameOf } from "../../../table/names";
 import { defineRequest, inTurn, requireGM } from "../../../table/requests";
 
 type Stage = "fresh" | "healed" | "asked";

@@ -4,7 +4,8 @@ import { tableNames } from "../../../foundry/roll-tables";
 import { t } from "../../../foundry/text";
 import { defineRule } from "../../../rulebook/rule";
 import { RollPurpose } from "../../../table/ask";
-import { fallSteps, nameOf, savesAreSecret, type FallRecord } from "../../../table/falling";
+import { fallSteps, savesAreSecret, type FallRecord } from "../../../table/falling";
+import { nameOf } from "../../../table/names";
 import { draftOf, isSettled, postDraft } from "./draft";
 import { askAfterHealing } from "./healing";
 
@@ -27,7 +28,10 @@ async function follow(actor: Creature, { id, news }: FallRecord): Promise<void> 
   const [name, secret] = [nameOf(actor), savesAreSecret()];
   if (!game.user.isGM) return secret ? undefined : notify("warn", t("lingering-injuries.noGM", { name, dc: DC }));
   await injurySave.ask({
-    ...{ who: actor, test: { kind: "save", ability: "con" }, dc: DC, data: id },
+    who: actor,
+    test: { kind: "save", ability: "con" },
+    dc: DC,
+    data: id,
     audience: secret || !actor.hasPlayerOwner ? "gm" : "all",
     prompt: t("lingering-injuries.prompt", { name }),
   });

@@ -1,6 +1,6 @@
 // The ways of contributing that are on offer, and the check that each suggests.
-import { castingAbility } from "../../../dnd5e/casting";
 import { creatureAt } from "../../../dnd5e/documents";
+import { castingAbility } from "../../../dnd5e/spell-use";
 import { skillLabel, toolLabel, type Test } from "../../../dnd5e/tests";
 import { t } from "../../../foundry/text";
 import type { Contribution, Rite } from "./rite";

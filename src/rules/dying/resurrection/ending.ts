@@ -1,9 +1,10 @@
 // How a rite ends: the last roll, what it does to the fallen, and the card that tells the story.
-import { refundUse } from "../../../dnd5e/casting";
 import { HP_PATH } from "../../../dnd5e/death";
 import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { refundUse } from "../../../dnd5e/spell-use";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
+import { orUndo } from "../../../foundry/undo";
 import { RollPurpose } from "../../../table/ask";
 import { Card } from "../../../table/cards";
 import { addExhaustion, DEADLY_EXHAUSTION, exhaustionOf, exhaustionOwed, owedFlag } from "../../../table/exhaustion";
@@ -59,12 +60,10 @@ async function conclude(rite: Rite, total?: number): Promise<void> {
   const returned = total === undefined || total >= dcOf(rite);
   const ended = { ...rite, ending: { returned, total, returns: returnsBefore(rite) } };
   await saveRite(ended);
-  try {
-    await (returned ? raise(fallen, ended) : (kindOf(rite) === "rapid" ? noRapidFlag : soulLostFlag).set(fallen, true));
-  } catch (error) {
-    await saveRite(rite);
-    throw error;
-  }
+  await orUndo(
+    () => (returned ? raise(fallen, ended) : (kindOf(rite) === "rapid" ? noRapidFlag : soulLostFlag).set(fallen, true)),
+    () => saveRite(rite),
+  );
   if (returned) await recover(fallen);
   // Only now, so that a rite which is called off has changed nothing.
   for (const { actor } of rite.contributions) await creatureAt(actor)?.endConcentration();

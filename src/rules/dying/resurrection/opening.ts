@@ -1,15 +1,15 @@
 // Opening a rite: by casting on a dead character, or by the GM's hand.
-import { castingAbility, isFrom2024 } from "../../../dnd5e/casting";
+import { party, targetedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, isCharacter, type Activity, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { bindActions, dataOf, valueOf } from "../../../foundry/actions";
+import { castingAbility, isFrom2024 } from "../../../dnd5e/spell-use";
+import { bindActions, dataOf, fieldNear, valueOf } from "../../../foundry/actions";
 import { gmIds } from "../../../foundry/messages";
 import { notify, Refusal, refuse, showFailure } from "../../../foundry/notify";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { confirm } from "../../../foundry/window";
 import { Card } from "../../../table/cards";
-import { party } from "../../../table/desk";
-import { nameOf } from "../../../table/falling";
+import { nameOf } from "../../../table/names";
 import { defineRequest, requireGM, requireOwner, type Sender } from "../../../table/requests";
 import { askCaster } from "./ending";
 import { isSpell, SPELLS, type Spell } from "./odds";
@@ -63,7 +63,10 @@ async function begin({ spell, casterName, ...opening }: Opening): Promise<void> 
   const obstacle = obstacleTo(fallen, spell, opening.overrule);
   if (obstacle) throw new Refusal(obstacle);
   const rite: Rite = {
-    ...{ id: foundry.utils.randomID(), spell, casting: opening.casting, contributions: [] },
+    id: foundry.utils.randomID(),
+    spell,
+    casting: opening.casting,
+    contributions: [],
     fallen: { actor: fallen.uuid, name: fallen.name },
     caster: { actor: caster?.uuid, name: caster ? nameOf(caster) : casterName?.trim() || t("resurrection.stranger") },
     ability: castingAbility(caster, game.messages.get(opening.casting ?? "")?.getAssociatedItem()) ?? "wis",
@@ -92,12 +95,11 @@ export function openRite(
 }
 
 async function submit(button: HTMLElement, known: Partial<Opening> = {}): Promise<void> {
-  const read = (name: string): string =>
-    valueOf(button.closest(".hr-rite-opening")?.querySelector(`[data-field="${name}"]`) ?? null);
-  const [spell, fallen, casterName] = [read("spell"), creatureAt(read("fallen")), read("casterName").trim()];
+  const typed = (name: string): string => valueOf(fieldNear(button, ".hr-rite-opening", name));
+  const [spell, fallen, casterName] = [typed("spell"), creatureAt(typed("fallen")), typed("casterName").trim()];
   const bar = fallen && isSpell(spell) && barTo(fallen, spell);
   if (bar && !(await confirm(t("resurrection.title"), `${bar} ${t("resurrection.openAnyway")}`))) return;
-  const caster = casterName ? { casterName } : { caster: read("caster") };
+  const caster = casterName ? { casterName } : { caster: typed("caster") };
   await openByHand({ ...caster, ...known, spell, fallen: fallen?.uuid, overrule: !!bar });
 }
 
@@ -164,10 +166,7 @@ const reportCasting = defineRequest<Opening>({
   },
 });
 
-function deadTarget(): Creature | undefined {
-  const targets: unknown[] = [...game.user.targets].map(({ actor }) => actor);
-  return targets.filter(isCharacter).find(isDead);
-}
+const deadTarget = (): Creature | undefined => targetedCreatures().filter(isCharacter).find(isDead);
 
 /** Before the slot is spent. */
 export function refuseVainCasting(activity: Activity): boolean {

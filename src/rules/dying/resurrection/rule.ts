@@ -1,5 +1,6 @@
 import { isCharacter, type Activity, type Actor5e, type Creature } from "../../../dnd5e/documents";
 import type { Flag } from "../../../foundry/flags";
+import { changesTo } from "../../../foundry/hooks";
 import { notify } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { openWindows } from "../../../foundry/window";
@@ -46,8 +47,7 @@ function keepWindowsCurrent(on: On): void {
     riteCard.redraw();
     offerCard.redraw();
   });
-  for (const hook of ["updateActor", "createChatMessage", "updateChatMessage", "deleteChatMessage"])
-    on.hook(hook, redrawWindows);
+  on.hook(["updateActor", ...changesTo("ChatMessage")], redrawWindows);
   on.hook("ready", showNewRites);
   on.stop(() => queueMicrotask(redrawWindows));
 }

@@ -1,12 +1,10 @@
 // A rite as this user may see it, for its window and its card. Only a GM sees a DC, and until the end a verdict.
 import { creatureAt } from "../../../dnd5e/documents";
 import { describeTest } from "../../../dnd5e/tests";
-import { t } from "../../../foundry/text";
+import { signed, t } from "../../../foundry/text";
 import { APPROACHES, approachName, testOf } from "./approaches";
 import { BASE_DC, chanceOf, shiftOf, SPELLS } from "./odds";
 import { dcOf, hasPassed, kindOf, returnsBefore, spellName, type Contribution, type Person, type Rite } from "./rite";
-
-const signed = (number: number): string => (number < 0 ? `−${-number}` : `+${number}`);
 
 const portrayed = ({ actor, name }: Person): object => ({ name, img: creatureAt(actor)?.img });
 
@@ -23,7 +21,11 @@ export function contributionView(rite: Rite, contribution: Contribution): object
   const passed = game.user.isGM || rite.ending ? hasPassed(contribution) : undefined;
   const isHidden = game.messages.get(roll ?? "")?.isContentVisible === false;
   return {
-    ...{ ...portrayed(contribution), id, how, approach: approachName(approach), icon: APPROACHES[approach]?.icon },
+    ...portrayed(contribution),
+    id,
+    how,
+    approach: approachName(approach),
+    icon: APPROACHES[approach]?.icon,
     test: check && describeTest(testOf(check)),
     dc: game.user.isGM ? check?.dc : undefined,
     rolled: total !== undefined,

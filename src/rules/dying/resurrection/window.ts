@@ -1,11 +1,11 @@
+import { party } from "../../../dnd5e/creatures";
 import { creatureAt, type Message5e } from "../../../dnd5e/documents";
 import { abilityLabel, rollTest } from "../../../dnd5e/tests";
-import { dataOf, valueOf, type Actions } from "../../../foundry/actions";
+import { dataOf, fieldNear, valueOf, type Actions } from "../../../foundry/actions";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
 import { confirm, HouseWindow } from "../../../foundry/window";
 import { readTotal, rollFor, typeFor } from "../../../table/ask";
-import { party } from "../../../table/desk";
 import { allTraits, APPROACHES, approachName, suggestionFor, traitLabel } from "./approaches";
 import { contribute, contributionRoll, isInRite, MAX_DC, MAX_WORDS_LENGTH, setCheck, stepBack } from "./contributions";
 import { callOff, casterRoll, finishRite, requireAllRolled } from "./ending";
@@ -85,7 +85,10 @@ export class RiteWindow extends HouseWindow {
     const isAsked = !!questionFor(rite.id);
     return {
       ...storyOf(rite),
-      ...{ id: rite.id, open, [kind]: true, isGM: game.user.isGM },
+      id: rite.id,
+      open,
+      [kind]: true,
+      isGM: game.user.isGM,
       seats: rite.contributions.map((contribution) => seatOf(rite, contribution)),
       vacant: Array.from({ length: vacant }, (_, index) => ({ form: index ? undefined : joinForm(rite) })),
       casterRolls: isAsked && mayRollFor(rite.caster.actor),
@@ -107,33 +110,35 @@ export class RiteWindow extends HouseWindow {
 
   protected override controls(): Actions {
     const { rite } = this;
-    const read = (control: HTMLElement, name: string): string =>
-      valueOf(control.closest("[data-place]")?.querySelector(`[data-field="${name}"]`) ?? null);
+    const typed = (control: HTMLElement, name: string): string => valueOf(fieldNear(control, "[data-place]", name));
     const withQuestion = (control: HTMLElement, answer: (question: Message5e) => unknown): unknown => {
       const question = questionFor(dataOf(control, "place"));
       return question && answer(question);
     };
     return {
       join: async (button) => {
-        const [name, approach, how] = [read(button, "name").trim(), read(button, "approach"), read(button, "how")];
-        await contribute({ rite, approach, how, ...(name ? { name } : { actor: read(button, "actor") }) });
+        const [name, approach, how] = [typed(button, "name").trim(), typed(button, "approach"), typed(button, "how")];
+        await contribute({ rite, approach, how, ...(name ? { name } : { actor: typed(button, "actor") }) });
         for (const key of this.#unsent.keys()) if (key.startsWith("new.")) this.#unsent.delete(key);
         await this.render();
       },
       leave: (button) => stepBack({ rite, id: dataOf(button, "place") }),
       ask: (button) =>
         setCheck({
-          ...{ rite, id: dataOf(button, "place"), dc: Number(read(button, "dc")) },
-          ...{ trait: read(button, "trait"), ability: read(button, "ability") },
+          rite,
+          id: dataOf(button, "place"),
+          dc: Number(typed(button, "dc")),
+          trait: typed(button, "trait"),
+          ability: typed(button, "ability"),
         }),
       roll: (button, event) => withQuestion(button, (question) => rollFor(question, event)),
-      type: (button) => withQuestion(button, (question) => typeFor(question, read(button, "total"))),
+      type: (button) => withQuestion(button, (question) => typeFor(question, typed(button, "total"))),
       rollFate: async () => {
         requireAllRolled(requireOpenRite(rite));
         const roll = await rollTest(game.user.name, { kind: "die", formula: "1d20" }, { create: false });
         if (roll) await finishRite({ rite, face: roll.total });
       },
-      typeFate: (button) => finishRite({ rite, face: readTotal(read(button, "face")) }),
+      typeFate: (button) => finishRite({ rite, face: readTotal(typed(button, "face")) }),
       finish: () => finishRite({ rite }),
       callOff: async () => (await confirm(t("resurrection.callOff"), t("resurrection.callOffSure"))) && callOff(rite),
     };

@@ -1,4 +1,5 @@
 // Help that has been given and not used yet. It is kept on whoever is helped.
+import { party } from "../../../dnd5e/creatures";
 import { creatureAt, isCharacter, type Actor5e, type Creature } from "../../../dnd5e/documents";
 import { skillLabel } from "../../../dnd5e/tests";
 import { Flag } from "../../../foundry/flags";
@@ -6,7 +7,6 @@ import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { announce } from "../../../table/announcement";
-import { party } from "../../../table/desk";
 import { defineRequest, requireOwner } from "../../../table/requests";
 import {
   areAllies,

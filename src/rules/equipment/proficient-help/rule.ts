@@ -1,7 +1,8 @@
+import { allCreatures } from "../../../dnd5e/creatures";
 import type { Actor5e } from "../../../dnd5e/documents";
 import { skillLabel } from "../../../dnd5e/tests";
 import { t } from "../../../foundry/text";
-import { openWindows } from "../../../foundry/window";
+import { closeWindows } from "../../../foundry/window";
 import { defineRule } from "../../../rulebook/rule";
 import { beforeD20 } from "../../../table/d20";
 import { sheetBar } from "../../../table/sheet-bar";
@@ -21,7 +22,10 @@ export const proficientHelp = defineRule({
       }
       for (const [skill, helper] of Object.entries(helpFlag.get(actor) ?? {})) {
         add({
-          ...{ id: `helped-${skill}`, icon, pressed: true, run: () => dropHelp(actor, skill) },
+          id: `helped-${skill}`,
+          icon,
+          pressed: true,
+          run: () => dropHelp(actor, skill),
           label: t("proficient-help.badge", { skill: skillLabel(skill) }),
           hint: t("proficient-help.badgeHint", { helper }),
         });
@@ -34,10 +38,9 @@ export const proficientHelp = defineRule({
     on.hook("dnd5e.rollSkill", (_rolls: Roll[], { subject, skill }: { subject: Actor5e; skill: string }) =>
       subject.isOwner && helperWith(subject, skill) ? dropHelp(subject, skill) : undefined,
     );
-    on.stop(() => openWindows(HelpWindow).forEach((window) => void window.close()));
+    on.stop(() => closeWindows(HelpWindow));
   },
   async release() {
-    for (const actor of game.actors) await helpFlag.unset(actor);
-    for (const { actor } of game.scenes.active?.tokens ?? []) if (actor) await helpFlag.unset(actor);
+    for (const actor of allCreatures()) await helpFlag.unset(actor);
   },
 });

@@ -1,3 +1,4 @@
+import { targetedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, type Creature } from "../../../dnd5e/documents";
 import { skillLabel } from "../../../dnd5e/tests";
 import { isChecked, valueOf, type Actions } from "../../../foundry/actions";
@@ -5,7 +6,7 @@ import { refuse } from "../../../foundry/notify";
 import { templatePath } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { HouseWindow } from "../../../foundry/window";
-import { targetedTokens, tokenOf } from "../../../table/space";
+import { tokenOf } from "../../../table/space";
 import { proficiencies } from "../proficiency";
 import { alliesOf, helpWithCheck } from "./help";
 
@@ -30,7 +31,7 @@ export class HelpWindow extends HouseWindow {
   protected view(): object {
     const { helper } = this;
     const known = proficiencies(helper.system.skills);
-    const targeted = targetedTokens().map(({ actor }) => actor);
+    const targeted = targetedCreatures();
     const allies = alliesOf(helper, tokenOf(helper), game.user);
     const skills = Object.keys(CONFIG.DND5E.skills).map((id) => ({ id, label: skillLabel(id) }));
     return {

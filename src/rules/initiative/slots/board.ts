@@ -46,7 +46,9 @@ export function sideOf(combatant: Fighter): Side {
 
 export function fieldOf(combat: Fight, round: number): Field {
   const entrants = rolledOrder(combat, round).map((combatant) => ({
-    ...{ id: combatant.id ?? "", side: sideOf(combatant), value: initiativeIn(combatant, round) },
+    id: combatant.id ?? "",
+    side: sideOf(combatant),
+    value: initiativeIn(combatant, round),
     able: !combatant.isDefeated,
   }));
   return { entrants, left: (leftSlotsFlag.get(combat) ?? []).filter(({ id }) => !combat.combatants.has(id)) };

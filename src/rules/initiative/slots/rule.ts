@@ -63,15 +63,12 @@ export const initiativeSlots = defineRule({
     on.hook("deleteCombatant", (combatant: Fighter) =>
       Promise.all([keepSlotOf(combatant), reconsider(combatant.parent)]),
     );
-    for (const hook of ["createCombatant", "updateCombatant"])
-      on.hook(hook, (combatant: Fighter) => reconsider(combatant.parent));
-    for (const hook of ["createActiveEffect", "deleteActiveEffect"]) {
-      on.hook(hook, async ({ statuses }: ActiveEffect.Implementation) => {
-        if (!statuses.has(CONFIG.specialStatusEffects.DEFEATED)) return;
-        void ui.combat?.render();
-        for (const combat of game.combats) await reconsider(combat);
-      });
-    }
+    on.hook(["createCombatant", "updateCombatant"], (combatant: Fighter) => reconsider(combatant.parent));
+    on.hook(["createActiveEffect", "deleteActiveEffect"], async ({ statuses }: ActiveEffect.Implementation) => {
+      if (!statuses.has(CONFIG.specialStatusEffects.DEFEATED)) return;
+      void ui.combat?.render();
+      for (const combat of game.combats) await reconsider(combat);
+    });
     on.hook("updateCombat", () => slotCard.redraw());
     on.hook("deleteCombat", (combat: Fight) => game.user.isActiveGM && inTurn(() => offerSlot(combat, false)));
   },

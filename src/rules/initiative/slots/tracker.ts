@@ -49,7 +49,10 @@ function drawPanel(combat: Fight, board: Board): HTMLElement {
 
 function drawRow(board: Board, combatant: Fighter, acted: boolean): HTMLElement {
   const view = {
-    ...{ acted, name: combatant.name, side: sideOf(combatant), mayFill: mayFill(board, combatant) },
+    acted,
+    name: combatant.name,
+    side: sideOf(combatant),
+    mayFill: mayFill(board, combatant),
     sides:
       game.user.isGM &&
       Object.fromEntries(["players", "gm", "fixed"].map((side) => [side, t(`initiative-slots.sideChoices.${side}`)])),

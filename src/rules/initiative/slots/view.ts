@@ -44,7 +44,10 @@ export function stripView(combat: Fight, board: Board): object[] {
   const toCome =
     open || coming.number === progress.round || !progress.round ? slotsToCome(coming.field, coming.seats) : [];
   const chip = (slot: Slot, state: string, filler?: Fighter): object => ({
-    ...{ state, side: slot.side, value: isKnown(combat, slot) ? numberOf(slot) : "?", img: filler?.img },
+    state,
+    side: slot.side,
+    value: isKnown(combat, slot) ? numberOf(slot) : "?",
+    img: filler?.img,
     label: [slotName(combat, slot), filler?.name].filter(Boolean).join(": "),
   });
   return [

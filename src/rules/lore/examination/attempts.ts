@@ -6,6 +6,7 @@ import { dataOf } from "../../../foundry/actions";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
+import { orUndo } from "../../../foundry/undo";
 import { RollPurpose } from "../../../table/ask";
 import { Card } from "../../../table/cards";
 import { defineRequest, requireOwner } from "../../../table/requests";
@@ -160,15 +161,10 @@ const check = new RollPurpose<Attempt>({
       ...recentTries(actor),
       { target: target.uuid, action, time: game.time.worldTime, turn: currentTurn(actor) },
     ]);
-    const { entry, ...result } = await (action === "analyze" ? analysis : scrutiny)(
-      actor,
-      token,
-      target,
-      wrong ? -Infinity : total,
-    ).catch(async (error: unknown) => {
-      await triesFlag.set(actor, tried);
-      throw error;
-    });
+    const { entry, ...result } = await orUndo(
+      () => (action === "analyze" ? analysis : scrutiny)(actor, token, target, wrong ? -Infinity : total),
+      () => triesFlag.set(actor, tried),
+    );
     const secret = wrong ? t("examination.wrongSkill") : t("lore.against", { total, dc: dcOf(target) });
     await resultCard.post(
       { ...result, secret, entry: entry && { id: entry.id, img: entry.img } },

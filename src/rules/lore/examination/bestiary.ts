@@ -77,12 +77,14 @@ export async function record(creature: Creature, { analyzed = false, level = 0 }
     t("examination.unless", { damage, weapons: or.format(weapons) }),
   );
   return put({
-    ...{ id: foundry.utils.randomID(), ...old, actor: base.id ?? "", kind: kindOf(base), stats },
-    ...{
-      name: base.name,
-      img: base.img || base.prototypeToken.texture.src || CONST.DEFAULT_TOKEN,
-      challenge: challengeOf(base),
-    },
+    id: foundry.utils.randomID(),
+    ...old,
+    actor: base.id ?? "",
+    kind: kindOf(base),
+    stats,
+    name: base.name,
+    img: base.img || base.prototypeToken.texture.src || CONST.DEFAULT_TOKEN,
+    challenge: challengeOf(base),
     number: old?.number ?? (analyzed ? nextNumber() : undefined),
     level: Math.max(old?.level ?? 0, level),
   });

@@ -38,7 +38,11 @@ export class Examiner extends HouseWindow {
       (action) => !!target && hasTried(actor, target, action),
     );
     return {
-      ...{ analyzed, scrutinized, name: actor.name, ranger: isRanger(actor), careful: this.#careful },
+      analyzed,
+      scrutinized,
+      name: actor.name,
+      ranger: isRanger(actor),
+      careful: this.#careful,
       target: token && plateOf(token),
       mayAllow: game.user.isGM && (analyzed || scrutinized),
       abilities: ["int", "wis"].map((id) => ({ id, label: abilityLabel(id) })),

@@ -3,7 +3,7 @@ import { showFailure } from "../../../foundry/notify";
 import { addTokenTool, type SceneControls } from "../../../foundry/scene-controls";
 import { t } from "../../../foundry/text";
 import { touches } from "../../../foundry/updates";
-import { openWindows, type HouseWindow } from "../../../foundry/window";
+import { closeWindows, renderWindows } from "../../../foundry/window";
 import { defineRule, isOn } from "../../../rulebook/rule";
 import { beforeD20 } from "../../../table/d20";
 import { restSteps, type Rest } from "../../../table/rests";
@@ -22,8 +22,6 @@ declare module "../../../dnd5e/rolls" {
 
 /** The rules under which a rest moves the clock. */
 const TIMEKEEPERS = ["safe-long-rest", "camp-recovery", "food-and-water"] as const;
-
-const redraw = (windows: HouseWindow[]): void => windows.forEach((window) => void window.render());
 
 /** Where a long rest does not show on the clock, the table keeps no time, and the rest stands for the day. */
 function triesAfter({ actor, config }: Rest): unknown[] | undefined {
@@ -59,18 +57,17 @@ export const examination = defineRule({
       const tries = triesAfter(rest);
       if (tries) updateData[triesFlag.path] = tries;
     });
-    on(bestiaryChanged, () => redraw(openWindows(Bestiary)));
-    for (const hook of ["targetToken", "updateWorldTime"]) on.hook(hook, () => redraw(openWindows(Examiner)));
+    on(bestiaryChanged, () => renderWindows(Bestiary));
+    on.hook(["targetToken", "updateWorldTime"], () => renderWindows(Examiner));
     on.hook("updateActor", (_actor: Actor5e, changes: object) => {
       if (!touches(changes, triesFlag.path)) return;
-      redraw(openWindows(Examiner));
+      renderWindows(Examiner);
       redrawResults();
     });
     // A change of options stops the rule too, and starts it again at once.
     on.stop(async () => {
       await Promise.resolve();
-      if (!isOn("examination"))
-        for (const window of [...openWindows(Bestiary), ...openWindows(Examiner)]) void window.close();
+      if (!isOn("examination")) [Bestiary, Examiner].forEach(closeWindows);
     });
   },
 });

@@ -5,7 +5,7 @@ import { refuse } from "../../../foundry/notify";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
 import { confirm, HouseWindow, openWindows } from "../../../foundry/window";
-import { isOn, ruleName } from "../../../rulebook/rule";
+import { requireOn } from "../../../rulebook/rule";
 import { defineRequest, requireGM } from "../../../table/requests";
 import { entries, isDiscovered, nextNumber, NOTES, put, record, remove, type Entry } from "./bestiary";
 import { options } from "./options";
@@ -45,7 +45,10 @@ export const enterInBestiary = (
 function headingOf(entry: Entry): { id: string; name: string } & Record<string, unknown> {
   const { id, img, number, level, name, commonName } = entry;
   return {
-    ...{ id, img, level, discovered: isDiscovered(entry) },
+    id,
+    img,
+    level,
+    discovered: isDiscovered(entry),
     name: number || game.user.isGM ? name : commonName || name,
     number: number ? String(number).padStart(3, "0") : "???",
     pips: Array.from({ length: THRESHOLDS }, (_, index) => index < level),
@@ -150,7 +153,7 @@ export class Bestiary extends HouseWindow {
 }
 
 export async function openBestiary(entryId?: string): Promise<void> {
-  if (!isOn("examination")) refuse("request.ruleOff", { rule: ruleName("examination") });
+  requireOn("examination");
   const window = openWindows(Bestiary)[0] ?? new Bestiary();
   if (entryId) window.chosen = entryId;
   await window.open();

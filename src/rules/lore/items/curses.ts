@@ -2,6 +2,7 @@
 import type { Item5e } from "../../../dnd5e/documents";
 import { descriptionOf, paragraphsOf, parse, serialise, wordsOf } from "../../../dnd5e/prose";
 import { veilDescriptions } from "../../../dnd5e/veils";
+import { read } from "../../../foundry/lookup";
 import { recordFlag } from "./record";
 
 export const MENTIONS_CURSE = /\bcurse/i;
@@ -50,7 +51,7 @@ export function removeCurses(root: Element, item: Item5e): boolean {
 
 export function hidesCurse(item: Item5e): boolean {
   const openings = hiddenCurses(item);
-  const stored = String(foundry.utils.getProperty(item._source, "system.description.value") ?? "");
+  const stored = String(read(item._source, "system.description.value") ?? "");
   return !!openings && (openings.length > 0 || (MENTIONS_CURSE.test(stored) && curseBlocks(parse(stored)).length > 0));
 }
 

@@ -86,7 +86,10 @@ export async function drawStudy(sheet: Sheet<Item5e>, element: HTMLElement): Pro
     record?.properties.filter(({ known, tier, text }) => known && text && (unidentified || tier === "curse")) ?? [];
   if (!mayEdit && !mayStudy && !known.length) return;
   const view = {
-    ...{ isGM, mayStudy, tried: mayStudy && hasStudied(actor, item), more: unidentified && record?.studied },
+    isGM,
+    mayStudy,
+    tried: mayStudy && hasStudied(actor, item),
+    more: unidentified && record?.studied,
     known: known.map(({ text, tier }) => ({ text, curse: tier === "curse" })),
   };
   const panel = bindActions(linkRuleNames(studyTemplate(view)), {

@@ -1,12 +1,13 @@
 // The hour of study.
-import type { Creature, Item5e } from "../../../dnd5e/documents";
+import { itemAt, type Creature, type Item5e } from "../../../dnd5e/documents";
 import { isAttuned, isMagic, isUnidentified } from "../../../dnd5e/magic-items";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
+import { orUndo } from "../../../foundry/undo";
 import { RollPurpose } from "../../../table/ask";
 import { inFight } from "../../../table/fight";
 import { defineRequest } from "../../../table/requests";
-import { askOnce, holderOf, itemAt, requireHeld, rollAsked } from "../checks";
+import { askOnce, holderOf, requireHeld, rollAsked } from "../checks";
 import { tell } from "../findings";
 import { recordOf } from "./draft";
 import { afterCheck, hasMore } from "./properties";
@@ -51,12 +52,10 @@ const study = new RollPurpose<{ item: string }>({
     const learnt = properties.filter(({ known }, index) => known && !before.properties[index]?.known);
     const [tried, wasUnidentified] = [studiedFlag.get(actor), isUnidentified(item)];
     await studiedFlag.set(actor, [...(tried ?? []), before.key]);
-    try {
-      await store(item, { ...before, properties, studied: true }, { identifies: rarity !== "artifact" });
-    } catch (error) {
-      await studiedFlag.set(actor, tried);
-      throw error;
-    }
+    await orUndo(
+      () => store(item, { ...before, properties, studied: true }, { identifies: rarity !== "artifact" }),
+      () => studiedFlag.set(actor, tried),
+    );
     const identified =
       wasUnidentified && !isUnidentified(item) ? t("identify-items.identified", { item: item.name }) : "";
     await tell(actor, {

@@ -1,13 +1,15 @@
 // Casting from a scroll, with the check that it may take.
-import type { Activity, Item5e } from "../../../dnd5e/documents";
-import { isUnidentified, spendOne } from "../../../dnd5e/magic-items";
+import { spendOne } from "../../../dnd5e/consumables";
+import { itemAt, type Activity, type Item5e } from "../../../dnd5e/documents";
+import { isUnidentified } from "../../../dnd5e/magic-items";
 import type { MessageConfig } from "../../../dnd5e/rolls";
+import { Busy } from "../../../foundry/busy";
 import { refuse, showFailure } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { RollPurpose } from "../../../table/ask";
 import { addNote } from "../../../table/notes";
 import { defineRequest } from "../../../table/requests";
-import { askOnce, holderOf, itemAt, requireHeld, rollAsked } from "../checks";
+import { askOnce, holderOf, requireHeld, rollAsked } from "../checks";
 import { tell } from "../findings";
 import { passedFlag, rightToCast, scrollBehind, spellOn } from "./reading";
 
@@ -60,18 +62,14 @@ export function leaveToCast(scroll: Item5e): string | undefined {
 }
 
 /** The scrolls whose check is under way on this client. */
-const checking = new Set<string | null>();
+const checking = new Busy<string | null>();
 
 async function passCheck(scroll: Item5e): Promise<boolean> {
-  if (checking.has(scroll.uuid)) return false;
-  checking.add(scroll.uuid);
-  try {
+  return !!(await checking.once(scroll.uuid, async () => {
     await rollAsked(await beginCheck({ item: scroll.uuid ?? "" }));
-  } finally {
-    checking.delete(scroll.uuid);
-  }
-  const left = itemAt(scroll.uuid);
-  return !!left && !!leaveToCast(left);
+    const left = itemAt(scroll.uuid);
+    return left && leaveToCast(left);
+  }));
 }
 
 /** Stops the use of a scroll that needs a check, and takes it up again if the check is passed. */

@@ -1,6 +1,6 @@
 // What is on a scroll, and who can read and cast it.
+import { consumableType } from "../../../dnd5e/consumables";
 import type { Creature, Item5e } from "../../../dnd5e/documents";
-import { consumableType } from "../../../dnd5e/magic-items";
 import { identifierFrom, sourceOf, spellWrittenOn, standingOf, type Spell } from "../../../dnd5e/spell-lists";
 import { Flag } from "../../../foundry/flags";
 

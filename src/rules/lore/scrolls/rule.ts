@@ -45,7 +45,12 @@ function drawScroll({ document: item }: Sheet<Item5e>, element: HTMLElement): vo
   if (!spell || !item.isOwner || item.pack || !(actor || isGM)) return;
   const [unidentified, leave] = [isUnidentified(item), leaveToCast(item)];
   const view = {
-    ...{ spell, isGM, unidentified, leave, held: !!actor, dc: dcToCast(spell.level) },
+    spell,
+    isGM,
+    unidentified,
+    leave,
+    held: !!actor,
+    dc: dcToCast(spell.level),
     known: !unidentified && !!spell.name,
     bare: !item.system.activities?.size,
   };

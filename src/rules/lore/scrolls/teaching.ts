@@ -1,13 +1,13 @@
 // An hour's teaching. The holder asks on a card, and anyone who can cast the scroll may answer.
-import { creatureAt, type Creature, type Item5e } from "../../../dnd5e/documents";
+import { party, selectedCreatures } from "../../../dnd5e/creatures";
+import { creatureAt, itemAt, type Creature, type Item5e } from "../../../dnd5e/documents";
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { Card } from "../../../table/cards";
-import { party } from "../../../table/desk";
 import { inFight } from "../../../table/fight";
 import { defineRequest, requireOwner } from "../../../table/requests";
-import { holderOf, itemAt, requireHeld } from "../checks";
+import { holderOf, requireHeld } from "../checks";
 import { rightToCast, spellOn, taughtFlag } from "./reading";
 
 interface Lesson {
@@ -39,8 +39,7 @@ const teach = defineRequest<{ message: string; teacher: string }>({
 
 /** This user's creatures that could teach a scroll. A GM's are the party and any that are selected. */
 function teachersFor(scroll: Item5e | undefined): Creature[] {
-  const selected = canvas.tokens?.controlled.flatMap((token) => creatureAt(token.actor?.uuid) ?? []) ?? [];
-  return [...new Set([...party(), ...selected])].filter(
+  return [...new Set([...party(), ...selectedCreatures()])].filter(
     (actor) => actor.isOwner && scroll && rightToCast(actor, scroll),
   );
 }

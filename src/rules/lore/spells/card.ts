@@ -1,8 +1,8 @@
 // One card, drawn for each user by what their character made out.
-import { headingsOf, savers, showsDC } from "../../../dnd5e/castings";
 import type { Message5e } from "../../../dnd5e/documents";
 import { bodyOf, kindOf, summariesIn } from "../../../dnd5e/messages";
 import type { DamageRoll } from "../../../dnd5e/rolls";
+import { headingsOf, savers, showsDC } from "../../../dnd5e/spell-cards";
 import { describeTest } from "../../../dnd5e/tests";
 import { bindActions, dataOf, valueOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
@@ -53,7 +53,10 @@ function mask(message: Message5e, card: HTMLElement, casting: Casting, degree: D
     return showsDC(message) ? t("ask.withDC", { test, dc }) : test;
   });
   const view = {
-    ...{ isCard, saves, totals: totalsOf(message), felt: degree === "felt" },
+    isCard,
+    saves,
+    totals: totalsOf(message),
+    felt: degree === "felt",
     spell: reaches(degree, "name") && casting,
     slot: degree === "slot" && slotText(casting),
     metamagic: degree === "slot" && casting.metamagic,

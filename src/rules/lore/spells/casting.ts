@@ -1,10 +1,10 @@
 // The record of a casting, kept on its card.
-import { savesOf, type Save } from "../../../dnd5e/castings";
+import { party } from "../../../dnd5e/creatures";
 import { creatureAt, isCreature, type Activity, type Item5e, type Message5e } from "../../../dnd5e/documents";
+import { savesOf, type Save } from "../../../dnd5e/spell-cards";
 import type { Spell } from "../../../dnd5e/spell-lists";
 import { Flag } from "../../../foundry/flags";
 import { recentMessages } from "../../../foundry/recent-messages";
-import { party } from "../../../table/desk";
 import { isConcealed, targetedTokens, tokenOf } from "../../../table/space";
 import { spellOn } from "../scrolls/reading";
 import { DEGREES, notices, reaches, recognition, tokensOn, type Degree } from "./noticing";
@@ -54,7 +54,11 @@ export function witness(
     notices(actor, scene) ? recognition(actor, spell, slot) : targets.includes(actor.id) ? "felt" : "nothing",
   ]);
   return {
-    ...{ item: item.uuid ?? "", name: spell.name || item.name, img: item.img ?? "", slot, saves: savesOf(activity) },
+    item: item.uuid ?? "",
+    name: spell.name || item.name,
+    img: item.img ?? "",
+    slot,
+    saves: savesOf(activity),
     concealed: !!token && isConcealed(token),
     degrees: Object.fromEntries(degrees),
   };

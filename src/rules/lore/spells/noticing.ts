@@ -1,6 +1,6 @@
 // How much of a casting a character makes out.
-import { isUnder } from "../../../dnd5e/castings";
 import type { Creature, Item5e } from "../../../dnd5e/documents";
+import { isUnder } from "../../../dnd5e/effects";
 import { standingOf, type Spell } from "../../../dnd5e/spell-lists";
 import { canSee, isWalledOff, isWithin, type Piece } from "../../../table/space";
 

@@ -1,8 +1,9 @@
-import { isConcentration, itemBehind, scalingOf } from "../../../dnd5e/castings";
 import type { Activity, Message5e } from "../../../dnd5e/documents";
+import { isConcentration, itemBehind, type Effect5e } from "../../../dnd5e/effects";
 import { kindOf } from "../../../dnd5e/messages";
 import type { MessageConfig } from "../../../dnd5e/rolls";
-import { veilEffect, type Effect5e } from "../../../dnd5e/veils";
+import { scalingOf } from "../../../dnd5e/spell-cards";
+import { veilEffect } from "../../../dnd5e/veils";
 import { Flag } from "../../../foundry/flags";
 import { redrawMessage, shownMessages } from "../../../foundry/messages";
 import { notify } from "../../../foundry/notify";

@@ -20,14 +20,12 @@ export function showBreather(dialog: RestDialog, element: HTMLElement): void {
   if (single && !completes) autoHitDice?.remove();
   hitDie?.toggleAttribute("disabled", dieSpent);
   const view = {
-    ...{
-      single,
-      completes,
-      dieSpent,
-      number: run + 1,
-      of: BREATHERS_IN_A_SHORT_REST,
-      mayBreak: game.user.isGM && run > 0,
-    },
+    single,
+    completes,
+    dieSpent,
+    number: run + 1,
+    of: BREATHERS_IN_A_SHORT_REST,
+    mayBreak: game.user.isGM && run > 0,
     pips: Array.from({ length: BREATHERS_IN_A_SHORT_REST }, (_, index) => ({ done: index < run, now: index === run })),
   };
   const breakRun = async (): Promise<void> => {

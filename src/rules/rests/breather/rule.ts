@@ -105,7 +105,10 @@ export const breather = defineRule({
     on(restDialogDrawn, showBreather);
     on(deskCells, (actor, add) =>
       add({
-        ...{ id: "breathers", label: t("breather.column"), value: runOf(actor), max: BREATHERS_IN_A_SHORT_REST - 1 },
+        id: "breathers",
+        label: t("breather.column"),
+        value: runOf(actor),
+        max: BREATHERS_IN_A_SHORT_REST - 1,
         set: (value) => runFlag.set(actor, value),
       }),
     );

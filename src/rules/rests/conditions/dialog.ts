@@ -23,7 +23,10 @@ function questionsOf({ asked, sleeper, config }: Plan, party: boolean): { id: st
   return asked
     .filter(({ question }) => !!question.party === party && (game.user.isGM || !question.gmOnly))
     .map(({ question, answer }) => ({
-      ...{ ...question, answer, holder: holderOf(question, sleeper), locked: !mayAnswer(question, config) },
+      ...question,
+      answer,
+      holder: holderOf(question, sleeper),
+      locked: !mayAnswer(question, config),
       isSwitch: typeof answer === "boolean",
     }));
 }
@@ -43,13 +46,18 @@ function viewOf({ actor, config }: RestDialog, plans: Plan[]): object {
   const partyQuestions = new Map(plans.flatMap((plan) => questionsOf(plan, true)).map((view) => [view.id, view]));
   const refused = plans.every((plan) => plan.refused);
   return {
-    ...{ refused, mayRestBriefly: refused && isLongRest(config), maxLength: MAX_ANSWER_LENGTH },
+    refused,
+    mayRestBriefly: refused && isLongRest(config),
+    maxLength: MAX_ANSWER_LENGTH,
     hoursFirst: Math.ceil(Math.max(...plans.map(({ wait }) => wait)) / HOUR),
     blocks: [
       { questions: [...partyQuestions.values()], lines: lines[0]?.filter(holdsForAll) },
       ...plans.map((plan, index) => ({
-        ...{ uuid: plan.sleeper.uuid, name: isGroup(actor) && plan.sleeper.name, refused: plan.refused },
-        ...{ gains: gainsOf(plan), questions: questionsOf(plan, false) },
+        uuid: plan.sleeper.uuid,
+        name: isGroup(actor) && plan.sleeper.name,
+        refused: plan.refused,
+        gains: gainsOf(plan),
+        questions: questionsOf(plan, false),
         lines: lines[index]?.filter((line) => !holdsForAll(line)),
       })),
     ],

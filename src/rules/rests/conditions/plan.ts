@@ -52,8 +52,14 @@ export const obstaclesIn = ({ lines }: Plan): Line[] => lines.filter(({ kind }) 
 /** `actor` is whose rest it is: the sleeper, or a group with the sleeper in it. */
 export function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig): Plan {
   const plan: Plan = {
-    ...{ sleeper, config: { ...config }, refused: false, wait: 0 },
-    ...{ asked: [], lines: [], changes: [], sequels: [] },
+    sleeper,
+    config: { ...config },
+    refused: false,
+    wait: 0,
+    asked: [],
+    lines: [],
+    changes: [],
+    sequels: [],
   };
   const ask = ((question: Question): Answer => {
     const answer = answerTo(question, sleeper, actor, config);
@@ -76,7 +82,10 @@ export function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig):
 
   restPlanned.emitEach((rule: RuleId) => [
     {
-      ...{ sleeper, config: plan.config, ask, hoursTooSoon },
+      sleeper,
+      config: plan.config,
+      ask,
+      hoursTooSoon,
       say: (kind, text) => void plan.lines.push({ rule, kind, text }),
       change: (edit) => void plan.changes.push(edit),
       afterwards: (work) => void plan.sequels.push(work),

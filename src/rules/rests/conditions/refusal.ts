@@ -93,8 +93,11 @@ export function refuseFor(plans: Plan[], actor: Actor5e, config: RestConfig): fa
   const reasons = [...new Set(obstacles.map(({ text }) => text))];
   const summary = t("rest.refusal", { name: actor.name, reasons: reasons.join(" ") });
   const refused = {
-    ...{ rule: obstacles[0]?.rule ?? "safe-long-rest", actor: actor.uuid ?? "", reasons },
-    ...{ choices: choicesIn(config), request: config.request?.id },
+    rule: obstacles[0]?.rule ?? "safe-long-rest",
+    actor: actor.uuid ?? "",
+    reasons,
+    choices: choicesIn(config),
+    request: config.request?.id,
     tooSoon: plans.some(({ asked }) => asked.some(({ question, answer }) => question.id === LET_DAY_PASS && !answer)),
   };
   refusalCard.post(refused, { summary, speaker: actor, whisper: ownerIds(actor) }).catch(showFailure);

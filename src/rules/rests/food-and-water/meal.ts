@@ -20,7 +20,8 @@ export function planMeal({ sleeper, config, ask, say, change }: Planner): void {
   if (!isLongRest(config) || isExempt(sleeper)) return;
   const count = countRations(sleeper);
   const meal = ask({
-    ...{ id: "meal", label: t("food-and-water.askMeal") },
+    id: "meal",
+    label: t("food-and-water.askMeal"),
     // Stat blocks list no rations: a horse grazes and a wolf hunts.
     initial: count || isCharacter(sleeper) ? "ration" : "other",
     choices: { ration: t("food-and-water.ration", { count }), other: t("food-and-water.other") },

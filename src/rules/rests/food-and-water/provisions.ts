@@ -1,10 +1,10 @@
 // Who has to eat and drink, and what they carry for it.
+import { consumableType } from "../../../dnd5e/consumables";
+import { party } from "../../../dnd5e/creatures";
 import { isCharacter, itemOf, itemsOf, type Creature, type Item5e } from "../../../dnd5e/documents";
-import { isConsumable } from "../../../dnd5e/gear";
 import { restersOf } from "../../../dnd5e/rests";
 import { Flag } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
-import { party } from "../../../table/desk";
 
 export const PINTS_IN_A_GALLON = 8;
 const PINTS_IN_A_SKIN = 4;
@@ -27,7 +27,7 @@ export function travellers(): Creature[] {
 
 const countOf = (item: Item5e): number => Math.max(0, item.system.quantity ?? 0);
 
-const isRation = (item: Item5e): boolean => isConsumable(item, "food") && /^rations?(-|$)/.test(item.identifier);
+const isRation = (item: Item5e): boolean => consumableType(item) === "food" && /^rations?(-|$)/.test(item.identifier);
 
 export const rationsOf = (actor: Creature): Item5e[] =>
   itemsOf(actor).filter((item) => isRation(item) && countOf(item));

@@ -25,7 +25,10 @@ function drawSection(): HTMLElement {
   const rows = travellers().map((actor) => {
     const gallons = pintsCarried(actor) / PINTS_IN_A_GALLON;
     return {
-      ...{ uuid: actor.uuid, name: actor.name, exempt: isExempt(actor), rations: countRations(actor) },
+      uuid: actor.uuid,
+      name: actor.name,
+      exempt: isExempt(actor),
+      rations: countRations(actor),
       gallons: gallons.toLocaleString(game.i18n.lang),
     };
   });
