@@ -87,8 +87,16 @@ async function finish(actor: Actor5e, rested: Actor5e[]): Promise<void> {
 const movesClock = (actor: Actor5e, config: RestConfig): boolean =>
   isGroup(actor) || (!config.autoRest && (isCharacter(actor) || actor.hasPlayerOwner));
 
+/** The types of rest that move the clock, for each rule that is on and asks for it. */
+const timekeepers = new Map<On, string[]>();
+
+export const restMovesClock = (type: string): boolean =>
+  [...timekeepers.values()].some((types) => types.includes(type));
+
 /** Makes rests of these types move the clock while the rule is on. With no GM online the clock stays. */
 export function moveClockFor(on: On, ...types: string[]): void {
+  timekeepers.set(on, types);
+  on.stop(() => timekeepers.delete(on));
   on(restSteps.asked, ({ actor }) => void begun.delete(actor));
   on(restSteps.confirmed, ({ actor, config }) => {
     if (types.includes(typeOf(config)) && movesClock(actor, config))

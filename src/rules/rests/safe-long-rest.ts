@@ -7,15 +7,12 @@ import { moveClockFor } from "../../table/rest-clock";
 import { isLongRest } from "../../table/rests";
 import { sceneSwitches } from "../../table/scene-config";
 import { planRests } from "./conditions";
+import { hoursShortOfADay } from "./conditions/day";
 import type { Planner } from "./conditions/plan";
 
 const MINUTES = 8 * 60;
-const HOURS_BETWEEN = 24;
 
 const safeFlag = new Flag<boolean>("safe");
-
-/** The world time at which the creature's last long rest ended. */
-const lastRestFlag = new Flag<number>("lastLongRest");
 
 /** Tokens get left behind on old maps, and a player can look at any, so the active scene comes first. */
 function placeOf(sleeper: Creature): Scene.Implementation | null | undefined {
@@ -24,7 +21,8 @@ function placeOf(sleeper: Creature): Scene.Implementation | null | undefined {
   return sleeper.token?.parent ?? withToken ?? scenes[0];
 }
 
-function setConditions({ sleeper, config, ask, say, hoursTooSoon, change }: Planner): void {
+function setConditions(planner: Planner): void {
+  const { sleeper, config, ask, say } = planner;
   if (!isLongRest(config)) return;
   const party = true;
   const safe =
@@ -38,9 +36,8 @@ function setConditions({ sleeper, config, ask, say, hoursTooSoon, change }: Plan
     say("obstacle", t("safe-long-rest.strenuous"));
   const { value, max } = sleeper.system.attributes.hp;
   if (max && value < 1) say("obstacle", t("safe-long-rest.down", { name: sleeper.name }));
-  const hours = hoursTooSoon(lastRestFlag.get(sleeper), HOURS_BETWEEN);
-  if (hours) say("obstacle", t("safe-long-rest.tooSoon", { hours }));
-  change(({ updateData }, end) => (updateData[lastRestFlag.path] = end));
+  const hours = hoursShortOfADay(planner);
+  if (hours) say("tooSoon", t("safe-long-rest.tooSoon", { hours }));
 }
 
 export const safeLongRest = defineRule({

@@ -145,6 +145,27 @@ describe("food-and-water: water", () => {
     expect(drunk(ilsa)).toBe(8);
   });
 
+  test("where the GM lets the day pass, each night after the first is a day's water", async () => {
+    const ilsa = await weary(ana, [rations(3), waterskin(6)]);
+    await goDry();
+    await rest(gm, ilsa, "long");
+    await rest(gm, ilsa, "long", { letDayPass: true });
+    await rest(gm, ilsa, "long");
+    expect([now() / 3600, drunk(ilsa)]).toEqual([8 + 24 + 24, 16]);
+  });
+
+  test("if a write fails, nobody has paid for the day, and the GM can apply it later", async () => {
+    const [ilsa, thirsty] = [await weary(ana, [waterskin(2)]), await weary(ana)];
+    await goDry();
+    table.world.failWrite = ({ documentName }) => documentName === "Actor";
+    await wait(24);
+    table.world.failWrite = null;
+    expect(table.takeErrors().map(({ message }) => message)).toEqual([expect.stringContaining("failed to update")]);
+    expect([drunk(ilsa), exhaustion(thirsty)]).toEqual([0, 2]);
+    await gm.click(`${DRY_DAYS} [data-hr-action="apply"]`);
+    expect([drunk(ilsa), exhaustion(thirsty)]).toEqual([8, 3]);
+  });
+
   test("waterskins of both editions are filled when water is at hand again", async () => {
     const ilsa = await weary(ana, [waterskin(1), item("Skin", "container", { identifier: "waterskin" })]);
     await gm.do(ilsa.createEmbeddedDocuments("Item", [pints(4, gm.item(ilsa, "Skin").id)]));

@@ -6,6 +6,7 @@ import { touches } from "../../../foundry/updates";
 import { closeWindows, renderWindows } from "../../../foundry/window";
 import { defineRule, isOn } from "../../../rulebook/rule";
 import { beforeD20 } from "../../../table/d20";
+import { restMovesClock } from "../../../table/rest-clock";
 import { restSteps, type Rest } from "../../../table/rests";
 import { sheetBar } from "../../../table/sheet-bar";
 import { redrawResults, triesFlag } from "./attempts";
@@ -20,12 +21,9 @@ declare module "../../../dnd5e/rolls" {
   }
 }
 
-/** The rules under which a rest moves the clock. */
-const TIMEKEEPERS = ["safe-long-rest", "camp-recovery", "food-and-water"] as const;
-
 /** Where a long rest does not show on the clock, the table keeps no time, and the rest stands for the day. */
 function triesAfter({ actor, config }: Rest): unknown[] | undefined {
-  if (config.type !== "long" || config.advanceTime || TIMEKEEPERS.some(isOn)) return undefined;
+  if (config.type !== "long" || config.advanceTime || restMovesClock("long")) return undefined;
   return triesFlag.get(actor)?.filter(({ time }) => game.time.worldTime - time >= config.duration * 60);
 }
 

@@ -9,7 +9,7 @@ import { linkRuleNames } from "../../../table/notes";
 import { isLongRest } from "../../../table/rests";
 import { giveAnswer, holderOf, MAX_ANSWER_LENGTH, mayAnswer } from "./answers";
 import { gainsOf } from "./gains";
-import { HOUR, obstaclesIn, planRest, restPlanned, wordingOf, type Plan } from "./plan";
+import { HOUR, isObstacle, obstaclesIn, planRest, restPlanned, wordingOf, type Plan } from "./plan";
 import { restBrieflyInstead } from "./refusal";
 
 const planTemplate = template("rests/plan");
@@ -36,7 +36,7 @@ const linesOf = (plan: Plan): { text: string }[] =>
     ...line,
     name: ruleName(line.rule),
     text: wordingOf(line, plan),
-    bad: line.kind === "loss" || (line.kind === "obstacle" && plan.refused),
+    bad: line.kind === "loss" || (isObstacle(line) && plan.refused),
   }));
 
 function viewOf({ actor, config }: RestDialog, plans: Plan[]): object {

@@ -12,7 +12,8 @@ export const HOUR = 3600;
 const DAY = 24 * HOUR;
 
 export interface Line extends Note {
-  kind: "note" | "loss" | "obstacle";
+  /** "tooSoon" is an obstacle that time alone removes. */
+  kind: "note" | "loss" | "obstacle" | "tooSoon";
 }
 
 export interface Plan {
@@ -47,7 +48,8 @@ export const restPlanned = new Moment<[planner: Planner]>();
 export const OVERRULE = "overrule";
 export const LET_DAY_PASS = "letDayPass";
 
-export const obstaclesIn = ({ lines }: Plan): Line[] => lines.filter(({ kind }) => kind === "obstacle");
+export const isObstacle = ({ kind }: Line): boolean => kind === "obstacle" || kind === "tooSoon";
+export const obstaclesIn = ({ lines }: Plan): Line[] => lines.filter(isObstacle);
 
 /** `actor` is whose rest it is: the sleeper, or a group with the sleeper in it. */
 export function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig): Plan {
@@ -96,5 +98,5 @@ export function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig):
   return plan;
 }
 
-export const wordingOf = ({ kind, text }: Line, { refused }: Plan): string =>
-  kind === "obstacle" && !refused ? t("rest.overruled", { obstacle: text }) : text;
+export const wordingOf = (line: Line, { refused }: Plan): string =>
+  isObstacle(line) && !refused ? t("rest.overruled", { obstacle: line.text }) : line.text;

@@ -98,7 +98,7 @@ export function refuseFor(plans: Plan[], actor: Actor5e, config: RestConfig): fa
     reasons,
     choices: choicesIn(config),
     request: config.request?.id,
-    tooSoon: plans.some(({ asked }) => asked.some(({ question, answer }) => question.id === LET_DAY_PASS && !answer)),
+    tooSoon: obstacles.some(({ kind }) => kind === "tooSoon"),
   };
   refusalCard.post(refused, { summary, speaker: actor, whisper: ownerIds(actor) }).catch(showFailure);
   return refuseRest(summary);

@@ -6,7 +6,9 @@ import { defineRule } from "../../../rulebook/rule";
 import { deskSections } from "../../../table/desk";
 import { requireGM } from "../../../table/requests";
 import { moveClockFor } from "../../../table/rest-clock";
+import { isLongRest } from "../../../table/rests";
 import { planRests } from "../conditions";
+import { hoursShortOfADay } from "../conditions/day";
 import { planMeal } from "./meal";
 import { countRations, exemptFlag, isExempt, PINTS_IN_A_GALLON, pintsCarried, travellers } from "./provisions";
 import { changeGoing, dryGoing, passDryDays } from "./water";
@@ -42,6 +44,8 @@ export const foodAndWater = defineRule({
   id: "food-and-water",
   start(on) {
     planRests(on, planMeal);
+    // No obstacle here: the GM is only offered to let the day pass, so that a night costs a day's water.
+    planRests(on, (planner) => void (isLongRest(planner.config) && hoursShortOfADay(planner)));
     moveClockFor(on, "short", "long", "full");
     on.hook("updateWorldTime", () => (game.user.isActiveGM && dryGoing.value.dry ? passDryDays() : undefined));
     on(deskSections, (add) => add(drawSection()));

@@ -1,10 +1,11 @@
 // Dry going: each new day takes a gallon from what a traveller carries, or costs a level of exhaustion.
 import { timeOfDay } from "../../../dnd5e/daylight";
-import { creatureAt, itemOf, itemsOf, type Creature } from "../../../dnd5e/documents";
+import { creatureAt, itemOf, itemsOf, type Creature, type Message5e } from "../../../dnd5e/documents";
 import type { Changes } from "../../../foundry/module";
 import { refuse } from "../../../foundry/notify";
 import { WorldSetting } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
+import { orUndo } from "../../../foundry/undo";
 import { Card } from "../../../table/cards";
 import { addExhaustion, DEADLY_EXHAUSTION, exhaustionOf, exhaustionWouldKill } from "../../../table/exhaustion";
 import { defineRequest, inTurn, requireGM } from "../../../table/requests";
@@ -23,7 +24,7 @@ interface Share {
 interface DryDays {
   days: number;
   shares: Share[];
-  /** Days that would kill someone wait for the GM's word. */
+  /** Days that would kill someone, or that could not be stored, wait for the GM's word. */
   state: "waiting" | "applied" | "waived";
 }
 
@@ -55,18 +56,36 @@ async function updateItems(actor: Creature, updates: Changes[]): Promise<void> {
   if (updates.length) await actor.updateEmbeddedDocuments("Item", updates as never);
 }
 
-/** With a `sign` of -1, gives it all back. */
-async function charge(shares: Share[], sign: 1 | -1): Promise<void> {
-  for (const { actor: uuid, drunk, levels } of shares) {
-    const actor = creatureAt(uuid);
-    if (!actor) continue;
-    const updates = Object.entries(drunk).flatMap(([id, pints]) => {
+/** The writes for one share. With a `sign` of -1, each gives back what it took. */
+function writesFor({ actor: uuid, drunk, levels }: Share): ((sign: number) => Promise<unknown>)[] {
+  const actor = creatureAt(uuid);
+  if (!actor) return [];
+  const poured = (sign: number): Changes[] =>
+    Object.entries(drunk).flatMap(([id, pints]) => {
       const item = itemOf(actor, id);
       return item ? [pour(item, -sign * pints)] : [];
     });
-    await updateItems(actor, updates);
-    if (levels) await addExhaustion(actor, sign * levels);
-  }
+  return [(sign) => updateItems(actor, poured(sign)), (sign) => addExhaustion(actor, sign * levels)];
+}
+
+/** Makes all of the writes, or none. */
+async function charge([write, ...others]: ReturnType<typeof writesFor>, sign: number): Promise<void> {
+  if (!write) return;
+  await write(sign);
+  await orUndo(
+    () => charge(others, sign),
+    () => write(-sign),
+  );
+}
+
+async function settle(message: Message5e, card: DryDays, apply: boolean): Promise<void> {
+  const shares = apply ? sharesOf(card.days) : card.shares;
+  const writes = apply || card.state === "applied" ? shares.flatMap(writesFor) : [];
+  await dryDaysCard.write(message, { ...card, shares, state: apply ? "applied" : "waived" });
+  await orUndo(
+    () => charge(writes, apply ? 1 : -1),
+    () => dryDaysCard.write(message, card),
+  );
 }
 
 function wouldDie({ actor: uuid, levels }: Share): boolean {
@@ -82,9 +101,7 @@ const decide = defineRequest<{ message: string; apply: boolean }>({
     const message = game.messages.get(id);
     const card = dryDaysCard.readTrusted(message);
     if (!message || !card || card.state === "waived" || (apply && card.state === "applied")) refuse("rest.settled");
-    const shares = apply ? sharesOf(card.days) : card.shares;
-    await dryDaysCard.write(message, { ...card, shares, state: apply ? "applied" : "waived" });
-    if (apply || card.state === "applied") await charge(shares, apply ? 1 : -1);
+    await settle(message, card, apply);
   },
 });
 
@@ -93,7 +110,12 @@ const dryDaysCard: Card<DryDays> = new Card<DryDays>({
   rule: "food-and-water",
   icon: "fa-droplet",
   template: "rests/dry-days",
-  view: (card) => ({ ...card, [card.state]: true, mayDecide: game.user.isGM && card.state !== "waived" }),
+  view: (card) => ({
+    ...card,
+    [card.state]: true,
+    deadly: card.state === "waiting" && card.shares.some(wouldDie),
+    mayDecide: game.user.isGM && card.state !== "waived",
+  }),
   actions: (_card, message) => ({
     apply: () => decide({ message: message.id ?? "", apply: true }),
     waive: () => decide({ message: message.id ?? "", apply: false }),
@@ -108,9 +130,9 @@ export const passDryDays = (): Promise<void> =>
     await dryGoing.set({ dry: true, day: today() });
     const shares = sharesOf(days);
     if (!shares.length) return;
-    const state = shares.some(wouldDie) ? "waiting" : "applied";
-    await dryDaysCard.post({ days, shares, state }, { summary: t("food-and-water.dryDays", { days }) });
-    if (state === "applied") await charge(shares, 1);
+    const card: DryDays = { days, shares, state: "waiting" };
+    const message = await dryDaysCard.post(card, { summary: t("food-and-water.dryDays", { days }) });
+    if (message && !shares.some(wouldDie)) await settle(message, card, true);
   });
 
 export const changeGoing = defineRequest<boolean>({
