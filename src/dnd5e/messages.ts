@@ -53,11 +53,18 @@ export function targetsOf(message: Message5e): { actor: string; ac: number | nul
 
 /** dnd5e 6 draws some rolls inside their parent card, with no render hook of their own. */
 export function summariesIn(card: HTMLElement): [Message5e, HTMLElement][] {
+  if (!hasTypedMessages()) return [];
   return [...card.querySelectorAll<HTMLElement>(".card-summary[data-message-id]")].flatMap((element) => {
     const message = game.messages.get(element.dataset.messageId ?? "");
     return message ? [[message, element] satisfies [Message5e, HTMLElement]] : [];
   });
 }
 
-/** Where additions to a card go. */
-export const bodyOf = (card: HTMLElement): HTMLElement => card.querySelector(".message-content") ?? card;
+const bodies = new WeakMap<HTMLElement, HTMLElement>();
+
+/** Where additions to a card go. Several rules ask for it on each render. */
+export function bodyOf(card: HTMLElement): HTMLElement {
+  const body = bodies.get(card) ?? card.querySelector<HTMLElement>(".message-content") ?? card;
+  bodies.set(card, body);
+  return body;
+}

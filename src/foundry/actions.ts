@@ -8,25 +8,25 @@ export type Actions = Record<string, (control: HTMLElement, event: Event) => unk
  * action is under way, and a refusal is shown to the user.
  */
 export function bindActions<Root extends HTMLElement>(root: Root, actions: Actions): Root {
-  const selector = "[data-hr-action]";
-  for (const control of [...(root.matches(selector) ? [root] : []), ...root.querySelectorAll<HTMLElement>(selector)]) {
-    const action = actions[control.dataset.hrAction ?? ""];
-    if (!action) continue;
-    const isInput = control.matches("input, select, textarea");
-    control.addEventListener(isInput ? "change" : "click", async (event) => {
-      event.stopPropagation();
-      if (!isInput) event.preventDefault();
-      if (!isInput && control.hasAttribute("aria-busy")) return;
-      control.setAttribute("aria-busy", "true");
-      try {
-        await action(control, event);
-      } catch (error) {
-        showFailure(error);
-      } finally {
-        control.removeAttribute("aria-busy");
-      }
-    });
+  async function act(event: Event): Promise<void> {
+    const control = (event.target as Element).closest<HTMLElement>("[data-hr-action]");
+    const action = actions[control?.dataset.hrAction ?? ""];
+    const isInput = !!control?.matches("input, select, textarea");
+    if (!control || !action || !root.contains(control) || event.type !== (isInput ? "change" : "click")) return;
+    event.stopPropagation();
+    if (!isInput) event.preventDefault();
+    if (!isInput && control.hasAttribute("aria-busy")) return;
+    control.setAttribute("aria-busy", "true");
+    try {
+      await action(control, event);
+    } catch (error) {
+      showFailure(error);
+    } finally {
+      control.removeAttribute("aria-busy");
+    }
   }
+  root.addEventListener("click", act);
+  root.addEventListener("change", act);
   return root;
 }
 

@@ -4,6 +4,7 @@ import { bodyOf } from "../dnd5e/messages";
 import { flagCard, type MessageConfig } from "../dnd5e/rolls";
 import { bindActions, dataOf } from "../foundry/actions";
 import { Flag } from "../foundry/flags";
+import type { Changes } from "../foundry/module";
 import { template } from "../foundry/templates";
 import { findRule, ruleName } from "../rulebook/rule";
 import type { RuleId } from "../rulebook/sets";
@@ -32,6 +33,11 @@ export function addNote(message: MessageConfig, note: Note): void {
   flagCard(message, notesFlag, [...others, note]);
 }
 
+/** The change that adds a note to a message. */
+export const withNote = (message: Message5e, note: Note): Changes => ({
+  [notesFlag.path]: [...(notesFlag.get(message) ?? []), note],
+});
+
 /** Notes as an element, for a card, a dialog or a sheet. */
 export function drawNotes(notes: Note[]): HTMLElement {
   const element = notesTemplate({ notes: notes.map((note) => ({ ...note, name: ruleName(note.rule) })) });
@@ -44,7 +50,7 @@ export const linkRuleNames = (element: HTMLElement): HTMLElement =>
 
 export function showNotes(message: Message5e, card: HTMLElement): void {
   const stored = notesFlag.get(message);
-  if (!Array.isArray(stored) || !message.isContentVisible) return;
+  if (!Array.isArray(stored)) return;
   const notes = stored.filter((note) => findRule(note.rule) && (!note.secret || game.user.isGM));
   if (notes.length) bodyOf(card).append(drawNotes(notes));
 }

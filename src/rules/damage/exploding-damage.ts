@@ -1,8 +1,18 @@
+import type { Message5e } from "../../dnd5e/documents";
+import type { DamageRoll } from "../../dnd5e/rolls";
 import { throwawayDamage, verdict } from "../../dnd5e/throwaway";
 import { formulaOf, isDice, parse, readDice, rewriteDice, type DiceTerm, type Term } from "../../foundry/formula";
 import { t } from "../../foundry/text";
 import { defineRule, isOn } from "../../rulebook/rule";
 import { damageSteps, isDamage } from "../../table/damage-roll";
+import { withNote } from "../../table/notes";
+
+declare module "../../dnd5e/rolls" {
+  interface RollOptions {
+    /** This rule has made some of the roll's dice explosive. */
+    mayExplode?: boolean;
+  }
+}
 
 /** Dice that explode already, are capped, or count successes are left alone. So is one that could be a d1. */
 function canExplode(term: DiceTerm): boolean {
@@ -19,6 +29,14 @@ function explode(term: Term): Term[] {
   return parse(rewriteDice([term], (dice) => dice.expression + (canExplode(dice) ? "x" : "")));
 }
 
+/** Only where a die did explode, so that the note is not on every card. */
+function noteExplosion(message: Message5e): void {
+  const hasExploded = ({ options, dice }: DamageRoll): boolean =>
+    !!options.mayExplode && dice.some(({ results }) => results.some(({ exploded }) => exploded));
+  if ((message.rolls as DamageRoll[]).some(hasExploded))
+    message.updateSource(withNote(message, { rule: "exploding-damage", text: t("exploding-damage.note") }));
+}
+
 export const explodingDamage = defineRule({
   id: "exploding-damage",
   options: { onCriticals: { type: "boolean", initial: false } },
@@ -29,15 +47,16 @@ export const explodingDamage = defineRule({
     return verdict(roll, faces.length === 30 + faces.filter((face) => face === 2).length);
   },
   start(on) {
-    on(damageSteps.explode, ({ parts, critical, note }) => {
+    on(damageSteps.explode, ({ parts, critical }) => {
       if (critical && isOn("critical-hits") && !explodingDamage.options.onCriticals) return;
-      for (const summand of parts.flatMap((part) =>
-        part.summands.filter((each) => !each.negative && isDamage(part, each)),
-      )) {
-        const before = formulaOf(summand.terms);
-        summand.terms = summand.terms.flatMap(explode);
-        if (formulaOf(summand.terms) !== before) note(t("exploding-damage.note"));
+      for (const part of parts) {
+        for (const summand of part.summands.filter((each) => !each.negative && isDamage(part, each))) {
+          const before = formulaOf(summand.terms);
+          summand.terms = summand.terms.flatMap(explode);
+          if (formulaOf(summand.terms) !== before) part.roll.options.mayExplode = true;
+        }
       }
     });
+    on.hook("preCreateChatMessage", noteExplosion);
   },
 });

@@ -1,6 +1,6 @@
 import { itemOf, type Activity, type Actor5e, type Item5e, type Message5e } from "../../dnd5e/documents";
 import { endConcentrationOn, hasLapsed, summonerOf } from "../../dnd5e/effects";
-import { bodyOf } from "../../dnd5e/messages";
+import { bodyOf, kindOf } from "../../dnd5e/messages";
 import { activityOf, type DamageRoll, type MessageConfig, type ProcessConfig } from "../../dnd5e/rolls";
 import { spendsSlot, type Usage } from "../../dnd5e/spell-use";
 import { bindActions } from "../../foundry/actions";
@@ -94,10 +94,11 @@ async function countHealing(rolls: DamageRoll[], data?: { subject?: Activity }):
 }
 
 function showCount(message: Message5e, card: HTMLElement): void {
-  // Where another rule has masked the card, the ruling is gone from it, and the count stays away too.
-  const caster = card.querySelector('.hr-note[data-rule="healing-spirit"]') && message.getAssociatedActor();
+  const caster = kindOf(message) === "usage" ? message.getAssociatedActor() : undefined;
   const spirit = spiritFlag.get(caster);
   if (!caster || spirit?.card !== message.id || !spirit) return;
+  // Where another rule has masked the card, the ruling is gone from it, and the count stays away too.
+  if (!card.querySelector('.hr-note[data-rule="healing-spirit"]')) return;
   const { healings } = spirit;
   const counter = counterTemplate({
     pips: Array.from({ length: HEALINGS }, (_, index) => index < healings),

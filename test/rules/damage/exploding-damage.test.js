@@ -18,6 +18,8 @@ describe("exploding-damage", () => {
   test("2d6 rolling 3, 6, then 6, then 4 deals 19, and the card says why", async () => {
     expect(await deal("2d6", [3, 6, 6, 4])).toEqual({ slashing: 19 });
     expect(gm.notes()).toEqual(["Exploding damage A die on its highest face rolls again."]);
+    expect(await deal("2d6", [3, 5])).toEqual({ slashing: 8 });
+    expect(gm.notes()).toEqual([]);
   });
 
   test.each([

@@ -41,7 +41,7 @@ function hiddenCurses(item: Item5e): string[] | undefined {
 /** Takes an item's unknown curses out of some markup, and says whether there were any. */
 export function removeCurses(root: Element, item: Item5e): boolean {
   const openings = item.system.identified === undefined ? undefined : hiddenCurses(item);
-  if (!openings) return false;
+  if (!openings || !(openings.length || MENTIONS_CURSE.test(root.textContent ?? ""))) return false;
   const quoted = paragraphsOf(root).filter((block) => openings.some((text) => text && wordsOf(block).includes(text)));
   const notes = [...root.querySelectorAll("section.secret")].filter((note) => MENTIONS_CURSE.test(wordsOf(note)));
   const found = [...curseBlocks(root), ...quoted];
