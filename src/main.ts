@@ -9,6 +9,7 @@ import { drawCards } from "./table/cards";
 import { watchTurns } from "./table/fight";
 import { serveRequests } from "./table/requests";
 import { registerWindows } from "./windows";
+import { tellOfOverlaps } from "./windows/overlap-notice";
 import { welcome } from "./windows/welcome";
 
 Hooks.once("init", () => {
@@ -28,3 +29,4 @@ Hooks.once("init", () => {
 Hooks.once("i18nInit", startRules);
 
 Hooks.once("ready", welcome);
+Hooks.once("ready", tellOfOverlaps);

@@ -2,7 +2,8 @@
 import { listen } from "../foundry/hooks";
 import type { Actor5e } from "./documents";
 
-export const inspirationMark = (sheet: HTMLElement): HTMLElement | null => sheet.querySelector("button.inspiration");
+export const inspirationMark = (sheet: HTMLElement): HTMLElement | null =>
+  sheet.querySelector("button.inspiration, .tidy5e-sheet div.inspiration");
 
 export interface InspirationBank {
   getData(sheet: unknown, actor: Actor5e): { value: number; max: number };

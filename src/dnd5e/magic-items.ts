@@ -77,9 +77,10 @@ export function magicOf(item: Item5e): Magic {
 /** The buttons that open a description as it is stored, which is more than may be shown. */
 export const descriptionEditors = (sheet: HTMLElement): Element[] => [
   ...sheet.querySelectorAll('[data-action="editDescription"][data-target^="system.description"]'),
+  ...sheet.querySelectorAll(".tidy5e-sheet :is(.collapsible-editor a.edit, .edit-item-description)"),
 ];
 
 /** The rows of effects and activities on a sheet. */
 export const featureRows = (sheet: HTMLElement): Element[] => [
-  ...sheet.querySelectorAll("li[data-effect-id], li[data-activity-id]"),
+  ...sheet.querySelectorAll(":is(li, .tidy5e-sheet div):is([data-effect-id], [data-activity-id])"),
 ];

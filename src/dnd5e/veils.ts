@@ -8,8 +8,8 @@ import { deedsOf } from "./magic-items";
 import { wrap } from "./wrap";
 
 function after<Self>(path: string, prepared: (document: Self) => void): void {
-  wrap<Self, () => unknown>(path, function (wrapped) {
-    const result = wrapped();
+  wrap<Self, () => unknown>(path, function (wrapped, ...args) {
+    const result = wrapped(...args);
     if (game.user && !game.user.isGM) prepared(this);
     return result;
   });
@@ -29,7 +29,7 @@ export function veilDescriptions(item: Item5e, veil: (html: string) => string): 
 
 /** Leaves an item's activities only their kind, and keeps its dice off the sheets and its spells out of the spellbook. */
 export function veilWorkings(item: Item5e): void {
-  Object.assign((item as { labels?: object }).labels ?? {}, { damages: [] });
+  Object.assign((item as { labels?: object }).labels ?? {}, { damages: [], toHit: "", modifier: "" });
   for (const deed of deedsOf(item)) {
     const { title = item.name, img = item.img } = (deed as { metadata?: Record<string, string> }).metadata ?? {};
     Object.assign(deed, { name: game.i18n.localize(title), img });

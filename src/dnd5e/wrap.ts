@@ -1,17 +1,18 @@
 // Wrapping a method of the system, for the few places where no hook stands.
 import { read } from "../foundry/lookup";
 import { MODULE_ID } from "../foundry/module";
+import { isActive } from "../foundry/neighbours";
 
 type Method = (...args: never[]) => unknown;
 
 interface LibWrapper {
-  register(module: string, path: string, wrapper: unknown, type: "MIXED"): void;
+  register(module: string, path: string, wrapper: unknown, type: "WRAPPER"): void;
 }
 
 /**
  * Wraps the method at a path from the global scope, such as "CONFIG.Actor.documentClass.prototype.updateDowned", if
- * there is one. Call once for a path, from a rule's `init`; the wrapper stays, so it must pass through while the rule
- * is off.
+ * there is one. Call once for a path, from a rule's `init`; the wrapper stays while the rule is off. It must always call
+ * `wrapped`, or libWrapper drops it.
  */
 export function wrap<Self, Wrapped extends Method>(
   path: string,
@@ -20,8 +21,7 @@ export function wrap<Self, Wrapped extends Method>(
   const original: unknown = read(globalThis, path);
   if (typeof original !== "function") return;
   const { libWrapper } = globalThis as { libWrapper?: LibWrapper };
-  if (libWrapper && game.modules.get("lib-wrapper")?.active)
-    return libWrapper.register(MODULE_ID, path, wrapper, "MIXED");
+  if (libWrapper && isActive("lib-wrapper")) return libWrapper.register(MODULE_ID, path, wrapper, "WRAPPER");
   const dot = path.lastIndexOf(".");
   const holder = read(globalThis, path.slice(0, dot)) as Record<string, unknown>;
   holder[path.slice(dot + 1)] = function (this: Self, ...args: Parameters<Wrapped>): unknown {

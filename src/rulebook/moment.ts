@@ -1,8 +1,8 @@
-import { listen, type HookNames, type Listener } from "../foundry/hooks";
+import { listen, type Listener } from "../foundry/hooks";
 import { attempt } from "./faults";
 import { SETS, type RuleId } from "./sets";
 
-export type Hook = <Args extends unknown[]>(names: HookNames, listener: Listener<Args>) => void;
+export type Hook = <Args extends unknown[]>(...args: Parameters<typeof listen<Args>>) => void;
 
 const ORDER = Object.keys(SETS);
 
@@ -19,7 +19,7 @@ export class Source {
 
   /** Returns the function that lets go. */
   hold(): () => void {
-    if (this.#users++ === 0) this.attach((names, listener) => this.#stops.push(listen(names, listener)));
+    if (this.#users++ === 0) this.attach((...args) => this.#stops.push(listen(...args)));
     return () => {
       if (--this.#users === 0) this.#stops.splice(0).forEach((stop) => stop());
     };

@@ -8,6 +8,7 @@ import { redrawInterface } from "../foundry/redraw";
 import { t } from "../foundry/text";
 import { attempt } from "./faults";
 import type { Moment } from "./moment";
+import { describeOverlap, overlapsOf, watchOverlaps } from "./overlaps";
 import { resolve, type RuleState } from "./resolve";
 import { allRules, ruleName, running, type On, type Rule } from "./rule";
 import type { RuleId } from "./sets";
@@ -72,6 +73,7 @@ function start({ id, spec }: Rule, state: RuleState, key: string): void {
   stop(id);
   stoodDown.set(id, reason);
   if (game.ready) tellStoodDown(id);
+  else Hooks.once("ready", () => tellStoodDown(id));
 }
 
 function tellStoodDown(id: RuleId): void {
@@ -83,14 +85,18 @@ function synchronise(): void {
   for (const rule of allRules()) {
     const { id, spec } = rule;
     const state = resolve(id, spec.options ?? {}, configuration);
-    const key = state.on ? JSON.stringify([state.variant, state.options]) : undefined;
+    const yieldsTo = overlapsOf(id).find(({ standsDown }) => standsDown);
+    const key = state.on ? JSON.stringify([state.variant, state.options, yieldsTo?.id]) : undefined;
     if (key === started.get(id)?.key) continue;
 
     const wasOn = rule.on;
     stop(id);
     started.delete(id);
     stoodDown.delete(id);
-    if (key) start(rule, state, key);
+    if (key && yieldsTo) {
+      started.set(id, { key, needs: new Set(), stops: [] });
+      stoodDown.set(id, describeOverlap(yieldsTo));
+    } else if (key) start(rule, state, key);
     if (wasOn === rule.on || !game.ready || !game.user.isActiveGM) continue;
     void switches.add(() => attempt(id, () => (wasOn ? spec.release?.() : spec.adopt?.())));
   }
@@ -104,5 +110,5 @@ export function initialiseRules(): void {
 export function startRules(): void {
   synchronise();
   watchConfiguration(synchronise);
-  Hooks.once("ready", () => [...stoodDown.keys()].forEach(tellStoodDown));
+  watchOverlaps(synchronise);
 }

@@ -10,6 +10,7 @@ import {
   type ProcessConfig,
   type RollDialog,
 } from "../dnd5e/rolls";
+import { isActive } from "../foundry/neighbours";
 import { whenTemplatesLoaded } from "../foundry/templates";
 import { t } from "../foundry/text";
 import { Moment, Source } from "../rulebook/moment";
@@ -145,9 +146,14 @@ function keepReasons([roll]: D20Roll[], config: ProcessConfig, dialog: DialogCon
 export const beforeD20: Moment<[test: D20Test]> = new Moment(
   new Source(
     (hook) => {
-      hook("dnd5e.preRollD20Test", (config: ProcessConfig, dialog: DialogConfig, message: MessageConfig) =>
-        announce(beforeD20, config, dialog, message),
-      );
+      const announced = new WeakSet<ProcessConfig>();
+      const once = (config: ProcessConfig, dialog: DialogConfig, message: MessageConfig): boolean =>
+        announced.has(config) || (announced.add(config), announce(beforeD20, config, dialog, message));
+      // Automated Conditions 5e settles advantage in these earlier hooks, from what it finds there.
+      if (isActive("automated-conditions-5e"))
+        for (const kind of ["Attack", "AbilityCheck", "SavingThrow"])
+          hook(`dnd5e.preRoll${kind}`, once, { first: true });
+      hook("dnd5e.preRollD20Test", once);
       hook("dnd5e.postD20TestRollConfiguration", keepReasons);
       hook("renderRollConfigurationDialog", (dialog: RollDialog, element: HTMLElement) =>
         whenTemplatesLoaded(() => showReasons(dialog, element)),

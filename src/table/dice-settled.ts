@@ -1,5 +1,5 @@
 import type { Message5e } from "../dnd5e/documents";
-import { diceSoNice } from "../foundry/neighbours";
+import { diceSoNice, hasDiceInTheAir } from "../foundry/neighbours";
 
 /** 3D dice never land in a tab that is not shown, so nothing waits for them longer than this. */
 const LONGEST_WAIT_MILLISECONDS = 8000;
@@ -8,6 +8,10 @@ const LONGEST_WAIT_MILLISECONDS = 8000;
 export async function diceSettled(message: Message5e | null | undefined): Promise<void> {
   const dice = diceSoNice();
   if (!dice || !message?.id) return;
+  // Dice So Nice may hear of a new message after us.
+  await Promise.resolve();
+  // Its version 5 would wait for ever for dice that have landed already, or that it never threw.
+  if (!hasDiceInTheAir(message)) return;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const late = new Promise((resolve) => (timer = setTimeout(resolve, LONGEST_WAIT_MILLISECONDS)));
   await Promise.race([dice.waitFor3DAnimationByMessageID(message.id), late]).finally(() => clearTimeout(timer));

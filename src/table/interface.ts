@@ -25,7 +25,7 @@ export interface Sheet<Document> {
 }
 
 export const actorSheetDrawn = drawn<Sheet<Actor5e>>("renderActorSheetV2");
-export const itemSheetDrawn = drawn<Sheet<Item5e>>("renderItemSheet5e");
+export const itemSheetDrawn = drawn<Sheet<Item5e>>("renderItemSheet5e", "renderItemSheetV2");
 export const restDialogDrawn = drawn<RestDialog>("renderBaseRestDialog");
 export const rollDialogDrawn = drawn<RollDialog>("renderRollConfigurationDialog");
 export const trackerDrawn = drawn<{ viewed: Combat.Implementation | null }>("renderCombatTracker");

@@ -2,7 +2,7 @@
 import type { Actor5e, Message5e } from "../dnd5e/documents";
 import { hideOwnFlags, type RestConfig, type RestResult } from "../dnd5e/rests";
 import { notify } from "../foundry/notify";
-import { Moment, Source } from "../rulebook/moment";
+import { Moment, Source, type Hook } from "../rulebook/moment";
 import type { RuleId } from "../rulebook/sets";
 import { notesFlag, type Note } from "./notes";
 
@@ -50,7 +50,9 @@ function finishCard(message: Message5e): void {
 }
 
 const source = new Source(
-  (hook) => {
+  (listen) => {
+    // Rest Recovery ends these hooks and finishes the rest by itself.
+    const hook: Hook = (name, listener) => listen(name, listener, { first: true });
     for (const type of TYPES) {
       hook(`dnd5e.pre${type.capitalize()}Rest`, (actor: Actor5e, config: RestConfig) => {
         pendingNotes.delete(actor);
@@ -61,8 +63,8 @@ const source = new Source(
     hook("dnd5e.preRestCompleted", (actor: Actor5e, result: RestResult, config: RestConfig) =>
       announce(restSteps.worked, actor, config, result),
     );
-    hook("preCreateChatMessage", finishCard);
-    hook("dnd5e.restCompleted", (actor: Actor5e, result: RestResult, config: RestConfig) =>
+    listen("preCreateChatMessage", finishCard);
+    listen("dnd5e.restCompleted", (actor: Actor5e, result: RestResult, config: RestConfig) =>
       announce(restSteps.completed, actor, config, result),
     );
   },

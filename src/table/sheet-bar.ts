@@ -1,7 +1,7 @@
 // What rules offer on a creature's sheet: small buttons and badges in one bar, and the same buttons in the window's
 // menu, which every sheet has whatever its markup.
 import { isCreature, type Actor5e, type Creature } from "../dnd5e/documents";
-import { actorBarAnchor } from "../dnd5e/sheets";
+import { placeActorBar } from "../dnd5e/sheets";
 import { bindActions, dataOf } from "../foundry/actions";
 import { showFailure } from "../foundry/notify";
 import { mark } from "../foundry/redraw";
@@ -45,7 +45,7 @@ function drawBar({ document }: Sheet<Actor5e>, sheet: HTMLElement): void {
     tooltip: [ruleName(entry.rule), entry.hint].filter(Boolean).join(": "),
   }));
   const run = (control: HTMLElement): unknown => entries.find(({ id }) => id === dataOf(control, "entry"))?.run?.();
-  actorBarAnchor(sheet)?.prepend(mark(bindActions(barTemplate({ entries: view }), { run })));
+  placeActorBar(sheet, mark(bindActions(barTemplate({ entries: view }), { run })));
 }
 
 function addMenuEntries({ document }: Sheet<Actor5e>, controls: object[]): void {

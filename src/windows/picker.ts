@@ -16,7 +16,7 @@ import { readConfiguration } from "../rulebook/storage";
 import { drawChart } from "./chart/chart";
 import { Handout } from "./handout";
 import { ImportPreview } from "./import";
-import { choicesOf, optionLabel, setName, variantName, variantWithSets } from "./rule-view";
+import { choicesOf, optionLabel, setName, sharedJobs, variantName, variantWithSets } from "./rule-view";
 import { connectSearch } from "./search";
 import { WorldCheck } from "./world-check";
 
@@ -31,6 +31,7 @@ function ruleView(rule: Rule, { sets, rules }: Configuration): object {
     summary: t(`${id}.summary`),
     fault: stoodDown.get(id),
     overridden: id in rules,
+    shared: sharedJobs(rule),
     sets: setsHolding(id).map((set) => ({ name: setName(set), enabled: sets[set] })),
     variants: variant && Object.fromEntries(variantsOf(id).map((other) => [other, variantWithSets(id, other)])),
     variantText: variant && t(`${id}.variants.${variant}.text`),

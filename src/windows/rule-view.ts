@@ -1,8 +1,12 @@
 // A rule and its configuration in words, for the windows that list rules.
 import { listOf, t } from "../foundry/text";
 import type { OptionSpec, OptionValue } from "../rulebook/options";
+import { describeOverlap, overlapsOf } from "../rulebook/overlaps";
 import type { Rule } from "../rulebook/rule";
 import { holdersOf, setsHolding, type RuleId, type SetId } from "../rulebook/sets";
+
+/** How a rule that runs shares its job with other modules. */
+export const sharedJobs = ({ id, on }: Rule): string[] => (on ? overlapsOf(id).map(describeOverlap) : []);
 
 export const setName = (set: SetId): string => t(`sets.${set}.name`);
 

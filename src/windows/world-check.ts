@@ -9,6 +9,7 @@ import { allRules, ruleName, type Rule } from "../rulebook/rule";
 import { isPresent, needsOf, stateOf, stoodDown } from "../rulebook/runner";
 import type { RuleId } from "../rulebook/sets";
 import { requireGM } from "../table/requests";
+import { sharedJobs } from "./rule-view";
 
 export interface Finding {
   id: RuleId;
@@ -30,7 +31,8 @@ async function examine(rule: Rule): Promise<Finding> {
   if (fault) return { id, ok: false, text: fault };
   try {
     const seen = await spec.trial?.();
-    return { id, ok: true, text: seen ? t("check.tried", { seen }) : t("check.present") };
+    const text = seen ? t("check.tried", { seen }) : t("check.present");
+    return { id, ok: true, text: [text, ...sharedJobs(rule)].join(" ") };
   } catch (error) {
     return { id, ok: false, text: reasonOf(error) };
   }

@@ -2,7 +2,7 @@ import { allCreatures } from "../../dnd5e/creatures";
 import { deathLimits, type DeathSaveDetails } from "../../dnd5e/death";
 import { creatureAt, isCreature, type Creature } from "../../dnd5e/documents";
 import { naturalOf, type D20Roll } from "../../dnd5e/rolls";
-import { gmIds } from "../../foundry/messages";
+import { gmIds, messageMode } from "../../foundry/messages";
 import { notify, refuse, showFailure } from "../../foundry/notify";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
@@ -150,7 +150,8 @@ function keepSecret({ kind, actor, config, message }: D20Test): boolean {
     askGM(actor.uuid).then(() => asks && notify("info", t("secret-death-saves.asked")), showFailure);
     return false;
   }
-  message.create = false;
+  // Midi-QOL throws 3D dice for a roll that has no message, to whoever its mode allows.
+  Object.assign(message, { create: false, rollMode: messageMode("gm") });
   if (config.prompted) prompted.add(actor);
   else prompted.delete(actor);
   return true;

@@ -36,6 +36,7 @@ function showInPlayerList(_app: object, list: HTMLElement): void {
 /** Only the GM awards points, so a player's click on the mark leads to what they can do with theirs. */
 function onMarkClicked(event: Event): void {
   if (!isOn("inspiration")) return;
+  event.preventDefault();
   event.stopPropagation();
   void openInspiration();
 }

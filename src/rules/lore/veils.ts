@@ -3,13 +3,14 @@ import type { Item5e } from "../../dnd5e/documents";
 import type { Effect5e } from "../../dnd5e/effects";
 import { isUnidentified } from "../../dnd5e/magic-items";
 import { prepareEverythingAgain } from "../../dnd5e/preparation";
+import { removeSaveDC } from "../../dnd5e/sheets";
 import { veilFigures, veilWorkings, watchPreparation, type SheetContext } from "../../dnd5e/veils";
 import { read } from "../../foundry/lookup";
 import { notify } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { Moment } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
-import type { Sheet } from "../../table/interface";
+import { itemSheetDrawn, type Sheet } from "../../table/interface";
 
 export const itemPrepared = new Moment<[item: Item5e]>();
 export const effectPrepared = new Moment<[effect: Effect5e]>();
@@ -48,6 +49,10 @@ export function guardIdentification(on: On, covers: (item: Item5e) => boolean): 
   on.hook("dnd5e.prepareSheetContext", ({ document }: Sheet<Item5e>, _part: string, context: SheetContext) =>
     veilFigures(document, context, isVeiled),
   );
+  on.hook("tidy5e-sheet.prepareSheetContext", (document: Item5e, _sheet: object, context: SheetContext) =>
+    veilFigures(document, context, isVeiled),
+  );
+  on(itemSheetDrawn, ({ document }, sheet) => void (isVeiled(document) && removeSaveDC(sheet)));
   on.hook("preUpdateItem", (item: Item5e, changes: object) => {
     const identifies = read(changes, "system.identified") === true;
     if (!identifies || !isVeiled(item)) return true;

@@ -1,10 +1,11 @@
-import { addRestType, usualMinutes } from "../../dnd5e/rests";
+import { usualMinutes } from "../../dnd5e/rests";
 import { stringKey, t } from "../../foundry/text";
 import { defineRule, type On, type Rule } from "../../rulebook/rule";
 import { DEADLY_EXHAUSTION } from "../../table/exhaustion";
 import { moveClockFor } from "../../table/rest-clock";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
+import { offerRest } from "./rest-type";
 
 const OPTIONS = {
   hours: { type: "number", initial: 24, min: 8, max: 720 },
@@ -16,7 +17,7 @@ const OPTIONS = {
 function registerRestType(on: On): void {
   // Under the gritty variant a long rest is a week, and a full rest is never the shorter.
   const minutes = Math.max(fullRest.options.hours * 60, usualMinutes("long"));
-  const remove = addRestType("full", {
+  offerRest(on, "full", {
     ...CONFIG.DND5E.restTypes.long,
     label: t("full-rest.name"),
     icon: "fa-solid fa-house-chimney",
@@ -24,7 +25,6 @@ function registerRestType(on: On): void {
     exhaustionDelta: -fullRest.options.exhaustion,
     chat: stringKey("full-rest.result"),
   });
-  on.stop(remove);
 }
 
 function addBenefits({ config, say, change }: Planner): void {

@@ -24,16 +24,24 @@ async function markCombatants(actor: Creature, knockedOut: boolean): Promise<voi
   }
 }
 
+/** Another module may be setting the same status at this moment, and Foundry refuses whichever write comes second. */
+async function setStatus(actor: Creature, id: string, active: boolean): Promise<void> {
+  try {
+    await actor.toggleStatusEffect(id, { active, overlay: id === "dead" });
+  } catch (error) {
+    if (actor.statuses.has(id) !== active) throw error;
+  }
+}
+
 export async function markFall(actor: Creature, fall: Fall): Promise<void> {
   const isDead = fall.phase === "dead";
   const wanted = { stable: fall.phase === "stable", [AT_DEATHS_DOOR]: fall.atDoor, unconscious: isUnconscious(fall) };
   beingMarked.add(actor);
   try {
-    if (isDead !== actor.statuses.has("dead"))
-      await actor.toggleStatusEffect("dead", { active: isDead, overlay: true });
+    if (isDead !== actor.statuses.has("dead")) await setStatus(actor, "dead", isDead);
     // Even where a spell gives the same status, as the spell may end first.
     for (const [id, active] of Object.entries(wanted)) {
-      if (active || actor.statuses.has(id)) await actor.toggleStatusEffect(id, { active });
+      if (active || actor.statuses.has(id)) await setStatus(actor, id, active);
     }
     if (game.user.isGM) await markCombatants(actor, fall.knockedOut);
   } finally {

@@ -1,4 +1,4 @@
-import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { bowAndArrows, dagger, parry, pike, shockingTouch } from "../../fixtures/attacks.js";
 import { cleric, fighter, goblin, ogre, rogue, wizard } from "../../fixtures/creatures.js";
 import { characterClass, longsword, scimitar, sneakAttack } from "../../fixtures/items.js";
@@ -189,16 +189,6 @@ describe("fumble-opening: first-attack", () => {
     await table.rules({ "fumble-opening": false });
     await attack(ana, ilsa, "Longsword", [1]);
     expect(count(OPENING)).toBe(0);
-  });
-
-  test("the card waits for 3D dice", async () => {
-    let land;
-    ana.game.dice3d = { waitFor3DAnimationByMessageID: () => new Promise((resolve) => (land = resolve)) };
-    onTestFinished(() => delete ana.game.dice3d);
-    await attack(ana, ilsa, "Longsword", [1]);
-    expect(count(OPENING)).toBe(0);
-    await ana.do(land());
-    expect(count(OPENING)).toBe(1);
   });
 
   test("a rerolled 1 withdraws its card, and is still one attack", async () => {

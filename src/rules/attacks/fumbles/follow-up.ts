@@ -8,6 +8,7 @@ import { activityOf, type DialogConfig, type MessageConfig, type ProcessConfig }
 import { Busy } from "../../../foundry/busy";
 import { Flag } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
+import { hasDiceInTheAir } from "../../../foundry/neighbours";
 import { notify, refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import type { RuleId } from "../../../rulebook/sets";
@@ -49,10 +50,12 @@ const didHit = (attack: Message5e): boolean => cardHits(attack, followUpFlag.get
 export function progressOf(offer: Offer): object | undefined {
   const [attack, damage] = [rolledFor(offer, "attack"), rolledFor(offer, "damage")];
   if (!attack) return undefined;
+  if (hasDiceInTheAir(attack)) return {};
   const [seen, hit, roll] = [attack.isContentVisible, didHit(attack), attackRollOf(attack)];
   return {
     attack: seen && { total: roll?.total, hit, critical: hit && roll?.isCritical },
-    damage: damage?.isContentVisible && { total: damage.rolls.reduce((sum, { total = 0 }) => sum + total, 0) },
+    damage: damage?.isContentVisible &&
+      !hasDiceInTheAir(damage) && { total: damage.rolls.reduce((sum, { total = 0 }) => sum + total, 0) },
     mayRollDamage: !damage && offer.by.isOwner && (hit || !seen || game.user.isGM),
   };
 }

@@ -98,8 +98,10 @@ export function watchFumbles<Details>(on: On, { rule, card, applies, describe }:
     await card.write(message, { ...data, withdrawn: true });
   }
 
-  const showProgress = (roll: Message5e): void => {
-    if (followUpFlag.get(roll)?.rule === rule) redrawMessage(roll.getOriginatingMessage());
+  const showProgress = async (roll: Message5e): Promise<void> => {
+    if (followUpFlag.get(roll)?.rule !== rule) return;
+    await diceSettled(roll);
+    redrawMessage(roll.getOriginatingMessage());
   };
 
   keepTurnRecord(on);
@@ -110,14 +112,13 @@ export function watchFumbles<Details>(on: On, { rule, card, applies, describe }:
     flagCard(message, aimFlag, aim);
   });
   on.hook("createChatMessage", async (attack: Message5e) => {
-    showProgress(attack);
     const aim = aimFlag.get(attack);
     if (!aim || !isMineToTell(attack) || kindOf(attack) !== "attack" || !isNaturalOne(attack) || !applies(attack))
       return;
     await diceSettled(attack);
     await cardWork.add(() => post(attack, aim));
   });
-  on.hook("deleteChatMessage", showProgress);
+  on.hook(["createChatMessage", "deleteChatMessage"], showProgress);
   on(d20Rerolled, async (old, replacement) => {
     replaced.add(old);
     if (!isNaturalOne(replacement)) await cardWork.add(() => withdraw(old));

@@ -91,8 +91,17 @@ function drawWitnesses(message: Message5e, casting: Casting): HTMLElement {
   return list;
 }
 
+const isMasked = ({ concealed }: Casting, degree: Degree): boolean => degree !== "slot" || concealed;
+
+/** A masked card shows totals only, so Dice So Nice must not throw its dice for this user. */
+export function withholdDice(messageId: string | null, context: { blind?: boolean }): void {
+  const message = game.messages.get(messageId ?? "");
+  const casting = message && !game.user.isGM && castingOf(message);
+  if (casting && isMasked(casting, degreeFor(game.user, casting))) context.blind = true;
+}
+
 function drawForPlayer(message: Message5e, card: HTMLElement, casting: Casting, degree: Degree): void {
-  if (degree !== "slot" || casting.concealed) return mask(message, card, casting, degree);
+  if (isMasked(casting, degree)) return mask(message, card, casting, degree);
   const text = [slotText(casting), casting.metamagic && t("identify-spells.with", { metamagic: casting.metamagic })];
   if (kindOf(message) === "usage")
     bodyOf(card).append(drawNotes([{ rule: "identify-spells", text: text.filter(Boolean).join(" ") }]));

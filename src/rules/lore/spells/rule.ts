@@ -11,7 +11,7 @@ import { stringKey, t } from "../../../foundry/text";
 import { defineRule } from "../../../rulebook/rule";
 import { cardDrawn } from "../../../table/cards";
 import { effectPrepared, veilWith } from "../veils";
-import { drawCasting } from "./card";
+import { drawCasting, withholdDice } from "./card";
 import { castingFlag, degreeFor, followsFlag, lastCasting, secretSpell, witness } from "./casting";
 import { reaches } from "./noticing";
 
@@ -59,6 +59,7 @@ export const identifySpells = defineRule({
     on.hook("preCreateChatMessage", recordRoll);
     on.hook("preCreateActiveEffect", recordEffect);
     on(cardDrawn, drawCasting);
+    on.hook("diceSoNiceRollStart", withholdDice);
     on.hook("updateChatMessage", (card: Message5e, changes: object) => {
       if (castingFlag.get(changes))
         shownMessages()

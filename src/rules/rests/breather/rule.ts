@@ -1,5 +1,5 @@
 import { isCreature, type Activity, type Actor5e } from "../../../dnd5e/documents";
-import { addRestType, openRestDialogs, restersOf, type RestConfig } from "../../../dnd5e/rests";
+import { openRestDialogs, restersOf, type RestConfig } from "../../../dnd5e/rests";
 import { rollerOf, type ProcessConfig } from "../../../dnd5e/rolls";
 import type { Changes } from "../../../foundry/module";
 import { stringKey, t } from "../../../foundry/text";
@@ -9,20 +9,20 @@ import { fightJoined, inFight } from "../../../table/fight";
 import { restDialogDrawn } from "../../../table/interface";
 import { moveClockFor } from "../../../table/rest-clock";
 import { refuseRest, restSteps, type Rest } from "../../../table/rests";
+import { offerRest } from "../rest-type";
 import { showBreather } from "./dialog";
 import { breakBreathers, BREATHERS_IN_A_SHORT_REST, completesShortRest, dieSpentFlag, runFlag, runOf } from "./run";
 
 const MINUTES = 10;
 
 function registerRestType(on: On): void {
-  const remove = addRestType("breather", {
+  offerRest(on, "breather", {
     label: t("breather.name"),
     icon: "fa-solid fa-wind",
     duration: { normal: MINUTES, gritty: MINUTES, epic: MINUTES },
     dialogClass: CONFIG.DND5E.restTypes.short?.dialogClass,
     chat: stringKey("breather.result"),
   });
-  on.stop(remove);
 }
 
 function refuseInFight({ actor, config }: Rest): false | undefined {

@@ -1,0 +1,158 @@
+import { describe, expect, test } from "vitest";
+import { fighter, goblin, ogre, rogue } from "../fixtures/creatures.js";
+import { ofMithril, plate } from "../fixtures/equipment.js";
+import { attack, setStatus } from "../rules/attacks/attacking.js";
+import { answer, frailHero, hurt, marks, ROLL } from "../rules/dying/support.js";
+import { rollDamage } from "../support/rolls.js";
+import { ana, dice, gm, NO_DIALOG, secondGM, table } from "../support/table.js";
+import { enable, running, set, told } from "./support.js";
+
+enable("lib-wrapper", "midi-qol", "automated-conditions-5e");
+
+const midi = (changes) => set("midi-qol", "ConfigSettings", changes);
+const FLANKING = { optionalRulesEnabled: true, "optionalRules.checkFlanking": "advonly" };
+const WOUNDED = { addWounded: 50, addWoundedStyle: "normal", midiWoundedCondition: "poisoned" };
+
+async function flank() {
+  const ilsa = await table.place(fighter(), { owner: ana, at: [1, 2] });
+  await table.place(rogue(), { owner: ana, at: [3, 2] });
+  await ana.target(await table.place(goblin(), { at: [2, 2] }));
+  return ilsa;
+}
+
+describe("Midi-QOL", () => {
+  test("with its defaults, or its optional rules off, every rule runs and nobody is told", async () => {
+    await midi({ ...FLANKING, optionalRulesEnabled: false, addWounded: 50 });
+    await gm.do(gm.api.configure({ sets: { realms: true, sylvania: true, coromor: true, club: true } }));
+    expect([running().length, told()]).toEqual([47, []]);
+  });
+
+  test.each([
+    ["flanking", FLANKING, "Check Flanking", false],
+    ["critical-hits", { criticalDamage: "default", criticalDamageGM: "maxAll" }, "critical damage", false],
+    ["bloodied", WOUNDED, "hp falls below", false],
+    ["non-lethal", { addDead: "overlay" }, "HP = 0", false],
+    ["deaths-door", { addDead: "overlay" }, "HP = 0", true],
+    ["exploding-damage", { criticalDamage: "explodeNPC" }, "critical damage", true],
+    ["minions", { averageDamage: "npc" }, "'average'", true],
+    ["secret-death-saves", { rollSavesBlind: ["all"] }, "rolled blind", true],
+    ["elevation-distance", { "optionalRules.distanceIncludesHeight": true }, "height difference", true],
+  ])("%s under %j: the GM is told of %s, and it runs: %s", async (rule, changes, setting, runs) => {
+    await table.rules(rule);
+    await midi(changes);
+    table.dice.strict = false;
+    const [{ ok, text }] = (await gm.do(gm.api.checkWorld())).rules;
+    expect([ok, running(ana).includes(rule), told(ana)]).toEqual([runs, runs, []]);
+    const name = gm.game.i18n.localize(`HOUSERULES.${rule}.name`);
+    expect(told()).toEqual([expect.stringMatching(`^${name}\\. .*Midi-QOL \\(.*${setting}`)]);
+    expect(text).toContain(setting);
+  });
+
+  test("flanking follows the setting both ways, in the open picker too, and the GMs are told once", async () => {
+    await secondGM.join();
+    await table.rules("flanking", "exploding-damage");
+    const ilsa = await flank();
+    await gm.do(gm.api.openPicker());
+    const inPicker = (rule) => gm.text(`#house-rules-picker .hr-rule[data-rule="${rule}"]`);
+    await midi({ ...FLANKING, criticalDamage: "explode" });
+    expect(inPicker("flanking")).toContain("Not running, because of Midi-QOL (Check Flanking)");
+    expect(inPicker("exploding-damage")).toContain("Runs beside Midi-QOL");
+    expect(ana.notes(await attack(ana, ilsa, "Longsword", [9]))).toEqual([]);
+
+    await set("midi-qol", "RollStats", { rolls: 1 });
+    await table.rules("mithril");
+    await secondGM.leave();
+    await midi({ "optionalRules.checkFlanking": "off" });
+    expect(inPicker("flanking")).not.toContain("Midi-QOL");
+    expect([running(ana), told().length]).toEqual([expect.arrayContaining(["flanking"]), 2]);
+    expect(ana.notes(await attack(ana, ilsa, "Longsword", [9, 12]))).toHaveLength(1);
+    await gm.click('#house-rules-picker [data-action="close"]');
+  });
+
+  test("a critical is raised once, also by the older setting, and no die explodes twice", async () => {
+    await table.rules("critical-hits", "exploding-damage");
+    const hero = await table.actor(fighter(), { owner: ana });
+    const critical = (...faces) => rollDamage(ana, hero, "Longsword", faces, { isCritical: true });
+    await set("midi-qol", "CriticalDamage", "maxCrit");
+    expect(await critical(6)).toEqual({ slashing: 6 + 8 + 4 });
+    await midi({ criticalDamage: "explode" });
+    expect(await critical(8, 1, 8, 2)).toEqual({ slashing: 9 + 10 + 4 });
+  });
+
+  test("a wounded creature has one marker, also when the overlap is found at start-up, and a reload tells no more", async () => {
+    await gm.do(gm.game.settings.set("dnd5e", "bloodied", "none"));
+    await table.rules("bloodied");
+    const brute = await table.actor(ogre());
+    await hurt(brute, 40);
+    expect([...gm.actor(brute).statuses]).toEqual(["bloodied"]);
+    await gm.leave();
+    const stored = { ...ana.game.settings.get("midi-qol", "ConfigSettings"), ...WOUNDED };
+    table.world.data.settings["midi-qol.ConfigSettings"] = JSON.stringify(stored);
+    await gm.reload();
+    await hurt(brute, 1);
+    await gm.reload();
+    expect([[...gm.actor(brute).statuses], told().length, gm.notices]).toEqual([["poisoned"], 1, []]);
+    await midi({ addWounded: 0 });
+    expect(gm.actor(brute).statuses.has("bloodied")).toBe(true);
+  });
+
+  test("a character whom both mark at 0 is unconscious once, and is still offered Death's Door", async () => {
+    await table.rules("deaths-door");
+    await midi({ addDead: "overlay" });
+    const hero = await frailHero();
+    await hurt(hero, 12);
+    expect(gm.actor(hero).effects.filter(({ name }) => name === "Unconscious")).toHaveLength(1);
+    await answer(ana, 15);
+    expect(marks(hero)).toEqual(["hrDeathsDoor"]);
+  });
+
+  test.each([[[]], [["death"]]])(
+    "with %j blind, a secret save counts once and only GMs get its dice",
+    async (blind) => {
+      await table.rules("secret-death-saves");
+      await midi({ rollSavesBlind: blind });
+      const hero = await frailHero();
+      await hurt(hero, 5);
+      await ana.do(ana.actor(hero).rollDeathSave());
+      await answer(gm, 4, ROLL);
+      expect(gm.api.deathSaveTally(gm.actor(hero))).toEqual({ successes: 0, failures: 1 });
+      expect(gm.scope.MidiQOL.diceAudiences.splice(0).at(-1)).toBe("GMs");
+      expect(gm.game.messages.filter(({ rolls }) => rolls.length)).toEqual([]);
+    },
+  );
+});
+
+describe("Automated Conditions 5e", () => {
+  test("it counts a rule's advantage once, and cancels it against its own disadvantage", async () => {
+    await table.rules("flanking");
+    const ilsa = await flank();
+    const flanked = await attack(ana, ilsa, "Longsword", [3, 17]);
+    expect([flanked.rolls[0].d20.total, ana.notes(flanked).length]).toEqual([17, 1]);
+    await setStatus(ilsa, "prone");
+    expect(ana.notes(await attack(ana, ilsa, "Longsword", [3]))).toEqual([expect.stringMatching(/cancel/i)]);
+  });
+
+  test("so it does on a check", async () => {
+    await table.rules("proficient-help");
+    const [hero, helper] = [
+      await table.actor(fighter(), { owner: ana }),
+      await table.actor(rogue({ "system.skills.ath.value": 1 }), { owner: ana }),
+    ];
+    await ana.do(ana.api.helpWithCheck(ana.actor(helper), ana.actor(hero), "ath"));
+    dice(3, 17);
+    const [roll] = await ana.do(ana.actor(hero).rollSkill({ skill: "ath" }, { ...NO_DIALOG }));
+    expect(roll.d20.total).toBe(17);
+  });
+});
+
+test("libWrapper is given every wrapper, as one that continues the chain, with its rule on or off", async () => {
+  const { registered } = ana.scope.libWrapper;
+  expect(registered.map(({ packageId, type }) => `${packageId} ${type}`)).toEqual(
+    Array(5).fill("house-rules-5e WRAPPER"),
+  );
+  const hero = await table.actor({ ...fighter(), items: [ofMithril(plate())] }, { owner: ana });
+  const weight = () => ana.item(hero, "Plate").system.weight.value;
+  expect(weight()).toBe(65);
+  await table.rules("mithril");
+  expect(weight()).toBe(16.25);
+});
