@@ -45,9 +45,9 @@ export async function melee(sets, tokens) {
 
   const activity = ana.activity(hero, "Longsword");
   async function strike() {
-    // A hit with no fumble, critical or explosion. The second face is for advantage.
+    // A hit with no fumble, critical or explosion. The system alone rolls with advantage too, so that the dice are the same.
     table.dice.queue.splice(0, Infinity, 15, 15);
-    await ana.do(activity.rollAttack({}, { ...NO_DIALOG }));
+    await ana.do(activity.rollAttack({ advantage: !sets }, { ...NO_DIALOG }));
     table.dice.queue.splice(0, Infinity, 5);
     await ana.do(activity.rollDamage({}, { ...NO_DIALOG }));
   }

@@ -17,7 +17,7 @@ test("the handout shows a player the rules in play, as configured, and can be se
 
 test("a rule's name on a card leads to its entry", async () => {
   await table.rules("breather", "exploding-damage");
-  await rollDamage(ana, await table.actor(fighter(), { owner: ana }), "Longsword", [1]);
+  await rollDamage(ana, await table.actor(fighter(), { owner: ana }), "Longsword", [8, 1]);
   await ana.click(".hr-rule-name", ana.card());
   expect(ana.get(".hr-found").dataset.rule).toBe("exploding-damage");
 });
