@@ -24,6 +24,16 @@ export async function rollAgain(old: D20Roll): Promise<string> {
   return JSON.stringify(roll);
 }
 
+/** Whether some text is what `rollAgain` gives. */
+export function isRolledD20(json: unknown): json is string {
+  try {
+    const roll = typeof json === "string" && Roll.fromJSON(json);
+    return roll instanceof d20Class() && Number.isFinite(roll.total);
+  } catch {
+    return false;
+  }
+}
+
 /** Posts a copy of a roll's card with another roll. It keeps the targets, the audience and the link to its usage card. */
 export async function postInPlaceOf(old: Message5e, roll: string, changes: Changes): Promise<Message5e | undefined> {
   const { type, system, speaker, flavor, flags, whisper, sound } = old.toObject();
@@ -31,7 +41,7 @@ export async function postInPlaceOf(old: Message5e, roll: string, changes: Chang
     { type, system, speaker, flavor, flags, whisper, sound, rolls: [roll] },
     changes,
   );
-  return ChatMessage.create(copy as never) as Promise<Message5e | undefined>;
+  return ChatMessage.create(copy as never, { keepId: true }) as Promise<Message5e | undefined>;
 }
 
 /** Adds a source of advantage to a roll whose dialog is over. It cancels against disadvantage. */

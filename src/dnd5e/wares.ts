@@ -92,10 +92,9 @@ export async function healingPotion(grade: number, plain: { name: string; identi
   return [{ name: plain.name, type: "consumable", system }];
 }
 
-/** Adds an item with its contents. A consumable joins a loose stack of its kind. */
-export async function addToInventory(actor: Actor5e, wares: WareData[]): Promise<void> {
-  const [ware] = wares;
-  const stack = itemsOf(actor).find(
+/** A consumable joins a loose stack of its kind. */
+const stackFor = (actor: Actor5e, [ware]: WareData[]): Item5e | undefined =>
+  itemsOf(actor).find(
     ({ type, name, identifier, system }) =>
       type === "consumable" &&
       type === ware?.type &&
@@ -104,6 +103,16 @@ export async function addToInventory(actor: Actor5e, wares: WareData[]): Promise
       system.identified !== false &&
       !system.container,
   );
+
+/** The number that goes up when wares are added to an inventory. */
+export function placeOf(actor: Actor5e, wares: WareData[]): { uuid: string | null; path: string } {
+  const stack = stackFor(actor, wares);
+  return stack ? { uuid: stack.uuid, path: "system.quantity" } : { uuid: actor.uuid, path: "items.size" };
+}
+
+/** Adds an item with its contents. */
+export async function addToInventory(actor: Actor5e, wares: WareData[]): Promise<void> {
+  const [[ware], stack] = [wares, stackFor(actor, wares)];
   if (ware && stack) await stack.update({ "system.quantity": (stack.system.quantity ?? 0) + ware.system.quantity });
   else if (!(await actor.createEmbeddedDocuments("Item", wares as never, { keepId: true }))?.length)
     throw new Error(`${ware?.name} could not be added`);

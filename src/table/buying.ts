@@ -1,11 +1,11 @@
 // Coin and goods move together.
 import { describeCoins } from "../dnd5e/currency";
 import type { Creature } from "../dnd5e/documents";
-import { addToInventory, type WareData } from "../dnd5e/wares";
-import { update } from "../foundry/flags";
+import { addToInventory, placeOf, type WareData } from "../dnd5e/wares";
+import type { Changes } from "../foundry/module";
 import { refuse } from "../foundry/notify";
-import { orUndo } from "../foundry/undo";
 import { inCoins, pay, wealthOf, type Price, type Purse } from "./coin";
+import { exchange } from "./exchange";
 
 export const describePrice = ({ value, denomination }: Price): string => describeCoins({ [denomination]: value });
 
@@ -25,12 +25,8 @@ export function requireCoin(actor: Creature, price: Price): Purse {
   );
 }
 
-/** Only inside a request. If the goods cannot be delivered, the same coins go back. */
-export async function buy(actor: Creature, price: Price, wares: WareData[]): Promise<void> {
-  const before = { ...actor.system.currency };
-  await update(actor, { "system.currency": requireCoin(actor, price) });
-  await orUndo(
-    () => addToInventory(actor, wares),
-    () => update(actor, { "system.currency": before }),
-  );
+/** Only inside a request. `more` is paid along with the coin. If the goods are not delivered, all of it goes back. */
+export async function buy(actor: Creature, price: Price, wares: WareData[], more: Changes = {}): Promise<void> {
+  const payment = { "system.currency": requireCoin(actor, price), ...more };
+  await exchange(actor, payment, placeOf(actor, wares), () => addToInventory(actor, wares));
 }

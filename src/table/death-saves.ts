@@ -27,8 +27,6 @@ export async function pledgeDeathSave(actor: Creature): Promise<void> {
   await pledgeFlag.set(actor, true);
 }
 
-export const withdrawPledge = (actor: Creature): Promise<void> => pledgeFlag.unset(actor);
-
 /** Counts the pledged save as a success, and uses the pledge up. */
 export async function passPledgedSave(actor: Creature): Promise<void> {
   if (!hasPledge(actor)) return;

@@ -3,10 +3,11 @@
 import { isCharacter, type Actor5e, type Creature, type Message5e } from "../dnd5e/documents";
 import { Flag, update } from "../foundry/flags";
 import type { Changes } from "../foundry/module";
-import { refuse } from "../foundry/notify";
+import { logError, refuse } from "../foundry/notify";
 import { players } from "../foundry/players";
-import { orUndo } from "../foundry/undo";
+import { retried } from "../foundry/retry";
 import { Moment } from "../rulebook/moment";
+import { exchange, type Receipt } from "./exchange";
 
 export type Player = User.Implementation;
 
@@ -19,6 +20,9 @@ const REMEMBERED_GROUPS = 10;
 
 export const pointsFlag = new Flag<number>("inspiration");
 const groupsFlag = new Flag<string[]>("inspiredGroups");
+
+/** On a character: the mark as the points last set it. A mark that differs was changed by someone else. */
+export const shownFlag = new Flag<boolean>("inspirationShown");
 
 /** Whose character it is: the player who has chosen it, or else the first who is named as its owner. */
 export function playerOf(actor: Actor5e | null | undefined): Player | undefined {
@@ -38,12 +42,13 @@ export function pointsOf(player: Player | undefined): number {
   return Number.isInteger(points) ? Math.max(0, points ?? 0) : 0;
 }
 
-/** Makes the system's own mark on the player's characters agree with the points. */
+/** Makes the system's own mark on the player's characters agree with the points, which stand even if this fails. */
 async function showPoints(player: Player): Promise<void> {
   const inspired = pointsOf(player) > 0;
+  const changes = { [MARK_PATH]: inspired, [shownFlag.path]: inspired };
   for (const actor of charactersOf(player)) {
-    if (!!actor.system.attributes.inspiration !== inspired)
-      await update(actor, { [MARK_PATH]: inspired }, { [FOLLOWS_POINTS]: true });
+    if (!!actor.system.attributes.inspiration !== inspired || !!shownFlag.get(actor) !== inspired)
+      await retried(() => update(actor, changes, { [FOLLOWS_POINTS]: true })).catch(logError);
   }
 }
 
@@ -57,19 +62,30 @@ export async function setPoints(player: Player, points: number): Promise<void> {
 export const keepsPointsOf = (player: Player): boolean =>
   game.users.activeGM ? game.user.isActiveGM : player === game.user;
 
-/**
- * Takes a point for `work`, and gives it back if that fails. Only inside a request. Of the rolls in one `group`, a
- * point may go to one.
- */
-export async function spendPoint<Result>(player: Player, work: () => Promise<Result>, group?: string): Promise<Result> {
+/** Sets a player's points, which go back to what they were unless `work` gets done. Only inside a request. */
+export async function exchangePoints<Result>(
+  player: Player,
+  points: number,
+  receipt: Receipt,
+  work: () => Promise<Result>,
+  more: Changes = {},
+): Promise<Result> {
+  const result = await exchange(player, { [pointsFlag.path]: points, ...more }, receipt, work);
+  await showPoints(player);
+  return result;
+}
+
+/** Takes a point in exchange for `work`. Of the rolls in one `group`, a point may go to one. */
+export function spendPoint<Result>(
+  player: Player,
+  receipt: Receipt,
+  work: () => Promise<Result>,
+  group?: string,
+): Promise<Result> {
   const points = pointsOf(player);
   if (!points) refuse("inspiration.none", { player: player.name });
   if (group && isGroupInspired(group)) refuse("inspiration.oneOfGroup");
-  const groups = groupsFlag.get(player) ?? [];
-  await update(player, { [pointsFlag.path]: points - 1, ...(group && groupChange(player, group)) });
-  const result = await orUndo(work, () => update(player, { [pointsFlag.path]: points, [groupsFlag.path]: groups }));
-  await showPoints(player);
-  return result;
+  return exchangePoints(player, points - 1, receipt, work, group ? groupChange(player, group) : {});
 }
 
 declare module "../dnd5e/rolls" {

@@ -4,6 +4,7 @@ import { Flag, update } from "../foundry/flags";
 import { listen } from "../foundry/hooks";
 import { logError, reasonOf, Refusal, refuse } from "../foundry/notify";
 import { Queue } from "../foundry/queue";
+import { retried } from "../foundry/retry";
 import { t } from "../foundry/text";
 import { reportFault } from "../rulebook/faults";
 import { isOn, requireOn } from "../rulebook/rule";
@@ -108,7 +109,7 @@ async function answer(sender: Sender, { id, name, data }: Record<string, unknown
     (result) => ({ id, result }),
     (error: unknown) => ({ id, refusal: reasonOf(error) }),
   );
-  await update(sender, { [answerFlag.path]: JSON.stringify(reply) });
+  await retried(() => update(sender, { [answerFlag.path]: JSON.stringify(reply) }));
 }
 
 export function serveRequests(): void {

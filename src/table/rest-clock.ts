@@ -39,6 +39,7 @@ function joinsLastRest({ type, minutes, rested }: Omit<SharedRest, "end">): bool
 const passTime = defineRequest<RestTaken>({
   name: "passRestTime",
   async run({ since, waitFirst, type, minutes, rested }, sender) {
+    if (![since, waitFirst, minutes].every(Number.isFinite) || minutes < 0) refuse("request.gone");
     const longest = Math.max(...Object.values(CONFIG.DND5E.restTypes[type]?.duration ?? {}));
     if (!sender.isGM && !(rested.length && minutes <= longest && !waitFirst)) refuse("request.gmOnly");
     for (const uuid of rested) requireOwner(sender, creatureAt(uuid));

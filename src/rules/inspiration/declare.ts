@@ -11,12 +11,12 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import type { On } from "../../rulebook/rule";
 import { beforeD20, d20Confirmed } from "../../table/d20";
-import { groupChange, isGroupInspired, playerOf, pointsOf, setPoints, spendPoint } from "../../table/inspiration";
+import { groupChange, isGroupInspired, playerOf, pointsOf, spendPoint } from "../../table/inspiration";
 import { rollDialogDrawn } from "../../table/interface";
 import { addNote } from "../../table/notes";
 import { defineRequest, requireGM } from "../../table/requests";
 import { tell } from "./notice";
-import { mostPoints, payerFor, requireRoom, requireVariant } from "./points";
+import { mostPoints, payerFor, requireRoom, requireVariant, returnPoint } from "./points";
 
 interface Declared {
   player: string | null;
@@ -55,17 +55,14 @@ export const requestDeclaration = defineRequest<{
     if (!actor || (actor.token?.hidden && !sender.isGM)) refuse("request.gone");
     if (!actor.isOwner) refuse("request.noGM");
     if (declaredFlag.get(actor)) refuse("inspiration.declaredAlready", { name: shownName(actor) });
-    await spendPoint(payer, () => declaredFlag.set(actor, { player, group }), group);
+    await spendPoint(payer, { uuid, path: declaredFlag.path }, () => declaredFlag.set(actor, { player, group }), group);
     if (!quiet) await tell(t("inspiration.declared", { player: payer.name, name: shownName(actor) }));
   },
 });
 
 /** Gives a declared point back. Only inside a request. */
-export async function undeclare(actor: Creature): Promise<void> {
-  const player = game.users.get(declaredFlag.get(actor)?.player ?? "");
-  await declaredFlag.unset(actor);
-  if (player) await setPoints(player, Math.min(pointsOf(player) + 1, mostPoints()));
-}
+export const undeclare = (actor: Creature): Promise<void> =>
+  returnPoint(game.users.get(declaredFlag.get(actor)?.player ?? ""), actor, declaredFlag, mostPoints());
 
 export const requestUndeclaring = defineRequest<{ actor: string }>({
   name: "undeclareInspiration",

@@ -13,12 +13,23 @@ import {
   playerOf,
   pointsOf,
   setPoints,
+  shownFlag,
   type Player,
 } from "../../table/inspiration";
 import { inTurn } from "../../table/requests";
 import { mostPoints } from "./points";
 
-const isMarked = (player: Player): boolean => charactersOf(player).some((actor) => actor.system.attributes.inspiration);
+/** The marks that someone else has set or cleared. One that merely lags behind the points says nothing. */
+const changedMarks = (player: Player): boolean[] =>
+  charactersOf(player).flatMap((actor) => {
+    const marked = !!actor.system.attributes.inspiration;
+    return marked === !!shownFlag.get(actor) ? [] : marked;
+  });
+
+const isAwarded = (player: Player): boolean => changedMarks(player).includes(true);
+
+const isSpent = (player: Player): boolean =>
+  changedMarks(player).length > 0 && !charactersOf(player).some((actor) => actor.system.attributes.inspiration);
 
 async function recount(player: Player | undefined, count: (points: number) => number): Promise<void> {
   if (player && keepsPointsOf(player))
@@ -27,14 +38,12 @@ async function recount(player: Player | undefined, count: (points: number) => nu
 
 /** A mark is worth one point to a player who has none. */
 const agree = (player: Player | undefined): Promise<void> =>
-  recount(player, (points) => (player && isMarked(player) ? Math.max(points, 1) : points));
+  recount(player, (points) => (player && isAwarded(player) ? Math.max(points, 1) : points));
 
 /** While the rule was off the mark was the truth, so points whose mark has gone were spent. */
 export async function adoptMarks(): Promise<void> {
   for (const player of players())
-    await recount(player, (points) =>
-      isMarked(player) ? Math.max(points, 1) : charactersOf(player).length ? 0 : points,
-    );
+    await recount(player, (points) => (isAwarded(player) ? Math.max(points, 1) : isSpent(player) ? 0 : points));
 }
 
 export async function agreeAll(): Promise<void> {
@@ -52,5 +61,5 @@ export function followMarks(on: On): void {
   on.hook("updateUser", (user: Player, changes: Changes) =>
     "character" in changes && !user.isGM ? agree(user) : undefined,
   );
-  on.hook("ready", agreeAll);
+  on.hook(["ready", "userConnected"], agreeAll);
 }

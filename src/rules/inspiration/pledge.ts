@@ -9,7 +9,14 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import type { On } from "../../rulebook/rule";
 import { d20KindOf } from "../../table/d20";
-import { hasPledge, honourPledges, mayPledge, passPledgedSave, pledgeDeathSave } from "../../table/death-saves";
+import {
+  hasPledge,
+  honourPledges,
+  mayPledge,
+  passPledgedSave,
+  pledgeDeathSave,
+  pledgeFlag,
+} from "../../table/death-saves";
 import { pointsOf, spendPoint } from "../../table/inspiration";
 import { rollDialogDrawn } from "../../table/interface";
 import { defineRequest, requireOwner } from "../../table/requests";
@@ -28,7 +35,7 @@ export const requestPledge = defineRequest<{ actor: string }>({
     const actor = requireOwner(sender, creatureAt(uuid));
     const payer = payerOf(actor, sender) ?? refuse("inspiration.noPlayer");
     if (!mayPledge(actor)) refuse("inspiration.noSaveToPass", { name: actor.name });
-    await spendPoint(payer, () => pledgeDeathSave(actor));
+    await spendPoint(payer, { uuid, path: pledgeFlag.path }, () => pledgeDeathSave(actor));
     await tell(t("inspiration.pledged", { player: payer.name, name: actor.name }));
   },
 });

@@ -1,14 +1,23 @@
 // How points come and go: the start of a session, awards and gifts.
 import type { Actor5e } from "../../dnd5e/documents";
+import type { Flag } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
 import { players } from "../../foundry/players";
 import { t } from "../../foundry/text";
 import { running } from "../../rulebook/rule";
-import { playerOf, pointsOf, setPoints, spendPoint, type Player } from "../../table/inspiration";
+import {
+  exchangePoints,
+  playerOf,
+  pointsFlag,
+  pointsOf,
+  setPoints,
+  spendPoint,
+  type Player,
+} from "../../table/inspiration";
 import { defineRequest, requireGM, type Sender } from "../../table/requests";
 import { tell } from "./notice";
 
-const POOL_SIZE = 3;
+export const POOL_SIZE = 3;
 const SESSION_POINTS = 1;
 
 export const isPool = (): boolean => running.get("inspiration")?.variant === "pool";
@@ -43,9 +52,21 @@ export function requireRoom(player: Player): void {
 }
 
 /** Only inside a request. */
-export async function addPoint(player: Player): Promise<void> {
+async function addPoint(player: Player): Promise<void> {
   requireRoom(player);
   await setPoints(player, pointsOf(player) + 1);
+}
+
+/** Gives back the point that a flag on a creature holds for a roll. Only inside a request. */
+export function returnPoint(
+  player: Player | undefined,
+  actor: Actor5e,
+  held: Flag<unknown>,
+  most: number,
+): Promise<void> {
+  if (!player) return held.unset(actor);
+  const receipt = { uuid: actor.uuid, path: held.path };
+  return exchangePoints(player, Math.min(pointsOf(player) + 1, most), receipt, () => held.unset(actor));
 }
 
 export const requestPoints = defineRequest<{ player: string | null; points: number }>({
@@ -89,7 +110,7 @@ export const requestGift = defineRequest<{ from: string | null; to: string | nul
     const [giver, receiver] = [payerFor(sender, from), playerWith(to)];
     if (giver === receiver) refuse("inspiration.notYourself");
     requireRoom(receiver);
-    await spendPoint(giver, () => addPoint(receiver));
+    await spendPoint(giver, { uuid: receiver.uuid, path: pointsFlag.path }, () => addPoint(receiver));
     await tell(t("inspiration.gave", { giver: giver.name, player: receiver.name }));
   },
 });

@@ -1,15 +1,22 @@
 import { creatureAt, isCharacter, type Creature } from "../../dnd5e/documents";
-import { compendiumItem, compendiumWares, dataWithContents, isMagical, isPhysical, type Ware } from "../../dnd5e/wares";
+import {
+  compendiumItem,
+  compendiumWares,
+  dataWithContents,
+  isMagical,
+  isPhysical,
+  placeOf,
+  type Ware,
+} from "../../dnd5e/wares";
 import { bindActions, dataOf, type Actions } from "../../foundry/actions";
-import { update } from "../../foundry/flags";
 import { refuse, showFailure } from "../../foundry/notify";
 import { template, templatePath } from "../../foundry/templates";
 import { stringKey, t } from "../../foundry/text";
-import { orUndo } from "../../foundry/undo";
 import { closeWindows, HouseWindow, openWindows } from "../../foundry/window";
 import { defineRule, isOn } from "../../rulebook/rule";
 import { buy, canAfford, describePrice, describePurse, requireCoin } from "../../table/buying";
 import type { Price } from "../../table/coin";
+import { undoAbandonedExchanges } from "../../table/exchange";
 import { MARK_PATH, playerOf, pointsOf, spendPoint, type Player } from "../../table/inspiration";
 import { defineRequest, requireOwner } from "../../table/requests";
 import { sheetBar } from "../../table/sheet-bar";
@@ -33,13 +40,6 @@ function priceOf(ware: Ware): Price | undefined {
   return byThePiece ? { ...price, value: Number((price.value * quantity).toFixed(6)) } : price;
 }
 
-async function spendInspiration(actor: Creature, work: () => Promise<void>): Promise<void> {
-  const player = bankOf(actor);
-  if (player) return spendPoint(player, work);
-  await update(actor, { [MARK_PATH]: false });
-  await orUndo(work, () => update(actor, { [MARK_PATH]: true }));
-}
-
 export const requestPurchase = defineRequest<{ actor: string; item: string }>({
   name: "rememberPurchase",
   rule: "remembered-purchase",
@@ -55,7 +55,9 @@ export const requestPurchase = defineRequest<{ actor: string; item: string }>({
     if (wares[0] && item.system.container && item.system.type?.value !== "ammo") wares[0].system.quantity = 1;
     if (!isInspired(actor)) refuse("inspiration.none", { player: bankOf(actor)?.name ?? actor.name });
     requireCoin(actor, price);
-    await spendInspiration(actor, () => buy(actor, price, wares));
+    const player = bankOf(actor);
+    if (player) await spendPoint(player, placeOf(actor, wares), () => buy(actor, price, wares));
+    else await buy(actor, price, wares, { [MARK_PATH]: false });
     const text = t("remembered-purchase.bought", { name: actor.name, item: item.name, price: describePrice(price) });
     await tell(text, "remembered-purchase");
   },
@@ -125,6 +127,7 @@ export const rememberedPurchase = defineRule({
   id: "remembered-purchase",
   needs: ["CONFIG.DND5E.currencies", "CONFIG.Item.documentClass.createWithContents"],
   start(on) {
+    undoAbandonedExchanges(on);
     on(sheetBar, (actor, add) => {
       if (!isCharacter(actor) || !isInspired(actor)) return;
       const [label, hint] = [t("remembered-purchase.button"), t("remembered-purchase.summary")];

@@ -1,7 +1,7 @@
 // A point of the pool rolls a posted test again.
 import type { Message5e } from "../../dnd5e/documents";
 import { bodyOf, kindOf } from "../../dnd5e/messages";
-import { d20Of, isInitiative, postInPlaceOf, rollAgain } from "../../dnd5e/rerolls";
+import { d20Of, isInitiative, isRolledD20, postInPlaceOf, rollAgain } from "../../dnd5e/rerolls";
 import { flagCard } from "../../dnd5e/rolls";
 import { bindActions } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
@@ -61,15 +61,18 @@ const requestReroll = defineRequest<{ message: string | null; roll: string }, st
   async run({ message: id, roll }, sender) {
     const old = game.messages.get(id ?? "") ?? refuse("request.gone");
     const payer = requireRerollable(old, sender);
+    if (!isRolledD20(roll)) refuse("inspiration.notRerollable");
     const text = t("inspiration.rerolled", { player: payer.name, total: d20Of(old)?.total });
     const changes = {
+      _id: foundry.utils.randomID(),
       author: sender.id,
       [rerollFlag.path]: "replacement",
       [notesFlag.path]: [...(notesFlag.get(old) ?? []), { rule: "inspiration", text }],
     };
     const post = async (): Promise<Message5e> =>
       (await postInPlaceOf(old, roll, changes)) ?? refuse("inspiration.notRerollable");
-    const replacement = await spendPoint(payer, post, groupOf(old));
+    const receipt = { uuid: `ChatMessage.${changes._id}`, path: "id" };
+    const replacement = await spendPoint(payer, receipt, post, groupOf(old));
     if (old.isOwner) await rerollFlag.set(old, "replaced").catch(logError);
     return replacement.id;
   },

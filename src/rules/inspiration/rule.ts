@@ -3,14 +3,15 @@ import { logError } from "../../foundry/notify";
 import { defineRule } from "../../rulebook/rule";
 import { pendingSwitches } from "../../rulebook/runner";
 import { keepAnswersInStep } from "../../table/ask";
-import { pledgeFlag, withdrawPledge } from "../../table/death-saves";
-import { playerOf, pointsOf, setPoints } from "../../table/inspiration";
+import { pledgeFlag } from "../../table/death-saves";
+import { undoAbandonedExchanges } from "../../table/exchange";
+import { playerOf } from "../../table/inspiration";
 import { inTurn } from "../../table/requests";
 import { declaredFlag, offerDeclarations, undeclare } from "./declare";
 import { showInspiration } from "./display";
 import { adoptMarks, agreeAll, followMarks } from "./mark";
 import { offerPledges } from "./pledge";
-import { isPool } from "./points";
+import { isPool, POOL_SIZE, returnPoint } from "./points";
 import { offerRerolls } from "./reroll";
 
 /** Gives back the points that wait on a roll which the rule, as it now stands, would never change. */
@@ -18,10 +19,7 @@ function refund({ pledges, declarations }: Record<"pledges" | "declarations", bo
   return inTurn(async () => {
     for (const actor of allCreatures()) {
       if (declarations && declaredFlag.get(actor)) await undeclare(actor);
-      if (!pledges || !pledgeFlag.get(actor)) continue;
-      await withdrawPledge(actor);
-      const player = playerOf(actor);
-      if (player) await setPoints(player, pointsOf(player) + 1);
+      if (pledges && pledgeFlag.get(actor)) await returnPoint(playerOf(actor), actor, pledgeFlag, POOL_SIZE);
     }
   });
 }
@@ -31,6 +29,7 @@ export const inspiration = defineRule({
   options: { attacksAndSaves: { type: "boolean", initial: true } },
   needs: ["CONFIG.Dice.D20Roll.prototype.configureModifiers"],
   start(on) {
+    undoAbandonedExchanges(on);
     followMarks(on);
     showInspiration(on);
     if (isPool()) {

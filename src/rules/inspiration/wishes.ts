@@ -3,11 +3,10 @@ import type { Message5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
 import { recentMessages } from "../../foundry/recent-messages";
 import { t } from "../../foundry/text";
-import { orUndo } from "../../foundry/undo";
 import { Card } from "../../table/cards";
-import { spendPoint } from "../../table/inspiration";
+import { exchangePoints, pointsOf, spendPoint } from "../../table/inspiration";
 import { defineRequest, requireGM } from "../../table/requests";
-import { addPoint, isPool, playerWith, requirePoint, requireRoom, requireVariant } from "./points";
+import { isPool, playerWith, requirePoint, requireRoom, requireVariant } from "./points";
 
 interface Wish {
   from: string | null;
@@ -54,14 +53,11 @@ export const requestAnswer = defineRequest<{ message: string | null; granted: bo
     if (granted || wish.from !== sender.id) requireGM(sender);
     const close = (outcome: Wish["outcome"]): Promise<void> => wishCard.write(message, { ...wish, outcome });
     if (!granted) return close(sender.isGM ? "declined" : "withdrawn");
-    if (!wish.nominee) return spendPoint(playerWith(wish.from), () => close("granted"));
+    const [receipt, grant] = [{ uuid: message.uuid, path: "flags" }, () => close("granted")];
+    if (!wish.nominee) return spendPoint(playerWith(wish.from), receipt, grant);
     const nominee = playerWith(wish.nominee);
     requireRoom(nominee);
-    await close("granted");
-    await orUndo(
-      () => addPoint(nominee),
-      () => close(undefined),
-    );
+    await exchangePoints(nominee, pointsOf(nominee) + 1, receipt, grant);
   },
 });
 

@@ -14,6 +14,7 @@ import { buy, describePrice, describePurse, requireCoin } from "../../table/buyi
 import { Card } from "../../table/cards";
 import type { Price } from "../../table/coin";
 import { deskSections } from "../../table/desk";
+import { undoAbandonedExchanges } from "../../table/exchange";
 import { defineRequest, requireGM, requireOwner } from "../../table/requests";
 
 const POTIONS = [
@@ -135,6 +136,7 @@ export const potionMarket = defineRule({
   options: { stockDie: { type: "number", initial: 6, min: 1, max: 100 } },
   needs: ["CONFIG.DND5E.currencies"],
   start(on) {
+    undoAbandonedExchanges(on);
     on(deskSections, (add) =>
       add(
         bindActions(deskTemplate({ open: !!market.value.id, shelves: shelves() }), {

@@ -1,0 +1,203 @@
+// Accounts of coin, inspiration and turns, kept from what the server stores and what the system is told.
+import { expect } from "vitest";
+import { table } from "../support/table.js";
+import { GMS, ID, PLAYERS } from "./campaign.js";
+
+const stored = (name) => table.world.data.documents[name] ?? [];
+const flagsOf = (document) => document.flags?.[ID] ?? {};
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const heroes = () => stored("Actor").filter(({ type }) => type === "character");
+
+const COPPER = { pp: 1000, gp: 100, ep: 50, sp: 10, cp: 1 };
+const POTION_GOLD = [50, 100, 500];
+
+const wealthOf = ({ system }) => sum(Object.entries(COPPER).map(([coin, worth]) => system.currency[coin] * worth));
+const goodsOf = ({ items }) => sum(items.map(({ system }) => system.quantity ?? 0));
+
+/** What a Buy button costs: by the rule in the market, and elsewhere as quoted beside it. */
+function priceAt({ kind, control }) {
+  if (kind === "market buy") return 100 * POTION_GOLD[control.closest("[data-grade]").dataset.grade];
+  if (kind !== "purchase buy") return 0;
+  const [amount, coin] = control.previousElementSibling.textContent.toLowerCase().split(" ");
+  return Math.ceil(amount * COPPER[coin]);
+}
+
+/** Coin leaves a purse only for goods that arrive, at their price. */
+export class CoinLedger {
+  spent = 0;
+
+  open(deed) {
+    this.price = priceAt(deed);
+    this.purses = heroes().map(wealthOf);
+    this.goods = heroes().map(goodsOf);
+    this.deliveries = this.goods.map(() => 0);
+  }
+
+  /** Between any two writes. */
+  observe() {
+    const goods = heroes().map(goodsOf);
+    goods.forEach((count, index) => (this.deliveries[index] += Number(count > this.goods[index])));
+    this.goods = goods;
+  }
+
+  close({ kind }) {
+    if (kind === "resupply") return;
+    const paid = heroes().map((hero, index) => this.purses[index] - wealthOf(hero));
+    expect(paid, "copper paid by each hero").toEqual(this.deliveries.map((count) => count * this.price));
+    this.spent += sum(paid);
+  }
+}
+
+const pointsNow = () => PLAYERS.map(({ id }) => flagsOf(stored("User").find(({ _id }) => _id === id)).inspiration ?? 0);
+
+const creatures = () => [...stored("Actor"), ...stored("Scene")[0].tokens.flatMap(({ delta }) => delta ?? [])];
+
+/** Points that wait on a roll: declared for it, or pledged to a death save. */
+const heldNow = () =>
+  sum(
+    creatures()
+      .map(flagsOf)
+      .map((flags) => !!flags.inspired + !!flags.deathSavePledged),
+  );
+
+/** What the cards in the chat say has been spent, less what they say has been granted. */
+function spentOnCards() {
+  const cost = ({ reroll, card }) =>
+    card?.data.outcome === "granted" ? (card.data.nominee ? -1 : 1) : Number(reroll === "replacement");
+  return new Map(stored("ChatMessage").map((message) => [message._id, cost(flagsOf(message))]));
+}
+
+/** The sum of the players' points changes only by what a GM hands out and by what shows as bought with one. */
+export class PointLedger {
+  spent = 0;
+
+  constructor(coin) {
+    this.coin = coin;
+  }
+
+  #variant = () => table.online[0].api.rules().find(({ id, on }) => on && id === "inspiration")?.variant;
+
+  open() {
+    this.before = { points: pointsNow(), cards: spentOnCards(), held: heldNow(), variant: this.#variant() };
+    this.held = heldNow();
+    this.placed = 0;
+  }
+
+  observe() {
+    this.placed += Math.max(0, heldNow() - this.held);
+    this.held = heldNow();
+  }
+
+  get changed() {
+    return String(pointsNow()) !== String(this.before.points);
+  }
+
+  close({ kind, times }) {
+    const [{ before }, points, variant] = [this, pointsNow(), this.#variant()];
+    for (const count of points) expect([0, 1, 2, 3]).toContain(count);
+    // An old card that is marked as replaced has been paid for already.
+    const onCards = sum([...spentOnCards()].map(([id, cost]) => (before.cards.get(id) ? 0 : cost)));
+    const onGoods = kind === "purchase buy" && variant ? sum(this.coin.deliveries) : 0;
+    const spent = onCards + onGoods + this.placed;
+    const gained = sum(points) - sum(before.points) + spent;
+    const released = Math.max(0, before.held - this.held);
+    this.spent += Math.max(0, spent);
+
+    const within = (least, most) =>
+      expect(
+        gained >= least && gained <= most,
+        `points went from ${before.points} to ${points}, with ${spent} spent`,
+      ).toBe(true);
+    if (variant !== before.variant) within(-Infinity, released);
+    else if (/ award$/.test(kind)) within(0, times);
+    else if (/ take$/.test(kind)) within(-times, 0);
+    else if (/ undeclare$/.test(kind)) within(released, released);
+    else if (/ session$/.test(kind))
+      points.forEach((count, index) => expect([1, before.points[index]]).toContain(count));
+    else if (kind !== "desk setCell") within(0, 0);
+  }
+}
+
+const GOES_BACK = /turn back|giveBack|yieldTo/;
+
+/** Nobody has two turns in a round, and a round does not end while someone who could act all through it has not. */
+export class TurnLedger {
+  taken = 0;
+  rounds = 0;
+  #rounds = new Map();
+
+  #hasSlots = () => this.#witness.api.rules().some(({ id, on }) => on && id === "initiative-slots");
+
+  get #witness() {
+    return table.online.at(-1);
+  }
+
+  #position() {
+    const { combat } = this.#witness.game;
+    const able = combat?.combatants.filter(({ isDefeated }) => !isDefeated).map(({ id }) => id) ?? [];
+    const open = !!this.#witness.find("#combat .hr-slots-open");
+    return {
+      fight: combat?.id,
+      round: combat?.round ?? 0,
+      holder: combat?.combatant?.id,
+      able,
+      open,
+      slots: this.#hasSlots(),
+    };
+  }
+
+  /** For the log of actions. */
+  describe() {
+    const { fight, round, holder, open, slots } = this.#position();
+    return fight
+      ? `(round ${round}, ${open ? "a slot open after" : slots ? "the slot of" : "the turn of"} ${holder})`
+      : "";
+  }
+
+  #round({ fight, round, able }) {
+    const key = `${fight} ${round}`;
+    if (!this.#rounds.has(key)) this.#rounds.set(key, { acted: new Set(), owed: new Set(able) });
+    return this.#rounds.get(key);
+  }
+
+  open() {
+    this.before = this.#position();
+    this.starts = [];
+    const hear = ({ id, parent }, periods) =>
+      void (periods.includes("turnStart") && this.starts.push({ id, round: parent.round }));
+    const hooks = table.online.map(({ Hooks }) => [Hooks, Hooks.on("dnd5e.preCombatRecovery", hear)]);
+    this.stop = () => hooks.forEach(([Hooks, id]) => Hooks.off("dnd5e.preCombatRecovery", id));
+  }
+
+  observe() {}
+
+  close({ kind, cutOff }) {
+    this.stop();
+    const [{ before }, now] = [this, this.#position()];
+    if (!now.fight) return this.#rounds.clear();
+    const [left, current] = [this.#round({ ...before, able: now.able }), this.#round(now)];
+    for (const { owed } of this.#rounds.values()) for (const id of owed) if (!now.able.includes(id)) owed.delete(id);
+    const moved = now.round !== before.round || now.holder !== before.holder;
+
+    // With slots switched on or off, the rest of the round goes by another order.
+    if (now.slots !== before.slots) left.reordered = current.reordered = true;
+    if (GOES_BACK.test(kind) && moved) left.acted.delete(before.holder);
+    if (GOES_BACK.test(kind) && now.round < before.round) this.#rounds.delete(`${before.fight} ${before.round}`);
+
+    // Turn events need a GM.
+    const unheard = moved && !now.open && !this.starts.length && (cutOff || !GMS.some((seat) => seat.online));
+    if (unheard && !GOES_BACK.test(kind) && now.round) this.starts.push({ id: now.holder, round: now.round });
+    for (const { id, round } of this.starts) {
+      const { acted, reordered } = this.#round({ ...now, round });
+      expect(acted.has(id) && !reordered, `a second turn in round ${round} for ${id}`).toBe(false);
+      acted.add(id);
+      this.taken++;
+    }
+    if (now.round <= before.round || !before.round || left.reordered) return;
+    expect(
+      [...left.owed].filter((id) => !left.acted.has(id)),
+      `no turn in round ${before.round}`,
+    ).toEqual([]);
+    this.rounds++;
+  }
+}
