@@ -9,8 +9,10 @@ export function t(key: string, data: TextData = {}): string {
 
 export const hasString = (key: string): boolean => game.i18n.has(stringKey(key));
 
+let lists: Intl.ListFormat | undefined;
+
 /** "A, B and C". */
-export const listOf = (items: Iterable<string>): string => game.i18n.getListFormatter().format(items);
+export const listOf = (items: Iterable<string>): string => (lists ??= game.i18n.getListFormatter()).format(items);
 
 /** "+2" or "−1". */
 export const signed = (number: number): string => (number < 0 ? `−${-number}` : `+${number}`);

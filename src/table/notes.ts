@@ -6,8 +6,8 @@ import { bindActions, dataOf } from "../foundry/actions";
 import { Flag } from "../foundry/flags";
 import type { Changes } from "../foundry/module";
 import { template } from "../foundry/templates";
-import { findRule, ruleName } from "../rulebook/rule";
-import type { RuleId } from "../rulebook/sets";
+import { ruleName } from "../rulebook/rule";
+import { SETS, type RuleId } from "../rulebook/sets";
 
 export interface Note {
   rule: RuleId;
@@ -51,6 +51,6 @@ export const linkRuleNames = (element: HTMLElement): HTMLElement =>
 export function showNotes(message: Message5e, card: HTMLElement): void {
   const stored = notesFlag.get(message);
   if (!Array.isArray(stored)) return;
-  const notes = stored.filter((note) => findRule(note.rule) && (!note.secret || game.user.isGM));
+  const notes = stored.filter((note) => Object.hasOwn(SETS, note?.rule) && (!note.secret || game.user.isGM));
   if (notes.length) bodyOf(card).append(drawNotes(notes));
 }
