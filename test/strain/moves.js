@@ -193,6 +193,9 @@ const dying = {
         if (!rite || !opener) return opener;
         await seat.click(opener.control);
       }
+      const offer =
+        rite && !seat.find(".hr-rite-window") && press(seat, chance, `[data-card="rite"] ${action("show")}`);
+      if (offer) await seat.click(offer.control);
       const steps = controls(
         seat,
         `.hr-rite-window ${action("join", "ask", "roll", "type", "rollFate", "typeFate", "finish")}`,

@@ -203,8 +203,7 @@ export class Soak {
   async #clearAway() {
     for (const seat of table.online) {
       seat.document.getElementById("notifications").replaceChildren();
-      for (const app of windowsOf(seat))
-        if (!isDialog(app) && this.chance.odds(app.id.includes("rite") ? 0.05 : 0.6)) await app.close();
+      for (const app of windowsOf(seat)) if (!isDialog(app) && this.chance.odds(0.7)) await app.close();
     }
     const host = GMS.find(({ online }) => online);
     const old = host?.game.messages.contents.slice(0, -KEPT_MESSAGES).map(({ id }) => id);
@@ -219,7 +218,7 @@ export class Soak {
     const rules = Object.fromEntries(gm.api.rules().map(({ id }) => [id, null]));
     await gm.do(gm.api.configure({ sets: everySet(false), rules }));
     for (const seat of SEATS) {
-      const isRules = ({ id }) => /^house-rules-(?!desk|handout|picker)/.test(id);
+      const isRules = ({ id }) => /^(house-rules|hr)-(?!desk|handout|picker)/.test(id);
       expect(
         windowsOf(seat)
           .filter(isRules)

@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from "vitest";
+import { expectToOpenClean } from "./disabled.js";
 import { Soak } from "./soak.js";
 
 const ACTIONS = Number(process.env.SOAK_ACTIONS ?? 60);
@@ -65,6 +66,7 @@ test.for(SEEDS)(
       keenOn: () => stillMissing(soak),
     });
     expect(stillMissing(soak)).toEqual([]);
+    if (process.env.SOAK_ACTIONS) await expectToOpenClean(soak.world);
     addUp(soak, (performance.now() - start) / 1000);
   },
 );
