@@ -46,11 +46,12 @@ export function isMagicalRoll(message: Message5e | undefined): boolean {
   return !!message?.rolls.some((roll) => (roll as DamageRoll).options.properties?.includes("mgc"));
 }
 
-/** Gives back what a use has spent, as the card's own button would. */
+/** Gives back what a use has spent, as the card's own button would. Its author wrote it, so only for their own. */
 export async function refundUse(card: Message5e | undefined): Promise<void> {
   const activity = card?.getAssociatedActivity() as { refund?(spent: unknown): Promise<unknown> } | undefined;
   const spent = read(card, "system.deltas");
   if (!card || !spent || !activity?.refund) return;
+  if (!card.author || !card.getAssociatedActor()?.testUserPermission(card.author, "OWNER")) return;
   await activity.refund(spent);
   await card.update({ "system.deltas": null } as never);
 }

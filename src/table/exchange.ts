@@ -4,7 +4,7 @@ import { allCreatures } from "../dnd5e/creatures";
 import type { Creature } from "../dnd5e/documents";
 import { Flag, update } from "../foundry/flags";
 import { documentAt, read } from "../foundry/lookup";
-import type { Changes } from "../foundry/module";
+import { MODULE_ID, type Changes } from "../foundry/module";
 import { logError } from "../foundry/notify";
 import { retried } from "../foundry/retry";
 import { orUndo } from "../foundry/undo";
@@ -56,15 +56,30 @@ export async function exchange<Result>(
   return result;
 }
 
+/** A player can write a note too, so one that is garbled, or would restore more than an owner may write, is no note. */
+function noteOn(holder: Holder): Note | undefined {
+  try {
+    const note = JSON.parse(noteFlag.get(holder) ?? "") as Note;
+    const isOwners = (path: string): boolean => path.startsWith("system.") || path.startsWith(`flags.${MODULE_ID}.`);
+    const paths = [...Object.keys(note.changes), ...Object.keys(note.undo)];
+    return paths.every(isOwners) && typeof note.receipt.path === "string" ? note : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The first write is as it was left, and the second was never made. */
+const isHalfDone = (holder: Holder, { changes, receipt, blank }: Note): boolean =>
+  JSON.stringify(storedAt(holder, changes)) === JSON.stringify(changes) && shownOn(receipt) === blank;
+
 /** For the active GM or, with none online, for the owners. No exchange of this client's own is under way. */
 async function closeAbandoned(): Promise<void> {
   if (game.users.activeGM && !game.user.isActiveGM) return;
   for (const holder of [...game.users, ...allCreatures()]) {
     if (!holder.isOwner || !noteFlag.get(holder)) continue;
-    const { by, changes, undo, receipt, blank } = JSON.parse(noteFlag.get(holder) ?? "") as Note;
-    if (by !== game.user.id && game.users.get(by ?? "")?.active) continue;
-    const untouched = JSON.stringify(storedAt(holder, changes)) === JSON.stringify(changes);
-    await close(holder, untouched && shownOn(receipt) === blank ? undo : {});
+    const note = noteOn(holder);
+    if (note?.by !== game.user.id && game.users.get(note?.by ?? "")?.active) continue;
+    await close(holder, note && isHalfDone(holder, note) ? note.undo : {});
   }
 }
 

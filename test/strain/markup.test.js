@@ -31,7 +31,8 @@ test("names and free text stay text in cards, windows, sheets, tooltips and noti
   for (const entry of ["examine", "purchase"]) await ana.click(`[data-entry="${entry}"]`, await ana.openSheet(ilsa));
   await ana.click('[data-entry="help"]', await ana.openSheet(ilsa));
   for (const item of ilsa.actor.items.filter(({ system }) => system.identified === false)) await gm.openSheet(item);
-  await ben.do(ben.actor(pim).initiateRest({ type: "breather" }));
+  await ben.do(ben.actor(pim).update({ "system.currency.pp": 0 }));
+  await ben.click(`[data-card="market"] ${action("buy")}`);
   void gm.game.actors.find(({ type }) => type === "group").initiateRest({ type: "long" });
   await table.settle();
   await ana.click(`#house-rules-inspiration [data-player="${ben.id}"] ${action("give")}`);

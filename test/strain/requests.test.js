@@ -1,7 +1,9 @@
 // Requests as the active GM receives them: written straight onto a User, past every check on the sender's client.
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { ana, ben, gm, table } from "../support/table.js";
+import { cleric, fighter } from "../fixtures/creatures.js";
+import { raising } from "../fixtures/dying.js";
+import { ana, ben, gm, NO_DIALOG, table } from "../support/table.js";
 import { ID, layCampaign } from "./campaign.js";
 import { STORIES } from "./request-cases.js";
 
@@ -64,6 +66,44 @@ test("what is no request, or was written for a user by someone else, is ignored"
   await expect(write(ana, session, ana.game.users.get(gm.id))).rejects.toThrow(/lacks permission/);
   await write(gm, JSON.stringify({ id: "c", name: "askForManualDice" }), gm.game.users.get(ana.id));
   expect(table.world.writes.map(({ documentName }) => documentName)).toEqual(Array(texts.length + 1).fill("User"));
+});
+
+test("a note of an unfinished exchange that a player wrote gets them nothing that they could not write", async () => {
+  await table.rules("potion-market");
+  const ilsa = await table.actor(fighter(), { owner: ana });
+  const note = (undo) => JSON.stringify({ changes: {}, undo, receipt: { uuid: null, path: "id" }, blank: "null" });
+  const tries = [
+    [note({ role: 4 }), note({ ownership: { default: 3 } })],
+    ["{", "null"],
+    [{ undo: 1 }, '{"changes":{},"undo":{}}'],
+  ];
+  for (const [onUser, onActor] of tries) {
+    await ana.do(ana.game.user.setFlag(ID, "exchange", onUser));
+    await ana.do(ana.actor(ilsa).setFlag(ID, "exchange", onActor));
+    await (ben.online ? ben.leave() : ben.join());
+    const user = gm.game.users.get(ana.id);
+    expect([user.role, ilsa.ownership.default, user.flags[ID], ilsa.flags[ID]]).toEqual([1, 0, {}, {}]);
+  }
+});
+
+test("a rite that is called off refunds nobody else, whatever its caster has made of the spell's card", async () => {
+  await table.rules("resurrection");
+  const items = [...cleric().items, raising("Raise Dead")].map((item, index) => ({
+    ...item,
+    _id: `item${index}`.padEnd(16, "0"),
+  }));
+  const [oren, rival] = [
+    await table.actor(cleric({ items }), { owner: ana }),
+    await table.actor(cleric({ items, "system.spells.spell3.value": 0 })),
+  ];
+  const fallen = await table.place(fighter(), { owner: ana });
+  await gm.do(fallen.actor.toggleStatusEffect("dead", { active: true }));
+  await ana.target(fallen);
+  const { message } = await ana.do(ana.activity(oren, "Raise Dead").use({}, { ...NO_DIALOG }));
+  const { speaker, flags, system } = JSON.parse(JSON.stringify(message.toObject()).replaceAll(oren.id, rival.id));
+  await ana.do(message.update({ speaker, flags, system }));
+  await send(gm, "callOffRite", gm.game.settings.get(ID, "rites")[0].id);
+  expect([gm.game.settings.get(ID, "rites"), rival.system.spells.spell3.value]).toEqual([[], 0]);
 });
 
 test("every request that the module defines has a case", () => {
