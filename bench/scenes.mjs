@@ -1,4 +1,5 @@
 // The worlds that the benchmark measures. Each has a GM and a player online.
+import { fileURLToPath } from "node:url";
 import { fighter, goblin, rogue } from "../test/fixtures/creatures.js";
 import { NO_DIALOG, Table } from "../test/support/table.js";
 
@@ -6,9 +7,9 @@ const COLUMNS = 45;
 
 export const ALL_SETS = { realms: true, sylvania: true, coromor: true, club: true };
 
-/** With `sets: null` the module is not loaded at all. */
+/** With `sets: null` a module that does nothing stands in, as the stand-in checks more for any module at all. */
 export async function newTable(sets) {
-  const table = new Table(sets ? {} : { module: null });
+  const table = new Table(sets ? {} : { module: fileURLToPath(new URL("idle-module", import.meta.url)) });
   await table.reset();
   const { gm } = table.seats;
   if (sets) await gm.do(gm.api.configure({ sets }));

@@ -21,10 +21,14 @@ const KINDS: Record<string, MessageKind> = {
   tool: "check",
 };
 
+interface RollFlags {
+  dnd5e?: { roll?: { type?: string } };
+}
+
 export function kindOf(message: Message5e): MessageKind {
   const type = String(message.type);
   if (type === "save" && read(message, "system.type") === "death") return "death";
-  return KINDS[type] ?? KINDS[String(read(message, "flags.dnd5e.roll.type"))] ?? "other";
+  return KINDS[type] ?? KINDS[(message.flags as RollFlags).dnd5e?.roll?.type ?? ""] ?? "other";
 }
 
 /** Message data that files a roll under the card of the activity it follows from. */
@@ -60,11 +64,8 @@ export function summariesIn(card: HTMLElement): [Message5e, HTMLElement][] {
   });
 }
 
-const bodies = new WeakMap<HTMLElement, HTMLElement>();
-
-/** Where additions to a card go. Several rules ask for it on each render. */
+/** Where additions to a card go. It is the card's last child unless another module has added one. */
 export function bodyOf(card: HTMLElement): HTMLElement {
-  const body = bodies.get(card) ?? card.querySelector<HTMLElement>(".message-content") ?? card;
-  bodies.set(card, body);
-  return body;
+  const last = card.lastElementChild as HTMLElement | null;
+  return last?.className === "message-content" ? last : (card.querySelector(".message-content") ?? card);
 }

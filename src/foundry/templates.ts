@@ -5,22 +5,11 @@ import { MODULE_ID } from "./module";
 export type Template = (context?: object) => HTMLElement;
 
 const MAX_KEPT = 100;
-const MAX_KEPT_LENGTH = 2000;
 
 const compiled = new Map<string, Handlebars.TemplateDelegate | null>();
-const parsed = new Map<string, HTMLElement>();
 let loading: Promise<unknown> | null = null;
 
 export const templatePath = (name: string): string => `modules/${MODULE_ID}/templates/${name}.hbs`;
-
-/** The same few notes and buttons go on card after card, and copying one is quicker than parsing it. */
-function elementOf(html: string): HTMLElement {
-  if (html.length > MAX_KEPT_LENGTH) return foundry.utils.parseHTML(html) as HTMLElement;
-  if (parsed.size >= MAX_KEPT) parsed.clear();
-  const element = parsed.get(html) ?? (foundry.utils.parseHTML(html) as HTMLElement);
-  parsed.set(html, element);
-  return element.cloneNode(true) as HTMLElement;
-}
 
 /** Call at the top level of a file. `name` is the path inside `templates/`, without the extension. */
 export function template(name: string): Template {
@@ -29,7 +18,19 @@ export function template(name: string): Template {
     const draw = compiled.get(name);
     if (!draw) throw new Error(`The template ${name} has not been loaded`);
     const html = draw(context, { allowProtoMethodsByDefault: true, allowProtoPropertiesByDefault: true });
-    return elementOf(html);
+    return foundry.utils.parseHTML(html) as HTMLElement;
+  };
+}
+
+/** For the notes and buttons that go on card after card: copying one is quicker than drawing it. Its context is JSON. */
+export function repeatedTemplate(name: string): Template {
+  const [draw, kept] = [template(name), new Map<string, HTMLElement>()];
+  return (context = {}) => {
+    const key = JSON.stringify(context);
+    if (kept.size >= MAX_KEPT) kept.clear();
+    const element = kept.get(key) ?? draw(context);
+    kept.set(key, element);
+    return element.cloneNode(true) as HTMLElement;
   };
 }
 

@@ -5,7 +5,7 @@ import { flagCard, type MessageConfig } from "../dnd5e/rolls";
 import { bindActions, dataOf } from "../foundry/actions";
 import { Flag } from "../foundry/flags";
 import type { Changes } from "../foundry/module";
-import { template } from "../foundry/templates";
+import { repeatedTemplate } from "../foundry/templates";
 import { ruleName } from "../rulebook/rule";
 import { SETS, type RuleId } from "../rulebook/sets";
 
@@ -18,7 +18,7 @@ export interface Note {
 
 export const notesFlag = new Flag<Note[]>("notes");
 
-const notesTemplate = template("table/notes");
+const notesTemplate = repeatedTemplate("table/notes");
 
 let explain: ((rule: string) => unknown) | undefined;
 

@@ -3,9 +3,7 @@ import { attackRollOf } from "../../dnd5e/attacks";
 import { isCharacter, type Creature, type Message5e } from "../../dnd5e/documents";
 import { bodyOf, kindOf } from "../../dnd5e/messages";
 import type { DialogConfig, ProcessConfig } from "../../dnd5e/rolls";
-import { bindActions } from "../../foundry/actions";
 import { refuse } from "../../foundry/notify";
-import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { orUndo } from "../../foundry/undo";
 import { confirm } from "../../foundry/window";
@@ -20,15 +18,14 @@ import { offerOnOpenAttacks } from "./open-attacks";
 
 const LEVELS = 2;
 
-const offerTemplate = template("damage/exhausting-critical");
+const isPlainHit = (attack: Message5e): boolean =>
+  !madeCriticalFlag.get(attack) && !attackRollOf(attack)?.isCritical && hitsAnyTarget(attack);
 
 /** The player character who may still make this attack critical. */
 function attackerOf(attack: Message5e | undefined): Creature | undefined {
-  if (!attack || kindOf(attack) !== "attack" || madeCriticalFlag.get(attack)) return undefined;
+  if (!attack || kindOf(attack) !== "attack") return undefined;
   const actor = attack.getAssociatedActor();
-  return isCharacter(actor) && !attackRollOf(attack)?.isCritical && hitsAnyTarget(attack) && !isSettled(attack)
-    ? actor
-    : undefined;
+  return isCharacter(actor) && isPlainHit(attack) && !isSettled(attack) ? actor : undefined;
 }
 
 const requestCritical = defineRequest<{ attack: string }>({
@@ -69,10 +66,11 @@ export async function makeCritical(attack: Message5e): Promise<void> {
 export const exhaustingCritical = defineRule({
   id: "exhausting-critical",
   start(on) {
-    offerOnOpenAttacks(
-      on,
-      (attack) => attackerOf(attack) && bindActions(offerTemplate(), { makeCritical: () => makeCritical(attack) }),
-    );
+    offerOnOpenAttacks(on, (attack, attacker, add) => {
+      if (!isCharacter(attacker) || !isPlainHit(attack)) return;
+      const [label, hint] = [t("exhausting-critical.button"), t("exhausting-critical.summary")];
+      add({ action: "makeCritical", icon: "fa-burst", label, hint, run: () => makeCritical(attack) });
+    });
     on(cardDrawn, (attack, card) => {
       if (madeCriticalFlag.get(attack))
         bodyOf(card).append(drawNotes([{ rule: "exhausting-critical", text: t("exhausting-critical.made") }]));

@@ -1,33 +1,60 @@
 // An attack's card offers choices until its damage is rolled.
 import { isSettled } from "../../dnd5e/attack-cards";
-import type { Message5e } from "../../dnd5e/documents";
+import { isCreature, type Creature, type Message5e } from "../../dnd5e/documents";
 import { bodyOf, kindOf } from "../../dnd5e/messages";
+import { bindActions } from "../../foundry/actions";
+import { repeatedTemplate } from "../../foundry/templates";
+import { Moment } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
 import { shared } from "../../rulebook/shared";
 import { cardDrawn } from "../../table/cards";
 
-/** The offers that this client has drawn. Taking them off a card costs far less than drawing it again. */
-const offers = new Map<Message5e, HTMLElement[]>();
+export interface Offer {
+  /** For `data-hr-action`. */
+  action: string;
+  label: string;
+  icon?: string;
+  hint?: string;
+  /** For a switch: whether it is on. */
+  pressed?: boolean;
+  run(): unknown;
+}
 
-const closeSettled = shared((on) =>
-  on.hook("createChatMessage", (message: Message5e) => {
-    if (!["attack", "damage"].includes(kindOf(message))) return;
-    for (const [attack, elements] of offers) {
-      if (!isSettled(attack)) continue;
-      for (const element of elements) element.remove();
-      offers.delete(attack);
-    }
-  }),
-);
+type Offering = [attack: Message5e, attacker: Creature, add: (offer: Offer) => void];
 
-/** Adds what `draw` gives to the card of each attack of this user's creatures whose damage is still to be rolled. */
-export function offerOnOpenAttacks(on: On, draw: (attack: Message5e) => HTMLElement | undefined): void {
-  closeSettled(on);
-  on(cardDrawn, (message, card) => {
-    const isOpen = kindOf(message) === "attack" && message.getAssociatedActor()?.isOwner && !isSettled(message);
-    const offer = isOpen && draw(message);
-    if (!offer) return;
-    offers.set(message, [...(offers.get(message) ?? []), offer]);
-    bodyOf(card).append(offer);
-  });
+const offersTemplate = repeatedTemplate("damage/offers");
+const attackOpen = new Moment<Offering>();
+
+/** The rows of offers that this client has drawn. Taking one off a card costs far less than drawing that again. */
+const rows = new Map<Message5e, HTMLElement[]>();
+
+function drawOffers(attack: Message5e, card: HTMLElement): void {
+  const attacker = kindOf(attack) === "attack" && attack.getAssociatedActor();
+  if (!isCreature(attacker) || !attacker.isOwner || isSettled(attack)) return;
+  const offers: Offer[] = [];
+  attackOpen.emit(attack, attacker, (offer) => offers.push(offer));
+  if (!offers.length) return;
+  const row = offersTemplate({ offers: offers.map((offer) => ({ ...offer, isSwitch: offer.pressed !== undefined })) });
+  bodyOf(card).append(bindActions(row, Object.fromEntries(offers.map(({ action, run }) => [action, run]))));
+  rows.set(attack, [...(rows.get(attack) ?? []), row]);
+}
+
+function closeSettled(message: Message5e): void {
+  if (!rows.size || !["attack", "damage"].includes(kindOf(message))) return;
+  for (const [attack, drawn] of rows) {
+    if (!isSettled(attack)) continue;
+    for (const row of drawn) row.remove();
+    rows.delete(attack);
+  }
+}
+
+const keepOffers = shared((on) => {
+  on(cardDrawn, drawOffers);
+  on.hook("createChatMessage", closeSettled);
+});
+
+/** Asks a rule for its offers on each attack of this user's creatures whose damage is still to be rolled. */
+export function offerOnOpenAttacks(on: On, offer: (...args: Offering) => void): void {
+  on(attackOpen, offer);
+  keepOffers(on);
 }

@@ -8,7 +8,7 @@ import { Busy } from "../../foundry/busy";
 import { Flag } from "../../foundry/flags";
 import { redrawMessage, shownMessages } from "../../foundry/messages";
 import { logError, refuse } from "../../foundry/notify";
-import { template } from "../../foundry/templates";
+import { repeatedTemplate } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { running, type On } from "../../rulebook/rule";
 import { cardDrawn } from "../../table/cards";
@@ -23,7 +23,7 @@ const OFFERED_MILLISECONDS = 15 * 60_000;
 
 const rerollFlag = new Flag<"replaced" | "replacement">("reroll");
 const groupFlag = new Flag<string>("inspirationGroup");
-const spendTemplate = template("inspiration/spend");
+const spendTemplate = repeatedTemplate("inspiration/spend");
 const rolling = new Busy<Message5e>();
 
 /** A roll on its own is a group of one, which keeps two points from going to it even where its card cannot be marked. */

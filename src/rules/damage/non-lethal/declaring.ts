@@ -1,22 +1,18 @@
 // Declaring non-lethal damage, and taking that back: on the sheet, and on an attack's card.
-import { isMeleeAttack } from "../../../dnd5e/attacks";
 import { targetedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, isCreature, type Actor5e, type Creature, type Message5e } from "../../../dnd5e/documents";
 import { isRaging } from "../../../dnd5e/effects";
 import { targetsOf } from "../../../dnd5e/messages";
 import { canAct } from "../../../dnd5e/statuses";
-import { bindActions } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
-import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { requireOn } from "../../../rulebook/rule";
 import type { BarEntry } from "../../../table/sheet-bar";
 import { publicName, tokenOf } from "../../../table/space";
 import { mercyFlag, type Mercy } from "../declarations";
+import type { Offer } from "../open-attacks";
 
 const ICON = "fa-hand-holding-heart";
-
-const cardTemplate = template("damage/non-lethal");
 
 /** Why an attacker cannot hold back, as the key of a string. */
 export function whyNot(actor: Actor5e): string | undefined {
@@ -62,16 +58,15 @@ async function spareTargets(actor: Creature): Promise<void> {
   for (const target of targets) await declareNonLethal(actor, target);
 }
 
+function onceSwitch(actor: Creature): Omit<BarEntry, "id"> & Pick<Offer, "run"> {
+  const pressed = !!mercyFlag.get(actor)?.once;
+  const run = (): unknown => (pressed ? withdrawOnce(actor) : declareNonLethal(actor));
+  return { icon: ICON, label: t("non-lethal.once"), hint: t("non-lethal.onceHint"), pressed, run };
+}
+
 export function addToSheet(actor: Creature, add: (entry: BarEntry) => void): void {
-  const { once = false, against = [] } = mercyFlag.get(actor) ?? {};
-  add({
-    id: "nonLethal",
-    icon: ICON,
-    label: t("non-lethal.once"),
-    hint: t("non-lethal.onceHint"),
-    pressed: once,
-    run: () => (once ? withdrawOnce(actor) : declareNonLethal(actor)),
-  });
+  const { against = [] } = mercyFlag.get(actor) ?? {};
+  add({ id: "nonLethal", ...onceSwitch(actor) });
   add({
     id: "spareTarget",
     icon: "fa-crosshairs",
@@ -91,15 +86,16 @@ export function addToSheet(actor: Creature, add: (entry: BarEntry) => void): voi
 }
 
 /** Between an attack and its damage, its card offers the same. */
-export function drawOffer(attack: Message5e, anyAttack: boolean): HTMLElement | undefined {
-  const actor = attack.getAssociatedActor();
-  if (!actor || !(anyAttack || isMeleeAttack(attack))) return undefined;
-  const { once = false, against = [] } = mercyFlag.get(actor) ?? {};
+export function addToAttack(attack: Message5e, actor: Creature, add: (offer: Offer) => void): void {
+  add({ action: "once", ...onceSwitch(actor) });
   const target = creatureAt(targetsOf(attack)[0]?.actor);
-  const standing = against.some(({ uuid }) => uuid === target?.uuid);
-  const view = { once, standing, target: target && t("non-lethal.always", { name: publicName(tokenOf(target)) }) };
-  return bindActions(cardTemplate(view), {
-    once: () => (once ? withdrawOnce(actor) : declareNonLethal(actor)),
-    standing: () => (standing ? withdrawNonLethal : declareNonLethal)(actor, target),
+  if (!target) return;
+  const pressed = !!mercyFlag.get(actor)?.against?.some(({ uuid }) => uuid === target.uuid);
+  const label = t("non-lethal.always", { name: publicName(tokenOf(target)) });
+  add({
+    action: "standing",
+    label,
+    pressed,
+    run: () => (pressed ? withdrawNonLethal : declareNonLethal)(actor, target),
   });
 }

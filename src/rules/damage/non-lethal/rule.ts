@@ -22,7 +22,7 @@ import { sheetBar } from "../../../table/sheet-bar";
 import { targetedTokens } from "../../../table/space";
 import { madeCriticalFlag, mercyFlag } from "../declarations";
 import { offerOnOpenAttacks } from "../open-attacks";
-import { addToSheet, drawOffer, storeMercy, whyNot } from "./declaring";
+import { addToAttack, addToSheet, storeMercy, whyNot } from "./declaring";
 
 /** On a damage roll's card: whom it cannot kill. `true` is anyone. Stored with the roll, so never decided after it. */
 const sparesFlag = new Flag<true | string[]>("spares");
@@ -97,7 +97,9 @@ export const nonLethal = defineRule({
   options: { meleeOnly: { type: "boolean", initial: true } },
   start(on) {
     on(sheetBar, addToSheet);
-    offerOnOpenAttacks(on, (attack) => drawOffer(attack, !nonLethal.options.meleeOnly));
+    offerOnOpenAttacks(on, (attack, attacker, add) => {
+      if (!nonLethal.options.meleeOnly || isMeleeAttack(attack)) addToAttack(attack, attacker, add);
+    });
     on(itemSheetDrawn, offerUnfit);
     on(damageSteps.replace, holdBack);
     on.hook("dnd5e.rollDamage", useUpDeclaration);

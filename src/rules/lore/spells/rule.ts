@@ -27,7 +27,7 @@ function recordCasting(activity: Activity, { data = {} }: MessageConfig): void {
 }
 
 function recordRoll(message: Message5e): void {
-  if (!message.rolls.length || ["usage", "save", "check"].includes(kindOf(message))) return;
+  if (!game.user.isGM || !message.rolls.length || ["usage", "save", "check"].includes(kindOf(message))) return;
   const [item, origin] = [message.getAssociatedItem(), message.getOriginatingMessage()];
   const card = origin !== message && castingFlag.get(origin) ? origin : item && secretSpell(item) && lastCasting(item);
   const casting = castingFlag.get(card) ?? (item && witness(item, undefined, 0, identifySpells.options.earshot));
