@@ -3,8 +3,8 @@ export type TextData = Record<string, string | number | null | undefined>;
 export const stringKey = (key: string): string => `HOUSERULES.${key}`;
 
 /** One of the module's own strings, as plain text. */
-export function t(key: string, data: TextData = {}): string {
-  return game.i18n.format(stringKey(key), data as Record<string, string>);
+export function t(key: string, data?: TextData): string {
+  return data ? game.i18n.format(stringKey(key), data as Record<string, string>) : game.i18n.localize(stringKey(key));
 }
 
 export const hasString = (key: string): boolean => game.i18n.has(stringKey(key));

@@ -1,5 +1,6 @@
 // One user's place at the table: their client, and what a person can do and see there.
 import { startRealm } from "../stand-in/node/realm.mjs";
+import { watchStrings } from "./strings.js";
 
 const GLOBALS = ["CONFIG", "CONST", "Hooks", "canvas", "dnd5e", "document", "foundry", "game", "ui"];
 
@@ -28,7 +29,10 @@ export class Seat {
     if (this.online) return this;
     this.online = true;
     if (this.realm) await this.game._rejoin();
-    else this.realm = await startRealm(this.table.environmentFor(this.id));
+    else {
+      this.realm = await startRealm(this.table.environmentFor(this.id));
+      if (process.env.VITEST) watchStrings(this.realm);
+    }
     await this.table.settle();
     return this;
   }

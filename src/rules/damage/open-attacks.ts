@@ -3,6 +3,8 @@ import { isSettled } from "../../dnd5e/attack-cards";
 import { isCreature, type Creature, type Message5e } from "../../dnd5e/documents";
 import { bodyOf, kindOf } from "../../dnd5e/messages";
 import { bindActions } from "../../foundry/actions";
+import { redrawMessage } from "../../foundry/messages";
+import { recentMessages } from "../../foundry/recent-messages";
 import { repeatedTemplate } from "../../foundry/templates";
 import { Moment } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
@@ -28,8 +30,11 @@ const attackOpen = new Moment<Offering>();
 /** The rows of offers that this client has drawn. Taking one off a card costs far less than drawing that again. */
 const rows = new Map<Message5e, HTMLElement[]>();
 
+/** A player's choices are their own. The GM gets them once that player has left. */
+const isLeftToPlayer = ({ author }: Message5e): boolean => game.user.isGM && !!author?.active && !author.isGM;
+
 function drawOffers(attack: Message5e, card: HTMLElement): void {
-  const attacker = kindOf(attack) === "attack" && attack.getAssociatedActor();
+  const attacker = !isLeftToPlayer(attack) && kindOf(attack) === "attack" && attack.getAssociatedActor();
   if (!isCreature(attacker) || !attacker.isOwner || isSettled(attack)) return;
   const offers: Offer[] = [];
   attackOpen.emit(attack, attacker, (offer) => offers.push(offer));
@@ -48,7 +53,13 @@ function closeSettled(message: Message5e): void {
   }
 }
 
+function redrawLatestAttackOf(user: User.Implementation): void {
+  if (!game.user.isGM) return;
+  redrawMessage(recentMessages().findLast((message) => message.author === user && kindOf(message) === "attack"));
+}
+
 const keepOffers = shared((on) => {
+  on.hook("userConnected", redrawLatestAttackOf);
   on(cardDrawn, drawOffers);
   on.hook("createChatMessage", closeSettled);
 });

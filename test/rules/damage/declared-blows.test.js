@@ -24,7 +24,8 @@ describe("exhausting-critical", () => {
   test("the button, clicked twice, gives one critical and two levels", async () => {
     await setUp();
     const { usage, attack } = await attackFromCard(ana, hero, "Longsword", [12]);
-    for (const seat of [ana, ana, gm]) seat.get(OFFER, seat.card(attack)).click();
+    for (const seat of [ana, ana]) seat.get(OFFER, seat.card(attack)).click();
+    void gm.api.makeCritical(gm.own(attack));
     await table.settle();
     expect([exhaustion(), ana.find(OFFER), gm.notes(attack)]).toEqual([
       2,
@@ -48,6 +49,15 @@ describe("exhausting-critical", () => {
     await damageFromCard(ana, usage, [1]);
     await expect(ana.api.makeCritical(attack)).rejects.toThrow("only before its damage");
     expect([ana.find(OFFER), exhaustion()]).toEqual([null, 0]);
+  });
+
+  test("it is the player's choice, and the GM's once that player has left", async () => {
+    await setUp();
+    await attackFromCard(ana, hero, "Longsword", [12]);
+    expect(gm.find(OFFER)).toBeNull();
+    await ana.leave();
+    await gm.click(OFFER);
+    expect(exhaustion()).toBe(2);
   });
 
   test("it works with no GM and no target", async () => {
