@@ -26,23 +26,29 @@ function finish(...tables) {
   }
 }
 
+async function compareAttacks(position) {
+  const [alone, ours] = [await melee(null, 200, position), await melee(ALL_SETS, 200, position)];
+  const { base, other, ratio } = await compare(alone.strike, ours.strike, {
+    pairs: 401,
+    warmUp: 60,
+    between: () => Promise.all([alone.clearChat(), ours.clearChat()]),
+  });
+  const writes = [await writesOf(alone.table, alone.strike), await writesOf(ours.table, ours.strike)];
+  finish(alone.table, ours.table);
+  return { ratio, writes, figure: `${ratio.toFixed(3)} × dnd5e alone (${ms(other)}, ${ms(base)})` };
+}
+
 const MEASUREMENTS = {
   async attack(report) {
-    const [alone, ours] = [await melee(null, 200), await melee(ALL_SETS, 200)];
-    const { base, other, ratio } = await compare(alone.strike, ours.strike, {
-      pairs: 201,
-      warmUp: 60,
-      between: () => Promise.all([alone.clearChat(), ours.clearChat()]),
-    });
-    report(
-      "Attack and damage, all sets on, 200 tokens",
-      `${ratio.toFixed(3)} × dnd5e alone (${ms(other)}, ${ms(base)})`,
-      "at most 1.10",
-      ratio <= 1.1,
-    );
-    const writes = [await writesOf(alone.table, alone.strike), await writesOf(ours.table, ours.strike)];
+    const { figure, ratio, writes } = await compareAttacks({ flanked: false });
+    report("Attack and damage, all sets on, 200 tokens", figure, "at most 1.10", ratio <= 1.1);
     report("Its database writes", `${writes[1]}, and ${writes[0]} for dnd5e alone`, "no more", writes[1] <= writes[0]);
-    finish(alone.table, ours.table);
+  },
+
+  async flanked(report) {
+    const { figure, writes } = await compareAttacks({ flanked: true });
+    report("The same when flanking gives advantage, and the card says so", figure);
+    report("Its database writes", `${writes[1]}, and ${writes[0]} for dnd5e alone`, "no more", writes[1] <= writes[0]);
   },
 
   async positions(report) {
@@ -129,6 +135,7 @@ console.log(`On ${system}; Node ${process.versions.node}; ${cpus().length} × ${
 for (const [name, measure] of Object.entries(MEASUREMENTS)) {
   if (!name.includes(process.argv[2] ?? "")) continue;
   await measure((what, figure, budget, holds) => {
+    if (!budget) return console.log(`     ${what}: ${figure}`);
     console.log(`${holds ? "ok  " : "OVER"} ${what}: ${figure}; budget: ${budget}`);
     if (!holds) process.exitCode = 1;
   });

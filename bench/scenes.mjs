@@ -28,13 +28,13 @@ export async function crowd(table, count) {
   return gm.do(scene.createEmbeddedDocuments("Token", tokens));
 }
 
-/** A player's fighter, in her turn of a fight, has targeted a goblin whom she flanks. */
-export async function melee(sets, tokens) {
+/** A player's fighter, in her turn of a fight, has targeted a goblin. Her ally flanks it with her, or stands off. */
+export async function melee(sets, tokens, { flanked = true } = {}) {
   const table = await newTable(sets);
   const { gm, ana } = table.seats;
   const hero = await table.place(fighter(), { owner: ana, at: [0, 0] });
   const foe = await table.place(goblin(), { at: [1, 0] });
-  const ally = await table.place(rogue(), { owner: ana, at: [2, 0] });
+  const ally = await table.place(rogue(), { owner: ana, at: [flanked ? 2 : 3, 0] });
   await crowd(table, tokens);
   const combat = await table.fight([
     [hero, 20],
@@ -48,7 +48,7 @@ export async function melee(sets, tokens) {
   async function strike() {
     // A hit with no fumble, critical or explosion. The system alone rolls with advantage too, so that the dice are the same.
     table.dice.queue.splice(0, Infinity, 15, 15);
-    await ana.do(activity.rollAttack({ advantage: !sets }, { ...NO_DIALOG }));
+    await ana.do(activity.rollAttack({ advantage: flanked && !sets }, { ...NO_DIALOG }));
     table.dice.queue.splice(0, Infinity, 5);
     await ana.do(activity.rollDamage({}, { ...NO_DIALOG }));
   }

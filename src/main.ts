@@ -1,4 +1,5 @@
 import { publishApi } from "./api";
+import { supportKeyboard } from "./foundry/keyboard";
 import { registerSettings } from "./foundry/settings";
 import { loadTemplates } from "./foundry/templates";
 import { receiveFaults } from "./rulebook/faults";
@@ -20,6 +21,7 @@ Hooks.once("init", () => {
   watchTurns();
   initialiseRules();
   drawCards();
+  supportKeyboard();
   serveRequests();
   receiveFaults();
   publishApi();

@@ -1,4 +1,5 @@
 import { bindActions, type Actions } from "./actions";
+import { listen } from "./hooks";
 
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
 
@@ -8,6 +9,12 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
     classes: ["house-rules"],
     window: { contentClasses: ["standard-form"], resizable: true },
   };
+
+  /** The hooks that draw it again while it is open. */
+  protected readonly watched: string[] = [];
+
+  #stopWatching: (() => void) | undefined;
+  #isStale = false;
 
   /** What the templates show. */
   protected abstract view(): object | Promise<object>;
@@ -28,6 +35,7 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
   }
 
   protected override async _prepareContext(): Promise<never> {
+    this.#isStale = false;
     return { ...(await this.view()), rootId: this.id } as never;
   }
 
@@ -39,6 +47,16 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
   protected override async _onRender(context: never, options: never): Promise<void> {
     await super._onRender(context, options);
     this.drawn?.();
+    this.#stopWatching ??= listen(this.watched, () => {
+      if (!this.#isStale) void this.render();
+      this.#isStale = true;
+    });
+  }
+
+  protected override _onClose(options: never): void {
+    super._onClose(options);
+    this.#stopWatching?.();
+    this.#stopWatching = undefined;
   }
 }
 

@@ -1,7 +1,7 @@
 // The GM's desk: what the active rules keep, and the rolls that they wait for.
 import { party } from "../dnd5e/creatures";
 import { dataOf, valueOf, type Actions } from "../foundry/actions";
-import { changesTo, listen } from "../foundry/hooks";
+import { changesTo } from "../foundry/hooks";
 import { refuse } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
 import { stringKey } from "../foundry/text";
@@ -41,8 +41,8 @@ export class Desk extends HouseWindow {
 
   static override PARTS = { desk: { template: templatePath("windows/desk"), scrollable: [""] } };
 
-  #stopListening: (() => void) | undefined;
-  #stale = false;
+  protected override readonly watched = CHANGES;
+
   #sections: HTMLElement[] = [];
 
   override open(): Promise<void> {
@@ -51,7 +51,6 @@ export class Desk extends HouseWindow {
   }
 
   protected view(): object {
-    this.#stale = false;
     const rows = party().map(({ id, name, img }) => ({ id, name, img, cells: cellsOf(id ?? "") }));
     const columns = [...new Map(rows.flatMap(({ cells }) => cells.map(({ id, label }) => [id, label] as const)))];
     const sections: { rule: string; name: string }[] = [];
@@ -91,21 +90,11 @@ export class Desk extends HouseWindow {
     };
   }
 
-  protected override drawn(): void {
-    this.element
-      .querySelectorAll(".hr-desk-section")
-      .forEach((holder, index) => holder.append(this.#sections[index] ?? ""));
-
-    const redraw = (): void => {
-      if (!this.#stale) void this.render();
-      this.#stale = true;
-    };
-    this.#stopListening ??= listen(CHANGES, redraw);
-  }
-
-  protected override _onClose(options: never): void {
-    super._onClose(options);
-    this.#stopListening?.();
-    this.#stopListening = undefined;
+  /** The sections go in before the part is shown, so that Foundry keeps the scroll position and the focus. */
+  protected override async _renderHTML(context: never, options: never): Promise<Record<string, HTMLElement>> {
+    const parts = await super._renderHTML(context, options);
+    const holders = parts.desk?.querySelectorAll(".hr-desk-section");
+    holders?.forEach((holder, index) => holder.append(this.#sections[index] ?? ""));
+    return parts;
   }
 }

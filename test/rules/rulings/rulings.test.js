@@ -183,7 +183,7 @@ describe("protection-from-evil-and-good", () => {
 describe("vicious-mockery", () => {
   async function mock() {
     await use(caster, "Vicious Mockery");
-    return ana.all(".hr-note-text", ana.card()).map((note) => ana.text(note));
+    return ana.all(".hr-note", ana.card()).map((note) => note.lastChild.textContent.trim());
   }
 
   async function face(spell) {

@@ -1,6 +1,5 @@
 import { isCharacter, type Activity, type Actor5e, type Creature } from "../../../dnd5e/documents";
 import type { Flag } from "../../../foundry/flags";
-import { changesTo } from "../../../foundry/hooks";
 import { notify } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { openWindows } from "../../../foundry/window";
@@ -47,7 +46,6 @@ function keepWindowsCurrent(on: On): void {
     riteCard.redraw();
     offerCard.redraw();
   });
-  on.hook(["updateActor", ...changesTo("ChatMessage")], redrawWindows);
   on.hook("ready", showNewRites);
   on.stop(() => queueMicrotask(redrawWindows));
 }
