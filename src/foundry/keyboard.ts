@@ -58,7 +58,8 @@ function keepFocus({ target }: FocusEvent): void {
 /** Enter in a field presses the button beside it. */
 function pressNeighbour(event: KeyboardEvent): void {
   const field = event.target as Element;
-  if (event.key !== "Enter" || event.isComposing || !field.matches?.(".house-rules input:not([data-hr-action])")) return;
+  if (event.key !== "Enter" || event.isComposing || !field.matches?.(".house-rules input:not([data-hr-action])"))
+    return;
   const button = field.nextElementSibling as HTMLElement | null;
   if (!field.matches(FIELDS) || !button?.matches("button[data-hr-action]:enabled")) return;
   event.preventDefault();

@@ -69,7 +69,7 @@ export const exhaustingCritical = defineRule({
     offerOnOpenAttacks(on, (attack, attacker, add) => {
       if (!isCharacter(attacker) || !isPlainHit(attack)) return;
       const [label, hint] = [t("exhausting-critical.button"), t("exhausting-critical.summary")];
-      add({ action: "makeCritical", icon: "fa-burst", label, hint, run: () => makeCritical(attack) });
+      add({ action: "makeCritical", label, hint, run: () => makeCritical(attack) });
     });
     on(cardDrawn, (attack, card) => {
       if (madeCriticalFlag.get(attack))

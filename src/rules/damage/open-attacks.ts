@@ -15,7 +15,6 @@ export interface Offer {
   /** For `data-hr-action`. */
   action: string;
   label: string;
-  icon?: string;
   hint?: string;
   /** For a switch: whether it is on. */
   pressed?: boolean;

@@ -97,8 +97,7 @@ function drawOffer(message: Message5e, card: HTMLElement): void {
     card.classList.add("hr-replaced");
     bodyOf(card).append(drawNotes([{ rule: "inspiration", text: t("inspiration.replaced") }]));
   }
-  const payer =
-    d20Of(message) && isRecent(message) ? payerOf(message.getAssociatedActor(), game.user) : undefined;
+  const payer = d20Of(message) && isRecent(message) ? payerOf(message.getAssociatedActor(), game.user) : undefined;
   if (!payer || !pointsOf(payer) || !isRerollable(message, payer)) return;
   const hint = t("inspiration.rerollHint", { player: payer.name, points: pointsOf(payer) });
   const button = spendTemplate({ action: "reroll", label: t("inspiration.reroll"), hint });

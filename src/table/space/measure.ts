@@ -76,7 +76,12 @@ export function distanceBetween(a: Piece, b: Piece): number {
 
 /** Spaces that touch are within 5 feet, however diagonals and heights are counted. */
 export function isWithin(a: Piece, b: Piece, feet: number): boolean {
-  if (feet >= CLOSE_FEET && areAdjacent(a, b)) return true;
+  if (a.parent !== b.parent) return false;
+  const spaces = [spaceOf(a), spaceOf(b)] as const;
+  if (feet >= CLOSE_FEET && touches(...spaces)) return true;
+  // No way of counting is shorter than the longer axis, and asking the grid is slow.
+  const [from, to] = nearestCells(...spaces);
+  if (Math.max(Math.abs(from.x - to.x), Math.abs(from.y - to.y)) > feet / feetPerCell(a) + HALF_A_CELL) return false;
   const distance = distanceBetween(a, b);
   return layoutOf(a) === "gridless" ? distance < feet + HALF_A_CELL * feetPerCell(a) : distance <= feet;
 }

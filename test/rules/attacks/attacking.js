@@ -16,7 +16,8 @@ export async function openAttack(seat, who, weapon, config = {}) {
 
 export const suggested = (seat) => seat.get(`${DIALOG} [autofocus]`).dataset.action;
 
-export const reasonsInDialog = (seat) => seat.all(`${DIALOG} .hr-note`).map((note) => note.lastChild.textContent.trim());
+export const reasonsInDialog = (seat) =>
+  seat.all(`${DIALOG} .hr-note`).map((note) => note.lastChild.textContent.trim());
 
 /** Clicks a button of the open roll dialog: the suggested one, unless another is named. */
 export async function confirm(seat, faces, action = suggested(seat)) {

@@ -76,7 +76,7 @@ const refusalCard: Card<Refused> = new Card<Refused>({
     const actor = resterOn(message, refused);
     const open = !refused.allowed && !!actor?.isOwner;
     const rest = CONFIG.DND5E.restTypes[refused.choices.type]?.label;
-    return { ...refused, name: actor?.name, rest, open, mayAllow: open && game.user.isGM };
+    return { ...refused, name: actor?.name ?? message.alias, rest, open, mayAllow: open && game.user.isGM };
   },
   actions: (refused, message) => ({
     allow: () => allow(refused, message, false),
