@@ -1,5 +1,5 @@
 // The GM's desk: what the active rules keep, and the rolls that they wait for.
-import { party } from "../dnd5e/creatures";
+import { isCharacter, type Creature } from "../dnd5e/documents";
 import { dataOf, valueOf, type Actions } from "../foundry/actions";
 import { changesTo } from "../foundry/hooks";
 import { refuse } from "../foundry/notify";
@@ -16,9 +16,15 @@ import { RulePicker } from "./picker";
 const DOCUMENTS = ["Actor", "ActiveEffect", "ChatMessage", "Combat", "Item", "Scene", "Setting", "User"];
 const CHANGES = ["updateWorldTime", "userConnected", "canvasReady", ...changesTo(...DOCUMENTS)];
 
+/** The party, and the dead whom nobody plays any more, as they may yet be raised. */
+const characters = (): Creature[] =>
+  game.actors.contents.flatMap((actor) =>
+    isCharacter(actor) && (actor.hasPlayerOwner || actor.statuses.has("dead")) ? [actor] : [],
+  );
+
 function cellsOf(actorId: string): DeskCell[] {
   const cells: DeskCell[] = [];
-  const actor = party().find(({ id }) => id === actorId);
+  const actor = characters().find(({ id }) => id === actorId);
   if (actor) deskCells.emit(actor, (cell) => cells.push(cell));
   return cells;
 }
@@ -51,7 +57,7 @@ export class Desk extends HouseWindow {
   }
 
   protected view(): object {
-    const rows = party().map(({ id, name, img }) => ({ id, name, img, cells: cellsOf(id ?? "") }));
+    const rows = characters().map(({ id, name, img }) => ({ id, name, img, cells: cellsOf(id ?? "") }));
     const columns = [...new Map(rows.flatMap(({ cells }) => cells.map(({ id, label }) => [id, label] as const)))];
     const sections: { rule: string; name: string }[] = [];
     this.#sections = [];
