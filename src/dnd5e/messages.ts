@@ -5,7 +5,7 @@ import type { Message5e } from "./documents";
 
 export type MessageKind = "attack" | "damage" | "healing" | "save" | "death" | "check" | "hitDie" | "usage" | "other";
 
-export const hasTypedMessages = (): boolean => "attack" in CONFIG.ChatMessage.dataModels;
+const hasTypedMessages = (): boolean => "attack" in CONFIG.ChatMessage.dataModels;
 
 const KINDS: Record<string, MessageKind> = {
   attack: "attack",

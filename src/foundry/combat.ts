@@ -1,4 +1,4 @@
-// The module's one subclass of the system's Combat. It reports turn events, and lets a rule direct the order of turns.
+// The module's one subclass of the system's Combat. It reports the start of each turn, and lets a rule direct the order of turns.
 import { update } from "./flags";
 import type { Changes } from "./module";
 import { logError } from "./notify";
@@ -17,10 +17,7 @@ export interface Step {
   turn: number | null;
 }
 
-interface TurnWatcher {
-  started(combat: Fight, combatant: Fighter, context: TurnContext): unknown;
-  ended(combat: Fight, combatant: Fighter, context: TurnContext): unknown;
-}
+type TurnWatcher = (combat: Fight, combatant: Fighter, context: TurnContext) => unknown;
 
 /** Decides who acts when, in place of initiative. */
 export interface Director {
@@ -126,7 +123,7 @@ function admit(combat: Fight, edge: "start" | "end", { combatant, context: given
   return event;
 }
 
-export function extendCombat(watcher: TurnWatcher): void {
+export function extendCombat(turnStarted: TurnWatcher): void {
   const SystemCombat = CONFIG.Combat.documentClass as unknown as new () => CombatInternals;
   const fight = (combat: object): Fight => combat as Fight;
   systemOrder = SystemCombat.prototype._sortCombatants;
@@ -166,14 +163,13 @@ export function extendCombat(watcher: TurnWatcher): void {
       const event = admit(fight(this), "end", { combatant, context });
       if (!event) return;
       await super._onEndTurn(event.combatant, event.context);
-      watcher.ended(fight(this), event.combatant, event.context);
     }
 
     override async _onStartTurn(combatant: Fighter, context: TurnContext): Promise<void> {
       const event = admit(fight(this), "start", { combatant, context });
       if (!event) return;
       await super._onStartTurn(event.combatant, event.context);
-      watcher.started(fight(this), event.combatant, event.context);
+      turnStarted(fight(this), event.combatant, event.context);
     }
   }
   CONFIG.Combat.documentClass = HouseRulesCombat as never;

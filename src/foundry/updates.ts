@@ -35,7 +35,7 @@ export function touches(changes: object, path: string): boolean {
 }
 
 /** What Foundry 14 puts in the `changes` of an update hook for a deleted key. */
-export function isDeletion(value: unknown): boolean {
+function isDeletion(value: unknown): boolean {
   const Deletion = operators()?.ForcedDeletion;
   return !!Deletion && value instanceof Deletion;
 }

@@ -6,7 +6,7 @@ import { reconfigure } from "./configure";
 import type { Configuration } from "./resolve";
 import { FORMAT_VERSION, readConfiguration } from "./storage";
 
-export const MAX_FILE_BYTES = 1_000_000;
+const MAX_FILE_BYTES = 1_000_000;
 
 const NOTHING_ON: Configuration = { sets: { realms: false, sylvania: false, coromor: false, club: false }, rules: {} };
 

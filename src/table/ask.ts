@@ -18,6 +18,7 @@ import { Card } from "./cards";
 import { d20Rerolled } from "./d20";
 import { diceSettled } from "./dice-settled";
 import { rerollOffered } from "./inspiration";
+import { nameOf } from "./names";
 import { defineRequest, requireGM, requireOwner } from "./requests";
 
 export interface Question<Data> {
@@ -225,7 +226,7 @@ export class RollPurpose<Data> {
   }
 
   ask({ who, audience = "all", ...question }: Question<Data>): Promise<Message5e | undefined> {
-    const [actor, name] = typeof who === "string" ? [undefined, who] : [who, who.name];
+    const [actor, name] = typeof who === "string" ? [undefined, who] : [who, nameOf(who)];
     const whisper = audience === "all" ? [] : audience === "owners" && actor ? ownerIds(actor) : gmIds();
     const asked = { ...question, audience, purpose: this.spec.name, actor: actor?.uuid, name };
     return questionCard.post(asked, { summary: question.prompt, whisper });

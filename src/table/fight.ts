@@ -8,8 +8,8 @@ import { Moment, Source } from "../rulebook/moment";
 /** Set while a fight has been begun but Foundry does not count it as started, because nobody has the first turn yet. */
 export const openingFlag = new Flag<boolean>("opening");
 
-/** The last round in which the rules heard of a creature's turn starting, and ending, by combatant id. */
-const heardFlag = new Flag<Record<string, { start?: number; end?: number }>>("turnsHeard");
+/** The last round in which the rules heard of a creature's turn starting, by combatant id. */
+const heardFlag = new Flag<Record<string, number>>("turnsHeard");
 
 export const hasBegun = (combat: Fight): boolean => combat.started || !!openingFlag.get(combat);
 
@@ -23,15 +23,10 @@ export function fighterOf(actor: Actor5e | null | undefined): Fighter | undefine
 
 export const inFight = (actor: Actor5e | null | undefined): boolean => !!fighterOf(actor);
 
-const NEEDS = [
-  "CONFIG.Combat.documentClass.prototype._onStartTurn",
-  "CONFIG.Combat.documentClass.prototype._onEndTurn",
-];
-const turnSource = new Source(() => undefined, NEEDS);
+const turnSource = new Source(() => undefined, ["CONFIG.Combat.documentClass.prototype._onStartTurn"]);
 
 /** For the active GM, once a round for each creature, however often the GM steps back and forward. */
 export const turnStarted = new Moment<[combatant: Fighter, round: number]>(turnSource);
-export const turnEnded = new Moment<[combatant: Fighter, round: number]>(turnSource);
 
 /** For the active GM, when a creature is drawn into a fight: at its start, or on joining it later. */
 export const fightJoined: Moment<[combatant: Fighter]> = new Moment(
@@ -64,21 +59,17 @@ export const fightLeft: Moment<[actor: Actor5e]> = new Moment(
 const events = new Queue();
 
 /** Not waited for by Foundry's turn events, so that a rule may make requests from it. */
-function announce(edge: "start" | "end", combat: Fight, combatant: Fighter, round: number): void {
-  const moment = edge === "start" ? turnStarted : turnEnded;
-  if (!moment.heard) return;
+function announce(combat: Fight, combatant: Fighter, round: number): void {
+  if (!turnStarted.heard) return;
   void events.add(async () => {
     const id = combatant.id ?? "";
-    if (!game.combats.has(combat.id ?? "") || (heardFlag.get(combat)?.[id]?.[edge] ?? 0) >= round) return;
+    if (!game.combats.has(combat.id ?? "") || (heardFlag.get(combat)?.[id] ?? 0) >= round) return;
     // Play goes on even if the record cannot be stored.
-    await combat.update({ [`${heardFlag.path}.${id}.${edge}`]: round }, { render: false }).catch(() => undefined);
-    await moment.run(combatant, round);
+    await combat.update({ [`${heardFlag.path}.${id}`]: round }, { render: false }).catch(() => undefined);
+    await turnStarted.run(combatant, round);
   });
 }
 
 export function watchTurns(): void {
-  extendCombat({
-    started: (combat, combatant, { round, skipped }) => skipped || announce("start", combat, combatant, round),
-    ended: (combat, combatant, { round, skipped }) => skipped || announce("end", combat, combatant, round),
-  });
+  extendCombat((combat, combatant, { round, skipped }) => skipped || announce(combat, combatant, round));
 }

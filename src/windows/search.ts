@@ -7,7 +7,7 @@ const plain = (text: string): string =>
     .replace(/\p{M}|['’]/gu, "");
 
 /** Hides each `[data-rule]` that lacks a word of the query, and each `[data-topic]` that is left empty. */
-export function filterRules(root: HTMLElement, query: string): void {
+function filterRules(root: HTMLElement, query: string): void {
   const words = plain(query).split(/\s+/);
   for (const entry of root.querySelectorAll<HTMLElement>("[data-topic] [data-rule]")) {
     const text = plain(`${entry.dataset.rule} ${entry.textContent}`);
