@@ -34,12 +34,6 @@ export function touches(changes: object, path: string): boolean {
   return true;
 }
 
-/** What Foundry 14 puts in the `changes` of an update hook for a deleted key. */
-function isDeletion(value: unknown): boolean {
-  const Deletion = operators()?.ForcedDeletion;
-  return !!Deletion && value instanceof Deletion;
-}
-
 function isOperator(value: unknown): boolean {
   const Operator = operators()?.DataFieldOperator;
   return !!Operator && value instanceof Operator;
