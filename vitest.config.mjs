@@ -17,7 +17,8 @@ const scenarios = (pairing) => ({
 export default defineConfig({
   test: {
     // Clients are vm contexts. They take long to start, so the files of a project share them.
-    execArgv: ["--experimental-vm-modules", "--disable-warning=ExperimentalWarning"],
+    // Memory grows with each one that is discarded, and the long runs pass Node's usual limit.
+    execArgv: ["--experimental-vm-modules", "--disable-warning=ExperimentalWarning", "--max-old-space-size=6144"],
     isolate: false,
     maxWorkers: Number(process.env.WORKERS ?? 2),
     testTimeout: 120_000,

@@ -6,7 +6,7 @@ import { sightings, watchForMarkup } from "./markup.js";
 
 /** Loads the world as its GM, looks at everything, and plays on. */
 export async function expectToOpenClean(data) {
-  const table = new Table({ module: null });
+  const table = new Table({ enabled: false });
   table.world.data = structuredClone(data);
   table.dice.strict = false;
   const { gm } = table.seats;

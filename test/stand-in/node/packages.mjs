@@ -47,8 +47,10 @@ export class Packages {
   setSystem(dir, overrides) {
     this.system = { ...this.#read("system", dir), ...overrides };
   }
-  addModule(dir) {
-    this.modules.push(this.#read("module", dir));
+  /** A module that is not enabled is not loaded, but its files are still served. */
+  addModule(dir, { enabled = true } = {}) {
+    const manifest = this.#read("module", dir);
+    if (enabled) this.modules.push(manifest);
   }
 
   locate(path) {
