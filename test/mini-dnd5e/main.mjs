@@ -1,5 +1,6 @@
 import { ACTIVITIES } from "./activities/kinds.mjs";
 import { Actor5e } from "./actor/actor.mjs";
+import { TransformationSetting } from "./actor/transformation.mjs";
 import * as actorSheets from "./apps/actor-sheets.mjs";
 import { ItemSheet5e } from "./apps/item-sheet.mjs";
 import * as restDialogs from "./apps/rest-dialogs.mjs";
@@ -36,6 +37,7 @@ globalThis.dnd5e = {
     item: { ItemSheet5e },
   },
   config: DND5E,
+  dataModels: { settings: { TransformationSetting } },
   dice: { ...dice, aggregateDamageRolls },
   documents: { ...documents, Trait },
   registry,

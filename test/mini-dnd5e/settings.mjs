@@ -2,6 +2,7 @@ import { SIX } from "./version.mjs";
 
 /** A list is the choices, with the default first. */
 const SETTINGS = {
+  allowPolymorphing: false,
   allowRests: true,
   attackRollVisibility: ["none", "hideAC", "all"],
   bloodied: ["player", "all", "none"],

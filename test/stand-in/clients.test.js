@@ -1,6 +1,7 @@
 // Several clients over one world.
+import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
-import { ana, ben, gm, secondGM, table } from "../support/table.js";
+import { ana, ben, gm, secondGM, Table, table } from "../support/table.js";
 
 function record({ Hooks }, hook, pick = (...args) => args) {
   const calls = [];
@@ -85,4 +86,33 @@ test("a reloaded world equals the live one, unlinked tokens included", async () 
   expect(view(ben)).toEqual(view(gm));
   expect(view(ana)).toEqual(view(gm));
   expect(ben.actor(token).items.map(({ name }) => name)).toEqual(["Kept", "Changed", "Found"]);
+});
+
+test("a token's actor is built on first use, and is gone with its base actor", async () => {
+  const goblin = await table.place({ name: "Goblin", type: "npc" });
+  await table.place(goblin.baseActor, { at: [1, 0] });
+  await ben.join();
+  expect(ben.game._tokenActorsBuilt).toBe(0);
+  expect(ben.actor(goblin)).toBe(ben.actor(goblin));
+  expect(ben.game._tokenActorsBuilt).toBe(1);
+  await gm.do(goblin.baseActor.delete());
+  await gm.do(goblin.update({ x: 300 }));
+  expect([goblin.actor, ben.actor(goblin)]).toEqual([null, null]);
+});
+
+test("all clients agree on the server's time, which is not the date", () => {
+  expect(Math.abs(ana.game.time.serverTime - gm.game.time.serverTime)).toBeLessThan(1000);
+  expect(gm.game.time.serverTime).toBeGreaterThan(0);
+  expect(gm.game.time.serverTime).toBeLessThan(Date.now() / 2);
+});
+
+test("a module can import a script later, once on each client", async () => {
+  const own = new Table({ module: fileURLToPath(new URL("fixtures/sample-module", import.meta.url)) });
+  await own.reset();
+  onTestFinished(() => Object.values(own.seats).forEach((seat) => seat.discard()));
+  const { id } = own.packages.modules[0];
+  const load = (seat) => seat.game.modules.get(id).loadChunk();
+  const [first, again, other] = await Promise.all([own.seats.gm, own.seats.gm, own.seats.ana].map(load));
+  expect(again).toBe(first);
+  expect([first.userName, other.userName]).toEqual(["Gamemaster", "Ana"]);
 });

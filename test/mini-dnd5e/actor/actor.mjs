@@ -6,8 +6,9 @@ import { DeathSaves } from "./death-saves.mjs";
 import { Initiative } from "./initiative.mjs";
 import { Rests } from "./rests.mjs";
 import { Tests } from "./tests.mjs";
+import { Transformation } from "./transformation.mjs";
 
-export class Actor5e extends Conditions(Damage(DeathSaves(Initiative(Rests(Tests(Actor)))))) {
+export class Actor5e extends Conditions(Damage(DeathSaves(Initiative(Rests(Tests(Transformation(Actor))))))) {
   static DEFAULT_ICON = "systems/dnd5e/icons/actor.svg";
 
   get classes() {

@@ -88,7 +88,7 @@ export class EmbeddedCollectionField extends ArrayField {
     for (const change of this._cleanType(this._cast(changes))) {
       const member = change._id && current.find((data) => data._id === change._id);
       if (member) this.model.cleanData(this.model.schema._merge(member, change));
-      else current.push(change);
+      else current.push({ ...change, _id: change._id ?? randomID() });
     }
     return current;
   }

@@ -50,6 +50,8 @@ export class Game {
   collections = new Collection();
   clipboard = new ClipboardHelper();
   _saved = [];
+  /** How many unlinked tokens' actors this client has built since it joined. */
+  _tokenActorsBuilt = 0;
   i18n = new Localization();
   keybindings = new ClientKeybindings();
   settings = new ClientSettings();
@@ -110,6 +112,7 @@ export class Game {
     await Promise.all([...instances.values()].filter((app) => !staying.includes(app)).map((app) => app.close()));
     ui.context?.close();
     this._saved = [];
+    this._tokenActorsBuilt = 0;
     const announceSettings = this.#join();
     this.#loadDocuments();
     announceSettings();
@@ -121,6 +124,7 @@ export class Game {
     this._online = new Set(this.#data.online);
     this._quirks = this.#data.quirks ?? {};
     this.time.worldTime = this.#data.time;
+    this.time._serverStart = this.#data.startedAt;
     return this.settings._load(this.#data.settings);
   }
 

@@ -27,10 +27,15 @@ export class ActorDelta extends DataModel {
     };
   }
 
+  /** Built on first use. */
   get syntheticActor() {
     const token = this.parent;
     if (!token.baseActor) return null;
-    return (token._syntheticActor ??= new Actor.implementation(this._applied(), { parent: token, strict: false }));
+    if (!token._syntheticActor) {
+      game._tokenActorsBuilt++;
+      token._syntheticActor = new Actor.implementation(this._applied(), { parent: token, strict: false });
+    }
+    return token._syntheticActor;
   }
 
   _applied() {
@@ -49,6 +54,7 @@ export class ActorDelta extends DataModel {
 
   /** Bring the synthetic actor up to date after the base actor or the delta changed. */
   _rebuild() {
+    if (!this.parent.baseActor) this.parent._syntheticActor = null;
     const actor = this.parent._syntheticActor;
     if (!actor) return;
     overwriteSource(actor._source, actor.constructor.cleanData(this._applied()));
@@ -213,9 +219,20 @@ export class TokenDocument extends Document {
       if (canvas.hud.token.document === token) canvas.hud.token.close();
       for (const { targets } of game.users) targets.delete(token._object);
     }
-    for (const combat of user.isSelf ? game.combats : []) {
-      const ids = tokens.flatMap((token) => combat.getCombatantsByToken(token)).map((combatant) => combatant.id);
-      if (ids.length) await combat.deleteEmbeddedDocuments("Combatant", ids);
+    // A player may neither delete a combatant nor give it another token.
+    const inCharge = user.isGM ? user.isSelf : game.user.isActiveGM;
+    for (const combat of inCharge ? game.combats : []) {
+      const successor = ({ tokenId }) => fromUuidSync(operation.replacements?.[tokenId]);
+      const [lost, replaced] = tokens
+        .flatMap((token) => combat.getCombatantsByToken(token))
+        .partition((combatant) => combatant.tokenId in (operation.replacements ?? {}));
+      const updates = replaced.map((combatant) => ({ _id: combatant.id, tokenId: successor(combatant).id }));
+      if (updates.length) await combat.updateEmbeddedDocuments("Combatant", updates);
+      if (lost.length)
+        await combat.deleteEmbeddedDocuments(
+          "Combatant",
+          lost.map(({ id }) => id),
+        );
     }
   }
 }

@@ -67,8 +67,14 @@ export class CalendarData extends DataModel {
 
 export class GameTime {
   worldTime = 0;
+  averageLatency = 0;
+  _serverStart = 0;
   #calendar;
 
+  /** In Foundry this counts milliseconds from the server's start, so it tells nothing of the date. */
+  get serverTime() {
+    return Date.now() - this._serverStart;
+  }
   get calendar() {
     return (this.#calendar ??= new CONFIG.time.worldCalendarClass(structuredClone(CONFIG.time.worldCalendarConfig)));
   }

@@ -1,9 +1,8 @@
 // One more client in this process: a `vm` context with its own globals, DOM and copy of every script.
-import { readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import vm from "node:vm";
 import { installDom } from "./dom.mjs";
+import { Importer } from "./importer.mjs";
 
 const CLIENT = fileURLToPath(new URL("../core/client.mjs", import.meta.url));
 
@@ -18,26 +17,6 @@ const FROM_NODE = [
   "performance",
   "queueMicrotask",
 ];
-
-const sources = new Map();
-
-/** Loads ES modules into one context. */
-function createImporter(context) {
-  const modules = new Map();
-  const load = (file) => {
-    if (!sources.has(file)) sources.set(file, readFileSync(file, "utf8"));
-    if (!modules.has(file))
-      modules.set(file, new vm.SourceTextModule(sources.get(file), { context, identifier: file }));
-    return modules.get(file);
-  };
-  return async (file) => {
-    const module = load(file);
-    if (module.status === "unlinked")
-      await module.link((specifier, { identifier }) => load(resolve(dirname(identifier), specifier)));
-    await module.evaluate();
-    return module.namespace;
-  };
-}
 
 /** Timers that end with their client. One with no delay counts as work in flight. */
 function createTimers() {
@@ -78,21 +57,21 @@ export async function startRealm({ packages, ...environment }) {
     onError: (error) => scope.Hooks.onError("DOM", error, { log: "error" }),
   });
 
-  const importFile = createImporter(scope);
-  const { startClient, errors, pendingCount } = await importFile(CLIENT);
+  const importer = new Importer(scope, (path) => packages.locate(path));
+  const { startClient, errors, pendingCount } = await importer.import(CLIENT);
   await startClient({
     ...environment,
     readFile,
     packStore,
     system: copy(packages.system),
     modules: copy(packages.modules),
-    importScript: (path) => importFile(packages.locate(path)),
+    importScript: (path) => importer.import(packages.locate(path)),
   });
   return {
     scope,
     errors,
     timers,
-    pendingCount: () => pendingCount() + timers.immediate.size,
+    pendingCount: () => pendingCount() + timers.immediate.size + importer.pending,
     destroy() {
       scope.game._leave();
       timers.clearAll();

@@ -30,7 +30,8 @@ function mergeDocument(source, changes) {
     else
       for (const member of value) {
         const stored = source[key].find(({ _id }) => _id === member._id);
-        if (stored) mergeDocument(stored, member);
+        if (stored?._tombstone) source[key][source[key].indexOf(stored)] = member;
+        else if (stored) mergeDocument(stored, member);
         else source[key].push(member);
       }
   }

@@ -10,6 +10,9 @@ export class World {
   #connections = new Set();
   #defer;
 
+  /** When the server started, by this machine's clock. A client learns it when it joins. */
+  startedAt = Date.now();
+
   /** Messages on their way to or from a client. */
   inFlight = 0;
 
@@ -40,7 +43,7 @@ export class World {
   /** What a client loads when it joins. */
   snapshot() {
     Object.values(this.data.documents).forEach(giveIds);
-    return JSON.stringify({ ...this.data, online: this.online });
+    return JSON.stringify({ ...this.data, online: this.online, startedAt: this.startedAt });
   }
 
   /** Messages to the client go to `receive`. The server knows who is sending from the connection alone. */
