@@ -4,7 +4,7 @@ import tseslint from "typescript-eslint";
 import { readdirSync } from "node:fs";
 
 /** Imports run down this list, never up. */
-const LAYERS = ["windows", "rules", "table", "rulebook", "dnd5e", "foundry"];
+const LAYERS = ["windows", "rules", "play", "rulebook", "dnd5e", "foundry"];
 const TOPICS = readdirSync(new URL("src/rules", import.meta.url)).filter((name) => !name.endsWith(".ts"));
 
 const FOUNDRY_GLOBALS = `ActiveEffect Actor CONFIG CONST ChatMessage Collection Combat Combatant Handlebars Hooks Item
@@ -51,7 +51,7 @@ export default tseslint.config(
     },
   },
   {
-    files: ["src/{rules,table,rulebook,windows}/**/*.ts"],
+    files: ["src/{rules,play,rulebook,windows}/**/*.ts"],
     rules: {
       "no-restricted-syntax": [
         "error",
@@ -69,8 +69,8 @@ export default tseslint.config(
       [0, 1],
       [
         above("rules", 2),
-        { up: 1, names: TOPICS.filter((other) => other !== topic), message: "Topics meet in src/table, not directly." },
-        { up: 2, names: ["rules"], message: "Topics meet in src/table, not directly." },
+        { up: 1, names: TOPICS.filter((other) => other !== topic), message: "Topics meet in src/play, not directly." },
+        { up: 2, names: ["rules"], message: "Topics meet in src/play, not directly." },
       ],
     ),
   ),

@@ -1,18 +1,20 @@
 // The public API. Macros rely on it, so a released name keeps working.
 import { MODULE_ID } from "./foundry/module";
-import { configure } from "./rulebook/configure";
-import { allRules, topics } from "./rulebook/rule";
+import { configure, importRules } from "./play/requests/configure";
+import { allRules, topics, type RuleId } from "./rulebook/rule";
 import { stateOf } from "./rulebook/runner";
-import { setsHolding, type RuleId, type SetId } from "./rulebook/sets";
-import { exportRules, importRules } from "./rulebook/sharing";
+import { exportRules } from "./rulebook/file";
+import { setsHolding, type SetId } from "./rulebook/sets";
+import { readConfiguration } from "./rulebook/storage";
 import { windowsApi } from "./windows";
 
 function rules(): { id: RuleId; on: boolean; variant: string | null; sets: SetId[] }[] {
+  const { ownSets } = readConfiguration();
   return allRules().map((rule) => ({
     id: rule.id,
     on: rule.on,
     variant: stateOf(rule).variant,
-    sets: setsHolding(rule.id),
+    sets: setsHolding(rule, ownSets).map(({ id }) => id),
   }));
 }
 

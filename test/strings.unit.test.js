@@ -1,4 +1,4 @@
-// lang/en.json against the source. A key that is put together at run time is also checked there: the stand-in fails a
+// lang/en/ against the source. A key that is put together at run time is also checked there: the stand-in fails a
 // scenario that asks for a string which is missing.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -25,7 +25,7 @@ function readSource() {
   const found = { words: new Set(), asked: [], built: [] };
   const visit = (node) => {
     if (ts.isStringLiteral(node) || ts.isIdentifier(node)) found.words.add(node.text);
-    if (ts.isCallExpression(node) && [...TAKES_A_KEY, "linesOf"].includes(node.expression.text))
+    if (ts.isCallExpression(node) && TAKES_A_KEY.includes(node.expression.text))
       for (const key of branchesOf(node.arguments[0])) {
         if (ts.isStringLiteral(key)) found.asked.push(key.text);
         if (!ts.isTemplateExpression(key)) continue;
@@ -38,7 +38,7 @@ function readSource() {
   return found;
 }
 
-const keys = keysOf(JSON.parse(readFileSync("lang/en.json", "utf8")).HOUSERULES);
+const keys = textsIn("lang/en").flatMap((text) => keysOf(JSON.parse(text).HOUSERULES));
 const { words, asked, built } = readSource();
 const inTemplates = textsIn("templates").flatMap((text) => text.match(/(?<=HOUSERULES\.)[\w.-]+/g) ?? []);
 

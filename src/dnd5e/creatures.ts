@@ -1,16 +1,47 @@
 // The creatures of the world, of the party, and those that this user points at.
-import { isCharacter, isCreature, type Creature } from "./documents";
+import { storedFlags, type Flag } from "../foundry/flags";
+import { read } from "../foundry/lookup";
+import { isCharacter, isCreature, type Actor5e, type Creature } from "./documents";
+import { eachOnce } from "./shapes";
 
-/** Every creature of the world, with the actors of unlinked tokens on any scene. */
-export function allCreatures(): Creature[] {
-  const unlinked = game.scenes.contents.flatMap((scene) => scene.tokens.filter((token) => !token.actorLink));
-  const actors: unknown[] = [...game.actors, ...unlinked.map((token) => token.actor)];
-  return actors.filter(isCreature);
+/** An actor's stored data, or the part of it that an unlinked token has changed. */
+export interface ActorSource {
+  flags?: unknown;
+  system?: object;
+  items?: { type?: string; flags?: unknown }[];
+  effects?: { _id?: string; statuses?: string[]; flags?: unknown }[];
 }
 
+/**
+ * The creatures whose stored data passes a test, with unlinked tokens on any scene. A token's actor is costly to make,
+ * so only those are made whose own changes pass, or with `inherited` their base actor's data.
+ */
+export function creaturesWhere(test: (source: ActorSource) => unknown, { inherited = false } = {}): Creature[] {
+  const actors = game.actors.filter((actor) => !!test(actor._source as ActorSource));
+  const bases = new Set(inherited ? actors.map(({ id }) => id) : []);
+  const found: (Actor5e | null)[] = [...actors];
+  for (const scene of game.scenes) {
+    for (const token of scene.tokens) {
+      if (token.actorLink) continue;
+      if (bases.has(token.actorId ?? "") || test((read(token._source, "delta") ?? {}) as ActorSource))
+        found.push(token.actor);
+    }
+  }
+  return found.filter(isCreature);
+}
+
+/** The creatures on which a flag has been set, in each of their shapes. */
+export const creaturesWith = ({ key }: Flag<unknown>): Creature[] =>
+  creaturesWhere((source) => storedFlags(source)?.[key] !== undefined);
+
+/** TRANSITIONAL: makes every token's actor. Use `creaturesWith` or `creaturesWhere`. */
+export const allCreatures = (): Creature[] => creaturesWhere(() => true);
+
+/** The characters of the world, each once, in the shape that it has now. */
+export const characters = (): Creature[] => eachOnce((game.actors.contents as Actor5e[]).filter(isCharacter));
+
 /** The player characters: those that a player owns. */
-export const party = (): Creature[] =>
-  game.actors.contents.flatMap((actor) => (isCharacter(actor) && actor.hasPlayerOwner ? [actor] : []));
+export const party = (): Creature[] => characters().filter((actor) => actor.hasPlayerOwner);
 
 const creaturesOf = (tokens: Iterable<{ actor: unknown }>): Creature[] =>
   [...tokens].map(({ actor }) => actor).filter(isCreature);

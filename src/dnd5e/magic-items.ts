@@ -15,7 +15,7 @@ interface MagicData {
   uses?: { max?: unknown };
 }
 
-interface Deed extends Activity {
+interface MagicActivity extends Activity {
   damage?: { parts?: { base?: boolean; formula?: string; types: Set<string> }[] };
   spell?: { uuid: string; level: number | null };
 }
@@ -28,7 +28,7 @@ interface Effect {
 
 const dataOf = (item: Item5e): MagicData => item.system as MagicData;
 
-export const deedsOf = (item: Item5e): Deed[] => activitiesOf(item);
+export const magicActivitiesOf = (item: Item5e): MagicActivity[] => activitiesOf(item);
 
 export const isUnidentified = (item: Item5e): boolean => item.system.identified === false;
 
@@ -43,8 +43,8 @@ export const trueNameOf = (item: Item5e): string => (isUnidentified(item) ? item
 export const rarityLabel = (rarity: string): string => String(read(CONFIG.DND5E, `itemRarity.${rarity}`) ?? rarity);
 
 /** The damage that an item's attack adds to its own dice on every hit, or that using it deals. */
-export const addedDamageOf = (deed: Deed | undefined): { formula: string; types: string[] }[] =>
-  (deed?.damage?.parts ?? [])
+export const addedDamageOf = (activity: MagicActivity | undefined): { formula: string; types: string[] }[] =>
+  (activity?.damage?.parts ?? [])
     .filter((part) => !part.base)
     .map((part) => ({ formula: part.formula ?? "", types: [...part.types] }));
 
@@ -61,7 +61,7 @@ export interface Magic {
 export function magicOf(item: Item5e): Magic {
   const data = dataOf(item);
   const effects = (item.effects.contents as unknown as Effect[]).filter((effect) => effect.transfer);
-  const spells = deedsOf(item).flatMap(({ spell }) => documentAt(spell?.uuid) ?? []);
+  const spells = magicActivitiesOf(item).flatMap(({ spell }) => documentAt(spell?.uuid) ?? []);
   return {
     needsAttunement: data.attunement === "required",
     charges: Number(data.uses?.max) || 0,

@@ -4,7 +4,7 @@ import { read } from "../foundry/lookup";
 import { iconPath } from "../foundry/module";
 import { itemsOf, type Actor5e, type Item5e } from "./documents";
 import type { Effect5e } from "./effects";
-import { deedsOf } from "./magic-items";
+import { magicActivitiesOf } from "./magic-items";
 import { wrap } from "./wrap";
 
 function after<Self>(path: string, prepared: (document: Self) => void): void {
@@ -30,10 +30,10 @@ export function veilDescriptions(item: Item5e, veil: (html: string) => string): 
 /** Leaves an item's activities only their kind, and keeps its dice off the sheets and its spells out of the spellbook. */
 export function veilWorkings(item: Item5e): void {
   Object.assign((item as { labels?: object }).labels ?? {}, { damages: [], toHit: "", modifier: "" });
-  for (const deed of deedsOf(item)) {
-    const { title = item.name, img = item.img } = (deed as { metadata?: Record<string, string> }).metadata ?? {};
-    Object.assign(deed, { name: game.i18n.localize(title), img });
-    if (deed.spell) Object.assign(deed.spell, { spellbook: false });
+  for (const activity of magicActivitiesOf(item)) {
+    const { title = item.name, img = item.img } = (activity as { metadata?: Record<string, string> }).metadata ?? {};
+    Object.assign(activity, { name: game.i18n.localize(title), img });
+    if (activity.spell) Object.assign(activity.spell, { spellbook: false });
   }
 }
 

@@ -3,8 +3,8 @@ import { update } from "./flags";
 import type { Changes } from "./module";
 import { logError } from "./notify";
 
-export type Fight = Combat.Implementation;
-export type Fighter = Combatant.Implementation;
+export type Combat5e = Combat.Implementation;
+export type Combatant5e = Combatant.Implementation;
 
 export interface TurnContext {
   round: number;
@@ -17,18 +17,18 @@ export interface Step {
   turn: number | null;
 }
 
-type TurnWatcher = (combat: Fight, combatant: Fighter, context: TurnContext) => unknown;
+type TurnWatcher = (combat: Combat5e, combatant: Combatant5e, context: TurnContext) => unknown;
 
 /** Decides who acts when, in place of initiative. */
 export interface Director {
   /** The place of each combatant by id, or undefined for a fight that it does not direct. */
-  order(combat: Fight): Map<string, number> | undefined;
+  order(combat: Combat5e): Map<string, number> | undefined;
   /** Someone wants to move to another turn. Resolve to true to take the step over, which stops their update. */
-  intercept(combat: Fight, to: Step, direction: number): Promise<boolean>;
+  intercept(combat: Combat5e, to: Step, direction: number): Promise<boolean>;
 }
 
 interface TurnEvent {
-  combatant: Fighter;
+  combatant: Combatant5e;
   context: TurnContext;
 }
 
@@ -47,17 +47,17 @@ interface UpdateOptions {
 
 /** The members that the subclass touches, most of which Foundry's types keep protected. */
 interface CombatInternals {
-  turns: Fighter[];
+  turns: Combatant5e[];
   prepareDerivedData(): void;
-  _sortCombatants(a: Fighter, b: Fighter): number;
+  _sortCombatants(a: Combatant5e, b: Combatant5e): number;
   _preUpdate(changes: Partial<Step>, options: UpdateOptions, user: unknown): Promise<unknown>;
   _manageTurnEvents(...args: unknown[]): Promise<unknown>;
-  _onStartTurn(combatant: Fighter, context: TurnContext): Promise<void>;
-  _onEndTurn(combatant: Fighter, context: TurnContext): Promise<void>;
+  _onStartTurn(combatant: Combatant5e, context: TurnContext): Promise<void>;
+  _onEndTurn(combatant: Combatant5e, context: TurnContext): Promise<void>;
 }
 
 /** What a combatant's initiative counts for in a round, over what is stored. */
-export type InitiativeBonus = (combatant: Fighter, round: number) => number;
+export type InitiativeBonus = (combatant: Combatant5e, round: number) => number;
 
 let director: Director | undefined;
 let bonus: InitiativeBonus | undefined;
@@ -65,7 +65,7 @@ let systemOrder: CombatInternals["_sortCombatants"];
 const due = new WeakMap<object, Due>();
 
 /** Who had the turn in each fight before a rule was switched, until the active GM has moved the turn after them. */
-const hadTheTurn = new Map<Fight, Fighter>();
+const hadTheTurn = new Map<Combat5e, Combatant5e>();
 
 function sortAllAgain(): void {
   for (const combat of game.combats ?? []) {
@@ -95,7 +95,7 @@ export function raiseInitiative(next: InitiativeBonus | undefined): void {
   sortAllAgain();
 }
 
-export function initiativeIn(combatant: Fighter, round: number): number | null {
+export function initiativeIn(combatant: Combatant5e, round: number): number | null {
   const raised = bonus?.(combatant, round);
   const stored = combatant._source.initiative;
   const adjusted = raised || bonus?.(combatant, combatant.parent?._source.round ?? 0);
@@ -103,13 +103,17 @@ export function initiativeIn(combatant: Fighter, round: number): number | null {
 }
 
 /** The combatants by their initiative in a round, whatever a director says. Ties fall as the system has them. */
-export function rolledOrder(combat: Fight, round: number): Fighter[] {
-  const value = (combatant: Fighter): number => initiativeIn(combatant, round) ?? -Number.MAX_SAFE_INTEGER;
+export function rolledOrder(combat: Combat5e, round: number): Combatant5e[] {
+  const value = (combatant: Combatant5e): number => initiativeIn(combatant, round) ?? -Number.MAX_SAFE_INTEGER;
   return combat.combatants.contents.sort((a, b) => value(b) - value(a) || systemOrder.call(combat, a, b));
 }
 
 /** Where the order has just changed, Foundry's index arithmetic may name the wrong creature. This names the right one. */
-function admit(combat: Fight, edge: "start" | "end", { combatant, context: given }: TurnEvent): TurnEvent | undefined {
+function admit(
+  combat: Combat5e,
+  edge: "start" | "end",
+  { combatant, context: given }: TurnEvent,
+): TurnEvent | undefined {
   // Foundry passes a bare number when the turn changes hands in one place (foundryvtt/foundryvtt#13085).
   const context = typeof given === "object" ? given : { round: combat.round, turn: combat.turn ?? 0, skipped: false };
   const owed = due.get(combat);
@@ -125,14 +129,14 @@ function admit(combat: Fight, edge: "start" | "end", { combatant, context: given
 
 export function extendCombat(turnStarted: TurnWatcher): void {
   const SystemCombat = CONFIG.Combat.documentClass as unknown as new () => CombatInternals;
-  const fight = (combat: object): Fight => combat as Fight;
+  const fight = (combat: object): Combat5e => combat as Combat5e;
   systemOrder = SystemCombat.prototype._sortCombatants;
 
   class HouseRulesCombat extends SystemCombat {
     /** Foundry calls this unbound. */
-    override _sortCombatants(a: Fighter, b: Fighter): number {
+    override _sortCombatants(a: Combatant5e, b: Combatant5e): number {
       const order = a.parent && director?.order(a.parent);
-      const place = ({ id }: Fighter): number => order?.get(id ?? "") ?? Number.MAX_SAFE_INTEGER;
+      const place = ({ id }: Combatant5e): number => order?.get(id ?? "") ?? Number.MAX_SAFE_INTEGER;
       return place(a) - place(b) || systemOrder.call(a.parent, a, b);
     }
 
@@ -159,13 +163,13 @@ export function extendCombat(turnStarted: TurnWatcher): void {
       return events;
     }
 
-    override async _onEndTurn(combatant: Fighter, context: TurnContext): Promise<void> {
+    override async _onEndTurn(combatant: Combatant5e, context: TurnContext): Promise<void> {
       const event = admit(fight(this), "end", { combatant, context });
       if (!event) return;
       await super._onEndTurn(event.combatant, event.context);
     }
 
-    override async _onStartTurn(combatant: Fighter, context: TurnContext): Promise<void> {
+    override async _onStartTurn(combatant: Combatant5e, context: TurnContext): Promise<void> {
       const event = admit(fight(this), "start", { combatant, context });
       if (!event) return;
       await super._onStartTurn(event.combatant, event.context);
@@ -178,7 +182,7 @@ export function extendCombat(turnStarted: TurnWatcher): void {
   class HouseRulesCombatant extends SystemCombatant {
     override prepareDerivedData(): void {
       super.prepareDerivedData();
-      const combatant = this as unknown as Fighter;
+      const combatant = this as unknown as Combatant5e;
       const round = combatant.parent?._source.round ?? 0;
       if (bonus?.(combatant, round)) combatant.initiative = initiativeIn(combatant, round);
     }
@@ -186,22 +190,22 @@ export function extendCombat(turnStarted: TurnWatcher): void {
   CONFIG.Combatant.documentClass = HouseRulesCombatant as never;
 }
 
-const headingTo = ({ round, turn }: Fight, to: Step): number =>
+const headingTo = ({ round, turn }: Combat5e, to: Step): number =>
   Math.sign(to.round - round || (to.turn ?? -1) - (turn ?? -1));
 
 export interface Handover {
-  ending?: Fighter;
-  starting?: Fighter;
+  ending?: Combatant5e;
+  starting?: Combatant5e;
 }
 
 /** Makes a write that takes the fight to `to`, and sees that exactly these turns end and start. For the active GM. */
 export async function handOver(
-  combat: Fight,
+  combat: Combat5e,
   to: Step,
   { ending, starting }: Handover,
   write: () => Promise<unknown>,
 ): Promise<void> {
-  const event = (combatant: Fighter | undefined, { round, turn }: Step): TurnEvent | undefined =>
+  const event = (combatant: Combatant5e | undefined, { round, turn }: Step): TurnEvent | undefined =>
     combatant && { combatant, context: { round, turn: turn ?? 0, skipped: false } };
   const owed: Due = { end: event(ending, combat), start: event(starting, to) };
   due.set(combat, owed);
@@ -218,7 +222,7 @@ export async function handOver(
 }
 
 /** Moves a directed fight to `to` in one write, along with `changes`. For the active GM. */
-export function stepTo(combat: Fight, to: Step, changes: Changes, handover: Handover = {}): Promise<void> {
+export function stepTo(combat: Combat5e, to: Step, changes: Changes, handover: Handover = {}): Promise<void> {
   const direction = handover.starting ? 1 : headingTo(combat, to);
   const worldTime = { delta: combat.getTimeDelta(combat.round, combat.turn, to.round, to.turn) };
   return handOver(combat, to, handover, () =>

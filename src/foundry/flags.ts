@@ -1,12 +1,14 @@
+import { reportGarbled } from "./garbled";
 import { MODULE_ID, type Changes } from "./module";
-import { deleting, replacing } from "./updates";
+import type { Schema } from "./schema";
+import { changeTo, touches } from "./updates";
 
 /** A document, its raw data, or the changes in an update hook. */
 export interface Flagged {
   flags?: unknown;
 }
 
-interface Updatable extends Flagged {
+export interface Updatable extends Flagged {
   update(changes: never, options?: never): Promise<unknown>;
 }
 
@@ -15,27 +17,70 @@ export async function update(document: Updatable, changes: Changes, options: obj
   await document.update(changes as never, options as never);
 }
 
-/** One typed flag of this module. Its value is JSON, and the keys inside it hold no dots (so a UUID is never a key). */
+interface FlagOptions {
+  /** Stored as JSON text: an update then replaces it whole, and the keys inside it may hold dots. */
+  asText?: boolean;
+  /** On an actor: it belongs to this body, and not to the creature in its other shapes. */
+  ofBody?: boolean;
+  /** On an actor: it holds something of which there is only one, so a duplicate starts without it. */
+  uncopied?: boolean;
+}
+
+/** Every flag of the module. */
+export const definedFlags: Flag<unknown>[] = [];
+
+/** The module's flags on a document, unchecked. */
+export const storedFlags = (document: Flagged | null | undefined): Changes | undefined =>
+  (document?.flags as Record<string, Changes | undefined> | undefined)?.[MODULE_ID];
+
+export function parseJSON(text: unknown): unknown {
+  try {
+    return typeof text === "string" ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** One flag of this module. Its value is JSON, and the keys inside it hold no dots (so a UUID is never a key). */
 export class Flag<Value> {
   readonly path: string;
 
-  constructor(readonly key: string) {
+  constructor(
+    readonly key: string,
+    readonly schema: Schema<Value>,
+    readonly options: FlagOptions = {},
+  ) {
     this.path = `flags.${MODULE_ID}.${key}`;
+    definedFlags.push(this);
   }
 
+  /** Undefined if it is not set, or does not fit. For the partial changes of an update hook, use `isIn`. */
   get(document: Flagged | null | undefined): Value | undefined {
-    return (document?.flags as Record<string, Record<string, Value> | undefined> | undefined)?.[MODULE_ID]?.[this.key];
+    const stored = storedFlags(document)?.[this.key];
+    if (stored === undefined || stored === null) return undefined;
+    const value = this.options.asText ? parseJSON(stored) : stored;
+    if (this.schema.fits(value)) return value;
+    if (document && "uuid" in document) reportGarbled(this.key, document);
+    return undefined;
+  }
+
+  /** Whether the changes of an update hook set, change or remove this flag. */
+  isIn(changes: object): boolean {
+    return touches(changes, this.path);
+  }
+
+  /** A value as it is stored. */
+  encode(value: Value | undefined): unknown {
+    return this.options.asText ? JSON.stringify(value) : value;
   }
 
   /** The change that makes the flag exactly `value`, or removes it, to send together with others. */
   change(document: Flagged, value: Value | undefined): Changes {
-    const current = this.get(document);
-    if (value === undefined) return current === undefined ? {} : deleting(this.path);
-    return foundry.utils.getType(current) === "Object" ? replacing(this.path, value) : { [this.path]: value };
+    return changeTo(this.path, storedFlags(document)?.[this.key], this.encode(value));
   }
 
   async set(document: Updatable, value: Value | undefined): Promise<void> {
-    if (JSON.stringify(value) !== JSON.stringify(this.get(document)))
+    if (JSON.stringify(this.encode(value)) !== JSON.stringify(storedFlags(document)?.[this.key]))
       await update(document, this.change(document, value));
   }
 

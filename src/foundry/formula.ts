@@ -1,4 +1,5 @@
 // Reading and rewriting the terms of a roll that has not been rolled yet.
+import { t } from "./text";
 
 export type Term = foundry.dice.terms.RollTerm;
 
@@ -55,3 +56,49 @@ export function readDice(term: DiceTerm, worth: (dice: Dice) => number): Dice {
 const MODIFIER = /(?:adv|dis|min|max|even|odd|[kd][hl]|c[sf]|df|sf|ms|rr|xo|[kdrx])[\d<>=]*/g;
 
 export const hasDice = (terms: Term[]): boolean => terms.some((term) => !term.isDeterministic);
+
+const MAX_FORMULA_LENGTH = 100;
+const MAX_DICE = 100;
+const MAX_FACES = 1000;
+
+/** Foundry works a formula's sums out as JavaScript, so nothing but dice, numbers, @values and these gets that far. */
+const FORMULA_WORD =
+  /\s+|@[a-z][\w.]*|(?:floor|ceil|round|abs|min|max)(?=\()|\d*d(?:\d+(?:(?:kh|kl|min|max|rr|r|x)[<>=]*\d*)*|(?=[(@]))|\d+(?:\.\d+)?|\[[a-z ]+\]|[-+*/(),]/gi;
+
+/** A formula as people type it, with a real minus sign, a leading plus or a capital D, as Foundry reads it. */
+export const tidyFormula = (typed: string): string =>
+  typed
+    .replaceAll(/[−–—]/g, "-")
+    .replaceAll("×", "*")
+    .replaceAll(/(?<![\w@.])(\d*)D(?=\d)/g, "$1d")
+    .trim()
+    .replace(/^\+\s*/, "");
+
+/** What is wrong with a formula that someone has typed, in words; undefined if nothing is. */
+export function formulaFault(typed: string, { fixed = false } = {}): string | undefined {
+  const formula = tidyFormula(typed);
+  if (!formula) return t("formula.empty");
+  if (formula.length > MAX_FORMULA_LENGTH) return t("formula.tooLong", { max: MAX_FORMULA_LENGTH });
+  const stray = formula.replaceAll(FORMULA_WORD, " ").trim();
+  if (stray) return t("formula.stray", { part: /\S*/.exec(formula.slice(formula.indexOf(stray[0] ?? "")))?.[0] });
+  if (/[-+*/(,]\s*($|[*/),])|^[*/),]|[\w)]\s+[\w(@]/.test(formula)) return t("formula.unreadable");
+  try {
+    const terms = parse(formula.replaceAll(/@[\w.]+/g, "1"));
+    if (fixed && hasDice(terms)) return t("formula.noDice");
+    const dice: Dice[] = [];
+    const most = valueWith(terms, (group) => {
+      dice.push(group);
+      return group.count * group.faces;
+    });
+    if (dice.some(({ count, faces }) => count > MAX_DICE || faces > MAX_FACES))
+      return t("formula.tooMany", { dice: MAX_DICE, faces: MAX_FACES });
+    return Number.isFinite(most) && !dice.some(neverEnds) ? undefined : t("formula.unreadable");
+  } catch {
+    return t("formula.unreadable");
+  }
+}
+
+/** A die with no faces, or one that is rolled again whatever it shows. */
+function neverEnds({ faces, modifiers }: Dice): boolean {
+  return faces < 1 || modifiers.some((text) => /^(x|rr)/.test(text) && (faces === 1 || /[<>]/.test(text)));
+}

@@ -1,4 +1,6 @@
+import { reportGarbled } from "./garbled";
 import { MODULE_ID } from "./module";
+import type { Schema } from "./schema";
 
 interface Settings {
   register(namespace: string, key: string, config: object): void;
@@ -15,20 +17,33 @@ export class WorldSetting<Value> {
   /** `config` is passed to Foundry: `onChange`, or `config`, `name` and `hint` to show it in the settings window. */
   constructor(
     readonly key: string,
-    readonly initial: Value,
+    readonly schema: Schema<Value>,
+    readonly initial: NoInfer<Value>,
     readonly config: object = {},
   ) {
     defined.push(this);
   }
 
+  /** What is stored, unchecked. */
+  get stored(): unknown {
+    return settings().get(MODULE_ID, this.key);
+  }
+
+  /** The initial value, if what is stored does not fit. */
   get value(): Value {
-    return settings().get(MODULE_ID, this.key) as Value;
+    const { stored } = this;
+    if (this.schema.fits(stored)) return stored;
+    reportGarbled(this.key);
+    return foundry.utils.deepClone(this.initial);
   }
 
   async set(value: Value): Promise<void> {
     await settings().set(MODULE_ID, this.key, value);
   }
 }
+
+export const findSetting = (key: string): WorldSetting<unknown> | undefined =>
+  defined.find((setting) => setting.key === key);
 
 const TYPES: Record<string, unknown> = { boolean: Boolean, number: Number, string: String };
 

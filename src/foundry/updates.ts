@@ -22,6 +22,12 @@ export function deleting(path: string): Changes {
   return Deletion ? { [path]: new Deletion() } : { [prefixed(path, "-=")]: null };
 }
 
+/** The change that turns what is stored at a path into exactly `value`, or with undefined removes it. */
+export function changeTo(path: string, stored: unknown, value: unknown): Changes {
+  if (value === undefined) return stored === undefined ? {} : deleting(path);
+  return foundry.utils.getType(stored) === "Object" ? replacing(path, value) : { [path]: value };
+}
+
 /** Whether the `changes` of an update hook set, replace or delete anything at, above or below `path`. */
 export function touches(changes: object, path: string): boolean {
   let level = changes as Record<string, unknown>;

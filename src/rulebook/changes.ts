@@ -1,10 +1,10 @@
 // Checking changes to the configuration, which come from the picker, a macro or a file, and applying them to a copy.
 import { refuse } from "../foundry/notify";
 import { listOf, t } from "../foundry/text";
-import { fits, MAX_TEXT_LENGTH, type OptionSpec, type OptionValue } from "./options";
+import { faultIn, fits, MAX_TEXT_LENGTH, type OptionSpec, type OptionValue } from "./options";
 import type { Configuration, Override } from "./resolve";
-import { findRule, type Rule } from "./rule";
-import { SET_IDS, variantsOf, type RuleId, type SetId } from "./sets";
+import { findRule, type Rule, type RuleId } from "./rule";
+import { allSets, type SetId } from "./sets";
 
 /** `null` drops an override. */
 export interface ConfigurationChanges {
@@ -15,6 +15,7 @@ export interface ConfigurationChanges {
 export interface RuleChanges {
   on?: boolean | null;
   variant?: string | null;
+  settled?: string | null;
   options?: Record<string, OptionValue | null>;
 }
 
@@ -39,7 +40,9 @@ const unknownKey = (key: string, where: string, known: readonly string[]): never
     known: listOf(known) || t("config.nothing"),
   });
 
-function expectation(spec: OptionSpec): string {
+function expectation(spec: OptionSpec, value?: unknown): string {
+  if (spec.type === "formula")
+    return t("config.expected.formula", { fault: faultIn(spec, typeof value === "string" ? value : "?") });
   if (spec.type === "boolean") return t("config.expected.boolean");
   if (spec.type === "text") return t("config.expected.text", { max: MAX_TEXT_LENGTH });
   if (spec.type === "choice") return t("config.expected.choice", { choices: spec.choices.join(", ") });
@@ -55,7 +58,7 @@ function changed(
 ): object {
   for (const [key, value] of changes) {
     const spec = (Object.hasOwn(specs, key) && specs[key]) || unknownKey(key, where, Object.keys(specs));
-    if (value !== null && !fits(spec, value)) wrongValue(`${where}.${key}`, value, expectation(spec));
+    if (value !== null && !fits(spec, value)) wrongValue(`${where}.${key}`, value, expectation(spec, value));
   }
   return Object.fromEntries(
     [...new Map([...Object.entries(target), ...changes])].filter(([, value]) => value !== null),
@@ -64,15 +67,13 @@ function changed(
 
 const SWITCH: OptionSpec = { type: "boolean", initial: false };
 
-function changedOverride({ id, spec }: Rule, { options = {}, ...override }: Override, changes: unknown): Override {
+export function changedOverride(rule: Rule, { options = {}, ...override }: Override, changes: unknown): Override {
+  const { id, spec } = rule;
   const entries = entriesOf(changes, id);
-  const choices = variantsOf(id);
-  const specs = {
-    on: SWITCH,
-    ...(choices.length > 0 && { variant: { type: "choice", initial: "", choices } as const }),
-  };
+  const variant: OptionSpec = { type: "choice", initial: "", choices: spec.variants ?? [] };
+  const specs = { on: SWITCH, ...(spec.variants && { variant, settled: variant }) };
   const optionChanges = entriesOf(entries.find(([key]) => key === "options")?.[1] ?? {}, `${id}.options`);
-  const nextOptions = changed(options, optionChanges, spec.options ?? {}, `${id}.options`);
+  const nextOptions = changed(options, optionChanges, rule.optionSpecs, `${id}.options`);
   const next = changed(
     override,
     entries.filter(([key]) => key !== "options"),
@@ -85,20 +86,23 @@ function changedOverride({ id, spec }: Rule, { options = {}, ...override }: Over
 /** The configuration after `changes`. Throws a refusal that names the first thing wrong with them. */
 export function applyChanges(current: Configuration, changes: unknown): Configuration {
   const sets = { ...current.sets };
+  const known = allSets(current.ownSets).map(({ id }) => id);
   const rules = new Map(Object.entries(current.rules));
   for (const [section, values] of entriesOf(changes, t("config.top"))) {
     if (section !== "sets" && section !== "rules") unknownKey(section, t("config.top"), ["sets", "rules"]);
     for (const [key, value] of entriesOf(values, section)) {
       if (section === "sets") {
-        const set = SET_IDS.find((id) => id === key) ?? unknownKey(key, section, SET_IDS);
-        sets[set] = typeof value === "boolean" ? value : wrongValue(`sets.${key}`, value, expectation(SWITCH));
+        if (!known.includes(key) && !Object.hasOwn(current.sets, key)) unknownKey(key, section, known);
+        sets[key] = typeof value === "boolean" ? value : wrongValue(`sets.${key}`, value, expectation(SWITCH));
         continue;
       }
+      // A dormant rule can be dropped, though nobody provides it.
+      if (value === null && rules.delete(key)) continue;
       const rule = findRule(key) ?? refuse("config.unknownRule", { id: key.slice(0, MAX_QUOTED_LENGTH) });
       const override = value === null ? {} : changedOverride(rule, rules.get(key) ?? {}, value);
       if (Object.keys(override).length) rules.set(key, override);
       else rules.delete(key);
     }
   }
-  return { sets, rules: Object.fromEntries(rules) };
+  return { ...current, sets, rules: Object.fromEntries(rules) };
 }

@@ -2,8 +2,7 @@
 import { MODULE_ID } from "../foundry/module";
 import { logError, notify, reasonOf, Refusal } from "../foundry/notify";
 import { t } from "../foundry/text";
-import { findRule, ruleName } from "./rule";
-import type { RuleId } from "./sets";
+import { findRule, ruleName, type RuleId } from "./rule";
 
 const CHANNEL = `module.${MODULE_ID}`;
 const QUIET_MILLISECONDS = 60_000;

@@ -1,10 +1,8 @@
 import { listen, type Listener } from "../foundry/hooks";
 import { attempt } from "./faults";
-import { SETS, type RuleId } from "./sets";
+import { orderOf, type RuleId } from "./rule";
 
 export type Hook = <Args extends unknown[]>(...args: Parameters<typeof listen<Args>>) => void;
-
-const ORDER = Object.keys(SETS);
 
 /** The hooks behind one or more moments. They are attached only while some rule listens. */
 export class Source {
@@ -39,7 +37,7 @@ export class Moment<Args extends unknown[]> {
   /** Returns the function that stops listening. Rules use `on` instead. */
   listen(rule: RuleId, listener: Listener<Args>): () => void {
     const entry = { rule, listener };
-    this.#listeners = [...this.#listeners, entry].sort((a, b) => ORDER.indexOf(a.rule) - ORDER.indexOf(b.rule));
+    this.#listeners = [...this.#listeners, entry].sort((a, b) => orderOf(a.rule) - orderOf(b.rule));
     const release = this.source?.hold();
     return () => {
       this.#listeners = this.#listeners.filter((other) => other !== entry);

@@ -4,7 +4,7 @@ import { read } from "../foundry/lookup";
 import { isActive, NEIGHBOURS, type Neighbour } from "../foundry/neighbours";
 import { foreignSetting } from "../foundry/settings";
 import { t } from "../foundry/text";
-import type { RuleId } from "./sets";
+import type { RuleId } from "./rule";
 
 export interface Overlap {
   /** Its strings are under `overlaps.<id>`: the neighbour's `setting`, and the `outcome`. */

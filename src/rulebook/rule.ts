@@ -1,10 +1,13 @@
+import type { Actor5e } from "../dnd5e/documents";
 import type { Listener } from "../foundry/hooks";
 import { refuse } from "../foundry/notify";
-import { t } from "../foundry/text";
+import { t, type TextData } from "../foundry/text";
 import type { Hook, Moment } from "./moment";
 import type { OptionSpecs, OptionValues } from "./options";
 import type { RuleState } from "./resolve";
-import type { RuleId } from "./sets";
+import type { Holding } from "./sets";
+
+export type RuleId = string;
 
 /** How a rule listens. All of it is undone when the rule goes off, and an error in it is put down to the rule. */
 export interface On {
@@ -16,7 +19,21 @@ export interface On {
 
 export interface RuleSpec<Specs extends OptionSpecs = OptionSpecs> {
   id: RuleId;
+  /** Rules hear a moment by this number, the lowest first. Without it, after the built-in ones. */
+  order?: number;
+  /** The sets that hold it, by id. */
+  sets?: Record<string, Holding>;
+  /** It is on with no set, until the GM switches it off. */
+  startsOn?: boolean;
+  /** The first is the one that it has when no set says otherwise. */
+  variants?: readonly string[];
+  /** For a rule whose words are not among the module's strings. */
+  text?: { name: string; summary: string; details?: string };
   options?: Specs;
+  /** Gives it the option `appliesTo`, with this default. It then hears no moment about any other creature. */
+  appliesTo?: Audience;
+  /** What fills the gaps in its strings, beside its options by their keys. */
+  words?(options: OptionValues<Specs>, variant: string | null): TextData;
   /** Paths from the global scope, such as "CONFIG.Dice.DamageRoll", that the rule cannot work without. */
   needs?: string[];
   /** Runs once at start-up, on or off: for statuses and subclasses, which cannot be added later. */
@@ -40,6 +57,20 @@ export interface Rule<Specs extends OptionSpecs = OptionSpecs> {
   readonly on: boolean;
   readonly variant: string | null;
   readonly options: OptionValues<Specs>;
+  /** Its options, with `appliesTo`. */
+  readonly optionSpecs: OptionSpecs;
+  /** Whether it is on, and for this creature. */
+  appliesTo(actor: Actor5e | null | undefined): boolean;
+}
+
+export const AUDIENCES = ["everyone", "players", "monsters"] as const;
+
+export type Audience = (typeof AUDIENCES)[number];
+
+/** The players' are the characters, and whatever else a player owns. */
+export function isAmong(audience: unknown, actor: Actor5e | null | undefined): boolean {
+  if (audience !== "players" && audience !== "monsters") return true;
+  return !!actor && (actor.type === "character" || actor.hasPlayerOwner) === (audience === "players");
 }
 
 /** The state of each rule that is running on this client. */
@@ -47,17 +78,26 @@ export const running = new Map<RuleId, RuleState>();
 
 export const isOn = (id: RuleId): boolean => running.has(id);
 
-export const ruleName = (id: RuleId): string => t(`${id}.name`);
+export const ruleName = (id: RuleId): string => findRule(id)?.spec.text?.name ?? (findRule(id) ? t(`${id}.name`) : id);
+
+const LATE = 1000;
+
+export const orderOf = (id: RuleId): number => findRule(id)?.spec.order ?? LATE;
 
 export function requireOn(id: RuleId): void {
   if (!isOn(id)) refuse("request.ruleOff", { rule: ruleName(id) });
 }
 
 export function defineRule<const Specs extends OptionSpecs>(spec: RuleSpec<Specs>): Rule<Specs> {
-  const initial = Object.fromEntries(Object.entries(spec.options ?? {}).map(([key, option]) => [key, option.initial]));
+  const optionSpecs: OptionSpecs = { ...spec.options };
+  if (spec.appliesTo)
+    optionSpecs.appliesTo = { type: "choice", initial: spec.appliesTo, choices: AUDIENCES, rare: true };
+  const initial = Object.fromEntries(Object.entries(optionSpecs).map(([key, option]) => [key, option.initial]));
   return {
     id: spec.id,
     spec,
+    optionSpecs,
+    appliesTo: (actor) => isOn(spec.id) && isAmong(running.get(spec.id)?.options.appliesTo, actor),
     get on() {
       return isOn(spec.id);
     },
@@ -77,9 +117,19 @@ export interface Topic {
   api?: Record<string, (...args: never[]) => unknown>;
 }
 
-/** Every rule of the module, by topic. Filled at start-up. */
+/** Every rule that someone provides, by topic. */
 export const topics: Topic[] = [];
+
+const byId = new Map<RuleId, Rule>();
+
+/** Adds a topic, or replaces the one with its id. */
+export function setTopic(topic: Topic): void {
+  const index = topics.findIndex(({ id }) => id === topic.id);
+  for (const { id } of topics[index]?.rules ?? []) byId.delete(id);
+  for (const rule of topic.rules) byId.set(rule.id, rule);
+  topics[index < 0 ? topics.length : index] = topic;
+}
 
 export const allRules = (): Rule[] => topics.flatMap(({ rules }) => rules);
 
-export const findRule = (id: string): Rule | undefined => allRules().find((rule) => rule.id === id);
+export const findRule = (id: string): Rule | undefined => byId.get(id);

@@ -10,8 +10,7 @@ import { attempt } from "./faults";
 import type { Moment } from "./moment";
 import { describeOverlap, overlapsOf, watchOverlaps } from "./overlaps";
 import { resolve, type RuleState } from "./resolve";
-import { allRules, ruleName, running, type On, type Rule } from "./rule";
-import type { RuleId } from "./sets";
+import { allRules, ruleName, running, type On, type Rule, type RuleId } from "./rule";
 import { readConfiguration, watchConfiguration } from "./storage";
 
 interface Started {
@@ -31,7 +30,7 @@ const switches = new Queue();
 /** Resolves once the rules that were just switched have taken up or given back what they hold. */
 export const pendingSwitches = (): Promise<unknown> => switches.add(() => undefined);
 
-export const stateOf = (rule: Rule): RuleState => resolve(rule.id, rule.spec.options ?? {}, readConfiguration());
+export const stateOf = (rule: Rule): RuleState => resolve(rule, readConfiguration());
 
 /** What a rule that is switched on depends on, as paths from the global scope. */
 export const needsOf = (rule: Rule): string[] => [...(started.get(rule.id)?.needs ?? [])];
@@ -84,7 +83,7 @@ function synchronise(): void {
   const configuration = readConfiguration();
   for (const rule of allRules()) {
     const { id, spec } = rule;
-    const state = resolve(id, spec.options ?? {}, configuration);
+    const state = resolve(rule, configuration);
     const yieldsTo = overlapsOf(id).find(({ standsDown }) => standsDown);
     const key = state.on ? JSON.stringify([state.variant, state.options, yieldsTo?.id]) : undefined;
     if (key === started.get(id)?.key) continue;

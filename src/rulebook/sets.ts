@@ -1,83 +1,47 @@
-/** Where enabled sets clash and the GM has not chosen, the first in this list wins. */
-export const SET_IDS = ["realms", "sylvania", "coromor", "club"] as const;
+// A set switches several rules on together. It may name its rules, or a rule may name the set.
+import * as s from "../foundry/schema";
+import { t } from "../foundry/text";
+import type { Rule } from "./rule";
 
-export type SetId = (typeof SET_IDS)[number];
+export type SetId = string;
 
-/** The sets that hold a rule, each with its variant if the rule has variants. */
-export type Holders = Partial<Record<SetId, true | string>>;
+export const optionValuesSchema = s.record(s.either(s.boolean(), s.number(), s.string()));
 
-export const SETS = {
-  "initiative-slots": { realms: true },
-  "you-first": { coromor: true },
-  "burst-of-speed": { coromor: true },
-  "readied-extra-attack": { sylvania: true },
+const detailSchema = s.object({ variant: s.optional(s.string()), options: s.optional(optionValuesSchema) });
 
-  "critical-hits": {
-    realms: "roll-plus-max",
-    sylvania: "roll-plus-max",
-    coromor: "double-total",
-    club: "roll-plus-max",
-  },
-  "exploding-damage": { realms: true },
-  "exhausting-critical": { coromor: true },
-  "non-lethal": { coromor: true },
-  bloodied: { club: true },
-  minions: { club: true },
+/** How a set holds a rule: as it comes, in a variant, or with options. */
+const holdingSchema = s.either(s.oneOf(true), s.string(), detailSchema);
 
-  "fumble-opening": { realms: "first-attack", coromor: "any-weapon" },
-  "stray-shot": { realms: true },
-  flanking: { club: true },
-  pressuring: { coromor: true },
-  "elevation-distance": { sylvania: true },
+export const setSchema = s.object({
+  id: s.string(),
+  /** A set that ships has its name and hint among the module's strings. */
+  name: s.optional(s.string()),
+  hint: s.optional(s.string()),
+  rules: s.optional(s.record(holdingSchema)),
+  /** Offered first to a GM who has chosen nothing yet. */
+  isForNewcomers: s.optional(s.boolean()),
+});
 
-  "secret-death-saves": { realms: true },
-  "lingering-injuries": { realms: true },
-  "deaths-door": { coromor: true },
-  resurrection: { sylvania: true },
+export type Holding = s.Infer<typeof holdingSchema>;
+export type RuleSet = s.Infer<typeof setSchema>;
 
-  breather: { realms: true },
-  "camp-recovery": { realms: true },
-  "safe-long-rest": { realms: true },
-  "full-hit-dice": { realms: true, sylvania: true },
-  "sleeping-in-armor": { sylvania: true },
-  "food-and-water": { coromor: true },
-  "full-rest": { coromor: true },
+const provided: RuleSet[] = [];
 
-  "potion-action": { realms: "healing-bonus", sylvania: "any-bonus", coromor: "any-bonus", club: "action-only" },
-  "maximum-potions": { club: true },
-  "potion-market": { club: true },
+export const addSet = (set: RuleSet): void => void provided.push(set);
 
-  inspiration: { realms: "pool", sylvania: "player" },
-  "remembered-purchase": { coromor: true },
+/** Those of this module and of others, then the table's own. In a clash the first wins. */
+export const allSets = (ownSets: RuleSet[]): RuleSet[] => [...provided, ...ownSets];
 
-  "tool-synergy": { sylvania: true },
-  "proficient-help": { coromor: true },
-  "basic-ammunition": { sylvania: true },
-  mithril: { sylvania: true },
+export const setName = ({ id, name }: RuleSet): string => name ?? t(`sets.${id}.name`);
 
-  "identify-items": { sylvania: true },
-  "identify-potions": { sylvania: true },
-  "identify-scrolls": { sylvania: true },
-  "identify-spells": { sylvania: true },
-  examination: { coromor: true },
+export const setHint = ({ id, name, hint }: RuleSet): string => hint ?? (name ? "" : t(`sets.${id}.hint`));
 
-  moonlight: { sylvania: true },
-  "physical-dice": { sylvania: true },
-  "paper-sheets": { sylvania: true },
-
-  "shield-master": { sylvania: true },
-  "healing-spirit": { sylvania: true },
-  "protection-from-evil-and-good": { sylvania: true },
-  "vicious-mockery": { sylvania: true },
-} as const satisfies Record<string, Holders>;
-
-export type RuleId = keyof typeof SETS;
-
-export const holdersOf = (id: RuleId): Holders => SETS[id];
-
-export const setsHolding = (id: RuleId): SetId[] => SET_IDS.filter((set) => holdersOf(id)[set]);
-
-/** The variants that the given sets hold, the winning one first. */
-export function variantsOf(id: RuleId, sets: readonly SetId[] = SET_IDS): string[] {
-  return [...new Set(sets.map((set) => holdersOf(id)[set]).filter((held) => typeof held === "string"))];
+/** Undefined if the set does not hold the rule. */
+export function holdingOf(set: RuleSet, { id, spec }: Rule): s.Infer<typeof detailSchema> | undefined {
+  const holding = set.rules?.[id] ?? spec.sets?.[set.id];
+  if (holding === true) return {};
+  return typeof holding === "string" ? { variant: holding } : holding;
 }
+
+export const setsHolding = (rule: Rule, ownSets: RuleSet[]): RuleSet[] =>
+  allSets(ownSets).filter((set) => holdingOf(set, rule));

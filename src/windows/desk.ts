@@ -7,9 +7,9 @@ import { templatePath } from "../foundry/templates";
 import { stringKey } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
 import { ruleName } from "../rulebook/rule";
-import { rollFor, typeFor, waitingQuestions, withdrawQuestion } from "../table/ask";
-import { deskCells, deskSections, type DeskCell } from "../table/desk";
-import { requireGM } from "../table/requests";
+import { rollFor, typeFor, waitingQuestions, withdrawQuestion } from "../play/requests/ask";
+import { deskCells, deskSections, type DeskCell } from "../play/interface/desk";
+import { requireGM } from "../play/requests/request";
 import { Handout } from "./handout";
 import { RulePicker } from "./picker";
 

@@ -3,32 +3,31 @@ import type { Actions } from "../foundry/actions";
 import { Flag, update } from "../foundry/flags";
 import { notify } from "../foundry/notify";
 import { template, templatePath } from "../foundry/templates";
-import { hasString, stringKey, t } from "../foundry/text";
+import { stringKey, t } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
 import { ruleName, topics, type Rule } from "../rulebook/rule";
-import { SET_IDS } from "../rulebook/sets";
+import { allSets, setName } from "../rulebook/sets";
 import { readConfiguration } from "../rulebook/storage";
-import { requireGM } from "../table/requests";
-import { optionLabel, optionText, setName, variantName } from "./rule-view";
+import { requireGM } from "../play/requests/request";
+import { linesOf, optionLabel, optionText, summaryOf, variantName, variantText } from "../rulebook/wording";
 import { connectSearch } from "./search";
+import * as s from "../foundry/schema";
 
-const handoutFlag = new Flag<boolean>("handout");
+const handoutFlag = new Flag("handout", s.boolean());
 const pageTemplate = template("windows/handout-page");
-
-const linesOf = (key: string): string[] => (hasString(key) ? t(key).split("\n") : []);
 
 function entryOf(rule: Rule): object {
   const { id, variant, options } = rule;
   return {
     id,
     name: ruleName(id),
-    summary: t(`${id}.summary`),
-    details: linesOf(`${id}.details`),
-    howTo: linesOf(`${id}.howTo`),
-    ours: linesOf(`${id}.ours`),
-    variant: variant && { name: variantName(id, variant), text: t(`${id}.variants.${variant}.text`) },
+    summary: summaryOf(rule),
+    details: linesOf(rule, "details"),
+    howTo: linesOf(rule, "howTo"),
+    ours: linesOf(rule, "ours"),
+    variant: variant && { name: variantName(id, variant), text: variantText(rule) },
     options: Object.entries(options).map(([key, value]) => ({
-      label: optionLabel(id, key),
+      label: optionLabel(rule, key),
       value: optionText(rule, key, value),
     })),
   };
@@ -85,10 +84,12 @@ export class Handout extends HouseWindow {
   #query = "";
 
   protected view(): object {
-    const { sets } = readConfiguration();
+    const { sets, ownSets } = readConfiguration();
     return {
       isGM: game.user.isGM,
-      sets: SET_IDS.filter((set) => sets[set]).map(setName),
+      sets: allSets(ownSets)
+        .filter(({ id }) => sets[id])
+        .map(setName),
       topics: topicsInPlay(wanted),
     };
   }

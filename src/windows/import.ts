@@ -6,10 +6,11 @@ import { stringKey, t } from "../foundry/text";
 import { HouseWindow, openWindows } from "../foundry/window";
 import { resolve, type Configuration } from "../rulebook/resolve";
 import { allRules, ruleName, type Rule } from "../rulebook/rule";
-import { SET_IDS } from "../rulebook/sets";
-import { checkFileSize, importRules, readRulesFile } from "../rulebook/sharing";
+import { allSets, setName } from "../rulebook/sets";
+import { importRules } from "../play/requests/configure";
+import { checkFileSize, readRulesFile } from "../rulebook/file";
 import { readConfiguration } from "../rulebook/storage";
-import { optionLabel, optionText, setName, variantName } from "./rule-view";
+import { optionLabel, optionText, variantName } from "../rulebook/wording";
 
 interface Change {
   what: string;
@@ -20,22 +21,21 @@ interface Change {
 const onOrOff = (on: boolean): string => t(on ? "sharing.on" : "sharing.off");
 
 function ruleChanges(rule: Rule, current: Configuration, next: Configuration): Change[] {
-  const { id, spec } = rule;
+  const { id } = rule;
   const name = ruleName(id);
   const change = (what: string, read: (configuration: Configuration) => string): Change => ({
     what,
     from: read(current),
     to: read(next),
   });
-  const state = (configuration: Configuration): ReturnType<typeof resolve> =>
-    resolve(id, spec.options ?? {}, configuration);
+  const state = (configuration: Configuration): ReturnType<typeof resolve> => resolve(rule, configuration);
   const standing = (configuration: Configuration): string => {
     const { on, variant } = state(configuration);
     const words = on && variant ? variantName(id, variant) : onOrOff(on);
     return configuration.rules[id]?.on === undefined ? words : t("sharing.forced", { state: words });
   };
-  const options = Object.keys(spec.options ?? {}).map((key) =>
-    change(`${name}: ${optionLabel(id, key)}`, (configuration) =>
+  const options = Object.keys(rule.optionSpecs).map((key) =>
+    change(`${name}: ${optionLabel(rule, key)}`, (configuration) =>
       optionText(rule, key, state(configuration).options[key] ?? ""),
     ),
   );
@@ -43,10 +43,10 @@ function ruleChanges(rule: Rule, current: Configuration, next: Configuration): C
 }
 
 function changesBetween(current: Configuration, next: Configuration): Change[] {
-  const sets = SET_IDS.map((set) => ({
+  const sets = allSets(next.ownSets).map((set) => ({
     what: setName(set),
-    from: onOrOff(current.sets[set]),
-    to: onOrOff(next.sets[set]),
+    from: onOrOff(!!current.sets[set.id]),
+    to: onOrOff(!!next.sets[set.id]),
   }));
   return [...sets, ...allRules().flatMap((rule) => ruleChanges(rule, current, next))].filter(
     ({ from, to }) => from !== to,

@@ -3,7 +3,7 @@ import { MODULE_ID } from "../foundry/module";
 import { addTokenTool, type SceneControls } from "../foundry/scene-controls";
 import { stringKey } from "../foundry/text";
 import { allRules } from "../rulebook/rule";
-import { explainRulesWith } from "../table/notes";
+import { explainRulesWith } from "../play/cards/notes";
 import { Desk } from "./desk";
 import { Handout, saveHandout } from "./handout";
 import { RulePicker } from "./picker";

@@ -7,11 +7,12 @@ import { describeOverlap, overlapsOf, watchOverlaps } from "../rulebook/overlaps
 import { allRules, ruleName } from "../rulebook/rule";
 import { stateOf } from "../rulebook/runner";
 import { watchConfiguration } from "../rulebook/storage";
-import { Card } from "../table/cards";
-import { inTurn } from "../table/requests";
+import { Card } from "../play/cards/card";
+import { inTurn } from "../play/requests/request";
+import * as s from "../foundry/schema";
 
 /** As "rule overlap". */
-const told = new WorldSetting<string[]>("overlapsTold", []);
+const told = new WorldSetting("overlapsTold", s.list(s.string()), []);
 
 const card = new Card<{ name: string; text: string }[]>({
   kind: "overlaps",

@@ -5,22 +5,23 @@ import { templatePath } from "../foundry/templates";
 import { stringKey, t } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
 import type { ConfigurationChanges, RuleChanges } from "../rulebook/changes";
-import { configure } from "../rulebook/configure";
+import { configure } from "../play/requests/configure";
 import type { OptionValue } from "../rulebook/options";
 import type { Configuration } from "../rulebook/resolve";
 import { allRules, findRule, ruleName, topics, type Rule } from "../rulebook/rule";
 import { stateOf, stoodDown } from "../rulebook/runner";
-import { SET_IDS, setsHolding, variantsOf } from "../rulebook/sets";
-import { exportRules } from "../rulebook/sharing";
+import { allSets, setHint, setName, setsHolding } from "../rulebook/sets";
+import { choicesOf, optionLabel, summaryOf, variantName, variantText } from "../rulebook/wording";
+import { exportRules } from "../rulebook/file";
 import { readConfiguration } from "../rulebook/storage";
 import { drawChart } from "./chart/chart";
 import { Handout } from "./handout";
 import { ImportPreview } from "./import";
-import { choicesOf, optionLabel, setName, sharedJobs, variantName, variantWithSets } from "./rule-view";
+import { sharedJobs, variantWithSets } from "./rule-view";
 import { connectSearch } from "./search";
 import { WorldCheck } from "./world-check";
 
-function ruleView(rule: Rule, { sets, rules }: Configuration): object {
+function ruleView(rule: Rule, { sets, rules, ownSets }: Configuration): object {
   const { id, spec } = rule;
   const { on, variant, options } = stateOf(rule);
   return {
@@ -28,19 +29,20 @@ function ruleView(rule: Rule, { sets, rules }: Configuration): object {
     on,
     variant,
     name: ruleName(id),
-    summary: t(`${id}.summary`),
+    summary: summaryOf(rule, { variant, options }),
     fault: stoodDown.get(id),
     overridden: id in rules,
     shared: sharedJobs(rule),
-    sets: setsHolding(id).map((set) => ({ name: setName(set), enabled: sets[set] })),
-    variants: variant && Object.fromEntries(variantsOf(id).map((other) => [other, variantWithSets(id, other)])),
-    variantText: variant && t(`${id}.variants.${variant}.text`),
-    options: Object.entries(spec.options ?? {}).map(([key, option]) => ({
+    sets: setsHolding(rule, ownSets).map((set) => ({ name: setName(set), enabled: sets[set.id] })),
+    variants:
+      variant && Object.fromEntries((spec.variants ?? []).map((other) => [other, variantWithSets(rule, other)])),
+    variantText: variantText(rule, { variant, options }),
+    options: Object.entries(rule.optionSpecs).map(([key, option]) => ({
       ...option,
       key,
       value: options[key],
-      label: optionLabel(id, key),
-      choices: choicesOf(id, key, option),
+      label: optionLabel(rule, key),
+      choices: choicesOf(rule, key),
     })),
   };
 }
@@ -50,7 +52,7 @@ function clashView(rule: Rule, { rules }: Configuration): object[] {
   const { on, clash, variant } = stateOf(rule);
   if (!on || !variant || !clash.length) return [];
   const chosen = rules[id]?.variant;
-  const choices = clash.map((value) => ({ value, label: variantWithSets(id, value), chosen: value === chosen }));
+  const choices = clash.map((value) => ({ value, label: variantWithSets(rule, value), chosen: value === chosen }));
   return [{ id, choices, name: ruleName(id), undecided: !chosen && variantName(id, variant) }];
 }
 
@@ -85,7 +87,12 @@ export class RulePicker extends HouseWindow {
     const configuration = readConfiguration();
     return {
       formula: this.#formula,
-      sets: SET_IDS.map((id) => ({ id, name: setName(id), hint: t(`sets.${id}.hint`), on: configuration.sets[id] })),
+      sets: allSets(configuration.ownSets).map((set) => ({
+        id: set.id,
+        name: setName(set),
+        hint: setHint(set),
+        on: configuration.sets[set.id],
+      })),
       count: t("picker.count", { on: allRules().filter((rule) => rule.on).length, all: allRules().length }),
       clashes: allRules().flatMap((rule) => clashView(rule, configuration)),
       topics: topics.map(({ id, rules }) => ({

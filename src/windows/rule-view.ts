@@ -1,34 +1,16 @@
-// A rule and its configuration in words, for the windows that list rules.
+// A rule's place among the sets and the other modules, in words.
 import { listOf, t } from "../foundry/text";
-import type { OptionSpec, OptionValue } from "../rulebook/options";
 import { describeOverlap, overlapsOf } from "../rulebook/overlaps";
 import type { Rule } from "../rulebook/rule";
-import { holdersOf, setsHolding, type RuleId, type SetId } from "../rulebook/sets";
+import { holdingOf, setName, setsHolding } from "../rulebook/sets";
+import { variantName } from "../rulebook/wording";
 
 /** How a rule that runs shares its job with other modules. */
 export const sharedJobs = ({ id, on }: Rule): string[] => (on ? overlapsOf(id).map(describeOverlap) : []);
 
-export const setName = (set: SetId): string => t(`sets.${set}.name`);
-
-export const variantName = (id: RuleId, variant: string): string => t(`${id}.variants.${variant}.name`);
-
 /** "Roll plus maximum (Sylvania and Club)". */
-export function variantWithSets(id: RuleId, variant: string): string {
-  const sets = setsHolding(id).filter((set) => holdersOf(id)[set] === variant);
-  return t("picker.variantOf", { variant: variantName(id, variant), sets: listOf(sets.map(setName)) });
-}
-
-export const optionLabel = (id: RuleId, key: string): string => t(`${id}.options.${key}.label`);
-
-/** The labels of an option's choices, by value; undefined for an option that is typed or ticked. */
-export function choicesOf(id: RuleId, key: string, spec: OptionSpec): Record<string, string> | undefined {
-  if (spec.type === "text") return spec.suggestions?.();
-  if (spec.type !== "choice") return undefined;
-  return Object.fromEntries(spec.choices.map((choice) => [choice, t(`${id}.options.${key}.${choice}`)]));
-}
-
-export function optionText({ id, spec }: Rule, key: string, value: OptionValue): string {
-  if (typeof value === "boolean") return t(value ? "yes" : "no");
-  const option = spec.options?.[key];
-  return (option && choicesOf(id, key, option)?.[value]) ?? String(value);
+export function variantWithSets(rule: Rule, variant: string): string {
+  const sets = setsHolding(rule, []).filter((set) => holdingOf(set, rule)?.variant === variant);
+  const name = variantName(rule.id, variant);
+  return sets.length ? t("picker.variantOf", { variant: name, sets: listOf(sets.map(setName)) }) : name;
 }

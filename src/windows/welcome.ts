@@ -1,10 +1,11 @@
 import { gmIds } from "../foundry/messages";
 import { WorldSetting } from "../foundry/settings";
 import { t } from "../foundry/text";
-import { Card } from "../table/cards";
+import { Card } from "../play/cards/card";
 import { RulePicker } from "./picker";
+import * as s from "../foundry/schema";
 
-const welcomed = new WorldSetting("welcomed", false);
+const welcomed = new WorldSetting("welcomed", s.boolean(), false);
 
 const welcomeCard = new Card<null>({
   kind: "welcome",

@@ -7,8 +7,8 @@ import { versions } from "../foundry/versions";
 import { HouseWindow } from "../foundry/window";
 import { allRules, ruleName, type Rule } from "../rulebook/rule";
 import { isPresent, needsOf, stateOf, stoodDown } from "../rulebook/runner";
-import type { RuleId } from "../rulebook/sets";
-import { requireGM } from "../table/requests";
+import type { RuleId } from "../rulebook/rule";
+import { requireGM } from "../play/requests/request";
 import { sharedJobs } from "./rule-view";
 
 export interface Finding {

@@ -76,8 +76,8 @@ describe("sets and overrides", () => {
     expect(await rollDamage(gm, await table.actor(fighter()), "Longsword", [6], { isCritical: true })).toEqual({
       slashing: 16,
     });
-    await gm.do(gm.game.settings.set("house-rules-5e", "overrides", { version: 2, rules }));
-    await expect(configure({ rules: { "critical-hits": null } })).rejects.toThrow("saved in format 2");
+    await gm.do(gm.game.settings.set("house-rules-5e", "overrides", { version: 3, rules }));
+    await expect(configure({ rules: { "critical-hits": null } })).rejects.toThrow("saved in format 3");
   });
 });
 
@@ -104,7 +104,7 @@ describe("a file of rules", () => {
   test.each([
     ["an unknown rule", JSON.stringify({ ...FILE, rules: { fumbles: { on: true } } }), "no rule “fumbles”"],
     ["a wrong value", JSON.stringify({ ...FILE, rules: { breather: { on: 1 } } }), "breather.on"],
-    ["a newer format", JSON.stringify({ ...FILE, version: 2 }), "format version, 2, is newer"],
+    ["a newer format", JSON.stringify({ ...FILE, version: 3 }), "format version, 3, is newer"],
     ["no version", JSON.stringify({ ...FILE, version: undefined }), "“version” is missing"],
     ["over 1 MB", text + " ".repeat(1_000_000), "over 1 MB"],
     ["broken JSON", text.slice(0, -2), "not valid JSON"],

@@ -1,9 +1,15 @@
 import { creatureAt, type Creature } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
 import type { Topic } from "../../rulebook/rule";
-import { requireOwner } from "../../table/requests";
-import { distanceBetween, tokenAt, tokenOf, type Piece } from "../../table/space";
-import { attacksMade, hasReaction, restoreReaction, setAttacksMade, spendReaction } from "../../table/turn-record";
+import { requireOwner } from "../../play/requests/request";
+import { distanceBetween, tokenAt, tokenOf, type Token5e } from "../../play/space";
+import {
+  attacksMade,
+  hasReaction,
+  restoreReaction,
+  setAttacksMade,
+  spendReaction,
+} from "../../play/combat/turn-record";
 import { elevationDistance } from "./elevation-distance";
 import { flanking, flankingAllies } from "./flanking";
 import { fumbleOpening } from "./fumbles/fumble-opening";
@@ -15,7 +21,7 @@ type Who = { uuid?: string; document?: { uuid?: string } } | undefined;
 
 const uuidOf = (who: Who): string | undefined => who?.document?.uuid ?? who?.uuid;
 const creature = (who: Who): Creature => creatureAt(uuidOf(who)) ?? refuse("request.gone");
-const token = (who: Who): Piece => tokenAt(uuidOf(who)) ?? tokenOf(creature(who)) ?? refuse("space.noToken");
+const token = (who: Who): Token5e => tokenAt(uuidOf(who)) ?? tokenOf(creature(who)) ?? refuse("space.noToken");
 
 export const attacks: Topic = {
   id: "attacks",

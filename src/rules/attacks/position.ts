@@ -6,12 +6,13 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { Moment, Source } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
-import type { RuleId } from "../../rulebook/sets";
-import { beforeD20 } from "../../table/d20";
-import { publicName, targetedTokens, tokenOf, type Piece } from "../../table/space";
+import type { RuleId } from "../../rulebook/rule";
+import { beforeD20 } from "../../play/moments/d20";
+import { nameOf } from "../../play/creatures/names";
+import { targetedTokens, tokenOf, type Token5e } from "../../play/space";
 
 /** Why an attack on the target has advantage, in words that any player may read; undefined if it has none. */
-export type Reason = (target: Piece, attacker: Piece | undefined) => string | undefined;
+export type Reason = (target: Token5e, attacker: Token5e | undefined) => string | undefined;
 
 /** Anything that can change who stands where, or who is able to fight. */
 const CHANGES = [
@@ -39,7 +40,7 @@ function drawHints(): void {
   const attacker = tokenOf(selectedCreatures()[0] ?? game.user.character);
   const hints: object[] = [];
   for (const target of targets) {
-    const hint = (rule: RuleId, text: string): unknown => hints.push({ rule, target: publicName(target), text });
+    const hint = (rule: RuleId, text: string): unknown => hints.push({ rule, target: nameOf(target), text });
     targetSeen.emitEach((rule) => [target, attacker, (text) => hint(rule, text)]);
   }
   if (hints.length) document.body.append((shown = hintsTemplate({ hints })));
@@ -52,7 +53,7 @@ function refreshHints(): void {
   queueMicrotask(drawHints);
 }
 
-const targetSeen = new Moment<[target: Piece, attacker: Piece | undefined, say: (text: string) => void]>(
+const targetSeen = new Moment<[target: Token5e, attacker: Token5e | undefined, say: (text: string) => void]>(
   new Source((hook) => hook(CHANGES, refreshHints)),
 );
 
@@ -62,7 +63,7 @@ export function giveAdvantageFor(on: On, reasonFor: Reason, { meleeOnly = false 
     if (!targets.length) return;
     const attacker = tokenOf(actor);
     const holds = meleeOnly ? (attackMode?: string) => isMelee(activity, attackMode) : undefined;
-    const reasons = targets.map((target) => ({ target: publicName(target), reason: reasonFor(target, attacker) }));
+    const reasons = targets.map((target) => ({ target: nameOf(target), reason: reasonFor(target, attacker) }));
     const found = reasons.filter(({ reason }) => reason);
     // One roll stands for every target, so it has advantage only if it would against each.
     if (found.length === targets.length) advantage([...new Set(found.map(({ reason }) => reason))].join("; "), holds);

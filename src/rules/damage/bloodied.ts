@@ -6,7 +6,7 @@ import { documentAt } from "../../foundry/lookup";
 import { Queue } from "../../foundry/queue";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { sheetBar } from "../../table/sheet-bar";
+import { sheetBar } from "../../play/interface/sheet-bar";
 
 const MARKER_ID = "houseRulesBloody";
 
@@ -44,6 +44,8 @@ function follow(document: Changed, ...rest: unknown[]): Promise<void> | undefine
 
 export const bloodied = defineRule({
   id: "bloodied",
+  order: 90,
+  sets: { club: true },
   needs: ["CONFIG.DND5E.bloodied.img"],
   start(on) {
     on.hook("preCreateActiveEffect", ({ id }: { id: string }) => id !== SYSTEM_BLOODIED_ID);

@@ -13,8 +13,15 @@ import {
 } from "../../foundry/formula";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { damageSteps, flavorOf, isDamage, summandsOf, type DamagePart, type Summand } from "../../table/damage-roll";
-import { maximumOf } from "../../table/dice-values";
+import {
+  damageSteps,
+  flavorOf,
+  isDamage,
+  summandsOf,
+  type DamagePart,
+  type Summand,
+} from "../../play/moments/damage-roll";
+import { maximumOf } from "../../play/dice/values";
 
 const damageOf = (part: DamagePart): Summand[] => part.summands.filter((summand) => isDamage(part, summand));
 
@@ -57,6 +64,9 @@ function extrasOf(part: DamagePart): Summand[] {
 
 export const criticalHits = defineRule({
   id: "critical-hits",
+  order: 50,
+  sets: { realms: "roll-plus-max", sylvania: "roll-plus-max", coromor: "double-total", club: "roll-plus-max" },
+  variants: ["roll-plus-max", "double-total"],
   options: { diceOnly: { type: "boolean", initial: false } },
   async trial(): Promise<string> {
     const roll = await throwawayDamage("1d8 + 4", { critical: true });

@@ -3,6 +3,7 @@ import type { Actor5e, Message5e } from "../../dnd5e/documents";
 import { targetsOf } from "../../dnd5e/messages";
 import { Flag } from "../../foundry/flags";
 import { isOn } from "../../rulebook/rule";
+import * as s from "../../foundry/schema";
 
 export interface Mercy {
   /** For the next damage roll, whoever it is against. */
@@ -12,10 +13,10 @@ export interface Mercy {
 }
 
 /** On the attacker. */
-export const mercyFlag = new Flag<Mercy>("nonLethal");
+export const mercyFlag = new Flag("nonLethal", s.unchecked<Mercy>());
 
 /** On the card of a hit that exhaustion has made critical. */
-export const madeCriticalFlag = new Flag<boolean>("madeCritical");
+export const madeCriticalFlag = new Flag("madeCritical", s.boolean());
 
 /** Whether a non-lethal declaration covers an attack. */
 export function isMerciful(actor: Actor5e, attack: Message5e): boolean {

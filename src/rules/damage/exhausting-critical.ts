@@ -8,11 +8,11 @@ import { t } from "../../foundry/text";
 import { orUndo } from "../../foundry/undo";
 import { confirm } from "../../foundry/window";
 import { defineRule, ruleName } from "../../rulebook/rule";
-import { cardDrawn } from "../../table/cards";
-import { damageSteps } from "../../table/damage-roll";
-import { addExhaustion, exhaustionOf, exhaustionOwed, exhaustionWouldKill } from "../../table/exhaustion";
-import { drawNotes } from "../../table/notes";
-import { defineRequest, requireOwner } from "../../table/requests";
+import { cardDrawn } from "../../play/cards/card";
+import { damageSteps } from "../../play/moments/damage-roll";
+import { addExhaustion, exhaustionOf, exhaustionOwed, exhaustionWouldKill } from "../../play/creatures/exhaustion";
+import { drawNotes } from "../../play/cards/notes";
+import { defineRequest, requireOwner } from "../../play/requests/request";
 import { isMerciful, madeCriticalFlag } from "./declarations";
 import { offerOnOpenAttacks } from "./open-attacks";
 
@@ -65,6 +65,8 @@ export async function makeCritical(attack: Message5e): Promise<void> {
 
 export const exhaustingCritical = defineRule({
   id: "exhausting-critical",
+  order: 70,
+  sets: { coromor: true },
   start(on) {
     offerOnOpenAttacks(on, (attack, attacker, add) => {
       if (!isCharacter(attacker) || !isPlainHit(attack)) return;

@@ -4,8 +4,8 @@ import { throwawayDamage, verdict } from "../../dnd5e/throwaway";
 import { formulaOf, isDice, parse, readDice, rewriteDice, type DiceTerm, type Term } from "../../foundry/formula";
 import { t } from "../../foundry/text";
 import { defineRule, isOn } from "../../rulebook/rule";
-import { damageSteps, isDamage } from "../../table/damage-roll";
-import { withNote } from "../../table/notes";
+import { damageSteps, isDamage } from "../../play/moments/damage-roll";
+import { withNote } from "../../play/cards/notes";
 
 declare module "../../dnd5e/rolls" {
   interface RollOptions {
@@ -39,6 +39,8 @@ function noteExplosion(message: Message5e): void {
 
 export const explodingDamage = defineRule({
   id: "exploding-damage",
+  order: 60,
+  sets: { realms: true },
   options: { onCriticals: { type: "boolean", initial: false } },
   async trial() {
     // Among thirty d2 one all but surely explodes, and every 2 must have brought another die.

@@ -9,7 +9,7 @@ import { repeatedTemplate } from "../../foundry/templates";
 import { Moment } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
 import { shared } from "../../rulebook/shared";
-import { cardDrawn } from "../../table/cards";
+import { cardDrawn } from "../../play/cards/card";
 
 export interface Offer {
   /** For `data-hr-action`. */

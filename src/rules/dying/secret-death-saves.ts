@@ -7,11 +7,11 @@ import { notify, refuse, showFailure } from "../../foundry/notify";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { RollPurpose } from "../../table/ask";
-import { Card } from "../../table/cards";
-import { beforeD20, type D20Test } from "../../table/d20";
-import { hasPledge, isDying, passPledgedSave } from "../../table/death-saves";
-import { deskCells, deskSections } from "../../table/desk";
+import { RollPurpose } from "../../play/requests/ask";
+import { Card } from "../../play/cards/card";
+import { beforeD20, type D20Test } from "../../play/moments/d20";
+import { hasPledge, isDying, passPledgedSave } from "../../play/falling/death-saves";
+import { deskCells, deskSections } from "../../play/interface/desk";
 import {
   advance,
   fallOf,
@@ -22,11 +22,11 @@ import {
   saveResult,
   type SaveResult,
   type Tally,
-} from "../../table/falling";
-import { turnStarted } from "../../table/fight";
-import { nameOf } from "../../table/names";
-import { defineRequest, inTurn, requireGM, requireOwner } from "../../table/requests";
-import { sheetBar } from "../../table/sheet-bar";
+} from "../../play/falling";
+import { turnStarted } from "../../play/combat/fights";
+import { nameOf } from "../../play/creatures/names";
+import { defineRequest, inTurn, requireGM, requireOwner } from "../../play/requests/request";
+import { sheetBar } from "../../play/interface/sheet-bar";
 
 declare module "../../dnd5e/rolls" {
   interface ProcessConfig {
@@ -173,6 +173,8 @@ async function editTally(actor: Creature, tally: Partial<Tally>): Promise<void> 
 
 export const secretDeathSaves = defineRule({
   id: RULE,
+  order: 160,
+  sets: { realms: true },
   start(on) {
     on(beforeD20, keepSecret);
     on.hook("dnd5e.rollDeathSave", takeOverSave);

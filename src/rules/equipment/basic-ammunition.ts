@@ -4,9 +4,9 @@ import { itemOf, type Actor5e, type Item5e } from "../../dnd5e/documents";
 import { rollerOf } from "../../dnd5e/rolls";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { costOf } from "../../table/coin";
-import { beforeD20, d20Confirmed } from "../../table/d20";
-import { addNote } from "../../table/notes";
+import { costOf } from "../../play/coin/coin";
+import { beforeD20, d20Confirmed } from "../../play/moments/d20";
+import { addNote } from "../../play/cards/notes";
 
 const DEAREST = { value: 5, denomination: "cp" };
 
@@ -33,6 +33,8 @@ function basicAmmunitionOf(actor: Actor5e | null | undefined, id: string | undef
 
 export const basicAmmunition = defineRule({
   id: "basic-ammunition",
+  order: 340,
+  sets: { sylvania: true },
   needs: ["CONFIG.DND5E.currencies.cp"],
   start(on) {
     on(beforeD20, ({ actor, dialog }) => {

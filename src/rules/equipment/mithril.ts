@@ -10,15 +10,16 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { attempt } from "../../rulebook/faults";
 import { defineRule, isOn } from "../../rulebook/rule";
-import { beforeD20 } from "../../table/d20";
-import { itemSheetDrawn, type Sheet } from "../../table/interface";
-import { drawNotes } from "../../table/notes";
-import { requireOwner } from "../../table/requests";
+import { beforeD20 } from "../../play/moments/d20";
+import { itemSheetDrawn, type Sheet } from "../../play/moments/renders";
+import { drawNotes } from "../../play/cards/notes";
+import { requireOwner } from "../../play/requests/request";
+import * as s from "../../foundry/schema";
 
 const FACTOR = 4;
 const NOISY = "stealthDisadvantage";
 
-const mithrilFlag = new Flag<boolean>("mithril");
+const mithrilFlag = new Flag("mithril", s.boolean());
 const switchTemplate = template("equipment/mithril");
 
 const canBeMithril = (item: Item5e): boolean => isArmor(item) && !storedData(item).properties?.includes("mgc");
@@ -57,6 +58,8 @@ const prepareMarkedArmor = (): void => prepareItemsAgain((data) => !!mithrilFlag
 
 export const mithril = defineRule({
   id: "mithril",
+  order: 350,
+  sets: { sylvania: true },
   needs: [EQUIPMENT_PREPARATION],
   init() {
     whenEquipmentPrepared((item) => isOn("mithril") && isMithril(item) && attempt("mithril", () => makeMithril(item)));

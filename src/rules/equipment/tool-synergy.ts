@@ -6,9 +6,9 @@ import { bindActions, valueOf } from "../../foundry/actions";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { beforeD20, d20Confirmed, d20KindOf } from "../../table/d20";
-import { rollDialogDrawn } from "../../table/interface";
-import { addNote } from "../../table/notes";
+import { beforeD20, d20Confirmed, d20KindOf } from "../../play/moments/d20";
+import { rollDialogDrawn } from "../../play/moments/renders";
+import { addNote } from "../../play/cards/notes";
 import { proficiencies } from "./proficiency";
 
 const pickerTemplate = template("equipment/tool-picker");
@@ -43,6 +43,8 @@ function offerTools(dialog: RollDialog, element: HTMLElement): void {
 
 export const toolSynergy = defineRule({
   id: "tool-synergy",
+  order: 320,
+  sets: { sylvania: true },
   start(on) {
     on(rollDialogDrawn, offerTools);
     on(beforeD20, ({ config, advantage }) => {

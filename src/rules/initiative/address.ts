@@ -1,5 +1,5 @@
 // Naming a combatant in a request.
-import type { Fight, Fighter } from "../../foundry/combat";
+import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import { refuse } from "../../foundry/notify";
 
 export interface Address {
@@ -7,12 +7,13 @@ export interface Address {
   combatant: string;
 }
 
-export function addressOf(combatant: Fighter | undefined): Address {
+export function addressOf(combatant: Combatant5e | undefined): Address {
   if (combatant?.documentName !== "Combatant") refuse("initiative.notACombatant");
   return { combat: combatant.parent?.id ?? "", combatant: combatant.id ?? "" };
 }
 
-export const fightOf = ({ combat }: Pick<Address, "combat">): Fight =>
+export const combatOf = ({ combat }: Pick<Address, "combat">): Combat5e =>
   game.combats.get(combat) ?? refuse("request.gone");
 
-export const fighterAt = (address: Address): Fighter | undefined => fightOf(address).combatants.get(address.combatant);
+export const combatantAt = (address: Address): Combatant5e | undefined =>
+  combatOf(address).combatants.get(address.combatant);

@@ -2,7 +2,7 @@ import { isCreature, type Activity, type Actor5e } from "../../dnd5e/documents";
 import { activityOf, type ProcessConfig } from "../../dnd5e/rolls";
 import { registerStatus, setStatus } from "../../dnd5e/statuses";
 import { bindActions } from "../../foundry/actions";
-import { raiseInitiative, rolledOrder, type Fight, type Fighter, type Step } from "../../foundry/combat";
+import { raiseInitiative, rolledOrder, type Combat5e, type Combatant5e, type Step } from "../../foundry/combat";
 import { iconPath } from "../../foundry/module";
 import { notify, refuse } from "../../foundry/notify";
 import { mark } from "../../foundry/redraw";
@@ -10,14 +10,14 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { trackerParts } from "../../foundry/tracker";
 import { defineRule, isOn, type On } from "../../rulebook/rule";
-import { announce } from "../../table/announcement";
-import { beforeD20 } from "../../table/d20";
-import { fighterOf, fightLeft, turnStarted } from "../../table/fight";
-import { trackerDrawn } from "../../table/interface";
-import { defineRequest, requireOwner } from "../../table/requests";
-import { sheetBar } from "../../table/sheet-bar";
-import { isWinded, WINDED } from "../../table/winded";
-import { addressOf, fighterAt, fightOf, type Address } from "./address";
+import { announce } from "../../play/cards/announcement";
+import { beforeD20 } from "../../play/moments/d20";
+import { combatantOf, fightLeft, turnStarted } from "../../play/combat/fights";
+import { trackerDrawn } from "../../play/moments/renders";
+import { defineRequest, requireOwner } from "../../play/requests/request";
+import { sheetBar } from "../../play/interface/sheet-bar";
+import { isWinded, WINDED } from "../../play/combat/winded";
+import { addressOf, combatantAt, combatOf, type Address } from "./address";
 import { hasRushed, rushesFlag, rushOf } from "./rushes";
 import { boardOf, holderOf } from "./slots/board";
 
@@ -26,23 +26,23 @@ const buttonTemplate = template("initiative/rush");
 const bonusFor = (actor: Actor5e | null): number =>
   2 + (isCreature(actor) ? (actor.system.abilities.dex?.mod ?? 0) : 0);
 
-const bonusIn = (combatant: Fighter, round: number): number =>
+const bonusIn = (combatant: Combatant5e, round: number): number =>
   hasRushed(combatant, round) ? (rushOf(combatant)?.bonus ?? 0) : 0;
 
-function currentOf(combat: Fight | null | undefined): Fighter | undefined {
+function currentOf(combat: Combat5e | null | undefined): Combatant5e | undefined {
   if (!combat?.started) return undefined;
   return isOn("initiative-slots") ? holderOf(boardOf(combat)) : (combat.combatant ?? undefined);
 }
 
-const mayRush = (combatant: Fighter | undefined): combatant is Fighter =>
+const mayRush = (combatant: Combatant5e | undefined): combatant is Combatant5e =>
   !!combatant?.isOwner && combatant.hasPlayerOwner && !rushOf(combatant) && currentOf(combatant.parent) === combatant;
 
 const requestRush = defineRequest<Address>({
   rule: "burst-of-speed",
   name: "rush",
   async run(address, sender) {
-    const combat = fightOf(address);
-    const combatant = requireOwner(sender, fighterAt(address));
+    const combat = combatOf(address);
+    const combatant = requireOwner(sender, combatantAt(address));
     const { name } = combatant;
     if (!combatant.hasPlayerOwner) refuse("initiative.playersOnly");
     if (rushOf(combatant)) refuse("burst-of-speed.once", { name });
@@ -61,7 +61,7 @@ const requestRush = defineRequest<Address>({
 });
 
 /** Ends a combatant's turn with a burst of speed. */
-export async function rush(combatant: Fighter): Promise<void> {
+export async function rush(combatant: Combatant5e): Promise<void> {
   await requestRush(addressOf(combatant));
   await combatant.parent?.nextTurn();
 }
@@ -105,7 +105,7 @@ function moveInitiative(on: On): void {
   raiseInitiative(bonusIn);
   on.stop(() => raiseInitiative(undefined));
   // Foundry picks the first living combatant of the next round from the old order.
-  on.hook("preUpdateCombat", (combat: Fight, changes: Partial<Step>) => {
+  on.hook("preUpdateCombat", (combat: Combat5e, changes: Partial<Step>) => {
     const round = combat.round + 1;
     if (changes.round !== round || isOn("initiative-slots") || !combat.settings.skipDefeated || !rushesFlag.get(combat))
       return;
@@ -115,13 +115,15 @@ function moveInitiative(on: On): void {
     );
   });
   // What the GM types is what the tracker should then show.
-  on.hook("preUpdateCombatant", (combatant: Fighter, changes: { initiative?: number | null }) => {
+  on.hook("preUpdateCombatant", (combatant: Combatant5e, changes: { initiative?: number | null }) => {
     if (typeof changes.initiative === "number") changes.initiative -= bonusIn(combatant, combatant.parent?.round ?? 0);
   });
 }
 
 export const burstOfSpeed = defineRule({
   id: "burst-of-speed",
+  order: 30,
+  sets: { coromor: true },
   options: { freeTurns: { type: "number", initial: 1, min: 0, max: 10 } },
   needs: ["CONFIG.DND5E.conditionEffects.halfMovement"],
   init: () => registerStatus(WINDED, { name: "burst-of-speed.status", img: iconPath("winded"), hud: false }),
@@ -137,7 +139,7 @@ export const burstOfSpeed = defineRule({
       trackerParts(tracker).footer?.before(mark(button));
     });
     on(sheetBar, (actor, add) => {
-      if (!isWinded(actor) || !fighterOf(actor)) return;
+      if (!isWinded(actor) || !combatantOf(actor)) return;
       const lift = game.user.isGM ? () => setStatus(actor, WINDED, false) : undefined;
       add({
         id: "winded",

@@ -19,12 +19,13 @@ import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { touches } from "../../foundry/updates";
 import { defineRule } from "../../rulebook/rule";
-import { Card } from "../../table/cards";
-import { fightLeft, turnStarted } from "../../table/fight";
-import { nameOf } from "../../table/names";
-import { defineRequest, requireOwner } from "../../table/requests";
-import { sheetBar } from "../../table/sheet-bar";
-import { hasReaction, keepTurnRecord, spendReaction } from "../../table/turn-record";
+import { Card } from "../../play/cards/card";
+import { fightLeft, turnStarted } from "../../play/combat/fights";
+import { nameOf } from "../../play/creatures/names";
+import { defineRequest, requireOwner } from "../../play/requests/request";
+import { sheetBar } from "../../play/interface/sheet-bar";
+import { hasReaction, keepTurnRecord, spendReaction } from "../../play/combat/turn-record";
+import * as s from "../../foundry/schema";
 
 const rule = "readied-extra-attack";
 const READIED = "hrReadied";
@@ -50,7 +51,7 @@ interface Readied {
 }
 
 /** The id of the card that stands for a creature's readied attacks. */
-const cardIdFlag = new Flag<string>("readied");
+const cardIdFlag = new Flag("readied", s.string());
 
 const featureOf = (actor: Actor5e): Item5e | undefined =>
   itemsOf(actor)
@@ -159,6 +160,8 @@ const card: Card<Readied> = new Card<Readied>({
 
 export const readiedExtraAttack = defineRule({
   id: rule,
+  order: 40,
+  sets: { sylvania: true },
   init: () => registerStatus(READIED, { name: "readied-extra-attack.status", img: iconPath("readied"), hud: false }),
   start(on) {
     keepTurnRecord(on);

@@ -1,5 +1,5 @@
 import { bindActions, valueOf } from "../../foundry/actions";
-import { handOver, type Fight, type Fighter } from "../../foundry/combat";
+import { handOver, type Combat5e, type Combatant5e } from "../../foundry/combat";
 import { update } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
 import { mark } from "../../foundry/redraw";
@@ -7,18 +7,18 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { trackerParts } from "../../foundry/tracker";
 import { defineRule, isOn } from "../../rulebook/rule";
-import { announce } from "../../table/announcement";
-import { trackerDrawn } from "../../table/interface";
-import { defineRequest, requireOwner } from "../../table/requests";
-import { attacksMade, isOwnTurn, keepTurnRecord } from "../../table/turn-record";
-import { addressOf, fighterAt, fightOf, type Address } from "./address";
+import { announce } from "../../play/cards/announcement";
+import { trackerDrawn } from "../../play/moments/renders";
+import { defineRequest, requireOwner } from "../../play/requests/request";
+import { attacksMade, isOwnTurn, keepTurnRecord } from "../../play/combat/turn-record";
+import { addressOf, combatantAt, combatOf, type Address } from "./address";
 import { boardOf, holderOf } from "./slots/board";
 import { giveBack } from "./slots/moves";
 
 const rowTemplate = template("initiative/you-first");
 
 /** With slots, a character whose own slot someone else has used has nothing left to move. */
-function isTooLate(combat: Fight, combatant: Fighter): boolean {
+function isTooLate(combat: Combat5e, combatant: Combatant5e): boolean {
   const { actor } = combatant;
   if (combat.round > 1 || (actor && isOwnTurn(actor) && attacksMade(actor))) return true;
   if (!isOn("initiative-slots")) return combat.started && combat.turns.indexOf(combatant) < (combat.turn ?? 0);
@@ -27,14 +27,14 @@ function isTooLate(combat: Fight, combatant: Fighter): boolean {
   return settled.some((seat) => [seat.id, seat.combatant].includes(combatant.id ?? ""));
 }
 
-const isAlly = (combatant: Fighter, other: Fighter): boolean =>
+const isAlly = (combatant: Combatant5e, other: Combatant5e): boolean =>
   !other.hidden && !other.isDefeated && !!other.token && other.token.disposition === combatant.token?.disposition;
 
-const isLower = (combatant: Fighter, other: Fighter): boolean =>
+const isLower = (combatant: Combatant5e, other: Combatant5e): boolean =>
   (other.initiative ?? Infinity) < (combatant.initiative ?? -Infinity);
 
 /** If the turn was theirs it passes to whoever comes next, and theirs comes later. */
-async function drop(combat: Fight, combatant: Fighter, initiative: number): Promise<void> {
+async function drop(combat: Combat5e, combatant: Combatant5e, initiative: number): Promise<void> {
   if (isOn("initiative-slots")) {
     const board = boardOf(combat);
     const inOwnSlot = holderOf(board) === combatant && board.progress.seats.at(-1)?.id === combatant.id;
@@ -51,8 +51,8 @@ const requestDrop = defineRequest<Address & { ally: string }>({
   rule: "you-first",
   name: "letAllyGoFirst",
   async run({ ally: allyId, ...address }, sender) {
-    const combat = fightOf(address);
-    const combatant = requireOwner(sender, fighterAt(address));
+    const combat = combatOf(address);
+    const combatant = requireOwner(sender, combatantAt(address));
     const ally = combat.combatants.get(allyId);
     if (!combatant.hasPlayerOwner) refuse("initiative.playersOnly");
     if (isTooLate(combat, combatant)) refuse("you-first.tooLate");
@@ -69,12 +69,14 @@ const requestDrop = defineRequest<Address & { ally: string }>({
 });
 
 /** Drops a combatant to one below an ally's initiative. */
-export async function letAllyGoFirst(combatant: Fighter, ally: Fighter): Promise<void> {
+export async function letAllyGoFirst(combatant: Combatant5e, ally: Combatant5e): Promise<void> {
   await requestDrop({ ...addressOf(combatant), ally: addressOf(ally).combatant });
 }
 
 export const youFirst = defineRule({
   id: "you-first",
+  order: 20,
+  sets: { coromor: true },
   start(on) {
     keepTurnRecord(on);
     on(trackerDrawn, ({ viewed: combat }, tracker) => {

@@ -10,13 +10,14 @@ import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import type { On } from "../../rulebook/rule";
-import { beforeD20, d20Confirmed } from "../../table/d20";
-import { groupChange, isGroupInspired, playerOf, pointsOf, spendPoint } from "../../table/inspiration";
-import { rollDialogDrawn } from "../../table/interface";
-import { addNote } from "../../table/notes";
-import { defineRequest, requireGM } from "../../table/requests";
+import { beforeD20, d20Confirmed } from "../../play/moments/d20";
+import { groupChange, isGroupInspired, playerOf, pointsOf, spendPoint } from "../../play/creatures/inspiration";
+import { rollDialogDrawn } from "../../play/moments/renders";
+import { addNote } from "../../play/cards/notes";
+import { defineRequest, requireGM } from "../../play/requests/request";
 import { tell } from "./notice";
 import { mostPoints, payerFor, requireRoom, requireVariant, returnPoint } from "./points";
+import * as s from "../../foundry/schema";
 
 interface Declared {
   player: string | null;
@@ -24,7 +25,7 @@ interface Declared {
   group?: string;
 }
 
-export const declaredFlag = new Flag<Declared>("inspired");
+export const declaredFlag = new Flag("inspired", s.unchecked<Declared>());
 
 const spendTemplate = template("inspiration/spend");
 

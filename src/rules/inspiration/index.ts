@@ -1,6 +1,6 @@
 import type { Creature } from "../../dnd5e/documents";
 import type { Topic } from "../../rulebook/rule";
-import { pointsOf, type Player } from "../../table/inspiration";
+import { pointsOf, type Player } from "../../play/creatures/inspiration";
 import { requestDeclaration } from "./declare";
 import { requestPledge } from "./pledge";
 import { requestAward, requestGift, requestSession } from "./points";

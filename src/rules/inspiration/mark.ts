@@ -15,8 +15,8 @@ import {
   setPoints,
   shownFlag,
   type Player,
-} from "../../table/inspiration";
-import { inTurn } from "../../table/requests";
+} from "../../play/creatures/inspiration";
+import { inTurn } from "../../play/requests/request";
 import { mostPoints } from "./points";
 
 /** The marks that someone else has set or cleared. One that merely lags behind the points says nothing. */

@@ -8,7 +8,7 @@ import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import type { On } from "../../rulebook/rule";
-import { d20KindOf } from "../../table/d20";
+import { d20KindOf } from "../../play/moments/d20";
 import {
   hasPledge,
   honourPledges,
@@ -16,11 +16,11 @@ import {
   passPledgedSave,
   pledgeDeathSave,
   pledgeFlag,
-} from "../../table/death-saves";
-import { pointsOf, spendPoint } from "../../table/inspiration";
-import { rollDialogDrawn } from "../../table/interface";
-import { defineRequest, requireOwner } from "../../table/requests";
-import { sheetBar } from "../../table/sheet-bar";
+} from "../../play/falling/death-saves";
+import { pointsOf, spendPoint } from "../../play/creatures/inspiration";
+import { rollDialogDrawn } from "../../play/moments/renders";
+import { defineRequest, requireOwner } from "../../play/requests/request";
+import { sheetBar } from "../../play/interface/sheet-bar";
 import { tell } from "./notice";
 import { payerOf, requireVariant } from "./points";
 

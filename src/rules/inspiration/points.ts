@@ -13,8 +13,8 @@ import {
   setPoints,
   spendPoint,
   type Player,
-} from "../../table/inspiration";
-import { defineRequest, requireGM, type Sender } from "../../table/requests";
+} from "../../play/creatures/inspiration";
+import { defineRequest, requireGM, type Sender } from "../../play/requests/request";
 import { tell } from "./notice";
 
 export const POOL_SIZE = 3;

@@ -1,25 +1,25 @@
 import { creatureAt, isCharacter, type Creature } from "../../dnd5e/documents";
 import {
   compendiumItem,
-  compendiumWares,
+  compendiumEntries,
   dataWithContents,
   isMagical,
   isPhysical,
   placeOf,
-  type Ware,
-} from "../../dnd5e/wares";
+  type ItemEntry,
+} from "../../dnd5e/inventory";
 import { bindActions, dataOf, type Actions } from "../../foundry/actions";
 import { refuse, showFailure } from "../../foundry/notify";
 import { template, templatePath } from "../../foundry/templates";
 import { stringKey, t } from "../../foundry/text";
 import { closeWindows, HouseWindow, openWindows } from "../../foundry/window";
 import { defineRule, isOn } from "../../rulebook/rule";
-import { buy, canAfford, describePrice, describePurse, requireCoin } from "../../table/buying";
-import type { Price } from "../../table/coin";
-import { undoAbandonedExchanges } from "../../table/exchange";
-import { MARK_PATH, playerOf, pointsOf, spendPoint, type Player } from "../../table/inspiration";
-import { defineRequest, requireOwner } from "../../table/requests";
-import { sheetBar } from "../../table/sheet-bar";
+import { buy, canAfford, describePrice, describePurse, requireCoin } from "../../play/coin/buying";
+import type { Price } from "../../play/coin/coin";
+import { undoAbandonedExchanges } from "../../play/consequences/exchange";
+import { MARK_PATH, playerOf, pointsOf, spendPoint, type Player } from "../../play/creatures/inspiration";
+import { defineRequest, requireOwner } from "../../play/requests/request";
+import { sheetBar } from "../../play/interface/sheet-bar";
 import { tell } from "./notice";
 
 const MOST_SHOWN = 30;
@@ -33,7 +33,7 @@ const isInspired = (actor: Creature): boolean =>
   bankOf(actor) ? pointsOf(bankOf(actor)) > 0 : !!actor.system.attributes.inspiration;
 
 /** A compendium lists a bundle at the bundle's price (20 arrows, 1 gp), or at a fraction of a coin for each piece. */
-function priceOf(ware: Ware): Price | undefined {
+function priceOf(ware: ItemEntry): Price | undefined {
   const { price, quantity = 1, container } = ware.system ?? {};
   if (!isPhysical(ware) || !price?.value) return undefined;
   const byThePiece = !container && !Number.isInteger(price.value);
@@ -71,7 +71,7 @@ class PurchaseWindow extends HouseWindow {
 
   static override PARTS = { body: { template: templatePath("inspiration/purchase") } };
 
-  #wares: (Ware & { source: string })[] | undefined;
+  #wares: (ItemEntry & { source: string })[] | undefined;
   #query = "";
 
   constructor(readonly actor: Creature) {
@@ -79,7 +79,7 @@ class PurchaseWindow extends HouseWindow {
   }
 
   protected async view(): Promise<object> {
-    this.#wares ??= (await compendiumWares())
+    this.#wares ??= (await compendiumEntries())
       .filter((ware) => priceOf(ware) && !isMagical(ware) && !ware.system?.container)
       .sort((a, b) => a.name.localeCompare(b.name));
     const { actor } = this;
@@ -125,6 +125,8 @@ class PurchaseWindow extends HouseWindow {
 
 export const rememberedPurchase = defineRule({
   id: "remembered-purchase",
+  order: 310,
+  sets: { coromor: true },
   needs: ["CONFIG.DND5E.currencies", "CONFIG.Item.documentClass.createWithContents"],
   start(on) {
     undoAbandonedExchanges(on);

@@ -11,18 +11,26 @@ import { logError, refuse } from "../../foundry/notify";
 import { repeatedTemplate } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { running, type On } from "../../rulebook/rule";
-import { cardDrawn } from "../../table/cards";
-import { beforeD20, d20Rerolled } from "../../table/d20";
-import { isGroupInspired, pointsFlag, pointsOf, rerollOffered, spendPoint, type Player } from "../../table/inspiration";
-import { drawNotes, notesFlag } from "../../table/notes";
-import { defineRequest, requireOwner, type Sender } from "../../table/requests";
+import { cardDrawn } from "../../play/cards/card";
+import { beforeD20, d20Rerolled } from "../../play/moments/d20";
+import {
+  isGroupInspired,
+  pointsFlag,
+  pointsOf,
+  rerollOffered,
+  spendPoint,
+  type Player,
+} from "../../play/creatures/inspiration";
+import { drawNotes, notesFlag } from "../../play/cards/notes";
+import { defineRequest, requireOwner, type Sender } from "../../play/requests/request";
 import { payerOf, requirePoint, requireVariant } from "./points";
+import * as s from "../../foundry/schema";
 
 /** Older cards go without the button, so that the chat is not full of them. */
 const OFFERED_MILLISECONDS = 15 * 60_000;
 
-const rerollFlag = new Flag<"replaced" | "replacement">("reroll");
-const groupFlag = new Flag<string>("inspirationGroup");
+const rerollFlag = new Flag("reroll", s.unchecked<"replaced" | "replacement">());
+const groupFlag = new Flag("inspirationGroup", s.string());
 const spendTemplate = repeatedTemplate("inspiration/spend");
 const rolling = new Busy<Message5e>();
 

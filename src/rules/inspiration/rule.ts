@@ -2,11 +2,11 @@ import { allCreatures } from "../../dnd5e/creatures";
 import { logError } from "../../foundry/notify";
 import { defineRule } from "../../rulebook/rule";
 import { pendingSwitches } from "../../rulebook/runner";
-import { keepAnswersInStep } from "../../table/ask";
-import { pledgeFlag } from "../../table/death-saves";
-import { undoAbandonedExchanges } from "../../table/exchange";
-import { playerOf } from "../../table/inspiration";
-import { inTurn } from "../../table/requests";
+import { keepAnswersInStep } from "../../play/requests/ask";
+import { pledgeFlag } from "../../play/falling/death-saves";
+import { undoAbandonedExchanges } from "../../play/consequences/exchange";
+import { playerOf } from "../../play/creatures/inspiration";
+import { inTurn } from "../../play/requests/request";
 import { declaredFlag, offerDeclarations, undeclare } from "./declare";
 import { showInspiration } from "./display";
 import { adoptMarks, agreeAll, followMarks } from "./mark";
@@ -26,6 +26,9 @@ function refund({ pledges, declarations }: Record<"pledges" | "declarations", bo
 
 export const inspiration = defineRule({
   id: "inspiration",
+  order: 300,
+  sets: { realms: "pool", sylvania: "player" },
+  variants: ["pool", "player"],
   options: { attacksAndSaves: { type: "boolean", initial: true } },
   needs: ["CONFIG.Dice.D20Roll.prototype.configureModifiers"],
   start(on) {

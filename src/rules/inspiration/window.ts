@@ -6,7 +6,7 @@ import { players } from "../../foundry/players";
 import { template, templatePath } from "../../foundry/templates";
 import { stringKey } from "../../foundry/text";
 import { HouseWindow } from "../../foundry/window";
-import { pointsOf, type Player } from "../../table/inspiration";
+import { pointsOf, type Player } from "../../play/creatures/inspiration";
 import { declaredFlag, inspirerOf, requestDeclaration, requestUndeclaring, shownName } from "./declare";
 import { isPool, mostPoints, playerWith, requestAward, requestGift, requestPoints, requestSession } from "./points";
 import { requestAnswer, requestWish, waitingWishes } from "./wishes";

@@ -3,9 +3,9 @@ import type { Message5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
 import { recentMessages } from "../../foundry/recent-messages";
 import { t } from "../../foundry/text";
-import { Card } from "../../table/cards";
-import { exchangePoints, pointsOf, spendPoint } from "../../table/inspiration";
-import { defineRequest, requireGM } from "../../table/requests";
+import { Card } from "../../play/cards/card";
+import { exchangePoints, pointsOf, spendPoint } from "../../play/creatures/inspiration";
+import { defineRequest, requireGM } from "../../play/requests/request";
 import { isPool, playerWith, requirePoint, requireRoom, requireVariant } from "./points";
 
 interface Wish {

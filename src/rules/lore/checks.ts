@@ -2,8 +2,8 @@
 // player's client rolls at once. If the roll is cancelled, the question waits in the chat.
 import { isCreature, itemAt, type Creature, type Item5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
-import { rollFor, type Question, type RollPurpose } from "../../table/ask";
-import { requireOwner, type Sender } from "../../table/requests";
+import { rollFor, type Question, type RollPurpose } from "../../play/requests/ask";
+import { requireOwner, type Sender } from "../../play/requests/request";
 
 /** Returns the id of the question's card. One that is waiting already is used again. */
 export async function askOnce<Data>(

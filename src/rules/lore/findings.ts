@@ -1,8 +1,8 @@
 // The card that says what a character has found out.
 import type { Actor5e, Message5e } from "../../dnd5e/documents";
 import { ownerIds } from "../../foundry/messages";
-import type { RuleId } from "../../rulebook/sets";
-import { Card } from "../../table/cards";
+import type { RuleId } from "../../rulebook/rule";
+import { Card } from "../../play/cards/card";
 
 export interface Findings {
   rule: RuleId;

@@ -10,16 +10,17 @@ import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { itemSheetDrawn, type Sheet } from "../../table/interface";
-import { linkRuleNames } from "../../table/notes";
-import { defineRequest } from "../../table/requests";
+import { itemSheetDrawn, type Sheet } from "../../play/moments/renders";
+import { linkRuleNames } from "../../play/cards/notes";
+import { defineRequest } from "../../play/requests/request";
 import { holderOf, requireHeld } from "./checks";
 import { tell } from "./findings";
 import { guardIdentification, itemPrepared, veilWith } from "./veils";
+import * as s from "../../foundry/schema";
 
 /** What the GM says that a poison passes for. A potion that has one counts as a poison. */
-const disguiseFlag = new Flag<string>("disguise");
-const tastedFlag = new Flag<boolean>("tasted");
+const disguiseFlag = new Flag("disguise", s.string());
+const tastedFlag = new Flag("tasted", s.boolean());
 
 const tasteTemplate = template("lore/taste");
 
@@ -70,6 +71,8 @@ function drawTaste({ document: item }: Sheet<Item5e>, element: HTMLElement): voi
 
 export const identifyPotions = defineRule({
   id: "identify-potions",
+  order: 370,
+  sets: { sylvania: true },
   start(on) {
     on(itemSheetDrawn, drawTaste);
     guardIdentification(on, canBeTasted);

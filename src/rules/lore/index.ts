@@ -1,6 +1,6 @@
 import type { Creature, Item5e } from "../../dnd5e/documents";
 import type { Topic } from "../../rulebook/rule";
-import type { Piece } from "../../table/space";
+import type { Token5e } from "../../play/space";
 import { examine } from "./examination/attempts";
 import { examination } from "./examination/rule";
 import { enterInBestiary, openBestiary } from "./examination/window";
@@ -29,10 +29,10 @@ export const lore: Topic = {
     /** Has a scroll's holder try to read it. */
     readScroll,
     /** Analyzes the creature of a token document, with "int" or "wis". With `careful` a ranger takes an action. */
-    analyze: (actor: Creature, target: Piece, { ability = "int", careful }: Manner = {}) =>
+    analyze: (actor: Creature, target: Token5e, { ability = "int", careful }: Manner = {}) =>
       examine({ actor: actor.uuid, target: target.uuid, using: ability, careful }),
     /** Scrutinizes the creature of a token document, with "arc", "his", "nat" or "rel". */
-    scrutinize: (actor: Creature, target: Piece, skill: string, { careful }: Manner = {}) =>
+    scrutinize: (actor: Creature, target: Token5e, skill: string, { careful }: Manner = {}) =>
       examine({ actor: actor.uuid, target: target.uuid, using: skill, careful }),
     /** For a GM: enters a creature in the bestiary, with `{ analyzed, level }` for what the party knows. */
     enterInBestiary,

@@ -10,7 +10,7 @@ import { notify } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { Moment } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
-import { itemSheetDrawn, type Sheet } from "../../table/interface";
+import { itemSheetDrawn, type Sheet } from "../../play/moments/renders";
 
 export const itemPrepared = new Moment<[item: Item5e]>();
 export const effectPrepared = new Moment<[effect: Effect5e]>();

@@ -2,10 +2,11 @@
 import { restoresHitPoints } from "../../dnd5e/consumables";
 import { activitiesOf, itemOf, type Activity, type Item5e } from "../../dnd5e/documents";
 import { Flag } from "../../foundry/flags";
+import * as s from "../../foundry/schema";
 
 /** Set on an item's sheet, where its data gives the wrong idea. */
-export const drunkFlag = new Flag<boolean>("drunk");
-export const easyReachFlag = new Flag<boolean>("easyReach");
+export const drunkFlag = new Flag("drunk", s.boolean());
+export const easyReachFlag = new Flag("easyReach", s.boolean());
 
 const OIL = /(^|-)oil(-|$)/;
 const BEVERAGE = /(^|-)(water|waterskin|ale|beer|cider|coffee|juice|mead|milk|tea|wine)(-|$)/;

@@ -2,12 +2,14 @@ import { throwawayPotion, verdict } from "../../dnd5e/throwaway";
 import { formulaOf, hasDice, numeric, valueWith } from "../../foundry/formula";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { damageSteps, flavorOf, typeOf } from "../../table/damage-roll";
-import { maximumOf } from "../../table/dice-values";
+import { damageSteps, flavorOf, typeOf } from "../../play/moments/damage-roll";
+import { maximumOf } from "../../play/dice/values";
 import { isPotion } from "./drinks";
 
 export const maximumPotions = defineRule({
   id: "maximum-potions",
+  order: 280,
+  sets: { club: true },
   async trial() {
     const roll = await throwawayPotion("2d4 + 2");
     return verdict(roll, !roll.dice.length && roll.total === 10);

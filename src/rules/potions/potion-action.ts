@@ -10,10 +10,11 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { attempt } from "../../rulebook/faults";
 import { defineRule } from "../../rulebook/rule";
-import { itemSheetDrawn, type Sheet } from "../../table/interface";
-import { addNote, drawNotes } from "../../table/notes";
-import { areEnemies, publicName, targetedTokens, tokenOf, type Piece } from "../../table/space";
-import { hasBonusActions } from "../../table/winded";
+import { itemSheetDrawn, type Sheet } from "../../play/moments/renders";
+import { addNote, drawNotes } from "../../play/cards/notes";
+import { nameOf } from "../../play/creatures/names";
+import { areEnemies, targetedTokens, tokenOf, type Token5e } from "../../play/space";
+import { hasBonusActions } from "../../play/combat/winded";
 import {
   drunkFlag,
   easyReachFlag,
@@ -58,7 +59,7 @@ function prepare(item: Item5e): void {
 }
 
 /** An enemy who is still targeted from an attack is not being handed a potion. */
-function recipient({ actor }: Activity): Piece | undefined {
+function recipient({ actor }: Activity): Token5e | undefined {
   const [own, targets] = [tokenOf(actor), targetedTokens()];
   if (targets.some((target) => target.actor === actor)) return undefined;
   return targets.find((target) => (own ? !areEnemies(own, target) : target.actor?.hasPlayerOwner));
@@ -70,7 +71,7 @@ function noteCost(activity: Activity, _usage: object, _dialog: object, message: 
   const own = isDrinking(drinking) ? costOf(drinking.item) : undefined;
   if (!own) return;
   const other = recipient(activity);
-  const cost = other ? action(t("potion-action.given", { name: publicName(other) })) : own;
+  const cost = other ? action(t("potion-action.given", { name: nameOf(other) })) : own;
   setActivation(activity, cost.type, cost.label);
   addNote(message, { rule: "potion-action", text: cost.reason });
 }
@@ -96,6 +97,9 @@ const prepareConsumables = (): void => prepareItemsAgain(({ type }) => type === 
 
 export const potionAction = defineRule({
   id: "potion-action",
+  order: 270,
+  sets: { realms: "healing-bonus", sylvania: "any-bonus", coromor: "any-bonus", club: "action-only" },
+  variants: ["healing-bonus", "any-bonus", "action-only"],
   needs: [CONSUMABLE_PREPARATION],
   init() {
     whenConsumablePrepared((item) => void (potionAction.on && attempt("potion-action", () => prepare(item))));

@@ -1,6 +1,6 @@
 import { party } from "../../dnd5e/creatures";
 import { creatureAt, type Creature } from "../../dnd5e/documents";
-import { healingPotion } from "../../dnd5e/wares";
+import { healingPotion } from "../../dnd5e/inventory";
 import { bindActions, dataOf, valueOf } from "../../foundry/actions";
 import { ownerIds } from "../../foundry/messages";
 import { logError, refuse } from "../../foundry/notify";
@@ -9,13 +9,14 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { orUndo } from "../../foundry/undo";
 import { defineRule } from "../../rulebook/rule";
-import { announce } from "../../table/announcement";
-import { buy, describePrice, describePurse, requireCoin } from "../../table/buying";
-import { Card } from "../../table/cards";
-import type { Price } from "../../table/coin";
-import { deskSections } from "../../table/desk";
-import { undoAbandonedExchanges } from "../../table/exchange";
-import { defineRequest, requireGM, requireOwner } from "../../table/requests";
+import { announce } from "../../play/cards/announcement";
+import { buy, describePrice, describePurse, requireCoin } from "../../play/coin/buying";
+import { Card } from "../../play/cards/card";
+import type { Price } from "../../play/coin/coin";
+import { deskSections } from "../../play/interface/desk";
+import { undoAbandonedExchanges } from "../../play/consequences/exchange";
+import { defineRequest, requireGM, requireOwner } from "../../play/requests/request";
+import * as s from "../../foundry/schema";
 
 const POTIONS = [
   { identifier: "potion-of-healing", name: "potion-market.healing", gold: 50 },
@@ -30,7 +31,12 @@ interface Market {
   stock: number[];
 }
 
-const market = new WorldSetting<Market>("potionMarket", { id: "", stock: [] }, { onChange: () => marketCard.redraw() });
+const market = new WorldSetting(
+  "potionMarket",
+  s.unchecked<Market>(),
+  { id: "", stock: [] },
+  { onChange: () => marketCard.redraw() },
+);
 const deskTemplate = template("potions/desk");
 
 const priceOf = ({ gold }: { gold: number }): Price => ({ value: gold, denomination: "gp" });
@@ -133,6 +139,8 @@ const marketCard: Card<{ id: string }> = new Card({
 
 export const potionMarket = defineRule({
   id: "potion-market",
+  order: 290,
+  sets: { club: true },
   options: { stockDie: { type: "number", initial: 6, min: 1, max: 100 } },
   needs: ["CONFIG.DND5E.currencies"],
   start(on) {

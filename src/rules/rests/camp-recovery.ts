@@ -3,21 +3,22 @@ import { Flag } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { defineRule, type Rule } from "../../rulebook/rule";
-import { announce } from "../../table/announcement";
-import { RollPurpose } from "../../table/ask";
-import { fightJoined } from "../../table/fight";
-import { defineRequest, inTurn, requireOwner } from "../../table/requests";
-import { moveClockFor } from "../../table/rest-clock";
+import { announce } from "../../play/cards/announcement";
+import { RollPurpose } from "../../play/requests/ask";
+import { fightJoined } from "../../play/combat/fights";
+import { defineRequest, inTurn, requireOwner } from "../../play/requests/request";
+import { moveClockFor } from "../../play/time/rest-clock";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
 import { STAY_THE_NIGHT } from "./conditions/refusal";
+import * as s from "../../foundry/schema";
 
 const DC = 10;
 const MINUTES = 6 * 60;
 const OPTIONS = { hoursBetween: { type: "number", initial: 18, min: 0, max: 168 } } as const;
 
 /** When the character's last camp ended, and whether its roll has been offered. */
-const campFlag = new Flag<{ end: number; offered: boolean }>("camp");
+const campFlag = new Flag("camp", s.unchecked<{ end: number; offered: boolean }>());
 
 const recoveryOf = ({ system }: Creature): number =>
   Math.max(0, (system.details.level ?? 0) + (system.abilities.con?.mod ?? 0));
@@ -73,6 +74,8 @@ function planCamp({ sleeper, config, ask, say, hoursTooSoon, change, afterwards 
 
 export const campRecovery: Rule<typeof OPTIONS> = defineRule({
   id: "camp-recovery",
+  order: 210,
+  sets: { realms: true },
   options: OPTIONS,
   start(on) {
     planRests(on, planCamp);

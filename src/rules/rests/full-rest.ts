@@ -1,8 +1,8 @@
 import { usualMinutes } from "../../dnd5e/rests";
 import { stringKey, t } from "../../foundry/text";
 import { defineRule, type On, type Rule } from "../../rulebook/rule";
-import { DEADLY_EXHAUSTION } from "../../table/exhaustion";
-import { moveClockFor } from "../../table/rest-clock";
+import { DEADLY_EXHAUSTION } from "../../play/creatures/exhaustion";
+import { moveClockFor } from "../../play/time/rest-clock";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
 import { offerRest } from "./rest-type";
@@ -39,6 +39,8 @@ function addBenefits({ config, say, change }: Planner): void {
 
 export const fullRest: Rule<typeof OPTIONS> = defineRule({
   id: "full-rest",
+  order: 260,
+  sets: { coromor: true },
   options: OPTIONS,
   needs: ["CONFIG.DND5E.restTypes.long.dialogClass"],
   start(on) {

@@ -3,16 +3,17 @@ import { usualMinutes } from "../../dnd5e/rests";
 import { Flag } from "../../foundry/flags";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { moveClockFor } from "../../table/rest-clock";
-import { isLongRest } from "../../table/rests";
-import { sceneSwitches } from "../../table/scene-config";
+import { moveClockFor } from "../../play/time/rest-clock";
+import { isLongRest } from "../../play/moments/rests";
+import { sceneSwitches } from "../../play/interface/scene-config";
 import { planRests } from "./conditions";
 import { hoursShortOfADay } from "./conditions/day";
 import type { Planner } from "./conditions/plan";
+import * as s from "../../foundry/schema";
 
 const MINUTES = 8 * 60;
 
-const safeFlag = new Flag<boolean>("safe");
+const safeFlag = new Flag("safe", s.boolean());
 
 /** Tokens get left behind on old maps, and a player can look at any, so the active scene comes first. */
 function placeOf(sleeper: Creature): Scene.Implementation | null | undefined {
@@ -42,6 +43,8 @@ function setConditions(planner: Planner): void {
 
 export const safeLongRest = defineRule({
   id: "safe-long-rest",
+  order: 220,
+  sets: { realms: true },
   start(on) {
     planRests(on, setConditions);
     moveClockFor(on, "short", "long", "full");

@@ -1,13 +1,15 @@
 import { poundsOf, wornArmor } from "../../dnd5e/gear";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { isLongRest } from "../../table/rests";
+import { isLongRest } from "../../play/moments/rests";
 import { planRests } from "./conditions";
 
 const HEAVIEST_POUNDS = 20;
 
 export const sleepingInArmor = defineRule({
   id: "sleeping-in-armor",
+  order: 240,
+  sets: { sylvania: true },
   needs: ["CONFIG.DND5E.weightUnits.lb"],
   start(on) {
     planRests(on, ({ sleeper, config, ask, say }) => {

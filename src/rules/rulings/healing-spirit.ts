@@ -11,11 +11,12 @@ import { Queue } from "../../foundry/queue";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { announce } from "../../table/announcement";
-import { cardDrawn } from "../../table/cards";
-import { diceSettled } from "../../table/dice-settled";
-import { addNote } from "../../table/notes";
+import { announce } from "../../play/cards/announcement";
+import { cardDrawn } from "../../play/cards/card";
+import { diceSettled } from "../../play/dice/settled";
+import { addNote } from "../../play/cards/notes";
 import { showRuling } from "./ruling";
+import * as s from "../../foundry/schema";
 
 const HEALINGS = 10;
 
@@ -25,7 +26,7 @@ interface Spirit {
   healings: number;
 }
 
-const spiritFlag = new Flag<Spirit>("healingSpirit");
+const spiritFlag = new Flag("healingSpirit", s.unchecked<Spirit>());
 const counterTemplate = template("rulings/spirit");
 const writes = new Queue();
 
@@ -110,6 +111,8 @@ function showCount(message: Message5e, card: HTMLElement): void {
 
 export const healingSpirit = defineRule({
   id: "healing-spirit",
+  order: 450,
+  sets: { sylvania: true },
   start(on) {
     showRuling(on, isTheSpell, { rule: "healing-spirit", text: t("healing-spirit.ruling") });
     on.hook("dnd5e.preActivityConsumption", noteWhetherFresh);

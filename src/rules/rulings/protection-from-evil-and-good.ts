@@ -18,6 +18,8 @@ function keepMaterial(activity: Activity, usage: Usage): void {
 
 export const protectionFromEvilAndGood = defineRule({
   id: ID,
+  order: 460,
+  sets: { sylvania: true },
   start(on) {
     showRuling(on, isTheSpell, { rule: ID, text: t("protection-from-evil-and-good.ruling") });
     // Once for the dialog's boxes, and again for what is really taken.

@@ -3,8 +3,8 @@ import type { MessageConfig } from "../../dnd5e/rolls";
 import { itemTab } from "../../dnd5e/sheets";
 import { mark } from "../../foundry/redraw";
 import type { On } from "../../rulebook/rule";
-import { itemSheetDrawn } from "../../table/interface";
-import { addNote, drawNotes, type Note } from "../../table/notes";
+import { itemSheetDrawn } from "../../play/moments/renders";
+import { addNote, drawNotes, type Note } from "../../play/cards/notes";
 
 /** Shows a ruling on the sheet and the chat card of each item that it is about. */
 export function showRuling(on: On, isAbout: (item: Item5e) => boolean, note: Note): void {

@@ -11,39 +11,40 @@ import { recentMessages } from "../../foundry/recent-messages";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { defineRule, requireOn } from "../../rulebook/rule";
-import { RollPurpose } from "../../table/ask";
-import { Card, cardDrawn } from "../../table/cards";
-import { beforeD20 } from "../../table/d20";
-import { diceSettled } from "../../table/dice-settled";
-import { inFight } from "../../table/fight";
-import { addNote } from "../../table/notes";
-import { defineRequest, requireOwner } from "../../table/requests";
-import { sheetBar } from "../../table/sheet-bar";
+import { RollPurpose } from "../../play/requests/ask";
+import { Card, cardDrawn } from "../../play/cards/card";
+import { beforeD20 } from "../../play/moments/d20";
+import { diceSettled } from "../../play/dice/settled";
+import { inFight } from "../../play/combat/fights";
+import { addNote } from "../../play/cards/notes";
+import { defineRequest, requireOwner } from "../../play/requests/request";
+import { sheetBar } from "../../play/interface/sheet-bar";
+import { nameOf } from "../../play/creatures/names";
 import {
   creatureOf,
   creaturesWithin,
   isUp,
   isWithin,
-  publicName,
   targetedTokens,
   threatens,
   tokenAt,
   tokenOf,
-  type Piece,
-} from "../../table/space";
-import { currentTurn, isOwnTurn } from "../../table/turn-record";
-import { hasBonusActions } from "../../table/winded";
+  type Token5e,
+} from "../../play/space";
+import { currentTurn, isOwnTurn } from "../../play/combat/turn-record";
+import { hasBonusActions } from "../../play/combat/winded";
 import { showRuling } from "./ruling";
+import * as s from "../../foundry/schema";
 
 const ID = "shield-master";
 const REACH_FEET = 5;
 const SIZES = ["tiny", "sm", "med", "lg", "huge", "grg"];
 
 /** On the cards of an Attack action: the turn in which the shove is on offer. */
-const offerFlag = new Flag<{ turn?: string }>("shoveOffer");
+const offerFlag = new Flag("shoveOffer", s.unchecked<{ turn?: string }>());
 
 /** On the shover's Athletics check. */
-const shoveFlag = new Flag<{ turn?: string; target?: string }>("shove");
+const shoveFlag = new Flag("shove", s.unchecked<{ turn?: string; target?: string }>());
 
 const offerTemplate = template("rulings/shove-offer");
 const shoving = new Busy<Creature>();
@@ -65,15 +66,15 @@ function obstacleTo(actor: Creature): string | undefined {
   return isUp(actor) && hasBonusActions(actor) && !hasShoved(actor) ? undefined : t("shield-master.noBonusAction");
 }
 
-function obstacleAgainst(target: Piece, actor: Creature): string | undefined {
-  const [token, name] = [tokenOf(actor), publicName(target)];
+function obstacleAgainst(target: Token5e, actor: Creature): string | undefined {
+  const [token, name] = [tokenOf(actor), nameOf(target)];
   const size = (creature?: Creature): number => SIZES.indexOf(creature?.system.traits.size ?? "");
   if (token && !isWithin(token, target, REACH_FEET)) return t("shield-master.tooFar", { name });
   return size(creatureOf(target)) > size(actor) + 1 ? t("shield-master.tooLarge", { name }) : undefined;
 }
 
 /** The one targeted, or else the only enemy at hand. */
-function targetOf(actor: Creature): Piece | undefined {
+function targetOf(actor: Creature): Token5e | undefined {
   const [token, targeted] = [tokenOf(actor), targetedTokens()];
   if (targeted.length > 1) refuse("shield-master.oneTarget");
   const enemies = token ? creaturesWithin(token, REACH_FEET).filter((other) => threatens(other, token)) : [];
@@ -94,7 +95,7 @@ const resistance = new RollPurpose<{ check: string; target: string; total: numbe
   rule: ID,
   answered({ target, total }, answer) {
     const token = tokenAt(target);
-    const [name, won] = [publicName(token), total > answer.total];
+    const [name, won] = [nameOf(token), total > answer.total];
     const text = t(won ? "shield-master.won" : "shield-master.lost", { name });
     const whisper = token?.hidden ? gmIds() : [];
     return outcomeCard.post({ text, shoved: won ? target : undefined }, { summary: text, whisper });
@@ -117,7 +118,7 @@ const askForResistance = defineRequest<{ check: string }>({
       audience: "owners",
       data: { check, target: token.uuid, total },
       test: { kind: "skill", skill: (acr?.total ?? 0) > (ath?.total ?? 0) ? "acr" : "ath" },
-      prompt: t("shield-master.resist", { name: publicName(tokenOf(shover)) }),
+      prompt: t("shield-master.resist", { name: nameOf(tokenOf(shover)) }),
     });
   },
 });
@@ -132,7 +133,7 @@ export async function shove(actor: Creature | undefined, event?: Event): Promise
   if (reason && !game.user.isGM) refuse("shield-master.refused", { reason });
 
   const message: MessageConfig = {};
-  const text = target ? t("shield-master.shoves", { name: publicName(target) }) : t("shield-master.shovesUnplaced");
+  const text = target ? t("shield-master.shoves", { name: nameOf(target) }) : t("shield-master.shovesUnplaced");
   addNote(message, { rule: ID, text });
   if (reason) addNote(message, { rule: ID, text: t("shield-master.overruled", { reason }) });
   flagCard(message, shoveFlag, { turn: currentTurn(shover), target: target?.uuid });
@@ -165,6 +166,8 @@ function redrawOffers(): void {
 
 export const shieldMaster = defineRule({
   id: ID,
+  order: 440,
+  sets: { sylvania: true },
   start(on) {
     showRuling(on, ({ identifier }) => identifier === ID, { rule: ID, text: t("shield-master.ruling") });
     on.hook("dnd5e.preCreateUsageMessage", offerWith);

@@ -3,14 +3,15 @@ import type { MessageConfig } from "../../dnd5e/rolls";
 import { isFrom2024 } from "../../dnd5e/spell-use";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { addNote } from "../../table/notes";
-import { isWalledOff, publicName, targetedTokens, tokenOf, type Piece } from "../../table/space";
+import { addNote } from "../../play/cards/notes";
+import { nameOf } from "../../play/creatures/names";
+import { isWalledOff, targetedTokens, tokenOf, type Token5e } from "../../play/space";
 import { showRuling } from "./ruling";
 
 const isTheSpell = (item: Item5e): boolean => item.identifier === "vicious-mockery" && !isFrom2024(item);
 
-function verdictOn(target: Piece, caster: Piece | undefined): string | undefined {
-  const name = publicName(target);
+function verdictOn(target: Token5e, caster: Token5e | undefined): string | undefined {
+  const name = nameOf(target);
   if (target.actor?.statuses.has("silenced")) return t("vicious-mockery.silence", { name });
   if (caster && isWalledOff(caster, target, "sound")) return t("vicious-mockery.wall", { name });
   return target.actor?.statuses.has("deafened") ? t("vicious-mockery.deaf", { name }) : undefined;
@@ -26,6 +27,8 @@ function sayWhomItReaches({ item, actor }: Activity, message: MessageConfig): vo
 
 export const viciousMockery = defineRule({
   id: "vicious-mockery",
+  order: 470,
+  sets: { sylvania: true },
   start(on) {
     showRuling(on, isTheSpell, { rule: "vicious-mockery", text: t("vicious-mockery.ruling") });
     on.hook("dnd5e.preCreateUsageMessage", sayWhomItReaches);

@@ -8,12 +8,13 @@ import { WorldSetting } from "../../foundry/settings";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { deskSections } from "../../table/desk";
-import { playersDrawn } from "../../table/interface";
-import { linkRuleNames } from "../../table/notes";
-import { defineRequest, inTurn, requireGM } from "../../table/requests";
-import { sceneSwitches } from "../../table/scene-config";
+import { deskSections } from "../../play/interface/desk";
+import { playersDrawn } from "../../play/moments/renders";
+import { linkRuleNames } from "../../play/cards/notes";
+import { defineRequest, inTurn, requireGM } from "../../play/requests/request";
+import { sceneSwitches } from "../../play/interface/scene-config";
 import { dayOfCycle, givesLight, litPath, phaseOf } from "./moon";
+import * as s from "../../foundry/schema";
 
 type Night = "dim" | "dark";
 
@@ -32,12 +33,13 @@ const LIGHTING: Record<Night, Lighting> = {
   dark: { darknessLevel: 1, globalLight: { ...DIM.globalLight, enabled: false } },
 };
 
-const openSkyFlag = new Flag<boolean>("openSky");
+const openSkyFlag = new Flag("openSky", s.boolean());
 /** The night that a scene shows, with the lighting of its own that waits for the day. */
-const heldFlag = new Flag<{ shows: Night; own: Lighting }>("night");
+const heldFlag = new Flag("night", s.unchecked<{ shows: Night; own: Lighting }>());
 
 const sky = new WorldSetting(
   "sky",
+  s.object({ offset: s.integer(), overcast: s.boolean() }),
   { offset: 0, overcast: false },
   { onChange: () => void (moonlight.on && follow()) },
 );
@@ -131,6 +133,8 @@ function drawDesk(): HTMLElement {
 
 export const moonlight = defineRule({
   id: "moonlight",
+  order: 410,
+  sets: { sylvania: true },
   options: { cycle: { type: "number", initial: 28, min: 4, max: 400 } },
   start(on) {
     on.hook(["ready", "updateWorldTime", "createScene", "updateScene", "userConnected"], follow);

@@ -8,11 +8,12 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { orUndo } from "../../foundry/undo";
 import { defineRule, requireOn } from "../../rulebook/rule";
-import { announce } from "../../table/announcement";
-import { beforeD20 } from "../../table/d20";
-import { deskCells, deskSections } from "../../table/desk";
-import { requireGM } from "../../table/requests";
-import { sheetBar } from "../../table/sheet-bar";
+import { announce } from "../../play/cards/announcement";
+import { beforeD20 } from "../../play/moments/d20";
+import { deskCells, deskSections } from "../../play/interface/desk";
+import { requireGM } from "../../play/requests/request";
+import { sheetBar } from "../../play/interface/sheet-bar";
+import * as s from "../../foundry/schema";
 
 interface PaperCharacter {
   name: string;
@@ -24,7 +25,7 @@ interface PaperCharacter {
 
 const MOST = 999;
 
-const paperFlag = new Flag<boolean>("onPaper");
+const paperFlag = new Flag("onPaper", s.boolean());
 const deskTemplate = template("table/paper-desk");
 
 /** What the GM has typed so far, as the desk is drawn again whenever anything changes. */
@@ -83,6 +84,8 @@ function drawDesk(): HTMLElement {
 
 export const paperSheets = defineRule({
   id: "paper-sheets",
+  order: 430,
+  sets: { sylvania: true },
   start(on) {
     on(deskSections, (add) => add(drawDesk()));
     on(deskCells, (actor, add) => {

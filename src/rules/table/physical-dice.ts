@@ -16,14 +16,15 @@ import { WorldSetting } from "../../foundry/settings";
 import { template } from "../../foundry/templates";
 import { listOf, t } from "../../foundry/text";
 import { defineRule, requireOn } from "../../rulebook/rule";
-import { Card } from "../../table/cards";
-import { deskSections } from "../../table/desk";
-import { playersDrawn } from "../../table/interface";
-import { defineRequest } from "../../table/requests";
-import { sheetBar } from "../../table/sheet-bar";
+import { Card } from "../../play/cards/card";
+import { deskSections } from "../../play/interface/desk";
+import { playersDrawn } from "../../play/moments/renders";
+import { defineRequest } from "../../play/requests/request";
+import { sheetBar } from "../../play/interface/sheet-bar";
+import * as s from "../../foundry/schema";
 
 /** How this browser rolled before the switch, kept like Foundry's own setting in the browser alone. */
-const replaced = new WorldSetting<{ methods?: DiceMethods }>("replacedDice", {}, { scope: "client" });
+const replaced = new WorldSetting("replacedDice", s.unchecked<{ methods?: DiceMethods }>(), {}, { scope: "client" });
 
 const switchTemplate = template("table/dice-switch");
 const permissionTemplate = template("table/dice-permission");
@@ -82,6 +83,8 @@ const toggle = (): Promise<void> => usePhysicalDice(!entersDice());
 
 export const physicalDice = defineRule({
   id: "physical-dice",
+  order: 420,
+  sets: { sylvania: true },
   needs: ["CONFIG.Dice.fulfillment.methods.manual"],
   init() {
     // For a player who was away when the rule went off.

@@ -4,7 +4,7 @@ import { Refusal, refuse } from "../../foundry/notify";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { findRule, isOn } from "../../rulebook/rule";
-import { summandsOf } from "../../table/damage-roll";
+import { summandsOf } from "../../play/moments/damage-roll";
 import { meanOf, oddsOf, reachOf, type Damage, type DiceRules, type Odds } from "./odds";
 
 const chartTemplate = template("windows/chart");

@@ -11,16 +11,17 @@ import type { Changes } from "../../../foundry/module";
 import { hasDiceInTheAir } from "../../../foundry/neighbours";
 import { notify, refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
-import type { RuleId } from "../../../rulebook/sets";
-import { addNote, type Note } from "../../../table/notes";
-import { creatureOf, withTarget, type Piece } from "../../../table/space";
-import { currentTurn } from "../../../table/turn-record";
+import type { RuleId } from "../../../rulebook/rule";
+import { addNote, type Note } from "../../../play/cards/notes";
+import { creatureOf, withTarget, type Token5e } from "../../../play/space";
+import { currentTurn } from "../../../play/combat/turn-record";
+import * as s from "../../../foundry/schema";
 
 /** One attack that a card offers. */
 export interface Offer {
   card: Message5e;
-  by: Piece;
-  at: Piece;
+  by: Token5e;
+  at: Token5e;
 }
 
 interface FollowUp {
@@ -31,7 +32,7 @@ interface FollowUp {
   noSneakAttack?: boolean;
 }
 
-export const followUpFlag = new Flag<FollowUp>("followUp");
+export const followUpFlag = new Flag("followUp", s.unchecked<FollowUp>());
 
 const rolling = new Busy<string>();
 

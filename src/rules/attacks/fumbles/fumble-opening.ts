@@ -4,22 +4,20 @@ import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { defineRule } from "../../../rulebook/rule";
-import { Card } from "../../../table/cards";
-import { fighterOf } from "../../../table/fight";
+import { Card } from "../../../play/cards/card";
+import { combatantOf } from "../../../play/combat/fights";
+import { isConcealed, nameOf } from "../../../play/creatures/names";
 import {
   creatureOf,
   creaturesWithin,
-  isConcealed,
   isUp,
   isWalledOff,
   isWithin,
-  publicName,
-  shownName,
   threatens,
   tokenAt,
-  type Piece,
-} from "../../../table/space";
-import { hasReaction, spendReaction, touchesReaction, wasFirstAttack } from "../../../table/turn-record";
+  type Token5e,
+} from "../../../play/space";
+import { hasReaction, spendReaction, touchesReaction, wasFirstAttack } from "../../../play/combat/turn-record";
 import { progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
 import { rulingActions, rulingView, standing, watchFumbles, type Fumble, type Fumbled } from "./fumble";
 
@@ -42,7 +40,7 @@ function applies(attack: Message5e): boolean {
   return isFirstAttackOnly() ? isMeleeAttack(attack) && wasFirstAttack(attack) : attackTypeOf(attack) === "mwak";
 }
 
-function attacksOf(enemy: Piece): Activity[] {
+function attacksOf(enemy: Token5e): Activity[] {
   const actor = creatureOf(enemy);
   const carried = actor ? meleeAttacksOf(actor) : [];
   // Some players never mark a weapon as equipped.
@@ -50,7 +48,7 @@ function attacksOf(enemy: Piece): Activity[] {
   return isFirstAttackOnly() && marksWeapons ? carried.filter(({ item }) => isAtHand(item)) : carried;
 }
 
-function enemiesInReachOf(attacker: Piece): Opening["enemies"] {
+function enemiesInReachOf(attacker: Token5e): Opening["enemies"] {
   return creaturesWithin(attacker, LONGEST_REACH_FEET).flatMap((enemy) => {
     if (!threatens(enemy, attacker)) return [];
     const attacks = attacksOf(enemy).filter((attack) => isWithin(enemy, attacker, reachOf(attack)));
@@ -61,9 +59,9 @@ function enemiesInReachOf(attacker: Piece): Opening["enemies"] {
 }
 
 async function describe({ attack, attacker }: Fumbled): Promise<{ details: Opening; summary: string }> {
-  const combat = fighterOf(attack.getAssociatedActor())?.parent;
+  const combat = combatantOf(attack.getAssociatedActor())?.parent;
   return {
-    summary: t("fumble-opening.opened", { name: attacker ? publicName(attacker) : attack.alias }),
+    summary: t("fumble-opening.opened", { name: attacker ? nameOf(attacker) : attack.alias }),
     details: {
       enemies: attacker ? enemiesInReachOf(attacker) : [],
       noSneakAttack: isFirstAttackOnly(),
@@ -73,14 +71,14 @@ async function describe({ attack, attacker }: Fumbled): Promise<{ details: Openi
 }
 
 /** Why the enemy cannot reply now, if it cannot. Play does not wait for a reply, so the offer outlasts the turn. */
-function obstacleTo(enemy: Piece, { fight }: Opening): string | undefined {
+function obstacleTo(enemy: Token5e, { fight }: Opening): string | undefined {
   const actor = creatureOf(enemy);
   if (fight && (game.combats.get(fight.id ?? "")?.round ?? Infinity) > fight.round + 1) return t("fumble-opening.late");
   if (!actor || !isUp(actor)) return t("fumble-opening.unable");
   return hasReaction(actor) ? undefined : t("fumble-opening.noReaction");
 }
 
-function offeredAttacks(enemy: Piece, { enemies }: Opening): Activity[] {
+function offeredAttacks(enemy: Token5e, { enemies }: Opening): Activity[] {
   const [actor, offered] = [creatureOf(enemy), enemies.find(({ token }) => token === enemy.uuid)?.attacks];
   return actor ? meleeAttacksOf(actor).filter(({ uuid }) => offered?.includes(uuid)) : [];
 }
@@ -95,14 +93,14 @@ function view(data: Fumble & Opening, card: Message5e): object {
       attacks.filter((other) => other.item === item).length > 1 ? `${item.name}: ${name}` : item.name;
     return {
       token,
-      name: shownName(by),
+      name: nameOf(by, "me"),
       isOwner: by.isOwner,
       obstacle: obstacleTo(by, data),
       progress: progressOf({ card, by, at }),
       attacks: attacks.map((attack) => ({ uuid: attack.uuid, label: label(attack) })),
     };
   });
-  const name = data.attacker ? shownName(at) : (game.messages.get(data.attack)?.alias ?? publicName(undefined));
+  const name = data.attacker ? nameOf(at, "me") : (game.messages.get(data.attack)?.alias ?? nameOf(undefined));
   const opened = t("fumble-opening.opened", { name });
   return { ...rulingView(data, card), opened, rows, placed: !!data.attacker, noSneakAttack: data.noSneakAttack };
 }
@@ -116,14 +114,14 @@ async function reply(offer: Offer, attackUuid: string, event: Event): Promise<vo
   const data = standing(openingCard, offer.card);
   const activity = offeredAttacks(offer.by, data).find(({ uuid }) => uuid === attackUuid) ?? refuse("request.gone");
   const reason = obstacleTo(offer.by, data);
-  if (reason) refuse("fumble-opening.refused", { name: shownName(offer.by), reason });
+  if (reason) refuse("fumble-opening.refused", { name: nameOf(offer.by, "me"), reason });
   const attackModeOptions = attackModesOf(activity, true);
   const rolled = await rollAttackFor(offer, {
     activity,
     noSneakAttack: data.noSneakAttack,
     dialog: { options: { attackModeOptions } },
     config: { event, attackMode: attackModeOptions[0]?.value },
-    note: { rule: "fumble-opening", text: t("fumble-opening.reply", { name: publicName(offer.at) }) },
+    note: { rule: "fumble-opening", text: t("fumble-opening.reply", { name: nameOf(offer.at) }) },
   });
   if (rolled) await spendReaction(offer.by.actor);
 }
@@ -143,6 +141,9 @@ const openingCard: Card<Fumble & Opening> = new Card<Fumble & Opening>({
 
 export const fumbleOpening = defineRule({
   id: "fumble-opening",
+  order: 110,
+  sets: { realms: "first-attack", coromor: "any-weapon" },
+  variants: ["first-attack", "any-weapon"],
   needs: ["CONFIG.ChatMessage.documentClass.prototype.getAssociatedRolls"],
   start(on) {
     watchFumbles(on, { rule: "fumble-opening", card: openingCard, applies, describe });

@@ -12,13 +12,14 @@ import { Queue } from "../../../foundry/queue";
 import { recentMessages } from "../../../foundry/recent-messages";
 import { template } from "../../../foundry/templates";
 import type { On } from "../../../rulebook/rule";
-import type { RuleId } from "../../../rulebook/sets";
-import type { Card } from "../../../table/cards";
-import { beforeD20, d20Rerolled } from "../../../table/d20";
-import { diceSettled } from "../../../table/dice-settled";
-import { targetedTokens, tokenAt, tokenOf, type Piece } from "../../../table/space";
-import { keepTurnRecord } from "../../../table/turn-record";
+import type { RuleId } from "../../../rulebook/rule";
+import type { Card } from "../../../play/cards/card";
+import { beforeD20, d20Rerolled } from "../../../play/moments/d20";
+import { diceSettled } from "../../../play/dice/settled";
+import { targetedTokens, tokenAt, tokenOf, type Token5e } from "../../../play/space";
+import { keepTurnRecord } from "../../../play/combat/turn-record";
 import { barSneakAttack, followUpFlag } from "./follow-up";
+import * as s from "../../../foundry/schema";
 
 /** Who attacked whom. The system's own list of targets merges the tokens of one actor. */
 interface Aim {
@@ -39,8 +40,8 @@ export interface Fumble {
 
 export interface Fumbled {
   attack: Message5e;
-  attacker: Piece | undefined;
-  targets: Piece[];
+  attacker: Token5e | undefined;
+  targets: Token5e[];
 }
 
 interface FumbleSpec<Details> {
@@ -54,7 +55,7 @@ interface FumbleSpec<Details> {
 template("attacks/follow-up");
 template("attacks/fumble-ruling");
 
-const aimFlag = new Flag<Aim>("aim");
+const aimFlag = new Flag("aim", s.unchecked<Aim>());
 const replaced = new WeakSet<Message5e>();
 const cardWork = new Queue();
 

@@ -6,20 +6,11 @@ import { isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { defineRule } from "../../../rulebook/rule";
-import { Card } from "../../../table/cards";
-import { beforeD20 } from "../../../table/d20";
-import {
-  creatureOf,
-  creaturesWithin,
-  isUp,
-  isWalledOff,
-  isWithin,
-  publicName,
-  shownName,
-  tokenAt,
-  type Piece,
-} from "../../../table/space";
-import { wasFirstAttack } from "../../../table/turn-record";
+import { Card } from "../../../play/cards/card";
+import { beforeD20 } from "../../../play/moments/d20";
+import { nameOf, type Reader } from "../../../play/creatures/names";
+import { creatureOf, creaturesWithin, isUp, isWalledOff, isWithin, tokenAt, type Token5e } from "../../../play/space";
+import { wasFirstAttack } from "../../../play/combat/turn-record";
 import { followUpFlag, progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
 import { rulingActions, rulingView, standing, watchFumbles, type Fumble, type Fumbled } from "./fumble";
 
@@ -46,22 +37,25 @@ const SCATTER_FEET = { normal: 10, long: 30 };
 const applies = (attack: Message5e): boolean => !!attackTypeOf(attack)?.startsWith("r") && wasFirstAttack(attack);
 
 /** A monster at 0 hit points is a corpse, unless it is marked as merely unconscious. */
-function isAlive(token: Piece): boolean {
+function isAlive(token: Token5e): boolean {
   const actor = creatureOf(token);
   if (!actor || actor.statuses.has("dead")) return false;
   const { value } = actor.system.attributes.hp;
   return value > 0 || isUp(actor) || actor.type === "character" || actor.statuses.has("unconscious");
 }
 
-async function drawOne(pool: Piece[]): Promise<Piece | undefined> {
+async function drawOne(pool: Token5e[]): Promise<Token5e | undefined> {
   if (pool.length < 2) return pool[0];
   return pool[(await Roll.create(`1d${pool.length}`).evaluate()).total - 1];
 }
 
-function lineFor({ targets, feet, victim }: Stray, nameOf: (token: Piece | undefined) => string): string {
+function lineFor({ targets, feet, victim }: Stray, reader: Reader): string {
   if (!targets.length) return t("stray-shot.unplaced");
   if (!victim) return t("stray-shot.nobody", { feet });
-  return t("stray-shot.strays", { target: nameOf(tokenAt(targets[0])), victim: nameOf(tokenAt(victim)) });
+  return t("stray-shot.strays", {
+    target: nameOf(tokenAt(targets[0]), reader),
+    victim: nameOf(tokenAt(victim), reader),
+  });
 }
 
 async function describe({ attack, attacker, targets }: Fumbled): Promise<{ details: Stray; summary: string }> {
@@ -78,13 +72,13 @@ async function describe({ attack, attacker, targets }: Fumbled): Promise<{ detai
   );
   const victim = (await drawOne(pool))?.uuid;
   const details = { targets: aimedAt.map(({ uuid }) => uuid), feet, among: pool.length, victim };
-  return { details, summary: lineFor(details, publicName) };
+  return { details, summary: lineFor(details, "table") };
 }
 
 function hindrancesOf({ targets, victim, difficult }: Stray): string[] {
   const grappled = [...targets, victim].map(tokenAt).find((token) => token?.actor?.statuses.has("grappled"));
   return [
-    ...(grappled ? [t("stray-shot.grapple", { name: publicName(grappled) })] : []),
+    ...(grappled ? [t("stray-shot.grapple", { name: nameOf(grappled) })] : []),
     ...(difficult ? [t("stray-shot.crowd")] : []),
   ];
 }
@@ -98,10 +92,10 @@ function view(data: Fumble & Stray, card: Message5e): object {
   const offer = offerOf(data, card);
   return {
     ...rulingView(data, card),
-    line: lineFor(data, shownName),
+    line: lineFor(data, "me"),
     shot: offer && {
       drawn: t(data.among > 1 ? "stray-shot.drawn" : "stray-shot.onlyOne", { count: data.among, feet: data.feet }),
-      name: shownName(offer.at),
+      name: nameOf(offer.at, "me"),
       isOwner: offer.by.isOwner,
       difficult: data.difficult,
       hindrances: hindrancesOf(data).map((reason) => t("d20.disadvantage", { reason })),
@@ -123,7 +117,7 @@ async function rollSecond(card: Message5e, event: Event): Promise<void> {
     noSneakAttack: true,
     dialog: { options: { attackModeOptions: attackModesOf(activity, false) } },
     config: { event, attackMode, ammunition, uncounted: true, strayHindrances: hindrancesOf(data) },
-    note: { rule: "stray-shot", text: t("stray-shot.second", { name: publicName(offer.at) }) },
+    note: { rule: "stray-shot", text: t("stray-shot.second", { name: nameOf(offer.at) }) },
   });
 }
 
@@ -143,6 +137,8 @@ const strayCard: Card<Fumble & Stray> = new Card<Fumble & Stray>({
 
 export const strayShot = defineRule({
   id: "stray-shot",
+  order: 120,
+  sets: { realms: true },
   needs: ["CONFIG.ChatMessage.documentClass.prototype.getAssociatedRolls"],
   start(on) {
     watchFumbles(on, { rule: "stray-shot", card: strayCard, applies, describe });

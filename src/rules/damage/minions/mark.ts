@@ -8,9 +8,10 @@ import { read } from "../../../foundry/lookup";
 import type { Changes } from "../../../foundry/module";
 import { refuse } from "../../../foundry/notify";
 import { isOn, requireOn } from "../../../rulebook/rule";
-import { requireGM } from "../../../table/requests";
+import { requireGM } from "../../../play/requests/request";
+import * as s from "../../../foundry/schema";
 
-export const minionFlag = new Flag<boolean>("minion");
+export const minionFlag = new Flag("minion", s.boolean());
 
 export const isMonster = (actor: unknown): actor is Creature => isCreature(actor) && actor.type === "npc";
 

@@ -8,15 +8,21 @@ import { notify, showFailure } from "../../../foundry/notify";
 import { addTokenTool, type SceneControls } from "../../../foundry/scene-controls";
 import { listOf, t } from "../../../foundry/text";
 import { defineRule, type On } from "../../../rulebook/rule";
-import { cardDrawn } from "../../../table/cards";
-import { beforeD20 } from "../../../table/d20";
-import { damageSteps, flavorOf, isDamage, type DamageInProgress, type Summand } from "../../../table/damage-roll";
-import { averageOf } from "../../../table/dice-values";
-import { tokenHudDrawn } from "../../../table/interface";
-import { nameOf } from "../../../table/names";
-import { drawNotes } from "../../../table/notes";
-import { sheetBar } from "../../../table/sheet-bar";
-import { addHudSwitch } from "../../../table/token-hud";
+import { cardDrawn } from "../../../play/cards/card";
+import { beforeD20 } from "../../../play/moments/d20";
+import {
+  damageSteps,
+  flavorOf,
+  isDamage,
+  type DamageInProgress,
+  type Summand,
+} from "../../../play/moments/damage-roll";
+import { averageOf } from "../../../play/dice/values";
+import { tokenHudDrawn } from "../../../play/moments/renders";
+import { nameOf } from "../../../play/creatures/names";
+import { drawNotes } from "../../../play/cards/notes";
+import { sheetBar } from "../../../play/interface/sheet-bar";
+import { addHudSwitch } from "../../../play/interface/token-hud";
 import {
   isMinion,
   isMonster,
@@ -63,7 +69,7 @@ function refuseLegendaryActions({ actor, activation }: Activity): boolean {
 function showSpared(message: Message5e, card: HTMLElement): void {
   if (!game.user.isGM || kindOf(message) !== "damage") return;
   const line = (key: string, spared: Creature[]): string[] =>
-    spared.length ? [t(key, { names: listOf(spared.map(nameOf)) })] : [];
+    spared.length ? [t(key, { names: listOf(spared.map((minion) => nameOf(minion, "owners"))) })] : [];
   const targeted = targetsOf(message).map(({ actor }) => creatureAt(actor));
   const lines = [
     ...line("minions.saved", minionsWhoSaved(message)),
@@ -111,6 +117,8 @@ function prepareAllAgain(): void {
 
 export const minions = defineRule({
   id: "minions",
+  order: 100,
+  sets: { club: true },
   needs: ["CONFIG.Actor.documentClass.prototype.calculateDamage"],
   init: () => afterActorPrepared(prepareMinion),
   start(on) {

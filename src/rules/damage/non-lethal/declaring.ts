@@ -7,8 +7,9 @@ import { canAct } from "../../../dnd5e/statuses";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { requireOn } from "../../../rulebook/rule";
-import type { BarEntry } from "../../../table/sheet-bar";
-import { publicName, tokenOf } from "../../../table/space";
+import type { BarEntry } from "../../../play/interface/sheet-bar";
+import { nameOf } from "../../../play/creatures/names";
+import { tokenOf } from "../../../play/space";
 import { mercyFlag, type Mercy } from "../declarations";
 import type { Offer } from "../open-attacks";
 
@@ -34,7 +35,7 @@ export async function declareNonLethal(actor: Actor5e, against?: Actor5e): Promi
   if (!against) return storeMercy(actor, (mercy) => ({ ...mercy, once: true }));
   if (!isCreature(against)) refuse("non-lethal.noTarget");
   const token = tokenOf(against);
-  const entry = { uuid: against.uuid, name: token ? publicName(token) : against.name };
+  const entry = { uuid: against.uuid, name: token ? nameOf(token) : against.name };
   await storeMercy(actor, (mercy) => ({
     ...mercy,
     against: [...(mercy.against ?? []).filter(({ uuid }) => uuid !== entry.uuid), entry],
@@ -91,7 +92,7 @@ export function addToAttack(attack: Message5e, actor: Creature, add: (offer: Off
   const target = creatureAt(targetsOf(attack)[0]?.actor);
   if (!target) return;
   const pressed = !!mercyFlag.get(actor)?.against?.some(({ uuid }) => uuid === target.uuid);
-  const label = t("non-lethal.always", { name: publicName(tokenOf(target)) });
+  const label = t("non-lethal.always", { name: nameOf(tokenOf(target)) });
   add({
     action: "standing",
     label,

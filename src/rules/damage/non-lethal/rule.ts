@@ -13,20 +13,21 @@ import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { touches } from "../../../foundry/updates";
 import { defineRule } from "../../../rulebook/rule";
-import { announce } from "../../../table/announcement";
-import { damageSteps, flavorOf, isDamage, type DamageInProgress } from "../../../table/damage-roll";
-import { fallSteps } from "../../../table/falling";
-import { itemSheetDrawn, type Sheet } from "../../../table/interface";
-import { audienceOf, nameOf } from "../../../table/names";
-import { sheetBar } from "../../../table/sheet-bar";
-import { targetedTokens } from "../../../table/space";
+import { announce } from "../../../play/cards/announcement";
+import { damageSteps, flavorOf, isDamage, type DamageInProgress } from "../../../play/moments/damage-roll";
+import { fallSteps } from "../../../play/falling";
+import { itemSheetDrawn, type Sheet } from "../../../play/moments/renders";
+import { audienceOf, nameOf } from "../../../play/creatures/names";
+import { sheetBar } from "../../../play/interface/sheet-bar";
+import { targetedTokens } from "../../../play/space";
 import { madeCriticalFlag, mercyFlag } from "../declarations";
 import { offerOnOpenAttacks } from "../open-attacks";
 import { addToAttack, addToSheet, storeMercy, whyNot } from "./declaring";
+import * as s from "../../../foundry/schema";
 
 /** On a damage roll's card: whom it cannot kill. `true` is anyone. Stored with the roll, so never decided after it. */
-const sparesFlag = new Flag<true | string[]>("spares");
-const unfitFlag = new Flag<boolean>("unfit");
+const sparesFlag = new Flag("spares", s.unchecked<true | string[]>());
+const unfitFlag = new Flag("unfit", s.boolean());
 
 const unfitTemplate = template("damage/unfit");
 
@@ -94,6 +95,8 @@ function offerUnfit({ document: item }: Sheet<Item5e>, sheet: HTMLElement): void
 
 export const nonLethal = defineRule({
   id: "non-lethal",
+  order: 80,
+  sets: { coromor: true },
   options: { meleeOnly: { type: "boolean", initial: true } },
   start(on) {
     on(sheetBar, addToSheet);

@@ -7,9 +7,9 @@ import { notify, refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { orUndo } from "../../../foundry/undo";
 import { defineRule } from "../../../rulebook/rule";
-import { announce } from "../../../table/announcement";
-import { RollPurpose } from "../../../table/ask";
-import { deskCells } from "../../../table/desk";
+import { announce } from "../../../play/cards/announcement";
+import { RollPurpose } from "../../../play/requests/ask";
+import { deskCells } from "../../../play/interface/desk";
 import {
   addExhaustion,
   DEADLY_EXHAUSTION,
@@ -17,19 +17,11 @@ import {
   exhaustionWouldKill,
   owedFlag,
   setExhaustionOwed,
-} from "../../../table/exhaustion";
-import {
-  advance,
-  AT_DEATHS_DOOR,
-  fallOf,
-  fallSteps,
-  markFall,
-  recordOf,
-  type FallRecord,
-} from "../../../table/falling";
-import { fightLeft, inFight } from "../../../table/fight";
-import { inTurn } from "../../../table/requests";
-import { sheetBar } from "../../../table/sheet-bar";
+} from "../../../play/creatures/exhaustion";
+import { advance, AT_DEATHS_DOOR, fallOf, fallSteps, markFall, recordOf, type FallRecord } from "../../../play/falling";
+import { fightLeft, inFight } from "../../../play/combat/fights";
+import { inTurn } from "../../../play/requests/request";
+import { sheetBar } from "../../../play/interface/sheet-bar";
 import { announceDoor, doorCard, noticedFlag, refuseUnnoticedAid, withdrawAid } from "./stabilising";
 
 const EXHAUSTION = 3;
@@ -77,6 +69,8 @@ async function follow(actor: Creature, { fall, news, wasProne }: FallRecord): Pr
 
 export const deathsDoor = defineRule({
   id: "deaths-door",
+  order: 180,
+  sets: { coromor: true },
   init() {
     const img = iconPath("deaths-door");
     registerStatus(AT_DEATHS_DOOR, { name: "deaths-door.status", img, hud: false });

@@ -5,11 +5,12 @@ import { canAct } from "../../../dnd5e/statuses";
 import { Flag } from "../../../foundry/flags";
 import { notify, refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
-import { RollPurpose } from "../../../table/ask";
-import { Card } from "../../../table/cards";
-import { advance, fallOf } from "../../../table/falling";
-import { audienceOf, nameOf } from "../../../table/names";
-import { defineRequest, requireOwner } from "../../../table/requests";
+import { RollPurpose } from "../../../play/requests/ask";
+import { Card } from "../../../play/cards/card";
+import { advance, fallOf } from "../../../play/falling";
+import { audienceOf, nameOf } from "../../../play/creatures/names";
+import { defineRequest, requireOwner } from "../../../play/requests/request";
+import * as s from "../../../foundry/schema";
 
 interface Aid {
   patient: string;
@@ -20,7 +21,7 @@ const DC = 10;
 const STABILISERS = ["spare-the-dying", "healers-kit"];
 
 /** The UUIDs of those who have noticed. */
-export const noticedFlag = new Flag<string[]>("noticedBy");
+export const noticedFlag = new Flag("noticedBy", s.list(s.string()));
 
 const looksWell = (patient: Creature): boolean =>
   fallOf(patient).atDoor && !patient.statuses.has("prone") && !patient.statuses.has("unconscious");

@@ -10,10 +10,10 @@ import { findTable, rollOnTable } from "../../../foundry/roll-tables";
 import { t } from "../../../foundry/text";
 import { orUndo } from "../../../foundry/undo";
 import { findRule, requireOn, ruleName } from "../../../rulebook/rule";
-import { Card } from "../../../table/cards";
-import { savesAreSecret } from "../../../table/falling";
-import { audienceOf, nameOf } from "../../../table/names";
-import { defineRequest, requireGM } from "../../../table/requests";
+import { Card } from "../../../play/cards/card";
+import { savesAreSecret } from "../../../play/falling";
+import { audienceOf, nameOf } from "../../../play/creatures/names";
+import { defineRequest, requireGM } from "../../../play/requests/request";
 import { injuryFlag } from "./healing";
 import { hindranceOf, INJURIES, wordsOf } from "./table";
 

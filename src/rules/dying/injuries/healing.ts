@@ -6,10 +6,11 @@ import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import type { On } from "../../../rulebook/rule";
-import { Card } from "../../../table/cards";
-import { fightLeft, inFight } from "../../../table/fight";
-import { nameOf } from "../../../table/names";
-import { defineRequest, inTurn, requireGM } from "../../../table/requests";
+import { Card } from "../../../play/cards/card";
+import { fightLeft, inFight } from "../../../play/combat/fights";
+import { nameOf } from "../../../play/creatures/names";
+import { defineRequest, inTurn, requireGM } from "../../../play/requests/request";
+import * as s from "../../../foundry/schema";
 
 type Stage = "fresh" | "healed" | "asked";
 
@@ -21,7 +22,7 @@ interface CureQuestion {
   verdict?: string;
 }
 
-export const injuryFlag = new Flag<{ cure: string; stage: Stage }>("injury");
+export const injuryFlag = new Flag("injury", s.unchecked<{ cure: string; stage: Stage }>());
 
 const injuriesAt = (actor: Actor5e, stage: Stage): ActiveEffect.Implementation[] =>
   actor.effects.filter((effect) => injuryFlag.get(effect)?.stage === stage);

@@ -3,9 +3,9 @@ import { notify, refuse } from "../../../foundry/notify";
 import { tableNames } from "../../../foundry/roll-tables";
 import { t } from "../../../foundry/text";
 import { defineRule } from "../../../rulebook/rule";
-import { RollPurpose } from "../../../table/ask";
-import { fallSteps, savesAreSecret, type FallRecord } from "../../../table/falling";
-import { nameOf } from "../../../table/names";
+import { RollPurpose } from "../../../play/requests/ask";
+import { fallSteps, savesAreSecret, type FallRecord } from "../../../play/falling";
+import { nameOf } from "../../../play/creatures/names";
 import { draftOf, isSettled, postDraft } from "./draft";
 import { askAfterHealing } from "./healing";
 
@@ -39,6 +39,8 @@ async function follow(actor: Creature, { id, news }: FallRecord): Promise<void> 
 
 export const lingeringInjuries = defineRule({
   id: "lingering-injuries",
+  order: 170,
+  sets: { realms: true },
   options: {
     table: {
       type: "text",

@@ -5,11 +5,17 @@ import { refundUse } from "../../../dnd5e/spell-use";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { orUndo } from "../../../foundry/undo";
-import { RollPurpose } from "../../../table/ask";
-import { Card } from "../../../table/cards";
-import { addExhaustion, DEADLY_EXHAUSTION, exhaustionOf, exhaustionOwed, owedFlag } from "../../../table/exhaustion";
-import { advance, markFall, UP } from "../../../table/falling";
-import { defineRequest, requireGM } from "../../../table/requests";
+import { RollPurpose } from "../../../play/requests/ask";
+import { Card } from "../../../play/cards/card";
+import {
+  addExhaustion,
+  DEADLY_EXHAUSTION,
+  exhaustionOf,
+  exhaustionOwed,
+  owedFlag,
+} from "../../../play/creatures/exhaustion";
+import { advance, markFall, UP } from "../../../play/falling";
+import { defineRequest, requireGM } from "../../../play/requests/request";
 import { contributionRoll } from "./contributions";
 import { SPELLS } from "./odds";
 import {

@@ -5,8 +5,9 @@ import { refuse } from "../../../foundry/notify";
 import { WorldSetting } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
 import { Moment } from "../../../rulebook/moment";
-import { fallOf } from "../../../table/falling";
+import { fallOf } from "../../../play/falling";
 import { riteDC, SPELLS, type Kind, type Spell } from "./odds";
+import * as s from "../../../foundry/schema";
 
 /** Someone without a sheet has only a name. */
 export interface Person {
@@ -40,14 +41,14 @@ export interface Rite {
   ending?: { returned: boolean; returns: number; total?: number };
 }
 
-export const returnsFlag = new Flag<number>("returns");
-export const noRapidFlag = new Flag<boolean>("noRapidRite");
-export const soulLostFlag = new Flag<boolean>("soulLost");
+export const returnsFlag = new Flag("returns", s.number());
+export const noRapidFlag = new Flag("noRapidRite", s.boolean());
+export const soulLostFlag = new Flag("soulLost", s.boolean());
 
 /** On every client. */
 export const ritesChanged = new Moment<[]>();
 
-const stored = new WorldSetting<Rite[]>("rites", [], { onChange: () => ritesChanged.emit() });
+const stored = new WorldSetting("rites", s.unchecked<Rite[]>(), [], { onChange: () => ritesChanged.emit() });
 
 export const openRites = (): Rite[] => stored.value.filter(({ ending }) => !ending);
 

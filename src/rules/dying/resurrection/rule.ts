@@ -4,8 +4,8 @@ import { notify } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { openWindows } from "../../../foundry/window";
 import { defineRule, isOn, type On } from "../../../rulebook/rule";
-import { deskCells, deskSections, type DeskCell } from "../../../table/desk";
-import { sheetBar } from "../../../table/sheet-bar";
+import { deskCells, deskSections, type DeskCell } from "../../../play/interface/desk";
+import { sheetBar } from "../../../play/interface/sheet-bar";
 import { abandon } from "./ending";
 import { deskSection, offerCard, openOnCasting, refuseVainCasting, riteCard } from "./opening";
 import {
@@ -82,6 +82,8 @@ function cellsOf(actor: Creature): DeskCell[] {
 
 export const resurrection = defineRule({
   id: "resurrection",
+  order: 190,
+  sets: { sylvania: true },
   needs: [
     "CONFIG.Actor.documentClass.prototype.rollAbilityCheck",
     "CONFIG.Actor.documentClass.prototype.endConcentration",

@@ -6,7 +6,7 @@ import { changesTo } from "../../../foundry/hooks";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
 import { confirm, HouseWindow } from "../../../foundry/window";
-import { readTotal, rollFor, typeFor } from "../../../table/ask";
+import { readTotal, rollFor, typeFor } from "../../../play/requests/ask";
 import { allTraits, APPROACHES, approachName, suggestionFor, traitLabel } from "./approaches";
 import { contribute, contributionRoll, isInRite, MAX_DC, MAX_WORDS_LENGTH, setCheck, stepBack } from "./contributions";
 import { callOff, casterRoll, finishRite, requireAllRolled } from "./ending";

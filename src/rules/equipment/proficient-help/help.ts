@@ -6,22 +6,15 @@ import { Flag } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
-import { announce } from "../../../table/announcement";
-import { defineRequest, requireOwner } from "../../../table/requests";
-import {
-  areAllies,
-  creatureOf,
-  isConcealed,
-  isUp,
-  publicName,
-  tokenAt,
-  tokenOf,
-  type Piece,
-} from "../../../table/space";
+import { announce } from "../../../play/cards/announcement";
+import { defineRequest, requireOwner } from "../../../play/requests/request";
+import { isConcealed, nameOf } from "../../../play/creatures/names";
+import { areAllies, creatureOf, isUp, tokenAt, tokenOf, type Token5e } from "../../../play/space";
 import { proficiencies } from "../proficiency";
+import * as s from "../../../foundry/schema";
 
 /** The helper's name, by skill id. */
-export const helpFlag = new Flag<Record<string, string>>("helpedBy");
+export const helpFlag = new Flag("helpedBy", s.unchecked<Record<string, string>>());
 
 export const helperWith = (actor: Actor5e, skill: string | undefined): string | undefined =>
   helpFlag.get(actor)?.[skill ?? ""];
@@ -34,12 +27,12 @@ export function dropHelp(actor: Actor5e, skill: string): Promise<void> {
 export interface Ally {
   actor: Creature;
   name: string;
-  token?: Piece;
+  token?: Token5e;
 }
 
 /** Those on the helper's side of the scene whom this user may know of, and for a character the party, token or not. */
-export function alliesOf(helper: Creature, place: Piece | undefined, user: User.Implementation): Ally[] {
-  const tokens = (place?.parent.tokens.contents ?? []) as Piece[];
+export function alliesOf(helper: Creature, place: Token5e | undefined, user: User.Implementation): Ally[] {
+  const tokens = (place?.parent.tokens.contents ?? []) as Token5e[];
   const onScene = tokens.flatMap((token): Ally[] => {
     const actor = place && areAllies(place, token) && (user.isGM || !isConcealed(token)) && creatureOf(token);
     return actor ? [{ actor, name: token.name, token }] : [];
@@ -65,7 +58,7 @@ const sendHelp = defineRequest<{ helper: string; token?: string; ally: string; s
     const allowed = sender.isGM && overrule;
     const found = alliesOf(helper, place, sender).find(({ actor }) => actor === chosen);
     const ally = found ?? (allowed ? { actor: chosen, name: chosen.name } : refuse("proficient-help.noAlly"));
-    const words = { helper: place ? publicName(place) : helper.name, ally: ally.name, skill: skillLabel(skill) };
+    const words = { helper: place ? nameOf(place) : helper.name, ally: ally.name, skill: skillLabel(skill) };
     if (!allowed && !isUp(helper)) refuse("proficient-help.unable", words);
     if (!allowed && !proficiencies(helper.system.skills).includes(skill)) refuse("proficient-help.unskilled", words);
     if (helperWith(chosen, skill)) refuse("proficient-help.already", words);

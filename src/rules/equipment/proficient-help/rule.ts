@@ -4,8 +4,8 @@ import { skillLabel } from "../../../dnd5e/tests";
 import { t } from "../../../foundry/text";
 import { closeWindows } from "../../../foundry/window";
 import { defineRule } from "../../../rulebook/rule";
-import { beforeD20 } from "../../../table/d20";
-import { sheetBar } from "../../../table/sheet-bar";
+import { beforeD20 } from "../../../play/moments/d20";
+import { sheetBar } from "../../../play/interface/sheet-bar";
 import { proficiencies } from "../proficiency";
 import { dropHelp, helperWith, helpFlag } from "./help";
 import { HelpWindow } from "./window";
@@ -14,6 +14,8 @@ const icon = "fa-handshake-angle";
 
 export const proficientHelp = defineRule({
   id: "proficient-help",
+  order: 330,
+  sets: { coromor: true },
   start(on) {
     on(sheetBar, (actor, add) => {
       if (game.user.isGM || proficiencies(actor.system.skills).length) {

@@ -6,7 +6,7 @@ import { refuse } from "../../../foundry/notify";
 import { templatePath } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { HouseWindow } from "../../../foundry/window";
-import { tokenOf } from "../../../table/space";
+import { tokenOf } from "../../../play/space";
 import { proficiencies } from "../proficiency";
 import { alliesOf, helpWithCheck } from "./help";
 

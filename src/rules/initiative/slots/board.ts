@@ -1,7 +1,7 @@
 // The slots of one fight: what the combat stores, and what follows from that and its combatants.
-import { initiativeIn, rolledOrder, type Fight, type Fighter } from "../../../foundry/combat";
+import { initiativeIn, rolledOrder, type Combat5e, type Combatant5e } from "../../../foundry/combat";
 import { Flag } from "../../../foundry/flags";
-import { hasBegun } from "../../../table/fight";
+import { hasBegun } from "../../../play/combat/fights";
 import {
   candidatesFor,
   seatInOrder,
@@ -12,6 +12,7 @@ import {
   type Side,
   type Slot,
 } from "./order";
+import * as s from "../../../foundry/schema";
 
 export interface Progress {
   round: number;
@@ -31,20 +32,20 @@ export interface Progress {
   group?: string[];
 }
 
-export const progressFlag = new Flag<Progress>("slots");
-export const leftSlotsFlag = new Flag<Slot[]>("slotsLeft");
+export const progressFlag = new Flag("slots", s.unchecked<Progress>());
+export const leftSlotsFlag = new Flag("slotsLeft", s.unchecked<Slot[]>());
 
 /** Sides that the GM has set, by combatant id. */
-export const sidesFlag = new Flag<Record<string, Side>>("slotSides");
+export const sidesFlag = new Flag("slotSides", s.unchecked<Record<string, Side>>());
 
-export function sideOf(combatant: Fighter): Side {
+export function sideOf(combatant: Combatant5e): Side {
   const chosen = sidesFlag.get(combatant.parent)?.[combatant.id ?? ""];
   if (chosen) return chosen;
   if (!combatant.actor) return "fixed";
   return combatant.actor.hasPlayerOwner ? "players" : "gm";
 }
 
-export function fieldOf(combat: Fight, round: number): Field {
+export function fieldOf(combat: Combat5e, round: number): Field {
   const entrants = rolledOrder(combat, round).map((combatant) => ({
     id: combatant.id ?? "",
     side: sideOf(combatant),
@@ -55,7 +56,7 @@ export function fieldOf(combat: Fight, round: number): Field {
 }
 
 /** The stored progress; or, where turns went by without it (no GM online, the rule off), what Foundry's order says. */
-function progressOf(combat: Fight): Progress {
+function progressOf(combat: Combat5e): Progress {
   const stored = progressFlag.get(combat);
   const last = stored?.seats.at(-1)?.combatant;
   if (stored && last && !combat.combatants.has(last)) return { ...stored, open: true };
@@ -75,14 +76,14 @@ export interface Round {
 export interface Board {
   progress: Progress;
   /** Whose turn it is, or has just been while a slot is open. */
-  last: Fighter | undefined;
+  last: Combatant5e | undefined;
   /** The round that the next slot belongs to: this one, or the next when all have acted. */
   coming: Round;
   /** The slot that waits to be filled, if one does, and who may fill it. */
-  open?: { slot: Slot; candidates: Fighter[] };
+  open?: { slot: Slot; candidates: Combatant5e[] };
 }
 
-export function boardOf(combat: Fight): Board {
+export function boardOf(combat: Combat5e): Board {
   const progress = progressOf(combat);
   const { round, seats, skipping } = progress;
   const field = fieldOf(combat, round);
@@ -103,4 +104,4 @@ export function boardOf(combat: Fight): Board {
 }
 
 /** The combatant whose turn is under way. */
-export const holderOf = ({ progress, last }: Board): Fighter | undefined => (progress.open ? undefined : last);
+export const holderOf = ({ progress, last }: Board): Combatant5e | undefined => (progress.open ? undefined : last);

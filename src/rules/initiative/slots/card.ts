@@ -1,13 +1,13 @@
 // The chat card on which players claim their open slot. A fight has one at most, at the foot of the chat.
 import { dataOf } from "../../../foundry/actions";
-import type { Fight, Fighter } from "../../../foundry/combat";
+import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { recentMessages } from "../../../foundry/recent-messages";
 import { t } from "../../../foundry/text";
-import { Card } from "../../../table/cards";
+import { Card } from "../../../play/cards/card";
 import { boardOf } from "./board";
 import { openSlotView } from "./view";
 
-let claim: (combatant: Fighter) => Promise<void>;
+let claim: (combatant: Combatant5e) => Promise<void>;
 
 /** Sets what the card's buttons do. */
 export const claimSlotsWith = (fill: typeof claim): void => void (claim = fill);
@@ -30,7 +30,10 @@ export const slotCard = new Card<{ combat: string }>({
 });
 
 /** Posts the card when a players' slot is open, and removes it when none is. */
-export async function offerSlot(combat: Fight, wanted = boardOf(combat).open?.slot.side === "players"): Promise<void> {
+export async function offerSlot(
+  combat: Combat5e,
+  wanted = boardOf(combat).open?.slot.side === "players",
+): Promise<void> {
   const posted = recentMessages().filter((message) => slotCard.read(message)?.combat === combat.id);
   if (wanted && !posted.length)
     await slotCard.post({ combat: combat.id ?? "" }, { summary: t("initiative-slots.summaryLine") });

@@ -1,7 +1,7 @@
 // How a fight with slots moves on and back. All of it runs for the active GM, one thing at a time.
-import { stepTo, type Fight, type Fighter, type Handover } from "../../../foundry/combat";
+import { stepTo, type Combat5e, type Combatant5e, type Handover } from "../../../foundry/combat";
 import { update } from "../../../foundry/flags";
-import { openingFlag } from "../../../table/fight";
+import { openingFlag } from "../../../play/combat/fights";
 import { hasRushed } from "../rushes";
 import { boardOf, fieldOf, progressFlag, type Board, type Progress } from "./board";
 import { offerSlot } from "./card";
@@ -9,7 +9,7 @@ import { seatInOrder, slotsToCome, turnOrder, type Seat } from "./order";
 
 const ROUNDS_KEPT = 10;
 
-function store(combat: Fight, progress: Progress, handover?: Handover): Promise<void> {
+function store(combat: Combat5e, progress: Progress, handover?: Handover): Promise<void> {
   const { round, seats, open } = progress;
   const turn = round
     ? progress.order.filter((id) => combat.combatants.has(id)).indexOf(seats.at(-1)?.combatant ?? "")
@@ -23,7 +23,12 @@ function store(combat: Fight, progress: Progress, handover?: Handover): Promise<
 }
 
 /** Gives the open slot to a candidate. `group` take the GM slots that follow. */
-export async function fill(combat: Fight, board: Board, combatant: Fighter, group: string[] = []): Promise<void> {
+export async function fill(
+  combat: Combat5e,
+  board: Board,
+  combatant: Combatant5e,
+  group: string[] = [],
+): Promise<void> {
   const { progress, coming, open, last } = board;
   if (!open) return;
   const seats = [...coming.seats, { ...open.slot, combatant: combatant.id ?? "" }];
@@ -36,7 +41,7 @@ export async function fill(combat: Fight, board: Board, combatant: Fighter, grou
 }
 
 /** Who has the open slot without being asked: the last candidate, the next of the GM's group, or its rusher. */
-function defaultFor({ open, progress, coming }: Board): Fighter | undefined {
+function defaultFor({ open, progress, coming }: Board): Combatant5e | undefined {
   if (!open || open.candidates.length === 1) return open?.candidates[0];
   if (progress.givenBack) return undefined;
   const wanted = open.slot.side === "gm" && coming.number === progress.round ? (progress.group ?? []) : [];
@@ -47,7 +52,7 @@ function defaultFor({ open, progress, coming }: Board): Fighter | undefined {
 }
 
 /** Fills the open slot if that needs nobody's choice, and otherwise offers it. */
-export async function review(combat: Fight): Promise<void> {
+export async function review(combat: Combat5e): Promise<void> {
   const board = boardOf(combat);
   const combatant = defaultFor(board);
   const group = board.open?.slot.side === "gm" ? board.progress.group?.filter((id) => id !== combatant?.id) : [];
@@ -55,7 +60,7 @@ export async function review(combat: Fight): Promise<void> {
 }
 
 /** Ends the current turn, or begins the fight, and opens the next slot. */
-export async function openNext(combat: Fight, { skipping = false } = {}): Promise<void> {
+export async function openNext(combat: Combat5e, { skipping = false } = {}): Promise<void> {
   const { progress, coming } = boardOf(combat);
   const runGoesOn =
     !skipping && coming.number === progress.round && slotsToCome(coming.field, coming.seats)[0]?.side === "gm";
@@ -64,7 +69,7 @@ export async function openNext(combat: Fight, { skipping = false } = {}): Promis
 }
 
 /** The progress with the current turn, or the whole round, undone. */
-function rewound(combat: Fight, { round, seats, order, past }: Progress, wholeRound: boolean): Progress {
+function rewound(combat: Combat5e, { round, seats, order, past }: Progress, wholeRound: boolean): Progress {
   const present = (list: Seat[]): Seat[] =>
     list.slice(0, list.findLastIndex(({ combatant }) => combat.combatants.has(combatant)) + 1);
   const earlier = wholeRound ? [] : present(seats.slice(0, -1));
@@ -83,7 +88,7 @@ function rewound(combat: Fight, { round, seats, order, past }: Progress, wholeRo
 }
 
 /** With a slot open, the turn before it goes on; otherwise the current turn, or round, is undone. */
-export async function goBack(combat: Fight, { wholeRound = false } = {}): Promise<void> {
+export async function goBack(combat: Combat5e, { wholeRound = false } = {}): Promise<void> {
   const { progress, last } = boardOf(combat);
   const { round, seats, order, past } = progress;
   const resumes = progress.open && !wholeRound && (last || !round);
@@ -92,7 +97,7 @@ export async function goBack(combat: Fight, { wholeRound = false } = {}): Promis
 }
 
 /** Empties the current slot again. */
-export async function giveBack(combat: Fight): Promise<void> {
+export async function giveBack(combat: Combat5e): Promise<void> {
   const { progress } = boardOf(combat);
   const before = rewound(combat, progress, false);
   await store(combat, {

@@ -1,9 +1,9 @@
 // What players and GMs may ask of a fight with slots, each checked by the active GM.
-import type { Fight, Fighter } from "../../../foundry/combat";
+import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { refuse } from "../../../foundry/notify";
-import { hasBegun } from "../../../table/fight";
-import { defineRequest, requireGM, requireOwner } from "../../../table/requests";
-import { addressOf, fighterAt, fightOf, type Address } from "../address";
+import { hasBegun } from "../../../play/combat/fights";
+import { defineRequest, requireGM, requireOwner } from "../../../play/requests/request";
+import { addressOf, combatantAt, combatOf, type Address } from "../address";
 import { boardOf, holderOf, sidesFlag, type Board } from "./board";
 import { fill, giveBack, goBack, openNext, review } from "./moves";
 import { candidatesFor, type Side } from "./order";
@@ -12,7 +12,7 @@ const rule = "initiative-slots";
 
 const SIDES: Side[] = ["players", "gm", "fixed"];
 
-function requireCandidate({ open, coming }: Board, combatant: Fighter): void {
+function requireCandidate({ open, coming }: Board, combatant: Combatant5e): void {
   if (!open) refuse("initiative-slots.noneOpen");
   if (open.candidates.includes(combatant)) return;
   const { name } = combatant;
@@ -24,8 +24,8 @@ const requestFill = defineRequest<Address & { group?: string[] }>({
   rule,
   name: "fillSlot",
   async run({ group = [], ...address }, sender) {
-    const combat = fightOf(address);
-    const combatant = requireOwner(sender, fighterAt(address));
+    const combat = combatOf(address);
+    const combatant = requireOwner(sender, combatantAt(address));
     const board = boardOf(combat);
     if (holderOf(board) === combatant) return;
     requireCandidate(board, combatant);
@@ -36,10 +36,10 @@ const requestFill = defineRequest<Address & { group?: string[] }>({
 });
 
 /** Fills the open slot with a combatant. */
-export const fillSlot = async (combatant: Fighter): Promise<void> => requestFill(addressOf(combatant));
+export const fillSlot = async (combatant: Combatant5e): Promise<void> => requestFill(addressOf(combatant));
 
 /** For a GM: fills the open slot, and the GM slots straight after it, with these combatants in turn. */
-export async function fillSlots([first, ...others]: Fighter[]): Promise<void> {
+export async function fillSlots([first, ...others]: Combatant5e[]): Promise<void> {
   await requestFill({ ...addressOf(first), group: others.map(({ id }) => id ?? "") });
 }
 
@@ -59,16 +59,16 @@ const requestGiveBack = defineRequest<Address>({
   rule,
   name: "giveSlotBack",
   async run(address, sender) {
-    const board = boardOf(fightOf(address));
-    const combatant = requireOwner(sender, fighterAt(address));
+    const board = boardOf(combatOf(address));
+    const combatant = requireOwner(sender, combatantAt(address));
     if (holderOf(board) !== combatant) refuse("initiative-slots.notTheirs", { name: combatant.name });
     if (!canGiveBack(board)) refuse("initiative-slots.nobodyElse");
-    await giveBack(fightOf(address));
+    await giveBack(combatOf(address));
   },
 });
 
 /** Gives back the slot that a combatant holds now. */
-export const giveSlotBack = async (combatant: Fighter): Promise<void> => requestGiveBack(addressOf(combatant));
+export const giveSlotBack = async (combatant: Combatant5e): Promise<void> => requestGiveBack(addressOf(combatant));
 
 const requestSide = defineRequest<Address & { side: Side }>({
   rule,
@@ -76,21 +76,21 @@ const requestSide = defineRequest<Address & { side: Side }>({
   async run({ side, ...address }, sender) {
     requireGM(sender);
     if (!SIDES.includes(side)) refuse("initiative-slots.noSuchSide", { sides: SIDES.join(", ") });
-    const combat = fightOf(address);
+    const combat = combatOf(address);
     await sidesFlag.set(combat, {
       ...sidesFlag.get(combat),
-      [requireOwner(sender, fighterAt(address)).id ?? ""]: side,
+      [requireOwner(sender, combatantAt(address)).id ?? ""]: side,
     });
     await review(combat);
   },
 });
 
 /** For a GM: moves a combatant, and the slot that it rolled, to "players", "gm" or "fixed". */
-export const setSide = async (combatant: Fighter, side: Side): Promise<void> =>
+export const setSide = async (combatant: Combatant5e, side: Side): Promise<void> =>
   requestSide({ ...addressOf(combatant), side });
 
 /** Where a fight stands, so that a second click on the same button changes nothing. */
-function positionOf(combat: Fight): string {
+function positionOf(combat: Combat5e): string {
   const { round, seats, open } = boardOf(combat).progress;
   return [round, seats.length, !!open].join();
 }
@@ -99,7 +99,7 @@ const requestStep = defineRequest<{ combat: string; from: string; forward: boole
   rule,
   name: "stepSlots",
   async run({ from, forward, toOtherRound, ...address }, sender) {
-    const combat = fightOf(address);
+    const combat = combatOf(address);
     if (from !== positionOf(combat)) return;
     const { progress, coming, last, open } = boardOf(combat);
     if (!sender.isGM) requireOwner(sender, forward && !progress.open ? last : refuse("request.gmOnly"));
@@ -111,7 +111,7 @@ const requestStep = defineRequest<{ combat: string; from: string; forward: boole
   },
 });
 
-export function step(combat: Fight, round: number, direction: number): Promise<void> {
+export function step(combat: Combat5e, round: number, direction: number): Promise<void> {
   return requestStep({
     combat: combat.id ?? "",
     from: positionOf(combat),

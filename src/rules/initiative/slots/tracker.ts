@@ -1,11 +1,11 @@
 // Slots in Foundry's own combat tracker: a panel above the list, and a mark on each row.
 import { bindActions, dataOf, valueOf } from "../../../foundry/actions";
-import type { Fight, Fighter } from "../../../foundry/combat";
+import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { mark } from "../../../foundry/redraw";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { trackerParts } from "../../../foundry/tracker";
-import { linkRuleNames } from "../../../table/notes";
+import { linkRuleNames } from "../../../play/cards/notes";
 import { boardOf, holderOf, sideOf, type Board } from "./board";
 import { slotsToCome, type Side } from "./order";
 import { canGiveBack, fillSlot, fillSlots, giveSlotBack, setSide } from "./requests";
@@ -15,16 +15,16 @@ const panelTemplate = template("initiative/slot-panel");
 const rowTemplate = template("initiative/slot-row");
 
 /** Like creatures among the candidates, as many of each kind as the run of GM slots has room for. */
-function groupsFor({ open, coming }: Board): Fighter[][] {
+function groupsFor({ open, coming }: Board): Combatant5e[][] {
   if (!game.user.isGM || open?.slot.side !== "gm") return [];
   const run = [...slotsToCome(coming.field, coming.seats), undefined].findIndex((slot) => slot?.side !== "gm");
-  const kinds = new Map<unknown, Fighter[]>();
+  const kinds = new Map<unknown, Combatant5e[]>();
   for (const candidate of open.candidates)
     kinds.set(candidate.actorId, [...(kinds.get(candidate.actorId) ?? []), candidate]);
   return [...kinds.values()].map((kind) => kind.slice(0, run)).filter((group) => group.length > 1);
 }
 
-function drawPanel(combat: Fight, board: Board): HTMLElement {
+function drawPanel(combat: Combat5e, board: Board): HTMLElement {
   const holder = holderOf(board);
   const seat = board.progress.seats.at(-1);
   const groups = groupsFor(board);
@@ -47,7 +47,7 @@ function drawPanel(combat: Fight, board: Board): HTMLElement {
   });
 }
 
-function drawRow(board: Board, combatant: Fighter, acted: boolean): HTMLElement {
+function drawRow(board: Board, combatant: Combatant5e, acted: boolean): HTMLElement {
   const view = {
     acted,
     name: combatant.name,
@@ -63,7 +63,7 @@ function drawRow(board: Board, combatant: Fighter, acted: boolean): HTMLElement 
   });
 }
 
-export function showSlots(combat: Fight | null, tracker: HTMLElement): void {
+export function showSlots(combat: Combat5e | null, tracker: HTMLElement): void {
   if (!combat?.combatants.size) return;
   const board = boardOf(combat);
   const { list, rows, title } = trackerParts(tracker);

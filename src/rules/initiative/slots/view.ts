@@ -1,26 +1,26 @@
 // The slots as one user may see them. Players learn nothing of hidden combatants, not even that they rolled.
-import type { Fight, Fighter } from "../../../foundry/combat";
+import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { t } from "../../../foundry/text";
 import { holderOf, type Board } from "./board";
 import { slotsToCome, type Slot } from "./order";
 
-const isShown = (combatant: Fighter | undefined): combatant is Fighter => !!combatant?.visible;
+const isShown = (combatant: Combatant5e | undefined): combatant is Combatant5e => !!combatant?.visible;
 
 const numberOf = ({ value }: Slot): string => (value === null ? "–" : String(Math.round(value)));
 
 const sideName = ({ side }: Slot): string => t(`initiative-slots.sides.${side}`);
 
 /** A slot whose roller has been removed is no secret. */
-const isKnown = (combat: Fight, slot: Slot): boolean => combat.combatants.get(slot.id)?.visible ?? true;
+const isKnown = (combat: Combat5e, slot: Slot): boolean => combat.combatants.get(slot.id)?.visible ?? true;
 
-export const slotName = (combat: Fight, slot: Slot): string =>
+export const slotName = (combat: Combat5e, slot: Slot): string =>
   t("initiative-slots.slot", { side: sideName(slot), value: isKnown(combat, slot) ? numberOf(slot) : "" }).trim();
 
-export function mayFill({ open }: Board, combatant: Fighter): boolean {
+export function mayFill({ open }: Board, combatant: Combatant5e): boolean {
   return !!open?.candidates.includes(combatant) && (game.user.isGM || (open.slot.side !== "gm" && combatant.isOwner));
 }
 
-export function openSlotView(combat: Fight, board: Board): object | undefined {
+export function openSlotView(combat: Combat5e, board: Board): object | undefined {
   if (!board.open) return undefined;
   const { slot, candidates } = board.open;
   const listed = game.user.isGM || slot.side === "players" ? candidates.filter(isShown) : [];
@@ -38,12 +38,12 @@ export function openSlotView(combat: Fight, board: Board): object | undefined {
 }
 
 /** The round's slots in order: who filled each, and which is open. */
-export function stripView(combat: Fight, board: Board): object[] {
+export function stripView(combat: Combat5e, board: Board): object[] {
   const { progress, coming, open } = board;
   const seats = open ? coming.seats : progress.seats;
   const toCome =
     open || coming.number === progress.round || !progress.round ? slotsToCome(coming.field, coming.seats) : [];
-  const chip = (slot: Slot, state: string, filler?: Fighter): object => ({
+  const chip = (slot: Slot, state: string, filler?: Combatant5e): object => ({
     state,
     side: slot.side,
     value: isKnown(combat, slot) ? numberOf(slot) : "?",

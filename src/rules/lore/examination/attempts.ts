@@ -7,16 +7,17 @@ import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { orUndo } from "../../../foundry/undo";
-import { RollPurpose } from "../../../table/ask";
-import { Card } from "../../../table/cards";
-import { defineRequest, requireOwner } from "../../../table/requests";
-import { creatureOf, isWithin, tokenAt, tokenOf, type Piece } from "../../../table/space";
-import { currentTurn } from "../../../table/turn-record";
+import { RollPurpose } from "../../../play/requests/ask";
+import { Card } from "../../../play/cards/card";
+import { defineRequest, requireOwner } from "../../../play/requests/request";
+import { creatureOf, isWithin, tokenAt, tokenOf, type Token5e } from "../../../play/space";
+import { currentTurn } from "../../../play/combat/turn-record";
 import { askOnce, rollAsked } from "../checks";
 import { dcOf, entryFor, record, type Entry } from "./bestiary";
 import { options, SKILLS, skillsFor, type Skill } from "./options";
 import { THRESHOLDS, thresholdsMet } from "./thresholds";
 import { openBestiary } from "./window";
+import * as s from "../../../foundry/schema";
 
 const DAY_SECONDS = 24 * 60 * 60;
 const REACH_FEET = 5;
@@ -36,7 +37,7 @@ export interface Try {
 }
 
 /** On a character: the tries of the last day. */
-export const triesFlag = new Flag<Try[]>("examined");
+export const triesFlag = new Flag("examined", s.unchecked<Try[]>());
 
 export interface Attempt {
   /** The UUID of a token. */
@@ -71,7 +72,7 @@ function costOf(actor: Creature, target: Creature, attempt: Attempt): string {
 }
 
 /** A token's name, if its plate shows it to every player. */
-export function plateOf({ displayName, name }: Piece): string {
+export function plateOf({ displayName, name }: Token5e): string {
   return PUBLIC_PLATES.includes(displayName) ? name : t("examination.aCreature");
 }
 
@@ -109,7 +110,7 @@ export const redrawResults = (): void => resultCard.redraw();
 
 async function analysis(
   actor: Creature,
-  token: Piece,
+  token: Token5e,
   target: Creature,
   total: number,
 ): Promise<Omit<Result, "secret">> {
@@ -130,7 +131,7 @@ async function analysis(
 
 async function scrutiny(
   actor: Creature,
-  token: Piece,
+  token: Token5e,
   target: Creature,
   total: number,
 ): Promise<Omit<Result, "secret">> {
@@ -188,7 +189,7 @@ const begin = defineRequest<Attempt & { actor: string }, string>({
     const isCorpse =
       target.statuses.has("dead") ||
       (target.type === "npc" && hp.max > 0 && !hp.value && !target.statuses.has("unconscious"));
-    const own = (token.parent.tokens.find((one) => one.actor === actor) as Piece | undefined) ?? tokenOf(actor);
+    const own = (token.parent.tokens.find((one) => one.actor === actor) as Token5e | undefined) ?? tokenOf(actor);
     if (isCorpse && own && !isWithin(own, token, REACH_FEET) && !sender.isGM) refuse("examination.outOfReach");
     await check.withdraw(
       (other, uuid) =>

@@ -6,6 +6,7 @@ import { t } from "../../../foundry/text";
 import { Moment } from "../../../rulebook/moment";
 import { options } from "./options";
 import { dcFor } from "./thresholds";
+import * as s from "../../../foundry/schema";
 
 export const NOTES = ["commonName", "temperament", "tactics", "lore"] as const;
 
@@ -28,7 +29,7 @@ export interface Entry extends Partial<Record<(typeof NOTES)[number], string>> {
 
 export const bestiaryChanged = new Moment<[]>();
 
-const stored = new WorldSetting<Entry[]>("bestiary", [], { onChange: () => bestiaryChanged.emit() });
+const stored = new WorldSetting("bestiary", s.unchecked<Entry[]>(), [], { onChange: () => bestiaryChanged.emit() });
 
 export const entries = (): Entry[] => stored.value;
 

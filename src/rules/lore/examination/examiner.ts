@@ -6,7 +6,7 @@ import { dataOf, isChecked, type Actions } from "../../../foundry/actions";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey } from "../../../foundry/text";
 import { HouseWindow, openWindows } from "../../../foundry/window";
-import { creatureOf, targetedTokens, type Piece } from "../../../table/space";
+import { creatureOf, targetedTokens, type Token5e } from "../../../play/space";
 import { examine, hasTried, isRanger, plateOf, triesFlag } from "./attempts";
 import { SKILLS, typesFor } from "./options";
 
@@ -25,7 +25,7 @@ export class Examiner extends HouseWindow {
     super();
   }
 
-  get #target(): Piece | undefined {
+  get #target(): Token5e | undefined {
     return targetedTokens().find(
       (token) => creatureOf(token) && token.actor !== this.actor && (!token.hidden || game.user.isGM),
     );

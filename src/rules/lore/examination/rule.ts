@@ -5,10 +5,10 @@ import { t } from "../../../foundry/text";
 import { touches } from "../../../foundry/updates";
 import { closeWindows, renderWindows } from "../../../foundry/window";
 import { defineRule, isOn } from "../../../rulebook/rule";
-import { beforeD20 } from "../../../table/d20";
-import { restMovesClock } from "../../../table/rest-clock";
-import { restSteps, type Rest } from "../../../table/rests";
-import { sheetBar } from "../../../table/sheet-bar";
+import { beforeD20 } from "../../../play/moments/d20";
+import { restMovesClock } from "../../../play/time/rest-clock";
+import { restSteps, type Rest } from "../../../play/moments/rests";
+import { sheetBar } from "../../../play/interface/sheet-bar";
 import { redrawResults, triesFlag } from "./attempts";
 import { bestiaryChanged } from "./bestiary";
 import { Examiner, openExaminer } from "./examiner";
@@ -34,6 +34,8 @@ function addTool(controls: SceneControls): void {
 
 export const examination = defineRule({
   id: "examination",
+  order: 400,
+  sets: { coromor: true },
   options: OPTIONS,
   needs: ["CONFIG.Actor.documentClass.prototype.rollSkill"],
   start(on) {

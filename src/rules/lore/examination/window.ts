@@ -6,7 +6,7 @@ import { templatePath } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
 import { confirm, HouseWindow, openWindows } from "../../../foundry/window";
 import { requireOn } from "../../../rulebook/rule";
-import { defineRequest, requireGM } from "../../../table/requests";
+import { defineRequest, requireGM } from "../../../play/requests/request";
 import { entries, isDiscovered, nextNumber, NOTES, put, record, remove, type Entry } from "./bestiary";
 import { options } from "./options";
 import { armorRange, dcFor, hitPointRange, THRESHOLDS, thresholdsMet } from "./thresholds";

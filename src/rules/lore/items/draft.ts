@@ -1,6 +1,13 @@
 // An item's properties, drafted from its data and its description.
 import type { Item5e } from "../../../dnd5e/documents";
-import { addedDamageOf, deedsOf, isMagic, magicOf, rarityLabel, trueNameOf } from "../../../dnd5e/magic-items";
+import {
+  addedDamageOf,
+  magicActivitiesOf,
+  isMagic,
+  magicOf,
+  rarityLabel,
+  trueNameOf,
+} from "../../../dnd5e/magic-items";
 import { descriptionOf, paragraphsOf, proseOf, wordsOf } from "../../../dnd5e/prose";
 import { traitLabel } from "../../../dnd5e/stat-block";
 import { abilityLabel } from "../../../dnd5e/tests";
@@ -24,11 +31,11 @@ function readData(item: Item5e): Reading[] {
   if (bonus) add("bonus", "minor", t("identify-items.draft.bonus", { bonus }));
   if (armorBonus) add("bonus", "minor", t("identify-items.draft.armor", { bonus: armorBonus }));
   if (spells.length) add("spells", "major", t("identify-items.draft.spells", { spells: listOf(spells) }));
-  for (const { formula, types } of addedDamageOf(deedsOf(item).find(({ type }) => type === "attack"))) {
+  for (const { formula, types } of addedDamageOf(magicActivitiesOf(item).find(({ type }) => type === "attack"))) {
     const damage = [formula, ...types.map((type) => traitLabel("dr", type))].join(" ");
     if (item.type === "weapon" && /d\d/.test(formula)) add("dice", "major", t("identify-items.draft.dice", { damage }));
   }
-  for (const { key, value } of deedsOf(item).some(({ type }) => type === "summon") ? [] : changes) {
+  for (const { key, value } of magicActivitiesOf(item).some(({ type }) => type === "summon") ? [] : changes) {
     const ability = /^system\.abilities\.(\w+)\.value$/.exec(key)?.[1];
     const trait = /^system\.traits\.(dr|di|ci)\.value$/.exec(key)?.[1];
     const against = trait && traitLabel(trait, value);

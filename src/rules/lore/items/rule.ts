@@ -9,10 +9,10 @@ import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { touches } from "../../../foundry/updates";
 import { defineRule, type On } from "../../../rulebook/rule";
-import { cardDrawn } from "../../../table/cards";
-import { beforeD20 } from "../../../table/d20";
-import { itemSheetDrawn, restDialogDrawn } from "../../../table/interface";
-import { isLongRest, restSteps } from "../../../table/rests";
+import { cardDrawn } from "../../../play/cards/card";
+import { beforeD20 } from "../../../play/moments/d20";
+import { itemSheetDrawn, restDialogDrawn } from "../../../play/moments/renders";
+import { isLongRest, restSteps } from "../../../play/moments/rests";
 import { guardIdentification, initVeils, itemPrepared, veilWith } from "../veils";
 import { removeCurses, veilCurses } from "./curses";
 import { studiedFlag } from "./record";
@@ -60,6 +60,8 @@ function studyInRests(on: On): void {
 
 export const identifyItems = defineRule({
   id: "identify-items",
+  order: 360,
+  sets: { sylvania: true },
   needs: ["CONFIG.Actor.documentClass.prototype.rollSkill"],
   init: initVeils,
   start(on) {

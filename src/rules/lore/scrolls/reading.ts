@@ -3,17 +3,18 @@ import { consumableType } from "../../../dnd5e/consumables";
 import type { Creature, Item5e } from "../../../dnd5e/documents";
 import { identifierFrom, sourceOf, spellWrittenOn, standingOf, type Spell } from "../../../dnd5e/spell-lists";
 import { Flag } from "../../../foundry/flags";
+import * as s from "../../../foundry/schema";
 
 const PASSIVE_TO_READ = 12;
 
 /** The spell as the GM has named it, where the scroll's data does not, or names it wrongly. */
-export const namedFlag = new Flag<{ name: string; level: number }>("scroll");
+export const namedFlag = new Flag("scroll", s.unchecked<{ name: string; level: number }>());
 
 /** The UUIDs of those who have been taught the scroll, or whom the GM lets cast it. */
-export const taughtFlag = new Flag<string[]>("taught");
+export const taughtFlag = new Flag("taught", s.list(s.string()));
 
 /** The UUID of whoever has passed the check to cast the scroll, until they do. */
-export const passedFlag = new Flag<string>("scrollPassed");
+export const passedFlag = new Flag("scrollPassed", s.string());
 
 /** Undefined for anything but a spell scroll. The name is empty while nobody has said which spell it holds. */
 export function spellOn(item: Item5e): Spell | undefined {

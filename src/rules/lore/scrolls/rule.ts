@@ -8,9 +8,9 @@ import { mark } from "../../../foundry/redraw";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { defineRule } from "../../../rulebook/rule";
-import { itemSheetDrawn, type Sheet } from "../../../table/interface";
-import { linkRuleNames } from "../../../table/notes";
-import { defineRequest } from "../../../table/requests";
+import { itemSheetDrawn, type Sheet } from "../../../play/moments/renders";
+import { linkRuleNames } from "../../../play/cards/notes";
+import { defineRequest } from "../../../play/requests/request";
 import { holderOf, requireHeld } from "../checks";
 import { tell } from "../findings";
 import { guardIdentification } from "../veils";
@@ -69,6 +69,8 @@ function drawScroll({ document: item }: Sheet<Item5e>, element: HTMLElement): vo
 
 export const identifyScrolls = defineRule({
   id: "identify-scrolls",
+  order: 380,
+  sets: { sylvania: true },
   needs: ["dnd5e.registry.spellLists", "CONFIG.DND5E.spellcasting"],
   start(on) {
     on(itemSheetDrawn, drawScroll);

@@ -4,9 +4,9 @@ import { creatureAt, itemAt, type Creature, type Item5e } from "../../../dnd5e/d
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
-import { Card } from "../../../table/cards";
-import { inFight } from "../../../table/fight";
-import { defineRequest, requireOwner } from "../../../table/requests";
+import { Card } from "../../../play/cards/card";
+import { inFight } from "../../../play/combat/fights";
+import { defineRequest, requireOwner } from "../../../play/requests/request";
 import { holderOf, requireHeld } from "../checks";
 import { rightToCast, spellOn, taughtFlag } from "./reading";
 

@@ -8,7 +8,7 @@ import { bindActions, dataOf, valueOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { drawNotes, linkRuleNames } from "../../../table/notes";
+import { drawNotes, linkRuleNames } from "../../../play/cards/notes";
 import { castingFlag, castingOf, degreeFor, followsFlag, type Casting } from "./casting";
 import { DEGREES, reaches, type Degree } from "./noticing";
 

@@ -5,9 +5,11 @@ import { savesOf, type Save } from "../../../dnd5e/spell-cards";
 import type { Spell } from "../../../dnd5e/spell-lists";
 import { Flag } from "../../../foundry/flags";
 import { recentMessages } from "../../../foundry/recent-messages";
-import { isConcealed, targetedTokens, tokenOf } from "../../../table/space";
+import { isConcealed } from "../../../play/creatures/names";
+import { targetedTokens, tokenOf } from "../../../play/space";
 import { spellOn } from "../scrolls/reading";
 import { DEGREES, notices, reaches, recognition, tokensOn, type Degree } from "./noticing";
+import * as s from "../../../foundry/schema";
 
 export interface Casting {
   /** The UUID of the spell. */
@@ -23,10 +25,10 @@ export interface Casting {
   degrees: Record<string, Degree>;
 }
 
-export const castingFlag = new Flag<Casting>("casting");
+export const castingFlag = new Flag("casting", s.unchecked<Casting>());
 
 /** On a roll that was not made from a card: the id of the card that it is masked like. */
-export const followsFlag = new Flag<string>("follows");
+export const followsFlag = new Flag("follows", s.string());
 
 /** The spell in an item of one of the GM's creatures. */
 export function secretSpell(item: Item5e | undefined): Spell | undefined {

@@ -2,7 +2,7 @@
 import type { Creature, Item5e } from "../../../dnd5e/documents";
 import { isUnder } from "../../../dnd5e/effects";
 import { standingOf, type Spell } from "../../../dnd5e/spell-lists";
-import { canSee, isWalledOff, isWithin, type Piece } from "../../../table/space";
+import { canSee, isWalledOff, isWithin, type Token5e } from "../../../play/space";
 
 /** Each holds the ones before it. With "felt" a target only knows what happens to them. */
 export const DEGREES = ["nothing", "felt", "cast", "name", "slot"] as const;
@@ -19,7 +19,7 @@ export interface Scene {
   caster: Creature;
   item: Item5e;
   /** Absent when the casting is played without positions. */
-  token?: Piece;
+  token?: Token5e;
   earshot: number;
 }
 
@@ -40,8 +40,8 @@ export function notices(actor: Creature, { caster, item, token, earshot }: Scene
   );
 }
 
-export const tokensOn = ({ parent }: Piece, actor: Creature): Piece[] =>
-  parent.tokens.filter((token) => token.actorId === actor.id) as Piece[];
+export const tokensOn = ({ parent }: Token5e, actor: Creature): Token5e[] =>
+  parent.tokens.filter((token) => token.actorId === actor.id) as Token5e[];
 
 /** For a character who has noticed the casting. */
 export function recognition(actor: Creature, spell: Spell, slot: number): Degree {

@@ -9,14 +9,15 @@ import { redrawMessage, shownMessages } from "../../../foundry/messages";
 import { notify } from "../../../foundry/notify";
 import { stringKey, t } from "../../../foundry/text";
 import { defineRule } from "../../../rulebook/rule";
-import { cardDrawn } from "../../../table/cards";
+import { cardDrawn } from "../../../play/cards/card";
 import { effectPrepared, veilWith } from "../veils";
 import { drawCasting, withholdDice } from "./card";
 import { castingFlag, degreeFor, followsFlag, lastCasting, secretSpell, witness } from "./casting";
 import { reaches } from "./noticing";
+import * as s from "../../../foundry/schema";
 
 /** On an effect that a GM creature's spell has left: the ids of the users who know which spell. */
-const knownToFlag = new Flag<string[]>("spellKnownTo");
+const knownToFlag = new Flag("spellKnownTo", s.list(s.string()));
 
 function recordCasting(activity: Activity, { data = {} }: MessageConfig): void {
   const casting = witness(activity.item, activity, scalingOf(data), identifySpells.options.earshot);
@@ -52,6 +53,8 @@ function isVeiled(effect: Effect5e): boolean {
 
 export const identifySpells = defineRule({
   id: "identify-spells",
+  order: 390,
+  sets: { sylvania: true },
   options: { earshot: { type: "number", initial: 60, min: 5, max: 1000, step: 5 } },
   needs: ["dnd5e.registry.spellLists", "CONFIG.DND5E.spellcasting"],
   start(on): void {

@@ -4,11 +4,11 @@ import { rollerOf, type ProcessConfig } from "../../../dnd5e/rolls";
 import type { Changes } from "../../../foundry/module";
 import { stringKey, t } from "../../../foundry/text";
 import { defineRule, type On } from "../../../rulebook/rule";
-import { deskCells } from "../../../table/desk";
-import { fightJoined, inFight } from "../../../table/fight";
-import { restDialogDrawn } from "../../../table/interface";
-import { moveClockFor } from "../../../table/rest-clock";
-import { refuseRest, restSteps, type Rest } from "../../../table/rests";
+import { deskCells } from "../../../play/interface/desk";
+import { fightJoined, inFight } from "../../../play/combat/fights";
+import { restDialogDrawn } from "../../../play/moments/renders";
+import { moveClockFor } from "../../../play/time/rest-clock";
+import { refuseRest, restSteps, type Rest } from "../../../play/moments/rests";
 import { offerRest } from "../rest-type";
 import { showBreather } from "./dialog";
 import { breakBreathers, BREATHERS_IN_A_SHORT_REST, completesShortRest, dieSpentFlag, runFlag, runOf } from "./run";
@@ -86,6 +86,8 @@ function breakRunOnExertion(on: On): void {
 
 export const breather = defineRule({
   id: "breather",
+  order: 200,
+  sets: { realms: true },
   needs: ["CONFIG.DND5E.restTypes.short.dialogClass", "CONFIG.Actor.documentClass.prototype.rollHitDie"],
   start(on) {
     registerRestType(on);

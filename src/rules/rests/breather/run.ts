@@ -1,14 +1,15 @@
 // A creature's run of breathers.
 import { isCreature, type Actor5e } from "../../../dnd5e/documents";
 import { Flag } from "../../../foundry/flags";
+import * as s from "../../../foundry/schema";
 
 export const BREATHERS_IN_A_SHORT_REST = 6;
 
 /** Breathers taken in a row. */
-export const runFlag = new Flag<number>("breathers");
+export const runFlag = new Flag("breathers", s.number());
 
 /** Set from spending a breather's hit die until that breather is finished, as the die is spent even if it is cancelled. */
-export const dieSpentFlag = new Flag<boolean>("breatherDie");
+export const dieSpentFlag = new Flag("breatherDie", s.boolean());
 
 export const runOf = (actor: Actor5e): number => runFlag.get(actor) ?? 0;
 

@@ -2,6 +2,7 @@
 import type { Actor5e } from "../../../dnd5e/documents";
 import type { RestConfig } from "../../../dnd5e/rests";
 import { Flag } from "../../../foundry/flags";
+import * as s from "../../../foundry/schema";
 
 export type Answer = boolean | string;
 export type Answers = Record<string, Answer>;
@@ -30,10 +31,10 @@ export const PARTY = "party";
 export const MAX_ANSWER_LENGTH = 100;
 
 /** On a creature or a group: its last answers, with the id of their scene under `scene`. */
-export const lastAnswersFlag = new Flag<Answers>("restAnswers");
+export const lastAnswersFlag = new Flag("restAnswers", s.unchecked<Answers>());
 
 /** On a group's request card, which passes on little else: what was answered in the group's dialog. */
-export const groupAnswersFlag = new Flag<RestConfig["houseAnswers"]>("groupAnswers");
+export const groupAnswersFlag = new Flag("groupAnswers", s.unchecked<RestConfig["houseAnswers"]>());
 
 const sceneId = (): string => (canvas.scene ?? game.scenes.active)?.id ?? "";
 

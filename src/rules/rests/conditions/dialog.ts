@@ -5,8 +5,8 @@ import { bindActions, dataOf, isChecked, valueOf } from "../../../foundry/action
 import { mark } from "../../../foundry/redraw";
 import { template } from "../../../foundry/templates";
 import { ruleName } from "../../../rulebook/rule";
-import { linkRuleNames } from "../../../table/notes";
-import { isLongRest } from "../../../table/rests";
+import { linkRuleNames } from "../../../play/cards/notes";
+import { isLongRest } from "../../../play/moments/rests";
 import { giveAnswer, holderOf, MAX_ANSWER_LENGTH, mayAnswer } from "./answers";
 import { gainsOf } from "./gains";
 import { HOUR, isObstacle, obstaclesIn, planRest, restPlanned, wordingOf, type Plan } from "./plan";

@@ -2,7 +2,7 @@
 import { isStarved, usualHitDiceShare } from "../../../dnd5e/rests";
 import { t } from "../../../foundry/text";
 import { isOn } from "../../../rulebook/rule";
-import { exhaustionOf } from "../../../table/exhaustion";
+import { exhaustionOf } from "../../../play/creatures/exhaustion";
 import type { Plan } from "./plan";
 
 export function gainsOf({ sleeper, config, refused }: Plan): string[] {

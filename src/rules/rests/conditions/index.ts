@@ -4,9 +4,9 @@ import { isRestRequest, restersOf, type RestConfig, type RestResult } from "../.
 import { showFailure } from "../../../foundry/notify";
 import type { On } from "../../../rulebook/rule";
 import { shared } from "../../../rulebook/shared";
-import { restDialogDrawn } from "../../../table/interface";
-import { endOfRest } from "../../../table/rest-clock";
-import { restSteps, type Rest } from "../../../table/rests";
+import { restDialogDrawn } from "../../../play/moments/renders";
+import { endOfRest } from "../../../play/time/rest-clock";
+import { restSteps, type Rest } from "../../../play/moments/rests";
 import { answersToKeep, giveAnswer, groupAnswersFlag, lastAnswersFlag, PARTY } from "./answers";
 import { showPlans } from "./dialog";
 import { planRest, restPlanned, wordingOf, type Plan, type Planner } from "./plan";

@@ -3,9 +3,9 @@ import type { Actor5e, Creature } from "../../../dnd5e/documents";
 import type { RestConfig, RestResult } from "../../../dnd5e/rests";
 import { t } from "../../../foundry/text";
 import { Moment } from "../../../rulebook/moment";
-import type { RuleId } from "../../../rulebook/sets";
-import type { Note } from "../../../table/notes";
-import { endOfRest } from "../../../table/rest-clock";
+import type { RuleId } from "../../../rulebook/rule";
+import type { Note } from "../../../play/cards/notes";
+import { endOfRest } from "../../../play/time/rest-clock";
 import { answerTo, type Answer, type Question } from "./answers";
 
 export const HOUR = 3600;

@@ -4,10 +4,10 @@ import { restersOf, type RestConfig } from "../../../dnd5e/rests";
 import { ownerIds } from "../../../foundry/messages";
 import { refuse, showFailure } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
-import type { RuleId } from "../../../rulebook/sets";
-import { Card } from "../../../table/cards";
-import { defineRequest, requireGM } from "../../../table/requests";
-import { refuseRest } from "../../../table/rests";
+import type { RuleId } from "../../../rulebook/rule";
+import { Card } from "../../../play/cards/card";
+import { defineRequest, requireGM } from "../../../play/requests/request";
+import { refuseRest } from "../../../play/moments/rests";
 import { giveAnswer, PARTY } from "./answers";
 import { LET_DAY_PASS, obstaclesIn, OVERRULE, type Plan } from "./plan";
 

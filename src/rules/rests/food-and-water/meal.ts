@@ -2,7 +2,7 @@
 import { isCharacter, type Creature } from "../../../dnd5e/documents";
 import type { RestResult } from "../../../dnd5e/rests";
 import { t } from "../../../foundry/text";
-import { isLongRest } from "../../../table/rests";
+import { isLongRest } from "../../../play/moments/rests";
 import type { Planner } from "../conditions/plan";
 import { countRations, isExempt, rationsOf } from "./provisions";
 

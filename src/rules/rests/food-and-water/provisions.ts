@@ -5,6 +5,7 @@ import { isCharacter, itemOf, itemsOf, type Creature, type Item5e } from "../../
 import { restersOf } from "../../../dnd5e/rests";
 import { Flag } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
+import * as s from "../../../foundry/schema";
 
 export const PINTS_IN_A_GALLON = 8;
 const PINTS_IN_A_SKIN = 4;
@@ -12,7 +13,7 @@ const PINTS_IN_A_SKIN = 4;
 const NEEDING_NOTHING = ["construct", "undead"];
 const ENDLESS_WATER = ["decanter-of-endless-water", "alchemy-jug"];
 
-export const exemptFlag = new Flag<boolean>("needsNoFood");
+export const exemptFlag = new Flag("needsNoFood", s.boolean());
 
 export const isExempt = (actor: Creature): boolean =>
   exemptFlag.get(actor) ?? NEEDING_NOTHING.includes(actor.system.details.type?.value ?? "");

@@ -3,10 +3,10 @@ import { bindActions, dataOf, isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { template } from "../../../foundry/templates";
 import { defineRule } from "../../../rulebook/rule";
-import { deskSections } from "../../../table/desk";
-import { requireGM } from "../../../table/requests";
-import { moveClockFor } from "../../../table/rest-clock";
-import { isLongRest } from "../../../table/rests";
+import { deskSections } from "../../../play/interface/desk";
+import { requireGM } from "../../../play/requests/request";
+import { moveClockFor } from "../../../play/time/rest-clock";
+import { isLongRest } from "../../../play/moments/rests";
 import { planRests } from "../conditions";
 import { hoursShortOfADay } from "../conditions/day";
 import { planMeal } from "./meal";
@@ -42,6 +42,8 @@ function drawSection(): HTMLElement {
 
 export const foodAndWater = defineRule({
   id: "food-and-water",
+  order: 250,
+  sets: { coromor: true },
   start(on) {
     planRests(on, planMeal);
     // No obstacle here: the GM is only offered to let the day pass, so that a night costs a day's water.

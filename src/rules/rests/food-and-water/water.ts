@@ -6,10 +6,16 @@ import { refuse } from "../../../foundry/notify";
 import { WorldSetting } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
 import { orUndo } from "../../../foundry/undo";
-import { Card } from "../../../table/cards";
-import { addExhaustion, DEADLY_EXHAUSTION, exhaustionOf, exhaustionWouldKill } from "../../../table/exhaustion";
-import { defineRequest, inTurn, requireGM } from "../../../table/requests";
+import { Card } from "../../../play/cards/card";
+import {
+  addExhaustion,
+  DEADLY_EXHAUSTION,
+  exhaustionOf,
+  exhaustionWouldKill,
+} from "../../../play/creatures/exhaustion";
+import { defineRequest, inTurn, requireGM } from "../../../play/requests/request";
 import { isExempt, PINTS_IN_A_GALLON, pintsCarried, pintsIn, pour, refills, travellers } from "./provisions";
+import * as s from "../../../foundry/schema";
 
 /** One traveller's share of some dry days. */
 interface Share {
@@ -29,7 +35,10 @@ interface DryDays {
 }
 
 /** `day` is the last one that has been drunk for. */
-export const dryGoing = new WorldSetting<{ dry: boolean; day: number }>("dryGoing", { dry: false, day: 0 });
+export const dryGoing = new WorldSetting("dryGoing", s.unchecked<{ dry: boolean; day: number }>(), {
+  dry: false,
+  day: 0,
+});
 
 const today = (): number => timeOfDay().day;
 

@@ -1,0 +1,122 @@
+// Things that can be bought: finding them in the compendiums, and putting them in an inventory.
+import type { Changes } from "../foundry/module";
+import { foreignSetting } from "../foundry/settings";
+import { itemsOf, type Actor5e, type Item5e, type ItemData } from "./documents";
+
+/** An item, or its entry in a compendium's index. */
+export interface ItemEntry {
+  uuid: string;
+  name: string;
+  img?: string;
+  type: string;
+  system?: Omit<ItemData, "properties"> & { properties?: Iterable<string>; rarities?: Iterable<string> };
+}
+
+const PHYSICAL = ["weapon", "equipment", "consumable", "tool", "loot", "container"];
+const INDEXED = ["price", "properties", "rarity", "rarities", "container", "type", "quantity"];
+
+export const isPhysical = ({ type }: ItemEntry): boolean => PHYSICAL.includes(type);
+
+/** Much mundane gear is filed as common, so only the magic property or a higher rarity tells. */
+export function isMagical(source: ItemEntry | ItemSource): boolean {
+  const { system } = source as ItemEntry;
+  const [rarity = system?.rarity] = system?.rarities ?? [];
+  return (
+    [...(system?.properties ?? [])].includes("mgc") ||
+    (!!rarity && rarity !== "common") ||
+    system?.type?.value === "scroll"
+  );
+}
+
+/** The entries of every item compendium that this user can see, each with the name of its compendium. */
+export async function compendiumEntries(): Promise<(ItemEntry & { source: string })[]> {
+  const fields = INDEXED.map((field) => `system.${field}`);
+  const packs = game.packs.filter((pack) => pack.documentName === "Item" && pack.visible);
+  const lists = packs.map(async (pack) => {
+    const index = await pack.getIndex({ fields } as never);
+    return index.map((entry) => ({ ...(entry as unknown as ItemEntry), source: pack.title }));
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+/** A compendium's item, if `user` may look at it. */
+export async function compendiumItem(
+  uuid: unknown,
+  user: User.Implementation,
+): Promise<(Item5e & ItemEntry) | undefined> {
+  if (typeof uuid !== "string" || !uuid.startsWith("Compendium.")) return undefined;
+  const item: unknown = await fromUuid(uuid).catch(() => null);
+  const pack = item instanceof Item ? game.packs.get(item.pack ?? "") : undefined;
+  return pack?.testUserPermission(user, "OBSERVER") ? (item as Item5e & ItemEntry) : undefined;
+}
+
+export interface ItemSource {
+  name: string;
+  type: string;
+  system: Changes & { identifier?: string; quantity: number };
+}
+
+/** What a copy of a compendium's item is made from: the item first, then whatever it holds. */
+export function dataWithContents(item: Item5e): Promise<ItemSource[]> {
+  const items = CONFIG.Item.documentClass as unknown as { createWithContents(items: Item5e[]): Promise<ItemSource[]> };
+  return items.createWithContents([item]);
+}
+
+const HEALING_POTIONS = {
+  legacy: ["items.Item.ytlsBjYsZ7OBSEBs", "items.Item.L887NdWEP5NqHCrQ", "items.Item.5m9ErO9In8Uc5yyf"],
+  modern: [
+    "equipment24.Item.dmgPotionOfHeali",
+    "equipment24.Item.dmgGreaterPotion",
+    "equipment24.Item.dmgSuperiorPotio",
+  ],
+};
+
+/** The system's potion of healing of a grade (0 to 2) for this world's edition, or a plain one where it has none. */
+export async function healingPotion(grade: number, plain: { name: string; identifier: string }): Promise<ItemSource[]> {
+  const edition = foreignSetting("dnd5e", "rulesVersion") === "legacy" ? "legacy" : "modern";
+  const shipped = await compendiumItem(`Compendium.dnd5e.${HEALING_POTIONS[edition][grade]}`, game.user);
+  if (shipped) return dataWithContents(shipped);
+  const [_id, number] = [foundry.utils.randomID(), 2 ** (grade + 1)];
+  const drink = {
+    _id,
+    type: "heal",
+    activation: { type: edition === "legacy" ? "action" : "bonus" },
+    consumption: { targets: [{ type: "itemUses", value: "1" }] },
+    healing: { number, denomination: 4, bonus: String(number), types: ["healing"] },
+  };
+  const system = {
+    identifier: plain.identifier,
+    type: { value: "potion" },
+    properties: ["mgc"],
+    quantity: 1,
+    uses: { max: "1", autoDestroy: true },
+    activities: { [_id]: drink },
+  };
+  return [{ name: plain.name, type: "consumable", system }];
+}
+
+/** A consumable joins a loose stack of its kind. */
+const stackFor = (actor: Actor5e, [source]: ItemSource[]): Item5e | undefined =>
+  itemsOf(actor).find(
+    ({ type, name, identifier, system }) =>
+      type === "consumable" &&
+      type === source?.type &&
+      name === source.name &&
+      identifier === source.system.identifier &&
+      system.identified !== false &&
+      !system.container,
+  );
+
+/** The number that goes up when sources are added to an inventory. */
+export function placeOf(actor: Actor5e, sources: ItemSource[]): { uuid: string | null; path: string } {
+  const stack = stackFor(actor, sources);
+  return stack ? { uuid: stack.uuid, path: "system.quantity" } : { uuid: actor.uuid, path: "items.size" };
+}
+
+/** Adds an item with its contents. */
+export async function addToInventory(actor: Actor5e, sources: ItemSource[]): Promise<void> {
+  const [[source], stack] = [sources, stackFor(actor, sources)];
+  if (source && stack) await stack.update({ "system.quantity": (stack.system.quantity ?? 0) + source.system.quantity });
+  else if (!(await actor.createEmbeddedDocuments("Item", sources as never, { keepId: true }))?.length)
+    throw new Error(`${source?.name} could not be added`);
+}

@@ -1,0 +1,110 @@
+// What stored data must look like, as fields of `foundry.data.fields` from which its type is inferred.
+
+interface Field {
+  validate(value: unknown, options: object): unknown;
+}
+
+type FieldClasses = Record<`${FieldKind}Field`, new (...args: unknown[]) => Field>;
+type FieldKind = "Array" | "Boolean" | "Data" | "Number" | "Schema" | "String" | "TypedObject";
+
+interface Presence {
+  required: boolean;
+  nullable: boolean;
+}
+
+const PRESENT: Presence = { required: true, nullable: false };
+
+const fields = (): FieldClasses => foundry.data.fields as object as FieldClasses;
+
+export class Schema<Value> {
+  #field: Field | undefined;
+  /** Documents make their data anew with each change, so an object that has passed is not checked again. */
+  readonly #passed = new WeakSet<object>();
+
+  /** A field belongs to one parent, so each use makes its own. */
+  constructor(readonly createField: (presence: Presence) => Field) {}
+
+  fits(value: unknown): value is Value {
+    const isObject = typeof value === "object" && value !== null;
+    if (isObject && this.#passed.has(value)) return true;
+    this.#field ??= this.createField(PRESENT);
+    if (this.#field.validate(value, { strict: false })) return false;
+    if (isObject) this.#passed.add(value);
+    return true;
+  }
+}
+
+export type Infer<Of> = Of extends Schema<infer Value> ? Value : never;
+
+type Shape = Record<string, Schema<unknown>>;
+type OptionalKeys<Of extends Shape> = { [Key in keyof Of]: undefined extends Infer<Of[Key]> ? Key : never }[keyof Of];
+type Flat<Value> = { [Key in keyof Value]: Value[Key] };
+type ObjectOf<Of extends Shape> = Flat<
+  { [Key in Exclude<keyof Of, OptionalKeys<Of>>]: Infer<Of[Key]> } & { [Key in OptionalKeys<Of>]?: Infer<Of[Key]> }
+>;
+
+interface Range {
+  min?: number;
+  max?: number;
+}
+
+const isPlain = (value: unknown): boolean => typeof value === "object" && !Array.isArray(value);
+
+export const boolean = (): Schema<boolean> =>
+  new Schema((presence) => new (fields().BooleanField)({ ...presence, validate: isOfType("boolean") }));
+
+const isOfType = (type: string) => (value: unknown) => (typeof value === type ? undefined : false);
+
+export function number({ min = -Infinity, max = Infinity }: Range = {}, isWhole = false): Schema<number> {
+  const validate = (value: number): boolean =>
+    (isWhole ? Number.isInteger(value) : Number.isFinite(value)) && value >= min && value <= max;
+  return new Schema((presence) => new (fields().NumberField)({ ...presence, validate }));
+}
+
+export const integer = (range?: Range): Schema<number> => number(range, true);
+
+/** `max` is the longest it may be. */
+export function string({ max = Infinity } = {}): Schema<string> {
+  const validate = (value: unknown): boolean => typeof value === "string" && value.length <= max;
+  return new Schema((presence) => new (fields().StringField)({ ...presence, blank: true, validate }));
+}
+
+/** Whatever passes a test. */
+export const where = <Value>(test: (value: unknown) => value is Value): Schema<Value> =>
+  new Schema((presence) => new (fields().DataField)({ ...presence, validate: (value: unknown) => test(value) }));
+
+export const oneOf = <const Value extends string | number | boolean>(...choices: readonly Value[]): Schema<Value> =>
+  where((value): value is Value => choices.some((choice) => choice === value));
+
+export const either = <Of extends Schema<unknown>[]>(...schemas: Of): Schema<Infer<Of[number]>> =>
+  where((value): value is Infer<Of[number]> => schemas.some((schema) => schema.fits(value)));
+
+/** For a part that its reader checks, or hands on unread. */
+export const anything = (): Schema<unknown> =>
+  new Schema(() => new (fields().DataField)({ required: false, nullable: true }));
+
+export const list = <Value>(element: Schema<Value>): Schema<Value[]> =>
+  new Schema((presence) => new (fields().ArrayField)(element.createField(PRESENT), presence));
+
+/** Any keys. On a flag they must hold no dots. */
+export const record = <Value>(element: Schema<Value>): Schema<Record<string, Value>> =>
+  new Schema(
+    (presence) => new (fields().TypedObjectField)(element.createField(PRESENT), { ...presence, validate: isPlain }),
+  );
+
+/** Keys that the shape does not name are let through. */
+export function object<Of extends Shape>(shape: Of): Schema<ObjectOf<Of>> {
+  return new Schema((presence) => {
+    const members = Object.entries(shape).map(([key, member]) => [key, member.createField(PRESENT)]);
+    return new (fields().SchemaField)(Object.fromEntries(members), { ...presence, validate: isPlain });
+  });
+}
+
+export const optional = <Value>(schema: Schema<Value>): Schema<Value | undefined> =>
+  new Schema((presence) => schema.createField({ ...presence, required: false }));
+
+export const nullable = <Value>(schema: Schema<Value>): Schema<Value | null> =>
+  new Schema((presence) => schema.createField({ ...presence, nullable: true }));
+
+/** TRANSITIONAL: to be replaced by a real schema. */
+export const unchecked = <Value>(): Schema<Value> => anything() as Schema<Value>;

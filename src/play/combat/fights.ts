@@ -1,0 +1,111 @@
+// Fights and their turns.
+import type { Actor5e } from "../../dnd5e/documents";
+import { shapesOf } from "../../dnd5e/shapes";
+import { t } from "../../foundry/text";
+import { Queue } from "../../foundry/queue";
+import { Flag } from "../../foundry/flags";
+import { extendCombat, type Combat5e, type Combatant5e } from "../../foundry/combat";
+import { Moment, Source } from "../../rulebook/moment";
+import * as s from "../../foundry/schema";
+
+/** Set while a fight has been begun but Foundry does not count it as started, because nobody has the first turn yet. */
+export const openingFlag = new Flag("opening", s.boolean());
+
+/** The last round in which the rules heard of a creature's turn starting, by combatant id. */
+const heardFlag = new Flag("turnsHeard", s.record(s.number()));
+
+export const hasBegun = (combat: Combat5e): boolean => combat.started || !!openingFlag.get(combat);
+
+/** Goes by ids, as asking a combatant for its actor would make every token's. */
+function combatantIn(combat: Combat5e, actor: Actor5e, shapes: Actor5e[]): Combatant5e | undefined {
+  return combat.combatants.find((combatant) => {
+    if (actor.token) return combatant.tokenId === actor.token.id && combatant.token === actor.token;
+    const { actorId, actorLink = true } = combatant.token ?? { actorId: combatant.actorId };
+    return actorLink && shapes.some(({ id }) => id === actorId);
+  });
+}
+
+const isInUse = (scene: Scene.Implementation): boolean =>
+  scene.active || scene === canvas.scene || game.users.some((user) => user.active && user.viewedScene === scene.id);
+
+/** A fight that nobody ended, on a map that nobody looks at, for a creature that has moved on to another. */
+function isLeftBehind({ token }: Combatant5e): boolean {
+  if (!token?.actorLink || !token.parent || isInUse(token.parent)) return false;
+  const shapes = token.actor ? shapesOf(token.actor) : [];
+  const isIts = ({ actorId }: TokenDocument.Implementation): boolean => shapes.some(({ id }) => id === actorId);
+  return game.scenes.some((scene) => isInUse(scene) && scene.tokens.some(isIts));
+}
+
+const createdAt = (combat: Combat5e): number => combat._stats.createdTime ?? 0;
+
+/** The creature's place in the fight that counts for it: the newest that is under way and not left behind. */
+export function combatantOf(actor: Actor5e | null | undefined): Combatant5e | undefined {
+  const fights = game.combats.filter(hasBegun).sort((a, b) => createdAt(a) - createdAt(b));
+  if (!actor || !fights.length) return undefined;
+  const shapes = shapesOf(actor);
+  const places = fights.flatMap((combat) => combatantIn(combat, actor, shapes) ?? []);
+  return places.findLast((combatant) => !isLeftBehind(combatant));
+}
+
+export const inFight = (actor: Actor5e | null | undefined): boolean => !!combatantOf(actor);
+
+/** "the fight on Old Mill (round 3)", for a refusal: it may be one that the GM has forgotten to end. */
+export function describeFight(actor: Actor5e | null | undefined): string {
+  const combatant = combatantOf(actor);
+  const scene = combatant?.parent?.scene ?? combatant?.token?.parent;
+  const round = Math.max(1, combatant?.parent?.round ?? 0);
+  return scene ? t("fight.onScene", { round, scene: scene.navName || scene.name }) : t("fight.nowhere", { round });
+}
+
+const turnSource = new Source(() => undefined, ["CONFIG.Combat.documentClass.prototype._onStartTurn"]);
+
+/** For the active GM, once a round for each creature, however often the GM steps back and forward. */
+export const turnStarted = new Moment<[combatant: Combatant5e, round: number]>(turnSource);
+
+/** For the active GM, when a creature is drawn into a fight: at its start, or on joining it later. */
+export const fightJoined: Moment<[combatant: Combatant5e]> = new Moment(
+  new Source((hook) => {
+    hook("updateCombat", async (combat: Combat5e, changes: { round?: number; flags?: object }) => {
+      const starts = openingFlag.get(changes) === true || (changes.round === 1 && !combat.previous?.round);
+      if (starts && game.user.isActiveGM) for (const combatant of combat.combatants) await fightJoined.run(combatant);
+    });
+    hook("createCombatant", (combatant: Combatant5e) => {
+      if (game.user.isActiveGM && combatant.parent && hasBegun(combatant.parent)) void fightJoined.run(combatant);
+    });
+  }),
+);
+
+/** For the active GM, when a creature's fight is over: it has ended, or the creature was taken out of it. */
+export const fightLeft: Moment<[actor: Actor5e]> = new Moment(
+  new Source((hook) => {
+    const leave = async (combat: Combat5e | null, combatants: Combatant5e[]): Promise<void> => {
+      if (!combat || !game.user.isActiveGM) return;
+      for (const actor of new Set(combatants.flatMap((combatant) => combatant.actor ?? []))) {
+        // An older fight that was never ended does not keep this one from being over.
+        const other = combatantOf(actor)?.parent;
+        const goesOn = other && (other === combat || !hasBegun(combat) || createdAt(other) > createdAt(combat));
+        if (!goesOn) await fightLeft.run(actor);
+      }
+    };
+    hook("deleteCombat", (combat: Combat5e) => leave(combat, combat.combatants.contents));
+    hook("deleteCombatant", (combatant: Combatant5e) => leave(combatant.parent, [combatant]));
+  }),
+);
+
+const events = new Queue();
+
+/** Not waited for by Foundry's turn events, so that a rule may make requests from it. */
+function announce(combat: Combat5e, combatant: Combatant5e, round: number): void {
+  if (!turnStarted.heard) return;
+  void events.add(async () => {
+    const id = combatant.id ?? "";
+    if (!game.combats.has(combat.id ?? "") || (heardFlag.get(combat)?.[id] ?? 0) >= round) return;
+    // Play goes on even if the record cannot be stored.
+    await combat.update({ [`${heardFlag.path}.${id}`]: round }, { render: false }).catch(() => undefined);
+    await turnStarted.run(combatant, round);
+  });
+}
+
+export function watchTurns(): void {
+  extendCombat((combat, combatant, { round, skipped }) => skipped || announce(combat, combatant, round));
+}

@@ -1,0 +1,70 @@
+// What the module keeps about a creature follows it from shape to shape, and stays off its duplicates.
+import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
+import { writeExhaustion } from "../../dnd5e/exhaustion";
+import { dataToRevertTo, isTransformed, originalOf, shapesOf } from "../../dnd5e/shapes";
+import { definedFlags, storedFlags, update } from "../../foundry/flags";
+import { listen } from "../../foundry/hooks";
+import type { Changes } from "../../foundry/module";
+import { logError } from "../../foundry/notify";
+import { changeTo, deleting } from "../../foundry/updates";
+import { Moment } from "../../rulebook/moment";
+import { running } from "../../rulebook/rule";
+
+/** An option of the updates with which one shape follows another. */
+const FOLLOWS_SHAPE = "houseRulesFollowsShape";
+
+const EXHAUSTION_PATH = "system.attributes.exhaustion";
+
+/**
+ * On the client that reverts a creature, before the system does. `carry` adds changes, by dotted keys, to those that
+ * its own shape gets.
+ */
+export const shapeEnding = new Moment<[shape: Creature, carry: (changes: Changes) => void]>();
+
+/** The creatures for which this client's system is making a new shape. */
+const transforming = new Set<string | null>();
+
+async function mirrorFlags(actor: Actor5e, changes: object, options: Changes, userId: string): Promise<void> {
+  if (userId !== game.user.id || options[FOLLOWS_SHAPE] || !("flags" in changes)) return;
+  const shapes = shapesOf(actor);
+  if (shapes.length < 2 || !shapes.includes(actor)) return;
+  const changed = definedFlags.filter((flag) => !flag.options.ofBody && flag.isIn(changes));
+  for (const other of changed.length ? shapes.filter((shape) => shape !== actor && shape.isOwner) : []) {
+    const copies = changed.map(({ key, path }) => changeTo(path, storedFlags(other)?.[key], storedFlags(actor)?.[key]));
+    await update(other, Object.assign({}, ...copies), { [FOLLOWS_SHAPE]: true });
+  }
+}
+
+async function carryBack(shape: Actor5e): Promise<void> {
+  if (!isCreature(shape) || !running.size) return;
+  const changes: Changes = {};
+  shapeEnding.emit(shape, (more) => Object.assign(changes, more));
+  // The system gives a shape the creature's exhaustion, and forgets what it gains there.
+  const { exhaustion } = shape.system.attributes;
+  const delta = dataToRevertTo(shape);
+  if (delta) {
+    const kept = definedFlags.filter(({ options }) => !options.ofBody);
+    const flags = Object.fromEntries(kept.map(({ key, path }) => [path, storedFlags(shape)?.[key]]));
+    for (const [path, value] of Object.entries({ ...flags, [EXHAUSTION_PATH]: exhaustion, ...changes }))
+      if (value !== undefined || foundry.utils.hasProperty(delta, path))
+        foundry.utils.setProperty(delta, path, value ?? null);
+    return;
+  }
+  const original = originalOf(shape);
+  if (original === shape || !original.isOwner) return;
+  if (Object.keys(changes).length) await update(original, changes);
+  await writeExhaustion(original, exhaustion);
+}
+
+function cleanDuplicate(actor: Actor5e): void {
+  if (isTransformed(actor) && transforming.delete(originalOf(actor).id)) return;
+  const copied = definedFlags.filter(({ key, options }) => options.uncopied && storedFlags(actor)?.[key] !== undefined);
+  if (copied.length) actor.updateSource(Object.assign({}, ...copied.map(({ path }) => deleting(path))));
+}
+
+export function followShapes(): void {
+  listen("updateActor", (...args: Parameters<typeof mirrorFlags>) => void mirrorFlags(...args).catch(logError));
+  listen("dnd5e.transformActorV2", (actor: Actor5e) => void transforming.add(originalOf(actor).id));
+  listen("dnd5e.revertOriginalForm", (shape: Actor5e) => void carryBack(shape).catch(logError));
+  listen("preCreateActor", cleanDuplicate);
+}

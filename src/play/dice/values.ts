@@ -1,0 +1,68 @@
+// What a group of dice can give, with its modifiers. Plain values in and out.
+import type { Dice } from "../../foundry/formula";
+
+function amountOf({ modifiers }: Dice, name: RegExp): number | undefined {
+  const modifier = modifiers.find((text) => name.test(text.replace(/[\d<>=]+$/, "")));
+  return modifier === undefined ? undefined : Number(/\d+/.exec(modifier)?.[0] ?? 1);
+}
+
+/** How many of the dice count, and whether those are the highest. */
+function kept(dice: Dice): { count: number; highest: boolean } {
+  const [keep, drop] = [amountOf(dice, /^k[hl]?$/), amountOf(dice, /^d[hl]?$/)];
+  const count = Math.max(0, Math.min(keep ?? dice.count, dice.count - (drop ?? 0)));
+  return { count, highest: amountOf(dice, /^(kl|dh)$/) === undefined };
+}
+
+const countsFaces = (dice: Dice): boolean => amountOf(dice, /^(cs|cf|even|odd)$/) !== undefined;
+
+/** What a die that shows `face` is worth. */
+function worthOf(dice: Dice, face: number): number {
+  return Math.min(Math.max(face, amountOf(dice, /^min$/) ?? 0), amountOf(dice, /^max$/) ?? Infinity);
+}
+
+/** The most that the dice give without exploding. */
+export function maximumOf(dice: Dice): number {
+  return kept(dice).count * (countsFaces(dice) ? 1 : worthOf(dice, dice.faces));
+}
+
+/** The chance of each face, from 1 up, after rerolls. */
+function faceChances({ faces, modifiers }: Dice): number[] {
+  const all = Array.from({ length: faces }, (_, index) => index + 1);
+  const match = modifiers.map((text) => /^(rr?)(?:\d*([<>=]+))?(\d*)$/.exec(text)).find(Boolean);
+  if (!match) return all.map(() => 1 / faces);
+  const [, name, comparison = "=", digits] = match;
+  const target = Number(digits || 1);
+  const rerolled = (face: number): boolean => comparison.includes(face === target ? "=" : face < target ? "<" : ">");
+  const share = all.filter(rerolled).length / faces;
+  if (name === "rr" && share < 1) return all.map((face) => (rerolled(face) ? 0 : 1 / faces / (1 - share)));
+  return all.map((face) => (Number(!rerolled(face)) + share) / faces);
+}
+
+/** The expected number of the `count` dice, at most `limit`, that pass a test with the given chance each. */
+function expectedPasses(count: number, chance: number, limit: number): number {
+  if (limit >= count) return count * chance;
+  let [sum, ways] = [0, 1];
+  for (let passes = 0; passes <= count; passes++) {
+    sum += Math.min(passes, limit) * ways * chance ** passes * (1 - chance) ** (count - passes);
+    ways *= (count - passes) / (passes + 1);
+  }
+  return sum;
+}
+
+/** The mean of the dice without exploding. */
+export function averageOf(dice: Dice): number {
+  const { count, highest } = kept(dice);
+  if (countsFaces(dice)) return count / 2;
+  const chances = faceChances(dice);
+  let [total, atLeast] = [0, 1];
+  // Each step up from one face to the next is earned by every kept die that shows that face or more.
+  for (const [index, chance] of chances.entries()) {
+    const step = worthOf(dice, index + 1) - (index ? worthOf(dice, index) : 0);
+    const reaching = highest
+      ? expectedPasses(dice.count, atLeast, count)
+      : count - expectedPasses(dice.count, 1 - atLeast, count);
+    total += step * reaching;
+    atLeast = Math.max(0, atLeast - chance);
+  }
+  return Number(total.toFixed(8));
+}

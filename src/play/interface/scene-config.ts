@@ -1,0 +1,44 @@
+// What rules ask about a scene, in its own configuration window. The window saves the answers with its own fields.
+import type { Flag } from "../../foundry/flags";
+import { mark, unmark } from "../../foundry/redraw";
+import { template, whenTemplatesLoaded } from "../../foundry/templates";
+import { Moment, Source } from "../../rulebook/moment";
+import type { Sheet } from "../moments/renders";
+
+/** A checkbox for one of the scene's flags. */
+export interface SceneSwitch {
+  flag: Flag<boolean>;
+  label: string;
+  hint: string;
+}
+
+const switchesTemplate = template("table/scene-switches");
+
+function drawSwitches({ id, document: scene }: Sheet<Scene.Implementation> & { id: string }, form: HTMLElement): void {
+  const switches: object[] = [];
+  const add = ({ flag, label, hint }: SceneSwitch): void => {
+    // A render of some other part of the window must not undo a tick that has not been saved yet.
+    const shown = form.querySelector<HTMLInputElement>(`[name="${flag.path}"]`);
+    switches.push({
+      id: `${id}-${flag.key}`,
+      name: flag.path,
+      label,
+      hint,
+      checked: shown?.checked ?? flag.get(scene),
+    });
+  };
+  sceneSwitches.emit(add);
+  unmark(form);
+  const fieldset = mark(switchesTemplate({ switches }));
+  const tab = form.querySelector('.tab[data-tab="basics"]');
+  if (tab) tab.append(fieldset);
+  else form.querySelector(".form-footer")?.before(fieldset);
+}
+
+export const sceneSwitches: Moment<[add: (field: SceneSwitch) => void]> = new Moment(
+  new Source((hook) =>
+    hook("renderSceneConfig", (...args: Parameters<typeof drawSwitches>) =>
+      whenTemplatesLoaded(() => drawSwitches(args[0], args[1])),
+    ),
+  ),
+);

@@ -1,0 +1,30 @@
+// Switches on a token's HUD. Add them when `tokenHudDrawn` is heard.
+import { bindActions } from "../../foundry/actions";
+import { mark } from "../../foundry/redraw";
+import { template } from "../../foundry/templates";
+
+export interface HudSwitch {
+  /** For `data-entry`, by which tests and styles find it. */
+  id: string;
+  /** A Font Awesome name, such as "fa-reply". */
+  icon: string;
+  /** Asked again after each click. */
+  state(): { label: string; pressed: boolean; icon?: string };
+  run(): unknown;
+}
+
+const switchTemplate = template("table/hud-switch");
+
+function draw(entry: HudSwitch): HTMLElement {
+  const run = async (control: HTMLElement): Promise<void> => {
+    await entry.run();
+    const [next, focused] = [draw(entry), control.matches(":focus")];
+    control.replaceWith(next);
+    if (focused) next.focus();
+  };
+  return mark(bindActions(switchTemplate({ ...entry, ...entry.state() }), { run }));
+}
+
+export function addHudSwitch(hud: HTMLElement, entry: HudSwitch): void {
+  (hud.querySelector(".col.left") ?? hud).append(draw(entry));
+}

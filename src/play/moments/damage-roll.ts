@@ -1,0 +1,108 @@
+// The one place where rules change a damage or healing roll, in the order of `damageSteps`.
+import type { Activity, Actor5e } from "../../dnd5e/documents";
+import {
+  activityOf,
+  rollerOf,
+  type DamageRoll,
+  type DialogConfig,
+  type MessageConfig,
+  type ProcessConfig,
+} from "../../dnd5e/rolls";
+import { formulaOf, numeric, operator, operatorOf, type Term } from "../../foundry/formula";
+import { Moment, Source } from "../../rulebook/moment";
+import { addNote } from "../cards/notes";
+
+/** The terms between two signs of a formula. The system gives each such stretch one damage type. */
+export interface Summand {
+  terms: Term[];
+  negative: boolean;
+  /** A critical hit adds "maximum" (of the normal dice) and "extra" (dice that only a critical has). */
+  origin: "normal" | "maximum" | "extra";
+  doubled?: boolean;
+}
+
+/** One of the rolls that make up a damage roll, such as a sword's slashing or its fire. */
+export interface DamagePart {
+  roll: DamageRoll;
+  summands: Summand[];
+}
+
+export interface DamageInProgress {
+  parts: DamagePart[];
+  critical: boolean;
+  actor: Actor5e | undefined;
+  activity: Activity | undefined;
+  config: ProcessConfig;
+  message: MessageConfig;
+  /** Says on the card what this rule did. */
+  note(text: string): void;
+}
+
+export function summandsOf(terms: Term[], origin: Summand["origin"] = "normal"): Summand[] {
+  const summands: Summand[] = [{ terms: [], negative: false, origin }];
+  for (const term of terms) {
+    const [last, sign] = [summands.at(-1) as Summand, operatorOf(term)];
+    const previous = last.terms.at(-1);
+    // A sign straight after * or / belongs to the factor.
+    if ((sign !== "+" && sign !== "-") || (previous && operatorOf(previous))) last.terms.push(term);
+    else if (previous) summands.push({ terms: [], negative: sign === "-", origin });
+    else last.negative = last.negative !== (sign === "-");
+  }
+  return summands.filter((summand) => summand.terms.length);
+}
+
+function termsOf(summands: Summand[]): Term[] {
+  const terms = summands.flatMap(({ terms, negative, doubled }) => [
+    operator(negative ? "-" : "+"),
+    ...terms,
+    ...(doubled ? [operator("*"), numeric(2)] : []),
+  ]);
+  return summands[0]?.negative === false ? terms.slice(1) : [numeric(0), ...terms];
+}
+
+/** A damage type written on the terms themselves, as in 1d6[fire]. */
+export function flavorOf({ terms }: Summand): string | undefined {
+  const { damageTypes, healingTypes } = CONFIG.DND5E;
+  return terms
+    .map(({ flavor }) => flavor.toLowerCase().trim())
+    .find((type) => type in damageTypes || type in healingTypes);
+}
+
+export const typeOf = (part: DamagePart, summand: Summand): string => flavorOf(summand) ?? part.roll.options.type ?? "";
+
+export const isDamage = (part: DamagePart, summand: Summand): boolean =>
+  !(typeOf(part, summand) in CONFIG.DND5E.healingTypes);
+
+function runSteps(rolls: DamageRoll[], config: ProcessConfig, _dialog: DialogConfig, message: MessageConfig): void {
+  if (!rolls.length) return;
+  const parts = rolls.map((roll) => ({ roll, summands: summandsOf(roll.terms) }));
+  const before = parts.map(({ summands }) => formulaOf(termsOf(summands)));
+  const critical = rolls.some((roll) => roll.isCritical);
+  const damage = { parts, critical, config, message, actor: rollerOf(config), activity: activityOf(config) };
+  for (const step of Object.values(damageSteps)) {
+    step.emitEach((rule) => [{ ...damage, note: (text) => addNote(message, { rule, text }) }]);
+  }
+  for (const [index, { roll, summands }] of parts.entries()) {
+    const terms = termsOf(summands);
+    if (formulaOf(terms) === before[index]) continue;
+    roll.terms = terms;
+    roll.resetFormula();
+  }
+}
+
+const source = new Source(
+  (hook) => hook("dnd5e.postDamageRollConfiguration", runSteps),
+  ["CONFIG.Dice.DamageRoll.build"],
+);
+const step = (): Moment<[damage: DamageInProgress]> => new Moment(source);
+
+/** In this order, after the roll's dialog and before the dice fall. */
+export const damageSteps = {
+  /** Other dice, or none, take the place of the roll's own. */
+  replace: step(),
+  critical: step(),
+  /** Dice become numbers: a potion's maximum, a minion's average. */
+  fix: step(),
+  /** Whatever dice are left may explode. */
+  explode: step(),
+};

@@ -1,0 +1,33 @@
+// Moments at which a rule can add to Foundry's and the system's windows. Each render starts clean: whatever was put
+// there with `mark` before is removed first.
+import type { Actor5e, Item5e } from "../../dnd5e/documents";
+import type { RestDialog } from "../../dnd5e/rests";
+import type { RollDialog } from "../../dnd5e/rolls";
+import { unmark } from "../../foundry/redraw";
+import { whenTemplatesLoaded } from "../../foundry/templates";
+import { Moment, Source } from "../../rulebook/moment";
+
+/** The moment at which windows that fire one of `hooks` have been drawn. */
+export function drawn<App>(...hooks: string[]): Moment<[app: App, element: HTMLElement]> {
+  const draw = (app: App, element: HTMLElement): void =>
+    whenTemplatesLoaded(() => {
+      unmark(element);
+      moment.emit(app, element);
+    });
+  const moment = new Moment<[App, HTMLElement]>(new Source((hook) => hook(hooks, draw)));
+  return moment;
+}
+
+export interface Sheet<Document> {
+  document: Document;
+  isEditable: boolean;
+  render(): unknown;
+}
+
+export const actorSheetDrawn = drawn<Sheet<Actor5e>>("renderActorSheetV2");
+export const itemSheetDrawn = drawn<Sheet<Item5e>>("renderItemSheet5e", "renderItemSheetV2");
+export const restDialogDrawn = drawn<RestDialog>("renderBaseRestDialog");
+export const rollDialogDrawn = drawn<RollDialog>("renderRollConfigurationDialog");
+export const trackerDrawn = drawn<{ viewed: Combat.Implementation | null }>("renderCombatTracker");
+export const tokenHudDrawn = drawn<{ object: Token.Implementation }>("renderTokenHUD");
+export const playersDrawn = drawn<object>("renderPlayers");

@@ -1,0 +1,247 @@
+// The one way to ask someone for a roll: a card with a button. The roll is made on the client of whoever clicks, with
+// their own dice settings, and the active GM accepts one answer.
+import { creatureAt, type Creature, type Message5e } from "../../dnd5e/documents";
+import { naturalOf } from "../../dnd5e/rolls";
+import { describeTest, rollTest, type Test } from "../../dnd5e/tests";
+import { valueOf } from "../../foundry/actions";
+import { Busy } from "../../foundry/busy";
+import { Flag } from "../../foundry/flags";
+import { gmIds, ownerIds, redrawMessage } from "../../foundry/messages";
+import type { Changes } from "../../foundry/module";
+import { refuse } from "../../foundry/notify";
+import { recentMessages } from "../../foundry/recent-messages";
+import { t } from "../../foundry/text";
+import { orUndo } from "../../foundry/undo";
+import { isOn, type On } from "../../rulebook/rule";
+import type { RuleId } from "../../rulebook/rule";
+import { Card } from "../cards/card";
+import { d20Rerolled } from "../moments/d20";
+import { diceSettled } from "../dice/settled";
+import { rerollOffered } from "../creatures/inspiration";
+import { nameOf } from "../creatures/names";
+import { defineRequest, requireGM, requireOwner } from "./request";
+import * as s from "../../foundry/schema";
+
+export interface Question<Data> {
+  /** Who rolls. Someone without a sheet is just a name, and the GM answers for them. */
+  who: Creature | string;
+  test: Test;
+  /** Plain text: what the roll is for. */
+  prompt: string;
+  /** A DC that may be shown. Keep a secret one in `data`. */
+  dc?: number;
+  /** "owners" is the creature's players and the GMs; with "gm" the roll leaves no trace but on this card. */
+  audience?: "all" | "owners" | "gm";
+  /** Handed back with the answer. */
+  data: Data;
+}
+
+export interface Answer {
+  total: number;
+  /** The face of the die; absent when the GM typed a total. */
+  natural?: number;
+  /** The id of the roll's message, if it has one. */
+  roll?: string;
+}
+
+interface Asked extends Omit<Question<unknown>, "who"> {
+  purpose: string;
+  actor?: string;
+  name: string;
+  answer?: Answer;
+  withdrawn?: boolean;
+}
+
+interface PurposeSpec<Data> {
+  name: string;
+  rule: RuleId;
+  /** Runs once for each answer, as part of a request: see `RequestSpec.run` for its limits. */
+  answered(data: Data, answer: Answer, actor: Creature | undefined): unknown;
+  /** Whether a reroll can still replace this answer, so that `answered` runs again. Without it, none is offered. */
+  revisable?(data: Data, answer: Answer, actor: Creature | undefined): boolean;
+}
+
+const MAX_TOTAL = 999;
+
+/** On a roll: the id of the question that it was made for. */
+const questionFlag = new Flag("question", s.string());
+
+const purposes = new Map<string, PurposeSpec<never>>();
+const rolling = new Busy<Message5e>();
+
+const isOpen = (asked: Asked | undefined): asked is Asked => !!asked && !asked.answer && !asked.withdrawn;
+
+function isRevisable(asked: Asked | undefined, roll: string | null): asked is Asked {
+  if (!asked?.answer || asked.answer.roll !== roll) return false;
+  return !!purposes.get(asked.purpose)?.revisable?.(asked.data as never, asked.answer, creatureAt(asked.actor));
+}
+
+function openQuestion(
+  message: Message5e | undefined,
+  replaces?: string,
+): { asked: Asked; purpose: PurposeSpec<never> } {
+  const asked = questionCard.readTrusted(message);
+  const purpose = purposes.get(asked?.purpose ?? "");
+  const isWanted = replaces ? isRevisable(asked, replaces) : isOpen(asked);
+  if (!asked || !isWanted || !purpose || !isOn(purpose.rule)) refuse("ask.closed");
+  return { asked, purpose };
+}
+
+const sendAnswer = defineRequest<{ message: string; answer: Answer; replaces?: string }>({
+  name: "answerQuestion",
+  async run({ message: id, answer: { total, natural, roll }, replaces }, sender) {
+    const message = game.messages.get(id);
+    const { asked, purpose } = openQuestion(message, replaces);
+    const actor = creatureAt(asked.actor);
+    if (asked.audience === "gm" || natural === undefined || !actor) requireGM(sender);
+    else requireOwner(sender, actor);
+    if (!message || !Number.isInteger(total) || Math.abs(total) > MAX_TOTAL) refuse("ask.notATotal");
+    if (natural !== undefined && !Number.isInteger(natural)) refuse("ask.notATotal");
+    const answer = { total, natural, roll: game.messages.get(String(roll))?.id ?? undefined };
+    await questionCard.write(message, { ...asked, answer });
+    await orUndo(
+      () => purpose.answered(asked.data as never, answer, actor),
+      () => questionCard.write(message, asked),
+    );
+  },
+});
+
+const answerOf = (roll: Roll, message: Message5e | undefined): Answer => ({
+  total: Math.floor(roll.total ?? 0),
+  natural: naturalOf(roll),
+  roll: message?.id ?? undefined,
+});
+
+/** Rolls for a question, as its owner or as the GM. With an event, the usual keys skip the dialog. */
+export async function rollFor(message: Message5e, event?: Event): Promise<void> {
+  const { asked } = openQuestion(message);
+  if (!game.users.activeGM) refuse("request.noGM");
+  await rolling.once(message, async () => {
+    // Even a private roll shows players a blank card, and may throw 3D dice.
+    const posting = {
+      create: asked.audience !== "gm",
+      data: foundry.utils.expandObject({ [questionFlag.path]: message.id }) as Changes,
+    };
+    const roll = await rollTest(creatureAt(asked.actor) ?? asked.name, asked.test, { dc: asked.dc, event, ...posting });
+    if (!roll) return;
+    await diceSettled(roll.parent);
+    await sendAnswer({ message: message.id ?? "", answer: answerOf(roll, roll.parent) });
+  });
+}
+
+/** The GM answers with a total that was rolled at the table. */
+export async function typeFor(message: Message5e, total: string | number): Promise<void> {
+  await sendAnswer({ message: message.id ?? "", answer: { total: readTotal(total) } });
+}
+
+/** A typed whole number; anything else is refused. */
+export function readTotal(typed: string | number): number {
+  const text = String(typed).trim().replace("−", "-");
+  return /^[+-]?\d+$/.test(text) ? Number(text) : refuse("ask.notATotal");
+}
+
+/** Call from the `start` of a rule that rerolls: an answer follows its reroll, and a settled one offers none. */
+export function keepAnswersInStep(on: On): void {
+  const questionOf = (roll: Message5e): Message5e | undefined => game.messages.get(questionFlag.get(roll) ?? "");
+  on(rerollOffered, (roll) => !questionOf(roll) || isRevisable(questionCard.readTrusted(questionOf(roll)), roll.id));
+  // A roll is drawn before it has been accepted as the answer.
+  on.hook("updateChatMessage", (question: Message5e) =>
+    redrawMessage(game.messages.get(questionCard.readTrusted(question)?.answer?.roll ?? "")),
+  );
+  on(d20Rerolled, async (old, replacement) => {
+    const [question, roll] = [questionOf(old), replacement.rolls[0]];
+    if (!question?.id || !roll) return;
+    await diceSettled(replacement);
+    await sendAnswer({ message: question.id, answer: answerOf(roll, replacement), replaces: old.id ?? "" });
+  });
+}
+
+export interface QuestionView {
+  id: string;
+  name: string;
+  prompt: string;
+  test: string;
+  open: boolean;
+  mayRoll: boolean;
+  mayType: boolean;
+  total?: number;
+  /** The face of a die that was rolled in secret. */
+  natural?: number;
+}
+
+function viewOf(asked: Asked, message: Message5e): QuestionView {
+  const open = isOpen(asked);
+  const test = describeTest(asked.test);
+  const roll = game.messages.get(asked.answer?.roll ?? "");
+  return {
+    id: message.id ?? "",
+    name: asked.name,
+    prompt: asked.prompt,
+    open,
+    test: asked.dc === undefined ? test : t("ask.withDC", { test, dc: asked.dc }),
+    mayRoll: open && (game.user.isGM || !!creatureAt(asked.actor)?.isOwner),
+    mayType: open && game.user.isGM,
+    total: !roll || roll.isContentVisible ? asked.answer?.total : undefined,
+    natural: asked.audience === "gm" ? asked.answer?.natural : undefined,
+  };
+}
+
+const questionCard: Card<Asked> = new Card<Asked>({
+  kind: "question",
+  rule: ({ purpose }) => purposes.get(purpose)?.rule ?? "paper-sheets",
+  icon: "fa-dice-d20",
+  template: "table/question",
+  view(asked, message) {
+    const view = viewOf(asked, message);
+    return { ...view, withdrawn: asked.withdrawn, answered: !!asked.answer, hidden: view.total === undefined };
+  },
+  actions: (_asked, message) => ({
+    roll: (_button, event) => rollFor(message, event),
+    type: (button) => typeFor(message, valueOf(button.parentElement?.querySelector("input") ?? null)),
+  }),
+});
+
+function openMessages(): Message5e[] {
+  return recentMessages().filter((message) => isOpen(questionCard.readTrusted(message)));
+}
+
+/** The questions of active rules that nobody has answered yet. */
+export function waitingQuestions(): QuestionView[] {
+  return openMessages().flatMap((message) => {
+    const asked = questionCard.read(message);
+    const purpose = purposes.get(asked?.purpose ?? "");
+    return asked && purpose && isOn(purpose.rule) ? viewOf(asked, message) : [];
+  });
+}
+
+/** For a GM. */
+export async function withdrawQuestion(message: Message5e | undefined): Promise<void> {
+  const asked = questionCard.read(message);
+  if (message && isOpen(asked)) await questionCard.write(message, { ...asked, withdrawn: true });
+}
+
+/** One kind of roll that a rule asks for. Define it at the top level of a file; only a GM's client can ask. */
+export class RollPurpose<Data> {
+  constructor(readonly spec: PurposeSpec<Data>) {
+    purposes.set(spec.name, spec);
+  }
+
+  ask({ who, audience = "all", ...question }: Question<Data>): Promise<Message5e | undefined> {
+    const [actor, name] = typeof who === "string" ? [undefined, who] : [who, nameOf(who)];
+    const whisper = audience === "all" ? [] : audience === "owners" && actor ? ownerIds(actor) : gmIds();
+    const asked = { ...question, audience, purpose: this.spec.name, actor: actor?.uuid, name };
+    return questionCard.post(asked, { summary: question.prompt, whisper });
+  }
+
+  /** The cards of this purpose that still wait for an answer. */
+  waiting(matches: (data: Data, actorUuid: string | undefined) => boolean = () => true): Message5e[] {
+    return openMessages().filter((message) => {
+      const asked = questionCard.read(message);
+      return asked?.purpose === this.spec.name && matches(asked.data as Data, asked.actor);
+    });
+  }
+
+  async withdraw(matches?: (data: Data, actorUuid: string | undefined) => boolean): Promise<void> {
+    for (const message of this.waiting(matches)) await withdrawQuestion(message);
+  }
+}

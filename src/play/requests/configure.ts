@@ -1,0 +1,45 @@
+// Changing the table's rules. The active GM makes each change on the result of the last, so that neither quick clicks
+// nor two GMs at once lose one.
+import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
+import { applyChanges, type ConfigurationChanges } from "../../rulebook/changes";
+import { readRulesFile } from "../../rulebook/file";
+import type { Configuration } from "../../rulebook/resolve";
+import { pendingSwitches } from "../../rulebook/runner";
+import { readConfiguration, writeConfiguration } from "../../rulebook/storage";
+import { defineRequest } from "./request";
+
+function requireConfigurer(user: User.Implementation): void {
+  if (!user.isGM) refuse("config.gmOnly");
+}
+
+/** Call at the top level of a file. `next` refuses what it cannot use; it runs for the asker first, who then sends nothing. */
+export function defineChange<Data>(
+  name: string,
+  next: (current: Configuration, data: unknown) => Configuration,
+): (data: Data) => Promise<void> {
+  const request = defineRequest({
+    name,
+    schema: s.anything(),
+    run(data, sender) {
+      requireConfigurer(sender);
+      return writeConfiguration(next(readConfiguration(), data));
+    },
+  });
+  return async (data) => {
+    requireConfigurer(game.user);
+    next(readConfiguration(), data);
+    await request(data);
+    await pendingSwitches();
+  };
+}
+
+/** Changes only what it is given. */
+export const configure = defineChange<ConfigurationChanges>("configure", applyChanges);
+
+/** Replaces the sets and every override with those of the file. */
+export async function importRules(text: string): Promise<void> {
+  requireConfigurer(game.user);
+  await writeConfiguration(readRulesFile(text), { whole: true });
+  await pendingSwitches();
+}

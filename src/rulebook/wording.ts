@@ -1,0 +1,51 @@
+// A rule in words, with this table's numbers in the gaps of its strings.
+import { hasString, t, type TextData } from "../foundry/text";
+import type { OptionValue } from "./options";
+import type { RuleState } from "./resolve";
+import type { Rule, RuleId } from "./rule";
+
+type Setting = Pick<RuleState, "options" | "variant">;
+
+export const variantName = (id: RuleId, variant: string): string => t(`${id}.variants.${variant}.name`);
+
+/** `appliesTo` is one option on many rules, with one set of strings. */
+const ownerOf = ({ id }: Rule, key: string): string => (key === "appliesTo" ? "shared" : id);
+
+export const optionLabel = (rule: Rule, key: string): string => t(`${ownerOf(rule, key)}.options.${key}.label`);
+
+/** The labels of an option's choices, by value; undefined for an option that is typed or ticked. */
+export function choicesOf(rule: Rule, key: string): Record<string, string> | undefined {
+  const spec = rule.optionSpecs[key];
+  if (spec?.type === "text") return spec.suggestions?.();
+  if (spec?.type !== "choice") return undefined;
+  return Object.fromEntries(
+    spec.choices.map((choice) => [choice, t(`${ownerOf(rule, key)}.options.${key}.${choice}`)]),
+  );
+}
+
+export function optionText(rule: Rule, key: string, value: OptionValue): string {
+  if (typeof value === "boolean") return t(value ? "yes" : "no");
+  return choicesOf(rule, key)?.[String(value)] ?? String(value);
+}
+
+/** What fills the gaps of a rule's strings: each option by its key, and what the rule's `words` add. */
+export function wordsOf(rule: Rule, { options, variant }: Setting = rule): TextData {
+  const shown = Object.entries(options).map(([key, value]) => [key, optionText(rule, key, value)]);
+  return { ...Object.fromEntries(shown), ...rule.spec.words?.(options, variant) };
+}
+
+/** The lines of one part of a rule's text. A line that is left empty, as its gap is, is dropped. */
+export function linesOf(rule: Rule, part: "summary" | "details" | "howTo" | "ours", setting: Setting = rule): string[] {
+  const { id, spec } = rule;
+  const own: Record<string, string | undefined> | undefined = spec.text;
+  const text = own || !hasString(`${id}.${part}`) ? own?.[part] : t(`${id}.${part}`, wordsOf(rule, setting));
+  return (text ?? "")
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+export const summaryOf = (rule: Rule, setting: Setting = rule): string => linesOf(rule, "summary", setting).join(" ");
+
+export const variantText = (rule: Rule, setting: Setting = rule): string =>
+  setting.variant ? t(`${rule.id}.variants.${setting.variant}.text`, wordsOf(rule, setting)) : "";
