@@ -14,20 +14,30 @@ const REDRAW_ON = [
 /** How much of the map the deepest night hides, without and with a light over the whole scene. */
 const NIGHT = { unlit: 0.85, lit: 0.55 };
 
+function highlightView({ x, y, width, height, color, alpha }) {
+  const view = element("div", { className: "highlight" });
+  Object.assign(view.style, px({ left: x, top: y, width, height }));
+  view.style.setProperty("--color", `#${color.toString(16).padStart(6, "0")}`);
+  view.style.setProperty("--alpha", alpha);
+  return view;
+}
+
 export class Board {
   #views = new Map();
   #walls = element("div");
+  #highlights = element("div");
   #tokens = element("div");
   #scheduled = false;
 
   camera = { x: 0, y: 0, scale: 1 };
   ruler = new RulerView();
-  scene = element("div", { className: "scene" }, this.#walls, this.#tokens, this.ruler.element);
+  scene = element("div", { className: "scene" }, this.#highlights, this.#walls, this.#tokens, this.ruler.element);
 
   constructor(viewport) {
     this.viewport = viewport;
     viewport.append(this.scene);
     for (const hook of REDRAW_ON) Hooks.on(hook, () => void this.redraw());
+    canvas.interface.grid._onChange = () => void this.redraw();
     new ResizeObserver(() => this.#fit()).observe(viewport);
     listenToGestures(this);
     this.#draw();
@@ -75,6 +85,8 @@ export class Board {
     const wallView = ({ c: [x, y, toX, toY] }) =>
       stretch(element("div", { className: "wall" }), { x, y }, { x: toX, y: toY });
     this.#walls.replaceChildren(...walls.map(wallView));
+    const layers = Object.values(canvas.interface.grid.highlightLayers);
+    this.#highlights.replaceChildren(...layers.flatMap(({ _spaces }) => _spaces.map(highlightView)));
     this.#drawTokens(tokens.filter((token) => token.object.isVisible));
     this.#placeHUD();
   }

@@ -1,4 +1,5 @@
 // A canvas that draws nothing but knows the viewed scene and which tokens are controlled or targeted.
+import { GridLayer } from "./grid-layer.mjs";
 import { TokenHUD } from "./panels.mjs";
 
 export class Token {
@@ -99,7 +100,7 @@ export class Canvas {
   scene = null;
   tokens = new TokenLayer();
   hud = { token: new TokenHUD() };
-  interface = { createScrollingText() {} };
+  interface = { createScrollingText() {}, grid: new GridLayer() };
 
   get ready() {
     return !!this.scene;

@@ -24,6 +24,7 @@ import * as formInputs from "./form-inputs.mjs";
 import { becomeFoundry14 } from "./foundry-14.mjs";
 import { Game, WORLD_COLLECTIONS } from "./game.mjs";
 import { BaseGrid, GridlessGrid, HexagonalGrid, SquareGrid } from "./grid.mjs";
+import { Rectangle } from "./grid-layer.mjs";
 import { Hooks } from "./hooks.mjs";
 import { Localization } from "./i18n.mjs";
 import * as inert from "./inert.mjs";
@@ -192,6 +193,7 @@ export function install(environment) {
     CONST,
     Hooks,
     Roll,
+    PIXI: { Rectangle },
     Collection: utils.Collection,
     Color: utils.Color,
     HandlebarsHelpers: helpers,
