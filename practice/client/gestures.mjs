@@ -121,6 +121,6 @@ export function listenToGestures(board) {
   addEventListener("contextmenu", (event) => isTyping(event) || event.preventDefault());
   addEventListener("keydown", (event) => {
     const pointedAt = tokenOf(viewport.querySelector(".token:hover"));
-    if (event.code === "KeyT" && pointedAt && !isTyping(event)) toggleTarget(pointedAt, event);
+    if (event.code === "KeyT" && pointedAt && !game.keyboard.hasFocus) toggleTarget(pointedAt, event);
   });
 }

@@ -1,18 +1,29 @@
 // What spells and features leave behind: effects, concentration and summoned creatures.
 import { documentAt, read } from "../foundry/lookup";
-import { itemAt, itemsOf, type Actor5e, type Creature, type Item5e } from "./documents";
+import { itemAt, itemsOf, type Activity, type Actor5e, type Creature, type Item5e } from "./documents";
 
 export type Effect5e = ActiveEffect.Implementation;
 
 export const isConcentration = (effect: Effect5e): boolean => effect.statuses.has("concentrating");
 
-/** The item that an effect comes from, directly or by way of its caster's concentration. */
-export function itemBehind(effect: Effect5e): Item5e | undefined {
-  let origin = documentAt(effect._source.origin);
-  if (origin instanceof ActiveEffect)
-    origin = origin.parent instanceof Item ? origin.parent : documentAt(origin._source.origin);
-  return origin instanceof Item ? (origin as Item5e) : undefined;
+/** dnd5e 6 says in `system.origin` where an applied effect came from, and leaves `origin` as its template had it. */
+const ORIGINS = ["system.origin.activity", "system.origin.item", "system.origin.effect", "origin"];
+
+function itemOfOrigin(origin: unknown): Item5e | undefined {
+  if (origin instanceof Item) return origin as Item5e;
+  if (origin instanceof ActiveEffect) return itemOfOrigin(origin.parent) ?? namedItem(origin);
+  return read(origin, "documentName") === "Activity" ? (origin as Activity).item : undefined;
 }
+
+const originsOf = (effect: Effect5e): unknown[] => ORIGINS.map((path) => documentAt(read(effect._source, path)));
+
+/** One step only, as two effects may name each other. */
+const namedItem = (effect: Effect5e): Item5e | undefined =>
+  originsOf(effect).find((origin): origin is Item5e => origin instanceof Item);
+
+/** The item that holds an effect, or that it was applied from: directly or by way of its caster's concentration. */
+export const itemBehind = (effect: Effect5e): Item5e | undefined =>
+  [effect.parent, ...originsOf(effect)].map(itemOfOrigin).find(Boolean);
 
 /** Whether a spell is running on a creature: it concentrates on it, or bears its effect. */
 export function isUnder(actor: Creature, identifier: string): boolean {
@@ -26,16 +37,8 @@ export function isUnder(actor: Creature, identifier: string): boolean {
 }
 
 /** The system has no status for it: a rage is an active effect that comes from the feature. */
-export function isRaging(actor: Actor5e): boolean {
-  return actor.appliedEffects.some((effect) => {
-    const origin = documentAt(effect.origin);
-    const sources = [effect.parent, origin, (origin as { parent?: unknown } | null)?.parent];
-    return (
-      effect.statuses.has("raging") ||
-      sources.some((source) => source instanceof Item && (source as Item5e).identifier === "rage")
-    );
-  });
-}
+export const isRaging = (actor: Actor5e): boolean =>
+  actor.appliedEffects.some((effect) => effect.statuses.has("raging") || itemBehind(effect)?.identifier === "rage");
 
 function concentrationOn({ actor, id }: Item5e): object | undefined {
   const effects = (read(actor, "concentration.effects") ?? []) as Iterable<object>;

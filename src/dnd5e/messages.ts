@@ -1,7 +1,7 @@
 // Roll messages: flags on a plain message in dnd5e 5.3, typed messages in 6.
 import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
-import type { Message5e } from "./documents";
+import type { Item5e, Message5e } from "./documents";
 
 export type MessageKind = "attack" | "damage" | "healing" | "save" | "death" | "check" | "hitDie" | "usage" | "other";
 
@@ -30,6 +30,10 @@ export function kindOf(message: Message5e): MessageKind {
   if (type === "save" && read(message, "system.type") === "death") return "death";
   return KINDS[type] ?? KINDS[(message.flags as RollFlags).dnd5e?.roll?.type ?? ""] ?? "other";
 }
+
+/** The item that a card is about. dnd5e 6 throws when a turn's card is asked, as its `origin` names no message. */
+export const itemOfCard = (message: Message5e | undefined): Item5e | undefined =>
+  String(message?.type) === "turn" ? undefined : message?.getAssociatedItem();
 
 /** Message data that files a roll under the card of the activity it follows from. */
 export const originData = (card: Message5e): Changes => ({
@@ -62,6 +66,13 @@ export function summariesIn(card: HTMLElement): [Message5e, HTMLElement][] {
     const message = game.messages.get(element.dataset.messageId ?? "");
     return message ? [[message, element] satisfies [Message5e, HTMLElement]] : [];
   });
+}
+
+/** The card that may show this roll inside itself. dnd5e 6 draws it again only when the roll's `system` changes. */
+export function summarisingCard(message: Message5e): Message5e | undefined {
+  const isSummarised = hasTypedMessages() && ["save", "death", "check"].includes(kindOf(message));
+  const origin = isSummarised ? message.getOriginatingMessage() : message;
+  return origin === message ? undefined : origin;
 }
 
 /** Where additions to a card go. It is the card's last child unless another module has added one. */

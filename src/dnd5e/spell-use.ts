@@ -1,6 +1,7 @@
 // Using a spell or a feature: its edition and ability, and what it consumes.
 import { read } from "../foundry/lookup";
 import type { Activity, Creature, Item5e, Message5e } from "./documents";
+import { itemOfCard } from "./messages";
 import type { DamageRoll } from "./rolls";
 
 export interface Usage {
@@ -40,7 +41,7 @@ export function castingAbility(caster: Creature | undefined, spell?: Item5e): st
 
 /** Whether a healing or damage roll comes from a spell, a potion or something else magical. */
 export function isMagicalRoll(message: Message5e | undefined): boolean {
-  const item = message?.getAssociatedItem();
+  const item = itemOfCard(message);
   if (item?.type === "spell" || item?.system.type?.value === "potion" || item?.system.properties?.has("mgc"))
     return true;
   return !!message?.rolls.some((roll) => (roll as DamageRoll).options.properties?.includes("mgc"));

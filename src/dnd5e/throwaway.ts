@@ -15,6 +15,8 @@ export function throwawayActivity(
 ): Activity {
   const system = { ...item.system, activities: { [ID]: { _id: ID, ...activity } } };
   const data = {
+    // dnd5e 6 checks the item's UUID, of which this is a part, even for a card that is not posted.
+    _id: ID,
     name: t("check.creature"),
     type: "npc",
     flags,

@@ -3,7 +3,7 @@
 const CONTROLS = "button, input, select, textarea, summary";
 const FIELDS = "input:is([type=text], [type=number]), textarea";
 /** Attributes that say how things stand, and not what an element is. */
-const PASSING = /^data-(tooltip|state|side)/;
+const PASSING = /^data-(tooltip|state|side|keyboard)/;
 
 /** Tells an element from its fellows in a way that outlasts a redraw. Empty if nothing does. */
 function labelOf(element: Element): string {
@@ -67,7 +67,21 @@ function pressNeighbour(event: KeyboardEvent): void {
   button.click();
 }
 
+const OURS = ".house-rules, .house-rules *, [data-hr-action]";
+
+/** Foundry takes Space, Tab and the arrows for its own shortcuts, unless the focused element asks for them. */
+function claimKeys({ target }: FocusEvent): void {
+  if (target instanceof Element && target.matches(OURS)) target.setAttribute("data-keyboard-focus", "true");
+}
+
+/** A click leaves the focus on its button, and whoever uses the mouse expects the keys to move the map again. */
+function releaseKeys(): void {
+  if (document.activeElement?.matches(OURS)) document.activeElement.removeAttribute("data-keyboard-focus");
+}
+
 export function supportKeyboard(): void {
+  document.addEventListener("focusin", claimKeys);
+  document.addEventListener("pointerup", releaseKeys);
   document.addEventListener("focusin", keepFocus);
   document.addEventListener("keydown", pressNeighbour);
 }

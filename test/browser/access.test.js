@@ -90,6 +90,19 @@ async function missedByTab(content) {
   });
 }
 
+/** The parts of a window that hide what they hold, and cannot be scrolled, once there is little room. */
+function cutOffWhenShort(content) {
+  return content.evaluate((root) => {
+    root.parentElement.style.maxHeight = "130px";
+    const isCutOff = (box) => box.scrollHeight > box.clientHeight + 1 && getComputedStyle(box).overflowY === "hidden";
+    const isCrushed = (box) => box.scrollHeight > 60 && box.clientHeight < 40;
+    const faulty = [root, ...root.querySelectorAll(":scope > *, .hr-scroll")].filter(
+      (box) => isCutOff(box) || isCrushed(box),
+    );
+    return faulty.map(({ className }) => className);
+  });
+}
+
 test.for(Object.keys(WINDOWS))("the window: %s", async (name) => {
   for (const seat of [gm, ben]) await seat.closeWindows();
   const seat = await WINDOWS[name]();
@@ -100,6 +113,7 @@ test.for(Object.keys(WINDOWS))("the window: %s", async (name) => {
     expect.soft(await faultsIn(seat, content), theme).toEqual([]);
   }
   expect(await missedByTab(content)).toEqual([]);
+  expect(await cutOffWhenShort(content)).toEqual([]);
 });
 
 test("a switch in the picker keeps the focus, so that a second press undoes the first", async () => {
@@ -118,6 +132,14 @@ test("a switch in the picker keeps the focus, so that a second press undoes the 
   await expect.poll(() => gm.locator("[data-rule=flanking] :focus").count()).toBe(1);
   await table.page.keyboard.press("Space");
   await expect.poll(isOn).toBe(true);
+});
+
+test("Space presses a button of ours, and does not pause the game", async () => {
+  await gm.closeWindows();
+  await call(gm, "openPicker");
+  await press(gm, "[data-hr-action=check]", "Space");
+  await expect.poll(() => gm.locator(".application.house-rules").count()).toBe(2);
+  expect(await gm.evaluate(() => game.paused)).toBe(false);
 });
 
 test("a total that is being typed on a card outlasts a redraw, and Enter sends it", async () => {

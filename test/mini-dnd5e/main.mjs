@@ -6,6 +6,7 @@ import { ItemSheet5e } from "./apps/item-sheet.mjs";
 import * as restDialogs from "./apps/rest-dialogs.mjs";
 import * as rollDialogs from "./apps/roll-dialogs.mjs";
 import { CombatTracker5e } from "./apps/tracker.mjs";
+import { EffectApplicationElement } from "./chat/effect-tray.mjs";
 import { ChatMessage5e } from "./chat/message.mjs";
 import { MESSAGE_MODELS, recordRequestResult } from "./chat/models.mjs";
 import { DND5E, Trait, finishConfig } from "./config.mjs";
@@ -76,6 +77,7 @@ Hooks.once("init", () => {
   Object.defineProperty(CONFIG.Actor.collection.prototype, "party", {
     get: () => game.actors.get(game.settings.get("dnd5e", "primaryParty").actor) ?? null,
   });
+  window.customElements.define("effect-application", EffectApplicationElement);
   registerSettings();
   registerSheets();
 });

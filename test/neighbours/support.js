@@ -1,8 +1,23 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
-import { gm, table } from "../support/table.js";
+import { FOUNDRY, gm, REAL, table } from "../support/table.js";
 
-/** Enables mocks for one file of tests. They load before this module, on clients that start afresh. */
+/** A folder of real modules, each named by its id, as in Foundry's `Data/modules`. They need the real system. */
+const MODULES = REAL && process.env.NEIGHBOURS_PATH;
+if (MODULES && !existsSync(MODULES)) throw new Error(`NEIGHBOURS_PATH names ${MODULES}, which does not exist`);
+
+/** Whether a neighbour is the real module: it is at hand, and made for this generation of Foundry. */
+export function isReal(id) {
+  const manifest = MODULES && join(MODULES, id, "module.json");
+  if (!manifest || !existsSync(manifest)) return false;
+  return Number.parseInt(JSON.parse(readFileSync(manifest, "utf8")).compatibility?.minimum ?? 0) <= FOUNDRY;
+}
+
+const folderOf = (id) => (isReal(id) ? join(MODULES, id) : fileURLToPath(new URL(`mocks/${id}`, import.meta.url)));
+
+/** Enables neighbours for one file of tests. They load before this module, on clients that start afresh. */
 export function enable(...ids) {
   const { packages, seats } = table;
   const restart = () => Object.values(seats).forEach((seat) => seat.discard());
@@ -10,7 +25,7 @@ export function enable(...ids) {
   beforeAll(() => {
     before = packages.modules;
     packages.modules = [];
-    for (const id of ids) packages.addModule(fileURLToPath(new URL(`mocks/${id}`, import.meta.url)));
+    for (const id of ids) packages.addModule(folderOf(id), { neighbour: true });
     packages.modules.push(...before);
     restart();
   });

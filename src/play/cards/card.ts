@@ -1,12 +1,12 @@
 // The module's own chat cards. A card stores only data and a line of plain text; each client draws it for its own
 // user. With the rule off or the module disabled, that line is what remains.
 import type { Actor5e, Message5e } from "../../dnd5e/documents";
-import { bodyOf, summariesIn } from "../../dnd5e/messages";
+import { bodyOf, summariesIn, summarisingCard } from "../../dnd5e/messages";
 import { bindActions, type Actions } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
 import { listen } from "../../foundry/hooks";
 import { redrawMessage, shownMessages } from "../../foundry/messages";
-import type { Changes } from "../../foundry/module";
+import { MODULE_ID, type Changes } from "../../foundry/module";
 import { template, whenTemplatesLoaded, type Template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { attempt } from "../../rulebook/faults";
@@ -112,7 +112,13 @@ function decorate(message: Message5e, card: HTMLElement): void {
   cardDrawn.emit(message, card);
 }
 
+function redrawSummary(message: Message5e, changes: { flags?: object }): void {
+  const card = changes.flags && MODULE_ID in changes.flags && summarisingCard(message);
+  if (card) redrawMessage(card);
+}
+
 export function drawCards(): void {
+  listen("updateChatMessage", redrawSummary);
   listen("dnd5e.renderChatMessage", (message: Message5e, card: HTMLElement) =>
     whenTemplatesLoaded(() => {
       for (const [inner, element] of summariesIn(card)) decorate(inner, element);

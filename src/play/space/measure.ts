@@ -117,7 +117,7 @@ export function isWalledOff(from: Token5e, to: Token5e, sense: WallSense): boole
     ...inPixels(token, point),
     elevation: token._source.elevation,
   });
-  const cut = (start: Point, end: Point): boolean => wallBetween(from.parent, spot(from, start), spot(to, end), sense);
+  const cut = (start: Point, end: Point): boolean => wallBetween(from, spot(from, start), spot(to, end), sense);
   return cut(...nearestCells(a, b)) && cut(centreOf(a), centreOf(b));
 }
 

@@ -77,14 +77,16 @@ export async function drawCard(message, element) {
   const body = element.querySelector(".message-content");
   const [kind, [roll]] = [kindOf(message), message.rolls];
   if (roll && ["damage", "healing"].includes(kind)) body.innerHTML = await damageCard(message);
+  if (SIX && roll?.validD20Roll) body.innerHTML = await render("roll-of-six", roll);
   if (roll && kind === "attack") body.insertAdjacentHTML("beforeend", await attackResults(message));
   if (message.type === "request") body.innerHTML = await requestCard(message);
   if (SIX && message.type === "usage" && !message.content) body.innerHTML = await usageCardOfSix(message);
   if (message.system.outcome) body.append(outcomeText(message.system.outcome, message.alias));
 
   if (roll?.validD20Roll && ["attack", "death"].includes(message.system.type ?? kind)) {
-    body.querySelector(".dice-total")?.classList.toggle("critical", roll.isCritical);
-    body.querySelector(".dice-total")?.classList.toggle("fumble", roll.isFumble);
+    const total = body.querySelector(SIX ? ".dice-roll" : ".dice-total");
+    total?.classList.toggle("critical", roll.isCritical);
+    total?.classList.toggle("fumble", roll.isFumble);
   }
   element.toggleAttribute("data-display-challenge", message.shouldDisplayChallenge);
   for (const button of body.querySelectorAll(".chat-card button[data-visibility]")) {

@@ -17,12 +17,13 @@ export class ChatMessage5e extends ChatMessage {
   getAssociatedItem() {
     const { id, uuid } = recordOf(this).item ?? {};
     const found = uuid && fromUuidSync(uuid, { strict: false });
-    const kept = this.getOriginatingMessage().system.deltas?.deleted?.find(({ _id }) => _id === id);
-    return (
-      found ||
-      (kept && new Item.implementation(foundry.utils.deepClone(kept), { parent: this.speakerActor })) ||
-      undefined
-    );
+    if (found || !this.speakerActor) return found || undefined;
+    const kept = this.getOriginatingMessage().#keptItem(id);
+    return kept && new Item.implementation(foundry.utils.deepClone(kept), { parent: this.speakerActor });
+  }
+
+  #keptItem(id) {
+    return this.system.deltas?.deleted?.find(({ _id }) => _id === id);
   }
 
   getAssociatedActivity() {
@@ -33,8 +34,9 @@ export class ChatMessage5e extends ChatMessage {
     return dnd5e.registry.messages.get(this.id, kind);
   }
 
+  /** In 6 this is no message for a turn's card, whose `origin` names a combatant, so `getAssociatedItem` throws there. */
   getOriginatingMessage() {
-    return game.messages.get(originOf(this)) ?? this;
+    return (SIX ? this.system.origin : game.messages.get(originOf(this))) ?? this;
   }
 
   applyChatCardDamage(element, multiplier, actors = canvas.tokens.controlled.map(({ actor }) => actor)) {
@@ -55,9 +57,9 @@ export class ChatMessage5e extends ChatMessage {
     return element;
   }
 
-  /** 6 draws a card again whenever a roll that follows from it comes, changes or goes. */
+  /** 6 draws a card again whenever a roll that follows from it comes, goes, or changes its system data. */
   #redrawParent() {
-    if (SIX && this.system.origin) ui.chat.updateMessage(this.system.origin);
+    if (SIX && this.system.origin instanceof ChatMessage) ui.chat.updateMessage(this.system.origin);
   }
 
   _onCreate(...args) {
@@ -65,9 +67,9 @@ export class ChatMessage5e extends ChatMessage {
     this.#redrawParent();
   }
 
-  _onUpdate(...args) {
-    super._onUpdate(...args);
-    this.#redrawParent();
+  _onUpdate(changed, ...args) {
+    super._onUpdate(changed, ...args);
+    if ("system" in changed) this.#redrawParent();
   }
 
   _onDelete(options, userId) {

@@ -9,10 +9,10 @@ const model = (schema) =>
 
 const link = () => new fields.ForeignDocumentField(ChatMessage);
 const optional = () => new fields.StringField({ nullable: true, initial: null });
-const reference = () => object({ id: text(), uuid: text(), type: text(), name: text() });
+const reference = (uuid) => object({ id: text(), uuid, type: text(), name: text() });
 const fromItem = () => ({
-  activity: reference(),
-  item: reference(),
+  activity: reference(text()),
+  item: reference(new fields.DocumentUUIDField()),
   targets: list({ actor: text(), token: text(), name: text(), img: text(), ac: number(null) }),
 });
 
@@ -60,7 +60,7 @@ export const MESSAGE_MODELS = {
     targets: list({ actor: text(), result: link(), user: new fields.ForeignDocumentField(User) }),
   })),
   rest: model(() => ({ type: text() })),
-  turn: model(() => ({ periods: new fields.SetField(text()) })),
+  turn: model(() => ({ origin: object({ combat: text(), combatant: text() }), trigger: new fields.SetField(text()) })),
   usage: SIX ? UsageOfSix : model(() => ({ ...usage(), spellLevel: number(null) })),
   ...(SIX && {
     attack: model(() => ({ origin: link(), ...fromItem(), ability: text(), ammunition: text(), mode: text() })),

@@ -2,6 +2,7 @@
 import { RollConfigurationDialog } from "../apps/roll-dialogs.mjs";
 import { ORIGIN_PATH, kindOf } from "../chat/roll-data.mjs";
 import { merge, permitted, permittedTwice } from "../helpers.mjs";
+import { SIX } from "../version.mjs";
 
 const { expandObject, setProperty } = foundry.utils;
 
@@ -78,6 +79,7 @@ export class BasicRoll extends Roll {
     message.data = expandObject(message.data ?? {});
     const card = config.event?.target.closest("[data-message-id]");
     if (card) setProperty(message.data, ORIGIN_PATH, card.dataset.messageId);
+    if (SIX) for (const roll of rolls) roll.options.originatingMessage ??= message.data.system?.origin;
     if (!rolls.length || config.evaluate === false) return;
     const result = await this.toMessage(rolls, message.data, { create: message.create, rollMode: message.rollMode });
     message[message.create === false ? "data" : "document"] = result;

@@ -109,7 +109,7 @@ export class Combatant5e extends Combatant {
       type: "turn",
       content: "Uses have come back.",
       speaker: ChatMessage.getSpeaker({ actor: this.actor, token: this.token }),
-      system: { periods },
+      system: { origin: { combat: this.parent.id, combatant: this.id }, trigger: periods },
       whisper: game.users.filter((user) => this.actor.testUserPermission(user, "OWNER")).map(({ id }) => id),
     };
     const config = { create, data };

@@ -1,4 +1,4 @@
-import { number, text } from "../data/fields.mjs";
+import { fields, number, object, text } from "../data/fields.mjs";
 import { setting } from "../helpers.mjs";
 import { staticID } from "../utils.mjs";
 import { SIX } from "../version.mjs";
@@ -7,15 +7,35 @@ export const EXHAUSTION = staticID("dnd5eexhaustion");
 export const BLOODIED = staticID("dnd5ebloodied");
 export const EXHAUSTION_LEVEL = SIX ? "system.level" : "flags.dnd5e.exhaustionLevel";
 
-function conditionModel() {
-  return class ConditionData extends foundry.data.ActiveEffectTypeDataModel {
+function modelsOfSix() {
+  const link = () => new fields.StringField({ required: false });
+
+  class EffectData extends foundry.data.ActiveEffectTypeDataModel {
+    static defineSchema() {
+      const origin = object({ activity: link(), actor: link(), effect: link(), item: link(), message: link() });
+      return { ...super.defineSchema(), origin };
+    }
+
+    /** An effect that an activity lists waits to be applied, and never acts from its item. */
+    prepareBaseData() {
+      const effect = this.parent;
+      const lists = (activity) => activity.effects.some(({ _id }) => _id === effect.id);
+      if (effect.parent?.system.activities?.some(lists)) Object.assign(effect, { transfer: false, disabled: false });
+      const { origin } = this;
+      effect.origin = origin.effect ?? origin.activity ?? origin.item ?? origin.actor ?? effect.origin;
+    }
+  }
+
+  class ConditionData extends EffectData {
     static defineSchema() {
       return { ...super.defineSchema(), level: number(null), type: text() };
     }
-  };
+  }
+
+  return { base: EffectData, condition: ConditionData };
 }
 
-export const EFFECT_MODELS = SIX ? { condition: conditionModel() } : {};
+export const EFFECT_MODELS = SIX ? modelsOfSix() : {};
 
 export class ActiveEffect5e extends ActiveEffect {
   static ID = { BLOODIED, EXHAUSTION };

@@ -105,6 +105,10 @@ export class Canvas {
   get ready() {
     return !!this.scene;
   }
+  /** The floor that is viewed, in Foundry 14. */
+  get level() {
+    return this.scene?.levels?.get(this._levelId) ?? this.scene?.levels?.contents[0];
+  }
   get controls() {
     return { ruler: new CONFIG.Canvas.rulerClass(game.user) };
   }

@@ -1,6 +1,7 @@
 // Starts one client in the current realm, which needs a DOM and a global Handlebars. The same under Node and in a browser.
 import { CompendiumCollection } from "./collections.mjs";
 import { script } from "./dice-terms.mjs";
+import { installForNeighbours } from "./for-neighbours.mjs";
 import { errors } from "./hooks.mjs";
 import { install } from "./index.mjs";
 
@@ -15,6 +16,7 @@ export async function startClient({ modules, importScript, packStore, dice = scr
   script.shared = dice;
   install(environment);
   for (const module of modules) game.modules.set(module.id, module);
+  if (modules.some((module) => module._isNeighbour)) installForNeighbours();
   for (const pkg of [game.system, ...modules]) {
     for (const pack of pkg.packs ?? []) {
       const metadata = { flags: {}, ...pack, id: `${pkg.id}.${pack.name}`, packageName: pkg.id, packageType: pkg.type };

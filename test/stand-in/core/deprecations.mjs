@@ -11,14 +11,20 @@ function callers() {
   return Array.isArray(stack) ? stack.flatMap((site) => (!site.isAsync() && site.getFileName()) || []) : [];
 }
 
+const folderOf = (path) => path.replace(/[^/]+$/, "");
+
+/** Whether a file is a module's script, or one of the chunks that lie beside it in a folder such as `dist`. */
+const isPartOf = (script, file) =>
+  file.endsWith(`/${script}`) || (!!folderOf(script) && folderOf(file).endsWith(`/${folderOf(script)}`));
+
 /** `depth` is how many calls outside the core belong to the deprecated member itself. */
 function report(message, depth) {
   if (!globalThis.game?.modules.size) return;
   const files = callers();
   const core = files[0]?.replace(/[^\\/]+$/, "");
   const culprit = files.filter((file) => !file.startsWith(core))[depth]?.replaceAll("\\", "/");
-  const module = game.modules.find(({ esmodules = [] }) => esmodules.some((path) => culprit?.endsWith(`/${path}`)));
-  if (module) Hooks.onError(module.id, new Error(`Deprecated: ${message}`), { log: "warn" });
+  const module = game.modules.find(({ esmodules = [] }) => esmodules.some((path) => isPartOf(path, culprit ?? "")));
+  if (module && !module._isNeighbour) Hooks.onError(module.id, new Error(`Deprecated: ${message}`), { log: "warn" });
 }
 
 /** For a package to call directly from the member that it has deprecated. */

@@ -151,8 +151,9 @@ export class Document extends DataModel {
     );
   }
 
+  /** Inside a parent that has no id, it leads nowhere. */
   get uuid() {
-    const prefix = this.parent?.uuid ?? (this.pack && `Compendium.${this.pack}`);
+    const prefix = this.parent ? String(this.parent.uuid) : this.pack && `Compendium.${this.pack}`;
     return this._source._id && [prefix, this.documentName, this._source._id].filterJoin(".");
   }
 

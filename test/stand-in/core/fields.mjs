@@ -664,7 +664,12 @@ export class DocumentUUIDField extends withDefaults(StringField, {
   initial: null,
   type: undefined,
   embedded: undefined,
-}) {}
+}) {
+  _validateType(value) {
+    const [root] = value.split(".");
+    if (root && root !== "Compendium" && !CONFIG[root]?.documentClass) throw new Error(`"${value}" is not a UUID`);
+  }
+}
 
 export class ColorField extends withDefaults(StringField, { nullable: true, blank: false, initial: null }) {
   initialize(value) {

@@ -4,6 +4,7 @@ import * as collections from "./collections.mjs";
 import * as database from "./database.mjs";
 import { ClipboardHelper } from "./files.mjs";
 import { Localization } from "./i18n.mjs";
+import { KeyboardManager } from "./keyboard.mjs";
 import { Link, Socket } from "./link.mjs";
 import { abandonPending } from "./pending.mjs";
 import { release } from "./release.mjs";
@@ -30,7 +31,8 @@ const INTERFACE = ["chat", "combat", "controls", "players"];
 
 export class Game {
   #connect;
-  #data;
+  /** The world as it was when this client joined. */
+  _data;
 
   /**
    * `readFile` resolves a Foundry path, such as "systems/dnd5e/lang/en.json", to its text. `connect` joins the server.
@@ -54,6 +56,8 @@ export class Game {
   _tokenActorsBuilt = 0;
   i18n = new Localization();
   keybindings = new ClientKeybindings();
+  keyboard = new KeyboardManager();
+  paused = false;
   settings = new ClientSettings();
   socket = new Socket();
   time = new GameTime();
@@ -120,19 +124,19 @@ export class Game {
   }
 
   #join() {
-    this.#data = this._link.open(this.#connect);
-    this._online = new Set(this.#data.online);
-    this._quirks = this.#data.quirks ?? {};
-    this.time.worldTime = this.#data.time;
-    this.time._serverStart = this.#data.startedAt;
-    return this.settings._load(this.#data.settings);
+    this._data = this._link.open(this.#connect);
+    this._online = new Set(this._data.online);
+    this._quirks = this._data.quirks ?? {};
+    this.time.worldTime = this._data.time;
+    this.time._serverStart = this._data.startedAt;
+    return this.settings._load(this._data.settings);
   }
 
   #loadDocuments() {
     canvas.scene = null;
     for (const collection of this.collections) collection.clear();
     for (const [name, collection] of this.collections.entries()) {
-      for (const source of this.#data.documents[name] ?? [])
+      for (const source of this._data.documents[name] ?? [])
         collection._insert(getDocumentClass(name).fromSource(source));
     }
   }

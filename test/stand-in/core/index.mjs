@@ -28,6 +28,8 @@ import { Rectangle } from "./grid-layer.mjs";
 import { Hooks } from "./hooks.mjs";
 import { Localization } from "./i18n.mjs";
 import * as inert from "./inert.mjs";
+import { KeyboardManager } from "./keyboard.mjs";
+import { Level } from "./level.mjs";
 import * as library from "./library-documents.mjs";
 import { Notifications } from "./notifications.mjs";
 import { Players, SceneControls, TokenHUD } from "./panels.mjs";
@@ -65,6 +67,7 @@ const documents = {
   Combatant,
   CombatantGroup,
   Item,
+  Level,
   RollTable,
   Scene,
   TableResult,
@@ -110,7 +113,7 @@ function createNamespace() {
     dice: { Roll, terms },
     documents: { ...documents, ...baseDocuments, collections },
     grid: { BaseGrid, GridlessGrid, HexagonalGrid, SquareGrid },
-    helpers: { Hooks, Localization },
+    helpers: { Hooks, Localization, interaction: { KeyboardManager } },
     utils: { ...utils, ...uuid, logCompatibilityWarning, readTextFromFile, saveDataToFile },
   });
 }

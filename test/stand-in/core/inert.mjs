@@ -79,15 +79,7 @@ export const namespaces = {
   dice: { terms: classes(["Coin"], Unavailable) },
   documents: classes(["Adventure", "RegionBehavior"], Unavailable),
   helpers: {
-    interaction: {
-      ...classes(["TooltipManager"], Widget),
-      KeyboardManager: {
-        MODIFIER_KEYS: { CONTROL: "Control", SHIFT: "Shift", ALT: "Alt" },
-        MODIFIER_CODES: Object.fromEntries(
-          ["Alt", "Control", "Meta", "Shift"].map((key) => [key, [`${key}Left`, `${key}Right`]]),
-        ),
-      },
-    },
+    interaction: classes(["TooltipManager"], Widget),
     media: { VideoHelper: { hasVideoExtension: (src) => /\.(webm|mp4|m4v|ogv)$/i.test(src) } },
   },
 };
@@ -109,7 +101,6 @@ export const config = {
 
 export const game = {
   compendiumArt: { enabled: false },
-  keyboard: { downKeys: new Set(), isModifierActive: () => false },
   tooltip: { activate: noop, deactivate: noop },
 };
 

@@ -6,6 +6,7 @@ import { EmbeddedCollectionField } from "./embedded.mjs";
 import * as f from "./fields.mjs";
 import { centerOn, offsetsOn, sizeOn } from "./footprint.mjs";
 import { createGrid } from "./grid.mjs";
+import { Level } from "./level.mjs";
 import { number, tokenSchema } from "./prototype-token.mjs";
 import { is14 } from "./release.mjs";
 import { deepClone, getProperty, mergeObject, objectsEqual } from "./utils.mjs";
@@ -108,6 +109,7 @@ export class TokenDocument extends Document {
       x: number(0),
       y: number(0),
       elevation: number(0),
+      ...(is14() && { level: new f.DocumentIdField() }),
       shape: number(TOKEN_SHAPES.RECTANGLE_1),
       hidden: new f.BooleanField(),
     };
@@ -186,11 +188,12 @@ export class TokenDocument extends Document {
     const offsets = offsetsOn(grid, token);
     if (!is14()) return offsets;
     const center = centerOn(grid, token);
+    const level = this.parent.levels.get(this.level);
     const lowest = Math.floor(token.elevation / grid.distance);
     return offsets
       .filter(
         (offset) =>
-          offsets.length === 1 || !collisions(this.parent, center, grid.getCenterPoint(offset), "move").length,
+          offsets.length === 1 || !collisions(this.parent, center, grid.getCenterPoint(offset), "move", level).length,
       )
       .flatMap((offset) =>
         Array.from({ length: Math.ceil(token.depth) || 1 }, (_, k) => ({ ...offset, k: lowest + k })),
@@ -269,6 +272,7 @@ export class Scene extends Document {
       tokenVision: new f.BooleanField({ initial: true }),
       tokens: new EmbeddedCollectionField(TokenDocument),
       walls: new EmbeddedCollectionField(WallDocument),
+      ...(is14() && { levels: new EmbeddedCollectionField(Level) }),
     };
   }
 
@@ -280,8 +284,9 @@ export class Scene extends Document {
     this.grid = createGrid({ ...this._source.grid, diagonals: game.settings.get("core", "gridDiagonals") });
   }
 
-  async view() {
+  async view({ level } = {}) {
     canvas.scene = this;
+    canvas._levelId = level;
     Hooks.callAll("canvasReady", canvas);
     ui.combat.render();
     return this;

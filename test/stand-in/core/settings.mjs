@@ -19,6 +19,11 @@ export class ClientSettings {
       changed.forEach(({ namespace, key, onChange }) => onChange?.(this.get(namespace, key), {}, game.userId));
   }
 
+  get storage() {
+    const world = [...this.#stored].map(([key, json]) => ({ key, value: JSON.parse(json) }));
+    return new Map(Object.entries({ world, client: {} }));
+  }
+
   get sheet() {
     return new foundry.applications.settings.SettingsConfig();
   }

@@ -102,7 +102,14 @@ export class DocumentSheetConfig extends DocumentSheetV2 {
   static #registered = [];
 
   static registerSheet({ documentName }, scope, cls, { types, makeDefault = false } = {}) {
-    DocumentSheetConfig.#registered.push({ documentName, cls, types, makeDefault, except: [] });
+    DocumentSheetConfig.#registered.push({
+      id: `${scope}.${cls.name}`,
+      documentName,
+      cls,
+      types,
+      makeDefault,
+      except: [],
+    });
   }
 
   static unregisterSheet({ documentName }, scope, cls, { types } = {}) {
@@ -111,11 +118,12 @@ export class DocumentSheetConfig extends DocumentSheetV2 {
     else if (entry) entry.types = [];
   }
 
-  static sheetClassFor({ documentName, type }) {
+  static sheetClassFor({ documentName, type, flags }) {
     const fits = DocumentSheetConfig.#registered.filter(
       (entry) =>
         entry.documentName === documentName && (entry.types?.includes(type) ?? true) && !entry.except.includes(type),
     );
-    return (fits.findLast((entry) => entry.makeDefault) ?? fits.at(-1))?.cls ?? null;
+    const chosen = fits.find(({ id }) => id === flags.core?.sheetClass);
+    return (chosen ?? fits.findLast((entry) => entry.makeDefault) ?? fits.at(-1))?.cls ?? null;
   }
 }

@@ -3,6 +3,7 @@ import { WALL_DOOR_STATES, WALL_SENSE_TYPES as SENSE } from "./constants.mjs";
 import { Document } from "./document.mjs";
 import * as f from "./fields.mjs";
 import { number } from "./prototype-token.mjs";
+import { is14 } from "./release.mjs";
 
 export class WallDocument extends Document {
   static metadata = { name: "Wall", collection: "walls", label: "DOCUMENT.Wall" };
@@ -15,6 +16,7 @@ export class WallDocument extends Document {
       dir: number(0),
       door: number(0),
       ds: number(WALL_DOOR_STATES.CLOSED),
+      ...(is14() && { levels: new f.SetField(new f.DocumentIdField()) }),
     };
   }
 
@@ -33,10 +35,13 @@ function crossing(a, b, [x0, y0, x1, y1]) {
   return along > 0 && along <= 1 && onWall >= 0 && onWall <= 1 && { x: a.x + along * dx, y: a.y + along * dy, along };
 }
 
+/** A wall that names no level is on all. */
+const isOn = (wall, level) => !level || !wall.levels.size || wall.levels.has(level.id);
+
 /** Nearest first. The first limited wall lets a sense through. One-way and proximity walls block like any other. */
-export function collisions(scene, origin, destination, type) {
+export function collisions(scene, origin, destination, type, level) {
   const hits = scene.walls
-    .filter((wall) => wall[type] !== SENSE.NONE && !wall.isOpen)
+    .filter((wall) => wall[type] !== SENSE.NONE && !wall.isOpen && isOn(wall, level))
     .map((wall) => ({ wall, point: crossing(origin, destination, wall.c) }))
     .filter(({ point }) => point)
     .sort((a, b) => a.point.along - b.point.along);
@@ -45,10 +50,10 @@ export function collisions(scene, origin, destination, type) {
 }
 
 export class ClockwiseSweepPolygon {
-  static testCollision(origin, destination, { mode = "all", type } = {}) {
+  static testCollision(origin, destination, { mode = "all", type, level = canvas.level } = {}) {
     if (!["light", "move", "sight", "sound"].includes(type)) throw new Error("A collision test needs a wall type");
     if (!canvas.ready) throw new Error("A collision test needs a viewed scene");
-    const hits = collisions(canvas.scene, origin, destination, type);
+    const hits = collisions(canvas.scene, origin, destination, type, is14() && level);
     return { any: hits.length > 0, closest: hits[0] ?? null, all: hits }[mode];
   }
 }

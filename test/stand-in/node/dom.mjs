@@ -1,4 +1,5 @@
 // A browser-like global scope for Node: jsdom, plus the few browser features it lacks.
+import { createRequire } from "node:module";
 import Handlebars from "handlebars";
 import { JSDOM, VirtualConsole } from "jsdom";
 
@@ -52,11 +53,26 @@ export function installDom({ scope = globalThis, onError, readFile }) {
   }
   // The promise is the scope's own, as dnd5e tests it with `instanceof`.
   const fetch = (path) =>
-    scope.Promise.resolve(readFile(path)).then((text) => ({
+    scope.Promise.resolve(readFile(path.pathname ?? path)).then((text) => ({
       ok: true,
       text: async () => text,
       json: async () => scope.JSON.parse(text),
     }));
   Object.assign(scope, { Handlebars: Handlebars.create(), fetch });
   return window;
+}
+
+/** What other people's modules expect of a page, and nothing else does. */
+export function installForNeighbours(scope, window) {
+  scope.$ = scope.jQuery = createRequire(import.meta.url)("jquery")(window);
+  scope.addEventListener = window.addEventListener.bind(window);
+  scope.localStorage = window.localStorage;
+  Object.assign(scope.console, { info() {}, warn() {} });
+  scope.location = window.location;
+  window.HTMLCanvasElement.prototype.getContext = () => ({});
+  // jsdom's style sheets do not know their element, and cannot parse layers.
+  const sheetOf = (ownerNode) => ({ ownerNode, cssRules: [], insertRule() {} });
+  Object.defineProperty(window.document, "styleSheets", {
+    get: () => [...window.document.querySelectorAll("style")].map(sheetOf),
+  });
 }

@@ -1,11 +1,13 @@
 // Loads ES modules into one `vm` context, as a browser loads a package's scripts.
 import { readFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { posix, resolve } from "node:path";
 import vm from "node:vm";
 
 const sources = new Map();
 
-/** `locate` finds the file behind an address that starts with a slash, such as "/modules/x/main.js". */
+const isAddress = (name) => /^\/(modules|systems)\//.test(name);
+
+/** A script is named by its file, or by an address such as "/modules/x/main.js", whose file `locate` finds. */
 export class Importer {
   #context;
   #locate;
@@ -20,20 +22,23 @@ export class Importer {
     this.#locate = locate;
   }
 
-  async import(file) {
-    return (await this.#run(file)).namespace;
+  async import(name) {
+    return (await this.#run(name)).namespace;
   }
 
   #resolve(specifier, { identifier }) {
-    return specifier.startsWith("/") ? this.#locate(specifier) : resolve(dirname(identifier), specifier);
+    if (isAddress(specifier)) return specifier;
+    return isAddress(identifier) ? posix.join(identifier, "..", specifier) : resolve(identifier, "..", specifier);
   }
 
-  #load(file) {
+  #load(name) {
+    const file = isAddress(name) ? this.#locate(name) : name;
     if (!sources.has(file)) sources.set(file, readFileSync(file, "utf8"));
     if (!this.#modules.has(file)) {
       const module = new vm.SourceTextModule(sources.get(file), {
         context: this.#context,
-        identifier: file,
+        identifier: name,
+        initializeImportMeta: (meta) => (meta.url = `http://localhost${name}`),
         importModuleDynamically: (specifier, referrer) => this.#runLater(specifier, referrer),
       });
       this.#modules.set(file, module);
@@ -42,8 +47,8 @@ export class Importer {
   }
 
   /** Two scripts may share an import, which can be linked only once, so they take turns. */
-  async #run(file) {
-    const module = this.#load(file);
+  async #run(name) {
+    const module = this.#load(name);
     const linker = (specifier, referrer) => this.#load(this.#resolve(specifier, referrer));
     const linked = this.#linking.then(() => module.status === "unlinked" && module.link(linker));
     this.#linking = linked.catch(() => {});

@@ -47,10 +47,13 @@ export class Packages {
   setSystem(dir, overrides) {
     this.system = { ...this.#read("system", dir), ...overrides };
   }
-  /** A module that is not enabled is not loaded, but its files are still served. */
-  addModule(dir, { enabled = true } = {}) {
+  /**
+   * A module that is not enabled is not loaded, but its files are still served. A neighbour is not under test: it may use
+   * what is deprecated, it gets jQuery, and its compendiums, which are built, are left out.
+   */
+  addModule(dir, { enabled = true, neighbour = false } = {}) {
     const manifest = this.#read("module", dir);
-    if (enabled) this.modules.push(manifest);
+    if (enabled) this.modules.push(neighbour ? { ...manifest, packs: [], _isNeighbour: true } : manifest);
   }
 
   locate(path) {

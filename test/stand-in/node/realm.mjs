@@ -1,7 +1,7 @@
 // One more client in this process: a `vm` context with its own globals, DOM and copy of every script.
 import { fileURLToPath } from "node:url";
 import vm from "node:vm";
-import { installDom } from "./dom.mjs";
+import { installDom, installForNeighbours } from "./dom.mjs";
 import { Importer } from "./importer.mjs";
 
 const CLIENT = fileURLToPath(new URL("../core/client.mjs", import.meta.url));
@@ -57,6 +57,9 @@ export async function startRealm({ packages, ...environment }) {
     onError: (error) => scope.Hooks.onError("DOM", error, { log: "error" }),
   });
 
+  const hasNeighbours = packages.modules.some((module) => module._isNeighbour);
+  if (hasNeighbours) installForNeighbours(scope, window);
+
   const importer = new Importer(scope, (path) => packages.locate(path));
   const { startClient, errors, pendingCount } = await importer.import(CLIENT);
   await startClient({
@@ -65,7 +68,8 @@ export async function startRealm({ packages, ...environment }) {
     packStore,
     system: copy(packages.system),
     modules: copy(packages.modules),
-    importScript: (path) => importer.import(packages.locate(path)),
+    // libWrapper tells packages apart by the addresses in a stack trace. Files make a failure easier to find.
+    importScript: (path) => importer.import(hasNeighbours ? `/${path}` : packages.locate(path)),
   });
   return {
     scope,

@@ -7,6 +7,7 @@ const EMBEDDED = {
   CombatantGroup: "groups",
   Item: "items",
   JournalEntryPage: "pages",
+  Level: "levels",
   TableResult: "results",
   Token: "tokens",
   Wall: "walls",

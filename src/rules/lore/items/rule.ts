@@ -1,6 +1,6 @@
 import { isCreature, itemOf, itemsOf, type Actor5e, type Item5e } from "../../../dnd5e/documents";
 import { isUnidentified } from "../../../dnd5e/magic-items";
-import { bodyOf, kindOf } from "../../../dnd5e/messages";
+import { bodyOf, itemOfCard, kindOf } from "../../../dnd5e/messages";
 import { restDialogParts, type RestDialog } from "../../../dnd5e/rests";
 import { bindActions, valueOf } from "../../../foundry/actions";
 import { showFailure } from "../../../foundry/notify";
@@ -72,8 +72,7 @@ export const identifyItems = defineRule({
     veilWith(on, itemPrepared, veilCurses);
     // A card that the GM's client wrote holds the whole description.
     on(cardDrawn, (message, card) => {
-      const item =
-        game.user.isGM || ["attack", "damage"].includes(kindOf(message)) ? undefined : message.getAssociatedItem();
+      const item = game.user.isGM || ["attack", "damage"].includes(kindOf(message)) ? undefined : itemOfCard(message);
       if (item) removeCurses(bodyOf(card), item);
     });
     on.hook("updateActor", (actor: Actor5e, changes: object) => {

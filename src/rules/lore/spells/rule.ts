@@ -1,6 +1,6 @@
 import type { Activity, Message5e } from "../../../dnd5e/documents";
 import { isConcentration, itemBehind, type Effect5e } from "../../../dnd5e/effects";
-import { kindOf } from "../../../dnd5e/messages";
+import { itemOfCard, kindOf } from "../../../dnd5e/messages";
 import type { MessageConfig } from "../../../dnd5e/rolls";
 import { scalingOf } from "../../../dnd5e/spell-cards";
 import { veilEffect } from "../../../dnd5e/veils";
@@ -29,7 +29,7 @@ function recordCasting(activity: Activity, { data = {} }: MessageConfig): void {
 
 function recordRoll(message: Message5e): void {
   if (!game.user.isGM || !message.rolls.length || ["usage", "save", "check"].includes(kindOf(message))) return;
-  const [item, origin] = [message.getAssociatedItem(), message.getOriginatingMessage()];
+  const [item, origin] = [itemOfCard(message), message.getOriginatingMessage()];
   const card = origin !== message && castingFlag.get(origin) ? origin : item && secretSpell(item) && lastCasting(item);
   const casting = castingFlag.get(card) ?? (item && witness(item, undefined, 0, identifySpells.options.earshot));
   if (casting) message.updateSource({ [castingFlag.path]: casting, ...(card && { [followsFlag.path]: card.id }) });
