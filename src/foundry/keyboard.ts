@@ -1,23 +1,9 @@
 // The keyboard on the module's controls, wherever they are: in a window, on a card, on a sheet or in the tracker.
+import { scopeOf, trailTo } from "./trail";
+import { keepUnsentInput } from "./unsent";
 
 const CONTROLS = "button, input, select, textarea, summary";
 const FIELDS = "input:is([type=text], [type=number]), textarea";
-/** Attributes that say how things stand, and not what an element is. */
-const PASSING = /^data-(tooltip|state|side|keyboard)/;
-
-/** Tells an element from its fellows in a way that outlasts a redraw. Empty if nothing does. */
-function labelOf(element: Element): string {
-  const marks = [...element.attributes].filter(({ name }) => /^(id$|data-)/.test(name) && !PASSING.test(name));
-  return marks.map(({ name, value }) => `[${name}=${JSON.stringify(value)}]`).join("");
-}
-
-/** Selectors that lead from `scope` down to a control, the control's own last. */
-function trailTo(control: Element, scope: Element): string[] {
-  const trail = [control.localName + labelOf(control)];
-  for (let holder = control.parentElement; holder && holder !== scope; holder = holder.parentElement)
-    trail.unshift(labelOf(holder));
-  return trail.filter(Boolean);
-}
 
 /** The control at the end of a trail or, if it has gone, what held it: never another button, which a key would press. */
 function follow(trail: string[], scope: HTMLElement): HTMLElement {
@@ -25,26 +11,17 @@ function follow(trail: string[], scope: HTMLElement): HTMLElement {
   return found ?? follow(trail.slice(0, -1), scope);
 }
 
-/** A field with no action of its own holds what has been typed but not sent. */
-function carryTyping(from: HTMLInputElement, to: HTMLInputElement): void {
-  const isUnsent = from.matches(FIELDS) && !from.dataset.hrAction && from.value !== from.defaultValue;
-  if (!isUnsent || !to.matches(FIELDS) || from.defaultValue !== to.defaultValue) return;
-  to.value = from.value;
-  if (from.selectionStart !== null) to.setSelectionRange(from.selectionStart, from.selectionEnd);
-}
-
 /** Anyone's move may draw a window or a card again. Foundry then finds the focus only by an id or a name. */
 function keepFocus({ target }: FocusEvent): void {
   const control = target as HTMLInputElement;
   if (!control.matches?.(`.house-rules :is(${CONTROLS})`) || !control.matches(":focus-visible")) return;
-  const scope = control.closest<HTMLElement>(".application") ?? document.body;
+  const scope = scopeOf(control);
   const trail = trailTo(control, scope);
   const restore = (): void => {
     const twin = follow(trail, scope) as HTMLInputElement;
     if (![document.body, twin].includes(document.activeElement as HTMLElement) || twin === document.body) return;
     if (!twin.matches(`${CONTROLS}, [tabindex]`)) twin.tabIndex = -1;
     twin.focus({ preventScroll: true });
-    carryTyping(control, twin);
   };
   const watcher = new MutationObserver(() => {
     if (control === document.activeElement) return;
@@ -84,4 +61,5 @@ export function supportKeyboard(): void {
   document.addEventListener("pointerup", releaseKeys);
   document.addEventListener("focusin", keepFocus);
   document.addEventListener("keydown", pressNeighbour);
+  keepUnsentInput();
 }

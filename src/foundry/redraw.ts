@@ -1,4 +1,5 @@
 import { redrawMessage, shownMessages } from "./messages";
+import { keepTyping } from "./unsent";
 import { HouseWindow } from "./window";
 
 const MARK = "data-hr-added";
@@ -13,14 +14,28 @@ export function unmark(root: Element): void {
   for (const element of root.querySelectorAll(`[${MARK}]`)) element.remove();
 }
 
+const patches: (() => void)[] = [];
+
+/** For what is added to a form that is saved by a button: it is patched, as a render would lose what has been typed. */
+export const patchOnRedraw = (patch: () => void): void => void patches.push(patch);
+
+/** An actor's or an item's own sheet, which saves each field as it changes. */
+function isMainSheet(app: object): boolean {
+  const shown = "document" in app && app.document;
+  return (shown instanceof Actor || shown instanceof Item) && shown.sheet === app;
+}
+
 /** Draws again, on this client, whatever a rule may have added to. */
 export function redrawInterface(): void {
   for (const app of foundry.applications.instances.values()) {
     if (!app.rendered) continue;
-    const redraws = "document" in app || app instanceof HouseWindow;
+    const isSheet = isMainSheet(app);
+    if (isSheet) keepTyping(app.element);
+    const redraws = isSheet || app instanceof HouseWindow;
     if (redraws || [ui.combat, ui.players].some((other) => other === app)) unmark(app.element);
     if (redraws) void app.render();
   }
+  patches.forEach((patch) => patch());
   void ui.combat?.render();
   void ui.players?.render();
   void ui.controls?.render({ reset: true });

@@ -1,6 +1,6 @@
 // The GM's desk: what the active rules keep, and the rolls that they wait for.
 import { isCharacter, type Creature } from "../dnd5e/documents";
-import { dataOf, valueOf, type Actions } from "../foundry/actions";
+import { dataOf, isChecked, valueOf, type Actions } from "../foundry/actions";
 import { changesTo } from "../foundry/hooks";
 import { refuse } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
@@ -32,7 +32,8 @@ function cellsOf(actorId: string): DeskCell[] {
 function setCell(input: HTMLElement): unknown {
   const cell = cellsOf(dataOf(input, "actor")).find(({ id }) => id === dataOf(input, "cell"));
   const value = Number(valueOf(input));
-  if (!cell) return undefined;
+  if (!cell || cell.kind === "text") return undefined;
+  if (cell.kind === "yes-or-no") return cell.set(isChecked(input));
   if (Number.isInteger(value) && value >= 0 && value <= (cell.max ?? Infinity)) return cell.set(value);
   Object.assign(input, { value: cell.value });
   refuse(cell.max === undefined ? "desk.notACount" : "desk.outOfRange", { label: cell.label, max: cell.max });

@@ -7,6 +7,7 @@ import { explainRulesWith } from "../play/cards/notes";
 import { Desk } from "./desk";
 import { Handout, saveHandout } from "./handout";
 import { RulePicker } from "./picker";
+import { followSetsInSettings } from "./settings-window";
 import { checkWorld } from "./world-check";
 
 export const windowsApi = {
@@ -52,5 +53,6 @@ export function registerWindows(): void {
     restricted: false,
   });
   listen("getSceneControlButtons", addSceneControls);
+  followSetsInSettings();
   explainRulesWith(Handout.show);
 }

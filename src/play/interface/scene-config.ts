@@ -1,9 +1,9 @@
 // What rules ask about a scene, in its own configuration window. The window saves the answers with its own fields.
 import type { Flag } from "../../foundry/flags";
-import { mark, unmark } from "../../foundry/redraw";
+import { mark, patchOnRedraw, unmark } from "../../foundry/redraw";
 import { template, whenTemplatesLoaded } from "../../foundry/templates";
+import { openWindows } from "../../foundry/window";
 import { Moment, Source } from "../../rulebook/moment";
-import type { Sheet } from "../moments/renders";
 
 /** A checkbox for one of the scene's flags. */
 export interface SceneSwitch {
@@ -14,7 +14,7 @@ export interface SceneSwitch {
 
 const switchesTemplate = template("table/scene-switches");
 
-function drawSwitches({ id, document: scene }: Sheet<Scene.Implementation> & { id: string }, form: HTMLElement): void {
+function drawSwitches({ id, document: scene, element: form }: foundry.applications.sheets.SceneConfig): void {
   const switches: object[] = [];
   const add = ({ flag, label, hint }: SceneSwitch): void => {
     // A render of some other part of the window must not undo a tick that has not been saved yet.
@@ -29,6 +29,7 @@ function drawSwitches({ id, document: scene }: Sheet<Scene.Implementation> & { i
   };
   sceneSwitches.emit(add);
   unmark(form);
+  if (!switches.length) return;
   const fieldset = mark(switchesTemplate({ switches }));
   const tab = form.querySelector('.tab[data-tab="basics"]');
   if (tab) tab.append(fieldset);
@@ -37,8 +38,10 @@ function drawSwitches({ id, document: scene }: Sheet<Scene.Implementation> & { i
 
 export const sceneSwitches: Moment<[add: (field: SceneSwitch) => void]> = new Moment(
   new Source((hook) =>
-    hook("renderSceneConfig", (...args: Parameters<typeof drawSwitches>) =>
-      whenTemplatesLoaded(() => drawSwitches(args[0], args[1])),
+    hook("renderSceneConfig", (form: foundry.applications.sheets.SceneConfig) =>
+      whenTemplatesLoaded(() => drawSwitches(form)),
     ),
   ),
 );
+
+patchOnRedraw(() => openWindows(foundry.applications.sheets.SceneConfig).forEach(drawSwitches));

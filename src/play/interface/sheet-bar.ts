@@ -21,6 +21,11 @@ export interface BarEntry {
   hint?: string;
   /** For a switch: whether it is on. */
   pressed?: boolean;
+  /**
+   * The bar has one row, for what the creature can do now. "first" is for what is pressing, and "menu" for what is
+   * seldom wanted or cannot be done now. The user's own pins count for more.
+   */
+  place?: "first" | "menu";
   /** Without it the entry is a badge. */
   run?(): unknown;
 }
