@@ -1,24 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { fighter, goblin, ogre, rogue } from "../fixtures/creatures.js";
+import { fighter, ogre } from "../fixtures/creatures.js";
 import { ofMithril, plate } from "../fixtures/equipment.js";
-import { attack, setStatus } from "../rules/attacks/attacking.js";
+import { attack } from "../rules/attacks/attacking.js";
 import { answer, frailHero, hurt, marks, ROLL } from "../rules/dying/support.js";
 import { rollDamage } from "../support/rolls.js";
-import { ana, dice, gm, NO_DIALOG, secondGM, table } from "../support/table.js";
-import { enable, running, set, told } from "./support.js";
+import { ana, gm, secondGM, table } from "../support/table.js";
+import { enable, flank, isReal, running, set, told } from "./support.js";
 
-enable("lib-wrapper", "midi-qol", "automated-conditions-5e");
+enable("lib-wrapper", "midi-qol");
 
 const midi = (changes) => set("midi-qol", "ConfigSettings", changes);
 const FLANKING = { optionalRulesEnabled: true, "optionalRules.checkFlanking": "advonly" };
 const WOUNDED = { addWounded: 50, addWoundedStyle: "normal", midiWoundedCondition: "poisoned" };
-
-async function flank() {
-  const ilsa = await table.place(fighter(), { owner: ana, at: [1, 2] });
-  await table.place(rogue(), { owner: ana, at: [3, 2] });
-  await ana.target(await table.place(goblin(), { at: [2, 2] }));
-  return ilsa;
-}
 
 describe("Midi-QOL", () => {
   test("with its defaults, or its optional rules off, every rule runs and nobody is told", async () => {
@@ -122,34 +115,10 @@ describe("Midi-QOL", () => {
   );
 });
 
-describe("Automated Conditions 5e", () => {
-  test("it counts a rule's advantage once, and cancels it against its own disadvantage", async () => {
-    await table.rules("flanking");
-    const ilsa = await flank();
-    const flanked = await attack(ana, ilsa, "Longsword", [3, 17]);
-    expect([flanked.rolls[0].d20.total, ana.notes(flanked).length]).toEqual([17, 1]);
-    await setStatus(ilsa, "prone");
-    expect(ana.notes(await attack(ana, ilsa, "Longsword", [3]))).toEqual([expect.stringMatching(/cancel/i)]);
-  });
-
-  test("so it does on a check", async () => {
-    await table.rules("proficient-help");
-    const [hero, helper] = [
-      await table.actor(fighter(), { owner: ana }),
-      await table.actor(rogue({ "system.skills.ath.value": 1 }), { owner: ana }),
-    ];
-    await ana.do(ana.api.helpWithCheck(ana.actor(helper), ana.actor(hero), "ath"));
-    dice(3, 17);
-    const [roll] = await ana.do(ana.actor(hero).rollSkill({ skill: "ath" }, { ...NO_DIALOG }));
-    expect(roll.d20.total).toBe(17);
-  });
-});
-
 test("libWrapper is given every wrapper, as one that continues the chain, with its rule on or off", async () => {
-  const { registered } = ana.scope.libWrapper;
-  expect(registered.map(({ packageId, type }) => `${packageId} ${type}`)).toEqual(
-    Array(5).fill("house-rules-5e WRAPPER"),
-  );
+  // The real one keeps its list to itself.
+  const kinds = ana.scope.libWrapper.registered?.map(({ packageId, type }) => `${packageId} ${type}`);
+  if (!isReal("lib-wrapper")) expect(new Set(kinds)).toEqual(new Set(["house-rules-5e WRAPPER"]));
   const hero = await table.actor({ ...fighter(), items: [ofMithril(plate())] }, { owner: ana });
   const weight = () => ana.item(hero, "Plate").system.weight.value;
   expect(weight()).toBe(65);

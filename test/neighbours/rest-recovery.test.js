@@ -1,10 +1,26 @@
-import { expect, test } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { rations } from "../fixtures/rests.js";
 import { beginRest, carried, hitDice, HOUR, hp, markSafe, now, REFUSAL, wait, weary } from "../rules/rests/resting.js";
 import { ana, gm, REAL, table } from "../support/table.js";
 import { enable, running, set, told } from "./support.js";
 
 enable("rest-recovery");
+
+// It takes over a rest's results only a while after start-up.
+beforeEach(() =>
+  vi
+    .waitUntil(() => [gm, ana].every(({ Hooks }) => Hooks.events["dnd5e.preRestCompleted"]?.length), 5000)
+    .then(() => {}),
+);
+
+const NEXT = '.rest-recovery-rest-workflow [data-action="nextStep"]';
+const FINISH = '.rest-recovery-rest-workflow [data-action="finish"]';
+
+async function sleep(hero) {
+  await beginRest(ana, hero, "long");
+  while (ana.find(NEXT)) await ana.click(NEXT);
+  await ana.click(FINISH);
+}
 
 test("the rules that it overrides stand down, and the GM is told of all in one card", async () => {
   const kept = ["safe-long-rest", "food-and-water"];
@@ -19,14 +35,14 @@ test("its own share of hit dice holds, and no card claims another", async () => 
   await set("rest-recovery", "recovery-hitdice", "none");
   await table.rules("full-hit-dice");
   const hero = await weary(ana);
-  await beginRest(ana, hero, "long");
+  await sleep(hero);
   expect([hp(hero), hitDice(hero), ana.all(".hr-note")]).toEqual([44, 3, []]);
 });
 
 test("an unsafe rest is still refused, and the GM can allow it", async () => {
   await table.rules("safe-long-rest");
   const hero = await weary(ana);
-  await beginRest(ana, hero, "long");
+  await sleep(hero);
   expect(hp(hero)).toBe(10);
   await gm.click(`${REFUSAL} [data-hr-action="allow"]`);
   expect([hp(hero), now()]).toEqual([44, 8 * HOUR]);
@@ -38,7 +54,7 @@ test("each long rest eats one ration, until its own food and water is switched o
   const hero = await weary(ana, [rations(5)]);
   const night = async () => {
     await wait(24);
-    await beginRest(ana, hero, "long");
+    await sleep(hero);
     return carried(hero, "Rations");
   };
   expect([await night(), await night()]).toEqual([4, 3]);

@@ -2,7 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
-import { FOUNDRY, gm, REAL, table } from "../support/table.js";
+import { fighter, goblin, rogue } from "../fixtures/creatures.js";
+import { ana, FOUNDRY, gm, REAL, table } from "../support/table.js";
 
 /** A folder of real modules, each named by its id, as in Foundry's `Data/modules`. They need the real system. */
 const MODULES = REAL && process.env.NEIGHBOURS_PATH;
@@ -47,3 +48,11 @@ export const running = (seat = gm) => seat.api.rules().flatMap(({ id, on }) => (
 
 /** Each line that this user has been told about an overlap. */
 export const told = (seat = gm) => seat.all('.chat-log [data-card="overlaps"] p').map((line) => seat.text(line));
+
+/** Ilsa and Pim on either side of a goblin, which Ana targets. Returns Ilsa's token. */
+export async function flank() {
+  const ilsa = await table.place(fighter(), { owner: ana, at: [1, 2] });
+  await table.place(rogue(), { owner: ana, at: [3, 2] });
+  await ana.target(await table.place(goblin(), { at: [2, 2] }));
+  return ilsa;
+}

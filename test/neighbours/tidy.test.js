@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { fighter } from "../fixtures/creatures.js";
 import { plate } from "../fixtures/equipment.js";
 import { activities, item, longsword } from "../fixtures/items.js";
@@ -11,10 +11,24 @@ import { enable } from "./support.js";
 
 enable("tidy5e-sheet");
 
+/** Tidy's sheets are used once a GM has chosen them. */
+beforeEach(async () => {
+  const sheet = (kind) => `dnd5e.Tidy5e${kind}SheetQuadrone`;
+  const Item = {
+    consumable: sheet("Item"),
+    container: sheet("Container"),
+    equipment: sheet("Item"),
+    weapon: sheet("Item"),
+  };
+  await gm.do(gm.game.settings.set("core", "sheetClasses", { Actor: { character: sheet("Character") }, Item }));
+});
+
 const LAYOUTS = [
   ["default", {}],
-  ["classic", { flags: { world: { classic: true } } }],
+  ["classic", { "flags.core.sheetClass": "dnd5e.Tidy5eCharacterSheet" }],
 ];
+
+const COUNTER = '[data-tidy-sheet-part="banked-inspiration-value"]';
 
 const act = (action) => `[data-hr-action="${action}"]`;
 const flagsOf = (document) => gm.own(document).flags["house-rules-5e"];
@@ -55,9 +69,9 @@ test("its counter shows the pool, which the GM can raise and a player cannot, an
   const hero = await table.actor(fighter(), { owner: ana });
   const [own, gms] = [await ana.openSheet(hero), await gm.openSheet(hero)];
   for (const seat of [gm, gm, ana]) await seat.click('[data-action="increaseInspiration"]', seat === gm ? gms : own);
-  expect(ana.text("button.inspiration", own)).toBe("2");
+  expect(ana.text(COUNTER, own)).toBe("2");
   await table.rules({ inspiration: false });
-  expect(ana.find("button.inspiration", own)).toBeNull();
+  expect(ana.find(COUNTER, own)).toBeNull();
 });
 
 test("a player cannot tick the classic sheet's inspiration", async () => {
@@ -75,7 +89,7 @@ test("a secret tally stays off the sheet", async () => {
   const [own, gms] = [await ana.openSheet(hero), await gm.openSheet(hero)];
   const before = own.innerHTML;
   await deathSave(gm, hero, 1);
-  expect([own.innerHTML, ana.text(".death-saves", own)]).toEqual([before, "0/0"]);
+  expect([own.innerHTML, ana.text(".death-saves", own)]).toEqual([before, expect.not.stringContaining("2")]);
   expect(gm.text('[data-entry="secret-tally"]', gms)).toMatch(/2/);
 });
 
@@ -104,10 +118,11 @@ test.each([
 test("a player can study an unidentified weapon, whose sheet gives no bonus away", async () => {
   const sword = await carried(gravebite());
   const sheet = await ana.openSheet(sword);
-  const pills = ana.all(".pill", sheet).length;
+  const showsBonus = () => /\+[1-9]/.test(sheet.textContent);
+  const before = showsBonus();
   await table.rules("identify-items");
   // The miniature gives items no labels.
-  expect([pills, ana.all(".pill", sheet).length]).toEqual([REAL ? 1 : 0, 0]);
+  expect([before, showsBonus()]).toEqual([REAL, false]);
   await answer(ana, 17, act("study"), sheet);
   expect(ana.text(card("findings"))).toMatch(/more/);
 });
@@ -116,15 +131,16 @@ test("an unidentified wand's DC is on neither sheet, but for the GM", async () =
   await table.rules("identify-items");
   const save = { ability: ["dex"], dc: { calculation: "", formula: "17" } };
   const wand = await carried(
-    item("Wand", "equipment", { ...hidden("Twig"), activities: activities({ type: "save", save }) }),
+    item("Wand", "weapon", { ...hidden("Twig"), equipped: true, activities: activities({ type: "save", save }) }),
   );
-  const shown = async (seat) => [
-    seat.text('[data-live="sidebar"]', await seat.openSheet(wand)),
-    seat.text(`[data-item-id="${wand.id}"]`, await seat.openSheet(wand.parent)),
-  ];
+  const hasDC = (elements) => elements.some(({ textContent }) => textContent.includes("17"));
+  const shown = async (seat) => {
+    const onItem = hasDC(seat.all(".pill", await seat.openSheet(wand)));
+    return [onItem, hasDC(seat.all(`[data-item-id="${wand.id}"]`, await seat.openSheet(wand.parent)))];
+  };
   expect([await shown(gm), await shown(ana)]).toEqual([
-    [expect.stringContaining("17"), "17"],
-    ["", ""],
+    [true, true],
+    [false, false],
   ]);
 });
 

@@ -123,7 +123,8 @@ export class DocumentSheetConfig extends DocumentSheetV2 {
       (entry) =>
         entry.documentName === documentName && (entry.types?.includes(type) ?? true) && !entry.except.includes(type),
     );
-    const chosen = fits.find(({ id }) => id === flags.core?.sheetClass);
+    const wanted = flags.core?.sheetClass ?? game.settings.get("core", "sheetClasses")[documentName]?.[type];
+    const chosen = fits.find(({ id }) => id === wanted);
     return (chosen ?? fits.findLast((entry) => entry.makeDefault) ?? fits.at(-1))?.cls ?? null;
   }
 }

@@ -69,6 +69,8 @@ export function installForNeighbours(scope, window) {
   scope.localStorage = window.localStorage;
   Object.assign(scope.console, { info() {}, warn() {} });
   scope.location = window.location;
+  scope.parent = window;
+  Object.assign(window.HTMLElement.prototype, { hidePopover() {}, showPopover() {} });
   window.HTMLCanvasElement.prototype.getContext = () => ({});
   // jsdom's style sheets do not know their element, and cannot parse layers.
   const sheetOf = (ownerNode) => ({ ownerNode, cssRules: [], insertRule() {} });

@@ -1,7 +1,11 @@
-// Its settings, and what they do where they meet a house rule. It has none of Midi-QOL's workflow.
+// Its settings, and what they do where they meet a house rule.
+import "./workflow.mjs";
+
 const DEFAULTS = {
   ...{ addDead: "none", addWounded: 0, addWoundedStyle: "none", midiWoundedCondition: "none" },
   ...{ averageDamage: "none", rollSavesBlind: [], optionalRulesEnabled: false },
+  autoRollDamage: "onHit",
+  autoApplyDamage: "none",
   optionalRules: { checkFlanking: "off", distanceIncludesHeight: false },
 };
 

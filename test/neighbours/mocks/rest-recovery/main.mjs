@@ -1,11 +1,31 @@
-// Takes over short and long rests, and ends every rest's last hook. Its window is confirmed at once.
+// Takes over short and long rests, and ends every rest's last hook.
 const resting = new Set();
 const setting = (key) => game.settings.get("rest-recovery", key);
+
+class RestApplication extends foundry.applications.api.ApplicationV2 {
+  static DEFAULT_OPTIONS = {
+    tag: "form",
+    classes: ["rest-recovery-rest-workflow"],
+    actions: {
+      async finish() {
+        await this.close();
+        this.options.resolve();
+      },
+    },
+  };
+  _renderHTML() {
+    return '<button type="button" data-action="finish">Rest</button>';
+  }
+  _replaceHTML(html, content) {
+    content.innerHTML = html;
+  }
+}
 
 function begin(actor, config) {
   resting.add(actor);
   if (!config.dialog) return true;
-  void Promise.resolve().then(() => Hooks.call(`dnd5e.${config.type}Rest`, actor, config) && actor._rest(config));
+  const resolve = () => Hooks.call(`dnd5e.${config.type}Rest`, actor, config) && actor._rest(config);
+  new RestApplication({ resolve }).render(true);
   return false;
 }
 
@@ -35,9 +55,12 @@ Hooks.once("init", () => {
   for (const type of ["Short", "Long"]) Hooks.on(`dnd5e.pre${type}Rest`, begin);
 });
 
-Hooks.once("ready", () =>
+function takeOverResults() {
   Hooks.on("dnd5e.preRestCompleted", (actor, result, config) => {
     if (resting.delete(actor)) void finish(actor, result, config);
     return false;
-  }),
-);
+  });
+}
+
+// The real one waits a second, so as to listen last.
+Hooks.once("ready", () => setTimeout(takeOverResults, 20));

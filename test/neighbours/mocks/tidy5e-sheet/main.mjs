@@ -1,11 +1,11 @@
 // Sheets that descend from Foundry's and not from the system's, with Tidy's class names. As under Svelte, the frame's
-// elements last from one render to the next. An actor with the flag `world.classic` gets the classic layout.
+// elements last from one render to the next.
 const { ActorSheetV2, ItemSheetV2 } = foundry.applications.sheets;
 
 let bank = {};
 const api = { config: { actorInspiration: { configureBankedInspiration: (config) => (bank = config) } } };
 
-const isClassic = (document) => !!document.flags.world?.classic;
+const isClassic = (document) => document.flags.core?.sheetClass === "dnd5e.Tidy5eCharacterSheet";
 const tab = (id) => `<div class="tidy-tab ${id}" data-tab-contents-for="${id}"><div data-live="${id}"></div></div>`;
 
 const Tidy = (Base) =>
@@ -29,7 +29,7 @@ const Tidy = (Base) =>
     _toggleDisabled() {}
   };
 
-class TidyActorSheet extends Tidy(ActorSheetV2) {
+class Tidy5eCharacterSheetQuadrone extends Tidy(ActorSheetV2) {
   static DEFAULT_OPTIONS = {
     actions: {
       rest(_event, { dataset }) {
@@ -58,7 +58,7 @@ class TidyActorSheet extends Tidy(ActorSheetV2) {
     const classic = isClassic(this.actor);
     const rests = classic ? ["short", "long"] : Object.keys(CONFIG.DND5E.restTypes);
     const { success, failure } = this.actor.system.attributes.death;
-    const counter = `<button type="button" class="inspiration">${inspiration?.value}</button>
+    const counter = `<button type="button" class="inspiration" data-tidy-sheet-part="banked-inspiration-value">${inspiration?.value}</button>
       <button type="button" data-action="increaseInspiration"></button>`;
     const tick = `<div class="inspiration"><input type="checkbox" name="system.attributes.inspiration"></div>`;
     return {
@@ -71,13 +71,15 @@ class TidyActorSheet extends Tidy(ActorSheetV2) {
   }
 }
 
-class TidyItemSheet extends Tidy(ItemSheetV2) {
+class Tidy5eCharacterSheet extends Tidy5eCharacterSheetQuadrone {}
+
+class Tidy5eItemSheetQuadrone extends Tidy(ItemSheetV2) {
   context() {
     return { labels: this.item.labels };
   }
   frame() {
     const tabs = this.item.system.identified === false ? ["description"] : ["description", "details", "effects"];
-    return `<ul data-live="sidebar"></ul>${tabs.map(tab).join("")}`;
+    return `<ul class="pills" data-live="sidebar"></ul>${tabs.map(tab).join("")}`;
   }
   parts({ labels }) {
     const { system, effects } = this.item;
@@ -93,10 +95,14 @@ class TidyItemSheet extends Tidy(ItemSheetV2) {
   }
 }
 
+class Tidy5eContainerSheetQuadrone extends Tidy5eItemSheetQuadrone {}
+
 Hooks.once("ready", () => {
   const { DocumentSheetConfig } = foundry.applications.apps;
-  DocumentSheetConfig.registerSheet(Actor, "tidy5e-sheet", TidyActorSheet, { makeDefault: true });
-  DocumentSheetConfig.registerSheet(Item, "tidy5e-sheet", TidyItemSheet, { makeDefault: true });
+  DocumentSheetConfig.registerSheet(Actor, "dnd5e", Tidy5eCharacterSheet);
+  DocumentSheetConfig.registerSheet(Actor, "dnd5e", Tidy5eCharacterSheetQuadrone);
+  DocumentSheetConfig.registerSheet(Item, "dnd5e", Tidy5eItemSheetQuadrone);
+  DocumentSheetConfig.registerSheet(Item, "dnd5e", Tidy5eContainerSheetQuadrone, { types: ["container"] });
   game.modules.get("tidy5e-sheet").api = api;
   Hooks.callAll("tidy5e-sheet.ready", api);
 });
