@@ -16,7 +16,7 @@ export async function writeExhaustion(actor: Creature, level: number): Promise<v
       if (parent?.uuid === actor.uuid && statuses.has("exhaustion")) resolve();
     };
     stops.push(() => clearTimeout(timer));
-    stops.push(listen(changesTo("ActiveEffect"), check));
+    stops.push(listen(changesTo("ActiveEffect"), (...[effect]) => check(effect)));
   });
   try {
     // The stored number can be stale, and then equal to the new one.

@@ -1,19 +1,24 @@
 // Rolling and naming a d20 test that is described as plain data.
-import type { Changes } from "../foundry/module";
+import * as s from "../foundry/schema";
 import { t } from "../foundry/text";
 import type { Creature, Message5e } from "./documents";
 import type { MessageConfig } from "./rolls";
 
-/** `config` is added to the system's roll configuration, as `{ advantage: true }` would be. */
-export type Test = { config?: Changes } & (
-  | { kind: "save" | "check"; ability: string }
-  | { kind: "skill"; skill: string; ability?: string }
-  | { kind: "tool"; tool: string; ability?: string }
-  /** The system leaves the counting of it to whoever asked. */
-  | { kind: "death" }
-  /** A bare die, with nothing added. */
-  | { kind: "die"; formula: string }
+/** Added to the system's roll configuration, as `{ advantage: true }` would be. */
+const config = s.optional(s.record(s.anything()));
+const ability = s.optional(s.string());
+
+export const testSchema = s.either(
+  s.object({ config, kind: s.oneOf("save", "check"), ability: s.string() }),
+  s.object({ config, kind: s.oneOf("skill"), skill: s.string(), ability }),
+  s.object({ config, kind: s.oneOf("tool"), tool: s.string(), ability }),
+  // The system leaves the counting of a death save to whoever asked.
+  s.object({ config, kind: s.oneOf("death") }),
+  // A bare die, with nothing added.
+  s.object({ config, kind: s.oneOf("die"), formula: s.string() }),
 );
+
+export type Test = s.Infer<typeof testSchema>;
 
 declare module "./documents" {
   interface SystemApi {

@@ -102,3 +102,9 @@ export function formulaFault(typed: string, { fixed = false } = {}): string | un
 function neverEnds({ faces, modifiers }: Dice): boolean {
   return faces < 1 || modifiers.some((text) => /^(x|rr)/.test(text) && (faces === 1 || /[<>]/.test(text)));
 }
+
+/** "+2", "−1d4" or "+1d6 + 3", with its @values filled in. */
+export function signedFormula(formula: string, data: object): string {
+  const filled = Roll.replaceFormulaData(formula, { ...data }, { missing: "0" }).trim();
+  return filled.startsWith("-") ? `−${filled.slice(1).trim()}` : `+${filled}`;
+}

@@ -1,24 +1,108 @@
+import type { Changes } from "./module";
+import type { SceneControls } from "./scene-controls";
+
+/** The documents whose changes the module hears. */
+export interface Documents {
+  ActiveEffect: ActiveEffect.Implementation;
+  Actor: Actor.Implementation;
+  ChatMessage: ChatMessage.Implementation;
+  Combat: Combat.Implementation;
+  Combatant: Combatant.Implementation;
+  Item: Item.Implementation;
+  JournalEntry: JournalEntry.Implementation;
+  JournalEntryPage: JournalEntryPage.Implementation;
+  RollTable: RollTable.Implementation;
+  Scene: Scene.Implementation;
+  Setting: { key: string };
+  Token: TokenDocument.Implementation;
+  User: User.Implementation;
+  Wall: WallDocument.Implementation;
+}
+
+export type DocumentName = keyof Documents;
+
+type HooksWithChanges = {
+  [Name in DocumentName as `${"preCreate" | "preUpdate" | "update"}${Name}`]: [
+    Documents[Name],
+    Changes,
+    Changes,
+    string,
+  ];
+};
+type HooksWithout = {
+  [Name in DocumentName as `${"create" | "preDelete" | "delete"}${Name}`]: [Documents[Name], Changes, string];
+};
+
+/** Every hook that the module listens to, with its arguments. `dnd5e/hooks.ts` adds the system's. */
+export interface HookMap extends HooksWithChanges, HooksWithout {
+  setup: [];
+  ready: [];
+  canvasReady: [];
+  updateWorldTime: [worldTime: number, delta: number];
+  userConnected: [user: User.Implementation, connected: boolean];
+  targetToken: [user: User.Implementation, token: Token.Implementation, targeted: boolean];
+  controlToken: [token: Token.Implementation, controlled: boolean];
+  getSceneControlButtons: [controls: SceneControls];
+  getHeaderControlsActorSheetV2: [sheet: object, controls: object[]];
+  diceSoNiceRollStart: [messageId: string | null, context: { blind?: boolean }];
+}
+
+export type RenderHook = `render${
+  | "ActiveEffectConfig"
+  | "ActorSheetV2"
+  | "AdvancementManager"
+  | "BaseRestDialog"
+  | "ActivityUsageDialog"
+  | "CombatTracker"
+  | "DocumentSheetV2"
+  | "ItemSheet5e"
+  | "ItemSheetV2"
+  | "Players"
+  | "RollConfigurationDialog"
+  | "SceneConfig"
+  | "SceneControls"
+  | "SettingsConfig"
+  | "TokenHUD"}`;
+
+export type HookName = keyof HookMap | RenderHook;
+
+export type HookArgs<Name extends HookName> = Name extends keyof HookMap ? HookMap[Name] : [object, HTMLElement];
+
 export type Listener<Args extends unknown[]> = (...args: Args) => unknown;
-export type HookNames = string | string[];
+
+/** A method's type, so that a listener may ask for a narrower document or application than the hook promises. */
+type HookListener<Args extends unknown[]> = { listener(...args: Args): unknown }["listener"];
+
+interface HookBus {
+  events: Record<string, unknown[] | undefined>;
+  on(name: string, listener: unknown): number;
+  off(name: string, id: number): void;
+  callAll(name: string, ...args: unknown[]): void;
+}
+
+const bus = (): HookBus => Hooks as object as HookBus;
 
 /**
  * Listens to hooks of Foundry, the system or another module. Returns the function that stops listening. Listeners are
  * called in the order they came; `first` goes ahead of other modules', which may end the hook or act on what it holds.
  */
-export function listen<Args extends unknown[]>(
-  names: HookNames,
-  listener: Listener<Args>,
+export function listen<Name extends HookName>(
+  names: Name | Name[],
+  listener: HookListener<HookArgs<Name>>,
   { first = false } = {},
 ): () => void {
-  const ids = [names].flat().map((name) => {
-    const id = Hooks.on(name as never, listener as never);
-    const listeners = (Hooks.events as Record<string, unknown[] | undefined>)[name];
+  const ids = (Array.isArray(names) ? names : [names]).map((name) => {
+    const id = bus().on(name, listener);
+    const listeners = bus().events[name];
     if (first) listeners?.unshift(listeners.pop());
     return { name, id };
   });
-  return () => ids.forEach(({ name, id }) => Hooks.off(name as never, id));
+  return () => ids.forEach(({ name, id }) => bus().off(name, id));
 }
 
+/** Tells macros and other modules. */
+export const callHook = (name: `house-rules-5e.${string}`, ...args: unknown[]): void => bus().callAll(name, ...args);
+
 /** The hooks for creating, updating and deleting these types of document. */
-export const changesTo = (...types: string[]): string[] =>
-  types.flatMap((type) => [`create${type}`, `update${type}`, `delete${type}`]);
+export const changesTo = <Name extends DocumentName>(...types: Name[]): `${"create" | "update" | "delete"}${Name}`[] =>
+  types.flatMap((type) => [`create${type}`, `update${type}`, `delete${type}`] as const);

@@ -1,5 +1,5 @@
 import { bindActions, type Actions } from "./actions";
-import { listen } from "./hooks";
+import { listen, type HookName } from "./hooks";
 
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
 
@@ -11,7 +11,7 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
   };
 
   /** The hooks that draw it again while it is open. */
-  protected readonly watched: string[] = [];
+  protected readonly watched: HookName[] = [];
 
   #stopWatching: (() => void) | undefined;
   #isStale = false;

@@ -1,65 +1,144 @@
+// How rules hear what happens, and how shared code asks them something without knowing any by name.
+import type { Actor5e } from "../dnd5e/documents";
+import { sourceOfHook } from "../dnd5e/hooks";
 import { listen, type Listener } from "../foundry/hooks";
+import { MODULE_ID } from "../foundry/module";
 import { attempt } from "./faults";
-import { orderOf, type RuleId } from "./rule";
+import { findRule, orderOf, type Rule, type RuleId } from "./rule";
 
-export type Hook = <Args extends unknown[]>(...args: Parameters<typeof listen<Args>>) => void;
+/** How shared work listens: to hooks, and to other moments, which it hears after every rule has. */
+export interface Listens {
+  <Args extends unknown[]>(moment: Moment<Args>, listener: NoInfer<Listener<Args>>): void;
+  hook: typeof listen;
+  hold(source: Source): void;
+}
 
-/** The hooks behind one or more moments. They are attached only while some rule listens. */
+/** Work that runs while any rule needs it, and once however many do: the hooks behind a moment, or a shared record. */
 export class Source {
-  #users = 0;
+  readonly #holders: RuleId[] = [];
   readonly #stops: (() => void)[] = [];
+  readonly #needs: Set<string>;
 
-  /** `needs` are paths from the global scope; a rule that listens here stands down if one is missing. */
+  /** `needs` are paths from the global scope; a rule that holds this stands down if one is missing. */
   constructor(
-    readonly attach: (hook: Hook) => void,
-    readonly needs: string[] = [],
-  ) {}
+    readonly attach: (on: Listens) => void,
+    needs: string[] = [],
+  ) {
+    this.#needs = new Set(needs);
+  }
 
-  /** Returns the function that lets go. */
-  hold(): () => void {
-    if (this.#users++ === 0) this.attach((...args) => this.#stops.push(listen(...args)));
+  /** Complete once it is held. */
+  get needs(): string[] {
+    return [...this.#needs];
+  }
+
+  get isHeld(): boolean {
+    return this.#holders.length > 0;
+  }
+
+  /** Returns the function that lets go. Rules use `on.hold`. */
+  hold(rule: RuleId): () => void {
+    if (this.#holders.push(rule) === 1) this.attach(this.#listens());
     return () => {
-      if (--this.#users === 0) this.#stops.splice(0).forEach((stop) => stop());
+      this.#holders.splice(this.#holders.indexOf(rule), 1);
+      if (!this.isHeld) this.#stops.splice(0).forEach((stop) => stop());
     };
+  }
+
+  #listens(): Listens {
+    const holder = (): RuleId => this.#holders[0] ?? MODULE_ID;
+    const keep = (stop: () => void, needs: (string | undefined)[] = []): (() => void) => {
+      for (const need of needs) if (need) this.#needs.add(need);
+      this.#stops.push(stop);
+      return stop;
+    };
+    const guarded =
+      <Args extends unknown[]>(listener: Listener<Args>): Listener<Args> =>
+      (...args) =>
+        attempt(holder(), () => listener(...args));
+    const hook: typeof listen = (names, listener, options) =>
+      keep(listen(names, guarded(listener), options), [names].flat().map(sourceOfHook));
+    const on = <Args extends unknown[]>(moment: Moment<Args>, listener: Listener<Args>): void => {
+      keep(moment.listen(holder(), listener, true), moment.source?.needs);
+    };
+    return Object.assign(on, { hook, hold: (source: Source) => void keep(source.hold(holder()), source.needs) });
   }
 }
 
-/** Something that happens at the table. Rules hear it in the order of the rulebook, whenever they were switched on. */
-export class Moment<Args extends unknown[]> {
-  #listeners: { rule: RuleId; listener: Listener<Args> }[] = [];
+type Subject<Args extends unknown[]> = (...args: Args) => Actor5e | null | undefined;
 
-  constructor(readonly source?: Source) {}
+interface Entry<Args extends unknown[]> {
+  id: RuleId;
+  order: number;
+  /** Set if it may hear of some creatures only. */
+  limitedBy?: Rule;
+  listener: Listener<Args>;
+}
+
+/** Something that happens at the table. Rules hear it in their order, whenever they were switched on. */
+export class Moment<Args extends unknown[]> {
+  #entries: Entry<Args>[] = [];
+
+  /** `subject` is the creature that it is about, by which a rule's `appliesTo` goes. */
+  constructor(
+    readonly source?: Source,
+    readonly subject?: NoInfer<Subject<Args>>,
+  ) {}
 
   get heard(): boolean {
-    return this.#listeners.length > 0;
+    return this.#entries.length > 0;
   }
 
   /** Returns the function that stops listening. Rules use `on` instead. */
-  listen(rule: RuleId, listener: Listener<Args>): () => void {
-    const entry = { rule, listener };
-    this.#listeners = [...this.#listeners, entry].sort((a, b) => orderOf(a.rule) - orderOf(b.rule));
-    const release = this.source?.hold();
+  listen(id: RuleId, listener: Listener<Args>, isShared = false): () => void {
+    const rule = isShared ? undefined : findRule(id);
+    const order = isShared ? Number.MAX_SAFE_INTEGER : orderOf(id);
+    const entry = { id, order, listener, limitedBy: this.subject && rule?.spec.appliesTo ? rule : undefined };
+    this.#entries = [...this.#entries, entry].sort((a, b) => a.order - b.order);
+    const release = this.source?.hold(id);
     return () => {
-      this.#listeners = this.#listeners.filter((other) => other !== entry);
+      this.#entries = this.#entries.filter((other) => other !== entry);
       release?.();
     };
   }
 
-  /** Tells each rule without waiting. Returns false, and tells no more, once one returns false. */
+  #tell({ id, limitedBy, listener }: Entry<Args>, args: Args): unknown {
+    return attempt(id, () => (limitedBy?.appliesTo(this.subject?.(...args)) === false ? undefined : listener(...args)));
+  }
+
+  /** Tells each rule, without waiting for any. */
   emit(...args: Args): boolean {
     return this.emitEach(() => args);
   }
 
   /** Like `emit`, with arguments made for each rule, so that what it adds can carry its name. */
-  emitEach(argsFor: (rule: RuleId) => Args): boolean {
-    return this.#listeners.every(({ rule, listener }) => attempt(rule, () => listener(...argsFor(rule))) !== false);
+  emitEach(argsFor: (rule: RuleId) => Args, isOver?: () => boolean): boolean {
+    // TRANSITIONAL: a listener's `false` still ends it.
+    return this.#entries.every((entry) => this.#tell(entry, argsFor(entry.id)) !== false && !isOver?.());
   }
 
   /** Like `emit`, but waits for each rule before telling the next. */
-  async run(...args: Args): Promise<boolean> {
-    for (const { rule, listener } of this.#listeners) {
-      if ((await attempt(rule, () => listener(...args))) === false) return false;
-    }
-    return true;
+  async run(...args: Args): Promise<void> {
+    for (const entry of this.#entries) await this.#tell(entry, args);
+  }
+
+  /** What each listener gives, one at a time. For `Query`. */
+  *results(...args: Args): Generator<unknown> {
+    for (const entry of this.#entries) yield this.#tell(entry, args);
+  }
+}
+
+/** A question that shared code asks and rules answer with `on.answer`, such as "may it take a bonus action?". */
+export class Query<Args extends unknown[], Answer> {
+  readonly asked: Moment<Args>;
+
+  constructor(subject?: NoInfer<Subject<Args>>) {
+    this.asked = new Moment<Args>(undefined, subject);
+  }
+
+  /** The answer of the first rule that has one. */
+  ask(...args: Args): Answer | undefined {
+    for (const answer of this.asked.results(...args)) if (answer !== undefined) return answer as Answer;
+    return undefined;
   }
 }

@@ -2,17 +2,32 @@ import type { Actor5e } from "../dnd5e/documents";
 import type { Listener } from "../foundry/hooks";
 import { refuse } from "../foundry/notify";
 import { t, type TextData } from "../foundry/text";
-import type { Hook, Moment } from "./moment";
+import type { Moment, Query, Source } from "./moment";
 import type { OptionSpecs, OptionValues } from "./options";
 import type { RuleState } from "./resolve";
 import type { Holding } from "./sets";
 
 export type RuleId = string;
 
+export interface Heard {
+  source?: Source;
+  listen(id: RuleId, listener: () => unknown): () => void;
+}
+
 /** How a rule listens. All of it is undone when the rule goes off, and an error in it is put down to the rule. */
 export interface On {
   <Args extends unknown[]>(moment: Moment<Args>, listener: NoInfer<Listener<Args>>): void;
-  hook: Hook;
+  /** For a listener that takes no arguments. */
+  any(moments: Heard[], listener: () => unknown): void;
+  /** Undefined leaves the question to the next rule. */
+  answer<Args extends unknown[], Answer>(
+    query: Query<Args, Answer>,
+    answer: (...args: Args) => NoInfer<Answer> | undefined,
+  ): void;
+  /** Has work run that other rules may need too. */
+  hold(source: Source): void;
+  /** TRANSITIONAL: use a moment. */
+  hook<Args extends unknown[]>(names: string | string[], listener: Listener<Args>): void;
   /** Undoes something that `start` did on this client. */
   stop(undo: () => void): void;
 }

@@ -1,16 +1,15 @@
 // Keeps the rules that run on this client in step with the configuration.
-import { sourceOfHook } from "../dnd5e/hook-sources";
-import { listen, type HookNames, type Listener } from "../foundry/hooks";
+import { sourceOfHook } from "../dnd5e/hooks";
+import { listen, type HookName, type Listener } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
 import { notify, reasonOf } from "../foundry/notify";
-import { Queue } from "../foundry/queue";
 import { redrawInterface } from "../foundry/redraw";
 import { t } from "../foundry/text";
 import { attempt } from "./faults";
-import type { Moment } from "./moment";
+import type { Moment, Query, Source } from "./moment";
 import { describeOverlap, overlapsOf, watchOverlaps } from "./overlaps";
 import { resolve, type RuleState } from "./resolve";
-import { allRules, ruleName, running, type On, type Rule, type RuleId } from "./rule";
+import { allRules, ruleName, running, type Heard, type On, type Rule, type RuleId } from "./rule";
 import { readConfiguration, watchConfiguration } from "./storage";
 
 interface Started {
@@ -25,7 +24,7 @@ const started = new Map<RuleId, Started>();
 /** Why a rule that is switched on does not run here. */
 export const stoodDown = new Map<RuleId, string>();
 
-const switches = new Queue();
+const switches = new foundry.utils.Semaphore(1);
 
 /** Resolves once the rules that were just switched have taken up or given back what they hold. */
 export const pendingSwitches = (): Promise<unknown> => switches.add(() => undefined);
@@ -38,16 +37,27 @@ export const needsOf = (rule: Rule): string[] => [...(started.get(rule.id)?.need
 export const isPresent = (path: string): boolean => read(globalThis, path) !== undefined;
 
 function createOn(id: RuleId, { needs, stops }: Started): On {
-  const on = <Args extends unknown[]>(moment: Moment<Args>, listener: Listener<Args>): void => {
-    moment.source?.needs.forEach((need) => needs.add(need));
-    stops.push(moment.listen(id, listener));
+  const keep = (stop: () => void, source?: Source): void => {
+    stops.push(stop);
+    source?.needs.forEach((need) => needs.add(need));
   };
+  const on = <Args extends unknown[]>(moment: Moment<Args>, listener: Listener<Args>): void =>
+    keep(moment.listen(id, listener), moment.source);
   return Object.assign(on, {
-    hook<Args extends unknown[]>(names: HookNames, listener: Listener<Args>): void {
-      for (const source of [names].flat().map(sourceOfHook)) if (source) needs.add(source);
-      stops.push(listen(names, (...args: Args) => attempt(id, () => listener(...args))));
+    any(moments: Heard[], listener: () => unknown): void {
+      for (const moment of moments)
+        keep(
+          moment.listen(id, () => listener()),
+          moment.source,
+        );
     },
-    stop: (undo: () => void): void => void stops.push(undo),
+    answer: <Args extends unknown[]>(query: Query<Args, unknown>, answer: Listener<Args>) => on(query.asked, answer),
+    hold: (source: Source) => keep(source.hold(id), source),
+    hook<Args extends unknown[]>(names: string | string[], listener: Listener<Args>): void {
+      for (const source of [names].flat().map(sourceOfHook)) if (source) needs.add(source);
+      stops.push(listen(names as HookName, (...args) => attempt(id, () => listener(...(args as unknown[] as Args)))));
+    },
+    stop: (undo: () => void) => keep(undo),
   });
 }
 

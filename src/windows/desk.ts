@@ -1,7 +1,7 @@
 // The GM's desk: what the active rules keep, and the rolls that they wait for.
 import { isCharacter, type Creature } from "../dnd5e/documents";
 import { dataOf, isChecked, valueOf, type Actions } from "../foundry/actions";
-import { changesTo } from "../foundry/hooks";
+import { changesTo, type HookName } from "../foundry/hooks";
 import { refuse } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
 import { stringKey } from "../foundry/text";
@@ -13,8 +13,8 @@ import { requireGM } from "../play/requests/request";
 import { Handout } from "./handout";
 import { RulePicker } from "./picker";
 
-const DOCUMENTS = ["Actor", "ActiveEffect", "ChatMessage", "Combat", "Item", "Scene", "Setting", "User"];
-const CHANGES = ["updateWorldTime", "userConnected", "canvasReady", ...changesTo(...DOCUMENTS)];
+const DOCUMENTS = ["Actor", "ActiveEffect", "ChatMessage", "Combat", "Item", "Scene", "Setting", "User"] as const;
+const CHANGES: HookName[] = ["updateWorldTime", "userConnected", "canvasReady", ...changesTo(...DOCUMENTS)];
 
 /** The party, and the dead whom nobody plays any more, as they may yet be raised. */
 const characters = (): Creature[] =>

@@ -6,7 +6,7 @@ import { ana, gm } from "../support/table.js";
 const words = (text) => text.trim().split(/\s+/);
 
 const FUNCTIONS = words(`
-  rules configure exportRules importRules checkWorld openPicker openDesk openHandout saveHandout
+  rules configure exportRules importRules checkWorld openPicker openDesk openHandout saveHandout undo
   fillSlot fillSlots giveSlotBack setSide letAllyGoFirst rush readyAttacks
   distance flankingAllies isPressured declarePressured turnRecord setAttacksMade setReaction
   makeCritical declareNonLethal withdrawNonLethal setMinions shieldShove

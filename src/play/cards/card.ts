@@ -3,7 +3,7 @@
 import type { Actor5e, Message5e } from "../../dnd5e/documents";
 import { bodyOf, summariesIn, summarisingCard } from "../../dnd5e/messages";
 import { bindActions, type Actions } from "../../foundry/actions";
-import { Flag } from "../../foundry/flags";
+import { Flag, storedFlags } from "../../foundry/flags";
 import { listen } from "../../foundry/hooks";
 import { redrawMessage, shownMessages } from "../../foundry/messages";
 import { MODULE_ID, type Changes } from "../../foundry/module";
@@ -11,15 +11,18 @@ import { template, whenTemplatesLoaded, type Template } from "../../foundry/temp
 import { t } from "../../foundry/text";
 import { attempt } from "../../rulebook/faults";
 import { Moment } from "../../rulebook/moment";
-import { isOn, ruleName } from "../../rulebook/rule";
-import type { RuleId } from "../../rulebook/rule";
+import { isOn, ruleName, type RuleId } from "../../rulebook/rule";
 import { linkRuleNames, showNotes } from "./notes";
+import { drawOffers } from "./offers";
+import { reportGarbled } from "../../foundry/garbled";
 import * as s from "../../foundry/schema";
 
 export interface CardSpec<Data> {
   kind: string;
+  /** A card whose data does not fit shows only its line of text. */
+  schema?: s.Schema<Data>;
   /** The rule whose name heads the card. */
-  rule?: RuleId | ((data: Data) => RuleId);
+  rule?: RuleId | { of(data: Data): RuleId | undefined }["of"];
   /** A Font Awesome name, such as "fa-dice-d20". */
   icon: string;
   /** The template of the card's body. */
@@ -39,9 +42,12 @@ export interface Posting {
   extra?: Changes;
 }
 
-const cardFlag = new Flag("card", s.unchecked<{ kind: string; data: unknown }>());
+const cardFlag = new Flag("card", s.object({ kind: s.string(), data: s.anything() }));
 const frameTemplate = template("table/card");
-const cards = new Map<string, Card<never>>();
+const cards = new Map<string, Card<unknown>>();
+
+/** The messages that are cards of ours, oldest first. Made when it is first asked for, so a long log is read once. */
+let posted: Set<Message5e> | undefined;
 
 /** Define one at the top level of a file. */
 export class Card<Data> {
@@ -51,23 +57,47 @@ export class Card<Data> {
   constructor(spec: CardSpec<Data>) {
     this.#spec = spec;
     this.#template = template(spec.template);
-    cards.set(spec.kind, this as unknown as Card<never>);
+    cards.set(spec.kind, this);
   }
 
-  async post(data: Data, { summary, speaker, whisper = [], extra }: Posting): Promise<Message5e | undefined> {
-    return ChatMessage.create({
+  messageData(data: Data, { summary, speaker, whisper = [], extra }: Posting): Changes {
+    return {
       content: `<p>${foundry.utils.escapeHTML(summary)}</p>`,
       speaker: speaker ? ChatMessage.getSpeaker({ actor: speaker }) : { alias: t("title") },
       whisper,
-      [cardFlag.path]: { kind: this.#spec.kind, data },
+      ...this.changes(data),
       ...extra,
-    } as never) as Promise<Message5e | undefined>;
+    };
+  }
+
+  /** What makes a message this card, with this data. */
+  changes(data: Data): Changes {
+    return { [cardFlag.path]: { kind: this.#spec.kind, data } };
+  }
+
+  async post(data: Data, posting: Posting): Promise<Message5e | undefined> {
+    return ChatMessage.create(this.messageData(data, posting) as object) as Promise<Message5e | undefined>;
   }
 
   /** The data of a message that is this kind of card. Its author wrote it, and anyone can post a message. */
   read(message: Message5e | null | undefined): Data | undefined {
+    const { kind, schema } = this.#spec;
     const stored = cardFlag.get(message);
-    return stored?.kind === this.#spec.kind ? (stored.data as Data) : undefined;
+    if (stored?.kind !== kind) return undefined;
+    if (!schema || schema.fits(stored.data)) return stored.data as Data;
+    reportGarbled(kind, message);
+    return undefined;
+  }
+
+  /** Every card of this kind in the chat, however old, the oldest first. */
+  all(): Message5e[] {
+    posted ??= new Set(game.messages.filter((message) => !!cardFlag.get(message)));
+    return [...posted].filter((message) => game.messages.has(message.id ?? "") && this.read(message) !== undefined);
+  }
+
+  ruleOf(data: Data): RuleId | undefined {
+    const { rule } = this.#spec;
+    return typeof rule === "function" ? rule(data) : rule;
   }
 
   /** Like `read`, for a card that only a GM may post. */
@@ -85,9 +115,10 @@ export class Card<Data> {
   }
 
   draw(message: Message5e, card: HTMLElement): void {
-    const { rule: ruleOf, icon } = this.#spec;
-    const data = this.read(message) as Data;
-    const rule = typeof ruleOf === "function" ? ruleOf(data) : ruleOf;
+    const { icon } = this.#spec;
+    const data = this.read(message);
+    if (data === undefined) return;
+    const rule = this.ruleOf(data);
     const draw = (): void => {
       const frame = linkRuleNames(
         frameTemplate({ icon, rule, kind: this.#spec.kind, name: rule ? ruleName(rule) : t("title") }),
@@ -97,27 +128,42 @@ export class Card<Data> {
       );
       bodyOf(card).replaceChildren(frame);
     };
-    if (!rule) draw();
-    else if (isOn(rule)) attempt(rule, draw);
+    if (!rule || isOn(rule)) attempt(rule ?? MODULE_ID, draw);
   }
 }
 
-/** Any message is being drawn for this user, who may see its content. Add to `bodyOf(card)`. */
-export const cardDrawn = new Moment<[message: Message5e, card: HTMLElement]>();
+/** Draws a card of ours into an element: the message in the chat, or a place on the desk. */
+export const drawCard = (message: Message5e, into: HTMLElement): void =>
+  cards.get(cardFlag.get(message)?.kind ?? "")?.draw(message, into);
+
+/**
+ * Any message is being drawn for this user, who may see its content. Add to `bodyOf(card)`. A rule that hides what the
+ * card is about calls `conceal`, and no later rule adds to it.
+ */
+export const cardDrawn = new Moment<[message: Message5e, card: HTMLElement, conceal: () => void]>();
 
 function decorate(message: Message5e, card: HTMLElement): void {
   if (!message.isContentVisible) return;
-  cards.get(cardFlag.get(message)?.kind ?? "")?.draw(message, card);
+  drawCard(message, card);
   showNotes(message, card);
-  cardDrawn.emit(message, card);
+  let isConcealed = false;
+  const conceal = (): void => void (isConcealed = true);
+  const goesOn = cardDrawn.emitEach(
+    () => [message, card, conceal],
+    () => isConcealed,
+  );
+  if (goesOn) drawOffers(message, card);
 }
 
-function redrawSummary(message: Message5e, changes: { flags?: object }): void {
-  const card = changes.flags && MODULE_ID in changes.flags && summarisingCard(message);
+function redrawSummary(message: Message5e, changes: Changes): void {
+  const card = storedFlags(changes) && summarisingCard(message);
   if (card) redrawMessage(card);
 }
 
 export function drawCards(): void {
+  listen("setup", () => (posted = undefined));
+  listen("createChatMessage", (message) => cardFlag.get(message) && posted?.add(message), { first: true });
+  listen("deleteChatMessage", (message) => void posted?.delete(message));
   listen("updateChatMessage", redrawSummary);
   listen("dnd5e.renderChatMessage", (message: Message5e, card: HTMLElement) =>
     whenTemplatesLoaded(() => {

@@ -64,7 +64,7 @@ export const turnStarted = new Moment<[combatant: Combatant5e, round: number]>(t
 
 /** For the active GM, when a creature is drawn into a fight: at its start, or on joining it later. */
 export const fightJoined: Moment<[combatant: Combatant5e]> = new Moment(
-  new Source((hook) => {
+  new Source(({ hook }) => {
     hook("updateCombat", async (combat: Combat5e, changes: { round?: number; flags?: object }) => {
       const starts = openingFlag.get(changes) === true || (changes.round === 1 && !combat.previous?.round);
       if (starts && game.user.isActiveGM) for (const combatant of combat.combatants) await fightJoined.run(combatant);
@@ -77,7 +77,7 @@ export const fightJoined: Moment<[combatant: Combatant5e]> = new Moment(
 
 /** For the active GM, when a creature's fight is over: it has ended, or the creature was taken out of it. */
 export const fightLeft: Moment<[actor: Actor5e]> = new Moment(
-  new Source((hook) => {
+  new Source(({ hook }) => {
     const leave = async (combat: Combat5e | null, combatants: Combatant5e[]): Promise<void> => {
       if (!combat || !game.user.isActiveGM) return;
       for (const actor of new Set(combatants.flatMap((combatant) => combatant.actor ?? []))) {

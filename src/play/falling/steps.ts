@@ -134,7 +134,7 @@ async function catchUp(): Promise<void> {
 }
 
 const source = new Source(
-  (hook) => {
+  ({ hook }) => {
     hook("dnd5e.preApplyDamage", onDamage);
     hook("dnd5e.preRollDeathSave", refuseNeedlessSave);
     hook("dnd5e.rollDeathSave", onOpenSave);

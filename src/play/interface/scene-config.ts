@@ -37,7 +37,7 @@ function drawSwitches({ id, document: scene, element: form }: foundry.applicatio
 }
 
 export const sceneSwitches: Moment<[add: (field: SceneSwitch) => void]> = new Moment(
-  new Source((hook) =>
+  new Source(({ hook }) =>
     hook("renderSceneConfig", (form: foundry.applications.sheets.SceneConfig) =>
       whenTemplatesLoaded(() => drawSwitches(form)),
     ),

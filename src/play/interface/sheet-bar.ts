@@ -72,7 +72,7 @@ function addMenuEntries({ document }: Sheet<Actor5e>, controls: object[]): void 
 
 /** The sheet of a creature that this user owns is being drawn. */
 export const sheetBar: Moment<[actor: Creature, add: (entry: BarEntry) => void]> = new Moment(
-  new Source((hook) => {
+  new Source(({ hook }) => {
     // After the rules' own additions, which begin by clearing the sheet of ours.
     hook("renderDocumentSheetV2", (sheet: Sheet<Actor5e>, element: HTMLElement) => {
       if (isCreature(sheet.document)) whenTemplatesLoaded(() => drawBar(sheet, element));

@@ -8,9 +8,15 @@ import {
   type DialogConfig,
   type MessageConfig,
   type ProcessConfig,
+  type RollConfig,
   type RollDialog,
 } from "../../dnd5e/rolls";
+import { cardOf } from "../../dnd5e/roll-cards";
+import type { AttackDetails } from "../../dnd5e/ammunition";
+import type { DeathSaveDetails } from "../../dnd5e/death";
+import { emitStoppable, type Stoppable } from "./refusals";
 import { isActive } from "../../foundry/neighbours";
+import { signedFormula } from "../../foundry/formula";
 import { whenTemplatesLoaded } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { Moment, Source } from "../../rulebook/moment";
@@ -21,7 +27,7 @@ export type D20Kind = "attack" | "death" | "concentration" | "save" | "initiativ
 /** Whether a reason holds for an attack mode. The roller can change the mode in the dialog, to throw a dagger, say. */
 type Condition = (attackMode: string | undefined) => boolean;
 
-export interface D20Test {
+export interface D20Test extends Stoppable {
   kind: D20Kind;
   actor: Creature;
   /** For an attack. */
@@ -32,6 +38,8 @@ export interface D20Test {
   /** `reason` completes "Advantage: …". If the roller chooses otherwise in the dialog, the card leaves it out. */
   advantage(reason: string, holds?: Condition): void;
   disadvantage(reason: string, holds?: Condition): void;
+  /** Adds a formula to the roll. `reason` completes "+2: …". */
+  bonus(formula: string, reason: string, holds?: Condition): void;
   /** Says something else in the dialog and on the card. */
   note(text: string): void;
 }
@@ -53,7 +61,9 @@ export const d20KindOf = ({ hookNames }: ProcessConfig): D20Kind =>
 type Edge = "advantage" | "disadvantage";
 
 interface Claim {
-  edge: Edge;
+  /** One or the other. */
+  edge?: Edge;
+  bonus?: string;
   note: Note;
   holds?: Condition;
 }
@@ -69,7 +79,7 @@ interface Edges {
 const SIGNS = { advantage: 1, disadvantage: -1 };
 const OPPOSITES = { advantage: "disadvantage", disadvantage: "advantage" } as const;
 
-const edgesByRoll = new WeakMap<MessageConfig, Edges>();
+const edgesByRoll = new WeakMap<MessageConfig | ProcessConfig, Edges>();
 
 const holding = ({ claims }: Edges, attackMode: string | undefined): Claim[] =>
   claims.filter(({ holds }) => holds?.(attackMode) ?? true);
@@ -89,19 +99,25 @@ function announce(
   if (!isCreature(actor)) return true;
   const edges: Edges = { claims: [], given: { advantage: false, disadvantage: false }, attackMode: config.attackMode };
   edgesByRoll.set(message, edges);
-  return moment.emitEach((rule) => {
+  edgesByRoll.set(config, edges);
+  return emitStoppable(moment, { actor }, (rule, stoppable) => {
     const give = (edge: Edge, text: string, holds?: Condition): void => {
       edges.claims.push({ edge, holds, note: { rule, text } });
       if (!config[edge] && (holds?.(config.attackMode) ?? true)) config[edge] = edges.given[edge] = true;
     };
     return [
       {
+        ...stoppable,
         kind: d20KindOf(config),
         actor,
         activity: activityOf(config),
         config,
         dialog,
         message,
+        bonus(bonus, reason, holds) {
+          const text = t("d20.bonus", { reason, bonus: signedFormula(bonus, actor.getRollData()) });
+          edges.claims.push({ bonus, holds, note: { rule, text } });
+        },
         note: (text) => addNote(message, { rule, text }),
         advantage: (reason, holds) => give("advantage", t("d20.advantage", { reason }), holds),
         disadvantage: (reason, holds) => give("disadvantage", t("d20.disadvantage", { reason }), holds),
@@ -129,12 +145,24 @@ function showReasons(dialog: RollDialog, element: HTMLElement): void {
   addAboveButtons(element, reasons);
 }
 
+/** The system builds the roll afresh with each change in its dialog. */
+function addBonuses(config: ProcessConfig, roll: RollConfig, index: number): void {
+  const edges = index ? undefined : edgesByRoll.get(config);
+  const claims = edges ? holding(edges, roll.options?.attackMode ?? config.attackMode) : [];
+  const bonuses = claims.flatMap(({ bonus }) => bonus ?? []);
+  if (bonuses.length) roll.parts = [...(roll.parts ?? []), ...bonuses];
+}
+
 /** The card keeps the reasons that shaped the roll as it is made. */
 function keepReasons([roll]: D20Roll[], config: ProcessConfig, dialog: DialogConfig, message: MessageConfig): void {
   const edges = edgesByRoll.get(message);
   if (!roll || !edges) return;
   const { advantageMode = 0, attackMode = config.attackMode } = roll.options;
   for (const { edge, note } of holding(edges, attackMode)) {
+    if (!edge) {
+      addNote(message, note);
+      continue;
+    }
     // With no dialog to choose in, only a held key can have made it a normal roll.
     const opposed = dialog.configure === false || hasEdge(OPPOSITES[edge], edges, config, attackMode);
     if (advantageMode === SIGNS[edge]) addNote(message, note);
@@ -142,38 +170,98 @@ function keepReasons([roll]: D20Roll[], config: ProcessConfig, dialog: DialogCon
   }
 }
 
-/** On the roller's client, before the dialog. Return false to stop the roll. */
+const PIPELINE = ["CONFIG.Dice.D20Roll.buildConfigure"];
+
+const announced = new WeakSet<ProcessConfig>();
+
+function announceOnce(config: ProcessConfig, dialog: DialogConfig, message: MessageConfig): boolean {
+  if (announced.has(config)) return true;
+  announced.add(config);
+  return announce(beforeD20, config, dialog, message);
+}
+
+/** On the roller's client, before the dialog. */
 export const beforeD20: Moment<[test: D20Test]> = new Moment(
-  new Source(
-    (hook) => {
-      const announced = new WeakSet<ProcessConfig>();
-      const once = (config: ProcessConfig, dialog: DialogConfig, message: MessageConfig): boolean =>
-        announced.has(config) || (announced.add(config), announce(beforeD20, config, dialog, message));
-      // Automated Conditions 5e settles advantage in these earlier hooks, from what it finds there.
-      if (isActive("automated-conditions-5e"))
-        for (const kind of ["Attack", "AbilityCheck", "SavingThrow"])
-          hook(`dnd5e.preRoll${kind}`, once, { first: true });
-      hook("dnd5e.preRollD20Test", once);
-      hook("dnd5e.postD20TestRollConfiguration", keepReasons);
-      hook("renderRollConfigurationDialog", (dialog: RollDialog, element: HTMLElement) =>
-        whenTemplatesLoaded(() => showReasons(dialog, element)),
-      );
-    },
-    ["CONFIG.Dice.D20Roll.buildConfigure"],
-  ),
+  new Source((on) => {
+    // Automated Conditions 5e settles advantage in these earlier hooks, from what it finds there.
+    const earlier = ["dnd5e.preRollAttack", "dnd5e.preRollAbilityCheck", "dnd5e.preRollSavingThrow"] as const;
+    if (isActive("automated-conditions-5e")) on.hook([...earlier], announceOnce, { first: true });
+    on.hook("dnd5e.preRollD20Test", announceOnce);
+    on.hook("dnd5e.postBuildD20TestRollConfig", addBonuses);
+    on.hook("dnd5e.postD20TestRollConfiguration", keepReasons);
+    on.hook("renderRollConfigurationDialog", (dialog: RollDialog, element) =>
+      whenTemplatesLoaded(() => showReasons(dialog, element)),
+    );
+  }, PIPELINE),
+  ({ actor }) => actor,
 );
 
-/** On the roller's client, once the dialog has been confirmed and before the die falls. Return false to stop the roll. */
+/** On the roller's client, once the dialog has been confirmed and before the die falls. */
 export const d20Confirmed: Moment<[roll: D20Roll, config: ProcessConfig, message: MessageConfig]> = new Moment(
   new Source(
-    (hook) =>
-      hook(
-        "dnd5e.postD20TestRollConfiguration",
-        ([roll]: D20Roll[], config: ProcessConfig, _dialog: DialogConfig, message: MessageConfig) =>
-          roll ? d20Confirmed.emit(roll, config, message) : true,
-      ),
-    ["CONFIG.Dice.D20Roll.buildConfigure"],
+    (on) =>
+      on.hook("dnd5e.postD20TestRollConfiguration", ([roll], config, _dialog, message) => {
+        if (roll) d20Confirmed.emit(roll, config, message);
+      }),
+    PIPELINE,
   ),
+  (_roll, config) => rollerOf(config),
+);
+
+export interface RolledD20 extends Pick<D20Test, "kind" | "actor" | "activity" | "config" | "message"> {
+  roll: D20Roll;
+  /** For an attack. Ammunition is spent after this moment. */
+  attack?: AttackDetails;
+  /** The card that shows the roll. Beside another module that may come later, hold other rolls too, or never come. */
+  card(): Promise<Message5e | undefined>;
+}
+
+const configsByRoll = new WeakMap<Roll, Pick<D20Test, "config" | "message">>();
+
+function tellRolled([roll]: D20Roll[], details?: object): void {
+  const configs = roll && configsByRoll.get(roll);
+  const actor = configs && rollerOf(configs.config);
+  if (!roll || !configs || !isCreature(actor)) return;
+  const kind = d20KindOf(configs.config);
+  const attack = kind === "attack" ? details : undefined;
+  d20Rolled.emit({
+    ...configs,
+    kind,
+    actor,
+    roll,
+    attack,
+    activity: activityOf(configs.config),
+    card: () => cardOf(roll),
+  });
+}
+
+/** On the roller's client, once the die has fallen, whether or not the roll is posted. Not for initiative. */
+export const d20Rolled: Moment<[rolled: RolledD20]> = new Moment(
+  new Source((on) => {
+    on(d20Confirmed, (roll, config, message) => configsByRoll.set(roll, { config, message }));
+    const tests = [
+      "dnd5e.rollAbilityCheck",
+      "dnd5e.rollSavingThrow",
+      "dnd5e.rollSkill",
+      "dnd5e.rollToolCheck",
+    ] as const;
+    on.hook(["dnd5e.rollAttack", ...tests], tellRolled);
+  }),
+  ({ actor }) => actor,
+);
+
+/** A death save has been rolled, and the system is about to count it. `cancel` stops its count and its card. */
+export const deathSaveCounting: Moment<[save: Stoppable & { roll: D20Roll; details: DeathSaveDetails }]> = new Moment(
+  new Source((on) =>
+    on.hook("dnd5e.rollDeathSave", ([roll], details) =>
+      roll
+        ? emitStoppable(deathSaveCounting, { actor: details.subject }, (_rule, stoppable) => [
+            { ...stoppable, roll, details },
+          ])
+        : true,
+    ),
+  ),
+  ({ details }) => details.subject,
 );
 
 /** On the roller's client, when a rule has rolled a posted test again. The new message stands in for the old. */

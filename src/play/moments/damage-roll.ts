@@ -1,5 +1,7 @@
 // The one place where rules change a damage or healing roll, in the order of `damageSteps`.
-import type { Activity, Actor5e } from "../../dnd5e/documents";
+import { cardOf } from "../../dnd5e/roll-cards";
+import { emitStoppable, type Stoppable } from "./refusals";
+import type { Activity, Actor5e, Message5e } from "../../dnd5e/documents";
 import {
   activityOf,
   rollerOf,
@@ -7,6 +9,7 @@ import {
   type DialogConfig,
   type MessageConfig,
   type ProcessConfig,
+  type RollConfig,
 } from "../../dnd5e/rolls";
 import { formulaOf, numeric, operator, operatorOf, type Term } from "../../foundry/formula";
 import { Moment, Source } from "../../rulebook/moment";
@@ -27,15 +30,19 @@ export interface DamagePart {
   summands: Summand[];
 }
 
-export interface DamageInProgress {
-  parts: DamagePart[];
-  critical: boolean;
+export interface DamageAsked extends Stoppable {
   actor: Actor5e | undefined;
   activity: Activity | undefined;
   config: ProcessConfig;
+  dialog: DialogConfig;
   message: MessageConfig;
   /** Says on the card what this rule did. */
   note(text: string): void;
+}
+
+export interface DamageInProgress extends DamageAsked {
+  parts: DamagePart[];
+  critical: boolean;
 }
 
 export function summandsOf(terms: Term[], origin: Summand["origin"] = "normal"): Summand[] {
@@ -73,28 +80,72 @@ export const typeOf = (part: DamagePart, summand: Summand): string => flavorOf(s
 export const isDamage = (part: DamagePart, summand: Summand): boolean =>
   !(typeOf(part, summand) in CONFIG.DND5E.healingTypes);
 
-function runSteps(rolls: DamageRoll[], config: ProcessConfig, _dialog: DialogConfig, message: MessageConfig): void {
-  if (!rolls.length) return;
+function tell<More extends object>(
+  moment: Moment<[DamageAsked & More]>,
+  [config, dialog, message]: [ProcessConfig, DialogConfig, MessageConfig],
+  more: More,
+): boolean {
+  const actor = rollerOf(config);
+  const damage = { ...more, actor, config, dialog, message, activity: activityOf(config) };
+  return emitStoppable(moment, { actor }, (rule, stoppable) => [
+    { ...damage, ...stoppable, note: (text) => addNote(message, { rule, text }) },
+  ]);
+}
+
+/** Has the rules change rolls that have not fallen yet. Returns whether they go ahead. */
+export function runSteps(rolls: DamageRoll[], ...configs: [ProcessConfig, DialogConfig, MessageConfig]): boolean {
+  if (!rolls.length) return true;
   const parts = rolls.map((roll) => ({ roll, summands: summandsOf(roll.terms) }));
   const before = parts.map(({ summands }) => formulaOf(termsOf(summands)));
   const critical = rolls.some((roll) => roll.isCritical);
-  const damage = { parts, critical, config, message, actor: rollerOf(config), activity: activityOf(config) };
-  for (const step of Object.values(damageSteps)) {
-    step.emitEach((rule) => [{ ...damage, note: (text) => addNote(message, { rule, text }) }]);
-  }
+  if (!Object.values(damageSteps).every((step) => tell(step, configs, { parts, critical }))) return false;
   for (const [index, { roll, summands }] of parts.entries()) {
     const terms = termsOf(summands);
     if (formulaOf(terms) === before[index]) continue;
     roll.terms = terms;
     roll.resetFormula();
   }
+  return true;
 }
 
+const actorOf = ({ actor }: Pick<DamageAsked, "actor">): Actor5e | undefined => actor;
+
+/** On the roller's client, before the dialog. */
+export const beforeDamage: Moment<[damage: DamageAsked]> = new Moment(
+  new Source((on) => on.hook("dnd5e.preRollDamage", (...configs) => tell(beforeDamage, configs, {}))),
+  actorOf,
+);
+
+/** The system is about to make one of the rolls. With a dialog this comes again with each change in it. */
+export const damageBuilding: Moment<[config: ProcessConfig, roll: RollConfig]> = new Moment(
+  new Source((on) =>
+    on.hook("dnd5e.postBuildDamageRollConfig", (config, roll) => void damageBuilding.emit(config, roll)),
+  ),
+  (config) => rollerOf(config),
+);
+
+export interface RolledDamage extends Pick<DamageAsked, "actor" | "activity"> {
+  rolls: DamageRoll[];
+  /** The card that shows the rolls. Beside another module that may come later, hold their attack too, or never come. */
+  card(): Promise<Message5e | undefined>;
+}
+
+/** On the roller's client, once the dice have fallen, whether or not they are posted. */
+export const damageRolled: Moment<[damage: RolledDamage]> = new Moment(
+  new Source((on) =>
+    on.hook("dnd5e.rollDamage", (rolls, { subject: activity } = {}) => {
+      const [first] = rolls;
+      if (first) damageRolled.emit({ rolls, activity, actor: activity?.actor ?? undefined, card: () => cardOf(first) });
+    }),
+  ),
+  actorOf,
+);
+
 const source = new Source(
-  (hook) => hook("dnd5e.postDamageRollConfiguration", runSteps),
+  (on) => on.hook("dnd5e.postDamageRollConfiguration", runSteps),
   ["CONFIG.Dice.DamageRoll.build"],
 );
-const step = (): Moment<[damage: DamageInProgress]> => new Moment(source);
+const step = (): Moment<[damage: DamageInProgress]> => new Moment(source, actorOf);
 
 /** In this order, after the roll's dialog and before the dice fall. */
 export const damageSteps = {

@@ -1,20 +1,22 @@
 // Moments at which a rule can add to Foundry's and the system's windows. Each render starts clean: whatever was put
 // there with `mark` before is removed first.
-import type { Actor5e, Item5e } from "../../dnd5e/documents";
+import type { Activity, Actor5e, Item5e } from "../../dnd5e/documents";
 import type { RestDialog } from "../../dnd5e/rests";
 import type { RollDialog } from "../../dnd5e/rolls";
+import type { RenderHook } from "../../foundry/hooks";
+import { relayed } from "./world";
 import { unmark } from "../../foundry/redraw";
 import { whenTemplatesLoaded } from "../../foundry/templates";
 import { Moment, Source } from "../../rulebook/moment";
 
 /** The moment at which windows that fire one of `hooks` have been drawn. */
-export function drawn<App>(...hooks: string[]): Moment<[app: App, element: HTMLElement]> {
+export function drawn<App extends object>(...hooks: RenderHook[]): Moment<[app: App, element: HTMLElement]> {
   const draw = (app: App, element: HTMLElement): void =>
     whenTemplatesLoaded(() => {
       unmark(element);
       moment.emit(app, element);
     });
-  const moment = new Moment<[App, HTMLElement]>(new Source((hook) => hook(hooks, draw)));
+  const moment = new Moment<[App, HTMLElement]>(new Source((on) => on.hook(hooks, draw)));
   return moment;
 }
 
@@ -31,3 +33,11 @@ export const rollDialogDrawn = drawn<RollDialog>("renderRollConfigurationDialog"
 export const trackerDrawn = drawn<{ viewed: Combat.Implementation | null }>("renderCombatTracker");
 export const tokenHudDrawn = drawn<{ object: Token.Implementation }>("renderTokenHUD");
 export const playersDrawn = drawn<object>("renderPlayers");
+export const usageDialogDrawn = drawn<{ activity: Activity; config: object }>("renderActivityUsageDialog");
+export const effectSheetDrawn = drawn<{ document: ActiveEffect.Implementation; close(): unknown }>(
+  "renderActiveEffectConfig",
+);
+
+/** What a sheet is about to be drawn from: the system's, and Tidy's. */
+export const sheetPrepared = relayed("dnd5e.prepareSheetContext");
+export const tidySheetPrepared = relayed("tidy5e-sheet.prepareSheetContext");

@@ -2,7 +2,7 @@
 import type { Actor5e, Message5e } from "../../dnd5e/documents";
 import { hideOwnFlags, type RestConfig, type RestResult } from "../../dnd5e/rests";
 import { notify } from "../../foundry/notify";
-import { Moment, Source, type Hook } from "../../rulebook/moment";
+import { Moment, Source } from "../../rulebook/moment";
 import type { RuleId } from "../../rulebook/rule";
 import { notesFlag, type Note } from "../cards/notes";
 
@@ -20,7 +20,7 @@ export interface Rest {
   note(text: string, rule?: RuleId): void;
 }
 
-const TYPES = ["breather", "short", "long", "full"];
+const TYPES = ["breather", "short", "long", "full"] as const;
 
 /** A full rest counts as a long one for every other rule. */
 export const isLongRest = ({ type }: Pick<RestConfig, "type">): boolean => type === "long" || type === "full";
@@ -50,11 +50,11 @@ function finishCard(message: Message5e): void {
 }
 
 const source = new Source(
-  (listen) => {
+  ({ hook: listen }) => {
     // Rest Recovery ends these hooks and finishes the rest by itself.
-    const hook: Hook = (name, listener) => listen(name, listener, { first: true });
+    const hook: typeof listen = (name, listener) => listen(name, listener, { first: true });
     for (const type of TYPES) {
-      hook(`dnd5e.pre${type.capitalize()}Rest`, (actor: Actor5e, config: RestConfig) => {
+      hook(`dnd5e.pre${type.capitalize() as Capitalize<typeof type>}Rest`, (actor: Actor5e, config: RestConfig) => {
         pendingNotes.delete(actor);
         return announce(restSteps.asked, actor, config);
       });

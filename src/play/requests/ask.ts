@@ -2,19 +2,20 @@
 // their own dice settings, and the active GM accepts one answer.
 import { creatureAt, type Creature, type Message5e } from "../../dnd5e/documents";
 import { naturalOf } from "../../dnd5e/rolls";
-import { describeTest, rollTest, type Test } from "../../dnd5e/tests";
+import { cardOf } from "../../dnd5e/roll-cards";
+import { currentShapeOf } from "../../dnd5e/shapes";
+import { describeTest, rollTest, testSchema, type Test } from "../../dnd5e/tests";
 import { valueOf } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
 import { Flag } from "../../foundry/flags";
 import { gmIds, ownerIds, redrawMessage } from "../../foundry/messages";
 import type { Changes } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
-import { recentMessages } from "../../foundry/recent-messages";
 import { t } from "../../foundry/text";
-import { orUndo } from "../../foundry/undo";
-import { isOn, type On } from "../../rulebook/rule";
-import type { RuleId } from "../../rulebook/rule";
-import { Card } from "../cards/card";
+import { isOn, type On, type RuleId } from "../../rulebook/rule";
+import { Consequence } from "../consequences/consequence";
+import { updated } from "../moments/documents";
+import { Card, type Posting } from "../cards/card";
 import { d20Rerolled } from "../moments/d20";
 import { diceSettled } from "../dice/settled";
 import { rerollOffered } from "../creatures/inspiration";
@@ -36,27 +37,40 @@ export interface Question<Data> {
   data: Data;
 }
 
-export interface Answer {
-  total: number;
+const answerSchema = s.object({
+  total: s.number(),
   /** The face of the die; absent when the GM typed a total. */
-  natural?: number;
+  natural: s.optional(s.number()),
   /** The id of the roll's message, if it has one. */
-  roll?: string;
-}
+  roll: s.optional(s.string()),
+});
 
-interface Asked extends Omit<Question<unknown>, "who"> {
-  purpose: string;
-  actor?: string;
-  name: string;
-  answer?: Answer;
-  withdrawn?: boolean;
-}
+const askedSchema = s.object({
+  purpose: s.string(),
+  actor: s.optional(s.string()),
+  name: s.string(),
+  test: testSchema,
+  prompt: s.string(),
+  dc: s.optional(s.number()),
+  audience: s.optional(s.oneOf("all", "owners", "gm")),
+  data: s.anything(),
+  answer: s.optional(answerSchema),
+  withdrawn: s.optional(s.boolean()),
+});
+
+export type Answer = s.Infer<typeof answerSchema>;
+type Asked = s.Infer<typeof askedSchema>;
 
 interface PurposeSpec<Data> {
   name: string;
-  rule: RuleId;
-  /** Runs once for each answer, as part of a request: see `RequestSpec.run` for its limits. */
-  answered(data: Data, answer: Answer, actor: Creature | undefined): unknown;
+  /** The rule that asks, or how to tell it from the question's data. */
+  rule: RuleId | { of(data: Data): RuleId }["of"];
+  schema?: s.Schema<Data>;
+  /**
+   * Plans what follows from an answer, as part of a request. It is enacted together with the question's closing, and
+   * undoing it opens the question again.
+   */
+  answered(data: Data, answer: Answer, actor: Creature | undefined, consequence: Consequence): unknown;
   /** Whether a reroll can still replace this answer, so that `answered` runs again. Without it, none is offered. */
   revisable?(data: Data, answer: Answer, actor: Creature | undefined): boolean;
 }
@@ -66,43 +80,59 @@ const MAX_TOTAL = 999;
 /** On a roll: the id of the question that it was made for. */
 const questionFlag = new Flag("question", s.string());
 
-const purposes = new Map<string, PurposeSpec<never>>();
+const purposes = new Map<string, PurposeSpec<unknown>>();
 const rolling = new Busy<Message5e>();
+
+/** Undefined if the question's data is garbled. */
+function purposeOf(asked: Asked | undefined): PurposeSpec<unknown> | undefined {
+  const purpose = purposes.get(asked?.purpose ?? "");
+  return purpose?.schema?.fits(asked?.data) === false ? undefined : purpose;
+}
+
+function ruleOf(asked: Asked): RuleId {
+  const rule = purposeOf(asked)?.rule ?? asked.purpose;
+  return typeof rule === "string" ? rule : rule(asked.data);
+}
+
+/** Whoever was asked, in the shape that they have now. */
+function rollerOf({ actor: uuid }: Asked): Creature | undefined {
+  const actor = creatureAt(uuid);
+  return actor && currentShapeOf(actor);
+}
 
 const isOpen = (asked: Asked | undefined): asked is Asked => !!asked && !asked.answer && !asked.withdrawn;
 
 function isRevisable(asked: Asked | undefined, roll: string | null): asked is Asked {
   if (!asked?.answer || asked.answer.roll !== roll) return false;
-  return !!purposes.get(asked.purpose)?.revisable?.(asked.data as never, asked.answer, creatureAt(asked.actor));
+  return !!purposeOf(asked)?.revisable?.(asked.data, asked.answer, rollerOf(asked));
 }
 
 function openQuestion(
   message: Message5e | undefined,
   replaces?: string,
-): { asked: Asked; purpose: PurposeSpec<never> } {
+): { asked: Asked; purpose: PurposeSpec<unknown> } {
   const asked = questionCard.readTrusted(message);
-  const purpose = purposes.get(asked?.purpose ?? "");
+  const purpose = purposeOf(asked);
   const isWanted = replaces ? isRevisable(asked, replaces) : isOpen(asked);
-  if (!asked || !isWanted || !purpose || !isOn(purpose.rule)) refuse("ask.closed");
+  if (!asked || !isWanted || !purpose || !isOn(ruleOf(asked))) refuse("ask.closed");
   return { asked, purpose };
 }
 
-const sendAnswer = defineRequest<{ message: string; answer: Answer; replaces?: string }>({
+const sendAnswer = defineRequest({
   name: "answerQuestion",
+  schema: s.object({ message: s.string(), answer: answerSchema, replaces: s.optional(s.string()) }),
   async run({ message: id, answer: { total, natural, roll }, replaces }, sender) {
     const message = game.messages.get(id);
     const { asked, purpose } = openQuestion(message, replaces);
-    const actor = creatureAt(asked.actor);
+    const actor = rollerOf(asked);
     if (asked.audience === "gm" || natural === undefined || !actor) requireGM(sender);
     else requireOwner(sender, actor);
     if (!message || !Number.isInteger(total) || Math.abs(total) > MAX_TOTAL) refuse("ask.notATotal");
     if (natural !== undefined && !Number.isInteger(natural)) refuse("ask.notATotal");
     const answer = { total, natural, roll: game.messages.get(String(roll))?.id ?? undefined };
-    await questionCard.write(message, { ...asked, answer });
-    await orUndo(
-      () => purpose.answered(asked.data as never, answer, actor),
-      () => questionCard.write(message, asked),
-    );
+    const consequence = new Consequence(ruleOf(asked), { name: purpose.name, by: sender, rolled: true });
+    await purpose.answered(asked.data, answer, actor, consequence.keepOn(message));
+    await consequence.rewrite(questionCard, message, { ...asked, answer }).enact();
   },
 });
 
@@ -122,10 +152,11 @@ export async function rollFor(message: Message5e, event?: Event): Promise<void> 
       create: asked.audience !== "gm",
       data: foundry.utils.expandObject({ [questionFlag.path]: message.id }) as Changes,
     };
-    const roll = await rollTest(creatureAt(asked.actor) ?? asked.name, asked.test, { dc: asked.dc, event, ...posting });
+    const roll = await rollTest(rollerOf(asked) ?? asked.name, asked.test, { dc: asked.dc, event, ...posting });
     if (!roll) return;
-    await diceSettled(roll.parent);
-    await sendAnswer({ message: message.id ?? "", answer: answerOf(roll, roll.parent) });
+    const card = posting.create ? await cardOf(roll) : undefined;
+    await diceSettled(card);
+    await sendAnswer({ message: message.id ?? "", answer: answerOf(roll, card) });
   });
 }
 
@@ -145,7 +176,7 @@ export function keepAnswersInStep(on: On): void {
   const questionOf = (roll: Message5e): Message5e | undefined => game.messages.get(questionFlag.get(roll) ?? "");
   on(rerollOffered, (roll) => !questionOf(roll) || isRevisable(questionCard.readTrusted(questionOf(roll)), roll.id));
   // A roll is drawn before it has been accepted as the answer.
-  on.hook("updateChatMessage", (question: Message5e) =>
+  on(updated("ChatMessage"), (question) =>
     redrawMessage(game.messages.get(questionCard.readTrusted(question)?.answer?.roll ?? "")),
   );
   on(d20Rerolled, async (old, replacement) => {
@@ -179,7 +210,7 @@ function viewOf(asked: Asked, message: Message5e): QuestionView {
     prompt: asked.prompt,
     open,
     test: asked.dc === undefined ? test : t("ask.withDC", { test, dc: asked.dc }),
-    mayRoll: open && (game.user.isGM || !!creatureAt(asked.actor)?.isOwner),
+    mayRoll: open && (game.user.isGM || !!rollerOf(asked)?.isOwner),
     mayType: open && game.user.isGM,
     total: !roll || roll.isContentVisible ? asked.answer?.total : undefined,
     natural: asked.audience === "gm" ? asked.answer?.natural : undefined,
@@ -188,7 +219,8 @@ function viewOf(asked: Asked, message: Message5e): QuestionView {
 
 const questionCard: Card<Asked> = new Card<Asked>({
   kind: "question",
-  rule: ({ purpose }) => purposes.get(purpose)?.rule ?? "paper-sheets",
+  schema: askedSchema,
+  rule: ruleOf,
   icon: "fa-dice-d20",
   template: "table/question",
   view(asked, message) {
@@ -202,15 +234,14 @@ const questionCard: Card<Asked> = new Card<Asked>({
 });
 
 function openMessages(): Message5e[] {
-  return recentMessages().filter((message) => isOpen(questionCard.readTrusted(message)));
+  return questionCard.all().filter((message) => isOpen(questionCard.readTrusted(message)));
 }
 
 /** The questions of active rules that nobody has answered yet. */
 export function waitingQuestions(): QuestionView[] {
   return openMessages().flatMap((message) => {
     const asked = questionCard.read(message);
-    const purpose = purposes.get(asked?.purpose ?? "");
-    return asked && purpose && isOn(purpose.rule) ? viewOf(asked, message) : [];
+    return asked && isOn(ruleOf(asked)) ? viewOf(asked, message) : [];
   });
 }
 
@@ -220,28 +251,49 @@ export async function withdrawQuestion(message: Message5e | undefined): Promise<
   if (message && isOpen(asked)) await questionCard.write(message, { ...asked, withdrawn: true });
 }
 
+type Matcher<Data> = (data: Data, actorUuid: string | undefined) => boolean;
+
 /** One kind of roll that a rule asks for. Define it at the top level of a file; only a GM's client can ask. */
 export class RollPurpose<Data> {
   constructor(readonly spec: PurposeSpec<Data>) {
     purposes.set(spec.name, spec);
   }
 
-  ask({ who, audience = "all", ...question }: Question<Data>): Promise<Message5e | undefined> {
-    const [actor, name] = typeof who === "string" ? [undefined, who] : [who, nameOf(who)];
+  #card({ who, audience = "all", ...question }: Question<Data>): [Asked, Posting] {
+    const actor = typeof who === "string" ? undefined : who;
+    const name = typeof who === "string" ? who : nameOf(who, audience === "all" ? "table" : "owners");
     const whisper = audience === "all" ? [] : audience === "owners" && actor ? ownerIds(actor) : gmIds();
-    const asked = { ...question, audience, purpose: this.spec.name, actor: actor?.uuid, name };
-    return questionCard.post(asked, { summary: question.prompt, whisper });
+    const asked = { ...question, audience, name, purpose: this.spec.name, actor: actor?.uuid };
+    return [asked, { summary: question.prompt, whisper }];
   }
 
-  /** The cards of this purpose that still wait for an answer. */
-  waiting(matches: (data: Data, actorUuid: string | undefined) => boolean = () => true): Message5e[] {
+  ask(question: Question<Data>): Promise<Message5e | undefined> {
+    return questionCard.post(...this.#card(question));
+  }
+
+  /** Asks as part of a consequence. With `tells`, the question is that consequence's own card. Returns the card's id. */
+  askIn(consequence: Consequence, question: Question<Data>, { tells = false } = {}): string {
+    const [asked, posting] = this.#card(question);
+    return tells ? consequence.tell(questionCard, asked, posting) : consequence.post(questionCard, asked, posting);
+  }
+
+  /** The cards of this purpose that still wait for an answer, however old. */
+  waiting(matches: Matcher<Data> = () => true): Message5e[] {
     return openMessages().filter((message) => {
       const asked = questionCard.read(message);
-      return asked?.purpose === this.spec.name && matches(asked.data as Data, asked.actor);
+      return !!asked && purposeOf(asked) === this.spec && matches(asked.data as Data, asked.actor);
     });
   }
 
-  async withdraw(matches?: (data: Data, actorUuid: string | undefined) => boolean): Promise<void> {
+  async withdraw(matches?: Matcher<Data>): Promise<void> {
     for (const message of this.waiting(matches)) await withdrawQuestion(message);
+  }
+
+  /** Withdraws as part of a consequence, whose Undo opens them again. */
+  withdrawIn(consequence: Consequence, matches?: Matcher<Data>): void {
+    for (const message of this.waiting(matches)) {
+      const asked = questionCard.read(message);
+      if (asked) consequence.rewrite(questionCard, message, { ...asked, withdrawn: true }, { isMinor: true });
+    }
   }
 }

@@ -1,14 +1,12 @@
-// A wish that needs the GM. It travels as a flag on the asker's own User, so Foundry itself vouches for the sender:
+// Something that a user asks of the GM. It travels as a flag on the asker's own User, so Foundry itself vouches for the sender:
 // the update hook names whoever wrote it. The active GM checks it, runs it and writes the answer beside it.
-import { Flag, update } from "../../foundry/flags";
+import { Flag, parseJSON, update } from "../../foundry/flags";
 import { listen } from "../../foundry/hooks";
 import { logError, reasonOf, Refusal, refuse } from "../../foundry/notify";
-import { Queue } from "../../foundry/queue";
 import { retried } from "../../foundry/retry";
 import { t } from "../../foundry/text";
 import { reportFault } from "../../rulebook/faults";
-import { isOn, requireOn } from "../../rulebook/rule";
-import type { RuleId } from "../../rulebook/rule";
+import { isOn, requireOn, type RuleId } from "../../rulebook/rule";
 import * as s from "../../foundry/schema";
 
 export type Sender = User.Implementation;
@@ -28,54 +26,88 @@ export interface RequestSpec<Data, Result> {
   run(data: Data, sender: Sender): Result | Promise<Result>;
 }
 
-interface Answer {
-  id: string;
-  result?: unknown;
-  refusal?: string;
-}
+const askedSchema = s.object({
+  id: s.string(),
+  name: s.string(),
+  data: s.anything(),
+  /** The server's time after which its sender is about to stop waiting. */
+  until: s.optional(s.number()),
+});
+const answerSchema = s.object({ id: s.string(), result: s.anything(), refusal: s.optional(s.string()) });
+
+type Asked = s.Infer<typeof askedSchema>;
+type Answer = s.Infer<typeof answerSchema>;
 
 const TIMEOUT_MILLISECONDS = 30_000;
+/** Time for an answer to reach its asker. */
+const MARGIN_MILLISECONDS = 5000;
 const MAX_LENGTH = 100_000;
+const WITHDRAWALS_KEPT = 20;
 
-// JSON text, since an object would be merged into the one before it.
-const requestFlag = new Flag("request", s.string());
-const answerFlag = new Flag("answer", s.string());
+// JSON text, since an object would be merged into the one before it. What is no request is ignored, and not reported.
+const requestFlag = new Flag("request", s.anything());
+const answerFlag = new Flag("answer", s.anything());
+
+/** The ids of the requests for which this user has stopped waiting. */
+const withdrawnFlag = new Flag("withdrawn", s.list(s.string()));
 
 const specs = new Map<string, RequestSpec<unknown, unknown>>();
 const waiting = new Map<string, (answer: Answer) => void>();
-const queue = new Queue();
+const queue = new foundry.utils.Semaphore(1);
+
+/** Whether the sender of the request that is being run has stopped waiting for it. */
+let isGivenUp: (() => boolean) | undefined;
+
+/** Its sender may be asking again by now, so a request that has timed out must leave nothing behind. */
+export function requireStillWanted(): void {
+  if (isGivenUp?.()) refuse("request.noAnswer");
+}
 
 /** Runs the GM's own bookkeeping in line with the requests. The same limits hold as for a request's `run`. */
-export const inTurn = <Result>(work: () => Result | Promise<Result>): Promise<Result> => queue.add(work);
+export const inTurn = <Result>(work: () => Result | Promise<Result>): Promise<Result> =>
+  queue.add(work) as Promise<Result>;
 
-function execute(spec: RequestSpec<unknown, unknown>, data: unknown, sender: Sender): Promise<unknown> {
+function execute(spec: RequestSpec<unknown, unknown>, sender: Sender, asked: Partial<Asked>): Promise<unknown> {
+  const { id, data, until = Infinity } = asked;
   return inTurn(async () => {
     const rules = [spec.rule ?? []].flat();
     if (rules[0] && !rules.some(isOn)) requireOn(rules[0]);
     if (spec.schema && !spec.schema.fits(data)) refuse("request.garbled");
+    isGivenUp = () => game.time.serverTime > until || (!!id && !!withdrawnFlag.get(sender)?.includes(id));
     try {
+      requireStillWanted();
       return await spec.run(data, sender);
     } catch (error) {
       if (error instanceof Refusal) throw error;
       if (rules[0]) reportFault(rules[0], error);
       else logError(error);
       refuse("failed", { reason: reasonOf(error) });
+    } finally {
+      isGivenUp = undefined;
     }
   });
 }
 
+function withdraw(id: string): void {
+  const withdrawn = [...(withdrawnFlag.get(game.user) ?? []), id].slice(-WITHDRAWALS_KEPT);
+  withdrawnFlag.set(game.user, withdrawn).catch(logError);
+}
+
 async function send(name: string, data: unknown): Promise<unknown> {
   const id = foundry.utils.randomID();
-  const text = JSON.stringify({ id, name, data });
+  const until = game.time.serverTime + TIMEOUT_MILLISECONDS - MARGIN_MILLISECONDS;
+  const text = JSON.stringify({ id, name, data, until } satisfies Asked);
   if (text.length > MAX_LENGTH) refuse("request.tooLarge");
   const answered = new Promise<Answer>((resolve) => waiting.set(id, resolve));
-  const giveUp = (): void => waiting.get(id)?.({ id, refusal: t("request.noAnswer") });
+  const giveUp = (): void => {
+    waiting.get(id)?.({ id, refusal: t("request.noAnswer") });
+    withdraw(id);
+  };
   const gm = game.users.activeGM;
   const timer = setTimeout(giveUp, TIMEOUT_MILLISECONDS);
-  const stopWatching = listen(
-    "userConnected",
-    (user: Sender, connected: boolean) => user === gm && !connected && giveUp(),
-  );
+  const stopWatching = listen("userConnected", (user, connected) => {
+    if (user === gm && !connected) giveUp();
+  });
   try {
     await update(game.user, { [requestFlag.path]: text });
     const { refusal, result } = await answered;
@@ -94,22 +126,17 @@ export function defineRequest<Data, Result = void>(spec: RequestSpec<Data, Resul
   return async (data) => {
     const gm = game.users.activeGM;
     if (!gm && !spec.worksWithoutGM) refuse("request.noGM");
-    return (await (!gm || gm.isSelf ? execute(spec, data, game.user) : send(spec.name, data))) as Result;
+    return (await (!gm || gm.isSelf ? execute(spec, game.user, { data }) : send(spec.name, data))) as Result;
   };
 }
 
-function parse(text: unknown): Record<string, unknown> {
-  try {
-    return typeof text === "string" && text.length <= MAX_LENGTH ? Object(JSON.parse(text)) : {};
-  } catch {
-    return {};
-  }
-}
+const parse = (text: unknown): unknown => (String(text).length <= MAX_LENGTH ? parseJSON(text) : undefined);
 
-async function answer(sender: Sender, { id, name, data }: Record<string, unknown>): Promise<void> {
-  const spec = specs.get(String(name));
-  if (typeof id !== "string" || !spec) return;
-  const reply = await execute(spec, data, sender).then(
+async function answer(sender: Sender, asked: Asked): Promise<void> {
+  const { id, name } = asked;
+  const spec = specs.get(name);
+  if (!spec) return;
+  const reply = await execute(spec, sender, asked).then(
     (result) => ({ id, result }),
     (error: unknown) => ({ id, refusal: reasonOf(error) }),
   );
@@ -117,13 +144,11 @@ async function answer(sender: Sender, { id, name, data }: Record<string, unknown
 }
 
 export function serveRequests(): void {
-  listen("updateUser", (user: Sender, changes: object, _options: object, userId: string) => {
-    const [request, reply] = [requestFlag.get(changes), answerFlag.get(changes)];
-    if (request && user.id === userId && game.user.isActiveGM) answer(user, parse(request)).catch(logError);
-    if (reply && user.isSelf) {
-      const parsed = parse(reply) as unknown as Answer;
-      waiting.get(parsed.id)?.(parsed);
-    }
+  listen("updateUser", (user, changes, _options, userId) => {
+    const asked = parse(requestFlag.get(changes));
+    if (askedSchema.fits(asked) && user.id === userId && game.user.isActiveGM) answer(user, asked).catch(logError);
+    const reply = user.isSelf && parse(answerFlag.get(changes));
+    if (answerSchema.fits(reply)) waiting.get(reply.id)?.(reply);
   });
 }
 

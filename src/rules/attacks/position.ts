@@ -1,7 +1,7 @@
 // What flanking and pressuring share: advantage from where a target stands, told on targeting it and on rolling.
 import { isMelee } from "../../dnd5e/attacks";
 import { selectedCreatures } from "../../dnd5e/creatures";
-import { changesTo } from "../../foundry/hooks";
+import { changesTo, type HookName } from "../../foundry/hooks";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { Moment, Source } from "../../rulebook/moment";
@@ -15,7 +15,7 @@ import { targetedTokens, tokenOf, type Token5e } from "../../play/space";
 export type Reason = (target: Token5e, attacker: Token5e | undefined) => string | undefined;
 
 /** Anything that can change who stands where, or who is able to fight. */
-const CHANGES = [
+const CHANGES: HookName[] = [
   "targetToken",
   "controlToken",
   "canvasReady",
@@ -54,7 +54,7 @@ function refreshHints(): void {
 }
 
 const targetSeen = new Moment<[target: Token5e, attacker: Token5e | undefined, say: (text: string) => void]>(
-  new Source((hook) => hook(CHANGES, refreshHints)),
+  new Source(({ hook }) => hook(CHANGES, refreshHints)),
 );
 
 export function giveAdvantageFor(on: On, reasonFor: Reason, { meleeOnly = false } = {}): void {

@@ -2,7 +2,7 @@ import { party } from "../../../dnd5e/creatures";
 import { creatureAt, type Message5e } from "../../../dnd5e/documents";
 import { abilityLabel, rollTest } from "../../../dnd5e/tests";
 import { dataOf, fieldNear, valueOf, type Actions } from "../../../foundry/actions";
-import { changesTo } from "../../../foundry/hooks";
+import { changesTo, type HookName } from "../../../foundry/hooks";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
 import { confirm, HouseWindow } from "../../../foundry/window";
@@ -71,7 +71,7 @@ export class RiteWindow extends HouseWindow {
 
   static override PARTS = { rite: { template: templatePath("dying/rite"), scrollable: [""] } };
 
-  protected override readonly watched = ["updateActor", ...changesTo("ChatMessage")];
+  protected override readonly watched: HookName[] = ["updateActor", ...changesTo("ChatMessage")];
 
   /** What this user has entered but not sent, as anyone's step draws the window again. */
   readonly #unsent = new Map<string, string>();

@@ -1,0 +1,83 @@
+// The hooks of the system and of its sheets that the module listens to, and what must exist for each to fire.
+import type { Changes } from "../foundry/module";
+import type { AttackDetails } from "./ammunition";
+import type { DeathSaveDetails } from "./death";
+import type { Activity, Actor5e, Damage, Item5e, Message5e } from "./documents";
+import type { RestConfig, RestResult } from "./rests";
+import type { D20Roll, DamageRoll, DialogConfig, MessageConfig, ProcessConfig, RollConfig } from "./rolls";
+import type { Usage } from "./spell-use";
+import type { SheetContext } from "./veils";
+
+type BeforeRoll = [config: ProcessConfig, dialog: DialogConfig, message: MessageConfig];
+type AfterD20 = [rolls: D20Roll[], details?: object];
+type Rest = [actor: Actor5e, config: RestConfig];
+
+export interface DamageOptions {
+  originatingMessage?: Message5e;
+  multiplier?: number;
+  ignore?: unknown;
+}
+
+type RestHooks = Record<
+  `dnd5e.${"breather" | "short" | "long" | "full" | `pre${"Breather" | "Short" | "Long" | "Full"}`}Rest`,
+  Rest
+>;
+type BeforeRollHooks = Record<
+  `dnd5e.preRoll${"Attack" | "AbilityCheck" | "SavingThrow" | "D20Test" | "DeathSave" | "Damage" | "HitDie"}`,
+  BeforeRoll
+>;
+type AfterD20Hooks = Record<`dnd5e.roll${"AbilityCheck" | "SavingThrow" | "Skill" | "ToolCheck"}`, AfterD20>;
+
+declare module "../foundry/hooks" {
+  interface HookMap extends RestHooks, BeforeRollHooks, AfterD20Hooks {
+    "dnd5e.postD20TestRollConfiguration": [rolls: D20Roll[], ...BeforeRoll];
+    "dnd5e.postDamageRollConfiguration": [rolls: DamageRoll[], ...BeforeRoll];
+    "dnd5e.postRollConfiguration": [rolls: Roll[], ...BeforeRoll];
+    "dnd5e.postBuildDamageRollConfig": [config: ProcessConfig, roll: RollConfig];
+    "dnd5e.postBuildD20TestRollConfig": [config: ProcessConfig, roll: RollConfig, index: number];
+    "dnd5e.preConfigureInitiative": [actor: Actor5e, roll: RollConfig];
+    "dnd5e.rollAttack": [rolls: D20Roll[], details?: AttackDetails];
+    "dnd5e.rollDamage": [rolls: DamageRoll[], details?: { subject?: Activity }];
+    "dnd5e.rollDeathSave": [rolls: D20Roll[], details: DeathSaveDetails];
+    "dnd5e.rollHitDie": [rolls: Roll[], details: { subject: Actor5e; updates: { actor: Changes } }];
+    "dnd5e.postRollHitDie": [rolls: Roll[], details: { subject: Actor5e }];
+    "dnd5e.preUseActivity": [activity: Activity, usage: Usage, dialog: DialogConfig, message: MessageConfig];
+    "dnd5e.preActivityConsumption": [activity: Activity, usage: Usage, message: MessageConfig];
+    "dnd5e.preCreateUsageMessage": [activity: Activity, message: MessageConfig];
+    "dnd5e.preDisplayCard": [item: Item5e, message: MessageConfig];
+    "dnd5e.postUseActivity": [activity: Activity, usage: Usage, results: { message?: Message5e }];
+    "dnd5e.preCalculateDamage": [actor: Actor5e, damages: Damage[], options: DamageOptions];
+    "dnd5e.preApplyDamage": [actor: Actor5e, amount: number, updates: Changes, options: DamageOptions];
+    "dnd5e.applyDamage": [actor: Actor5e, amount: number, options: DamageOptions];
+    "dnd5e.damageActor": [actor: Actor5e, lost: object, changes: Changes, userId: string];
+    "dnd5e.preRestCompleted": [actor: Actor5e, result: RestResult, config: RestConfig];
+    "dnd5e.restCompleted": [actor: Actor5e, result: RestResult, config: RestConfig];
+    "dnd5e.groupRestCompleted": [group: Actor5e, results: Map<Actor5e, unknown>];
+    "dnd5e.transformActorV2": [actor: Actor5e];
+    "dnd5e.revertOriginalForm": [shape: Actor5e];
+    "dnd5e.renderChatMessage": [message: Message5e, card: HTMLElement];
+    "dnd5e.prepareSheetContext": [sheet: { document: Item5e | Actor5e }, part: string, context: SheetContext];
+    "tidy5e-sheet.prepareSheetContext": [document: Item5e | Actor5e, sheet: object, context: SheetContext];
+    "tidy5e-sheet.ready": [api: object];
+  }
+}
+
+// Nothing shows that a hook exists until it fires. The nearest sign is the system's method that fires it.
+const ACTOR = "CONFIG.Actor.documentClass.prototype";
+const ACTIVITY = "CONFIG.DND5E.activityTypes.attack.documentClass.prototype";
+
+const SOURCES: [RegExp, string][] = [
+  [/UseActivity|ActivityConsumption|UsageMessage/, `${ACTIVITY}.use`],
+  [/RollAttack/i, `${ACTIVITY}.rollAttack`],
+  [/RollDamage|DamageRoll/i, `${ACTIVITY}.rollDamage`],
+  [/CalculateDamage/, `${ACTOR}.calculateDamage`],
+  [/ApplyDamage|damageActor/i, `${ACTOR}.applyDamage`],
+  [/DeathSave/, `${ACTOR}.rollDeathSave`],
+  [/HitDie/, `${ACTOR}.rollHitDie`],
+  [/rollSkill/, `${ACTOR}.rollSkill`],
+  [/Rest(Completed)?$/i, `${ACTOR}.initiateRest`],
+];
+
+/** What must exist for one of the system's hooks to fire, as a path from the global scope. */
+export const sourceOfHook = (name: string): string | undefined =>
+  name.startsWith("dnd5e.") ? SOURCES.find(([pattern]) => pattern.test(name))?.[1] : undefined;

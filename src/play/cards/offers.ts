@@ -1,0 +1,37 @@
+// The row of buttons that rules add to any card, the system's own included.
+import type { Message5e } from "../../dnd5e/documents";
+import { bodyOf } from "../../dnd5e/messages";
+import { bindActions, type Actions } from "../../foundry/actions";
+import { repeatedTemplate } from "../../foundry/templates";
+import { Moment } from "../../rulebook/moment";
+
+export interface Offer {
+  /** For `data-hr-action`. */
+  action: string;
+  label: string;
+  /** A Font Awesome name, such as "fa-star". */
+  icon?: string;
+  hint?: string;
+  /** For a switch: whether it is on. */
+  pressed?: boolean;
+  /** Without it the offer is only a badge. */
+  run?(event: Event): unknown;
+}
+
+const offersTemplate = repeatedTemplate("table/offers");
+
+/** A card is being drawn for this user, who may see all of it. */
+export const cardOffers = new Moment<[message: Message5e, add: (offer: Offer) => void, card: HTMLElement]>(
+  undefined,
+  (message) => message.getAssociatedActor(),
+);
+
+export function drawOffers(message: Message5e, card: HTMLElement): void {
+  const offers: Offer[] = [];
+  cardOffers.emit(message, (offer) => offers.push(offer), card);
+  if (!offers.length) return;
+  const actions: Actions = {};
+  for (const { action, run } of offers) actions[action] = (_button, event) => run?.(event);
+  const view = offers.map((offer) => ({ ...offer, isButton: !!offer.run, isSwitch: offer.pressed !== undefined }));
+  bodyOf(card).append(bindActions(offersTemplate({ offers: view }), actions));
+}

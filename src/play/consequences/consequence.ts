@@ -1,0 +1,226 @@
+// The one way in which a rule changes the world. A consequence is worked out as a list of writes, stored with its card,
+// and only then made. From that record it can be undone, and finished or taken back if its client goes away halfway.
+import type { Creature, Message5e } from "../../dnd5e/documents";
+import { originalOf } from "../../dnd5e/shapes";
+import type { Flag } from "../../foundry/flags";
+import { callHook } from "../../foundry/hooks";
+import type { Changes } from "../../foundry/module";
+import { logError, refuse } from "../../foundry/notify";
+import { retried } from "../../foundry/retry";
+import type { RuleId } from "../../rulebook/rule";
+import type { Card, Posting } from "../cards/card";
+import type { Purse } from "../coin/coin";
+import { DEADLY_EXHAUSTION, exhaustionOf } from "../creatures/exhaustion";
+import { requireStillWanted } from "../requests/request";
+import { amend, makeAll, recordFlag, type ConsequenceRecord } from "./record";
+import { coinWrite, exhaustionWrite, statusWrite } from "./writes/creature";
+import { existenceWrite, type Deletable, type MadeType } from "./writes/existence";
+import { isSame, kindOf, type Write } from "./writes/kind";
+import { addressOf, countOf, isValuesWrite, storedAt, valuesWrite } from "./writes/values";
+import type { Holder, Stored, ValueChange } from "./writes/values";
+
+export interface Cause {
+  /** Tells a rule's consequences apart, for `undoAsked` and `undone`. */
+  name?: string;
+  /** Whose deed it is. A player can undo their own. */
+  by?: User.Implementation;
+  /** It follows from a roll, so only a GM can undo it. */
+  rolled?: boolean;
+}
+
+interface Manner {
+  /** If it has changed since, Undo leaves it and goes on. Without this, Undo refuses. */
+  isMinor?: boolean;
+  /** For the document's update. */
+  options?: Changes;
+}
+
+/** Plan it and enact it inside a request, or `inTurn`. Planning changes nothing. */
+export class Consequence {
+  readonly #writes: Write[] = [];
+  /** Those among them that something else has made already. */
+  readonly #made = new Set<Write>();
+  readonly #sequels: (() => unknown)[] = [];
+  readonly #exhaustion = new Map<Creature, number>();
+  #newCard: Changes | undefined;
+  #oldCard: Message5e | undefined;
+
+  constructor(
+    readonly rule: RuleId | undefined,
+    readonly cause: Cause = {},
+  ) {}
+
+  #planned(holder: Holder, path: string): ValueChange | undefined {
+    const own = this.#writes.filter(isValuesWrite).filter((write) => write.holder === addressOf(holder));
+    return own.flatMap((write) => (this.#made.has(write) ? [] : write.values)).find((value) => value.path === path);
+  }
+
+  /** What will be stored at a path, with all that has been planned so far. */
+  valueAt(holder: Holder, path: string): unknown {
+    const planned = this.#planned(holder, path);
+    return planned ? planned.to : storedAt(holder, path);
+  }
+
+  #change(holder: Holder, change: Omit<ValueChange, "from">, options?: Changes): void {
+    const planned = this.#planned(holder, change.path);
+    if (planned) return void Object.assign(planned, change);
+    const value = foundry.utils.deepClone({ ...change, from: storedAt(holder, change.path) });
+    if (isSame(value.from, value.to)) return;
+    const last = this.#writes.at(-1);
+    const joins = isValuesWrite(last) && !this.#made.has(last) && last.holder === addressOf(holder);
+    if (joins && isSame(last.options, options)) last.values.push(value);
+    else this.write(valuesWrite({ holder: addressOf(holder), values: [value], options }));
+  }
+
+  /** Makes the values at these dotted paths exactly so; undefined removes one. In a setting, "" is the whole. */
+  update(holder: Holder, changes: Changes, { isMinor, options }: Manner = {}): this {
+    for (const [path, to] of Object.entries(changes)) this.#change(holder, { path, to, isMinor }, options);
+    return this;
+  }
+
+  setFlag<Value>(document: Stored, flag: Flag<Value>, value: NoInfer<Value> | undefined, manner?: Manner): this {
+    return this.update(document, { [flag.path]: flag.encode(value) }, manner);
+  }
+
+  /** Changes a counter, which Undo takes back by the difference. */
+  add(
+    holder: Holder,
+    path: string,
+    amount: number,
+    { min = 0, max, options }: Manner & { min?: number; max?: number } = {},
+  ): this {
+    const to = Math.clamp(countOf(this.valueAt(holder, path)) + amount, min, max ?? Infinity);
+    this.#change(holder, { path, to, range: { min, max } }, options);
+    return this;
+  }
+
+  /** Records what something else has stored already, such as the system's own damage, so that Undo covers it. */
+  alreadyMade(holder: Holder, values: ValueChange[]): this {
+    const write = valuesWrite({
+      holder: addressOf(holder),
+      values: values.filter(({ from, to }) => !isSame(from, to)),
+    });
+    this.#made.add(write);
+    return this.write(write);
+  }
+
+  /** Returns the id that the document will have. */
+  create(type: MadeType, data: Changes, parent?: { uuid: string | null }): string {
+    const id = typeof data._id === "string" ? data._id : foundry.utils.randomID();
+    this.write(existenceWrite({ type, id, data, parent: parent?.uuid ?? undefined, exists: true }));
+    return id;
+  }
+
+  delete(document: Deletable): this {
+    const type = document.documentName as MadeType;
+    const parent = document.parent?.uuid ?? undefined;
+    return this.write(
+      existenceWrite({ type, parent, id: document.id ?? "", data: { ...document.toObject() }, exists: false }),
+    );
+  }
+
+  setStatus(actor: Creature, id: string, active: boolean): this {
+    return actor.statuses.has(id) === active ? this : this.write(statusWrite({ actor: actor.uuid, id, active }));
+  }
+
+  /** Within 0 and 6. */
+  addExhaustion(actor: Creature, levels: number): this {
+    const from = this.#exhaustion.get(actor) ?? exhaustionOf(actor);
+    const to = Math.clamp(from + levels, 0, DEADLY_EXHAUSTION);
+    this.#exhaustion.set(actor, to);
+    return from === to ? this : this.write(exhaustionWrite({ actor: originalOf(actor).uuid, from, to }));
+  }
+
+  setPurse(actor: Creature, purse: Purse): this {
+    const from = { ...actor.system.currency };
+    return this.write(coinWrite({ actor: actor.uuid, from, to: { ...from, ...purse } }));
+  }
+
+  /** A write of a kind that a rule has defined. */
+  write(write: Write): this {
+    this.#writes.push(write);
+    return this;
+  }
+
+  /** The card that tells of it, and carries its Undo. Returns the id that the card will have. */
+  tell<Data>(card: Card<Data>, data: NoInfer<Data>, posting: Posting): string {
+    if (this.#newCard) return this.post(card, data, posting);
+    const _id = foundry.utils.randomID();
+    this.#newCard = { ...card.messageData(data, posting), _id };
+    return _id;
+  }
+
+  /** A further card, such as a question that follows. Undo deletes it. */
+  post<Data>(card: Card<Data>, data: NoInfer<Data>, posting: Posting): string {
+    return this.create("ChatMessage", card.messageData(data, posting));
+  }
+
+  /** Changes a card that is in the chat already. */
+  rewrite<Data>(card: Card<Data>, message: Message5e, data: NoInfer<Data>, manner?: Manner): this {
+    return this.update(message, card.changes(data), manner);
+  }
+
+  /** The card that carries its Undo, unless it tells of itself on a new one. */
+  keepOn(card: Message5e): this {
+    this.#oldCard = card;
+    return this;
+  }
+
+  /** Work that follows once it is done, and is no part of the record: it must be harmless to lose. */
+  afterwards(work: () => unknown): this {
+    this.#sequels.push(work);
+    return this;
+  }
+
+  /** Makes all of it, or throws and leaves none. Resolves to its card. */
+  async enact(): Promise<Message5e | undefined> {
+    const card = await this.#make(this.#writes.filter((write) => !this.#made.has(write)));
+    for (const work of this.#sequels) await Promise.resolve().then(work).catch(logError);
+    if (card) callHook("house-rules-5e.consequence", { rule: this.rule, name: this.cause.name, message: card });
+    return card;
+  }
+
+  async #make(toMake: Write[]): Promise<Message5e | undefined> {
+    const old = this.#oldCard;
+    const isOwnCards = (write: Write): boolean => isValuesWrite(write) && write.holder === old?.uuid;
+    if (!this.#newCard && (!old || this.#writes.every(isOwnCards))) {
+      // One write cannot be half done, and with no card there is nowhere to undo it from.
+      if (toMake.length > 1 && !old) throw new Error("A consequence of several writes needs a card");
+      for (const write of toMake) await kindOf(write).make(write);
+      return undefined;
+    }
+    if (!this.#writes.length) return this.#postCard();
+
+    const before = recordFlag.get(old);
+    const card = await this.#store(toMake.length ? "pending" : "done");
+    const finish = (): Promise<void> => {
+      if (!this.cause.rolled) requireStillWanted();
+      return retried(() => amend(card, { state: "done" }));
+    };
+    if (toMake.length)
+      await makeAll(toMake, finish, () => (this.#newCard ? card.delete() : recordFlag.set(card, before)));
+    return card;
+  }
+
+  async #postCard(more: Changes = {}): Promise<Message5e> {
+    const card = await ChatMessage.create({ ...this.#newCard, ...more } as object, { keepId: true });
+    return (card as Message5e | undefined) ?? refuse("undo.noCard");
+  }
+
+  async #store(state: ConsequenceRecord["state"]): Promise<Message5e> {
+    const { name, by, rolled } = this.cause;
+    const record: ConsequenceRecord = {
+      state,
+      name,
+      rolled,
+      rule: this.rule,
+      by: by?.id ?? undefined,
+      runner: game.user.id,
+      ownsCard: !!this.#newCard,
+      writes: JSON.stringify(this.#writes),
+    };
+    if (this.#newCard || !this.#oldCard) return this.#postCard({ [recordFlag.path]: record });
+    await recordFlag.set(this.#oldCard, record);
+    return this.#oldCard;
+  }
+}

@@ -1,0 +1,68 @@
+// What a client left half done when it went away is finished, or taken back, by whoever can.
+import type { Message5e } from "../../dnd5e/documents";
+import { listen } from "../../foundry/hooks";
+import { logError, Refusal } from "../../foundry/notify";
+import { inTurn } from "../requests/request";
+import { amend, madeAmong, recordFlag, takeBack, writesOn, type ConsequenceRecord } from "./record";
+import { kindOf, type Write } from "./writes/kind";
+
+/** Whoever asked for it was told that nobody answered, and may well ask again. A roll cannot be made again. */
+const isGivenUp = ({ state, by, runner, rolled }: ConsequenceRecord): boolean =>
+  state === "pending" && !!by && by !== runner && !rolled;
+
+function unfinished(): [Message5e, ConsequenceRecord][] {
+  return game.messages.contents.flatMap((card) => {
+    const record = recordFlag.get(card);
+    return record?.state === "pending" || record?.state === "undoing" ? [[card, record]] : [];
+  });
+}
+
+async function abandon(card: Message5e, { ownsCard }: ConsequenceRecord, made: Write[]): Promise<void> {
+  await takeBack(made);
+  await (ownsCard ? card.delete() : recordFlag.unset(card));
+}
+
+async function recover(card: Message5e, record: ConsequenceRecord): Promise<void> {
+  let made: Write[] = [];
+  try {
+    const writes = writesOn(card);
+    made = madeAmong(writes);
+    if (isGivenUp(record) && made.length < writes.length) return await abandon(card, record, made);
+    for (const write of writes.filter((one) => !made.includes(one))) {
+      await kindOf(write).make(write);
+      made.push(write);
+    }
+    await amend(card, record.state === "pending" ? { state: "done" } : { state: "undone", writes: "[]" });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    await abandon(card, { ...record, ownsCard: record.ownsCard && record.state === "pending" }, made);
+  }
+}
+
+/** This runs in line with the requests, so nothing of this client's own is under way. */
+async function recoverAll(): Promise<void> {
+  for (const [card, record] of unfinished()) {
+    const runner = game.users.get(record.runner);
+    if (card.isOwner && (runner?.isSelf || (game.user.isActiveGM && !runner?.active))) await recover(card, record);
+  }
+}
+
+/** The last GM has gone. A player gets back at once what was theirs; the rest waits for a GM. */
+async function reclaim(gm: User.Implementation): Promise<void> {
+  for (const [card, record] of unfinished()) {
+    if (record.runner !== gm.id || record.by !== game.user.id || !isGivenUp(record) || !card.author?.isGM) continue;
+    const writes = writesOn(card);
+    const made = madeAmong(writes);
+    if (made.length < writes.length) await takeBack(made.filter((write) => kindOf(write).isOpenTo(write, game.user)));
+  }
+}
+
+export function recoverConsequences(): void {
+  listen("ready", () => inTurn(recoverAll).catch(logError), { first: true });
+  const follow = (user: User.Implementation, connected: boolean): void => {
+    if (connected) return;
+    if (game.user.isActiveGM) inTurn(recoverAll).catch(logError);
+    else if (!game.users.activeGM) inTurn(() => reclaim(user)).catch(logError);
+  };
+  listen("userConnected", follow, { first: true });
+}

@@ -1,0 +1,90 @@
+// What a consequence does to a creature through the system: statuses, exhaustion and coin.
+import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { writeExhaustion } from "../../../dnd5e/exhaustion";
+import { currentShapeOf } from "../../../dnd5e/shapes";
+import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
+import { pay, wealthOf, type Purse } from "../../coin/coin";
+import { DEADLY_EXHAUSTION, exhaustionOf } from "../../creatures/exhaustion";
+import { defineWrite, progressOf } from "./kind";
+
+const base = { kind: s.string(), actor: s.string() };
+
+const required = (uuid: string): Creature => creatureAt(uuid) ?? refuse("undo.gone");
+
+const isOpenTo = ({ actor }: { actor: string }, user: User.Implementation): boolean =>
+  creatureAt(actor)?.testUserPermission(user, "OWNER") ?? true;
+
+/** The creatures whose statuses a consequence is setting on this client, as against a person setting them. */
+export const beingMarked = new WeakSet<Creature>();
+
+const statusSchema = s.object({ ...base, id: s.string(), active: s.boolean() });
+
+export const statusWrite = defineWrite<s.Infer<typeof statusSchema>>("status", {
+  schema: statusSchema,
+  isOpenTo,
+  async make({ actor: uuid, id, active }) {
+    const actor = required(uuid);
+    beingMarked.add(actor);
+    try {
+      await actor.toggleStatusEffect(id, { active, overlay: id === "dead" });
+    } catch (error) {
+      // Another module may be setting the same status at this moment, and Foundry refuses the second write.
+      if (actor.statuses.has(id) !== active) throw error;
+    } finally {
+      beingMarked.delete(actor);
+    }
+  },
+  progress: ({ actor, id, active }) => (creatureAt(actor)?.statuses.has(id) === active ? "made" : "not made"),
+  inverse: (write) =>
+    creatureAt(write.actor)?.statuses.has(write.id) === write.active ? [{ ...write, active: !write.active }] : [],
+});
+
+const exhaustionSchema = s.object({ ...base, from: s.integer(), to: s.integer() });
+
+/** Exhaustion goes with a creature from shape to shape. */
+const tired = (uuid: string): Creature => currentShapeOf(required(uuid));
+
+export const exhaustionWrite = defineWrite<s.Infer<typeof exhaustionSchema>>("exhaustion", {
+  schema: exhaustionSchema,
+  isOpenTo,
+  make: ({ actor, from, to }) =>
+    writeExhaustion(tired(actor), Math.clamp(exhaustionOf(tired(actor)) + to - from, 0, DEADLY_EXHAUSTION)),
+  progress: ({ actor, from, to }) => progressOf(creatureAt(actor) && exhaustionOf(tired(actor)), from, to),
+  inverse(write) {
+    const from = exhaustionOf(tired(write.actor));
+    const to = Math.clamp(from - (write.to - write.from), 0, DEADLY_EXHAUSTION);
+    return from === to ? [] : [{ ...write, from, to }];
+  },
+});
+
+const coinSchema = s.object({ ...base, from: s.record(s.number()), to: s.record(s.number()) });
+
+type CoinWrite = s.Infer<typeof coinSchema>;
+
+/** The same coins where the purse has them; otherwise their worth, with change. */
+function purseAfter(actor: Creature, from: Purse, to: Purse): Purse {
+  const { currencies } = CONFIG.DND5E;
+  const now = actor.system.currency;
+  const next = Object.fromEntries(
+    Object.entries(now).map(([coin, count]) => [coin, count + (to[coin] ?? 0) - (from[coin] ?? 0)]),
+  );
+  const missing = Object.entries(next).filter(([, count]) => count < 0);
+  let purse: Purse | null = { ...next, ...Object.fromEntries(missing.map(([coin]) => [coin, 0])) };
+  for (const [denomination, count] of missing) purse &&= pay(purse, { denomination, value: -count }, currencies);
+  return purse ?? refuse("undo.spent", { name: actor.name });
+}
+
+export const coinWrite = defineWrite<CoinWrite>("coin", {
+  schema: coinSchema,
+  isOpenTo,
+  make: ({ actor, from, to }) => required(actor).update({ "system.currency": purseAfter(required(actor), from, to) }),
+  progress: ({ actor, from, to }) => progressOf({ ...creatureAt(actor)?.system.currency }, from, to),
+  inverse(write, strict) {
+    const actor = required(write.actor);
+    const worth = (purse: Purse): number => wealthOf(purse, CONFIG.DND5E.currencies);
+    const isSpent = worth(write.to) > worth(write.from) && worth(actor.system.currency) < worth(write.to);
+    if (strict && isSpent) refuse("undo.spent", { name: actor.name });
+    return [{ ...write, from: { ...actor.system.currency }, to: purseAfter(actor, write.to, write.from) }];
+  },
+});

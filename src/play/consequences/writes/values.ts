@@ -1,0 +1,125 @@
+// Values on a document or in a setting. A counter goes back by its difference; any other only if it is as it was left.
+import { update, type Updatable } from "../../../foundry/flags";
+import { documentAt, read } from "../../../foundry/lookup";
+import { MODULE_ID, type Changes } from "../../../foundry/module";
+import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
+import { findSetting, WorldSetting } from "../../../foundry/settings";
+import { t } from "../../../foundry/text";
+import { changeTo } from "../../../foundry/updates";
+import { defineWrite, isSame, progressOf, type Progress } from "./kind";
+
+export interface Stored extends Updatable {
+  uuid: string | null;
+  name?: string | null;
+  _source: object;
+  testUserPermission(user: User.Implementation, level: "OWNER"): boolean;
+}
+
+export type Holder = Stored | WorldSetting<unknown>;
+
+const valueSchema = s.object({
+  /** Dotted. In a setting, "" is the whole. */
+  path: s.string(),
+  from: s.anything(),
+  to: s.anything(),
+  /** Makes it a counter, which cannot go under `min`, and stops at `max`. */
+  range: s.optional(s.object({ min: s.number(), max: s.optional(s.number()) })),
+  /** If it has changed since, Undo leaves it and goes on. */
+  isMinor: s.optional(s.boolean()),
+});
+
+const schema = s.object({
+  kind: s.string(),
+  holder: s.string(),
+  values: s.list(valueSchema),
+  options: s.optional(s.record(s.anything())),
+});
+
+export type ValueChange = s.Infer<typeof valueSchema>;
+export type ValuesWrite = s.Infer<typeof schema>;
+
+const SETTING = "setting:";
+
+export const isValuesWrite = (write: unknown): write is ValuesWrite => schema.fits(write);
+
+export const addressOf = (holder: Holder): string =>
+  holder instanceof WorldSetting ? SETTING + holder.key : (holder.uuid ?? "");
+
+export const holderAt = (address: string): Holder | undefined =>
+  address.startsWith(SETTING)
+    ? findSetting(address.slice(SETTING.length))
+    : (documentAt(address) as Stored) || undefined;
+
+export function storedAt(holder: Holder | undefined, path: string): unknown {
+  if (!(holder instanceof WorldSetting)) return read(holder?._source, path);
+  return path ? read(holder.value, path) : holder.value;
+}
+
+/** A counter that has never been set, or is garbled, stands at 0. */
+export const countOf = (value: unknown): number => (typeof value === "number" ? value : 0);
+
+function valueAfter(now: unknown, { from, to, range }: ValueChange): unknown {
+  if (!range || isSame(now, from)) return to;
+  return Math.clamp(countOf(now) + countOf(to) - countOf(from), range.min, range.max ?? Infinity);
+}
+
+async function make({ holder: address, values, options }: ValuesWrite): Promise<void> {
+  const holder = holderAt(address) ?? refuse("request.gone");
+  if (holder instanceof WorldSetting) {
+    const next = { value: foundry.utils.deepClone(holder.value) };
+    for (const value of values) {
+      const path = value.path ? `value.${value.path}` : "value";
+      foundry.utils.setProperty(next, path, valueAfter(read(next, path), value));
+    }
+    return holder.set(next.value);
+  }
+  const changes: Changes = {};
+  for (const value of values) {
+    const now = storedAt(holder, value.path);
+    Object.assign(changes, changeTo(value.path, now, valueAfter(now, value)));
+  }
+  await update(holder, changes, { ...options });
+}
+
+/** Its values are stored together, so any one that is clear speaks for all. */
+function progress({ holder: address, values }: ValuesWrite): Progress {
+  const holder = holderAt(address);
+  const each = values.map(({ path, from, to }) => progressOf(storedAt(holder, path), from, to));
+  if (each.includes("made") !== each.includes("not made")) return each.includes("made") ? "made" : "not made";
+  return "unclear";
+}
+
+function back(holder: Holder, value: ValueChange, strict: boolean): ValueChange[] {
+  const { path, from, to, range, isMinor } = value;
+  const now = storedAt(holder, path);
+  const name = holder instanceof WorldSetting ? t("undo.world") : holder.name || t("undo.card");
+  if (isSame(now, to)) return [{ ...value, from: now, to: from }];
+  if (isMinor || (!range && isSame(now, from))) return [];
+  if (!range) refuse("undo.changed", { name });
+  const gain = countOf(to) - countOf(from);
+  const isUsed = strict && gain > 0 && countOf(now) < countOf(to);
+  if (isUsed || countOf(now) - gain < range.min) refuse("undo.used", { name });
+  return [{ ...value, from: now, to: Math.min(countOf(now) - gain, range.max ?? Infinity) }];
+}
+
+/** An owner may write more than this, but the GM's client could be made to write still more in their name. */
+const isOwnersPath = ({ path }: ValueChange): boolean =>
+  ["system.", `flags.${MODULE_ID}.`].some((start) => path.startsWith(start)) && !/__proto__|prototype/.test(path);
+
+export const valuesWrite = defineWrite<ValuesWrite>("values", {
+  schema,
+  make,
+  progress,
+  inverse(write, strict) {
+    const holder = holderAt(write.holder);
+    if (!holder) return write.values.every(({ isMinor }) => isMinor) ? [] : refuse("undo.gone");
+    const values = write.values.flatMap((value) => back(holder, value, strict));
+    return values.length ? [{ ...write, values }] : [];
+  },
+  isOpenTo({ holder: address, values }, user) {
+    const holder = holderAt(address);
+    if (holder instanceof WorldSetting || !values.every(isOwnersPath)) return false;
+    return !holder || holder === user || holder.testUserPermission(user, "OWNER");
+  },
+});

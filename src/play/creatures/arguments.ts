@@ -1,0 +1,31 @@
+// What a macro hands to the API, checked. Anything else is refused in words.
+import { isCreature, type Creature, type Item5e, type Message5e } from "../../dnd5e/documents";
+import { currentShapeOf } from "../../dnd5e/shapes";
+import type { Combatant5e } from "../../foundry/combat";
+import { read } from "../../foundry/lookup";
+import { refuse } from "../../foundry/notify";
+import { tokenAt, tokenOf, type Token5e } from "../space/tokens";
+
+/** An actor, or a token or combatant that has one; in the shape that it has now. */
+export function creatureFrom(given: unknown): Creature {
+  const actor = isCreature(given) || given instanceof Item ? given : read(given, "actor");
+  return isCreature(actor) ? currentShapeOf(actor) : refuse("arguments.creature");
+}
+
+/** A token, its document or its actor. */
+export const tokenFrom = (given: unknown): Token5e =>
+  tokenAt(read(given, "document.uuid") ?? read(given, "uuid")) ??
+  tokenOf(creatureFrom(given)) ??
+  refuse("space.noToken");
+
+export const itemFrom = (given: unknown): Item5e =>
+  given instanceof Item ? (given as Item5e) : refuse("arguments.item");
+
+export const messageFrom = (given: unknown): Message5e =>
+  given instanceof ChatMessage ? (given as Message5e) : refuse("arguments.message");
+
+export const userFrom = (given: unknown): User.Implementation =>
+  given instanceof User ? (given as User.Implementation) : refuse("arguments.user");
+
+export const combatantFrom = (given: unknown): Combatant5e =>
+  given instanceof Combatant ? (given as Combatant5e) : refuse("arguments.combatant");

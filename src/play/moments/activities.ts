@@ -1,0 +1,76 @@
+// Using an item, on the client of whoever uses it. The activity belongs to a clone of its item, so compare by id.
+import { itemOf, type Activity, type Item5e, type Message5e } from "../../dnd5e/documents";
+import type { DialogConfig, MessageConfig } from "../../dnd5e/rolls";
+import type { Usage } from "../../dnd5e/spell-use";
+import { Moment, Source } from "../../rulebook/moment";
+import { addNote } from "../cards/notes";
+import { emitStoppable, type Stoppable } from "./refusals";
+
+export interface Use {
+  activity: Activity;
+  usage: Usage;
+}
+
+export interface Noted {
+  message: MessageConfig;
+  /** Says on the card what this rule did. */
+  note(text: string): void;
+}
+
+const userOf = ({ activity }: Use): Activity["actor"] => activity.actor;
+
+/** Before the dialog, with nothing spent. */
+export const beforeUse: Moment<[use: Use & Noted & Stoppable & { dialog: DialogConfig }]> = new Moment(
+  new Source((on) =>
+    on.hook("dnd5e.preUseActivity", (activity, usage, dialog, message) => {
+      const { actor, item, id } = activity;
+      const again = (): unknown =>
+        itemOf(actor, item.id)
+          ?.system.activities?.get(id)
+          ?.use({}, { ...dialog });
+      return emitStoppable(beforeUse, { actor, again }, (rule, stoppable) => [
+        { ...stoppable, activity, usage, dialog, message, note: (text) => addNote(message, { rule, text }) },
+      ]);
+    }),
+  ),
+  userOf,
+);
+
+/** After the dialog, before slots, uses and materials are taken. */
+export const beforeConsumption: Moment<[use: Use & Noted]> = new Moment(
+  new Source((on) =>
+    on.hook("dnd5e.preActivityConsumption", (activity, usage, message) => {
+      beforeConsumption.emitEach((rule) => [
+        { activity, usage, message, note: (text) => addNote(message, { rule, text }) },
+      ]);
+    }),
+  ),
+  userOf,
+);
+
+/** An item's card is about to be posted: for a use, or with no activity because it is only shown. */
+export const beforeItemCard: Moment<[card: Noted & { item: Item5e; activity?: Activity }]> = new Moment(
+  new Source((on) => {
+    const tell = (item: Item5e, message: MessageConfig, activity?: Activity): void => {
+      beforeItemCard.emitEach((rule) => [
+        { item, activity, message, note: (text) => addNote(message, { rule, text }) },
+      ]);
+    };
+    on.hook("dnd5e.preCreateUsageMessage", (activity, message) => tell(activity.item, message, activity));
+    on.hook("dnd5e.preDisplayCard", (item, message) => tell(item, message));
+  }),
+  ({ item }) => item.actor,
+);
+
+/** The card is posted. `skipRolls` keeps the system from going on to the attack, damage or healing. */
+export const afterUse: Moment<[use: Use & { card: Message5e | undefined; skipRolls(): void }]> = new Moment(
+  new Source((on) =>
+    on.hook("dnd5e.postUseActivity", (activity, usage, { message }) => {
+      let goesOn = true;
+      const card = message instanceof ChatMessage ? message : undefined;
+      afterUse.emit({ activity, usage, card, skipRolls: () => void (goesOn = false) });
+      return goesOn;
+    }),
+  ),
+  userOf,
+);
