@@ -2,6 +2,7 @@
 import { ActivityUsageDialog } from "../apps/usage-dialog.mjs";
 import { activityData } from "../chat/roll-data.mjs";
 import { merge, permitted, render, setting } from "../helpers.mjs";
+import { currentTargets } from "../utils.mjs";
 import { SIX } from "../version.mjs";
 import { consume, costsOf } from "./consume.mjs";
 
@@ -41,7 +42,7 @@ async function postCard(activity, message) {
   const card = {
     description: item.cardDescription,
     activation: { type: activation.type },
-    materials: item.system.materials,
+    materials: item.system.materials?.value,
     buttons: activity._usageChatButtons(),
   };
   const data = {
@@ -49,7 +50,7 @@ async function postCard(activity, message) {
     title: `${item.name} - ${activity.name}`,
     speaker: ChatMessage.getSpeaker({ actor: activity.actor }),
   };
-  if (SIX) data.system = { level: item.system.level, ...card };
+  if (SIX) data.system = { level: item.system.level, ...activityData(activity).system, ...card };
   else
     data.content = await renderCard({
       ...card,
@@ -83,10 +84,9 @@ export async function use(original, usage, dialog, message) {
   let activity = item.system.activities.get(original.id);
   const config = usageConfig(activity, usage);
   const asking = { configure: true, ...dialog };
-  const posting = merge(
-    { create: true, data: { system: {}, ...activityData(activity) }, hasConsumption: config.hasConsumption },
-    message,
-  );
+  // 6 names the item and the activity only when it makes the card.
+  const data = SIX ? { system: { targets: currentTargets() } } : { system: {}, ...activityData(activity) };
+  const posting = merge({ create: true, data, hasConsumption: config.hasConsumption }, message);
   if (!permitted("preUseActivity", activity, config, asking, posting)) return;
 
   const hasQuestions =

@@ -81,6 +81,11 @@ export async function drawCard(message, element) {
   if (roll && kind === "attack") body.insertAdjacentHTML("beforeend", await attackResults(message));
   if (message.type === "request") body.innerHTML = await requestCard(message);
   if (SIX && message.type === "usage" && !message.content) body.innerHTML = await usageCardOfSix(message);
+  if (message.type === "item")
+    body.innerHTML = await render("usage-card", {
+      name: message.system.item.name,
+      description: message.system.description,
+    });
   if (message.system.outcome) body.append(outcomeText(message.system.outcome, message.alias));
 
   if (roll?.validD20Roll && ["attack", "death"].includes(message.system.type ?? kind)) {

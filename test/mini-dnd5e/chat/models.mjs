@@ -30,7 +30,7 @@ class UsageOfSix extends model(() => ({
   buttons: new fields.ArrayField(new fields.ObjectField()),
   description: text(),
   level: number(null),
-  materials: object({ value: text() }),
+  materials: text(),
 })) {
   get spellLevel() {
     foundry.utils.logCompatibilityWarning("spellLevel is deprecated: use level.", RETIRED);
@@ -67,6 +67,7 @@ export const MESSAGE_MODELS = {
     check: model(() => ({ origin: link(), ability: text(), skill: text(), tool: text(), type: text("ability") })),
     damage: damageModel(),
     healing: damageModel(),
+    item: model(() => ({ item: fromItem().item, description: text() })),
     hitDie: model(() => ({ origin: link() })),
     save: SaveOfSix,
   }),

@@ -14,7 +14,7 @@ export class Combat5e extends Combat {
 
   async rollInitiative(ids, options = {}) {
     if (SIX) options = merge({ messageOptions: rollMessage("initiative") }, options);
-    const all = [ids].flat().map((id) => this.combatants.get(id));
+    const all = (SIX ? ids : [ids].flat()).map((id) => this.combatants.get(id));
     const shared = SIX && setting("initiativeGroupRoll");
     const leaderOf = (combatant) =>
       shared && combatant.likeness ? all.find(({ likeness }) => likeness === combatant.likeness) : combatant;

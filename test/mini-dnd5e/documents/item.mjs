@@ -1,5 +1,6 @@
 import { spellcastingTypeOf } from "../data/spell-slots.mjs";
 import { render } from "../helpers.mjs";
+import { SIX } from "../version.mjs";
 
 export class Item5e extends Item {
   static DEFAULT_ICON = "systems/dnd5e/icons/item.svg";
@@ -69,18 +70,16 @@ export class Item5e extends Item {
 
   async displayCard(message = {}) {
     const { id, uuid, type, name } = this;
-    const content = await render("usage-card", { name, description: this.cardDescription });
-    const config = {
-      data: {
-        content,
-        speaker: ChatMessage.getSpeaker({ actor: this.actor }),
-        flags: { dnd5e: { item: { id, uuid, type } } },
-      },
-      ...message,
-    };
+    const description = this.cardDescription;
+    const card = SIX
+      ? { type: "item", system: { item: { id, uuid, type, name }, description } }
+      : { content: await render("usage-card", { name, description }), flags: { dnd5e: { item: { id, uuid, type } } } };
+    const config = { data: { ...card, speaker: ChatMessage.getSpeaker({ actor: this.actor }) }, ...message };
     if (Hooks.call("dnd5e.preDisplayCard", this, config) === false) return;
-    const card = await ChatMessage.implementation.create(CONFIG.Dice.BasicRoll.withMode(config.data, config.rollMode));
-    Hooks.callAll("dnd5e.displayCard", this, card);
-    return card;
+    const posted = await ChatMessage.implementation.create(
+      CONFIG.Dice.BasicRoll.withMode(config.data, config.rollMode),
+    );
+    Hooks.callAll("dnd5e.displayCard", this, posted);
+    return posted;
   }
 }
