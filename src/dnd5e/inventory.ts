@@ -96,7 +96,7 @@ export async function healingPotion(grade: number, plain: { name: string; identi
 }
 
 /** A consumable joins a loose stack of its kind. */
-const stackFor = (actor: Actor5e, [source]: ItemSource[]): Item5e | undefined =>
+export const stackFor = (actor: Actor5e, [source]: ItemSource[]): Item5e | undefined =>
   itemsOf(actor).find(
     ({ type, name, identifier, system }) =>
       type === "consumable" &&

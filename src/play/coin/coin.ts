@@ -1,4 +1,5 @@
 // Prices in any coin, and paying them with change. Sums are made in the smallest coin, so nothing is rounded away.
+// The system's CurrencyManager can leave fractions of a coin in a mixed purse, and gives change in one coin only.
 
 /** The world's coins, as in `CONFIG.DND5E.currencies`: `conversion` is how many make one gold piece. */
 export type Coins = Record<string, { conversion: number }>;
