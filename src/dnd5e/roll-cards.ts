@@ -1,14 +1,25 @@
-// Which card a roll is on. The system posts a message for each. RSReforged and Midi-QOL roll with `create: false`, drop
-// the message's data, and put the rolls on the item's own card later. Only a roll's options survive that, so the module's
-// flags travel there, and are set on whichever message the roll comes to.
-import { parseJSON, storedFlags } from "../foundry/flags";
+// Which card a roll is on. The system posts a message for each; a neighbour may merge them into the item's card, and drop
+// the message's data. Only a roll's options survive that, so the module's flags travel there, and are set on whichever
+// message the roll comes to.
+import { parseJSON, storedFlags, update } from "../foundry/flags";
 import { listen } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
 import { MODULE_ID, type Changes } from "../foundry/module";
+import { logError } from "../foundry/notify";
+import { recentMessages } from "../foundry/recent-messages";
 import type { Message5e } from "./documents";
 import type { DamageOptions } from "./hooks";
+import {
+  cardOfMidiDamage,
+  clickedCard,
+  findCardInProgress,
+  isRSRCard,
+  mayMergeCards,
+  movesPostedRolls,
+  RSR_ROLLS,
+} from "./merging";
 import { kindOf } from "./messages";
-import type { D20Roll, DamageRoll, MessageConfig } from "./rolls";
+import type { D20Roll, DamageRoll, MessageConfig, ProcessConfig } from "./rolls";
 
 interface Stamp {
   id: string;
@@ -20,106 +31,148 @@ interface RollData {
   options?: { houseRules?: Stamp; rollType?: string };
 }
 
-const MERGED_ROLLS = "flags.rsreforged.rolls";
-
 /** A roll that no card has taken by then has none. */
 const PATIENCE_MILLISECONDS = 30_000;
 
-/** The card of each stamped roll of this client, or who waits for it. */
-const found = new Map<string, Message5e>();
-const waiting = new Map<string, ((card: Message5e | undefined) => void)[]>();
+/** Who waits for a card, by the id of the roll's stamp. */
+const waiting = new Map<string, Set<(card: Message5e) => void>>();
+const cardsInProgress = new WeakMap<ProcessConfig, Message5e | undefined>();
+/** Rolls that this client has made for a card, and that the neighbour has not stored on it yet. */
+const rollsInFlight = new WeakMap<Message5e, Roll[][]>();
+const cardsBehind = new WeakMap<DamageOptions, Message5e | undefined>();
+const revivedRolls = new WeakMap<object, Roll[]>();
 
 const stampOf = (roll: unknown): Stamp | undefined =>
   ((typeof roll === "string" ? parseJSON(roll) : roll) as RollData | undefined)?.options?.houseRules;
 
 /** In a message, its data, or changes to it. */
 function stampsIn(message: object): Stamp[] {
-  const rolls = [read(message, "rolls"), read(message, MERGED_ROLLS)].filter(Array.isArray).flat();
+  const rolls = [read(message, "rolls"), read(message, RSR_ROLLS)].filter(Array.isArray).flat();
   return rolls.flatMap((roll) => stampOf(roll) ?? []);
 }
 
-function stamp([roll]: Roll[], message: MessageConfig): void {
-  if (!roll || message.create !== false) return;
-  const flags = JSON.stringify(storedFlags(foundry.utils.expandObject(message.data ?? {})) ?? {});
-  Object.assign(roll.options, { houseRules: { id: foundry.utils.randomID(), flags } });
-}
+const holds = (message: object, stamp: Stamp | undefined): boolean =>
+  stampsIn(message).some(({ id }) => id === stamp?.id);
 
-/** The flags that the rolls in `data` bring to a card. Lists, such as notes, are joined. */
-function flagsFrom(data: object, card: Message5e): Changes {
+/** The flags that stamps bring to a card. Lists, such as notes, are joined. */
+function flagsFrom(stamps: Stamp[], card: Message5e): Changes {
   const flags: Changes = {};
-  for (const [key, value] of stampsIn(data).flatMap((each) => Object.entries(Object(parseJSON(each.flags))))) {
+  for (const [key, value] of stamps.flatMap((each) => Object.entries(Object(parseJSON(each.flags))))) {
     const held = flags[key] ?? storedFlags(card)?.[key];
     const joined = Array.isArray(value) && Array.isArray(held) ? [...held, ...value] : undefined;
     flags[key] = joined ? [...new Map(joined.map((entry) => [JSON.stringify(entry), entry])).values()] : value;
   }
-  return flags;
+  return foundry.utils.isEmpty(flags) ? {} : { flags: { [MODULE_ID]: flags } };
+}
+
+/** The damage follows at once, and its rules ask the card what the attack was. */
+function sendAhead(card: Message5e, rolls: Roll[], stamp: Stamp): void {
+  rollsInFlight.set(card, [...(rollsInFlight.get(card) ?? []), rolls]);
+  const changes = flagsFrom([stamp], card);
+  if (!changes.flags) return;
+  // RSReforged keeps its own work on this client's copy, which an update would reset, and then stores all its flags.
+  foundry.utils.mergeObject(card.flags, changes.flags);
+  // Midi-QOL may have the GM apply the damage before it stores the rolls.
+  if (!isRSRCard(card) && card.isOwner) update(card, changes).catch(logError);
+}
+
+function stampRolls(rolls: Roll[], config: ProcessConfig, message: MessageConfig): void {
+  const card = cardInProgress(config);
+  if (!rolls[0] || (message.create !== false && !card && !movesPostedRolls())) return;
+  const flags = JSON.stringify(storedFlags(foundry.utils.expandObject(message.data ?? {})) ?? {});
+  const stamp = { id: foundry.utils.randomID(), flags };
+  Object.assign(rolls[0].options, { houseRules: stamp });
+  if (card) sendAhead(card, rolls, stamp);
 }
 
 function noteArrival(card: Message5e): void {
-  for (const { id } of stampsIn(card)) {
-    found.set(id, card);
-    waiting.get(id)?.forEach((resolve) => resolve(card));
-    waiting.delete(id);
-  }
+  const inFlight = rollsInFlight.get(card)?.filter(([first]) => !holds(card, stampOf(first)));
+  if (inFlight) rollsInFlight.set(card, inFlight);
+  for (const { id } of waiting.size ? stampsIn(card) : []) waiting.get(id)?.forEach((tell) => tell(card));
 }
 
 export function followRollsToCards(): void {
-  listen("dnd5e.postRollConfiguration", (rolls, _config, _dialog, message) => stamp(rolls, message));
+  listen("dnd5e.postRollConfiguration", (rolls, config, _dialog, message) => stampRolls(rolls, config, message));
   listen("preCreateChatMessage", (card) => {
-    const flags = flagsFrom(card, card);
-    if (Object.keys(flags).length) card.updateSource({ flags: { [MODULE_ID]: flags } } as object);
+    const changes = flagsFrom(stampsIn(card), card);
+    if (changes.flags) card.updateSource(changes as object);
   });
   listen("preUpdateChatMessage", (card, changes) => {
-    const flags = flagsFrom(changes, card);
-    if (Object.keys(flags).length) foundry.utils.mergeObject(changes, { flags: { [MODULE_ID]: flags } });
+    const arriving = stampsIn(changes).filter((stamp) => !holds(card._source, stamp));
+    foundry.utils.mergeObject(changes, flagsFrom(arriving, card));
   });
   listen(["createChatMessage", "updateChatMessage"], (...[card]) => noteArrival(card), { first: true });
+  if (!mayMergeCards()) return;
+  // A neighbour's button is known only while its click is being handled.
+  listen(
+    ["dnd5e.preRollAttack", "dnd5e.preRollDamage"],
+    (config, _dialog, message) => void cardsInProgress.set(config, findCardInProgress(config, message)),
+    { first: true },
+  );
+  listen("dnd5e.preCalculateDamage", (_actor, _damages, options) => void cardBehind(options), { first: true });
 }
+
+/** The item's card into which a neighbour is going to merge this attack or damage. */
+export const cardInProgress = (config: ProcessConfig): Message5e | undefined => cardsInProgress.get(config);
+
+const isAboutToMove = (card: Message5e): boolean =>
+  movesPostedRolls() && ["attack", "damage"].includes(kindOf(card)) && card.getOriginatingMessage() !== card;
 
 /** The card on which notes and offers for a roll go, once it has one. */
 export async function cardOf(roll: Roll & { parent?: Message5e }): Promise<Message5e | undefined> {
-  const id = stampOf(roll)?.id;
-  if (roll.parent || !id || found.has(id)) return roll.parent ?? found.get(id ?? "");
+  const stamp = stampOf(roll);
+  if (!stamp) return roll.parent;
+  if (roll.parent && !isAboutToMove(roll.parent)) return roll.parent;
+  const arrived = recentMessages().findLast((card) => card !== roll.parent && holds(card._source, stamp));
+  if (arrived) return arrived;
   return new Promise((resolve) => {
-    waiting.set(id, [...(waiting.get(id) ?? []), resolve]);
-    setTimeout(() => {
-      waiting.delete(id);
-      resolve(undefined);
-    }, PATIENCE_MILLISECONDS);
+    const timer = setTimeout(() => finish(roll.parent), PATIENCE_MILLISECONDS);
+    const finish = (card: Message5e | undefined): void => {
+      clearTimeout(timer);
+      waiting.delete(stamp.id);
+      resolve(card);
+    };
+    waiting.set(stamp.id, (waiting.get(stamp.id) ?? new Set()).add(finish));
   });
 }
 
-const mergedRolls = new WeakMap<object, Roll[]>();
-
-function rollsOn(card: Message5e): Roll[] {
-  const merged = read(card, MERGED_ROLLS);
+function storedRollsOn(card: Message5e): Roll[] {
+  const merged = read(card, RSR_ROLLS);
   if (!Array.isArray(merged) || !merged.length) return card.rolls;
-  if (!mergedRolls.has(merged))
-    mergedRolls.set(
-      merged,
-      merged.map((data) => Roll.fromData(data) as Roll),
-    );
-  return mergedRolls.get(merged) ?? [];
+  const rolls = revivedRolls.get(merged) ?? merged.map((data) => Roll.fromData(data) as Roll);
+  revivedRolls.set(merged, rolls);
+  return rolls;
 }
 
-const typeOf = (roll: Roll): string | undefined => (roll as RollData).options?.rollType;
+/** Every roll that a card shows, or is about to. RSReforged also keeps here a check that was changed after the roll. */
+export function rollsOn(card: Message5e): Roll[] {
+  const inFlight = (rollsInFlight.get(card) ?? []).filter(([first]) => !holds(card, stampOf(first)));
+  return [...storedRollsOn(card), ...inFlight.flat().filter(({ total }) => total !== undefined)];
+}
 
-/** The attack on a card: its own, or one that a neighbour has merged into an item's card. */
+const typeOf = (roll: Roll): string => (roll as RollData).options?.rollType ?? "";
+
+/** The attack on a card: its own, or the latest that a neighbour has merged into an item's card. */
 export function attackOn(card: Message5e): D20Roll | undefined {
   const kind = kindOf(card);
   if (kind === "attack") return rollsOn(card)[0] as D20Roll | undefined;
-  return kind === "usage"
-    ? (rollsOn(card).find((roll) => typeOf(roll) === "attack") as D20Roll | undefined)
-    : undefined;
+  return kind === "usage" ? (rollsOn(card).findLast((roll) => typeOf(roll) === "attack") as D20Roll) : undefined;
 }
 
 /** The damage and healing rolls on a card, which may hold their attack too. */
 export function damageOn(card: Message5e): DamageRoll[] {
   const kind = kindOf(card);
   if (kind === "damage" || kind === "healing") return rollsOn(card) as DamageRoll[];
-  const isDamage = (roll: Roll): boolean => ["damage", "healing"].includes(typeOf(roll) ?? "");
+  const isDamage = (roll: Roll): boolean => ["damage", "healing"].includes(typeOf(roll));
   return kind === "usage" ? (rollsOn(card).filter(isDamage) as DamageRoll[]) : [];
 }
 
-/** The card whose damage is being applied. */
-export const cardBehind = (options: DamageOptions): Message5e | undefined => options.originatingMessage;
+/** The card whose damage is being applied. The neighbours' own buttons do not say. */
+export function cardBehind(options: DamageOptions): Message5e | undefined {
+  if (options.originatingMessage || !mayMergeCards()) return options.originatingMessage;
+  if (!cardsBehind.has(options)) {
+    const clicked = clickedCard();
+    cardsBehind.set(options, clicked && damageOn(clicked).length ? clicked : cardOfMidiDamage(options));
+  }
+  return cardsBehind.get(options);
+}

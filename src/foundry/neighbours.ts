@@ -3,9 +3,11 @@
 /** Each one's id, and the name that it goes by in any language. */
 export const NEIGHBOURS = {
   "automated-conditions-5e": "Automated Conditions 5e",
+  "custom-dnd5e": "Custom D&D 5e",
   "lib-wrapper": "libWrapper",
   "midi-qol": "Midi-QOL",
   "rest-recovery": "Rest Recovery",
+  rsreforged: "RSReforged",
 };
 
 export type Neighbour = keyof typeof NEIGHBOURS;

@@ -40,7 +40,7 @@ globalThis.dnd5e = {
   config: DND5E,
   dataModels: { settings: { TransformationSetting } },
   dice: { ...dice, aggregateDamageRolls },
-  documents: { ...documents, Trait },
+  documents: { ...documents, Trait, activity: { AttackActivity: ACTIVITIES.attack } },
   registry,
   settings: {},
   utils,

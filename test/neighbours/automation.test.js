@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { fighter, ogre } from "../fixtures/creatures.js";
 import { ofMithril, plate } from "../fixtures/equipment.js";
-import { attack } from "../rules/attacks/attacking.js";
 import { answer, frailHero, hurt, marks, ROLL } from "../rules/dying/support.js";
 import { rollDamage } from "../support/rolls.js";
 import { ana, gm, secondGM, table } from "../support/table.js";
+import { use } from "./merged.js";
 import { enable, flank, isReal, running, set, told } from "./support.js";
 
 enable("lib-wrapper", "midi-qol");
@@ -47,10 +47,10 @@ describe("Midi-QOL", () => {
     const ilsa = await flank();
     await gm.do(gm.api.openPicker());
     const inPicker = (rule) => gm.text(`#house-rules-picker .hr-rule[data-rule="${rule}"]`);
-    await midi({ ...FLANKING, criticalDamage: "explode" });
+    await midi({ ...FLANKING, criticalDamage: "explode", autoRollDamage: "none" });
     expect(inPicker("flanking")).toContain("Not running, because of Midi-QOL (Check Flanking)");
     expect(inPicker("exploding-damage")).toContain("Runs beside Midi-QOL");
-    expect(ana.notes(await attack(ana, ilsa, "Longsword", [9]))).toEqual([]);
+    expect(ana.notes(await use(ana, ilsa, "Longsword", [9]))).toEqual([]);
 
     await set("midi-qol", "RollStats", { rolls: 1 });
     await table.rules("mithril");
@@ -58,7 +58,7 @@ describe("Midi-QOL", () => {
     await midi({ "optionalRules.checkFlanking": "off" });
     expect(inPicker("flanking")).not.toContain("Midi-QOL");
     expect([running(ana), told().length]).toEqual([expect.arrayContaining(["flanking"]), 2]);
-    expect(ana.notes(await attack(ana, ilsa, "Longsword", [9, 12]))).toHaveLength(1);
+    expect(ana.notes(await use(ana, ilsa, "Longsword", [9, 12]))).toHaveLength(1);
     await gm.click('#house-rules-picker [data-action="close"]');
   });
 

@@ -52,10 +52,14 @@ class Workflow {
   }
 
   async rollDamage() {
-    const rolls = await this.activity.rollDamage({ workflow: this, isCritical: this.isCritical }, ...quietly());
+    const rolls = await this.activity.rollDamage(
+      { workflow: this, midiOptions: { isCritical: this.isCritical } },
+      ...quietly(),
+    );
     if (!rolls?.length) return;
-    await this.show(rolls, "defaultDamage");
+    // Its updates of the card are held back a little, so the damage may be applied first.
     if (config().autoApplyDamage !== "none") for (const { actor } of this.hitTargets) this.apply(actor, rolls);
+    await this.show(rolls, "defaultDamage");
   }
 
   apply(actor, rolls) {
@@ -83,6 +87,43 @@ function draw(card, element) {
   });
 }
 
+/** Its attack rolls nothing outside a workflow. */
+function replaceAttackActivity() {
+  const { attack } = CONFIG.DND5E.activityTypes;
+  attack.documentClass = class extends attack.documentClass {
+    async rollAttack(config = {}, ...rest) {
+      return config.workflow ? super.rollAttack(config, ...rest) : [];
+    }
+  };
+}
+
+/** Checks and saves are rolled with no message, and then posted from the message's data. */
+function postTestsItself() {
+  const { prototype } = CONFIG.Actor.documentClass;
+  for (const name of ["rollAbilityCheck", "rollSavingThrow", "rollSkill"]) {
+    const roll = prototype[name];
+    prototype[name] = async function (config, dialog, { create, ...message } = {}) {
+      let built;
+      const id = Hooks.on("dnd5e.postRollConfiguration", (_rolls, { subject }, _dialog, given) => {
+        if (subject === this) built = given;
+      });
+      const rolls = await roll.call(this, config, dialog, { ...message, create: false });
+      Hooks.off("dnd5e.postRollConfiguration", id);
+      if (rolls?.length && create !== false)
+        CONFIG.Dice.D20Roll.toMessage(rolls, built.data, { rollMode: built.rollMode });
+      return rolls;
+    };
+  }
+}
+
+Hooks.once("init", () => {
+  replaceAttackActivity();
+  postTestsItself();
+});
+// With no dialog, its own word on a critical is the last.
+Hooks.on("dnd5e.preRollDamageV2", ({ midiOptions, rolls }) => {
+  for (const roll of midiOptions ? rolls : []) roll.options.isCritical = midiOptions.isCritical;
+});
 Hooks.on("dnd5e.preUseActivity", (_activity, usage) => void (usage.subsequentActions = false));
 Hooks.on("dnd5e.postUseActivity", (activity, _usage, { message }) => void new Workflow(activity, message).start());
 Hooks.on("dnd5e.renderChatMessage", draw);

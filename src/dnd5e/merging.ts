@@ -1,0 +1,75 @@
+// What RSReforged and Midi-QOL do in place of the system's roll messages: they roll an item's attack and damage with
+// `create: false`, and keep the rolls on the item's own card.
+import { documentAt, read } from "../foundry/lookup";
+import { isActive } from "../foundry/neighbours";
+import { recentMessages } from "../foundry/recent-messages";
+import { foreignSetting } from "../foundry/settings";
+import type { Activity, Message5e } from "./documents";
+import { kindOf } from "./messages";
+import {
+  activityOf,
+  type D20Roll,
+  type DamageRoll,
+  type MessageConfig,
+  type ProcessConfig,
+  type RollMethod,
+} from "./rolls";
+
+interface AttackMethods {
+  rollAttack: RollMethod<D20Roll>;
+  rollDamage: RollMethod<DamageRoll>;
+}
+
+/** Where RSReforged keeps a card's rolls, as data. Midi-QOL uses the message's own `rolls`. */
+export const RSR_ROLLS = "flags.rsreforged.rolls";
+
+export const mayMergeCards = (): boolean => isActive("rsreforged") || isActive("midi-qol");
+
+export const isRSRCard = (card: Message5e): boolean => !!read(card, "flags.rsreforged.quickRoll");
+
+/** With its "vanilla" rolls, RSReforged lets the system post a roll, copies it to the item's card, and deletes it. */
+export const movesPostedRolls = (): boolean =>
+  isActive("rsreforged") && !!foreignSetting("rsreforged", "enableVanillaQuickRoll");
+
+/** The card on which the user's click, that is being handled, fell. */
+export function clickedCard(): Message5e | undefined {
+  const target = read(window, "event.target");
+  const card = target instanceof Element ? target.closest<HTMLElement>("[data-message-id]") : null;
+  return game.messages.get(card?.dataset.messageId ?? "");
+}
+
+/** An activity that is being used belongs to a clone of its item, so only ids can be compared. */
+export const isSameActivity = (a: Activity | undefined, b: Activity | undefined): boolean =>
+  !!a && a.id === b?.id && a.item.id === b.item.id;
+
+function isUseOf(card: Message5e, activity: Activity | undefined): boolean {
+  const used = kindOf(card) === "usage" ? card.getAssociatedActivity() : undefined;
+  return isSameActivity(used, activity) && used?.actor?.uuid === activity?.actor?.uuid;
+}
+
+/** The card for which a neighbour is making this roll. Call before anything is awaited, while a click is still known. */
+export function findCardInProgress(config: ProcessConfig, message: MessageConfig): Message5e | undefined {
+  const midiCard = documentAt(read(config, "workflow.itemCardUuid") ?? read(config, "subject.workflow.itemCardUuid"));
+  if (midiCard instanceof ChatMessage) return midiCard as Message5e;
+  const activity = activityOf(config);
+  if (!activity || !read(message, "data.flags.rsreforged.quickRoll")) return undefined;
+  const clicked = clickedCard();
+  if (clicked && isUseOf(clicked, activity)) return clicked;
+  return recentMessages().findLast((card) => card.isAuthor && isRSRCard(card) && isUseOf(card, activity));
+}
+
+/** Midi-QOL names only the attacker when it applies damage, which is then from their latest card. */
+export function cardOfMidiDamage(options: object): Message5e | undefined {
+  const attacker = read(options, "midi.sourceActorUuid");
+  if (!attacker) return undefined;
+  return recentMessages().findLast((card) => kindOf(card) === "usage" && card.getAssociatedActor()?.uuid === attacker);
+}
+
+/**
+ * An attack's rolls as the system makes them, each on a message of its own. Midi-QOL's activities roll nothing outside
+ * one of its workflows.
+ */
+export function plainRollsOf(activity: Activity): AttackMethods {
+  const { rollAttack, rollDamage } = read(dnd5e, "documents.activity.AttackActivity.prototype") as AttackMethods;
+  return { rollAttack: rollAttack.bind(activity), rollDamage: rollDamage.bind(activity) };
+}
