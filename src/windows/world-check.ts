@@ -30,9 +30,11 @@ async function examine(rule: Rule): Promise<Finding> {
   const fault = stoodDown.get(id) ?? (missing.length ? t("check.missing", { paths: missing.join(", ") }) : undefined);
   if (fault) return { id, ok: false, text: fault };
   try {
-    const seen = await spec.trial?.();
+    const shared = sharedJobs(rule);
+    // A neighbour that shares the job would change the trial's roll, or post it.
+    const seen = shared.length ? undefined : await spec.trial?.();
     const text = seen ? t("check.tried", { seen }) : t("check.present");
-    return { id, ok: true, text: [text, ...sharedJobs(rule)].join(" ") };
+    return { id, ok: true, text: [text, ...shared].join(" ") };
   } catch (error) {
     return { id, ok: false, text: reasonOf(error) };
   }
