@@ -49,6 +49,15 @@ const FOES = [
   [barrowWight, [4, 3]],
 ];
 
+/** Players may change shape, which makes actors and tokens. */
+export async function allowShapes() {
+  const { settings } = gm.game;
+  const everyone = [1, 2, 3, 4];
+  const granted = { ACTOR_CREATE: everyone, TOKEN_CREATE: everyone, TOKEN_DELETE: everyone };
+  await settings.set("dnd5e", "allowPolymorphing", true);
+  await settings.set("core", "permissions", { ...settings.get("core", "permissions"), ...granted });
+}
+
 /** Seats everyone and turns all four sets on. Returns the tokens of the four heroes, in the players' order, and foes. */
 export async function layCampaign(seats = SEATS) {
   for (const seat of seats) await seat.join();

@@ -22,35 +22,96 @@ function priceAt({ kind, control }) {
   return Math.ceil(amount * COPPER[coin]);
 }
 
-/** Coin leaves a purse only for goods that arrive, at their price. */
-export class CoinLedger {
+const recordsNow = () =>
+  new Map(stored("ChatMessage").map((message) => [message._id, JSON.stringify(flagsOf(message).consequence)]));
+
+/** A GM has gone in the middle of a consequence, and none has come since. */
+const isHalfDone = () =>
+  stored("ChatMessage").some((message) => /pending|undoing/.test(flagsOf(message).consequence?.state));
+
+const isUndo = ({ kind }) => /\bundo$/.test(kind);
+
+/**
+ * An account that has to add up after each action, or else once what was left half done has been seen to. It keeps a
+ * receipt for each card's consequence, to check its Undo by.
+ */
+class Account {
   spent = 0;
+  #deeds = [];
+  #records;
+  #receipts = new Map();
 
   open(deed) {
-    this.price = priceAt(deed);
-    this.purses = heroes().map(wealthOf);
-    this.goods = heroes().map(goodsOf);
-    this.deliveries = this.goods.map(() => 0);
+    if (!this.#deeds.length) {
+      this.#records = recordsNow();
+      this.begin();
+    }
+    const card = deed.control?.closest("[data-message-id]")?.dataset.messageId;
+    this.#deeds.push(Object.assign(deed, { card, price: priceAt(deed) }));
   }
 
-  /** Between any two writes. */
+  close() {
+    if (isHalfDone()) return;
+    const [deed, ...later] = this.#deeds.splice(0);
+    // What two deeds have done to one account cannot be told apart.
+    const isMixed = later.some((other) => this.isTouchedBy(other));
+    const receipt = isMixed
+      ? undefined
+      : isUndo(deed)
+        ? this.checkUndo(this.#receipts.get(deed.card))
+        : this.check(deed);
+    if (isUndo(deed) && !isMixed) return;
+    for (const [id, record] of recordsNow()) if (record !== this.#records.get(id)) this.#receipts.set(id, receipt);
+  }
+}
+
+const byHero = (measure) => new Map(heroes().map((hero) => [hero._id, measure(hero)]));
+
+/** Coin leaves a purse only for goods that arrive, at their price, and comes back only for those goods. */
+export class CoinLedger extends Account {
+  begin() {
+    this.purses = byHero(wealthOf);
+    this.goods = byHero(goodsOf);
+    this.deliveries = byHero(() => 0);
+  }
+
+  isTouchedBy(deed) {
+    return !!deed.price || isUndo(deed) || /resupply|use|attack|rest|transform|revert/.test(deed.kind);
+  }
+
+  /** Between any two writes. A new shape has its own purse from then on. */
   observe() {
-    const goods = heroes().map(goodsOf);
-    goods.forEach((count, index) => (this.deliveries[index] += Number(count > this.goods[index])));
+    const goods = byHero(goodsOf);
+    for (const [id, count] of this.deliveries)
+      if (goods.has(id)) this.deliveries.set(id, count + Math.sign(goods.get(id) - this.goods.get(id)));
     this.goods = goods;
   }
 
-  close({ kind }) {
-    if (kind === "resupply") return;
-    const paid = heroes().map((hero, index) => this.purses[index] - wealthOf(hero));
-    expect(paid, "copper paid by each hero").toEqual(this.deliveries.map((count) => count * this.price));
+  #expectPrice(price) {
+    const now = byHero(wealthOf);
+    const ids = [...this.purses.keys()].filter((id) => now.has(id));
+    const paid = ids.map((id) => this.purses.get(id) - now.get(id));
+    expect(paid, "copper paid by each hero").toEqual(ids.map((id) => this.deliveries.get(id) * price || 0));
     this.spent += sum(paid);
+  }
+
+  check({ kind, price }) {
+    if (kind !== "resupply") this.#expectPrice(price);
+    return { price };
+  }
+
+  checkUndo(receipt) {
+    if (receipt) this.#expectPrice(receipt.price);
   }
 }
 
 const pointsNow = () => PLAYERS.map(({ id }) => flagsOf(stored("User").find(({ _id }) => _id === id)).inspiration ?? 0);
 
-const creatures = () => [...stored("Actor"), ...stored("Scene")[0].tokens.flatMap(({ delta }) => delta ?? [])];
+/** A shape repeats what its creature holds. */
+const creatures = () => [
+  ...stored("Actor").filter(({ flags }) => !flags?.dnd5e?.originalActor),
+  ...stored("Scene")[0].tokens.flatMap(({ delta }) => delta ?? []),
+];
 
 /** Points that wait on a roll: declared for it, or pledged to a death save. */
 const heldNow = () =>
@@ -68,16 +129,19 @@ function spentOnCards() {
 }
 
 /** The sum of the players' points changes only by what a GM hands out and by what shows as bought with one. */
-export class PointLedger {
-  spent = 0;
-
+export class PointLedger extends Account {
   constructor(coin) {
+    super();
     this.coin = coin;
   }
 
   #variant = () => table.online[0].api.rules().find(({ id, on }) => on && id === "inspiration")?.variant;
 
-  open() {
+  isTouchedBy({ kind }) {
+    return !/return|reload|GM leaves|move/.test(kind);
+  }
+
+  begin() {
     this.before = { points: pointsNow(), cards: spentOnCards(), held: heldNow(), variant: this.#variant() };
     this.held = heldNow();
     this.placed = 0;
@@ -92,12 +156,28 @@ export class PointLedger {
     return String(pointsNow()) !== String(this.before.points);
   }
 
-  close({ kind, times }) {
-    const [{ before }, points, variant] = [this, pointsNow(), this.#variant()];
+  #gains() {
+    return pointsNow().map((count, index) => count - this.before.points[index]);
+  }
+
+  /** Each player's points move no further than back to where they were. */
+  checkUndo(receipt) {
+    for (const [index, gain] of this.#gains().entries()) {
+      const back = -(receipt?.gains[index] ?? -gain);
+      expect(gain >= Math.min(0, back) && gain <= Math.max(0, back), `Undo gave ${gain} points for ${-back}`).toBe(
+        true,
+      );
+    }
+  }
+
+  check({ kind, times }) {
+    const { before } = this;
+    const points = pointsNow();
+    const variant = this.#variant();
     for (const count of points) expect([0, 1, 2, 3]).toContain(count);
     // An old card that is marked as replaced has been paid for already.
     const onCards = sum([...spentOnCards()].map(([id, cost]) => (before.cards.get(id) ? 0 : cost)));
-    const onGoods = kind === "purchase buy" && variant ? sum(this.coin.deliveries) : 0;
+    const onGoods = kind === "purchase buy" && variant ? sum([...this.coin.deliveries.values()]) : 0;
     const spent = onCards + onGoods + this.placed;
     const gained = sum(points) - sum(before.points) + spent;
     const released = Math.max(0, before.held - this.held);
@@ -114,11 +194,13 @@ export class PointLedger {
     else if (/ undeclare$/.test(kind)) within(released, released);
     else if (/ session$/.test(kind))
       points.forEach((count, index) => expect([1, before.points[index]]).toContain(count));
-    else if (kind !== "desk setCell") within(0, 0);
+    // A pledged point comes back to whoever is healed first.
+    else if (kind !== "desk setCell") within(0, released);
+    return { gains: this.#gains() };
   }
 }
 
-const GOES_BACK = /turn back|giveBack|yieldTo/;
+const GOES_BACK = /turn back|giveBack|yieldTo|undo$/;
 
 /** Nobody has two turns in a round, and a round does not end while someone who could act all through it has not. */
 export class TurnLedger {
@@ -163,8 +245,10 @@ export class TurnLedger {
   open() {
     this.before = this.#position();
     this.starts = [];
-    const hear = ({ id, parent }, periods) =>
-      void (periods.includes("turnStart") && this.starts.push({ id, round: parent.round }));
+    const hear = ({ id, parent }, periods) => {
+      const isViewed = parent.scene.id === this.#witness.canvas.scene.id;
+      if (isViewed && periods.includes("turnStart")) this.starts.push({ id, round: parent.round });
+    };
     const hooks = table.online.map(({ Hooks }) => [Hooks, Hooks.on("dnd5e.preCombatRecovery", hear)]);
     this.stop = () => hooks.forEach(([Hooks, id]) => Hooks.off("dnd5e.preCombatRecovery", id));
   }

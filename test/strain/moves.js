@@ -1,13 +1,26 @@
 // What people do at the table. A move gets ready (targets, opens a window) and returns the deed itself, which the soak
 // may interrupt: `{ seat, kind, control }` for a control to operate, or `{ seat, kind, run }`. It may return nothing.
+import { goblin } from "../fixtures/creatures.js";
 import { damageByType } from "../support/rolls.js";
 import { combatantData, table } from "../support/table.js";
 import { everySet, GMS, ID, markedItem, PLAYERS, supplies } from "./campaign.js";
+import { marked } from "./markup.js";
 import { action, controls, nameOf } from "./screen.js";
 
 const online = (seats) => seats.filter((seat) => seat.online);
 const tokensOf = (seat) => seat.canvas.scene.tokens.contents.filter(({ actor }) => actor);
-const heroesOf = (seat) => seat.game.actors.filter((actor) => actor.type === "character" && actor.hasPlayerOwner);
+const originalId = ({ flags, id }) => flags.dnd5e?.originalActor ?? id;
+
+/** The actor that a creature is played with: its shape, if it has taken one. */
+const shapeOf = (actor, { game }) =>
+  game.actors.find((other) => other.isPolymorphed && originalId(other) === actor.id) ?? actor;
+
+const creaturesOf = (seat) =>
+  seat.game.actors
+    .filter((actor) => actor.type !== "group" && originalId(actor) === actor.id)
+    .map((actor) => shapeOf(actor, seat));
+const heroesOf = (seat) => creaturesOf(seat).filter((actor) => actor.type === "character" && actor.hasPlayerOwner);
+const characterOf = (seat) => seat.game.user.character && shapeOf(seat.game.user.character, seat);
 const hp = (actor) => actor.system.attributes.hp;
 const isDead = (actor) => actor.statuses.has("dead");
 const hasActivity = (type) => (item) => item.system.activities?.some((activity) => activity.type === type);
@@ -44,7 +57,7 @@ async function useItem(seat, chance, isWanted, kind) {
   return press(seat, chance, `[data-item-id="${item.id}"] .item-name[data-action="use"]`, { within, kind });
 }
 
-async function pressOnBar(seat, chance, entry, actor = seat.game.user.character) {
+async function pressOnBar(seat, chance, entry, actor = characterOf(seat)) {
   return press(seat, chance, `button[data-entry="${entry}"]`, { within: await seat.openSheet(actor) });
 }
 
@@ -77,7 +90,7 @@ const fighting = {
     3,
     byPlayer((seat, chance) => {
       const skill = chance.pick(["ath", "ste", "arc"]);
-      return { seat, kind: "check", run: () => seat.game.user.character.rollSkill({ skill }) };
+      return { seat, kind: "check", run: () => characterOf(seat).rollSkill({ skill }) };
     }),
   ],
   step: [
@@ -94,7 +107,47 @@ const fighting = {
   ],
 };
 
+const shapes = {
+  /** With the beast's hit points or the creature's own. Most shapes end soon. */
+  shape: [
+    2,
+    byAnyone((seat, chance) => {
+      const own = tokensOf(seat).flatMap(({ actor }) => (actor.isOwner ? actor : []));
+      const actor = own.find(({ isPolymorphed }) => isPolymorphed) ?? chance.pick(own);
+      if (!actor) return null;
+      if (actor.isPolymorphed)
+        return { seat, kind: "revert", run: () => actor.revertOriginalForm({ renderSheet: false }) };
+      const { Actor, structuredClone } = seat.scope;
+      const beast = new Actor.implementation(structuredClone(goblin({ name: marked("Wolf") })));
+      const keep = ["class", "feats", "mental", ...(chance.odds(0.5) ? ["hp"] : [])];
+      const settings = new seat.dnd5e.dataModels.settings.TransformationSetting(structuredClone({ keep }));
+      return { seat, kind: "transform", run: () => actor.transformInto(beast, settings, { renderSheet: false }) };
+    }),
+  ],
+};
+
+/** Begins a fight on another map, with a token of each hero. */
+async function beginOtherFight(seat, initiatives) {
+  const { Combat, Scene } = seat.scope;
+  const tokens = await Promise.all(heroesOf(seat).map(async (hero) => (await hero.getTokenDocument()).toObject()));
+  const scene = await Scene.create({ name: marked("Old map"), active: false, tokens });
+  const combatants = scene.tokens.contents.map((token, index) => combatantData(token, initiatives[index]));
+  await (await Combat.create({ scene: scene.id, combatants })).startCombat();
+}
+
 const turns = {
+  otherFight: [
+    1,
+    byGM((seat, chance) => {
+      const scene = seat.game.scenes.find((map) => map !== seat.canvas.scene);
+      const combat = scene && seat.game.combats.find((fight) => fight.scene === scene);
+      const initiatives = heroesOf(seat).map(() => chance.between(1, 20));
+      if (!scene) return { seat, kind: "begin other fight", run: () => beginOtherFight(seat, initiatives) };
+      if (!combat) return { seat, kind: "delete other map", run: () => scene.delete() };
+      if (chance.odds(0.8)) return { seat, kind: "other fight's round", run: () => combat.nextRound() };
+      return { seat, kind: "end other fight", run: () => combat.delete() };
+    }),
+  ],
   turn: [
     16,
     (chance) =>
@@ -127,10 +180,9 @@ const turns = {
   placeToken: [
     3,
     byGM((seat, chance) => {
-      const [{ scene }, { combat, actors }] = [seat.canvas, seat.game];
-      const actor = actors.find(
-        ({ id, type }) => type !== "group" && !scene.tokens.some(({ actorId }) => actorId === id),
-      );
+      const { scene } = seat.canvas;
+      const { combat } = seat.game;
+      const actor = creaturesOf(seat).find(({ id }) => !scene.tokens.some(({ actorId }) => actorId === id));
       const place = { x: 100 * chance.between(3, 6), y: 100 * chance.between(3, 6), hidden: chance.odds(0.1) };
       const initiative = chance.between(1, 20);
       const run = async () => {
@@ -160,6 +212,23 @@ const dying = {
       return hero && { seat, kind: "strike down", run: () => hero.applyDamage([{ value, type: "fire" }]) };
     }),
   ],
+  /** Into the token's bar as a change, or into the sheet as the new value. */
+  typeDamage: [
+    2,
+    byAnyone(async (seat, chance) => {
+      const token = chance.pick(tokensOf(seat).filter(({ isOwner }) => isOwner));
+      if (!token) return null;
+      const change = chance.pick([-60, -25, -25, -5, 10]);
+      const intoBar = () => token.actor.modifyTokenAttribute("attributes.hp", change, true, true);
+      if (chance.odds(0.5)) return { seat, kind: "type damage", run: intoBar };
+      const field = seat.get('[name="system.attributes.hp.value"]', await seat.openSheet(token));
+      const intoSheet = () => {
+        field.value = hp(token.actor).value + change;
+        field.dispatchEvent(new seat.scope.Event("change", { bubbles: true }));
+      };
+      return { seat, kind: "type damage", run: intoSheet };
+    }),
+  ],
   deathSave: [
     4,
     byAnyone((seat, chance) => {
@@ -171,7 +240,7 @@ const dying = {
   raise: [
     3,
     byPlayer(async (seat, chance) => {
-      const spells = seat.game.user.character.items.filter(({ identifier }) => /revivify|raise-dead/.test(identifier));
+      const spells = characterOf(seat).items.filter(({ identifier }) => /revivify|raise-dead/.test(identifier));
       const [spell, body] = [
         chance.pick(spells),
         tokensOf(seat).find(({ actor }) => actor.hasPlayerOwner && isDead(actor)),
@@ -227,7 +296,7 @@ const downtime = {
   rest: [
     3,
     byAnyone((seat, chance) => {
-      const actor = seat.game.user.character ?? seat.game.actors.find(({ type }) => type === "group");
+      const actor = characterOf(seat) ?? seat.game.actors.find(({ type }) => type === "group");
       const type = chance.pick(Object.keys(seat.CONFIG.DND5E.restTypes));
       return { seat, kind: "rest", run: () => actor.initiateRest({ type }) };
     }),
@@ -285,7 +354,7 @@ const inspiration = {
     }),
   ],
   reroll: [2, (chance) => anyonePresses(chance, action("reroll"))],
-  pledge: [2, byPlayer((seat, chance) => !hp(seat.game.user.character).value && pressOnBar(seat, chance, "pledge"))],
+  pledge: [2, byPlayer((seat, chance) => !hp(characterOf(seat)).value && pressOnBar(seat, chance, "pledge"))],
 };
 
 const lore = {
@@ -293,7 +362,7 @@ const lore = {
     3,
     byPlayer(async (seat, chance) => {
       const isStrange = ({ system }) => system.identified === false || system.type?.value === "scroll";
-      const item = chance.pick(seat.game.user.character.items.filter(isStrange));
+      const item = chance.pick(characterOf(seat).items.filter(isStrange));
       if (!item) return null;
       const within = await seat.openSheet(item);
       const control = chance.pick(controls(seat, action("study", "taste", "read", "learn"), within));
@@ -341,6 +410,7 @@ function someSwitch(seat, chance) {
 }
 
 const anything = {
+  undo: [4, byAnyone((seat, chance) => press(seat, chance, action("undo")))],
   switchRules: [
     1.5,
     byGM((seat, chance) => {
@@ -377,4 +447,4 @@ const anything = {
 };
 
 /** By name: the weight, and the move. */
-export const MOVES = { ...fighting, ...turns, ...dying, ...downtime, ...inspiration, ...lore, ...anything };
+export const MOVES = { ...fighting, ...shapes, ...turns, ...dying, ...downtime, ...inspiration, ...lore, ...anything };

@@ -1,7 +1,7 @@
 // Plays random actions at a full table, with mishaps, and checks the world after each.
 import { expect } from "vitest";
 import { gm, table } from "../support/table.js";
-import { everySet, GMS, layCampaign, SEATS } from "./campaign.js";
+import { allowShapes, everySet, GMS, layCampaign, SEATS } from "./campaign.js";
 import { Chance } from "./chance.js";
 import { ErrorWatch, traceWrites } from "./errors.js";
 import { CoinLedger, PointLedger, TurnLedger } from "./ledgers.js";
@@ -69,6 +69,7 @@ export class Soak {
     table.dice.strict = false;
     for (const seat of SEATS) await this.#join(seat);
     for (const seat of SEATS) this.#listeners[seat.id] = listenersOf(seat);
+    await allowShapes();
     await layCampaign();
   }
 

@@ -27,6 +27,10 @@ const EFFECTS = {
   identify: ["identify"],
   "examiner examine": ["examine"],
   "delete token": ["deleteToken"],
+  transform: ["shape"],
+  revert: ["shape"],
+  "begin other fight": ["otherFight"],
+  "type damage": ["typeDamage"],
   "switch rules": ["switchRules"],
 };
 const MISHAPS = ["double click", "two at once", "failed write", "cut off", "reload", "GM leaves"];

@@ -97,7 +97,7 @@ const OF_THE_SET = {
 /** Winded: no bonus actions and no class features that are activated, but spells stay. */
 async function rush({ hero, notices }) {
   await ana.do(ana.api.rush(ana.own(hero).combatant));
-  for (const _round of [2, 3]) await gm.do(gm.game.combat.nextRound());
+  while (gm.game.combat.round < 3) await gm.do(gm.game.combat.nextRound());
   await refill(hero);
   const { feat, spell } = ana.actor(hero).itemTypes;
   const first = (items, cost) =>

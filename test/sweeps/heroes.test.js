@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { cleric, goblin } from "../fixtures/creatures.js";
 import { revivify } from "../fixtures/dying.js";
 import { useRules } from "../rules/rests/resting.js";
+import { allowShapes } from "../strain/campaign.js";
 import { ana, gm, REAL, table } from "../support/table.js";
 import { playAttacks } from "./attacks.js";
 import { playFall } from "./fall.js";
@@ -20,16 +21,9 @@ const GAMES = [2014, 2024].flatMap((edition) =>
   ),
 );
 
-/** Players may summon and change shape. */
-async function allowEverything() {
-  const everyone = [1, 2, 3, 4];
-  const granted = { ACTOR_CREATE: everyone, TOKEN_CREATE: everyone, TOKEN_DELETE: everyone };
-  for (const key of ["allowPolymorphing", "allowSummoning"]) await gm.game.settings.set("dnd5e", key, true);
-  await gm.game.settings.set("core", "permissions", { ...gm.game.settings.get("core", "permissions"), ...granted });
-}
-
-/** The stand-in has no pictures to choose from, and no rings to flash. */
-function doWithoutArt({ CONFIG }) {
+/** The stand-in has no pictures to choose from, no rings to flash, and no inline rolls. */
+function doWithoutArt({ CONFIG, document, foundry }) {
+  replace(foundry.dice.Roll.prototype, "toAnchor", () => document.createElement("a"));
   replace(CONFIG.Actor.documentClass.prototype, "getTokenImages", async () => ["icons/svg/mystery-man.svg"]);
   replace(CONFIG.Token.documentClass.prototype, "flashRing", () => {});
 }
@@ -38,7 +32,8 @@ async function layTable(game) {
   table.online.forEach(doWithoutArt);
   table.dice.strict = false;
   await useRules(game.edition === 2014 ? "legacy" : "modern");
-  await allowEverything();
+  await allowShapes();
+  await gm.game.settings.set("dnd5e", "allowSummoning", true);
   const hero = await table.place(await premade(game), { owner: ana, at: [4, 4] });
   const foe = await table.place(goblin({ "system.attributes.ac.flat": 5 }), { at: [5, 4] });
   const ally = await table.place(cleric({ items: [...cleric().items, revivify()] }), { owner: ana, at: [13, 4] });
