@@ -1,4 +1,6 @@
 // Trying a rule on the system's real pipeline with a creature that is never stored, and a card that is never posted.
+import { read } from "../foundry/lookup";
+import { refuse } from "../foundry/notify";
 import { t } from "../foundry/text";
 import type { Activity, Item5e } from "./documents";
 import type { DamageRoll } from "./rolls";
@@ -12,13 +14,14 @@ export function throwawayActivity(
   item: { type: string; system?: object },
   activity: object,
   flags: object = {},
+  type: "npc" | "character" = "npc",
 ): Activity {
   const system = { ...item.system, activities: { [ID]: { _id: ID, ...activity } } };
   const data = {
     // dnd5e 6 checks the item's UUID, of which this is a part, even for a card that is not posted.
     _id: ID,
     name: t("check.creature"),
-    type: "npc",
+    type,
     flags,
     items: [{ _id: ID, name: t("check.item"), type: item.type, system }],
   };
@@ -40,6 +43,26 @@ async function roll(activity: Activity, isCritical: boolean): Promise<DamageRoll
 export function throwawayDamage(formula: string, { critical = false, flags = {} } = {}): Promise<DamageRoll> {
   const damage = { critical: { allow: true }, parts: [part(formula, "slashing")] };
   return roll(throwawayActivity({ type: "feat" }, { type: "damage", damage }, flags), critical);
+}
+
+interface DamageBuilder {
+  build(config: object, dialog: object, message: object): Promise<DamageRoll[]>;
+}
+
+/** The formula that a character's weapon would roll for this damage, once the system and the rules have had their say. */
+export async function unrolledDamage(formula: string, isCritical: boolean): Promise<string> {
+  const weapon = { type: "weapon", system: { type: { value: "martialM" } } };
+  const config = {
+    subject: throwawayActivity(weapon, { type: "attack" }, {}, "character"),
+    rolls: [{ parts: [formula], options: { type: "slashing" } }],
+    hookNames: ["damage"],
+    isCritical,
+    evaluate: false,
+  };
+  const builder = read(CONFIG.Dice, "DamageRoll") as DamageBuilder;
+  const rolls = await builder.build(config, { configure: false }, { create: false });
+  if (!rolls.length) refuse("check.noRoll");
+  return rolls.map((each) => each.formula).join(" + ");
 }
 
 export function throwawayPotion(formula: string): Promise<DamageRoll> {

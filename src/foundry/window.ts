@@ -3,6 +3,8 @@ import { listen, type HookName } from "./hooks";
 
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
 
+const FOLD = "details[data-fold]";
+
 /** The base of the module's windows. A subclass gives `DEFAULT_OPTIONS`, `PARTS` and `view`. */
 export abstract class HouseWindow extends HandlebarsApplicationMixin(ApplicationV2) {
   static override DEFAULT_OPTIONS: object = {
@@ -42,6 +44,14 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
   protected override _attachPartListeners(partId: string, element: HTMLElement, options: never): void {
     super._attachPartListeners(partId, element, options);
     bindActions(element, this.controls());
+  }
+
+  /** A `<details>` with a `data-fold` stays as the user has left it. */
+  protected override _replaceHTML(parts: Record<string, HTMLElement>, content: HTMLElement, options: never): void {
+    const foldsIn = (root: HTMLElement): HTMLDetailsElement[] => [...root.querySelectorAll<HTMLDetailsElement>(FOLD)];
+    const wasOpen = new Map(foldsIn(content).map(({ dataset, open }) => [dataset.fold, open]));
+    for (const fold of Object.values(parts).flatMap(foldsIn)) fold.open = wasOpen.get(fold.dataset.fold) ?? fold.open;
+    super._replaceHTML(parts, content, options);
   }
 
   protected override async _onRender(context: never, options: never): Promise<void> {

@@ -35,7 +35,11 @@ export function wordsOf(rule: Rule, { options, variant }: Setting = rule): TextD
 }
 
 /** The lines of one part of a rule's text. A line that is left empty, as its gap is, is dropped. */
-export function linesOf(rule: Rule, part: "summary" | "details" | "howTo" | "ours", setting: Setting = rule): string[] {
+export function linesOf(
+  rule: Rule,
+  part: "summary" | "details" | "howTo" | "forGM" | "ours",
+  setting: Setting = rule,
+): string[] {
   const { id, spec } = rule;
   const own: Record<string, string | undefined> | undefined = spec.text;
   const text = own || !hasString(`${id}.${part}`) ? own?.[part] : t(`${id}.${part}`, wordsOf(rule, setting));

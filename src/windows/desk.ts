@@ -1,48 +1,41 @@
-// The GM's desk: what the active rules keep, and the rolls that they wait for.
-import { isCharacter, type Creature } from "../dnd5e/documents";
-import { dataOf, isChecked, valueOf, type Actions } from "../foundry/actions";
+// The GM's desk: what waits for the GM, how the party is, and what the active rules keep.
+import { dataOf, valueOf, type Actions } from "../foundry/actions";
 import { changesTo, type HookName } from "../foundry/hooks";
-import { refuse } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
 import { stringKey } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
-import { ruleName } from "../rulebook/rule";
+import { ruleName, type RuleId } from "../rulebook/rule";
+import { drawCard } from "../play/cards/card";
+import { waitingVerdicts } from "../play/cards/verdict";
 import { rollFor, typeFor, waitingQuestions, withdrawQuestion } from "../play/requests/ask";
-import { deskCells, deskSections, type DeskCell } from "../play/interface/desk";
+import { deskSections } from "../play/interface/desk";
 import { requireGM } from "../play/requests/request";
+import { charactersOnDesk, partyView, setCell } from "./desk-party";
 import { Handout } from "./handout";
-import { RulePicker } from "./picker";
+import { RulePicker } from "./picker/picker";
 
 const DOCUMENTS = ["Actor", "ActiveEffect", "ChatMessage", "Combat", "Item", "Scene", "Setting", "User"] as const;
 const CHANGES: HookName[] = ["updateWorldTime", "userConnected", "canvasReady", ...changesTo(...DOCUMENTS)];
+/** The name, the hit points and the button that edits. */
+const FIXED_COLUMNS = 3;
 
-/** The party, and the dead whom nobody plays any more, as they may yet be raised. */
-const characters = (): Creature[] =>
-  game.actors.contents.flatMap((actor) =>
-    isCharacter(actor) && (actor.hasPlayerOwner || actor.statuses.has("dead")) ? [actor] : [],
-  );
-
-function cellsOf(actorId: string): DeskCell[] {
-  const cells: DeskCell[] = [];
-  const actor = characters().find(({ id }) => id === actorId);
-  if (actor) deskCells.emit(actor, (cell) => cells.push(cell));
-  return cells;
+interface Section {
+  rule: RuleId;
+  element: HTMLElement;
 }
 
-function setCell(input: HTMLElement): unknown {
-  const cell = cellsOf(dataOf(input, "actor")).find(({ id }) => id === dataOf(input, "cell"));
-  const value = Number(valueOf(input));
-  if (!cell || cell.kind === "text") return undefined;
-  if (cell.kind === "yes-or-no") return cell.set(isChecked(input));
-  if (Number.isInteger(value) && value >= 0 && value <= (cell.max ?? Infinity)) return cell.set(value);
-  Object.assign(input, { value: cell.value });
-  refuse(cell.max === undefined ? "desk.notACount" : "desk.outOfRange", { label: cell.label, max: cell.max });
+function sectionsOnDesk(): Section[] {
+  const sections: Section[] = [];
+  deskSections.emitEach((rule) => [
+    (element, placing) => (placing?.isFirst ? sections.unshift({ rule, element }) : sections.push({ rule, element })),
+  ]);
+  return sections;
 }
 
 export class Desk extends HouseWindow {
   static override DEFAULT_OPTIONS = {
     id: "house-rules-desk",
-    position: { width: 620 },
+    position: { width: 920 },
     window: { title: stringKey("desk.title"), icon: "fa-solid fa-chess-rook" },
   };
 
@@ -50,7 +43,9 @@ export class Desk extends HouseWindow {
 
   protected override readonly watched = CHANGES;
 
-  #sections: HTMLElement[] = [];
+  #sections: Section[] = [];
+  #tab: RuleId | undefined;
+  readonly #editing = new Set<string>();
 
   override open(): Promise<void> {
     requireGM(game.user);
@@ -58,23 +53,21 @@ export class Desk extends HouseWindow {
   }
 
   protected view(): object {
-    const rows = characters().map(({ id, name, img }) => ({ id, name, img, cells: cellsOf(id ?? "") }));
-    const columns = [...new Map(rows.flatMap(({ cells }) => cells.map(({ id, label }) => [id, label] as const)))];
-    const sections: { rule: string; name: string }[] = [];
-    this.#sections = [];
-    deskSections.emitEach((rule) => [
-      (section) => {
-        this.#sections.push(section);
-        sections.push({ rule, name: ruleName(rule) });
-      },
-    ]);
+    const party = partyView(this.#editing);
+    const sections = sectionsOnDesk();
+    const rules = [...new Set(sections.map(({ rule }) => rule))];
+    const shown = rules.find((rule) => rule === this.#tab) ?? rules[0];
     const questions = waitingQuestions();
+    const verdicts = waitingVerdicts();
+    this.#sections = sections;
     return {
+      ...party,
+      span: party.columns.length + FIXED_COLUMNS,
       questions,
-      sections,
-      columns: columns.map(([, label]) => label),
-      rows: rows.map((row) => ({ ...row, cells: columns.map(([id]) => row.cells.find((cell) => cell.id === id)) })),
-      empty: !questions.length && !sections.length && !columns.length,
+      verdicts: verdicts.map(({ id }) => id),
+      waiting: questions.length + verdicts.length,
+      tabs: rules.map((rule) => ({ rule, name: ruleName(rule), isShown: rule === shown })),
+      empty: !sections.length && !party.hasCells,
     };
   }
 
@@ -87,6 +80,19 @@ export class Desk extends HouseWindow {
       };
     return {
       setCell,
+      editCharacter: (button) => {
+        const id = dataOf(button, "actor");
+        if (!this.#editing.delete(id)) this.#editing.add(id);
+        return this.render();
+      },
+      showTab: (button) => {
+        this.#tab = dataOf(button, "show");
+        return this.render();
+      },
+      openSheet: (button) =>
+        charactersOnDesk()
+          .find(({ id }) => id === dataOf(button, "actor"))
+          ?.sheet?.render(true),
       rollQuestion: forQuestion((message, _control, event) => rollFor(message, event)),
       typeQuestion: forQuestion((message, control) =>
         typeFor(message, valueOf(control.parentElement?.querySelector("input") ?? null)),
@@ -97,11 +103,15 @@ export class Desk extends HouseWindow {
     };
   }
 
-  /** The sections go in before the part is shown, so that Foundry keeps the scroll position and the focus. */
+  /** Cards and sections go in before the part is shown, so that Foundry keeps the scroll position and the focus. */
   protected override async _renderHTML(context: never, options: never): Promise<Record<string, HTMLElement>> {
     const parts = await super._renderHTML(context, options);
-    const holders = parts.desk?.querySelectorAll(".hr-desk-section");
-    holders?.forEach((holder, index) => holder.append(this.#sections[index] ?? ""));
+    for (const holder of parts.desk?.querySelectorAll<HTMLElement>("[data-verdict]") ?? []) {
+      const message = game.messages.get(dataOf(holder, "verdict"));
+      if (message) drawCard(message, holder);
+    }
+    for (const holder of parts.desk?.querySelectorAll<HTMLElement>(".hr-desk-section") ?? [])
+      holder.append(...this.#sections.flatMap(({ rule, element }) => (rule === holder.dataset.rule ? element : [])));
     return parts;
   }
 }

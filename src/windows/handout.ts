@@ -1,45 +1,59 @@
 // This table's rules as they are configured, for anyone to read, and for the GM to save as a journal entry.
 import type { Actions } from "../foundry/actions";
 import { Flag, update } from "../foundry/flags";
-import { notify } from "../foundry/notify";
+import { notify, refuse } from "../foundry/notify";
+import { printPage } from "../foundry/print";
 import { template, templatePath } from "../foundry/templates";
 import { stringKey, t } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
-import { ruleName, topics, type Rule } from "../rulebook/rule";
+import { matters } from "../rulebook/options";
+import { resolve, type RuleState } from "../rulebook/resolve";
+import { findRule, ruleName, topics, type Rule } from "../rulebook/rule";
 import { allSets, setName } from "../rulebook/sets";
 import { readConfiguration } from "../rulebook/storage";
 import { requireGM } from "../play/requests/request";
 import { linesOf, optionLabel, optionText, summaryOf, variantName, variantText } from "../rulebook/wording";
+import { topicName } from "./rule-view";
 import { connectSearch } from "./search";
 import * as s from "../foundry/schema";
 
 const handoutFlag = new Flag("handout", s.boolean());
 const pageTemplate = template("windows/handout-page");
+const printTemplate = template("windows/handout-print");
 
-function entryOf(rule: Rule): object {
-  const { id, variant, options } = rule;
+/** A rare option is left out until it is changed. */
+function optionsOf(rule: Rule, { variant, options }: RuleState): object[] {
+  return Object.entries(rule.optionSpecs).flatMap(([key, spec]) => {
+    const value = options[key] ?? spec.initial;
+    const isUsual = value === spec.initial;
+    if (!matters(spec, variant, options) || (isUsual && (spec.rare || value === ""))) return [];
+    return { label: optionLabel(rule, key), value: optionText(rule, key, value) };
+  });
+}
+
+function entryOf(rule: Rule, state: RuleState, forGM: boolean): object {
+  const { id } = rule;
   return {
     id,
     name: ruleName(id),
-    summary: summaryOf(rule),
-    details: linesOf(rule, "details"),
-    howTo: linesOf(rule, "howTo"),
-    ours: linesOf(rule, "ours"),
-    variant: variant && { name: variantName(id, variant), text: variantText(rule) },
-    options: Object.entries(options).map(([key, value]) => ({
-      label: optionLabel(rule, key),
-      value: optionText(rule, key, value),
-    })),
+    off: !rule.on,
+    summary: summaryOf(rule, state),
+    details: linesOf(rule, "details", state),
+    howTo: linesOf(rule, "howTo", state),
+    forGM: forGM && linesOf(rule, "forGM", state),
+    ours: linesOf(rule, "ours", state),
+    variant: state.variant && { name: variantName(id, state.variant), text: variantText(rule, state) },
+    options: optionsOf(rule, state),
   };
 }
 
 /** `also` is shown even while it is off, since an old card may lead to it. */
-function topicsInPlay(also?: string): { id: string; name: string; rules: object[] }[] {
+function topicsInPlay({ also = "", forGM = false } = {}): object[] {
+  const configuration = readConfiguration();
   return topics.flatMap(({ id, rules }) => {
-    const shown = rules
-      .filter((rule) => rule.on || rule.id === also)
-      .map((rule) => ({ ...entryOf(rule), off: !rule.on }));
-    return shown.length ? { id, name: t(`topics.${id}`), rules: shown } : [];
+    const shown = rules.filter((rule) => rule.on || rule.id === also);
+    const entries = shown.map((rule) => entryOf(rule, resolve(rule, configuration), forGM));
+    return shown.length ? { id, name: topicName(id), rules: entries } : [];
   });
 }
 
@@ -66,7 +80,7 @@ let wanted: string | undefined;
 export class Handout extends HouseWindow {
   static override DEFAULT_OPTIONS = {
     id: "house-rules-handout",
-    position: { width: 620, height: 720 },
+    position: { width: 760, height: 680 },
     window: { title: stringKey("handout.title"), icon: "fa-solid fa-book-open" },
   };
 
@@ -76,9 +90,11 @@ export class Handout extends HouseWindow {
   };
 
   /** Opens the handout, at one rule's entry if that is given. */
-  static show(rule?: string): Promise<void> {
-    wanted = rule;
-    return new Handout().open();
+  static async show(rule?: string | null): Promise<void> {
+    if (rule !== undefined && rule !== null && !findRule(rule))
+      refuse("handout.noSuchRule", { id: typeof rule === "string" ? rule : typeof rule });
+    wanted = rule ?? undefined;
+    await new Handout().open();
   }
 
   #query = "";
@@ -90,16 +106,16 @@ export class Handout extends HouseWindow {
       sets: allSets(ownSets)
         .filter(({ id }) => sets[id])
         .map(setName),
-      topics: topicsInPlay(wanted),
+      topics: topicsInPlay({ also: wanted, forGM: game.user.isGM }),
     };
   }
 
   protected override controls(): Actions {
-    return { save: saveHandout };
+    return { save: saveHandout, print: () => printPage(printTemplate({ topics: topicsInPlay() })) };
   }
 
   protected override drawn(): void {
-    const entry = [...this.element.querySelectorAll<HTMLElement>("[data-rule]")].find(
+    const entry = [...this.element.querySelectorAll<HTMLDetailsElement>("[data-rule]")].find(
       ({ dataset }) => dataset.rule === wanted,
     );
     wanted = undefined;
@@ -108,7 +124,8 @@ export class Handout extends HouseWindow {
     connectSearch(this.element, this.#query, (query) => (this.#query = query));
     if (!entry || !page) return;
     entry.classList.add("hr-found");
-    entry.focus({ preventScroll: true });
+    entry.open = true;
+    entry.querySelector("summary")?.focus({ preventScroll: true });
     page.scrollTop += entry.getBoundingClientRect().top - page.getBoundingClientRect().top;
   }
 }

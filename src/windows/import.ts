@@ -1,16 +1,18 @@
 // A file of rules, shown as a list of changes before it applies.
 import type { Actions } from "../foundry/actions";
+import { read } from "../foundry/lookup";
 import { refuse } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
 import { stringKey, t } from "../foundry/text";
 import { HouseWindow, openWindows } from "../foundry/window";
 import { resolve, type Configuration } from "../rulebook/resolve";
-import { allRules, ruleName, type Rule } from "../rulebook/rule";
+import { allRules, findRule, ruleName, type Rule } from "../rulebook/rule";
 import { allSets, setName } from "../rulebook/sets";
 import { importRules } from "../play/requests/configure";
 import { checkFileSize, readRulesFile } from "../rulebook/file";
 import { readConfiguration } from "../rulebook/storage";
 import { optionLabel, optionText, variantName } from "../rulebook/wording";
+import { tellWhenClosed } from "./rule-changes";
 
 interface Change {
   what: string;
@@ -42,15 +44,44 @@ function ruleChanges(rule: Rule, current: Configuration, next: Configuration): C
   return [change(name, standing), ...options];
 }
 
+function setChanges(current: Configuration, next: Configuration): Change[] {
+  const sets = new Map(allSets([...current.ownSets, ...next.ownSets]).map((set) => [set.id, set]));
+  const standing = ({ sets: ticked, ownSets }: Configuration, id: string): string =>
+    allSets(ownSets).some((set) => set.id === id) ? onOrOff(!!ticked[id]) : t("sharing.absent");
+  return [...sets].map(([id, set]) => ({ what: setName(set), from: standing(current, id), to: standing(next, id) }));
+}
+
+/** The table's own rules and the settings of dormant ones, as JSON by their names. A file replaces these too. */
+function keptIn({ ownRules, rules }: Configuration): Map<string, string> {
+  const own = ownRules.map((rule): [string, string] => [String(read(rule, "name")), JSON.stringify(rule)]);
+  const dormant = Object.entries(rules)
+    .filter(([id]) => !findRule(id) && !ownRules.some((rule) => read(rule, "id") === id))
+    .map(([id, override]): [string, string] => [`${id} (${t("dormant.state")})`, JSON.stringify(override)]);
+  return new Map([...own, ...dormant]);
+}
+
+function keptChanges(current: Configuration, next: Configuration): Change[] {
+  const before = keptIn(current);
+  const after = keptIn(next);
+  for (const set of next.ownSets) {
+    const old = current.ownSets.find(({ id }) => id === set.id);
+    if (!old) continue;
+    before.set(setName(set), JSON.stringify(old.rules));
+    after.set(setName(set), JSON.stringify(set.rules));
+  }
+  return [...new Set([...before.keys(), ...after.keys()])]
+    .filter((what) => before.get(what) !== after.get(what))
+    .map((what) => ({
+      what,
+      from: t(before.has(what) ? "sharing.present" : "sharing.absent"),
+      to: t(!after.has(what) ? "sharing.absent" : before.has(what) ? "sharing.other" : "sharing.present"),
+    }));
+}
+
 function changesBetween(current: Configuration, next: Configuration): Change[] {
-  const sets = allSets(next.ownSets).map((set) => ({
-    what: setName(set),
-    from: onOrOff(!!current.sets[set.id]),
-    to: onOrOff(!!next.sets[set.id]),
-  }));
-  return [...sets, ...allRules().flatMap((rule) => ruleChanges(rule, current, next))].filter(
-    ({ from, to }) => from !== to,
-  );
+  const rules = allRules().flatMap((rule) => ruleChanges(rule, current, next));
+  const all = [...setChanges(current, next), ...rules, ...keptChanges(current, next)];
+  return all.filter(({ from, to }) => from !== to);
 }
 
 export class ImportPreview extends HouseWindow {
@@ -83,8 +114,9 @@ export class ImportPreview extends HouseWindow {
     return {
       cancel: () => this.close(),
       apply: async () => {
-        await this.close();
+        tellWhenClosed(this);
         await importRules(this.#file.text);
+        await this.close();
       },
     };
   }

@@ -5,8 +5,10 @@ import { stringKey } from "../foundry/text";
 import { allRules } from "../rulebook/rule";
 import { explainRulesWith } from "../play/cards/notes";
 import { Desk } from "./desk";
+import { countOnDeskButton, DESK_TOOL } from "./desk-button";
 import { Handout, saveHandout } from "./handout";
-import { RulePicker } from "./picker";
+import { RulePicker } from "./picker/picker";
+import { watchRuleChanges } from "./rule-changes";
 import { followSetsInSettings } from "./settings-window";
 import { checkWorld } from "./world-check";
 
@@ -28,7 +30,7 @@ function addSceneControls(controls: SceneControls): void {
   });
   if (game.user.isGM)
     addTokenTool(controls, {
-      name: "houseRulesDesk",
+      name: DESK_TOOL,
       title: "desk.title",
       icon: "fa-chess-rook",
       run: windowsApi.openDesk,
@@ -54,5 +56,7 @@ export function registerWindows(): void {
   });
   listen("getSceneControlButtons", addSceneControls);
   followSetsInSettings();
+  watchRuleChanges();
+  countOnDeskButton();
   explainRulesWith(Handout.show);
 }

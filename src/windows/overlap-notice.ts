@@ -14,8 +14,9 @@ import * as s from "../foundry/schema";
 /** As "rule overlap". */
 const told = new WorldSetting("overlapsTold", s.list(s.string()), []);
 
-const card = new Card<{ name: string; text: string }[]>({
+const card = new Card({
   kind: "overlaps",
+  schema: s.list(s.object({ name: s.string(), text: s.string() })),
   icon: "fa-code-compare",
   template: "windows/overlaps",
   view: (lines) => ({ lines }),

@@ -1,17 +1,22 @@
 // Searching a list of rules without drawing it again, so that the search box keeps its focus.
 
-const plain = (text: string): string =>
+const wordsIn = (text: string): string[] =>
   text
     .toLowerCase()
     .normalize("NFD")
-    .replace(/\p{M}|['’]/gu, "");
+    .replace(/\p{M}|['’]/gu, "")
+    .match(/[\p{L}\p{N}]+/gu) ?? [];
 
-/** Hides each `[data-rule]` that lacks a word of the query, and each `[data-topic]` that is left empty. */
+/** Element by element, as two that adjoin may have no space between them. */
+const textOf = (node: Node): string =>
+  node.hasChildNodes() ? [...node.childNodes].map(textOf).join(" ") : (node.textContent ?? "");
+
+/** Hides each `[data-rule]` in which no word begins with one of the query's, and each `[data-topic]` left empty. */
 function filterRules(root: HTMLElement, query: string): void {
-  const words = plain(query).split(/\s+/);
+  const sought = wordsIn(query);
   for (const entry of root.querySelectorAll<HTMLElement>("[data-topic] [data-rule]")) {
-    const text = plain(`${entry.dataset.rule} ${entry.textContent}`);
-    entry.hidden = !words.every((word) => text.includes(word));
+    const words = sought.length ? wordsIn(`${entry.dataset.rule} ${textOf(entry)}`) : [];
+    entry.hidden = !sought.every((start) => words.some((word) => word.startsWith(start)));
   }
   for (const topic of root.querySelectorAll<HTMLElement>("[data-topic]")) {
     topic.hidden = !topic.querySelector("[data-rule]:not([hidden])");

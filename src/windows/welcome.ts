@@ -1,18 +1,40 @@
 import { gmIds } from "../foundry/messages";
+import * as s from "../foundry/schema";
 import { WorldSetting } from "../foundry/settings";
 import { t } from "../foundry/text";
 import { Card } from "../play/cards/card";
-import { RulePicker } from "./picker";
-import * as s from "../foundry/schema";
+import { configure } from "../play/requests/configure";
+import { allRules } from "../rulebook/rule";
+import { allSets, setHint, setName, type RuleSet } from "../rulebook/sets";
+import { readConfiguration } from "../rulebook/storage";
+import { RulePicker } from "./picker/picker";
+import { rulesInPlay, tellOfChanges } from "./rule-changes";
 
 const welcomed = new WorldSetting("welcomed", s.boolean(), false);
 
-const welcomeCard = new Card<null>({
+const firstSet = (): RuleSet | undefined => allSets([]).find(({ isForNewcomers }) => isForNewcomers);
+
+async function startWithFirstSet(): Promise<void> {
+  const set = firstSet();
+  if (!set) return;
+  const before = rulesInPlay();
+  await configure({ sets: { [set.id]: true } });
+  await tellOfChanges(before);
+}
+
+const welcomeCard = new Card({
   kind: "welcome",
+  schema: s.anything(),
   icon: "fa-book-open",
   template: "windows/welcome",
-  view: () => ({}),
-  actions: () => ({ openPicker: () => new RulePicker().open() }),
+  view() {
+    const set = firstSet();
+    return {
+      isUntouched: !allRules().some((rule) => rule.on),
+      set: set && { name: setName(set), hint: setHint(set), on: readConfiguration().sets[set.id] },
+    };
+  },
+  actions: () => ({ start: startWithFirstSet, openPicker: () => new RulePicker().open() }),
 });
 
 /** Shows the GMs the way to the rules, once in a world's life. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { averageOf, maximumOf } from "../../src/play/dice/values.ts";
-import { meanOf, oddsOf } from "../../src/windows/chart/odds.ts";
+import { diceOdds, meanOf } from "../../src/windows/chart/odds.ts";
 
 /** Every way that the dice can fall. */
 const falls = (count, faces) =>
@@ -41,7 +41,7 @@ test("rerolling 1s and 2s once makes 2d6 average 8⅓, and rerolling 1s for good
 
 test("an exploding die of n faces averages n(n + 1) / 2(n − 1)", () => {
   for (const faces of [2, 4, 6, 8, 10, 12, 20]) {
-    expect(meanOf(oddsOf({ dice: [{ count: 1, faces }], flat: 0 }, { explode: true }))).toBeCloseTo(
+    expect(meanOf(diceOdds({ count: 1, faces, modifiers: ["x"] }))).toBeCloseTo(
       (faces * (faces + 1)) / (2 * (faces - 1)),
       5,
     );

@@ -54,3 +54,53 @@ test("the desk shows only what active rules keep, follows changes, and edits the
   await gm.click('#house-rules-desk [data-action="close"]');
   expect(Object.values(gm.Hooks.events).flat().length).toBe(listeners);
 });
+
+test("a search matches the beginnings of words", async () => {
+  await gm.do(gm.api.configure({ sets: { realms: true, sylvania: true, coromor: true, club: true } }));
+  await ana.do(ana.api.openHandout());
+  const about = (pattern) =>
+    ana.all(".hr-entry").flatMap((entry) => (pattern.test(entry.textContent) ? entry.dataset.rule : []));
+  await ana.fill('#house-rules-handout [type="search"]', "ration");
+  expect(entries(ana)).toEqual(about(/\bration/i));
+  expect(entries(ana)).toContain("food-and-water");
+  expect(about(/ration/i).length).toBeGreaterThan(entries(ana).length);
+});
+
+test("each rule is one line until it is clicked, and stays open through a redraw", async () => {
+  await table.rules("breather", "flanking");
+  await ana.do(ana.api.openHandout());
+  expect(ana.all(".hr-entry[open]")).toEqual([]);
+  await ana.click('.hr-entry[data-rule="flanking"] summary');
+  await table.rules("full-hit-dice");
+  expect(ana.all(".hr-entry[open]").map(({ dataset }) => dataset.rule)).toEqual(["flanking"]);
+});
+
+test("the windows' functions reject in words", async () => {
+  for (const wrong of ["flankng", 7, {}]) await expect(gm.api.openHandout(wrong)).rejects.toThrow("There is no rule");
+  for (const name of ["openPicker", "openDesk", "checkWorld", "saveHandout"])
+    await expect(ana.api[name]()).rejects.toThrow("Only a GM");
+  expect(gm.find(".application.house-rules")).toBeNull();
+});
+
+test("the desk says at a glance how each character is", async () => {
+  await table.rules("exploding-damage");
+  const hero = await table.actor(fighter({ name: "Ilsa" }), { owner: ana });
+  await gm.do(gm.api.openDesk());
+  const { max } = hero.system.attributes.hp;
+  expect(gm.text(".hr-party tbody")).toBe(`Ilsa ${max} / ${max}`);
+  await gm.do(hero.update({ "system.attributes": { exhaustion: 2, hp: { value: 0 } } }));
+  expect(gm.text(".hr-party tbody")).toBe(`Ilsa 0 / ${max} Dying Exhaustion 2`);
+});
+
+test("what waits for the GM is first on the desk, and is counted on its button", async () => {
+  await table.rules("deaths-door");
+  const hero = await table.actor(fighter({ name: "Ilsa" }), { owner: ana });
+  const count = () => gm.get('[data-tool="houseRulesDesk"]').dataset.hrCount;
+  expect(count()).toBeUndefined();
+  await gm.do(hero.applyDamage(hero.system.attributes.hp.value + 1));
+  expect(count()).toBe("1");
+  await gm.click('[data-tool="houseRulesDesk"]');
+  expect(gm.text(gm.get(".hr-desk").firstElementChild)).toMatch(/^Waiting for you: 1 Ilsa: Constitution/);
+  await gm.click('[data-hr-action="withdrawQuestion"]');
+  expect([count(), gm.find(".hr-waiting")]).toEqual([undefined, null]);
+});

@@ -1,8 +1,15 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { ana, gm, table } from "../support/table.js";
+import { fighter } from "../fixtures/creatures.js";
+import { rollDamage } from "../support/rolls.js";
+import { ana, gm, secondGM, table } from "../support/table.js";
 
 const entry = (id) => gm.get(`#house-rules-picker .hr-rule[data-rule="${id}"]`);
 const stored = () => JSON.parse(ana.api.exportRules());
+const inView = () =>
+  gm
+    .all(".hr-rule")
+    .filter((row) => !row.closest("[hidden], .hr-away"))
+    .map(({ dataset }) => dataset.rule);
 const means = () => gm.all(".hr-chart .hr-key").map((key) => Number(key.textContent.split(" ").at(-1)));
 
 describe("the rule picker", () => {
@@ -25,8 +32,48 @@ describe("the rule picker", () => {
     const clash = () => gm.get('.hr-clash[data-rule="critical-hits"]');
     expect(gm.text(clash())).toContain("Until you choose: Roll plus maximum");
     await gm.click('[value="double-total"]', clash());
-    expect(stored().rules["critical-hits"]).toEqual({ variant: "double-total" });
+    expect(stored().rules["critical-hits"]).toEqual({ settled: "double-total" });
     expect(gm.text(clash())).not.toContain("Until you choose");
+  });
+
+  test("a settled clash ends with the clash, and is no departure", async () => {
+    await gm.do(gm.api.configure({ sets: { coromor: true, club: true } }));
+    await gm.fill('[data-hr-action="variant"]', "double-total", entry("critical-hits"));
+    expect(gm.find(".hr-departs", entry("critical-hits"))).toBeNull();
+    await gm.fill('[data-set="coromor"] input', false);
+    const hero = await table.actor(fighter(), { owner: ana });
+    expect(await rollDamage(ana, hero, "Longsword", [6], { isCritical: true })).toEqual({ slashing: 18 });
+  });
+
+  test("a variant that is chosen with no clash stays, and shows as a departure", async () => {
+    await gm.fill('[data-set="club"] input', true);
+    await gm.fill('[data-hr-action="variant"]', "double-total", entry("critical-hits"));
+    await gm.fill('[data-set="realms"] input', true);
+    expect(ana.api.rules().find(({ id }) => id === "critical-hits").variant).toBe("double-total");
+    expect(gm.text(".hr-departs", entry("critical-hits"))).toBe("Differs from the sets");
+  });
+
+  test("two GMs who switch different rules at once both have their way", async () => {
+    await secondGM.join();
+    await secondGM.do(secondGM.api.openPicker());
+    secondGM.get("#house-rules-picker-flanking").click();
+    gm.get("#house-rules-picker-breather").click();
+    await table.settle();
+    expect(stored().rules).toEqual({ breather: { on: true }, flanking: { on: true } });
+  });
+
+  test("it shows one topic, or what is on, and a search looks in all", async () => {
+    await table.rules("breather", "flanking");
+    await gm.click('[data-turn-to="potions"]');
+    expect(inView()).toEqual(["potion-action", "maximum-potions", "potion-market"]);
+    await gm.fill('[type="search"]', "moonlight");
+    expect(inView()).toEqual(["moonlight"]);
+    await gm.click('[data-turn-to="on"]');
+    expect(inView()).toEqual(["flanking", "breather"]);
+    await gm.fill('[data-hr-action="switch"]', false, entry("breather"));
+    expect(inView()).toEqual(["flanking", "breather"]);
+    await gm.click('[data-turn-to="on"]');
+    expect(inView()).toEqual(["flanking"]);
   });
 
   test("an option is stored; a wrong one is refused and put back", async () => {
@@ -61,11 +108,22 @@ describe("the rule picker", () => {
     for (const [formula, reason] of [
       ["2d", "plain dice"],
       ["4d6kh3", "plain dice"],
+      ["(1d6)d6", "cannot be charted"],
+      ["1d0", "cannot be charted"],
       ["900d6", "up to 40 dice"],
     ]) {
       await gm.fill(".hr-formula", formula);
       expect(gm.text(".hr-chart")).toContain(reason);
     }
+  });
+
+  test("with every set on, drawing the chart stores nothing", async () => {
+    await gm.do(gm.api.configure({ sets: { realms: true, sylvania: true, coromor: true, club: true } }));
+    table.world.writes.length = 0;
+    await gm.fill(".hr-formula", "2d6 − 1d4");
+    // Each exploding d6 averages 4.2, and the floor at 0 adds a little.
+    expect(means()[1]).toBeCloseTo(8.4 - 2.5, 0);
+    expect(table.world.writes).toEqual([]);
   });
 
   test("a file is shown as a list of changes before it applies", async () => {

@@ -37,5 +37,8 @@ interface Text {
 
 export const deskCells = new Moment<[actor: Creature, add: (cell: DeskCell) => void]>();
 
-/** A rule's own section, under its name: an element whose controls are bound already. */
-export const deskSections = new Moment<[add: (section: HTMLElement) => void]>();
+/**
+ * A rule's own section, on a tab with its name: an element whose controls are bound already. With `isFirst`, for what
+ * is wanted every session, the desk opens on it.
+ */
+export const deskSections = new Moment<[add: (section: HTMLElement, placing?: { isFirst: boolean }) => void]>();

@@ -1,11 +1,14 @@
-// What rules offer on a creature's sheet: small buttons and badges in one bar, and the same buttons in the window's
+// What rules offer on a creature's sheet: one row of small buttons and badges, with a menu for the rest, and the same buttons in the window's
 // menu, which every sheet has whatever its markup.
 import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
 import { placeActorBar } from "../../dnd5e/sheets";
-import { bindActions, dataOf } from "../../foundry/actions";
+import { bindActions, dataOf, isChecked } from "../../foundry/actions";
+import { Flag } from "../../foundry/flags";
 import { showFailure } from "../../foundry/notify";
 import { mark } from "../../foundry/redraw";
+import * as s from "../../foundry/schema";
 import { template, whenTemplatesLoaded } from "../../foundry/templates";
+import { openWindows } from "../../foundry/window";
 import { Moment, Source } from "../../rulebook/moment";
 import { ruleName } from "../../rulebook/rule";
 import type { RuleId } from "../../rulebook/rule";
@@ -30,6 +33,11 @@ export interface BarEntry {
   run?(): unknown;
 }
 
+const ROW_LENGTH = 5;
+
+/** On a user: by entry id, whether it is pinned to the row or hidden from it. */
+const pinsFlag = new Flag("barPins", s.record(s.boolean()), { asText: true });
+
 const barTemplate = template("table/sheet-bar");
 
 function entriesFor(actor: Actor5e): (BarEntry & { rule: RuleId })[] {
@@ -39,18 +47,56 @@ function entriesFor(actor: Actor5e): (BarEntry & { rule: RuleId })[] {
   return entries;
 }
 
-function drawBar({ document }: Sheet<Actor5e>, sheet: HTMLElement): void {
+/** The ids of the entries in the row: those that the user has pinned, and then the most pressing while there is room. */
+function idsInRow(entries: BarEntry[]): string[] {
+  const pins = pinsFlag.get(game.user) ?? {};
+  const pinned = entries.filter(({ id }) => pins[id]);
+  const others = entries.filter(({ id, place }) => pins[id] === undefined && place !== "menu").sort(pressingFirst);
+  const fitting = others.filter(({ place }, index) => place === "first" || index + pinned.length < ROW_LENGTH);
+  return [...pinned, ...fitting].map(({ id }) => id);
+}
+
+const pressingFirst = (a: BarEntry, b: BarEntry): number => Number(b.place === "first") - Number(a.place === "first");
+
+async function pin(box: HTMLElement): Promise<void> {
+  await pinsFlag.set(game.user, { ...pinsFlag.get(game.user), [dataOf(box, "pin")]: isChecked(box) });
+  redrawBars();
+}
+
+async function unpinAll(): Promise<void> {
+  await pinsFlag.unset(game.user);
+  redrawBars();
+}
+
+function redrawBars(): void {
+  for (const sheet of openWindows(foundry.applications.sheets.ActorSheetV2))
+    if (sheet.element.querySelector(".hr-sheet-bar")) drawBar(sheet.document, sheet.element);
+}
+
+function drawBar(actor: Actor5e, sheet: HTMLElement): void {
+  const isOpen = !!sheet.querySelector(".hr-sheet-bar details[open]");
   sheet.querySelector(".hr-sheet-bar")?.remove();
-  const entries = entriesFor(document);
+  const entries = entriesFor(actor).sort(pressingFirst);
   if (!entries.length) return;
+  const inRow = idsInRow(entries);
   const view = entries.map((entry) => ({
     ...entry,
+    isInRow: inRow.includes(entry.id),
     isButton: !!entry.run,
     isSwitch: entry.pressed !== undefined,
     tooltip: [ruleName(entry.rule), entry.hint].filter(Boolean).join(": "),
   }));
-  const run = (control: HTMLElement): unknown => entries.find(({ id }) => id === dataOf(control, "entry"))?.run?.();
-  placeActorBar(sheet, mark(bindActions(barTemplate({ entries: view }), { run })));
+  const bar = barTemplate({
+    entries: view,
+    isOpen,
+    more: entries.length - inRow.length,
+    hasPins: !!pinsFlag.get(game.user),
+  });
+  const run = (control: HTMLElement): unknown => {
+    bar.querySelector("details")?.removeAttribute("open");
+    return entries.find(({ id }) => id === dataOf(control, "entry"))?.run?.();
+  };
+  placeActorBar(sheet, mark(bindActions(bar, { run, pin, unpinAll })));
 }
 
 function addMenuEntries({ document }: Sheet<Actor5e>, controls: object[]): void {
@@ -75,7 +121,7 @@ export const sheetBar: Moment<[actor: Creature, add: (entry: BarEntry) => void]>
   new Source(({ hook }) => {
     // After the rules' own additions, which begin by clearing the sheet of ours.
     hook("renderDocumentSheetV2", (sheet: Sheet<Actor5e>, element: HTMLElement) => {
-      if (isCreature(sheet.document)) whenTemplatesLoaded(() => drawBar(sheet, element));
+      if (isCreature(sheet.document)) whenTemplatesLoaded(() => drawBar(sheet.document, element));
     });
     hook("getHeaderControlsActorSheetV2", addMenuEntries);
   }),

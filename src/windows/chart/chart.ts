@@ -1,59 +1,46 @@
 // The picker's chart: a formula's damage by the book against this table, on a hit and on a critical hit.
-import { isDice, parse, readDice, type Term } from "../../foundry/formula";
+import { unrolledDamage } from "../../dnd5e/throwaway";
+import { tidyFormula } from "../../foundry/formula";
 import { Refusal, refuse } from "../../foundry/notify";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { findRule, isOn } from "../../rulebook/rule";
-import { summandsOf } from "../../play/moments/damage-roll";
-import { meanOf, oddsOf, reachOf, type Damage, type DiceRules, type Odds } from "./odds";
+import { formulaOdds } from "./formula-odds";
+import { mapTotals, meanOf, reachOf, type Odds } from "./odds";
 
 const chartTemplate = template("windows/chart");
 
 const MAX_DICE = 40;
 const MAX_FACES = 20;
 const MAX_LENGTH = 100;
-const [WIDTH, HEIGHT] = [300, 80];
+const WIDTH = 300;
+const HEIGHT = 80;
 const TAIL_SHARE = 0.002;
 
-function termsOf(formula: string): Term[] {
-  try {
-    return parse(formula.replaceAll(/[−–]/g, "-").toLowerCase());
-  } catch {
-    refuse("chart.unreadable");
-  }
-}
+const PLAIN_SUMMAND = /^\s*(\d*d[1-9]\d*|\d{1,6})\s*$/;
+const DICE = /(\d*)d(\d+)/g;
 
-function readDamage(formula: string): Damage {
-  if (formula.length > MAX_LENGTH) refuse("chart.tooLong", { max: MAX_LENGTH });
-  const damage: Damage = { dice: [], flat: 0 };
-  for (const { terms, negative } of summandsOf(formula.includes("@") ? [] : termsOf(formula))) {
-    const [term] = terms;
-    const sign = negative ? -1 : 1;
-    const dice = term && isDice(term) ? readDice(term, () => NaN) : undefined;
-    if (terms.length === 1 && term instanceof foundry.dice.terms.NumericTerm)
-      damage.flat += sign * Math.floor(term.number);
-    else if (terms.length > 1 || !dice || dice.modifiers.length || !(dice.faces >= 1 && dice.count >= 0))
-      refuse("chart.unreadable");
-    else damage.dice.push({ count: sign * dice.count, faces: dice.faces });
-  }
-  if (!damage.dice.length) refuse("chart.unreadable");
-  const count = damage.dice.reduce((sum, dice) => sum + Math.abs(dice.count), 0);
-  if (count > MAX_DICE || damage.dice.some(({ faces }) => faces > MAX_FACES))
+/** Plain dice and numbers, added or subtracted, with each count written out. */
+function readDamage(typed: string): string {
+  if (typed.length > MAX_LENGTH) refuse("chart.tooLong", { max: MAX_LENGTH });
+  const formula = tidyFormula(typed).replaceAll(/(?<!\d)d/g, "1d");
+  const summands = formula.replace(/^-/, "").split(/\+\s*-|[-+]/);
+  const dice = [...formula.matchAll(DICE)].map(([, count, faces]) => ({ count: Number(count), faces: Number(faces) }));
+  if (!dice.length || !summands.every((summand) => PLAIN_SUMMAND.test(summand))) refuse("chart.unreadable");
+  if (dice.reduce((sum, { count }) => sum + count, 0) > MAX_DICE || dice.some(({ faces }) => faces > MAX_FACES))
     refuse("chart.tooMany", { dice: MAX_DICE, faces: MAX_FACES });
-  return damage;
+  return formula;
 }
 
-function criticalHere(): DiceRules {
-  const [critical, exploding] = [findRule("critical-hits"), findRule("exploding-damage")];
-  if (!critical?.on) return { critical: "book", explode: !!exploding?.on };
-  const doubling = critical.options.diceOnly ? "double-dice" : "double-total";
-  return {
-    critical: critical.variant === "double-total" ? doubling : "roll-plus-max",
-    explode: !!(exploding?.on && exploding.options.onCriticals),
-  };
-}
+const withTwiceTheDice = (formula: string): string =>
+  formula.replaceAll(DICE, (_dice, count: string, faces: string) => `${2 * Number(count)}d${faces}`);
 
-function figure(title: string, book: Odds, here: Odds): object {
+/** Damage is a whole number, and never less than nothing. */
+const damageOdds = (formula: string): Odds =>
+  mapTotals(formulaOdds(formula), (total) => Math.max(Math.floor(total), 0));
+
+function figure(title: string, byTheBook: string, atThisTable: string): object {
+  const book = damageOdds(byTheBook);
+  const here = damageOdds(atThisTable);
   const low = Math.min(...book.keys(), ...here.keys());
   const high = Math.max(reachOf(book, TAIL_SHARE), reachOf(here, TAIL_SHARE));
   const peak = Math.max(...book.values(), ...here.values());
@@ -70,6 +57,7 @@ function figure(title: string, book: Odds, here: Odds): object {
   const mean = (odds: Odds): number => Number(meanOf(odds).toFixed(2));
   return {
     title,
+    formula: atThisTable,
     low,
     high,
     book: { bars: bars(book, 0), mean: mean(book) },
@@ -77,12 +65,12 @@ function figure(title: string, book: Odds, here: Odds): object {
   };
 }
 
-export function drawChart(formula: string): HTMLElement {
+export async function drawChart(typed: string): Promise<HTMLElement> {
   try {
-    const damage = readDamage(formula.trim());
+    const formula = readDamage(typed);
     const figures = [
-      figure(t("chart.hit"), oddsOf(damage, { explode: false }), oddsOf(damage, { explode: isOn("exploding-damage") })),
-      figure(t("chart.critical"), oddsOf(damage, { critical: "book", explode: false }), oddsOf(damage, criticalHere())),
+      figure(t("chart.hit"), formula, await unrolledDamage(formula, false)),
+      figure(t("chart.critical"), withTwiceTheDice(formula), await unrolledDamage(formula, true)),
     ];
     return chartTemplate({ figures, viewBox: `0 0 ${WIDTH} ${HEIGHT}` });
   } catch (error) {

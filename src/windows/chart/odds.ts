@@ -1,16 +1,5 @@
-// The exact odds of a damage formula under the dice rules. Plain values in and out.
-
-/** A sum of plain dice and a number. A negative count is subtracted. */
-export interface Damage {
-  dice: { count: number; faces: number }[];
-  flat: number;
-}
-
-export interface DiceRules {
-  /** How a critical hit is worked out; undefined for a normal hit. */
-  critical?: "book" | "roll-plus-max" | "double-total" | "double-dice";
-  explode: boolean;
-}
+// The exact odds of sums and products of dice. Plain values in and out.
+import type { Dice } from "../../foundry/formula";
 
 /** Chances by total. */
 export type Odds = Map<number, number>;
@@ -18,17 +7,9 @@ export type Odds = Map<number, number>;
 /** Runs of explosions less likely than this are left out. */
 const NEGLIGIBLE = 1e-10;
 
-function dieOdds(faces: number, explode: boolean): Odds {
-  const odds: Odds = new Map();
-  const explodes = explode && faces > 1;
-  for (let base = 0, chance = 1 / faces; chance > NEGLIGIBLE; base += faces, chance /= faces) {
-    for (let face = 1; face <= faces - Number(explodes); face++) odds.set(base + face, chance);
-    if (!explodes) break;
-  }
-  return odds;
-}
+export const certainly = (total: number): Odds => new Map([[total, 1]]);
 
-function combine(a: Odds, b: Odds, total: (x: number, y: number) => number): Odds {
+export function combine(a: Odds, b: Odds, total: (x: number, y: number) => number): Odds {
   const odds: Odds = new Map();
   for (const [x, p] of a) {
     for (const [y, q] of b) if (p * q > NEGLIGIBLE ** 1.5) odds.set(total(x, y), (odds.get(total(x, y)) ?? 0) + p * q);
@@ -36,19 +17,29 @@ function combine(a: Odds, b: Odds, total: (x: number, y: number) => number): Odd
   return odds;
 }
 
-export function oddsOf({ dice, flat }: Damage, { critical, explode }: DiceRules): Odds {
-  const factor = critical === "double-total" || critical === "double-dice" ? 2 : 1;
-  const maximum =
-    critical === "roll-plus-max" ? dice.reduce((sum, { count, faces }) => sum + Math.max(count, 0) * faces, 0) : 0;
-  let odds: Odds = new Map([[maximum + flat * (critical === "double-total" ? 2 : 1), 1]]);
-  for (const { count, faces } of dice) {
-    const die = dieOdds(faces, explode && count > 0);
-    const rolled = Math.abs(count) * (critical === "book" ? 2 : 1);
-    for (let index = 0; index < rolled; index++)
-      odds = combine(odds, die, (sum, face) => sum + Math.sign(count) * factor * face);
+export const mapTotals = (odds: Odds, change: (total: number) => number): Odds => combine(odds, certainly(0), change);
+
+/** `explosions` is how many more dice one die can bring. */
+function dieOdds(faces: number, explosions: number): Odds {
+  const odds: Odds = new Map();
+  for (let run = 0; faces ** -run > NEGLIGIBLE; run++) {
+    const explodes = run < explosions && faces > 1;
+    for (let face = 1; face <= faces - Number(explodes); face++) odds.set(run * faces + face, faces ** -(run + 1));
+    if (!explodes) break;
   }
-  // Damage is never less than nothing.
-  return combine(odds, new Map([[0, 1]]), (total) => Math.max(total, 0));
+  return odds;
+}
+
+const EXPLOSIONS: Record<string, number | undefined> = { "": 0, x: Infinity, xo: 1 };
+
+/** Undefined for dice with any modifier but a plain explosion. */
+export function diceOdds({ count, faces, modifiers }: Dice): Odds | undefined {
+  const explosions = EXPLOSIONS[modifiers.join("")];
+  if (explosions === undefined) return undefined;
+  const die = dieOdds(faces, explosions);
+  let odds = certainly(0);
+  for (let index = 0; index < count; index++) odds = combine(odds, die, (sum, face) => sum + face);
+  return odds;
 }
 
 export const meanOf = (odds: Odds): number => [...odds].reduce((sum, [total, chance]) => sum + total * chance, 0);

@@ -7,6 +7,7 @@ export class Link {
   #waiting = new Map();
   #held = [];
   #nextId = 1;
+  isOpen = false;
 
   /** `handlers` act on the server's messages, by type. */
   constructor(handlers) {
@@ -15,6 +16,7 @@ export class Link {
 
   /** Joins the world and returns its data. Messages are held until `resume`. */
   open(connect) {
+    this.isOpen = true;
     this.#held = [];
     this.#connection = connect((json) => (this.#held ? this.#held.push(json) : this.#receive(json)));
     return JSON.parse(this.#connection.snapshot);
@@ -28,6 +30,7 @@ export class Link {
 
   /** As when a tab is closed: whatever was waiting for the server never goes on. */
   close() {
+    this.isOpen = false;
     this.#connection.close();
     this.#waiting.clear();
   }
@@ -60,6 +63,11 @@ export class Link {
 /** Module channels. The sender gets no echo; listeners get the sender's id after the data. */
 export class Socket {
   #listeners = [];
+
+  /** As in Socket.IO. */
+  get connected() {
+    return game._link.isOpen;
+  }
 
   on(channel, listener) {
     this.#listeners.push({ channel, listener });

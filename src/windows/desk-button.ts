@@ -1,0 +1,24 @@
+// The desk's button among the token controls, with the number of things that wait for the GM.
+import { storedFlags } from "../foundry/flags";
+import { changesTo, listen } from "../foundry/hooks";
+import { t } from "../foundry/text";
+import { waitingVerdicts } from "../play/cards/verdict";
+import { waitingQuestions } from "../play/requests/ask";
+
+export const DESK_TOOL = "houseRulesDesk";
+
+function showCount(): void {
+  const button = game.user.isGM && ui.controls?.element?.querySelector<HTMLElement>(`[data-tool="${DESK_TOOL}"]`);
+  if (!button) return;
+  const count = waitingQuestions().length + waitingVerdicts().length;
+  if (count) button.dataset.hrCount = String(count);
+  else delete button.dataset.hrCount;
+  button.setAttribute("aria-label", count ? t("desk.withWaiting", { count }) : t("desk.title"));
+}
+
+const isCard = (message: ChatMessage.Implementation): boolean => !!storedFlags(message)?.card;
+
+export function countOnDeskButton(): void {
+  listen("renderSceneControls", showCount);
+  listen(changesTo("ChatMessage"), (...[message]) => isCard(message) && showCount());
+}

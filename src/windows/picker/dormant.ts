@@ -1,0 +1,18 @@
+// Ids in the configuration that nobody provides.
+import { dataOf, type Actions } from "../../foundry/actions";
+import { configure } from "../../play/requests/configure";
+import type { Configuration } from "../../rulebook/resolve";
+import { findRule } from "../../rulebook/rule";
+import { allSets } from "../../rulebook/sets";
+
+export function dormantView({ sets, rules, ownSets }: Configuration): { id: string; isSet: boolean }[] {
+  const provided = allSets(ownSets).map(({ id }) => id);
+  const dormantSets = Object.keys(sets).filter((id) => sets[id] && !provided.includes(id));
+  const dormantRules = Object.keys(rules).filter((id) => !findRule(id));
+  return [...dormantSets.map((id) => ({ id, isSet: true })), ...dormantRules.map((id) => ({ id, isSet: false }))];
+}
+
+export const dormantActions: Actions = {
+  dropSet: (button) => configure({ sets: { [dataOf(button, "dormant")]: false } }),
+  dropRule: (button) => configure({ rules: { [dataOf(button, "dormant")]: null } }),
+};

@@ -1,0 +1,169 @@
+// The rule picker: every rule with its switch, variant and options. Each change is stored at once.
+import { dataOf, isChecked, type Actions } from "../../foundry/actions";
+import { refuse, showFailure } from "../../foundry/notify";
+import { templatePath } from "../../foundry/templates";
+import { listOf, stringKey, t } from "../../foundry/text";
+import { HouseWindow } from "../../foundry/window";
+import { configure } from "../../play/requests/configure";
+import type { ConfigurationChanges, RuleChanges } from "../../rulebook/changes";
+import { exportRules } from "../../rulebook/file";
+import { resolve } from "../../rulebook/resolve";
+import { allRules, findRule, topics, type Rule, type RuleId } from "../../rulebook/rule";
+import { allSets, setHint, setName } from "../../rulebook/sets";
+import { readConfiguration } from "../../rulebook/storage";
+import { drawChart } from "../chart/chart";
+import { Handout } from "../handout";
+import { ImportPreview } from "../import";
+import { tellWhenClosed } from "../rule-changes";
+import { topicName } from "../rule-view";
+import { connectSearch } from "../search";
+import { WorldCheck } from "../world-check";
+import { buttonsOf } from "./buttons";
+import { checkFormula, chooseOption, chooseSwitch, chooseVariant } from "./choices";
+import { dormantActions, dormantView } from "./dormant";
+import { MAX_NAME_LENGTH, ownSetActions, ownSetsView } from "./own-sets";
+import { showPage } from "./pages";
+import { clashView, ruleView } from "./rows";
+
+const USUAL_FORMULA = "1d8 + 4";
+
+export class RulePicker extends HouseWindow {
+  static override DEFAULT_OPTIONS = {
+    id: "house-rules-picker",
+    position: { width: 880, height: 680 },
+    window: { title: stringKey("picker.title"), icon: "fa-solid fa-list-check" },
+  };
+
+  static override PARTS = {
+    header: { template: templatePath("windows/picker-header") },
+    rules: {
+      template: templatePath("windows/picker-rules"),
+      templates: ["picker-rule", "picker-option", "picker-pages"].map((name) => templatePath(`windows/${name}`)),
+      scrollable: [".hr-picker-page", ".hr-picker-nav"],
+    },
+    footer: { template: templatePath("windows/picker-footer") },
+  };
+
+  #query = "";
+  #formula = USUAL_FORMULA;
+  #page = topics[0]?.id;
+  #on: RuleId[] = [];
+  /** A rule that is switched off stays on the page of what is on until the GM turns it, so that a slip can be undone. */
+  #seenOn = new Set<RuleId>();
+
+  override open(): Promise<void> {
+    if (!game.user.isGM) refuse("config.gmOnly");
+    return super.open();
+  }
+
+  protected view(): object {
+    const configuration = readConfiguration();
+    const clashes = allRules().flatMap((rule) => clashView(rule, configuration) ?? []);
+    this.#on = allRules().flatMap((rule) => (resolve(rule, configuration).on ? rule.id : []));
+    this.#seenOn = new Set([...this.#seenOn, ...this.#on]);
+    return {
+      formula: this.#formula,
+      sets: allSets(configuration.ownSets)
+        .toSorted((a, b) => Number(!!b.isForNewcomers) - Number(!!a.isForNewcomers))
+        .map((set) => ({ id: set.id, name: setName(set), hint: setHint(set), on: configuration.sets[set.id] })),
+      buttons: buttonsOf(),
+      count: this.#on.length,
+      clashes,
+      clashNames: listOf(clashes.map(({ name }) => name)),
+      isUndecided: clashes.some(({ undecided }) => undecided),
+      topics: topics
+        .filter(({ rules }) => rules.length)
+        .map(({ id, rules }) => ({
+          id,
+          name: topicName(id),
+          count: t("picker.count", {
+            on: rules.filter((rule) => this.#on.includes(rule.id)).length,
+            all: rules.length,
+          }),
+          rules: rules.map((rule) => ruleView(rule, configuration)),
+        })),
+      ownSets: ownSetsView(configuration),
+      maxNameLength: MAX_NAME_LENGTH,
+      dormant: dormantView(configuration),
+    };
+  }
+
+  protected override controls(): Actions {
+    const forRule = (choose: (control: HTMLElement, rule: Rule) => RuleChanges | null) => (control: HTMLElement) => {
+      const rule = findRule(dataOf(control, "rule"));
+      return rule && this.#change(() => ({ rules: { [rule.id]: choose(control, rule) } }));
+    };
+    return {
+      ...ownSetActions,
+      ...dormantActions,
+      set: (control) => this.#change(() => ({ sets: { [dataOf(control, "set")]: isChecked(control) } })),
+      switch: forRule(chooseSwitch),
+      variant: forRule(chooseVariant),
+      option: forRule(chooseOption),
+      reset: forRule(() => null),
+      turnTo: (button) => this.turnTo(dataOf(button, "turn-to")),
+      button: (button) =>
+        buttonsOf(findRule(dataOf(button, "rule")))
+          .find(({ id }) => id === dataOf(button, "button"))
+          ?.run(),
+      check: () => new WorldCheck().open(),
+      handout: () => Handout.show(),
+      export: () =>
+        foundry.utils.saveDataToFile(exportRules(), "application/json", `house-rules-${game.world.id}.json`),
+      chooseFile: () => this.element.querySelector<HTMLElement>('[type="file"]')?.click(),
+      import: async (input) => {
+        const [file] = (input as HTMLInputElement).files ?? [];
+        // Emptied, so that choosing the same file again is a change too.
+        Object.assign(input, { value: "" });
+        if (file) await ImportPreview.show(file);
+      },
+    };
+  }
+
+  /** Shows a topic, by its id, from its top. */
+  turnTo(page: string): void {
+    this.#page = page;
+    this.#query = "";
+    this.#seenOn = new Set(this.#on);
+    this.#narrow();
+    const list = this.element.querySelector(".hr-picker-page");
+    if (list) list.scrollTop = 0;
+  }
+
+  protected override drawn(): void {
+    tellWhenClosed(this);
+    this.#narrow();
+    for (const field of this.element.querySelectorAll<HTMLElement>(".hr-formula-option")) {
+      field.oninput = () => checkFormula(field);
+      checkFormula(field);
+    }
+    const box = this.element.querySelector<HTMLInputElement>(".hr-formula");
+    if (!box) return;
+    box.oninput = () => this.#chart(box.value).catch(showFailure);
+    this.#chart(box.value).catch(showFailure);
+  }
+
+  #narrow(): void {
+    const show = (): void => showPage(this.element, this.#query.trim() ? undefined : this.#page, this.#seenOn);
+    connectSearch(this.element, this.#query, (query) => {
+      this.#query = query;
+      show();
+    });
+    show();
+  }
+
+  async #chart(formula: string): Promise<void> {
+    this.#formula = formula;
+    const chart = await drawChart(formula);
+    if (formula === this.#formula) this.element?.querySelector(".hr-chart")?.replaceWith(chart);
+  }
+
+  async #change(changes: () => ConfigurationChanges): Promise<void> {
+    try {
+      await configure(changes());
+    } finally {
+      // A change that was refused, or that stored nothing new, leaves its control showing what is not so.
+      void this.render();
+    }
+  }
+}

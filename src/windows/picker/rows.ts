@@ -1,0 +1,76 @@
+// What the picker shows of one rule.
+import { t } from "../../foundry/text";
+import { matters } from "../../rulebook/options";
+import { resolve, type Configuration, type RuleState } from "../../rulebook/resolve";
+import { ruleName, type Rule } from "../../rulebook/rule";
+import { stoodDown } from "../../rulebook/runner";
+import { setName, setsHolding } from "../../rulebook/sets";
+import { choicesOf, optionLabel, summaryOf, variantName, variantText } from "../../rulebook/wording";
+import { sharedJobs, variantWithSets } from "../rule-view";
+import { buttonsOf } from "./buttons";
+
+function optionsView(rule: Rule, { variant, options, usualOptions }: RuleState): object {
+  const shown = Object.entries(rule.optionSpecs)
+    .filter(([, spec]) => matters(spec, variant, options))
+    .map(([key, spec]) => ({
+      ...spec,
+      key,
+      rule: rule.id,
+      value: options[key],
+      label: optionLabel(rule, key),
+      choices: choicesOf(rule, key),
+    }));
+  const rareOptions = shown.filter(({ rare }) => rare);
+  const count = rareOptions.filter(({ key, value }) => value !== usualOptions[key]).length;
+  return {
+    options: shown.filter(({ rare }) => !rare),
+    rareOptions,
+    rareLabel: count ? t("picker.rareChanged", { count }) : t("picker.rare"),
+  };
+}
+
+export function ruleView(rule: Rule, configuration: Configuration): object {
+  const { id, spec } = rule;
+  const { sets, rules, ownSets } = configuration;
+  const state = resolve(rule, configuration);
+  const variants = spec.variants?.map((variant) => [variant, variantWithSets(rule, variant, ownSets)]);
+  return {
+    id,
+    on: state.on,
+    name: ruleName(id),
+    summary: summaryOf(rule, state),
+    fault: stoodDown.get(id),
+    departs: state.departs && Object.values(sets).includes(true),
+    overridden: Object.keys(rules[id] ?? {}).some((key) => key !== "settled"),
+    shared: sharedJobs(rule),
+    sets: setsHolding(rule, ownSets).map((set) => ({ name: setName(set), enabled: sets[set.id] })),
+    buttons: buttonsOf(rule),
+    variant: state.variant,
+    variants: variants && Object.fromEntries(variants),
+    variantText: variantText(rule, state),
+    ...optionsView(rule, state),
+  };
+}
+
+export interface ClashView {
+  id: string;
+  name: string;
+  choices: object[];
+  /** The name of the variant that holds until the GM chooses. */
+  undecided?: string;
+}
+
+/** Undefined unless the enabled sets disagree on a rule that is on. */
+export function clashView(rule: Rule, configuration: Configuration): ClashView | undefined {
+  const { id } = rule;
+  const { on, clash, variant } = resolve(rule, configuration);
+  if (!on || !variant || !clash.length) return undefined;
+  const override = configuration.rules[id];
+  const isDecided = [override?.variant, override?.settled].includes(variant);
+  const choices = clash.map((value) => ({
+    value,
+    label: variantWithSets(rule, value, configuration.ownSets),
+    chosen: isDecided && value === variant,
+  }));
+  return { id, choices, name: ruleName(id), undecided: isDecided ? undefined : variantName(id, variant) };
+}

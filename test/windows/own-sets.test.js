@@ -1,0 +1,105 @@
+import { expect, test } from "vitest";
+import { ana, gm, table } from "../support/table.js";
+
+const MODULE = "house-rules-5e";
+const stored = () => JSON.parse(ana.api.exportRules());
+const inPlay = () => ana.api.rules().flatMap(({ id, on, variant }) => (on ? [[id, variant]] : []));
+
+async function save(name) {
+  await gm.fill("#house-rules-picker-set-name", name);
+  await gm.click('[data-hr-action="saveSet"]');
+}
+
+async function confirmed(action) {
+  await gm.click(`[data-hr-action="${action}"]`);
+  await gm.click('[data-action="yes"]');
+}
+
+async function saveThursday() {
+  await table.rules("breather", { "critical-hits": { variant: "double-total", options: { diceOnly: true } } });
+  await gm.do(gm.api.openPicker());
+  await save(" Thursday <b>Café</b> ");
+}
+
+const THURSDAY = {
+  id: "world.thursday-b-cafe-b",
+  name: "Thursday <b>Café</b>",
+  rules: { breather: true, "critical-hits": { variant: "double-total", options: { diceOnly: true } } },
+};
+
+test("the rules that are on are saved as a set, which brings them back", async () => {
+  await saveThursday();
+  const played = inPlay();
+  expect([stored().ownSets, gm.get("#house-rules-picker-set-name").value]).toEqual([[THURSDAY], ""]);
+  expect(gm.text(`[data-set="${THURSDAY.id}"]`)).toBe(THURSDAY.name);
+  await gm.do(gm.api.configure({ sets: { club: true }, rules: { breather: { on: false }, "critical-hits": null } }));
+  await confirmed("playByAlone");
+  expect([inPlay(), stored().rules, gm.get('[data-option="diceOnly"] input').checked]).toEqual([played, {}, true]);
+  await confirmed("deleteSet");
+  expect([inPlay(), stored().ownSets, gm.find("[data-dormant]")]).toEqual([[], undefined, null]);
+});
+
+test("an exported set plays the same in another world", async () => {
+  await saveThursday();
+  const played = inPlay();
+  await table.rules("flanking");
+  await gm.click('[data-hr-action="exportSet"]');
+  const { data } = gm.game._saved.at(-1);
+  await table.reset();
+  await gm.do(gm.api.importRules(data));
+  expect([inPlay(), stored().ownSets]).toEqual([played, [THURSDAY]]);
+});
+
+test("a name is needed and must not be a shipped set's; the same name replaces, and any script will do", async () => {
+  await gm.do(gm.api.openPicker());
+  await save("Mine");
+  await table.rules("breather");
+  await save("  ");
+  await save("club");
+  expect(gm.notices.toSorted()).toEqual([
+    "Give the set a name of up to 40 characters.",
+    "No rule is on, so there is nothing to save.",
+    "club is the name of a set that is not yours. Choose another.",
+  ]);
+  expect(gm.get("#house-rules-picker-set-name").value).toBe("club");
+  await save("木曜");
+  await save("金曜");
+  await table.rules("flanking");
+  await save("木曜");
+  await gm.click('[data-action="yes"]');
+  expect(stored().ownSets.map(({ id, rules }) => [id, Object.keys(rules)])).toEqual([
+    ["world.set", ["flanking", "breather"]],
+    ["world.set-2", ["breather"]],
+  ]);
+});
+
+test("ids that nobody provides are shown as dormant, and can be dropped", async () => {
+  const overrides = {
+    version: 1,
+    rules: { "gone.hex": { on: true }, breather: { on: true } },
+    sets: { "gone.set": true },
+  };
+  await gm.do(gm.game.settings.set(MODULE, "overrides", overrides));
+  await gm.do(gm.api.openPicker());
+  await gm.click('[data-turn-to="dormant"]');
+  expect(gm.all("[data-dormant]").map((row) => gm.text(row))).toEqual(["Set gone.set Drop", "Rule gone.hex Drop"]);
+  await gm.click('[data-hr-action="dropSet"]');
+  await gm.click('[data-hr-action="dropRule"]');
+  expect(gm.game.settings.get(MODULE, "overrides")).toEqual({ version: 1, rules: { breather: { on: true } } });
+});
+
+test.each([[null], [{}], [{ version: 1, rules: { breather: 7, flanking: { options: [] } }, sets: [null, { id: 3 }] }]])(
+  "with %j in its settings, the picker, the desk, the handout and Import work",
+  async (garbled) => {
+    for (const key of ["overrides", "ownRules", "rulesTold"]) await gm.do(gm.game.settings.set(MODULE, key, garbled));
+    for (const open of [gm.api.openDesk, gm.api.openHandout, gm.api.openPicker]) await gm.do(open());
+    const input = gm.get('[type="file"]');
+    const text = JSON.stringify({ module: MODULE, version: 1, rules: { breather: { on: true } } });
+    Object.defineProperty(input, "files", { value: [new gm.scope.File([text], "rules.json")] });
+    await gm.fill(input, "");
+    await expect.poll(() => gm.find("#house-rules-import")).toBeTruthy();
+    await gm.click('[data-hr-action="apply"]');
+    await gm.click("#house-rules-picker-flanking");
+    expect(inPlay().map(([id]) => id)).toEqual(["flanking", "breather"]);
+  },
+);
