@@ -7,8 +7,8 @@ declare module "./documents" {
     strength?: number | null;
     uses?: { max: number | string; spent: number; autoDestroy?: boolean };
   }
-  interface SystemConfig {
-    weightUnits: Record<string, { conversion: number }>;
+  interface SystemApi {
+    utils: { convertWeight(value: number, from: string, to: string, options?: { strict: boolean }): number };
   }
 }
 
@@ -21,7 +21,6 @@ export const wornArmor = (actor: Actor5e): Item5e[] =>
 
 /** The weight of one, by the system's own rates: a kilogram is 2.5 pounds. */
 export function poundsOf({ system: { weight } }: Item5e): number {
-  const { weightUnits } = CONFIG.DND5E;
-  const rate = (weightUnits[weight?.units ?? ""]?.conversion ?? 1) / (weightUnits.lb?.conversion ?? 1);
-  return Number(((weight?.value ?? 0) * rate).toFixed(6));
+  const pounds = dnd5e.utils.convertWeight(weight?.value ?? 0, weight?.units ?? "lb", "lb", { strict: false });
+  return Number(pounds.toFixed(6));
 }

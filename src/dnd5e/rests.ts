@@ -4,6 +4,12 @@ import { MODULE_ID, type Changes } from "../foundry/module";
 import { foreignSetting } from "../foundry/settings";
 import { isCreature, isGroup, type Actor5e, type Creature, type Message5e } from "./documents";
 
+declare module "./documents" {
+  interface ActorMethods {
+    calculateDamage(damages: Damage[], options?: object): { amount: number } | false;
+  }
+}
+
 export interface RestType {
   label: string;
   icon: string;
@@ -28,6 +34,8 @@ export interface RestConfig {
   autoRest?: boolean;
   chat?: boolean;
   dialog?: boolean;
+  /** Ours: the creature drinks its fill, so its dehydration does not count. */
+  drinksFirst?: boolean;
   exhaustionDelta?: number;
   /** The share of hit dice that comes back. */
   fraction?: number;
@@ -45,6 +53,8 @@ export interface RestConfig {
 export interface RestResult {
   type: string;
   deltas: { hitDice: number; hitPoints: number };
+  /** The hit points that the card tells of. */
+  dhp?: number;
   longRest?: boolean;
   message?: Message5e;
   updateData: Changes;
@@ -74,7 +84,7 @@ export function addRestType(type: string, definition: RestType): () => void {
 /** The rest dialogs that are open on this client. */
 export function openRestDialogs(): RestDialog[] {
   const apps = [...foundry.applications.instances.values()];
-  return apps.filter((app) => app.options.classes.includes("rest")) as unknown as RestDialog[];
+  return apps.filter((app) => app.options.classes.includes("rest")) as object[] as RestDialog[];
 }
 
 /** Parts of a rest dialog. They are no API, so any may be missing. */
@@ -107,12 +117,50 @@ export function restersOf(actor: Actor5e, targets?: string[]): Creature[] {
 export const usualMinutes = (type: string): number =>
   CONFIG.DND5E.restTypes[type]?.duration[(foreignSetting("dnd5e", "restVariant") ?? "normal") as "normal"] ?? 0;
 
+/** Gives a type of rest one length under every rest variant. Returns the function that puts its own back. */
+export function setRestLength(type: string, minutes: number): () => void {
+  const definition = CONFIG.DND5E.restTypes[type];
+  if (!definition) return () => undefined;
+  const { duration } = definition;
+  definition.duration = lasting(minutes);
+  return () => void (definition.duration = duration);
+}
+
+export const lasting = (minutes: number): RestType["duration"] => ({ normal: minutes, gritty: minutes, epic: minutes });
+
+/** The hit points that a rest gives a creature when a share of its maximum comes back. */
+export function hitPointsBack({ system }: Creature, { recoverTempMax }: RestConfig, share: number): number {
+  const { hp } = system.attributes;
+  const max = Math.max(0, recoverTempMax ? hp.max : hp.effectiveMax);
+  return Math.min(max - hp.value, Math.floor(max * share));
+}
+
+/** Makes a rest that has been worked out restore this many hit points, beside those from hit dice. */
+export function restoreHitPoints(actor: Creature, result: RestResult, count: number): void {
+  const { value } = actor.system.attributes.hp;
+  const path = "system.attributes.hp.value";
+  // Merging changes into a result may have unfolded its dotted keys.
+  const changes = foundry.utils.flattenObject(result.updateData) as Changes;
+  const byTheBook = Math.max(0, Number(changes[path] ?? value) - value);
+  result.updateData = { ...changes, [path]: value + count };
+  result.deltas.hitPoints += Math.max(0, count) - byTheBook;
+  result.dhp = result.deltas.hitPoints;
+}
+
+/** What is left of some healing after whatever the creature has against it. */
+export function healingTaken(actor: Creature, value: number): number {
+  const healing = actor.calculateDamage([{ value, type: "healing" }], { invertHealing: false });
+  return healing ? Math.max(0, healing.amount) : 0;
+}
+
 /** The share of hit dice that a long rest restores by the book. */
 export const usualHitDiceShare = (): number => (foreignSetting("dnd5e", "rulesVersion") === "legacy" ? 0.5 : 1);
 
+export const DEHYDRATION = "dehydration";
+
 /** The system's own conditions that keep a rest from removing exhaustion. */
-export const isStarved = ({ statuses }: Actor5e): boolean =>
-  statuses.has("malnutrition") || statuses.has("dehydration");
+export const isStarved = ({ statuses }: Actor5e, { drinksFirst }: RestConfig): boolean =>
+  statuses.has("malnutrition") || (statuses.has(DEHYDRATION) && !drinksFirst);
 
 export const isRestRequest = (message: Message5e): boolean =>
   String(message.type) === "request" && read(message, "system.handler") === "rest";
@@ -121,5 +169,5 @@ export const isRestRequest = (message: Message5e): boolean =>
 export function hideOwnFlags(card: Message5e): void {
   const listed = (read(card, "_source.system.deltas.actor") ?? []) as { keyPath: string }[];
   const others = listed.filter(({ keyPath }) => !keyPath.startsWith(`flags.${MODULE_ID}.`));
-  if (others.length < listed.length) card.updateSource({ "system.deltas.actor": others } as never);
+  if (others.length < listed.length) card.updateSource({ "system.deltas.actor": others } as object);
 }

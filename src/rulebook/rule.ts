@@ -47,6 +47,8 @@ export interface RuleSpec<Specs extends OptionSpecs = OptionSpecs> {
   options?: Specs;
   /** Gives it the option `appliesTo`, with this default. It then hears no moment about any other creature. */
   appliesTo?: Audience;
+  /** Another name, for options under which its own would mislead. */
+  name?(options: OptionValues<Specs>): string | undefined;
   /** What fills the gaps in its strings, beside its options by their keys. */
   words?(options: OptionValues<Specs>, variant: string | null): TextData;
   /** Paths from the global scope, such as "CONFIG.Dice.DamageRoll", that the rule cannot work without. */
@@ -93,7 +95,10 @@ export const running = new Map<RuleId, RuleState>();
 
 export const isOn = (id: RuleId): boolean => running.has(id);
 
-export const ruleName = (id: RuleId): string => findRule(id)?.spec.text?.name ?? (findRule(id) ? t(`${id}.name`) : id);
+export function ruleName(id: RuleId): string {
+  const rule = findRule(id);
+  return rule ? (rule.spec.text?.name ?? rule.spec.name?.(rule.options) ?? t(`${id}.name`)) : id;
+}
 
 const LATE = 1000;
 

@@ -4,6 +4,7 @@
 // a request that names nobody.
 import { raising } from "../fixtures/dying.js";
 import { copiedScroll } from "../fixtures/lore.js";
+import { rations, waterskin } from "../fixtures/rests.js";
 import { attackFromCard } from "../support/rolls.js";
 import { ana, ben, cleo, dice, gm, NO_DIALOG, table } from "../support/table.js";
 import { ID } from "./campaign.js";
@@ -115,12 +116,16 @@ export const STORIES = {
     await guard("passRestTime", ana, rest, { free: ["since"] });
     await guard("passRestTime", gm, { ...rest, since: 3600, minutes: 99_999 });
     await gm.do(ilsa.setFlag(ID, "camp", { end: 0, offered: false }));
-    await guard("offerCampRoll", ana, ilsa.uuid);
+    await guard("offerCampRoll", ana, { actor: ilsa.uuid, hitPoints: 0, hitDice: 0 });
     await ana.do(ana.actor(ilsa).initiateRest({ type: "long", dialog: false }));
-    await guard("allowRest", gm, lastCard("rest-refused"));
+    await guard("giveVerdict", gm, { message: lastCard("rest-refused"), verdict: "allow" });
+    await gm.do(ilsa.createEmbeddedDocuments("Item", [rations(2), waterskin(4)]));
+    await guard("takeRation", ana, { eater: ilsa.uuid, holder: ilsa.uuid });
     await guard("setDryGoing", gm, true);
     await gm.do(gm.game.time.advance(24 * 3600));
-    await guard("decideDryDays", gm, { message: lastCard("dry-days"), apply: false });
+    await guard("waiveDryDays", gm, lastCard("dry-days"));
+    await gm.do(ilsa.toggleStatusEffect("dehydration", { active: true }));
+    await guard("quenchThirst", ana, ilsa.uuid);
     await guard("setSky", gm, { day: 3, overcast: true });
     await guard("askForManualDice", ana, null, { forAnyone: true });
   },

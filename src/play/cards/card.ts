@@ -75,6 +75,11 @@ export class Card<Data> {
     return { [cardFlag.path]: { kind: this.#spec.kind, data } };
   }
 
+  /** The path in a message to a part of this card's data. */
+  pathTo(key: string): string {
+    return `${cardFlag.path}.data.${key}`;
+  }
+
   async post(data: Data, posting: Posting): Promise<Message5e | undefined> {
     return ChatMessage.create(this.messageData(data, posting) as object) as Promise<Message5e | undefined>;
   }

@@ -1,10 +1,10 @@
 // The steps of a rest, of any type, on the client of whoever rests. For a group they come for the group first.
 import type { Actor5e, Message5e } from "../../dnd5e/documents";
 import { hideOwnFlags, type RestConfig, type RestResult } from "../../dnd5e/rests";
-import { notify } from "../../foundry/notify";
 import { Moment, Source } from "../../rulebook/moment";
 import type { RuleId } from "../../rulebook/rule";
 import { notesFlag, type Note } from "../cards/notes";
+import { emitStoppable, type Stoppable } from "./refusals";
 
 declare module "../../dnd5e/rests" {
   interface RestConfig {
@@ -20,26 +20,67 @@ export interface Rest {
   note(text: string, rule?: RuleId): void;
 }
 
-const TYPES = ["breather", "short", "long", "full"] as const;
+const HOOKS = [
+  { before: "dnd5e.preBreatherRest", after: "dnd5e.breatherRest" },
+  { before: "dnd5e.preShortRest", after: "dnd5e.shortRest" },
+  { before: "dnd5e.preLongRest", after: "dnd5e.longRest" },
+  { before: "dnd5e.preFullRest", after: "dnd5e.fullRest" },
+] as const;
 
 /** A full rest counts as a long one for every other rule. */
 export const isLongRest = ({ type }: Pick<RestConfig, "type">): boolean => type === "long" || type === "full";
 
+/** The type that was asked for. The last breather of a run goes on as a short rest. */
+export const typeAskedFor = (config: RestConfig): string => (config.afterBreathers ? "breather" : config.type);
+
+const choiceKeys = new Set<string>([
+  "houseAnswers",
+  "autoHD",
+  "autoRest",
+  "targets",
+  "newDay",
+  "recoverTemp",
+  "recoverTempMax",
+]);
+
+/** Call at the top level of a file, for a choice that a rule adds to the dialog: it then outlasts a refusal. */
+export const addRestChoice = (key: keyof RestConfig): void => void choiceKeys.add(key);
+
+/** What was chosen in the dialog and nothing else, so that it can be taken from a card that a player wrote. */
+export const choicesIn = (config: object): Partial<RestConfig> =>
+  Object.fromEntries(Object.entries(config).filter(([key, value]) => choiceKeys.has(key) && value !== undefined));
+
 /** Notes for the card that the system is about to post, by the resting actor. */
 const pendingNotes = new WeakMap<Actor5e, Note[]>();
 
-function announce<More extends unknown[]>(
-  moment: Moment<[Rest, ...More]>,
-  actor: Actor5e,
-  config: RestConfig,
-  ...more: More
-): boolean {
-  return moment.emitEach((listener) => {
-    const note = (text: string, rule = listener): void =>
-      void pendingNotes.set(actor, [...(pendingNotes.get(actor) ?? []), { rule, text }]);
-    return [{ actor, config, note }, ...more];
-  });
+function restFor(listener: RuleId, actor: Actor5e, config: RestConfig): Rest {
+  const note = (text: string, rule = listener): void =>
+    void pendingNotes.set(actor, [...(pendingNotes.get(actor) ?? []), { rule, text }]);
+  return { actor, config, note };
 }
+
+function mayGoOn(moment: Moment<[Rest & Stoppable]>, actor: Actor5e, config: RestConfig): boolean {
+  const again = (): unknown => actor.initiateRest({ type: typeAskedFor(config), request: config.request });
+  return emitStoppable(moment, { actor, again }, (rule, stoppable) => [
+    { ...restFor(rule, actor, config), ...stoppable },
+  ]);
+}
+
+function ask(actor: Actor5e, config: RestConfig): boolean {
+  pendingNotes.delete(actor);
+  return mayGoOn(restSteps.asked, actor, config);
+}
+
+function confirm(actor: Actor5e, config: RestConfig): boolean {
+  if (!mayGoOn(restSteps.confirmed, actor, config)) return false;
+  restSteps.begun.emitEach((rule) => [restFor(rule, actor, config)]);
+  return true;
+}
+
+const tellResult =
+  (moment: Moment<[Rest, RestResult]>) =>
+  (actor: Actor5e, result: RestResult, config: RestConfig): void =>
+    void moment.emitEach((rule) => [restFor(rule, actor, config), result]);
 
 function finishCard(message: Message5e): void {
   if (String(message.type) !== "rest") return;
@@ -49,39 +90,37 @@ function finishCard(message: Message5e): void {
   if (notes) message.updateSource({ [notesFlag.path]: notes });
 }
 
-const source = new Source(
-  ({ hook: listen }) => {
+function tellGroupRest(group: Actor5e, results: Map<Actor5e, unknown>): void {
+  const rested = [...results].filter(([, result]) => result).map(([actor]) => actor);
+  restSteps.groupCompleted.emit(group, rested);
+}
+
+const source: Source = new Source(
+  (on) => {
     // Rest Recovery ends these hooks and finishes the rest by itself.
-    const hook: typeof listen = (name, listener) => listen(name, listener, { first: true });
-    for (const type of TYPES) {
-      hook(`dnd5e.pre${type.capitalize() as Capitalize<typeof type>}Rest`, (actor: Actor5e, config: RestConfig) => {
-        pendingNotes.delete(actor);
-        return announce(restSteps.asked, actor, config);
-      });
-      hook(`dnd5e.${type}Rest`, (actor: Actor5e, config: RestConfig) => announce(restSteps.confirmed, actor, config));
+    const first = { first: true };
+    for (const { before, after } of HOOKS) {
+      on.hook(before, ask, first);
+      on.hook(after, confirm, first);
     }
-    hook("dnd5e.preRestCompleted", (actor: Actor5e, result: RestResult, config: RestConfig) =>
-      announce(restSteps.worked, actor, config, result),
-    );
-    listen("preCreateChatMessage", finishCard);
-    listen("dnd5e.restCompleted", (actor: Actor5e, result: RestResult, config: RestConfig) =>
-      announce(restSteps.completed, actor, config, result),
-    );
+    on.hook("dnd5e.preRestCompleted", tellResult(restSteps.worked), first);
+    on.hook("preCreateChatMessage", finishCard);
+    on.hook("dnd5e.restCompleted", tellResult(restSteps.completed));
+    on.hook("dnd5e.groupRestCompleted", tellGroupRest);
   },
-  ["CONFIG.Actor.documentClass.prototype.initiateRest", "CONFIG.DND5E.restTypes.short", "CONFIG.DND5E.restTypes.long"],
+  ["CONFIG.DND5E.restTypes.short", "CONFIG.DND5E.restTypes.long"],
 );
 
 export const restSteps = {
-  /** Before the dialog. Return `refuseRest(…)` to stop it. */
-  asked: new Moment<[rest: Rest]>(source),
+  /** Before the dialog. */
+  asked: new Moment<[rest: Rest & Stoppable]>(source),
   /** After the dialog, before anything is worked out. */
-  confirmed: new Moment<[rest: Rest]>(source),
+  confirmed: new Moment<[rest: Rest & Stoppable]>(source),
+  /** No rule has stopped it. */
+  begun: new Moment<[rest: Rest]>(source),
   /** The result is worked out but not stored. Never for a group. */
   worked: new Moment<[rest: Rest, result: RestResult]>(source),
   completed: new Moment<[rest: Rest, result: RestResult]>(source),
+  /** With those who rested at once; none if they were sent a request. */
+  groupCompleted: new Moment<[group: Actor5e, rested: Actor5e[]]>(source),
 };
-
-export function refuseRest(reason: string): false {
-  notify("warn", reason);
-  return false;
-}

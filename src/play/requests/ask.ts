@@ -5,9 +5,9 @@ import { naturalOf } from "../../dnd5e/rolls";
 import { cardOf } from "../../dnd5e/roll-cards";
 import { currentShapeOf } from "../../dnd5e/shapes";
 import { describeTest, rollTest, testSchema, type Test } from "../../dnd5e/tests";
-import { valueOf } from "../../foundry/actions";
+import { dataOf, valueOf } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
-import { Flag } from "../../foundry/flags";
+import { Flag, update } from "../../foundry/flags";
 import { gmIds, ownerIds, redrawMessage } from "../../foundry/messages";
 import type { Changes } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
@@ -29,6 +29,8 @@ export interface Question<Data> {
   test: Test;
   /** Plain text: what the roll is for. */
   prompt: string;
+  /** On a card that asks several, a few words beside this one's name. */
+  details?: string[];
   /** A DC that may be shown. Keep a secret one in `data`. */
   dc?: number;
   /** "owners" is the creature's players and the GMs; with "gm" the roll leaves no trace but on this card. */
@@ -45,7 +47,7 @@ const answerSchema = s.object({
   roll: s.optional(s.string()),
 });
 
-const askedSchema = s.object({
+const askedShape = {
   purpose: s.string(),
   actor: s.optional(s.string()),
   name: s.string(),
@@ -56,10 +58,17 @@ const askedSchema = s.object({
   data: s.anything(),
   answer: s.optional(answerSchema),
   withdrawn: s.optional(s.boolean()),
-});
+  details: s.optional(s.list(s.string())),
+};
+
+const askedSchema = s.object(askedShape);
+
+/** A card holds one question, and may hold others of the same purpose. Each has a place: "" or its key. */
+const cardSchema = s.object({ ...askedShape, others: s.optional(s.record(askedSchema)) });
 
 export type Answer = s.Infer<typeof answerSchema>;
 type Asked = s.Infer<typeof askedSchema>;
+type Questions = s.Infer<typeof cardSchema>;
 
 interface PurposeSpec<Data> {
   name: string;
@@ -107,23 +116,41 @@ function isRevisable(asked: Asked | undefined, roll: string | null): asked is As
   return !!purposeOf(asked)?.revisable?.(asked.data, asked.answer, rollerOf(asked));
 }
 
-function openQuestion(
-  message: Message5e | undefined,
-  replaces?: string,
-): { asked: Asked; purpose: PurposeSpec<unknown> } {
-  const asked = questionCard.readTrusted(message);
+const placesIn = (card: Questions | undefined): [place: string, asked: Asked][] =>
+  card ? [["", card], ...Object.entries(card.others ?? {})] : [];
+
+const placesOn = (message: Message5e | undefined): [string, Asked][] => placesIn(questionCard.readTrusted(message));
+
+/** Each question is written by itself, so that Undo of one answer leaves the others. */
+const pathTo = (place: string, key: keyof Asked): string => questionCard.pathTo(place ? `others.${place}.${key}` : key);
+
+interface OpenQuestion {
+  place: string;
+  asked: Asked;
+  purpose: PurposeSpec<unknown>;
+}
+
+/** Without a place, the first that waits. */
+function openQuestion(message: Message5e | undefined, wanted?: string, replaces?: string): OpenQuestion {
+  const isWanted = ([place, asked]: [string, Asked]): boolean =>
+    (wanted ?? place) === place && (replaces ? isRevisable(asked, replaces) : isOpen(asked));
+  const [place, asked] = placesOn(message).find(isWanted) ?? refuse("ask.closed");
   const purpose = purposeOf(asked);
-  const isWanted = replaces ? isRevisable(asked, replaces) : isOpen(asked);
-  if (!asked || !isWanted || !purpose || !isOn(ruleOf(asked))) refuse("ask.closed");
-  return { asked, purpose };
+  if (!purpose || !isOn(ruleOf(asked))) refuse("ask.closed");
+  return { place, asked, purpose };
 }
 
 const sendAnswer = defineRequest({
   name: "answerQuestion",
-  schema: s.object({ message: s.string(), answer: answerSchema, replaces: s.optional(s.string()) }),
-  async run({ message: id, answer: { total, natural, roll }, replaces }, sender) {
+  schema: s.object({
+    message: s.string(),
+    place: s.optional(s.string()),
+    answer: answerSchema,
+    replaces: s.optional(s.string()),
+  }),
+  async run({ message: id, place: wanted, answer: { total, natural, roll }, replaces }, sender) {
     const message = game.messages.get(id);
-    const { asked, purpose } = openQuestion(message, replaces);
+    const { place, asked, purpose } = openQuestion(message, wanted, replaces);
     const actor = rollerOf(asked);
     if (asked.audience === "gm" || natural === undefined || !actor) requireGM(sender);
     else requireOwner(sender, actor);
@@ -132,7 +159,7 @@ const sendAnswer = defineRequest({
     const answer = { total, natural, roll: game.messages.get(String(roll))?.id ?? undefined };
     const consequence = new Consequence(ruleOf(asked), { name: purpose.name, by: sender, rolled: true });
     await purpose.answered(asked.data, answer, actor, consequence.keepOn(message));
-    await consequence.rewrite(questionCard, message, { ...asked, answer }).enact();
+    await consequence.update(message, { [pathTo(place, "answer")]: answer }).enact();
   },
 });
 
@@ -143,8 +170,8 @@ const answerOf = (roll: Roll, message: Message5e | undefined): Answer => ({
 });
 
 /** Rolls for a question, as its owner or as the GM. With an event, the usual keys skip the dialog. */
-export async function rollFor(message: Message5e, event?: Event): Promise<void> {
-  const { asked } = openQuestion(message);
+export async function rollFor(message: Message5e, event?: Event, wanted?: string): Promise<void> {
+  const { place, asked } = openQuestion(message, wanted);
   if (!game.users.activeGM) refuse("request.noGM");
   await rolling.once(message, async () => {
     // Even a private roll shows players a blank card, and may throw 3D dice.
@@ -156,13 +183,13 @@ export async function rollFor(message: Message5e, event?: Event): Promise<void> 
     if (!roll) return;
     const card = posting.create ? await cardOf(roll) : undefined;
     await diceSettled(card);
-    await sendAnswer({ message: message.id ?? "", answer: answerOf(roll, card) });
+    await sendAnswer({ message: message.id ?? "", place, answer: answerOf(roll, card) });
   });
 }
 
 /** The GM answers with a total that was rolled at the table. */
-export async function typeFor(message: Message5e, total: string | number): Promise<void> {
-  await sendAnswer({ message: message.id ?? "", answer: { total: readTotal(total) } });
+export async function typeFor(message: Message5e, total: string | number, place?: string): Promise<void> {
+  await sendAnswer({ message: message.id ?? "", place, answer: { total: readTotal(total) } });
 }
 
 /** A typed whole number; anything else is refused. */
@@ -217,38 +244,50 @@ function viewOf(asked: Asked, message: Message5e): QuestionView {
   };
 }
 
-const questionCard: Card<Asked> = new Card<Asked>({
+const questionCard: Card<Questions> = new Card<Questions>({
   kind: "question",
-  schema: askedSchema,
+  schema: cardSchema,
   rule: ruleOf,
   icon: "fa-dice-d20",
   template: "table/question",
-  view(asked, message) {
-    const view = viewOf(asked, message);
-    return { ...view, withdrawn: asked.withdrawn, answered: !!asked.answer, hidden: view.total === undefined };
+  view(card, message) {
+    const questions = placesIn(card).map(([place, asked]) => {
+      const view = viewOf(asked, message);
+      const { withdrawn, details, answer } = asked;
+      return { ...view, place, details, withdrawn, answered: !!answer, hidden: view.total === undefined };
+    });
+    return { ...questions[0], questions: card.others && questions };
   },
   actions: (_asked, message) => ({
-    roll: (_button, event) => rollFor(message, event),
-    type: (button) => typeFor(message, valueOf(button.parentElement?.querySelector("input") ?? null)),
+    roll: (button, event) => rollFor(message, event, dataOf(button, "place")),
+    type: (button) =>
+      typeFor(message, valueOf(button.parentElement?.querySelector("input") ?? null), dataOf(button, "place")),
   }),
 });
 
 function openMessages(): Message5e[] {
-  return questionCard.all().filter((message) => isOpen(questionCard.readTrusted(message)));
+  return questionCard.all().filter((message) => placesOn(message).some(([, asked]) => isOpen(asked)));
 }
 
-/** The questions of active rules that nobody has answered yet. */
+/** The questions of active rules that nobody has answered yet: of each card, the first. */
 export function waitingQuestions(): QuestionView[] {
   return openMessages().flatMap((message) => {
-    const asked = questionCard.read(message);
+    const asked = placesOn(message)
+      .map(([, each]) => each)
+      .find(isOpen);
     return asked && isOn(ruleOf(asked)) ? viewOf(asked, message) : [];
   });
 }
 
+/** The changes that withdraw a card's open questions. */
+function withdrawing(message: Message5e, matches: (asked: Asked) => boolean = () => true): Changes {
+  const open = placesOn(message).filter(([, asked]) => isOpen(asked) && matches(asked));
+  return Object.fromEntries(open.map(([place]) => [pathTo(place, "withdrawn"), true]));
+}
+
 /** For a GM. */
 export async function withdrawQuestion(message: Message5e | undefined): Promise<void> {
-  const asked = questionCard.read(message);
-  if (message && isOpen(asked)) await questionCard.write(message, { ...asked, withdrawn: true });
+  if (message && placesOn(message).some(([, asked]) => isOpen(asked))) await update(message, withdrawing(message));
 }
 
 type Matcher<Data> = (data: Data, actorUuid: string | undefined) => boolean;
@@ -277,23 +316,33 @@ export class RollPurpose<Data> {
     return tells ? consequence.tell(questionCard, asked, posting) : consequence.post(questionCard, asked, posting);
   }
 
+  /** Asks on one card for several: the newest of this purpose, if its data `belongs` and it does not ask them yet. */
+  async askTogether(question: Question<Data>, belongs: (data: Data) => boolean): Promise<void> {
+    const [asked, posting] = this.#card(question);
+    const message = questionCard.all().findLast((each) => purposeOf(questionCard.readTrusted(each)) === this.spec);
+    const others = placesOn(message).map(([, other]) => other);
+    const hasRoom = others.every(({ actor, data }) => actor !== asked.actor && belongs(data as Data));
+    if (message && hasRoom) await update(message, { [questionCard.pathTo(`others.q${others.length}`)]: asked });
+    else await questionCard.post({ ...asked, others: {} }, posting);
+  }
+
+  #matching(matches: Matcher<Data> = () => true): (asked: Asked) => boolean {
+    return (asked) => isOpen(asked) && purposeOf(asked) === this.spec && matches(asked.data as Data, asked.actor);
+  }
+
   /** The cards of this purpose that still wait for an answer, however old. */
-  waiting(matches: Matcher<Data> = () => true): Message5e[] {
-    return openMessages().filter((message) => {
-      const asked = questionCard.read(message);
-      return !!asked && purposeOf(asked) === this.spec && matches(asked.data as Data, asked.actor);
-    });
+  waiting(matches?: Matcher<Data>): Message5e[] {
+    const isWanted = this.#matching(matches);
+    return openMessages().filter((message) => placesOn(message).some(([, asked]) => isWanted(asked)));
   }
 
   async withdraw(matches?: Matcher<Data>): Promise<void> {
-    for (const message of this.waiting(matches)) await withdrawQuestion(message);
+    for (const message of this.waiting(matches)) await update(message, withdrawing(message, this.#matching(matches)));
   }
 
   /** Withdraws as part of a consequence, whose Undo opens them again. */
   withdrawIn(consequence: Consequence, matches?: Matcher<Data>): void {
-    for (const message of this.waiting(matches)) {
-      const asked = questionCard.read(message);
-      if (asked) consequence.rewrite(questionCard, message, { ...asked, withdrawn: true }, { isMinor: true });
-    }
+    for (const message of this.waiting(matches))
+      consequence.update(message, withdrawing(message, this.#matching(matches)), { isMinor: true });
   }
 }

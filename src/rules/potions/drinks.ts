@@ -33,9 +33,16 @@ export const isPotion = (item: Item5e): boolean => isDrink(item) && looksLikePot
 
 export const isHealingPotion = (item: Item5e): boolean => isPotion(item) && activitiesOf(item).some(restoresHitPoints);
 
+/** What a potion costs, and what its dialog asks, must not tell what an unidentified one is. */
+export const isKnownToHeal = (item: Item5e): boolean => item.system.identified !== false && isHealingPotion(item);
+
+/** Activities whose cost a rule has set. */
+export const repriced = new WeakSet<Activity>();
+
 /** An activity that takes minutes, or a reaction, is something other than drinking. */
-export const isDrinking = ({ item, activation }: Activity): boolean =>
-  isDrink(item) && ["", "action", "bonus"].includes(activation?.type ?? "");
+export const isDrinking = (activity: Activity): boolean =>
+  isDrink(activity.item) &&
+  (repriced.has(activity) || ["", "action", "bonus"].includes(activity.activation?.type ?? ""));
 
 export const isEasyToReach = (container: Item5e): boolean =>
   easyReachFlag.get(container) ?? container.identifier === "pouch";

@@ -1,17 +1,18 @@
-import { setActivation } from "../../dnd5e/consumables";
+import { setActivation, type ActivationType } from "../../dnd5e/consumables";
 import { activitiesOf, type Activity, type Item5e } from "../../dnd5e/documents";
 import { CONSUMABLE_PREPARATION, prepareItemsAgain, whenConsumablePrepared } from "../../dnd5e/preparation";
-import type { MessageConfig } from "../../dnd5e/rolls";
 import { itemTab } from "../../dnd5e/sheets";
 import { throwawayActivity } from "../../dnd5e/throwaway";
 import { bindActions, isChecked } from "../../foundry/actions";
 import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
-import { t } from "../../foundry/text";
+import { t, type TextData } from "../../foundry/text";
+import type { OptionValues } from "../../rulebook/options";
 import { attempt } from "../../rulebook/faults";
-import { defineRule } from "../../rulebook/rule";
+import { defineRule, type Rule } from "../../rulebook/rule";
+import { beforeUse, type Noted, type Use } from "../../play/moments/activities";
 import { itemSheetDrawn, type Sheet } from "../../play/moments/renders";
-import { addNote, drawNotes } from "../../play/cards/notes";
+import { drawNotes } from "../../play/cards/notes";
 import { nameOf } from "../../play/creatures/names";
 import { areEnemies, targetedTokens, tokenOf, type Token5e } from "../../play/space";
 import { hasBonusActions } from "../../play/combat/winded";
@@ -21,41 +22,76 @@ import {
   isDrink,
   isDrinking,
   isEasyToReach,
-  isHealingPotion,
+  isKnownToHeal,
   isPotion,
   mayBeDrink,
+  repriced,
   stowedIn,
 } from "./drinks";
 
 interface Cost {
-  type: "action" | "bonus";
+  type: ActivationType;
   label: string;
   reason: string;
+}
+
+const QUICK_VARIANTS = ["healing-bonus", "any-bonus"];
+
+const OPTIONS = {
+  cost: { type: "choice", initial: "bonus", choices: ["bonus", "free"], variants: QUICK_VARIANTS },
+  needsReach: { type: "boolean", initial: true, variants: ["healing-bonus"] },
+  givingIsAction: { type: "boolean", initial: true, variants: QUICK_VARIANTS, rare: true },
+} as const;
+
+function wordsFor({ cost, givingIsAction }: OptionValues<typeof OPTIONS>): TextData {
+  const quick = t(`potion-action.words.${cost}`);
+  return {
+    quick,
+    Quick: quick.capitalize(),
+    giving: givingIsAction ? t("potion-action.words.action") : quick,
+  };
 }
 
 const switchTemplate = template("potions/switch");
 
 const action = (reason: string): Cost => ({ type: "action", label: t("potion-action.action"), reason });
 
+function quickly(reason: string): Cost {
+  const { variant, options } = potionAction;
+  const words = { reason: t(reason, wordsFor(options)) };
+  if (options.cost === "free") return { ...words, type: "special", label: t("potion-action.free") };
+  return {
+    ...words,
+    type: "bonus",
+    label: t(variant === "any-bonus" ? "potion-action.either" : "potion-action.bonus"),
+  };
+}
+
+const isConcerned = (item: Item5e, variant = potionAction.variant): boolean =>
+  variant === "any-bonus" ? isDrink(item) : isPotion(item);
+
 /** What drinking costs; nothing for an item that this variant leaves alone. */
 function costOf(item: Item5e): Cost | undefined {
-  const { variant } = potionAction;
-  if (variant === "any-bonus" ? !isDrink(item) : !isPotion(item)) return undefined;
+  const { variant, options } = potionAction;
+  if (!isConcerned(item)) return undefined;
   if (variant === "action-only") return action(t("potion-action.always"));
-  if (!hasBonusActions(item.actor)) return action(t("potion-action.winded"));
-  if (variant === "any-bonus")
-    return { type: "bonus", label: t("potion-action.either"), reason: t("potion-action.any") };
-  // The cost must not tell what an unidentified potion is.
-  if (item.system.identified === false || !isHealingPotion(item)) return action(t("potion-action.notHealing"));
+  if (options.cost === "bonus" && !hasBonusActions(item.actor)) return action(t("potion-action.winded"));
+  if (variant === "any-bonus") return quickly("potion-action.any");
+  if (!isKnownToHeal(item)) return action(t("potion-action.notHealing"));
+  if (!options.needsReach) return quickly("potion-action.healing");
   const container = stowedIn(item);
-  if (container) return action(t("potion-action.stowed", { container: container.name }));
-  return { type: "bonus", label: t("potion-action.bonus"), reason: t("potion-action.inReach") };
+  return container
+    ? action(t("potion-action.stowed", { container: container.name }))
+    : quickly("potion-action.inReach");
 }
 
 function prepare(item: Item5e): void {
   const cost = costOf(item);
-  if (cost)
-    for (const activity of activitiesOf(item).filter(isDrinking)) setActivation(activity, cost.type, cost.label);
+  if (!cost) return;
+  for (const activity of activitiesOf(item).filter(isDrinking)) {
+    repriced.add(activity);
+    setActivation(activity, cost.type, cost.label);
+  }
 }
 
 /** An enemy who is still targeted from an attack is not being handed a potion. */
@@ -65,15 +101,15 @@ function recipient({ actor }: Activity): Token5e | undefined {
   return targets.find((target) => (own ? !areEnemies(own, target) : target.actor?.hasPlayerOwner));
 }
 
-function noteCost(activity: Activity, _usage: object, _dialog: object, message: MessageConfig): void {
+function noteCost({ activity, note }: Use & Noted): void {
   // A potion that casts a spell is used through that spell.
   const drinking = activity.item.system.linkedActivity ?? activity;
   const own = isDrinking(drinking) ? costOf(drinking.item) : undefined;
   if (!own) return;
-  const other = recipient(activity);
+  const other = potionAction.options.givingIsAction ? recipient(activity) : undefined;
   const cost = other ? action(t("potion-action.given", { name: nameOf(other) })) : own;
   setActivation(activity, cost.type, cost.label);
-  addNote(message, { rule: "potion-action", text: cost.reason });
+  note(cost.reason);
 }
 
 function drawOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLElement): void {
@@ -84,8 +120,11 @@ function drawOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLE
     const element = switchTemplate({ ...view, action, disabled });
     itemTab(sheet, "details")?.append(mark(bindActions(element, { [action]: (box) => set(isChecked(box)) })));
   };
-  if (item.type === "container" && potionAction.variant === "healing-bonus") {
-    const view = { label: t("potion-action.easyReach"), hint: t("potion-action.easyReachHint") };
+  if (item.type === "container" && potionAction.variant === "healing-bonus" && potionAction.options.needsReach) {
+    const view = {
+      label: t("potion-action.easyReach"),
+      hint: t("potion-action.easyReachHint", wordsFor(potionAction.options)),
+    };
     addSwitch("easyReach", { ...view, checked: isEasyToReach(item) }, (on) => easyReachFlag.set(item, on));
   } else if (mayBeDrink(item) && game.user.isGM) {
     const view = { label: t("potion-action.drunk"), hint: t("potion-action.drunkHint") };
@@ -93,25 +132,46 @@ function drawOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLE
   }
 }
 
-const prepareConsumables = (): void => prepareItemsAgain(({ type }) => type === "consumable");
-
-export const potionAction = defineRule({
+export const potionAction: Rule<typeof OPTIONS> = defineRule({
   id: "potion-action",
   order: 270,
-  sets: { realms: "healing-bonus", sylvania: "any-bonus", coromor: "any-bonus", club: "action-only" },
+  sets: {
+    realms: "healing-bonus",
+    sylvania: "any-bonus",
+    coromor: "any-bonus",
+    club: "action-only",
+    common: "any-bonus",
+  },
   variants: ["healing-bonus", "any-bonus", "action-only"],
+  options: OPTIONS,
+  words(options, variant) {
+    const words = wordsFor(options);
+    const isQuick = variant !== "action-only";
+    const heedsReach = variant === "healing-bonus" && options.needsReach;
+    const reach = heedsReach ? t("potion-action.words.withinReach") : "";
+    return {
+      ...words,
+      reach,
+      drinking: t(`potion-action.words.${variant ?? "healing-bonus"}`, { ...words, reach }),
+      winded: isQuick && options.cost === "bonus" ? t("potion-action.words.winded") : "",
+      containers: heedsReach ? t("potion-action.words.containers") : "",
+      pouch: heedsReach ? t("potion-action.words.pouch") : "",
+      unidentified: variant === "healing-bonus" ? t("potion-action.words.unidentified") : "",
+    };
+  },
   needs: [CONSUMABLE_PREPARATION],
   init() {
     whenConsumablePrepared((item) => void (potionAction.on && attempt("potion-action", () => prepare(item))));
   },
   async trial(): Promise<string> {
-    const expected = potionAction.variant === "action-only" ? "action" : "bonus";
+    const quick = potionAction.options.cost === "free" ? "special" : "bonus";
+    const expected = potionAction.variant === "action-only" ? "action" : quick;
     const { activation } = throwawayActivity(
       { type: "consumable", system: { type: { value: "potion" } } },
       {
         type: "heal",
         healing: { types: ["healing"] },
-        activation: { type: expected === "bonus" ? "action" : "bonus" },
+        activation: { type: expected === "action" ? "bonus" : "action" },
       },
     );
     const seen = t("potion-action.tried", { cost: activation.type });
@@ -119,9 +179,12 @@ export const potionAction = defineRule({
     return seen;
   },
   start(on) {
-    prepareConsumables();
-    on.stop(prepareConsumables);
-    on.hook("dnd5e.preUseActivity", noteCost);
+    const { variant } = potionAction;
+    const prepareDrinks = (): void =>
+      prepareItemsAgain((item) => item instanceof Item && isConcerned(item as Item5e, variant));
+    prepareDrinks();
+    on.stop(prepareDrinks);
+    on(beforeUse, noteCost);
     on(itemSheetDrawn, drawOnSheet);
   },
 });

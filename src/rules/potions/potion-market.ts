@@ -1,66 +1,79 @@
 import { party } from "../../dnd5e/creatures";
 import { creatureAt, type Creature } from "../../dnd5e/documents";
 import { healingPotion } from "../../dnd5e/inventory";
+import { isSameCreature } from "../../dnd5e/shapes";
 import { bindActions, dataOf, valueOf } from "../../foundry/actions";
 import { ownerIds } from "../../foundry/messages";
-import { logError, refuse } from "../../foundry/notify";
+import { refuse } from "../../foundry/notify";
 import { WorldSetting } from "../../foundry/settings";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { orUndo } from "../../foundry/undo";
-import { defineRule } from "../../rulebook/rule";
-import { announce } from "../../play/cards/announcement";
-import { buy, describePrice, describePurse, requireCoin } from "../../play/coin/buying";
+import { defineRule, requireOn, type Rule } from "../../rulebook/rule";
+import { announceIn } from "../../play/cards/announcement";
+import { describePrice, describePurse, planPurchase } from "../../play/coin/buying";
 import { Card } from "../../play/cards/card";
 import type { Price } from "../../play/coin/coin";
 import { deskSections } from "../../play/interface/desk";
-import { undoAbandonedExchanges } from "../../play/consequences/exchange";
+import { Consequence } from "../../play/consequences/consequence";
+import { defineWrite, progressOf } from "../../play/consequences/writes/kind";
+import { creatureFrom } from "../../play/creatures/arguments";
+import { nameOf } from "../../play/creatures/names";
+import { updated } from "../../play/moments/documents";
 import { defineRequest, requireGM, requireOwner } from "../../play/requests/request";
 import * as s from "../../foundry/schema";
 
 const POTIONS = [
-  { identifier: "potion-of-healing", name: "potion-market.healing", gold: 50 },
-  { identifier: "potion-of-greater-healing", name: "potion-market.greater", gold: 100 },
-  { identifier: "potion-of-superior-healing", name: "potion-market.superior", gold: 500 },
-];
-const MOST_STOCK = 999;
+  { kind: "healing", identifier: "potion-of-healing", price: "healingPrice" },
+  { kind: "greater", identifier: "potion-of-greater-healing", price: "greaterPrice" },
+  { kind: "superior", identifier: "potion-of-superior-healing", price: "superiorPrice" },
+] as const;
 
-interface Market {
-  /** Empty until the first market. A card that names another id is of a market that has closed. */
-  id: string;
-  stock: number[];
-}
+type Potion = (typeof POTIONS)[number];
+
+const MOST_STOCK = 999;
+const MOST_GOLD = 100_000;
+
+const OPTIONS = {
+  healingPrice: { type: "number", initial: 50, min: 0, max: MOST_GOLD },
+  greaterPrice: { type: "number", initial: 100, min: 0, max: MOST_GOLD },
+  superiorPrice: { type: "number", initial: 500, min: 0, max: MOST_GOLD },
+  stockDie: { type: "number", initial: 6, min: 1, max: 100 },
+} as const;
+
+/** The id is empty until the first market. A card that names another is of a market that has closed. */
+const marketSchema = s.object({ id: s.string(), stock: s.list(s.integer()) });
 
 const market = new WorldSetting(
   "potionMarket",
-  s.unchecked<Market>(),
+  marketSchema,
   { id: "", stock: [] },
   { onChange: () => marketCard.redraw() },
 );
 const deskTemplate = template("potions/desk");
 
-const priceOf = ({ gold }: { gold: number }): Price => ({ value: gold, denomination: "gp" });
+const priceOf = ({ price }: Potion): Price => ({ value: potionMarket.options[price], denomination: "gp" });
 
-const stockWith = (grade: number, count: number): Market => ({
-  id: market.value.id,
-  stock: market.value.stock.map((held, index) => (index === grade ? count : held)),
-});
+const potionName = ({ kind }: Potion): string => t(`potion-market.${kind}`);
 
 const shelves = (): object[] =>
   POTIONS.map((potion, grade) => ({
     grade,
-    name: t(potion.name),
+    name: potionName(potion),
     price: describePrice(priceOf(potion)),
     stock: market.value.stock[grade] ?? 0,
   }));
 
-const requestStock = defineRequest<{ stock: number[] } | { grade: number; count: number }>({
+const requestStock = defineRequest({
   name: "stockMarket",
   rule: "potion-market",
+  schema: s.either(s.object({ stock: s.list(s.number()) }), s.object({ grade: s.integer(), count: s.number() })),
   async run(change, sender) {
     requireGM(sender);
+    const { id, stock } = market.value;
     const next =
-      "stock" in change ? { id: foundry.utils.randomID(), stock: change.stock } : stockWith(change.grade, change.count);
+      "stock" in change
+        ? { id: foundry.utils.randomID(), stock: change.stock }
+        : { id, stock: stock.map((held, grade) => (grade === change.grade ? change.count : held)) };
     if (!next.stock.every((count) => Number.isInteger(count) && count >= 0 && count <= MOST_STOCK))
       refuse("potion-market.notStock", { most: MOST_STOCK });
     await market.set(next);
@@ -72,45 +85,78 @@ const showMarket = (): Promise<unknown> =>
 
 export async function openMarket(): Promise<void> {
   requireGM(game.user);
+  requireOn("potion-market");
   const roll = await new Roll(`${POTIONS.length}d${potionMarket.options.stockDie}`).evaluate();
   await requestStock({ stock: roll.dice[0]?.results.map(({ result }) => result) ?? [] });
   await showMarket();
 }
 
-const requestSale = defineRequest<{ market: string; actor: string; grade: number }>({
-  name: "buyPotion",
-  rule: "potion-market",
-  async run({ market: id, actor: uuid, grade }, sender) {
-    const actor = requireOwner(sender, creatureAt(uuid));
-    const before = market.value;
-    const potion = Number.isInteger(grade) ? POTIONS[grade] : undefined;
-    if (!before.id || id !== before.id) refuse("potion-market.closed");
-    if (!potion) refuse("potion-market.notSold");
-    const [left, price, name] = [before.stock[grade] ?? 0, priceOf(potion), t(potion.name)];
-    if (left < 1) refuse("potion-market.noneLeft", { potion: name });
-    requireCoin(actor, price);
-    const wares = await healingPotion(grade, { name, identifier: potion.identifier });
+const stockSchema = s.object({
+  kind: s.string(),
+  market: s.string(),
+  grade: s.integer(),
+  from: s.integer(),
+  to: s.integer(),
+});
 
-    await market.set(stockWith(grade, left - 1));
-    await orUndo(
-      () => buy(actor, price, wares),
-      () => market.set(stockWith(grade, left)),
-    );
-    const text = t("potion-market.bought", { name: actor.name, potion: name, price: describePrice(price) });
-    await announce("potion-market", text, { whisper: ownerIds(actor) }).catch(logError);
+type StockWrite = s.Infer<typeof stockSchema>;
+
+const stockOf = ({ market: id, grade }: StockWrite): number | undefined =>
+  market.value.id === id ? market.value.stock[grade] : undefined;
+
+/** A potion that is brought back after its market has closed does not turn up in the next one. */
+const stockWrite = defineWrite<StockWrite>("market-stock", {
+  schema: stockSchema,
+  isOpenTo: () => false,
+  async make(write) {
+    const { id, stock } = market.value;
+    if (id !== write.market) return;
+    const changed = (held: number): number => Math.clamp(held + write.to - write.from, 0, MOST_STOCK);
+    await market.set({ id, stock: stock.map((held, grade) => (grade === write.grade ? changed(held) : held)) });
+  },
+  progress: (write) => progressOf(stockOf(write), write.from, write.to),
+  inverse(write) {
+    const from = stockOf(write);
+    return from === undefined ? [] : [{ ...write, from, to: from + write.from - write.to }];
   },
 });
 
-export function buyPotion(actor: Creature, kind: "healing" | "greater" | "superior" = "healing"): Promise<void> {
-  const grade = POTIONS.findIndex(({ name }) => name === `potion-market.${kind}`);
-  return requestSale({ market: market.value.id, actor: actor.uuid, grade });
+const requestSale = defineRequest({
+  name: "buyPotion",
+  rule: "potion-market",
+  schema: s.object({ market: s.string(), actor: s.string(), grade: s.integer() }),
+  async run({ market: id, actor: uuid, grade }, sender) {
+    const actor = requireOwner(sender, creatureAt(uuid));
+    if (!id || id !== market.value.id) refuse("potion-market.closed");
+    const potion = POTIONS[grade] ?? refuse("potion-market.notSold");
+    const name = potionName(potion);
+    const price = priceOf(potion);
+    const left = market.value.stock[grade] ?? 0;
+    if (left < 1) refuse("potion-market.noneLeft", { potion: name });
+    const items = await healingPotion(grade, { name, identifier: potion.identifier });
+
+    const sale = new Consequence("potion-market", { name: "sale", by: sender });
+    sale.write(stockWrite({ market: id, grade, from: left, to: left - 1 }));
+    planPurchase(sale, actor, price, items);
+    const text = t("potion-market.bought", {
+      name: nameOf(actor, "owners"),
+      potion: name,
+      price: describePrice(price),
+    });
+    await announceIn(sale, text, { whisper: ownerIds(actor) }).enact();
+  },
+});
+
+export async function buyPotion(actor: unknown, kind: Potion["kind"] = "healing"): Promise<void> {
+  const grade = POTIONS.findIndex((potion) => potion.kind === kind);
+  await requestSale({ market: market.value.id, actor: creatureFrom(actor).uuid, grade });
 }
 
 /** The buyer that this user picked last, since the card is drawn again after every sale. */
 let picked: string | undefined;
 
 function buyers(): Creature[] {
-  const first = (actor: Creature): number => Number(actor.uuid === (picked ?? game.user.character?.uuid));
+  const first = (actor: Creature): number => Number(isSameCreature(actor, creatureAt(picked) ?? game.user.character));
   return party()
     .filter((actor) => actor.isOwner)
     .sort((a, b) => first(b) - first(a));
@@ -118,13 +164,14 @@ function buyers(): Creature[] {
 
 const marketCard: Card<{ id: string }> = new Card({
   kind: "market",
+  schema: s.object({ id: s.string() }),
   rule: "potion-market",
   icon: "fa-flask",
   template: "potions/market",
   view: ({ id }) => ({
     open: id === market.value.id,
     shelves: shelves(),
-    buyers: buyers().map((actor) => ({ uuid: actor.uuid, name: actor.name, purse: describePurse(actor) })),
+    buyers: buyers().map((actor) => ({ uuid: actor.uuid, name: nameOf(actor, "me"), purse: describePurse(actor) })),
     hasChoice: buyers().length > 1,
   }),
   actions: ({ id }) => ({
@@ -137,24 +184,23 @@ const marketCard: Card<{ id: string }> = new Card({
   }),
 });
 
-export const potionMarket = defineRule({
+export const potionMarket: Rule<typeof OPTIONS> = defineRule({
   id: "potion-market",
   order: 290,
   sets: { club: true },
-  options: { stockDie: { type: "number", initial: 6, min: 1, max: 100 } },
+  options: OPTIONS,
   needs: ["CONFIG.DND5E.currencies"],
   start(on) {
-    undoAbandonedExchanges(on);
     on(deskSections, (add) =>
       add(
         bindActions(deskTemplate({ open: !!market.value.id, shelves: shelves() }), {
           openMarket,
           showMarket,
-          stock: (input) => requestStock({ grade: Number(dataOf(input, "grade")), count: Number(valueOf(input)) }),
+          stock: (input) => requestStock({ grade: Number(dataOf(input, "grade")), count: Number(valueOf(input)) || 0 }),
         }),
       ),
     );
-    on.hook("updateActor", (actor: Creature, changes: object) => {
+    on(updated("Actor"), (actor, { changes }) => {
       if (actor.isOwner && foundry.utils.hasProperty(changes, "system.currency")) marketCard.redraw();
     });
   },

@@ -1,75 +1,120 @@
-import { creatureAt, isCharacter, type Creature } from "../../dnd5e/documents";
+import { creatureAt, isCharacter, type Actor5e, type Creature } from "../../dnd5e/documents";
+import { HP_PATH } from "../../dnd5e/death";
+import { healingTaken, type RestResult } from "../../dnd5e/rests";
+import { isSameCreature } from "../../dnd5e/shapes";
 import { Flag } from "../../foundry/flags";
+import { parse, tidyFormula, valueWith } from "../../foundry/formula";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { defineRule, type Rule } from "../../rulebook/rule";
-import { announce } from "../../play/cards/announcement";
-import { RollPurpose } from "../../play/requests/ask";
+import { announceIn } from "../../play/cards/announcement";
 import { fightJoined } from "../../play/combat/fights";
+import { nameOf } from "../../play/creatures/names";
+import { RollPurpose } from "../../play/requests/ask";
 import { defineRequest, inTurn, requireOwner } from "../../play/requests/request";
-import { moveClockFor } from "../../play/time/rest-clock";
+import { moveClockFor, NIGHT_HOURS } from "../../play/time/rest-clock";
 import { planRests } from "./conditions";
-import type { Planner } from "./conditions/plan";
+import { HOUR, type Planner } from "./conditions/plan";
 import { STAY_THE_NIGHT } from "./conditions/refusal";
-import * as s from "../../foundry/schema";
+import { describeHours } from "./words";
 
-const DC = 10;
-const MINUTES = 6 * 60;
-const OPTIONS = { hoursBetween: { type: "number", initial: 18, min: 0, max: 168 } } as const;
+const OPTIONS = {
+  dc: { type: "number", initial: 10, min: 1, max: 20 },
+  recovery: { type: "formula", initial: "@details.level + @abilities.con.mod", fixed: true },
+  hours: { type: "number", initial: 6, min: 1, max: NIGHT_HOURS },
+  hoursBetween: { type: "number", initial: 18, min: 0, max: 168, rare: true },
+  lostInFight: { type: "boolean", initial: true, rare: true },
+} as const;
 
 /** When the character's last camp ended, and whether its roll has been offered. */
-const campFlag = new Flag("camp", s.unchecked<{ end: number; offered: boolean }>());
+const campFlag = new Flag("camp", s.object({ end: s.number(), offered: s.boolean() }));
 
-const recoveryOf = ({ system }: Creature): number =>
-  Math.max(0, (system.details.level ?? 0) + (system.abilities.con?.mod ?? 0));
+function recoveryOf(actor: Creature): number {
+  const terms = parse(tidyFormula(campRecovery.options.recovery), actor.getRollData());
+  return Math.max(0, Math.floor(valueWith(terms, () => 0)));
+}
 
-const campRoll = new RollPurpose<null>({
+/** Its data is the world time at which the night ended. */
+const campRoll = new RollPurpose({
   name: "camp-recovery",
   rule: "camp-recovery",
-  async answered(_data, { total }, actor) {
+  schema: s.optional(s.nullable(s.number())),
+  answered(_end, { total }, actor, consequence) {
     if (!actor) return;
-    const count = total >= DC && !actor.statuses.has("dead") ? recoveryOf(actor) : 0;
-    if (count) await actor.applyDamage([{ value: count, type: "healing" }]);
-    const text = t(count ? "camp-recovery.recovers" : "camp-recovery.nothing", { name: actor.name, count });
-    await announce("camp-recovery", text, { speaker: actor });
+    const recovers = total >= campRecovery.options.dc && !actor.statuses.has("dead");
+    const count = recovers ? healingTaken(actor, recoveryOf(actor)) : 0;
+    const { value, effectiveMax } = actor.system.attributes.hp;
+    if (count) consequence.add(actor, HP_PATH, count, { max: Math.max(value, effectiveMax) });
+    const text = t(count ? "camp-recovery.recovers" : "camp-recovery.nothing", { name: nameOf(actor), count });
+    announceIn(consequence, text, { speaker: actor });
   },
 });
 
-const withdrawFrom = (uuid: string | null | undefined): Promise<void> =>
-  campRoll.withdraw((_data, asked) => asked === uuid);
+const withdrawFrom = (actor: Actor5e | null): Promise<void> =>
+  campRoll.withdraw((_end, asked) => isSameCreature(creatureAt(asked), actor));
 
-const offerRoll = defineRequest<string>({
+const offerRoll = defineRequest({
   name: "offerCampRoll",
   rule: "camp-recovery",
-  async run(uuid, sender) {
+  /** With what the short rest itself gave and took, where it has no card of its own. */
+  schema: s.object({ actor: s.string(), hitPoints: s.integer({ min: 0 }), hitDice: s.integer({ min: 0 }) }),
+  async run({ actor: uuid, hitPoints, hitDice }, sender) {
     const who = requireOwner(sender, creatureAt(uuid));
     const camp = campFlag.get(who);
     if (!camp || camp.offered) refuse("camp-recovery.once");
+    await withdrawFrom(who);
+    const { dc } = campRecovery.options;
+    const details = [t("camp-recovery.stake", { count: recoveryOf(who) })];
+    if (hitPoints || hitDice) details.push(t("camp-recovery.rested", { hitPoints, hitDice }));
+    await campRoll.askTogether(
+      {
+        who,
+        dc,
+        test: { kind: "die", formula: "1d20" },
+        prompt: t("camp-recovery.prompt", { dc }),
+        details,
+        data: camp.end,
+      },
+      (end) => Math.abs((end ?? Infinity) - camp.end) < HOUR,
+    );
     await campFlag.set(who, { ...camp, offered: true });
-    await withdrawFrom(uuid);
-    const prompt = t("camp-recovery.prompt", { count: recoveryOf(who) });
-    await campRoll.ask({ who, test: { kind: "die", formula: "1d20" }, dc: DC, prompt, data: null });
   },
 });
 
-function planCamp({ sleeper, config, ask, say, hoursTooSoon, change, afterwards }: Planner): void {
+function offerAfterRest({ sleeper, config, change, afterwards }: Planner): void {
+  // The party's card tells of the rest too. A group's request is answered by the system's card, which so stays.
+  if (!config.request) config.chat = false;
+  let deltas: RestResult["deltas"] = { hitPoints: 0, hitDice: 0 };
+  change((result, end) => {
+    result.updateData[campFlag.path] = { end, offered: false };
+    if (!config.chat) deltas = result.deltas;
+  });
+  afterwards(() =>
+    offerRoll({ actor: sleeper.uuid, hitPoints: Math.max(0, deltas.hitPoints), hitDice: Math.max(0, -deltas.hitDice) }),
+  );
+}
+
+function planCamp(planner: Planner): void {
+  const { sleeper, config, ask, say, hoursTooSoon } = planner;
   if (config.type !== "short" || config.afterBreathers) return;
   const party = true;
   if (!ask({ id: STAY_THE_NIGHT, label: t("camp-recovery.askNight"), initial: false, party, lasts: "rest" })) return;
-  config.duration = Math.max(config.duration, MINUTES);
+  const { dc, hours, hoursBetween } = campRecovery.options;
+  const sleep = describeHours(hours);
+  config.duration = Math.max(config.duration, hours * 60);
   const comforts = [
     ask({ id: "fire", label: t("camp-recovery.askFire"), initial: true, party }),
     ask({ id: "campMeal", label: t("camp-recovery.askMeal"), initial: true, party }),
-    ask({ id: "campSleep", label: t("camp-recovery.askSleep"), initial: true, party }),
+    ask({ id: "campSleep", label: t("camp-recovery.askSleep", { sleep }), initial: true, party }),
   ];
   if (!isCharacter(sleeper) || sleeper.statuses.has("dead")) return;
-  if (comforts.includes(false)) return say("loss", t("camp-recovery.lacking"));
-  if (hoursTooSoon(campFlag.get(sleeper)?.end, campRecovery.options.hoursBetween))
-    return say("loss", t("camp-recovery.once"));
+  if (comforts.includes(false)) return say("loss", t("camp-recovery.lacking", { sleep }));
+  const last = campFlag.get(sleeper);
+  if (last?.offered && hoursTooSoon(last.end, hoursBetween)) return say("loss", t("camp-recovery.once"));
   if (!game.users.activeGM) return say("loss", t("camp-recovery.noGM"));
-  say("note", t("camp-recovery.offer", { count: recoveryOf(sleeper) }));
-  change(({ updateData }, end) => (updateData[campFlag.path] = { end, offered: false }));
-  afterwards(() => offerRoll(sleeper.uuid));
+  say("note", t("camp-recovery.offer", { dc, count: recoveryOf(sleeper) }));
+  offerAfterRest(planner);
 }
 
 export const campRecovery: Rule<typeof OPTIONS> = defineRule({
@@ -77,10 +122,17 @@ export const campRecovery: Rule<typeof OPTIONS> = defineRule({
   order: 210,
   sets: { realms: true },
   options: OPTIONS,
+  words: ({ recovery, hours, hoursBetween, lostInFight }) => ({
+    amount: recovery === OPTIONS.recovery.initial ? t("camp-recovery.words.usual") : recovery,
+    sleep: describeHours(hours),
+    once: hoursBetween ? t("camp-recovery.words.once", { pause: describeHours(hoursBetween) }) : "",
+    lost: lostInFight ? t("camp-recovery.words.lost") : "",
+  }),
   start(on) {
     planRests(on, planCamp);
     moveClockFor(on, "short", "long", "full");
-    on(fightJoined, ({ actor }) => (campFlag.get(actor) ? inTurn(() => withdrawFrom(actor?.uuid)) : undefined));
+    if (!campRecovery.options.lostInFight) return;
+    on(fightJoined, ({ actor }) => campFlag.get(actor) && inTurn(() => withdrawFrom(actor)));
   },
   release: () => campRoll.withdraw(),
 });

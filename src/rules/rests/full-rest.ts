@@ -1,4 +1,4 @@
-import { usualMinutes } from "../../dnd5e/rests";
+import { lasting, usualMinutes } from "../../dnd5e/rests";
 import { stringKey, t } from "../../foundry/text";
 import { defineRule, type On, type Rule } from "../../rulebook/rule";
 import { DEADLY_EXHAUSTION } from "../../play/creatures/exhaustion";
@@ -6,6 +6,7 @@ import { moveClockFor } from "../../play/time/rest-clock";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
 import { offerRest } from "./rest-type";
+import { describeHours } from "./words";
 
 const OPTIONS = {
   hours: { type: "number", initial: 24, min: 8, max: 720 },
@@ -15,13 +16,14 @@ const OPTIONS = {
 } as const;
 
 function registerRestType(on: On): void {
-  // Under the gritty variant a long rest is a week, and a full rest is never the shorter.
-  const minutes = Math.max(fullRest.options.hours * 60, usualMinutes("long"));
   offerRest(on, "full", {
     ...CONFIG.DND5E.restTypes.long,
     label: t("full-rest.name"),
     icon: "fa-solid fa-house-chimney",
-    duration: { normal: minutes, gritty: minutes, epic: minutes },
+    // A long rest may be a week, by the system's variant or by another rule, and a full rest is never the shorter.
+    get duration() {
+      return lasting(Math.max(fullRest.options.hours * 60, usualMinutes("long")));
+    },
     exhaustionDelta: -fullRest.options.exhaustion,
     chat: stringKey("full-rest.result"),
   });
@@ -31,7 +33,8 @@ function addBenefits({ config, say, change }: Planner): void {
   if (config.type !== "full") return;
   const { allHitDice, benefits } = fullRest.options;
   config.recoverLongRestResources = true;
-  if (allHitDice) config.fraction = 1;
+  config.isUnusual = true;
+  if (allHitDice) Object.assign(config, { fraction: 1, maxHitDice: undefined });
   say("note", t("full-rest.note", { hours: Math.round(config.duration / 60) }));
   if (benefits) say("note", benefits);
   change((result) => (result.longRest = true));
@@ -42,6 +45,14 @@ export const fullRest: Rule<typeof OPTIONS> = defineRule({
   order: 260,
   sets: { coromor: true },
   options: OPTIONS,
+  words: ({ hours, allHitDice, exhaustion, benefits }) => ({
+    length: describeHours(hours),
+    dice: allHitDice ? t("full-rest.words.dice") : "",
+    levels: t(exhaustion < DEADLY_EXHAUSTION ? "full-rest.words.someLevels" : "full-rest.words.allLevels", {
+      exhaustion,
+    }),
+    benefits,
+  }),
   needs: ["CONFIG.DND5E.restTypes.long.dialogClass"],
   start(on) {
     registerRestType(on);

@@ -1,6 +1,5 @@
 import type { Topic } from "../../rulebook/rule";
-import { breather } from "./breather/rule";
-import { breakBreathers } from "./breather/run";
+import { breakBreathers, breather } from "./breather/rule";
 import { campRecovery } from "./camp-recovery";
 import { exemptFromProvisions, foodAndWater, setDryGoing } from "./food-and-water/rule";
 import { fullHitDice } from "./full-hit-dice";

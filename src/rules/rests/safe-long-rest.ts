@@ -1,53 +1,82 @@
 import type { Creature } from "../../dnd5e/documents";
 import { usualMinutes } from "../../dnd5e/rests";
+import { shapesOf } from "../../dnd5e/shapes";
 import { Flag } from "../../foundry/flags";
 import { t } from "../../foundry/text";
-import { defineRule } from "../../rulebook/rule";
+import { defineRule, type Rule } from "../../rulebook/rule";
+import { nameOf } from "../../play/creatures/names";
 import { moveClockFor } from "../../play/time/rest-clock";
 import { isLongRest } from "../../play/moments/rests";
 import { sceneSwitches } from "../../play/interface/scene-config";
 import { planRests } from "./conditions";
-import { hoursShortOfADay } from "./conditions/day";
+import { hoursShortOfADay, lastRestOnDesk } from "./conditions/day";
 import type { Planner } from "./conditions/plan";
+import { describeHours, spellMinutes } from "./words";
 import * as s from "../../foundry/schema";
 
 const MINUTES = 8 * 60;
+
+const OPTIONS = {
+  needsSafePlace: { type: "boolean", initial: true },
+  hoursBetween: { type: "number", initial: 24, min: 0, max: 720 },
+  sleepHours: { type: "number", initial: 6, min: 1, max: 24, rare: true },
+  needsHitPoint: { type: "boolean", initial: true, rare: true },
+} as const;
+
+/** A long rest that the table has made shorter is long enough. */
+const leastMinutes = (): number => Math.min(MINUTES, usualMinutes("long"));
 
 const safeFlag = new Flag("safe", s.boolean());
 
 /** Tokens get left behind on old maps, and a player can look at any, so the active scene comes first. */
 function placeOf(sleeper: Creature): Scene.Implementation | null | undefined {
   const scenes = [game.scenes.active, canvas.scene].filter((scene) => !!scene);
-  const withToken = scenes.find(({ tokens }) => tokens.some(({ actorId }) => actorId === sleeper.id));
+  const ids = shapesOf(sleeper).map(({ id }) => id);
+  const withToken = scenes.find(({ tokens }) => tokens.some(({ actorId }) => ids.includes(actorId)));
   return sleeper.token?.parent ?? withToken ?? scenes[0];
 }
 
 function setConditions(planner: Planner): void {
   const { sleeper, config, ask, say } = planner;
   if (!isLongRest(config)) return;
+  const { needsSafePlace, hoursBetween, sleepHours, needsHitPoint } = safeLongRest.options;
+  const sleep = spellMinutes(sleepHours * 60);
   const party = true;
   const safe =
+    !needsSafePlace ||
     safeFlag.get(placeOf(sleeper)) ||
     ask({ id: "safe", label: t("safe-long-rest.askSafe"), initial: false, party, gmOnly: true, lasts: "scene" });
   if (!safe) say("obstacle", t("safe-long-rest.unsafe"));
-  if (config.duration < Math.min(MINUTES, usualMinutes("long"))) say("obstacle", t("safe-long-rest.tooShort"));
-  if (!ask({ id: "slept", label: t("safe-long-rest.askSlept"), initial: true, party }))
-    say("obstacle", t("safe-long-rest.sleepless"));
+  if (config.duration < leastMinutes())
+    say("obstacle", t("safe-long-rest.tooShort", { length: spellMinutes(leastMinutes()) }));
+  if (!ask({ id: "slept", label: t("safe-long-rest.askSlept", { sleep }), initial: true, party }))
+    say("obstacle", t("safe-long-rest.sleepless", { sleep }));
   if (!ask({ id: "calm", label: t("safe-long-rest.askCalm"), initial: true, party }))
     say("obstacle", t("safe-long-rest.strenuous"));
   const { value, max } = sleeper.system.attributes.hp;
-  if (max && value < 1) say("obstacle", t("safe-long-rest.down", { name: sleeper.name }));
-  const hours = hoursShortOfADay(planner);
+  if (needsHitPoint && max && value < 1) say("obstacle", t("safe-long-rest.down", { name: nameOf(sleeper) }));
+  const hours = hoursShortOfADay(planner, hoursBetween);
   if (hours) say("tooSoon", t("safe-long-rest.tooSoon", { hours }));
 }
 
-export const safeLongRest = defineRule({
+export const safeLongRest: Rule<typeof OPTIONS> = defineRule({
   id: "safe-long-rest",
   order: 220,
   sets: { realms: true },
+  options: OPTIONS,
+  appliesTo: "everyone",
+  words: ({ needsSafePlace, hoursBetween, sleepHours, needsHitPoint }) => ({
+    place: needsSafePlace ? t("safe-long-rest.words.place") : "",
+    wild: needsSafePlace ? t("safe-long-rest.words.wild") : "",
+    interval: hoursBetween ? t("safe-long-rest.words.interval", { hours: describeHours(hoursBetween) }) : "",
+    hitPoint: needsHitPoint ? t("safe-long-rest.words.hitPoint") : "",
+    sleep: describeHours(sleepHours),
+  }),
   start(on) {
     planRests(on, setConditions);
     moveClockFor(on, "short", "long", "full");
+    on.hold(lastRestOnDesk);
+    if (!safeLongRest.options.needsSafePlace) return;
     on(sceneSwitches, (add) =>
       add({ flag: safeFlag, label: t("safe-long-rest.scene"), hint: t("safe-long-rest.sceneHint") }),
     );

@@ -1,23 +1,27 @@
 import { poundsOf, wornArmor } from "../../dnd5e/gear";
 import { t } from "../../foundry/text";
-import { defineRule } from "../../rulebook/rule";
+import { defineRule, type Rule } from "../../rulebook/rule";
 import { isLongRest } from "../../play/moments/rests";
 import { planRests } from "./conditions";
+import type { Planner } from "./conditions/plan";
 
-const HEAVIEST_POUNDS = 20;
+const OPTIONS = { pounds: { type: "number", initial: 20, min: 0, max: 100 } } as const;
 
-export const sleepingInArmor = defineRule({
+function planSleep({ sleeper, config, ask, say }: Planner): void {
+  if (!isLongRest(config)) return;
+  const armor = wornArmor(sleeper).find((piece) => poundsOf(piece) > sleepingInArmor.options.pounds)?.name;
+  if (!armor || !ask({ id: "armorOn", label: t("sleeping-in-armor.ask", { armor }), initial: true })) return;
+  config.exhaustionDelta = Math.max(0, config.exhaustionDelta ?? 0);
+  say("loss", t("sleeping-in-armor.note", { armor }));
+}
+
+export const sleepingInArmor: Rule<typeof OPTIONS> = defineRule({
   id: "sleeping-in-armor",
   order: 240,
   sets: { sylvania: true },
-  needs: ["CONFIG.DND5E.weightUnits.lb"],
-  start(on) {
-    planRests(on, ({ sleeper, config, ask, say }) => {
-      const armor = wornArmor(sleeper).find((piece) => poundsOf(piece) > HEAVIEST_POUNDS)?.name;
-      if (!armor || !isLongRest(config)) return;
-      if (!ask({ id: "armorOn", label: t("sleeping-in-armor.ask", { armor }), initial: true })) return;
-      config.exhaustionDelta = Math.max(0, config.exhaustionDelta ?? 0);
-      say("loss", t("sleeping-in-armor.note", { armor }));
-    });
-  },
+  options: OPTIONS,
+  appliesTo: "everyone",
+  words: ({ pounds }) => ({ kilograms: Number(dnd5e.utils.convertWeight(pounds, "lb", "kg").toFixed(1)) }),
+  needs: ["dnd5e.utils.convertWeight"],
+  start: (on) => planRests(on, planSleep),
 });

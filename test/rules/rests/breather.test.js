@@ -103,7 +103,7 @@ describe("breather", () => {
     await table.fight([[ilsa, 10]]);
     await finishRest(ana);
     await beginRest(ana, ilsa, "breather");
-    expect(ana.notices).toEqual(Array(2).fill("Nobody can take a breather during a fight."));
+    expect(ana.notices).toEqual(Array(2).fill("Nobody can take a breather during the fight on Field (round 1)."));
     expect([ana.find(DIALOG), restCards().length, now()]).toEqual([null, 0, 0]);
   });
 

@@ -63,6 +63,15 @@ describe("camp-recovery", () => {
     expect(ana.find(ROLL)).toBeNull();
   });
 
+  test("nor can one that is 300 messages old", async () => {
+    await rest(ana, ilsa, "short", NIGHT);
+    const card = ana.lastMessage;
+    await ana.leave();
+    await gm.do(gm.scope.ChatMessage.createDocuments(Array.from({ length: 300 }, () => ({ content: "Talk" }))));
+    await table.fight([[await table.place(ilsa), 10]]);
+    expect(gm.find('[data-hr-action="roll"]', await gm.own(card).renderHTML())).toBeNull();
+  });
+
   test("the GM's answers reach a player through the request card, and only characters roll", async () => {
     const pet = await table.actor(goblin());
     await rest(gm, await table.actor(group(ilsa, pet)), "short", NIGHT);

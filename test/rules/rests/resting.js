@@ -38,6 +38,10 @@ export async function rest(seat, who, type, answers = {}) {
   await finishRest(seat);
 }
 
+/** As a macro does, with no dialog. */
+export const quickRest = (seat, who, type, config = {}) =>
+  seat.do(seat.actor(who).initiateRest({ type, dialog: false, ...config }));
+
 /** Clicks a character's button on the newest request card. */
 export async function answerRequest(seat, who) {
   await seat.click(`.chat-log [data-uuid="${who.uuid}"] [data-action="handleRequest"]`);

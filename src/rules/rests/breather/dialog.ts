@@ -1,36 +1,52 @@
-import { isCreature } from "../../../dnd5e/documents";
+import { isCreature, type Actor5e } from "../../../dnd5e/documents";
 import { restDialogParts, type RestDialog } from "../../../dnd5e/rests";
 import { bindActions } from "../../../foundry/actions";
 import { mark } from "../../../foundry/redraw";
 import { template } from "../../../foundry/templates";
-import { breakBreathers, BREATHERS_IN_A_SHORT_REST, completesShortRest, dieSpentFlag, runOf } from "./run";
+import { t } from "../../../foundry/text";
+import type { Plan } from "../conditions/plan";
+import { breather } from "./rule";
+import { breakRun, completesShortRest, hasSpentDice, runOf } from "./run";
+import { allDiceSpent, wordsFor } from "./words";
 
 const breatherTemplate = template("rests/breather");
 
-/** Turns the system's short-rest dialog into the breather's: the count in place of its hint, and one hit die. */
+function hintFor(actor: Actor5e): string {
+  if (!isCreature(actor)) return t("breather.hintGroup", wordsFor(breather.options));
+  if (completesShortRest(actor)) return t("breather.hintLast");
+  return hasSpentDice(actor) ? allDiceSpent() : t("breather.hint", wordsFor(breather.options));
+}
+
+/** Turns the system's short-rest dialog into the breather's, with the count in place of its hint. */
 export function showBreather(dialog: RestDialog, element: HTMLElement): void {
   const { actor, config } = dialog;
   if (config.type !== "breather") return;
-  const { body, hint, hitDie, autoHitDice } = restDialogParts(element);
+  const { body, hint, autoHitDice } = restDialogParts(element);
   const single = isCreature(actor);
-  const [run, completes] = [runOf(actor), completesShortRest(actor)];
-  const dieSpent = !completes && !!dieSpentFlag.get(actor);
+  const run = runOf(actor);
+  const { count } = breather.options;
 
   hint?.remove();
-  if (single && !completes) autoHitDice?.remove();
-  hitDie?.toggleAttribute("disabled", dieSpent);
+  if (single && !completesShortRest(actor)) autoHitDice?.remove();
   const view = {
     single,
-    completes,
-    dieSpent,
-    number: run + 1,
-    of: BREATHERS_IN_A_SHORT_REST,
+    hint: hintFor(actor),
+    number: Math.min(run + 1, count),
+    of: count,
     mayBreak: game.user.isGM && run > 0,
-    pips: Array.from({ length: BREATHERS_IN_A_SHORT_REST }, (_, index) => ({ done: index < run, now: index === run })),
+    pips: Array.from({ length: count }, (_, index) => ({ done: index < run, now: index === run })),
   };
-  const breakRun = async (): Promise<void> => {
-    await breakBreathers(actor);
-    dialog.render();
+  const actions = {
+    async breakRun(): Promise<void> {
+      await breakRun(actor);
+      dialog.render();
+    },
   };
-  body?.prepend(mark(bindActions(breatherTemplate(view), { breakRun })));
+  body?.prepend(mark(bindActions(breatherTemplate(view), actions)));
+}
+
+export function lockHitDie({ actor, config }: RestDialog, element: HTMLElement, plans: Plan[]): void {
+  if (config.type !== "breather") return;
+  const isLocked = hasSpentDice(actor) || plans.some(({ refused }) => refused);
+  restDialogParts(element).hitDie?.toggleAttribute("disabled", isLocked);
 }

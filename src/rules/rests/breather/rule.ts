@@ -1,117 +1,116 @@
-import { isCreature, type Activity, type Actor5e } from "../../../dnd5e/documents";
-import { openRestDialogs, restersOf, type RestConfig } from "../../../dnd5e/rests";
-import { rollerOf, type ProcessConfig } from "../../../dnd5e/rolls";
-import type { Changes } from "../../../foundry/module";
+import { isCreature } from "../../../dnd5e/documents";
+import { lasting, restersOf, type RestConfig, type RestResult } from "../../../dnd5e/rests";
 import { stringKey, t } from "../../../foundry/text";
-import { defineRule, type On } from "../../../rulebook/rule";
+import { defineRule, type On, type Rule } from "../../../rulebook/rule";
+import { describeFight, fightJoined, inFight } from "../../../play/combat/fights";
+import { creatureFrom } from "../../../play/creatures/arguments";
+import { nameOf } from "../../../play/creatures/names";
+import { fallOf } from "../../../play/falling";
 import { deskCells } from "../../../play/interface/desk";
-import { fightJoined, inFight } from "../../../play/combat/fights";
+import { afterUse } from "../../../play/moments/activities";
+import { d20Rolled } from "../../../play/moments/d20";
+import { hitPointsLost } from "../../../play/moments/hit-points";
+import type { Stoppable } from "../../../play/moments/refusals";
 import { restDialogDrawn } from "../../../play/moments/renders";
-import { moveClockFor } from "../../../play/time/rest-clock";
-import { refuseRest, restSteps, type Rest } from "../../../play/moments/rests";
+import { restSteps, typeAskedFor, type Rest } from "../../../play/moments/rests";
+import { requireOwner } from "../../../play/requests/request";
+import { endOfRest, moveClockFor } from "../../../play/time/rest-clock";
+import { planRests } from "../conditions";
+import { plansShown } from "../conditions/dialog";
+import type { Planner } from "../conditions/plan";
 import { offerRest } from "../rest-type";
-import { showBreather } from "./dialog";
-import { breakBreathers, BREATHERS_IN_A_SHORT_REST, completesShortRest, dieSpentFlag, runFlag, runOf } from "./run";
+import { lockHitDie, showBreather } from "./dialog";
+import { limitHitDice } from "./hit-dice";
+import { breakRun, completesShortRest, hasRun, runOf, storingRun } from "./run";
+import { wordsFor } from "./words";
 
-const MINUTES = 10;
+const OPTIONS = {
+  minutes: { type: "number", initial: 10, min: 1, max: 60 },
+  count: { type: "number", initial: 6, min: 2, max: 12 },
+  hitDice: { type: "number", initial: 1, min: 1, max: 20 },
+  minutesBetween: { type: "number", initial: 60, min: 10, max: 1440, rare: true },
+  exertionBreaks: { type: "boolean", initial: true, rare: true },
+} as const;
 
 function registerRestType(on: On): void {
   offerRest(on, "breather", {
     label: t("breather.name"),
     icon: "fa-solid fa-wind",
-    duration: { normal: MINUTES, gritty: MINUTES, epic: MINUTES },
+    duration: lasting(breather.options.minutes),
     dialogClass: CONFIG.DND5E.restTypes.short?.dialogClass,
     chat: stringKey("breather.result"),
   });
 }
 
-function refuseInFight({ actor, config }: Rest): false | undefined {
-  const resting = restersOf(actor, config.targets);
-  return config.type === "breather" && resting.some(inFight) ? refuseRest(t("breather.inFight")) : undefined;
+/** Breathers that the GM has allowed during a fight, which are not refused again after their dialog. */
+const allowedInFight = new WeakSet<RestConfig>();
+
+function refuseInFight({ actor, config, refuse }: Rest & Stoppable): void {
+  if (config.type !== "breather" || allowedInFight.has(config)) return;
+  const fighter = restersOf(actor, config.targets).find(inFight);
+  if (!fighter) return;
+  if (!refuse(t("breather.inFight", { fight: describeFight(fighter) }), { evenForGM: true }))
+    allowedInFight.add(config);
 }
 
-function allowOneHitDie(on: On): void {
-  /** Breathers that spend their die without a dialog. */
-  const automatic = new WeakSet<Actor5e>();
-  /** Dice that have been asked for and are not stored yet, so that a double click spends one. */
-  const rolling = new WeakSet<Actor5e>();
-  const isLimited = (actor: Actor5e): boolean =>
-    !completesShortRest(actor) &&
-    (automatic.has(actor) ||
-      openRestDialogs().some((dialog) => dialog.actor === actor && dialog.config.type === "breather"));
-
-  on(restSteps.asked, ({ actor }) => {
-    automatic.delete(actor);
-    rolling.delete(actor);
-  });
-  on(
-    restSteps.confirmed,
-    ({ actor, config }) => void (config.type === "breather" && config.autoHD && automatic.add(actor)),
-  );
-  on(restSteps.worked, ({ actor }) => void automatic.delete(actor));
-  on.hook("dnd5e.preRollHitDie", (config: ProcessConfig) => {
-    const actor = rollerOf(config);
-    if (!actor || !isLimited(actor)) return true;
-    if (dieSpentFlag.get(actor) || rolling.has(actor))
-      return automatic.has(actor) ? false : refuseRest(t("breather.oneDie"));
-    rolling.add(actor);
-    return true;
-  });
-  on.hook(
-    "dnd5e.rollHitDie",
-    (_rolls: Roll[], { subject, updates }: { subject: Actor5e; updates: { actor: Changes } }) => {
-      if (isLimited(subject)) updates.actor[dieSpentFlag.path] = true;
-    },
-  );
-  on.hook("dnd5e.postRollHitDie", (_rolls: Roll[], { subject }: { subject: Actor5e }) => void rolling.delete(subject));
+function refuseTheFallen({ sleeper, config, say }: Planner): void {
+  const { phase } = fallOf(sleeper);
+  if (typeAskedFor(config) !== "breather" || (phase !== "dying" && phase !== "dead")) return;
+  say("obstacle", t(phase === "dead" ? "breather.dead" : "breather.dying", { name: nameOf(sleeper) }));
+  // Allowed from the refusal's card, it has no dialog in which to spend its die.
+  if (config.isRuling && phase === "dying") config.autoHD = true;
 }
 
-/** The sixth becomes a short rest before the system works out what comes back. */
+/** The last of a run becomes a short rest before the system works out what comes back. */
 function completeShortRest({ actor, config }: Rest): void {
   if (config.type !== "breather" || !isCreature(actor) || !completesShortRest(actor)) return;
   Object.assign(config, { type: "short", afterBreathers: true } satisfies Partial<RestConfig>);
 }
 
-function breakRunOnExertion(on: On): void {
-  on(fightJoined, (combatant) => breakBreathers(combatant.actor));
-  on.hook("dnd5e.rollAttack", (_rolls: Roll[], data?: { subject?: Activity }) => breakBreathers(data?.subject?.actor));
-  on.hook(
-    "dnd5e.postUseActivity",
-    ({ item, actor }: Activity) => void (item.type === "spell" && breakBreathers(actor)),
-  );
-  on.hook("dnd5e.damageActor", (actor: Actor5e, _changes: object, _update: object, userId: string) =>
-    userId === game.user.id ? breakBreathers(actor) : undefined,
-  );
+function countRun({ actor, config, note }: Rest, { updateData }: RestResult): void {
+  const run = config.type === "breather" ? runOf(actor) + 1 : 0;
+  if (run) note(t("breather.count", { number: run, of: breather.options.count }));
+  if (config.afterBreathers) note(t("breather.completed", wordsFor(breather.options)));
+  if (run || hasRun(actor)) Object.assign(updateData, storingRun(run, 0, endOfRest(actor, config)));
 }
 
-export const breather = defineRule({
+function breakRunOnExertion(on: On): void {
+  on(d20Rolled, ({ kind, actor }) => (kind === "attack" ? breakRun(actor) : undefined));
+  on(afterUse, ({ activity }) => (activity.item.type === "spell" ? breakRun(activity.actor) : undefined));
+  on(hitPointsLost, breakRun);
+}
+
+export async function breakBreathers(actor: unknown): Promise<void> {
+  await breakRun(requireOwner(game.user, creatureFrom(actor)));
+}
+
+export const breather: Rule<typeof OPTIONS> = defineRule({
   id: "breather",
   order: 200,
   sets: { realms: true },
-  needs: ["CONFIG.DND5E.restTypes.short.dialogClass", "CONFIG.Actor.documentClass.prototype.rollHitDie"],
+  options: OPTIONS,
+  words: wordsFor,
+  needs: ["CONFIG.DND5E.restTypes.short.dialogClass"],
   start(on) {
     registerRestType(on);
     on(restSteps.asked, refuseInFight);
     on(restSteps.confirmed, refuseInFight);
-    allowOneHitDie(on);
-    moveClockFor(on, "breather");
     on(restSteps.confirmed, completeShortRest);
-    on(restSteps.worked, ({ actor, config, note }, { updateData }) => {
-      const run = config.type === "breather" ? runOf(actor) + 1 : 0;
-      if (run) note(t("breather.count", { number: run, of: BREATHERS_IN_A_SHORT_REST }));
-      if (config.afterBreathers) note(t("breather.completed"));
-      if (run !== runOf(actor) || dieSpentFlag.get(actor))
-        Object.assign(updateData, { [runFlag.path]: run, [dieSpentFlag.path]: false });
-    });
-    breakRunOnExertion(on);
+    planRests(on, refuseTheFallen);
+    limitHitDice(on);
+    moveClockFor(on, "breather");
+    on(restSteps.worked, countRun);
+    on(fightJoined, (combatant) => breakRun(combatant.actor));
+    if (breather.options.exertionBreaks) breakRunOnExertion(on);
     on(restDialogDrawn, showBreather);
+    on(plansShown, lockHitDie);
     on(deskCells, (actor, add) =>
       add({
         id: "breathers",
         label: t("breather.column"),
         value: runOf(actor),
-        max: BREATHERS_IN_A_SHORT_REST - 1,
-        set: (value) => runFlag.set(actor, value),
+        max: breather.options.count - 1,
+        set: (value) => actor.update(storingRun(value)),
       }),
     );
   },

@@ -1,22 +1,45 @@
 // A creature's run of breathers.
 import { isCreature, type Actor5e } from "../../../dnd5e/documents";
 import { Flag } from "../../../foundry/flags";
+import type { Changes } from "../../../foundry/module";
 import * as s from "../../../foundry/schema";
-
-export const BREATHERS_IN_A_SHORT_REST = 6;
+import { breather } from "./rule";
 
 /** Breathers taken in a row. */
-export const runFlag = new Flag("breathers", s.number());
+const runFlag = new Flag("breathers", s.number());
 
-/** Set from spending a breather's hit die until that breather is finished, as the die is spent even if it is cancelled. */
-export const dieSpentFlag = new Flag("breatherDie", s.boolean());
+/** The hit dice spent in a breather that is not finished, as they are spent even if it is cancelled. True is one. */
+const diceFlag = new Flag("breatherDie", s.either(s.boolean(), s.integer()));
 
-export const runOf = (actor: Actor5e): number => runFlag.get(actor) ?? 0;
+/** The world time at which the run was last added to. */
+const timeFlag = new Flag("breatherTime", s.number());
 
-export const completesShortRest = (actor: Actor5e): boolean => runOf(actor) + 1 >= BREATHERS_IN_A_SHORT_REST;
+function hasLapsed(actor: Actor5e): boolean {
+  const { minutes, minutesBetween } = breather.options;
+  const passed = (game.time.worldTime - (timeFlag.get(actor) ?? game.time.worldTime)) / 60;
+  // With no GM online to move it, the clock stays at the breather's start.
+  return passed > minutesBetween || passed < -minutes - minutesBetween;
+}
+
+export const runOf = (actor: Actor5e): number => (hasLapsed(actor) ? 0 : (runFlag.get(actor) ?? 0));
+
+export const diceSpent = (actor: Actor5e): number => (hasLapsed(actor) ? 0 : Number(diceFlag.get(actor) ?? 0));
+
+export const completesShortRest = (actor: Actor5e): boolean => runOf(actor) + 1 >= breather.options.count;
+
+export const hasSpentDice = (actor: Actor5e): boolean =>
+  !completesShortRest(actor) && diceSpent(actor) >= breather.options.hitDice;
+
+export const hasRun = (actor: Actor5e): boolean => !!(runFlag.get(actor) || diceFlag.get(actor));
+
+/** The changes that store a run as it stands at a world time. */
+export const storingRun = (run: number, dice = 0, time = game.time.worldTime): Changes => ({
+  [runFlag.path]: run,
+  [diceFlag.path]: dice,
+  [timeFlag.path]: time,
+});
 
 /** Starts the count again, as strenuous activity does. */
-export async function breakBreathers(actor: Actor5e | null | undefined): Promise<void> {
-  if (!isCreature(actor) || !actor.isOwner || !(runOf(actor) || dieSpentFlag.get(actor))) return;
-  await actor.update({ [runFlag.path]: 0, [dieSpentFlag.path]: false });
+export async function breakRun(actor: Actor5e | null | undefined): Promise<void> {
+  if (isCreature(actor) && actor.isOwner && hasRun(actor)) await actor.update(storingRun(0));
 }

@@ -4,8 +4,13 @@ import type { RestConfig } from "../../../dnd5e/rests";
 import { Flag } from "../../../foundry/flags";
 import * as s from "../../../foundry/schema";
 
-export type Answer = boolean | string;
-export type Answers = Record<string, Answer>;
+const answersSchema = s.record(s.either(s.boolean(), s.string()));
+
+/** For the party, and by actor id. */
+export const allAnswersSchema = s.record(answersSchema);
+
+export type Answers = s.Infer<typeof answersSchema>;
+export type Answer = Answers[string];
 
 export interface Question<Value extends Answer = Answer> {
   id: string;
@@ -18,12 +23,14 @@ export interface Question<Value extends Answer = Answer> {
   gmOnly?: boolean;
   /** How long an answer stands, if not until it is changed: for this rest, or until the scene changes. */
   lasts?: "rest" | "scene";
+  /** The answer is remembered under this in place of the id, to be offered again only in like circumstances. */
+  keptAs?: string;
 }
 
 declare module "../../../dnd5e/rests" {
   interface RestConfig {
     /** What was answered in the dialog: for the party, and by actor id. */
-    houseAnswers?: Record<string, Answers | undefined>;
+    houseAnswers?: Record<string, Answers>;
   }
 }
 
@@ -31,10 +38,10 @@ export const PARTY = "party";
 export const MAX_ANSWER_LENGTH = 100;
 
 /** On a creature or a group: its last answers, with the id of their scene under `scene`. */
-export const lastAnswersFlag = new Flag("restAnswers", s.unchecked<Answers>());
+export const lastAnswersFlag = new Flag("restAnswers", answersSchema);
 
 /** On a group's request card, which passes on little else: what was answered in the group's dialog. */
-export const groupAnswersFlag = new Flag("groupAnswers", s.unchecked<RestConfig["houseAnswers"]>());
+export const groupAnswersFlag = new Flag("groupAnswers", allAnswersSchema);
 
 const sceneId = (): string => (canvas.scene ?? game.scenes.active)?.id ?? "";
 
@@ -52,9 +59,9 @@ function fits({ initial, choices }: Question, answer: unknown): boolean {
   return choices ? Object.hasOwn(choices, String(answer)) : String(answer).length <= MAX_ANSWER_LENGTH;
 }
 
-function lastAnswer({ id, lasts }: Question, actor: Actor5e): Answer | undefined {
+function lastAnswer({ id, keptAs = id, lasts }: Question, actor: Actor5e): Answer | undefined {
   const last = lastAnswersFlag.get(actor);
-  return lasts === "rest" || (lasts === "scene" && last?.scene !== sceneId()) ? undefined : last?.[id];
+  return lasts === "rest" || (lasts === "scene" && last?.scene !== sceneId()) ? undefined : last?.[keptAs];
 }
 
 /** This dialog's answer, else the group's, else last night's. `actor` is whose dialog it is: the sleeper or a group. */
@@ -75,7 +82,9 @@ export function giveAnswer(config: Pick<RestConfig, "houseAnswers">, holder: str
 export function answersToKeep(actor: Actor5e, asked: { question: Question; answer: Answer }[]): Answers | undefined {
   const kept = asked.filter(({ question }) => question.lasts !== "rest");
   if (kept.every(({ question, answer }) => answer === (lastAnswer(question, actor) ?? question.initial))) return;
-  const answers: Answers = Object.fromEntries(kept.map(({ question, answer }) => [question.id, answer]));
+  const answers: Answers = Object.fromEntries(
+    kept.map(({ question, answer }) => [question.keptAs ?? question.id, answer]),
+  );
   if (kept.some(({ question }) => question.lasts === "scene")) answers.scene = sceneId();
   return { ...lastAnswersFlag.get(actor), ...answers };
 }

@@ -1,15 +1,32 @@
 // The day between one long rest and the next, which the GM can let pass where nobody else moves the clock.
 import { Flag } from "../../../foundry/flags";
-import type { Planner } from "./plan";
+import type { Creature } from "../../../dnd5e/documents";
+import { t } from "../../../foundry/text";
+import { Source } from "../../../rulebook/moment";
+import { deskCells } from "../../../play/interface/desk";
+import { HOUR, type Planner } from "./plan";
 import * as s from "../../../foundry/schema";
-
-const HOURS_BETWEEN = 24;
 
 /** The world time at which the creature's last long rest ended. */
 const lastRestFlag = new Flag("lastLongRest", s.number());
 
-/** Records a long rest's end. Returns the whole hours by which that comes less than a day after the last. */
-export function hoursShortOfADay({ sleeper, hoursTooSoon, change }: Planner): number {
+/** Records a long rest's end. Returns the whole hours by which that comes less than `hours` after the last. */
+export function hoursShortOfADay({ sleeper, hoursTooSoon, change }: Planner, hours = 24): number {
   change(({ updateData }, end) => (updateData[lastRestFlag.path] = end));
-  return hoursTooSoon(lastRestFlag.get(sleeper), HOURS_BETWEEN);
+  return hoursTooSoon(lastRestFlag.get(sleeper), hours);
 }
+
+function describeLastRest(actor: Creature): string {
+  const hours = Math.floor((game.time.worldTime - (lastRestFlag.get(actor) ?? Infinity)) / HOUR);
+  if (hours <= 0) return t(hours ? "rest.last.none" : "rest.last.justNow");
+  const times = new Intl.RelativeTimeFormat(game.i18n.lang);
+  return hours < 48 ? times.format(-hours, "hour") : times.format(-Math.floor(hours / 24), "day");
+}
+
+/** For the rules that record a long rest's end. */
+export const lastRestOnDesk = new Source((on) =>
+  on(deskCells, (actor, add) => {
+    const label = t("rest.last.column");
+    add({ id: "lastLongRest", kind: "text", label, column: label, value: describeLastRest(actor) });
+  }),
+);

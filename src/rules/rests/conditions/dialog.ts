@@ -1,21 +1,26 @@
 // Our questions and the preview, inside the system's own rest dialog.
 import { isGroup } from "../../../dnd5e/documents";
-import { restDialogParts, restersOf, tickedMembers, type RestDialog } from "../../../dnd5e/rests";
+import { restDialogParts, tickedMembers, type RestDialog } from "../../../dnd5e/rests";
 import { bindActions, dataOf, isChecked, valueOf } from "../../../foundry/actions";
 import { mark } from "../../../foundry/redraw";
 import { template } from "../../../foundry/templates";
+import { Moment } from "../../../rulebook/moment";
 import { ruleName } from "../../../rulebook/rule";
 import { linkRuleNames } from "../../../play/cards/notes";
+import { nameOf } from "../../../play/creatures/names";
 import { isLongRest } from "../../../play/moments/rests";
 import { giveAnswer, holderOf, MAX_ANSWER_LENGTH, mayAnswer } from "./answers";
 import { gainsOf } from "./gains";
-import { HOUR, isObstacle, obstaclesIn, planRest, restPlanned, wordingOf, type Plan } from "./plan";
+import { HOUR, isObstacle, obstaclesIn, plansFor, restPlanned, wordingOf, type Plan } from "./plan";
 import { restBrieflyInstead } from "./refusal";
 
 const planTemplate = template("rests/plan");
 
 /** A party's plans stand beside the system's fields. */
 const PARTY_WIDTH = 760;
+
+/** The dialog shows these plans, as it has been drawn or an answer has changed. */
+export const plansShown = new Moment<[dialog: RestDialog, element: HTMLElement, plans: Plan[]]>();
 
 const watched = new WeakSet<HTMLElement>();
 
@@ -54,7 +59,7 @@ function viewOf({ actor, config }: RestDialog, plans: Plan[]): object {
       { questions: [...partyQuestions.values()], lines: lines[0]?.filter(holdsForAll) },
       ...plans.map((plan, index) => ({
         uuid: plan.sleeper.uuid,
-        name: isGroup(actor) && plan.sleeper.name,
+        name: isGroup(actor) && nameOf(plan.sleeper, "me"),
         refused: plan.refused,
         gains: gainsOf(plan),
         questions: questionsOf(plan, false),
@@ -73,10 +78,10 @@ export function showPlans(dialog: RestDialog, element: HTMLElement): void {
   if (!body || !restPlanned.heard) return;
   if (!watched.has(body)) body.addEventListener("change", () => showPlans(dialog, element));
   watched.add(body);
-  // The system's hint describes a long rest.
-  if (config.type === "full") hint?.remove();
 
-  const plans = restersOf(actor, tickedMembers(element)).map((sleeper) => planRest(sleeper, actor, config));
+  const plans = plansFor(actor, config, tickedMembers(element));
+  if (plans.some((plan) => plan.config.isUnusual)) hint?.remove();
+  plansShown.emit(dialog, element, plans);
   if (!plans.some(({ asked, lines }) => asked.length || lines.length)) return;
   const panel = bindActions(linkRuleNames(planTemplate(viewOf(dialog, plans))), {
     answer(control) {

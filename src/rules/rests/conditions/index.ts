@@ -1,27 +1,33 @@
 // One set of conditions for a rest. Each rule has its say in a plan; here the plans are shown, checked and carried out.
 import { isGroup, type Message5e } from "../../../dnd5e/documents";
-import { isRestRequest, restersOf, type RestConfig, type RestResult } from "../../../dnd5e/rests";
+import { isRestRequest, type RestConfig, type RestResult } from "../../../dnd5e/rests";
 import { showFailure } from "../../../foundry/notify";
+import { Source } from "../../../rulebook/moment";
 import type { On } from "../../../rulebook/rule";
-import { shared } from "../../../rulebook/shared";
+import { beforeCreate } from "../../../play/moments/documents";
+import type { Stoppable } from "../../../play/moments/refusals";
 import { restDialogDrawn } from "../../../play/moments/renders";
 import { endOfRest } from "../../../play/time/rest-clock";
 import { restSteps, type Rest } from "../../../play/moments/rests";
 import { answersToKeep, giveAnswer, groupAnswersFlag, lastAnswersFlag, PARTY } from "./answers";
 import { showPlans } from "./dialog";
-import { planRest, restPlanned, wordingOf, type Plan, type Planner } from "./plan";
-import { refuseFor } from "./refusal";
+import { plansFor, restPlanned, wordingOf, type Plan, type Planner } from "./plan";
+import { tellRefusal } from "./refusal";
 
 const accepted = new WeakMap<RestConfig, Plan>();
 
 /** The group's rest whose request card is about to be posted. */
 let requesting: RestConfig | undefined;
 
-function check({ actor, config }: Rest): false | undefined {
-  const plans = restersOf(actor, config.targets).map((sleeper) => planRest(sleeper, actor, config));
+function check({ actor, config, cancel }: Rest & Stoppable): void {
+  const plans = plansFor(actor, config);
   const going = plans.filter(({ refused }) => !refused);
   const [first] = going;
-  if (!first) return plans.length ? refuseFor(plans, actor, config) : undefined;
+  if (!plans.length) return;
+  if (!first) {
+    tellRefusal(plans, actor, config);
+    return cancel();
+  }
 
   const waitFirst = (config.waitFirst ?? 0) + Math.max(...going.map(({ wait }) => wait));
   if (!isGroup(actor)) {
@@ -29,6 +35,8 @@ function check({ actor, config }: Rest): false | undefined {
     return;
   }
   Object.assign(config, { waitFirst, duration: first.config.duration });
+  const shares = going.some(({ sleeper, takes }) => takes.some((holder) => holder !== sleeper));
+  if (shares && config.autoRest) config.stores = new Map();
   const forAll = plans.flatMap(({ asked }) => asked).filter(({ question }) => question.party);
   for (const { question, answer } of forAll) giveAnswer(config, PARTY, question.id, answer);
   requesting = config.autoRest || !plans.some(({ asked }) => asked.length) ? undefined : config;
@@ -58,10 +66,10 @@ function carryOut({ actor, config, note }: Rest, result: RestResult): void {
 
 const followUp = ({ config }: Rest): unknown => Promise.all(accepted.get(config)?.sequels.map((work) => work()) ?? []);
 
-const keepConditions = shared((on) => {
+const keepConditions = new Source((on) => {
   on(restDialogDrawn, showPlans);
   on(restSteps.confirmed, check);
-  on.hook("preCreateChatMessage", passAnswersOn);
+  on(beforeCreate("ChatMessage"), passAnswersOn);
   on(restSteps.worked, carryOut);
   on(restSteps.completed, followUp);
 });
@@ -69,5 +77,5 @@ const keepConditions = shared((on) => {
 /** Gives a rule its say in every rest while it is on. */
 export function planRests(on: On, say: (planner: Planner) => void): void {
   on(restPlanned, say);
-  keepConditions(on);
+  on.hold(keepConditions);
 }

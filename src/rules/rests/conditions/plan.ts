@@ -1,12 +1,28 @@
 // What a rest would do for one creature. The dialog's preview and the rest itself both come from here, so they agree.
 import type { Actor5e, Creature } from "../../../dnd5e/documents";
-import type { RestConfig, RestResult } from "../../../dnd5e/rests";
+import { restersOf, type RestConfig, type RestResult } from "../../../dnd5e/rests";
 import { t } from "../../../foundry/text";
 import { Moment } from "../../../rulebook/moment";
 import type { RuleId } from "../../../rulebook/rule";
 import type { Note } from "../../../play/cards/notes";
 import { endOfRest } from "../../../play/time/rest-clock";
 import { answerTo, type Answer, type Question } from "./answers";
+
+declare module "../../../dnd5e/rests" {
+  interface RestConfig {
+    /** The share of the hit point maximum that comes back, where it is not the book's. */
+    hitPointShare?: number;
+    /** The system's hint in the dialog does not describe this rest. */
+    isUnusual?: boolean;
+    /** The GM is answering one refusal, which sets no habit. */
+    isRuling?: boolean;
+    /** Passed on to the members of a group who rest at once and share their stores. */
+    stores?: Stores;
+  }
+}
+
+/** What each holder has left, once those who were planned for earlier have had their share. */
+export type Stores = Map<Actor5e, number>;
 
 export const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -26,6 +42,8 @@ export interface Plan {
   refused: boolean;
   /** Seconds that have to pass first, which the GM has agreed to. */
   wait: number;
+  /** Whose stores it takes one from. */
+  takes: Actor5e[];
   changes: ((result: RestResult, end: number) => void)[];
   sequels: (() => unknown)[];
 }
@@ -34,6 +52,11 @@ export interface Plan {
 export interface Planner extends Pick<Plan, "sleeper" | "config"> {
   ask(question: Question<boolean>): boolean;
   ask(question: Question<string>): string;
+  /** Keeps an answer from being offered again the next time. */
+  forget(id: string): void;
+  /** How many of the `held` in someone's stores the others who rest have left over. */
+  leftWith(holder: Actor5e, held: number): number;
+  takeFrom(holder: Actor5e): void;
   /** A line in the preview and on the card. An obstacle refuses the rest. */
   say(kind: Line["kind"], text: string): void;
   /** The whole hours by which this rest ends too soon after another. The GM is offered to let the day pass. */
@@ -43,7 +66,7 @@ export interface Planner extends Pick<Plan, "sleeper" | "config"> {
   afterwards(work: () => unknown): void;
 }
 
-export const restPlanned = new Moment<[planner: Planner]>();
+export const restPlanned = new Moment<[planner: Planner]>(undefined, ({ sleeper }) => sleeper);
 
 export const OVERRULE = "overrule";
 export const LET_DAY_PASS = "letDayPass";
@@ -52,7 +75,7 @@ export const isObstacle = ({ kind }: Line): boolean => kind === "obstacle" || ki
 export const obstaclesIn = ({ lines }: Plan): Line[] => lines.filter(isObstacle);
 
 /** `actor` is whose rest it is: the sleeper, or a group with the sleeper in it. */
-export function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig): Plan {
+function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores: Stores): Plan {
   const plan: Plan = {
     sleeper,
     config: { ...config },
@@ -60,6 +83,7 @@ export function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig):
     wait: 0,
     asked: [],
     lines: [],
+    takes: [],
     changes: [],
     sequels: [],
   };
@@ -73,13 +97,27 @@ export function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig):
     const passed = endOfRest(actor, plan.config) - (lastEnd ?? NaN);
     // A clock that has been set back says nothing about how long it has been.
     if (!(passed >= 0 && passed < hours * HOUR)) return 0;
-    if (
-      !ask({ id: LET_DAY_PASS, label: t("rest.letDayPass"), initial: false, party: true, gmOnly: true }) ||
-      !game.user.isGM
-    )
-      return Math.ceil(hours - passed / HOUR);
+    const lasts = config.isRuling ? "rest" : undefined;
+    const waits = ask({
+      id: LET_DAY_PASS,
+      label: t("rest.letDayPass"),
+      initial: false,
+      party: true,
+      gmOnly: true,
+      lasts,
+    });
+    if (!waits || !game.user.isGM) return Math.ceil(hours - passed / HOUR);
     plan.wait = Math.max(plan.wait, Math.max(DAY, hours * HOUR) - passed);
     return 0;
+  };
+
+  const forget = (id: string): void => {
+    for (const entry of plan.asked) if (entry.question.id === id) entry.question = { ...entry.question, lasts: "rest" };
+  };
+
+  const leftWith = (holder: Actor5e, held: number): number => {
+    if (!stores.has(holder)) stores.set(holder, held);
+    return stores.get(holder) ?? 0;
   };
 
   restPlanned.emitEach((rule: RuleId) => [
@@ -87,7 +125,10 @@ export function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig):
       sleeper,
       config: plan.config,
       ask,
+      forget,
       hoursTooSoon,
+      leftWith,
+      takeFrom: (holder) => void plan.takes.push(holder),
       say: (kind, text) => void plan.lines.push({ rule, kind, text }),
       change: (edit) => void plan.changes.push(edit),
       afterwards: (work) => void plan.sequels.push(work),
@@ -95,7 +136,14 @@ export function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig):
   ]);
   if (obstaclesIn(plan).length)
     plan.refused = !ask({ id: OVERRULE, label: t("rest.overrule"), initial: false, gmOnly: true, lasts: "rest" });
+  if (!plan.refused) for (const holder of plan.takes) stores.set(holder, (stores.get(holder) ?? 0) - 1);
   return plan;
+}
+
+/** A plan for each who takes part in a creature's or a group's rest. */
+export function plansFor(actor: Actor5e, config: RestConfig, targets = config.targets): Plan[] {
+  const stores = config.stores ?? new Map();
+  return restersOf(actor, targets).map((sleeper) => planRest(sleeper, actor, config, stores));
 }
 
 export const wordingOf = (line: Line, { refused }: Plan): string =>

@@ -2,36 +2,32 @@
 import { creatureAt, isGroup, type Actor5e, type Message5e } from "../../../dnd5e/documents";
 import { restersOf, type RestConfig } from "../../../dnd5e/rests";
 import { ownerIds } from "../../../foundry/messages";
-import { refuse, showFailure } from "../../../foundry/notify";
-import { t } from "../../../foundry/text";
-import type { RuleId } from "../../../rulebook/rule";
-import { Card } from "../../../play/cards/card";
-import { defineRequest, requireGM } from "../../../play/requests/request";
-import { refuseRest } from "../../../play/moments/rests";
-import { giveAnswer, PARTY } from "./answers";
+import { notify, refuse, showFailure } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
+import { listOf, t } from "../../../foundry/text";
+import { VerdictCard } from "../../../play/cards/verdict";
+import { nameOf } from "../../../play/creatures/names";
+import { choicesIn, isLongRest, typeAskedFor } from "../../../play/moments/rests";
+import { allAnswersSchema, giveAnswer, PARTY } from "./answers";
 import { LET_DAY_PASS, obstaclesIn, OVERRULE, type Plan } from "./plan";
 
 export const STAY_THE_NIGHT = "night";
 
-type Choices = Pick<
-  RestConfig,
-  "type" | "houseAnswers" | "autoRest" | "targets" | "newDay" | "recoverTemp" | "recoverTempMax"
->;
+const schema = s.object({
+  rule: s.string(),
+  actor: s.string(),
+  reasons: s.list(s.string()),
+  tooSoon: s.boolean(),
+  choices: s.object({
+    type: s.string(),
+    houseAnswers: s.optional(allAnswersSchema),
+    targets: s.optional(s.list(s.string())),
+  }),
+  request: s.optional(s.nullable(s.string())),
+  allowed: s.optional(s.boolean()),
+});
 
-interface Refused {
-  rule: RuleId;
-  actor: string;
-  reasons: string[];
-  tooSoon: boolean;
-  choices: Choices;
-  request?: string | null;
-  allowed?: boolean;
-}
-
-/** What was chosen in the dialog, and nothing else: a player may have written the card that the GM acts on. */
-function choicesIn({ type, houseAnswers, autoRest, targets, newDay, recoverTemp, recoverTempMax }: Choices): Choices {
-  return { type, houseAnswers, autoRest, targets, newDay, recoverTemp, recoverTempMax };
-}
+type Refused = s.Infer<typeof schema>;
 
 /** Whose rest it was, if the card's author owns them. */
 function resterOn(message: Message5e, { actor: uuid }: Refused): Actor5e | undefined {
@@ -44,43 +40,47 @@ export function restBrieflyInstead(actor: Actor5e, request: Message5e | undefine
   actor.initiateRest({ type: "short", request, houseAnswers }).catch(showFailure);
 }
 
-const markAllowed = defineRequest<string>({
-  name: "allowRest",
-  async run(id, sender) {
-    requireGM(sender);
-    const message = game.messages.get(id);
-    const refused = refusalCard.read(message);
-    if (!message || !refused || refused.allowed) refuse("rest.settled");
-    await refusalCard.write(message, { ...refused, allowed: true });
-  },
-});
+function markAllowed(refused: Refused, { message }: { message: Message5e }): Refused {
+  if (!resterOn(message, refused) || !CONFIG.DND5E.restTypes[refused.choices.type]) refuse("request.gone");
+  return { ...refused, allowed: true };
+}
 
-async function allow(refused: Refused, message: Message5e, letDayPass: boolean): Promise<void> {
-  const actor = resterOn(message, refused);
-  if (!actor || !CONFIG.DND5E.restTypes[refused.choices.type]) refuse("request.gone");
-  await markAllowed(message.id ?? "");
-  const config = { ...choicesIn(refused.choices), dialog: false, request: game.messages.get(refused.request ?? "") };
-  // A member of a group that rested at once now joins that rest on their own.
+async function restAfterAll(refused: Refused, message: Message5e, letDayPass: boolean): Promise<void> {
+  const actor = resterOn(message, refused) ?? refuse("request.gone");
+  const request = game.messages.get(refused.request ?? "");
+  const config = { ...choicesIn(refused.choices), type: refused.choices.type, request, dialog: false, isRuling: true };
+  // A member of a group that rested at once joins that rest on their own.
   if (!isGroup(actor)) config.autoRest = false;
   giveAnswer(config, PARTY, LET_DAY_PASS, letDayPass);
   if (!letDayPass) for (const { id } of restersOf(actor)) giveAnswer(config, id ?? "", OVERRULE, true);
   await actor.initiateRest(config);
 }
 
-const refusalCard: Card<Refused> = new Card<Refused>({
+const refusalCard = new VerdictCard<Refused>({
   kind: "rest-refused",
+  schema,
   rule: ({ rule }) => rule,
   icon: "fa-campground",
   template: "rests/refused",
+  isPostedByPlayers: true,
+  isOpen: ({ allowed }) => !allowed,
   view(refused, message) {
     const actor = resterOn(message, refused);
     const open = !refused.allowed && !!actor?.isOwner;
-    const rest = CONFIG.DND5E.restTypes[refused.choices.type]?.label;
-    return { ...refused, name: actor?.name ?? message.alias, rest, open, mayAllow: open && game.user.isGM };
+    return {
+      ...refused,
+      open,
+      name: actor ? nameOf(actor, "owners") : message.alias,
+      rest: CONFIG.DND5E.restTypes[refused.choices.type]?.label,
+      mayRestBriefly: open && isLongRest(refused.choices),
+      mayAllow: open && game.user.isGM,
+    };
+  },
+  verdicts: {
+    allow: { decide: markAllowed, follow: (refused, message) => restAfterAll(refused, message, false) },
+    letDayPass: { decide: markAllowed, follow: (refused, message) => restAfterAll(refused, message, true) },
   },
   actions: (refused, message) => ({
-    allow: () => allow(refused, message, false),
-    letDayPass: () => allow(refused, message, true),
     restBriefly() {
       const actor = resterOn(message, refused);
       if (actor) restBrieflyInstead(actor, game.messages.get(refused.request ?? ""));
@@ -88,18 +88,31 @@ const refusalCard: Card<Refused> = new Card<Refused>({
   }),
 });
 
-export function refuseFor(plans: Plan[], actor: Actor5e, config: RestConfig): false {
+/** Each reason once. For a group, it is headed by those whom it is about, unless it names the one already. */
+function reasonsIn(plans: Plan[], actor: Actor5e): string[] {
+  const reasons = [...new Set(plans.flatMap(obstaclesIn).map(({ text }) => text))];
+  if (!isGroup(actor)) return reasons;
+  return reasons.map((reason) => {
+    const hindered = plans.filter((plan) => obstaclesIn(plan).some(({ text }) => text === reason));
+    const names = hindered.map(({ sleeper }) => nameOf(sleeper));
+    if (names.length === 1 && reason.startsWith(`${names[0]} `)) return reason;
+    const isEveryone = names.length > 1 && names.length === plans.length;
+    return t("rest.about", { reason, names: isEveryone ? t("rest.everyone") : listOf(names) });
+  });
+}
+
+export function tellRefusal(plans: Plan[], actor: Actor5e, config: RestConfig): void {
   const obstacles = plans.flatMap(obstaclesIn);
-  const reasons = [...new Set(obstacles.map(({ text }) => text))];
-  const summary = t("rest.refusal", { name: actor.name, reasons: reasons.join(" ") });
+  const reasons = reasonsIn(plans, actor);
+  const summary = t("rest.refusal", { name: nameOf(actor, "owners"), reasons: reasons.join(" ") });
   const refused = {
-    rule: obstacles[0]?.rule ?? "safe-long-rest",
+    rule: obstacles[0]?.rule ?? "",
     actor: actor.uuid ?? "",
     reasons,
-    choices: choicesIn(config),
+    choices: { ...choicesIn(config), type: typeAskedFor(config) },
     request: config.request?.id,
     tooSoon: obstacles.some(({ kind }) => kind === "tooSoon"),
   };
   refusalCard.post(refused, { summary, speaker: actor, whisper: ownerIds(actor) }).catch(showFailure);
-  return refuseRest(summary);
+  notify("warn", summary);
 }

@@ -1,11 +1,12 @@
 // Who has to eat and drink, and what they carry for it.
-import { consumableType } from "../../../dnd5e/consumables";
+import { consumableType, usesIn } from "../../../dnd5e/consumables";
 import { party } from "../../../dnd5e/creatures";
-import { isCharacter, itemOf, itemsOf, type Creature, type Item5e } from "../../../dnd5e/documents";
+import { isCharacter, isGroup, itemsOf, type Actor5e, type Creature, type Item5e } from "../../../dnd5e/documents";
 import { restersOf } from "../../../dnd5e/rests";
+import { eachOnce, isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { Flag } from "../../../foundry/flags";
-import type { Changes } from "../../../foundry/module";
 import * as s from "../../../foundry/schema";
+import type { Consequence } from "../../../play/consequences/consequence";
 
 export const PINTS_IN_A_GALLON = 8;
 const PINTS_IN_A_SKIN = 4;
@@ -16,24 +17,37 @@ const ENDLESS_WATER = ["decanter-of-endless-water", "alchemy-jug"];
 export const exemptFlag = new Flag("needsNoFood", s.boolean());
 
 export const isExempt = (actor: Creature): boolean =>
-  exemptFlag.get(actor) ?? NEEDING_NOTHING.includes(actor.system.details.type?.value ?? "");
+  exemptFlag.get(actor) ?? NEEDING_NOTHING.includes(originalOf(actor).system.details.type?.value ?? "");
+
+const groups = (): Actor5e[] => game.actors.filter(isGroup);
 
 /** The player characters, and whoever is in a group with one. */
 export function travellers(): Creature[] {
-  const characters = party();
-  const groups = game.actors.filter(({ type }) => type === "group").map((group) => restersOf(group));
-  const companions = groups.filter((members) => members.some((one) => isCharacter(one) && one.hasPlayerOwner));
-  return [...new Set([...characters, ...companions.flat()])];
+  const companies = groups().map((group) => restersOf(group));
+  const companions = companies.filter((members) => members.some((one) => isCharacter(one) && one.hasPlayerOwner));
+  return eachOnce([...party(), ...companions.flat()]);
+}
+
+/** Whose pack a creature eats and drinks from. What a shape carries is a copy, which the system throws away. */
+export const packOf: <Holder extends Actor5e>(actor: Holder) => Holder = originalOf;
+
+/** Those who would share with a creature: its fellow travellers, its groups and their members. */
+export function companionsOf(actor: Creature): Actor5e[] {
+  const isAmong = (others: Creature[]): boolean => others.some((other) => isSameCreature(other, actor));
+  const own = groups().filter((group) => isAmong(restersOf(group)));
+  const fellows = [travellers()].filter(isAmong).flat();
+  const all = [...own, ...fellows, ...own.flatMap((group) => restersOf(group))];
+  return [...new Set(all.map(packOf))].filter((other) => other !== packOf(actor));
 }
 
 const countOf = (item: Item5e): number => Math.max(0, item.system.quantity ?? 0);
 
 const isRation = (item: Item5e): boolean => consumableType(item) === "food" && /^rations?(-|$)/.test(item.identifier);
 
-export const rationsOf = (actor: Creature): Item5e[] =>
-  itemsOf(actor).filter((item) => isRation(item) && countOf(item));
+export const rationsOf = (holder: Actor5e): Item5e[] =>
+  itemsOf(packOf(holder)).filter((item) => isRation(item) && usesIn(item));
 
-export const countRations = (actor: Creature): number => rationsOf(actor).reduce((sum, item) => sum + countOf(item), 0);
+export const countRations = (holder: Actor5e): number => rationsOf(holder).reduce((sum, item) => sum + usesIn(item), 0);
 
 /** The 2014 waterskin, whose uses are its pints. */
 const isSkin = (item: Item5e): boolean => item.type === "consumable" && item.identifier === "waterskin";
@@ -49,29 +63,24 @@ export function pintsIn(item: Item5e): number {
 }
 
 export function pintsCarried(actor: Creature): number {
-  const items = itemsOf(actor);
+  const items = itemsOf(packOf(actor));
   if (items.some((item) => ENDLESS_WATER.includes(item.identifier) && countOf(item))) return Infinity;
   return items.reduce((sum, item) => sum + pintsIn(item), 0);
 }
 
-/** The update that adds pints to a skin or a stack, or with a negative number takes them. Empty ones stay. */
-export const pour = (item: Item5e, pints: number): Changes =>
-  isSkin(item)
-    ? { _id: item.id, "system.uses.spent": Math.max(0, spentOf(item) - pints) }
-    : { _id: item.id, "system.quantity": countOf(item) + pints };
+/** Adds pints to a skin or a stack, or with a negative number takes them. Empty ones stay. */
+export function pour(consequence: Consequence, item: Item5e, pints: number): void {
+  if (isSkin(item)) consequence.add(item, "system.uses.spent", -pints);
+  else consequence.add(item, "system.quantity", pints);
+}
 
-/** The updates that fill a creature's waterskins. */
-export function refills(actor: Creature): Changes[] {
-  const filled = new Set<Item5e>();
-  return itemsOf(actor).flatMap((item) => {
-    if (isSkin(item)) return spentOf(item) ? [pour(item, spentOf(item))] : [];
-    const skin = isPint(item) ? itemOf(actor, item.system.container) : undefined;
-    if (skin?.identifier !== "waterskin" || filled.has(skin)) return [];
-    filled.add(skin);
-    const held = itemsOf(actor).reduce(
-      (sum, other) => sum + (other.system.container === skin.id ? pintsIn(other) : 0),
-      0,
-    );
-    return held < PINTS_IN_A_SKIN ? [pour(item, PINTS_IN_A_SKIN - held)] : [];
-  });
+/** Fills a creature's waterskins. */
+export function refill(consequence: Consequence, actor: Creature): void {
+  const items = itemsOf(packOf(actor));
+  for (const skin of items.filter(({ identifier }) => identifier === "waterskin")) {
+    if (isSkin(skin)) pour(consequence, skin, spentOf(skin));
+    const contents = items.filter((item) => isPint(item) && item.system.container === skin.id);
+    const held = contents.reduce((sum, item) => sum + pintsIn(item), 0);
+    if (contents[0] && held < PINTS_IN_A_SKIN) pour(consequence, contents[0], PINTS_IN_A_SKIN - held);
+  }
 }

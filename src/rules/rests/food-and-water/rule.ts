@@ -1,26 +1,59 @@
-import { creatureAt, isCreature, type Actor5e } from "../../../dnd5e/documents";
+import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { DEHYDRATION } from "../../../dnd5e/rests";
+import { shapesOf } from "../../../dnd5e/shapes";
 import { bindActions, dataOf, isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { template } from "../../../foundry/templates";
-import { defineRule } from "../../../rulebook/rule";
-import { deskSections } from "../../../play/interface/desk";
+import { t } from "../../../foundry/text";
+import { defineRule, type Rule } from "../../../rulebook/rule";
+import { deskCells, deskSections, type DeskCell } from "../../../play/interface/desk";
 import { requireGM } from "../../../play/requests/request";
 import { moveClockFor } from "../../../play/time/rest-clock";
 import { isLongRest } from "../../../play/moments/rests";
+import { timePassed } from "../../../play/moments/world";
+import { creatureFrom } from "../../../play/creatures/arguments";
+import { nameOf } from "../../../play/creatures/names";
 import { planRests } from "../conditions";
-import { hoursShortOfADay } from "../conditions/day";
+import { hoursShortOfADay, lastRestOnDesk } from "../conditions/day";
 import { planMeal } from "./meal";
 import { countRations, exemptFlag, isExempt, PINTS_IN_A_GALLON, pintsCarried, travellers } from "./provisions";
-import { changeGoing, dryGoing, passDryDays } from "./water";
+import { describeGallons } from "../words";
+import { pintsADay, planThirst } from "./drinking";
+import { dryGoing, isThirsty } from "./going";
+import { changeGoing, passDryDays } from "./water";
+
+const OPTIONS = {
+  gallons: { type: "number", initial: 1, min: 0.5, max: 4, step: 0.5 },
+  thirstLevels: { type: "number", initial: 1, min: 1, max: 3 },
+  sharing: { type: "boolean", initial: true, rare: true },
+  monstersForage: { type: "boolean", initial: true, rare: true },
+} as const;
 
 const deskTemplate = template("rests/provisions");
 
-export const setDryGoing = (dry = true): Promise<void> => changeGoing(dry);
+const switchFrom = (given: unknown): boolean => (typeof given === "boolean" ? given : refuse("rest.notTrueOrFalse"));
 
-export async function exemptFromProvisions(actor: Actor5e | undefined, exempt = true): Promise<void> {
+export async function setDryGoing(dry: unknown = true): Promise<void> {
+  await changeGoing(switchFrom(dry));
+}
+
+export async function exemptFromProvisions(actor: unknown, exempt: unknown = true): Promise<void> {
   requireGM(game.user);
-  if (!isCreature(actor)) refuse("request.gone");
-  await exemptFlag.set(actor, !!exempt);
+  await exemptFlag.set(creatureFrom(actor), switchFrom(exempt));
+}
+
+/** Water is worth a word only while it has to be carried. */
+function describeStores(actor: Creature): DeskCell {
+  const food = countRations(actor);
+  const days = Math.floor(pintsCarried(actor) / pintsADay());
+  const { dry } = dryGoing.value;
+  const water = days === Infinity ? t("food-and-water.glance.endless") : days;
+  const stores = t(dry ? "food-and-water.glance.stores" : "food-and-water.glance.food", { food, water });
+  const label = t("food-and-water.column");
+  const cell = { id: "provisions", kind: "text", label, column: label } as const;
+  if (isExempt(actor)) return { ...cell, value: t("food-and-water.exempt") };
+  if (isThirsty(actor)) return { ...cell, value: t("food-and-water.glance.thirsty", { stores }), isBad: true };
+  return { ...cell, value: stores, isBad: !food || (dry && !days) };
 }
 
 function drawSection(): HTMLElement {
@@ -28,31 +61,46 @@ function drawSection(): HTMLElement {
     const gallons = pintsCarried(actor) / PINTS_IN_A_GALLON;
     return {
       uuid: actor.uuid,
-      name: actor.name,
+      name: nameOf(actor, "me"),
       exempt: isExempt(actor),
       rations: countRations(actor),
       gallons: gallons.toLocaleString(game.i18n.lang),
     };
   });
-  return bindActions(deskTemplate({ dry: dryGoing.value.dry, rows }), {
-    dry: (box) => setDryGoing(isChecked(box)),
-    exempt: (box) => exemptFromProvisions(creatureAt(dataOf(box, "actor")), isChecked(box)),
-  });
+  return bindActions(
+    deskTemplate({ dry: dryGoing.value.dry, rows, water: describeGallons(foodAndWater.options.gallons) }),
+    {
+      dry: (box) => setDryGoing(isChecked(box)),
+      exempt: (box) => exemptFromProvisions(creatureAt(dataOf(box, "actor")), isChecked(box)),
+    },
+  );
 }
 
-export const foodAndWater = defineRule({
+export const foodAndWater: Rule<typeof OPTIONS> = defineRule({
   id: "food-and-water",
   order: 250,
   sets: { coromor: true },
+  options: OPTIONS,
+  words: ({ gallons, sharing, monstersForage }) => ({
+    water: describeGallons(gallons),
+    sharing: sharing ? t("food-and-water.words.sharing") : "",
+    foraging: monstersForage ? t("food-and-water.words.foraging") : "",
+  }),
   start(on) {
     planRests(on, planMeal);
+    planRests(on, planThirst);
     // No obstacle here: the GM is only offered to let the day pass, so that a night costs a day's water.
     planRests(on, (planner) => void (isLongRest(planner.config) && hoursShortOfADay(planner)));
     moveClockFor(on, "short", "long", "full");
-    on.hook("updateWorldTime", () => (game.user.isActiveGM && dryGoing.value.dry ? passDryDays() : undefined));
+    on(timePassed, () => (game.user.isActiveGM && dryGoing.value.dry ? passDryDays() : undefined));
+    on.hold(lastRestOnDesk);
+    on(deskCells, (actor, add) => add(describeStores(actor)));
     on(deskSections, (add) => add(drawSection()));
   },
   async release() {
-    if (dryGoing.value.dry) await dryGoing.set(dryGoing.initial);
+    if (!dryGoing.value.dry) return;
+    for (const shape of travellers().filter(isThirsty).flatMap(shapesOf))
+      await shape.toggleStatusEffect(DEHYDRATION, { active: false });
+    await dryGoing.set(dryGoing.initial);
   },
 });

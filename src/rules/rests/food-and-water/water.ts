@@ -1,59 +1,55 @@
-// Dry going: each new day takes a gallon from what a traveller carries, or costs a level of exhaustion.
+// Dry going: each new day takes its water from what a traveller carries, or costs exhaustion.
 import { timeOfDay } from "../../../dnd5e/daylight";
-import { creatureAt, itemOf, itemsOf, type Creature, type Message5e } from "../../../dnd5e/documents";
-import type { Changes } from "../../../foundry/module";
+import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { currentShapeOf } from "../../../dnd5e/shapes";
 import { refuse } from "../../../foundry/notify";
-import { WorldSetting } from "../../../foundry/settings";
-import { t } from "../../../foundry/text";
-import { orUndo } from "../../../foundry/undo";
-import { Card } from "../../../play/cards/card";
-import {
-  addExhaustion,
-  DEADLY_EXHAUSTION,
-  exhaustionOf,
-  exhaustionWouldKill,
-} from "../../../play/creatures/exhaustion";
-import { defineRequest, inTurn, requireGM } from "../../../play/requests/request";
-import { isExempt, PINTS_IN_A_GALLON, pintsCarried, pintsIn, pour, refills, travellers } from "./provisions";
 import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
+import { VerdictCard } from "../../../play/cards/verdict";
+import { announceIn } from "../../../play/cards/announcement";
+import { Consequence } from "../../../play/consequences/consequence";
+import { DEADLY_EXHAUSTION, exhaustionOf, exhaustionWouldKill } from "../../../play/creatures/exhaustion";
+import { nameOf } from "../../../play/creatures/names";
+import { defineRequest, inTurn, requireGM } from "../../../play/requests/request";
+import { draughtOf, drink, pintsADay } from "./drinking";
+import { dryGoing, setThirsty } from "./going";
+import { isExempt, packOf, pintsCarried, refill, travellers } from "./provisions";
+import { foodAndWater } from "./rule";
+
+/** A clock that is set back further is not taking days back, but starting on another date. */
+const MOST_DAYS_BACK = 7;
 
 /** One traveller's share of some dry days. */
-interface Share {
-  actor: string;
-  name: string;
-  gallons: number;
-  levels: number;
-  /** Pints by item id. */
-  drunk: Record<string, number>;
-}
-
-interface DryDays {
-  days: number;
-  shares: Share[];
-  /** Days that would kill someone, or that could not be stored, wait for the GM's word. */
-  state: "waiting" | "applied" | "waived";
-}
-
-/** `day` is the last one that has been drunk for. */
-export const dryGoing = new WorldSetting("dryGoing", s.unchecked<{ dry: boolean; day: number }>(), {
-  dry: false,
-  day: 0,
+const shareSchema = s.object({
+  actor: s.string(),
+  name: s.string(),
+  gallons: s.number(),
+  levels: s.number(),
+  drunk: s.record(s.number()),
 });
+
+const schema = s.object({
+  days: s.number(),
+  shares: s.list(shareSchema),
+  /** Days that would kill someone, or that could not be stored, wait for the GM's word. */
+  state: s.oneOf("waiting", "applied", "waived"),
+});
+
+type Share = s.Infer<typeof shareSchema>;
+type DryDays = s.Infer<typeof schema>;
 
 const today = (): number => timeOfDay().day;
 
 function shareOf(actor: Creature, days: number): Share {
-  const carried = pintsCarried(actor);
-  const gallons = Math.min(days, Math.floor(carried / PINTS_IN_A_GALLON));
-  const drunk: Share["drunk"] = {};
-  let wanted = carried === Infinity ? 0 : gallons * PINTS_IN_A_GALLON;
-  for (const item of itemsOf(actor)) {
-    const pints = Math.min(wanted, pintsIn(item));
-    if (pints) drunk[item.id ?? ""] = pints;
-    wanted -= pints;
-  }
-  const levels = Math.min(days - gallons, DEADLY_EXHAUSTION - exhaustionOf(actor));
-  return { actor: actor.uuid, name: actor.name, gallons, levels, drunk };
+  const { gallons, thirstLevels } = foodAndWater.options;
+  const watered = Math.min(days, Math.floor(pintsCarried(actor) / pintsADay()));
+  return {
+    actor: packOf(actor).uuid,
+    name: nameOf(actor),
+    gallons: watered * gallons,
+    levels: Math.min((days - watered) * thirstLevels, DEADLY_EXHAUSTION - exhaustionOf(actor)),
+    drunk: draughtOf(actor, watered * pintsADay()),
+  };
 }
 
 const sharesOf = (days: number): Share[] =>
@@ -61,96 +57,97 @@ const sharesOf = (days: number): Share[] =>
     .filter((actor) => !isExempt(actor) && !actor.statuses.has("dead"))
     .map((actor) => shareOf(actor, days));
 
-async function updateItems(actor: Creature, updates: Changes[]): Promise<void> {
-  if (updates.length) await actor.updateEmbeddedDocuments("Item", updates as never);
+function travellerOf(share: Share): Creature | undefined {
+  const actor = creatureAt(share.actor);
+  return actor && currentShapeOf(actor);
 }
 
-/** The writes for one share. With a `sign` of -1, each gives back what it took. */
-function writesFor({ actor: uuid, drunk, levels }: Share): ((sign: number) => Promise<unknown>)[] {
-  const actor = creatureAt(uuid);
-  if (!actor) return [];
-  const poured = (sign: number): Changes[] =>
-    Object.entries(drunk).flatMap(([id, pints]) => {
-      const item = itemOf(actor, id);
-      return item ? [pour(item, -sign * pints)] : [];
-    });
-  return [(sign) => updateItems(actor, poured(sign)), (sign) => addExhaustion(actor, sign * levels)];
+/** With a `sign` of -1, gives back what the shares took. */
+function charge(consequence: Consequence, shares: Share[], sign: number): void {
+  for (const share of shares) {
+    const actor = travellerOf(share);
+    if (!actor) continue;
+    drink(consequence, actor, share.drunk, sign);
+    consequence.addExhaustion(actor, sign * share.levels);
+    setThirsty(consequence, actor, sign * share.levels > 0);
+  }
 }
 
-/** Makes all of the writes, or none. */
-async function charge([write, ...others]: ReturnType<typeof writesFor>, sign: number): Promise<void> {
-  if (!write) return;
-  await write(sign);
-  await orUndo(
-    () => charge(others, sign),
-    () => write(-sign),
-  );
+function wouldDie(share: Share): boolean {
+  const actor = travellerOf(share);
+  return !!actor && share.levels > 0 && exhaustionWouldKill(actor, share.levels);
 }
 
-async function settle(message: Message5e, card: DryDays, apply: boolean): Promise<void> {
-  const shares = apply ? sharesOf(card.days) : card.shares;
-  const writes = apply || card.state === "applied" ? shares.flatMap(writesFor) : [];
-  await dryDaysCard.write(message, { ...card, shares, state: apply ? "applied" : "waived" });
-  await orUndo(
-    () => charge(writes, apply ? 1 : -1),
-    () => dryDaysCard.write(message, card),
-  );
-}
-
-function wouldDie({ actor: uuid, levels }: Share): boolean {
-  const actor = creatureAt(uuid);
-  return !!actor && levels > 0 && exhaustionWouldKill(actor, levels);
-}
-
-const decide = defineRequest<{ message: string; apply: boolean }>({
-  name: "decideDryDays",
-  rule: "food-and-water",
-  async run({ message: id, apply }, sender) {
-    requireGM(sender);
-    const message = game.messages.get(id);
-    const card = dryDaysCard.readTrusted(message);
-    if (!message || !card || card.state === "waived" || (apply && card.state === "applied")) refuse("rest.settled");
-    await settle(message, card, apply);
-  },
-});
-
-const dryDaysCard: Card<DryDays> = new Card<DryDays>({
+const dryDaysCard = new VerdictCard<DryDays>({
   kind: "dry-days",
+  schema,
   rule: "food-and-water",
   icon: "fa-droplet",
   template: "rests/dry-days",
+  isOpen: ({ state }) => state === "waiting",
   view: (card) => ({
     ...card,
     [card.state]: true,
     deadly: card.state === "waiting" && card.shares.some(wouldDie),
     mayDecide: game.user.isGM && card.state !== "waived",
   }),
-  actions: (_card, message) => ({
-    apply: () => decide({ message: message.id ?? "", apply: true }),
-    waive: () => decide({ message: message.id ?? "", apply: false }),
-  }),
+  verdicts: {
+    apply: {
+      decide(card, { consequence }) {
+        const shares = sharesOf(card.days);
+        charge(consequence, shares, 1);
+        return { ...card, shares, state: "applied" };
+      },
+    },
+  },
+  actions: (_card, message) => ({ waive: () => findWater(message.id ?? "") }),
+});
+
+/** Before the days are charged or after. */
+const findWater = defineRequest({
+  name: "waiveDryDays",
+  rule: "food-and-water",
+  schema: s.string(),
+  async run(id, sender) {
+    requireGM(sender);
+    const message = game.messages.get(id);
+    const card = dryDaysCard.readTrusted(message);
+    if (!message || !card || card.state === "waived") refuse("verdict.given");
+    const consequence = new Consequence("food-and-water", { name: "waive", by: sender }).keepOn(message);
+    if (card.state === "applied") charge(consequence, card.shares, -1);
+    for (const actor of card.shares.map(travellerOf)) if (actor) setThirsty(consequence, actor, false);
+    await consequence.rewrite(dryDaysCard, message, { ...card, state: "waived" }).enact();
+  },
 });
 
 /** For the active GM, when the clock has moved. Setting it back and forward again costs no day twice. */
 export const passDryDays = (): Promise<void> =>
   inTurn(async () => {
     const days = today() - dryGoing.value.day;
-    if (!dryGoing.value.dry || days < 1) return;
-    await dryGoing.set({ dry: true, day: today() });
-    const shares = sharesOf(days);
-    if (!shares.length) return;
-    const card: DryDays = { days, shares, state: "waiting" };
-    const message = await dryDaysCard.post(card, { summary: t("food-and-water.dryDays", { days }) });
-    if (message && !shares.some(wouldDie)) await settle(message, card, true);
+    if (!dryGoing.value.dry || (days < 1 && days >= -MOST_DAYS_BACK)) return;
+    const shares = days > 0 ? sharesOf(days) : [];
+    // The card comes first and waits, so that days whose charge is cut short can still be charged from it.
+    const passing = new Consequence("food-and-water", { name: "days" }).update(dryGoing, { day: today() });
+    const summary = t("food-and-water.dryDays", { days });
+    if (shares.length) passing.tell(dryDaysCard, { days, shares, state: "waiting" }, { summary });
+    const message = await passing.enact();
+    if (message && !shares.some(wouldDie))
+      await dryDaysCard.decide("apply", { message, input: undefined, sender: game.user });
   });
 
-export const changeGoing = defineRequest<boolean>({
+export const changeGoing = defineRequest({
   name: "setDryGoing",
   rule: "food-and-water",
+  schema: s.boolean(),
   async run(dry, sender) {
     requireGM(sender);
-    if (!!dry === dryGoing.value.dry) return;
-    await dryGoing.set({ dry: !!dry, day: today() });
-    if (!dry) for (const actor of travellers()) await updateItems(actor, refills(actor));
+    if (dry === dryGoing.value.dry) return;
+    if (dry) return dryGoing.set({ dry, day: today() });
+    const consequence = new Consequence("food-and-water", { name: "water", by: sender }).update(dryGoing, { dry });
+    for (const actor of travellers()) {
+      refill(consequence, actor);
+      setThirsty(consequence, actor, false);
+    }
+    await announceIn(consequence, t("food-and-water.atHand")).enact();
   },
 });

@@ -1,0 +1,51 @@
+// Holding a breather to its hit dice.
+import type { Actor5e } from "../../../dnd5e/documents";
+import { openRestDialogs, type RestDialog } from "../../../dnd5e/rests";
+import type { On } from "../../../rulebook/rule";
+import { beforeHitDie, hitDieRolled, hitDieSpent } from "../../../play/moments/hit-points";
+import { restSteps } from "../../../play/moments/rests";
+import { obstaclesIn, plansFor } from "../conditions/plan";
+import { completesShortRest, diceSpent, hasSpentDice, runOf, storingRun } from "./run";
+import { allDiceSpent } from "./words";
+
+/** Breathers that spend their dice without a dialog. */
+const automatic = new WeakSet<Actor5e>();
+
+/** Dice that have been asked for and are not stored yet, so that a double click spends one. */
+const rolling = new WeakSet<Actor5e>();
+
+const dialogOf = (actor: Actor5e): RestDialog | undefined =>
+  openRestDialogs().find((dialog) => dialog.actor === actor && dialog.config.type === "breather");
+
+const isLimited = (actor: Actor5e): boolean =>
+  !completesShortRest(actor) && (automatic.has(actor) || !!dialogOf(actor));
+
+/** A die is spent before the breather is confirmed, and its healing would take the obstacle away. */
+function obstacleFor(actor: Actor5e): string | undefined {
+  const dialog = dialogOf(actor);
+  const plan = dialog && plansFor(actor, dialog.config).find(({ refused }) => refused);
+  return plan && obstaclesIn(plan)[0]?.text;
+}
+
+export function limitHitDice(on: On): void {
+  on(restSteps.asked, ({ actor }) => {
+    automatic.delete(actor);
+    rolling.delete(actor);
+  });
+  on(restSteps.begun, ({ actor, config }) => {
+    if (config.type === "breather" && config.autoHD) automatic.add(actor);
+  });
+  on(restSteps.worked, ({ actor }) => void automatic.delete(actor));
+  on(beforeHitDie, ({ actor, refuse, cancel }) => {
+    const obstacle = obstacleFor(actor);
+    if (obstacle && refuse(obstacle)) return;
+    if (!isLimited(actor)) return;
+    if (rolling.has(actor) || (hasSpentDice(actor) && automatic.has(actor))) return cancel();
+    if (hasSpentDice(actor) && refuse(allDiceSpent())) return;
+    rolling.add(actor);
+  });
+  on(hitDieRolled, ({ actor, updates }) => {
+    if (isLimited(actor)) Object.assign(updates, storingRun(runOf(actor), diceSpent(actor) + 1));
+  });
+  on(hitDieSpent, ({ actor }) => void rolling.delete(actor));
+}

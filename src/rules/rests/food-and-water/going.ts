@@ -1,0 +1,21 @@
+// Whether water is at hand, and who has gone without.
+import type { Creature } from "../../../dnd5e/documents";
+import { DEHYDRATION } from "../../../dnd5e/rests";
+import { shapesOf } from "../../../dnd5e/shapes";
+import * as s from "../../../foundry/schema";
+import { WorldSetting } from "../../../foundry/settings";
+import type { Consequence } from "../../../play/consequences/consequence";
+
+/** `day` is the last one that has been drunk for. */
+export const dryGoing = new WorldSetting("dryGoing", s.object({ dry: s.boolean(), day: s.number() }), {
+  dry: false,
+  day: 0,
+});
+
+/** Thirst is the system's own condition, so every way of resting heeds it, and the GM can lift it from the sheet. */
+export const isThirsty = (actor: Creature): boolean =>
+  shapesOf(actor).some(({ statuses }) => statuses.has(DEHYDRATION));
+
+export function setThirsty(consequence: Consequence, actor: Creature, thirsty: boolean): void {
+  for (const shape of shapesOf(actor)) consequence.setStatus(shape, DEHYDRATION, thirsty);
+}

@@ -1,0 +1,22 @@
+// Lengths and amounts in a rule's text.
+import { t } from "../../foundry/text";
+
+const withUnit = (count: number, unit: string): string =>
+  count.toLocaleString(game.i18n.lang, { style: "unit", unit, unitDisplay: "long" });
+
+/** "10 minutes", "1 hour" or "7 days". */
+export function describeMinutes(minutes: number): string {
+  if (minutes % 60) return withUnit(minutes, "minute");
+  const hours = minutes / 60;
+  return hours > 24 && hours % 24 === 0 ? withUnit(hours / 24, "day") : withUnit(hours, "hour");
+}
+
+export const describeHours = (hours: number): string => describeMinutes(hours * 60);
+
+export const describeGallons = (gallons: number): string => withUnit(gallons, "gallon");
+
+const SPELLED: Record<number, string> = { 360: "rest.sixHours", 480: "rest.eightHours" };
+
+/** With the book's own lengths spelled out, as its sentences have them. */
+export const spellMinutes = (minutes: number): string =>
+  SPELLED[minutes] ? t(SPELLED[minutes]) : describeMinutes(minutes);
