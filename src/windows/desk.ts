@@ -35,7 +35,7 @@ function sectionsOnDesk(): Section[] {
 export class Desk extends HouseWindow {
   static override DEFAULT_OPTIONS = {
     id: "house-rules-desk",
-    position: { width: 920 },
+    position: { width: 920, top: 60 },
     window: { title: stringKey("desk.title"), icon: "fa-solid fa-chess-rook" },
   };
 
@@ -60,6 +60,7 @@ export class Desk extends HouseWindow {
     const questions = waitingQuestions();
     const verdicts = waitingVerdicts();
     this.#sections = sections;
+    this.#tab = shown;
     return {
       ...party,
       span: party.columns.length + FIXED_COLUMNS,

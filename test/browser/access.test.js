@@ -35,13 +35,17 @@ async function fromSheet(entry) {
   const sheet = await ben.openSheet("Pim");
   // The system throws if a tooltip is dismissed while it loads.
   await table.page.mouse.move(0, 0);
-  await press(ben, sheet.locator(`.hr-sheet-bar [data-entry=${entry}]`));
+  const button = sheet.locator(`.hr-sheet-bar [data-entry=${entry}]`);
+  if (!(await button.isVisible())) await press(ben, sheet.locator(".hr-sheet-bar summary"));
+  await press(ben, button);
   return ben;
 }
 
 /** Each opens one window, and resolves to the seat that shows it. */
 const WINDOWS = {
   picker: () => fromPicker(() => {}),
+  "picker, with the chart": () => fromPicker(() => press(gm, "[data-turn-to=damage]")),
+  "picker, with the table's own sets": () => fromPicker(() => press(gm, "[data-turn-to=own-sets]")),
   "world check": () => fromPicker(() => press(gm, "[data-hr-action=check]")),
   import: () =>
     fromPicker(async () => {
@@ -116,9 +120,25 @@ test.for(Object.keys(WINDOWS))("the window: %s", async (name) => {
   expect(await cutOffWhenShort(content)).toEqual([]);
 });
 
+test("each of the desk's tabs, and a character's fields", async () => {
+  await gm.closeWindows();
+  await call(gm, "openDesk");
+  const content = gm.locator("#house-rules-desk .window-content");
+  await press(gm, "[data-hr-action=editCharacter]");
+  for (const tab of await content.locator("[data-show]").all()) {
+    await press(gm, tab);
+    for (const theme of ["light", "dark"]) {
+      await table.theme(theme);
+      expect.soft(await faultsIn(gm, content), theme).toEqual([]);
+    }
+    expect(await missedByTab(content)).toEqual([]);
+  }
+});
+
 test("a switch in the picker keeps the focus, so that a second press undoes the first", async () => {
   await gm.closeWindows();
   await call(gm, "openPicker");
+  await press(gm, "[data-turn-to=attacks]");
   const isOn = () =>
     gm.evaluate(
       () =>
@@ -127,7 +147,7 @@ test("a switch in the picker keeps the focus, so that a second press undoes the 
           .api.rules()
           .find(({ id }) => id === "flanking").on,
     );
-  await press(gm, "[data-rule=flanking] [type=checkbox]", "Space");
+  await press(gm, "#house-rules-picker-flanking", "Space");
   await expect.poll(isOn).toBe(false);
   await expect.poll(() => gm.locator("[data-rule=flanking] :focus").count()).toBe(1);
   await table.page.keyboard.press("Space");
@@ -162,8 +182,34 @@ test("a total that is being typed on a card outlasts a redraw, and Enter sends i
 
 test("the desk keeps its place when the world changes", async () => {
   await call(gm, "openDesk");
+  await gm.evaluate(() => void foundry.applications.instances.get("house-rules-desk").setPosition({ height: 250 }));
   const scrolled = () => gm.locator("#house-rules-desk .hr-scroll").evaluate(({ scrollTop }) => scrollTop);
   await gm.locator("#house-rules-desk .hr-scroll").evaluate((box) => box.scrollTo(0, 150));
   await table.advance(60);
   expect(await scrolled()).toBe(150);
+});
+
+test("the sheet's bar is one row, with no label cut short", async () => {
+  await ben.closeWindows();
+  const bar = (await ben.openSheet("Pim")).locator(".hr-sheet-bar");
+  await table.page.mouse.move(0, 0);
+  const chips = await bar
+    .locator("> [data-entry] > span")
+    .evaluateAll((labels) =>
+      labels.map((label) => ({ top: label.parentElement.offsetTop, isCut: label.scrollWidth > label.clientWidth })),
+    );
+  expect(chips.length).toBeGreaterThan(1);
+  expect(chips).toEqual(chips.map(() => ({ top: chips[0].top, isCut: false })));
+});
+
+test("with every set on, the handout prints on one page", async () => {
+  await ben.closeWindows();
+  await call(ben, "openHandout");
+  await ben.click("[data-hr-action=print]");
+  const sheet = await table.browser.newPage();
+  await sheet.setContent(await ben.locator("#house-rules-print").getAttribute("srcdoc"));
+  expect(await sheet.locator("p").count()).toBe(await ben.locator(".hr-entry").count());
+  for (const format of ["A4", "Letter"])
+    expect((await sheet.pdf({ format })).toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(1);
+  await sheet.close();
 });

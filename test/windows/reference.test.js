@@ -1,65 +1,83 @@
-// docs/rules.md is made from the module's own text, as the rule picker lists it. `npm run docs` writes it anew.
+// docs/rules.md is made from the module's own text. `npm run docs` writes it anew.
 import { format, resolveConfig } from "prettier";
 import { expect, test } from "vitest";
+import { rulebookAt } from "../support/rulebook.js";
 import { gm, PAIRING, REAL } from "../support/table.js";
 
-const t = (key) => gm.game.i18n.localize(`HOUSERULES.${key}`);
-const lines = (key) => (gm.game.i18n.has(`HOUSERULES.${key}`) ? t(key).split("\n") : []);
-const anchor = (name) =>
-  name
-    .toLowerCase()
-    .replace(/[^\w -]/g, "")
-    .replaceAll(" ", "-");
+const NOTHING_SET = { sets: {}, rules: {}, ownSets: [], ownRules: [] };
+const INTRO =
+  "This page is generated from the module's own text by `npm run docs`. Each entry states the rule's defaults. **Ours** marks a reading that this module chose where the four groups' rules are silent or unclear.";
 
-function optionLine(row) {
-  const control = gm.get("input, select", row);
-  const shown = { checkbox: control.checked ? "yes" : "no", "select-one": control.selectedOptions?.[0]?.textContent };
-  return `- Option \`${row.dataset.option}\`: ${gm.text("span", row)} (${shown[control.type] ?? control.value})`;
+let book;
+
+const topicName = ({ id }) => gm.game.i18n.localize(`HOUSERULES.topics.${id}`);
+const code = (value) => (value === "" ? "empty" : `\`${value}\``);
+
+function link(rule) {
+  const name = book.ruleName(rule.id);
+  const anchor = name.toLowerCase().replace(/[^\w -]/g, "");
+  return `[${name}](#${anchor.replaceAll(" ", "-")})`;
 }
 
-function entry(element) {
-  const id = element.dataset.rule;
-  const { sets } = gm.api.rules().find((rule) => rule.id === id);
-  const variants = gm.all('[data-hr-action="variant"] option', element);
+const table = (head, rows) =>
+  rows.length ? [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n") : "";
+
+function valuesOf(rule, key, spec) {
+  if (spec.type === "number") return `${spec.min} to ${spec.max}${spec.step ? `, in steps of ${spec.step}` : ""}`;
+  if (spec.type === "formula") return spec.fixed ? "A formula without dice" : "A formula";
+  if (spec.type !== "choice") return { boolean: "`true`, `false`", text: "Text" }[spec.type];
+  return spec.choices.map((choice) => `${code(choice)}: ${book.optionText(rule, key, choice)}`).join("; ");
+}
+
+function optionRow(rule, [key, spec]) {
+  const only = spec.variants ? ` (with ${spec.variants.map(code).join(" or ")})` : "";
+  return [code(key), book.optionLabel(rule, key) + only, code(spec.initial), valuesOf(rule, key, spec)];
+}
+
+/** A set's name, with the options that it changes. */
+function setWithOptions(set, rule) {
+  const options = Object.entries(book.holdingOf(set, rule).options ?? {});
+  const changes = options.map(([key, value]) => `${code(key)}: ${code(value)}`).join(", ");
+  return book.setName(set) + (changes && ` (${changes})`);
+}
+
+function entry(rule) {
+  const { id, spec } = rule;
+  const state = book.resolve(rule, NOTHING_SET);
+  const lines = (part) => book.linesOf(rule, part, state);
+  const labelled = (label, part) => (lines(part).length ? `**${label}:** ${lines(part).join(" ")}` : "");
+  const sets = book.SETS.filter((set) => book.holdingOf(set, rule));
+  const variantLine = (variant) => {
+    const holders = sets.filter((set) => book.holdingOf(set, rule).variant === variant).map(book.setName);
+    const name = book.variantName(id, variant) + (holders.length ? ` (${holders.join(", ")})` : "");
+    return `- Variant ${code(variant)}, ${name}: ${book.variantText(rule, { ...state, variant })}`;
+  };
   return [
-    `### ${t(`${id}.name`)}`,
-    `\`${id}\` · ${sets.map((set) => t(`sets.${set}.name`)).join(", ")}`,
-    t(`${id}.summary`),
-    ...lines(`${id}.details`),
-    [
-      ...variants.map(
-        ({ value, textContent }) => `- Variant \`${value}\`, ${textContent}: ${t(`${id}.variants.${value}.text`)}`,
-      ),
-      ...lines(`${id}.ours`).map((line) => `- **Ours:** ${line}`),
-      ...gm.all("[data-option]", element).map(optionLine),
-    ].join("\n"),
-    `**How:** ${lines(`${id}.howTo`).join(" ")}`,
+    `### ${book.ruleName(id)}`,
+    `${code(id)} · ${sets.map((set) => setWithOptions(set, rule)).join(", ") || "In no set"}`,
+    book.summaryOf(rule, state),
+    ...lines("details"),
+    [...(spec.variants ?? []).map(variantLine), ...lines("ours").map((line) => `- **Ours:** ${line}`)].join("\n"),
+    labelled("How", "howTo"),
+    labelled("For the GM", "forGM"),
+    table(
+      ["Option", "Label", "Default", "Values"],
+      Object.entries(rule.optionSpecs).map((option) => optionRow(rule, option)),
+    ),
   ];
 }
 
 test.runIf(!REAL && PAIRING === "13+5.3")("the rule reference is the module's own text", async () => {
-  await gm.do(gm.api.configure({ sets: { realms: true, sylvania: true, coromor: true, club: true } }));
-  await gm.do(gm.api.openPicker());
-  const topics = gm
-    .all("#house-rules-picker [data-topic]")
-    .map((topic) => ({ name: gm.text("h3", topic), rules: gm.all(".hr-rule", topic) }));
-  const names = (rules) => rules.map(({ dataset }) => t(`${dataset.rule}.name`));
+  book = await rulebookAt(gm);
   const page = [
     "# The rules",
-    "This page is generated from the module's own text by `npm run docs`. **Ours** marks a reading that this module chose where the four groups' rules are silent or unclear. An option's default is in brackets.",
-    [
-      "| Topic | Rules |",
-      "| --- | --- |",
-      ...topics.map(
-        ({ name, rules }) =>
-          `| ${name} | ${names(rules)
-            .map((rule) => `[${rule}](#${anchor(rule)})`)
-            .join(", ")} |`,
-      ),
-    ].join("\n"),
-    ...topics.flatMap(({ name, rules }) => [`## ${name}`, ...rules.flatMap(entry)]),
-  ].join("\n\n");
-  await expect(
-    await format(page, { ...(await resolveConfig("docs/rules.md")), parser: "markdown" }),
-  ).toMatchFileSnapshot("../../docs/rules.md");
+    INTRO,
+    table(
+      ["Topic", "Rules"],
+      book.TOPICS.map((topic) => [topicName(topic), topic.rules.map(link).join(", ")]),
+    ),
+    ...book.TOPICS.flatMap((topic) => [`## ${topicName(topic)}`, ...topic.rules.flatMap(entry)]),
+  ];
+  const options = { ...(await resolveConfig("docs/rules.md")), parser: "markdown" };
+  await expect(await format(page.filter(Boolean).join("\n\n"), options)).toMatchFileSnapshot("../../docs/rules.md");
 });

@@ -13,7 +13,7 @@ async function openSheet() {
   return hero;
 }
 
-test("the bar is one row of five at most, and the rest work from its menu", async () => {
+test("the bar is one short row, and the rest work from its menu", async () => {
   await openSheet();
   expect(inRow().length).toBeLessThanOrEqual(5);
   expect(inMenu()).toContain("bestiary");

@@ -33,7 +33,11 @@ export interface BarEntry {
   run?(): unknown;
 }
 
-const ROW_LENGTH = 5;
+/** In letters, as the system's sheet has room for them at its usual size. */
+const ROW_WIDTH = 80;
+const ICON_AND_PADDING = 7;
+
+const widthOf = ({ label }: BarEntry): number => label.length + ICON_AND_PADDING;
 
 /** On a user: by entry id, whether it is pinned to the row or hidden from it. */
 const pinsFlag = new Flag("barPins", s.record(s.boolean()), { asText: true });
@@ -47,13 +51,16 @@ function entriesFor(actor: Actor5e): (BarEntry & { rule: RuleId })[] {
   return entries;
 }
 
-/** The ids of the entries in the row: those that the user has pinned, and then the most pressing while there is room. */
+/** The ids of the entries in the row: what is pinned or pressing, and then the others while there is room. */
 function idsInRow(entries: BarEntry[]): string[] {
   const pins = pinsFlag.get(game.user) ?? {};
-  const pinned = entries.filter(({ id }) => pins[id]);
-  const others = entries.filter(({ id, place }) => pins[id] === undefined && place !== "menu").sort(pressingFirst);
-  const fitting = others.filter(({ place }, index) => place === "first" || index + pinned.length < ROW_LENGTH);
-  return [...pinned, ...fitting].map(({ id }) => id);
+  const row = entries.filter(({ id, place }) => pins[id] ?? place === "first");
+  let room = row.reduce((left, entry) => left - widthOf(entry), ROW_WIDTH);
+  for (const entry of entries.filter(({ id, place }) => pins[id] === undefined && !place)) {
+    room -= widthOf(entry);
+    if (room >= 0) row.push(entry);
+  }
+  return row.map(({ id }) => id);
 }
 
 const pressingFirst = (a: BarEntry, b: BarEntry): number => Number(b.place === "first") - Number(a.place === "first");
