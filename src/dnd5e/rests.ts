@@ -1,4 +1,5 @@
 // The system's rests: their types, configuration, result and dialogs.
+import { listen } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
 import { MODULE_ID, type Changes } from "../foundry/module";
 import { foreignSetting } from "../foundry/settings";
@@ -71,13 +72,29 @@ export interface RestDialog {
   setPosition(position: { width: number }): unknown;
 }
 
+/** The sheets draw a button for each type that can be listed. */
+function defineRestType(type: string, value: RestType | undefined, enumerable: boolean): void {
+  Object.defineProperty(CONFIG.DND5E.restTypes, type, { value, enumerable, writable: true, configurable: true });
+}
+
+const hideRestType = (type: string): void => defineRestType(type, CONFIG.DND5E.restTypes.short, false);
+
+const FIRST_HOOKS = { breather: "dnd5e.preBreatherRest", full: "dnd5e.preFullRest" } as const;
+
+export type AddedRest = keyof typeof FIRST_HOOKS;
+
+/** Makes a type of rest known, with no button, as the system throws at one that it does not know. */
+export function reserveRestType(type: AddedRest, mayBegin: () => boolean): void {
+  hideRestType(type);
+  listen(FIRST_HOOKS[type], mayBegin);
+}
+
 /** Adds a type of rest, with its button on every sheet. Returns the function that takes it away again. */
 export function addRestType(type: string, definition: RestType): () => void {
-  CONFIG.DND5E.restTypes[type] = definition;
+  defineRestType(type, definition, true);
   return () => {
-    // The system would throw on finishing a rest of a type that it no longer knows.
     for (const dialog of openRestDialogs()) if (dialog.config.type === type) dialog.close();
-    Reflect.deleteProperty(CONFIG.DND5E.restTypes, type);
+    hideRestType(type);
   };
 }
 

@@ -63,3 +63,11 @@ test("each long rest eats one ration, until its own food and water is switched o
   await set("rest-recovery", "enable-food-and-water", true);
   expect([await night(), told().at(-1)]).toEqual([3, expect.stringContaining("Enable food and water automation")]);
 });
+
+test("a macro that asks for a breather or a full rest is told why there is none", async () => {
+  await table.rules("breather");
+  const hero = await weary(ana);
+  for (const type of ["breather", "full"]) await ana.do(ana.actor(hero).initiateRest({ type, dialog: false }));
+  expect(ana.notices).toEqual([expect.stringMatching(/^Breather.*Rest Recovery/), expect.stringMatching(/is off\.$/)]);
+  expect([hp(hero), now()]).toEqual([10, 0]);
+});

@@ -44,8 +44,8 @@ test("a rule whose dependency is missing stands down and tells the GM; the rest 
   takeAway(gm.CONFIG.Actor.documentClass.prototype, "rollHitDie");
   await table.rules("breather", "exploding-damage");
   expect(gm.notices).toEqual([expect.stringMatching(/Breather is not running.*rollHitDie/)]);
-  expect([gm.CONFIG.DND5E.restTypes.breather, gm.api.rules().find(({ id }) => id === "breather").on]).toEqual([
-    undefined,
+  expect([Object.keys(gm.CONFIG.DND5E.restTypes), gm.api.rules().find(({ id }) => id === "breather").on]).toEqual([
+    ["short", "long"],
     false,
   ]);
   expect(await rollDamage(gm, await table.actor(fighter()), "Longsword", [8, 1])).toEqual({ slashing: 13 });

@@ -5,7 +5,7 @@ import { DEADLY_EXHAUSTION } from "../../play/creatures/exhaustion";
 import { moveClockFor } from "../../play/time/rest-clock";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
-import { offerRest } from "./rest-type";
+import { offerRest, reserveRest } from "./rest-type";
 import { describeHours } from "./words";
 
 const OPTIONS = {
@@ -54,6 +54,7 @@ export const fullRest: Rule<typeof OPTIONS> = defineRule({
     benefits,
   }),
   needs: ["CONFIG.DND5E.restTypes.long.dialogClass"],
+  init: () => reserveRest("full-rest", "full"),
   start(on) {
     registerRestType(on);
     planRests(on, addBenefits);

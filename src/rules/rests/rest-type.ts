@@ -1,6 +1,9 @@
-import { addRestType, type RestType } from "../../dnd5e/rests";
+import { addRestType, reserveRestType, type AddedRest, type RestType } from "../../dnd5e/rests";
 import { lacksRestButtons } from "../../dnd5e/sheets";
-import type { On } from "../../rulebook/rule";
+import { notify } from "../../foundry/notify";
+import { t } from "../../foundry/text";
+import { isOn, ruleName, type On, type RuleId } from "../../rulebook/rule";
+import { stoodDown } from "../../rulebook/runner";
 import { sheetBar } from "../../play/interface/sheet-bar";
 
 /** Adds a type of rest while a rule is on. A sheet that draws no button for it gets one in our bar. */
@@ -9,5 +12,15 @@ export function offerRest(on: On, type: string, definition: RestType): void {
   on(sheetBar, (actor, add) => {
     const { icon, label } = definition;
     if (lacksRestButtons(actor)) add({ id: `${type}-rest`, icon, label, run: () => actor.initiateRest({ type }) });
+  });
+}
+
+/** Call from a rule's `init`. While the rule does not run, a macro that asks for its type of rest is told why. */
+export function reserveRest(id: RuleId, type: AddedRest): void {
+  reserveRestType(type, () => {
+    if (isOn(id)) return true;
+    const [rule, reason] = [ruleName(id), stoodDown.get(id)];
+    notify("warn", reason ? `${rule}. ${reason}` : t("request.ruleOff", { rule }));
+    return false;
   });
 }

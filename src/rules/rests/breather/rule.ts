@@ -18,7 +18,7 @@ import { endOfRest, moveClockFor } from "../../../play/time/rest-clock";
 import { planRests } from "../conditions";
 import { plansShown } from "../conditions/dialog";
 import type { Planner } from "../conditions/plan";
-import { offerRest } from "../rest-type";
+import { offerRest, reserveRest } from "../rest-type";
 import { lockHitDie, showBreather } from "./dialog";
 import { limitHitDice } from "./hit-dice";
 import { breakRun, completesShortRest, hasRun, runOf, storingRun } from "./run";
@@ -91,6 +91,7 @@ export const breather: Rule<typeof OPTIONS> = defineRule({
   options: OPTIONS,
   words: wordsFor,
   needs: ["CONFIG.DND5E.restTypes.short.dialogClass"],
+  init: () => reserveRest("breather", "breather"),
   start(on) {
     registerRestType(on);
     on(restSteps.asked, refuseInFight);
