@@ -36,9 +36,10 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
     shown.bringToFront();
   }
 
-  protected override async _prepareContext(): Promise<never> {
+  protected override async _prepareContext(): Promise<foundry.applications.api.ApplicationV2.RenderContext> {
     this.#isStale = false;
-    return { ...(await this.view()), rootId: this.id } as never;
+    const context: object = { ...(await this.view()), rootId: this.id };
+    return context;
   }
 
   protected override _attachPartListeners(partId: string, element: HTMLElement, options: never): void {

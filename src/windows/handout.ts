@@ -66,11 +66,8 @@ export async function saveHandout(): Promise<void> {
   if (page) await update(page, { text });
   else {
     const pages = [{ name, type: "text", text, [handoutFlag.path]: true }];
-    await JournalEntry.create({
-      name,
-      pages,
-      ownership: { default: CONST.DOCUMENT_OWNERSHIP_LEVELS.OBSERVER },
-    } as never);
+    const contents: object = { pages, ownership: { default: CONST.DOCUMENT_OWNERSHIP_LEVELS.OBSERVER } };
+    await JournalEntry.create({ name, ...contents });
   }
   notify("info", t("handout.saved", { name: page?.parent?.name ?? name }));
 }

@@ -1,4 +1,5 @@
 // Searching a list of rules without drawing it again, so that the search box keeps its focus.
+import { t } from "../foundry/text";
 
 const wordsIn = (text: string): string[] =>
   text
@@ -6,6 +7,12 @@ const wordsIn = (text: string): string[] =>
     .normalize("NFD")
     .replace(/\p{M}|['’]/gu, "")
     .match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** Options put figures in a rule's text, where people may look for the word: "10" is also "ten". */
+function withNumbersSpelt(words: string[]): string[] {
+  const spelt = wordsIn(t("numberWords"));
+  return [...words, ...words.flatMap((word) => spelt[Number(word)] ?? [])];
+}
 
 /** Element by element, as two that adjoin may have no space between them. */
 const textOf = (node: Node): string =>
@@ -15,7 +22,7 @@ const textOf = (node: Node): string =>
 function filterRules(root: HTMLElement, query: string): void {
   const sought = wordsIn(query);
   for (const entry of root.querySelectorAll<HTMLElement>("[data-topic] [data-rule]")) {
-    const words = sought.length ? wordsIn(`${entry.dataset.rule} ${textOf(entry)}`) : [];
+    const words = sought.length ? withNumbersSpelt(wordsIn(`${entry.dataset.rule} ${textOf(entry)}`)) : [];
     entry.hidden = !sought.every((start) => words.some((word) => word.startsWith(start)));
   }
   for (const topic of root.querySelectorAll<HTMLElement>("[data-topic]")) {

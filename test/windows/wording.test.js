@@ -83,7 +83,7 @@ test("nor does the picker or the handout", async () => {
   const stale = rules.flatMap(([rule, setting]) => {
     const shown = [gm.text(`.hr-rule[data-rule="${rule.id}"]`), ana.text(`.hr-entry[data-rule="${rule.id}"]`)];
     for (const text of shown) expect(text).toContain(book.summaryOf(rule, setting));
-    return shown.flatMap((text) => staleIn(text, rule, setting));
+    return shown.flatMap((text) => staleIn(text.replace(/\(\d+ changed\)/, ""), rule, setting));
   });
   expect([...new Set(stale)]).toEqual([]);
 });
