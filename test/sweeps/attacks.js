@@ -1,7 +1,7 @@
 // A hero's first turns: a fumble, a hit, a critical hit, and what each set adds to them.
 import { expect } from "vitest";
 import { ana, gm, table } from "../support/table.js";
-import { action, applyEffect, cards, everyDie, faces, isRoll, posted, press, refill, use } from "./playing.js";
+import { action, applyEffect, cards, everyDie, faces, hurt, isRoll, posted, press, refill, use } from "./playing.js";
 
 /** Damage that rides on an attack, and so shares its critical hit. */
 const RIDERS = ["sneak-attack", "divine-smite", "divine-strike", "colossus-slayer", "frenzy", "hunters-mark", "hex"];
@@ -84,6 +84,49 @@ async function surround({ hero, ally, set }) {
   await gm.do(ally.update({ x: hero.x + 900 }));
 }
 
+/** A ranged cantrip, as a new turn's first attack: a 1 goes astray, and a 20 is a critical hit like any other. */
+async function castCantrip(game) {
+  const { hero, set } = game;
+  const actor = ana.actor(hero);
+  const isBolt = (item) =>
+    !item.system.level && attackOf(item)?.attack.type.value === "ranged" && item.system.activities.size === 1;
+  const cantrip = actor.itemTypes.spell.find(isBolt);
+  if (!cantrip) return;
+  if (set === "realms") await gm.do(gm.api.setAttacksMade(hero, 0));
+  await attack(cantrip, 1, 1);
+  expect.soft(cards("stray").length, `stray shots of ${cantrip.name}`).toBe(Number(set === "realms"));
+  const damage = [];
+  for (const face of [15, 20]) {
+    const { usage } = await attack(cantrip, face);
+    everyDie(FACE);
+    damage.push({ [cantrip.name]: (await press("rollDamage", usage)).find(isRoll("damage")) });
+  }
+  expectCriticals(damage[1], damage[0], game);
+}
+
+/** Whichever of a blow's rolls takes a spared creature to 0, it is knocked out. */
+async function spare(game) {
+  const { hero, foe } = game;
+  if (ana.actor(hero).items.some(({ identifier }) => identifier === "rage")) return;
+  await ana.do(ana.api.declareNonLethal(ana.actor(hero)));
+  const damage = await damageAfter(await attack(meleeWeapon(ana.actor(hero)), 15), game);
+  for (const [name, message] of Object.entries(damage)) {
+    await gm.do(foe.actor.applyDamage([{ value: 7, type: "force" }], { originatingMessage: gm.own(message) }));
+    expect.soft(foe.actor.statuses.has("stable"), `knocked out by the ${name}`).toBe(true);
+    await hurt(foe, 7, "healing");
+  }
+}
+
+/** Half proficiency is not enough. */
+async function help({ hero, ally }) {
+  const skills = Object.entries(ana.actor(hero).system.skills);
+  for (const isProficient of [true, false]) {
+    const [skill] = skills.find(([, { value }]) => value >= 1 === isProficient);
+    const helping = ana.do(ana.api.helpWithCheck(ana.actor(hero), ana.actor(ally), skill));
+    await (isProficient ? helping : expect.soft(helping).rejects.toThrow(/proficien/));
+  }
+}
+
 const OF_THE_SET = {
   async realms({ hero }) {
     await gm.do(gm.api.startSession());
@@ -107,6 +150,8 @@ const OF_THE_SET = {
     expect.soft(ana.actor(hero).system.attributes.exhaustion).toBe(2);
     expectCriticals(await damageAfter(hit, game), normal, game);
     await gm.do(gm.actor(hero).update({ "system.attributes.exhaustion": 0 }));
+    await spare(game);
+    await help(game);
   },
 
   club() {},
@@ -135,5 +180,6 @@ export async function playAttacks(game) {
   expectCriticals(await damageAfter(await attack(meleeWeapon(ana.actor(hero)), 20), game), normal, game);
   await OF_THE_SET[set](game, normal);
   await shoot(game);
+  await castCantrip(game);
   await surround(game);
 }

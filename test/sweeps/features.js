@@ -1,7 +1,7 @@
-// Everything else on a hero's sheet: features, spells, reactions, summons, shapes and a potion.
+// Everything else on a hero's sheet: features, spells, reactions, summons and a potion.
 import { expect } from "vitest";
 import { ana, gm, table } from "../support/table.js";
-import { cards, everyDie, hurt, isRoll, openQuestions, posted, press, refill, replace, use } from "./playing.js";
+import { everyDie, hurt, isRoll, openQuestions, press, refill, replace, use } from "./playing.js";
 import { shipped, shippedItem } from "./premades.js";
 
 export const SETS = ["realms", "sylvania", "coromor", "club"];
@@ -90,70 +90,23 @@ async function drink({ hero, set, edition }) {
   expect.soft(healing.rolls[0].total, "a potion's healing").toBe(set === "club" ? 10 : 4);
 }
 
-/** Wild Shape from its card, or Polymorph as its owner does it by dropping a beast on the sheet. */
-async function changeShape({ hero, edition }, wolf) {
-  const actor = ana.actor(hero);
-  const wildShape = actor.items.find(({ identifier }) => identifier === "wild-shape");
-  await refill(hero);
-  await ana.select(hero);
-  if (wildShape) {
-    const [usage] = await use(wildShape.system.activities.getByType("transform")[0]);
-    await press("transformActor", usage);
-  } else if (actor.items.some(({ identifier }) => identifier === "polymorph")) {
-    const { settings } = ana.CONFIG.DND5E.transformation.presets.polymorph;
-    const preset = new ana.dnd5e.dataModels.settings.TransformationSetting({ ...settings, preset: "polymorph" });
-    await posted(() => actor.transformInto(ana.own(wolf), preset, { renderSheet: false }));
-  } else return false;
-  expect(ana.actor(hero).isPolymorphed, `a shape of ${edition}`).toBe(true);
-  return true;
-}
-
-async function fightInShape(game, wolf) {
-  const { hero, set } = game;
-  const original = gm.actor(hero);
-  const whole = original.system.attributes.hp.value;
-  if (!(await changeShape(game, wolf))) return;
-  const bite = ana.actor(hero).items.getName("Bite");
-  everyDie(12);
-  expect.soft((await use(bite.system.activities.getByType("attack")[0])).some(isRoll("attack")), "a bite").toBe(true);
-
-  const { value, temp } = gm.actor(hero).system.attributes.hp;
-  // A beast's own hit points are lost whole. Where the hero keeps theirs, the blow takes the temporary ones and two more.
-  await hurt(hero, (value === whole ? 0 : value) + (temp ?? 0) + 2);
-  expect
-    .soft({ asked: openQuestions(), falls: cards("fall").length }, `a shape is struck under ${set}`)
-    .toEqual({ asked: [], falls: 0 });
-  if (ana.actor(hero).isPolymorphed) await posted(() => ana.actor(hero).revertOriginalForm({ renderSheet: false }));
-  expect(gm.actor(hero)).toBe(original);
-  expect
-    .soft(
-      [...original.statuses].filter((id) => ["dead", "unconscious"].includes(id)),
-      "after a shape",
-    )
-    .toEqual([]);
-  expect.soft(original.system.attributes.hp.value, "hit points after a shape").toBeGreaterThanOrEqual(whole - 2);
-}
-
 export async function playFeatures(game) {
   const { hero, set, edition } = game;
   const wolf = await shipped(edition, "monster", "Wolf");
   // What a person does with the mouse: picks a beast from the browser, and a square for a summoned creature.
   replace(ana.dnd5e.applications.CompendiumBrowser, "selectOne", async () => wolf.uuid);
   replace(ana.dnd5e.canvas.TokenPlacement, "place", async ({ tokens }) =>
-    tokens
-      .slice(0, 1)
-      .map((prototypeToken) => ({
-        prototypeToken,
-        x: 0,
-        y: 900,
-        elevation: 0,
-        rotation: 0,
-        index: { total: 0, unique: 0 },
-      })),
+    tokens.slice(0, 1).map((prototypeToken) => ({
+      prototypeToken,
+      x: 0,
+      y: 900,
+      elevation: 0,
+      rotation: 0,
+      index: { total: 0, unique: 0 },
+    })),
   );
   replace(ana.CONFIG.Dice, "randomUniform", ana.CONFIG.Dice.randomUniform);
 
   for (const activity of activitiesOf(ana.actor(hero), set)) await useActivity(game, activity);
   await drink(game);
-  await fightInShape(game, await table.actor(gm.game.actors.fromCompendium(wolf)));
 }

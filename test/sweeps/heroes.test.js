@@ -12,6 +12,7 @@ import { playFeatures, SETS } from "./features.js";
 import { playNight } from "./night.js";
 import { faces, refill, replace, watchNotices } from "./playing.js";
 import { CLASSES, LEVELS, premade } from "./premades.js";
+import { playShapes } from "./shapes.js";
 
 const GAMES = [2014, 2024].flatMap((edition) =>
   Object.keys(CLASSES).flatMap((className) =>
@@ -46,7 +47,7 @@ async function layTable(game) {
 describe.runIf(REAL && process.env.SWEEP)("the premade characters", { timeout: 600_000 }, () => {
   test.for(GAMES)("%s", async ([, choices]) => {
     const game = await layTable(choices);
-    for (const play of [playAttacks, playFeatures, playFall, playNight]) {
+    for (const play of [playAttacks, playFeatures, playShapes, playFall, playNight]) {
       await play(game);
       faces();
       expect.soft(game.notices.module.splice(0), `warnings in ${play.name}`).toEqual([]);

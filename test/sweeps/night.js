@@ -45,11 +45,40 @@ async function takeBreather(hero) {
   await finishRest(ana);
   expect.soft({ uses: usesOf(hero), dice: hitDice(hero) + 1 }, "after a breather").toEqual(before);
 
+  for (let count = 2; count <= 6; count++) await rest(ana, hero, "breather");
+  const isBackAfterAnHour = ({ system: { uses } }) => uses?.max && uses.recovery.some(({ period }) => period === "sr");
+  const unrestored = gm.actor(hero).itemTypes.feat.filter((item) => isBackAfterAnHour(item) && item.system.uses.spent);
+  expect
+    .soft(
+      unrestored.map(({ name }) => name),
+      "what six breathers have not restored",
+    )
+    .toEqual([]);
+
   await beginRest(ana, hero, "long");
   await finishRest(ana);
   expect.soft(cards("rest-refused").length, "refusals of a night in the wild").toBe(1);
   if (ana.find(".application.rest")) await cancelRest(ana);
   await markSafe();
+}
+
+/** A dry day takes a gallon of what is carried, or else costs a level. No pack holds two gallons. */
+async function goThirsty(hero) {
+  await gm.do(gm.api.setDryGoing());
+  const levels = [];
+  for (let day = 0; day < 3; day++) {
+    await gm.do(gm.game.time.advance(24 * 3600));
+    levels.push(exhaustion(hero));
+  }
+  expect
+    .soft(
+      [
+        [1, 2, 3],
+        [0, 1, 2],
+      ],
+      "exhaustion after three dry days",
+    )
+    .toContainEqual(levels);
 }
 
 export async function playNight({ hero, set, edition, level, notices }) {
@@ -75,4 +104,5 @@ export async function playNight({ hero, set, edition, level, notices }) {
       exhaustion: set === "sylvania" && armor?.system.weight.value > 20 ? 1 : 0,
       eaten: Number(set === "coromor"),
     });
+  if (set === "coromor") await goThirsty(hero);
 }
