@@ -28,13 +28,13 @@ function targetMarks(token) {
 
 /** Brings a token's element up to date. The element itself is kept, so that it glides and can be double-clicked. */
 export function drawToken(view, token) {
-  const { x, y, elevation, object, combatant } = token;
+  const { x, y, elevation, object } = token;
   const states = {
     controlled: object.controlled,
     targeted: object.isTargeted,
     owned: token.isOwner,
     unseen: token.hidden,
-    acting: !!combatant && game.combat.started && game.combat.combatant === combatant,
+    acting: !!object.turnMarker?.visible,
     defeated: token.hasStatusEffect(CONFIG.specialStatusEffects.DEFEATED),
     raised: elevation > 0,
   };

@@ -29,11 +29,16 @@ export function isMagical(source: ItemEntry | ItemSource): boolean {
 }
 
 /** The entries of every item compendium that this user can see, each with the name of its compendium. */
-export async function compendiumEntries(): Promise<(ItemEntry & { source: string })[]> {
+export async function compendiumEntries(
+  onProgress: (done: number, of: number) => void,
+): Promise<(ItemEntry & { source: string })[]> {
   const fields = INDEXED.map((field) => `system.${field}`);
   const packs = game.packs.filter((pack) => pack.documentName === "Item" && pack.visible);
+  let done = 0;
+  onProgress(done, packs.length);
   const lists = packs.map(async (pack) => {
     const index = await pack.getIndex({ fields } as never);
+    onProgress(++done, packs.length);
     return index.map((entry) => ({ ...(entry as unknown as ItemEntry), source: pack.title }));
   });
   return (await Promise.all(lists)).flat();

@@ -1,7 +1,7 @@
 // Rolling a posted d20 test again, for which the system has no API, and steering one that is about to be rolled.
 import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
-import type { Message5e } from "./documents";
+import type { Actor5e, Message5e } from "./documents";
 import type { D20Roll, ProcessConfig } from "./rolls";
 
 type Configurable = D20Roll & { configureModifiers(): void };
@@ -24,29 +24,40 @@ export async function rollAgain(old: D20Roll): Promise<string> {
   return JSON.stringify(roll);
 }
 
-/** Whether some text is what `rollAgain` gives. */
-export function isRolledD20(json: unknown): json is string {
+/** The roll in text that `rollAgain` gave; undefined for any other. */
+export function parseRolledD20(json: string): D20Roll | undefined {
   try {
-    const roll = typeof json === "string" && Roll.fromJSON(json);
-    return roll instanceof d20Class() && Number.isFinite(roll.total);
+    const roll = Roll.fromJSON(json);
+    return roll instanceof d20Class() && Number.isFinite(roll.total) ? roll : undefined;
   } catch {
-    return false;
+    return undefined;
   }
 }
 
-/** Posts a copy of a roll's card with another roll. It keeps the targets, the audience and the link to its usage card. */
-export async function postInPlaceOf(old: Message5e, roll: string, changes: Changes): Promise<Message5e | undefined> {
+/** The data of a roll's card with another roll. It keeps the targets, the audience and the link to its usage card. */
+export function dataInPlaceOf(old: Message5e, roll: string, changes: Changes): Changes {
   const { type, system, speaker, flavor, flags, whisper, sound } = old.toObject();
-  const copy = foundry.utils.mergeObject(
-    { type, system, speaker, flavor, flags, whisper, sound, rolls: [roll] },
-    changes,
-  );
-  return ChatMessage.create(copy as never, { keepId: true }) as Promise<Message5e | undefined>;
+  return foundry.utils.mergeObject({ type, system, speaker, flavor, flags, whisper, sound, rolls: [roll] }, changes);
+}
+
+const isHindered = (roll: D20Roll, config: ProcessConfig): boolean =>
+  !!(config.disadvantage || roll.options.disadvantage);
+
+/** Whether a roll, as its dialog left it, has advantage or has used it to cancel disadvantage. */
+export function countsAdvantage(roll: D20Roll, config: ProcessConfig): boolean {
+  const { advantageMode } = roll.options;
+  return advantageMode === 1 || (!advantageMode && isHindered(roll, config));
 }
 
 /** Adds a source of advantage to a roll whose dialog is over. It cancels against disadvantage. */
 export function addAdvantage(roll: D20Roll, config: ProcessConfig): void {
-  const hindered = config.disadvantage || roll.options.disadvantage || roll.options.advantageMode === -1;
-  roll.options.advantageMode = hindered ? 0 : 1;
+  roll.options.advantageMode = isHindered(roll, config) || roll.options.advantageMode === -1 ? 0 : 1;
   (roll as Configurable).configureModifiers();
+}
+
+/** The system shows the dialog for initiative first, and only then finds that there is nothing to roll. */
+export function wouldRollInitiative(actor: Actor5e): boolean {
+  if (!game.combat) return game.user.isGM;
+  const combatants = game.combat.getCombatantsByActor(actor);
+  return !combatants.length || combatants.some(({ initiative }) => initiative === null);
 }

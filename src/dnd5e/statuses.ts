@@ -1,5 +1,6 @@
 import { stringKey } from "../foundry/text";
 import type { Actor5e } from "./documents";
+import { shapesOf } from "./shapes";
 
 /**
  * Adds a status. Call from a rule's `init`: the system reads its list once, at start-up. The id is letters and digits,
@@ -15,6 +16,11 @@ export function registerStatus(
 /** Puts a status on or takes it off, with no write if it is so already. */
 export async function setStatus(actor: Actor5e, id: string, active: boolean): Promise<void> {
   if (actor.statuses.has(id) !== active) await actor.toggleStatusEffect(id, { active });
+}
+
+/** For a status that belongs to the creature, whatever shape it takes or returns to. */
+export async function setStatusOfShapes(actor: Actor5e, id: string, active: boolean): Promise<void> {
+  for (const shape of shapesOf(actor)) await setStatus(shape, id, active);
 }
 
 /** The dead are not `incapacitated` in the system's eyes. */

@@ -1,106 +1,30 @@
-// The module's one subclass of the system's Combat. It reports the start of each turn, and lets a rule direct the order of turns.
-import { update } from "./flags";
-import type { Changes } from "./module";
-import { logError } from "./notify";
+// The module's one subclass of the system's Combat, and of its Combatant. They only connect Foundry to `turn-order.ts`
+// and `turn-events.ts`, and report the start and end of each turn.
+import { correctEvent, noteRunningEvents, type TurnContext, type TurnEvent } from "./turn-events";
+import {
+  bonusIn,
+  directionTo,
+  director,
+  initiativeIn,
+  isReordered,
+  placeOf,
+  storedRound,
+  type Step,
+} from "./turn-order";
 
 export type Combat5e = Combat.Implementation;
 export type Combatant5e = Combatant.Implementation;
 
-export interface TurnContext {
-  round: number;
-  turn: number;
-  skipped: boolean;
-}
+type TurnWatcher = (edge: "start" | "end", event: TurnEvent) => void;
 
-export interface Step {
-  round: number;
-  turn: number | null;
-}
-
-type TurnWatcher = (combat: Combat5e, combatant: Combatant5e, context: TurnContext) => unknown;
-
-/** Decides who acts when, in place of initiative. */
-export interface Director {
-  /** The place of each combatant by id, or undefined for a fight that it does not direct. */
-  order(combat: Combat5e): Map<string, number> | undefined;
-  /** Someone wants to move to another turn. Resolve to true to take the step over, which stops their update. */
-  intercept(combat: Combat5e, to: Step, direction: number): Promise<boolean>;
-}
-
-interface TurnEvent {
-  combatant: Combatant5e;
-  context: TurnContext;
-}
-
-/** The turn events that are due from a change which the module is making. */
-interface Due {
-  end?: TurnEvent;
-  start?: TurnEvent;
-  events?: Promise<unknown>;
-}
-
-interface UpdateOptions {
+interface StepOptions {
+  /** The director is making this update. */
   directed?: boolean;
   direction?: number;
   turnEvents?: boolean;
 }
 
-/** The members that the subclass touches, most of which Foundry's types keep protected. */
-interface CombatInternals {
-  turns: Combatant5e[];
-  prepareDerivedData(): void;
-  _sortCombatants(a: Combatant5e, b: Combatant5e): number;
-  _preUpdate(changes: Partial<Step>, options: UpdateOptions, user: unknown): Promise<unknown>;
-  _manageTurnEvents(...args: unknown[]): Promise<unknown>;
-  _onStartTurn(combatant: Combatant5e, context: TurnContext): Promise<void>;
-  _onEndTurn(combatant: Combatant5e, context: TurnContext): Promise<void>;
-}
-
-/** What a combatant's initiative counts for in a round, over what is stored. */
-export type InitiativeBonus = (combatant: Combatant5e, round: number) => number;
-
-let director: Director | undefined;
-let bonus: InitiativeBonus | undefined;
-let systemOrder: CombatInternals["_sortCombatants"];
-const due = new WeakMap<object, Due>();
-
-/** Who had the turn in each fight before a rule was switched, until the active GM has moved the turn after them. */
-const hadTheTurn = new Map<Combat5e, Combatant5e>();
-
-function sortAllAgain(): void {
-  for (const combat of game.combats ?? []) {
-    if (combat.started && combat.combatant && !hadTheTurn.has(combat)) hadTheTurn.set(combat, combat.combatant);
-    combat.reset();
-    combat.setupTurns();
-  }
-  // After the switch as a whole, as a rule whose options change is stopped and started again.
-  queueMicrotask(() => {
-    for (const [combat, combatant] of game.user?.isActiveGM ? hadTheTurn : []) {
-      const turn = combat.turns.indexOf(combatant);
-      if (turn >= 0 && turn !== combat.turn) update(combat, { turn }, { turnEvents: false }).catch(logError);
-    }
-    hadTheTurn.clear();
-  });
-}
-
-/** Puts a director in charge, or none. */
-export function direct(next: Director | undefined): void {
-  director = next;
-  sortAllAgain();
-}
-
-/** Changes the prepared initiative of combatants from round to round, or stops doing so. */
-export function raiseInitiative(next: InitiativeBonus | undefined): void {
-  bonus = next;
-  sortAllAgain();
-}
-
-export function initiativeIn(combatant: Combatant5e, round: number): number | null {
-  const raised = bonus?.(combatant, round);
-  const stored = combatant._source.initiative;
-  const adjusted = raised || bonus?.(combatant, combatant.parent?._source.round ?? 0);
-  return adjusted && typeof stored === "number" ? stored + (raised ?? 0) : (combatant.initiative ?? null);
-}
+let systemOrder: (a: Combatant5e, b: Combatant5e) => number;
 
 /** The combatants by their initiative in a round, whatever a director says. Ties fall as the system has them. */
 export function rolledOrder(combat: Combat5e, round: number): Combatant5e[] {
@@ -108,124 +32,90 @@ export function rolledOrder(combat: Combat5e, round: number): Combatant5e[] {
   return combat.combatants.contents.sort((a, b) => value(b) - value(a) || systemOrder.call(combat, a, b));
 }
 
-/** Where the order has just changed, Foundry's index arithmetic may name the wrong creature. This names the right one. */
-function admit(
-  combat: Combat5e,
-  edge: "start" | "end",
-  { combatant, context: given }: TurnEvent,
-): TurnEvent | undefined {
-  // Foundry passes a bare number when the turn changes hands in one place (foundryvtt/foundryvtt#13085).
-  const context = typeof given === "object" ? given : { round: combat.round, turn: combat.turn ?? 0, skipped: false };
-  const owed = due.get(combat);
-  if (!owed && !director?.order(combat)) {
-    const previous =
-      bonus && edge === "end" && !context.skipped && combat.combatants.get(combat.previous?.combatantId ?? "");
-    return { combatant: previous || combatant, context };
-  }
-  const event = context.skipped ? undefined : owed?.[edge];
-  if (owed && event) owed[edge] = undefined;
-  return event;
+/** Whether the director has taken an update over. */
+async function isIntercepted(combat: Combat5e, changes: Partial<Step>, options: StepOptions): Promise<boolean> {
+  if (!director || options.directed || options.turnEvents === false) return false;
+  if (!("round" in changes || "turn" in changes)) return false;
+  const { round = combat.round, turn = combat.turn } = changes;
+  const direction = options.direction ?? directionTo(combat, { round, turn });
+  return direction !== 0 && director.intercept(combat, { round, turn }, direction);
 }
 
-export function extendCombat(turnStarted: TurnWatcher): void {
-  const SystemCombat = CONFIG.Combat.documentClass as unknown as new () => CombatInternals;
-  const fight = (combat: object): Combat5e => combat as Combat5e;
-  systemOrder = SystemCombat.prototype._sortCombatants;
+/** Foundry picks the first living combatant of the next round from this round's order. */
+function correctFirstTurn(combat: Combat5e, changes: Partial<Step>): void {
+  if (changes.round !== combat.round + 1 || director || !isReordered(combat) || !combat.settings.skipDefeated) return;
+  const first = rolledOrder(combat, changes.round).findIndex(({ isDefeated }) => !isDefeated);
+  changes.turn = Math.max(0, first);
+}
+
+export function extendCombat(report: TurnWatcher): void {
+  const SystemCombat: typeof Combat<"base"> = CONFIG.Combat.documentClass;
+  systemOrder = SystemCombat.prototype["_sortCombatants"];
 
   class HouseRulesCombat extends SystemCombat {
     /** Foundry calls this unbound. */
     override _sortCombatants(a: Combatant5e, b: Combatant5e): number {
-      const order = a.parent && director?.order(a.parent);
-      const place = ({ id }: Combatant5e): number => order?.get(id ?? "") ?? Number.MAX_SAFE_INTEGER;
-      return place(a) - place(b) || systemOrder.call(a.parent, a, b);
+      return placeOf(a) - placeOf(b) || systemOrder.call(a.parent, a, b);
     }
 
-    /** Foundry may sort again only when combatants change, and neither a director's order nor a bonus is on them. */
+    /** Foundry may sort again only when combatants change. */
     override prepareDerivedData(): void {
       super.prepareDerivedData();
-      if (director || bonus) this.turns?.sort(this._sortCombatants);
+      if (isReordered(this)) this.turns?.sort(this._sortCombatants);
     }
 
-    override async _preUpdate(...args: Parameters<CombatInternals["_preUpdate"]>): Promise<unknown> {
-      const [changes, { directed, direction, turnEvents }] = args;
-      const combat = fight(this);
-      const { round = combat.round, turn = combat.turn } = changes;
-      const heading = direction ?? headingTo(combat, { round, turn });
-      const isStep = heading && !directed && turnEvents !== false && ("round" in changes || "turn" in changes);
-      if (isStep && (await director?.intercept(combat, { round, turn }, heading))) return false;
+    override async _preUpdate(...args: Parameters<Combat["_preUpdate"]>): Promise<boolean | void> {
+      const changes = args[0] as Partial<Step>;
+      if (await isIntercepted(this, changes, args[1] as StepOptions)) return false;
+      correctFirstTurn(this, changes);
       return super._preUpdate(...args);
     }
 
-    override _manageTurnEvents(...args: unknown[]): Promise<unknown> {
-      const events = super._manageTurnEvents(...args);
-      const owed = due.get(this);
-      if (owed) owed.events = events;
-      return events;
+    override _manageTurnEvents(...args: Parameters<Combat["_manageTurnEvents"]>): Promise<void> {
+      const running = super._manageTurnEvents(...args);
+      noteRunningEvents(this, running);
+      return running;
     }
 
     override async _onEndTurn(combatant: Combatant5e, context: TurnContext): Promise<void> {
-      const event = admit(fight(this), "end", { combatant, context });
+      const event = correctEvent(this, "end", { combatant, context });
       if (!event) return;
       await super._onEndTurn(event.combatant, event.context);
+      report("end", event);
     }
 
     override async _onStartTurn(combatant: Combatant5e, context: TurnContext): Promise<void> {
-      const event = admit(fight(this), "start", { combatant, context });
+      const event = correctEvent(this, "start", { combatant, context });
       if (!event) return;
       await super._onStartTurn(event.combatant, event.context);
-      turnStarted(fight(this), event.combatant, event.context);
+      report("start", event);
     }
   }
-  CONFIG.Combat.documentClass = HouseRulesCombat as never;
+  Object.assign(CONFIG.Combat, { documentClass: HouseRulesCombat });
+}
 
-  const SystemCombatant = CONFIG.Combatant.documentClass as unknown as new () => { prepareDerivedData(): void };
+export function extendCombatant(): void {
+  const SystemCombatant: typeof Combatant<"base"> = CONFIG.Combatant.documentClass;
+
   class HouseRulesCombatant extends SystemCombatant {
     override prepareDerivedData(): void {
       super.prepareDerivedData();
-      const combatant = this as unknown as Combatant5e;
-      const round = combatant.parent?._source.round ?? 0;
-      if (bonus?.(combatant, round)) combatant.initiative = initiativeIn(combatant, round);
+      const round = storedRound(this);
+      if (bonusIn(this, round)) this.initiative = initiativeIn(this, round);
+    }
+
+    /** What the GM types is what the tracker should then show. */
+    override _preUpdate(...args: Parameters<Combatant["_preUpdate"]>): Promise<boolean | void> {
+      const [changes] = args;
+      if (typeof changes.initiative === "number") changes.initiative -= bonusIn(this, storedRound(this));
+      return super._preUpdate(...args);
+    }
+
+    /** In a directed fight, Foundry would hand the turn to whoever comes to stand in this one's place. */
+    override _preDelete(...args: Parameters<Combatant["_preDelete"]>): Promise<boolean | void> {
+      if (this.parent && director?.placesIn(this.parent)) Object.assign(args[0], { turnEvents: false });
+      return super._preDelete(...args);
     }
   }
-  CONFIG.Combatant.documentClass = HouseRulesCombatant as never;
-}
-
-const headingTo = ({ round, turn }: Combat5e, to: Step): number =>
-  Math.sign(to.round - round || (to.turn ?? -1) - (turn ?? -1));
-
-export interface Handover {
-  ending?: Combatant5e;
-  starting?: Combatant5e;
-}
-
-/** Makes a write that takes the fight to `to`, and sees that exactly these turns end and start. For the active GM. */
-export async function handOver(
-  combat: Combat5e,
-  to: Step,
-  { ending, starting }: Handover,
-  write: () => Promise<unknown>,
-): Promise<void> {
-  const event = (combatant: Combatant5e | undefined, { round, turn }: Step): TurnEvent | undefined =>
-    combatant && { combatant, context: { round, turn: turn ?? 0, skipped: false } };
-  const owed: Due = { end: event(ending, combat), start: event(starting, to) };
-  due.set(combat, owed);
-  try {
-    await write();
-    await owed.events;
-    // Foundry may raise nothing when the index stays, as it does after the current combatant was deleted.
-    const internals = combat as unknown as CombatInternals;
-    if (owed.end) await internals._onEndTurn(owed.end.combatant, owed.end.context);
-    if (owed.start) await internals._onStartTurn(owed.start.combatant, owed.start.context);
-  } finally {
-    due.delete(combat);
-  }
-}
-
-/** Moves a directed fight to `to` in one write, along with `changes`. For the active GM. */
-export function stepTo(combat: Combat5e, to: Step, changes: Changes, handover: Handover = {}): Promise<void> {
-  const direction = handover.starting ? 1 : headingTo(combat, to);
-  const worldTime = { delta: combat.getTimeDelta(combat.round, combat.turn, to.round, to.turn) };
-  return handOver(combat, to, handover, () =>
-    update(combat, { ...to, ...changes }, { direction, worldTime, directed: true }),
-  );
+  Object.assign(CONFIG.Combatant, { documentClass: HouseRulesCombatant });
 }

@@ -65,7 +65,7 @@ test.each(LAYOUTS)("the %s sheet has one button for a breather and one for a ful
 });
 
 test("its counter shows the pool, which the GM can raise and a player cannot, and is given back", async () => {
-  await table.rules({ inspiration: "pool" });
+  await table.rules({ inspiration: { variant: "pool", options: { sessionPoints: 0 } } });
   const hero = await table.actor(fighter(), { owner: ana });
   const [own, gms] = [await ana.openSheet(hero), await gm.openSheet(hero)];
   for (const seat of [gm, gm, ana]) await seat.click('[data-action="increaseInspiration"]', seat === gm ? gms : own);
@@ -75,7 +75,7 @@ test("its counter shows the pool, which the GM can raise and a player cannot, an
 });
 
 test("a player cannot tick the classic sheet's inspiration", async () => {
-  await table.rules({ inspiration: "pool" });
+  await table.rules({ inspiration: { variant: "pool", options: { sessionPoints: 0 } } });
   const sheet = await ana.openSheet(await table.actor(fighter(LAYOUTS[1][1]), { owner: ana }));
   await ana.click(".inspiration input", sheet);
   expect(ana.get(".inspiration input", sheet).checked).toBe(false);

@@ -10,6 +10,7 @@ const user = (seat, on) => on.game.users.get(seat.id);
 const pointsOf = (seat) => ana.api.inspirationOf(user(seat, ana));
 
 beforeEach(async () => {
+  for (const seat of [ana, ben]) await user(seat, gm).setFlag("house-rules-5e", "inspiration", 0);
   await table.rules("potion-market", { inspiration: "pool" });
   ilsa = await table.actor(fighter({ items: [], ...purse({ gp: 120 }) }), { owner: ana });
   await table.actor(rogue(), { owner: ben });

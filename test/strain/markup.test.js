@@ -41,7 +41,7 @@ test("names and free text stay text in cards, windows, sheets, tooltips and noti
   expect(sightings).toEqual([]);
   const cards = ["announcement", "wish", "findings", "lesson", "rest-refused", "dry-days", "opening", "readied"];
   cards.push("question", "deathsDoor", "secretSave", "injuryGiven", "rite", "market");
-  const windows = ["#house-rules-desk", ".hr-rite-window", ".hr-rest-plan", ".hr-slots", ".hr-note"];
+  const windows = ["#house-rules-desk", ".hr-rite-window", ".hr-rest-plan", "#combat", ".hr-note"];
   expect(lacking(gm, [...cards.map((kind) => `[data-card="${kind}"]`), ...windows])).toEqual([]);
   const own = ["bestiary", "inspiration", "examiner", "purchase", "help"].map((id) => `.application[id*="-${id}"]`);
   expect(lacking(ana, own)).toEqual([]);

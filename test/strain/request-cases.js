@@ -25,6 +25,8 @@ export const STORIES = {
     const fight = await table.fight([ilsa, oren, yara, goblin].map((token, index) => [token, 20 - 3 * index]));
     const at = ({ combatant }) => ({ combat: fight.id, combatant: combatant.id });
     await guard("letAllyGoFirst", ana, { ...at(ilsa), ally: oren.combatant.id });
+    await table.rules({ "you-first": { options: { anyValue: true } } });
+    await guard("delayTo", ana, { ...at(ilsa), initiative: 15 }, { free: ["initiative"] });
     await guard("fillSlot", ana, at(ilsa));
     await guard("giveSlotBack", ana, at(ilsa));
     await guard("fillSlot", gm, { ...at(ilsa), group: [oren.combatant.id] });
@@ -90,11 +92,11 @@ export const STORIES = {
     await guard("awardInspiration", gm, { player: ana.id });
     await guard("setInspiration", gm, { player: ana.id, points: 3 });
     await guard("giveInspiration", ana, { from: ana.id, to: cleo.id });
-    const wish = { nominee: ben.id, text: "Well played" };
-    await guard("wishForInspiration", ana, wish, { forAnyone: true, free: ["text"], optional: ["nominee"] });
-    await guard("answerWish", ana, { message: lastCard("wish"), granted: false }, { free: ["granted"] });
-    await guard("wishForInspiration", ana, { text: "A rope is at hand" }, { forAnyone: true, free: ["text"] });
-    await guard("answerWish", gm, { message: lastCard("wish"), granted: true });
+    const nomination = { nominee: ben.id, text: "Well played" };
+    await guard("proposeInspiration", ana, nomination, { forAnyone: true, free: ["text"], optional: ["nominee"] });
+    await guard("giveVerdict", ana, { message: lastCard("wish"), verdict: "decline" });
+    await guard("proposeInspiration", ana, { text: "A rope is at hand" }, { forAnyone: true, free: ["text"] });
+    await guard("giveVerdict", gm, { message: lastCard("wish"), verdict: "grant" });
     const roll = await check(ilsa);
     await guard("rerollWithInspiration", ana, { message: roll.parent.id, roll: JSON.stringify(roll) });
     await table.rules({ inspiration: "player" });

@@ -2,9 +2,11 @@
 import type { Actor5e } from "../../dnd5e/documents";
 import { shapesOf } from "../../dnd5e/shapes";
 import { t } from "../../foundry/text";
-import { Queue } from "../../foundry/queue";
-import { Flag } from "../../foundry/flags";
-import { extendCombat, type Combat5e, type Combatant5e } from "../../foundry/combat";
+import { patchOf } from "../../foundry/patch";
+import { changed, statusChanged, updated } from "../moments/documents";
+import { Flag, update } from "../../foundry/flags";
+import { directionTo, hasFinishedTurn } from "../../foundry/turn-order";
+import { extendCombat, extendCombatant, type Combat5e, type Combatant5e } from "../../foundry/combat";
 import { Moment, Source } from "../../rulebook/moment";
 import * as s from "../../foundry/schema";
 
@@ -13,6 +15,7 @@ export const openingFlag = new Flag("opening", s.boolean());
 
 /** The last round in which the rules heard of a creature's turn starting, by combatant id. */
 const heardFlag = new Flag("turnsHeard", s.record(s.number()));
+const endsHeardFlag = new Flag("turnEndsHeard", s.record(s.number()));
 
 export const hasBegun = (combat: Combat5e): boolean => combat.started || !!openingFlag.get(combat);
 
@@ -57,10 +60,49 @@ export function describeFight(actor: Actor5e | null | undefined): string {
   return scene ? t("fight.onScene", { round, scene: scene.navName || scene.name }) : t("fight.nowhere", { round });
 }
 
+/** Of one who joined after the first round, only the turns that were heard can tell. */
+export function hasHadATurn(combatant: Combatant5e): boolean {
+  const heard = heardFlag.get(combatant.parent);
+  const isNewcomer = !!heard && (combatant.parent?.round ?? 0) > 1 && !heard[combatant.id ?? ""];
+  return hasFinishedTurn(combatant, 1) && !isNewcomer;
+}
+
+/** On every client, when a fight has changed or ended. With "combatants", who can act in it may have changed. */
+export const fightChanged: Moment<[combat: Combat5e, what: "combat" | "combatants"]> = new Moment(
+  new Source((on) => {
+    on(changed("Combat"), (combat) => fightChanged.emit(combat, "combat"));
+    on(changed("Combatant"), ({ parent }) => parent && fightChanged.emit(parent, "combatants"));
+    // Foundry draws its tracker again for a change to a combatant, but not for one to its creature.
+    on(statusChanged, (_actor, { statuses }) => {
+      if (!statuses.has(CONFIG.specialStatusEffects.DEFEATED)) return;
+      void ui.combat?.render();
+      for (const combat of game.combats) fightChanged.emit(combat, "combatants");
+    });
+  }),
+);
+
+/** For the active GM, when a fight has moved on (1) or back (-1), by a turn or by more. */
+export const fightStepped: Moment<[combat: Combat5e, direction: number]> = new Moment(
+  new Source((on) =>
+    on(updated("Combat"), (combat, { changes, options }) => {
+      if (!game.user.isActiveGM) return;
+      const from = { round: combat.previous?.round ?? 0, turn: combat.previous?.turn ?? null };
+      const moved = "round" in changes || "turn" in changes;
+      const direction = Number(options.direction ?? (moved ? directionTo(from, combat) : 0));
+      if (direction) fightStepped.emit(combat, direction);
+    }),
+  ),
+);
+
+type TurnMoment = Moment<[combatant: Combatant5e, round: number]>;
+
 const turnSource = new Source(() => undefined, ["CONFIG.Combat.documentClass.prototype._onStartTurn"]);
 
 /** For the active GM, once a round for each creature, however often the GM steps back and forward. */
-export const turnStarted = new Moment<[combatant: Combatant5e, round: number]>(turnSource);
+export const turnStarted: TurnMoment = new Moment(turnSource, ({ actor }) => actor);
+
+/** Like `turnStarted`. A turn that passes on because its creature delays has not ended. */
+export const turnEnded: TurnMoment = new Moment(turnSource, ({ actor }) => actor);
 
 /** For the active GM, when a creature is drawn into a fight: at its start, or on joining it later. */
 export const fightJoined: Moment<[combatant: Combatant5e]> = new Moment(
@@ -92,20 +134,26 @@ export const fightLeft: Moment<[actor: Actor5e]> = new Moment(
   }),
 );
 
-const events = new Queue();
+const EDGES = { start: { moment: turnStarted, flag: heardFlag }, end: { moment: turnEnded, flag: endsHeardFlag } };
 
-/** Not waited for by Foundry's turn events, so that a rule may make requests from it. */
-function announce(combat: Combat5e, combatant: Combatant5e, round: number): void {
-  if (!turnStarted.heard) return;
-  void events.add(async () => {
-    const id = combatant.id ?? "";
-    if (!game.combats.has(combat.id ?? "") || (heardFlag.get(combat)?.[id] ?? 0) >= round) return;
-    // Play goes on even if the record cannot be stored.
-    await combat.update({ [`${heardFlag.path}.${id}`]: round }, { render: false }).catch(() => undefined);
-    await turnStarted.run(combatant, round);
-  });
+let events: foundry.utils.Semaphore | undefined;
+
+async function announce(edge: keyof typeof EDGES, combatant: Combatant5e, round: number): Promise<void> {
+  const { moment, flag } = EDGES[edge];
+  const { id, parent: combat } = combatant;
+  if (!combat || !id || !game.combats.has(combat.id ?? "") || (flag.get(combat)?.[id] ?? 0) >= round) return;
+  const heard = patchOf(flag, combat, { ...flag.get(combat), [id]: round });
+  // Play goes on even if the record cannot be stored.
+  await update(combat, heard, { render: false }).catch(() => undefined);
+  await moment.run(combatant, round);
 }
 
 export function watchTurns(): void {
-  extendCombat((combat, combatant, { round, skipped }) => skipped || announce(combat, combatant, round));
+  extendCombatant();
+  extendCombat((edge, { combatant, context }) => {
+    if (context.skipped || !EDGES[edge].moment.heard) return;
+    // Foundry's turn events do not wait for this, so a rule may make requests from it.
+    events ??= new foundry.utils.Semaphore(1);
+    void events.add(() => announce(edge, combatant, context.round));
+  });
 }

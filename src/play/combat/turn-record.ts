@@ -1,6 +1,8 @@
-// The record of the turn. Attacks are counted from their cards; a spent reaction is a flag on the combatant, so it
+// The record of the turn. Attacks and other actions are counted from their cards; a spent reaction is a flag on the combatant, so it
 // goes with the fight. Outside a fight there are no turns: every attack is a first, and a reaction is always at hand.
 import type { Activity, Actor5e, Message5e } from "../../dnd5e/documents";
+import { isCaughtBySurprise, mayReact } from "../../dnd5e/reactions";
+import { isSameCreature, originalOf } from "../../dnd5e/shapes";
 import { flagCard, rollerOf, type MessageConfig, type ProcessConfig } from "../../dnd5e/rolls";
 import { bindActions } from "../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
@@ -10,10 +12,14 @@ import { recentMessages } from "../../foundry/recent-messages";
 import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { touches } from "../../foundry/updates";
-import { shared } from "../../rulebook/shared";
+import { addControl, combatantRows } from "../../foundry/tracker";
+import { whoseTurn } from "../../foundry/turn-order";
+import type { On } from "../../rulebook/rule";
+import { Source } from "../../rulebook/moment";
+import { afterUse, beforeItemCard } from "../moments/activities";
+import { created } from "../moments/documents";
 import { d20Confirmed, d20KindOf } from "../moments/d20";
-import { combatantOf, turnStarted } from "./fights";
+import { combatantOf, hasHadATurn, turnStarted } from "./fights";
 import { tokenHudDrawn, trackerDrawn } from "../moments/renders";
 import { requireGM } from "../requests/request";
 import { addHudSwitch } from "../interface/token-hud";
@@ -26,17 +32,14 @@ declare module "../../dnd5e/rolls" {
   }
 }
 
-interface Stamp {
-  /** Shared by a card and its reroll. */
-  id: string;
-  actor: string;
-  turn: string;
-  first: boolean;
-}
+const BY_WHOM_AND_WHEN = { actor: s.string(), turn: s.string() };
 
-const stampFlag = new Flag("attackMade", s.unchecked<Stamp>());
-const correctionFlag = new Flag("attacksCorrected", s.unchecked<{ turn: string; by: number }>());
-const reactionFlag = new Flag("reactionSpent", s.unchecked<{ turn: string; round: number }>());
+/** On an attack's card. A card and its reroll share the id. */
+const stampFlag = new Flag("attackMade", s.object({ ...BY_WHOM_AND_WHEN, id: s.string(), first: s.boolean() }));
+/** On the card of an item, spell or feature that was used. */
+const useFlag = new Flag("usedInTurn", s.object(BY_WHOM_AND_WHEN));
+const correctionFlag = new Flag("attacksCorrected", s.object({ turn: s.string(), by: s.integer() }));
+const reactionFlag = new Flag("reactionSpent", s.object({ turn: s.string(), round: s.integer() }));
 const spentTemplate = template("table/reaction-spent");
 
 /** By the creature, not its index, which changes under initiative slots. */
@@ -49,25 +52,40 @@ export function currentTurn(actor: Actor5e | null | undefined): string | undefin
 }
 
 export function isOwnTurn(actor: Actor5e | null | undefined): boolean {
-  return !!actor && combatantOf(actor)?.parent?.combatant?.actor === actor;
+  return isSameCreature(whoseTurn(combatantOf(actor)?.parent)?.actor, actor);
 }
 
-function attacksOnCards(actor: Actor5e, turn: string): number {
-  const ids = new Set<string>();
-  for (const message of recentMessages()) {
-    const stamp = stampFlag.get(message);
-    if (stamp?.turn !== turn || stamp.actor !== actor.uuid) continue;
-    if (message.author && actor.testUserPermission(message.author, "OWNER")) ids.add(stamp.id);
-  }
-  return ids.size;
+/** The stamps that a creature's owners have put on its cards in a turn. */
+function stampsOf<Stamp extends { actor: string; turn: string }>(
+  flag: Flag<Stamp>,
+  actor: Actor5e,
+  turn: string,
+): Stamp[] {
+  const { uuid } = originalOf(actor);
+  return recentMessages().flatMap((message) => {
+    const stamp = flag.get(message);
+    if (stamp?.turn !== turn || stamp.actor !== uuid) return [];
+    return message.author && actor.testUserPermission(message.author, "OWNER") ? [stamp] : [];
+  });
 }
+
+const attacksOnCards = (actor: Actor5e, turn: string): number =>
+  new Set(stampsOf(stampFlag, actor, turn).map(({ id }) => id)).size;
 
 /** How many attacks the creature has made in the current turn. */
 export function attacksMade(actor: Actor5e): number {
   const combatant = combatantOf(actor);
   if (!combatant?.parent) return 0;
-  const [turn, correction] = [turnOf(combatant.parent), correctionFlag.get(combatant)];
+  const turn = turnOf(combatant.parent);
+  const correction = correctionFlag.get(combatant);
   return Math.max(0, attacksOnCards(actor, turn) + (correction?.turn === turn ? correction.by : 0));
+}
+
+/** Whether the combatant has the turn, and has attacked or used an item, spell or feature in it. */
+export function hasActed(combatant: Combatant5e): boolean {
+  const { actor, parent: combat } = combatant;
+  if (!actor || !combat || whoseTurn(combat) !== combatant) return false;
+  return attacksMade(actor) > 0 || stampsOf(useFlag, actor, turnOf(combat)).length > 0;
 }
 
 /** Whether an attack's card is of its roller's first attack in that turn. */
@@ -84,13 +102,18 @@ export async function setAttacksMade(actor: Actor5e, count: number): Promise<voi
 
 /** The GM's client clears the flag. Until it has, or with no GM online, the round and turn tell that it is stale. */
 function isSpent(combatant: Combatant5e): boolean {
-  const [spent, combat] = [reactionFlag.get(combatant), combatant.parent];
+  const spent = reactionFlag.get(combatant);
+  const combat = combatant.parent;
   if (!spent || !combat || combat.round > spent.round + 1) return false;
   return combat.combatant !== combatant || spent.turn === turnOf(combat);
 }
 
+/** Whether it has not spent its reaction, and nothing forbids it one. */
 export function hasReaction(actor: Actor5e | null | undefined): boolean {
+  if (!actor) return true;
   const combatant = combatantOf(actor);
+  if (!mayReact(actor)) return false;
+  if (isCaughtBySurprise(actor) && !(combatant && hasHadATurn(combatant))) return false;
   return !combatant || !isSpent(combatant);
 }
 
@@ -108,14 +131,26 @@ export async function restoreReaction(actor: Actor5e | null | undefined): Promis
 }
 
 /** Whether the changes of an `updateCombatant` hook may have spent or restored a reaction. */
-export const touchesReaction = (changes: object): boolean => touches(changes, reactionFlag.path);
+export const touchesReaction = (changes: object): boolean => reactionFlag.isIn(changes);
 
 function stampAttack(_roll: Roll, config: ProcessConfig, message: MessageConfig): void {
   const actor = d20KindOf(config) === "attack" && !config.uncounted ? rollerOf(config) : undefined;
   const turn = currentTurn(actor);
   if (!actor || !turn) return;
-  const stamp = { id: foundry.utils.randomID(), actor: actor.uuid, turn, first: !attacksMade(actor) };
+  const stamp = { id: foundry.utils.randomID(), actor: originalOf(actor).uuid, turn, first: !attacksMade(actor) };
   flagCard(message, stampFlag, stamp);
+}
+
+function stampUse({ activation, actor }: Activity, message: MessageConfig): void {
+  const turn = currentTurn(actor);
+  if (actor && turn && activation.type !== "reaction")
+    flagCard(message, useFlag, { turn, actor: originalOf(actor).uuid });
+}
+
+/** The tracker offers some things only until the creature has acted. */
+function showAction(message: Message5e): void {
+  const stamp = useFlag.get(message) ?? stampFlag.get(message);
+  if (stamp && ui.combat?.element?.querySelector("[data-until-acted]")) void ui.combat.render();
 }
 
 async function noticeReaction({ activation, actor }: Activity): Promise<void> {
@@ -128,25 +163,27 @@ async function renewReaction(combatant: Combatant5e, round: number): Promise<voi
 }
 
 function markTracker({ viewed }: { viewed: Combat5e | null }, tracker: HTMLElement): void {
-  for (const combatant of viewed?.combatants.filter((each) => isSpent(each) && each.isOwner) ?? []) {
-    const row = tracker.querySelector(`[data-combatant-id="${combatant.id}"]`);
+  if (!viewed?.combatants.some(isSpent)) return;
+  for (const [combatant, controls] of combatantRows(viewed, tracker)) {
+    if (!isSpent(combatant) || !combatant.isOwner) continue;
     const badge = bindActions(spentTemplate({ isGM: game.user.isGM }), {
       restore: () => reactionFlag.unset(combatant),
     });
-    (row?.querySelector(".combatant-controls") ?? row)?.append(mark(badge));
+    addControl(controls, mark(badge));
   }
 }
 
 function offerCorrections({ object: { actor } }: { object: Token.Implementation }, hud: HTMLElement): void {
-  if (!game.user.isGM || !actor || !combatantOf(actor)) return;
+  const combatant = game.user.isGM ? combatantOf(actor) : undefined;
+  if (!actor || !combatant) return;
   addHudSwitch(hud, {
     id: "reaction",
     icon: "fa-reply",
     state: () => ({
-      pressed: !hasReaction(actor),
-      label: t(hasReaction(actor) ? "turn-record.reactionLeft" : "turn-record.reactionSpent"),
+      pressed: isSpent(combatant),
+      label: t(isSpent(combatant) ? "turn-record.reactionSpent" : "turn-record.reactionLeft"),
     }),
-    run: () => (hasReaction(actor) ? spendReaction(actor) : restoreReaction(actor)),
+    run: () => (isSpent(combatant) ? restoreReaction(actor) : spendReaction(actor)),
   });
   addHudSwitch(hud, {
     id: "attacks",
@@ -156,11 +193,22 @@ function offerCorrections({ object: { actor } }: { object: Token.Implementation 
   });
 }
 
-/** Call from the `start` of every rule that reads the record. */
-export const keepTurnRecord = shared((on) => {
+/** For a rule that asks only `hasActed`. */
+export const actionRecord = new Source((on) => {
   on(d20Confirmed, stampAttack);
-  on.hook("dnd5e.postUseActivity", noticeReaction);
+  on(beforeItemCard, ({ activity, message }) => activity && stampUse(activity, message));
+  on(created("ChatMessage"), showAction);
+});
+
+const reactionRecord = new Source((on) => {
+  on(afterUse, ({ activity }) => noticeReaction(activity));
   on(turnStarted, renewReaction);
   on(trackerDrawn, markTracker);
   on(tokenHudDrawn, offerCorrections);
 });
+
+/** Call from the `start` of every rule that reads the record. */
+export function keepTurnRecord(on: On): void {
+  on.hold(actionRecord);
+  on.hold(reactionRecord);
+}

@@ -1,10 +1,7 @@
 import type { Actor5e } from "../../dnd5e/documents";
-import { isOn } from "../../rulebook/rule";
+import { Query } from "../../rulebook/moment";
 
-/** The status of a creature that is paying for a burst of speed. */
-export const WINDED = "hrWinded";
+/** Answer true for a creature that may take no bonus actions. */
+export const bonusActionsLost = new Query<[actor: Actor5e], true>((actor) => actor);
 
-export const isWinded = (actor: Actor5e | null | undefined): boolean =>
-  isOn("burst-of-speed") && !!actor?.statuses.has(WINDED);
-
-export const hasBonusActions = (actor: Actor5e | null | undefined): boolean => !isWinded(actor);
+export const hasBonusActions = (actor: Actor5e | null | undefined): boolean => !actor || !bonusActionsLost.ask(actor);

@@ -144,9 +144,14 @@ export class Consequence {
 
   /** The card that tells of it, and carries its Undo. Returns the id that the card will have. */
   tell<Data>(card: Card<Data>, data: NoInfer<Data>, posting: Posting): string {
-    if (this.#newCard) return this.post(card, data, posting);
+    return this.tellOn(card.messageData(data, posting));
+  }
+
+  /** Like `tell`, for a message that is no card of ours, such as a roll. */
+  tellOn(message: Changes): string {
+    if (this.#newCard) return this.create("ChatMessage", message);
     const _id = foundry.utils.randomID();
-    this.#newCard = { ...card.messageData(data, posting), _id };
+    this.#newCard = { ...message, _id };
     return _id;
   }
 

@@ -1,14 +1,15 @@
 // A player's points of inspiration. They live on the player's User, and one client at a time writes them: the active
 // GM's, or the player's own while no GM is online. So the last point cannot be spent twice.
 import { isCharacter, type Actor5e, type Creature, type Message5e } from "../../dnd5e/documents";
+import { originalOf } from "../../dnd5e/shapes";
 import { Flag, update } from "../../foundry/flags";
 import type { Changes } from "../../foundry/module";
 import { logError, refuse } from "../../foundry/notify";
 import { players } from "../../foundry/players";
 import { retried } from "../../foundry/retry";
-import { Moment } from "../../rulebook/moment";
-import { exchange, type Receipt } from "../consequences/exchange";
 import * as s from "../../foundry/schema";
+import { Query } from "../../rulebook/moment";
+import type { Consequence } from "../consequences/consequence";
 
 export type Player = User.Implementation;
 
@@ -17,34 +18,37 @@ export const MARK_PATH = "system.attributes.inspiration";
 /** An option of the updates with which the sheet's mark follows the points. */
 export const FOLLOWS_POINTS = "houseRulesInspiration";
 
-const REMEMBERED_GROUPS = 10;
-
-export const pointsFlag = new Flag("inspiration", s.number());
-const groupsFlag = new Flag("inspiredGroups", s.list(s.string()));
+export const pointsFlag = new Flag("inspiration", s.integer({ min: 0 }));
 
 /** On a character: the mark as the points last set it. A mark that differs was changed by someone else. */
-export const shownFlag = new Flag("inspirationShown", s.boolean());
+export const shownFlag = new Flag("inspirationShown", s.boolean(), { ofBody: true });
+
+/** How many points a player can hold. Unanswered, there are no points, and a character has only the system's mark. */
+export const pointCap = new Query<[], number>();
 
 /** Whose character it is: the player who has chosen it, or else the first who is named as its owner. */
 export function playerOf(actor: Actor5e | null | undefined): Player | undefined {
-  if (!isCharacter(actor)) return undefined;
-  const owners = players().filter((user) => actor.testUserPermission(user, "OWNER"));
+  const own = actor && originalOf(actor);
+  if (!isCharacter(own)) return undefined;
+  const owners = players().filter((user) => own.testUserPermission(user, "OWNER"));
   return (
-    owners.find((user) => user.character?.id === actor.id) ??
-    owners.find((user) => (actor.ownership as Record<string, number>)[user.id ?? ""] !== undefined)
+    owners.find((user) => user.character?.id === own.id) ??
+    owners.find((user) => (own.ownership as Record<string, number>)[user.id ?? ""] !== undefined)
   );
 }
 
+/** In all their shapes, as each has a mark. */
 export const charactersOf = (player: Player): Creature[] =>
   game.actors.contents.flatMap((actor) => (isCharacter(actor) && playerOf(actor) === player ? [actor] : []));
 
-export function pointsOf(player: Player | undefined): number {
-  const points = pointsFlag.get(player);
-  return Number.isInteger(points) ? Math.max(0, points ?? 0) : 0;
+export const pointsOf = (player: Player | undefined): number => pointsFlag.get(player) ?? 0;
+
+export function requirePoint(player: Player): void {
+  if (!pointsOf(player)) refuse("inspiration.none", { player: player.name });
 }
 
 /** Makes the system's own mark on the player's characters agree with the points, which stand even if this fails. */
-async function showPoints(player: Player): Promise<void> {
+export async function showPoints(player: Player): Promise<void> {
   const inspired = pointsOf(player) > 0;
   const changes = { [MARK_PATH]: inspired, [shownFlag.path]: inspired };
   for (const actor of charactersOf(player)) {
@@ -53,41 +57,31 @@ async function showPoints(player: Player): Promise<void> {
   }
 }
 
-/** Only inside a request, or `inTurn` on the client that keeps the points. */
-export async function setPoints(player: Player, points: number): Promise<void> {
-  await pointsFlag.set(player, points);
-  await showPoints(player);
+/** Plans a gain or loss of points, within 0 and the cap. The mark on the player's sheets follows. */
+export function changePoints(consequence: Consequence, player: Player, amount: number): Consequence {
+  if (!amount) return consequence;
+  return consequence.add(player, pointsFlag.path, amount, { max: pointCap.ask() }).afterwards(() => showPoints(player));
 }
 
-/** Whether this client is the one that writes the player's points. */
-export const keepsPointsOf = (player: Player): boolean =>
-  game.users.activeGM ? game.user.isActiveGM : player === game.user;
+/** Whose points stand for a character's inspiration, where the table plays with points. */
+export const bankOf = (actor: Creature): Player | undefined => (pointCap.ask() ? playerOf(actor) : undefined);
 
-/** Sets a player's points, which go back to what they were unless `work` gets done. Only inside a request. */
-export async function exchangePoints<Result>(
-  player: Player,
-  points: number,
-  receipt: Receipt,
-  work: () => Promise<Result>,
-  more: Changes = {},
-): Promise<Result> {
-  const result = await exchange(player, { [pointsFlag.path]: points, ...more }, receipt, work);
-  await showPoints(player);
-  return result;
+export function isInspired(actor: Creature): boolean {
+  const player = bankOf(actor);
+  return player ? pointsOf(player) > 0 : !!actor.system.attributes.inspiration;
 }
 
-/** Takes a point in exchange for `work`. Of the rolls in one `group`, a point may go to one. */
-export function spendPoint<Result>(
-  player: Player,
-  receipt: Receipt,
-  work: () => Promise<Result>,
-  group?: string,
-): Promise<Result> {
-  const points = pointsOf(player);
-  if (!points) refuse("inspiration.none", { player: player.name });
-  if (group && isGroupInspired(group)) refuse("inspiration.oneOfGroup");
-  return exchangePoints(player, points - 1, receipt, work, group ? groupChange(player, group) : {});
+/** Plans a change to a character's inspiration: to its player's points, or else to the system's own mark. */
+export function changeInspiration(consequence: Consequence, actor: Creature, amount: number): Consequence {
+  const player = bankOf(actor);
+  if (player) return changePoints(consequence, player, amount);
+  return amount && isCharacter(actor)
+    ? consequence.update(actor, { [MARK_PATH]: amount > 0 }, { isMinor: true })
+    : consequence;
 }
+
+/** Roll configuration for several rolls, such as a rite's contributions, of which inspiration may go to one only. */
+export const oneInspirationAmong = (group: string): Changes => ({ inspirationGroup: group });
 
 declare module "../../dnd5e/rolls" {
   interface ProcessConfig {
@@ -95,16 +89,5 @@ declare module "../../dnd5e/rolls" {
   }
 }
 
-/** Roll configuration for several rolls, such as a rite's contributions, of which inspiration may go to one only. */
-export const oneInspirationAmong = (group: string): Changes => ({ inspirationGroup: group });
-
-export const isGroupInspired = (group: string): boolean =>
-  game.users.some((user) => [groupsFlag.get(user)].flat().includes(group));
-
-/** The change to a User that records that inspiration has gone to a roll of this group. */
-export const groupChange = (user: Player, group: string): Changes => ({
-  [groupsFlag.path]: [...(groupsFlag.get(user) ?? []), group].slice(-REMEMBERED_GROUPS),
-});
-
-/** A posted roll could be rolled again for a point. Return false where what followed from it cannot be revised. */
-export const rerollOffered = new Moment<[message: Message5e]>();
+/** Answer true for a posted roll that cannot be rolled again, as what followed from it cannot be revised. */
+export const rollIsFinal = new Query<[message: Message5e], true>();

@@ -18,7 +18,7 @@ import { updated } from "../moments/documents";
 import { Card, type Posting } from "../cards/card";
 import { d20Rerolled } from "../moments/d20";
 import { diceSettled } from "../dice/settled";
-import { rerollOffered } from "../creatures/inspiration";
+import { rollIsFinal } from "../creatures/inspiration";
 import { nameOf } from "../creatures/names";
 import { defineRequest, requireGM, requireOwner } from "./request";
 import * as s from "../../foundry/schema";
@@ -201,7 +201,10 @@ export function readTotal(typed: string | number): number {
 /** Call from the `start` of a rule that rerolls: an answer follows its reroll, and a settled one offers none. */
 export function keepAnswersInStep(on: On): void {
   const questionOf = (roll: Message5e): Message5e | undefined => game.messages.get(questionFlag.get(roll) ?? "");
-  on(rerollOffered, (roll) => !questionOf(roll) || isRevisable(questionCard.readTrusted(questionOf(roll)), roll.id));
+  on.answer(rollIsFinal, (roll) => {
+    const question = questionOf(roll);
+    return question && !isRevisable(questionCard.readTrusted(question), roll.id) ? true : undefined;
+  });
   // A roll is drawn before it has been accepted as the answer.
   on(updated("ChatMessage"), (question) =>
     redrawMessage(game.messages.get(questionCard.readTrusted(question)?.answer?.roll ?? "")),

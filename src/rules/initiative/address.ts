@@ -1,11 +1,15 @@
-// Naming a combatant in a request.
+// Naming a combatant, in a request and in words.
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
+import { gmIds } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
+import { nameOf, type Reader } from "../../play/creatures/names";
+import { tokenAt } from "../../play/space/tokens";
+import { ruleName, type Rule } from "../../rulebook/rule";
 
-export interface Address {
-  combat: string;
-  combatant: string;
-}
+export const ADDRESS = { combat: s.string(), combatant: s.string() };
+
+export type Address = Record<keyof typeof ADDRESS, string>;
 
 export function addressOf(combatant: Combatant5e | undefined): Address {
   if (combatant?.documentName !== "Combatant") refuse("initiative.notACombatant");
@@ -15,5 +19,23 @@ export function addressOf(combatant: Combatant5e | undefined): Address {
 export const combatOf = ({ combat }: Pick<Address, "combat">): Combat5e =>
   game.combats.get(combat) ?? refuse("request.gone");
 
-export const combatantAt = (address: Address): Combatant5e | undefined =>
-  combatOf(address).combatants.get(address.combatant);
+export const combatantAt = ({ combat, combatant }: Address): Combatant5e | undefined =>
+  game.combats.get(combat)?.combatants.get(combatant);
+
+/** The GM may have given a combatant a name of its own, and one such as a lair has no creature. */
+export function nameIn(combatant: Combatant5e, reader: Reader = "table"): string {
+  const { actor, token, hasPlayerOwner } = combatant;
+  const creature = hasPlayerOwner ? actor : (tokenAt(token?.uuid) ?? actor);
+  return combatant._source.name || (creature ? nameOf(creature, reader) : (combatant.name ?? ""));
+}
+
+/** For a card about a combatant: of a hidden one, only GMs hear. */
+export function newsAbout(combatant: Combatant5e): { name: string; whisper: string[] } {
+  if (combatant.hidden) return { name: nameIn(combatant, "owners"), whisper: gmIds() };
+  return { name: nameIn(combatant), whisper: [] };
+}
+
+export function requireRuleFor(rule: Pick<Rule, "id" | "appliesTo">, combatant: Combatant5e): void {
+  if (!rule.appliesTo(combatant.actor))
+    refuse("initiative.notFor", { rule: ruleName(rule.id), name: nameIn(combatant, "owners") });
+}

@@ -1,12 +1,12 @@
 import type { Topic } from "../../rulebook/rule";
-import { burstOfSpeed, rush } from "./burst-of-speed";
+import { burstOfSpeed, rush } from "./burst/rule";
 import { readiedExtraAttack, readyAttacks } from "./readied-extra-attack";
 import { fillSlot, fillSlots, giveSlotBack, setSide } from "./slots/requests";
 import { initiativeSlots } from "./slots/rule";
-import { letAllyGoFirst, youFirst } from "./you-first";
+import { delayTo, letAllyGoFirst, youFirst } from "./you-first/rule";
 
 export const initiative: Topic = {
   id: "initiative",
   rules: [initiativeSlots, youFirst, burstOfSpeed, readiedExtraAttack],
-  api: { fillSlot, fillSlots, giveSlotBack, setSide, letAllyGoFirst, rush, readyAttacks },
+  api: { fillSlot, fillSlots, giveSlotBack, setSide, letAllyGoFirst, delayTo, rush, readyAttacks },
 };

@@ -1,7 +1,6 @@
-import { allCreatures } from "../../dnd5e/creatures";
+import { creaturesWith } from "../../dnd5e/creatures";
 import {
   creatureAt,
-  isCreature,
   itemsOf,
   type Activity,
   type Actor5e,
@@ -9,7 +8,8 @@ import {
   type Item5e,
   type Message5e,
 } from "../../dnd5e/documents";
-import { canAct, registerStatus, setStatus } from "../../dnd5e/statuses";
+import { registerStatus, setStatusOfShapes } from "../../dnd5e/statuses";
+import { currentShapeOf, originalOf, shapesOf } from "../../dnd5e/shapes";
 import { dataOf } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
 import { read } from "../../foundry/lookup";
@@ -17,10 +17,12 @@ import { ownerIds } from "../../foundry/messages";
 import { iconPath } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
-import { touches } from "../../foundry/updates";
-import { defineRule } from "../../rulebook/rule";
+import { defineRule, ruleName, type Rule } from "../../rulebook/rule";
+import { summaryOf } from "../../rulebook/wording";
+import { creatureFrom } from "../../play/creatures/arguments";
+import { statusChanged, updated } from "../../play/moments/documents";
 import { Card } from "../../play/cards/card";
-import { fightLeft, turnStarted } from "../../play/combat/fights";
+import { fightLeft, inFight, turnStarted } from "../../play/combat/fights";
 import { nameOf } from "../../play/creatures/names";
 import { defineRequest, requireOwner } from "../../play/requests/request";
 import { sheetBar } from "../../play/interface/sheet-bar";
@@ -42,16 +44,25 @@ const ATTACKS: Record<string, number | null> = {
 /** The 2014 fighter has one feature, which grows at these levels. */
 const FIGHTER_LEVELS = [11, 20];
 
-interface Readied {
-  actor: string;
-  feature: string;
-  attacks: number | null;
+const readiedSchema = s.object({
+  actor: s.string(),
+  feature: s.string(),
+  attacks: s.nullable(s.integer()),
   /** Set once the reaction is spent. */
-  made?: number;
-}
+  made: s.optional(s.integer()),
+});
+
+type Readied = s.Infer<typeof readiedSchema>;
 
 /** The id of the card that stands for a creature's readied attacks. */
-const cardIdFlag = new Flag("readied", s.string());
+const cardIdFlag = new Flag("readied", s.string(), { uncopied: true });
+
+const isReadied = (actor: Actor5e): boolean => shapesOf(actor).some(({ statuses }) => statuses.has(READIED));
+
+function readierOf({ actor }: Readied): Creature | undefined {
+  const original = creatureAt(actor);
+  return original && currentShapeOf(original);
+}
 
 const featureOf = (actor: Actor5e): Item5e | undefined =>
   itemsOf(actor)
@@ -73,21 +84,23 @@ const weaponAttacks = (actor: Actor5e): Activity[] =>
   );
 
 async function lapse(actor: Actor5e | null): Promise<void> {
-  if (!actor || !cardIdFlag.get(actor)) return;
+  if (!actor) return;
   await cardIdFlag.unset(actor);
-  await setStatus(actor, READIED, false);
+  await setStatusOfShapes(actor, READIED, false);
 }
 
-const requestReady = defineRequest<{ actor: string }>({
+const requestReady = defineRequest({
   rule,
+  schema: s.object({ actor: s.string() }),
   name: "readyAttacks",
   worksWithoutGM: true,
   async run({ actor: uuid }, sender) {
     const actor = requireOwner(sender, creatureAt(uuid));
-    const name = nameOf(actor);
+    const name = nameOf(actor, "owners");
+    if (!readiedExtraAttack.appliesTo(actor)) refuse("initiative.notFor", { name, rule: ruleName(rule) });
     const feature = featureOf(actor) ?? refuse("readied-extra-attack.noFeature", { name });
-    if (actor.statuses.has(READIED)) return;
-    const data = { actor: uuid, feature: feature.name, attacks: attacksOf(actor, feature) };
+    if (cardIdFlag.get(actor) && isReadied(actor)) return;
+    const data = { actor: originalOf(actor).uuid, feature: feature.name, attacks: attacksOf(actor, feature) };
     const summary = t("readied-extra-attack.readies", { name, feature: feature.name });
     const message = await card.post(data, {
       summary,
@@ -95,43 +108,45 @@ const requestReady = defineRequest<{ actor: string }>({
       whisper: actor.hasPlayerOwner ? [] : ownerIds(actor),
     });
     await cardIdFlag.set(actor, message?.id ?? undefined);
-    await setStatus(actor, READIED, true);
+    await setStatusOfShapes(actor, READIED, true);
   },
 });
 
 /** Readies a creature's Extra Attack or Multiattack until its next turn starts. */
-export const readyAttacks = (actor: Actor5e): Promise<void> => requestReady({ actor: actor?.uuid ?? "" });
+export const readyAttacks = async (actor: Actor5e): Promise<void> => requestReady({ actor: creatureFrom(actor).uuid });
 
 const isLive = (actor: Creature | undefined, { made }: Readied, message: Message5e): actor is Creature =>
-  !!actor && cardIdFlag.get(actor) === message.id && (made !== undefined || actor.statuses.has(READIED));
+  !!actor && cardIdFlag.get(actor) === message.id && (made !== undefined || isReadied(actor));
 
 /** Counts one attack. The first spends the reaction; a GM may go ahead without one. */
-const requestAttack = defineRequest<{ message: string }>({
+const requestAttack = defineRequest({
   rule,
+  schema: s.object({ message: s.string() }),
   name: "makeReadiedAttack",
   worksWithoutGM: true,
   async run({ message: id }, sender) {
     const message = game.messages.get(id);
     const data = card.read(message) ?? refuse("request.gone");
-    const actor = requireOwner(sender, creatureAt(data.actor));
+    const actor = requireOwner(sender, readierOf(data));
     const { made, attacks } = data;
     if (!message || !isLive(actor, data, message) || (made ?? 0) >= (attacks ?? Infinity))
       refuse("readied-extra-attack.over");
-    if (made === undefined && !sender.isGM && !(hasReaction(actor) && canAct(actor)))
-      refuse("readied-extra-attack.noReaction", { name: nameOf(actor) });
+    if (made === undefined && !sender.isGM && !hasReaction(actor))
+      refuse("readied-extra-attack.noReaction", { name: nameOf(actor, "owners") });
     await card.write(message, { ...data, made: (made ?? 0) + 1 });
     await spendReaction(actor);
-    await setStatus(actor, READIED, false);
+    await setStatusOfShapes(actor, READIED, false);
   },
 });
 
 const card: Card<Readied> = new Card<Readied>({
   rule,
   kind: "readied",
+  schema: readiedSchema,
   icon: "fa-hourglass-half",
   template: "initiative/readied",
   view(data, message) {
-    const actor = creatureAt(data.actor);
+    const actor = readierOf(data);
     const { feature, attacks, made } = data;
     const live = isLive(actor, data, message) && (made ?? 0) < (attacks ?? Infinity);
     const weapons =
@@ -143,12 +158,12 @@ const card: Card<Readied> = new Card<Readied>({
       made,
       attacks,
       weapons,
-      text: t("readied-extra-attack.readies", { name: actor && nameOf(actor), feature }),
+      text: t("readied-extra-attack.readies", { name: nameOf(actor, "me"), feature }),
     };
   },
-  actions: ({ actor: uuid }, message) => ({
+  actions: (data, message) => ({
     async attack(button) {
-      const actor = creatureAt(uuid);
+      const actor = readierOf(data);
       const activity =
         actor && weaponAttacks(actor).find(({ item, id }) => `${item.id}.${id}` === dataOf(button, "weapon"));
       if (!activity) return;
@@ -158,39 +173,40 @@ const card: Card<Readied> = new Card<Readied>({
   }),
 });
 
-export const readiedExtraAttack = defineRule({
+export const readiedExtraAttack: Rule = defineRule({
   id: rule,
   order: 40,
   sets: { sylvania: true },
+  appliesTo: "everyone",
   init: () => registerStatus(READIED, { name: "readied-extra-attack.status", img: iconPath("readied"), hud: false }),
   start(on) {
     keepTurnRecord(on);
     on(sheetBar, (actor, add) => {
-      const [feature, pressed] = [featureOf(actor), actor.statuses.has(READIED)];
-      if (!feature) return;
+      const feature = featureOf(actor);
+      if (!feature || !readiedExtraAttack.appliesTo(actor)) return;
+      const pressed = isReadied(actor);
+      const place = inFight(actor) ? undefined : "menu";
       const label = t("readied-extra-attack.ready", { feature: feature.name });
       add({
         id: "ready",
         icon: "fa-hourglass-half",
         label,
         pressed,
-        hint: t("readied-extra-attack.summary"),
+        place: pressed ? "first" : place,
+        hint: summaryOf(readiedExtraAttack),
         run: () => (pressed ? lapse(actor) : readyAttacks(actor)),
       });
     });
     on(turnStarted, ({ actor }) => lapse(actor));
     on(fightLeft, lapse);
-    on.hook(
-      "updateActor",
-      (_actor: Actor5e, changes: object) => void (touches(changes, cardIdFlag.path) && card.redraw()),
-    );
-    on.hook(
-      ["createActiveEffect", "deleteActiveEffect"],
-      ({ statuses, parent }: ActiveEffect.Implementation) =>
-        void (statuses.has(READIED) && isCreature(parent) && card.redraw()),
-    );
+    on(updated("Actor"), (_actor, { changes }) => {
+      if (cardIdFlag.isIn(changes)) card.redraw();
+    });
+    on(statusChanged, (_actor, { statuses }) => {
+      if (statuses.has(READIED)) card.redraw();
+    });
   },
   async release() {
-    for (const actor of allCreatures()) await lapse(actor);
+    for (const actor of creaturesWith(cardIdFlag)) await lapse(actor);
   },
 });

@@ -1,77 +1,82 @@
-// A player's one point, declared before a roll, gives any character advantage on it.
+// A player's point, declared before a roll, gives any character advantage on it.
 import { addAboveButtons, submitAsSuggested } from "../../dnd5e/d20-dialog";
 import { creatureAt, isCreature, type Creature } from "../../dnd5e/documents";
-import { addAdvantage } from "../../dnd5e/rerolls";
+import { addAdvantage, countsAdvantage, wouldRollInitiative } from "../../dnd5e/rerolls";
 import { rollerOf, type D20Roll, type MessageConfig, type ProcessConfig, type RollDialog } from "../../dnd5e/rolls";
+import { originalOf } from "../../dnd5e/shapes";
 import { bindActions } from "../../foundry/actions";
 import { Flag, update } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
 import { mark } from "../../foundry/redraw";
+import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import type { On } from "../../rulebook/rule";
-import { beforeD20, d20Confirmed } from "../../play/moments/d20";
-import { groupChange, isGroupInspired, playerOf, pointsOf, spendPoint } from "../../play/creatures/inspiration";
-import { rollDialogDrawn } from "../../play/moments/renders";
+import { announceIn } from "../../play/cards/announcement";
 import { addNote } from "../../play/cards/notes";
+import { playerOf, pointsOf } from "../../play/creatures/inspiration";
+import { newsOf } from "../../play/creatures/names";
+import { beforeD20, d20Confirmed, d20KindOf } from "../../play/moments/d20";
+import { rollDialogDrawn } from "../../play/moments/renders";
 import { defineRequest, requireGM } from "../../play/requests/request";
-import { tell } from "./notice";
-import { mostPoints, payerFor, requireRoom, requireVariant, returnPoint } from "./points";
-import * as s from "../../foundry/schema";
+import type { On } from "../../rulebook/rule";
+import { groupChange, isGroupInspired, useUpGroup } from "./groups";
+import { payerFor, requireRoom, requireVariant } from "./points";
+import { returnStake, stake } from "./staked";
 
-interface Declared {
-  player: string | null;
+const declaredSchema = s.object({
+  player: s.nullable(s.string()),
   /** The group of rolls for which it was declared, and which it has used up already. */
-  group?: string;
-}
+  group: s.optional(s.string()),
+});
 
-export const declaredFlag = new Flag("inspired", s.unchecked<Declared>());
+type Declared = s.Infer<typeof declaredSchema>;
+
+export const declaredFlag = new Flag("inspired", declaredSchema, { uncopied: true });
 
 const spendTemplate = template("inspiration/spend");
 
-/** Declarations that a roll has taken and whose removal is not stored yet. */
+/** Declarations that a roll has taken and whose removal is not stored yet, by the creature in its own shape. */
 const used = new WeakSet<Creature>();
 /** Rolls whose dialog suggested advantage. There the roller's choice stands. */
 const suggested = new WeakSet<ProcessConfig>();
 
-export const shownName = (actor: Creature): string =>
-  actor.hasPlayerOwner ? actor.name : (actor.token ?? actor.prototypeToken).name || actor.name;
+export const declaredOn = (actor: Creature): Declared | undefined => declaredFlag.get(originalOf(actor));
 
+/** The player may have been deleted since. */
 export const inspirerOf = (actor: Creature): string =>
-  game.users.get(declaredFlag.get(actor)?.player ?? "")?.name ?? "";
+  game.users.get(declaredOn(actor)?.player ?? "")?.name ?? t("inspiration.aPlayer");
 
-export const requestDeclaration = defineRequest<{
-  player: string | null;
-  actor: string;
-  group?: string;
-  quiet?: boolean;
-}>({
+export const requestDeclaration = defineRequest({
   name: "declareInspiration",
   rule: "inspiration",
+  schema: s.object({ player: s.string(), actor: s.string(), group: s.optional(s.string({ max: 200 })) }),
   worksWithoutGM: true,
-  async run({ player, actor: uuid, group, quiet }, sender) {
+  async run({ player, actor: uuid, group }, sender) {
     requireVariant("player");
     const payer = payerFor(sender, player);
     const actor = creatureAt(uuid);
-    if (!actor || (actor.token?.hidden && !sender.isGM)) refuse("request.gone");
+    if (!actor || (newsOf(actor).whisper.length && !sender.isGM)) refuse("request.gone");
     if (!actor.isOwner) refuse("request.noGM");
-    if (declaredFlag.get(actor)) refuse("inspiration.declaredAlready", { name: shownName(actor) });
-    await spendPoint(payer, { uuid, path: declaredFlag.path }, () => declaredFlag.set(actor, { player, group }), group);
-    if (!quiet) await tell(t("inspiration.declared", { player: payer.name, name: shownName(actor) }));
+    const { name, whisper } = newsOf(actor);
+    if (declaredOn(actor)) refuse("inspiration.declaredAlready", { name });
+    const declaration = stake(sender, payer, actor, declaredFlag, { player, group });
+    if (group) useUpGroup(declaration, payer, group);
+    await announceIn(declaration, t("inspiration.declared", { player: payer.name, name }), { whisper }).enact();
   },
 });
 
 /** Gives a declared point back. Only inside a request. */
 export const undeclare = (actor: Creature): Promise<void> =>
-  returnPoint(game.users.get(declaredFlag.get(actor)?.player ?? ""), actor, declaredFlag, mostPoints());
+  returnStake(actor, declaredFlag, game.users.get(declaredOn(actor)?.player ?? ""));
 
-export const requestUndeclaring = defineRequest<{ actor: string }>({
+export const requestUndeclaring = defineRequest({
   name: "undeclareInspiration",
   rule: "inspiration",
+  schema: s.object({ actor: s.string() }),
   worksWithoutGM: true,
   async run({ actor: uuid }, sender) {
     const actor = creatureAt(uuid);
-    const declared = declaredFlag.get(actor);
+    const declared = actor && declaredOn(actor);
     if (!actor || !declared) refuse("request.gone");
     if (declared.player === sender.id) requireRoom(sender);
     else requireGM(sender);
@@ -80,41 +85,49 @@ export const requestUndeclaring = defineRequest<{ actor: string }>({
   },
 });
 
-function declaredFor(actor: Creature, { inspirationGroup: group }: ProcessConfig): Declared | undefined {
-  const declared = actor.isOwner && !used.has(actor) ? declaredFlag.get(actor) : undefined;
-  return group && group !== declared?.group && isGroupInspired(group) ? undefined : declared;
+const leadsToRoll = (actor: Creature, config: ProcessConfig): boolean =>
+  d20KindOf(config) !== "initiative" || wouldRollInitiative(actor);
+
+function declaredFor(actor: Creature, config: ProcessConfig): Declared | undefined {
+  const original = originalOf(actor);
+  const declared = original.isOwner && !used.has(original) ? declaredOn(actor) : undefined;
+  if (!declared || !leadsToRoll(actor, config)) return undefined;
+  const group = config.inspirationGroup;
+  return group && group !== declared.group && isGroupInspired(group) ? undefined : declared;
 }
 
 const reasonFor = (actor: Creature): string => t("inspiration.reason", { player: inspirerOf(actor) });
 
-/** Also catches a point that was declared while the dialog was open. */
+/** Also catches a point that was declared while the dialog was open. One that the roller has passed over keeps waiting. */
 async function useDeclaration(roll: D20Roll, config: ProcessConfig, message: MessageConfig): Promise<void> {
   const actor = rollerOf(config);
   const declared = isCreature(actor) && declaredFor(actor, config);
-  if (!declared) return;
+  if (!declared || (suggested.has(config) && !countsAdvantage(roll, config))) return;
   if (!suggested.has(config)) {
     addAdvantage(roll, config);
     addNote(message, { rule: "inspiration", text: t("d20.advantage", { reason: reasonFor(actor) }) });
   }
-  used.add(actor);
+  const original = originalOf(actor);
+  used.add(original);
   try {
     const group = config.inspirationGroup;
     if (group && group !== declared.group) await update(game.user, groupChange(game.user, group));
-    await declaredFlag.unset(actor);
+    await declaredFlag.unset(original);
   } finally {
-    used.delete(actor);
+    used.delete(original);
   }
 }
 
 function offerInDialog({ config }: RollDialog, dialog: HTMLElement): void {
-  const [actor, group] = [rollerOf(config), config.inspirationGroup];
-  if (!config.hookNames.includes("d20Test") || !isCreature(actor) || declaredFlag.get(actor)) return;
+  const actor = rollerOf(config);
+  if (!config.hookNames.includes("d20Test") || !isCreature(actor) || declaredOn(actor)) return;
   const payer = game.user.isGM ? playerOf(actor) : game.user;
-  if (!payer || !pointsOf(payer) || (group && isGroupInspired(group))) return;
+  const group = config.inspirationGroup;
+  if (!payer || !pointsOf(payer) || (group && isGroupInspired(group)) || !leadsToRoll(actor, config)) return;
   const hint = t("inspiration.declareHint", { player: payer.name });
   const button = spendTemplate({ action: "inspire", label: t("inspiration.rollWith"), hint });
   const inspire = async (): Promise<void> => {
-    await requestDeclaration({ player: payer.id, actor: actor.uuid, group, quiet: true });
+    await requestDeclaration({ player: payer.id ?? "", actor: actor.uuid, group });
     submitAsSuggested(dialog);
   };
   addAboveButtons(dialog, mark(bindActions(button, { inspire })));

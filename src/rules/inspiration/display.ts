@@ -2,24 +2,25 @@
 import type { Actor5e } from "../../dnd5e/documents";
 import { bankInspiration, inspirationMark } from "../../dnd5e/inspiration";
 import { bindActions } from "../../foundry/actions";
-import { changesTo } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
 import { showFailure } from "../../foundry/notify";
 import { playerRow, players, redrawPlayers } from "../../foundry/players";
 import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { touches } from "../../foundry/updates";
 import { closeWindows, renderWindows } from "../../foundry/window";
 import { isOn, type On } from "../../rulebook/rule";
 import { deskCells, deskSections } from "../../play/interface/desk";
-import { charactersOf, MARK_PATH, playerOf, pointsFlag, pointsOf, type Player } from "../../play/creatures/inspiration";
+import { charactersOf, MARK_PATH, playerOf, pointsFlag, pointsOf } from "../../play/creatures/inspiration";
+import { changed, deleted, updated } from "../../play/moments/documents";
+import { tokenTargeted } from "../../play/moments/world";
 import { actorSheetDrawn, playersDrawn, type Sheet } from "../../play/moments/renders";
 import { sheetBar } from "../../play/interface/sheet-bar";
-import { declaredFlag, inspirerOf } from "./declare";
-import { mostPoints, requestPoints } from "./points";
+import { declaredFlag, declaredOn, inspirerOf } from "./declare";
+import { mostPoints } from "./options";
+import { requestPoints } from "./points";
+import { proposalCard } from "./proposals";
 import { drawPanel, InspirationWindow, openInspiration } from "./window";
-import { isWish } from "./wishes";
 
 const countTemplate = template("inspiration/count");
 
@@ -56,41 +57,54 @@ async function changeFromTidy(_sheet: unknown, actor: Actor5e, delta: number): P
   const player = playerOf(actor);
   if (!player) await actor.update({ [MARK_PATH]: delta > 0 });
   else if (!game.user.isGM) await openInspiration();
-  else await requestPoints({ player: player.id, points: pointsOf(player) + delta }).catch(showFailure);
+  else await requestPoints({ player: player.id ?? "", points: pointsOf(player) + delta }).catch(showFailure);
 }
 
 export function showInspiration(on: On): void {
   on(sheetBar, (actor, add) => {
     const { value, max } = countFor(actor);
     const label = t("inspiration.onSheet", { value, max });
-    if (playerOf(actor)) add({ id: "inspiration", icon: "fa-star", label, run: openInspiration });
-    if (declaredFlag.get(actor))
-      add({ id: "inspired", icon: "fa-angles-up", label: t("inspiration.inspiredBy", { player: inspirerOf(actor) }) });
+    if (playerOf(actor))
+      add({ id: "inspiration", icon: "fa-star", label, place: value ? undefined : "menu", run: openInspiration });
+    if (declaredOn(actor))
+      add({
+        id: "inspired",
+        place: "first",
+        icon: "fa-angles-up",
+        label: t("inspiration.inspiredBy", { player: inspirerOf(actor) }),
+      });
   });
   on(actorSheetDrawn, guardMark);
   on(playersDrawn, showInPlayerList);
-  on(deskSections, (add) => add(drawPanel()));
+  on(deskSections, (add) => add(drawPanel(), { isFirst: true }));
   on(deskCells, (actor, add) => {
     const player = playerOf(actor);
-    const set = (points: number): unknown => requestPoints({ player: player?.id ?? null, points });
-    if (player) add({ id: "inspiration", label: t("inspiration.name"), ...countFor(actor), set });
+    if (!player) return;
+    const count = countFor(actor);
+    const label = t("inspiration.name");
+    const set = (points: number): unknown => requestPoints({ player: player.id ?? "", points });
+    add({ id: "inspiration", label, column: label, glance: t("inspiration.glance", count), ...count, set });
   });
   on.stop(bankInspiration({ getData: (_sheet, actor) => countFor(actor), change: changeFromTidy }));
 
-  on.hook("updateUser", (user: Player, changes: object) => {
-    if (pointsFlag.get(changes) === undefined) return;
+  on(updated("User"), (user, { changes }) => {
+    if (!pointsFlag.isIn(changes)) return;
     for (const actor of charactersOf(user)) actor.render();
     redrawPlayers();
     redrawWindow();
   });
-  on.hook(
-    "updateActor",
-    (_actor: Actor5e, changes: object) => void (touches(changes, declaredFlag.path) && redrawWindow()),
-  );
-  on.hook("targetToken", (user: Player) => void (user.isSelf && redrawWindow()));
-  on.hook(
-    changesTo("ChatMessage"),
-    (message: ChatMessage.Implementation) => void (game.user.isGM && isWish(message) && redrawWindow()),
-  );
+  on(updated("Actor"), (_actor, { changes }) => {
+    if (declaredFlag.isIn(changes)) redrawWindow();
+  });
+  on(tokenTargeted, (user) => {
+    if (user.isSelf) redrawWindow();
+  });
+  on(changed("ChatMessage"), (message) => {
+    if (game.user.isGM && proposalCard.read(message)) redrawWindow();
+  });
+  on(deleted("User"), () => {
+    proposalCard.redraw();
+    redrawWindow();
+  });
   on.stop(() => closeWindows(InspirationWindow));
 }

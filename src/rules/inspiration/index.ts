@@ -1,35 +1,45 @@
 import type { Creature } from "../../dnd5e/documents";
-import type { Topic } from "../../rulebook/rule";
+import { refuse } from "../../foundry/notify";
+import { creatureFrom, userFrom } from "../../play/creatures/arguments";
 import { pointsOf, type Player } from "../../play/creatures/inspiration";
+import type { Topic } from "../../rulebook/rule";
 import { requestDeclaration } from "./declare";
 import { requestPledge } from "./pledge";
 import { requestAward, requestGift, requestSession } from "./points";
-import { rememberedPurchase, requestPurchase } from "./purchase";
+import { requestPurchase } from "./purchase/buying";
+import { rememberedPurchase } from "./purchase/rule";
 import { reroll } from "./reroll";
 import { inspiration as inspirationRule } from "./rule";
 import { openInspiration } from "./window";
+
+const idOf = (user: Player): string => userFrom(user).id ?? "";
 
 export const inspiration: Topic = {
   id: "inspiration",
   rules: [inspirationRule, rememberedPurchase],
   api: {
     /** A player's points of inspiration. */
-    inspirationOf: (player: Player = game.user) => pointsOf(player),
+    inspirationOf: (player: Player = game.user) => pointsOf(userFrom(player)),
     /** Opens the window for spending points, or for a GM the one for awarding them. */
     openInspiration,
-    /** For a GM: gives every player one point of the pool. */
+    /** For a GM: gives every player the pool's points for a new session. */
     startSession: () => requestSession(null),
     /** For a GM: gives a player a point. */
-    awardInspiration: (player: Player) => requestAward({ player: player.id }),
+    awardInspiration: async (player: Player) => requestAward({ player: idOf(player) }),
     /** Gives one of this user's points of the pool to another player. */
-    giveInspiration: (player: Player) => requestGift({ from: game.user.id, to: player.id }),
+    giveInspiration: async (player: Player) => requestGift({ from: idOf(game.user), to: idOf(player) }),
     /** Spends a point of the pool to roll the test on a chat message again. */
     rerollWithInspiration: reroll,
     /** Spends a point of the pool so that a dying character's next death save passes. */
-    pledgeInspiration: (actor: Creature) => requestPledge({ actor: actor.uuid }),
-    /** Spends this user's one point on advantage for a creature's next check, save or attack. */
-    declareInspiration: (actor: Creature) => requestDeclaration({ player: game.user.id, actor: actor.uuid }),
+    pledgeInspiration: async (actor: Creature) => requestPledge({ actor: creatureFrom(actor).uuid }),
+    /** Spends this user's point on advantage for a creature's next check, save or attack. */
+    declareInspiration: async (actor: Creature) =>
+      requestDeclaration({ player: idOf(game.user), actor: creatureFrom(actor).uuid }),
     /** Spends a character's inspiration and coin on the mundane compendium item with this UUID. */
-    rememberPurchase: (actor: Creature, item: string) => requestPurchase({ actor: actor.uuid, item }),
+    async rememberPurchase(actor: Creature, item: string) {
+      const { uuid } = creatureFrom(actor);
+      if (typeof item !== "string") refuse("remembered-purchase.notListed");
+      await requestPurchase({ actor: uuid, item });
+    },
   },
 };

@@ -1,23 +1,27 @@
 // The system's own inspiration mark and the points agree, whichever of them changes.
-import type { Actor5e } from "../../dnd5e/documents";
 import { read } from "../../foundry/lookup";
-import type { Changes } from "../../foundry/module";
 import { players } from "../../foundry/players";
 import { touches } from "../../foundry/updates";
-import type { On } from "../../rulebook/rule";
+import { undone } from "../../play/consequences/undo";
 import {
   charactersOf,
   FOLLOWS_POINTS,
-  keepsPointsOf,
   MARK_PATH,
   playerOf,
+  pointsFlag,
   pointsOf,
-  setPoints,
+  showPoints,
   shownFlag,
   type Player,
 } from "../../play/creatures/inspiration";
+import { created, updated } from "../../play/moments/documents";
+import { userConnected, worldReady } from "../../play/moments/world";
 import { inTurn } from "../../play/requests/request";
-import { mostPoints } from "./points";
+import type { On } from "../../rulebook/rule";
+import { isPool, mostPoints, sessionPoints } from "./options";
+
+/** Whether this client is the one that writes the player's points. */
+const keepsPointsOf = (player: Player): boolean => (game.users.activeGM ? game.user.isActiveGM : player === game.user);
 
 /** The marks that someone else has set or cleared. One that merely lags behind the points says nothing. */
 const changedMarks = (player: Player): boolean[] =>
@@ -32,18 +36,28 @@ const isSpent = (player: Player): boolean =>
   changedMarks(player).length > 0 && !charactersOf(player).some((actor) => actor.system.attributes.inspiration);
 
 async function recount(player: Player | undefined, count: (points: number) => number): Promise<void> {
-  if (player && keepsPointsOf(player))
-    await inTurn(() => setPoints(player, Math.clamp(count(pointsOf(player)), 0, mostPoints())));
+  if (!player || !keepsPointsOf(player)) return;
+  await inTurn(async () => {
+    const points = Math.clamp(count(pointsOf(player)), 0, mostPoints());
+    if (points !== pointsOf(player)) await pointsFlag.set(player, points);
+    await showPoints(player);
+  });
 }
 
 /** A mark is worth one point to a player who has none. */
 const agree = (player: Player | undefined): Promise<void> =>
   recount(player, (points) => (player && isAwarded(player) ? Math.max(points, 1) : points));
 
-/** While the rule was off the mark was the truth, so points whose mark has gone were spent. */
+/** A player new to the pool starts as in a session. While the rule was off, the mark was the truth. */
+function adopted(player: Player, points: number): number {
+  const isNew = isPool() && pointsFlag.get(player) === undefined;
+  const held = isNew ? sessionPoints() : points;
+  if (isAwarded(player)) return Math.max(held, 1);
+  return !isNew && isSpent(player) ? 0 : held;
+}
+
 export async function adoptMarks(): Promise<void> {
-  for (const player of players())
-    await recount(player, (points) => (isAwarded(player) ? Math.max(points, 1) : isSpent(player) ? 0 : points));
+  for (const player of players()) await recount(player, (points) => adopted(player, points));
 }
 
 export async function agreeAll(): Promise<void> {
@@ -51,15 +65,16 @@ export async function agreeAll(): Promise<void> {
 }
 
 export function followMarks(on: On): void {
-  on.hook("updateActor", (actor: Actor5e, changes: Changes, options: Changes) => {
-    const marked: unknown = read(changes, MARK_PATH);
+  on(updated("Actor"), (actor, { changes, options }) => {
+    const marked = read(changes, MARK_PATH);
     if (options[FOLLOWS_POINTS]) return;
     if (marked !== undefined) return recount(playerOf(actor), (points) => (marked ? Math.max(points, 1) : points - 1));
     return touches(changes, "ownership") ? agree(playerOf(actor)) : undefined;
   });
-  on.hook("createActor", (actor: Actor5e) => agree(playerOf(actor)));
-  on.hook("updateUser", (user: Player, changes: Changes) =>
-    "character" in changes && !user.isGM ? agree(user) : undefined,
-  );
-  on.hook(["ready", "userConnected"], agreeAll);
+  on(created("Actor"), (actor) => agree(playerOf(actor)));
+  on(updated("User"), (user, { changes }) => ("character" in changes && !user.isGM ? agree(user) : undefined));
+  on(undone, async () => {
+    for (const player of players().filter(keepsPointsOf)) await showPoints(player);
+  });
+  on.any([worldReady, userConnected], agreeAll);
 }

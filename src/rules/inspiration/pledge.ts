@@ -5,40 +5,42 @@ import { rollerOf } from "../../dnd5e/rolls";
 import { bindActions } from "../../foundry/actions";
 import { refuse } from "../../foundry/notify";
 import { mark } from "../../foundry/redraw";
+import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import type { On } from "../../rulebook/rule";
 import { d20KindOf } from "../../play/moments/d20";
-import {
-  hasPledge,
-  honourPledges,
-  mayPledge,
-  passPledgedSave,
-  pledgeDeathSave,
-  pledgeFlag,
-} from "../../play/falling/death-saves";
-import { pointsOf, spendPoint } from "../../play/creatures/inspiration";
+import { hasPledge, honourPledges, mayPledge, passPledgedSave, pledgeFlag } from "../../play/falling/death-saves";
+import { announceIn } from "../../play/cards/announcement";
+import { playerOf, pointsOf } from "../../play/creatures/inspiration";
+import { nameOf, newsOf } from "../../play/creatures/names";
 import { rollDialogDrawn } from "../../play/moments/renders";
 import { defineRequest, requireOwner } from "../../play/requests/request";
 import { sheetBar } from "../../play/interface/sheet-bar";
-import { tell } from "./notice";
+import { options } from "./options";
 import { payerOf, requireVariant } from "./points";
+import { returnStake, stake } from "./staked";
 
 const spendTemplate = template("inspiration/spend");
 
-export const requestPledge = defineRequest<{ actor: string }>({
+export const requestPledge = defineRequest({
+  schema: s.object({ actor: s.string() }),
   name: "pledgeInspiration",
   rule: "inspiration",
   worksWithoutGM: true,
   async run({ actor: uuid }, sender) {
-    requireVariant("pool");
+    requireVariant("pool", options().deathSaves);
     const actor = requireOwner(sender, creatureAt(uuid));
     const payer = payerOf(actor, sender) ?? refuse("inspiration.noPlayer");
-    if (!mayPledge(actor)) refuse("inspiration.noSaveToPass", { name: actor.name });
-    await spendPoint(payer, { uuid, path: pledgeFlag.path }, () => pledgeDeathSave(actor));
-    await tell(t("inspiration.pledged", { player: payer.name, name: actor.name }));
+    if (!mayPledge(actor)) refuse("inspiration.noSaveToPass", { name: nameOf(actor, "owners") });
+    const { name, whisper } = newsOf(actor);
+    const pledge = stake(sender, payer, actor, pledgeFlag, true);
+    await announceIn(pledge, t("inspiration.pledged", { player: payer.name, name }), { whisper }).enact();
   },
 });
+
+/** Only inside a request. */
+export const returnPledge = (actor: Creature): Promise<void> => returnStake(actor, pledgeFlag, playerOf(actor));
 
 const canPledge = (actor: Creature): boolean => mayPledge(actor) && pointsOf(payerOf(actor, game.user)) > 0;
 
@@ -49,9 +51,10 @@ export function offerPledges(on: On): void {
   });
   honourPledges(on);
   on(sheetBar, (actor, add) => {
-    const icon = "fa-heart-pulse";
-    if (hasPledge(actor)) add({ id: "pledged", icon, label: t("inspiration.pledgeStands") });
-    else if (canPledge(actor)) add({ id: "pledge", icon, ...offer(), run: () => requestPledge({ actor: actor.uuid }) });
+    const entry = { icon: "fa-heart-pulse", place: "first" } as const;
+    if (hasPledge(actor)) add({ id: "pledged", ...entry, label: t("inspiration.pledgeStands") });
+    else if (canPledge(actor))
+      add({ id: "pledge", ...entry, ...offer(), run: () => requestPledge({ actor: actor.uuid }) });
   });
   on(rollDialogDrawn, (dialog, element) => {
     const actor = creatureAt(rollerOf(dialog.config)?.uuid);

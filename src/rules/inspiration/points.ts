@@ -1,31 +1,19 @@
 // How points come and go: the start of a session, awards and gifts.
 import type { Actor5e } from "../../dnd5e/documents";
-import type { Flag } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
 import { players } from "../../foundry/players";
+import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { running } from "../../rulebook/rule";
-import {
-  exchangePoints,
-  playerOf,
-  pointsFlag,
-  pointsOf,
-  setPoints,
-  spendPoint,
-  type Player,
-} from "../../play/creatures/inspiration";
+import { announceIn } from "../../play/cards/announcement";
+import { Consequence } from "../../play/consequences/consequence";
+import { changePoints, playerOf, pointsOf, requirePoint, type Player } from "../../play/creatures/inspiration";
 import { defineRequest, requireGM, type Sender } from "../../play/requests/request";
-import { tell } from "./notice";
+import { isPool, mostPoints, options, sessionPoints } from "./options";
 
-export const POOL_SIZE = 3;
-const SESSION_POINTS = 1;
+const rule = "inspiration";
 
-export const isPool = (): boolean => running.get("inspiration")?.variant === "pool";
-
-export const mostPoints = (): number => (isPool() ? POOL_SIZE : 1);
-
-export function requireVariant(variant: "pool" | "player"): void {
-  if (isPool() !== (variant === "pool")) refuse("inspiration.otherVariant");
+export function requireVariant(variant: "pool" | "player", isAllowed = true): void {
+  if (isPool() !== (variant === "pool") || !isAllowed) refuse("inspiration.otherVariant");
 }
 
 export const playerWith = (id: unknown): Player =>
@@ -43,74 +31,79 @@ export function payerOf(actor: Actor5e | null | undefined, user: Sender): Player
   return actor?.testUserPermission(user, "OWNER") ? user : undefined;
 }
 
-export function requirePoint(player: Player): void {
-  if (!pointsOf(player)) refuse("inspiration.none", { player: player.name });
-}
-
 export function requireRoom(player: Player): void {
   if (pointsOf(player) >= mostPoints()) refuse("inspiration.full", { player: player.name, most: mostPoints() });
 }
 
-/** Only inside a request. */
-async function addPoint(player: Player): Promise<void> {
+export function gainPoint(consequence: Consequence, player: Player): Consequence {
   requireRoom(player);
-  await setPoints(player, pointsOf(player) + 1);
+  return changePoints(consequence, player, 1);
 }
 
-/** Gives back the point that a flag on a creature holds for a roll. Only inside a request. */
-export function returnPoint(
-  player: Player | undefined,
-  actor: Actor5e,
-  held: Flag<unknown>,
-  most: number,
-): Promise<void> {
-  if (!player) return held.unset(actor);
-  const receipt = { uuid: actor.uuid, path: held.path };
-  return exchangePoints(player, Math.min(pointsOf(player) + 1, most), receipt, () => held.unset(actor));
+export function spendPoint(consequence: Consequence, player: Player): Consequence {
+  requirePoint(player);
+  return changePoints(consequence, player, -1);
 }
 
-export const requestPoints = defineRequest<{ player: string | null; points: number }>({
+/** The GM's correction, which needs no card. */
+export const requestPoints = defineRequest({
+  rule,
   name: "setInspiration",
-  rule: "inspiration",
-  async run({ player, points }, sender) {
+  schema: s.object({ player: s.string(), points: s.number() }),
+  async run({ player: id, points }, sender) {
     requireGM(sender);
     if (!Number.isInteger(points) || points < 0 || points > mostPoints())
       refuse("inspiration.notPoints", { most: mostPoints() });
-    await setPoints(playerWith(player), points);
+    const player = playerWith(id);
+    await changePoints(new Consequence(rule), player, points - pointsOf(player)).enact();
   },
 });
 
-export const requestAward = defineRequest<{ player: string | null }>({
+export const requestAward = defineRequest({
+  rule,
   name: "awardInspiration",
-  rule: "inspiration",
+  schema: s.object({ player: s.string() }),
   async run({ player: id }, sender) {
     requireGM(sender);
     const player = playerWith(id);
-    await addPoint(player);
-    await tell(t("inspiration.awarded", { player: player.name }));
+    const award = gainPoint(new Consequence(rule, { by: sender }), player);
+    await announceIn(award, t("inspiration.awarded", { player: player.name })).enact();
   },
 });
 
-export const requestSession = defineRequest<null>({
+function sessionGain(held: number): number {
+  const { leftOver } = options();
+  if (leftOver === "kept") return sessionPoints();
+  return leftOver === "toppedUp" ? Math.max(0, sessionPoints() - held) : sessionPoints() - held;
+}
+
+export const requestSession = defineRequest({
+  rule,
   name: "startSession",
-  rule: "inspiration",
+  schema: s.anything(),
   async run(_nothing, sender) {
     requireGM(sender);
     requireVariant("pool");
-    for (const player of players()) await setPoints(player, SESSION_POINTS);
-    await tell(t("inspiration.sessionStarted"));
+    const session = new Consequence(rule, { by: sender });
+    for (const player of players()) changePoints(session, player, sessionGain(pointsOf(player)));
+    const text = t(`inspiration.sessionStarted.${options().leftOver}`, { points: sessionPoints() });
+    await announceIn(session, text).enact();
   },
 });
 
-export const requestGift = defineRequest<{ from: string | null; to: string | null }>({
+export const requestGift = defineRequest({
+  rule,
   name: "giveInspiration",
-  rule: "inspiration",
+  schema: s.object({ from: s.string(), to: s.string() }),
   async run({ from, to }, sender) {
-    requireVariant("pool");
-    const [giver, receiver] = [payerFor(sender, from), playerWith(to)];
+    requireVariant("pool", options().gifts);
+    const giver = payerFor(sender, from);
+    const receiver = playerWith(to);
     if (giver === receiver) refuse("inspiration.notYourself");
     requireRoom(receiver);
-    await spendPoint(giver, { uuid: receiver.uuid, path: pointsFlag.path }, () => addPoint(receiver));
-    await tell(t("inspiration.gave", { giver: giver.name, player: receiver.name }));
+    const gift = new Consequence(rule, { by: sender });
+    spendPoint(gift, giver);
+    gainPoint(gift, receiver);
+    await announceIn(gift, t("inspiration.gave", { giver: giver.name, player: receiver.name })).enact();
   },
 });

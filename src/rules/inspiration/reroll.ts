@@ -1,44 +1,40 @@
 // A point of the pool rolls a posted test again.
 import type { Message5e } from "../../dnd5e/documents";
 import { bodyOf, kindOf } from "../../dnd5e/messages";
-import { d20Of, isInitiative, isRolledD20, postInPlaceOf, rollAgain } from "../../dnd5e/rerolls";
+import { d20Of, dataInPlaceOf, isInitiative, parseRolledD20, rollAgain } from "../../dnd5e/rerolls";
 import { flagCard } from "../../dnd5e/rolls";
-import { bindActions } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
 import { Flag } from "../../foundry/flags";
 import { redrawMessage, shownMessages } from "../../foundry/messages";
-import { logError, refuse } from "../../foundry/notify";
-import { repeatedTemplate } from "../../foundry/templates";
-import { t } from "../../foundry/text";
-import { running, type On } from "../../rulebook/rule";
-import { cardDrawn } from "../../play/cards/card";
-import { beforeD20, d20Rerolled } from "../../play/moments/d20";
-import {
-  isGroupInspired,
-  pointsFlag,
-  pointsOf,
-  rerollOffered,
-  spendPoint,
-  type Player,
-} from "../../play/creatures/inspiration";
-import { drawNotes, notesFlag } from "../../play/cards/notes";
-import { defineRequest, requireOwner, type Sender } from "../../play/requests/request";
-import { payerOf, requirePoint, requireVariant } from "./points";
+import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
+import { t } from "../../foundry/text";
+import { cardDrawn } from "../../play/cards/card";
+import { drawNotes, notesFlag } from "../../play/cards/notes";
+import { cardOffers, type Offer } from "../../play/cards/offers";
+import { Consequence } from "../../play/consequences/consequence";
+import { undone, undoObstacle, type Undoing } from "../../play/consequences/undo";
+import { messageFrom } from "../../play/creatures/arguments";
+import { pointsFlag, pointsOf, requirePoint, rollIsFinal, type Player } from "../../play/creatures/inspiration";
+import { beforeD20, d20Rerolled } from "../../play/moments/d20";
+import { updated } from "../../play/moments/documents";
+import { defineRequest, requireOwner, type Sender } from "../../play/requests/request";
+import type { On } from "../../rulebook/rule";
+import { isGroupInspired, useUpGroup } from "./groups";
+import { options } from "./options";
+import { payerOf, requireVariant, spendPoint } from "./points";
 
-/** Older cards go without the button, so that the chat is not full of them. */
-const OFFERED_MILLISECONDS = 15 * 60_000;
-
-const rerollFlag = new Flag("reroll", s.unchecked<"replaced" | "replacement">());
+const rerollFlag = new Flag("reroll", s.oneOf("replaced", "replacement"));
+/** On a replacement: the id of the card that it stands in for. */
+const replacesFlag = new Flag("replaces", s.string());
 const groupFlag = new Flag("inspirationGroup", s.string());
-const spendTemplate = repeatedTemplate("inspiration/spend");
 const rolling = new Busy<Message5e>();
 
 /** A roll on its own is a group of one, which keeps two points from going to it even where its card cannot be marked. */
 const groupOf = (message: Message5e): string => groupFlag.get(message) ?? `roll-${message.id}`;
 
 function isRerollable(message: Message5e, payer: Player): boolean {
-  const kinds = running.get("inspiration")?.options.attacksAndSaves ? ["check", "attack", "save"] : ["check"];
+  const kinds = options().attacksAndSaves ? ["check", "attack", "save"] : ["check"];
   const { blind, whisper, author } = message;
   const secret = blind || (whisper.length > 0 && author !== payer && !whisper.includes(payer.id ?? ""));
   return (
@@ -48,7 +44,7 @@ function isRerollable(message: Message5e, payer: Player): boolean {
     !secret &&
     !rerollFlag.get(message) &&
     !isGroupInspired(groupOf(message)) &&
-    rerollOffered.emit(message)
+    !rollIsFinal.ask(message)
   );
 }
 
@@ -61,64 +57,92 @@ function requireRerollable(message: Message5e, user: Sender): Player {
   return payer;
 }
 
+/** The roll that counts, as JSON, and what its card says of the other. */
+function outcomeOf(old: Message5e, json: string, payer: Player): { roll: string; text: string } {
+  const first = d20Of(old) ?? refuse("inspiration.notRerollable");
+  const second = parseRolledD20(json) ?? refuse("inspiration.notRerollable");
+  const words = { player: payer.name, total: first.total, second: second.total };
+  if (!options().keepBetter) return { roll: json, text: t("inspiration.rerolled", words) };
+  const roll = Number(first.total) > Number(second.total) ? JSON.stringify(first) : json;
+  return { roll, text: t("inspiration.rerolledBetter", words) };
+}
+
 // The dice fall on the roller's client, and the point and the new card are then written together.
-const requestReroll = defineRequest<{ message: string | null; roll: string }, string | null | undefined>({
+const requestReroll = defineRequest({
   name: "rerollWithInspiration",
   rule: "inspiration",
+  schema: s.object({ message: s.string(), roll: s.string() }),
   worksWithoutGM: true,
-  async run({ message: id, roll }, sender) {
-    const old = game.messages.get(id ?? "") ?? refuse("request.gone");
+  async run({ message: id, roll: json }, sender) {
+    const old = game.messages.get(id) ?? refuse("request.gone");
     const payer = requireRerollable(old, sender);
-    if (!isRolledD20(roll)) refuse("inspiration.notRerollable");
-    const text = t("inspiration.rerolled", { player: payer.name, total: d20Of(old)?.total });
-    const changes = {
-      _id: foundry.utils.randomID(),
+    const { roll, text } = outcomeOf(old, json, payer);
+    const consequence = new Consequence("inspiration", { name: "reroll", by: sender, rolled: true });
+    useUpGroup(spendPoint(consequence, payer), payer, groupOf(old));
+    const replacement = dataInPlaceOf(old, roll, {
       author: sender.id,
       [rerollFlag.path]: "replacement",
+      [replacesFlag.path]: id,
       [notesFlag.path]: [...(notesFlag.get(old) ?? []), { rule: "inspiration", text }],
-    };
-    const post = async (): Promise<Message5e> =>
-      (await postInPlaceOf(old, roll, changes)) ?? refuse("inspiration.notRerollable");
-    const receipt = { uuid: `ChatMessage.${changes._id}`, path: "id" };
-    const replacement = await spendPoint(payer, receipt, post, groupOf(old));
-    if (old.isOwner) await rerollFlag.set(old, "replaced").catch(logError);
-    return replacement.id;
+    });
+    const replacementId = consequence.tellOn(replacement);
+    await consequence.afterwards(() => old.isOwner && rerollFlag.set(old, "replaced")).enact();
+    return replacementId;
   },
 });
 
-export async function reroll(message: Message5e): Promise<void> {
+export async function reroll(given: Message5e): Promise<void> {
+  const message = messageFrom(given);
   requireRerollable(message, game.user);
   const old = d20Of(message);
   if (!old) return;
   await rolling.once(message, async () => {
-    const replacement = game.messages.get(
-      (await requestReroll({ message: message.id, roll: await rollAgain(old) })) ?? "",
-    );
+    const id = await requestReroll({ message: message.id ?? "", roll: await rollAgain(old) });
+    const replacement = game.messages.get(id);
     if (replacement) d20Rerolled.emit(message, replacement);
   });
 }
 
-const isRecent = (message: Message5e): boolean => Date.now() - (message.timestamp ?? 0) < OFFERED_MILLISECONDS;
+const rerollObstacle = ({ card, record }: Undoing): string | undefined =>
+  record.name === "reroll" && rollIsFinal.ask(card) ? t("inspiration.rerollSettled") : undefined;
 
-function drawOffer(message: Message5e, card: HTMLElement): void {
-  if (rerollFlag.get(message) === "replaced") {
-    card.classList.add("hr-replaced");
-    bodyOf(card).append(drawNotes([{ rule: "inspiration", text: t("inspiration.replaced") }]));
-  }
+/** The new card goes, or the system would go on taking it for the latest roll. */
+async function restoreFirstRoll({ card, record }: Undoing): Promise<void> {
+  const old = record.name === "reroll" ? game.messages.get(replacesFlag.get(card) ?? "") : undefined;
+  if (!old) return;
+  await rerollFlag.unset(old);
+  await card.delete();
+  d20Rerolled.emit(card, old);
+}
+
+/** Older cards go without the button, so that the chat is not full of them. */
+const isRecent = (message: Message5e): boolean =>
+  Date.now() - (message.timestamp ?? 0) < (options().rerollMinutes ?? 0) * 60_000;
+
+function markReplaced(message: Message5e, card: HTMLElement): void {
+  if (rerollFlag.get(message) !== "replaced") return;
+  card.classList.add("hr-replaced");
+  bodyOf(card).append(drawNotes([{ rule: "inspiration", text: t("inspiration.replaced") }]));
+}
+
+function offerReroll(message: Message5e, add: (offer: Offer) => void): void {
   const payer = d20Of(message) && isRecent(message) ? payerOf(message.getAssociatedActor(), game.user) : undefined;
   if (!payer || !pointsOf(payer) || !isRerollable(message, payer)) return;
-  const hint = t("inspiration.rerollHint", { player: payer.name, points: pointsOf(payer) });
-  const button = spendTemplate({ action: "reroll", label: t("inspiration.reroll"), hint });
-  bodyOf(card).append(bindActions(button, { reroll: () => reroll(message) }));
+  const result = t(options().keepBetter ? "inspiration.betterStands" : "inspiration.newStands");
+  const hint = t("inspiration.rerollHint", { player: payer.name, points: pointsOf(payer), result });
+  add({ action: "reroll", icon: "fa-star", label: t("inspiration.reroll"), hint, run: () => reroll(message) });
 }
 
 export function offerRerolls(on: On): void {
   on(beforeD20, ({ config, message }) => {
     if (config.inspirationGroup) flagCard(message, groupFlag, config.inspirationGroup);
   });
-  on(cardDrawn, drawOffer);
-  on.hook("updateUser", (_user: Player, changes: object) => {
-    if (pointsFlag.get(changes) === undefined) return;
+  on(cardDrawn, markReplaced);
+  on(cardOffers, offerReroll);
+  on.answer(undoObstacle, rerollObstacle);
+  on(undone, restoreFirstRoll);
+  on(updated("User"), (_user, { changes }) => {
+    if (!pointsFlag.isIn(changes)) return;
     const rolls = shownMessages().filter((message) => isRecent(message) && d20Of(message));
     // dnd5e 6 draws some rolls inside the card they follow from.
     new Set(rolls.flatMap((message) => [message, message.getOriginatingMessage()])).forEach(redrawMessage);

@@ -1,50 +1,77 @@
-import { allCreatures } from "../../dnd5e/creatures";
+import { creaturesWith } from "../../dnd5e/creatures";
 import { logError } from "../../foundry/notify";
+import { t } from "../../foundry/text";
+import { undoAbandonedExchanges } from "../../play/consequences/exchange";
+import { undoObstacle } from "../../play/consequences/undo";
+import { pointCap } from "../../play/creatures/inspiration";
+import { pledgeFlag } from "../../play/falling/death-saves";
+import { keepAnswersInStep } from "../../play/requests/ask";
+import { inTurn } from "../../play/requests/request";
 import { defineRule } from "../../rulebook/rule";
 import { pendingSwitches } from "../../rulebook/runner";
-import { keepAnswersInStep } from "../../play/requests/ask";
-import { pledgeFlag } from "../../play/falling/death-saves";
-import { undoAbandonedExchanges } from "../../play/consequences/exchange";
-import { playerOf } from "../../play/creatures/inspiration";
-import { inTurn } from "../../play/requests/request";
 import { declaredFlag, offerDeclarations, undeclare } from "./declare";
 import { showInspiration } from "./display";
 import { adoptMarks, agreeAll, followMarks } from "./mark";
-import { offerPledges } from "./pledge";
-import { isPool, POOL_SIZE, returnPoint } from "./points";
+import { INSPIRATION_OPTIONS, isPool, mostPoints, options } from "./options";
+import { offerPledges, returnPledge } from "./pledge";
 import { offerRerolls } from "./reroll";
+import { stakeObstacle } from "./staked";
 
-/** Gives back the points that wait on a roll which the rule, as it now stands, would never change. */
-function refund({ pledges, declarations }: Record<"pledges" | "declarations", boolean>): Promise<void> {
+const takesPledges = (): boolean => isPool() && !!options().deathSaves;
+
+/** Gives back the points that wait on a roll which the rule, as it stands, would never change. */
+function refund(): Promise<void> {
   return inTurn(async () => {
-    for (const actor of allCreatures()) {
-      if (declarations && declaredFlag.get(actor)) await undeclare(actor);
-      if (pledges && pledgeFlag.get(actor)) await returnPoint(playerOf(actor), actor, pledgeFlag, POOL_SIZE);
-    }
+    if (inspiration.variant !== "player") for (const actor of creaturesWith(declaredFlag)) await undeclare(actor);
+    if (!takesPledges()) for (const actor of creaturesWith(pledgeFlag)) await returnPledge(actor);
   });
 }
+
+const word = (key: string, data?: Record<string, number>): string => t(`inspiration.words.${key}`, data);
 
 export const inspiration = defineRule({
   id: "inspiration",
   order: 300,
   sets: { realms: "pool", sylvania: "player" },
   variants: ["pool", "player"],
-  options: { attacksAndSaves: { type: "boolean", initial: true } },
+  options: INSPIRATION_OPTIONS,
+  words(chosen, variant) {
+    const { poolSize, mostHeld, leftOver, attacksAndSaves, keepBetter, deathSaves, gifts, rerollMinutes } = chosen;
+    const points = Math.min(chosen.sessionPoints, poolSize);
+    const forPool = (text: string): string => (variant === "pool" ? text : "");
+    return {
+      session: word(leftOver, { points }),
+      rolls: word(attacksAndSaves ? "allRolls" : "checks"),
+      held: mostHeld === 1 ? word("onePoint") : word("points", { mostHeld }),
+      gifts: gifts ? word("gifts") : "",
+      deathSave: deathSaves ? word("deathSave") : "",
+      oursReroll: forPool(word(keepBetter ? "oursBetter" : "oursNew", { rerollMinutes })),
+      oursPledge: forPool(deathSaves ? word("oursPledge") : ""),
+      oursDeclared: variant === "pool" ? "" : word("oursDeclared"),
+      gist:
+        variant === "pool"
+          ? word(attacksAndSaves ? "gistPool" : "gistChecks", { poolSize })
+          : word("gistPlayer", { mostHeld }),
+      buttons: word(variant === "pool" ? "buttonsPool" : "buttonsPlayer"),
+      sessions: forPool(word("sessions")),
+    };
+  },
   needs: ["CONFIG.Dice.D20Roll.prototype.configureModifiers"],
   start(on) {
     undoAbandonedExchanges(on);
+    on.answer(pointCap, mostPoints);
+    on.answer(undoObstacle, stakeObstacle);
     followMarks(on);
     showInspiration(on);
     if (isPool()) {
       offerRerolls(on);
       keepAnswersInStep(on);
-      offerPledges(on);
     } else offerDeclarations(on);
+    if (takesPledges()) offerPledges(on);
 
-    // The variant may just have changed.
-    if (game.ready && game.user.isActiveGM)
-      refund({ pledges: !isPool(), declarations: isPool() }).then(pendingSwitches).then(agreeAll).catch(logError);
+    // The variant or the options may just have changed.
+    if (game.ready && game.user.isActiveGM) pendingSwitches().then(refund).then(agreeAll).catch(logError);
   },
   adopt: adoptMarks,
-  release: () => refund({ pledges: true, declarations: true }),
+  release: refund,
 });

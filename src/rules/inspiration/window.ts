@@ -6,10 +6,14 @@ import { players } from "../../foundry/players";
 import { template, templatePath } from "../../foundry/templates";
 import { stringKey } from "../../foundry/text";
 import { HouseWindow } from "../../foundry/window";
+import { clearOnceSent } from "../../foundry/unsent";
+import { drawCard } from "../../play/cards/card";
 import { pointsOf, type Player } from "../../play/creatures/inspiration";
-import { declaredFlag, inspirerOf, requestDeclaration, requestUndeclaring, shownName } from "./declare";
-import { isPool, mostPoints, playerWith, requestAward, requestGift, requestPoints, requestSession } from "./points";
-import { requestAnswer, requestWish, waitingWishes } from "./wishes";
+import { nameOf } from "../../play/creatures/names";
+import { declaredOn, inspirerOf, requestDeclaration, requestUndeclaring } from "./declare";
+import { isPool, mostPoints, options } from "./options";
+import { playerWith, requestAward, requestGift, requestPoints, requestSession } from "./points";
+import { proposalCard, requestProposal } from "./proposals";
 
 const panelTemplate = template("inspiration/panel");
 
@@ -19,17 +23,15 @@ function viewOf(player: Player): object {
   return { id: player.id, name: player.name, points, pips, full: points >= mostPoints() };
 }
 
-const panelView = (): object => ({ pool: isPool(), players: players().map(viewOf), wishes: waitingWishes() });
+const panelView = (): object => ({ pool: isPool(), players: players().map(viewOf) });
 
 const panelActions: Actions = {
   session: () => requestSession(null),
   award: (control) => requestAward({ player: dataOf(control, "player") }),
   take(control) {
     const player = playerWith(dataOf(control, "player"));
-    return requestPoints({ player: player.id, points: Math.max(0, pointsOf(player) - 1) });
+    return requestPoints({ player: player.id ?? "", points: Math.max(0, pointsOf(player) - 1) });
   },
-  grant: (control) => requestAnswer({ message: dataOf(control, "wish"), granted: true }),
-  decline: (control) => requestAnswer({ message: dataOf(control, "wish"), granted: false }),
 };
 
 export const drawPanel = (): HTMLElement => bindActions(panelTemplate(panelView()), panelActions);
@@ -46,42 +48,43 @@ export class InspirationWindow extends HouseWindow {
 
   static override PARTS = { body: { template: templatePath("inspiration/window") } };
 
-  /** What has been typed, by field, since the window is drawn again whenever anyone's points change. */
-  #drafts: Record<string, string> = {};
-
   protected view(): object {
     const creatures = candidates().map((actor) => ({
       uuid: actor.uuid,
-      name: shownName(actor),
-      img: actor.img,
-      inspirer: inspirerOf(actor),
-      mine: declaredFlag.get(actor)?.player === game.user.id,
+      name: nameOf(actor, "me"),
+      img: actor.hasPlayerOwner ? actor.img : (actor.token ?? actor.prototypeToken).texture.src,
+      inspirer: declaredOn(actor) && inspirerOf(actor),
+      mine: declaredOn(actor)?.player === game.user.id,
     }));
     const others = players().filter((player) => !player.isSelf);
-    return { ...viewOf(game.user), isGM: game.user.isGM, pool: isPool(), others: others.map(viewOf), creatures };
+    const { gifts, deathSaves } = options();
+    const table = { pool: isPool(), gifts, deathSaves };
+    return { ...viewOf(game.user), ...table, creatures, isGM: game.user.isGM, others: others.map(viewOf) };
   }
 
   protected override drawn(): void {
-    if (game.user.isGM) this.element.querySelector(".hr-inspiration")?.replaceChildren(drawPanel());
-    for (const field of this.element.querySelectorAll<HTMLInputElement>("[data-draft]")) {
-      const name = dataOf(field, "draft");
-      field.value = this.#drafts[name] ?? "";
-      field.oninput = () => (this.#drafts[name] = field.value);
-    }
+    if (!game.user.isGM) return;
+    const proposals = proposalCard.waiting().map((message) => {
+      const holder = document.createElement("div");
+      holder.className = "hr-panel hr-proposal";
+      drawCard(message, holder);
+      return holder;
+    });
+    this.element.querySelector(".hr-inspiration")?.replaceChildren(...proposals, drawPanel());
   }
 
-  async #wish(field: string, nominee?: string): Promise<void> {
-    await requestWish({ nominee, text: valueOf(this.element.querySelector(`[data-draft="${field}"]`)) });
-    this.#drafts[field] = "";
-    await this.render();
+  #propose(name: string, nominee?: string): Promise<void> {
+    const field = this.element.querySelector(`[data-draft="${name}"]`);
+    return clearOnceSent(field, () => requestProposal({ nominee, text: valueOf(field) }));
   }
 
   protected override controls(): Actions {
+    const self = game.user.id;
     return {
-      give: (control) => requestGift({ from: game.user.id, to: dataOf(control, "player") }),
-      nominate: (control) => this.#wish("reason", dataOf(control, "player")),
-      favour: () => this.#wish("favour"),
-      declare: (control) => requestDeclaration({ player: game.user.id, actor: dataOf(control, "actor") }),
+      give: (control) => requestGift({ from: self, to: dataOf(control, "player") }),
+      nominate: (control) => this.#propose("reason", dataOf(control, "player")),
+      favour: () => this.#propose("favour"),
+      declare: (control) => requestDeclaration({ player: self, actor: dataOf(control, "actor") }),
       undeclare: (control) => requestUndeclaring({ actor: dataOf(control, "actor") }),
     };
   }

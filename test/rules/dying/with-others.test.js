@@ -50,7 +50,7 @@ describe("on the GM's desk", () => {
 describe("with a pool of inspiration", () => {
   const award = (seat) => gm.do(gm.api.awardInspiration(gm.game.users.get(seat.id)));
   beforeEach(async () => {
-    await table.rules({ inspiration: "pool" });
+    await table.rules({ inspiration: { variant: "pool", options: { sessionPoints: 0 } } });
     await award(ana);
   });
 

@@ -135,8 +135,10 @@ describe("burst-of-speed", () => {
     await ana.click('[data-hr-action="rush"]');
     await back();
     expect([order(), current()]).toEqual([["Snag 14", "Pim 11"], "Pim"]);
+    await ana.click('[data-hr-action="rush"]');
     await skip(3);
     await table.rules({ "burst-of-speed": false });
+    await skip(2);
     expect([order(ana), current(ana), winded()]).toEqual([["Snag 14", "Pim 11"], "Pim", false]);
   });
 

@@ -162,7 +162,10 @@ describe("initiative-slots", () => {
 
   test("the GM moves a combatant to the players' side", async () => {
     await fightOf({ Pim: 18, Ogre: 15, Snag: 12 }, { start: false });
-    await gm.fill('[data-hr-action="side"]', "players", row("Snag", gm));
+    row("Snag", gm).dispatchEvent(new gm.scope.MouseEvent("contextmenu", { bubbles: true }));
+    const entries = gm.all("#context-menu li");
+    expect(entries.map((entry) => gm.text(entry))).toEqual(["Move to the players’ side", "Keep to its own slot"]);
+    await gm.click(entries[0]);
     await gm.click('[data-action="startCombat"]');
     expect(strip(gm)).toEqual(["players 18 open", "gm 15 later", "players 12 later"]);
     await expect(ana.api.setSide(combatant("Ogre", ana), "players")).rejects.toThrow("Only a GM");
@@ -232,12 +235,12 @@ describe("initiative-slots", () => {
     await table.rules({ "initiative-slots": false });
     expect([current(), current(ana), ana.find(".hr-slots")]).toEqual(["Ogre", "Ogre", null]);
     expect([combat.turns.map(({ name }) => name), combat.flags["house-rules-5e"]?.slots]).toEqual([
-      Object.keys(EXAMPLE),
+      ["Ilsa", "Ogre", "Pim", "Snag"],
       undefined,
     ]);
     await table.rules("initiative-slots");
     expect([current(), turns]).toEqual(["Ogre", []]);
     await next();
-    expect(current()).toBe("Ilsa");
+    expect(current()).toBe("Snag");
   });
 });

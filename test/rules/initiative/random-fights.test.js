@@ -67,7 +67,7 @@ async function playFight(tokens, turns, initiatives, actions) {
   account();
   for (const { kind, pick, initiative: value } of actions) {
     const victim = able().length > 1 && able()[pick % able().length];
-    const buttons = gm.all(".hr-slots [data-candidate]");
+    const buttons = gm.all("#combat [data-candidate]");
     if (kind === "die" && victim) await gm.do(victim.update({ defeated: true }));
     else if (kind === "remove" && victim) await gm.do(victim.delete());
     else if (kind === "arrive" && bench.length) {

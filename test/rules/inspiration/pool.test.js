@@ -123,7 +123,7 @@ describe("inspiration: the pool's points", () => {
     await ana.click(action("favour"));
     expect(points(ana)).toBe(1);
     await gm.click(action(answer), await openWindow(gm));
-    expect([points(ana), gm.find("[data-wish]")]).toEqual([left, null]);
+    expect([points(ana), gm.find(".hr-proposal")]).toEqual([left, null]);
   });
 
   test("switched off it shows nothing, and switched on again it follows the marks", async () => {

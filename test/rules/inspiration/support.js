@@ -13,10 +13,11 @@ export async function award(seat, count = 1) {
   for (let given = 0; given < count; given++) await gm.do(gm.api.awardInspiration(user(seat)));
 }
 
-/** Ana plays Ilsa and Ben plays Pim. */
+/** Ana plays Ilsa and Ben plays Pim. Neither has a point. */
 export async function seatParty(variant) {
   await ben.join();
   const party = [await table.actor(fighter(), { owner: ana }), await table.actor(rogue(), { owner: ben })];
+  for (const seat of [ana, ben]) await user(seat).setFlag("house-rules-5e", "inspiration", 0);
   await table.rules({ inspiration: variant });
   return party;
 }

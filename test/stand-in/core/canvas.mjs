@@ -10,6 +10,7 @@ export class Token {
   controlled = false;
   visible = true;
   renderFlags = { set() {} };
+  #turnMarker = { visible: true };
 
   get actor() {
     return this.document.actor;
@@ -34,6 +35,12 @@ export class Token {
   }
   get scene() {
     return this.document.parent;
+  }
+  /** Only the token whose turn it is has one. It is made anew when the turn comes to it. */
+  get turnMarker() {
+    if (game.combat?.started && game.combat.combatant?.tokenId === this.id) return this.#turnMarker;
+    this.#turnMarker.visible = true;
+    return null;
   }
   get ruler() {
     return new CONFIG.Token.rulerClass(this);

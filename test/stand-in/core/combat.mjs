@@ -366,6 +366,11 @@ export class Combat extends Document {
     expireEffects("combatEnd", this);
   }
 
+  /** Nothing is heard. Tests read what would have been. */
+  _playCombatSound(announcement) {
+    (game._sounds ??= []).push(announcement);
+  }
+
   _manageTurnEvents() {
     return runTurnEvents(this, this.previous, this.current);
   }

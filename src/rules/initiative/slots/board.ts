@@ -1,9 +1,11 @@
-// The slots of one fight: what the combat stores, and what follows from that and its combatants.
-import { initiativeIn, rolledOrder, type Combat5e, type Combatant5e } from "../../../foundry/combat";
-import { Flag } from "../../../foundry/flags";
+// The slots of one fight: what follows from its progress and its combatants.
+import { rolledOrder, type Combat5e, type Combatant5e } from "../../../foundry/combat";
+import { initiativeIn, roundByOrder, type RoundSoFar } from "../../../foundry/turn-order";
 import { hasBegun } from "../../../play/combat/fights";
+import { slotOptions } from "./options";
 import {
   candidatesFor,
+  formBlocks,
   seatInOrder,
   slotsToCome,
   waitingIn,
@@ -12,31 +14,10 @@ import {
   type Side,
   type Slot,
 } from "./order";
-import * as s from "../../../foundry/schema";
+import { leftSlotsFlag, sidesFlag, storedProgress, type Progress } from "./progress";
 
-export interface Progress {
-  round: number;
-  /** This round's filled slots. The last is the current turn. */
-  seats: Seat[];
-  /** Combatant ids in the order that Foundry sees. */
-  order: string[];
-  /** The seats of the latest earlier rounds, oldest first, for going back. */
-  past: Seat[][];
-  /** The current turn is over, and the next slot waits to be filled. */
-  open?: boolean;
-  /** The open slot was given back: the turn before it has had its end, and the slot is nobody's by default. */
-  givenBack?: boolean;
-  /** The GM has passed over the rest of this round. */
-  skipping?: boolean;
-  /** Who takes the GM slots that follow, in a run. */
-  group?: string[];
-}
-
-export const progressFlag = new Flag("slots", s.unchecked<Progress>());
-export const leftSlotsFlag = new Flag("slotsLeft", s.unchecked<Slot[]>());
-
-/** Sides that the GM has set, by combatant id. */
-export const sidesFlag = new Flag("slotSides", s.unchecked<Record<string, Side>>());
+export const leftSlots = (combat: Combat5e): Slot[] =>
+  Object.values(leftSlotsFlag.get(combat) ?? {}).filter(({ id }) => !combat.combatants.has(id));
 
 export function sideOf(combatant: Combatant5e): Side {
   const chosen = sidesFlag.get(combatant.parent)?.[combatant.id ?? ""];
@@ -52,18 +33,30 @@ export function fieldOf(combat: Combat5e, round: number): Field {
     value: initiativeIn(combatant, round),
     able: !combatant.isDefeated,
   }));
-  return { entrants, left: (leftSlotsFlag.get(combat) ?? []).filter(({ id }) => !combat.combatants.has(id)) };
+  const { blocks, blocksBy, monstersKeepOrder } = slotOptions();
+  const field = { entrants, left: leftSlots(combat), monstersKeepOrder };
+  return blocks ? formBlocks(field, blocksBy) : field;
 }
 
-/** The stored progress; or, where turns went by without it (no GM online, the rule off), what Foundry's order says. */
-function progressOf(combat: Combat5e): Progress {
-  const stored = progressFlag.get(combat);
+/** The stored progress, unless turns have gone by without it: with no GM online, or the rule off. */
+function currentProgress(combat: Combat5e): Progress | undefined {
+  const stored = storedProgress(combat);
   const last = stored?.seats.at(-1)?.combatant;
   if (stored && last && !combat.combatants.has(last)) return { ...stored, open: true };
-  if (stored?.round === combat.round && last === (combat.started ? combat.combatant?.id : undefined)) return stored;
-  const order = combat.turns.map(({ id }) => id ?? "");
-  const acted = combat.started ? order.slice(0, (combat.turn ?? -1) + 1) : [];
-  return { round: combat.round, order, past: [], seats: seatInOrder(acted, fieldOf(combat, combat.round)) };
+  const current = combat.started ? combat.combatant?.id : undefined;
+  return stored?.round === combat.round && last === current ? stored : undefined;
+}
+
+function progressByOrder(combat: Combat5e): Progress {
+  const seats = seatInOrder(roundByOrder(combat).acted, fieldOf(combat, combat.round));
+  return { seats, round: combat.round, order: combat.turns.map(({ id }) => id ?? ""), past: [] };
+}
+
+export function roundSoFar(combat: Combat5e): RoundSoFar {
+  const progress = currentProgress(combat);
+  if (!progress) return roundByOrder(combat);
+  const acted = progress.seats.map(({ combatant }) => combatant);
+  return { acted, current: progress.open ? undefined : combat.combatants.get(acted.at(-1) ?? "") };
 }
 
 /** A round as it stands. */
@@ -84,7 +77,7 @@ export interface Board {
 }
 
 export function boardOf(combat: Combat5e): Board {
-  const progress = progressOf(combat);
+  const progress = currentProgress(combat) ?? progressByOrder(combat);
   const { round, seats, skipping } = progress;
   const field = fieldOf(combat, round);
   const goesOn = round > 0 && !skipping && waitingIn(field, seats).length > 0;
@@ -101,6 +94,12 @@ export function boardOf(combat: Combat5e): Board {
     last: combat.combatants.get(seats.at(-1)?.combatant ?? ""),
     open: slot && { slot, candidates },
   };
+}
+
+/** The board while a slot is open. At any other time this costs next to nothing. */
+export function openBoardOf(combat: Combat5e | null | undefined): Board | undefined {
+  const board = combat && currentProgress(combat)?.open ? boardOf(combat) : undefined;
+  return board?.open && board;
 }
 
 /** The combatant whose turn is under way. */

@@ -2,18 +2,23 @@
 import { dataOf } from "../../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { recentMessages } from "../../../foundry/recent-messages";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { Card } from "../../../play/cards/card";
 import { boardOf } from "./board";
+import { slotOptions } from "./options";
 import { openSlotView } from "./view";
 
 let claim: (combatant: Combatant5e) => Promise<void>;
 
 /** Sets what the card's buttons do. */
-export const claimSlotsWith = (fill: typeof claim): void => void (claim = fill);
+export function claimSlotsWith(fill: typeof claim): void {
+  claim = fill;
+}
 
 export const slotCard = new Card<{ combat: string }>({
   kind: "slot",
+  schema: s.object({ combat: s.string() }),
   rule: "initiative-slots",
   icon: "fa-list-ol",
   template: "initiative/slot-card",
@@ -32,7 +37,7 @@ export const slotCard = new Card<{ combat: string }>({
 /** Posts the card when a players' slot is open, and removes it when none is. */
 export async function offerSlot(
   combat: Combat5e,
-  wanted = boardOf(combat).open?.slot.side === "players",
+  wanted = !!slotOptions().chatCard && boardOf(combat).open?.slot.side === "players",
 ): Promise<void> {
   const posted = recentMessages().filter((message) => slotCard.read(message)?.combat === combat.id);
   if (wanted && !posted.length)

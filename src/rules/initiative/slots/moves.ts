@@ -1,25 +1,28 @@
 // How a fight with slots moves on and back. All of it runs for the active GM, one thing at a time.
-import { stepTo, type Combat5e, type Combatant5e, type Handover } from "../../../foundry/combat";
+import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { update } from "../../../foundry/flags";
+import { stepTo, type Handover } from "../../../foundry/turn-events";
 import { openingFlag } from "../../../play/combat/fights";
-import { hasRushed } from "../rushes";
-import { boardOf, fieldOf, progressFlag, type Board, type Progress } from "./board";
+import { hasFirstClaim } from "../burst/rushes";
+import { boardOf, fieldOf, type Board } from "./board";
 import { offerSlot } from "./card";
 import { seatInOrder, slotsToCome, turnOrder, type Seat } from "./order";
+import { progressChange, type Progress } from "./progress";
 
 const ROUNDS_KEPT = 10;
 
-function store(combat: Combat5e, progress: Progress, handover?: Handover): Promise<void> {
+/** `direction` is 1 for a step forward and -1 for one back. */
+function store(combat: Combat5e, progress: Progress, direction: number, handover?: Handover): Promise<void> {
   const { round, seats, open } = progress;
-  const turn = round
-    ? progress.order.filter((id) => combat.combatants.has(id)).indexOf(seats.at(-1)?.combatant ?? "")
-    : -1;
+  const order = round ? progress.order.filter((id) => combat.combatants.has(id)) : [];
+  const turn = order.indexOf(seats.at(-1)?.combatant ?? "");
   const changes = {
-    ...progressFlag.change(combat, progress),
+    ...progressChange(combat, progress),
     ...openingFlag.change(combat, (!round && open) || undefined),
   };
-  const moves = handover ?? (round !== combat.round || (turn >= 0 && turn !== combat.turn));
-  return moves ? stepTo(combat, { round, turn: turn < 0 ? null : turn }, changes, handover) : update(combat, changes);
+  const moves = handover || round !== combat.round || (turn >= 0 && turn !== combat.turn);
+  if (!moves) return update(combat, changes, { direction });
+  return stepTo(combat, { round, turn: turn < 0 ? null : turn }, changes, { ...handover, direction });
 }
 
 /** Gives the open slot to a candidate. `group` take the GM slots that follow. */
@@ -36,7 +39,7 @@ export async function fill(
   const past = newRound ? [...progress.past, progress.seats].slice(-ROUNDS_KEPT) : progress.past;
   const order = turnOrder(coming.field, seats, progress.order);
   const ending = progress.givenBack ? undefined : last;
-  await store(combat, { round: coming.number, seats, order, past, group }, { ending, starting: combatant });
+  await store(combat, { round: coming.number, seats, order, past, group }, 1, { ending, starting: combatant });
   await offerSlot(combat);
 }
 
@@ -47,7 +50,8 @@ function defaultFor({ open, progress, coming }: Board): Combatant5e | undefined 
   const wanted = open.slot.side === "gm" && coming.number === progress.round ? (progress.group ?? []) : [];
   const next = wanted.flatMap((id) => open.candidates.find((candidate) => candidate.id === id) ?? [])[0];
   return (
-    next ?? open.candidates.find((candidate) => candidate.id === open.slot.id && hasRushed(candidate, coming.number))
+    next ??
+    open.candidates.find((candidate) => candidate.id === open.slot.id && hasFirstClaim(candidate, coming.number))
   );
 }
 
@@ -55,7 +59,7 @@ function defaultFor({ open, progress, coming }: Board): Combatant5e | undefined 
 export async function review(combat: Combat5e): Promise<void> {
   const board = boardOf(combat);
   const combatant = defaultFor(board);
-  const group = board.open?.slot.side === "gm" ? board.progress.group?.filter((id) => id !== combatant?.id) : [];
+  const group = board.open?.slot.side === "gm" ? board.progress.group : [];
   await (combatant ? fill(combat, board, combatant, group) : offerSlot(combat));
 }
 
@@ -64,7 +68,7 @@ export async function openNext(combat: Combat5e, { skipping = false } = {}): Pro
   const { progress, coming } = boardOf(combat);
   const runGoesOn =
     !skipping && coming.number === progress.round && slotsToCome(coming.field, coming.seats)[0]?.side === "gm";
-  await store(combat, { ...progress, open: true, skipping, group: runGoesOn ? progress.group : [] });
+  await store(combat, { ...progress, open: true, skipping, group: runGoesOn ? progress.group : [] }, 1);
   await review(combat);
 }
 
@@ -92,7 +96,7 @@ export async function goBack(combat: Combat5e, { wholeRound = false } = {}): Pro
   const { progress, last } = boardOf(combat);
   const { round, seats, order, past } = progress;
   const resumes = progress.open && !wholeRound && (last || !round);
-  await store(combat, resumes ? { round, seats, order, past } : rewound(combat, progress, wholeRound));
+  await store(combat, resumes ? { round, seats, order, past } : rewound(combat, progress, wholeRound), -1);
   await offerSlot(combat);
 }
 
@@ -100,11 +104,15 @@ export async function goBack(combat: Combat5e, { wholeRound = false } = {}): Pro
 export async function giveBack(combat: Combat5e): Promise<void> {
   const { progress } = boardOf(combat);
   const before = rewound(combat, progress, false);
-  await store(combat, {
-    ...before,
-    open: true,
-    givenBack: true,
-    skipping: before.round > 0 && before.round < progress.round,
-  });
+  await store(
+    combat,
+    {
+      ...before,
+      open: true,
+      givenBack: true,
+      skipping: before.round > 0 && before.round < progress.round,
+    },
+    -1,
+  );
   await review(combat);
 }

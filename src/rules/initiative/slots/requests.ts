@@ -1,27 +1,31 @@
 // What players and GMs may ask of a fight with slots, each checked by the active GM.
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
+import { update } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
+import { patchOf } from "../../../foundry/patch";
+import * as s from "../../../foundry/schema";
 import { hasBegun } from "../../../play/combat/fights";
-import { defineRequest, requireGM, requireOwner } from "../../../play/requests/request";
-import { addressOf, combatantAt, combatOf, type Address } from "../address";
-import { boardOf, holderOf, sidesFlag, type Board } from "./board";
+import { hasActed } from "../../../play/combat/turn-record";
+import { defineRequest, requireGM, requireOwner, type Sender } from "../../../play/requests/request";
+import { ADDRESS, addressOf, combatantAt, combatOf, nameIn } from "../address";
+import { boardOf, holderOf, type Board } from "./board";
 import { fill, giveBack, goBack, openNext, review } from "./moves";
-import { candidatesFor, type Side } from "./order";
+import { candidatesFor, SIDES, type Side } from "./order";
+import { sidesFlag } from "./progress";
 
 const rule = "initiative-slots";
-
-const SIDES: Side[] = ["players", "gm", "fixed"];
 
 function requireCandidate({ open, coming }: Board, combatant: Combatant5e): void {
   if (!open) refuse("initiative-slots.noneOpen");
   if (open.candidates.includes(combatant)) return;
-  const { name } = combatant;
+  const name = nameIn(combatant, "owners");
   if (coming.seats.some((seat) => seat.combatant === combatant.id)) refuse("initiative-slots.hasActed", { name });
   refuse(combatant.isDefeated ? "initiative-slots.isDefeated" : "initiative-slots.otherSide", { name });
 }
 
-const requestFill = defineRequest<Address & { group?: string[] }>({
+const requestFill = defineRequest({
   rule,
+  schema: s.object({ ...ADDRESS, group: s.optional(s.list(s.string())) }),
   name: "fillSlot",
   async run({ group = [], ...address }, sender) {
     const combat = combatOf(address);
@@ -39,12 +43,14 @@ const requestFill = defineRequest<Address & { group?: string[] }>({
 export const fillSlot = async (combatant: Combatant5e): Promise<void> => requestFill(addressOf(combatant));
 
 /** For a GM: fills the open slot, and the GM slots straight after it, with these combatants in turn. */
-export async function fillSlots([first, ...others]: Combatant5e[]): Promise<void> {
-  await requestFill({ ...addressOf(first), group: others.map(({ id }) => id ?? "") });
+export async function fillSlots(combatants: Combatant5e[]): Promise<void> {
+  if (!Array.isArray(combatants)) refuse("initiative.notCombatants");
+  const [first, ...others] = combatants;
+  await requestFill({ ...addressOf(first), group: others.map((other) => addressOf(other).combatant) });
 }
 
 /** Whether anyone else could have taken the current slot. */
-export function canGiveBack(board: Board): boolean {
+function hasRivals(board: Board): boolean {
   const { progress, coming } = board;
   const seat = progress.seats.at(-1);
   return (
@@ -55,14 +61,23 @@ export function canGiveBack(board: Board): boolean {
   );
 }
 
-const requestGiveBack = defineRequest<Address>({
+/** After acting, only the GM may: it would be a second turn. */
+export function mayGiveBack(board: Board, user: Sender): boolean {
+  const holder = holderOf(board);
+  return !!holder && hasRivals(board) && (user.isGM || !hasActed(holder));
+}
+
+const requestGiveBack = defineRequest({
   rule,
+  schema: s.object(ADDRESS),
   name: "giveSlotBack",
   async run(address, sender) {
     const board = boardOf(combatOf(address));
     const combatant = requireOwner(sender, combatantAt(address));
-    if (holderOf(board) !== combatant) refuse("initiative-slots.notTheirs", { name: combatant.name });
-    if (!canGiveBack(board)) refuse("initiative-slots.nobodyElse");
+    const name = nameIn(combatant, "owners");
+    if (holderOf(board) !== combatant) refuse("initiative-slots.notTheirs", { name });
+    if (!hasRivals(board)) refuse("initiative-slots.nobodyElse");
+    if (!mayGiveBack(board, sender)) refuse("initiative-slots.used", { name });
     await giveBack(combatOf(address));
   },
 });
@@ -70,24 +85,25 @@ const requestGiveBack = defineRequest<Address>({
 /** Gives back the slot that a combatant holds now. */
 export const giveSlotBack = async (combatant: Combatant5e): Promise<void> => requestGiveBack(addressOf(combatant));
 
-const requestSide = defineRequest<Address & { side: Side }>({
+const requestSide = defineRequest({
   rule,
+  schema: s.object({ ...ADDRESS, side: s.oneOf(...SIDES) }),
   name: "setSide",
   async run({ side, ...address }, sender) {
     requireGM(sender);
-    if (!SIDES.includes(side)) refuse("initiative-slots.noSuchSide", { sides: SIDES.join(", ") });
     const combat = combatOf(address);
-    await sidesFlag.set(combat, {
-      ...sidesFlag.get(combat),
-      [requireOwner(sender, combatantAt(address)).id ?? ""]: side,
-    });
+    requireOwner(sender, combatantAt(address));
+    await update(combat, patchOf(sidesFlag, combat, { ...sidesFlag.get(combat), [address.combatant]: side }));
     await review(combat);
   },
 });
 
 /** For a GM: moves a combatant, and the slot that it rolled, to "players", "gm" or "fixed". */
-export const setSide = async (combatant: Combatant5e, side: Side): Promise<void> =>
-  requestSide({ ...addressOf(combatant), side });
+export async function setSide(combatant: Combatant5e, side: Side): Promise<void> {
+  const address = addressOf(combatant);
+  if (!SIDES.includes(side)) refuse("initiative-slots.noSuchSide", { sides: SIDES.join(", ") });
+  await requestSide({ ...address, side });
+}
 
 /** Where a fight stands, so that a second click on the same button changes nothing. */
 function positionOf(combat: Combat5e): string {
@@ -95,8 +111,9 @@ function positionOf(combat: Combat5e): string {
   return [round, seats.length, !!open].join();
 }
 
-const requestStep = defineRequest<{ combat: string; from: string; forward: boolean; toOtherRound: boolean }>({
+const requestStep = defineRequest({
   rule,
+  schema: s.object({ combat: s.string(), from: s.string(), forward: s.boolean(), toOtherRound: s.boolean() }),
   name: "stepSlots",
   async run({ from, forward, toOtherRound, ...address }, sender) {
     const combat = combatOf(address);

@@ -1,18 +1,21 @@
-// Slots in Foundry's own combat tracker: a panel above the list, and a mark on each row.
-import { bindActions, dataOf, valueOf } from "../../../foundry/actions";
+// Slots in Foundry's own combat tracker: the round at a glance above the list, and a small mark on each row.
+import { bindActions, dataOf } from "../../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { mark } from "../../../foundry/redraw";
-import { template } from "../../../foundry/templates";
+import { repeatedTemplate, template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { trackerParts } from "../../../foundry/tracker";
-import { linkRuleNames } from "../../../play/cards/notes";
+import { addControl, addTrackerMenuEntry, combatantRows, trackerParts } from "../../../foundry/tracker";
+import { isOn } from "../../../rulebook/rule";
+import { nameIn } from "../address";
 import { boardOf, holderOf, sideOf, type Board } from "./board";
-import { slotsToCome, type Side } from "./order";
-import { canGiveBack, fillSlot, fillSlots, giveSlotBack, setSide } from "./requests";
+import { SIDES, slotsToCome } from "./order";
+import { fillSlot, fillSlots, giveSlotBack, mayGiveBack, setSide } from "./requests";
 import { mayFill, openSlotView, slotName, stripView } from "./view";
 
 const panelTemplate = template("initiative/slot-panel");
-const rowTemplate = template("initiative/slot-row");
+const rowTemplate = repeatedTemplate("initiative/slot-row");
+
+const SIDE_ICONS = { players: "fa-user", gm: "fa-dragon", fixed: "fa-thumbtack" };
 
 /** Like creatures among the candidates, as many of each kind as the run of GM slots has room for. */
 function groupsFor({ open, coming }: Board): Combatant5e[][] {
@@ -28,52 +31,57 @@ function drawPanel(combat: Combat5e, board: Board): HTMLElement {
   const holder = holderOf(board);
   const seat = board.progress.seats.at(-1);
   const groups = groupsFor(board);
+  const isKnown = holder?.visible && seat;
   const view = {
     strip: stripView(combat, board),
     open: openSlotView(combat, board),
     groups: groups.map(([first, ...others]) =>
       t("initiative-slots.group", { name: game.actors.get(first?.actorId ?? "")?.name, count: others.length + 1 }),
     ),
-    holder: holder?.visible && seat && t("initiative-slots.holds", { name: holder.name, slot: slotName(combat, seat) }),
-    mayGiveBack: holder?.isOwner && canGiveBack(board),
+    holder: isKnown && t("initiative-slots.holds", { name: nameIn(holder, "me"), slot: slotName(combat, seat) }),
+    mayGiveBack: holder?.isOwner && mayGiveBack(board, game.user),
   };
-  return bindActions(linkRuleNames(panelTemplate(view)), {
-    claim(button) {
-      const combatant = combat.combatants.get(dataOf(button, "candidate"));
-      return combatant && fillSlot(combatant);
-    },
+  return bindActions(panelTemplate(view), {
     claimGroup: (button) => fillSlots(groups[Number(dataOf(button, "group-index"))] ?? []),
     giveBack: () => holder && giveSlotBack(holder),
   });
 }
 
-function drawRow(board: Board, combatant: Combatant5e, acted: boolean): HTMLElement {
-  const view = {
-    acted,
-    name: combatant.name,
-    side: sideOf(combatant),
-    mayFill: mayFill(board, combatant),
-    sides:
-      game.user.isGM &&
-      Object.fromEntries(["players", "gm", "fixed"].map((side) => [side, t(`initiative-slots.sideChoices.${side}`)])),
-  };
-  return bindActions(rowTemplate(view), {
-    claim: () => fillSlot(combatant),
-    side: (select) => setSide(combatant, valueOf(select) as Side),
-  });
+/** The system folds like creatures under one heading, whose button gives the slot to the first that can take it. */
+function offerOnGroups(board: Board, tracker: HTMLElement): void {
+  for (const { ids, controls } of trackerParts(tracker).groups) {
+    const first = board.open?.candidates.find((each) => ids.includes(each.id ?? "") && mayFill(board, each));
+    if (!first) continue;
+    const button = rowTemplate({ side: sideOf(first), mayFill: true, action: "claimFirst" });
+    addControl(controls, mark(bindActions(button, { claimFirst: () => fillSlot(first) })));
+  }
 }
 
 export function showSlots(combat: Combat5e | null, tracker: HTMLElement): void {
   if (!combat?.combatants.size) return;
   const board = boardOf(combat);
-  const { list, rows, title } = trackerParts(tracker);
+  const { list, title } = trackerParts(tracker);
   const seats = board.open ? board.coming.seats : board.progress.seats.slice(0, -1);
   const acted = new Set(seats.map(({ combatant }) => combatant));
   // Until its first slot is filled, Foundry has not begun the round.
   if (title && board.open) title.textContent = t("initiative-slots.round", { round: board.coming.number });
   list?.before(mark(drawPanel(combat, board)));
-  for (const { id, label } of rows) {
-    const combatant = combat.combatants.get(id);
-    if (combatant) label.append(mark(drawRow(board, combatant, acted.has(id))));
+  for (const [combatant, controls] of combatantRows(combat, tracker)) {
+    const view = { side: sideOf(combatant), acted: acted.has(combatant.id ?? ""), mayFill: mayFill(board, combatant) };
+    const row = rowTemplate({ ...view, action: "claim" });
+    if (view.mayFill) row.querySelector("button")?.setAttribute("data-candidate", combatant.id ?? "");
+    addControl(controls, mark(bindActions(row, { claim: () => fillSlot(combatant) })));
+  }
+  if (board.open) offerOnGroups(board, tracker);
+}
+
+export function offerSidesInMenu(): void {
+  for (const side of SIDES) {
+    addTrackerMenuEntry({
+      label: `initiative-slots.sideChoices.${side}`,
+      icon: SIDE_ICONS[side],
+      isOffered: (combatant) => isOn("initiative-slots") && game.user.isGM && sideOf(combatant) !== side,
+      run: (combatant) => setSide(combatant, side),
+    });
   }
 }

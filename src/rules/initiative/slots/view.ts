@@ -1,6 +1,7 @@
 // The slots as one user may see them. Players learn nothing of hidden combatants, not even that they rolled.
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { t } from "../../../foundry/text";
+import { nameIn } from "../address";
 import { holderOf, type Board } from "./board";
 import { slotsToCome, type Slot } from "./order";
 
@@ -20,17 +21,21 @@ export function mayFill({ open }: Board, combatant: Combatant5e): boolean {
   return !!open?.candidates.includes(combatant) && (game.user.isGM || (open.slot.side !== "gm" && combatant.isOwner));
 }
 
+/** Players are not shown whom the GM chooses among. */
+export function knownCandidates({ open }: Board): Combatant5e[] {
+  return open && (game.user.isGM || open.slot.side === "players") ? open.candidates.filter(isShown) : [];
+}
+
 export function openSlotView(combat: Combat5e, board: Board): object | undefined {
   if (!board.open) return undefined;
-  const { slot, candidates } = board.open;
-  const listed = game.user.isGM || slot.side === "players" ? candidates.filter(isShown) : [];
+  const { slot } = board.open;
   return {
     side: slot.side,
     title: t("initiative-slots.isOpen", { slot: slotName(combat, slot) }),
     round: board.coming.number,
-    candidates: listed.map((combatant) => ({
+    candidates: knownCandidates(board).map((combatant) => ({
       id: combatant.id,
-      name: combatant.name,
+      name: nameIn(combatant, "me"),
       img: combatant.img,
       mine: mayFill(board, combatant),
     })),
@@ -47,8 +52,7 @@ export function stripView(combat: Combat5e, board: Board): object[] {
     state,
     side: slot.side,
     value: isKnown(combat, slot) ? numberOf(slot) : "?",
-    img: filler?.img,
-    label: [slotName(combat, slot), filler?.name].filter(Boolean).join(": "),
+    label: [slotName(combat, slot), filler && nameIn(filler, "me")].filter(Boolean).join(": "),
   });
   return [
     ...seats.flatMap((seat) => {

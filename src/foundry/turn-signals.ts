@@ -1,0 +1,36 @@
+// Foundry's own ways of showing whose turn it is: the marker under a token, and a sound.
+import type { Combat5e } from "./combat";
+import { listen } from "./hooks";
+import { logError } from "./notify";
+
+declare module "./hooks" {
+  interface HookMap {
+    refreshToken: [token: Token.Implementation];
+    sightRefresh: [];
+  }
+}
+
+type Marked = object & { turnMarker?: { visible: boolean } | null };
+
+let stopHiding: (() => void) | undefined;
+
+function applyTo({ turnMarker }: Marked): void {
+  if (turnMarker) turnMarker.visible = !stopHiding;
+}
+
+/** Hides the turn marker on this client, or shows it again. */
+export function hideTurnMarker(isHidden: boolean): void {
+  if (isHidden === !!stopHiding) return;
+  stopHiding?.();
+  stopHiding = isHidden ? listen("refreshToken", applyTo) : undefined;
+  canvas.tokens?.placeables.forEach(applyTo);
+}
+
+/** Plays "your turn" from the combat theme that this user has chosen. */
+export function playTurnSound(combat: Combat5e): void {
+  try {
+    combat["_playCombatSound"]("yourTurn");
+  } catch (error) {
+    logError(error);
+  }
+}

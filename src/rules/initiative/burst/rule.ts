@@ -1,0 +1,120 @@
+import { registerStatus, setStatusOfShapes } from "../../../dnd5e/statuses";
+import { bindActions } from "../../../foundry/actions";
+import type { Combat5e, Combatant5e } from "../../../foundry/combat";
+import { parse, tidyFormula, valueWith } from "../../../foundry/formula";
+import { iconPath } from "../../../foundry/module";
+import { refuse } from "../../../foundry/notify";
+import { mark } from "../../../foundry/redraw";
+import * as s from "../../../foundry/schema";
+import { template } from "../../../foundry/templates";
+import { t } from "../../../foundry/text";
+import { addControl, combatantRows } from "../../../foundry/tracker";
+import { hasFinishedTurn, raiseInitiative, whoseTurn } from "../../../foundry/turn-order";
+import { announceIn } from "../../../play/cards/announcement";
+import { fightStepped } from "../../../play/combat/fights";
+import { Consequence } from "../../../play/consequences/consequence";
+import { findConsequence } from "../../../play/consequences/finding";
+import { undoFor } from "../../../play/consequences/undo";
+import { trackerDrawn } from "../../../play/moments/renders";
+import { defineRequest, inTurn, requireOwner } from "../../../play/requests/request";
+import { defineRule, type Rule } from "../../../rulebook/rule";
+import { summaryOf } from "../../../rulebook/wording";
+import { ADDRESS, addressOf, combatantAt, combatOf, nameIn, newsAbout, requireRuleFor } from "../address";
+import { BURST_OPTIONS } from "./options";
+import { isRushOf, removeRush, rushBonus, rushesFlag, rushOf, rushWrite, WINDED } from "./rushes";
+import { applyPenalties, describePenalties, firstWindedRound, updateWinded } from "./winded";
+
+const buttonTemplate = template("initiative/rush");
+
+function bonusFor({ actor }: Combatant5e): number {
+  const terms = parse(tidyFormula(burstOfSpeed.options.bonus), actor?.getRollData());
+  return Math.floor(valueWith(terms, () => 0));
+}
+
+const requestRush = defineRequest({
+  rule: "burst-of-speed",
+  name: "rush",
+  schema: s.object(ADDRESS),
+  async run(address, sender) {
+    const combat = combatOf(address);
+    const combatant = requireOwner(sender, combatantAt(address));
+    const own = { name: nameIn(combatant, "owners") };
+    requireRuleFor(burstOfSpeed, combatant);
+    if (rushOf(combatant)) refuse("burst-of-speed.once", own);
+    if (whoseTurn(combat) !== combatant) refuse("burst-of-speed.notTheirTurn", own);
+
+    const rush = { round: combat.round, bonus: bonusFor(combatant), winded: false };
+    const { name, whisper } = newsAbout(combatant);
+    const initiative = Math.round((combatant.initiative ?? 0) + rush.bonus);
+    const text = t("burst-of-speed.done", { name, initiative, next: rush.round + 1, winded: firstWindedRound(rush) });
+    const consequence = new Consequence("burst-of-speed", { name: "rush", by: sender });
+    consequence.write(rushWrite({ ...addressOf(combatant), rush, stands: true }));
+    await announceIn(consequence, text, { whisper }).enact();
+  },
+});
+
+/** Ends a combatant's turn with a burst of speed. */
+export async function rush(combatant: Combatant5e): Promise<void> {
+  await requestRush(addressOf(combatant));
+  await combatant.parent?.nextTurn();
+}
+
+/** Through its card, so that the card says so; but the chat may have been cleared. */
+function takeBack(combatant: Combatant5e): Promise<void> {
+  const card = findConsequence("rush", (write) => isRushOf(combatant, write));
+  return card ? undoFor(game.user, card) : removeRush(combatant);
+}
+
+/** Going back into the turn that ended with a rush takes the rush back. */
+async function followFight(combat: Combat5e, direction: number): Promise<void> {
+  for (const combatant of game.combats.has(combat.id ?? "") && burstOfSpeed.on ? combat.combatants : []) {
+    const rush = rushOf(combatant);
+    if (!rush) continue;
+    const isTakenBack = direction < 0 && !hasFinishedTurn(combatant, rush.round);
+    await (isTakenBack ? takeBack(combatant) : updateWinded(combatant, rush));
+  }
+}
+
+function offerRush({ viewed }: { viewed: Combat5e | null }, tracker: HTMLElement): void {
+  const current = whoseTurn(viewed);
+  if (!current?.isOwner || !burstOfSpeed.appliesTo(current.actor) || rushOf(current)) return;
+  const hint = t("burst-of-speed.hint", { summary: summaryOf(burstOfSpeed) });
+  const button = buttonTemplate({ hint, bonus: bonusFor(current).signedString() });
+  const [, controls] = combatantRows(viewed, tracker).find(([combatant]) => combatant === current) ?? [];
+  if (controls) addControl(controls, mark(bindActions(button, { rush: () => rush(current) })));
+}
+
+const word = (key: string, count?: number): string => t(`burst-of-speed.words.${key}`, { count });
+
+export const burstOfSpeed: Rule<typeof BURST_OPTIONS> = defineRule({
+  id: "burst-of-speed",
+  order: 30,
+  sets: { coromor: true },
+  options: BURST_OPTIONS,
+  appliesTo: "players",
+  words: (options) => ({
+    who: word(String(foundry.utils.getProperty(options, "appliesTo"))),
+    bonus: options.bonus === BURST_OPTIONS.bonus.initial ? word("usualBonus") : options.bonus,
+    when: word(["atOnce", "afterOne"][options.freeTurns] ?? "afterMore", options.freeTurns),
+    penalties: describePenalties(options),
+    potions: options.noBonusActions ? word("potions") : "",
+    kept: word(options.noSpells ? "passiveStay" : "spellsStay"),
+    claim: options.firstClaim ? word("claim") : "",
+  }),
+  needs: ["CONFIG.DND5E.conditionEffects.halfMovement"],
+  init: () => registerStatus(WINDED, { name: "burst-of-speed.status", img: iconPath("winded"), hud: false }),
+  start(on) {
+    raiseInitiative(rushBonus);
+    on.stop(() => raiseInitiative(undefined));
+    applyPenalties(on, burstOfSpeed.options);
+    on(trackerDrawn, offerRush);
+    on(fightStepped, (combat, direction) => rushesFlag.get(combat) && inTurn(() => followFight(combat, direction)));
+  },
+  async release() {
+    for (const combat of game.combats) {
+      const rushers = combat.combatants.filter((combatant) => !!rushOf(combatant));
+      for (const { actor } of rushers) if (actor) await setStatusOfShapes(actor, WINDED, false);
+      await rushesFlag.unset(combat);
+    }
+  },
+});

@@ -1,0 +1,82 @@
+// The bursts of speed declared in a fight, and the write that declares one or takes it back.
+import { setStatusOfShapes } from "../../../dnd5e/statuses";
+import type { Combatant5e } from "../../../foundry/combat";
+import { Flag, update } from "../../../foundry/flags";
+import { refuse } from "../../../foundry/notify";
+import { patchOf } from "../../../foundry/patch";
+import * as s from "../../../foundry/schema";
+import { holdOrder } from "../../../foundry/turn-order";
+import { defineWrite, type Write } from "../../../play/consequences/writes/kind";
+import { ADDRESS, combatantAt } from "../address";
+import { burstOptions } from "./options";
+
+/** The status of a creature that is paying for a burst of speed. */
+export const WINDED = "hrWinded";
+
+const rushSchema = s.object({
+  /** The round in which it was declared. */
+  round: s.integer(),
+  bonus: s.number(),
+  /** Whether the penalties have been given, so that they stay off once the GM lifts them. Format 1 lacks it. */
+  winded: s.optional(s.boolean()),
+});
+
+export type Rush = s.Infer<typeof rushSchema>;
+
+/** On the combat, by combatant id. */
+export const rushesFlag = new Flag("rushes", s.record(rushSchema));
+
+/** Reads the stored data, as a combatant is prepared before its combat is. */
+export const rushOf = (combatant: Combatant5e): Rush | undefined =>
+  rushesFlag.get(combatant.parent?._source)?.[combatant.id ?? ""];
+
+const hasRushed = (combatant: Combatant5e, round: number): boolean => round > (rushOf(combatant)?.round ?? Infinity);
+
+export const rushBonus = (combatant: Combatant5e, round: number): number =>
+  hasRushed(combatant, round) ? (rushOf(combatant)?.bonus ?? 0) : 0;
+
+/** Whether the slot that its own roll made falls to it. */
+export const hasFirstClaim = (combatant: Combatant5e, round: number): boolean =>
+  !!burstOptions().firstClaim && hasRushed(combatant, round);
+
+export async function storeRush({ id, parent: combat }: Combatant5e, rush: Rush | undefined): Promise<void> {
+  if (!combat || !id) return;
+  const rushes = { ...rushesFlag.get(combat) };
+  if (rush) rushes[id] = rush;
+  else delete rushes[id];
+  await update(combat, patchOf(rushesFlag, combat, rushes), { turnEvents: false });
+}
+
+export async function removeRush(combatant: Combatant5e): Promise<void> {
+  const { actor, parent: combat } = combatant;
+  if (combat && hasRushed(combatant, combat.round)) await holdOrder(combat);
+  if (actor) await setStatusOfShapes(actor, WINDED, false);
+  await storeRush(combatant, undefined);
+}
+
+const writeSchema = s.object({ kind: s.oneOf("rush"), ...ADDRESS, rush: rushSchema, stands: s.boolean() });
+
+type RushWrite = s.Infer<typeof writeSchema>;
+
+function isStored(write: RushWrite): boolean {
+  const combatant = combatantAt(write);
+  return !!combatant && rushOf(combatant)?.round === write.rush.round;
+}
+
+export const rushWrite = defineWrite<RushWrite>("rush", {
+  schema: writeSchema,
+  isOpenTo: () => false,
+  progress: (write) => (isStored(write) === write.stands ? "made" : "not made"),
+  make(write) {
+    const combatant = combatantAt(write) ?? refuse("request.gone");
+    return write.stands ? storeRush(combatant, write.rush) : removeRush(combatant);
+  },
+  inverse(write, strict) {
+    const combatant = combatantAt(write) ?? refuse("initiative.fightOver");
+    if (strict && hasRushed(combatant, combatant.parent?.round ?? 0)) refuse("undo.builtOn");
+    return isStored(write) === write.stands ? [{ ...write, stands: !write.stands }] : [];
+  },
+});
+
+export const isRushOf = (combatant: Combatant5e, write: Write): boolean =>
+  writeSchema.fits(write) && combatantAt(write) === combatant;

@@ -1,0 +1,78 @@
+// The price of a burst of speed: when a creature is winded, and what it cannot do then.
+import type { Activity, Actor5e } from "../../../dnd5e/documents";
+import { shapesOf } from "../../../dnd5e/shapes";
+import { setStatusOfShapes } from "../../../dnd5e/statuses";
+import type { Combatant5e } from "../../../foundry/combat";
+import { t } from "../../../foundry/text";
+import { hasReachedTurn } from "../../../foundry/turn-order";
+import { fightLeft, inFight } from "../../../play/combat/fights";
+import { bonusActionsLost } from "../../../play/combat/winded";
+import { nameOf } from "../../../play/creatures/names";
+import { sheetBar } from "../../../play/interface/sheet-bar";
+import { beforeUse } from "../../../play/moments/activities";
+import { beforeD20 } from "../../../play/moments/d20";
+import { beforeDamage } from "../../../play/moments/damage-roll";
+import type { Stoppable } from "../../../play/moments/refusals";
+import type { On } from "../../../rulebook/rule";
+import { burstOptions, type BurstOptions } from "./options";
+import { storeRush, WINDED, type Rush } from "./rushes";
+
+const PENALTIES = ["disadvantage", "halfSpeed", "noBonusActions", "noFeatures", "noSpells"] as const;
+
+export function describePenalties(options: Partial<BurstOptions>): string {
+  const given = PENALTIES.filter((penalty) => options[penalty]).map((penalty) => t(`burst-of-speed.words.${penalty}`));
+  return given.join(", ") || t("burst-of-speed.words.none");
+}
+
+const isWinded = (actor: Actor5e | null | undefined): boolean =>
+  !!actor && shapesOf(actor).some(({ statuses }) => statuses.has(WINDED));
+
+export const firstWindedRound = ({ round }: Rush): number => round + 1 + (burstOptions().freeTurns ?? 0);
+
+/** Makes the status agree with where the fight stands, whichever way it has moved. */
+export async function updateWinded(combatant: Combatant5e, rush: Rush): Promise<void> {
+  const { actor, parent: combat } = combatant;
+  if (!actor || !combat) return;
+  const isDue = hasReachedTurn(combatant, firstWindedRound(rush));
+  const wasGiven = rush.winded ?? combat.round > firstWindedRound(rush);
+  const isLifted = wasGiven && !isWinded(actor);
+  await setStatusOfShapes(actor, WINDED, isDue && !isLifted);
+  if (isDue !== rush.winded) await storeRush(combatant, { ...rush, winded: isDue });
+}
+
+/** A potion can be drunk as an action instead, and a feature that casts a spell is spellcasting. */
+function whyNot({ item, activation, type }: Activity): string | undefined {
+  const { noBonusActions, noFeatures, noSpells } = burstOptions();
+  const kind = item.system.type?.value;
+  const isSpell = item.type === "spell" || type === "cast";
+  if (noSpells && isSpell) return "burst-of-speed.noSpells";
+  if (noFeatures && item.type === "feat" && kind === "class" && !isSpell) return "burst-of-speed.noFeatures";
+  const isBonusAction = activation.type === "bonus" && kind !== "potion" && kind !== "food";
+  return noBonusActions && isBonusAction ? "burst-of-speed.noBonusActions" : undefined;
+}
+
+function check(activity: Activity, refuse: Stoppable["refuse"]): void {
+  const reason = whyNot(activity);
+  if (reason && isWinded(activity.actor)) refuse(t(reason, { name: nameOf(activity.actor, "owners") }));
+}
+
+export function applyPenalties(on: On, options: BurstOptions): void {
+  const { halfMovement } = CONFIG.DND5E.conditionEffects;
+  if (options.halfSpeed) halfMovement?.add(WINDED);
+  on.stop(() => halfMovement?.delete(WINDED));
+  on.answer(bonusActionsLost, (actor) => (options.noBonusActions && isWinded(actor)) || undefined);
+  on(beforeD20, ({ kind, actor, disadvantage }) => {
+    if (options.disadvantage && kind === "attack" && isWinded(actor)) disadvantage(t("burst-of-speed.reason"));
+  });
+  on(beforeUse, ({ activity, refuse }) => check(activity, refuse));
+  on(beforeDamage, ({ activity, refuse }) => {
+    if (activity?.item.identifier === "sneak-attack") check(activity, refuse);
+  });
+  on(fightLeft, (actor) => setStatusOfShapes(actor, WINDED, false));
+  on(sheetBar, (actor, add) => {
+    if (!isWinded(actor) || !inFight(actor)) return;
+    const lift = game.user.isGM ? () => setStatusOfShapes(actor, WINDED, false) : undefined;
+    const label = t(lift ? "burst-of-speed.lift" : "burst-of-speed.status");
+    add({ id: "winded", icon: "fa-lungs", label, hint: describePenalties(options), place: "first", run: lift });
+  });
+}

@@ -1,0 +1,13 @@
+import type { OptionSpecs, OptionValues } from "../../../rulebook/options";
+import { running } from "../../../rulebook/rule";
+
+export const SLOT_OPTIONS = {
+  blocks: { type: "boolean", initial: false },
+  blocksBy: { type: "choice", initial: "best", choices: ["best", "average"], shown: ({ blocks }) => !!blocks },
+  monstersKeepOrder: { type: "boolean", initial: false },
+  chatCard: { type: "boolean", initial: true, rare: true },
+} as const satisfies OptionSpecs;
+
+/** Empty while the rule is off. */
+export const slotOptions = (): Partial<OptionValues<typeof SLOT_OPTIONS>> =>
+  running.get("initiative-slots")?.options ?? {};

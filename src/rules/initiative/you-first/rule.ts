@@ -1,0 +1,159 @@
+import { bindActions, valueOf } from "../../../foundry/actions";
+import type { Combat5e, Combatant5e } from "../../../foundry/combat";
+import { refuse } from "../../../foundry/notify";
+import { mark } from "../../../foundry/redraw";
+import * as s from "../../../foundry/schema";
+import { template } from "../../../foundry/templates";
+import { t } from "../../../foundry/text";
+import { addControl, combatantRows } from "../../../foundry/tracker";
+import { hasFinishedTurn } from "../../../foundry/turn-order";
+import { announceIn } from "../../../play/cards/announcement";
+import { hasActed, keepTurnRecord } from "../../../play/combat/turn-record";
+import { Consequence } from "../../../play/consequences/consequence";
+import { trackerDrawn } from "../../../play/moments/renders";
+import { defineRequest, requireOwner, type Sender } from "../../../play/requests/request";
+import { defineRule, isOn, type Rule } from "../../../rulebook/rule";
+import { ADDRESS, addressOf, combatantAt, combatOf, nameIn, newsAbout, requireRuleFor, type Address } from "../address";
+import { boardOf, holderOf } from "../slots/board";
+import { delayWrite } from "./delay";
+
+const rowTemplate = template("initiative/you-first");
+const numberTemplate = template("initiative/delay-to");
+
+/** The choice in the list that asks for a number. */
+const ANY_VALUE = "number";
+
+/** Puts a combatant after those who have the number that it chose. The tracker rounds it away. */
+const TIE_BREAK = 0.01;
+
+const OPTIONS = {
+  anyRound: { type: "boolean", initial: false },
+  anyValue: { type: "boolean", initial: false },
+} as const;
+
+/** With slots, a character whose own slot someone else has used has nothing left to move. */
+function isTooLate(combat: Combat5e, combatant: Combatant5e): boolean {
+  const board = isOn("initiative-slots") ? boardOf(combat) : undefined;
+  const round = board?.open ? board.coming.number : combat.round;
+  if ((round > 1 && !youFirst.options.anyRound) || hasActed(combatant)) return true;
+  if (!board) return combat.started && hasFinishedTurn(combatant, round);
+  const { seats } = board.open ? board.coming : board.progress;
+  const settled = holderOf(board) === combatant ? seats.slice(0, -1) : seats;
+  return settled.some((seat) => [seat.id, seat.combatant].includes(combatant.id ?? ""));
+}
+
+/** An ally; or, where any number will do, anyone who can be seen. */
+function mayFollow(combatant: Combatant5e, other: Combatant5e): boolean {
+  if (other.hidden || other.isDefeated) return false;
+  return youFirst.options.anyValue || (!!other.token && other.token.disposition === combatant.token?.disposition);
+}
+
+const isLower = (combatant: Combatant5e, other: Combatant5e): boolean =>
+  (other.initiative ?? Infinity) < (combatant.initiative ?? -Infinity);
+
+const justBelow = (other: Combatant5e): number => (other.initiative ?? 0) - 1;
+
+function requireDelayer(address: Address, sender: Sender): Combatant5e {
+  const combatant = requireOwner(sender, combatantAt(address));
+  requireRuleFor(youFirst, combatant);
+  if (isTooLate(combatOf(address), combatant))
+    refuse(youFirst.options.anyRound ? "you-first.hasActed" : "you-first.tooLate");
+  return combatant;
+}
+
+async function delay(combatant: Combatant5e, initiative: number, sender: Sender, ally?: Combatant5e): Promise<void> {
+  const { name, whisper } = newsAbout(combatant);
+  const words = { name, ally: ally && nameIn(ally), initiative: Math.round(initiative) };
+  const consequence = new Consequence("you-first", { by: sender }).write(delayWrite(combatant, initiative));
+  await announceIn(consequence, t(ally ? "you-first.done" : "you-first.delayed", words), { whisper }).enact();
+}
+
+const requestYield = defineRequest({
+  rule: "you-first",
+  name: "letAllyGoFirst",
+  schema: s.object({ ...ADDRESS, ally: s.string() }),
+  async run({ ally: allyId, ...address }, sender) {
+    const combatant = requireDelayer(address, sender);
+    const ally = combatOf(address).combatants.get(allyId);
+    if (!ally || !mayFollow(combatant, ally)) refuse("you-first.notAnAlly");
+    if (!isLower(combatant, ally))
+      refuse("you-first.notLower", { ally: nameIn(ally), name: nameIn(combatant, "owners") });
+    await delay(combatant, justBelow(ally), sender, ally);
+  },
+});
+
+const requestDelay = defineRequest({
+  rule: "you-first",
+  name: "delayTo",
+  schema: s.object({ ...ADDRESS, initiative: s.number() }),
+  async run({ initiative, ...address }, sender) {
+    const combatant = requireDelayer(address, sender);
+    if (!youFirst.options.anyValue) refuse("you-first.alliesOnly");
+    if (initiative >= (combatant.initiative ?? -Infinity)) refuseNumber(combatant);
+    const isTied = combatOf(address).combatants.some((other) => other.initiative === initiative);
+    await delay(combatant, isTied ? initiative - TIE_BREAK : initiative, sender);
+  },
+});
+
+const refuseNumber = ({ initiative }: Combatant5e): never =>
+  refuse("you-first.notANumber", { initiative: Math.round(initiative ?? 0) });
+
+/** Drops a combatant to one below an ally's initiative. */
+export async function letAllyGoFirst(combatant: Combatant5e, ally: Combatant5e): Promise<void> {
+  await requestYield({ ...addressOf(combatant), ally: addressOf(ally).combatant });
+}
+
+/** Drops a combatant to any lower initiative, where the table allows it. */
+export async function delayTo(combatant: Combatant5e, initiative: number): Promise<void> {
+  const address = addressOf(combatant);
+  if (!Number.isFinite(initiative)) refuseNumber(combatant);
+  await requestDelay({ ...address, initiative });
+}
+
+async function askForNumber(combatant: Combatant5e): Promise<void> {
+  const answer = await foundry.applications.api.DialogV2.input({
+    window: { title: t("you-first.name") },
+    content: numberTemplate({ initiative: Math.round(combatant.initiative ?? 0) }).outerHTML,
+    ok: { label: t("you-first.delay") },
+  });
+  if (answer) await delayTo(combatant, Number.parseFloat(String(foundry.utils.getProperty(answer, "initiative"))));
+}
+
+async function choose(combatant: Combatant5e, select: HTMLElement): Promise<void> {
+  const choice = valueOf(select);
+  Object.assign(select, { value: "" });
+  if (choice === ANY_VALUE) await askForNumber(combatant);
+  else if (choice) await requestYield({ ...addressOf(combatant), ally: choice });
+}
+
+function offerDelays({ viewed: combat }: { viewed: Combat5e | null }, tracker: HTMLElement): void {
+  const { anyRound, anyValue } = youFirst.options;
+  if (!combat || (combat.round > 1 && !anyRound)) return;
+  for (const [combatant, controls] of combatantRows(combat, tracker)) {
+    if (!combatant.isOwner || combatant.initiative === null || !youFirst.appliesTo(combatant.actor)) continue;
+    const others = combat.turns
+      .filter((other) => mayFollow(combatant, other) && isLower(combatant, other))
+      .map((other) => ({ id: other.id, name: nameIn(other, "me"), initiative: Math.round(justBelow(other)) }));
+    if ((!others.length && !anyValue) || isTooLate(combat, combatant)) continue;
+    const label = t(anyValue ? "you-first.pickFreely" : "you-first.pick");
+    const control = rowTemplate({ label, others, anyValue: anyValue && ANY_VALUE });
+    addControl(controls, mark(bindActions(control, { yieldTo: (select) => choose(combatant, select) })));
+  }
+}
+
+export const youFirst: Rule<typeof OPTIONS> = defineRule({
+  id: "you-first",
+  order: 20,
+  sets: { coromor: true, common: { options: { anyRound: true, anyValue: true } } },
+  options: OPTIONS,
+  appliesTo: "players",
+  words: (options) => ({
+    when: t(options.anyRound ? "you-first.words.anyRound" : "you-first.words.firstRound"),
+    where: t(options.anyValue ? "you-first.words.anyValue" : "you-first.words.belowAlly"),
+    who: t(`you-first.words.${String(foundry.utils.getProperty(options, "appliesTo"))}`),
+  }),
+  start(on) {
+    keepTurnRecord(on);
+    on(trackerDrawn, offerDelays);
+  },
+});

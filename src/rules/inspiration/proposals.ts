@@ -1,0 +1,84 @@
+// What waits for the GM's yes: a point for another player, or a favour bought with one's own. Until then it costs nothing.
+import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
+import { t } from "../../foundry/text";
+import { VerdictCard } from "../../play/cards/verdict";
+import { requirePoint } from "../../play/creatures/inspiration";
+import { defineRequest } from "../../play/requests/request";
+import { isPool } from "./options";
+import { gainPoint, playerWith, requireRoom, requireVariant, spendPoint } from "./points";
+
+const MAX_LENGTH = 500;
+
+const proposalSchema = s.object({
+  from: s.nullable(s.string()),
+  /** Who is nominated. Without it, the proposal is for a favour. */
+  nominee: s.optional(s.nullable(s.string())),
+  heading: s.string(),
+  text: s.string(),
+  outcome: s.optional(s.oneOf("granted", "declined", "withdrawn")),
+});
+
+type Proposal = s.Infer<typeof proposalSchema>;
+
+/** The player whose points it would change has been deleted. */
+const isOrphaned = ({ from, nominee }: Proposal): boolean => !game.users.has(nominee ?? from ?? "");
+
+function outcomeOf(proposal: Proposal): string | undefined {
+  const outcome = proposal.outcome ?? (isOrphaned(proposal) ? "orphaned" : undefined);
+  return outcome && t(`inspiration.outcomes.${outcome}`);
+}
+
+export const proposalCard = new VerdictCard<Proposal>({
+  // The kind under which worlds have these cards stored.
+  kind: "wish",
+  schema: proposalSchema,
+  rule: "inspiration",
+  icon: "fa-star",
+  template: "inspiration/proposal",
+  isOpen: (proposal) => !outcomeOf(proposal),
+  view: (proposal) => ({
+    ...proposal,
+    outcome: outcomeOf(proposal),
+    isGM: game.user.isGM,
+    isOwn: proposal.from === game.user.id,
+  }),
+  verdicts: {
+    grant: {
+      decide(proposal, { consequence }) {
+        if (proposal.nominee) gainPoint(consequence, playerWith(proposal.nominee));
+        else spendPoint(consequence, playerWith(proposal.from));
+        return { ...proposal, outcome: "granted" };
+      },
+    },
+    decline: {
+      isOpenTo: (user, { from }) => user.id === from,
+      decide: (proposal, { sender }) => ({ ...proposal, outcome: sender.isGM ? "declined" : "withdrawn" }),
+    },
+  },
+});
+
+export const requestProposal = defineRequest({
+  name: "proposeInspiration",
+  rule: "inspiration",
+  schema: s.object({ nominee: s.optional(s.string()), text: s.string() }),
+  async run({ nominee: id, text: typed }, sender) {
+    const player = playerWith(sender.id);
+    const nominee = id === undefined ? undefined : playerWith(id);
+    const text = typed.trim().slice(0, MAX_LENGTH);
+    if (nominee) {
+      requireVariant("pool");
+      if (nominee === player) refuse("inspiration.notYourself");
+      requireRoom(nominee);
+    } else {
+      requirePoint(player);
+      if (!text) refuse("inspiration.sayWhat");
+    }
+    const waiting = proposalCard.waiting().map((message) => proposalCard.read(message));
+    if (waiting.some((other) => other?.from === player.id && other.nominee === id && other.text === text))
+      refuse("inspiration.askedAlready");
+    const favour = isPool() ? "inspiration.asksStory" : "inspiration.asksFavour";
+    const heading = t(nominee ? "inspiration.nominates" : favour, { player: player.name, nominee: nominee?.name });
+    await proposalCard.post({ from: player.id, nominee: id, heading, text }, { summary: heading });
+  },
+});

@@ -1,0 +1,83 @@
+// What can be a remembered purchase, and what it costs.
+import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { compendiumItem, dataWithContents, isMagical, isPhysical, type ItemEntry } from "../../../dnd5e/inventory";
+import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
+import { announceIn } from "../../../play/cards/announcement";
+import { describePrice, planPurchase } from "../../../play/coin/buying";
+import { wealthOf, type Price } from "../../../play/coin/coin";
+import { Consequence } from "../../../play/consequences/consequence";
+import { bankOf, changeInspiration, isInspired, pointsOf } from "../../../play/creatures/inspiration";
+import { nameOf, newsOf } from "../../../play/creatures/names";
+import { defineRequest, requireOwner } from "../../../play/requests/request";
+import type { OptionValues } from "../../../rulebook/options";
+import { running } from "../../../rulebook/rule";
+
+const rule = "remembered-purchase";
+
+export const PURCHASE_OPTIONS = {
+  mostGold: { type: "number", initial: 0, min: 0, max: 100_000 },
+  points: { type: "number", initial: 1, min: 1, max: 20, rare: true },
+} as const;
+
+const options = (): Partial<OptionValues<typeof PURCHASE_OPTIONS>> => running.get(rule)?.options ?? {};
+
+/** The system's own mark is all that some characters have, so it pays in full. */
+const costFor = (actor: Creature): number => (bankOf(actor) ? (options().points ?? 1) : 1);
+
+export function describeCost(actor: Creature): string {
+  const points = costFor(actor);
+  return t(points === 1 ? "remembered-purchase.onePoint" : "remembered-purchase.points", { points });
+}
+
+/** A compendium lists a bundle at the bundle's price (20 arrows, 1 gp), or at a fraction of a coin for each piece. */
+export function priceOf(entry: ItemEntry): Price | undefined {
+  const { price, quantity = 1, container } = entry.system ?? {};
+  if (!isPhysical(entry) || !price?.value) return undefined;
+  const byThePiece = !container && !Number.isInteger(price.value);
+  return byThePiece ? { ...price, value: Number((price.value * quantity).toFixed(6)) } : price;
+}
+
+function isTooDear({ value, denomination }: Price): boolean {
+  const { mostGold } = options();
+  const { currencies } = CONFIG.DND5E;
+  return !!mostGold && wealthOf({ [denomination]: value }, currencies) > wealthOf({ gp: mostGold }, currencies);
+}
+
+export function isOnOffer(entry: ItemEntry): boolean {
+  const price = priceOf(entry);
+  return !!price && !isTooDear(price) && !isMagical(entry) && !entry.system?.container;
+}
+
+function requireInspiration(actor: Creature): void {
+  const bank = bankOf(actor);
+  if (!isInspired(actor)) refuse("inspiration.none", { player: bank?.name ?? nameOf(actor, "owners") });
+  const points = costFor(actor);
+  if (bank && pointsOf(bank) < points) refuse("remembered-purchase.short", { player: bank.name, points });
+}
+
+export const requestPurchase = defineRequest({
+  rule,
+  name: "rememberPurchase",
+  schema: s.object({ actor: s.string(), item: s.string() }),
+  worksWithoutGM: true,
+  async run({ actor: uuid, item: itemUuid }, sender) {
+    const actor = requireOwner(sender, creatureAt(uuid));
+    if (!sender.isGM && (bankOf(actor) ?? sender) !== sender) refuse("request.notYours");
+    const item = (await compendiumItem(itemUuid, sender)) ?? refuse("remembered-purchase.notListed");
+    const goods = await dataWithContents(item);
+    if (goods.some(isMagical)) refuse("remembered-purchase.magical", { item: item.name });
+    const price = priceOf(item) ?? refuse("remembered-purchase.noPrice", { item: item.name });
+    if (isTooDear(price)) refuse("remembered-purchase.tooDear", { item: item.name, mostGold: options().mostGold });
+    // What is dragged out of a pack is priced singly, however many the pack holds.
+    if (goods[0] && item.system.container && item.system.type?.value !== "ammo") goods[0].system.quantity = 1;
+    requireInspiration(actor);
+
+    const purchase = changeInspiration(new Consequence(rule, { by: sender }), actor, -costFor(actor));
+    planPurchase(purchase, actor, price, goods);
+    const { name, whisper } = newsOf(actor);
+    const words = { name, item: item.name, price: describePrice(price), cost: describeCost(actor) };
+    await announceIn(purchase, t("remembered-purchase.bought", words), { whisper }).enact();
+  },
+});
