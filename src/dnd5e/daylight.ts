@@ -9,6 +9,8 @@ interface Calendar {
 export interface TimeOfDay {
   /** Whole days of world time. */
   day: number;
+  /** The day that it will be in so many seconds. */
+  dayIn(seconds: number): number;
   night: boolean;
   /** Seconds until the next sunrise or sunset. */
   untilChange: number;
@@ -25,8 +27,10 @@ export function timeOfDay(): TimeOfDay {
   const sunrise = (calendar.sunrise?.() ?? hoursPerDay / 4) * hour;
   const sunset = (calendar.sunset?.() ?? (3 * hoursPerDay) / 4) * hour;
   const next = [sunrise, sunset].find((moment) => moment > now) ?? sunrise + length;
+  const day = Math.round((worldTime - now) / length);
   return {
-    day: Math.round((worldTime - now) / length),
+    day,
+    dayIn: (seconds) => day + Math.floor((now + seconds) / length),
     night: now < sunrise || now >= sunset,
     untilChange: Math.ceil(next - now),
   };

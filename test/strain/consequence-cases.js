@@ -280,7 +280,8 @@ const downtime = {
 
   async "a night in camp"() {
     await table.rules("camp-recovery");
-    const ilsa = await frail();
+    // Above half, where the system has no Bloodied of its own to follow with.
+    const ilsa = await frail({ "system.attributes.hp.value": 30 });
     void ana.actor(ilsa).initiateRest({ type: "short" });
     await table.settle();
     await ana.fill('.rest [data-question="night"]', true);

@@ -34,7 +34,8 @@ const justDrunk = new Map<string, Way>();
 
 const choiceTemplate = template("potions/choice");
 
-const wayOf = (activity: Activity): Way => (isQuick(activity) ? "quick" : "action");
+/** Outside a fight nobody is short of an action. */
+const usualWay = (activity: Activity): Way => (isQuick(activity) && inFight(activity.actor) ? "quick" : "action");
 
 const quickLabel = ({ activation }: Activity): string =>
   t(activation.type === "bonus" ? "potion-action.bonus" : "potion-action.free");
@@ -42,13 +43,12 @@ const quickLabel = ({ activation }: Activity): string =>
 export function tookAnAction(activity: Activity, { event }: ProcessConfig): boolean {
   const clicked = (event?.target as Element | undefined)?.closest?.<HTMLElement>("[data-message-id]");
   const card = game.messages.get(clicked?.dataset.messageId ?? "");
-  return (wayFlag.get(card) ?? justDrunk.get(activity.uuid) ?? wayOf(activity)) === "action";
+  return (wayFlag.get(card) ?? justDrunk.get(activity.uuid) ?? usualWay(activity)) === "action";
 }
 
-/** Outside a fight nobody is short of an action. */
 function suggestWay({ activity, usage }: Use): void {
   if (!isDrinking(activity) || !isQuick(activity)) delete usage.drunkAs;
-  else if (!waySchema.fits(usage.drunkAs)) usage.drunkAs = inFight(activity.actor) ? "quick" : "action";
+  else if (!waySchema.fits(usage.drunkAs)) usage.drunkAs = usualWay(activity);
 }
 
 function offerChoice({ activity, config }: { activity: Activity; config: Usage }, element: HTMLElement): void {
@@ -58,7 +58,7 @@ function offerChoice({ activity, config }: { activity: Activity; config: Usage }
 
 function settleWay({ activity, usage, message, note }: Use & Noted): void {
   if (!isDrinking(activity) || !isHealingPotion(activity.item)) return;
-  const way = usage.drunkAs ?? wayOf(activity);
+  const way = usage.drunkAs ?? usualWay(activity);
   justDrunk.set(activity.uuid, way);
   flagCard(message, wayFlag, way);
   if (way === "action") setActivation(activity, "action", t("potion-action.action"));

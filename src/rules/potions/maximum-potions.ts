@@ -48,11 +48,9 @@ function fixDice(damage: DamageInProgress): void {
   }
 }
 
-/** The throwaway potion may be one that the rule leaves to roll. */
 async function trial(): Promise<string> {
   const roll = await throwawayPotion("2d4 + 2");
-  const mayRoll = maximumPotions.options.onlyAsAction;
-  return verdict(roll, roll.dice.length ? mayRoll : roll.total === 10);
+  return verdict(roll, !roll.dice.length && roll.total === 10);
 }
 
 export const maximumPotions: Rule<typeof OPTIONS> = defineRule({

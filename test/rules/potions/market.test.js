@@ -1,7 +1,8 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { cleric, fighter, rogue } from "../../fixtures/creatures.js";
+import { cleric, fighter, goblin, rogue } from "../../fixtures/creatures.js";
 import { purse } from "../../fixtures/potions.js";
 import { rollDamage } from "../../support/rolls.js";
+import { revert, transform } from "../../support/shapes.js";
 import { ana, ben, dice, gm, REAL, secondGM, table } from "../../support/table.js";
 
 let ilsa, pim;
@@ -85,6 +86,40 @@ describe("potion-market", () => {
     await ben.click(buyButton(0));
     expect([coins(pim), shelf(ben, 0)]).toEqual([{ pp: 4, gp: 9, sp: 15 }, "50 gp · 3 left"]);
     expect(table.takeErrors()).not.toEqual([]);
+  });
+
+  test("a player undoes their purchase, keeping later coin and another's sale; but not one that is drunk", async () => {
+    await ben.click(buyButton(0));
+    const sale = ben.lastMessage;
+    await ana.click(buyButton(0));
+    await gm.do(pim.update({ "system.currency.cp": 7 }));
+    await ben.click('[data-hr-action="undo"]', ben.card(sale));
+    expect([coins(pim), potions(pim), shelf(gm, 0)]).toEqual([{ pp: 4, gp: 9, sp: 15, cp: 7 }, [], "50 gp · 2 left"]);
+    await gm.do(ilsa.items.contents[0].delete());
+    await expect(gm.do(gm.api.undo(gm.lastMessage))).rejects.toThrow(/Potion of Healing/);
+    expect(coins(ilsa)).toEqual({ pp: 65 });
+  });
+
+  test("a potion that is brought back does not turn up in the next market", async () => {
+    await ana.click(buyButton(0));
+    const sale = gm.lastMessage;
+    await open(1, 1, 1);
+    await gm.do(gm.api.undo(sale));
+    expect([coins(ilsa), shelf(gm, 0)]).toEqual([{ pp: 70 }, "50 gp · 1 left"]);
+  });
+
+  test("the table sets the prices", async () => {
+    await table.rules({ "potion-market": { options: { healingPrice: 20, greaterPrice: 150, superiorPrice: 450 } } });
+    expect(shelf(ana, 1)).toBe("150 gp · 1 left");
+    for (const grade of [0, 1, 2]) await ana.click(buyButton(grade));
+    expect(coins(ilsa)).toEqual({ pp: 8 });
+  });
+
+  test("a buyer in another shape pays from her own purse, and keeps the potion", async () => {
+    const shape = await transform(ana, ilsa, goblin());
+    await ana.do(ana.api.buyPotion(shape));
+    await revert(ana, shape);
+    expect([coins(ilsa), potions(ilsa)]).toEqual([{ pp: 65 }, [1]]);
   });
 
   test("nothing moves for another's character, with the rule off or with no GM", async () => {

@@ -107,6 +107,15 @@ describe("breather", () => {
     expect([ana.find(DIALOG), restCards().length, now()]).toEqual([null, 0, 0]);
   });
 
+  test("the GM can allow one in a fight", async () => {
+    const ilsa = await table.place(fighter(), { owner: ana });
+    await table.fight([[ilsa, 10]]);
+    await beginRest(ana, ilsa, "breather");
+    await gm.click('[data-card="refusal"] [data-hr-action="allow"]');
+    await finishRest(ana);
+    expect(run(ilsa)).toBe(1);
+  });
+
   test("an unlinked token keeps its own count", async () => {
     const first = await table.place(goblin());
     const second = await table.place(first.baseActor, { at: [1, 0] });

@@ -1,7 +1,8 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { goblin, group } from "../../fixtures/creatures.js";
-import { ana, dice, gm, table } from "../../support/table.js";
+import { ana, ben, dice, gm, table } from "../../support/table.js";
 import { answerRequest, beginRest, cancelRest, finishRest, HOUR, hp, now, rest, wait, weary } from "./resting.js";
+import { answer, quickRest, spendHitDie } from "./resting.js";
 
 const ROLL = '[data-card="question"] [data-hr-action="roll"]';
 const NIGHT = { night: true };
@@ -82,6 +83,37 @@ describe("camp-recovery", () => {
     await answerRequest(gm, pet);
     await finishRest(gm);
     expect([gm.all(ROLL).length, now()]).toEqual([1, 6 * HOUR]);
+  });
+
+  test.each([true, false])(
+    "a party's night (at once: %s) is one card, on which each rolls their own",
+    async (atOnce) => {
+      await ben.join();
+      const pim = await weary(ben, [], { name: "Pim", "system.attributes.hp.value": 38 });
+      const oren = await weary(ana, [], { name: "Oren", "system.attributes.hp.value": 44 });
+      const camp = { houseAnswers: { party: NIGHT } };
+      if (atOnce) await quickRest(gm, await table.actor(group(ilsa, pim, oren)), "short", { ...camp, autoRest: true });
+      else for (const who of [ilsa, pim, oren]) await quickRest(who === pim ? ben : ana, who, "short", camp);
+      expect([gm.game.messages.size, now()]).toEqual([1, 6 * HOUR]);
+      expect([gm, ana, ben].map((seat) => seat.all(ROLL).length)).toEqual([3, 2, 1]);
+      dice(10);
+      await ben.click(ROLL);
+      await gm.fill('[data-card="question"] input', "9");
+      await gm.click('[data-card="question"] [data-hr-action="type"]');
+      expect([[ilsa, pim].map(hp), ana.all(".hr-questions li").map((row) => ana.text(row))]).toEqual([
+        [10, 44],
+        ["Ilsa Rolls for 7 HP Roll", "Pim Rolls for 7 HP 10", "Oren Rolls for 7 HP 9"],
+      ]);
+    },
+  );
+
+  test("the party's card tells what the rest's hit dice gave", async () => {
+    await beginRest(ana, ilsa, "short");
+    await answer(ana, NIGHT);
+    dice(6);
+    await spendHitDie(ana);
+    await finishRest(ana);
+    expect(ana.text(ana.card())).toContain("Rested: +8 HP, −1 HD");
   });
 
   test("a night in the wild that cannot be a long rest becomes a camp", async () => {

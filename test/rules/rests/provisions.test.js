@@ -83,6 +83,14 @@ describe("after a dry day without water", () => {
   });
 });
 
+test("a night that ends a dry day removes no exhaustion, whoever's rest moves the clock", async () => {
+  const both = [await weary(ana, [rations(1)]), await weary(ana, [rations(1)])];
+  await goDry();
+  await wait(22);
+  for (const who of both) await quickRest(ana, who, "long");
+  expect(both.map(exhaustion)).toEqual([3, 3]);
+});
+
 describe("a meal", () => {
   test("of something else must be named, and is not offered again if the GM allows it unnamed", async () => {
     const ilsa = await weary(ana, [rations(3)]);

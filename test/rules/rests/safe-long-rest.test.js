@@ -42,6 +42,16 @@ describe("safe-long-rest", () => {
     expect(ana.notes(restCards()[0])).toEqual([`Safe long rests ${UNSAFE} The GM allows it.`]);
   });
 
+  test("a refusal waits for the GM until they let it stand, or another rest overtakes it", async () => {
+    await rest(ana, ilsa, "long");
+    await rest(ana, ilsa, "long");
+    expect(gm.all(button("allow"))).toHaveLength(1);
+    await gm.click(button("uphold"));
+    await rest(ana, ilsa, "long");
+    await rest(ana, ilsa, "short");
+    expect([gm.all(REFUSAL).length, gm.find(button("allow")), hp(ilsa)]).toEqual([3, null, 10]);
+  });
+
   test("a card that names someone else's character offers the GM nothing", async () => {
     const other = await weary(ben);
     await rest(ana, ilsa, "long");

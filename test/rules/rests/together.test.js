@@ -100,6 +100,18 @@ describe(`a party of five with ${RULES.join(", ")}`, () => {
     expect(table.world.writes).toEqual([]);
   });
 
+  test("a group's refusal says whom each reason is about", async () => {
+    await gm.do(fed.setFlag("house-rules-5e", "lastLongRest", 0));
+    await gm.do(forager.setFlag("house-rules-5e", "lastLongRest", 0));
+    await rest(gm, party, "long", { autoRest: true });
+    expect(gm.notes()).toEqual([
+      "Everyone: The GM has not called this place safe.",
+      "Pim and Yara: It is 16 h too soon after the last long rest.",
+      "Oren has nothing to eat.",
+      "Yara has nothing to eat.",
+    ]);
+  });
+
   test("when nobody can rest the group is refused with one card, which the GM can overrule", async () => {
     await rest(gm, party, "long", { autoRest: true });
     expect([gm.game.messages.size, now(), carried(fed, "Rations")]).toEqual([1, 0, 2]);

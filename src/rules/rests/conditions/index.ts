@@ -12,7 +12,7 @@ import { restSteps, type Rest } from "../../../play/moments/rests";
 import { answersToKeep, giveAnswer, groupAnswersFlag, lastAnswersFlag, PARTY } from "./answers";
 import { showPlans } from "./dialog";
 import { plansFor, restPlanned, wordingOf, type Plan, type Planner } from "./plan";
-import { tellRefusal } from "./refusal";
+import { closeRefusalsOf, tellRefusal } from "./refusal";
 
 const accepted = new WeakMap<RestConfig, Plan>();
 
@@ -24,6 +24,7 @@ function check({ actor, config, cancel }: Rest & Stoppable): void {
   const going = plans.filter(({ refused }) => !refused);
   const [first] = going;
   if (!plans.length) return;
+  closeRefusalsOf(actor).catch(showFailure);
   if (!first) {
     tellRefusal(plans, actor, config);
     return cancel();

@@ -61,6 +61,8 @@ export interface Planner extends Pick<Plan, "sleeper" | "config"> {
   say(kind: Line["kind"], text: string): void;
   /** The whole hours by which this rest ends too soon after another. The GM is offered to let the day pass. */
   hoursTooSoon(lastEnd: number | undefined, hours: number): number;
+  /** The world time at which it would end, as far as it has been planned. */
+  endsAt(): number;
   /** Adds to what the rest stores, if it goes ahead. `end` is the world time at which it ends. */
   change(edit: Plan["changes"][number]): void;
   afterwards(work: () => unknown): void;
@@ -126,6 +128,7 @@ function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores:
       config: plan.config,
       ask,
       forget,
+      endsAt: () => endOfRest(actor, plan.config) + plan.wait,
       hoursTooSoon,
       leftWith,
       takeFrom: (holder) => void plan.takes.push(holder),

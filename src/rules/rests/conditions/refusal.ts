@@ -25,6 +25,8 @@ const schema = s.object({
   }),
   request: s.optional(s.nullable(s.string())),
   allowed: s.optional(s.boolean()),
+  /** The GM has let it stand, or another rest has come since. */
+  closed: s.optional(s.boolean()),
 });
 
 type Refused = s.Infer<typeof schema>;
@@ -63,10 +65,10 @@ const refusalCard = new VerdictCard<Refused>({
   icon: "fa-campground",
   template: "rests/refused",
   isPostedByPlayers: true,
-  isOpen: ({ allowed }) => !allowed,
+  isOpen: ({ allowed, closed }) => !allowed && !closed,
   view(refused, message) {
     const actor = resterOn(message, refused);
-    const open = !refused.allowed && !!actor?.isOwner;
+    const open = !refused.allowed && !refused.closed && !!actor?.isOwner;
     return {
       ...refused,
       open,
@@ -79,6 +81,7 @@ const refusalCard = new VerdictCard<Refused>({
   verdicts: {
     allow: { decide: markAllowed, follow: (refused, message) => restAfterAll(refused, message, false) },
     letDayPass: { decide: markAllowed, follow: (refused, message) => restAfterAll(refused, message, true) },
+    uphold: { decide: (refused) => ({ ...refused, closed: true }) },
   },
   actions: (refused, message) => ({
     restBriefly() {
@@ -87,6 +90,15 @@ const refusalCard = new VerdictCard<Refused>({
     },
   }),
 });
+
+/** A refusal that another attempt has overtaken waits for nobody. */
+export async function closeRefusalsOf(actor: Actor5e): Promise<void> {
+  for (const message of refusalCard.waiting()) {
+    const refused = refusalCard.read(message);
+    if (refused?.actor === actor.uuid && message.isOwner)
+      await refusalCard.write(message, { ...refused, closed: true });
+  }
+}
 
 /** Each reason once. For a group, it is headed by those whom it is about, unless it names the one already. */
 function reasonsIn(plans: Plan[], actor: Actor5e): string[] {

@@ -1,6 +1,8 @@
 // Drinking from what is carried, and the rest of a creature that has gone without.
+import { timeOfDay } from "../../../dnd5e/daylight";
 import { creatureAt, itemOf, itemsOf, type Creature } from "../../../dnd5e/documents";
 import { isStarved } from "../../../dnd5e/rests";
+import { isSameCreature } from "../../../dnd5e/shapes";
 import { ownerIds } from "../../../foundry/messages";
 import { refuse, showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
@@ -14,7 +16,7 @@ import { defineRequest, requireOwner } from "../../../play/requests/request";
 import type { Planner } from "../conditions/plan";
 import { describeGallons } from "../words";
 import { dryGoing, isThirsty, setThirsty } from "./going";
-import { packOf, PINTS_IN_A_GALLON, pintsCarried, pintsIn, pour } from "./provisions";
+import { isExempt, packOf, PINTS_IN_A_GALLON, pintsCarried, pintsIn, pour, travellers } from "./provisions";
 import { foodAndWater } from "./rule";
 
 /** Pints by item id. */
@@ -59,19 +61,27 @@ const quenchThirst = defineRequest({
   },
 });
 
-export function planThirst({ sleeper, config, ask, say, change, afterwards }: Planner): void {
-  if (!isThirsty(sleeper) || !(isLongRest(config) || config.exhaustionDelta)) return;
-  const water = describeGallons(foodAndWater.options.gallons);
-  const mayDrink = dryGoing.value.dry && pintsCarried(sleeper) >= pintsADay();
-  if (
-    !mayDrink ||
-    !ask({ id: "drink", label: t("food-and-water.askDrink", { water }), initial: true, lasts: "rest" })
-  ) {
+/** The dry days that the rest itself will end. They are charged only once it has moved the clock. */
+function dryDaysAhead({ sleeper, endsAt }: Planner): number {
+  const { dry, day } = dryGoing.value;
+  if (!dry || isExempt(sleeper) || !travellers().some((other) => isSameCreature(other, sleeper))) return 0;
+  return Math.max(0, timeOfDay().dayIn(endsAt() - game.time.worldTime) - day);
+}
+
+export function planThirst(planner: Planner): void {
+  const { sleeper, config, ask, say, change, afterwards } = planner;
+  if (!isLongRest(config) && !config.exhaustionDelta) return;
+  const thirsty = isThirsty(sleeper);
+  const hasEnough = pintsCarried(sleeper) >= pintsADay() * Math.max(dryDaysAhead(planner), Number(thirsty));
+  if (hasEnough && !thirsty) return;
+  const label = t("food-and-water.askDrink", { water: describeGallons(foodAndWater.options.gallons) });
+  if (!hasEnough || !dryGoing.value.dry || !ask({ id: "drink", label, initial: true, lasts: "rest" })) {
     config.exhaustionDelta = Math.max(0, config.exhaustionDelta ?? 0);
     return say("loss", t("food-and-water.stillThirsty"));
   }
   config.drinksFirst = true;
-  afterwards(() => quenchThirst(sleeper.uuid).catch(showFailure));
+  // A day that the rest ends brings its own drink.
+  if (!dryDaysAhead(planner)) afterwards(() => quenchThirst(sleeper.uuid).catch(showFailure));
   // The system still sees the condition, and leaves exhaustion alone.
   change(({ updateData }) => {
     if (isStarved(sleeper, config)) return;

@@ -10,7 +10,7 @@ import { deskCells, deskSections, type DeskCell } from "../../../play/interface/
 import { requireGM } from "../../../play/requests/request";
 import { moveClockFor } from "../../../play/time/rest-clock";
 import { isLongRest } from "../../../play/moments/rests";
-import { timePassed } from "../../../play/moments/world";
+import { gmTookOver, timePassed } from "../../../play/moments/world";
 import { creatureFrom } from "../../../play/creatures/arguments";
 import { nameOf } from "../../../play/creatures/names";
 import { planRests } from "../conditions";
@@ -51,6 +51,7 @@ function describeStores(actor: Creature): DeskCell {
   const stores = t(dry ? "food-and-water.glance.stores" : "food-and-water.glance.food", { food, water });
   const label = t("food-and-water.column");
   const cell = { id: "provisions", kind: "text", label, column: label } as const;
+  if (actor.statuses.has("dead")) return { ...cell, value: "" };
   if (isExempt(actor)) return { ...cell, value: t("food-and-water.exempt") };
   if (isThirsty(actor)) return { ...cell, value: t("food-and-water.glance.thirsty", { stores }), isBad: true };
   return { ...cell, value: stores, isBad: !food || (dry && !days) };
@@ -88,11 +89,11 @@ export const foodAndWater: Rule<typeof OPTIONS> = defineRule({
   }),
   start(on) {
     planRests(on, planMeal);
-    planRests(on, planThirst);
     // No obstacle here: the GM is only offered to let the day pass, so that a night costs a day's water.
     planRests(on, (planner) => void (isLongRest(planner.config) && hoursShortOfADay(planner)));
+    planRests(on, planThirst);
     moveClockFor(on, "short", "long", "full");
-    on(timePassed, () => (game.user.isActiveGM && dryGoing.value.dry ? passDryDays() : undefined));
+    on.any([timePassed, gmTookOver], () => (game.user.isActiveGM && dryGoing.value.dry ? passDryDays() : undefined));
     on.hold(lastRestOnDesk);
     on(deskCells, (actor, add) => add(describeStores(actor)));
     on(deskSections, (add) => add(drawSection()));

@@ -1,6 +1,6 @@
 // Dry going: each new day takes its water from what a traveller carries, or costs exhaustion.
 import { timeOfDay } from "../../../dnd5e/daylight";
-import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { creatureAt, type Creature, type Message5e } from "../../../dnd5e/documents";
 import { currentShapeOf } from "../../../dnd5e/shapes";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
@@ -8,6 +8,8 @@ import { t } from "../../../foundry/text";
 import { VerdictCard } from "../../../play/cards/verdict";
 import { announceIn } from "../../../play/cards/announcement";
 import { Consequence } from "../../../play/consequences/consequence";
+import { recordFlag } from "../../../play/consequences/record";
+import { defineWrite } from "../../../play/consequences/writes/kind";
 import { DEADLY_EXHAUSTION, exhaustionOf, exhaustionWouldKill } from "../../../play/creatures/exhaustion";
 import { nameOf } from "../../../play/creatures/names";
 import { defineRequest, inTurn, requireGM } from "../../../play/requests/request";
@@ -78,6 +80,12 @@ function wouldDie(share: Share): boolean {
   return !!actor && share.levels > 0 && exhaustionWouldKill(actor, share.levels);
 }
 
+/** Found water, or undone as a whole. */
+function isClosed({ state }: DryDays, message: Message5e): boolean {
+  const record = recordFlag.get(message);
+  return state === "waived" || (!!record?.ownsCard && record.state !== "done");
+}
+
 const dryDaysCard = new VerdictCard<DryDays>({
   kind: "dry-days",
   schema,
@@ -85,11 +93,11 @@ const dryDaysCard = new VerdictCard<DryDays>({
   icon: "fa-droplet",
   template: "rests/dry-days",
   isOpen: ({ state }) => state === "waiting",
-  view: (card) => ({
+  view: (card, message) => ({
     ...card,
     [card.state]: true,
     deadly: card.state === "waiting" && card.shares.some(wouldDie),
-    mayDecide: game.user.isGM && card.state !== "waived",
+    mayDecide: game.user.isGM && !isClosed(card, message),
   }),
   verdicts: {
     apply: {
@@ -112,7 +120,7 @@ const findWater = defineRequest({
     requireGM(sender);
     const message = game.messages.get(id);
     const card = dryDaysCard.readTrusted(message);
-    if (!message || !card || card.state === "waived") refuse("verdict.given");
+    if (!message || !card || isClosed(card, message)) refuse("verdict.given");
     const consequence = new Consequence("food-and-water", { name: "waive", by: sender }).keepOn(message);
     if (card.state === "applied") charge(consequence, card.shares, -1);
     for (const actor of card.shares.map(travellerOf)) if (actor) setThirsty(consequence, actor, false);
@@ -120,19 +128,38 @@ const findWater = defineRequest({
   },
 });
 
+const daySchema = s.object({ kind: s.string(), day: s.number() });
+
+/** Undo does not bring the days back, or the next tick of the clock would charge them again. */
+const daysPassed = defineWrite<s.Infer<typeof daySchema>>("dry-day", {
+  schema: daySchema,
+  make: ({ day }) => dryGoing.set({ ...dryGoing.value, day }),
+  progress: ({ day }) => (dryGoing.value.day === day ? "made" : "not made"),
+  inverse: () => [],
+  isOpenTo: () => false,
+});
+
 /** For the active GM, when the clock has moved. Setting it back and forward again costs no day twice. */
 export const passDryDays = (): Promise<void> =>
   inTurn(async () => {
-    const days = today() - dryGoing.value.day;
+    const day = today();
+    const days = day - dryGoing.value.day;
     if (!dryGoing.value.dry || (days < 1 && days >= -MOST_DAYS_BACK)) return;
     const shares = days > 0 ? sharesOf(days) : [];
-    // The card comes first and waits, so that days whose charge is cut short can still be charged from it.
-    const passing = new Consequence("food-and-water", { name: "days" }).update(dryGoing, { day: today() });
-    const summary = t("food-and-water.dryDays", { days });
-    if (shares.length) passing.tell(dryDaysCard, { days, shares, state: "waiting" }, { summary });
-    const message = await passing.enact();
-    if (message && !shares.some(wouldDie))
-      await dryDaysCard.decide("apply", { message, input: undefined, sender: game.user });
+    const posting = { summary: t("food-and-water.dryDays", { days }) };
+    const leaveToGM = async (): Promise<void> => {
+      if (shares.length) await dryDaysCard.post({ days, shares, state: "waiting" }, posting);
+      await dryGoing.set({ dry: true, day });
+    };
+    if (!shares.length || shares.some(wouldDie)) return leaveToGM();
+
+    const thirst = new Consequence("food-and-water", { name: "days" }).write(daysPassed({ day }));
+    charge(thirst, shares, 1);
+    thirst.tell(dryDaysCard, { days, shares, state: "applied" }, posting);
+    await thirst.enact().catch(async (error: unknown) => {
+      await leaveToGM();
+      throw error;
+    });
   });
 
 export const changeGoing = defineRequest({
