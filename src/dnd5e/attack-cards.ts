@@ -1,61 +1,103 @@
-// Finding the attack that a damage roll follows from, and whether it hit.
+// Finding the attack that a damage roll follows from, and whether it hit. One card may hold an attack and its damage.
+import { Flag } from "../foundry/flags";
 import { recentMessages } from "../foundry/recent-messages";
-import { attackRollOf, hits } from "./attacks";
+import * as s from "../foundry/schema";
+import { hits } from "./attacks";
 import type { Activity, Actor5e, Message5e } from "./documents";
-import { kindOf, targetsOf, type MessageKind } from "./messages";
+import { targetsOf } from "./messages";
+import { attackOn, damageOn } from "./roll-cards";
 import { activityOf, type ProcessConfig } from "./rolls";
 
-const isOf = (message: Message5e, kind: MessageKind, actor: Actor5e | null | undefined): boolean =>
-  message.speaker.actor === actor?.id && kindOf(message) === kind && message.getAssociatedActor() === actor;
+/** On an attack's card. Its reroll has the same. */
+export const attackStampFlag = new Flag("attackStamp", s.object({ id: s.string(), turn: s.optional(s.string()) }));
+
+type Roller = Actor5e | null | undefined;
+
+/** The speaker is asked first, as finding a card's actor is slow. */
+const isBy = (card: Message5e, actor: Roller): boolean =>
+  card.speaker.actor === actor?.id && card.getAssociatedActor() === actor;
 
 /** An activity that is being used belongs to a clone of its item, so only ids can be compared. */
 const sameActivity = (a: Activity | undefined, b: Activity | undefined): boolean =>
   !!a && a.id === b?.id && a.item.id === b.item.id;
 
-/** A creature's latest attack, with any activity or with one. */
-export function latestAttack(actor: Actor5e | null | undefined, activity?: Activity): Message5e | undefined {
-  return recentMessages().findLast(
-    (message) =>
-      isOf(message, "attack", actor) && (!activity || sameActivity(activity, message.getAssociatedActivity())),
-  );
+const isAttackBy = (card: Message5e, actor: Roller): boolean =>
+  card.speaker.actor === actor?.id && !!attackOn(card) && isBy(card, actor);
+
+export const latestAttack = (actor: Roller): Message5e | undefined =>
+  recentMessages().findLast((card) => isAttackBy(card, actor));
+
+function withoutRerolled(cards: Message5e[]): Message5e[] {
+  const ids = cards.map((card) => attackStampFlag.get(card)?.id);
+  return cards.filter((_card, index) => !ids[index] || ids.lastIndexOf(ids[index]) === index);
 }
 
-/** A creature's attacks from a card, oldest first. A fumble's card holds those of several. */
-export const attacksFrom = (card: Message5e, actor: Actor5e | null | undefined): Message5e[] =>
-  card.getAssociatedRolls("attack").filter((attack) => attack.getAssociatedActor() === actor);
-
-/** The attack for which this damage is being rolled: the latest on the card that was clicked, else with that activity. */
-export function attackBehind(config: ProcessConfig): Message5e | undefined {
-  const activity = activityOf(config);
-  if (activity?.type !== "attack") return undefined;
-  const clicked = (config.event?.target as Element | undefined)?.closest<HTMLElement>("[data-message-id]");
-  const card = game.messages.get(clicked?.dataset.messageId ?? "")?.getOriginatingMessage();
-  return (card && attacksFrom(card, activity.actor).at(-1)) ?? latestAttack(activity.actor, activity);
-}
-
-/** The damage rolls that a creature has made since one of its attacks, up to its next. */
-export function damageAfter(attack: Message5e): Message5e[] {
-  const [messages, actor] = [recentMessages(), attack.getAssociatedActor()];
-  const later = messages.slice(messages.lastIndexOf(attack) + 1);
-  const end = later.findIndex((message) => isOf(message, "attack", actor));
-  return (end < 0 ? later : later.slice(0, end)).filter((message) => isOf(message, "damage", actor));
-}
-
-/** Whether it is too late to change what an attack's damage will be: that is rolled, or the creature has attacked again. */
-export function isSettled(attack: Message5e): boolean {
-  if (latestAttack(attack.getAssociatedActor()) !== attack) return true;
-  return damageAfter(attack).some((damage) =>
-    sameActivity(attack.getAssociatedActivity(), damage.getAssociatedActivity()),
-  );
-}
+/** A creature's attacks among some cards, oldest first. One that was rolled again counts as its reroll. */
+export const attacksAmong = (cards: Message5e[], actor: Roller): Message5e[] =>
+  withoutRerolled(cards.filter((card) => isAttackBy(card, actor)));
 
 export function cardHits(attack: Message5e, ac: number | null): boolean {
-  const roll = attackRollOf(attack);
+  const roll = attackOn(attack);
   return !!roll && hits(roll, ac);
 }
 
 /** With no target, anything but a natural 1 may have hit. */
-export function hitsAnyTarget(attack: Message5e): boolean {
+export function hitsAnyTarget(attack: Message5e, unknownAC = -Infinity): boolean {
   const targets = targetsOf(attack);
-  return targets.length ? targets.some(({ ac }) => cardHits(attack, ac)) : cardHits(attack, -Infinity);
+  return targets.length ? targets.some(({ ac }) => cardHits(attack, ac)) : cardHits(attack, unknownAC);
 }
+
+/** What a creature has rolled from an item's card, oldest first. A fumble's card holds the rolls of several. */
+function rollsFrom(origin: Message5e, actor: Roller): Message5e[] {
+  const filed = new Set([origin, ...origin.getAssociatedRolls()]);
+  return withoutRerolled(recentMessages().filter((card) => filed.has(card) && isBy(card, actor)));
+}
+
+/** The next damage after these rolls is for the latest hit that has had none, or else for the latest attack. */
+function attackAwaitingDamage(rolls: Message5e[], unknownAC?: number): Message5e | undefined {
+  const waiting: Message5e[] = [];
+  for (const card of rolls) {
+    if (attackOn(card) && hitsAnyTarget(card, unknownAC)) waiting.push(card);
+    if (damageOn(card).length) waiting.pop();
+  }
+  return waiting.at(-1) ?? rolls.findLast(attackOn);
+}
+
+/** The attacks that were rolled from the same card before some damage, and the one that it is for. */
+export function attacksBefore(damage: Message5e, unknownAC?: number): { all: Message5e[]; own?: Message5e } {
+  if (attackOn(damage)) return { all: [damage], own: damage };
+  const rolls = rollsFrom(damage.getOriginatingMessage(), damage.getAssociatedActor());
+  const earlier = rolls.slice(0, Math.max(0, rolls.indexOf(damage)));
+  return { all: earlier.filter(attackOn), own: attackAwaitingDamage(earlier, unknownAC) };
+}
+
+/** The damage that a creature has rolled since one of its attacks, up to its next. */
+export function damageAfter(attack: Message5e): Message5e[] {
+  const cards = recentMessages();
+  const actor = attack.getAssociatedActor();
+  const since = cards.slice(Math.max(0, cards.lastIndexOf(attack)));
+  const end = since.findIndex((card) => card !== attack && isAttackBy(card, actor));
+  return (end < 0 ? since : since.slice(0, end)).filter((card) => damageOn(card).length && isBy(card, actor));
+}
+
+/** The same, without what rides on it. */
+export const ownDamageOf = (attack: Message5e): Message5e[] =>
+  damageAfter(attack).filter((damage) => sameActivity(attack.getAssociatedActivity(), damage.getAssociatedActivity()));
+
+/** The attack for which this damage is being rolled: from the card that was clicked, else the latest if it has had none. */
+export function attackBehind(config: ProcessConfig): Message5e | undefined {
+  const activity = activityOf(config);
+  if (activity?.type !== "attack") return undefined;
+  const clicked = (config.event?.target as Element | undefined)?.closest<HTMLElement>("[data-message-id]");
+  const origin = game.messages.get(clicked?.dataset.messageId ?? "")?.getOriginatingMessage();
+  const fromCard = origin && attackAwaitingDamage(rollsFrom(origin, activity.actor));
+  if (fromCard) return fromCard;
+  const latest = recentMessages().findLast(
+    (card) => isAttackBy(card, activity.actor) && sameActivity(activity, card.getAssociatedActivity()),
+  );
+  return latest && !ownDamageOf(latest).length ? latest : undefined;
+}
+
+/** Whether play has moved on from an attack: its damage is on a later card, or the creature has attacked again. */
+export const isSettled = (attack: Message5e): boolean =>
+  latestAttack(attack.getAssociatedActor()) !== attack || ownDamageOf(attack).some((damage) => damage !== attack);

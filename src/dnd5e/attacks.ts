@@ -2,6 +2,7 @@
 import { read } from "../foundry/lookup";
 import { itemOf, itemsOf, type Activity, type Creature, type Item5e, type Message5e } from "./documents";
 import { toFeet } from "./lengths";
+import { attackOn } from "./roll-cards";
 import type { D20Roll } from "./rolls";
 
 export interface AttackMode {
@@ -23,11 +24,9 @@ const USUAL_REACH_FEET = 5;
 export const isMelee = (activity: Activity | undefined, attackMode?: string): boolean =>
   !!activity?.getActionType(attackMode).startsWith("m");
 
-export const attackRollOf = (message: Message5e): D20Roll | undefined => message.rolls[0] as D20Roll | undefined;
-
 /** "mwak", "rwak", "msak" or "rsak", as the attack on a card was made. */
 export const attackTypeOf = (attack: Message5e): string | undefined =>
-  attack.getAssociatedActivity()?.getActionType(attackRollOf(attack)?.options.attackMode);
+  attack.getAssociatedActivity()?.getActionType(attackOn(attack)?.options.attackMode);
 
 export function reachOf({ item, range }: Activity): number {
   const own = item.type === "weapon" && !range?.override ? item.system.range : undefined;
@@ -74,10 +73,13 @@ export const hits = (roll: D20Roll, ac: number | null): boolean =>
 
 /** What the system's own Damage button would pass on from an attack's card. */
 export function damageConfigAfter(attack: Message5e): { isCritical: boolean } & Record<string, unknown> {
-  const roll = attackRollOf(attack);
+  const roll = attackOn(attack);
   const { attackMode, ammunition, ability } = (roll?.options ?? {}) as Record<string, string | undefined>;
   const spent = itemOf(attack.getAssociatedActor(), ammunition);
   return { isCritical: !!roll?.isCritical, attackMode, ammunition: spent, ...(ability && { ability }) };
 }
 
 export const isMeleeAttack = (attack: Message5e): boolean => !!attackTypeOf(attack)?.startsWith("m");
+
+/** By its base weapon, so that a named bow counts too. */
+export const isBow = ({ item }: Activity): boolean => /bow$/.test(item.system.type?.baseItem || item.identifier);

@@ -14,7 +14,7 @@ declare module "./documents" {
 export const SYSTEM_BLOODIED_ID = "dnd5ebloodied000";
 
 /** An effect that looks like the system's and gives the same status, under another id. */
-export function bloodiedEffect(id: string): Changes {
+export function bloodiedEffect(id: string): Changes & { name: string } {
   const { name, img } = CONFIG.DND5E.bloodied;
   const showIcon = (CONST as { ACTIVE_EFFECT_SHOW_ICON?: { ALWAYS: number } }).ACTIVE_EFFECT_SHOW_ICON?.ALWAYS;
   return {

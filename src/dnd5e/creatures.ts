@@ -14,17 +14,21 @@ export interface ActorSource {
 
 /**
  * The creatures whose stored data passes a test, with unlinked tokens on any scene. A token's actor is costly to make,
- * so only those are made whose own changes pass, or with `inherited` their base actor's data.
+ * so only those are made whose own changes pass, or with `inherited` their base actor's data. The test of a token's
+ * changes is given its base actor too.
  */
-export function creaturesWhere(test: (source: ActorSource) => unknown, { inherited = false } = {}): Creature[] {
+export function creaturesWhere(
+  test: (source: ActorSource, base?: Actor5e) => unknown,
+  { inherited = false } = {},
+): Creature[] {
   const actors = game.actors.filter((actor) => !!test(actor._source as ActorSource));
   const bases = new Set(inherited ? actors.map(({ id }) => id) : []);
   const found: (Actor5e | null)[] = [...actors];
   for (const scene of game.scenes) {
     for (const token of scene.tokens) {
       if (token.actorLink) continue;
-      if (bases.has(token.actorId ?? "") || test((read(token._source, "delta") ?? {}) as ActorSource))
-        found.push(token.actor);
+      const delta = (read(token._source, "delta") ?? {}) as ActorSource;
+      if (bases.has(token.actorId ?? "") || test(delta, token.baseActor ?? undefined)) found.push(token.actor);
     }
   }
   return found.filter(isCreature);

@@ -1,5 +1,6 @@
 // Taking the arithmetic of a critical hit away from the system, whose own differs between 5.3 and 6.
-import type { CriticalOptions, DamageRoll, ProcessConfig, RollConfig } from "./rolls";
+import { read } from "../foundry/lookup";
+import type { CriticalOptions, DamageRoll, DialogConfig, ProcessConfig, RollConfig, RollDialog } from "./rolls";
 
 /** What only a critical hit adds to one damage roll: more of its first die, and a formula. */
 export interface CriticalExtras {
@@ -29,5 +30,25 @@ export function suppressSystemCritical(config: ProcessConfig, roll: RollConfig):
   options.critical = { ...options.critical, ...NO_CRITICAL };
 }
 
-export const criticalExtrasOf = (roll: DamageRoll): CriticalExtras =>
-  roll.options.criticalExtras ?? { dice: 0, formula: "" };
+/** Undefined for a roll whose critical is still the system's own. */
+export const criticalExtrasOf = (roll: DamageRoll): CriticalExtras | undefined => roll.options.criticalExtras;
+
+/** Gives a damage roll's dialog its Critical Hit button, whatever the activity says. */
+export function allowCritical(config: ProcessConfig): void {
+  config.critical = { ...config.critical, allow: true };
+}
+
+/** Makes a damage roll critical, unless the roller chooses otherwise in its dialog. */
+export function suggestCritical(config: ProcessConfig, dialog: DialogConfig): void {
+  allowCritical(config);
+  config.isCritical = true;
+  dialog.options = { ...dialog.options, defaultButton: "critical" };
+}
+
+/** A dialog makes its rolls when it opens, and again only when something in it changes. */
+export function rebuildDamageDialogs(): void {
+  const DamageDialog = read(CONFIG.Dice, "DamageRoll.DefaultConfigurationDialog") as new () => RollDialog;
+  for (const app of foundry.applications.instances.values()) {
+    if (app.rendered && app instanceof DamageDialog) app.rebuild();
+  }
+}

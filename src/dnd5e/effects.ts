@@ -1,6 +1,7 @@
 // What spells and features leave behind: effects, concentration and summoned creatures.
 import { documentAt, read } from "../foundry/lookup";
 import { itemAt, itemsOf, type Activity, type Actor5e, type Creature, type Item5e } from "./documents";
+import { currentShapeOf } from "./shapes";
 
 export type Effect5e = ActiveEffect.Implementation;
 
@@ -40,19 +41,15 @@ export function isUnder(actor: Creature, identifier: string): boolean {
 export const isRaging = (actor: Actor5e): boolean =>
   actor.appliedEffects.some((effect) => effect.statuses.has("raging") || itemBehind(effect)?.identifier === "rage");
 
-function concentrationOn({ actor, id }: Item5e): object | undefined {
-  const effects = (read(actor, "concentration.effects") ?? []) as Iterable<object>;
+/** A caster keeps it in another shape, which may not have the spell. */
+export function concentrationOn({ actor, id }: Item5e): Effect5e | undefined {
+  const effects = (read(actor && currentShapeOf(actor), "concentration.effects") ?? []) as Iterable<Effect5e>;
   return [...effects].find((effect) => read(effect, "flags.dnd5e.item.id") === id);
 }
 
 /** Whether a spell that needs concentration is going without it. */
 export const hasLapsed = (spell: Item5e): boolean =>
   !!spell.system.properties?.has("concentration") && !concentrationOn(spell);
-
-export async function endConcentrationOn(spell: Item5e): Promise<void> {
-  const effect = concentrationOn(spell);
-  if (effect) await spell.actor?.endConcentration(effect);
-}
 
 /** The spell or feature that summoned a creature. */
 export function summonerOf(actor: Actor5e | null | undefined): Item5e | undefined {

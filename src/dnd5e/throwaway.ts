@@ -40,9 +40,12 @@ async function roll(activity: Activity, isCritical: boolean): Promise<DamageRoll
   return first;
 }
 
-export function throwawayDamage(formula: string, { critical = false, flags = {} } = {}): Promise<DamageRoll> {
+export function throwawayDamage(
+  formula: string,
+  { critical = false, flags = {}, type = "npc" as "npc" | "character" } = {},
+): Promise<DamageRoll> {
   const damage = { critical: { allow: true }, parts: [part(formula, "slashing")] };
-  return roll(throwawayActivity({ type: "feat" }, { type: "damage", damage }, flags), critical);
+  return roll(throwawayActivity({ type: "feat" }, { type: "damage", damage }, flags, type), critical);
 }
 
 interface DamageBuilder {

@@ -19,7 +19,7 @@ describe("sets and overrides", () => {
       id: "critical-hits",
       on: true,
       variant: "roll-plus-max",
-      sets: ["realms", "sylvania", "coromor", "club"],
+      sets: ["realms", "sylvania", "coromor", "club", "common"],
     });
     expect(ana.api.rules().filter(({ on }) => on)).toEqual(
       ana.api.rules().filter(({ sets }) => sets.includes("realms")),

@@ -2,13 +2,14 @@
 import { isCreature, type Creature, type Item5e, type Message5e } from "../../dnd5e/documents";
 import { currentShapeOf } from "../../dnd5e/shapes";
 import type { Combatant5e } from "../../foundry/combat";
-import { read } from "../../foundry/lookup";
+import { documentAt, read } from "../../foundry/lookup";
 import { refuse } from "../../foundry/notify";
 import { tokenAt, tokenOf, type Token5e } from "../space/tokens";
 
 /** An actor, or a token or combatant that has one; in the shape that it has now. */
 export function creatureFrom(given: unknown): Creature {
-  const actor = isCreature(given) || given instanceof Item ? given : read(given, "actor");
+  const found = documentAt(read(given, "uuid")) ?? given;
+  const actor = isCreature(found) || found instanceof Item ? found : read(found, "actor");
   return isCreature(actor) ? currentShapeOf(actor) : refuse("arguments.creature");
 }
 

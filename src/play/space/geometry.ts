@@ -43,13 +43,13 @@ export function centreOf({ cells }: Space): Point {
   return { x: mean("x"), y: mean("y") };
 }
 
-const apart = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y);
+const apart = (a: Point, b: Point): number => ((a.x - b.x) ** 2 + (a.y - b.y) ** 2) ** 0.5;
 
 /** The cell of each space that is nearest to the other. */
 export function nearestCells(a: Space, b: Space): [Point, Point] {
-  let [nearest, least] = [[a.cells[0], b.cells[0]] as [Point, Point], Infinity];
+  let nearest = [a.cells[0], b.cells[0]] as [Point, Point];
   for (const from of a.cells) {
-    for (const to of b.cells) if (apart(from, to) < least) [nearest, least] = [[from, to], apart(from, to)];
+    for (const to of b.cells) if (apart(from, to) < apart(...nearest)) nearest = [from, to];
   }
   return nearest;
 }
@@ -83,7 +83,8 @@ function crossesOppositeFaces(a: Point3, b: Point3, { cells, bottom, levels }: S
   const crosses = (axis: keyof Point3, face: number): boolean => {
     const share = (face - a[axis]) / (b[axis] - a[axis]);
     const inside = (other: keyof Point3): boolean => {
-      const [[low = 0, high = 0], value] = [box[other], a[other] + share * (b[other] - a[other])];
+      const [low = 0, high = 0] = box[other];
+      const value = a[other] + share * (b[other] - a[other]);
       return value >= low - EPSILON && value <= high + EPSILON;
     };
     return share >= 0 && share <= 1 && AXES.every(inside);
@@ -101,12 +102,18 @@ function angleAround(a: Point3, b: Point3, space: Space): number {
   return lengths < EPSILON ? 0 : (Math.acos(Math.min(1, Math.max(-1, dot(a, b) / lengths))) * 180) / Math.PI;
 }
 
-/** Whether any cube of `a` and any of `b` touch `enemy` on opposite sides. */
-export function flanks(layout: Layout, a: Space, b: Space, enemy: Space): boolean {
+/** Whether any cube of `a` and any of `b` touch `enemy` on opposite sides. Only squares have corners. */
+export function flanks(layout: Layout, a: Space, b: Space, enemy: Space, { corners = true } = {}): boolean {
   const opposite = (from: Point3, to: Point3): boolean =>
     layout === "square"
       ? crossesOppositeFaces(from, to, enemy)
       : angleAround(from, to, enemy) >= OPPOSITE_DEGREES[layout];
-  const others = cubesTouching(b, enemy);
-  return cubesTouching(a, enemy).some((from) => others.some((to) => opposite(from, to)));
+  const counts = (cube: Point): boolean =>
+    corners || layout !== "square" || enemy.cells.some(({ x, y }) => x === cube.x || y === cube.y);
+  const others = cubesTouching(b, enemy).filter(counts);
+  return cubesTouching(a, enemy).some((from) => counts(from) && others.some((to) => opposite(from, to)));
 }
+
+/** Whether two spaces share any room. */
+export const overlaps = (a: Space, b: Space): boolean =>
+  Math.max(heightBetween(a, b), apart(...nearestCells(a, b))) < 1 - EPSILON;

@@ -2,133 +2,131 @@
 import { toFeet } from "../../dnd5e/lengths";
 import { read } from "../../foundry/lookup";
 import { wallBetween, type WallSense } from "../../foundry/walls";
-import { isOn } from "../../rulebook/rule";
+import { Query } from "../../rulebook/moment";
 import {
-  acrossHeights,
   centreOf,
   flanks,
   HALF_A_CELL,
   heightBetween,
   nearestCells,
-  rectangle,
   touches,
-  type Layout,
   type Point,
   type Space,
 } from "./geometry";
+import { feetPerUnitOf } from "./scale";
+import { layoutOf, spaceOf, tokenIn, type Placed } from "./spaces";
 import { creatureOf, type Token5e } from "./tokens";
 
-const CLOSE_FEET = 5;
+export const CLOSE_FEET = 5;
 
 /** A hex is this much wider across its corners than across its sides. */
 const HEX_STRETCH = 1.16;
 
-const layoutOf = ({ parent: { grid } }: Token5e): Layout =>
-  grid.isGridless ? "gridless" : grid.isHexagonal ? "hex" : "square";
+/** How far it is along a floor and up or down, in any one unit. Unanswered, the scene's grid decides. */
+export const lengthAcrossHeights = new Query<[floor: number, height: number], number>();
 
-const feetPerCell = ({ parent: { grid } }: Token5e): number => toFeet(grid.distance, grid.units);
+const feetPerCell = (scene: Scene.Implementation): number => scene.grid.distance * feetPerUnitOf(scene);
 
-function hexesOf(token: Token5e): Point[] {
-  const { grid } = token.parent;
-  const { x, y, elevation, width, height } = token._source;
-  const position = { x, y, elevation, width, height };
-  // Foundry 14 lists a hex once for each level.
-  const offsets = new Map(token.getOccupiedGridSpaceOffsets(position).map(({ i, j }) => [`${i} ${j}`, { i, j }]));
-  const centres = [...offsets.values()].map((offset) => grid.getCenterPoint(offset));
-  return centres.map(({ x, y }) => ({ x: x / grid.size, y: y / grid.size }));
+const inPixels = ({ grid }: Scene.Implementation, { x, y }: Point): Point => ({ x: x * grid.size, y: y * grid.size });
+
+/** The scene on which both are, if it is the same. */
+function sceneOf(a: Placed, b: Placed): Scene.Implementation | undefined {
+  const { parent } = tokenIn(a);
+  return parent === tokenIn(b).parent ? parent : undefined;
 }
-
-/** A creature is as tall as it is wide. */
-function spaceOf(token: Token5e): Space {
-  const { size, distance } = token.parent.grid;
-  const { x, y, elevation, width, height } = token._source;
-  const layout = layoutOf(token);
-  const hexes = layout === "hex" ? hexesOf(token) : [];
-  return {
-    cells: hexes.length ? hexes : rectangle(layout, { x: x / size, y: y / size, width, height }),
-    bottom: elevation / distance,
-    levels: Math.max(1, Math.round(Math.min(width, height))),
-  };
-}
-
-const inPixels = ({ parent: { grid } }: Token5e, { x, y }: Point): Point => ({ x: x * grid.size, y: y * grid.size });
 
 /** Whether two spaces touch, if only at a corner. */
-export const areAdjacent = (a: Token5e, b: Token5e): boolean =>
-  a.parent === b.parent && touches(spaceOf(a), spaceOf(b));
+export const areAdjacent = (a: Placed, b: Placed): boolean => !!sceneOf(a, b) && touches(spaceOf(a), spaceOf(b));
+
+function feetBetween(scene: Scene.Implementation, a: Space, b: Space): number {
+  const [from, to] = nearestCells(a, b);
+  const height = heightBetween(a, b) * scene.grid.distance;
+  const measure = (elevation: number): number => {
+    const path = [
+      { ...inPixels(scene, from), elevation: 0 },
+      { ...inPixels(scene, to), elevation },
+    ];
+    return scene.grid.measurePath(path, {}).distance;
+  };
+  const length = height ? (lengthAcrossHeights.ask(measure(0), height) ?? measure(height)) : measure(0);
+  return Math.round(length * feetPerUnitOf(scene) * 100) / 100;
+}
 
 /** In feet, between the nearest cells of two tokens, with diagonals as the scene counts them. */
 export function distanceBetween(a: Token5e, b: Token5e): number {
-  if (a.parent !== b.parent) return Infinity;
-  const { grid } = a.parent;
-  const spaces = [spaceOf(a), spaceOf(b)] as const;
-  const [from, to] = nearestCells(...spaces);
-  const height = heightBetween(...spaces) * grid.distance;
-  const measure = (elevation: number): number => {
-    const path = [
-      { ...inPixels(a, from), elevation: 0 },
-      { ...inPixels(a, to), elevation },
-    ];
-    return grid.measurePath(path, {}).distance;
-  };
-  const length = isOn("elevation-distance") ? acrossHeights(measure(0), height) : measure(height);
-  return Math.round(toFeet(length, grid.units) * 100) / 100;
+  const scene = sceneOf(a, b);
+  return scene ? feetBetween(scene, spaceOf(a), spaceOf(b)) : Infinity;
+}
+
+function spacesAreWithin(scene: Scene.Implementation, a: Space, b: Space, feet: number): boolean {
+  if (feet >= CLOSE_FEET && touches(a, b)) return true;
+  // No way of counting is shorter than the longer axis, and asking the grid is slow.
+  const [from, to] = nearestCells(a, b);
+  if (Math.max(Math.abs(from.x - to.x), Math.abs(from.y - to.y)) > feet / feetPerCell(scene) + HALF_A_CELL)
+    return false;
+  const distance = feetBetween(scene, a, b);
+  return scene.grid.isGridless ? distance < feet + HALF_A_CELL * feetPerCell(scene) : distance <= feet;
 }
 
 /** Spaces that touch are within 5 feet, however diagonals and heights are counted. */
-export function isWithin(a: Token5e, b: Token5e, feet: number): boolean {
-  if (a.parent !== b.parent) return false;
-  const spaces = [spaceOf(a), spaceOf(b)] as const;
-  if (feet >= CLOSE_FEET && touches(...spaces)) return true;
-  // No way of counting is shorter than the longer axis, and asking the grid is slow.
-  const [from, to] = nearestCells(...spaces);
-  if (Math.max(Math.abs(from.x - to.x), Math.abs(from.y - to.y)) > feet / feetPerCell(a) + HALF_A_CELL) return false;
-  const distance = distanceBetween(a, b);
-  return layoutOf(a) === "gridless" ? distance < feet + HALF_A_CELL * feetPerCell(a) : distance <= feet;
+export function isWithin(a: Placed, b: Placed, feet: number): boolean {
+  const scene = sceneOf(a, b);
+  return !!scene && spacesAreWithin(scene, spaceOf(a), spaceOf(b), feet);
 }
 
-/** The tokens of the other creatures within some feet. Far ones are dropped by position, their actors untouched. */
-export function creaturesWithin(token: Token5e, feet = CLOSE_FEET): Token5e[] {
-  const { size } = token.parent.grid;
-  const margin = Math.max(1, feet / feetPerCell(token)) + 1;
+/** The other tokens that may be within some cells, by their corners alone. */
+export function tokensNear(token: Token5e, cells: number): Token5e[] {
+  const { size, isHexagonal, isGridless } = token.parent.grid;
+  const stretch = (isHexagonal ? HEX_STRETCH : 1) * size;
+  // A token may stand half a cell off its place, and off the grid a distance is rounded as well.
+  const margin = (isHexagonal || isGridless ? cells + 1 : cells) * size;
   const own = token._source;
-  const near = (offset: number, ownLength: number, length: number): boolean =>
-    offset <= (ownLength * HEX_STRETCH + margin) * size && -offset <= (length * HEX_STRETCH + margin) * size;
+  const right = own.x + Math.max(1, own.width) * stretch + margin;
+  const bottom = own.y + Math.max(1, own.height) * stretch + margin;
   const found: Token5e[] = [];
   for (const other of token.parent.tokens.values() as Iterable<Token5e>) {
     const { x, y, width, height } = other._source;
-    if (!near(x - own.x, own.width, width) || !near(y - own.y, own.height, height) || other === token) continue;
-    if (isWithin(token, other, feet) && creatureOf(other)) found.push(other);
+    if (x > right || y > bottom || other === token) continue;
+    if (x + (width + 1) * stretch + margin >= own.x && y + (height + 1) * stretch + margin >= own.y) found.push(other);
   }
   return found;
 }
 
+/** The tokens of the other creatures within some feet. Far ones are dropped by position, their actors untouched. */
+export function creaturesWithin(token: Token5e, feet = CLOSE_FEET): Token5e[] {
+  const space = spaceOf(token);
+  return tokensNear(token, Math.max(1, feet / feetPerCell(token.parent))).filter(
+    (other) => spacesAreWithin(token.parent, space, spaceOf(other), feet) && creatureOf(other),
+  );
+}
+
 /** Whether two tokens touch a third on opposite sides. Positions only: see `threatens` and `canSee`. */
-export const areOpposite = (a: Token5e, b: Token5e, between: Token5e): boolean =>
-  a.parent === between.parent &&
-  b.parent === between.parent &&
-  flanks(layoutOf(between), spaceOf(a), spaceOf(b), spaceOf(between));
+export function areOpposite(a: Placed, b: Placed, between: Token5e, options?: { corners: boolean }): boolean {
+  if (!sceneOf(a, between) || !sceneOf(b, between)) return false;
+  return flanks(layoutOf(between.parent), spaceOf(a), spaceOf(b), spaceOf(between), options);
+}
 
 /** Whether walls cut both the line between two tokens' nearest cells and that between their centres. */
-export function isWalledOff(from: Token5e, to: Token5e, sense: WallSense): boolean {
-  if (from.parent !== to.parent) return true;
-  const [a, b] = [spaceOf(from), spaceOf(to)];
-  const spot = (token: Token5e, point: Point): Point & { elevation: number } => ({
-    ...inPixels(token, point),
-    elevation: token._source.elevation,
+export function isWalledOff(from: Placed, to: Placed, sense: WallSense): boolean {
+  const scene = sceneOf(from, to);
+  if (!scene) return true;
+  const spot = (placed: Placed, point: Point): Point & { elevation: number } => ({
+    ...inPixels(scene, point),
+    elevation: tokenIn(placed)._source.elevation,
   });
-  const cut = (start: Point, end: Point): boolean => wallBetween(from, spot(from, start), spot(to, end), sense);
-  return cut(...nearestCells(a, b)) && cut(centreOf(a), centreOf(b));
+  const cut = (start: Point, end: Point): boolean =>
+    wallBetween(tokenIn(from), spot(from, start), spot(to, end), sense);
+  return cut(...nearestCells(spaceOf(from), spaceOf(to))) && cut(centreOf(spaceOf(from)), centreOf(spaceOf(to)));
 }
 
 /** Blindness, invisibility and walls, with blindsight and truesight. Light is the GM's to judge. */
-export function canSee(viewer: Token5e, seen: Token5e): boolean {
+export function canSee(viewer: Placed, seen: Token5e): boolean {
+  const { actor } = tokenIn(viewer);
   const senses = (name: string): boolean => {
-    const own = read(viewer.actor, "system.attributes.senses");
+    const own = read(actor, "system.attributes.senses");
     const range = toFeet(Number(read(own, `ranges.${name}`)), String(read(own, "units")));
     return range > 0 && isWithin(viewer, seen, range);
   };
-  const byEye =
-    !viewer.actor?.statuses.has("blinded") && (!seen.actor?.statuses.has("invisible") || senses("truesight"));
+  const byEye = !actor?.statuses.has("blinded") && (!seen.actor?.statuses.has("invisible") || senses("truesight"));
   return (byEye || senses("blindsight")) && !isWalledOff(viewer, seen, "sight");
 }

@@ -27,9 +27,9 @@ export function tokenOf(actor: Actor5e | null | undefined): Token5e | undefined 
   return asToken(tokenFor(actor) ?? shapesOf(actor).map(tokenFor).findLast(Boolean));
 }
 
-/** The tokens that this user has targeted. */
-export const targetedTokens = (): Token5e[] =>
-  [...game.user.targets].flatMap(({ document }) => asToken(document) ?? []);
+/** The tokens that a user has targeted. */
+export const targetedTokens = (user: User.Implementation = game.user): Token5e[] =>
+  [...user.targets].flatMap(({ document }) => asToken(document) ?? []);
 
 /** Does something with one token as this user's only target, then gives them back the targets they had. */
 export async function withTarget<Result>(token: Token5e, work: () => Promise<Result>): Promise<Result> {
@@ -44,6 +44,13 @@ export async function withTarget<Result>(token: Token5e, work: () => Promise<Res
   } finally {
     aim(before);
   }
+}
+
+/** Whether this user can see a token on the map. Foundry shows an invisible one wherever token vision is off. */
+export function isSeen(token: Token5e): boolean {
+  if (token.isOwner) return true;
+  if (token.hidden || !token.object?.isVisible) return false;
+  return !token.actor?.statuses.has("invisible") || token.actor.hasPlayerOwner;
 }
 
 /** 1 for the party's side, -1 for its foes (secret ones too), 0 for the neutral. */

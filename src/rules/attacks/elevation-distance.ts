@@ -1,13 +1,15 @@
-// Between tokens, the shared model of space applies this rule itself.
 import { extendRulers } from "../../foundry/rulers";
-import { defineRule, isOn } from "../../rulebook/rule";
+import { lengthAcrossHeights } from "../../play/space";
 import { acrossHeights } from "../../play/space/geometry";
+import { defineRule } from "../../rulebook/rule";
 
 export const elevationDistance = defineRule({
   id: "elevation-distance",
   order: 150,
   sets: { sylvania: true },
   needs: ["CONFIG.Canvas.rulerClass.prototype._getWaypointLabelContext"],
-  init: () => extendRulers(() => (isOn("elevation-distance") ? acrossHeights : undefined)),
-  start: () => undefined,
+  init(): void {
+    extendRulers(() => (elevationDistance.on ? acrossHeights : undefined));
+  },
+  start: (on) => on.answer(lengthAcrossHeights, acrossHeights),
 });

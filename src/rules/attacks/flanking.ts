@@ -1,26 +1,77 @@
+import { tidyFormula } from "../../foundry/formula";
+import { Highlights, patchesUnder, type Patch } from "../../foundry/highlights";
 import { listOf, t } from "../../foundry/text";
-import { defineRule } from "../../rulebook/rule";
 import { nameOf } from "../../play/creatures/names";
-import { areAdjacent, areOpposite, canSee, creaturesWithin, threatens, type Token5e } from "../../play/space";
-import { giveAdvantageFor } from "./position";
+import { alliesBeside, areEnemies, flankingAllies, placesBeside, type Token5e } from "../../play/space";
+import { defineRule } from "../../rulebook/rule";
+import { benefitOf, isKnown, rewardPosition, type Edge } from "./position";
 
-/** The allies with whom the attacker flanks the target. */
-export function flankingAllies(attacker: Token5e, target: Token5e): Token5e[] {
-  const isAble = (token: Token5e): boolean => threatens(token, target) && canSee(token, target);
-  if (!areAdjacent(attacker, target) || !isAble(attacker)) return [];
-  return creaturesWithin(target).filter(
-    (ally) => ally !== attacker && areOpposite(attacker, ally, target) && isAble(ally),
-  );
+const highlights = new Highlights("flanking", { color: 0x35c46a });
+
+function timesOver(formula: string, count: number): string {
+  const number = Number(formula);
+  return Number.isNaN(number) ? Array<string>(count).fill(formula).join(" + ") : String(number * count);
 }
 
-function reasonFor(target: Token5e, attacker: Token5e | undefined): string | undefined {
-  const allies = attacker ? flankingAllies(attacker, target) : [];
-  return allies.length ? t("flanking.reason", { allies: listOf(allies.map((token) => nameOf(token))) }) : undefined;
+function edgeAgainst(target: Token5e, attacker: Token5e | undefined): Edge | undefined {
+  const { corners, perAlly, surroundedBy, ...formulas } = flanking.options;
+  const allies = attacker ? alliesBeside(attacker, target) : [];
+  const opposite = attacker && allies.length ? flankingAllies(attacker, target, { corners, allies }) : [];
+  if (!opposite.length) return undefined;
+
+  const bonus = tidyFormula(formulas.bonus);
+  const surroundedBonus = tidyFormula(formulas.surroundedBonus);
+  const edge = (key: string, named: Token5e[], formula: string): Edge => ({
+    reason: t(key, { allies: listOf(named.map((token) => nameOf(token))) }),
+    bonus: formula,
+    strength: allies.length,
+  });
+  if (bonus && perAlly) return edge("flanking.reason", allies, timesOver(bonus, allies.length));
+  if (bonus && surroundedBonus && allies.length + 1 >= surroundedBy)
+    return edge("flanking.surrounding", allies, surroundedBonus);
+  return edge("flanking.reason", opposite, bonus);
+}
+
+/** The spaces from which the attacker would flank with an ally whom this user can see. */
+function patchesFor(target: Token5e, attacker: Token5e | undefined): Patch[] {
+  if (!attacker || attacker.parent !== target.parent || !areEnemies(attacker, target)) return [];
+  const allies = isKnown(target) ? alliesBeside(attacker, target).filter(isKnown) : [];
+  if (!allies.length) return [];
+  const { corners } = flanking.options;
+  return placesBeside(attacker, target, allies)
+    .filter((place) => flankingAllies(place, target, { corners, allies }).length)
+    .flatMap(({ to }) => patchesUnder(attacker, to));
 }
 
 export const flanking = defineRule({
   id: "flanking",
   order: 130,
-  sets: { club: true },
-  start: (on) => giveAdvantageFor(on, reasonFor, { meleeOnly: true }),
+  sets: { club: true, common: { options: { bonus: "2" } } },
+  appliesTo: "everyone",
+  options: {
+    bonus: { type: "formula", initial: "" },
+    perAlly: { type: "boolean", initial: false, shown: ({ bonus }) => !!bonus },
+    surroundedBonus: { type: "formula", initial: "", shown: ({ bonus, perAlly }) => !!bonus && !perAlly },
+    surroundedBy: {
+      ...{ type: "number", initial: 3, min: 3, max: 12 },
+      shown: ({ bonus, perAlly, surroundedBonus }) => !!bonus && !perAlly && !!surroundedBonus,
+    },
+    corners: { type: "boolean", initial: true, rare: true },
+    onMap: { type: "boolean", initial: true, rare: true },
+  },
+  words({ bonus, perAlly, surroundedBonus, surroundedBy, corners, onMap }) {
+    const surrounded = { benefit: benefitOf(surroundedBonus), count: surroundedBy };
+    const more = perAlly ? t("flanking.perAlly") : surroundedBonus && t("flanking.surrounded", surrounded);
+    return {
+      benefit: benefitOf(bonus),
+      more: bonus && more && ` ${more}`,
+      cancels: bonus ? "" : t("position.cancels"),
+      cornerLine: t(corners ? "flanking.cornersCount" : "flanking.cornersDoNot"),
+      mapLine: onMap ? t("flanking.onMap") : "",
+    };
+  },
+  start(on): void {
+    const map = flanking.options.onMap ? { highlights, patchesFor } : undefined;
+    rewardPosition(on, { meleeOnly: true, edgeAgainst, map });
+  },
 });

@@ -1,8 +1,4 @@
-import { creatureAt, type Creature } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
-import type { Topic } from "../../rulebook/rule";
-import { requireOwner } from "../../play/requests/request";
-import { distanceBetween, tokenAt, tokenOf, type Token5e } from "../../play/space";
 import {
   attacksMade,
   hasReaction,
@@ -10,37 +6,45 @@ import {
   setAttacksMade,
   spendReaction,
 } from "../../play/combat/turn-record";
+import { creatureFrom, tokenFrom } from "../../play/creatures/arguments";
+import { requireOwner } from "../../play/requests/request";
+import { distanceBetween, flankingAllies } from "../../play/space";
+import type { Topic } from "../../rulebook/rule";
 import { elevationDistance } from "./elevation-distance";
-import { flanking, flankingAllies } from "./flanking";
+import { flanking } from "./flanking";
 import { fumbleOpening } from "./fumbles/fumble-opening";
 import { strayShot } from "./fumbles/stray-shot";
 import { declarePressured, isPressured, pressuring } from "./pressuring";
 
-/** A token, its document or its actor. */
-type Who = { uuid?: string; document?: { uuid?: string } } | undefined;
-
-const uuidOf = (who: Who): string | undefined => who?.document?.uuid ?? who?.uuid;
-const creature = (who: Who): Creature => creatureAt(uuidOf(who)) ?? refuse("request.gone");
-const token = (who: Who): Token5e => tokenAt(uuidOf(who)) ?? tokenOf(creature(who)) ?? refuse("space.noToken");
-
+// Each function takes a token, its document or its actor.
 export const attacks: Topic = {
   id: "attacks",
   rules: [fumbleOpening, strayShot, flanking, pressuring, elevationDistance],
   api: {
     /** The distance between two tokens in feet, as the rules measure it. */
-    distance: (a: Who, b: Who) => distanceBetween(token(a), token(b)),
+    distance: (a: unknown, b: unknown) => distanceBetween(tokenFrom(a), tokenFrom(b)),
     /** The token documents of the allies with whom an attacker flanks a target. */
-    flankingAllies: (attacker: Who, target: Who) => flankingAllies(token(attacker), token(target)),
+    flankingAllies: (attacker: unknown, target: unknown) =>
+      flankingAllies(tokenFrom(attacker), tokenFrom(target), { corners: flanking.options.corners }),
     /** Whether a token is pressured, by the count or by the GM's word. */
-    isPressured: (who: Who) => isPressured(token(who)),
+    isPressured: (who: unknown) => isPressured(tokenFrom(who)),
     /** For a GM: declares a token pressured (true) or not (false), or goes back to the count (null). */
-    declarePressured: async (who: Who, pressured: boolean | null) => declarePressured(token(who), pressured),
+    async declarePressured(who: unknown, pressured: unknown = null) {
+      const token = tokenFrom(who);
+      if (typeof pressured !== "boolean" && pressured !== null) refuse("pressuring.notADeclaration");
+      await declarePressured(token, pressured ?? undefined);
+    },
     /** A creature's attacks in the current turn, and whether it has its reaction: `{ attacks, reaction }`. */
-    turnRecord: (who: Who) => ({ attacks: attacksMade(creature(who)), reaction: hasReaction(creature(who)) }),
+    turnRecord: (who: unknown) => ({
+      attacks: attacksMade(creatureFrom(who)),
+      reaction: hasReaction(creatureFrom(who)),
+    }),
     /** For a GM: corrects how many attacks a creature has made in the current turn. */
-    setAttacksMade: async (who: Who, count: number) => setAttacksMade(creature(who), count),
+    setAttacksMade: async (who: unknown, count: number) => setAttacksMade(creatureFrom(who), count),
     /** For its owner: gives a creature its reaction back (true) or spends it (false). */
-    setReaction: async (who: Who, available: boolean) =>
-      (available ? restoreReaction : spendReaction)(requireOwner(game.user, creature(who))),
+    async setReaction(who: unknown, available: unknown) {
+      const actor = requireOwner(game.user, creatureFrom(who));
+      await (available ? restoreReaction(actor) : spendReaction(actor));
+    },
   },
 };

@@ -1,78 +1,78 @@
-// What flanking and pressuring share: advantage from where a target stands, told on targeting it and on rolling.
+// What flanking and pressuring share: an edge from where a target stands, told on targeting it and on rolling.
 import { isMelee } from "../../dnd5e/attacks";
-import { selectedCreatures } from "../../dnd5e/creatures";
-import { changesTo, type HookName } from "../../foundry/hooks";
-import { template } from "../../foundry/templates";
+import { signedFormula, tidyFormula } from "../../foundry/formula";
+import type { Highlights, Patch } from "../../foundry/highlights";
 import { t } from "../../foundry/text";
-import { Moment, Source } from "../../rulebook/moment";
+import { isConcealed, nameOf } from "../../play/creatures/names";
+import { beforeD20, type D20Test } from "../../play/moments/d20";
+import { isSeen, sceneScale, targetedTokens, tokenOf, type Token5e } from "../../play/space";
 import type { On } from "../../rulebook/rule";
-import type { RuleId } from "../../rulebook/rule";
-import { beforeD20 } from "../../play/moments/d20";
-import { nameOf } from "../../play/creatures/names";
-import { targetedTokens, tokenOf, type Token5e } from "../../play/space";
+import { refreshTargeting, targetSeen } from "./targeting";
 
-/** Why an attack on the target has advantage, in words that any player may read; undefined if it has none. */
-export type Reason = (target: Token5e, attacker: Token5e | undefined) => string | undefined;
+export interface Edge {
+  /** In words that any player may read. */
+  reason: string;
+  /** A formula; empty for advantage. */
+  bonus: string;
+  /** Of two edges from one rule, the one with more is no worse. */
+  strength?: number;
+}
 
-/** Anything that can change who stands where, or who is able to fight. */
-const CHANGES: HookName[] = [
-  "targetToken",
-  "controlToken",
-  "canvasReady",
-  "updateActor",
-  ...changesTo("Token", "ActiveEffect", "Wall"),
-];
+interface Position {
+  meleeOnly: boolean;
+  edgeAgainst(target: Token5e, attacker: Token5e | undefined): Edge | undefined;
+  /** Undefined where the GM wants nothing on the map. */
+  map?: { highlights: Highlights; patchesFor(target: Token5e, attacker: Token5e | undefined): Patch[] };
+}
 
-/** With more targets than this, the user is aiming an area and not an attack. */
-const MOST_TARGETS = 3;
+/** Whether the map may show this user what a token does: they see it, and its side is no secret. */
+export const isKnown = (token: Token5e): boolean => token.isOwner || (isSeen(token) && !isConcealed(token));
 
-const hintsTemplate = template("attacks/target-hints");
+/** "advantage" or "+2", for a rule's own text, in which an @value stays as it was typed. */
+export function benefitOf(bonus: string): string {
+  const formula = tidyFormula(bonus);
+  if (!formula) return t("position.advantage");
+  return formula.startsWith("-") ? `−${formula.slice(1).trim()}` : `+${formula}`;
+}
 
-let shown: HTMLElement | undefined;
-let due = false;
+const benefitFor = (bonus: string, actor: { getRollData(): object } | null | undefined): string =>
+  bonus && actor ? signedFormula(bonus, actor.getRollData()) : benefitOf(bonus);
 
-function drawHints(): void {
-  due = false;
-  shown?.remove();
-  shown = undefined;
-  const targets = targetedTokens();
-  if (!targets.length || targets.length > MOST_TARGETS) return;
-  const attacker = tokenOf(selectedCreatures()[0] ?? game.user.character);
-  const hints: object[] = [];
-  for (const target of targets) {
-    const hint = (rule: RuleId, text: string): unknown => hints.push({ rule, target: nameOf(target), text });
-    targetSeen.emitEach((rule) => [target, attacker, (text) => hint(rule, text)]);
+function giveEdge({ meleeOnly, edgeAgainst }: Position, test: D20Test): void {
+  const targets = test.kind === "attack" ? targetedTokens() : [];
+  if (!targets.length) return;
+  const attacker = tokenOf(test.actor);
+  const edges = targets.flatMap((target) => {
+    const edge = edgeAgainst(target, attacker);
+    return edge ? { ...edge, target } : [];
+  });
+  const [weakest] = edges.toSorted((a, b) => (a.strength ?? 0) - (b.strength ?? 0));
+  if (!weakest) return;
+  const holds = meleeOnly ? (attackMode?: string) => isMelee(test.activity, attackMode) : undefined;
+
+  // One roll stands for every target, so it gains only what it would against each.
+  if (edges.length === targets.length) {
+    const reasons = [...new Set(edges.map(({ reason }) => reason))].join("; ");
+    if (weakest.bonus) test.bonus(weakest.bonus, reasons, holds);
+    else test.advantage(reasons, holds);
+  } else if (holds?.(test.config.attackMode) ?? true) {
+    for (const { target, reason, bonus } of edges)
+      test.note(t("position.oneOfSeveral", { reason, target: nameOf(target), benefit: benefitFor(bonus, test.actor) }));
   }
-  if (hints.length) document.body.append((shown = hintsTemplate({ hints })));
 }
 
-/** Once for a whole batch of changes, and not at all for a user with no target. */
-function refreshHints(): void {
-  if (due || !game.ready || !(shown || game.user.targets.size)) return;
-  due = true;
-  queueMicrotask(drawHints);
-}
-
-const targetSeen = new Moment<[target: Token5e, attacker: Token5e | undefined, say: (text: string) => void]>(
-  new Source(({ hook }) => hook(CHANGES, refreshHints)),
-);
-
-export function giveAdvantageFor(on: On, reasonFor: Reason, { meleeOnly = false } = {}): void {
-  on(beforeD20, ({ kind, actor, activity, config, advantage, note }) => {
-    const targets = kind === "attack" ? targetedTokens() : [];
-    if (!targets.length) return;
-    const attacker = tokenOf(actor);
-    const holds = meleeOnly ? (attackMode?: string) => isMelee(activity, attackMode) : undefined;
-    const reasons = targets.map((target) => ({ target: nameOf(target), reason: reasonFor(target, attacker) }));
-    const found = reasons.filter(({ reason }) => reason);
-    // One roll stands for every target, so it has advantage only if it would against each.
-    if (found.length === targets.length) advantage([...new Set(found.map(({ reason }) => reason))].join("; "), holds);
-    else if (holds?.(config.attackMode) ?? true) for (const each of found) note(t("position.oneOfSeveral", each));
+export function rewardPosition(on: On, position: Position): void {
+  const { meleeOnly, edgeAgainst, map } = position;
+  on.hold(sceneScale);
+  on(beforeD20, (test) => giveEdge(position, test));
+  on(targetSeen, ({ target, attacker, say, mark }) => {
+    const edge = edgeAgainst(target, attacker);
+    if (edge) {
+      const benefit = edge.bonus ? benefitFor(edge.bonus, attacker?.actor) : t("position.advantageFirst");
+      say(t(meleeOnly ? "position.meleeHint" : "position.hint", { benefit, reason: edge.reason }));
+    }
+    if (map) mark(map.highlights, map.patchesFor(target, attacker));
   });
-  on(targetSeen, (target, attacker, say) => {
-    const reason = reasonFor(target, attacker);
-    if (reason) say(t(meleeOnly ? "position.meleeHint" : "position.hint", { reason }));
-  });
-  on.stop(refreshHints);
-  refreshHints();
+  on.stop(refreshTargeting);
+  refreshTargeting();
 }

@@ -1,36 +1,54 @@
 import { Flag } from "../../foundry/flags";
+import { tidyFormula } from "../../foundry/formula";
+import { Highlights, patchesUnder, type Patch } from "../../foundry/highlights";
+import * as s from "../../foundry/schema";
 import { listOf, t } from "../../foundry/text";
-import { defineRule, requireOn } from "../../rulebook/rule";
+import { nameOf } from "../../play/creatures/names";
+import { addHudSwitch } from "../../play/interface/token-hud";
 import { tokenHudDrawn } from "../../play/moments/renders";
 import { requireGM } from "../../play/requests/request";
-import { nameOf } from "../../play/creatures/names";
 import { creatureOf, creaturesWithin, isWalledOff, threatens, type Token5e } from "../../play/space";
-import { addHudSwitch } from "../../play/interface/token-hud";
-import { giveAdvantageFor } from "./position";
-import * as s from "../../foundry/schema";
+import { defineRule, requireOn } from "../../rulebook/rule";
+import { benefitOf, isKnown, rewardPosition, type Edge } from "./position";
 
-const ENEMIES_NEEDED = { tiny: 2, sm: 2, med: 2, lg: 3, huge: 3, grg: 5 } as const;
+/** The option that says how many enemies it takes, by size. */
+const COUNTS = { tiny: "medium", sm: "medium", med: "medium", lg: "large", huge: "large", grg: "gargantuan" } as const;
 
 /** The GM's word, which beats the count. */
 const declaredFlag = new Flag("pressured", s.boolean());
 
-function reasonFor(target: Token5e): string | undefined {
-  const [actor, declared] = [creatureOf(target), declaredFlag.get(target)];
-  if (declared) return t("pressuring.declaredReason");
-  if (!actor || declared === false) return undefined;
-  const enemies = creaturesWithin(target).filter(
-    (other) => threatens(other, target) && !isWalledOff(other, target, "move"),
-  );
-  const isEnough = enemies.length >= ENEMIES_NEEDED[actor.system.traits.size];
-  return isEnough ? t("pressuring.reason", { enemies: listOf(enemies.map((token) => nameOf(token))) }) : undefined;
+const highlights = new Highlights("pressuring", { color: 0xe5533d });
+
+/** The enemies who pressure a target; none if they are too few. */
+function pressing(target: Token5e): Token5e[] {
+  const actor = creatureOf(target);
+  if (!actor) return [];
+  const enemies = creaturesWithin(target).filter((other) => threatens(other, target));
+  const needed = pressuring.options[COUNTS[actor.system.traits.size]];
+  if (enemies.length < needed) return [];
+  const atHand = enemies.filter((other) => !isWalledOff(other, target, "move"));
+  return atHand.length < needed ? [] : atHand;
 }
 
-export const isPressured = (target: Token5e): boolean => !!reasonFor(target);
+function edgeAgainst(target: Token5e): Edge | undefined {
+  const bonus = tidyFormula(pressuring.options.bonus);
+  const declared = declaredFlag.get(target);
+  if (declared !== undefined) return declared ? { bonus, reason: t("pressuring.declaredReason") } : undefined;
+  const enemies = pressing(target).map((token) => nameOf(token));
+  return enemies.length ? { bonus, reason: t("pressuring.reason", { enemies: listOf(enemies) }) } : undefined;
+}
 
-export async function declarePressured(token: Token5e, pressured: boolean | null | undefined): Promise<void> {
+function patchesFor(target: Token5e): Patch[] {
+  const enemies = declaredFlag.get(target) === undefined ? pressing(target) : [];
+  return enemies.filter(isKnown).flatMap((token) => patchesUnder(token));
+}
+
+export const isPressured = (target: Token5e): boolean => !!edgeAgainst(target);
+
+export async function declarePressured(token: Token5e, pressured: boolean | undefined): Promise<void> {
   requireGM(game.user);
   requireOn("pressuring");
-  await declaredFlag.set(token, typeof pressured === "boolean" ? pressured : undefined);
+  await declaredFlag.set(token, pressured);
 }
 
 /** Each click moves on: by the count, pressured, not pressured. */
@@ -57,8 +75,25 @@ export const pressuring = defineRule({
   id: "pressuring",
   order: 140,
   sets: { coromor: true },
-  start(on) {
-    giveAdvantageFor(on, reasonFor);
+  appliesTo: "everyone",
+  options: {
+    medium: { type: "number", initial: 2, min: 1, max: 8 },
+    large: { type: "number", initial: 3, min: 1, max: 12 },
+    gargantuan: { type: "number", initial: 5, min: 1, max: 20 },
+    bonus: { type: "formula", initial: "" },
+    meleeOnly: { type: "boolean", initial: false, rare: true },
+    onMap: { type: "boolean", initial: true, rare: true },
+  },
+  words: ({ bonus, meleeOnly, onMap }) => ({
+    benefit: benefitOf(bonus),
+    attack: t(meleeOnly ? "pressuring.meleeAttack" : "pressuring.anyAttack"),
+    rangedLine: meleeOnly ? "" : t("pressuring.rangedToo"),
+    cancels: bonus ? "" : t("position.cancels"),
+    mapLine: onMap ? t("pressuring.onMap") : "",
+  }),
+  start(on): void {
+    const { meleeOnly, onMap } = pressuring.options;
+    rewardPosition(on, { meleeOnly, edgeAgainst, map: onMap ? { highlights, patchesFor } : undefined });
     on(tokenHudDrawn, ({ object }, hud) => offerDeclaration(object.document as Token5e, hud));
   },
   async release() {

@@ -1,35 +1,38 @@
 import { bloodiedEffect, restoreSystemBloodied, SYSTEM_BLOODIED_ID } from "../../dnd5e/bloodied";
-import { allCreatures } from "../../dnd5e/creatures";
-import { isCreature, type Creature } from "../../dnd5e/documents";
-import { changesTo } from "../../foundry/hooks";
-import { documentAt } from "../../foundry/lookup";
-import { Queue } from "../../foundry/queue";
+import { creaturesWhere, type ActorSource } from "../../dnd5e/creatures";
+import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
+import { documentAt, read } from "../../foundry/lookup";
 import { t } from "../../foundry/text";
-import { defineRule } from "../../rulebook/rule";
 import { sheetBar } from "../../play/interface/sheet-bar";
+import { beforeCreate, changed, updated, type DocumentEvent } from "../../play/moments/documents";
+import { attempt } from "../../rulebook/faults";
+import { defineRule } from "../../rulebook/rule";
 
 const MARKER_ID = "houseRulesBloody";
 
-const writes = new Queue();
+const writes = new foundry.utils.Semaphore(1);
 
-const bloodiedValue = (actor: Creature): number => Math.floor(actor.system.attributes.hp.effectiveMax / 2);
+const thresholdOf = (maximum: number): number => Math.floor((maximum * bloodied.options.percent) / 100);
+
+const bloodiedValue = (actor: Creature): number => thresholdOf(actor.system.attributes.hp.effectiveMax);
 
 const isBloodied = (actor: Creature): boolean =>
   bloodiedValue(actor) > 0 && actor.system.attributes.hp.value <= bloodiedValue(actor);
 
-/** One at a time, since a single change can come through several hooks. */
-function setMarker(actor: Creature): Promise<void> {
-  return writes.add(async () => {
-    if (!documentAt(actor.uuid)) return;
-    const wanted = bloodied.on && isBloodied(actor);
-    const unwanted = [bloodied.on && SYSTEM_BLOODIED_ID, !wanted && MARKER_ID].filter(
-      (id): id is string => !!id && actor.effects.has(id),
-    );
-    if (unwanted.length) await actor.deleteEmbeddedDocuments("ActiveEffect", unwanted);
-    if (wanted && !actor.effects.has(MARKER_ID))
-      await actor.createEmbeddedDocuments("ActiveEffect", [bloodiedEffect(MARKER_ID) as never], { keepId: true });
-  });
+async function writeMarker(actor: Creature): Promise<void> {
+  if (!documentAt(actor.uuid)) return;
+  const isOurs = bloodied.appliesTo(actor);
+  const isWanted = isOurs && isBloodied(actor);
+  const unwanted = [...(isOurs ? [SYSTEM_BLOODIED_ID] : []), ...(isWanted ? [] : [MARKER_ID])];
+  const present = unwanted.filter((id) => actor.effects.has(id));
+  if (present.length) await actor.deleteEmbeddedDocuments("ActiveEffect", present);
+  if (present.length && !isOurs) await restoreSystemBloodied(actor);
+  if (isWanted && !actor.effects.has(MARKER_ID))
+    await actor.createEmbeddedDocuments("ActiveEffect", [bloodiedEffect(MARKER_ID)], { keepId: true });
 }
+
+/** One at a time, since a single change can come through several hooks. */
+const setMarker = (actor: Creature): Promise<unknown> => writes.add(writeMarker, actor);
 
 interface Changed {
   parent?: Changed | null;
@@ -37,36 +40,49 @@ interface Changed {
 }
 
 /** Items and effects can change the maximum too. Whoever made the change sets the marker. */
-function follow(document: Changed, ...rest: unknown[]): Promise<void> | undefined {
-  const actor = [document, document.parent, document.parent?.parent].find(isCreature) as Creature | undefined;
-  return actor && !document.pack && rest.at(-1) === game.user.id ? setMarker(actor) : undefined;
+function follow(document: Changed, { isMine }: DocumentEvent): Promise<unknown> | undefined {
+  const actor = isMine && !document.pack && [document, document.parent, document.parent?.parent].find(isCreature);
+  return actor ? setMarker(actor) : undefined;
+}
+
+/** A token that has not changed its hit points, and bears no marker of its own, shows what its base actor does. */
+function mayNeedMarking(source: ActorSource, base?: Actor5e): boolean {
+  const hasMarker = source.effects?.some(({ _id }) => _id === MARKER_ID || _id === SYSTEM_BLOODIED_ID);
+  if (hasMarker || !isCreature(base)) return true;
+  const own = read(source, "system.attributes.hp") as Partial<Creature["system"]["attributes"]["hp"]> | undefined;
+  if (!own) return false;
+  const { value, max, tempmax } = { ...base.system.attributes.hp, ...own };
+  return isBloodied(base) || value <= thresholdOf(max + (tempmax ?? 0));
+}
+
+async function markAll(): Promise<void> {
+  for (const actor of creaturesWhere(mayNeedMarking)) await setMarker(actor);
 }
 
 export const bloodied = defineRule({
   id: "bloodied",
   order: 90,
   sets: { club: true },
+  appliesTo: "everyone",
+  options: { percent: { type: "number", initial: 50, min: 5, max: 95, step: 5 } },
+  words: ({ percent }) => ({
+    share: percent === 50 ? t("bloodied.half") : t("bloodied.share", { percent }),
+    example: Math.floor((25 * percent) / 100),
+  }),
   needs: ["CONFIG.DND5E.bloodied.img"],
-  start(on) {
-    on.hook("preCreateActiveEffect", ({ id }: { id: string }) => id !== SYSTEM_BLOODIED_ID);
-    on.hook(["updateActor", ...changesTo("Item", "ActiveEffect")], follow);
+  start(on): void {
+    on(beforeCreate("ActiveEffect"), ({ id, parent }, { cancel }) => {
+      if (id === SYSTEM_BLOODIED_ID && isCreature(parent) && bloodied.appliesTo(parent)) cancel();
+    });
+    on(updated("Actor"), follow);
+    on(changed("Item", "ActiveEffect"), follow);
     on(sheetBar, (actor, add) => {
       const value = bloodiedValue(actor);
-      if (value > 0)
-        add({
-          id: "bloodied",
-          icon: "fa-droplet",
-          label: t(isBloodied(actor) ? "bloodied.now" : "bloodied.at", { value }),
-        });
+      const label = t(isBloodied(actor) ? "bloodied.now" : "bloodied.at", { value });
+      if (value > 0) add({ id: "bloodied", icon: "fa-droplet", label });
     });
+    // Here and not in `adopt`, since a change of its options changes who is bloodied too.
+    if (game.ready && game.user.isActiveGM) attempt("bloodied", markAll);
   },
-  async adopt() {
-    for (const actor of allCreatures()) await setMarker(actor);
-  },
-  async release() {
-    for (const actor of allCreatures().filter(({ effects }) => effects.has(MARKER_ID))) {
-      await setMarker(actor);
-      await restoreSystemBloodied(actor);
-    }
-  },
+  release: markAll,
 });

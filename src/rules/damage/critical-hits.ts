@@ -1,4 +1,4 @@
-import { criticalExtrasOf, suppressSystemCritical } from "../../dnd5e/criticals";
+import { criticalExtrasOf, rebuildDamageDialogs, suppressSystemCritical } from "../../dnd5e/criticals";
 import { throwawayDamage, verdict } from "../../dnd5e/throwaway";
 import {
   formulaOf,
@@ -14,14 +14,19 @@ import {
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
 import {
+  beforeDamage,
+  damageBuilding,
   damageSteps,
   flavorOf,
   isDamage,
   summandsOf,
+  type DamageInProgress,
   type DamagePart,
   type Summand,
 } from "../../play/moments/damage-roll";
 import { maximumOf } from "../../play/dice/values";
+import { attackStamps, followAttack } from "./riders";
+import { triedOn } from "./trials";
 
 const damageOf = (part: DamagePart): Summand[] => part.summands.filter((summand) => isDamage(part, summand));
 
@@ -57,49 +62,83 @@ function bonusDice(part: DamagePart, count: number): string {
 }
 
 function extrasOf(part: DamagePart): Summand[] {
-  const { dice, formula } = criticalExtrasOf(part.roll);
-  const formulas = damageOf(part).length ? [bonusDice(part, dice), formula] : [];
-  return formulas.flatMap((extra) => summandsOf(parse(extra, part.roll.data), "extra"));
+  const { dice, formula } = criticalExtrasOf(part.roll) ?? { dice: 0, formula: "" };
+  return [bonusDice(part, dice), formula].flatMap((extra) => summandsOf(parse(extra, part.roll.data), "extra"));
 }
+
+function addMaximums(parts: DamagePart[], note: DamageInProgress["note"]): void {
+  let total = 0;
+  for (const part of parts) {
+    for (const { value, summand } of maximumsOf(part)) {
+      part.summands.push(summand);
+      total += value;
+    }
+  }
+  if (total) note(t("critical-hits.maximum", { total }));
+}
+
+function doubleAll(parts: DamagePart[], note: DamageInProgress["note"]): void {
+  const { diceOnly } = criticalHits.options;
+  for (const summand of parts.flatMap(damageOf)) double(summand, diceOnly);
+  note(t(diceOnly ? "critical-hits.doubledDice" : "critical-hits.doubled"));
+}
+
+function makeCritical({ parts: all, note }: DamageInProgress): void {
+  const parts = all.filter((part) => part.roll.isCritical && criticalExtrasOf(part.roll) && damageOf(part).length);
+  if (!parts.length) return;
+  const extras = parts.map(extrasOf);
+  const formula = extras.flat().map(({ terms }) => formulaOf(terms));
+  const addExtras = (): void => parts.forEach((part, index) => part.summands.push(...(extras[index] ?? [])));
+  const { extrasToo } = criticalHits.options;
+
+  if (extrasToo) addExtras();
+  if (criticalHits.variant === "double-total") doubleAll(parts, note);
+  else addMaximums(parts, note);
+  if (extrasToo || !formula.length) return;
+  addExtras();
+  note(t("critical-hits.extras", { formula: formula.join(" + ") }));
+}
+
+/** Once the rule has finished starting or stopping. */
+const refreshDialogs = (): void => queueMicrotask(rebuildDamageDialogs);
 
 export const criticalHits = defineRule({
   id: "critical-hits",
   order: 50,
-  sets: { realms: "roll-plus-max", sylvania: "roll-plus-max", coromor: "double-total", club: "roll-plus-max" },
+  sets: {
+    realms: "roll-plus-max",
+    sylvania: "roll-plus-max",
+    coromor: "double-total",
+    club: "roll-plus-max",
+    common: "roll-plus-max",
+  },
   variants: ["roll-plus-max", "double-total"],
-  options: { diceOnly: { type: "boolean", initial: false } },
+  appliesTo: "everyone",
+  options: {
+    diceOnly: { type: "boolean", initial: false, variants: ["double-total"] },
+    extrasToo: { type: "boolean", initial: false, rare: true },
+  },
+  words({ diceOnly, extrasToo }, variant) {
+    const doubling = diceOnly ? "dice" : "total";
+    return {
+      how: t(`critical-hits.how.${variant === "double-total" ? doubling : "maximum"}`),
+      doubling: t(`critical-hits.doubling.${doubling}`),
+      extrasLine: t(extrasToo ? "critical-hits.extrasCount" : "critical-hits.extrasOnTop"),
+    };
+  },
   async trial(): Promise<string> {
-    const roll = await throwawayDamage("1d8 + 4", { critical: true });
+    const roll = await throwawayDamage("1d8 + 4", { critical: true, type: triedOn(criticalHits) });
     const rolled = roll.dice[0]?.total ?? 0;
     const doubled = 2 * rolled + (criticalHits.options.diceOnly ? 4 : 8);
     const expected = criticalHits.variant === "double-total" ? doubled : rolled + 8 + 4;
     return verdict(roll, roll.dice.length === 1 && roll.dice[0]?.number === 1 && roll.total === expected);
   },
-  start(on) {
-    on.hook("dnd5e.postBuildDamageRollConfig", suppressSystemCritical);
-    on(damageSteps.critical, ({ parts, note }) => {
-      const critical = parts.filter((part) => part.roll.isCritical && damageOf(part).length);
-      if (!critical.length) return;
-      const extras = critical.map(extrasOf);
-
-      if (criticalHits.variant === "double-total") {
-        const { diceOnly } = criticalHits.options;
-        for (const summand of critical.flatMap(damageOf)) double(summand, diceOnly);
-        note(t(diceOnly ? "critical-hits.doubledDice" : "critical-hits.doubled"));
-      } else {
-        let total = 0;
-        for (const part of critical) {
-          for (const { value, summand } of maximumsOf(part)) {
-            part.summands.push(summand);
-            total += value;
-          }
-        }
-        if (total) note(t("critical-hits.maximum", { total }));
-      }
-
-      critical.forEach((part, index) => part.summands.push(...(extras[index] ?? [])));
-      const added = extras.flat().map(({ terms }) => formulaOf(terms));
-      if (added.length) note(t("critical-hits.extras", { formula: added.join(" + ") }));
-    });
+  start(on): void {
+    on.hold(attackStamps);
+    on(beforeDamage, followAttack);
+    on(damageBuilding, suppressSystemCritical);
+    on(damageSteps.critical, makeCritical);
+    on.stop(refreshDialogs);
+    refreshDialogs();
   },
 });

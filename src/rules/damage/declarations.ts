@@ -1,25 +1,29 @@
 // What an attacker has declared about the damage that they are about to roll.
-import type { Actor5e, Message5e } from "../../dnd5e/documents";
+import { creatureAt, type Actor5e, type Message5e } from "../../dnd5e/documents";
 import { targetsOf } from "../../dnd5e/messages";
+import { isSameCreature } from "../../dnd5e/shapes";
 import { Flag } from "../../foundry/flags";
-import { isOn } from "../../rulebook/rule";
 import * as s from "../../foundry/schema";
 
-export interface Mercy {
+const mercySchema = s.object({
   /** For the next damage roll, whoever it is against. */
-  once?: boolean;
-  /** Standing, against these actors. */
-  against?: { uuid: string; name: string }[];
-}
+  once: s.optional(s.boolean()),
+  /** Standing, against these creatures. */
+  against: s.optional(s.list(s.object({ uuid: s.string() }))),
+});
+
+export type Mercy = s.Infer<typeof mercySchema>;
 
 /** On the attacker. */
-export const mercyFlag = new Flag("nonLethal", s.unchecked<Mercy>());
+export const mercyFlag = new Flag("nonLethal", mercySchema);
 
 /** On the card of a hit that exhaustion has made critical. */
 export const madeCriticalFlag = new Flag("madeCritical", s.boolean());
 
+/** Whether the attacker has a standing declaration against a creature, in whatever shape. */
+export const isSparing = (attacker: Actor5e, target: Actor5e | null | undefined): boolean =>
+  !!mercyFlag.get(attacker)?.against?.some(({ uuid }) => isSameCreature(creatureAt(uuid), target));
+
 /** Whether a non-lethal declaration covers an attack. */
-export function isMerciful(actor: Actor5e, attack: Message5e): boolean {
-  const { once, against = [] } = (isOn("non-lethal") && mercyFlag.get(actor)) || {};
-  return !!once || targetsOf(attack).some((target) => against.some(({ uuid }) => uuid === target.actor));
-}
+export const isMerciful = (attacker: Actor5e, attack: Message5e): boolean =>
+  !!mercyFlag.get(attacker)?.once || targetsOf(attack).some(({ actor }) => isSparing(attacker, creatureAt(actor)));

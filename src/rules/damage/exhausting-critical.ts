@@ -1,89 +1,138 @@
-import { attackBehind, hitsAnyTarget, isSettled } from "../../dnd5e/attack-cards";
-import { attackRollOf } from "../../dnd5e/attacks";
+import { attackBehind, damageAfter, hitsAnyTarget, isSettled } from "../../dnd5e/attack-cards";
+import { damageConfigAfter } from "../../dnd5e/attacks";
+import { suggestCritical } from "../../dnd5e/criticals";
 import { isCharacter, type Creature, type Message5e } from "../../dnd5e/documents";
-import { bodyOf, kindOf } from "../../dnd5e/messages";
-import type { DialogConfig, ProcessConfig } from "../../dnd5e/rolls";
+import { bodyOf } from "../../dnd5e/messages";
+import { attackOn, damageOn } from "../../dnd5e/roll-cards";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { orUndo } from "../../foundry/undo";
 import { confirm } from "../../foundry/window";
-import { defineRule, ruleName } from "../../rulebook/rule";
 import { cardDrawn } from "../../play/cards/card";
-import { damageSteps } from "../../play/moments/damage-roll";
-import { addExhaustion, exhaustionOf, exhaustionOwed, exhaustionWouldKill } from "../../play/creatures/exhaustion";
 import { drawNotes } from "../../play/cards/notes";
+import { Consequence } from "../../play/consequences/consequence";
+import { undoObstacle, type Undoing } from "../../play/consequences/undo";
+import { exhaustionOf, exhaustionOwed, exhaustionWouldKill } from "../../play/creatures/exhaustion";
+import { nameOf } from "../../play/creatures/names";
+import { beforeDamage, damageSteps, type DamageAsked, type DamageInProgress } from "../../play/moments/damage-roll";
 import { defineRequest, requireOwner } from "../../play/requests/request";
+import { defineRule, ruleName } from "../../rulebook/rule";
+import { summaryOf } from "../../rulebook/wording";
 import { isMerciful, madeCriticalFlag } from "./declarations";
+import { nonLethal } from "./non-lethal/rule";
 import { offerOnOpenAttacks } from "./open-attacks";
+import { attackStamps, attackUnder, isCriticalHit } from "./riders";
 
-const LEVELS = 2;
+declare module "../../dnd5e/rolls" {
+  interface ProcessConfig {
+    /** The id of the card of a bought critical whose damage was rolled with its attack, and is being made critical. */
+    upgrades?: string;
+  }
+}
 
-const isPlainHit = (attack: Message5e): boolean =>
-  !madeCriticalFlag.get(attack) && !attackRollOf(attack)?.isCritical && hitsAnyTarget(attack);
+const ID = "exhausting-critical";
+
+const priceOf = (levels: number): string => t(`exhausting-critical.levels.${levels}`);
+
+const isPlainHit = (attack: Message5e): boolean => hitsAnyTarget(attack) && !isCriticalHit(attack);
 
 /** The player character who may still make this attack critical. */
-function attackerOf(attack: Message5e | undefined): Creature | undefined {
-  if (!attack || kindOf(attack) !== "attack") return undefined;
-  const actor = attack.getAssociatedActor();
+function attackerOf(attack: Message5e): Creature | undefined {
+  const actor = attackOn(attack) && attack.getAssociatedActor();
   return isCharacter(actor) && isPlainHit(attack) && !isSettled(attack) ? actor : undefined;
 }
 
-const requestCritical = defineRequest<{ attack: string }>({
-  rule: "exhausting-critical",
+/** Resolves to whether it was this request that bought it. */
+const requestCritical = defineRequest({
+  rule: ID,
   name: "makeCritical",
+  schema: s.object({ attack: s.string() }),
   worksWithoutGM: true,
-  async run({ attack: id }, sender) {
-    const attack = game.messages.get(id);
-    if (madeCriticalFlag.get(attack)) return;
+  async run({ attack: id }, sender): Promise<boolean> {
+    const attack = game.messages.get(id) ?? refuse("exhausting-critical.notNow");
+    if (madeCriticalFlag.get(attack)) return false;
     const actor = requireOwner(sender, attackerOf(attack) ?? refuse("exhausting-critical.notNow"));
-    if (!attack) return;
-    await madeCriticalFlag.set(attack, true);
-    await orUndo(
-      () => addExhaustion(actor, LEVELS),
-      () => madeCriticalFlag.unset(attack),
-    );
+    await new Consequence(ID, { by: sender })
+      .addExhaustion(actor, exhaustingCritical.options.levels)
+      .setFlag(attack, madeCriticalFlag, true)
+      .keepOn(attack)
+      .enact();
+    return true;
   },
 });
 
-/** Makes the hit on an attack's card critical, for two levels of exhaustion. Asks first if that would kill. */
+function warningsFor(actor: Creature, attack: Message5e): string[] {
+  const { levels } = exhaustingCritical.options;
+  const has = { name: nameOf(actor, "me"), levels: exhaustionOf(actor), owed: exhaustionOwed(actor) };
+  const wouldBeLethal = nonLethal.on && nonLethal.options.criticalsKill && isMerciful(actor, attack);
+  return [
+    ...(exhaustionWouldKill(actor, levels)
+      ? [t("exhausting-critical.wouldKill", { ...has, more: t(`exhausting-critical.more.${levels}`) })]
+      : []),
+    ...(wouldBeLethal ? [t("exhausting-critical.wouldBeLethal")] : []),
+  ];
+}
+
+/** Makes the hit on an attack's card critical, for levels of exhaustion. Asks first if that would kill. */
 export async function makeCritical(attack: Message5e): Promise<void> {
   const actor = attackerOf(attack);
-  const warnings = actor?.isOwner && [
-    exhaustionWouldKill(actor, LEVELS) &&
-      t("exhausting-critical.wouldKill", {
-        name: actor.name,
-        levels: exhaustionOf(actor),
-        owed: exhaustionOwed(actor),
-      }),
-    isMerciful(actor, attack) && t("exhausting-critical.wouldBeLethal"),
-  ];
-  const question = (warnings || []).filter(Boolean).join(" ");
-  if (question && !(await confirm(ruleName("exhausting-critical"), `${question} ${t("exhausting-critical.sure")}`)))
-    return;
-  await requestCritical({ attack: attack?.id ?? "" });
+  const warnings = actor?.isOwner ? warningsFor(actor, attack) : [];
+  if (warnings.length && !(await confirm(ruleName(ID), [...warnings, t("exhausting-critical.sure")].join(" ")))) return;
+  const wasPaid = await requestCritical({ attack: attack.id ?? "" });
+  // Some modules roll the damage with the attack, before anyone can choose.
+  if (!wasPaid || !damageOn(attack).length) return;
+  const config = { ...damageConfigAfter(attack), isCritical: true, upgrades: attack.id ?? "" };
+  await attack.getAssociatedActivity()?.rollDamage(config, { configure: false });
+}
+
+const isBought = ({ activity, config }: DamageAsked): boolean =>
+  !!config.upgrades || !!madeCriticalFlag.get(attackBehind(config) ?? attackUnder(activity));
+
+/** The dice that have fallen stand, so that buying a critical is no second chance at them. */
+function keepFallenDice({ config, parts, note }: DamageInProgress): void {
+  const card = game.messages.get(config.upgrades ?? "");
+  if (!card) return;
+  const fallen = damageOn(card);
+  for (const [index, { roll }] of parts.entries()) {
+    for (const [place, old] of fallen[index]?.dice.entries() ?? []) {
+      const die = roll.dice[place];
+      const results = old.results.filter(({ active }) => active).slice(0, old.number);
+      if (die && die.faces === old.faces) die.results = results.map(({ result }) => ({ result, active: true }));
+    }
+  }
+  note(t("exhausting-critical.inPlace"));
+}
+
+function obstacleToUndo({ card, record, user }: Undoing): string | undefined {
+  const isUsed = record.rule === ID && damageAfter(card).some((damage) => damage !== card);
+  return isUsed && !user.isGM ? t("exhausting-critical.used") : undefined;
 }
 
 export const exhaustingCritical = defineRule({
-  id: "exhausting-critical",
+  id: ID,
   order: 70,
   sets: { coromor: true },
-  start(on) {
-    offerOnOpenAttacks(on, (attack, attacker, add) => {
-      if (!isCharacter(attacker) || !isPlainHit(attack)) return;
-      const [label, hint] = [t("exhausting-critical.button"), t("exhausting-critical.summary")];
-      add({ action: "makeCritical", label, hint, run: () => makeCritical(attack) });
+  options: { levels: { type: "number", initial: 2, min: 1, max: 5 } },
+  words: ({ levels }) => ({ price: priceOf(levels) }),
+  start(on): void {
+    const { levels } = exhaustingCritical.options;
+    const made = (): string => t("exhausting-critical.made", { price: priceOf(levels) });
+    on.hold(attackStamps);
+    offerOnOpenAttacks(on, (attack, attacker) => {
+      if (!isCharacter(attacker) || !isPlainHit(attack)) return [];
+      const label = t("exhausting-critical.button", { levels });
+      return [{ action: "makeCritical", label, hint: summaryOf(exhaustingCritical), run: () => makeCritical(attack) }];
     });
     on(cardDrawn, (attack, card) => {
-      if (madeCriticalFlag.get(attack))
-        bodyOf(card).append(drawNotes([{ rule: "exhausting-critical", text: t("exhausting-critical.made") }]));
+      if (madeCriticalFlag.get(attack)) bodyOf(card).append(drawNotes([{ rule: ID, text: made() }]));
     });
-    on.hook("dnd5e.preRollDamage", (config: ProcessConfig, dialog: DialogConfig) => {
-      if (!madeCriticalFlag.get(attackBehind(config))) return;
-      config.isCritical = true;
-      dialog.options = { ...dialog.options, defaultButton: "critical" };
+    on(beforeDamage, (damage) => {
+      if (isBought(damage)) suggestCritical(damage.config, damage.dialog);
     });
-    on(damageSteps.critical, ({ config, critical, note }) => {
-      if (critical && madeCriticalFlag.get(attackBehind(config))) note(t("exhausting-critical.made"));
+    on(damageSteps.replace, keepFallenDice);
+    on(damageSteps.critical, (damage) => {
+      if (damage.critical && isBought(damage)) damage.note(made());
     });
+    on.answer(undoObstacle, obstacleToUndo);
   },
 });

@@ -1,11 +1,16 @@
 import type { Message5e } from "../../dnd5e/documents";
+import { damageOn } from "../../dnd5e/roll-cards";
 import type { DamageRoll } from "../../dnd5e/rolls";
 import { throwawayDamage, verdict } from "../../dnd5e/throwaway";
 import { formulaOf, isDice, parse, readDice, rewriteDice, type DiceTerm, type Term } from "../../foundry/formula";
+import { bodyOf } from "../../dnd5e/messages";
 import { t } from "../../foundry/text";
-import { defineRule, isOn } from "../../rulebook/rule";
-import { damageSteps, isDamage } from "../../play/moments/damage-roll";
-import { withNote } from "../../play/cards/notes";
+import { cardDrawn } from "../../play/cards/card";
+import { drawNotes, notesFlag } from "../../play/cards/notes";
+import { damageSteps, isDamage, type DamageInProgress } from "../../play/moments/damage-roll";
+import { defineRule } from "../../rulebook/rule";
+import { criticalHits } from "./critical-hits";
+import { triedOn } from "./trials";
 
 declare module "../../dnd5e/rolls" {
   interface RollOptions {
@@ -15,50 +20,69 @@ declare module "../../dnd5e/rolls" {
 }
 
 /** Dice that explode already, are capped, or count successes are left alone. So is one that could be a d1. */
-function canExplode(term: DiceTerm): boolean {
+function makeExplosive(term: DiceTerm): DiceTerm {
   const { faces, modifiers } = readDice(term, ({ count }) => count);
-  return faces > 1 && !modifiers.some((modifier) => /^(x|max|c[sf]|even|odd)/.test(modifier));
+  if (faces <= 1 || modifiers.some((modifier) => /^(x|max|c[sf]|even|odd)/.test(modifier))) return term;
+  const explode = explodingDamage.options.once ? "xo" : "x";
+  const floors = modifiers.filter((modifier) => modifier.startsWith("min"));
+  // A floor holds only for dice that have fallen before it, and Foundry reads "xmin3" as a floor of nothing.
+  if (floors.length && typeof term._faces === "number")
+    term.modifiers = [...modifiers.filter((modifier) => !floors.includes(modifier)), `${explode}${faces}`, ...floors];
+  else term.modifiers.push(explode);
+  return term;
 }
 
 function explode(term: Term): Term[] {
-  if (isDice(term)) {
-    if (canExplode(term)) term.modifiers.push("x");
-    return [term];
-  }
-  if (term.isDeterministic) return [term];
-  return parse(rewriteDice([term], (dice) => dice.expression + (canExplode(dice) ? "x" : "")));
+  if (isDice(term)) return [makeExplosive(term)];
+  return term.isDeterministic ? [term] : parse(rewriteDice([term], (dice) => makeExplosive(dice).expression));
 }
 
-/** Only where a die did explode, so that the note is not on every card. */
-function noteExplosion(message: Message5e): void {
-  const hasExploded = ({ options, dice }: DamageRoll): boolean =>
-    !!options.mayExplode && dice.some(({ results }) => results.some(({ exploded }) => exploded));
-  if ((message.rolls as DamageRoll[]).some(hasExploded))
-    message.updateSource(withNote(message, { rule: "exploding-damage", text: t("exploding-damage.note") }));
+function explodeAll({ actor, parts, critical }: DamageInProgress): void {
+  const { onCriticals, healing } = explodingDamage.options;
+  if (critical && criticalHits.appliesTo(actor) && !onCriticals) return;
+  for (const part of parts) {
+    for (const summand of part.summands.filter((each) => !each.negative && (healing || isDamage(part, each)))) {
+      const before = formulaOf(summand.terms);
+      summand.terms = summand.terms.flatMap(explode);
+      if (formulaOf(summand.terms) !== before) part.roll.options.mayExplode = true;
+    }
+  }
+}
+
+const hasExploded = ({ options, dice }: DamageRoll): boolean =>
+  !!options.mayExplode && dice.some(({ results }) => results.some(({ exploded }) => exploded));
+
+/** Read from the dice, so that the note is only where one did explode. A card that stores the note shows it already. */
+function noteExplosion(message: Message5e, card: HTMLElement): void {
+  const rule = "exploding-damage";
+  if (!damageOn(message).some(hasExploded) || notesFlag.get(message)?.some((note) => note.rule === rule)) return;
+  bodyOf(card).append(drawNotes([{ rule, text: t("exploding-damage.note") }]));
 }
 
 export const explodingDamage = defineRule({
   id: "exploding-damage",
   order: 60,
   sets: { realms: true },
-  options: { onCriticals: { type: "boolean", initial: false } },
-  async trial() {
-    // Among thirty d2 one all but surely explodes, and every 2 must have brought another die.
-    const roll = await throwawayDamage("30d2");
-    const faces = roll.dice[0]?.results.map(({ result }) => result) ?? [];
-    return verdict(roll, faces.length === 30 + faces.filter((face) => face === 2).length);
+  appliesTo: "everyone",
+  options: {
+    onCriticals: { type: "boolean", initial: false },
+    once: { type: "boolean", initial: false, rare: true },
+    healing: { type: "boolean", initial: false, rare: true },
   },
-  start(on) {
-    on(damageSteps.explode, ({ parts, critical }) => {
-      if (critical && isOn("critical-hits") && !explodingDamage.options.onCriticals) return;
-      for (const part of parts) {
-        for (const summand of part.summands.filter((each) => !each.negative && isDamage(part, each))) {
-          const before = formulaOf(summand.terms);
-          summand.terms = summand.terms.flatMap(explode);
-          if (formulaOf(summand.terms) !== before) part.roll.options.mayExplode = true;
-        }
-      }
-    });
-    on.hook("preCreateChatMessage", noteExplosion);
+  words: ({ onCriticals, once, healing }) => ({
+    often: t(once ? "exploding-damage.onlyOnce" : "exploding-damage.asOften"),
+    never: t(healing ? "exploding-damage.healingToo" : "exploding-damage.notHealing"),
+    criticals: t(onCriticals ? "exploding-damage.criticalsToo" : "exploding-damage.notCriticals"),
+  }),
+  async trial(): Promise<string> {
+    // Among thirty d2 one all but surely explodes, and every 2 that may must have brought another die.
+    const roll = await throwawayDamage("30d2", { type: triedOn(explodingDamage) });
+    const faces = roll.dice[0]?.results.map(({ result }) => result) ?? [];
+    const explosive = explodingDamage.options.once ? faces.slice(0, 30) : faces;
+    return verdict(roll, faces.length === 30 + explosive.filter((face) => face === 2).length);
+  },
+  start(on): void {
+    on(damageSteps.explode, explodeAll);
+    on(cardDrawn, noteExplosion);
   },
 });

@@ -1,3 +1,7 @@
+import { isCreature, type Creature } from "../../dnd5e/documents";
+import { read } from "../../foundry/lookup";
+import { refuse } from "../../foundry/notify";
+import { creatureFrom, messageFrom } from "../../play/creatures/arguments";
 import type { Topic } from "../../rulebook/rule";
 import { bloodied } from "./bloodied";
 import { criticalHits } from "./critical-hits";
@@ -8,8 +12,27 @@ import { minions } from "./minions/rule";
 import { declareNonLethal, withdrawNonLethal } from "./non-lethal/declaring";
 import { nonLethal } from "./non-lethal/rule";
 
+const creatureIfAny = (given: unknown): Creature | undefined => (given ? creatureFrom(given) : undefined);
+
+/** One or many. Among many, what is no creature is passed over, as a selection may hold a vehicle or a pile of loot. */
+function creaturesFrom(given: unknown): Creature[] {
+  if (typeof given !== "object" || !given || !(Symbol.iterator in given)) return [creatureFrom(given)];
+  const actors = [...(given as Iterable<unknown>)].map((each) => read(each, "actor") ?? each);
+  return actors.filter(isCreature);
+}
+
 export const damage: Topic = {
   id: "damage",
   rules: [criticalHits, explodingDamage, exhaustingCritical, nonLethal, bloodied, minions],
-  api: { makeCritical, declareNonLethal, withdrawNonLethal, setMinions },
+  api: {
+    makeCritical: async (attack: unknown) => makeCritical(messageFrom(attack)),
+    declareNonLethal: async (actor: unknown, against?: unknown) =>
+      declareNonLethal(creatureFrom(actor), creatureIfAny(against)),
+    withdrawNonLethal: async (actor: unknown, against?: unknown) =>
+      withdrawNonLethal(creatureFrom(actor), creatureIfAny(against)),
+    async setMinions(targets: unknown, minion: unknown = true) {
+      const actors = creaturesFrom(targets);
+      await setMinions(actors, typeof minion === "boolean" ? minion : refuse("minions.notAChoice"));
+    },
+  },
 };

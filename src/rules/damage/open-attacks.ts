@@ -1,70 +1,51 @@
 // An attack's card offers choices until its damage is rolled.
 import { isSettled } from "../../dnd5e/attack-cards";
 import { isCreature, type Creature, type Message5e } from "../../dnd5e/documents";
-import { bodyOf, kindOf } from "../../dnd5e/messages";
-import { bindActions } from "../../foundry/actions";
+import { attackOn } from "../../dnd5e/roll-cards";
 import { redrawMessage } from "../../foundry/messages";
 import { recentMessages } from "../../foundry/recent-messages";
-import { repeatedTemplate } from "../../foundry/templates";
-import { Moment } from "../../rulebook/moment";
+import { cardOffers, type Offer } from "../../play/cards/offers";
+import { created, updated } from "../../play/moments/documents";
+import { userConnected } from "../../play/moments/world";
+import { Source } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
-import { shared } from "../../rulebook/shared";
-import { cardDrawn } from "../../play/cards/card";
 
-export interface Offer {
-  /** For `data-hr-action`. */
-  action: string;
-  label: string;
-  hint?: string;
-  /** For a switch: whether it is on. */
-  pressed?: boolean;
-  run(): unknown;
-}
-
-type Offering = [attack: Message5e, attacker: Creature, add: (offer: Offer) => void];
-
-const offersTemplate = repeatedTemplate("damage/offers");
-const attackOpen = new Moment<Offering>();
-
-/** The rows of offers that this client has drawn. Taking one off a card costs far less than drawing that again. */
-const rows = new Map<Message5e, HTMLElement[]>();
+/** The offers that this client has drawn. Taking them off a card costs far less than drawing that again. */
+const drawn = new Map<Message5e, { card: HTMLElement; action: string }[]>();
 
 /** A player's choices are their own. The GM gets them once that player has left. */
 const isLeftToPlayer = ({ author }: Message5e): boolean => game.user.isGM && !!author?.active && !author.isGM;
 
-function drawOffers(attack: Message5e, card: HTMLElement): void {
-  const attacker = !isLeftToPlayer(attack) && kindOf(attack) === "attack" && attack.getAssociatedActor();
-  if (!isCreature(attacker) || !attacker.isOwner || isSettled(attack)) return;
-  const offers: Offer[] = [];
-  attackOpen.emit(attack, attacker, (offer) => offers.push(offer));
-  if (!offers.length) return;
-  const row = offersTemplate({ offers: offers.map((offer) => ({ ...offer, isSwitch: offer.pressed !== undefined })) });
-  bodyOf(card).append(bindActions(row, Object.fromEntries(offers.map(({ action, run }) => [action, run]))));
-  rows.set(attack, [...(rows.get(attack) ?? []), row]);
-}
-
-function closeSettled(message: Message5e): void {
-  if (!rows.size || !["attack", "damage"].includes(kindOf(message))) return;
-  for (const [attack, drawn] of rows) {
+function closeSettled(): void {
+  for (const [attack, offers] of drawn) {
     if (!isSettled(attack)) continue;
-    for (const row of drawn) row.remove();
-    rows.delete(attack);
+    drawn.delete(attack);
+    for (const { card, action } of offers) {
+      const button = card.querySelector(`.hr-offers > [data-hr-action="${action}"]`);
+      (button?.parentElement?.childElementCount === 1 ? button.parentElement : button)?.remove();
+    }
   }
 }
 
 function redrawLatestAttackOf(user: User.Implementation): void {
-  if (!game.user.isGM) return;
-  redrawMessage(recentMessages().findLast((message) => message.author === user && kindOf(message) === "attack"));
+  if (game.user.isGM) redrawMessage(recentMessages().findLast((card) => card.author === user && attackOn(card)));
 }
 
-const keepOffers = shared((on) => {
-  on.hook("userConnected", redrawLatestAttackOf);
-  on(cardDrawn, drawOffers);
-  on.hook("createChatMessage", closeSettled);
+const keptUpToDate = new Source((on) => {
+  on(userConnected, redrawLatestAttackOf);
+  on(created("ChatMessage"), closeSettled);
+  on(updated("ChatMessage"), closeSettled);
 });
 
-/** Asks a rule for its offers on each attack of this user's creatures whose damage is still to be rolled. */
-export function offerOnOpenAttacks(on: On, offer: (...args: Offering) => void): void {
-  on(attackOpen, offer);
-  keepOffers(on);
+/** Asks a rule for its offers on each attack of this user's creatures from which play has not moved on. */
+export function offerOnOpenAttacks(on: On, offersFor: (attack: Message5e, attacker: Creature) => Offer[]): void {
+  on.hold(keptUpToDate);
+  on(cardOffers, (attack, add, card) => {
+    const attacker = !isLeftToPlayer(attack) && attackOn(attack) && attack.getAssociatedActor();
+    if (!isCreature(attacker) || !attacker.isOwner || isSettled(attack)) return;
+    for (const offer of offersFor(attack, attacker)) {
+      add(offer);
+      drawn.set(attack, [...(drawn.get(attack) ?? []), { card, action: offer.action }]);
+    }
+  });
 }

@@ -1,125 +1,167 @@
-import { itemOf, type Activity, type Actor5e, type Item5e, type Message5e } from "../../dnd5e/documents";
-import { endConcentrationOn, hasLapsed, summonerOf } from "../../dnd5e/effects";
-import { bodyOf, kindOf } from "../../dnd5e/messages";
-import { activityOf, type DamageRoll, type MessageConfig, type ProcessConfig } from "../../dnd5e/rolls";
+import { activitiesOf, itemOf, type Activity, type Actor5e, type Item5e, type Message5e } from "../../dnd5e/documents";
+import { concentrationOn, hasLapsed, summonerOf } from "../../dnd5e/effects";
+import { bodyOf } from "../../dnd5e/messages";
+import type { DamageRoll } from "../../dnd5e/rolls";
+import { originalOf } from "../../dnd5e/shapes";
 import { spendsSlot, type Usage } from "../../dnd5e/spell-use";
 import { bindActions } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
+import { parse, tidyFormula, valueWith } from "../../foundry/formula";
 import { redrawMessage } from "../../foundry/messages";
-import { notify } from "../../foundry/notify";
-import { Queue } from "../../foundry/queue";
+import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { defineRule } from "../../rulebook/rule";
-import { announce } from "../../play/cards/announcement";
+import { announceIn } from "../../play/cards/announcement";
 import { cardDrawn } from "../../play/cards/card";
+import { notesFlag } from "../../play/cards/notes";
+import { Consequence } from "../../play/consequences/consequence";
 import { diceSettled } from "../../play/dice/settled";
-import { addNote } from "../../play/cards/notes";
+import { afterUse, beforeConsumption, type Use } from "../../play/moments/activities";
+import { damageRolled, damageSteps, type DamageInProgress, type RolledDamage } from "../../play/moments/damage-roll";
+import { updated } from "../../play/moments/documents";
+import { inTurn } from "../../play/requests/request";
+import { defineRule } from "../../rulebook/rule";
+import { summaryOf } from "../../rulebook/wording";
 import { showRuling } from "./ruling";
-import * as s from "../../foundry/schema";
 
-const HEALINGS = 10;
-
-/** The caster's latest spirit: the card of its casting, and how often it has healed. */
-interface Spirit {
-  card?: string | null;
-  healings: number;
+declare module "../../dnd5e/documents" {
+  interface Activity {
+    getRollData(): object;
+  }
 }
 
-const spiritFlag = new Flag("healingSpirit", s.unchecked<Spirit>());
+const ID = "healing-spirit";
+
+/** More than this are counted without pips. */
+const MOST_PIPS = 20;
+
+/** The caster's latest spirit: the card of its casting, and how often it has healed. */
+const spiritSchema = s.object({ card: s.optional(s.nullable(s.string())), healings: s.integer({ min: 0 }) });
+
+type Spirit = s.Infer<typeof spiritSchema>;
+
+const spiritFlag = new Flag("healingSpirit", spiritSchema, { uncopied: true });
 const counterTemplate = template("rulings/spirit");
-const writes = new Queue();
 
 /** Counts that are on their way to the caster. The system rolls the first healing without waiting for the casting. */
 const unsaved = new WeakMap<Actor5e, Spirit>();
 const freshCastings = new WeakSet<Usage>();
 
-const isTheSpell = (item: Item5e): boolean => item.identifier === "healing-spirit";
-const spiritOf = (caster: Actor5e): Spirit | undefined => unsaved.get(caster) ?? spiritFlag.get(caster);
+const isTheSpell = (item: Item5e): boolean => item.identifier === ID;
+const spiritOf = (caster: Actor5e): Spirit | undefined => unsaved.get(originalOf(caster)) ?? spiritFlag.get(caster);
 
-/** The caster's own spell, whether they roll the healing or a summoned spirit does. */
-function spellBehind(activity: Activity | undefined): Item5e | undefined {
+/** An activity's data has the spellcasting modifier, as `@mod`. */
+function limitOf(spell: Item5e): number {
+  const data = (activitiesOf(spell)[0] ?? spell).getRollData();
+  return Math.max(1, Math.floor(valueWith(parse(tidyFormula(healingSpirit.options.limit), data), () => 0)));
+}
+
+/** "its tenth healing", or the formula as it was typed. */
+function lastHealing(limit: string): string {
+  const formula = tidyFormula(limit);
+  if (/^([1-9]|10)$/.test(formula)) return t("healing-spirit.nth", { nth: t(`healing-spirit.ordinals.${formula}`) });
+  return t("healing-spirit.many", { limit: formula.replaceAll(/@mod\b/g, t("healing-spirit.modifier")) });
+}
+
+/** The caster's own spell, if these rolls are its healing: whether they roll it or a summoned spirit does. */
+function spellBehind(activity: Activity | undefined, rolls: DamageRoll[]): Item5e | undefined {
+  if (!rolls.some(({ options }) => options.type === "healing")) return undefined;
   const item = [activity?.item, summonerOf(activity?.actor)].find((each) => each && isTheSpell(each));
   return item && (itemOf(item.actor, item.id) ?? item);
 }
 
-async function store(caster: Actor5e, spirit: Spirit): Promise<void> {
-  unsaved.set(caster, spirit);
-  await writes
-    .add(() => spiritFlag.set(caster, spirit))
-    .finally(() => {
-      if (unsaved.get(caster) === spirit) unsaved.delete(caster);
-    });
+async function store(
+  caster: Actor5e,
+  spirit: Spirit,
+  write = () => inTurn(() => spiritFlag.set(caster, spirit)),
+): Promise<void> {
+  const key = originalOf(caster);
+  unsaved.set(key, spirit);
+  await write().finally(() => {
+    if (unsaved.get(key) === spirit) unsaved.delete(key);
+  });
 }
 
 /** Using the spell again without a slot, while it lasts, is the same spirit healing once more. */
-function noteWhetherFresh({ item, actor }: Activity, usage: Usage): void {
+function noteWhetherFresh({ activity: { item, actor }, usage }: Use): void {
   if (!isTheSpell(item) || !actor) return;
-  const isOver = (spiritOf(actor)?.healings ?? HEALINGS) >= HEALINGS || hasLapsed(item);
+  const isOver = (spiritOf(actor)?.healings ?? Infinity) >= limitOf(item) || hasLapsed(item);
   if (isOver || spendsSlot(usage)) freshCastings.add(usage);
 }
 
-async function begin({ item, actor }: Activity, usage: Usage, { message }: { message?: Message5e }): Promise<void> {
+async function begin({ activity: { item, actor }, usage, card }: Use & { card?: Message5e }): Promise<void> {
   if (!isTheSpell(item) || !actor) return;
-  const healings = freshCastings.has(usage) ? 0 : (spiritOf(actor)?.healings ?? 0);
-  await store(actor, { card: message?.id, healings });
+  await store(actor, { card: card?.id, healings: freshCastings.has(usage) ? 0 : (spiritOf(actor)?.healings ?? 0) });
 }
 
-const heals = (rolls: DamageRoll[]): boolean => rolls.some(({ options }) => options.type === "healing");
-
-/** A GM may heal with a spent spirit anyway. */
-function numberHealing(rolls: DamageRoll[], config: ProcessConfig, _dialog: object, message: MessageConfig): boolean {
-  const caster = heals(rolls) ? spellBehind(activityOf(config))?.actor : undefined;
-  if (!caster) return true;
-  const number = (spiritOf(caster)?.healings ?? 0) + 1;
-  if (number > HEALINGS && !game.user.isGM) {
-    notify("warn", t("healing-spirit.refused"));
-    return false;
-  }
-  addNote(message, { rule: "healing-spirit", text: t("healing-spirit.number", { number, of: HEALINGS }) });
-  return true;
+function numberHealing({ activity, parts, note, refuse }: DamageInProgress): void {
+  const rolls = parts.map(({ roll }) => roll);
+  const spell = spellBehind(activity, rolls);
+  if (!spell?.actor) return;
+  const number = (spiritOf(spell.actor)?.healings ?? 0) + 1;
+  const limit = limitOf(spell);
+  if (number > limit && refuse(t("healing-spirit.refused", { limit }))) return;
+  note(t("healing-spirit.number", { number, of: limit }));
 }
 
-async function countHealing(rolls: DamageRoll[], data?: { subject?: Activity }): Promise<void> {
-  const spell = heals(rolls) ? spellBehind(data?.subject) : undefined;
+async function end(spell: Item5e, caster: Actor5e, spirit: Spirit, roll: Message5e | undefined): Promise<void> {
+  await diceSettled(roll);
+  // A GM's spell may be one that the players have not made out.
+  const whisper = caster.hasPlayerOwner ? (roll?.whisper as string[] | undefined) : [game.user.id];
+  await inTurn(async () => {
+    const ending = new Consequence(ID, { by: game.user, rolled: true }).setFlag(caster, spiritFlag, spirit);
+    const concentration = concentrationOn(spell);
+    if (concentration) ending.delete(concentration);
+    await announceIn(ending, t("healing-spirit.ended", { limit: spirit.healings }), {
+      speaker: caster,
+      whisper,
+    }).enact();
+  });
+}
+
+async function countHealing({ activity, rolls, card }: RolledDamage): Promise<void> {
+  const spell = spellBehind(activity, rolls);
   const caster = spell?.actor;
   if (!spell || !caster?.isOwner) return;
-  const { card, healings = 0 } = spiritOf(caster) ?? {};
-  await store(caster, { card, healings: healings + 1 });
-  if (healings + 1 !== HEALINGS) return;
-  await diceSettled(rolls[0]?.parent);
-  await endConcentrationOn(spell);
-  // A GM's spell may be one that the players have not made out.
-  const whisper = caster.hasPlayerOwner ? (rolls[0]?.parent?.whisper as string[]) : [game.user.id];
-  await announce("healing-spirit", t("healing-spirit.ended"), { speaker: caster, whisper });
+  const spirit = { card: spiritOf(caster)?.card, healings: (spiritOf(caster)?.healings ?? 0) + 1 };
+  if (spirit.healings === limitOf(spell))
+    await store(caster, spirit, async () => end(spell, caster, spirit, await card()));
+  else await store(caster, spirit);
 }
 
 function showCount(message: Message5e, card: HTMLElement): void {
-  const caster = kindOf(message) === "usage" ? message.getAssociatedActor() : undefined;
-  const spirit = spiritFlag.get(caster);
-  if (!caster || spirit?.card !== message.id || !spirit) return;
   // Where another rule has masked the card, the ruling is gone from it, and the count stays away too.
-  if (!card.querySelector('.hr-note[data-rule="healing-spirit"]')) return;
+  const isCasting =
+    notesFlag.get(message)?.some(({ rule }) => rule === ID) && card.querySelector(`[data-rule="${ID}"]`);
+  const spell = isCasting ? message.getAssociatedItem() : undefined;
+  const caster = spell?.actor;
+  const spirit = spiritFlag.get(caster);
+  if (!spell || !caster || !spirit || spirit.card !== message.id) return;
   const { healings } = spirit;
+  const limit = limitOf(spell);
   const counter = counterTemplate({
-    pips: Array.from({ length: HEALINGS }, (_, index) => index < healings),
-    text: healings < HEALINGS ? t("healing-spirit.count", { healings, of: HEALINGS }) : t("healing-spirit.over"),
+    pips: Array.from({ length: limit > MOST_PIPS ? 0 : limit }, (_, index) => index < healings),
+    text: healings < limit ? t("healing-spirit.count", { healings, of: limit }) : t("healing-spirit.over"),
     mayTakeBack: game.user.isGM && healings > 0,
   });
   bodyOf(card).append(bindActions(counter, { takeBack: () => store(caster, { ...spirit, healings: healings - 1 }) }));
 }
 
 export const healingSpirit = defineRule({
-  id: "healing-spirit",
+  id: ID,
   order: 450,
   sets: { sylvania: true },
-  start(on) {
-    showRuling(on, isTheSpell, { rule: "healing-spirit", text: t("healing-spirit.ruling") });
-    on.hook("dnd5e.preActivityConsumption", noteWhetherFresh);
-    on.hook("dnd5e.postUseActivity", begin);
-    on.hook("dnd5e.postDamageRollConfiguration", numberHealing);
-    on.hook("dnd5e.rollDamage", countHealing);
+  options: { limit: { type: "formula", initial: "10", fixed: true } },
+  words: ({ limit }) => ({ last: lastHealing(limit) }),
+  start(on): void {
+    showRuling(on, isTheSpell, { rule: ID, text: summaryOf(healingSpirit) });
+    on(beforeConsumption, noteWhetherFresh);
+    on(afterUse, begin);
+    on(damageSteps.replace, numberHealing);
+    on(damageRolled, countHealing);
     on(cardDrawn, showCount);
-    on.hook("updateActor", (actor: Actor5e) => redrawMessage(game.messages.get(spiritFlag.get(actor)?.card ?? "")));
+    on(updated("Actor"), (actor, { changes }) => {
+      if (spiritFlag.isIn(changes)) redrawMessage(game.messages.get(spiritFlag.get(actor)?.card ?? ""));
+    });
   },
 });

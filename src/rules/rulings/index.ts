@@ -1,8 +1,9 @@
-import { creatureAt } from "../../dnd5e/documents";
+import { creatureFrom } from "../../play/creatures/arguments";
 import type { Topic } from "../../rulebook/rule";
 import { healingSpirit } from "./healing-spirit";
 import { protectionFromEvilAndGood } from "./protection-from-evil-and-good";
-import { shieldMaster, shove } from "./shield-master";
+import { shieldMaster } from "./shield-master/rule";
+import { shove } from "./shield-master/shove";
 import { viciousMockery } from "./vicious-mockery";
 
 export const rulings: Topic = {
@@ -10,6 +11,6 @@ export const rulings: Topic = {
   rules: [shieldMaster, healingSpirit, protectionFromEvilAndGood, viciousMockery],
   api: {
     /** For its owner: an actor with Shield Master shoves the targeted creature as a bonus action. */
-    shieldShove: (actor?: { uuid?: string }) => shove(creatureAt(actor?.uuid)),
+    shieldShove: async (actor: unknown) => shove(creatureFrom(actor)),
   },
 };

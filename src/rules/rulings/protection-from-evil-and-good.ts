@@ -1,6 +1,7 @@
-import type { Activity, Item5e } from "../../dnd5e/documents";
-import { restateMaterials, spareMaterials, type Usage } from "../../dnd5e/spell-use";
+import type { Item5e } from "../../dnd5e/documents";
+import { restateMaterials, spareMaterials } from "../../dnd5e/spell-use";
 import { t } from "../../foundry/text";
+import { beforeConsumption, beforeUse, type Use } from "../../play/moments/activities";
 import { defineRule } from "../../rulebook/rule";
 import { showRuling } from "./ruling";
 
@@ -9,7 +10,7 @@ const COST_IN_GOLD = 25;
 
 const isTheSpell = (item: Item5e): boolean => item.identifier === ID;
 
-function keepMaterial(activity: Activity, usage: Usage): void {
+function keepMaterial({ activity, usage }: Use): void {
   if (!isTheSpell(activity.item)) return;
   spareMaterials(activity, usage);
   const value = t("protection-from-evil-and-good.material");
@@ -23,7 +24,7 @@ export const protectionFromEvilAndGood = defineRule({
   start(on) {
     showRuling(on, isTheSpell, { rule: ID, text: t("protection-from-evil-and-good.ruling") });
     // Once for the dialog's boxes, and again for what is really taken.
-    on.hook("dnd5e.preUseActivity", keepMaterial);
-    on.hook("dnd5e.preActivityConsumption", keepMaterial);
+    on(beforeUse, keepMaterial);
+    on(beforeConsumption, keepMaterial);
   },
 });

@@ -1,9 +1,8 @@
-import type { Activity, Item5e } from "../../dnd5e/documents";
-import type { MessageConfig } from "../../dnd5e/rolls";
+import type { Item5e } from "../../dnd5e/documents";
 import { isFrom2024 } from "../../dnd5e/spell-use";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
-import { addNote } from "../../play/cards/notes";
+import { beforeItemCard } from "../../play/moments/activities";
 import { nameOf } from "../../play/creatures/names";
 import { isWalledOff, targetedTokens, tokenOf, type Token5e } from "../../play/space";
 import { showRuling } from "./ruling";
@@ -17,12 +16,10 @@ function verdictOn(target: Token5e, caster: Token5e | undefined): string | undef
   return target.actor?.statuses.has("deafened") ? t("vicious-mockery.deaf", { name }) : undefined;
 }
 
-function sayWhomItReaches({ item, actor }: Activity, message: MessageConfig): void {
-  if (!isTheSpell(item)) return;
-  const verdicts = actor?.statuses.has("silenced")
+function verdictsOn({ actor }: Item5e): string[] {
+  return actor?.statuses.has("silenced")
     ? [t("vicious-mockery.casterSilenced")]
     : targetedTokens().flatMap((target) => verdictOn(target, tokenOf(actor)) ?? []);
-  for (const text of verdicts) addNote(message, { rule: "vicious-mockery", text });
 }
 
 export const viciousMockery = defineRule({
@@ -31,6 +28,8 @@ export const viciousMockery = defineRule({
   sets: { sylvania: true },
   start(on) {
     showRuling(on, isTheSpell, { rule: "vicious-mockery", text: t("vicious-mockery.ruling") });
-    on.hook("dnd5e.preCreateUsageMessage", sayWhomItReaches);
+    on(beforeItemCard, ({ item, activity, note }) => {
+      if (activity && isTheSpell(item)) verdictsOn(item).forEach(note);
+    });
   },
 });

@@ -273,3 +273,27 @@ describe("elevation-distance", () => {
     expect([gm.api.distance(ilsa, foe), gm.api.isPressured(foe)]).toEqual([7.5, true]);
   });
 });
+
+describe("a scene's units", () => {
+  test.each([
+    ["metros", 1.5, 30, "metres"],
+    ["метры", 3, 60, "metres"],
+    ["pasos", 1.5, 30, "metres"],
+    ["", 1.5, 30, "metres"],
+    ["pies", 5, 30, "feet"],
+    ["Felder", 1, 30, "5 feet each"],
+  ])("“%s” on squares of %d make six squares %d feet, and the GM is told", async (units, distance, feet, told) => {
+    await table.rules("pressuring", "flanking");
+    const archer = await table.place(rogue(), { owner: ana });
+    const bird = await table.place(goblin(), { at: [6, 0] });
+    await setGrid({ distance, units });
+    expect(ana.api.distance(archer, bird)).toBe(feet);
+    expect([gm.notices, ana.notices]).toEqual([[expect.stringContaining(told)], []]);
+  });
+
+  test("nothing is said of units that are known", async () => {
+    await table.rules("pressuring");
+    await setGrid({ distance: 1.5, units: "m" });
+    expect(gm.notices).toEqual([]);
+  });
+});

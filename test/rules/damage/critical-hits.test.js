@@ -161,3 +161,16 @@ test("critical-hits: switched off, the system doubles the dice again", async () 
   await table.rules({ "critical-hits": false });
   expect(await critical(longsword(), [6, 1])).toEqual({ slashing: 11 });
 });
+
+test.each([
+  ["off", true, [6, 1], 11],
+  ["on", false, [6], 18],
+])("critical-hits: going %s under an open damage dialog gives one critical", async (way, wasOn, faces, total) => {
+  await table.rules({ "critical-hits": wasOn });
+  const rolling = ana.activity(await table.actor(fighter(), { owner: ana }), "Longsword").rollDamage();
+  await table.settle();
+  await table.rules({ "critical-hits": !wasOn });
+  dice(...faces);
+  await ana.click('.roll-configuration [data-action="critical"]');
+  expect(damageByType(ana, await rolling)).toEqual({ slashing: total });
+});

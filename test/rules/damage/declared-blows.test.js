@@ -2,6 +2,7 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { fighter, goblin } from "../../fixtures/creatures.js";
 import { characterClass, feature, longsword, shortbow, sneakAttack } from "../../fixtures/items.js";
 import { applyDamage, attackFromCard, damageFromCard, rollDamage } from "../../support/rolls.js";
+import { transform } from "../../support/shapes.js";
 import { ana, ben, DND5E, gm, REAL, table } from "../../support/table.js";
 
 const OFFER = '[data-hr-action="makeCritical"]';
@@ -58,6 +59,21 @@ describe("exhausting-critical", () => {
     await ana.leave();
     await gm.click(OFFER);
     expect(exhaustion()).toBe(2);
+  });
+
+  test("its player can undo it until the damage is rolled, and exhaustion gained since stays", async () => {
+    await setUp();
+    const { usage, attack } = await attackFromCard(ana, hero, "Longsword", [12]);
+    await ana.click(OFFER);
+    await gm.do(hero.actor.update({ "system.attributes.exhaustion": 3 }));
+    await ana.click('[data-hr-action="undo"]', ana.card(attack));
+    expect([exhaustion(), ana.notes(attack)]).toEqual([1, []]);
+
+    await ana.click(OFFER);
+    expect((await damageFromCard(ana, usage, [6])).rolls[0].total).toBe(18);
+    await expect(ana.api.undo(ana.own(attack))).rejects.toThrow("Its damage has been rolled");
+    await gm.do(gm.api.undo(gm.own(attack)));
+    expect(exhaustion()).toBe(1);
   });
 
   test("it works with no GM and no target", async () => {
@@ -157,6 +173,44 @@ describe("non-lethal", () => {
     await ana.do(ana.api.declareNonLethal(ana.actor(hero)));
     const damage = await strike(item, face, faces);
     expect([state(), ana.notes(damage)]).toEqual([["dead"], [`Non-lethal damage ${reason}`]]);
+  });
+
+  test("no card offers it for a blow that cannot be held back: a natural 20, a bought critical, a miss", async () => {
+    await table.rules("exhausting-critical");
+    await setUp();
+    const offers = () => ana.all('[data-hr-action="once"], [data-hr-action="standing"]').length;
+    for (const face of [20, 2]) {
+      await attackFromCard(ana, hero, "Longsword", [face]);
+      expect([face, offers()]).toEqual([face, 0]);
+    }
+    await attackFromCard(ana, hero, "Longsword", [12]);
+    expect(offers()).toBe(2);
+    await ana.click(OFFER);
+    expect(offers()).toBe(0);
+  });
+
+  test.each([
+    [{ name: "Hooded stranger", actorLink: true }, "Hooded stranger"],
+    [{ disposition: -2 }, "someone"],
+  ])("a token %o is known by what players see of it", async (token, name) => {
+    await setUp();
+    const duke = await table.place(goblin({ name: "Duke Varro" }), { at: [0, 1], ...token });
+    await ana.target(duke);
+    const sheet = await ana.openSheet(hero);
+    await ana.do(ana.api.declareNonLethal(ana.actor(hero), ana.actor(duke)));
+    await strike("Longsword", 12, [8], duke);
+    expect(ana.text(ana.card()).toLowerCase()).toContain(`${name.toLowerCase()} is knocked out`);
+    expect(JSON.stringify([ana.lastMessage, ana.actor(hero).flags]) + ana.text(sheet)).not.toContain("Varro");
+  });
+
+  test("a creature that is spared stays so in another shape", async () => {
+    await setUp();
+    const druid = await table.place(goblin({ name: "Druid" }), { at: [0, 1], actorLink: true });
+    await ana.do(ana.api.declareNonLethal(ana.actor(hero), ana.actor(druid)));
+    await transform(gm, druid, goblin({ name: "Wolf" }), { keepHP: true });
+    await ana.target(druid);
+    const damage = await strike("Longsword", 12, [1], druid);
+    expect(ana.notes(damage)).toEqual(["Non-lethal damage At 0 hit points the target is knocked out."]);
   });
 
   test("the GM can allow more than melee", async () => {

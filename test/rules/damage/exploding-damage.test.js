@@ -29,6 +29,9 @@ describe("exploding-damage", () => {
     ["max(1d4, 2)", [4, 3], { slashing: 7 }],
     ["2d6kh", [6, 2, 1], { slashing: 7 }],
     ["1d6r1", [1, 6, 2], { slashing: 8 }],
+    ["2d6min3 + 3", [1, 6, 1], { slashing: 15 }],
+    ["(2d6min3 + 3)", [1, 6, 1], { slashing: 15 }],
+    ["2d6r1min3", [1, 6, 2, 2], { slashing: 12 }],
     ["1d8 - 1d4", [7, 4], { slashing: 3 }],
     ["1d4[fire] + 1d4[healing]", [4, 1, 4], { fire: 5, healing: 4, slashing: 0 }],
   ])("%s rolling %j", async (formula, faces, dealt) => {

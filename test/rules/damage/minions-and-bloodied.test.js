@@ -86,6 +86,40 @@ describe("minions", () => {
     ]);
   });
 
+  test("of two attacks from one card, the damage goes with the hit, and a second roll with the miss", async () => {
+    const target = await minion();
+    const hero = await table.place(fighter(), { owner: ana, at: [1, 0] });
+    await ana.target(target);
+    const { usage } = await attackFromCard(ana, hero, "Longsword", [15]);
+    dice(2);
+    await ana.do(ana.activity(hero, "Longsword").rollAttack({ event: { target: ana.card(usage) } }, { ...NO_DIALOG }));
+    const first = await damageFromCard(ana, usage, [3]);
+    const second = await damageFromCard(ana, usage, [3]);
+    expect([gm.notes(first), gm.notes(second)]).toEqual([[], ["Minions Missed, and takes nothing: Goblin."]]);
+    await applyDamage(first, target);
+    expect(hp(target).value).toBe(0);
+  });
+
+  test("at 0 it is dead and defeated, with no rule about falling; healed, it is back", async () => {
+    const target = await minion();
+    await table.fight([[target, 10]]);
+    const state = () => [target.actor.statuses.has("dead"), target.combatant.isDefeated];
+    await gm.do(target.actor.applyDamage(3));
+    expect(state()).toEqual([true, true]);
+    await gm.do(target.actor.applyDamage(-3));
+    expect(state()).toEqual([false, false]);
+  });
+
+  test("a non-lethal blow still only knocks it out", async () => {
+    await table.rules("non-lethal");
+    const target = await minion();
+    const hero = await table.place(fighter(), { owner: ana, at: [1, 0] });
+    await ana.do(ana.api.declareNonLethal(ana.actor(hero)));
+    await rollDamage(ana, hero, "Longsword", [3]);
+    await applyDamage(ana.lastMessage, target);
+    expect(["dead", "stable"].map((status) => target.actor.statuses.has(status))).toEqual([false, true]);
+  });
+
   test("against one Fireball, saves are one click and those who pass take 0", async () => {
     const base = await table.actor(goblin());
     const tokens = [];

@@ -2,6 +2,7 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { healingSpirit, holyWater, protection, shield, shieldMaster, viciousMockery } from "../../fixtures/attacks.js";
 import { cleric, fighter, goblin } from "../../fixtures/creatures.js";
 import { characterClass, feature, longsword, part } from "../../fixtures/items.js";
+import { transform } from "../../support/shapes.js";
 import { ana, dice, gm, NO_DIALOG, REAL, table } from "../../support/table.js";
 import { attack, confirm, DIALOG, move, rollFrom, setStatus, wallAt } from "../attacks/attacking.js";
 
@@ -58,7 +59,9 @@ describe("shield-master", () => {
     expect(ana.text("[data-card=shove]")).toContain("The shove works: <b>Snag</b> is knocked prone");
     expect(ana.find("[data-hr-action=prone]")).toBeNull();
     await gm.click("[data-hr-action=prone]");
-    expect(foe.actor.statuses.has("prone")).toBe(true);
+    expect([foe.actor.statuses.has("prone"), gm.find("[data-hr-action=prone]")]).toEqual([true, null]);
+    await gm.click("[data-hr-action=undo]", gm.card());
+    expect([foe.actor.statuses.has("prone"), gm.all("[data-hr-action=prone]").length]).toEqual([false, 1]);
   });
 
   test("it is offered after an attack, once a turn, and a tie fails", async () => {
@@ -70,6 +73,26 @@ describe("shield-master", () => {
     expect(ana.find(SHOVE)).toBeNull();
     await expect(ana.api.shieldShove(ilsa.actor)).rejects.toThrow(/no bonus action/);
     await gm.do(gm.game.combat.nextRound());
+    await attack(ana, ilsa, "Longsword", [9]);
+    expect(ana.all(SHOVE)).toHaveLength(1);
+  });
+
+  test("once used, it is gone from the sheet for that turn, and outside a fight from its card", async () => {
+    const sheet = await ana.openSheet(ilsa);
+    await rollFrom(ana, ana.get("[data-entry=shove]", sheet), [10]);
+    expect(ana.find("[data-entry=shove]", sheet)).toBeNull();
+    await gm.do(gm.game.combat.delete());
+    expect(ana.find("[data-entry=shove]", sheet)).not.toBeNull();
+    await attack(ana, ilsa, "Longsword", [9]);
+    await rollFrom(ana, ana.get(SHOVE, ana.card()), [10]);
+    expect(ana.find(`.chat-log ${SHOVE}`)).toBeNull();
+  });
+
+  test("a table can have it wait for the first attack", async () => {
+    await table.rules({ "shield-master": { options: { beforeAttack: false } } });
+    await use(ilsa, "Longsword");
+    expect(ana.find(SHOVE)).toBeNull();
+    await expect(ana.api.shieldShove(ilsa.actor)).rejects.toThrow(/no attack has been made/);
     await attack(ana, ilsa, "Longsword", [9]);
     expect(ana.all(SHOVE)).toHaveLength(1);
   });
@@ -145,6 +168,28 @@ describe("healing-spirit", () => {
     expect(counted()).toBe("1 of 10 healings");
     await use(caster, "Healing Spirit");
     expect(counted()).toBe("0 of 10 healings");
+  });
+
+  test("its limit can be twice the casting modifier, and the GM can undo its end", async () => {
+    await table.rules({ "healing-spirit": { options: { limit: "2 * @mod" } } });
+    await use(caster, "Healing Spirit");
+    expect(ana.notes()).toEqual(["Healing Spirit The spell ends right after 2 * the spellcasting modifier healings."]);
+    await heal(6);
+    expect([counted(), concentrating()]).toEqual(["The spell has ended.", false]);
+    await gm.click("[data-hr-action=undo]", gm.card());
+    expect([counted(), concentrating()]).toEqual(["5 of 6 healings", true]);
+  });
+
+  test("the last healing ends the concentration of a caster who has changed shape", async () => {
+    await table.rules({ "healing-spirit": { options: { limit: "1" } } });
+    const original = caster.actor;
+    await use(caster, "Healing Spirit");
+    const wolf = await transform(ana, caster, goblin({ name: "Wolf" }), { keepHP: true });
+    const [effect] = ana.actor(original).concentration.effects;
+    if (!wolf.statuses.has("concentrating"))
+      await ana.do(wolf.createEmbeddedDocuments("ActiveEffect", [effect.toObject()]));
+    await heal(1, original);
+    expect(wolf.statuses.has("concentrating")).toBe(false);
   });
 
   test("a summoned spirit's healing counts", async () => {

@@ -1,16 +1,23 @@
 // The rolls that follow from a fumble's card: a reply, or a stray shot's second roll, and then its damage. They are
 // filed under the card, which reads its state from them. So each owner rolls alone, and nothing more is written.
 import { cardHits, latestAttack } from "../../../dnd5e/attack-cards";
-import { armorClassOf, attackRollOf, damageConfigAfter } from "../../../dnd5e/attacks";
+import { armorClassOf, damageConfigAfter } from "../../../dnd5e/attacks";
 import type { Activity, Message5e } from "../../../dnd5e/documents";
 import { originData } from "../../../dnd5e/messages";
-import { activityOf, type DialogConfig, type MessageConfig, type ProcessConfig } from "../../../dnd5e/rolls";
+import { isSneakAttack } from "../../../dnd5e/riders";
+import { attackOn, damageOn } from "../../../dnd5e/roll-cards";
+import { type DialogConfig, type MessageConfig, type ProcessConfig } from "../../../dnd5e/rolls";
 import { Busy } from "../../../foundry/busy";
 import { Flag } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
 import { hasDiceInTheAir } from "../../../foundry/neighbours";
-import { notify, refuse } from "../../../foundry/notify";
+import { redrawMessage } from "../../../foundry/messages";
+import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
+import { diceSettled } from "../../../play/dice/settled";
+import { beforeDamage, type DamageAsked } from "../../../play/moments/damage-roll";
+import { created, deleted } from "../../../play/moments/documents";
+import { Source } from "../../../rulebook/moment";
 import type { RuleId } from "../../../rulebook/rule";
 import { addNote, type Note } from "../../../play/cards/notes";
 import { creatureOf, withTarget, type Token5e } from "../../../play/space";
@@ -24,15 +31,17 @@ export interface Offer {
   at: Token5e;
 }
 
-interface FollowUp {
-  rule: RuleId;
-  by: string;
-  ac?: number | null;
-  turn?: string;
-  noSneakAttack?: boolean;
-}
+const followUpSchema = s.object({
+  rule: s.string(),
+  by: s.string(),
+  ac: s.optional(s.nullable(s.number())),
+  turn: s.optional(s.string()),
+  noSneakAttack: s.optional(s.boolean()),
+});
 
-export const followUpFlag = new Flag("followUp", s.unchecked<FollowUp>());
+type FollowUp = s.Infer<typeof followUpSchema>;
+
+export const followUpFlag = new Flag("followUp", followUpSchema);
 
 const rolling = new Busy<string>();
 
@@ -49,14 +58,17 @@ const didHit = (attack: Message5e): boolean => cardHits(attack, followUpFlag.get
 
 /** How far an offer has got, for this user's eyes. */
 export function progressOf(offer: Offer): object | undefined {
-  const [attack, damage] = [rolledFor(offer, "attack"), rolledFor(offer, "damage")];
+  const attack = rolledFor(offer, "attack");
+  const damage = rolledFor(offer, "damage");
   if (!attack) return undefined;
   if (hasDiceInTheAir(attack)) return {};
-  const [seen, hit, roll] = [attack.isContentVisible, didHit(attack), attackRollOf(attack)];
+  const seen = attack.isContentVisible;
+  const hit = didHit(attack);
+  const roll = attackOn(attack);
   return {
     attack: seen && { total: roll?.total, hit, critical: hit && roll?.isCritical },
     damage: damage?.isContentVisible &&
-      !hasDiceInTheAir(damage) && { total: damage.rolls.reduce((sum, { total = 0 }) => sum + total, 0) },
+      !hasDiceInTheAir(damage) && { total: damageOn(damage).reduce((sum, { total = 0 }) => sum + total, 0) },
     mayRollDamage: !damage && offer.by.isOwner && (hit || !seen || game.user.isGM),
   };
 }
@@ -84,7 +96,8 @@ export async function rollAttackFor(offer: Offer, attack: Attack): Promise<boole
   const { activity, note, noSneakAttack, config, dialog } = attack;
   const target = creatureOf(offer.at) ?? refuse("request.gone");
   if (rolledFor(offer, "attack")) refuse("fumbles.rolledAlready");
-  const [ac, turn] = [armorClassOf(target), currentTurn(activity.actor)];
+  const ac = armorClassOf(target);
+  const turn = currentTurn(activity.actor);
   const message = messageFor(offer, { rule: note.rule, by: offer.by.uuid, ac, turn, noSneakAttack });
   addNote(message, note);
   return rollOnce(offer, async () => activity.rollAttack?.({ ...config, target: ac ?? undefined }, dialog, message));
@@ -101,12 +114,20 @@ export async function rollDamageFor(offer: Offer, rule: RuleId, event: Event): P
 }
 
 /** Sneak Attack is a roll of its own, so it is taken to belong to its roller's latest attack. A GM may roll it anyway. */
-export function barSneakAttack(rule: RuleId, config: ProcessConfig, message: MessageConfig): boolean {
-  const activity = activityOf(config);
-  if (activity?.item.identifier !== "sneak-attack") return true;
-  const followUp = followUpFlag.get(latestAttack(activity.actor));
-  if (followUp?.rule !== rule || !followUp.noSneakAttack || followUp.turn !== currentTurn(activity.actor)) return true;
-  if (game.user.isGM) addNote(message, { rule, text: t("fumbles.sneakAllowed") });
-  else notify("warn", t("fumbles.sneakRefused"));
-  return game.user.isGM;
+function barSneakAttack({ activity, actor, message, refuse: stop }: DamageAsked): void {
+  const followUp = activity && isSneakAttack(activity) ? followUpFlag.get(latestAttack(actor)) : undefined;
+  if (!followUp?.noSneakAttack || followUp.turn !== currentTurn(actor)) return;
+  if (!stop(t("fumbles.sneakRefused"))) addNote(message, { rule: followUp.rule, text: t("fumbles.sneakAllowed") });
 }
+
+async function showProgress(roll: Message5e): Promise<void> {
+  await diceSettled(roll);
+  redrawMessage(roll.getOriginatingMessage());
+}
+
+/** Apart from the rules' own listeners, since whoever replies need not be among those who can fumble. */
+export const followUps = new Source((on) => {
+  for (const moment of [created, deleted])
+    on(moment("ChatMessage"), (roll) => followUpFlag.get(roll) && showProgress(roll));
+  on(beforeDamage, barSneakAttack);
+});

@@ -2,10 +2,12 @@ import { attackModesOf, attackTypeOf, isAtHand, isMeleeAttack, meleeAttacksOf, r
 import type { Activity, Message5e } from "../../../dnd5e/documents";
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { defineRule } from "../../../rulebook/rule";
 import { Card } from "../../../play/cards/card";
 import { combatantOf } from "../../../play/combat/fights";
+import { deleted, statusChanged, updated } from "../../../play/moments/documents";
 import { isConcealed, nameOf } from "../../../play/creatures/names";
 import {
   creatureOf,
@@ -19,14 +21,17 @@ import {
 } from "../../../play/space";
 import { hasReaction, spendReaction, touchesReaction, wasFirstAttack } from "../../../play/combat/turn-record";
 import { progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
-import { rulingActions, rulingView, standing, watchFumbles, type Fumble, type Fumbled } from "./fumble";
+import { defineFumble, FUMBLE, rulingActions, rulingView, standing, type Fumble, type Fumbled } from "./fumble";
 
-interface Opening {
+const openingSchema = s.object({
+  ...FUMBLE,
   /** Each enemy that had the attacker in reach, with the UUIDs of the attacks that reached. */
-  enemies: { token: string; attacks: string[] }[];
-  noSneakAttack: boolean;
-  fight?: { id: string | null; round: number };
-}
+  enemies: s.list(s.object({ token: s.string(), attacks: s.list(s.string()) })),
+  noSneakAttack: s.boolean(),
+  fight: s.optional(s.object({ id: s.nullable(s.string()), round: s.integer() })),
+});
+
+type Opening = s.Infer<typeof openingSchema>;
 
 /** No creature's reach is longer. */
 const LONGEST_REACH_FEET = 100;
@@ -58,13 +63,15 @@ function enemiesInReachOf(attacker: Token5e): Opening["enemies"] {
   });
 }
 
-async function describe({ attack, attacker }: Fumbled): Promise<{ details: Opening; summary: string }> {
-  const combat = combatantOf(attack.getAssociatedActor())?.parent;
+async function describe(fumble: Fumble, { attack, attacker }: Fumbled): Promise<{ data: Opening; summary: string }> {
+  const actor = attack.getAssociatedActor();
+  const combat = combatantOf(actor)?.parent;
   return {
-    summary: t("fumble-opening.opened", { name: attacker ? nameOf(attacker) : attack.alias }),
-    details: {
+    summary: t("fumble-opening.opened", { name: nameOf(attacker ?? actor) }),
+    data: {
+      ...fumble,
       enemies: attacker ? enemiesInReachOf(attacker) : [],
-      noSneakAttack: isFirstAttackOnly(),
+      noSneakAttack: isFirstAttackOnly() && !fumbleOpening.options.sneakAttack,
       fight: combat ? { id: combat.id, round: combat.round } : undefined,
     },
   };
@@ -73,17 +80,19 @@ async function describe({ attack, attacker }: Fumbled): Promise<{ details: Openi
 /** Why the enemy cannot reply now, if it cannot. Play does not wait for a reply, so the offer outlasts the turn. */
 function obstacleTo(enemy: Token5e, { fight }: Opening): string | undefined {
   const actor = creatureOf(enemy);
-  if (fight && (game.combats.get(fight.id ?? "")?.round ?? Infinity) > fight.round + 1) return t("fumble-opening.late");
+  const lastRound = (fight?.round ?? Infinity) + Number(fumbleOpening.options.lasts === "nextRound");
+  if ((game.combats.get(fight?.id ?? "")?.round ?? Infinity) > lastRound) return t("fumble-opening.late");
   if (!actor || !isUp(actor)) return t("fumble-opening.unable");
   return hasReaction(actor) ? undefined : t("fumble-opening.noReaction");
 }
 
 function offeredAttacks(enemy: Token5e, { enemies }: Opening): Activity[] {
-  const [actor, offered] = [creatureOf(enemy), enemies.find(({ token }) => token === enemy.uuid)?.attacks];
+  const actor = creatureOf(enemy);
+  const offered = enemies.find(({ token }) => token === enemy.uuid)?.attacks;
   return actor ? meleeAttacksOf(actor).filter(({ uuid }) => offered?.includes(uuid)) : [];
 }
 
-function view(data: Fumble & Opening, card: Message5e): object {
+function view(data: Opening, card: Message5e): object {
   const at = tokenAt(data.attacker);
   const rows = data.enemies.flatMap(({ token }) => {
     const by = tokenAt(token);
@@ -100,13 +109,14 @@ function view(data: Fumble & Opening, card: Message5e): object {
       attacks: attacks.map((attack) => ({ uuid: attack.uuid, label: label(attack) })),
     };
   });
-  const name = data.attacker ? nameOf(at, "me") : (game.messages.get(data.attack)?.alias ?? nameOf(undefined));
+  const name = nameOf(data.attacker ? at : game.messages.get(data.attack)?.getAssociatedActor(), "me");
   const opened = t("fumble-opening.opened", { name });
   return { ...rulingView(data, card), opened, rows, placed: !!data.attacker, noSneakAttack: data.noSneakAttack };
 }
 
 function offerAt(control: HTMLElement, card: Message5e): Offer {
-  const [by, at] = [tokenAt(dataOf(control, "token")), tokenAt(standing(openingCard, card).attacker)];
+  const by = tokenAt(dataOf(control, "token"));
+  const at = tokenAt(standing(openingCard, card).attacker);
   return by && at ? { card, by, at } : refuse("request.gone");
 }
 
@@ -126,8 +136,9 @@ async function reply(offer: Offer, attackUuid: string, event: Event): Promise<vo
   if (rolled) await spendReaction(offer.by.actor);
 }
 
-const openingCard: Card<Fumble & Opening> = new Card<Fumble & Opening>({
+const openingCard: Card<Opening> = new Card({
   kind: "opening",
+  schema: openingSchema,
   rule: "fumble-opening",
   icon: "fa-person-falling",
   template: "attacks/opening",
@@ -139,19 +150,29 @@ const openingCard: Card<Fumble & Opening> = new Card<Fumble & Opening>({
   }),
 });
 
+const watchFumbles = defineFumble({ rule: "fumble-opening", card: openingCard, applies, describe });
+
 export const fumbleOpening = defineRule({
   id: "fumble-opening",
   order: 110,
   sets: { realms: "first-attack", coromor: "any-weapon" },
   variants: ["first-attack", "any-weapon"],
+  appliesTo: "everyone",
+  options: {
+    sneakAttack: { type: "boolean", initial: false, variants: ["first-attack"], rare: true },
+    lasts: { type: "choice", initial: "nextRound", choices: ["thisRound", "nextRound"], rare: true },
+  },
+  words: ({ sneakAttack }) => ({ sneak: sneakAttack ? "" : ` ${t("fumble-opening.noSneak")}` }),
   needs: ["CONFIG.ChatMessage.documentClass.prototype.getAssociatedRolls"],
-  start(on) {
-    watchFumbles(on, { rule: "fumble-opening", card: openingCard, applies, describe });
-    on.hook(
-      "updateCombatant",
-      (_combatant, changes: object) => void (touchesReaction(changes) && openingCard.redraw()),
-    );
-    on.hook("updateCombat", (_combat, changes: object) => void ("round" in changes && openingCard.redraw()));
-    on.hook("deleteCombat", () => openingCard.redraw());
+  start(on): void {
+    const redraw = (): void => openingCard.redraw();
+    watchFumbles(on);
+    on(updated("Combatant"), (_combatant, { changes }) => {
+      if (touchesReaction(changes)) redraw();
+    });
+    on(updated("Combat"), (_combat, { changes }) => {
+      if ("round" in changes) redraw();
+    });
+    on.any([deleted("Combat"), statusChanged], redraw);
   },
 });

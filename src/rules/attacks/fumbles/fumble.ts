@@ -1,42 +1,34 @@
 // What every fumble shares: noticing the natural 1, posting its one card, and withdrawing it. The roller's client does
 // this, since it knows the targets and can test the walls, and it needs no GM.
-import { attackRollOf } from "../../../dnd5e/attacks";
-import type { Message5e } from "../../../dnd5e/documents";
-import { kindOf } from "../../../dnd5e/messages";
-import { flagCard, naturalOf, type MessageConfig, type ProcessConfig } from "../../../dnd5e/rolls";
+import { creatureAt, type Message5e } from "../../../dnd5e/documents";
+import { targetsOf } from "../../../dnd5e/messages";
+import { attackOn } from "../../../dnd5e/roll-cards";
+import { naturalOf } from "../../../dnd5e/rolls";
 import type { Actions } from "../../../foundry/actions";
-import { Flag, update } from "../../../foundry/flags";
-import { gmIds, redrawMessage } from "../../../foundry/messages";
+import { update } from "../../../foundry/flags";
+import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
-import { Queue } from "../../../foundry/queue";
-import { recentMessages } from "../../../foundry/recent-messages";
-import { template } from "../../../foundry/templates";
-import type { On } from "../../../rulebook/rule";
-import type { RuleId } from "../../../rulebook/rule";
-import type { Card } from "../../../play/cards/card";
-import { beforeD20, d20Rerolled } from "../../../play/moments/d20";
-import { diceSettled } from "../../../play/dice/settled";
-import { targetedTokens, tokenAt, tokenOf, type Token5e } from "../../../play/space";
-import { keepTurnRecord } from "../../../play/combat/turn-record";
-import { barSneakAttack, followUpFlag } from "./follow-up";
 import * as s from "../../../foundry/schema";
-
-/** Who attacked whom. The system's own list of targets merges the tokens of one actor. */
-interface Aim {
-  /** Shared by an attack's card and its reroll. */
-  id: string;
-  attacker?: string;
-  targets: string[];
-}
+import { template } from "../../../foundry/templates";
+import type { Card } from "../../../play/cards/card";
+import { keepTurnRecord } from "../../../play/combat/turn-record";
+import { diceSettled } from "../../../play/dice/settled";
+import { d20Rerolled, d20Rolled } from "../../../play/moments/d20";
+import { defineRequest, requireOwner } from "../../../play/requests/request";
+import { sceneScale, targetedTokens, tokenOf, type Token5e } from "../../../play/space";
+import { attempt } from "../../../rulebook/faults";
+import { findRule, type On, type RuleId } from "../../../rulebook/rule";
+import { followUpFlag, followUps } from "./follow-up";
 
 /** What each fumble's card stores. */
-export interface Fumble {
-  aim: string;
+export const FUMBLE = {
   /** The id of the attack's card. */
-  attack: string;
-  attacker?: string;
-  withdrawn?: boolean;
-}
+  attack: s.string(),
+  attacker: s.optional(s.string()),
+  withdrawn: s.optional(s.boolean()),
+};
+
+export type Fumble = s.Infer<ReturnType<typeof s.object<typeof FUMBLE>>>;
 
 export interface Fumbled {
   attack: Message5e;
@@ -44,29 +36,30 @@ export interface Fumbled {
   targets: Token5e[];
 }
 
-interface FumbleSpec<Details> {
+interface FumbleSpec<Data> {
   rule: RuleId;
-  card: Card<Fumble & Details>;
+  card: Card<Data>;
   applies(attack: Message5e): boolean;
-  describe(fumbled: Fumbled): Promise<{ details: Details; summary: string }>;
+  describe(fumble: Fumble, fumbled: Fumbled): Promise<{ data: Data; summary: string }>;
 }
 
 // Loading a template also makes it a partial, which is how the cards use these two.
 template("attacks/follow-up");
 template("attacks/fumble-ruling");
 
-const aimFlag = new Flag("aim", s.unchecked<Aim>());
 const replaced = new WeakSet<Message5e>();
-const cardWork = new Queue();
+const cardWork = new foundry.utils.Semaphore(1);
 
-function isNaturalOne(attack: Message5e): boolean {
-  const roll = attackRollOf(attack);
-  return !!roll && naturalOf(roll) === 1;
+const isNaturalOne = (roll: Roll | undefined): boolean => !!roll && naturalOf(roll) === 1;
+
+/** The system's list of targets names actors, so of an actor's several tokens the one still targeted is taken. */
+function fumbledOn(attack: Message5e): Fumbled {
+  const targeted = targetedTokens(attack.author ?? game.user);
+  const tokenFor = (uuid: string): Token5e | undefined =>
+    targeted.find(({ actor }) => actor?.uuid === uuid) ?? tokenOf(creatureAt(uuid));
+  const targets = targetsOf(attack).flatMap(({ actor }) => tokenFor(actor) ?? []);
+  return { attack, targets, attacker: tokenOf(attack.getAssociatedActor()) };
 }
-
-/** An author sees their own whisper, so a player's blind roll is left to the GM. */
-const isMineToTell = ({ author, blind }: Message5e): boolean =>
-  blind && !author?.isGM ? game.user.isActiveGM : !!author?.isSelf;
 
 /** The card is as private as the roll and the attacker are. */
 function audienceOf({ attack, attacker }: Fumbled): string[] {
@@ -74,59 +67,72 @@ function audienceOf({ attack, attacker }: Fumbled): string[] {
   return attacker?.hidden ? gmIds() : [];
 }
 
-export function watchFumbles<Details>(on: On, { rule, card, applies, describe }: FumbleSpec<Details>): void {
-  const cardOf = (attack: Message5e): Message5e | undefined => {
-    const id = aimFlag.get(attack)?.id;
-    return recentMessages().find((message) => id && card.read(message)?.aim === id);
-  };
+const tellers = new Map<RuleId, (attack: Message5e) => Promise<void>>();
 
-  async function post(attack: Message5e, aim: Aim): Promise<void> {
-    if (replaced.has(attack) || cardOf(attack)) return;
-    const fumbled = {
-      attack,
-      attacker: tokenAt(aim.attacker),
-      targets: aim.targets.flatMap((id) => tokenAt(id) ?? []),
-    };
-    const { details, summary } = await describe(fumbled);
-    const data = { aim: aim.id, attack: attack.id ?? "", attacker: aim.attacker, ...details };
-    await card.post(data, { summary, whisper: audienceOf(fumbled) });
-  }
+const askGMToTell = defineRequest({
+  name: "tellFumble",
+  schema: s.object({ rule: s.string(), attack: s.string() }),
+  run({ rule, attack: id }, sender) {
+    const attack = game.messages.get(id) ?? refuse("request.gone");
+    const tell = tellers.get(rule) ?? refuse("request.garbled");
+    requireOwner(sender, attack.getAssociatedActor());
+    // Not waited for, as dice may have to land first.
+    attempt(rule, () => tell(attack));
+  },
+});
 
-  async function withdraw(attack: Message5e): Promise<void> {
-    const message = cardOf(attack);
-    const data = card.read(message);
-    if (!message?.isOwner || !data || message.getAssociatedRolls("attack").length) return;
-    await card.write(message, { ...data, withdrawn: true });
-  }
+/** Call at the top level of a file. Returns what its rule does to start. */
+export function defineFumble<Data extends Fumble>({
+  rule,
+  card,
+  applies,
+  describe,
+}: FumbleSpec<Data>): (on: On) => void {
+  const cardFor = (attack: Message5e): Message5e | undefined =>
+    card.all().find((message) => card.read(message)?.attack === attack.id);
 
-  const showProgress = async (roll: Message5e): Promise<void> => {
-    if (followUpFlag.get(roll)?.rule !== rule) return;
-    await diceSettled(roll);
-    redrawMessage(roll.getOriginatingMessage());
-  };
+  const counts = (attack: Message5e): boolean =>
+    isNaturalOne(attackOn(attack)) &&
+    !followUpFlag.get(attack) &&
+    !!findRule(rule)?.appliesTo(attack.getAssociatedActor()) &&
+    applies(attack);
 
-  keepTurnRecord(on);
-  on(beforeD20, ({ kind, actor, message }) => {
-    if (kind !== "attack" || followUpFlag.get(message.data)) return;
-    const targets = targetedTokens().map(({ uuid }) => uuid);
-    const aim: Aim = { id: foundry.utils.randomID(), attacker: tokenOf(actor)?.uuid, targets };
-    flagCard(message, aimFlag, aim);
-  });
-  on.hook("createChatMessage", async (attack: Message5e) => {
-    const aim = aimFlag.get(attack);
-    if (!aim || !isMineToTell(attack) || kindOf(attack) !== "attack" || !isNaturalOne(attack) || !applies(attack))
-      return;
+  async function post(attack: Message5e): Promise<void> {
+    const fumbled = fumbledOn(attack);
     await diceSettled(attack);
-    await cardWork.add(() => post(attack, aim));
-  });
-  on.hook(["createChatMessage", "deleteChatMessage"], showProgress);
-  on(d20Rerolled, async (old, replacement) => {
+    await cardWork.add(async () => {
+      if (replaced.has(attack) || cardFor(attack)) return;
+      const { data, summary } = await describe({ attack: attack.id ?? "", attacker: fumbled.attacker?.uuid }, fumbled);
+      await card.post(data, { summary, whisper: audienceOf(fumbled) });
+    });
+  }
+
+  async function tell(attack: Message5e | undefined): Promise<void> {
+    if (!attack || !counts(attack)) return;
+    // An author sees their own whisper, so a player's blind roll is left to the GM.
+    if (!attack.blind || game.user.isGM) await post(attack);
+    else if (game.users.activeGM) await askGMToTell({ rule, attack: attack.id ?? "" });
+  }
+
+  async function followReroll(old: Message5e, replacement: Message5e): Promise<void> {
     replaced.add(old);
-    if (!isNaturalOne(replacement)) await cardWork.add(() => withdraw(old));
-  });
-  on.hook("dnd5e.preRollDamage", (config: ProcessConfig, _dialog: object, message: MessageConfig) =>
-    barSneakAttack(rule, config, message),
-  );
+    const message = (await cardWork.add(() => cardFor(old))) as Message5e | undefined;
+    const data = card.read(message);
+    if (!message || !data) return tell(replacement);
+    const stands = isNaturalOne(attackOn(replacement)) || message.getAssociatedRolls("attack").length > 0;
+    if (!stands && message.isOwner) await card.write(message, { ...data, withdrawn: true });
+  }
+
+  tellers.set(rule, tell);
+  return (on) => {
+    keepTurnRecord(on);
+    on.hold(followUps);
+    on.hold(sceneScale);
+    on(d20Rolled, ({ kind, roll, card: cardOf }) =>
+      kind === "attack" && isNaturalOne(roll) ? cardOf().then(tell) : undefined,
+    );
+    on(d20Rerolled, followReroll);
+  };
 }
 
 /** A card's data as it is now, for a button that may have been drawn long ago. */

@@ -1,40 +1,48 @@
-import { spareAmmunition, type AttackDetails } from "../../../dnd5e/ammunition";
-import { attackModesOf, attackRollOf, attackTypeOf, normalRangeOf } from "../../../dnd5e/attacks";
+import { spareAmmunition } from "../../../dnd5e/ammunition";
+import { attackModesOf, attackTypeOf, isBow, normalRangeOf } from "../../../dnd5e/attacks";
 import type { Message5e } from "../../../dnd5e/documents";
-import type { D20Roll } from "../../../dnd5e/rolls";
+import { attackOn } from "../../../dnd5e/roll-cards";
 import { isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { defineRule } from "../../../rulebook/rule";
 import { Card } from "../../../play/cards/card";
-import { beforeD20 } from "../../../play/moments/d20";
+import { beforeD20, d20Rolled } from "../../../play/moments/d20";
 import { nameOf, type Reader } from "../../../play/creatures/names";
 import { creatureOf, creaturesWithin, isUp, isWalledOff, isWithin, tokenAt, type Token5e } from "../../../play/space";
 import { wasFirstAttack } from "../../../play/combat/turn-record";
-import { followUpFlag, progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
-import { rulingActions, rulingView, standing, watchFumbles, type Fumble, type Fumbled } from "./fumble";
+import { progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
+import { defineFumble, FUMBLE, rulingActions, rulingView, standing, type Fumble, type Fumbled } from "./fumble";
 
 declare module "../../../dnd5e/rolls" {
   interface ProcessConfig {
-    /** Why a stray shot's second roll has disadvantage. */
+    /** On a stray shot's second roll: why it has disadvantage, if it has. */
     strayHindrances?: string[];
   }
 }
 
-interface Stray {
-  targets: string[];
+const straySchema = s.object({
+  ...FUMBLE,
+  targets: s.list(s.string()),
   /** How far from its target the shot may land. */
-  feet: number;
+  feet: s.number(),
   /** How many creatures it was drawn from. */
-  among: number;
-  victim?: string;
+  among: s.integer(),
+  victim: s.optional(s.string()),
   /** The GM's call on the crowd or the angle. */
-  difficult?: boolean;
+  difficult: s.optional(s.boolean()),
+});
+
+type Stray = s.Infer<typeof straySchema>;
+
+function applies(attack: Message5e): boolean {
+  const { attacks, firstOnly } = strayShot.options;
+  const activity = attack.getAssociatedActivity();
+  const type = attackTypeOf(attack);
+  if (!activity || !type?.startsWith("r") || (firstOnly && !wasFirstAttack(attack))) return false;
+  return attacks === "ranged" || (type === "rwak" && (attacks === "weapons" || isBow(activity)));
 }
-
-const SCATTER_FEET = { normal: 10, long: 30 };
-
-const applies = (attack: Message5e): boolean => !!attackTypeOf(attack)?.startsWith("r") && wasFirstAttack(attack);
 
 /** A monster at 0 hit points is a corpse, unless it is marked as merely unconscious. */
 function isAlive(token: Token5e): boolean {
@@ -50,7 +58,7 @@ async function drawOne(pool: Token5e[]): Promise<Token5e | undefined> {
 }
 
 function lineFor({ targets, feet, victim }: Stray, reader: Reader): string {
-  if (!targets.length) return t("stray-shot.unplaced");
+  if (!targets.length) return t("stray-shot.unplaced", { feet, longFeet: strayShot.options.longFeet });
   if (!victim) return t("stray-shot.nobody", { feet });
   return t("stray-shot.strays", {
     target: nameOf(tokenAt(targets[0]), reader),
@@ -58,12 +66,15 @@ function lineFor({ targets, feet, victim }: Stray, reader: Reader): string {
   });
 }
 
-async function describe({ attack, attacker, targets }: Fumbled): Promise<{ details: Stray; summary: string }> {
+async function describe(
+  fumble: Fumble,
+  { attack, attacker, targets }: Fumbled,
+): Promise<{ data: Stray; summary: string }> {
   const activity = attack.getAssociatedActivity();
   const aimedAt = attacker ? targets : [];
   const range = activity ? normalRangeOf(activity) : Infinity;
   const isLong = aimedAt.some((target) => attacker && !isWithin(attacker, target, range));
-  const feet = isLong ? SCATTER_FEET.long : SCATTER_FEET.normal;
+  const feet = isLong ? strayShot.options.longFeet : strayShot.options.feet;
   const near = aimedAt.flatMap((target) =>
     creaturesWithin(target, feet).filter((other) => !isWalledOff(target, other, "move")),
   );
@@ -71,8 +82,8 @@ async function describe({ attack, attacker, targets }: Fumbled): Promise<{ detai
     (other) => other !== attacker && !targets.includes(other) && !other.hidden && isAlive(other),
   );
   const victim = (await drawOne(pool))?.uuid;
-  const details = { targets: aimedAt.map(({ uuid }) => uuid), feet, among: pool.length, victim };
-  return { details, summary: lineFor(details, "table") };
+  const data = { ...fumble, targets: aimedAt.map(({ uuid }) => uuid), feet, among: pool.length, victim };
+  return { data, summary: lineFor(data, "table") };
 }
 
 function hindrancesOf({ targets, victim, difficult }: Stray): string[] {
@@ -83,12 +94,13 @@ function hindrancesOf({ targets, victim, difficult }: Stray): string[] {
   ];
 }
 
-function offerOf({ attacker, victim }: Fumble & Stray, card: Message5e): Offer | undefined {
-  const [by, at] = [tokenAt(attacker), tokenAt(victim)];
+function offerOf({ attacker, victim }: Stray, card: Message5e): Offer | undefined {
+  const by = tokenAt(attacker);
+  const at = tokenAt(victim);
   return by && at && { card, by, at };
 }
 
-function view(data: Fumble & Stray, card: Message5e): object {
+function view(data: Stray, card: Message5e): object {
   const offer = offerOf(data, card);
   return {
     ...rulingView(data, card),
@@ -107,11 +119,12 @@ function view(data: Fumble & Stray, card: Message5e): object {
 const standingOffer = (card: Message5e): Offer => offerOf(standing(strayCard, card), card) ?? refuse("request.gone");
 
 async function rollSecond(card: Message5e, event: Event): Promise<void> {
-  const [data, offer] = [standing(strayCard, card), standingOffer(card)];
+  const data = standing(strayCard, card);
+  const offer = standingOffer(card);
   const first = game.messages.get(data.attack);
   const activity = first?.getAssociatedActivity();
   if (!first || !activity || activity.actor !== offer.by.actor) refuse("request.gone");
-  const { attackMode, ammunition } = attackRollOf(first)?.options ?? {};
+  const { attackMode, ammunition } = attackOn(first)?.options ?? {};
   await rollAttackFor(offer, {
     activity,
     noSneakAttack: true,
@@ -121,8 +134,9 @@ async function rollSecond(card: Message5e, event: Event): Promise<void> {
   });
 }
 
-const strayCard: Card<Fumble & Stray> = new Card<Fumble & Stray>({
+const strayCard: Card<Stray> = new Card({
   kind: "stray",
+  schema: straySchema,
   rule: "stray-shot",
   icon: "fa-shuffle",
   template: "attacks/stray",
@@ -135,17 +149,29 @@ const strayCard: Card<Fumble & Stray> = new Card<Fumble & Stray>({
   }),
 });
 
+const watchFumbles = defineFumble({ rule: "stray-shot", card: strayCard, applies, describe });
+
 export const strayShot = defineRule({
   id: "stray-shot",
   order: 120,
   sets: { realms: true },
+  appliesTo: "everyone",
+  options: {
+    attacks: { type: "choice", initial: "ranged", choices: ["ranged", "weapons", "bows"] },
+    firstOnly: { type: "boolean", initial: true },
+    feet: { type: "number", initial: 10, min: 5, max: 60, step: 5, rare: true },
+    longFeet: { type: "number", initial: 30, min: 5, max: 120, step: 5, rare: true },
+  },
+  words: ({ attacks, firstOnly }) => ({
+    when: t(firstOnly ? "stray-shot.onFirst" : "stray-shot.onAny", { kind: t(`stray-shot.kinds.${attacks}`) }),
+    kindLine: attacks === "ranged" ? t("stray-shot.notBowsAlone") : "",
+    firstLine: firstOnly ? t("stray-shot.outsideAFight") : "",
+  }),
   needs: ["CONFIG.ChatMessage.documentClass.prototype.getAssociatedRolls"],
-  start(on) {
-    watchFumbles(on, { rule: "stray-shot", card: strayCard, applies, describe });
+  start(on): void {
+    watchFumbles(on);
     on(beforeD20, ({ config, disadvantage }) => config.strayHindrances?.forEach((reason) => disadvantage(reason)));
     // It is the same arrow, which the first roll has paid for.
-    on.hook("dnd5e.rollAttack", ([roll]: D20Roll[], details?: AttackDetails) =>
-      spareAmmunition(details, () => followUpFlag.get(roll?.parent)?.rule === "stray-shot"),
-    );
+    on(d20Rolled, ({ config, attack }) => config.strayHindrances && spareAmmunition(attack, () => true));
   },
 });

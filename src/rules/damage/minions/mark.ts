@@ -1,7 +1,7 @@
 // Who is a minion, and what that makes of their hit points. Only the flag is stored: the old creature stays beneath it.
 import { selectedCreatures } from "../../../dnd5e/creatures";
 import { HP_PATH } from "../../../dnd5e/death";
-import { isCreature, type Actor5e, type Creature } from "../../../dnd5e/documents";
+import { creatureAt, isCreature, type Actor5e, type Creature } from "../../../dnd5e/documents";
 import { storedHitPoints } from "../../../dnd5e/preparation";
 import { Flag } from "../../../foundry/flags";
 import { read } from "../../../foundry/lookup";
@@ -18,7 +18,15 @@ export const isMonster = (actor: unknown): actor is Creature => isCreature(actor
 export const isMinion = (actor: Actor5e | null | undefined): actor is Creature =>
   !!minionFlag.get(actor) && isOn("minions") && isMonster(actor);
 
+/** The marked creatures that this client has made. Any other token's actor is prepared when it is first needed. */
+const prepared = new Set<string>();
+
+export function prepareMarkedAgain(): void {
+  if (game.ready) for (const uuid of [...prepared]) creatureAt(uuid)?.reset();
+}
+
 export function prepareMinion(actor: Actor5e): void {
+  if (minionFlag.get(actor) && actor.uuid) prepared.add(actor.uuid);
   if (!isMinion(actor)) return;
   const { attributes, resources } = actor.system;
   const value = Math.min(attributes.hp.value, 1);
@@ -34,16 +42,11 @@ export function keepStoredHitPoints(actor: Actor5e, changes: Changes): void {
   foundry.utils.setProperty(changes, HP_PATH, value || max || 1);
 }
 
-type Markable = Actor5e | { actor: Actor5e | null };
-
-/** For a GM: makes minions of monsters or their tokens, or with `false` brings the old creatures back. */
-export async function setMinions(targets: Markable | Iterable<Markable>, minion = true): Promise<void> {
+/** For a GM: makes minions of monsters, or with `false` brings the old creatures back. */
+export async function setMinions(creatures: Actor5e[], minion: boolean): Promise<void> {
   requireGM(game.user);
   requireOn("minions");
-  const list = Symbol.iterator in Object(targets) ? [...(targets as Iterable<Markable>)] : [targets as Markable];
-  const actors = [
-    ...new Set(list.map((target) => (target instanceof Actor ? target : (target as { actor?: unknown })?.actor))),
-  ].filter(isMonster);
+  const actors = [...new Set(creatures)].filter(isMonster);
   if (!actors.length) refuse("minions.noMonsters");
   // Unmarking stores `false`, as a token may be the one exception to its base actor.
   await Promise.all(actors.filter((actor) => isMinion(actor) !== minion).map((actor) => minionFlag.set(actor, minion)));

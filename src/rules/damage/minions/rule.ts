@@ -1,85 +1,72 @@
-import { allCreatures } from "../../../dnd5e/creatures";
-import { creatureAt, type Activity, type Creature, type Message5e } from "../../../dnd5e/documents";
+import { HP_PATH } from "../../../dnd5e/death";
+import { creatureAt, type Actor5e, type Creature, type Message5e } from "../../../dnd5e/documents";
 import { bodyOf, kindOf, targetsOf } from "../../../dnd5e/messages";
 import { afterActorPrepared } from "../../../dnd5e/preparation";
-import { formulaOf, hasDice, numeric, valueWith } from "../../../foundry/formula";
+import { damageOn } from "../../../dnd5e/roll-cards";
 import { redrawMessage } from "../../../foundry/messages";
 import { notify, showFailure } from "../../../foundry/notify";
-import { addTokenTool, type SceneControls } from "../../../foundry/scene-controls";
+import { addTokenTool } from "../../../foundry/scene-controls";
 import { listOf, t } from "../../../foundry/text";
-import { defineRule, type On } from "../../../rulebook/rule";
+import { touches } from "../../../foundry/updates";
 import { cardDrawn } from "../../../play/cards/card";
-import { beforeD20 } from "../../../play/moments/d20";
-import {
-  damageSteps,
-  flavorOf,
-  isDamage,
-  type DamageInProgress,
-  type Summand,
-} from "../../../play/moments/damage-roll";
-import { averageOf } from "../../../play/dice/values";
-import { tokenHudDrawn } from "../../../play/moments/renders";
-import { nameOf } from "../../../play/creatures/names";
 import { drawNotes } from "../../../play/cards/notes";
+import { nameOf } from "../../../play/creatures/names";
+import { isAccountKept, markFall, UP } from "../../../play/falling";
 import { sheetBar } from "../../../play/interface/sheet-bar";
 import { addHudSwitch } from "../../../play/interface/token-hud";
+import { beforeUse } from "../../../play/moments/activities";
+import { beforeD20 } from "../../../play/moments/d20";
+import { damageSteps } from "../../../play/moments/damage-roll";
+import { beforeUpdate, created, updated, type DocumentEvent } from "../../../play/moments/documents";
+import { damageCalculating } from "../../../play/moments/hit-points";
+import { tokenHudDrawn } from "../../../play/moments/renders";
+import { sceneControlsBuilt } from "../../../play/moments/world";
+import { defineRule, type On } from "../../../rulebook/rule";
+import { summaryOf } from "../../../rulebook/wording";
+import { attackStamps } from "../riders";
+import { dealAverage } from "./average";
 import {
   isMinion,
   isMonster,
   keepStoredHitPoints,
-  minionFlag,
+  prepareMarkedAgain,
   prepareMinion,
   setMinions,
   toggleSelected,
 } from "./mark";
-import { minionsMissed, minionsWhoSaved, spareMinion } from "./spared";
+import { minionsWhoSaved, missed, spareMinion } from "./spared";
 
 const ICON = "fa-chess-pawn";
 
-/** Rounded down before any doubling, so that a critical is twice the usual number. */
-function averageDamage(summands: Summand[]): number {
-  const sum = (doubled: boolean): number =>
-    summands
-      .filter((summand) => !!summand.doubled === doubled)
-      .reduce((total, { terms, negative }) => total + (negative ? -1 : 1) * valueWith(terms, averageOf), 0);
-  return 2 * Math.floor(sum(true)) + Math.floor(sum(false));
+/** Where a rule about falling is on, that sees to it. */
+function dieAtZero(actor: Actor5e, { changes, isMine }: DocumentEvent): Promise<void> | undefined {
+  if (!isMine || !isMinion(actor) || !touches(changes, HP_PATH) || isAccountKept()) return undefined;
+  const isDead = actor.system.attributes.hp.value <= 0;
+  return isDead === actor.statuses.has("dead") ? undefined : markFall(actor, { ...UP, phase: isDead ? "dead" : "up" });
 }
 
-function dealAverage({ actor, parts, note }: DamageInProgress): void {
-  if (!isMinion(actor)) return;
-  for (const part of parts) {
-    const damage = part.summands.filter((summand) => isDamage(part, summand));
-    const dice = damage.filter(({ terms }) => hasDice(terms)).map(({ terms }) => formulaOf(terms));
-    if (!dice.length) continue;
-    const fixed = [...new Set(damage.map(flavorOf))].map((flavor): Summand => {
-      const value = Math.max(0, averageDamage(damage.filter((summand) => flavorOf(summand) === flavor)));
-      return { terms: [numeric(value, flavor)], negative: false, origin: "normal" };
-    });
-    part.summands = [...fixed, ...part.summands.filter((summand) => !damage.includes(summand))];
-    note(t("minions.average", { dice: listOf(dice) }));
-  }
-}
-
-function refuseLegendaryActions({ actor, activation }: Activity): boolean {
-  if (!isMinion(actor) || !["legendary", "mythic", "lair"].includes(activation.type)) return true;
-  notify("warn", t("minions.noLegends", { name: nameOf(actor) }));
-  return false;
-}
-
-function showSpared(message: Message5e, card: HTMLElement): void {
-  if (!game.user.isGM || kindOf(message) !== "damage") return;
+function showSpared(damage: Message5e, card: HTMLElement): void {
+  if (!game.user.isGM || !damageOn(damage).length || kindOf(damage) === "healing") return;
   const line = (key: string, spared: Creature[]): string[] =>
     spared.length ? [t(key, { names: listOf(spared.map((minion) => nameOf(minion, "owners"))) })] : [];
-  const targeted = targetsOf(message).map(({ actor }) => creatureAt(actor));
+  const targeted = targetsOf(damage).map(({ actor }) => creatureAt(actor));
   const lines = [
-    ...line("minions.saved", minionsWhoSaved(message)),
-    ...line("minions.missed", minionsMissed(message, targeted)),
+    ...line("minions.saved", minionsWhoSaved(damage)),
+    ...line(
+      "minions.missed",
+      targeted.filter(isMinion).filter((minion) => missed(minion, damage)),
+    ),
   ];
   if (lines.length) bodyOf(card).append(drawNotes(lines.map((text) => ({ rule: "minions", text }))));
 }
 
+function showSave(save: Message5e): void {
+  if (!game.user.isGM || kindOf(save) !== "save" || !isMinion(save.getAssociatedActor())) return;
+  save.getOriginatingMessage().getAssociatedRolls("damage").forEach(redrawMessage);
+}
+
 function offerMarking(on: On): void {
-  on.hook("getSceneControlButtons", (controls: SceneControls) => {
+  on(sceneControlsBuilt, (controls) => {
     if (game.user.isGM)
       addTokenTool(controls, {
         name: "houseRulesMinions",
@@ -104,41 +91,47 @@ function offerMarking(on: On): void {
         id: "minion",
         icon: ICON,
         label: t("minions.one"),
-        hint: t("minions.summary"),
+        hint: summaryOf(minions),
         pressed,
-        run: () => setMinions(actor, !pressed),
+        run: () => setMinions([actor], !pressed),
       });
   });
-}
-
-function prepareAllAgain(): void {
-  for (const actor of game.ready ? allCreatures() : []) if (minionFlag.get(actor)) actor.reset();
 }
 
 export const minions = defineRule({
   id: "minions",
   order: 100,
   sets: { club: true },
+  options: { average: { type: "boolean", initial: true, rare: true } },
+  words: ({ average }) => ({
+    dealing: average ? ` ${t("minions.thatDealAverage")}` : "",
+    averageLine: average ? t("minions.dealsAverage") : "",
+    criticalLine: average ? t("minions.averageCritical") : "",
+  }),
   needs: ["CONFIG.Actor.documentClass.prototype.calculateDamage"],
   init: () => afterActorPrepared(prepareMinion),
-  start(on) {
-    prepareAllAgain();
-    on.stop(prepareAllAgain);
+  start(on): void {
+    prepareMarkedAgain();
+    on.stop(prepareMarkedAgain);
     offerMarking(on);
-    on.hook("preUpdateActor", keepStoredHitPoints);
-    on.hook("dnd5e.preCalculateDamage", spareMinion);
-    on.hook("dnd5e.preUseActivity", refuseLegendaryActions);
-    on(damageSteps.fix, dealAverage);
-    // Twenty minions save with one click, not twenty dialogs.
-    on(
-      beforeD20,
-      ({ kind, actor, config, dialog }) =>
-        void (kind === "save" && config.target && isMinion(actor) && (dialog.configure ??= false)),
-    );
+    on(beforeUpdate("Actor"), (actor, { changes }) => keepStoredHitPoints(actor, changes));
+    on(updated("Actor"), dieAtZero);
+
+    on.hold(attackStamps);
+    on(damageCalculating, spareMinion);
     on(cardDrawn, showSpared);
-    on.hook("createChatMessage", (message: Message5e) => {
-      if (!game.user.isGM || kindOf(message) !== "save" || !isMinion(message.getAssociatedActor())) return;
-      message.getOriginatingMessage().getAssociatedRolls("damage").forEach(redrawMessage);
+    on(created("ChatMessage"), showSave);
+    // Twenty minions save with one click, not twenty dialogs.
+    on(beforeD20, ({ kind, actor, config, dialog }) => {
+      if (kind === "save" && config.target && isMinion(actor)) dialog.configure ??= false;
+    });
+
+    if (minions.options.average) on(damageSteps.fix, dealAverage);
+    on(beforeUse, ({ activity: { actor, activation }, cancel }) => {
+      if (!isMinion(actor) || !["legendary", "mythic", "lair"].includes(activation.type)) return;
+      // The GM's way round it is to unmark the creature.
+      notify("warn", t("minions.noLegends", { name: nameOf(actor, "me") }));
+      cancel();
     });
   },
 });

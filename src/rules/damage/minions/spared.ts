@@ -1,22 +1,19 @@
 // A minion takes nothing from a miss, or from an effect that it saved against.
-import { attacksFrom, cardHits } from "../../../dnd5e/attack-cards";
-import type { Actor5e, Creature, Damage, Message5e } from "../../../dnd5e/documents";
-import { damageOnSave, kindOf, savePassed, targetsOf } from "../../../dnd5e/messages";
+import { attacksBefore, cardHits } from "../../../dnd5e/attack-cards";
+import type { Creature, Damage, Message5e } from "../../../dnd5e/documents";
+import { damageOnSave, savePassed, targetsOf } from "../../../dnd5e/messages";
+import { damageOn } from "../../../dnd5e/roll-cards";
+import type { Applying } from "../../../play/moments/hit-points";
 import { isMinion } from "./mark";
 
-interface DamageOptions {
-  originatingMessage?: Message5e;
-  multiplier?: number;
-  ignore?: unknown;
-}
-
-function missed(minion: Creature, damage: Message5e): boolean {
-  const all = attacksFrom(damage.getOriginatingMessage(), damage.getAssociatedActor());
-  const attacks = all.filter(({ timestamp }) => timestamp <= damage.timestamp);
+export function missed(minion: Creature, damage: Message5e): boolean {
+  const ac = minion.system.attributes.ac.value;
   const aimOf = (attack: Message5e): { ac: number | null } | undefined =>
     targetsOf(attack).find(({ actor }) => actor === minion.uuid);
-  const attack = attacks.findLast(aimOf) ?? attacks.at(-1);
-  return !!attack && !cardHits(attack, (aimOf(attack) ?? { ac: minion.system.attributes.ac.value }).ac);
+  const { all, own } = attacksBefore(damage, ac);
+  // One roll of damage may serve several attacks, each at another target.
+  const attack = own && aimOf(own) ? own : (all.findLast(aimOf) ?? own);
+  return !!attack && !cardHits(attack, (aimOf(attack) ?? { ac }).ac);
 }
 
 const saveSpares = (damage: Message5e): boolean => ["half", "none"].includes(damageOnSave(damage) ?? "");
@@ -28,20 +25,10 @@ export function minionsWhoSaved(damage: Message5e): Creature[] {
   return [...latest].flatMap(([actor, passed]) => (passed && isMinion(actor) ? [actor] : []));
 }
 
-/** Runs for every preview of the damage tray too, so it changes only the numbers that it is given. */
-export function spareMinion(
-  actor: Actor5e,
-  damages: Damage[],
-  { originatingMessage: message, multiplier, ignore }: DamageOptions,
-): void {
-  if (!isMinion(actor) || !message || ignore === true || kindOf(message) !== "damage") return;
+export function spareMinion({ actor, damages, card, options }: Applying & { damages: Damage[] }): void {
+  if (!isMinion(actor) || !card || options.ignore === true || !damageOn(card).length) return;
   // Half damage from such an effect is a save that was rolled at the table.
-  const saved = (multiplier === 0.5 && saveSpares(message)) || minionsWhoSaved(message).includes(actor);
-  if (!saved && !missed(actor, message)) return;
+  const saved = (options.multiplier === 0.5 && saveSpares(card)) || minionsWhoSaved(card).includes(actor);
+  if (!saved && !missed(actor, card)) return;
   for (const damage of damages) if (!((damage.type ?? "") in CONFIG.DND5E.healingTypes)) damage.value = 0;
-}
-
-/** The minions that the attack behind a damage roll was aimed at, and missed. */
-export function minionsMissed(damage: Message5e, targeted: (Creature | undefined)[]): Creature[] {
-  return targeted.filter(isMinion).filter((minion) => missed(minion, damage));
 }

@@ -1,56 +1,47 @@
 // Declaring non-lethal damage, and taking that back: on the sheet, and on an attack's card.
+import { hitsAnyTarget } from "../../../dnd5e/attack-cards";
+import { isMeleeAttack } from "../../../dnd5e/attacks";
 import { targetedCreatures } from "../../../dnd5e/creatures";
-import { creatureAt, isCreature, type Actor5e, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { isRaging } from "../../../dnd5e/effects";
+import { creatureAt, type Actor5e, type Creature, type Message5e } from "../../../dnd5e/documents";
 import { targetsOf } from "../../../dnd5e/messages";
-import { canAct } from "../../../dnd5e/statuses";
+import { damageOn } from "../../../dnd5e/roll-cards";
+import { isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
-import { requireOn } from "../../../rulebook/rule";
-import type { BarEntry } from "../../../play/interface/sheet-bar";
+import type { Offer } from "../../../play/cards/offers";
 import { nameOf } from "../../../play/creatures/names";
-import { tokenOf } from "../../../play/space";
-import { mercyFlag, type Mercy } from "../declarations";
-import type { Offer } from "../open-attacks";
+import type { BarEntry } from "../../../play/interface/sheet-bar";
+import { requireOwner } from "../../../play/requests/request";
+import { requireOn } from "../../../rulebook/rule";
+import { isSparing, mercyFlag, type Mercy } from "../declarations";
+import { isCriticalHit } from "../riders";
+import { obstacleFor, obstacleTo } from "./obstacles";
 
 const ICON = "fa-hand-holding-heart";
 
-/** Why an attacker cannot hold back, as the key of a string. */
-export function whyNot(actor: Actor5e): string | undefined {
-  if (!canAct(actor)) return "non-lethal.incapacitated";
-  return isRaging(actor) ? "non-lethal.raging" : undefined;
-}
-
-export function storeMercy(actor: Actor5e, change: (mercy: Mercy) => Mercy): Promise<void> {
-  const { once, against } = change(mercyFlag.get(actor) ?? {});
+function amend(actor: Actor5e, changes: Mercy): Promise<void> {
+  const { once, against } = { ...mercyFlag.get(actor), ...changes };
   return mercyFlag.set(actor, once || against?.length ? { once, against } : undefined);
 }
 
+const sparedBesides = (actor: Actor5e, target: Actor5e): { uuid: string }[] =>
+  mercyFlag.get(actor)?.against?.filter(({ uuid }) => !isSameCreature(creatureAt(uuid), target)) ?? [];
+
 /** Declares an attacker's damage non-lethal: for their next roll, or from now on against one creature. */
-export async function declareNonLethal(actor: Actor5e, against?: Actor5e): Promise<void> {
+export async function declareNonLethal(actor: Creature, against?: Creature): Promise<void> {
   requireOn("non-lethal");
-  if (!isCreature(actor) || !actor.isOwner) refuse("request.notYours");
-  const reason = whyNot(actor);
-  if (reason && !game.user.isGM) refuse(reason, { name: actor.name });
-  if (!against) return storeMercy(actor, (mercy) => ({ ...mercy, once: true }));
-  if (!isCreature(against)) refuse("non-lethal.noTarget");
-  const token = tokenOf(against);
-  const entry = { uuid: against.uuid, name: token ? nameOf(token) : against.name };
-  await storeMercy(actor, (mercy) => ({
-    ...mercy,
-    against: [...(mercy.against ?? []).filter(({ uuid }) => uuid !== entry.uuid), entry],
-  }));
+  const obstacle = obstacleFor(requireOwner(game.user, actor));
+  if (obstacle && !game.user.isGM) refuse(obstacle, { name: nameOf(actor, "me") });
+  if (!against) return amend(actor, { once: true });
+  await amend(actor, { against: [...sparedBesides(actor, against), { uuid: originalOf(against).uuid }] });
 }
 
-const withdrawOnce = (actor: Actor5e): Promise<void> => storeMercy(actor, (mercy) => ({ ...mercy, once: undefined }));
-
-const withdrawAgainst = (actor: Actor5e, uuid: string | null): Promise<void> =>
-  storeMercy(actor, (mercy) => ({ ...mercy, against: mercy.against?.filter((entry) => entry.uuid !== uuid) }));
+export const withdrawOnce = (actor: Actor5e): Promise<void> => amend(actor, { once: undefined });
 
 /** Takes back the declaration for the next roll, or the one against a creature. */
-export async function withdrawNonLethal(actor: Actor5e, against?: Actor5e): Promise<void> {
-  if (!isCreature(actor) || !actor.isOwner) refuse("request.notYours");
-  await (against ? withdrawAgainst(actor, against.uuid) : withdrawOnce(actor));
+export async function withdrawNonLethal(actor: Creature, against?: Creature): Promise<void> {
+  requireOwner(game.user, actor);
+  await (against ? amend(actor, { against: sparedBesides(actor, against) }) : withdrawOnce(actor));
 }
 
 async function spareTargets(actor: Creature): Promise<void> {
@@ -59,44 +50,42 @@ async function spareTargets(actor: Creature): Promise<void> {
   for (const target of targets) await declareNonLethal(actor, target);
 }
 
-function onceSwitch(actor: Creature): Omit<BarEntry, "id"> & Pick<Offer, "run"> {
-  const pressed = !!mercyFlag.get(actor)?.once;
-  const run = (): unknown => (pressed ? withdrawOnce(actor) : declareNonLethal(actor));
-  return { icon: ICON, label: t("non-lethal.once"), hint: t("non-lethal.onceHint"), pressed, run };
+/** The switch for the next roll, or for one creature. */
+function switchFor(actor: Creature, against?: Creature): { pressed: boolean; run(): unknown } {
+  const pressed = against ? isSparing(actor, against) : !!mercyFlag.get(actor)?.once;
+  return { pressed, run: () => (pressed ? withdrawNonLethal : declareNonLethal)(actor, against) };
 }
 
+const onceWords = (): { label: string; hint: string } => ({
+  label: t("non-lethal.once"),
+  hint: t("non-lethal.onceHint"),
+});
+
 export function addToSheet(actor: Creature, add: (entry: BarEntry) => void): void {
-  const { against = [] } = mercyFlag.get(actor) ?? {};
-  add({ id: "nonLethal", ...onceSwitch(actor) });
+  const once = switchFor(actor);
+  add({ id: "nonLethal", icon: ICON, ...onceWords(), ...once, place: once.pressed ? "first" : undefined });
   add({
     id: "spareTarget",
     icon: "fa-crosshairs",
     label: t("non-lethal.spareTarget"),
     hint: t("non-lethal.spareHint"),
+    place: "menu",
     run: () => spareTargets(actor),
   });
-  for (const [index, { uuid, name }] of against.filter((entry) => creatureAt(entry.uuid)).entries()) {
-    add({
-      id: `sparing${index}`,
-      icon: ICON,
-      label: t("non-lethal.sparing", { name }),
-      pressed: true,
-      run: () => withdrawAgainst(actor, uuid),
-    });
+  const spared = mercyFlag.get(actor)?.against?.flatMap(({ uuid }) => creatureAt(uuid) ?? []) ?? [];
+  for (const [index, target] of spared.entries()) {
+    const label = t("non-lethal.sparing", { name: nameOf(target, "me") });
+    add({ id: `sparing${index}`, icon: ICON, label, ...switchFor(actor, target) });
   }
 }
 
-/** Between an attack and its damage, its card offers the same. */
-export function addToAttack(attack: Message5e, actor: Creature, add: (offer: Offer) => void): void {
-  add({ action: "once", ...onceSwitch(actor) });
+/** Between a hit that can be held back and its damage, its card offers the same. */
+export function offersOn(attack: Message5e, attacker: Creature): Offer[] {
+  if (damageOn(attack).length || !hitsAnyTarget(attack)) return [];
+  if (obstacleTo({ attacker, isMelee: isMeleeAttack(attack), isCritical: isCriticalHit(attack) })) return [];
+  const once = { action: "once", ...onceWords(), ...switchFor(attacker) };
   const target = creatureAt(targetsOf(attack)[0]?.actor);
-  if (!target) return;
-  const pressed = !!mercyFlag.get(actor)?.against?.some(({ uuid }) => uuid === target.uuid);
-  const label = t("non-lethal.always", { name: nameOf(tokenOf(target)) });
-  add({
-    action: "standing",
-    label,
-    pressed,
-    run: () => (pressed ? withdrawNonLethal : declareNonLethal)(actor, target),
-  });
+  if (!target) return [once];
+  const label = t("non-lethal.always", { name: nameOf(target, "me") });
+  return [once, { action: "standing", label, ...switchFor(attacker, target) }];
 }

@@ -1,0 +1,53 @@
+// The space that a token takes up, where it is or where it might go.
+import { rectangle, type Layout, type Point, type Space } from "./geometry";
+import type { Token5e } from "./tokens";
+
+/** A token as if its top left corner were at another point, in pixels. */
+export interface Moved {
+  token: Token5e;
+  to: Point;
+}
+
+export type Placed = Token5e | Moved;
+
+export const tokenIn = (placed: Placed): Token5e => ("to" in placed ? placed.token : placed);
+
+export const layoutOf = ({ grid }: Scene.Implementation): Layout =>
+  grid.isGridless ? "gridless" : grid.isHexagonal ? "hex" : "square";
+
+function hexesOf(token: Token5e, { x, y }: Point): Point[] {
+  const { grid } = token.parent;
+  const { elevation, width, height } = token._source;
+  const position = { x, y, elevation, width, height };
+  // Foundry 14 lists a hex once for each level.
+  const offsets = new Map(token.getOccupiedGridSpaceOffsets(position).map(({ i, j }) => [`${i} ${j}`, { i, j }]));
+  const centres = [...offsets.values()].map((offset) => grid.getCenterPoint(offset));
+  return centres.map(({ x, y }) => ({ x: x / grid.size, y: y / grid.size }));
+}
+
+/** A creature is as tall as it is wide. */
+function spaceAt(token: Token5e, at: Point): Space {
+  const { size, distance } = token.parent.grid;
+  const { elevation, width, height } = token._source;
+  const layout = layoutOf(token.parent);
+  const hexes = layout === "hex" ? hexesOf(token, at) : [];
+  return {
+    cells: hexes.length ? hexes : rectangle(layout, { x: at.x / size, y: at.y / size, width, height }),
+    bottom: elevation / distance,
+    levels: Math.max(1, Math.round(Math.min(width, height))),
+  };
+}
+
+/** Each attack asks for the same few spaces many times over. */
+const lastSpaces = new WeakMap<Placed, { key: unknown[]; space: Space }>();
+
+export function spaceOf(placed: Placed): Space {
+  const token = tokenIn(placed);
+  const { x, y, elevation, width, height, shape } = token._source;
+  const key = [x, y, elevation, width, height, shape, token.parent.grid];
+  const last = lastSpaces.get(placed);
+  if (last?.key.every((part, index) => part === key[index])) return last.space;
+  const space = spaceAt(token, "to" in placed ? placed.to : { x, y });
+  lastSpaces.set(placed, { key, space });
+  return space;
+}

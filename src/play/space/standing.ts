@@ -1,0 +1,60 @@
+// Where a token could go to stand next to another.
+import { centreOf, overlaps, type Point } from "./geometry";
+import { areAdjacent, isWalledOff, tokensNear } from "./measure";
+import { spaceOf, type Moved } from "./spaces";
+import { creatureOf, isSeen, type Token5e } from "./tokens";
+
+const span = (from: number, to: number): number[] => Array.from({ length: to - from + 1 }, (_, step) => from + step);
+
+const lengthOf = ({ _source }: Token5e): number => Math.ceil(Math.max(_source.width, _source.height));
+
+/** Moves a token so that one of its points lands on another, both in cells. */
+function shifted(token: Token5e, from: Point, to: Point): Moved {
+  const { size } = token.parent.grid;
+  const { x, y } = token._source;
+  return { token, to: { x: x + (to.x - from.x) * size, y: y + (to.y - from.y) * size } };
+}
+
+/** On every grid space around the target. */
+function placesAround(token: Token5e, target: Token5e): Moved[] {
+  const { grid } = target.parent;
+  const middle = centreOf(spaceOf(target));
+  const { i: row, j: column } = grid.getOffset({ x: middle.x * grid.size, y: middle.y * grid.size });
+  const radius = lengthOf(token) + Math.ceil(lengthOf(target) / 2);
+  const [first = middle] = spaceOf(token).cells;
+  return span(row - radius, row + radius).flatMap((i) =>
+    span(column - radius, column + radius).map((j) => {
+      const { x, y } = grid.getCenterPoint({ i, j });
+      return shifted(token, first, { x: x / grid.size, y: y / grid.size });
+    }),
+  );
+}
+
+/** Straight across the target from another token, and touching it. */
+function placeAcross(token: Token5e, target: Token5e, other: Token5e): Moved[] {
+  const middle = centreOf(spaceOf(target));
+  const from = centreOf(spaceOf(other));
+  const away = { x: middle.x - from.x, y: middle.y - from.y };
+  const scale = (lengthOf(token) + lengthOf(target)) / 2 / Math.max(Math.abs(away.x), Math.abs(away.y));
+  const to = { x: middle.x + away.x * scale, y: middle.y + away.y * scale };
+  return Number.isFinite(scale) ? [shifted(token, centreOf(spaceOf(token)), to)] : [];
+}
+
+/**
+ * The places next to a target that look free to this user. Without a grid there is no end to them, so they are the
+ * ones `across` from those tokens.
+ */
+export function placesBeside(token: Token5e, target: Token5e, across: Token5e[]): Moved[] {
+  const places = target.parent.grid.isGridless
+    ? across.flatMap((other) => placeAcross(token, target, other))
+    : placesAround(token, target);
+  const isInTheWay = (other: Token5e): boolean =>
+    other !== token && isSeen(other) && creatureOf(other)?.statuses.has("dead") === false;
+  const taken = [target, ...tokensNear(target, lengthOf(token)).filter(isInTheWay)].map(spaceOf);
+  return places.filter(
+    (place) =>
+      areAdjacent(place, target) &&
+      !taken.some((space) => overlaps(space, spaceOf(place))) &&
+      !isWalledOff(target, place, "move"),
+  );
+}

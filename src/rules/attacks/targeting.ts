@@ -1,0 +1,93 @@
+// What a user is shown while they target someone: a line at the top of the screen, and spaces on the map.
+import { selectedCreatures } from "../../dnd5e/creatures";
+import type { Actor5e, Creature } from "../../dnd5e/documents";
+import type { Highlights, Patch } from "../../foundry/highlights";
+import { template, whenTemplatesLoaded } from "../../foundry/templates";
+import { nameOf } from "../../play/creatures/names";
+import { changed, created, deleted, updated, type DocumentEvent } from "../../play/moments/documents";
+import { sceneViewed, tokenSelected, tokenTargeted } from "../../play/moments/world";
+import { creatureOf, creaturesWithin, isSeen, isUp, targetedTokens, tokenOf, type Token5e } from "../../play/space";
+import { Moment, Source } from "../../rulebook/moment";
+
+interface Targeting {
+  target: Token5e;
+  attacker: Token5e | undefined;
+  say(text: string): void;
+  mark(highlights: Highlights, patches: Patch[]): void;
+}
+
+/** With more targets than this, the user is aiming an area and not an attack. */
+const MOST_TARGETS = 3;
+
+/** The changes to a token that move it, or alter whose it is or who sees it. */
+const TOKEN_KEYS = ["x", "y", "elevation", "level", "width", "height", "hidden", "disposition", "name", "flags"];
+
+const hintsTemplate = template("attacks/target-hints");
+
+let shown: { element: HTMLElement; hints: string } | undefined;
+let marked = new Map<Highlights, Patch[]>();
+/** Whether each creature around the targets was up, when they were drawn. */
+let wasUp = new Map<Creature, boolean>();
+let isDue = false;
+
+function showHints(hints: object[]): void {
+  if (JSON.stringify(hints) === shown?.hints) return;
+  shown?.element.remove();
+  shown = hints.length ? { element: hintsTemplate({ hints }), hints: JSON.stringify(hints) } : undefined;
+  if (shown) document.body.append(shown.element);
+}
+
+function draw(): void {
+  isDue = false;
+  const all = targetedTokens().filter(isSeen);
+  const targets = all.length > MOST_TARGETS || !targetSeen.heard ? [] : all;
+  const attacker = targets.length ? tokenOf(selectedCreatures()[0] ?? game.user.character) : undefined;
+  const hints: object[] = [];
+  const marks = new Map<Highlights, Patch[]>();
+  const mark: Targeting["mark"] = (layer, patches) => marks.set(layer, [...(marks.get(layer) ?? []), ...patches]);
+  for (const target of targets) {
+    targetSeen.emitEach((rule) => [
+      { target, attacker, mark, say: (text) => hints.push({ rule, text, target: nameOf(target, "me") }) },
+    ]);
+  }
+  showHints(hints);
+  for (const layer of new Set([...marked.keys(), ...marks.keys()])) layer.show(marks.get(layer) ?? []);
+  marked = marks;
+  const around = [attacker, ...targets.flatMap((target) => creaturesWithin(target))];
+  wasUp = new Map(around.flatMap((token) => creatureOf(token) ?? []).map((actor) => [actor, isUp(actor)]));
+}
+
+/** Once for a whole batch of changes, and not at all for a user with no target. */
+export function refreshTargeting(): void {
+  if (isDue || !game.ready || !(shown || marked.size || game.user.targets.size)) return;
+  isDue = true;
+  queueMicrotask(() => whenTemplatesLoaded(draw));
+}
+
+/** Damage comes with every blow, and matters only when it fells someone. */
+function followActor(actor: Actor5e, { changes }: DocumentEvent): void {
+  if (!wasUp.size) return;
+  const paths = Object.keys(foundry.utils.flattenObject(Object(changes.system)));
+  const isOnlyHurt = paths.every((path) => path.startsWith("attributes.hp."));
+  const hasFallenOrRisen = [...wasUp].some(([other, was]) => other === actor && isUp(other) !== was);
+  if (!isOnlyHurt || hasFallenOrRisen) refreshTargeting();
+}
+
+export const targetSeen: Moment<[targeting: Targeting]> = new Moment(
+  new Source((on) => {
+    on(tokenTargeted, (user) => {
+      if (user.isSelf) refreshTargeting();
+    });
+    on(tokenSelected, refreshTargeting);
+    on(sceneViewed, refreshTargeting);
+    on(updated("Scene"), refreshTargeting);
+    on(changed("ActiveEffect", "Wall"), refreshTargeting);
+    on(created("Token"), refreshTargeting);
+    on(deleted("Token"), refreshTargeting);
+    on(updated("Token"), (_token, { changes }) => {
+      if (TOKEN_KEYS.some((key) => key in changes)) refreshTargeting();
+    });
+    on(updated("Actor"), followActor);
+  }),
+  ({ attacker }) => attacker?.actor,
+);

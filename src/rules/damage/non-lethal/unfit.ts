@@ -1,0 +1,32 @@
+// A weapon that is unfit for holding back, such as a spiked one, deals 1 in place of its dice.
+import type { Item5e } from "../../../dnd5e/documents";
+import { itemTab } from "../../../dnd5e/sheets";
+import { bindActions, isChecked } from "../../../foundry/actions";
+import { Flag } from "../../../foundry/flags";
+import { hasDice, numeric } from "../../../foundry/formula";
+import { mark } from "../../../foundry/redraw";
+import * as s from "../../../foundry/schema";
+import { template } from "../../../foundry/templates";
+import { t } from "../../../foundry/text";
+import { flavorOf, type DamageInProgress } from "../../../play/moments/damage-roll";
+import type { Sheet } from "../../../play/moments/renders";
+
+const unfitFlag = new Flag("unfit", s.boolean());
+const unfitTemplate = template("damage/unfit");
+
+export function bluntIfUnfit({ activity, config, parts, note }: DamageInProgress): void {
+  const base = parts[config.rolls.findIndex((roll) => roll.base)];
+  const dice = base?.summands.find(({ terms }) => hasDice(terms));
+  if (!dice || !unfitFlag.get(activity?.item)) return;
+  dice.terms = [numeric(1, flavorOf(dice))];
+  note(t("non-lethal.unfitNote"));
+}
+
+export function offerUnfit({ document: item }: Sheet<Item5e>, sheet: HTMLElement): void {
+  const unfit = !!unfitFlag.get(item);
+  if (item.type !== "weapon" || !(game.user.isGM || unfit)) return;
+  const field = bindActions(unfitTemplate({ unfit, locked: !game.user.isGM }), {
+    unfit: (box) => unfitFlag.set(item, isChecked(box) || undefined),
+  });
+  itemTab(sheet, "details")?.append(mark(field));
+}

@@ -1,0 +1,5 @@
+import type { Rule } from "../../rulebook/rule";
+
+/** The type of creature on which "Check this world" can see a rule work. */
+export const triedOn = ({ options }: Rule): "npc" | "character" =>
+  options.appliesTo === "players" ? "character" : "npc";

@@ -1,0 +1,89 @@
+// The target's roll against a shove, and what comes of it.
+import { creatureAt, itemsOf } from "../../../dnd5e/documents";
+import { d20Of } from "../../../dnd5e/rerolls";
+import { Flag } from "../../../foundry/flags";
+import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
+import { Card } from "../../../play/cards/card";
+import { Consequence } from "../../../play/consequences/consequence";
+import { nameOf, newsOf } from "../../../play/creatures/names";
+import { RollPurpose } from "../../../play/requests/ask";
+import { defineRequest, requireOwner } from "../../../play/requests/request";
+import { creatureOf, tokenAt } from "../../../play/space";
+
+const ID = "shield-master";
+
+/** On the shover's Athletics check. */
+export const shoveFlag = new Flag("shove", s.object({ turn: s.optional(s.string()), target: s.optional(s.string()) }));
+
+const outcomeSchema = s.object({
+  text: s.string(),
+  /** The token of one who lost, until it has been knocked prone. */
+  shoved: s.optional(s.string()),
+});
+
+const outcomeCard: Card<s.Infer<typeof outcomeSchema>> = new Card({
+  kind: "shove",
+  schema: outcomeSchema,
+  rule: ID,
+  icon: "fa-shield-halved",
+  template: "rulings/shove-outcome",
+  view({ text, shoved }, message) {
+    const actor = message.author?.isGM ? creatureAt(shoved) : undefined;
+    return { text, mayFell: actor?.isOwner && !actor.statuses.has("prone") };
+  },
+  actions: (_data, message) => ({ prone: () => knockProne({ card: message.id ?? "" }) }),
+});
+
+const knockProne = defineRequest({
+  name: "knockProne",
+  rule: ID,
+  schema: s.object({ card: s.string() }),
+  async run({ card }, sender): Promise<void> {
+    const message = game.messages.get(card) ?? refuse("request.gone");
+    const actor = requireOwner(sender, creatureAt(outcomeCard.readTrusted(message)?.shoved));
+    const text = t("shield-master.felled", { name: newsOf(actor).name });
+    await new Consequence(ID, { by: sender })
+      .setStatus(actor, "prone", true)
+      .rewrite(outcomeCard, message, { text })
+      .keepOn(message)
+      .enact();
+  },
+});
+
+const resistance = new RollPurpose({
+  name: "resistShove",
+  rule: ID,
+  schema: s.object({ check: s.string(), target: s.string(), total: s.number() }),
+  answered({ target, total }, answer, actor, consequence) {
+    const { name, whisper } = newsOf(actor ?? refuse("request.gone"));
+    const won = total > answer.total;
+    const text = t(won ? "shield-master.won" : "shield-master.lost", { name });
+    consequence.post(outcomeCard, { text, shoved: won ? target : undefined }, { summary: text, whisper });
+  },
+});
+
+export const askForResistance = defineRequest({
+  name: "resistShove",
+  rule: ID,
+  schema: s.object({ check: s.string() }),
+  async run({ check }, sender) {
+    const message = game.messages.get(check);
+    const shover = requireOwner(sender, message?.getAssociatedActor());
+    const token = tokenAt(shoveFlag.get(message)?.target);
+    const who = creatureOf(token);
+    const total = message && d20Of(message)?.total;
+    const hasFeat = itemsOf(shover).some(({ identifier }) => identifier === ID);
+    if (!token || !who || total === undefined || !hasFeat) refuse("request.gone");
+    if (resistance.waiting((asked) => asked.check === check).length) return;
+    const { acr, ath } = who.system.skills;
+    await resistance.ask({
+      who,
+      audience: "owners",
+      data: { check, target: token.uuid, total },
+      test: { kind: "skill", skill: (acr?.total ?? 0) > (ath?.total ?? 0) ? "acr" : "ath" },
+      prompt: t("shield-master.resist", { name: nameOf(shover) }),
+    });
+  },
+});

@@ -1,0 +1,90 @@
+// Where the shove is on offer: on the cards of an Attack action, and on the sheet.
+import type { Activity, Creature, Message5e } from "../../../dnd5e/documents";
+import { flagCard, type MessageConfig } from "../../../dnd5e/rolls";
+import { Flag } from "../../../foundry/flags";
+import { redrawMessage, shownMessages } from "../../../foundry/messages";
+import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
+import { cardOffers } from "../../../play/cards/offers";
+import { currentTurn, keepTurnRecord } from "../../../play/combat/turn-record";
+import { sheetBar } from "../../../play/interface/sheet-bar";
+import { beforeItemCard } from "../../../play/moments/activities";
+import { beforeD20 } from "../../../play/moments/d20";
+import { created, deleted, updated } from "../../../play/moments/documents";
+import { sceneScale } from "../../../play/space";
+import { defineRule } from "../../../rulebook/rule";
+import { showRuling } from "../ruling";
+import { shoveFlag } from "./contest";
+import { hasShoved, isShieldMaster, obstacleTo, shove, shovesBy } from "./shove";
+
+const ID = "shield-master";
+
+/** On the cards of an Attack action: the turn in which the shove is on offer, or "" outside a fight. */
+const offerFlag = new Flag("shoveOffer", s.object({ turn: s.optional(s.string()) }));
+
+/** The creatures on whose sheets the shove is left out, as they have used it. */
+const leftOut = new Set<Creature>();
+
+const rulingFor = (beforeAttack: boolean): string =>
+  t(beforeAttack ? "shield-master.ruling" : "shield-master.rulingAfter");
+
+/** A weapon attack that takes the action is the Attack action. Its card is posted before the first roll. */
+function offerWith(activity: Activity | undefined, message: MessageConfig): void {
+  if (activity?.type !== "attack" || activity.item.type === "spell" || activity.activation.type !== "action") return;
+  if (isShieldMaster(activity.actor)) flagCard(message, offerFlag, { turn: currentTurn(activity.actor) ?? "" });
+}
+
+function shoverOn(card: Message5e): Creature | undefined {
+  const offer = offerFlag.get(card);
+  const actor = offer && card.getAssociatedActor();
+  if (!isShieldMaster(actor) || !actor.isOwner || offer?.turn !== (currentTurn(actor) ?? "")) return undefined;
+  const isUsed = shovesBy(actor).some(({ timestamp }) => timestamp >= card.timestamp);
+  return isUsed || obstacleTo(actor) ? undefined : actor;
+}
+
+function redrawOffers(): void {
+  for (const card of shownMessages()) if (offerFlag.get(card)) redrawMessage(card);
+  for (const actor of leftOut) {
+    leftOut.delete(actor);
+    if (actor.sheet?.rendered) void actor.sheet.render();
+  }
+}
+
+function showShoveUsed(check: Message5e): void {
+  const actor = shoveFlag.get(check) && check.getAssociatedActor();
+  if (!isShieldMaster(actor) || !actor.isOwner) return;
+  leftOut.add(actor);
+  redrawOffers();
+}
+
+export const shieldMaster = defineRule({
+  id: ID,
+  order: 440,
+  sets: { sylvania: true },
+  options: { beforeAttack: { type: "boolean", initial: true } },
+  words: ({ beforeAttack }) => ({
+    when: t(beforeAttack ? "shield-master.anyPoint" : "shield-master.afterOne"),
+    firstLine: beforeAttack ? t("shield-master.evenFirst") : "",
+  }),
+  start(on): void {
+    const { beforeAttack } = shieldMaster.options;
+    const button = { icon: "fa-shield-halved", label: t("shield-master.shove"), hint: rulingFor(beforeAttack) };
+    if (!beforeAttack) keepTurnRecord(on);
+    on.hold(sceneScale);
+    showRuling(on, ({ identifier }) => identifier === ID, { rule: ID, text: button.hint });
+    on(beforeItemCard, ({ activity, message }) => offerWith(activity, message));
+    on(beforeD20, ({ activity, message }) => offerWith(activity, message));
+    on(cardOffers, (card, add) => {
+      const actor = shoverOn(card);
+      if (actor) add({ ...button, action: "shove", run: (event) => shove(actor, event) });
+    });
+    on(sheetBar, (actor, add) => {
+      if (!isShieldMaster(actor)) return;
+      if (hasShoved(actor) && !game.user.isGM) leftOut.add(actor);
+      else add({ ...button, id: "shove", run: () => shove(actor) });
+    });
+    on(created("ChatMessage"), showShoveUsed);
+    on(deleted("ChatMessage"), showShoveUsed);
+    on.any([updated("Combat"), deleted("Combat")], redrawOffers);
+  },
+});

@@ -1,0 +1,95 @@
+// Whether a creature may shove, and its roll.
+import { isCreature, itemsOf, type Creature, type Message5e } from "../../../dnd5e/documents";
+import { cardOf } from "../../../dnd5e/roll-cards";
+import { flagCard, type MessageConfig } from "../../../dnd5e/rolls";
+import { isSameCreature } from "../../../dnd5e/shapes";
+import { Busy } from "../../../foundry/busy";
+import { refuse } from "../../../foundry/notify";
+import { recentMessages } from "../../../foundry/recent-messages";
+import { t } from "../../../foundry/text";
+import { addNote } from "../../../play/cards/notes";
+import { inFight } from "../../../play/combat/fights";
+import { attacksMade, currentTurn, isOwnTurn } from "../../../play/combat/turn-record";
+import { hasBonusActions } from "../../../play/combat/winded";
+import { nameOf } from "../../../play/creatures/names";
+import { diceSettled } from "../../../play/dice/settled";
+import { requireOwner } from "../../../play/requests/request";
+import {
+  creatureOf,
+  creaturesWithin,
+  isSeen,
+  isUp,
+  isWithin,
+  targetedTokens,
+  threatens,
+  tokenOf,
+  type Token5e,
+} from "../../../play/space";
+import { requireOn } from "../../../rulebook/rule";
+import { askForResistance, shoveFlag } from "./contest";
+import { shieldMaster } from "./rule";
+
+const ID = "shield-master";
+const REACH_FEET = 5;
+const SIZES = ["tiny", "sm", "med", "lg", "huge", "grg"];
+
+const shoving = new Busy<Creature>();
+
+export const isShieldMaster = (actor: unknown): actor is Creature =>
+  isCreature(actor) && itemsOf(actor).some(({ identifier }) => identifier === ID);
+
+export const shovesBy = (actor: Creature): Message5e[] =>
+  recentMessages().filter((check) => shoveFlag.get(check) && isSameCreature(check.getAssociatedActor(), actor));
+
+export function hasShoved(actor: Creature): boolean {
+  const turn = currentTurn(actor);
+  return !!turn && shovesBy(actor).some((check) => shoveFlag.get(check)?.turn === turn);
+}
+
+export function obstacleTo(actor: Creature): string | undefined {
+  if (!itemsOf(actor).some(({ system }) => system.type?.value === "shield" && system.equipped))
+    return t("shield-master.noShield");
+  if (inFight(actor) && !isOwnTurn(actor)) return t("shield-master.notYourTurn");
+  if (!shieldMaster.options.beforeAttack && inFight(actor) && !attacksMade(actor)) return t("shield-master.noAttack");
+  return isUp(actor) && hasBonusActions(actor) && !hasShoved(actor) ? undefined : t("shield-master.noBonusAction");
+}
+
+function obstacleAgainst(target: Token5e, actor: Creature): string | undefined {
+  const token = tokenOf(actor);
+  const name = nameOf(target);
+  const size = (creature?: Creature): number => SIZES.indexOf(creature?.system.traits.size ?? "");
+  if (token && !isWithin(token, target, REACH_FEET)) return t("shield-master.tooFar", { name });
+  return size(creatureOf(target)) > size(actor) + 1 ? t("shield-master.tooLarge", { name }) : undefined;
+}
+
+/** The one targeted, or else the only enemy in sight and at hand. */
+function targetOf(actor: Creature): Token5e | undefined {
+  const token = tokenOf(actor);
+  const targeted = targetedTokens();
+  if (targeted.length > 1) refuse("shield-master.oneTarget");
+  const near = token ? creaturesWithin(token, REACH_FEET).filter((other) => threatens(other, token)) : [];
+  const enemies = near.filter(isSeen);
+  return targeted[0] ?? (enemies.length === 1 ? enemies[0] : undefined);
+}
+
+/** A GM may shove whatever stands in the way. */
+export async function shove(actor: Creature, event?: Event): Promise<void> {
+  requireOn(ID);
+  requireOwner(game.user, actor);
+  if (!isShieldMaster(actor)) refuse("shield-master.noFeat");
+  const target = targetOf(actor);
+  const reason = obstacleTo(actor) ?? (target && obstacleAgainst(target, actor));
+  if (reason && !game.user.isGM) refuse("shield-master.refused", { reason });
+
+  const message: MessageConfig = {};
+  const text = target ? t("shield-master.shoves", { name: nameOf(target) }) : t("shield-master.shovesUnplaced");
+  addNote(message, { rule: ID, text });
+  if (reason) addNote(message, { rule: ID, text: t("shield-master.overruled", { reason }) });
+  flagCard(message, shoveFlag, { turn: currentTurn(actor), target: target?.uuid });
+
+  const [roll] = (await shoving.once(actor, () => actor.rollSkill({ skill: "ath", event }, {}, message))) ?? [];
+  const check = roll && target && (await cardOf(roll));
+  if (!check?.id || !game.users.activeGM) return;
+  await diceSettled(check);
+  await askForResistance({ check: check.id });
+}
