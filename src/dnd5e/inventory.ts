@@ -61,11 +61,13 @@ export interface ItemSource {
   system: Changes & { identifier?: string; quantity: number };
 }
 
-/** What a copy of a compendium's item is made from: the item first, then whatever it holds. */
-export function dataWithContents(item: Item5e): Promise<ItemSource[]> {
-  const items = CONFIG.Item.documentClass as unknown as { createWithContents(items: Item5e[]): Promise<ItemSource[]> };
-  return items.createWithContents([item]);
+interface ItemClass {
+  createWithContents(items: Item5e[]): Promise<ItemSource[]>;
 }
+
+/** What a copy of a compendium's item is made from: the item first, then whatever it holds. */
+export const dataWithContents = (item: Item5e): Promise<ItemSource[]> =>
+  (CONFIG.Item.documentClass as object as ItemClass).createWithContents([item]);
 
 const HEALING_POTIONS = {
   legacy: ["items.Item.ytlsBjYsZ7OBSEBs", "items.Item.L887NdWEP5NqHCrQ", "items.Item.5m9ErO9In8Uc5yyf"],
@@ -81,7 +83,8 @@ export async function healingPotion(grade: number, plain: { name: string; identi
   const edition = foreignSetting("dnd5e", "rulesVersion") === "legacy" ? "legacy" : "modern";
   const shipped = await compendiumItem(`Compendium.dnd5e.${HEALING_POTIONS[edition][grade]}`, game.user);
   if (shipped) return dataWithContents(shipped);
-  const [_id, number] = [foundry.utils.randomID(), 2 ** (grade + 1)];
+  const _id = foundry.utils.randomID();
+  const number = 2 ** (grade + 1);
   const drink = {
     _id,
     type: "heal",
@@ -111,17 +114,3 @@ export const stackFor = (actor: Actor5e, [source]: ItemSource[]): Item5e | undef
       system.identified !== false &&
       !system.container,
   );
-
-/** The number that goes up when sources are added to an inventory. */
-export function placeOf(actor: Actor5e, sources: ItemSource[]): { uuid: string | null; path: string } {
-  const stack = stackFor(actor, sources);
-  return stack ? { uuid: stack.uuid, path: "system.quantity" } : { uuid: actor.uuid, path: "items.size" };
-}
-
-/** Adds an item with its contents. */
-export async function addToInventory(actor: Actor5e, sources: ItemSource[]): Promise<void> {
-  const [[source], stack] = [sources, stackFor(actor, sources)];
-  if (source && stack) await stack.update({ "system.quantity": (stack.system.quantity ?? 0) + source.system.quantity });
-  else if (!(await actor.createEmbeddedDocuments("Item", sources as never, { keepId: true }))?.length)
-    throw new Error(`${source?.name} could not be added`);
-}

@@ -101,7 +101,7 @@ export function addRestType(type: string, definition: RestType): () => void {
 /** The rest dialogs that are open on this client. */
 export function openRestDialogs(): RestDialog[] {
   const apps = [...foundry.applications.instances.values()];
-  return apps.filter((app) => app.options.classes.includes("rest")) as object[] as RestDialog[];
+  return apps.filter((app): app is typeof app & RestDialog => app.options.classes.includes("rest"));
 }
 
 /** Parts of a rest dialog. They are no API, so any may be missing. */

@@ -60,7 +60,10 @@ test.for(Object.keys(CONSEQUENCES))(
     for (const id of cards.toReversed()) if (undoable().includes(id)) await gm.click(UNDO, gm.card({ id }));
     // The fight's end is Foundry's, and stays.
     const fight = whole.state.fight && before.state.fight;
-    expect.soft({ ...stateOf(gm), notices: gm.notices }, "after Undo").toEqual({ ...before.state, fight, notices: [] });
+    // So does the clock, and with it the last day that has been drunk for.
+    const settings = { ...before.state.settings, dryGoing: whole.state.settings?.dryGoing };
+    const undone = { ...before.state, fight, settings, notices: [] };
+    expect.soft({ ...stateOf(gm), notices: gm.notices }, "after Undo").toEqual(undone);
 
     const everyCut = Array.from({ length: writes }, (_write, index) => [
       [index + 1, gm],

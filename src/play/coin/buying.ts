@@ -1,14 +1,12 @@
 // Coin and goods move together.
 import { describeCoins } from "../../dnd5e/currency";
 import type { Creature } from "../../dnd5e/documents";
-import { addToInventory, placeOf, stackFor, type ItemSource } from "../../dnd5e/inventory";
+import { stackFor, type ItemSource } from "../../dnd5e/inventory";
 import { originalOf } from "../../dnd5e/shapes";
-import type { Changes } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
 import { inCoins, pay, wealthOf, type Price, type Purse } from "./coin";
 import type { Consequence } from "../consequences/consequence";
 import { nameOf } from "../creatures/names";
-import { exchange } from "../consequences/exchange";
 
 export const describePrice = ({ value, denomination }: Price): string => describeCoins({ [denomination]: value });
 
@@ -38,10 +36,4 @@ export function planPurchase(consequence: Consequence, buyer: Creature, price: P
   const stack = stackFor(actor, items);
   if (stack) consequence.add(stack, "system.quantity", items[0]?.system.quantity ?? 1);
   else for (const item of items) consequence.create("Item", { ...item }, actor);
-}
-
-/** Only inside a request. `more` is paid along with the coin. If the goods are not delivered, all of it goes back. */
-export async function buy(actor: Creature, price: Price, items: ItemSource[], more: Changes = {}): Promise<void> {
-  const payment = { "system.currency": requireCoin(actor, price), ...more };
-  await exchange(actor, payment, placeOf(actor, items), () => addToInventory(actor, items));
 }

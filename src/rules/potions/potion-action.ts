@@ -29,10 +29,12 @@ import {
   stowedIn,
 } from "./drinks";
 
+/** With the keys of its strings, as it is worked out whenever a potion is prepared and seldom read. */
 interface Cost {
   type: ActivationType;
   label: string;
   reason: string;
+  words?: TextData;
 }
 
 const QUICK_VARIANTS = ["healing-bonus", "any-bonus"];
@@ -54,18 +56,20 @@ function wordsFor({ cost, givingIsAction }: OptionValues<typeof OPTIONS>): TextD
 
 const switchTemplate = template("potions/switch");
 
-const action = (reason: string): Cost => ({ type: "action", label: t("potion-action.action"), reason });
+const action = (reason: string, words?: TextData): Cost => ({
+  type: "action",
+  label: "potion-action.action",
+  reason,
+  words,
+});
 
 function quickly(reason: string): Cost {
   const { variant, options } = potionAction;
-  const words = { reason: t(reason, wordsFor(options)) };
-  if (options.cost === "free") return { ...words, type: "special", label: t("potion-action.free") };
-  return {
-    ...words,
-    type: "bonus",
-    label: t(variant === "any-bonus" ? "potion-action.either" : "potion-action.bonus"),
-  };
+  if (options.cost === "free") return { reason, type: "special", label: "potion-action.free" };
+  return { reason, type: "bonus", label: variant === "any-bonus" ? "potion-action.either" : "potion-action.bonus" };
 }
+
+const reasonFor = ({ reason, words }: Cost): string => t(reason, { ...wordsFor(potionAction.options), ...words });
 
 const isConcerned = (item: Item5e, variant = potionAction.variant): boolean =>
   variant === "any-bonus" ? isDrink(item) : isPotion(item);
@@ -74,15 +78,13 @@ const isConcerned = (item: Item5e, variant = potionAction.variant): boolean =>
 function costOf(item: Item5e): Cost | undefined {
   const { variant, options } = potionAction;
   if (!isConcerned(item)) return undefined;
-  if (variant === "action-only") return action(t("potion-action.always"));
-  if (options.cost === "bonus" && !hasBonusActions(item.actor)) return action(t("potion-action.winded"));
+  if (variant === "action-only") return action("potion-action.always");
+  if (options.cost === "bonus" && !hasBonusActions(item.actor)) return action("potion-action.winded");
   if (variant === "any-bonus") return quickly("potion-action.any");
-  if (!isKnownToHeal(item)) return action(t("potion-action.notHealing"));
+  if (!isKnownToHeal(item)) return action("potion-action.notHealing");
   if (!options.needsReach) return quickly("potion-action.healing");
   const container = stowedIn(item);
-  return container
-    ? action(t("potion-action.stowed", { container: container.name }))
-    : quickly("potion-action.inReach");
+  return container ? action("potion-action.stowed", { container: container.name }) : quickly("potion-action.inReach");
 }
 
 function prepare(item: Item5e): void {
@@ -90,13 +92,14 @@ function prepare(item: Item5e): void {
   if (!cost) return;
   for (const activity of activitiesOf(item).filter(isDrinking)) {
     repriced.add(activity);
-    setActivation(activity, cost.type, cost.label);
+    setActivation(activity, cost.type, t(cost.label));
   }
 }
 
 /** An enemy who is still targeted from an attack is not being handed a potion. */
 function recipient({ actor }: Activity): Token5e | undefined {
-  const [own, targets] = [tokenOf(actor), targetedTokens()];
+  const own = tokenOf(actor);
+  const targets = targetedTokens();
   if (targets.some((target) => target.actor === actor)) return undefined;
   return targets.find((target) => (own ? !areEnemies(own, target) : target.actor?.hasPlayerOwner));
 }
@@ -107,14 +110,14 @@ function noteCost({ activity, note }: Use & Noted): void {
   const own = isDrinking(drinking) ? costOf(drinking.item) : undefined;
   if (!own) return;
   const other = potionAction.options.givingIsAction ? recipient(activity) : undefined;
-  const cost = other ? action(t("potion-action.given", { name: nameOf(other) })) : own;
-  setActivation(activity, cost.type, cost.label);
-  note(cost.reason);
+  const cost = other ? action("potion-action.given", { name: nameOf(other) }) : own;
+  setActivation(activity, cost.type, t(cost.label));
+  note(reasonFor(cost));
 }
 
 function drawOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLElement): void {
   const cost = costOf(item);
-  if (cost) itemTab(sheet, "description")?.prepend(mark(drawNotes([{ rule: "potion-action", text: cost.reason }])));
+  if (cost) itemTab(sheet, "description")?.prepend(mark(drawNotes([{ rule: "potion-action", text: reasonFor(cost) }])));
 
   const addSwitch = (action: string, view: object, set: (on: boolean) => unknown, disabled = !isEditable): void => {
     const element = switchTemplate({ ...view, action, disabled });

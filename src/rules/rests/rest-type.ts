@@ -19,7 +19,8 @@ export function offerRest(on: On, type: string, definition: RestType): void {
 export function reserveRest(id: RuleId, type: AddedRest): void {
   reserveRestType(type, () => {
     if (isOn(id)) return true;
-    const [rule, reason] = [ruleName(id), stoodDown.get(id)];
+    const rule = ruleName(id);
+    const reason = stoodDown.get(id);
     notify("warn", reason ? `${rule}. ${reason}` : t("request.ruleOff", { rule }));
     return false;
   });

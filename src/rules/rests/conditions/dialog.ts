@@ -85,7 +85,8 @@ export function showPlans(dialog: RestDialog, element: HTMLElement): void {
   if (!plans.some(({ asked, lines }) => asked.length || lines.length)) return;
   const panel = bindActions(linkRuleNames(planTemplate(viewOf(dialog, plans))), {
     answer(control) {
-      const [holder, id] = [dataOf(control, "holder"), dataOf(control, "question")];
+      const holder = dataOf(control, "holder");
+      const id = dataOf(control, "question");
       giveAnswer(config, holder, id, control.matches('[type="checkbox"]') ? isChecked(control) : valueOf(control));
       // Text changes on leaving the field, often for a button, which must not move from under the pointer.
       if (control.matches('[type="text"]')) return;
