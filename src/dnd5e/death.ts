@@ -1,16 +1,22 @@
 // What the system keeps and does about creatures at 0 hit points.
 import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
-import { itemsOf, type Creature, type Message5e } from "./documents";
-import type { D20Roll, DamageRoll, RollMethod } from "./rolls";
+import { itemsOf, type Creature, type Item5e, type Message5e } from "./documents";
+import { isConcentration, itemBehind, type Effect5e } from "./effects";
+import { damageOn } from "./roll-cards";
+import type { D20Roll, RollMethod } from "./rolls";
+import { isTransformed, keepsHitPoints } from "./shapes";
 
 declare module "./documents" {
   interface ActorMethods {
     rollDeathSave: RollMethod<D20Roll>;
+    revertOriginalForm(): Promise<unknown>;
   }
 }
 
 export const HP_PATH = "system.attributes.hp.value";
+export const TEMP_HP_PATH = "system.attributes.hp.temp";
+export const TEMP_MAX_PATH = "system.attributes.hp.tempmax";
 export const TALLY_PATHS = {
   successes: "system.attributes.death.success",
   failures: "system.attributes.death.failure",
@@ -34,5 +40,79 @@ export function deathLimits(actor: Creature): { successes: number; failures: num
 /** Whether dnd5e 6 is adding this effect by itself, under its setting `autoApplyDowned`. */
 export const isAutoDowned = (effect: object): boolean => !!read(effect, "flags.dnd5e.autoDowned");
 
-export const isCriticalDamage = (message: Message5e | undefined): boolean =>
-  !!message?.rolls.some((roll) => (roll as DamageRoll).options.isCritical);
+export const isCriticalDamage = (card: Message5e | undefined): boolean =>
+  !!card && damageOn(card).some((roll) => roll.options.isCritical);
+
+/** A sheet that nobody has filled in has no maximum to lose. */
+export const isDrained = ({ system }: Creature): boolean =>
+  system.attributes.hp.max > 0 && !system.attributes.hp.effectiveMax;
+
+/** Whether an update takes the hit point maximum to 0. */
+export function drains(actor: Creature, changes: Changes): boolean {
+  const { effectiveMax } = actor.system.attributes.hp;
+  const tempMax = read(changes, TEMP_MAX_PATH);
+  const shift = tempMax === undefined ? 0 : Number(tempMax) - Number(read(actor._source, TEMP_MAX_PATH) ?? 0);
+  return effectiveMax > 0 && (effectiveMax + shift <= 0 || read(changes, "system.attributes.hp.max") === 0);
+}
+
+/** A shape with a store of hit points apart from the creature's, as in 2014. A change of looks alone has none. */
+export const hasShapesHitPoints = (actor: Creature): boolean =>
+  isTransformed(actor) &&
+  !keepsHitPoints(actor) &&
+  ![read(actor, "flags.dnd5e.transformOptions.keep")].flat().includes("self");
+
+/** The system hands back only the tokens of the viewed scene, and makes a new token for an unlinked one. */
+export const canRevertHere = (shape: Creature): boolean =>
+  shape.isToken
+    ? game.user.isGM
+    : game.scenes.contents.every(
+        (scene) => scene === canvas.scene || !scene.tokens.some(({ actorId }) => actorId === shape.id),
+      );
+
+/** The 2014 spell ships with no effect, so one that a table has made is known by its name. */
+export const deathWardOn = (actor: Creature): Effect5e | undefined =>
+  actor.effects.find(
+    (effect) => effect.active && [itemBehind(effect)?.identifier, effect.name.slugify()].includes("death-ward"),
+  );
+
+/** Whether the effect that a token's HUD toggles is there, whatever else may give the same status. */
+export const hasOwnStatus = (actor: Creature, id: string): boolean =>
+  actor.effects.has(`dnd5e${id}`.padEnd(16, "0").slice(0, 16));
+
+/** What goes when a creature stops concentrating: the effects and items that hang on it, then the effects themselves. */
+export function keptByConcentration(actor: Creature): (Effect5e | Item5e)[] {
+  const effects = actor.effects.filter(isConcentration);
+  const dependents = effects.flatMap((effect) => (effect as { getDependents?(): unknown[] }).getDependents?.() ?? []);
+  const isEmbedded = (document: unknown): document is Effect5e | Item5e =>
+    document instanceof ActiveEffect || document instanceof Item;
+  return [...new Set([...dependents.filter(isEmbedded), ...effects])];
+}
+
+/** The loss that a change of a sheet's field asks for, such as "-25". The system keeps only the hit points left. */
+export function lossTypedIn(field: EventTarget | null): number | undefined {
+  if (!(field instanceof HTMLInputElement) || (field.name || field.dataset.tidyField) !== HP_PATH) return undefined;
+  return /^-\d+$/.test(field.value.trim()) ? -Number(field.value) : undefined;
+}
+
+/** Draws one side of a tally on a sheet in place of the stored one. `set` takes a click on a pip, or a typed number. */
+export function drawTally(sheet: HTMLElement, path: string, count: number, set: (count: number) => void): void {
+  for (const pip of sheet.querySelectorAll<HTMLElement>(`.pips[data-prop="${path}"] [data-n]`)) {
+    const place = Number(pip.dataset.n);
+    pip.classList.toggle("filled", place <= count);
+    pip.setAttribute("aria-pressed", String(place <= count));
+    pip.onclick = (event) => {
+      event.stopPropagation();
+      set(place === count ? place - 1 : place);
+    };
+  }
+  for (const field of sheet.querySelectorAll<HTMLInputElement>(`input[name="${path}"]`)) {
+    // Without its name the form leaves it out.
+    field.removeAttribute("name");
+    field.type = "number";
+    field.value = String(count);
+    field.onchange = (event) => {
+      event.stopPropagation();
+      set(Math.max(0, Math.floor(Number(field.value))));
+    };
+  }
+}

@@ -177,6 +177,17 @@ export class Consequence {
     return this;
   }
 
+  /** Whether it has a new card of its own. */
+  get isTold(): boolean {
+    return !!this.#newCard;
+  }
+
+  /** Makes it with no card, and so no record or Undo: for what is worked out again from stored data if it is cut off. */
+  async enactUntold(): Promise<void> {
+    for (const write of this.#writes) if (!this.#made.has(write)) await kindOf(write).make(write);
+    for (const work of this.#sequels) await Promise.resolve().then(work).catch(logError);
+  }
+
   /** Makes all of it, or throws and leaves none. Resolves to its card. */
   async enact(): Promise<Message5e | undefined> {
     const card = await this.#make(this.#writes.filter((write) => !this.#made.has(write)));

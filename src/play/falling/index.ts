@@ -1,4 +1,17 @@
-export { AT_DEATHS_DOOR, saveResult, UP, type Fall, type SaveResult, type Tally } from "./account";
-export { markFall } from "./marks";
-export { advance, fallOf, isAccountKept, recordOf, rewrite, savesAreSecret, type FallRecord } from "./record";
-export { fallSteps, resultOf, type Blow } from "./steps";
+export {
+  AT_DEATHS_DOOR,
+  SAVE_DC,
+  SAVE_RESULTS,
+  saveResult,
+  UP,
+  type Fall,
+  type SaveResult,
+  type Tally,
+} from "./account";
+export { enactStep, fallSteps, isAbout, keepUprightIn, stepIn } from "./following";
+export { resultOf, type Blow } from "./hearing";
+export { endConcentrationIn, markFall } from "./marks";
+export { fallOf, isDying, newsOfFall, recordAfter, recordFlag as fallFlag, recordOf, type FallRecord } from "./record";
+export { aidObstacle } from "./remedies";
+export { advance, rewrite } from "./storing";
+export { fallTerms, isAccountKept, termsOf, WITNESSES } from "./terms";

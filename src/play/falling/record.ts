@@ -1,50 +1,60 @@
-// A creature's fall as its actor stores it. Each step is one write, together with whatever caused it.
-import { deathLimits, HP_PATH, rollsDeathSaves, TALLY_PATHS } from "../../dnd5e/death";
+// A creature's fall as its actor stores it.
+import { deathLimits, deathWardOn, hasShapesHitPoints, HP_PATH, rollsDeathSaves, TALLY_PATHS } from "../../dnd5e/death";
 import type { Creature } from "../../dnd5e/documents";
 import { Flag } from "../../foundry/flags";
+import { ownerIds } from "../../foundry/messages";
 import type { Changes } from "../../foundry/module";
-import { isOn } from "../../rulebook/rule";
-import type { RuleId } from "../../rulebook/rule";
-import { step, UP, type Body, type Fall, type FallEvent, type Phase, type Step, type Tally } from "./account";
 import * as s from "../../foundry/schema";
+import { currentTurn } from "../combat/turn-record";
+import { nameOf, newsOf } from "../creatures/names";
+import { NEWS, PHASES, step, UP } from "./account";
+import type { Body, Fall, FallEvent, Phase, Step, Tally } from "./account";
+import { isAccountKept, termsOf } from "./terms";
 
-export interface FallRecord extends Step {
-  /** Differs on every write, so that each is heard. */
-  id: string;
-  cause: FallEvent["type"] | "rewrite";
+export const recordSchema = s.object({
+  /** Differs on every step. */
+  id: s.string(),
+  fall: s.object({
+    phase: s.oneOf(...PHASES),
+    successes: s.number(),
+    failures: s.number(),
+    knockedOut: s.boolean(),
+    doorDC: s.number(),
+    atDoor: s.boolean(),
+    wounded: s.boolean(),
+  }),
+  news: s.list(s.oneOf(...NEWS)),
+  /** The type of the event, or "rewrite" for the same fall stored again. */
+  cause: s.string(),
   /** The tally is the one in here, and the sheet's is blank. */
-  secret: boolean;
+  secret: s.boolean(),
   /** Whether it lay prone before it fell. */
-  wasProne: boolean;
-  /** The id of the message with the roll that caused this step. */
-  roll?: string;
-}
+  wasProne: s.boolean(),
+  /** The id of the message with the roll that caused this step, on which the system tells its outcome. */
+  roll: s.optional(s.string()),
+  /** The damage that has taken it to 0, until anything else happens. */
+  blow: s.optional(s.object({ amount: s.number(), excess: s.number(), isGuess: s.optional(s.boolean()) })),
+  /** The UUID that it had in the shape from which this fall comes. */
+  formerly: s.optional(s.string()),
+});
 
-const RULES: RuleId[] = ["non-lethal", "secret-death-saves", "lingering-injuries", "deaths-door"];
+export type FallRecord = s.Infer<typeof recordSchema>;
 
-/** JSON text: dnd5e 6 would list any number or boolean that a death save changes on the roll's card. */
-export const recordFlag = new Flag("fall", s.string());
+/** As text: dnd5e 6 would list any number or boolean that a death save changes on the roll's card. */
+export const recordFlag = new Flag("fall", recordSchema, { asText: true, ofBody: true });
 
-/** Whether some rule about falling to 0 is on, so that the book's side of it is kept too. */
-export const isAccountKept = (): boolean => RULES.some(isOn);
+/** The turn in which it last made a death save. */
+export const savedInFlag = new Flag("deathSaveTurn", s.string());
 
-export const savesAreSecret = (): boolean => isOn("secret-death-saves");
-
-export function recordOf(actor: Creature): FallRecord | undefined {
-  try {
-    const record = JSON.parse(recordFlag.get(actor) ?? "null") as FallRecord | null;
-    return record?.fall && Array.isArray(record.news) ? record : undefined;
-  } catch {
-    return undefined;
-  }
-}
+export const recordOf = (actor: Creature): FallRecord | undefined => recordFlag.get(actor);
 
 export function sheetTally(actor: Creature): Tally {
   const { success, failure } = actor.system.attributes.death;
   return { successes: success || 0, failures: failure || 0 };
 }
 
-function tallyOf(actor: Creature, record = recordOf(actor)): Tally {
+function tallyOf(actor: Creature): Tally {
+  const record = recordOf(actor);
   return record?.secret ? { successes: record.fall.successes, failures: record.fall.failures } : sheetTally(actor);
 }
 
@@ -53,54 +63,61 @@ export function shownPhase(actor: Creature): Phase {
   const { value, effectiveMax } = actor.system.attributes.hp;
   if (actor.statuses.has("dead")) return "dead";
   // A sheet that nobody has filled in has no hit points to lose.
-  if (value > 0 || !effectiveMax) return "up";
+  if (value > 0 || !effectiveMax || hasShapesHitPoints(actor)) return "up";
   if (actor.statuses.has("stable")) return "stable";
   return rollsDeathSaves(actor) && tallyOf(actor).failures < deathLimits(actor).failures ? "dying" : "dead";
 }
 
 /** Where a creature stands, with its true tally. At 0 the record decides, as the statuses follow it a moment later. */
 export function fallOf(actor: Creature): Fall {
-  const record = recordOf(actor);
-  const isRecorded = record && record.fall.phase !== "up" && actor.system.attributes.hp.value <= 0 && isAccountKept();
-  const fall = isRecorded ? record.fall : { ...UP, phase: shownPhase(actor) };
-  return fall.phase === "up" ? fall : { ...fall, ...tallyOf(actor, record) };
+  const recorded = recordOf(actor)?.fall ?? UP;
+  const isRecorded = recorded.phase !== "up" && actor.system.attributes.hp.value <= 0 && isAccountKept();
+  const fall = isRecorded ? recorded : { ...UP, phase: shownPhase(actor) };
+  if (fall.phase !== "up") return { ...fall, ...tallyOf(actor) };
+  return recorded.phase === "up" && termsOf(actor).keepsFailures ? recorded : fall;
 }
+
+export const isDying = (actor: Creature): boolean => fallOf(actor).phase === "dying";
+
+/** Like `newsOf`, for a card that shows that a creature is dying. Of one who stays upright, others have to notice. */
+export const newsOfFall = (actor: Creature, { atDoor }: Fall = fallOf(actor)): ReturnType<typeof newsOf> =>
+  atDoor ? { name: nameOf(actor, "owners"), whisper: ownerIds(actor) } : newsOf(actor);
 
 const bodyOf = (actor: Creature): Body => ({
+  ...termsOf(actor),
   maxHP: actor.system.attributes.hp.effectiveMax,
   rollsSaves: rollsDeathSaves(actor),
-  mayStand: actor.type === "character" && isOn("deaths-door"),
   limits: deathLimits(actor),
+  isWarded: !!deathWardOn(actor),
+  isShape: hasShapesHitPoints(actor),
 });
 
-/** The changes that store a step. */
-function recording(actor: Creature, { fall, news }: Step, cause: FallRecord["cause"], roll?: string): Changes {
-  const secret = savesAreSecret();
-  const wasProne = news.includes("fell") ? actor.statuses.has("prone") : !!recordOf(actor)?.wasProne;
-  const record: FallRecord = { id: foundry.utils.randomID(), fall, news, cause, secret, wasProne, roll };
-  return {
-    [TALLY_PATHS.successes]: secret ? 0 : fall.successes,
-    [TALLY_PATHS.failures]: secret ? 0 : fall.failures,
-    ...(news.includes("woke") && { [HP_PATH]: 1 }),
-    ...(isAccountKept() ? { [recordFlag.path]: JSON.stringify(record) } : recordFlag.change(actor, undefined)),
-  };
+export function recordFor(actor: Creature, { fall, news }: Step, cause: FallRecord["cause"]): FallRecord {
+  const secret = termsOf(actor).seenBy !== "everyone";
+  return { id: foundry.utils.randomID(), fall, news, cause, secret, wasProne: !!recordOf(actor)?.wasProne };
 }
 
-/** What an event would do, and the changes that store it: none if it does nothing. */
-export function plan(actor: Creature, event: FallEvent, roll?: string): Step & { changes: Changes } {
-  const before = fallOf(actor);
+/** What an event would make of a fall; undefined if it does nothing. */
+export function recordAfter(actor: Creature, event: FallEvent, before = fallOf(actor)): FallRecord | undefined {
   const next = step(before, event, bodyOf(actor));
-  return { ...next, changes: next.fall === before ? {} : recording(actor, next, event.type, roll) };
+  if (next.fall === before) return undefined;
+  const record = recordFor(actor, next, event.type);
+  if (event.type === "correct")
+    return { ...record, blow: { amount: event.amount, excess: event.excess, isGuess: true } };
+  if (event.type !== "damage" || before.phase !== "up") return record;
+  const { amount, excess, isGuess } = event;
+  return { ...record, blow: { amount, excess, isGuess }, wasProne: actor.statuses.has("prone") };
 }
 
-/** Stores an event in one write with `more`. For an owner of the creature. */
-export async function advance(actor: Creature, event: FallEvent, more: Changes = {}): Promise<Step> {
-  const { changes, ...next } = plan(actor, event);
-  if (Object.keys({ ...changes, ...more }).length) await actor.update({ ...changes, ...more });
-  return next;
-}
-
-/** Stores a fall again, which moves its tally to where it now belongs: the sheet or the secret record. */
-export async function rewrite(actor: Creature, fall = fallOf(actor)): Promise<void> {
-  await actor.update(recording(actor, { fall, news: [] }, "rewrite"));
+/** The values that store a step, by dotted paths. Undefined stands for none. */
+export function valuesOf(actor: Creature, record: FallRecord): Changes {
+  const { fall, news, secret, cause } = record;
+  const shown = secret || fall.phase === "up" ? UP : fall;
+  return {
+    [TALLY_PATHS.successes]: shown.successes,
+    [TALLY_PATHS.failures]: shown.failures,
+    [recordFlag.path]: isAccountKept() ? recordFlag.encode(record) : undefined,
+    ...((news.includes("woke") || news.includes("warded")) && { [HP_PATH]: 1 }),
+    ...(cause === "save" && { [savedInFlag.path]: currentTurn(actor) }),
+  };
 }

@@ -5,7 +5,8 @@ import { offerInjury } from "./injuries/draft";
 import { lingeringInjuries } from "./injuries/rule";
 import { openRite } from "./resurrection/opening";
 import { resurrection } from "./resurrection/rule";
-import { deathSaveTally, secretDeathSaves } from "./secret-death-saves";
+import { deathSaveTally } from "./death-saves/tally";
+import { secretDeathSaves } from "./death-saves/rule";
 
 export const dying: Topic = {
   id: "dying",

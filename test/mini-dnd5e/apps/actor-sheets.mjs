@@ -74,6 +74,14 @@ export class BaseActorSheet extends PrimarySheet(foundry.applications.sheets.Act
     if (this.isEditable) handlers[action]?.();
   }
 
+  /** A number that is typed with a sign is added to the stored one. */
+  _onChangeForm(config, event) {
+    const { target } = event;
+    if (target.matches('[type="text"][data-dtype="Number"]') && /^[+-]\d/.test(target.value))
+      target.value = String(foundry.utils.getProperty(this.actor._source, target.name) + Number(target.value));
+    return super._onChangeForm(config, event);
+  }
+
   _partData(partId) {
     return this[`_${partId}Data`]?.() ?? {};
   }

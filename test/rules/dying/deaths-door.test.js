@@ -90,8 +90,7 @@ describe("deaths-door", () => {
       await answer(ben, face);
     }
     expect(await cast()).toBeDefined();
-    await answer(ben, 7);
-    expect(marks(hero)).toEqual(["stable", "unconscious"]);
+    expect([marks(hero), ben.all(ROLL)]).toEqual([["stable", "unconscious"], []]);
   });
 
   test("someone who was prone stays so, and needs no noticing", async () => {
@@ -101,7 +100,46 @@ describe("deaths-door", () => {
     await stand();
     await ben.click(STABILISE);
     expect(ben.text(card("question"))).toContain("Medicine");
+    await answer(ben, 7);
+    expect(marks(hero)).toEqual(["stable", "unconscious"]);
     await expect(ana.do(ana.api.tryToStabilise(ana.game.actors.getName("Oren"), ana.actor(hero)))).rejects.toThrow();
+  });
+
+  test("the exhaustion lands when the new fight ends, though an older one was left open", async () => {
+    const newer = await table.fight([[hero, 10]]);
+    await stand();
+    await gm.do(newer.delete());
+    expect(exhaustion()).toBe(3);
+  });
+
+  test("exhaustion that kills after the fight is announced as a death", async () => {
+    await stand();
+    await gm.do(gm.actor(hero).update({ "system.attributes.exhaustion": 3 }));
+    await hurt(hero, -4);
+    await gm.do(combat.delete());
+    expect([marks(hero), ana.text(card("fall"))]).toEqual([["dead"], expect.stringContaining("Ilsa dies")]);
+  });
+
+  test("the dead pay nothing", async () => {
+    await stand();
+    await hurt(hero, 44);
+    await gm.do(combat.delete());
+    expect([exhaustion(), ana.text(".chat-log").includes("pays")]).toEqual([0, false]);
+  });
+
+  test("no card tells another player that the character is dying", async () => {
+    await table.rules("lingering-injuries");
+    await ben.join();
+    await table.actor(cleric(), { owner: ben });
+    await stand();
+    await hurt(hero, 1);
+    await deathSave(ana, hero, 4);
+    await gm.do(combat.delete());
+    expect(ana.text(".chat-log")).toContain("but dying");
+    expect(ben.text(".chat-log")).not.toMatch(/dying|death sav|on death.s door|pays/i);
+    await ben.click(STABILISE);
+    await answer(ben, 2);
+    expect(ben.text(".chat-log")).not.toMatch(/dying/i);
   });
 
   test("switched off, the character falls, and the GM hears of the exhaustion", async () => {

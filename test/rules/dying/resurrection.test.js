@@ -199,6 +199,28 @@ describe("resurrection", () => {
     expect(ben.actor(priest).system.spells.spell3.value).toBe(1);
   });
 
+  test("a guaranteed rite finds a lost soul for good", async () => {
+    await cast("Raise Dead");
+    await answer(gm, 1, act("rollFate"));
+    await cast("True Resurrection");
+    await gm.click(act("finish"));
+    expect(ana.find('[data-entry="soul-lost"]', await ana.openSheet(hero))).toBeNull();
+  });
+
+  test("at 0 but not marked dead, nothing is spent, and the GM can open the rite", async () => {
+    await gm.do(gm.actor(hero).toggleStatusEffect("dead", { active: false }));
+    await gm.do(gm.actor(hero).update({ "system.attributes.death.failure": 0 }));
+    await cast("Raise Dead");
+    expect([slots(), ben.notices.at(-1)]).toEqual([2, expect.stringContaining("not marked dead")]);
+    await gm.click('[data-hr-action="allow"]');
+    await gm.click(`${card("riteOffer")} [data-hr-action="open"]`);
+    expect([state(), slots(), ana.text(".hr-rite")]).toEqual([
+      DEAD,
+      1,
+      expect.stringContaining("Raise Dead, cast by Oren"),
+    ]);
+  });
+
   test("a write that fails leaves the rite open", async () => {
     await cast("True Resurrection");
     table.world.failWrite = ({ documentName }) => documentName === "Actor";

@@ -56,3 +56,12 @@ export function screenOf(seat) {
     .replace(/(?<![a-zA-Z0-9])[a-zA-Z0-9]{16}(?![a-zA-Z0-9])/g, "ID")
     .replace(/z-index: \d+/g, "");
 }
+
+export const use = (seat, who, itemName) => seat.do(seat.activity(who, itemName).use({}, { ...NO_DIALOG }));
+
+export const hitPoints = (who) => gm.actor(who).system.attributes.hp.value;
+
+/** Types into the hit points of a creature's sheet. */
+export async function typeHitPoints(seat, who, text) {
+  await seat.fill('input[name="system.attributes.hp.value"]', text, await seat.openSheet(who));
+}

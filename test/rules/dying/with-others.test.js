@@ -2,7 +2,7 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { cleric, goblin, rogue, wizard } from "../../fixtures/creatures.js";
 import { ana, ben, gm, table } from "../../support/table.js";
-import { answer, card, deathSave, frailHero, hurt, marks, ROLL, sheetTally } from "./support.js";
+import { answer, card, deathSave, frailHero, hurt, marks, ROLL, sheetTally, typeAnswer } from "./support.js";
 
 const REROLL = '.chat-log [data-hr-action="reroll"]';
 const inRite = (action) => `.hr-rite [data-hr-action="${action}"]`;
@@ -37,7 +37,7 @@ describe("on the GM's desk", () => {
     await gm.do(gm.actor(hero).toggleStatusEffect("dead", { active: true }));
     await gm.do(gm.api.openDesk());
     await gm.fill(cell("returns"), "4");
-    await gm.fill(cell("soul-lost"), "1");
+    await gm.fill(cell("soul-lost"), true);
     await gm.fill('[data-field="spell"]', "reincarnate");
     await gm.fill('[data-field="casterName"]', "<i>The hermit</i>");
     await gm.click('.hr-rite-opening [data-hr-action="open"]');
@@ -62,6 +62,39 @@ describe("with a pool of inspiration", () => {
     expect([gm.all(ROLL), sheetTally(hero, ana)]).toEqual([[], [0, 0]]);
     await deathSave(gm, hero, 2);
     expect(gm.api.deathSaveTally(gm.actor(hero))).toEqual({ successes: 1, failures: 1 });
+  });
+
+  test.each([[[]], [["secret-death-saves"]], [["deaths-door"]]])(
+    "with %j, a pledged save is the turn's one save, unless the GM rolls more",
+    async (rules) => {
+      await table.rules(...rules);
+      const combat = await table.fight([[hero, 10]]);
+      const isSecret = rules.includes("secret-death-saves");
+      const passed = () => gm.api.deathSaveTally(gm.actor(hero)).successes;
+      await hurt(hero, 5);
+      await ana.do(ana.api.pledgeInspiration(ana.actor(hero)));
+      for (let click = 0; click < 2; click++) await deathSave(ana, hero);
+      expect([passed(), gm.all(ROLL), ana.notices.at(-1)]).toEqual([1, [], expect.stringContaining("this turn")]);
+      await deathSave(gm, hero, 3);
+      await gm.do(combat.nextTurn());
+      await (isSecret ? answer(gm, 12) : deathSave(ana, hero, 12));
+      expect(gm.api.deathSaveTally(gm.actor(hero))).toEqual({ successes: 2, failures: 1 });
+    },
+  );
+
+  test("secret-death-saves: a pledge settles the prompt that the GM has already", async () => {
+    await table.rules("secret-death-saves");
+    await hurt(hero, 5);
+    await table.fight([[hero, 10]]);
+    await ana.do(ana.api.pledgeInspiration(ana.actor(hero)));
+    expect([gm.all(ROLL), gm.api.deathSaveTally(gm.actor(hero))]).toEqual([[], { successes: 1, failures: 0 }]);
+  });
+
+  test("a pledge that healing makes needless gives the point back", async () => {
+    await hurt(hero, 5);
+    await ana.do(ana.api.pledgeInspiration(ana.actor(hero)));
+    await hurt(hero, -3);
+    expect(ana.api.inspirationOf()).toBe(1);
   });
 
   test("deaths-door: a rerolled save stands the character up", async () => {
@@ -101,4 +134,30 @@ describe("with a pool of inspiration", () => {
     ).rejects.toThrow();
     expect(ben.api.inspirationOf()).toBe(1);
   });
+});
+
+test("the API refuses in words what is not a creature", async () => {
+  await table.rules("secret-death-saves", "lingering-injuries", "deaths-door", "resurrection");
+  for (const wrong of [undefined, "Ilsa"]) {
+    expect(() => gm.api.deathSaveTally(wrong)).toThrow(/actor/);
+    for (const name of ["offerInjury", "tryToStabilise", "openRite"])
+      await expect(gm.api[name](wrong)).rejects.toThrow(/actor/);
+  }
+  await expect(gm.api.openRite(gm.actor(hero), null)).rejects.toThrow("Ilsa is not dead");
+  expect(gm.game.messages.size).toBe(0);
+});
+
+test("a disguised or secret creature falls, is hurt and is raised under the name that players see", async () => {
+  await table.rules("lingering-injuries", "deaths-door", "resurrection");
+  const hooded = await table.place(rogue({ name: "Duke Varn" }), { name: "Hooded stranger" });
+  const secret = await table.place(wizard({ name: "Queen Mab" }), { disposition: -2 });
+  for (const who of [hooded, secret]) {
+    await hurt(who, gm.actor(who).system.attributes.hp.value);
+    await typeAnswer(99);
+    for (const amount of [1, 1, 1]) await hurt(who, amount);
+    await gm.do(gm.api.openRite(gm.actor(who), { spell: "wish" }));
+    await gm.click(inRite("finish"));
+  }
+  expect(ana.text(".chat-log")).toContain("Hooded stranger returns");
+  expect(ana.text(".chat-log")).not.toMatch(/Varn|Mab/);
 });

@@ -1,112 +1,116 @@
-import { allCreatures } from "../../../dnd5e/creatures";
-import { isCreature, type Creature } from "../../../dnd5e/documents";
-import { registerStatus, setStatus } from "../../../dnd5e/statuses";
-import { gmIds } from "../../../foundry/messages";
+import { creaturesWith } from "../../../dnd5e/creatures";
+import type { Creature } from "../../../dnd5e/documents";
+import { originalOf } from "../../../dnd5e/shapes";
+import { registerStatus } from "../../../dnd5e/statuses";
+import { read } from "../../../foundry/lookup";
 import { iconPath } from "../../../foundry/module";
 import { notify, refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { orUndo } from "../../../foundry/undo";
-import { defineRule } from "../../../rulebook/rule";
-import { announce } from "../../../play/cards/announcement";
-import { RollPurpose } from "../../../play/requests/ask";
-import { deskCells } from "../../../play/interface/desk";
-import {
-  addExhaustion,
-  DEADLY_EXHAUSTION,
-  exhaustionOwed,
-  exhaustionWouldKill,
-  owedFlag,
-  setExhaustionOwed,
-} from "../../../play/creatures/exhaustion";
-import { advance, AT_DEATHS_DOOR, fallOf, fallSteps, markFall, recordOf, type FallRecord } from "../../../play/falling";
-import { fightLeft, inFight } from "../../../play/combat/fights";
-import { inTurn } from "../../../play/requests/request";
+import { Consequence } from "../../../play/consequences/consequence";
+import { exhaustionWouldKill } from "../../../play/creatures/exhaustion";
+import { newsOf } from "../../../play/creatures/names";
+import { AT_DEATHS_DOOR, fallFlag, fallOf, fallSteps, fallTerms, isAbout } from "../../../play/falling";
+import { keepUprightIn, recordOf, stepIn, type FallRecord } from "../../../play/falling";
 import { sheetBar } from "../../../play/interface/sheet-bar";
-import { announceDoor, doorCard, noticedFlag, refuseUnnoticedAid, withdrawAid } from "./stabilising";
+import { RollPurpose } from "../../../play/requests/ask";
+import { defineRule, type Rule } from "../../../rulebook/rule";
+import { collectDebts, forgiveDebts, oweIn } from "./debt";
+import { options, OPTIONS, RULE } from "./options";
+import { aid, requireNoticing, tellOfStand } from "./stabilising";
 
-const EXHAUSTION = 3;
+const LEAST_HALVED_DC = 10;
 
-const doorSave = new RollPurpose<{ dc: number }>({
+const dcFor = (damage: number): number =>
+  options().dc === "half" ? Math.max(LEAST_HALVED_DC, Math.floor(damage / 2)) : damage;
+
+/** Without `damage`, it was the DC. */
+const saveSchema = s.object({ dc: s.number(), damage: s.optional(s.number()) });
+
+const isOpen = ({ dc, damage = dc }: s.Infer<typeof saveSchema>, actor: Creature | undefined): actor is Creature =>
+  !!actor && fallOf(actor).doorDC === damage;
+
+const doorSave = new RollPurpose({
   name: "deathsDoor",
-  rule: "deaths-door",
-  async answered({ dc }, { total }, actor) {
-    if (!actor || fallOf(actor).doorDC !== dc) refuse("ask.closed");
-    if (total < dc) return;
-    const owed = { [owedFlag.path]: exhaustionOwed(actor) + EXHAUSTION, [noticedFlag.path]: [] };
-    await advance(actor, { type: "stand" }, owed);
+  rule: RULE,
+  schema: saveSchema,
+  answered(save, { total }, actor, consequence) {
+    if (!isOpen(save, actor)) refuse("ask.closed");
+    if (total < save.dc) return;
+    tellOfStand(consequence, actor);
+    stepIn(consequence, actor, { type: "stand" });
+    keepUprightIn(consequence, actor);
+    oweIn(consequence, actor);
   },
-  revisable: ({ dc }, _answer, actor) => !!actor && fallOf(actor).doorDC === dc,
+  revisable: (save, _answer, actor) => isOpen(save, actor),
 });
 
-async function offer(actor: Creature, dc: number): Promise<void> {
-  if (!game.user.isGM) return notify("warn", t("deaths-door.noGM", { name: actor.name, dc }));
-  const lines = [t("deaths-door.prompt", { name: actor.name, levels: EXHAUSTION })];
-  if (exhaustionWouldKill(actor, EXHAUSTION)) lines.push(t("deaths-door.deadly"));
-  await doorSave.ask({ who: actor, test: { kind: "save", ability: "con" }, prompt: lines.join(" "), dc, data: { dc } });
+function offer(consequence: Consequence, actor: Creature, damage: number): void {
+  const { levels } = options();
+  const { name, whisper } = newsOf(actor);
+  const dc = dcFor(damage);
+  if (!game.user.isGM) return notify("warn", t("deaths-door.noGM", { name, dc }));
+  const lines = [t("deaths-door.prompt", { name })];
+  if (levels) lines.push(t("deaths-door.costs", { levels }));
+  if (levels && exhaustionWouldKill(actor, levels)) lines.push(t("deaths-door.deadly"));
+  doorSave.askIn(consequence, {
+    who: originalOf(actor),
+    test: { kind: "save", ability: "con" },
+    prompt: lines.join(" "),
+    audience: whisper.length ? "gm" : "all",
+    dc,
+    data: { dc, damage },
+  });
 }
 
-async function landExhaustion(actor: Creature): Promise<void> {
-  const levels = exhaustionOwed(actor);
-  if (!levels) return;
-  await setExhaustionOwed(actor, 0);
-  await orUndo(
-    () => addExhaustion(actor, levels),
-    () => setExhaustionOwed(actor, levels),
-  );
-  await announce("deaths-door", t("deaths-door.paid", { name: actor.name, levels }));
-}
-
-async function follow(actor: Creature, { fall, news, wasProne }: FallRecord): Promise<void> {
-  if (news.includes("fell") && fall.doorDC) return offer(actor, fall.doorDC);
+function follow(actor: Creature, record: FallRecord, consequence: Consequence): void {
+  const { fall, news, cause, formerly } = record;
+  if (news.includes("fell") && fall.doorDC) return offer(consequence, actor, fall.doorDC);
   if (!game.user.isGM) return;
-  if (!fall.doorDC) await doorSave.withdraw((_data, uuid) => uuid === actor.uuid);
-  if (!fall.atDoor) await withdrawAid(actor);
-  if (!news.includes("stood")) return;
-  if (!wasProne) await setStatus(actor, "prone", false);
-  await announceDoor(actor);
-  if (!inFight(actor)) await landExhaustion(actor);
+  const isAsked = doorSave.waiting(isAbout(actor, record)).length > 0;
+  const isOutdated = cause === "correct" || (actor.isToken && !!formerly);
+  if (!fall.doorDC || isOutdated) doorSave.withdrawIn(consequence, isAbout(actor, record));
+  if (fall.doorDC && isOutdated && isAsked) offer(consequence, actor, fall.doorDC);
+  if (!fall.atDoor) aid.withdrawIn(consequence, (data) => isAbout(actor, record)(data, data.patient));
 }
 
-export const deathsDoor = defineRule({
-  id: "deaths-door",
+export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
+  id: RULE,
   order: 180,
   sets: { coromor: true },
+  options: OPTIONS,
+  appliesTo: "players",
+  words: ({ dc, levels, lands, noticeDC }) => ({
+    against: t(`deaths-door.words.against.${dc}`),
+    price: levels ? t("deaths-door.words.price", { levels }) : "",
+    landing: levels ? t(`deaths-door.words.landing.${lands}`, { levels }) : "",
+    outside: levels && lands === "afterFight" ? t("deaths-door.words.outside") : "",
+    noticing: noticeDC ? t("deaths-door.words.noticing", { dc: noticeDC }) : "",
+  }),
   init() {
-    const img = iconPath("deaths-door");
-    registerStatus(AT_DEATHS_DOOR, { name: "deaths-door.status", img, hud: false });
+    registerStatus(AT_DEATHS_DOOR, { name: "deaths-door.status", img: iconPath("deaths-door"), hud: false });
   },
   start(on) {
-    on(fallSteps.changed, follow);
-    on(fightLeft, (actor) => inTurn(() => (isCreature(actor) ? landExhaustion(actor) : undefined)));
-    on.hook("dnd5e.preUseActivity", refuseUnnoticedAid);
-    on.hook(["createActiveEffect", "deleteActiveEffect"], ({ statuses }: ActiveEffect.Implementation) => {
-      if (statuses.has(AT_DEATHS_DOOR) || statuses.has("prone")) doorCard.redraw();
-    });
+    // Among the players' creatures it is for their characters, and not their companions.
+    const isForCharacters = (): boolean => read(deathsDoor.options, "appliesTo") === "players";
+    on(fallTerms, (actor, terms) => (terms.mayStand = actor.type === "character" || !isForCharacters()));
+    on(fallSteps.planned, follow);
     on(sheetBar, (actor, add) => {
-      const levels = exhaustionOwed(actor);
-      if (fallOf(actor).atDoor)
-        add({ id: "deaths-door", icon: "fa-door-open", label: t("deaths-door.status"), hint: t("deaths-door.hint") });
-      if (levels) add({ id: "exhaustion-owed", icon: "fa-hourglass-half", label: t("deaths-door.owed", { levels }) });
+      const words = { label: t("deaths-door.status"), hint: t("deaths-door.hint") };
+      if (fallOf(actor).atDoor) add({ id: "deaths-door", icon: "fa-door-open", place: "first", ...words });
     });
-    on(deskCells, (actor, add) =>
-      add({
-        id: "exhaustion-owed",
-        label: t("deaths-door.column"),
-        value: exhaustionOwed(actor),
-        max: Math.max(DEADLY_EXHAUSTION, exhaustionOwed(actor)),
-        set: (levels) => setExhaustionOwed(actor, levels),
-      }),
-    );
+    requireNoticing(on);
+    collectDebts(on);
   },
   async release() {
     await doorSave.withdraw();
-    await withdrawAid();
-    for (const actor of allCreatures()) {
-      const [levels, fall] = [owedFlag.get(actor), recordOf(actor)?.fall];
-      if (fall?.atDoor || fall?.doorDC) await markFall(actor, (await advance(actor, { type: "collapse" })).fall);
-      if (!levels) continue;
-      await setExhaustionOwed(actor, 0);
-      await announce("deaths-door", t("deaths-door.forgiven", { name: actor.name, levels }), { whisper: gmIds() });
+    await aid.withdraw();
+    for (const actor of creaturesWith(fallFlag)) {
+      const fall = recordOf(actor)?.fall;
+      const collapse = new Consequence(RULE);
+      if (fall?.atDoor || fall?.doorDC) stepIn(collapse, actor, { type: "collapse" });
+      await collapse.enactUntold();
     }
+    await forgiveDebts();
   },
 });

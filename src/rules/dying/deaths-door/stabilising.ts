@@ -1,109 +1,125 @@
 // Someone on Death's Door does not look as if they were dying: a helper must notice before they can help.
-import { selectedCreatures, targetedCreatures } from "../../../dnd5e/creatures";
-import { creatureAt, isCreature, type Activity, type Creature } from "../../../dnd5e/documents";
+import { selectedCreatures } from "../../../dnd5e/creatures";
+import { creatureAt, isCreature, type Creature } from "../../../dnd5e/documents";
+import { currentShapeOf, isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { canAct } from "../../../dnd5e/statuses";
 import { Flag } from "../../../foundry/flags";
-import { notify, refuse } from "../../../foundry/notify";
-import { t } from "../../../foundry/text";
-import { RollPurpose } from "../../../play/requests/ask";
-import { Card } from "../../../play/cards/card";
-import { advance, fallOf } from "../../../play/falling";
-import { audienceOf, nameOf } from "../../../play/creatures/names";
-import { defineRequest, requireOwner } from "../../../play/requests/request";
+import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
+import { Card } from "../../../play/cards/card";
+import type { Consequence } from "../../../play/consequences/consequence";
+import { creatureFrom } from "../../../play/creatures/arguments";
+import { nameOf, newsOf } from "../../../play/creatures/names";
+import { aidObstacle, AT_DEATHS_DOOR, fallOf, isAbout, stepIn } from "../../../play/falling";
+import { statusChanged } from "../../../play/moments/documents";
+import { RollPurpose, type Question } from "../../../play/requests/ask";
+import { defineRequest, requireOwner } from "../../../play/requests/request";
+import type { On } from "../../../rulebook/rule";
+import { options, RULE } from "./options";
 
-interface Aid {
-  patient: string;
-  step: "notice" | "treat";
-}
+const MEDICINE_DC = 10;
 
-const DC = 10;
-const STABILISERS = ["spare-the-dying", "healers-kit"];
+const aidSchema = s.object({ patient: s.string(), step: s.oneOf("notice", "treat") });
+
+type Aid = s.Infer<typeof aidSchema>;
 
 /** The UUIDs of those who have noticed. */
-export const noticedFlag = new Flag("noticedBy", s.list(s.string()));
+const noticedFlag = new Flag("noticedBy", s.list(s.string()));
 
-const looksWell = (patient: Creature): boolean =>
-  fallOf(patient).atDoor && !patient.statuses.has("prone") && !patient.statuses.has("unconscious");
-
-const mustNotice = (helper: Creature, patient: Creature): boolean =>
-  helper !== patient && looksWell(patient) && !noticedFlag.get(patient)?.includes(helper.uuid);
-
-const aid: RollPurpose<Aid> = new RollPurpose<Aid>({
-  name: "doorAid",
-  rule: "deaths-door",
-  async answered({ patient: uuid, step }, { total }, helper) {
-    const patient = creatureAt(uuid);
-    if (!patient || !helper || !fallOf(patient).atDoor) refuse("ask.closed");
-    if (total < DC) return;
-    if (step === "treat") return void (await advance(patient, { type: "stabilise" }));
-    await noticedFlag.set(patient, [...(noticedFlag.get(patient) ?? []), helper.uuid]);
-    await askForAid(helper, patient);
-  },
-  revisable: ({ patient: uuid }, { total }) => total < DC && isAtDoor(creatureAt(uuid)),
-});
-
-const isAtDoor = (patient: Creature | undefined): patient is Creature => !!patient && fallOf(patient).atDoor;
-
-async function askForAid(helper: Creature, patient: Creature): Promise<void> {
-  if (aid.waiting((data, uuid) => data.patient === patient.uuid && uuid === helper.uuid).length) return;
-  const [notices, names] = [mustNotice(helper, patient), { helper: nameOf(helper), name: patient.name }];
-  await aid.ask({
-    who: helper,
-    dc: DC,
-    audience: audienceOf(helper).length ? "gm" : "all",
-    test: notices ? { kind: "check", ability: "wis" } : { kind: "skill", skill: "med" },
-    prompt: notices ? t("deaths-door.notice", names) : t("deaths-door.treat", names),
-    data: { patient: patient.uuid, step: notices ? "notice" : "treat" },
-  });
+/** The creature in the shape that it has, if it is on Death's Door. */
+function patientAt(uuid: string): Creature | undefined {
+  const actor = creatureAt(uuid);
+  const patient = actor && currentShapeOf(actor);
+  return patient && fallOf(patient).atDoor ? patient : undefined;
 }
 
-const requestAid = defineRequest<{ helper: string; patient: string }>({
+const looksWell = (patient: Creature): boolean =>
+  !!options().noticeDC && fallOf(patient).atDoor && !["prone", "unconscious"].some((id) => patient.statuses.has(id));
+
+const mustNotice = (helper: Creature, patient: Creature): boolean =>
+  !isSameCreature(helper, patient) &&
+  looksWell(patient) &&
+  !noticedFlag.get(patient)?.includes(originalOf(helper).uuid);
+
+const dcOf = ({ step }: Pick<Aid, "step">): number => (step === "notice" ? options().noticeDC : MEDICINE_DC);
+
+function questionFor(helper: Creature, patient: Creature, step: Aid["step"]): Question<Aid> {
+  return {
+    who: originalOf(helper),
+    dc: dcOf({ step }),
+    audience: "owners",
+    test: step === "notice" ? { kind: "check", ability: "wis" } : { kind: "skill", skill: "med" },
+    prompt: t(`deaths-door.${step}`, { helper: nameOf(helper, "owners"), name: nameOf(patient) }),
+    data: { patient: originalOf(patient).uuid, step },
+  };
+}
+
+export const aid: RollPurpose<Aid> = new RollPurpose({
+  name: "doorAid",
+  rule: RULE,
+  schema: aidSchema,
+  answered(data, { total }, helper, consequence) {
+    const patient = patientAt(data.patient);
+    if (!patient || !helper) refuse("ask.closed");
+    if (total < dcOf(data)) return;
+    if (data.step === "treat") return void stepIn(consequence, patient, { type: "stabilise" });
+    consequence.setFlag(patient, noticedFlag, [...(noticedFlag.get(patient) ?? []), originalOf(helper).uuid]);
+    aid.askIn(consequence, questionFor(helper, patient, "treat"));
+  },
+  revisable: (data, { total }) => total < dcOf(data) && !!patientAt(data.patient),
+});
+
+const requestAid = defineRequest({
   name: "stabiliseAtDoor",
-  rule: "deaths-door",
+  schema: s.object({ helper: s.string(), patient: s.string() }),
+  rule: RULE,
   async run(data, sender) {
-    const [helper, patient] = [requireOwner(sender, creatureAt(data.helper)), creatureAt(data.patient)];
-    if (!isAtDoor(patient)) refuse("deaths-door.over");
-    if (helper === patient || !canAct(helper)) refuse("deaths-door.noHelper");
-    await askForAid(helper, patient);
+    const helper = requireOwner(sender, creatureAt(data.helper));
+    const patient = patientAt(data.patient) ?? refuse("deaths-door.over");
+    if (isSameCreature(helper, patient) || !canAct(helper)) refuse("deaths-door.noHelper");
+    if (aid.waiting((asked, uuid) => patientAt(asked.patient) === patient && isAbout(helper)(asked, uuid)).length)
+      return;
+    await aid.ask(questionFor(helper, patient, mustNotice(helper, patient) ? "notice" : "treat"));
   },
 });
 
-export const tryToStabilise = (helper: Creature, patient: Creature): Promise<void> =>
-  requestAid({ helper: helper.uuid, patient: patient.uuid });
-
-export const withdrawAid = (patient?: Creature): Promise<void> =>
-  aid.withdraw((data) => !patient || data.patient === patient.uuid);
+export async function tryToStabilise(helper: Creature, patient: Creature): Promise<void> {
+  await requestAid({ helper: creatureFrom(helper).uuid, patient: creatureFrom(patient).uuid });
+}
 
 function helpWithOwnCreature(patient: string): Promise<void> {
   const own: unknown[] = [...selectedCreatures(), game.user.character];
-  const helper = own.filter(isCreature).find(({ uuid }) => uuid !== patient) ?? refuse("deaths-door.noHelper");
-  return requestAid({ helper: helper.uuid, patient });
+  const helper = own.filter(isCreature).find((actor) => !isSameCreature(actor, creatureAt(patient)));
+  return requestAid({ helper: currentShapeOf(helper ?? refuse("deaths-door.noHelper")).uuid, patient });
 }
 
-export const doorCard = new Card<{ patient: string; text: string }>({
+/** It bears no rule's name, which would tell the table what it has yet to notice. */
+const doorCard = new Card({
   kind: "deathsDoor",
-  rule: "deaths-door",
-  icon: "fa-door-open",
+  schema: s.object({ patient: s.string(), text: s.string() }),
+  icon: "fa-person",
   template: "dying/door",
   view({ patient: uuid, text }) {
-    const patient = creatureAt(uuid);
-    return { text, open: isAtDoor(patient), looksWell: !!patient && looksWell(patient), dc: DC };
+    const patient = patientAt(uuid);
+    return { text, open: !!patient, knows: patient?.isOwner, looksWell: !!patient && looksWell(patient) };
   },
   actions: ({ patient }) => ({ stabilise: () => helpWithOwnCreature(patient) }),
 });
 
-export async function announceDoor(patient: Creature): Promise<void> {
-  const text = t("deaths-door.stands", { name: patient.name });
-  await doorCard.post({ patient: patient.uuid, text }, { summary: text });
+export function tellOfStand(consequence: Consequence, patient: Creature): void {
+  const { name, whisper } = newsOf(patient);
+  const text = t("deaths-door.stands", { name });
+  consequence.tell(doorCard, { patient: originalOf(patient).uuid, text }, { summary: text, whisper });
+  consequence.setFlag(patient, noticedFlag, undefined, { isMinor: true });
 }
 
-/** A spell or a kit needs the noticing too. A GM is only reminded. */
-export function refuseUnnoticedAid({ item, actor: helper }: Activity): boolean {
-  if (!STABILISERS.includes(item.identifier) || !isCreature(helper)) return true;
-
-  const patient = targetedCreatures().find((target) => mustNotice(helper, target));
-  if (!patient) return true;
-  notify("warn", t("deaths-door.unnoticed", { helper: nameOf(helper), name: patient.name, dc: DC }));
-  return game.user.isGM;
+export function requireNoticing(on: On): void {
+  on.answer(aidObstacle, (helper, patient) => {
+    const words = { helper: nameOf(helper, "me"), name: nameOf(patient), dc: options().noticeDC };
+    return mustNotice(helper, patient) ? t("deaths-door.unnoticed", words) : undefined;
+  });
+  on(statusChanged, (_actor, { statuses }) => {
+    if (statuses.has(AT_DEATHS_DOOR) || statuses.has("prone")) doorCard.redraw();
+  });
 }

@@ -1,78 +1,80 @@
 // After magical healing the GM is asked whether an injury goes: once for each injury, and not during a fight.
-import { creatureAt, isCreature, type Actor5e, type Message5e } from "../../../dnd5e/documents";
+import { creaturesWhere } from "../../../dnd5e/creatures";
+import { creatureAt, isCreature, type Actor5e } from "../../../dnd5e/documents";
+import type { Effect5e } from "../../../dnd5e/effects";
+import { currentShapeOf, eachOnce, originalOf } from "../../../dnd5e/shapes";
 import { isMagicalRoll } from "../../../dnd5e/spell-use";
-import { Flag } from "../../../foundry/flags";
+import { update } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
-import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import type { On } from "../../../rulebook/rule";
-import { Card } from "../../../play/cards/card";
+import { VerdictCard } from "../../../play/cards/verdict";
 import { fightLeft, inFight } from "../../../play/combat/fights";
 import { nameOf } from "../../../play/creatures/names";
-import { defineRequest, inTurn, requireGM } from "../../../play/requests/request";
-import * as s from "../../../foundry/schema";
+import { updated } from "../../../play/moments/documents";
+import { damageApplied } from "../../../play/moments/hit-points";
+import { gmTookOver } from "../../../play/moments/world";
+import { inTurn } from "../../../play/requests/request";
+import type { On } from "../../../rulebook/rule";
+import { injuriesOf, injuryFlag } from "./effects";
+import { RULE } from "./options";
 
-type Stage = "fresh" | "healed" | "asked";
+const injuriesAt = (actor: Actor5e, stage: "fresh" | "healed"): Effect5e[] =>
+  injuriesOf(actor).filter((effect) => injuryFlag.get(effect)?.stage === stage);
 
-interface CureQuestion {
-  actor: string;
-  effect: string;
-  text: string;
-  cure: string;
-  verdict?: string;
-}
+const moveOn = (effect: Effect5e, stage: "healed" | "asked"): Promise<void> =>
+  update(effect, { [`${injuryFlag.path}.stage`]: stage });
 
-export const injuryFlag = new Flag("injury", s.unchecked<{ cure: string; stage: Stage }>());
-
-const injuriesAt = (actor: Actor5e, stage: Stage): ActiveEffect.Implementation[] =>
-  actor.effects.filter((effect) => injuryFlag.get(effect)?.stage === stage);
-
-const moveOn = (effect: ActiveEffect.Implementation, stage: Stage): Promise<unknown> =>
-  effect.update({ [`${injuryFlag.path}.stage`]: stage } as never);
-
-const decide = defineRequest<{ message: string; goes: boolean }>({
-  name: "decideCure",
-  rule: "lingering-injuries",
-  async run({ message: id, goes }, sender) {
-    requireGM(sender);
-    const message = game.messages.get(id);
-    const question = cureCard.readTrusted(message);
-    if (!message || !question || question.verdict) refuse("lingering-injuries.settled");
-    if (goes) await creatureAt(question.actor)?.effects.get(question.effect)?.delete();
-    const verdict = goes ? t("lingering-injuries.gone") : t("lingering-injuries.stayed");
-    await cureCard.write(message, { ...question, verdict });
-  },
-});
-
-const cureCard: Card<CureQuestion> = new Card<CureQuestion>({
+const cureCard = new VerdictCard({
   kind: "cure",
-  rule: "lingering-injuries",
+  schema: s.object({
+    actor: s.string(),
+    effect: s.string(),
+    text: s.string(),
+    cure: s.string(),
+    verdict: s.optional(s.string()),
+  }),
+  rule: RULE,
   icon: "fa-hand-holding-medical",
   template: "dying/cure",
+  isOpen: ({ verdict }) => !verdict,
   view: (question) => question,
-  actions: (_question, { id }) => ({
-    goes: () => decide({ message: id ?? "", goes: true }),
-    stays: () => decide({ message: id ?? "", goes: false }),
-  }),
+  verdicts: {
+    stays: { decide: (question) => ({ ...question, verdict: t("lingering-injuries.stayed") }) },
+    goes: {
+      decide(question, { consequence }) {
+        const actor = creatureAt(question.actor);
+        const effect = actor && currentShapeOf(actor).effects.get(question.effect);
+        if (effect) consequence.delete(effect);
+        return { ...question, verdict: t("lingering-injuries.gone") };
+      },
+    },
+  },
 });
 
 async function askGM(actor: unknown): Promise<void> {
   if (!isCreature(actor) || inFight(actor)) return;
   for (const effect of injuriesAt(actor, "healed")) {
+    const text = t("lingering-injuries.healed", { name: nameOf(actor, "owners"), injury: effect.name });
+    const cure = injuryFlag.get(effect)?.cure ?? "";
+    const question = { actor: originalOf(actor).uuid, effect: effect.id ?? "", text, cure };
+    const isAsked = cureCard.all().some((card) => cureCard.read(card)?.effect === effect.id);
+    if (!isAsked) await cureCard.post(question, { summary: text, whisper: gmIds() });
     await moveOn(effect, "asked");
-    const text = t("lingering-injuries.healed", { name: nameOf(actor), injury: effect.name });
-    const question = { actor: actor.uuid, effect: effect.id ?? "", text, cure: injuryFlag.get(effect)?.cure ?? "" };
-    await cureCard.post(question, { summary: text, whisper: gmIds() });
   }
 }
 
 export function askAfterHealing(on: On): void {
-  on.hook("dnd5e.applyDamage", async (actor: Actor5e, amount: number, options: { originatingMessage?: Message5e }) => {
-    if (amount >= 0 || !isMagicalRoll(options.originatingMessage)) return;
+  on(damageApplied, async ({ actor, amount, card }) => {
+    if (amount >= 0 || !isMagicalRoll(card)) return;
     for (const effect of injuriesAt(actor, "fresh")) await moveOn(effect, "healed");
   });
-  on.hook("updateActiveEffect", (effect: ActiveEffect.Implementation) =>
-    game.user.isActiveGM && injuryFlag.get(effect)?.stage === "healed" ? inTurn(() => askGM(effect.parent)) : undefined,
-  );
+  on(updated("ActiveEffect"), async (effect) => {
+    if (game.user.isActiveGM && injuryFlag.get(effect)?.stage === "healed") await inTurn(() => askGM(effect.parent));
+  });
   on(fightLeft, (actor) => inTurn(() => askGM(actor)));
+  on(gmTookOver, async () => {
+    const healed = creaturesWhere(({ effects }) => effects?.some((each) => injuryFlag.get(each)?.stage === "healed"));
+    for (const actor of eachOnce(healed)) await inTurn(() => askGM(actor));
+  });
 }

@@ -1,56 +1,72 @@
 import type { Creature } from "../../../dnd5e/documents";
+import { originalOf } from "../../../dnd5e/shapes";
 import { notify, refuse } from "../../../foundry/notify";
-import { tableNames } from "../../../foundry/roll-tables";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { defineRule } from "../../../rulebook/rule";
-import { RollPurpose } from "../../../play/requests/ask";
-import { fallSteps, savesAreSecret, type FallRecord } from "../../../play/falling";
+import type { Consequence } from "../../../play/consequences/consequence";
 import { nameOf } from "../../../play/creatures/names";
-import { draftOf, isSettled, postDraft } from "./draft";
+import { shapeEnding } from "../../../play/creatures/shapes";
+import { fallSteps, fallTerms, isAbout, termsOf, type FallRecord } from "../../../play/falling";
+import { deskCells } from "../../../play/interface/desk";
+import { RollPurpose } from "../../../play/requests/ask";
+import { defineRule } from "../../../rulebook/rule";
+import { draftCard, draftFor, draftOf } from "./draft";
+import { carryInjuriesBack, injuriesOf } from "./effects";
 import { askAfterHealing } from "./healing";
+import { options, OPTIONS, RULE } from "./options";
 
-const DC = 10;
-
-const injurySave = new RollPurpose<string>({
+const injurySave = new RollPurpose({
   name: "injurySave",
-  rule: "lingering-injuries",
-  async answered(save, { total }, actor) {
+  rule: RULE,
+  schema: s.string(),
+  answered(save, { total }, actor, consequence) {
     const draft = draftOf(save);
-    if (total >= DC) await draft?.delete();
-    else if (!draft) await postDraft(actor ?? refuse("request.gone"), save);
+    const hasPassed = total >= options().dc;
+    if (hasPassed && draft) consequence.delete(draft);
+    if (!hasPassed && !draft) consequence.post(draftCard, ...draftFor(actor ?? refuse("request.gone"), save));
   },
-  revisable: (save, { total }) => total < DC && !isSettled(save),
+  revisable: (save, { total }) => total < options().dc && !draftCard.read(draftOf(save))?.closed,
 });
 
-async function follow(actor: Creature, { id, news }: FallRecord): Promise<void> {
-  if (news.includes("died") && game.user.isGM) await injurySave.withdraw((_save, uuid) => uuid === actor.uuid);
-  if (!news.includes("wounded")) return;
-  const [name, secret] = [nameOf(actor), savesAreSecret()];
-  if (!game.user.isGM) return secret ? undefined : notify("warn", t("lingering-injuries.noGM", { name, dc: DC }));
-  await injurySave.ask({
-    who: actor,
+function follow(actor: Creature, { id, news, fall }: FallRecord, consequence: Consequence): void {
+  if (news.includes("died") && game.user.isGM) injurySave.withdrawIn(consequence, isAbout(actor));
+  if (!news.includes("wounded") || injurySave.waiting((save) => save === id).length) return;
+  const { dc, when } = options();
+  const seenBy = actor.hasPlayerOwner ? termsOf(actor).seenBy : "gm";
+  const name = nameOf(actor, "owners");
+  if (!game.user.isGM) return seenBy === "gm" ? undefined : notify("warn", t("lingering-injuries.noGM", { name, dc }));
+  injurySave.askIn(consequence, {
+    who: originalOf(actor),
     test: { kind: "save", ability: "con" },
-    dc: DC,
+    dc,
     data: id,
-    audience: secret || !actor.hasPlayerOwner ? "gm" : "all",
-    prompt: t("lingering-injuries.prompt", { name }),
+    audience: seenBy === "everyone" ? (fall.atDoor || fall.doorDC ? "owners" : "all") : seenBy,
+    prompt: t(`lingering-injuries.prompt.${when}`, { name }),
   });
 }
 
 export const lingeringInjuries = defineRule({
-  id: "lingering-injuries",
+  id: RULE,
   order: 170,
   sets: { realms: true },
-  options: {
-    table: {
-      type: "text",
-      initial: "",
-      suggestions: () => ({ "": t("lingering-injuries.ownTable"), ...tableNames() }),
-    },
-  },
+  options: OPTIONS,
+  appliesTo: "everyone",
+  words: ({ when, asksAfterHealing }) => ({
+    trigger: t(`lingering-injuries.words.trigger.${when}`),
+    byDamage: when === "fall" ? "" : t("lingering-injuries.words.byDamage"),
+    healing: asksAfterHealing ? t("lingering-injuries.words.healing") : "",
+  }),
   start(on) {
-    on(fallSteps.changed, follow);
-    askAfterHealing(on);
+    // The choices are in the order of the failures that each takes.
+    on(fallTerms, (_actor, terms) => (terms.woundedAt = OPTIONS.when.choices.findIndex((id) => id === options().when)));
+    on(fallSteps.planned, follow);
+    on(shapeEnding, carryInjuriesBack);
+    on(deskCells, (actor, add) => {
+      const names = injuriesOf(actor).map(({ name }) => name);
+      const value = game.i18n.getListFormatter().format(names);
+      if (value) add({ id: "injuries", kind: "text", label: t("lingering-injuries.name"), value, isBad: true });
+    });
+    if (options().asksAfterHealing) askAfterHealing(on);
   },
   release: () => injurySave.withdraw(),
 });

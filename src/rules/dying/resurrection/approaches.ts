@@ -1,9 +1,8 @@
 // The ways of contributing that are on offer, and the check that each suggests.
-import { creatureAt } from "../../../dnd5e/documents";
 import { castingAbility } from "../../../dnd5e/spell-use";
 import { skillLabel, toolLabel, type Test } from "../../../dnd5e/tests";
 import { t } from "../../../foundry/text";
-import type { Contribution, Rite } from "./rite";
+import { actorOf, type Contribution, type Rite } from "./rite";
 
 const INSTRUMENTS = "bagpipes drum dulcimer flute horn lute lyre panflute shawm viol".split(" ");
 
@@ -38,7 +37,8 @@ export function suggestionFor(
   rite: Rite,
   { actor: uuid, approach }: Contribution,
 ): { traits: string[]; ability: string } {
-  const [actor, known] = [creatureAt(uuid), allTraits()];
+  const actor = actorOf({ actor: uuid });
+  const known = allTraits();
   const { traits = [], ability } = APPROACHES[approach] ?? {};
   const training = (trait: string): number =>
     actor?.system[isTool(trait) ? "tools" : "skills"]?.[idOf(trait)]?.prof.multiplier ?? 0;

@@ -8,33 +8,36 @@ import { oneInspirationAmong } from "../../../play/creatures/inspiration";
 import { nameOf } from "../../../play/creatures/names";
 import { defineRequest, requireGM, requireOwner, type Sender } from "../../../play/requests/request";
 import { allTraits, APPROACHES, approachName, testOf } from "./approaches";
-import { MAX_CONTRIBUTIONS } from "./odds";
-import { kindOf, openRites, requireOpenRite, saveRite, type Contribution, type Person, type Rite } from "./rite";
+import * as s from "../../../foundry/schema";
+import { options, RULE } from "./options";
+import { checkShape, kindOf, openRites, personOf, requireOpenRite, saveRite, saveRiteIn } from "./rite";
+import type { Contribution, Person, Rite } from "./rite";
 
-interface Place {
-  rite: string;
-  id: string;
-}
+const placeShape = { rite: s.string(), id: s.string() };
+const placeSchema = s.object(placeShape);
 
 export const MAX_WORDS_LENGTH = 300;
 export const MAX_DC = 40;
 
-const words = (text: unknown): string => (typeof text === "string" ? text.trim().slice(0, MAX_WORDS_LENGTH) : "");
+const words = (text = ""): string => text.trim().slice(0, MAX_WORDS_LENGTH);
 
-function find(place: Place): [Rite, Contribution] {
+function find(place: s.Infer<typeof placeSchema>): [Rite, Contribution] {
   const rite = requireOpenRite(place.rite);
   return [rite, rite.contributions.find(({ id }) => id === place.id) ?? refuse("ask.closed")];
 }
 
-const amend = (rite: Rite, changed: Contribution): Promise<void> =>
-  saveRite({ ...rite, contributions: rite.contributions.map((old) => (old.id === changed.id ? changed : old)) });
+const amended = (rite: Rite, changed: Contribution): Rite => ({
+  ...rite,
+  contributions: rite.contributions.map((old) => (old.id === changed.id ? changed : old)),
+});
 
-export const contributionRoll = new RollPurpose<Place>({
+export const contributionRoll = new RollPurpose({
   name: "contribution",
-  rule: "resurrection",
-  answered(place, { total, roll }) {
+  rule: RULE,
+  schema: placeSchema,
+  answered(place, { total, roll }, _actor, consequence) {
     const [rite, contribution] = find(place);
-    return amend(rite, { ...contribution, total, roll });
+    saveRiteIn(consequence, amended(rite, { ...contribution, total, roll }));
   },
   revisable: (place) => openRites().some(({ contributions }) => contributions.some(({ id }) => id === place.id)),
 });
@@ -49,15 +52,23 @@ function contributorOf({ actor: uuid, name }: Partial<Person>, sender: Sender): 
   }
   const actor = requireOwner(sender, creatureAt(uuid));
   if (!sender.isGM && !canAct(actor)) refuse("resurrection.cannotAct", { name: nameOf(actor) });
-  return { actor: actor.uuid, name: nameOf(actor) };
+  return personOf(actor);
 }
 
-export const contribute = defineRequest<Partial<Person> & { rite: string; approach: string; how: string }>({
+export const contribute = defineRequest({
   name: "contribute",
-  rule: "resurrection",
+  schema: s.object({
+    rite: s.string(),
+    actor: s.optional(s.string()),
+    name: s.optional(s.string()),
+    approach: s.optional(s.string()),
+    how: s.optional(s.string()),
+  }),
+  rule: RULE,
   async run(data, sender) {
-    const [rite, person] = [requireOpenRite(data.rite), contributorOf(data, sender)];
-    if (kindOf(rite) !== "communal" || rite.contributions.length >= MAX_CONTRIBUTIONS) refuse("resurrection.full");
+    const rite = requireOpenRite(data.rite);
+    const person = contributorOf(data, sender);
+    if (kindOf(rite) !== "communal" || rite.contributions.length >= options().contributors) refuse("resurrection.full");
     if (isInRite(rite, person)) refuse("resurrection.hasAPart", { name: person.name });
     const approach = Object.keys(APPROACHES).find((id) => id === data.approach) ?? "other";
     const contribution = { ...person, id: foundry.utils.randomID(), approach, how: words(data.how) };
@@ -66,28 +77,30 @@ export const contribute = defineRequest<Partial<Person> & { rite: string; approa
 });
 
 /** A player can step back until their check is set; a GM can remove anyone. */
-export const stepBack = defineRequest<Place>({
+export const stepBack = defineRequest({
   name: "leaveRite",
-  rule: "resurrection",
+  schema: placeSchema,
+  rule: RULE,
   async run(place, sender) {
     const [rite, contribution] = find(place);
     if (contribution.check || !contribution.actor) requireGM(sender);
     if (!sender.isGM) requireOwner(sender, creatureAt(contribution.actor));
-    await saveRite({ ...rite, contributions: rite.contributions.filter(({ id }) => id !== place.id) });
     await contributionRoll.withdraw(({ id }) => id === place.id);
+    await saveRite({ ...rite, contributions: rite.contributions.filter(({ id }) => id !== place.id) });
   },
 });
 
-export const setCheck = defineRequest<Place & NonNullable<Contribution["check"]>>({
+export const setCheck = defineRequest({
   name: "setContributionCheck",
-  rule: "resurrection",
+  schema: s.object({ ...placeShape, ...checkShape }),
+  rule: RULE,
   async run({ trait, ability, dc, ...place }, sender) {
     requireGM(sender);
     const [rite, contribution] = find(place);
     if (contribution.total !== undefined || contributionRoll.waiting(({ id }) => id === place.id).length) return;
     const isKnown = allTraits().includes(trait) && Object.hasOwn(CONFIG.DND5E.abilities, ability);
     if (!isKnown || !Number.isInteger(dc) || dc < 1 || dc > MAX_DC) refuse("resurrection.badCheck", { max: MAX_DC });
-    await amend(rite, { ...contribution, check: { trait, ability, dc } });
+    await saveRite(amended(rite, { ...contribution, check: { trait, ability, dc } }));
     await contributionRoll.ask({
       who: creatureAt(contribution.actor) ?? contribution.name,
       test: { ...testOf({ trait, ability }), config: oneInspirationAmong(rite.id) },

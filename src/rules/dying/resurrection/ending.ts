@@ -1,98 +1,82 @@
 // How a rite ends: the last roll, what it does to the fallen, and the card that tells the story.
-import { HP_PATH } from "../../../dnd5e/death";
+import { HP_PATH, isDrained, TEMP_MAX_PATH } from "../../../dnd5e/death";
 import { creatureAt, type Creature } from "../../../dnd5e/documents";
 import { refundUse } from "../../../dnd5e/spell-use";
 import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { orUndo } from "../../../foundry/undo";
-import { RollPurpose } from "../../../play/requests/ask";
 import { Card } from "../../../play/cards/card";
-import {
-  addExhaustion,
-  DEADLY_EXHAUSTION,
-  exhaustionOf,
-  exhaustionOwed,
-  owedFlag,
-} from "../../../play/creatures/exhaustion";
-import { advance, markFall, UP } from "../../../play/falling";
+import { Consequence } from "../../../play/consequences/consequence";
+import { DEADLY_EXHAUSTION, exhaustionOf, exhaustionOwed } from "../../../play/creatures/exhaustion";
+import { nameOf } from "../../../play/creatures/names";
+import { endConcentrationIn, stepIn } from "../../../play/falling";
+import { RollPurpose, type Question } from "../../../play/requests/ask";
 import { defineRequest, requireGM } from "../../../play/requests/request";
+import { owedFlag } from "../deaths-door/debt";
 import { contributionRoll } from "./contributions";
 import { SPELLS } from "./odds";
-import {
-  dcOf,
-  findRite,
-  isDead,
-  kindOf,
-  noRapidFlag,
-  removeRite,
-  requireOpenRite,
-  returnsBefore,
-  returnsFlag,
-  saveRite,
-  soulLostFlag,
-  type Rite,
-} from "./rite";
+import { options, RULE } from "./options";
+import { actorOf, dcOf, findRite, isDead, kindOf, noRapidFlag, removeRite, requireOpenRite } from "./rite";
+import { returnsBefore, returnsFlag, riteSchema, saveRiteIn, soulLostFlag, type Rite } from "./rite";
 import { endingOf, storyOf } from "./story";
 
 const MOST_EXHAUSTION = DEADLY_EXHAUSTION - 1;
 
-const storyCard = new Card<Rite>({
+const storyCard = new Card({
   kind: "riteStory",
-  rule: "resurrection",
+  schema: riteSchema,
+  rule: RULE,
   icon: "fa-ankh",
   template: "dying/rite-story",
   view: storyOf,
 });
 
-async function raise(fallen: Creature, rite: Rite): Promise<void> {
-  const owed = Math.min(exhaustionOwed(fallen), Math.max(0, MOST_EXHAUSTION - exhaustionOf(fallen)));
-  const changes = {
-    [HP_PATH]: SPELLS[rite.spell].full ? Math.max(1, fallen.system.attributes.hp.effectiveMax) : 1,
-    [returnsFlag.path]: returnsBefore(rite) + 1,
-    ...noRapidFlag.change(fallen, undefined),
-    ...owedFlag.change(fallen, owed || undefined),
-  };
-  await advance(fallen, { type: "rise" }, changes);
+function raiseIn(consequence: Consequence, fallen: Creature, rite: Rite): void {
+  const { max, effectiveMax } = fallen.system.attributes.hp;
+  const room = MOST_EXHAUSTION - exhaustionOf(fallen);
+  consequence
+    .update(fallen, { [HP_PATH]: SPELLS[rite.spell].full ? Math.max(1, effectiveMax || max) : 1 })
+    .update(fallen, isDrained(fallen) ? { [TEMP_MAX_PATH]: 0 } : {})
+    .add(fallen, returnsFlag.path, 1)
+    .setFlag(fallen, noRapidFlag, undefined)
+    .setFlag(fallen, soulLostFlag, undefined)
+    .setFlag(fallen, owedFlag, Math.min(exhaustionOwed(fallen), Math.max(0, room)) || undefined, { isMinor: true });
+  stepIn(consequence, fallen, { type: "rise" });
+  if (room < 0) consequence.addExhaustion(fallen, room);
 }
 
-async function recover(fallen: Creature): Promise<void> {
-  if (exhaustionOf(fallen) > MOST_EXHAUSTION) await addExhaustion(fallen, MOST_EXHAUSTION - exhaustionOf(fallen));
-  await markFall(fallen, UP);
-}
-
-async function conclude(rite: Rite, total?: number): Promise<void> {
-  const fallen = creatureAt(rite.fallen.actor) ?? refuse("request.gone");
-  if (!isDead(fallen)) refuse("resurrection.notDead", { name: fallen.name });
+function concludeIn(consequence: Consequence, rite: Rite, total?: number): Consequence {
+  const fallen = actorOf(rite.fallen) ?? refuse("request.gone");
+  if (!isDead(fallen)) refuse("resurrection.notDead", { name: nameOf(fallen) });
   const returned = total === undefined || total >= dcOf(rite);
-  const ended = { ...rite, ending: { returned, total, returns: returnsBefore(rite) } };
-  await saveRite(ended);
-  await orUndo(
-    () => (returned ? raise(fallen, ended) : (kindOf(rite) === "rapid" ? noRapidFlag : soulLostFlag).set(fallen, true)),
-    () => saveRite(rite),
-  );
-  if (returned) await recover(fallen);
-  // Only now, so that a rite which is called off has changed nothing.
-  for (const { actor } of rite.contributions) await creatureAt(actor)?.endConcentration();
-  await storyCard.post(ended, { summary: endingOf(ended) });
+  const isFinal = options().losesSoul;
+  const ended = { ...rite, ending: { returned, total, isFinal, dc: dcOf(rite), returns: returnsBefore(rite) } };
+  consequence.tell(storyCard, ended, { summary: endingOf(ended) });
+  if (returned) raiseIn(consequence, fallen, ended);
+  else if (kindOf(rite) === "rapid") consequence.setFlag(fallen, noRapidFlag, true);
+  else if (isFinal) consequence.setFlag(fallen, soulLostFlag, true);
+  // Only at the end, so that a rite which is called off has changed nothing.
+  for (const contributor of rite.contributions.flatMap((person) => actorOf(person) ?? []))
+    endConcentrationIn(consequence, contributor);
+  return saveRiteIn(consequence, ended);
 }
 
-export const casterRoll = new RollPurpose<string>({
+export const casterRoll = new RollPurpose({
   name: "rapidRite",
-  rule: "resurrection",
-  answered: (id, { total }) => conclude(findRite(id) ?? refuse("resurrection.over"), total),
+  rule: RULE,
+  schema: s.string(),
+  answered: (id, { total }, _caster, consequence) =>
+    concludeIn(consequence, findRite(id) ?? refuse("resurrection.over"), total),
   revisable: (id) => findRite(id)?.ending?.returned === false,
 });
 
-export async function askCaster(rite: Rite): Promise<void> {
-  if (casterRoll.waiting((id) => id === rite.id).length) return;
-  await casterRoll.ask({
-    who: creatureAt(rite.caster.actor) ?? rite.caster.name,
-    test: { kind: "check", ability: rite.ability },
-    prompt: t("resurrection.rapidPrompt", { caster: rite.caster.name, name: rite.fallen.name }),
-    dc: dcOf(rite),
-    data: rite.id,
-  });
-}
+export const casterQuestion = (rite: Rite): Question<string> => ({
+  who: creatureAt(rite.caster.actor) ?? rite.caster.name,
+  test: { kind: "check", ability: rite.ability },
+  prompt: t("resurrection.rapidPrompt", { caster: rite.caster.name, name: rite.fallen.name }),
+  dc: dcOf(rite),
+  data: rite.id,
+});
 
 export function requireAllRolled({ contributions }: Rite): void {
   const waiting = contributions.find(({ total }) => total === undefined);
@@ -100,31 +84,36 @@ export function requireAllRolled({ contributions }: Rite): void {
 }
 
 /** The GM's last step: `face` is the d20 of a communal rite. */
-export const finishRite = defineRequest<{ rite: string; face?: number }>({
+export const finishRite = defineRequest({
   name: "finishRite",
-  rule: "resurrection",
-  run({ rite: id, face = 0 }, sender) {
+  schema: s.object({ rite: s.string(), face: s.optional(s.number()) }),
+  rule: RULE,
+  async run({ rite: id, face = 0 }, sender) {
     requireGM(sender);
     const rite = requireOpenRite(id);
-    if (kindOf(rite) === "rapid") return askCaster(rite);
-    if (kindOf(rite) === "guaranteed") return conclude(rite);
+    const kind = kindOf(rite);
+    if (kind === "rapid") {
+      if (!casterRoll.waiting((asked) => asked === id).length) await casterRoll.ask(casterQuestion(rite));
+      return;
+    }
     requireAllRolled(rite);
-    if (!Number.isInteger(face) || face < 1 || face > 20) refuse("resurrection.notAFace");
-    return conclude(rite, face);
+    if (kind === "communal" && (!Number.isInteger(face) || face < 1 || face > 20)) refuse("resurrection.notAFace");
+    await concludeIn(new Consequence(RULE, { name: "riteEnds" }), rite, kind === "communal" ? face : undefined).enact();
   },
 });
 
-/** Leaves everything as it was before the casting. */
+/** Leaves everything as it was before the casting. The rite goes last, so that this can be done again if it is cut off. */
 export async function abandon(rite: Rite): Promise<void> {
-  await removeRite(rite.id);
   await casterRoll.withdraw((id) => id === rite.id);
   await contributionRoll.withdraw((place) => place.rite === rite.id);
   await refundUse(game.messages.get(rite.casting ?? ""));
+  await removeRite(rite.id);
 }
 
-export const callOff = defineRequest<string>({
+export const callOff = defineRequest({
   name: "callOffRite",
-  rule: "resurrection",
+  schema: s.string(),
+  rule: RULE,
   run(id, sender) {
     requireGM(sender);
     return abandon(requireOpenRite(id));

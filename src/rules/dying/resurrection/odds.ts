@@ -18,14 +18,18 @@ export type Spell = keyof typeof SPELLS;
 
 export const isSpell = (id: unknown): id is Spell => typeof id === "string" && Object.hasOwn(SPELLS, id);
 
-export const MAX_CONTRIBUTIONS = 3;
-export const BASE_DC = 10;
+export const USUAL_ODDS = { baseDC: 10, perReturn: 1, perSuccess: 3, perFailure: 1 };
+
+type Odds = typeof USUAL_ODDS;
 
 /** What a contribution adds to the DC; nothing until it is rolled. */
-export const shiftOf = (passed: boolean | undefined): number => (passed === undefined ? 0 : passed ? -3 : 1);
+export function shiftOf(passed: boolean | undefined, { perSuccess, perFailure }: Odds): number {
+  if (passed === undefined) return 0;
+  return passed ? -perSuccess : perFailure;
+}
 
-export const riteDC = (returns: number, contributions: (boolean | undefined)[] = []): number =>
-  contributions.reduce((dc, passed) => dc + shiftOf(passed), BASE_DC + returns);
+export const riteDC = (returns: number, contributions: (boolean | undefined)[] = [], odds = USUAL_ODDS): number =>
+  contributions.reduce((dc, passed) => dc + shiftOf(passed, odds), odds.baseDC + returns * odds.perReturn);
 
 /** The chance, in percent, that a bare d20 meets a DC. */
 export const chanceOf = (dc: number): number => 5 * Math.min(20, Math.max(0, 21 - dc));

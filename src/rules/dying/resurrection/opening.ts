@@ -1,32 +1,54 @@
 // Opening a rite: by casting on a dead character, or by the GM's hand.
-import { party, targetedCreatures } from "../../../dnd5e/creatures";
-import { creatureAt, isCharacter, type Activity, type Creature, type Message5e } from "../../../dnd5e/documents";
+import { characters, party, targetedCreatures } from "../../../dnd5e/creatures";
+import { creatureAt, isCharacter, type Activity, type Creature } from "../../../dnd5e/documents";
+import { itemOfCard } from "../../../dnd5e/messages";
 import { castingAbility, isFrom2024 } from "../../../dnd5e/spell-use";
 import { bindActions, dataOf, fieldNear, valueOf } from "../../../foundry/actions";
 import { gmIds } from "../../../foundry/messages";
 import { notify, Refusal, refuse, showFailure } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { confirm } from "../../../foundry/window";
 import { Card } from "../../../play/cards/card";
+import { Consequence } from "../../../play/consequences/consequence";
+import { creatureFrom } from "../../../play/creatures/arguments";
 import { nameOf } from "../../../play/creatures/names";
+import { fallOf, stepIn } from "../../../play/falling";
+import { afterUse, beforeUse } from "../../../play/moments/activities";
 import { defineRequest, requireGM, requireOwner, type Sender } from "../../../play/requests/request";
-import { askCaster } from "./ending";
+import type { On } from "../../../rulebook/rule";
+import { casterQuestion, casterRoll } from "./ending";
 import { isSpell, SPELLS, type Spell } from "./odds";
-import { barTo, findRite, isDead, kindOf, openRites, saveRite, spellName, type Rite } from "./rite";
+import { RULE } from "./options";
+import {
+  actorOf,
+  barTo,
+  findRite,
+  isDead,
+  kindOf,
+  openRites,
+  personOf,
+  saveRiteIn,
+  spellName,
+  type Rite,
+} from "./rite";
 import { RiteWindow } from "./window";
 
-interface Opening {
-  spell: string;
+const openingShape = {
+  spell: s.string(),
   /** UUIDs. */
-  fallen?: string;
-  caster?: string;
-  casterName?: string;
+  fallen: s.optional(s.string()),
+  caster: s.optional(s.string()),
+  casterName: s.optional(s.string()),
   /** The id of the casting's card. */
-  casting?: string;
+  casting: s.optional(s.string()),
   /** The GM opens it despite an earlier failure. */
-  overrule?: boolean;
-}
+  overrule: s.optional(s.boolean()),
+};
+const openingSchema = s.object(openingShape);
+
+type Opening = s.Infer<typeof openingSchema>;
 
 /** Casting these says too little: the GM decides whether they raise anyone, and how. */
 const GM_DECIDES: Partial<Record<Spell, Spell[]>> = {
@@ -36,67 +58,80 @@ const GM_DECIDES: Partial<Record<Spell, Spell[]>> = {
 
 const formTemplate = template("dying/rite-opening");
 
-const deadCharacters = (): Creature[] =>
-  game.actors.contents.flatMap((actor) => (isCharacter(actor) && isDead(actor) ? [actor] : []));
+/** A table may not mark its dead, so the GM can open a rite for anyone at 0 hit points. */
+const mayBeDead = (actor: Creature): boolean => fallOf(actor).phase !== "up";
 
-const hasOpenRite = ({ uuid }: Creature): boolean => openRites().some(({ fallen }) => fallen.actor === uuid);
+const hasOpenRite = (actor: Creature): boolean => openRites().some(({ fallen }) => actorOf(fallen) === actor);
 
-export const riteCard = new Card<{ rite: string; text: string }>({
+export const riteCard = new Card({
   kind: "rite",
-  rule: "resurrection",
+  schema: s.object({ rite: s.string(), text: s.string() }),
+  rule: RULE,
   icon: "fa-ankh",
   template: "dying/rite-card",
   view: ({ rite, text }) => ({ text, exists: !!findRite(rite) }),
   actions: ({ rite }) => ({ show: () => new RiteWindow(rite).open() }),
 });
 
-function obstacleTo(fallen: Creature, spell: Spell, overrule = false): string | undefined {
-  if (!isDead(fallen)) return t("resurrection.notDead", { name: fallen.name });
-  if (hasOpenRite(fallen)) return t("resurrection.underWay", { name: fallen.name });
-  return overrule ? undefined : barTo(fallen, spell);
-}
+/** What stands in the way of a rite, though the GM may open it all the same. */
+const doubtAbout = (fallen: Creature, spell: Spell): string | undefined =>
+  barTo(fallen, spell) ?? (isDead(fallen) ? undefined : t("resurrection.notMarked", { name: nameOf(fallen) }));
 
-async function begin({ spell, casterName, ...opening }: Opening): Promise<void> {
-  const [fallen, caster] = [creatureAt(opening.fallen), creatureAt(opening.caster)];
+async function begin({ spell, casterName, casting, ...opening }: Opening): Promise<void> {
+  const fallen = actorOf({ actor: opening.fallen });
+  const caster = creatureAt(opening.caster);
   if (!isSpell(spell)) refuse("resurrection.noSpell", { spells: Object.keys(SPELLS).join(", ") });
-  if (!isCharacter(fallen)) refuse("request.gone");
-  const obstacle = obstacleTo(fallen, spell, opening.overrule);
-  if (obstacle) throw new Refusal(obstacle);
+  if (!fallen) refuse("request.gone");
+  const name = nameOf(fallen);
+  if (!isCharacter(fallen)) refuse("resurrection.noCharacter", { name });
+  if (!mayBeDead(fallen)) refuse("resurrection.notDead", { name });
+  if (hasOpenRite(fallen)) refuse("resurrection.underWay", { name });
+  const bar = !opening.overrule && barTo(fallen, spell);
+  if (bar) throw new Refusal(bar);
   const rite: Rite = {
     id: foundry.utils.randomID(),
     spell,
-    casting: opening.casting,
+    casting,
     contributions: [],
-    fallen: { actor: fallen.uuid, name: fallen.name },
-    caster: { actor: caster?.uuid, name: caster ? nameOf(caster) : casterName?.trim() || t("resurrection.stranger") },
-    ability: castingAbility(caster, game.messages.get(opening.casting ?? "")?.getAssociatedItem()) ?? "wis",
+    fallen: personOf(fallen),
+    caster: caster ? personOf(caster) : { name: casterName?.trim() || t("resurrection.stranger") },
+    ability: castingAbility(caster, itemOfCard(game.messages.get(casting ?? ""))) ?? "wis",
   };
-  await saveRite(rite);
-  const text = t("resurrection.begins", { caster: rite.caster.name, spell: spellName(spell), name: fallen.name });
-  await riteCard.post({ rite: rite.id, text }, { summary: text });
-  if (kindOf(rite) === "rapid") await askCaster(rite);
+  const text = t("resurrection.begins", { caster: rite.caster.name, spell: spellName(spell), name });
+  const consequence = new Consequence(RULE, { name: "riteBegins" });
+  consequence.tell(riteCard, { rite: rite.id, text }, { summary: text });
+  stepIn(consequence, fallen, { type: "die" });
+  saveRiteIn(consequence, rite);
+  if (kindOf(rite) === "rapid") casterRoll.askIn(consequence, casterQuestion(rite));
+  await consequence.enact();
 }
 
-const openByHand = defineRequest<Opening>({
+const openByHand = defineRequest({
   name: "openRite",
-  rule: "resurrection",
+  schema: openingSchema,
+  rule: RULE,
   run(opening, sender) {
     requireGM(sender);
     return begin(opening);
   },
 });
 
-export function openRite(
-  fallen: Creature,
-  { spell = "raise-dead", caster, overrule }: { spell?: string; caster?: Creature | string; overrule?: boolean } = {},
+export async function openRite(
+  actor: Creature,
+  how?: { spell?: string; caster?: Creature | string; overrule?: boolean } | null,
 ): Promise<void> {
-  const who = typeof caster === "string" ? { casterName: caster } : { caster: caster?.uuid };
-  return openByHand({ spell, fallen: fallen.uuid, overrule, ...who });
+  const { spell = "raise-dead", caster, overrule } = how ?? {};
+  const fallen = creatureFrom(actor).uuid;
+  const who =
+    !caster || typeof caster === "string" ? { casterName: caster || "" } : { caster: creatureFrom(caster).uuid };
+  await openByHand({ spell: String(spell), fallen, overrule: !!overrule, ...who });
 }
 
 async function submit(button: HTMLElement, known: Partial<Opening> = {}): Promise<void> {
   const typed = (name: string): string => valueOf(fieldNear(button, ".hr-rite-opening", name));
-  const [spell, fallen, casterName] = [typed("spell"), creatureAt(typed("fallen")), typed("casterName").trim()];
+  const spell = typed("spell");
+  const fallen = creatureAt(typed("fallen"));
+  const casterName = typed("casterName").trim();
   const bar = fallen && isSpell(spell) && barTo(fallen, spell);
   if (bar && !(await confirm(t("resurrection.title"), `${bar} ${t("resurrection.openAnyway")}`))) return;
   const caster = casterName ? { casterName } : { caster: typed("caster") };
@@ -104,16 +139,21 @@ async function submit(button: HTMLElement, known: Partial<Opening> = {}): Promis
 }
 
 function formView(spells: Spell[], target?: string): object {
-  const fallen = deadCharacters().filter((actor) => !hasOpenRite(actor));
+  const fallen = characters().filter((actor) => mayBeDead(actor) && !hasOpenRite(actor));
+  const labelOf = (actor: Creature): string =>
+    isDead(actor) ? actor.name : t("resurrection.atZero", { name: actor.name });
   return {
-    fallen: fallen.map(({ uuid, name }) => ({ value: uuid, label: name, selected: uuid === target })),
+    fallen: fallen
+      .sort((a, b) => Number(isDead(b)) - Number(isDead(a)))
+      .map((actor) => ({ value: actor.uuid, label: labelOf(actor), selected: actor.uuid === target })),
     spells: spells.map((value) => ({ value, label: spellName(value) })),
   };
 }
 
-export const offerCard = new Card<Opening & { spell: Spell; text: string }>({
+export const offerCard = new Card({
   kind: "riteOffer",
-  rule: "resurrection",
+  schema: s.object({ ...openingShape, spell: s.where(isSpell), text: s.string() }),
+  rule: RULE,
   icon: "fa-ankh",
   template: "dying/rite-opening",
   view: ({ spell, fallen, text }) => ({ ...formView(GM_DECIDES[spell] ?? [spell], fallen), text }),
@@ -124,7 +164,7 @@ export function deskSection(): HTMLElement {
   const view = {
     ...formView(Object.keys(SPELLS).filter(isSpell)),
     casters: party()
-      .filter((actor) => !isDead(actor))
+      .filter((actor) => !mayBeDead(actor))
       .sort((a, b) => Number(!castingAbility(a)) - Number(!castingAbility(b)))
       .map(({ uuid, name }) => ({ value: uuid, label: name })),
     byHand: true,
@@ -149,41 +189,50 @@ function checkedCasting({ caster: uuid, spell, casting }: Opening, sender: Sende
   const card = game.messages.get(String(casting));
   const isTheirs = card?.author === sender && card.getAssociatedActor() === caster;
   const hasSpell = caster.items.some((item) => item.identifier === spell);
-  if (!hasSpell && !(isTheirs && card.getAssociatedItem()?.identifier === spell)) requireGM(sender);
+  if (!hasSpell && !(isTheirs && itemOfCard(card)?.identifier === spell)) requireGM(sender);
   return { casting: isTheirs ? casting : undefined };
 }
 
-const reportCasting = defineRequest<Opening>({
+const reportCasting = defineRequest({
   name: "castRaising",
-  rule: "resurrection",
+  schema: openingSchema,
+  rule: RULE,
   async run(data, sender) {
     const { spell, caster, fallen } = data;
     const opening = { caster, fallen, ...checkedCasting(data, sender) };
     if (!isSpell(spell)) return;
-    if (fallen && !GM_DECIDES[spell]) return begin({ ...opening, spell });
+    const target = creatureAt(fallen);
+    if (target && !GM_DECIDES[spell] && !doubtAbout(target, spell)) return begin({ ...opening, spell });
     const text = t("resurrection.offer", { caster: creatureAt(caster)?.name, spell: spellName(spell) });
     await offerCard.post({ ...opening, spell, text }, { summary: text, whisper: gmIds() });
   },
 });
 
-const deadTarget = (): Creature | undefined => targetedCreatures().filter(isCharacter).find(isDead);
-
-/** Before the slot is spent. */
-export function refuseVainCasting(activity: Activity): boolean {
-  const [spell, fallen] = [spellOf(activity), deadTarget()];
-  if (!spell || !fallen || GM_DECIDES[spell]) return true;
-  const obstacle = game.users.activeGM ? obstacleTo(fallen, spell) : t("request.noGM");
-  if (obstacle) notify("warn", obstacle);
-  return !obstacle;
+function fallenTarget(): Creature | undefined {
+  const targets = targetedCreatures().filter(isCharacter);
+  return targets.find(isDead) ?? targets.find(mayBeDead);
 }
 
-/** Returns false where the rite takes the place of the spell's own healing roll. */
-export function openOnCasting(activity: Activity, _usage: object, { message }: { message?: Message5e }): boolean {
-  const spell = spellOf(activity);
-  if (!spell || !activity.actor || !game.users.activeGM) return true;
-  const fallen = deadTarget();
-  if (!fallen && (game.user.targets.size || !deadCharacters().length)) return true;
-  const casting = message?.id ?? undefined;
-  reportCasting({ spell, caster: activity.actor.uuid ?? "", fallen: fallen?.uuid, casting }).catch(showFailure);
-  return !fallen || !!GM_DECIDES[spell];
+export function openOnCasting(on: On): void {
+  on(beforeUse, ({ activity, refuse, cancel }) => {
+    const spell = spellOf(activity);
+    const fallen = spell && !GM_DECIDES[spell] && fallenTarget();
+    if (!fallen) return;
+    if (!game.users.activeGM || hasOpenRite(fallen)) {
+      notify("warn", t(game.users.activeGM ? "resurrection.underWay" : "request.noGM", { name: nameOf(fallen) }));
+      return cancel();
+    }
+    const doubt = doubtAbout(fallen, spell);
+    if (doubt) refuse(doubt, { evenForGM: true });
+  });
+  on(afterUse, ({ activity, card, skipRolls }) => {
+    const spell = spellOf(activity);
+    if (!spell || !activity.actor || !game.users.activeGM) return;
+    const fallen = fallenTarget();
+    if (!fallen && (game.user.targets.size || !characters().some(GM_DECIDES[spell] ? isDead : mayBeDead))) return;
+    const casting = card?.id ?? undefined;
+    reportCasting({ spell, caster: activity.actor.uuid ?? "", fallen: fallen?.uuid, casting }).catch(showFailure);
+    // The rite takes the place of the spell's own healing roll.
+    if (fallen && !GM_DECIDES[spell]) skipRolls();
+  });
 }

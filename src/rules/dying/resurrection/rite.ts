@@ -6,40 +6,59 @@ import { WorldSetting } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
 import { Moment } from "../../../rulebook/moment";
 import { fallOf } from "../../../play/falling";
-import { riteDC, SPELLS, type Kind, type Spell } from "./odds";
+import { currentShapeOf, originalOf } from "../../../dnd5e/shapes";
 import * as s from "../../../foundry/schema";
+import type { Consequence } from "../../../play/consequences/consequence";
+import { defineWrite, isSame, progressOf } from "../../../play/consequences/writes/kind";
+import { nameOf } from "../../../play/creatures/names";
+import { isSpell, riteDC, SPELLS, type Kind, type Spell } from "./odds";
+import { options } from "./options";
 
 /** Someone without a sheet has only a name. */
-export interface Person {
-  actor?: string;
-  name: string;
-}
+const personShape = { actor: s.optional(s.string()), name: s.string() };
+const personSchema = s.object(personShape);
 
-export interface Contribution extends Person {
-  id: string;
-  approach: string;
+/** The GM's choice. `trait` is "skill:" or "tool:" and an id. */
+export const checkShape = { trait: s.string(), ability: s.string(), dc: s.number() };
+
+const contributionSchema = s.object({
+  ...personShape,
+  id: s.string(),
+  approach: s.string(),
   /** In the contributor's own words. */
-  how: string;
-  /** The GM's choice. `trait` is "skill:" or "tool:" and an id. */
-  check?: { trait: string; ability: string; dc: number };
-  total?: number;
+  how: s.string(),
+  check: s.optional(s.object(checkShape)),
+  total: s.optional(s.number()),
   /** The id of the roll's message. */
-  roll?: string;
-}
+  roll: s.optional(s.string()),
+});
 
-export interface Rite {
-  id: string;
-  spell: Spell;
-  fallen: Person;
-  caster: Person;
+const endingSchema = s.object({
+  returned: s.boolean(),
+  /** The count before this rite. */
+  returns: s.number(),
+  total: s.optional(s.number()),
+  dc: s.optional(s.number()),
+  /** False where a failed communal rite may be tried again. */
+  isFinal: s.optional(s.boolean()),
+});
+
+export const riteSchema = s.object({
+  id: s.string(),
+  spell: s.where(isSpell),
+  fallen: personSchema,
+  caster: personSchema,
   /** The caster's spellcasting ability. */
-  ability: string;
+  ability: s.string(),
   /** The id of the card of the casting. */
-  casting?: string;
-  contributions: Contribution[];
-  /** `returns` is the count before this rite. */
-  ending?: { returned: boolean; returns: number; total?: number };
-}
+  casting: s.optional(s.string()),
+  contributions: s.list(contributionSchema),
+  ending: s.optional(endingSchema),
+});
+
+export type Person = s.Infer<typeof personSchema>;
+export type Contribution = s.Infer<typeof contributionSchema>;
+export type Rite = s.Infer<typeof riteSchema>;
 
 export const returnsFlag = new Flag("returns", s.number());
 export const noRapidFlag = new Flag("noRapidRite", s.boolean());
@@ -48,7 +67,7 @@ export const soulLostFlag = new Flag("soulLost", s.boolean());
 /** On every client. */
 export const ritesChanged = new Moment<[]>();
 
-const stored = new WorldSetting("rites", s.unchecked<Rite[]>(), [], { onChange: () => ritesChanged.emit() });
+const stored = new WorldSetting("rites", s.list(riteSchema), [], { onChange: () => ritesChanged.emit() });
 
 export const openRites = (): Rite[] => stored.value.filter(({ ending }) => !ending);
 
@@ -63,24 +82,58 @@ export const saveRite = (rite: Rite): Promise<void> =>
 
 export const removeRite = (id: string): Promise<void> => stored.set(stored.value.filter((rite) => rite.id !== id));
 
+const riteOf = ({ actor }: Person): Rite | undefined => stored.value.find(({ fallen }) => fallen.actor === actor);
+
+const riteWriteSchema = s.object({
+  kind: s.string(),
+  fallen: personSchema,
+  from: s.optional(riteSchema),
+  to: s.optional(riteSchema),
+});
+
+/** One character's rite, so that Undo leaves the others as they have gone on. */
+const riteWrite = defineWrite<s.Infer<typeof riteWriteSchema>>("rite", {
+  schema: riteWriteSchema,
+  make: ({ from, to }) => (to ? saveRite(to) : removeRite(from?.id ?? "")),
+  progress: ({ fallen, from, to }) => progressOf(riteOf(fallen), from, to),
+  inverse(write) {
+    if (!isSame(riteOf(write.fallen), write.to)) refuse("resurrection.goneOn", { name: write.fallen.name });
+    return [{ ...write, from: write.to, to: write.from }];
+  },
+  isOpenTo: () => false,
+});
+
+export const saveRiteIn = (consequence: Consequence, rite: Rite): Consequence =>
+  consequence.write(riteWrite({ fallen: rite.fallen, from: riteOf(rite.fallen), to: rite }));
+
+export const personOf = (actor: Creature): Person => ({ actor: originalOf(actor).uuid, name: nameOf(actor) });
+
+/** In the shape that they have now. */
+export function actorOf({ actor: uuid }: Partial<Person>): Creature | undefined {
+  const actor = creatureAt(uuid);
+  return actor && currentShapeOf(actor);
+}
+
 export const kindOf = ({ spell }: Rite): Kind => SPELLS[spell].kind;
 
 export const spellName = (spell: Spell): string => t(`resurrection.spells.${spell}`);
 
 export const isDead = (actor: Creature): boolean => fallOf(actor).phase === "dead";
 
-export const returnsOf = (actor: Creature | undefined): number => Number(returnsFlag.get(actor)) || 0;
+export const returnsOf = (actor: Creature | undefined): number => returnsFlag.get(actor) ?? 0;
 
-export const returnsBefore = (rite: Rite): number => rite.ending?.returns ?? returnsOf(creatureAt(rite.fallen.actor));
+export const returnsBefore = (rite: Rite): number => rite.ending?.returns ?? returnsOf(actorOf(rite.fallen));
 
 export const hasPassed = ({ check, total }: Contribution): boolean | undefined =>
   check && total !== undefined ? total >= check.dc : undefined;
 
-export const dcOf = (rite: Rite): number => riteDC(returnsBefore(rite), rite.contributions.map(hasPassed));
+export const dcOf = (rite: Rite): number =>
+  rite.ending?.dc ?? riteDC(returnsBefore(rite), rite.contributions.map(hasPassed), options());
 
 /** Why an earlier failure bars this spell, if it does. */
 export function barTo(fallen: Creature, spell: Spell): string | undefined {
-  const [{ kind }, { name }] = [SPELLS[spell], fallen];
+  const { kind } = SPELLS[spell];
+  const name = nameOf(fallen);
   if (kind !== "guaranteed" && soulLostFlag.get(fallen)) return t("resurrection.soulIsLost", { name });
   return kind === "rapid" && noRapidFlag.get(fallen) ? t("resurrection.noRapid", { name }) : undefined;
 }

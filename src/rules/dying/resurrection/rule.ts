@@ -1,14 +1,20 @@
-import { isCharacter, type Activity, type Actor5e, type Creature } from "../../../dnd5e/documents";
+import { isCharacter, type Creature } from "../../../dnd5e/documents";
 import type { Flag } from "../../../foundry/flags";
 import { notify } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { openWindows } from "../../../foundry/window";
+import { nameOf } from "../../../play/creatures/names";
+import { beforeUse } from "../../../play/moments/activities";
+import { beforeDamageApplied } from "../../../play/moments/hit-points";
+import { worldReady } from "../../../play/moments/world";
 import { defineRule, isOn, type On } from "../../../rulebook/rule";
 import { deskCells, deskSections, type DeskCell } from "../../../play/interface/desk";
 import { sheetBar } from "../../../play/interface/sheet-bar";
 import { abandon } from "./ending";
-import { deskSection, offerCard, openOnCasting, refuseVainCasting, riteCard } from "./opening";
+import { deskSection, offerCard, openOnCasting, riteCard } from "./opening";
+import { OPTIONS, RULE } from "./options";
 import {
+  actorOf,
   findRite,
   isDead,
   kindOf,
@@ -26,7 +32,7 @@ const shown = new Set<string>();
 
 function redrawWindows(): void {
   for (const window of openWindows(RiteWindow)) {
-    void (isOn("resurrection") && findRite(window.rite) ? window.render() : window.close());
+    void (isOn(RULE) && findRite(window.rite) ? window.render() : window.close());
   }
 }
 
@@ -46,34 +52,35 @@ function keepWindowsCurrent(on: On): void {
     riteCard.redraw();
     offerCard.redraw();
   });
-  on.hook("ready", showNewRites);
+  on(worldReady, showNewRites);
   on.stop(() => queueMicrotask(redrawWindows));
 }
 
-function refuseHealingTheDead(actor: Actor5e, amount: number, _updates: object, options: object): boolean {
-  if (amount >= 0 || !("originatingMessage" in options) || !isCharacter(actor) || !isDead(actor)) return true;
-  notify("warn", t("resurrection.needsRite", { name: actor.name }));
-  return false;
-}
-
-function refuseContributorsAction({ actor, activation }: Activity): boolean {
-  const contributes = openRites().some(({ contributions }) => contributions.some((part) => part.actor === actor?.uuid));
-  if (!actor || !contributes || activation.type !== "action") return true;
-  notify("warn", t("resurrection.busy", { name: actor.name }));
-  return game.user.isGM;
+function holdToTheRite(on: On): void {
+  on(beforeDamageApplied, ({ actor, amount, card, cancel }) => {
+    if (amount >= 0 || !card || !isCharacter(actor) || !isDead(actor)) return;
+    notify("warn", t("resurrection.needsRite", { name: nameOf(actor, "me") }));
+    cancel();
+  });
+  on(beforeUse, ({ activity: { actor, activation }, refuse }) => {
+    if (!actor || activation.type !== "action") return;
+    const contributes = openRites().some(({ contributions }) => contributions.some((part) => actorOf(part) === actor));
+    if (contributes) refuse(t("resurrection.busy", { name: nameOf(actor, "me") }));
+  });
 }
 
 function cellsOf(actor: Creature): DeskCell[] {
-  const mark = (id: string, label: string, flag: Flag<boolean>): DeskCell[] =>
-    flag.get(actor) || isDead(actor)
-      ? [{ id, label, value: Number(!!flag.get(actor)), max: 1, set: (value) => flag.set(actor, !!value || undefined) }]
-      : [];
+  const mark = (id: string, label: string, flag: Flag<boolean>): DeskCell[] => {
+    const value = !!flag.get(actor);
+    const set = (isSet: boolean): Promise<void> => flag.set(actor, isSet || undefined);
+    return value || isDead(actor) ? [{ id, label, kind: "yes-or-no", value, isBad: true, set }] : [];
+  };
   return [
     {
       id: "returns",
       label: t("resurrection.column"),
       value: returnsOf(actor),
-      set: (count) => returnsFlag.set(actor, count),
+      set: (count: number) => returnsFlag.set(actor, count),
     },
     ...mark("no-rapid", t("resurrection.noRapidMark"), noRapidFlag),
     ...mark("soul-lost", t("resurrection.soulLostMark"), soulLostFlag),
@@ -81,26 +88,25 @@ function cellsOf(actor: Creature): DeskCell[] {
 }
 
 export const resurrection = defineRule({
-  id: "resurrection",
+  id: RULE,
   order: 190,
   sets: { sylvania: true },
-  needs: [
-    "CONFIG.Actor.documentClass.prototype.rollAbilityCheck",
-    "CONFIG.Actor.documentClass.prototype.endConcentration",
-  ],
+  options: OPTIONS,
+  words: ({ losesSoul, perReturn }) => ({
+    harder: perReturn ? t("resurrection.words.harder", { perReturn }) : "",
+    failing: t(losesSoul ? "resurrection.words.lost" : "resurrection.words.again"),
+  }),
+  needs: ["CONFIG.Actor.documentClass.prototype.rollAbilityCheck"],
   start(on) {
-    on.hook(
-      "dnd5e.preUseActivity",
-      (activity: Activity) => refuseVainCasting(activity) && refuseContributorsAction(activity),
-    );
-    on.hook("dnd5e.postUseActivity", openOnCasting);
-    on.hook("dnd5e.preApplyDamage", refuseHealingTheDead);
+    openOnCasting(on);
+    holdToTheRite(on);
     keepWindowsCurrent(on);
     on(deskCells, (actor, add) => cellsOf(actor).forEach(add));
     on(deskSections, (add) => add(deskSection()));
     on(sheetBar, (actor, add) => {
       const returns = returnsOf(actor);
-      if (returns) add({ id: "returns", icon: "fa-ankh", label: t("resurrection.ledger.returns", { returns }) });
+      if (returns)
+        add({ id: "returns", icon: "fa-ankh", place: "menu", label: t("resurrection.ledger.returns", { returns }) });
       if (soulLostFlag.get(actor)) add({ id: "soul-lost", icon: "fa-ghost", label: t("resurrection.soulLostMark") });
     });
   },

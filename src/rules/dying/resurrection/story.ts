@@ -3,7 +3,8 @@ import { creatureAt } from "../../../dnd5e/documents";
 import { describeTest } from "../../../dnd5e/tests";
 import { signed, t } from "../../../foundry/text";
 import { APPROACHES, approachName, testOf } from "./approaches";
-import { BASE_DC, chanceOf, shiftOf, SPELLS } from "./odds";
+import { chanceOf, shiftOf, SPELLS } from "./odds";
+import { options } from "./options";
 import { dcOf, hasPassed, kindOf, returnsBefore, spellName, type Contribution, type Person, type Rite } from "./rite";
 
 const portrayed = ({ actor, name }: Person): object => ({ name, img: creatureAt(actor)?.img });
@@ -11,8 +12,9 @@ const portrayed = ({ actor, name }: Person): object => ({ name, img: creatureAt(
 export function endingOf(rite: Rite): string {
   const { name } = rite.fallen;
   if (!rite.ending) return "";
+  if (!rite.ending.returned && kindOf(rite) === "rapid") return t("resurrection.rapidFailed", { name });
   if (!rite.ending.returned)
-    return kindOf(rite) === "rapid" ? t("resurrection.rapidFailed", { name }) : t("resurrection.lost", { name });
+    return t(rite.ending.isFinal === false ? "resurrection.unanswered" : "resurrection.lost", { name });
   return SPELLS[rite.spell].full ? t("resurrection.returnsWhole", { name }) : t("resurrection.returnsWeak", { name });
 }
 
@@ -36,16 +38,19 @@ export function contributionView(rite: Rite, contribution: Contribution): object
 }
 
 function ledgerOf(rite: Rite): object {
-  const [returns, dc] = [returnsBefore(rite), dcOf(rite)];
+  const returns = returnsBefore(rite);
+  const dc = dcOf(rite);
+  const { baseDC, perReturn } = options();
   const contributions = rite.contributions.map((contribution) => {
-    const [passed, { name }] = [hasPassed(contribution), contribution];
+    const passed = hasPassed(contribution);
+    const { name } = contribution;
     if (passed === undefined) return { label: t("resurrection.ledger.waiting", { name }), amount: "…" };
     const label = passed ? t("resurrection.ledger.passed", { name }) : t("resurrection.ledger.failed", { name });
-    return { label, amount: signed(shiftOf(passed)), good: passed, bad: !passed };
+    return { label, amount: signed(shiftOf(passed, options())), good: passed, bad: !passed };
   });
   const lines = [
-    { label: t("resurrection.ledger.base"), amount: BASE_DC },
-    { label: t("resurrection.ledger.returns", { returns }), amount: signed(returns), bad: returns > 0 },
+    { label: t("resurrection.ledger.base"), amount: baseDC },
+    { label: t("resurrection.ledger.returns", { returns }), amount: signed(returns * perReturn), bad: returns > 0 },
     ...contributions,
   ];
   const modifier =

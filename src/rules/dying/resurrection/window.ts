@@ -5,18 +5,17 @@ import { dataOf, fieldNear, valueOf, type Actions } from "../../../foundry/actio
 import { changesTo, type HookName } from "../../../foundry/hooks";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
+import { clearOnceSent } from "../../../foundry/unsent";
 import { confirm, HouseWindow } from "../../../foundry/window";
 import { readTotal, rollFor, typeFor } from "../../../play/requests/ask";
 import { allTraits, APPROACHES, approachName, suggestionFor, traitLabel } from "./approaches";
 import { contribute, contributionRoll, isInRite, MAX_DC, MAX_WORDS_LENGTH, setCheck, stepBack } from "./contributions";
 import { callOff, casterRoll, finishRite, requireAllRolled } from "./ending";
-import { MAX_CONTRIBUTIONS } from "./odds";
-import { findRite, isDead, kindOf, requireOpenRite, type Contribution, type Rite } from "./rite";
+import { options } from "./options";
+import { findRite, isDead, kindOf, personOf, requireOpenRite, type Contribution, type Rite } from "./rite";
 import { contributionView, storyOf } from "./story";
 
 const USUAL_DC = 15;
-
-type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 const choices = (ids: string[], label: (id: string) => string, chosen?: string): object[] =>
   ids.map((value) => ({ value, label: label(value), selected: value === chosen }));
@@ -41,7 +40,8 @@ function checkForm(rite: Rite, contribution: Contribution): object {
 
 function seatOf(rite: Rite, contribution: Contribution): object {
   const { isGM } = game.user;
-  const [isAsked, isOwn] = [!!questionFor(contribution.id), mayRollFor(contribution.actor)];
+  const isAsked = !!questionFor(contribution.id);
+  const isOwn = mayRollFor(contribution.actor);
   return {
     ...contributionView(rite, contribution),
     form: isGM && !isAsked && contribution.total === undefined ? checkForm(rite, contribution) : undefined,
@@ -51,9 +51,7 @@ function seatOf(rite: Rite, contribution: Contribution): object {
 }
 
 function joinForm(rite: Rite): object | undefined {
-  const free = party().filter(
-    (actor) => actor.isOwner && !isDead(actor) && !isInRite(rite, { actor: actor.uuid, name: actor.name }),
-  );
+  const free = party().filter((actor) => actor.isOwner && !isDead(actor) && !isInRite(rite, personOf(actor)));
   if (!free.length && !game.user.isGM) return undefined;
   return {
     actors: free.map(({ uuid, name }) => ({ value: uuid, label: name })),
@@ -73,9 +71,6 @@ export class RiteWindow extends HouseWindow {
 
   protected override readonly watched: HookName[] = ["updateActor", ...changesTo("ChatMessage")];
 
-  /** What this user has entered but not sent, as anyone's step draws the window again. */
-  readonly #unsent = new Map<string, string>();
-
   constructor(readonly rite: string) {
     super({ id: `house-rules-rite-${rite}` });
   }
@@ -83,8 +78,9 @@ export class RiteWindow extends HouseWindow {
   protected view(): object {
     const rite = findRite(this.rite);
     if (!rite) return {};
-    const [kind, open] = [kindOf(rite), !rite.ending];
-    const vacant = kind === "communal" && open ? MAX_CONTRIBUTIONS - rite.contributions.length : 0;
+    const kind = kindOf(rite);
+    const open = !rite.ending;
+    const vacant = kind === "communal" && open ? Math.max(0, options().contributors - rite.contributions.length) : 0;
     const isAsked = !!questionFor(rite.id);
     return {
       ...storyOf(rite),
@@ -99,18 +95,6 @@ export class RiteWindow extends HouseWindow {
     };
   }
 
-  protected override drawn(): void {
-    for (const field of this.element.querySelectorAll<Field>("[data-field]")) {
-      const key = `${dataOf(field, "place")}.${field.dataset.field}`;
-      const [unsent, drawn] = [this.#unsent.get(key), field.value];
-      field.id = `${this.id}-${key}`.replace(".", "-");
-      field.value = unsent ?? drawn;
-      // A choice may have gone meanwhile.
-      if (unsent && !field.value) field.value = drawn;
-      field.addEventListener("input", () => this.#unsent.set(key, field.value));
-    }
-  }
-
   protected override controls(): Actions {
     const { rite } = this;
     const typed = (control: HTMLElement, name: string): string => valueOf(fieldNear(control, "[data-place]", name));
@@ -119,11 +103,11 @@ export class RiteWindow extends HouseWindow {
       return question && answer(question);
     };
     return {
-      join: async (button) => {
-        const [name, approach, how] = [typed(button, "name").trim(), typed(button, "approach"), typed(button, "how")];
-        await contribute({ rite, approach, how, ...(name ? { name } : { actor: typed(button, "actor") }) });
-        for (const key of this.#unsent.keys()) if (key.startsWith("new.")) this.#unsent.delete(key);
-        await this.render();
+      join: (button) => {
+        const name = typed(button, "name").trim();
+        const who = name ? { name } : { actor: typed(button, "actor") };
+        const contribution = { rite, approach: typed(button, "approach"), how: typed(button, "how"), ...who };
+        return clearOnceSent(button.closest("[data-place]"), () => contribute(contribution));
       },
       leave: (button) => stepBack({ rite, id: dataOf(button, "place") }),
       ask: (button) =>

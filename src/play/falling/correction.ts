@@ -1,0 +1,26 @@
+// Where hit points were only set to 0, the GM can say what the damage was.
+import { creatureAt } from "../../dnd5e/documents";
+import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
+import { defineRequest, requireGM } from "../requests/request";
+import { isDying, recordOf } from "./record";
+import { advance } from "./storing";
+
+/** The damage that a fall was taken to be from, while it can still be corrected. */
+export function guessedDamage(uuid: string): { amount: number; least: number } | undefined {
+  const actor = creatureAt(uuid);
+  const blow = actor && isDying(actor) ? recordOf(actor)?.blow : undefined;
+  return blow?.isGuess ? { amount: blow.amount, least: blow.amount - blow.excess } : undefined;
+}
+
+export const correctDamage = defineRequest({
+  name: "correctDamage",
+  schema: s.object({ actor: s.string(), amount: s.integer() }),
+  async run({ actor: uuid, amount }, sender) {
+    requireGM(sender);
+    const actor = creatureAt(uuid) ?? refuse("request.gone");
+    const { least } = guessedDamage(uuid) ?? refuse("falling.tooLate");
+    if (amount < least) refuse("falling.tooLittle", { least });
+    await advance(actor, { type: "correct", amount, excess: amount - least });
+  },
+});

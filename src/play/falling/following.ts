@@ -1,0 +1,100 @@
+// What follows from a step: one consequence, with its marks, its card and whatever the rules add.
+import { deathWardOn, HP_PATH, TEMP_HP_PATH, TEMP_MAX_PATH } from "../../dnd5e/death";
+import type { Creature } from "../../dnd5e/documents";
+import { originalOf } from "../../dnd5e/shapes";
+import { Moment, Source } from "../../rulebook/moment";
+import { Consequence } from "../consequences/consequence";
+import type { ValueChange } from "../consequences/writes/values";
+import type { FallEvent } from "./account";
+import { cardOfFall, tellIn } from "./card";
+import type { Blow } from "./hearing";
+import { markIn, resumeConcentrationIn } from "./marks";
+import { fallOf, recordAfter, recordOf, valuesOf, type FallRecord } from "./record";
+import { offerEndurance } from "./remedies";
+import { followedWrite, waitingSteps, type StoredStep } from "./storing";
+import { isAccountKept } from "./terms";
+import { keepAccount } from "./watching";
+
+const source = new Source((on) => keepAccount(on));
+
+/** Listening to any of these keeps the book's side of falling to 0. */
+export const fallSteps = {
+  /** On the client that applies the damage, before anything is stored. */
+  blow: new Moment<[blow: Blow]>(source, ({ actor }) => actor),
+  /**
+   * What follows from a step is being planned: by the active GM or, with none online, by whoever caused it. What a rule
+   * adds is undone with it. The step may not be stored yet, so go by the record.
+   */
+  planned: new Moment<[actor: Creature, record: FallRecord, consequence: Consequence]>(source, (actor) => actor),
+  /** On the same client, once the step is stored and shown. It runs in line with the requests, and has their limits. */
+  changed: new Moment<[actor: Creature, record: FallRecord]>(source, (actor) => actor),
+};
+
+/** For the questions that a rule has put to a creature, in whichever shape. */
+export const isAbout =
+  (actor: Creature, record?: FallRecord) =>
+  (_data: unknown, uuid: string | undefined): boolean =>
+    !!uuid && [actor.uuid, originalOf(actor).uuid, record?.formerly].includes(uuid);
+
+function followIn(consequence: Consequence, actor: Creature, record: FallRecord, latest = record.fall): void {
+  const ward = record.news.includes("warded") && deathWardOn(actor);
+  if (ward) consequence.delete(ward);
+  markIn(consequence, actor, latest);
+  fallSteps.planned.emit(actor, record, consequence);
+  tellIn(consequence, actor, record);
+  offerEndurance(actor, record, consequence);
+  consequence.afterwards(() => fallSteps.changed.run(actor, record));
+}
+
+/** Plans an event and all that follows from it. Returns the step, or undefined if the event does nothing. */
+export function stepIn(
+  consequence: Consequence,
+  actor: Creature,
+  event: FallEvent,
+  before = fallOf(actor),
+): FallRecord | undefined {
+  const record = recordAfter(actor, event, before);
+  if (!record) return undefined;
+  consequence.update(actor, valuesOf(actor, record));
+  if (isAccountKept()) followIn(consequence, actor, record);
+  else markIn(consequence, actor, record.fall);
+  return record;
+}
+
+/** For a creature that turns out not to have gone down: it is on its feet if it was, and still concentrates. */
+export function keepUprightIn(consequence: Consequence, actor: Creature): void {
+  if (!recordOf(actor)?.wasProne) consequence.setStatus(actor, "prone", false);
+  resumeConcentrationIn(consequence, cardOfFall(actor.uuid));
+}
+
+/** A step that nobody needs to hear of has no card, and so no Undo. */
+export const enactStep = (consequence: Consequence): Promise<unknown> =>
+  consequence.isTold ? consequence.enact() : consequence.enactUntold();
+
+/** Undo gives hit points back by their difference. */
+function undoable(value: ValueChange): ValueChange {
+  if (value.path === HP_PATH || value.path === TEMP_HP_PATH) return { ...value, range: { min: 0 } };
+  return { ...value, isMinor: value.path === TEMP_MAX_PATH };
+}
+
+/** Another module may have left the creature its hit points, later in the same write. */
+const wasAverted = (actor: Creature, { id, cause, fall }: FallRecord): boolean =>
+  cause === "damage" && fall.phase !== "up" && recordOf(actor)?.id === id && actor.system.attributes.hp.value > 0;
+
+async function follow(actor: Creature, { record, values }: StoredStep): Promise<void> {
+  const consequence = new Consequence(undefined, { name: "fall" });
+  if (wasAverted(actor, record)) {
+    for (const { path, from } of values)
+      if (!path.startsWith("system.attributes.hp")) consequence.update(actor, { [path]: from });
+  } else {
+    consequence.alreadyMade(actor, values.map(undoable));
+    // A later step may have been stored meanwhile.
+    followIn(consequence, actor, record, recordOf(actor)?.fall);
+  }
+  await enactStep(consequence.write(followedWrite({ actor: actor.uuid, id: record.id })));
+}
+
+/** In line with the requests. */
+export async function followWaitingSteps(actor: Creature): Promise<void> {
+  for (const stored of waitingSteps(actor)) await follow(actor, stored);
+}

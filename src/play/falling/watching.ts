@@ -1,0 +1,125 @@
+// Keeps the account: notices stored steps, statuses that people set, and what a GM who went away left waiting.
+import { creaturesWith } from "../../dnd5e/creatures";
+import { isDrained, rollsDeathSaves } from "../../dnd5e/death";
+import { isCreature, type Creature } from "../../dnd5e/documents";
+import { isTransformed, originalOf } from "../../dnd5e/shapes";
+import { read } from "../../foundry/lookup";
+import { showFailure } from "../../foundry/notify";
+import { t } from "../../foundry/text";
+import { touches } from "../../foundry/updates";
+import type { Listens } from "../../rulebook/moment";
+import { Consequence } from "../consequences/consequence";
+import { undoObstacle } from "../consequences/undo";
+import { beingMarked, statusWrite } from "../consequences/writes/creature";
+import { DEADLY_EXHAUSTION, exhaustionOf } from "../creatures/exhaustion";
+import { diceSettled } from "../dice/settled";
+import { changed, created, updated } from "../moments/documents";
+import { gmTookOver } from "../moments/world";
+import { inTurn } from "../requests/request";
+import { UP, type Fall, type FallEvent } from "./account";
+import { fallCard } from "./card";
+import { deathSaves } from "./death-saves";
+import { enactStep, fallSteps, followWaitingSteps, stepIn } from "./following";
+import { hearSteps } from "./hearing";
+import { fallOf, recordFlag, recordOf, sheetTally, shownPhase } from "./record";
+import { offerRemedies } from "./remedies";
+import { carriedFlag, endSpentShape, followShapes, takeCarriedDamage } from "./shapes";
+import { rewrite, waitingFlag, waitingSteps } from "./storing";
+import { keepingAccount } from "./terms";
+
+const WATCHED = ["dead", "stable", "unconscious", "exhaustion"];
+
+/** The name of a death that only taking back its exhaustion can undo. */
+const WORN_OUT = "wornOut";
+
+/** The active GM or, with none online, whoever made the change. */
+const followsUp = (userId: string): boolean => (game.users.activeGM?.id ?? userId) === game.user.id;
+
+/** The fall as it was before its statuses changed. */
+function recordedFall(actor: Creature): Fall {
+  const recorded = recordOf(actor)?.fall ?? UP;
+  const now = fallOf(actor);
+  return now.phase === "dead" || recorded.phase === "dead" ? recorded : now;
+}
+
+/** The event behind statuses that someone has set or removed, exhaustion that kills, or a maximum of 0. */
+function eventOfState(actor: Creature, statuses: ReadonlySet<string>): FallEvent | undefined {
+  const { phase } = recordedFall(actor);
+  const isDown = actor.system.attributes.hp.value <= 0;
+  if (statuses.has("dead") || statuses.has("exhaustion")) {
+    if (actor.statuses.has("dead")) return { type: "die" };
+    if (phase === "dead") return { type: isDown ? "reopen" : "rise" };
+  }
+  if (isDrained(actor)) return { type: "die" };
+  if (!statuses.has("stable") || !isDown) return undefined;
+  if (actor.statuses.has("stable")) return { type: "stabilise" };
+  return phase === "stable" ? { type: "reopen" } : undefined;
+}
+
+async function followState(actor: Creature, statuses: ReadonlySet<string>): Promise<void> {
+  const event = eventOfState(actor, statuses);
+  const isWornOut = event?.type === "die" && exhaustionOf(actor) >= DEADLY_EXHAUSTION;
+  const consequence = new Consequence(undefined, { name: isWornOut ? WORN_OUT : "fall" });
+  // A monster that the GM strikes off needs no card.
+  const isStruckOff = event?.type === "die" && !rollsDeathSaves(actor) && statuses.has("dead") && !recordOf(actor);
+  if (event && !isStruckOff && stepIn(consequence, actor, event, recordedFall(actor))) {
+    // Whoever set the status has made this write already; it is here for Undo.
+    for (const id of ["dead", "stable"])
+      if (statuses.has(id) && actor.statuses.has(id) && !isWornOut)
+        consequence.write(statusWrite({ actor: actor.uuid, id, active: true }));
+    await enactStep(consequence);
+  }
+  if (actor.statuses.has("unconscious") || actor.statuses.has("dead")) await actor.endConcentration();
+}
+
+async function followUp(actor: Creature): Promise<void> {
+  await takeCarriedDamage(actor);
+  await followWaitingSteps(actor);
+  await endSpentShape(actor);
+}
+
+/** A shape that a player has left stays in the world. */
+const isInPlay = (actor: Creature): boolean => isTransformed(actor) || originalOf(actor) === actor;
+
+/** Also brings records in line with what happened while no rule kept the account. */
+async function catchUp(): Promise<void> {
+  for (const actor of new Set([...creaturesWith(recordFlag), ...creaturesWith(carriedFlag)].filter(isInPlay))) {
+    await followUp(actor);
+    const recorded = recordOf(actor)?.fall.phase ?? "up";
+    const phase = shownPhase(actor);
+    if (recorded === "up" || recorded === phase || waitingSteps(actor).length) continue;
+    await rewrite(actor, phase === "up" ? UP : { ...UP, phase, ...sheetTally(actor) });
+  }
+}
+
+export function keepAccount(on: Listens): void {
+  for (const source of [keepingAccount, deathSaves]) on.hold(source);
+  hearSteps(on, fallSteps.blow);
+  followShapes(on);
+  offerRemedies(on);
+  on(updated("Actor"), async (actor, { changes, userId }) => {
+    if (!isCreature(actor)) return;
+    if (game.user.isGM && recordFlag.isIn(changes) && rollsDeathSaves(actor)) fallCard.redraw();
+    if (!followsUp(userId)) return;
+    if (carriedFlag.get(actor) || (waitingFlag.isIn(changes) && waitingSteps(actor).length)) {
+      await diceSettled(game.messages.get(recordOf(actor)?.roll ?? ""));
+      await inTurn(() => followUp(actor)).catch(showFailure);
+    }
+    if (touches(changes, "system.attributes.hp") && isDrained(actor))
+      await inTurn(() => followState(actor, new Set())).catch(showFailure);
+  });
+  // An unlinked token that leaves a shape is made anew.
+  on(created("Token"), (token, { userId }) => {
+    const delta = { flags: read(token._source, "delta.flags") };
+    const actor = (carriedFlag.get(delta) || waitingFlag.get(delta)) && followsUp(userId) && token.actor;
+    if (isCreature(actor)) inTurn(() => followUp(actor)).catch(showFailure);
+  });
+  on(changed("ActiveEffect"), ({ parent: actor, statuses }, { userId }) => {
+    if (!isCreature(actor) || beingMarked.has(actor) || !followsUp(userId)) return;
+    if (WATCHED.some((id) => statuses.has(id)) || isDrained(actor))
+      inTurn(() => followState(actor, statuses)).catch(showFailure);
+  });
+  on(undoObstacle.asked, ({ record }) => (record.name === WORN_OUT ? t("falling.wornOut") : undefined));
+  on(gmTookOver, () => inTurn(catchUp));
+  if (game.ready && game.user.isActiveGM) inTurn(catchUp).catch(showFailure);
+}

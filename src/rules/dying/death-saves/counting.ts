@@ -1,0 +1,149 @@
+// A death save that is kept from the table is counted by the GM's client, and not by the system.
+import { deathLimits } from "../../../dnd5e/death";
+import { creatureAt, isCreature, type Creature } from "../../../dnd5e/documents";
+import { naturalOf } from "../../../dnd5e/rolls";
+import { originalOf } from "../../../dnd5e/shapes";
+import { gmIds, messageMode, ownerIds } from "../../../foundry/messages";
+import { notify, refuse, showFailure } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
+import { Card } from "../../../play/cards/card";
+import { turnStarted } from "../../../play/combat/fights";
+import { Consequence } from "../../../play/consequences/consequence";
+import { nameOf } from "../../../play/creatures/names";
+import { fallOf, fallSteps, isAbout, isDying, resultOf, SAVE_RESULTS } from "../../../play/falling";
+import { recordAfter, saveResult, stepIn, termsOf } from "../../../play/falling";
+import { hasPledge, hasSavedThisTurn, passPledgedSave, pledgeFlag } from "../../../play/falling/death-saves";
+import { beforeD20, deathSaveCounting, type D20Test } from "../../../play/moments/d20";
+import { updated } from "../../../play/moments/documents";
+import { RollPurpose } from "../../../play/requests/ask";
+import { defineRequest, inTurn, requireGM, requireOwner } from "../../../play/requests/request";
+import type { On } from "../../../rulebook/rule";
+import { options, RULE } from "./options";
+import { tallySchema, tallyView } from "./tally";
+
+const saveShape = { total: s.number(), natural: s.optional(s.number()), result: s.oneOf(...SAVE_RESULTS) };
+const saveSchema = s.object(saveShape);
+
+const resultCard = new Card({
+  kind: "secretSave",
+  schema: s.object({ ...saveShape, tally: tallySchema }),
+  rule: RULE,
+  icon: "fa-eye-slash",
+  template: "dying/tallies",
+  view: ({ tally, ...save }) => ({
+    tallies: [tally],
+    save,
+    verdict: t(`secret-death-saves.${save.result}`),
+    good: save.result === "success" || save.result === "critical",
+  }),
+});
+
+const isSecret = (actor: Creature): boolean => termsOf(actor).seenBy !== "everyone";
+
+const gmRolls = (actor: Creature): boolean => termsOf(actor).seenBy === "gm";
+
+function requireDying(actor: Creature | undefined): Creature {
+  if (!actor) refuse("request.gone");
+  return isDying(actor) ? actor : refuse("falling.notDying", { name: nameOf(actor) });
+}
+
+function countIn(consequence: Consequence, actor: Creature, save: s.Infer<typeof saveSchema>): void {
+  const limits = deathLimits(actor);
+  const event = { type: "save", result: save.result } as const;
+  const fall = recordAfter(actor, event)?.fall ?? fallOf(actor);
+  const tally = tallyView(actor, fall.phase === "stable" ? { ...fall, successes: limits.successes } : fall);
+  const summary = `${tally.name}: ${t(`secret-death-saves.${save.result}`)}`;
+  consequence.tell(resultCard, { ...save, tally }, { summary, whisper: gmRolls(actor) ? gmIds() : ownerIds(actor) });
+  stepIn(consequence, actor, event);
+}
+
+export const secretSave = new RollPurpose({
+  name: "secretDeathSave",
+  rule: RULE,
+  schema: s.anything(),
+  answered(_data, { total, natural }, actor, consequence) {
+    // A typed total stands for the die as well.
+    const result = saveResult(total, natural ?? total, options().dc);
+    countIn(consequence, requireDying(actor), { total, natural, result });
+  },
+});
+
+const isPrompted = (actor: Creature): boolean => secretSave.waiting(isAbout(actor)).length > 0;
+
+async function prompt(actor: Creature): Promise<void> {
+  if (hasPledge(actor)) return passPledgedSave(actor);
+  if (isPrompted(actor)) return;
+  const name = nameOf(actor, "owners");
+  await secretSave.ask({
+    who: originalOf(actor),
+    test: { kind: "death", config: { prompted: true } },
+    audience: gmRolls(actor) ? "gm" : "owners",
+    data: null,
+    prompt: t(gmRolls(actor) ? "secret-death-saves.prompt" : "secret-death-saves.promptOwners", { name }),
+  });
+}
+
+const askGM = defineRequest({
+  name: "askForDeathSave",
+  schema: s.string(),
+  rule: RULE,
+  run(uuid, sender) {
+    const actor = requireDying(requireOwner(sender, creatureAt(uuid)));
+    if (!sender.isGM && hasSavedThisTurn(actor)) refuse("falling.savedAlready", { name: nameOf(actor, "owners") });
+    return prompt(actor);
+  },
+});
+
+const sendSave = defineRequest({
+  name: "countDeathSave",
+  schema: s.object({ actor: s.string(), save: saveSchema }),
+  rule: RULE,
+  async run({ actor: uuid, save }, sender) {
+    const actor = requireDying(requireOwner(sender, creatureAt(uuid)));
+    if (gmRolls(actor)) requireGM(sender);
+    const consequence = new Consequence(RULE, { name: secretSave.spec.name, by: sender, rolled: true });
+    countIn(consequence, actor, save);
+    await consequence.enact();
+  },
+});
+
+/** The creatures whose save, now being rolled on this client, answers a prompt. */
+const prompted = new WeakSet<Creature>();
+
+function keepSecret({ kind, actor, config, message, cancel }: D20Test): void {
+  if (kind !== "death" || !isSecret(actor)) return;
+  const isPledged = hasPledge(actor);
+  if (isPledged || !game.users.activeGM || (gmRolls(actor) && !game.user.isGM)) {
+    askGM(actor.uuid).then(() => isPledged || notify("info", t("secret-death-saves.asked")), showFailure);
+    return cancel();
+  }
+  // Midi-QOL throws 3D dice even for a roll that has no message, to whoever its mode allows.
+  message.rollMode = messageMode("gm");
+  if (gmRolls(actor)) message.create = false;
+  if (config.prompted) prompted.add(actor);
+  else prompted.delete(actor);
+}
+
+export function countInSecret(on: On): void {
+  on(beforeD20, keepSecret);
+  on(deathSaveCounting, ({ roll, details: { subject }, cancel }) => {
+    const save = { total: roll.total, natural: naturalOf(roll), result: resultOf(roll) };
+    if (!isSecret(subject)) return;
+    if (!prompted.delete(subject)) sendSave({ actor: subject.uuid, save }).catch(showFailure);
+    cancel();
+  });
+  on(turnStarted, ({ actor }) =>
+    inTurn(async () => {
+      if (isCreature(actor) && isSecret(actor) && isDying(actor) && !hasSavedThisTurn(actor)) await prompt(actor);
+    }),
+  );
+  on(updated("Actor"), async (actor, { changes }) => {
+    if (!game.user.isActiveGM || !isCreature(actor) || !pledgeFlag.isIn(changes)) return;
+    await inTurn(() => (isPrompted(actor) ? passPledgedSave(actor) : undefined));
+  });
+  on(fallSteps.planned, (actor, record, consequence) => {
+    const isSettled = record.cause === "save" || record.fall.phase !== "dying" || (actor.isToken && record.formerly);
+    if (game.user.isGM && isSettled) secretSave.withdrawIn(consequence, isAbout(actor, record));
+  });
+}

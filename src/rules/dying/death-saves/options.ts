@@ -1,0 +1,13 @@
+import { SAVE_DC, WITNESSES } from "../../../play/falling";
+import type { OptionSpecs } from "../../../rulebook/options";
+import { optionsOf } from "../options";
+
+export const RULE = "secret-death-saves";
+
+export const OPTIONS = {
+  seenBy: { type: "choice", initial: "gm", choices: WITNESSES },
+  dc: { type: "number", initial: SAVE_DC, min: 2, max: 20 },
+  clears: { type: "choice", initial: "recovery", choices: ["recovery", "shortRest", "longRest"] },
+} as const satisfies OptionSpecs;
+
+export const options = optionsOf(RULE, OPTIONS);

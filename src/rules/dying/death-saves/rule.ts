@@ -1,0 +1,58 @@
+import { creaturesWhere, creaturesWith } from "../../../dnd5e/creatures";
+import { isCreature } from "../../../dnd5e/documents";
+import { read } from "../../../foundry/lookup";
+import { logError } from "../../../foundry/notify";
+import { t } from "../../../foundry/text";
+import { advance, fallFlag, fallTerms, recordOf, rewrite, SAVE_DC, termsOf, WITNESSES } from "../../../play/falling";
+import { beforeD20 } from "../../../play/moments/d20";
+import { isLongRest, restSteps } from "../../../play/moments/rests";
+import { inTurn } from "../../../play/requests/request";
+import { defineRule, type Rule } from "../../../rulebook/rule";
+import { countInSecret, secretSave } from "./counting";
+import { options, OPTIONS, RULE } from "./options";
+import { showTallies } from "./tally";
+
+/** Puts each tally where it belongs under the rule as it is set: on the sheet, or in the secret record. */
+async function moveTallies(): Promise<void> {
+  const tallied = creaturesWhere(({ system }) =>
+    ["success", "failure"].some((side) => read(system, `attributes.death.${side}`)),
+  );
+  for (const actor of new Set([...tallied, ...creaturesWith(fallFlag)])) {
+    const isSecret = termsOf(actor).seenBy !== "everyone";
+    if (isSecret !== !!recordOf(actor)?.secret) await rewrite(actor);
+  }
+  if (!secretDeathSaves.on || options().seenBy === "everyone") await secretSave.withdraw();
+}
+
+export const secretDeathSaves: Rule<typeof OPTIONS> = defineRule({
+  id: RULE,
+  order: 160,
+  sets: { realms: true, common: { options: { seenBy: "owners" } } },
+  options: OPTIONS,
+  appliesTo: "everyone",
+  words: ({ seenBy, dc, clears }) => ({
+    who: t(`secret-death-saves.words.who.${seenBy}`),
+    how: t(`secret-death-saves.words.how.${seenBy}`),
+    player: t(`secret-death-saves.words.player.${seenBy}`),
+    passing: dc === SAVE_DC ? "" : t("secret-death-saves.words.passing", { dc }),
+    keeping: clears === "recovery" ? "" : t(`secret-death-saves.words.keeping.${clears}`),
+    console: seenBy === "everyone" ? "" : t("secret-death-saves.words.console"),
+  }),
+  start(on) {
+    on(fallTerms, (_actor, terms) => {
+      terms.seenBy = WITNESSES.find((choice) => choice === options().seenBy) ?? terms.seenBy;
+      terms.keepsFailures = options().clears !== "recovery";
+    });
+    on(beforeD20, ({ kind, config }) => {
+      if (kind === "death" && config.target === SAVE_DC) config.target = options().dc;
+    });
+    on(restSteps.completed, async ({ actor, config }) => {
+      const clears = isLongRest(config) || (config.type === "short" && options().clears === "shortRest");
+      if (clears && isCreature(actor)) await advance(actor, { type: "rest" });
+    });
+    countInSecret(on);
+    showTallies(on, secretDeathSaves.appliesTo);
+    if (game.ready && game.user.isActiveGM) inTurn(moveTallies).catch(logError);
+  },
+  release: moveTallies,
+});

@@ -1,0 +1,106 @@
+// A tally for those who may know it: on a card, on the desk and on the sheet.
+import { creaturesWith } from "../../../dnd5e/creatures";
+import { deathLimits, drawTally, TALLY_PATHS } from "../../../dnd5e/death";
+import { isCreature, type Creature } from "../../../dnd5e/documents";
+import { eachOnce } from "../../../dnd5e/shapes";
+import { refuse, showFailure } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
+import { template } from "../../../foundry/templates";
+import { t } from "../../../foundry/text";
+import { creatureFrom } from "../../../play/creatures/arguments";
+import { nameOf } from "../../../play/creatures/names";
+import { advance, fallFlag, fallOf, isDying, termsOf, type Tally } from "../../../play/falling";
+import { deskCells, deskSections, type DeskCell } from "../../../play/interface/desk";
+import { sheetBar, type BarEntry } from "../../../play/interface/sheet-bar";
+import { actorSheetDrawn } from "../../../play/moments/renders";
+import { requireGM } from "../../../play/requests/request";
+import type { On } from "../../../rulebook/rule";
+
+const SIDES = ["successes", "failures"] as const;
+
+export const tallySchema = s.object({
+  name: s.string(),
+  label: s.string(),
+  successes: s.list(s.boolean()),
+  failures: s.list(s.boolean()),
+});
+
+const tallyTemplate = template("dying/tallies");
+
+export function tallyView(
+  actor: Creature,
+  { successes, failures }: Tally = fallOf(actor),
+): s.Infer<typeof tallySchema> {
+  const limits = deathLimits(actor);
+  const pips = (count: number, length: number): boolean[] => Array.from({ length }, (_, index) => index < count);
+  return {
+    name: nameOf(actor, "owners"),
+    label: t("secret-death-saves.tally", { successes, failures }),
+    successes: pips(successes, limits.successes),
+    failures: pips(failures, limits.failures),
+  };
+}
+
+export function deathSaveTally(actor: Creature): Tally {
+  requireGM(game.user);
+  const { successes, failures } = fallOf(creatureFrom(actor));
+  return { successes, failures };
+}
+
+async function editTally(actor: Creature, tally: Partial<Tally>): Promise<void> {
+  requireGM(game.user);
+  if (!(await advance(actor, { type: "tally", tally }))) refuse("falling.notDying", { name: nameOf(actor, "me") });
+}
+
+function mayKnow(actor: Creature): boolean {
+  const { seenBy } = termsOf(actor);
+  return game.user.isGM || seenBy === "everyone" || (seenBy === "owners" && actor.isOwner);
+}
+
+/** The sheet holds no tally that is secret, nor one that is kept while the creature is up. */
+function fillPips(actor: Creature, sheet: HTMLElement): void {
+  const fall = fallOf(actor);
+  const { seenBy, keepsFailures } = termsOf(actor);
+  const isStored = fall.phase === "up" ? !keepsFailures : seenBy === "everyone";
+  if (isStored || !mayKnow(actor)) return;
+  for (const side of SIDES)
+    drawTally(sheet, TALLY_PATHS[side], fall[side], (count) => {
+      editTally(actor, { [side]: count }).catch(showFailure);
+    });
+}
+
+function barEntryOf(actor: Creature): BarEntry | undefined {
+  const { phase, failures } = fallOf(actor);
+  if (phase === "dying" && termsOf(actor).seenBy !== "everyone") {
+    const label = mayKnow(actor) ? tallyView(actor).label : t("secret-death-saves.hidden");
+    return { id: "secret-tally", icon: "fa-eye-slash", label, place: "first" };
+  }
+  if (!failures || phase === "dying" || phase === "dead" || !mayKnow(actor)) return undefined;
+  return { id: "kept-failures", icon: "fa-skull", label: t("secret-death-saves.kept", { failures }) };
+}
+
+function cellsOf(actor: Creature): DeskCell[] {
+  const fall = fallOf(actor);
+  return SIDES.map((id) => ({
+    id,
+    label: t(`secret-death-saves.${id}`),
+    value: fall[id],
+    max: deathLimits(actor)[id],
+    isBad: id === "failures",
+    ...(fall.phase === "dead" && { glance: "" }),
+    set: (count: number) => editTally(actor, { [id]: count }),
+  }));
+}
+
+export function showTallies(on: On, appliesTo: (actor: Creature) => boolean): void {
+  on(actorSheetDrawn, ({ document: actor }, sheet) => isCreature(actor) && fillPips(actor, sheet));
+  on(sheetBar, (actor, add) => {
+    const entry = barEntryOf(actor);
+    if (entry) add(entry);
+  });
+  on(deskCells, (actor, add) => appliesTo(actor) && cellsOf(actor).forEach(add));
+  on(deskSections, (add) => {
+    const dying = eachOnce(creaturesWith(fallFlag)).filter(isDying);
+    if (dying.length) add(tallyTemplate({ tallies: dying.map((actor) => tallyView(actor)) }));
+  });
+}

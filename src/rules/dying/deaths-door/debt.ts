@@ -1,0 +1,82 @@
+// The exhaustion that standing on Death's Door costs, from when it is owed until it lands.
+import { creaturesWith } from "../../../dnd5e/creatures";
+import { isCreature, type Creature } from "../../../dnd5e/documents";
+import { currentShapeOf, eachOnce } from "../../../dnd5e/shapes";
+import { Flag } from "../../../foundry/flags";
+import { gmIds } from "../../../foundry/messages";
+import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
+import { announce, announceIn } from "../../../play/cards/announcement";
+import { fightLeft, inFight } from "../../../play/combat/fights";
+import { Consequence } from "../../../play/consequences/consequence";
+import { DEADLY_EXHAUSTION, exhaustionToCome } from "../../../play/creatures/exhaustion";
+import { nameOf } from "../../../play/creatures/names";
+import { fallOf, newsOfFall } from "../../../play/falling";
+import { deskCells } from "../../../play/interface/desk";
+import { sheetBar } from "../../../play/interface/sheet-bar";
+import { gmTookOver } from "../../../play/moments/world";
+import { inTurn } from "../../../play/requests/request";
+import type { On } from "../../../rulebook/rule";
+import { options, RULE } from "./options";
+
+export const owedFlag = new Flag("exhaustionOwed", s.number());
+
+/** Set from a stand until its exhaustion has landed once. A debt that the GM has typed, or undone, waits for a fight's end. */
+const dueFlag = new Flag("exhaustionDue", s.boolean());
+
+const owedBy = (actor: Creature): number => owedFlag.get(actor) ?? 0;
+
+async function land(actor: Creature): Promise<void> {
+  const levels = owedBy(actor);
+  if (levels && fallOf(actor).phase !== "dead") {
+    const { name, whisper } = newsOfFall(actor);
+    const payment = new Consequence(RULE, { name: "exhaustionLands" }).setFlag(actor, owedFlag, undefined);
+    await announceIn(payment.addExhaustion(actor, levels), t("deaths-door.paid", { name, levels }), {
+      whisper,
+    }).enact();
+  }
+  await owedFlag.unset(actor);
+  await dueFlag.unset(actor);
+}
+
+async function landIfDue(actor: Creature): Promise<void> {
+  if (dueFlag.get(actor) && (options().lands === "atOnce" || !inFight(actor))) await land(actor);
+}
+
+export function oweIn(consequence: Consequence, actor: Creature): void {
+  if (!options().levels) return;
+  consequence.add(actor, owedFlag.path, options().levels).setFlag(actor, dueFlag, true, { isMinor: true });
+  consequence.afterwards(() => landIfDue(actor));
+}
+
+export function collectDebts(on: On): void {
+  on.answer(exhaustionToCome, owedBy);
+  on(fightLeft, (actor) => inTurn(() => (isCreature(actor) ? land(currentShapeOf(actor)) : undefined)));
+  on(gmTookOver, async () => {
+    for (const actor of eachOnce(creaturesWith(dueFlag))) await inTurn(() => landIfDue(actor));
+  });
+  on(sheetBar, (actor, add) => {
+    const levels = owedBy(actor);
+    if (levels) add({ id: "exhaustion-owed", icon: "fa-hourglass-half", label: t("deaths-door.owed", { levels }) });
+  });
+  on(deskCells, (actor, add) =>
+    add({
+      id: "exhaustion-owed",
+      label: t("deaths-door.column"),
+      value: owedBy(actor),
+      max: Math.max(DEADLY_EXHAUSTION, owedBy(actor)),
+      isBad: true,
+      set: (levels: number) => owedFlag.set(actor, levels || undefined),
+    }),
+  );
+}
+
+export async function forgiveDebts(): Promise<void> {
+  for (const actor of eachOnce(creaturesWith(owedFlag))) {
+    const levels = owedBy(actor);
+    const text = t("deaths-door.forgiven", { name: nameOf(actor, "owners"), levels });
+    await owedFlag.unset(actor);
+    await dueFlag.unset(actor);
+    if (levels) await announce(RULE, text, { whisper: gmIds() });
+  }
+}
