@@ -18,10 +18,7 @@ export interface DamageOptions {
   ignore?: unknown;
 }
 
-type RestHooks = Record<
-  `dnd5e.${"breather" | "short" | "long" | "full" | `pre${"Breather" | "Short" | "Long" | "Full"}`}Rest`,
-  Rest
->;
+type RestHooks = Record<"dnd5e.preLongRest" | "dnd5e.longRest", Rest>;
 type BeforeRollHooks = Record<
   `dnd5e.preRoll${"Attack" | "AbilityCheck" | "SavingThrow" | "D20Test" | "DeathSave" | "Damage" | "HitDie"}`,
   BeforeRoll

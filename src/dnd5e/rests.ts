@@ -22,6 +22,7 @@ export interface RestType {
   exhaustionDelta?: number;
   recoverHitDice?: boolean;
   recoverHitPoints?: boolean;
+  recoverPeriods?: string[];
 }
 
 export interface RestConfig {
@@ -79,14 +80,20 @@ function defineRestType(type: string, value: RestType | undefined, enumerable: b
 
 const hideRestType = (type: string): void => defineRestType(type, CONFIG.DND5E.restTypes.short, false);
 
-const FIRST_HOOKS = { breather: "dnd5e.preBreatherRest", full: "dnd5e.preFullRest" } as const;
+/** The book's two, and those that rules have reserved. */
+export const restTypes = new Set(["short", "long"]);
 
-export type AddedRest = keyof typeof FIRST_HOOKS;
+/** The hooks before and after a rest's dialog. The system names them after its type, and hands all the same. */
+export const hooksOfRest = (type: string): { before: "dnd5e.preLongRest"; after: "dnd5e.longRest" } => ({
+  before: `dnd5e.pre${type.capitalize()}Rest` as "dnd5e.preLongRest",
+  after: `dnd5e.${type}Rest` as "dnd5e.longRest",
+});
 
 /** Makes a type of rest known, with no button, as the system throws at one that it does not know. */
-export function reserveRestType(type: AddedRest, mayBegin: () => boolean): void {
+export function reserveRestType(type: string, mayBegin: () => boolean): void {
   hideRestType(type);
-  listen(FIRST_HOOKS[type], mayBegin);
+  restTypes.add(type);
+  listen(hooksOfRest(type).before, mayBegin);
 }
 
 /** Adds a type of rest, with its button on every sheet. Returns the function that takes it away again. */

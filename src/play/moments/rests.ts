@@ -1,6 +1,6 @@
 // The steps of a rest, of any type, on the client of whoever rests. For a group they come for the group first.
 import type { Actor5e, Message5e } from "../../dnd5e/documents";
-import { hideOwnFlags, type RestConfig, type RestResult } from "../../dnd5e/rests";
+import { hideOwnFlags, hooksOfRest, restTypes, type RestConfig, type RestResult } from "../../dnd5e/rests";
 import { Moment, Source } from "../../rulebook/moment";
 import type { RuleId } from "../../rulebook/rule";
 import { notesFlag, type Note } from "../cards/notes";
@@ -8,8 +8,8 @@ import { emitStoppable, type Stoppable } from "./refusals";
 
 declare module "../../dnd5e/rests" {
   interface RestConfig {
-    /** Set on the short rest that a run of breathers completes. */
-    afterBreathers?: boolean;
+    /** The type that was asked for, once a rule has turned the rest into another. It lasts as long as that one. */
+    askedAs?: string;
   }
 }
 
@@ -20,18 +20,11 @@ export interface Rest {
   note(text: string, rule?: RuleId): void;
 }
 
-const HOOKS = [
-  { before: "dnd5e.preBreatherRest", after: "dnd5e.breatherRest" },
-  { before: "dnd5e.preShortRest", after: "dnd5e.shortRest" },
-  { before: "dnd5e.preLongRest", after: "dnd5e.longRest" },
-  { before: "dnd5e.preFullRest", after: "dnd5e.fullRest" },
-] as const;
+/** Any rest that restores what a long one does counts as one. */
+export const isLongRest = ({ type }: Pick<RestConfig, "type">): boolean =>
+  type === "long" || !!CONFIG.DND5E.restTypes[type]?.recoverPeriods?.includes("lr");
 
-/** A full rest counts as a long one for every other rule. */
-export const isLongRest = ({ type }: Pick<RestConfig, "type">): boolean => type === "long" || type === "full";
-
-/** The type that was asked for. The last breather of a run goes on as a short rest. */
-export const typeAskedFor = (config: RestConfig): string => (config.afterBreathers ? "breather" : config.type);
+export const typeAskedFor = ({ askedAs, type }: RestConfig): string => askedAs ?? type;
 
 const choiceKeys = new Set<string>([
   "houseAnswers",
@@ -99,7 +92,7 @@ const source: Source = new Source(
   (on) => {
     // Rest Recovery ends these hooks and finishes the rest by itself.
     const first = { first: true };
-    for (const { before, after } of HOOKS) {
+    for (const { before, after } of [...restTypes].map(hooksOfRest)) {
       on.hook(before, ask, first);
       on.hook(after, confirm, first);
     }

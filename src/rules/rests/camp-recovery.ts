@@ -97,7 +97,7 @@ function offerAfterRest({ sleeper, config, change, afterwards }: Planner): void 
 
 function planCamp(planner: Planner): void {
   const { sleeper, config, ask, say, hoursTooSoon } = planner;
-  if (config.type !== "short" || config.afterBreathers) return;
+  if (config.type !== "short" || config.askedAs) return;
   const party = true;
   if (!ask({ id: STAY_THE_NIGHT, label: t("camp-recovery.askNight"), initial: false, party, lasts: "rest" })) return;
   const { dc, hours, hoursBetween } = campRecovery.options;

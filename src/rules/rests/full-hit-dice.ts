@@ -79,7 +79,7 @@ function planRevision({ sleeper, config, say, change }: Planner): void {
   const { type } = config;
   if (type !== "short" && type !== "long") return;
   const lines = describe(type, fullHitDice.options);
-  for (const line of config.afterBreathers ? [] : lines) say("note", line);
+  for (const line of config.askedAs ? [] : lines) say("note", line);
   if (lines.length) config.isUnusual = true;
   const { percent, levels } = revisionOf(type, fullHitDice.options);
   if (levels !== undefined) config.exhaustionDelta = -levels;

@@ -1,4 +1,4 @@
-import { addRestType, reserveRestType, type AddedRest, type RestType } from "../../dnd5e/rests";
+import { addRestType, reserveRestType, type RestType } from "../../dnd5e/rests";
 import { lacksRestButtons } from "../../dnd5e/sheets";
 import { notify } from "../../foundry/notify";
 import { t } from "../../foundry/text";
@@ -16,7 +16,7 @@ export function offerRest(on: On, type: string, definition: RestType): void {
 }
 
 /** Call from a rule's `init`. While the rule does not run, a macro that asks for its type of rest is told why. */
-export function reserveRest(id: RuleId, type: AddedRest): void {
+export function reserveRest(id: RuleId, type: string): void {
   reserveRestType(type, () => {
     if (isOn(id)) return true;
     const rule = ruleName(id);

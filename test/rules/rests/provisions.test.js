@@ -91,6 +91,13 @@ test("a night that ends a dry day removes no exhaustion, whoever's rest moves th
   expect(both.map(exhaustion)).toEqual([3, 3]);
 });
 
+test("a waterskin of eight uses holds a gallon", async () => {
+  const ilsa = await weary(ana, [item("Waterskin", "consumable", { type: { value: "food" }, uses: { max: "8" } })]);
+  await goDry();
+  await wait(24);
+  expect([exhaustion(ilsa), gm.item(ilsa, "Waterskin").system.uses.spent]).toEqual([2, 8]);
+});
+
 describe("a meal", () => {
   test("of something else must be named, and is not offered again if the GM allows it unnamed", async () => {
     const ilsa = await weary(ana, [rations(3)]);

@@ -64,13 +64,13 @@ function refuseTheFallen({ sleeper, config, say }: Planner): void {
 /** The last of a run becomes a short rest before the system works out what comes back. */
 function completeShortRest({ actor, config }: Rest): void {
   if (config.type !== "breather" || !isCreature(actor) || !completesShortRest(actor)) return;
-  Object.assign(config, { type: "short", afterBreathers: true } satisfies Partial<RestConfig>);
+  Object.assign(config, { type: "short", askedAs: "breather" } satisfies Partial<RestConfig>);
 }
 
 function countRun({ actor, config, note }: Rest, { updateData }: RestResult): void {
   const run = config.type === "breather" ? runOf(actor) + 1 : 0;
   if (run) note(t("breather.count", { number: run, of: breather.options.count }));
-  if (config.afterBreathers) note(t("breather.completed", wordsFor(breather.options)));
+  if (config.askedAs === "breather") note(t("breather.completed", wordsFor(breather.options)));
   if (run || hasRun(actor)) Object.assign(updateData, storingRun(run, 0, endOfRest(actor, config)));
 }
 

@@ -43,6 +43,7 @@ const takeRation = defineRequest({
     const names = { name: nameOf(eater), holder: nameOf(holder) };
     const ration = rationsOf(holder)[0] ?? refuse("food-and-water.noneLeft", names);
     const left = afterOneUse(ration);
+    // Its rest has been taken, so a player cannot have the ration back.
     const meal = new Consequence("food-and-water", { name: "meal", rolled: true });
     if (!left) meal.delete(ration);
     else {

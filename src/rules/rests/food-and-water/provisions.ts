@@ -58,7 +58,8 @@ const isPint = (item: Item5e): boolean => ["water-pint", "water-fresh-pint"].inc
 const spentOf = (item: Item5e): number => item.system.uses?.spent ?? 0;
 
 export function pintsIn(item: Item5e): number {
-  if (isSkin(item)) return Math.max(0, countOf(item) * PINTS_IN_A_SKIN - spentOf(item));
+  if (isSkin(item))
+    return Math.max(0, countOf(item) * (Number(item.system.uses?.max) || PINTS_IN_A_SKIN) - spentOf(item));
   return isPint(item) ? countOf(item) : 0;
 }
 
