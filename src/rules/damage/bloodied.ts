@@ -78,8 +78,9 @@ export const bloodied = defineRule({
     on(changed("Item", "ActiveEffect"), follow);
     on(sheetBar, (actor, add) => {
       const value = bloodiedValue(actor);
-      const label = t(isBloodied(actor) ? "bloodied.now" : "bloodied.at", { value });
-      if (value > 0) add({ id: "bloodied", icon: "fa-droplet", label });
+      const isNow = isBloodied(actor);
+      const label = t(isNow ? "bloodied.now" : "bloodied.at", { value });
+      if (value > 0) add({ id: "bloodied", icon: "fa-droplet", label, place: isNow ? "first" : "menu" });
     });
     // Here and not in `adopt`, since a change of its options changes who is bloodied too.
     if (game.ready && game.user.isActiveGM) attempt("bloodied", markAll);

@@ -162,7 +162,10 @@ export const fumbleOpening = defineRule({
     sneakAttack: { type: "boolean", initial: false, variants: ["first-attack"], rare: true },
     lasts: { type: "choice", initial: "nextRound", choices: ["thisRound", "nextRound"], rare: true },
   },
-  words: ({ sneakAttack }) => ({ sneak: sneakAttack ? "" : ` ${t("fumble-opening.noSneak")}` }),
+  words: ({ sneakAttack }, variant) => ({
+    attack: t(variant === "any-weapon" ? "fumble-opening.onAny" : "fumble-opening.onFirst"),
+    sneak: sneakAttack ? "" : ` ${t("fumble-opening.noSneak")}`,
+  }),
   needs: ["CONFIG.ChatMessage.documentClass.prototype.getAssociatedRolls"],
   start(on): void {
     const redraw = (): void => openingCard.redraw();

@@ -93,6 +93,7 @@ function offerMarking(on: On): void {
         label: t("minions.one"),
         hint: summaryOf(minions),
         pressed,
+        place: pressed ? undefined : "menu",
         run: () => setMinions([actor], !pressed),
       });
   });

@@ -34,6 +34,7 @@ export const nonLethal = defineRule({
     rageKills: { type: "boolean", initial: true, rare: true },
   },
   words: ({ meleeOnly, criticalsKill, rageKills }) => ({
+    blow: t(meleeOnly ? "non-lethal.meleeBlow" : "non-lethal.anyBlow"),
     able: t(rageKills ? "non-lethal.mustBeCalm" : "non-lethal.mustBeAble"),
     criticalLine: criticalsKill ? t("non-lethal.critical") : "",
     meleeLine: t(meleeOnly ? "non-lethal.meleeAlone" : "non-lethal.anyDamage"),

@@ -6,6 +6,7 @@ import { redrawMessage, shownMessages } from "../../../foundry/messages";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { cardOffers } from "../../../play/cards/offers";
+import { inFight } from "../../../play/combat/fights";
 import { currentTurn, keepTurnRecord } from "../../../play/combat/turn-record";
 import { sheetBar } from "../../../play/interface/sheet-bar";
 import { beforeItemCard } from "../../../play/moments/activities";
@@ -81,7 +82,7 @@ export const shieldMaster = defineRule({
     on(sheetBar, (actor, add) => {
       if (!isShieldMaster(actor)) return;
       if (hasShoved(actor) && !game.user.isGM) leftOut.add(actor);
-      else add({ ...button, id: "shove", run: () => shove(actor) });
+      else add({ ...button, id: "shove", place: inFight(actor) ? undefined : "menu", run: () => shove(actor) });
     });
     on(created("ChatMessage"), showShoveUsed);
     on(deleted("ChatMessage"), showShoveUsed);
