@@ -1,6 +1,7 @@
 // What an item's data says about its magic, and the places where the system shows it.
 import { documentAt, read } from "../foundry/lookup";
 import { activitiesOf, type Activity, type Item5e } from "./documents";
+import { storedData } from "./preparation";
 
 interface Change {
   key: string;
@@ -20,17 +21,14 @@ interface MagicActivity extends Activity {
   spell?: { uuid: string; level: number | null };
 }
 
-interface Effect {
-  changes?: Change[];
-  system?: { changes?: Change[] };
-  transfer: boolean;
-}
-
 const dataOf = (item: Item5e): MagicData => item.system as MagicData;
 
 export const magicActivitiesOf = (item: Item5e): MagicActivity[] => activitiesOf(item);
 
 export const isUnidentified = (item: Item5e): boolean => item.system.identified === false;
+
+/** As it is stored, whatever this client has been made to show. */
+export const isTrulyUnidentified = (item: Item5e): boolean => storedData(item).identified === false;
 
 export const isMagic = (item: Item5e): boolean =>
   item.system.identified !== undefined && !!(item.system.rarity || item.system.properties?.has("mgc"));
@@ -60,7 +58,7 @@ export interface Magic {
 
 export function magicOf(item: Item5e): Magic {
   const data = dataOf(item);
-  const effects = (item.effects.contents as unknown as Effect[]).filter((effect) => effect.transfer);
+  const effects = item.effects.filter((effect) => effect.transfer);
   const spells = magicActivitiesOf(item).flatMap(({ spell }) => documentAt(spell?.uuid) ?? []);
   return {
     needsAttunement: data.attunement === "required",
@@ -69,7 +67,7 @@ export function magicOf(item: Item5e): Magic {
     armorBonus: Number(data.armor?.magicalBonus) || 0,
     spells: [...new Set(spells.flatMap((spell) => (spell as { name?: string }).name ?? []))],
     changes: effects
-      .flatMap((effect) => effect.system?.changes ?? effect.changes ?? [])
+      .flatMap((effect) => (read(effect, "system.changes") ?? read(effect, "changes") ?? []) as Change[])
       .map(({ key, value }) => ({ key, value: String(value) })),
   };
 }

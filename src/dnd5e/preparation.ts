@@ -1,5 +1,6 @@
 // Changing what actors and items derive from their stored data, which itself stays as it is.
 import { read } from "../foundry/lookup";
+import { logError } from "../foundry/notify";
 import type { Actor5e, Item5e, ItemData } from "./documents";
 import { wrap } from "./wrap";
 
@@ -9,16 +10,28 @@ declare module "./documents" {
   }
 }
 
+/** The unlinked tokens whose actor exists. Foundry makes it on first use, and asking for it is such a use. */
+const tokensWithActors = new WeakSet<object>();
+
+const actorAdjustments: ((actor: Actor5e) => void)[] = [];
+
+let isWatching = false;
+
+/** Call from a rule's `init`, if it will prepare anything again. */
+export function watchActorPreparation(): void {
+  if (isWatching) return;
+  isWatching = true;
+  wrap<Actor5e, () => void>("CONFIG.Actor.documentClass.prototype.prepareDerivedData", function (wrapped) {
+    wrapped();
+    if (this.token) tokensWithActors.add(this.token);
+    for (const adjust of actorAdjustments) adjust(this);
+  });
+}
+
 /** Call once, from a rule's `init`. `adjust` runs whenever the system has prepared an actor. */
 export function afterActorPrepared(adjust: (actor: Actor5e) => void): void {
-  const SystemActor = CONFIG.Actor.documentClass as unknown as new () => { prepareDerivedData(): void };
-  class HouseRulesActor extends SystemActor {
-    override prepareDerivedData(): void {
-      super.prepareDerivedData();
-      adjust(this as unknown as Actor5e);
-    }
-  }
-  CONFIG.Actor.documentClass = HouseRulesActor as never;
+  watchActorPreparation();
+  actorAdjustments.push(adjust);
 }
 
 /** The hit points that are stored, whatever has been derived from them. */
@@ -26,14 +39,16 @@ export function storedHitPoints(actor: Actor5e): { value: number; max: number } 
   return read(actor._source, "system.attributes.hp") as { value: number; max: number };
 }
 
+type StoredItemData = Omit<ItemData, "properties"> & { properties?: string[] };
+
 /** An item's data as it is stored, before effects and rules change it. */
-export const storedData = (item: Item5e): Omit<ItemData, "properties"> & { properties?: string[] } =>
-  item._source.system as never;
+export const storedData = (item: Item5e): StoredItemData => item._source.system as StoredItemData;
 
 export const EQUIPMENT_PREPARATION = "CONFIG.Item.dataModels.equipment.prototype.prepareBaseData";
 
 /** Lets `alter` change a piece of equipment before its enchantments apply, and before its wearer's AC is worked out. */
 export function whenEquipmentPrepared(alter: (item: Item5e) => void): void {
+  watchActorPreparation();
   wrap<{ parent: Item5e }, () => void>(EQUIPMENT_PREPARATION, function (wrapped) {
     wrapped();
     alter(this.parent);
@@ -44,33 +59,42 @@ export const CONSUMABLE_PREPARATION = "CONFIG.Item.dataModels.consumable.prototy
 
 /** Runs `adjust` whenever a consumable's activities have been prepared. The stored item never learns of it. */
 export function whenConsumablePrepared(adjust: (item: Item5e) => void): void {
+  watchActorPreparation();
   wrap<{ parent: Item5e }, () => void>(CONSUMABLE_PREPARATION, function (wrapped, ...args) {
     wrapped(...args);
     adjust(this.parent);
   });
 }
 
-/** Prepares again, on this client, the items whose stored data matches, and whoever carries them. */
-export function prepareItemsAgain(matches: (data: { type?: string; flags?: unknown }) => boolean): void {
-  if (!game.ready) return;
-  const carries = (actor: Actor5e | null): boolean => !!actor?.items.some(matches);
-  const changedItems = (token: object): object[] => (read(token, "_source.delta.items") ?? []) as object[];
-  // A token's own actor is made on first use, so only those that matter are touched.
-  const tokens = game.scenes.contents
-    .flatMap((scene) => scene.tokens.contents)
-    .filter((token) => !token.actorLink && (carries(token.baseActor ?? null) || changedItems(token).some(matches)));
-  const documents = [
-    ...game.items.filter(matches),
-    ...game.actors.filter(carries),
-    ...tokens.map(({ actor }) => actor),
-  ];
-  for (const document of documents) document?.reset();
+/** The actors that this client has prepared. Any other will be prepared by the rules of the day when it is first used. */
+export function preparedActors(): Actor5e[] {
+  const tokens = game.scenes.contents.flatMap((scene) => scene.tokens.filter((token) => tokensWithActors.has(token)));
+  return [...game.actors, ...tokens.flatMap(({ actor, actorLink }) => (actor && !actorLink ? [actor] : []))];
 }
 
-/** Prepares every loaded actor and item again. */
-export function prepareEverythingAgain(): void {
-  const unlinked = game.scenes.contents.flatMap(({ tokens }) => tokens.filter((token) => !token.actorLink));
-  const loaded = game.packs.filter((pack) => pack.documentName === "Item").flatMap((pack) => pack.contents as Item5e[]);
-  for (const document of [...game.actors, ...game.items, ...loaded, ...unlinked.map((token) => token.actor)])
-    document?.reset();
+const stale = new Set<Actor5e | Item5e>();
+
+function resetStale(): void {
+  const documents = [...stale];
+  stale.clear();
+  for (const document of documents) document.reset();
+}
+
+/** Each once, for all the rules that are switched together. */
+function prepareAgain(documents: (Actor5e | Item5e)[]): void {
+  if (!stale.size) Promise.resolve().then(resetStale).catch(logError);
+  for (const document of documents) stale.add(document);
+}
+
+/** Prepares again, on this client, the actors that match. */
+export function prepareActorsAgain(matches: (actor: Actor5e) => boolean): void {
+  if (game.ready) prepareAgain(preparedActors().filter(matches));
+}
+
+/** Prepares again, on this client, the items that match, and whoever carries them. */
+export function prepareItemsAgain(matches: (item: Item5e) => boolean): void {
+  if (!game.ready) return;
+  const loaded = game.packs.filter(({ documentName }) => documentName === "Item").flatMap((pack) => [...pack.values()]);
+  prepareAgain(([...game.items, ...loaded] as Item5e[]).filter(matches));
+  prepareActorsAgain((actor) => (actor.items.contents as Item5e[]).some(matches));
 }

@@ -5,14 +5,18 @@ import type { Activity, Actor5e, Message5e } from "./documents";
 
 export interface Save {
   ability: string;
-  dc: number;
+  dc: number | null;
 }
 
 export function savesOf(activity: Activity | undefined): Save[] {
   if (activity?.type !== "save") return [];
-  const dc = Number(read(activity, "save.dc.value"));
+  const dc = Number(read(activity, "save.dc.value")) || null;
   return [...(read(activity, "save.ability") as Iterable<string>)].map((ability) => ({ ability, dc }));
 }
+
+/** False for a weapon's roll, from the message's own data: finding its item is slow. */
+export const mayBeFromSpell = (message: Message5e): boolean =>
+  (read(message, "flags.dnd5e.item.type") ?? read(message, "system.item.type")) !== "weapon";
 
 /** By how many levels a card's spell was raised. */
 export const scalingOf = (message: object): number => Number(read(message, "system.scaling")) || 0;

@@ -34,7 +34,7 @@ export const identifierFrom = (name: string): string =>
   name.replaceAll("/", "-").replace(/['’]/g, "").slugify({ strict: true });
 
 export function isListed(type: string, list: string | undefined, identifier: string): boolean {
-  const { spellLists } = (dnd5e as unknown as { registry: Registry }).registry;
+  const { spellLists } = read(dnd5e, "registry") as Registry;
   return !!list && !!spellLists.forType(type, list)?.identifiers.has(identifier);
 }
 
@@ -52,7 +52,7 @@ function highestLevel({ spellcasting, system: { levels } }: ClassItem): number {
 /** "castable" is on a class's list at a level which that class casts. A creature with no class goes by its own spells. */
 export function standingOf(actor: Creature, { identifier, level }: Spell): "castable" | "listed" | undefined {
   const items = itemsOf(actor);
-  const classes = items.filter(({ type }) => type === "class") as unknown as ClassItem[];
+  const classes = items.filter((item): item is Item5e & ClassItem => item.type === "class");
   const copies = items.filter((item) => item.type === "spell" && item.identifier === identifier && !sourceOf(item));
   if (!classes.length) return copies.length ? "castable" : undefined;
   const listing = classes.filter(

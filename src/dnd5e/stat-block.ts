@@ -1,25 +1,30 @@
 // A creature's stat block as plain values and words.
 import { read } from "../foundry/lookup";
+import * as s from "../foundry/schema";
 import { signed } from "../foundry/text";
 import { itemsOf, type Creature } from "./documents";
 import { paragraphsOf, proseOf, wordsOf } from "./prose";
 import { abilityLabel, skillLabel } from "./tests";
 
-export interface StatBlock {
-  type: string;
-  race: string;
-  size: string;
-  ac: number;
-  hp: number;
-  immunities: string[];
-  resistances: string[];
-  vulnerabilities: string[];
-  skills: string[];
-  saves: string[];
-  speeds: string[];
-  abilities: { label: string; score: number; modifier: string }[];
-  features: { name: string; text: string }[];
-}
+const words = s.list(s.string());
+
+export const statBlockSchema = s.object({
+  type: s.string(),
+  race: s.string(),
+  size: s.string(),
+  ac: s.nullable(s.number()),
+  hp: s.nullable(s.number()),
+  immunities: words,
+  resistances: words,
+  vulnerabilities: words,
+  skills: words,
+  saves: words,
+  speeds: words,
+  abilities: s.list(s.object({ label: s.string(), score: s.nullable(s.number()), modifier: s.string() })),
+  features: s.list(s.object({ name: s.string(), text: s.string() })),
+});
+
+export type StatBlock = s.Infer<typeof statBlockSchema>;
 
 function labelOf(table: string, key: string): string {
   const entry = read(CONFIG.DND5E, `${table}.${key}`) as { label?: string; name?: string } | undefined;
@@ -57,13 +62,15 @@ function speedsOf(actor: Creature): string[] {
     });
 }
 
-async function featuresOf(actor: Creature): Promise<StatBlock["features"]> {
+/** A Secret block that has not been revealed, or the system's advice on running a feature. */
+const isForGM = (block: Element): boolean =>
+  !!block.closest("section.secret:not(.revealed)") || /^Foundry Note/i.test(wordsOf(block.closest("section") ?? block));
+
+export async function featuresOf(actor: Creature): Promise<StatBlock["features"]> {
   const features = [];
   for (const item of itemsOf(actor).filter(({ type }) => type === "feat" || type === "weapon")) {
     const prose = await proseOf(item);
-    const paragraphs = paragraphsOf(prose).filter(
-      (block) => !/^Foundry Note/i.test(wordsOf(block.closest("section") ?? block)),
-    );
+    const paragraphs = paragraphsOf(prose).filter((block) => !isForGM(block));
     features.push({ name: item.name, text: paragraphs.map(wordsOf).join(" ") });
   }
   return features;

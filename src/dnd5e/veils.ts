@@ -1,10 +1,10 @@
 // Hiding things from one user by changing that client's prepared data, which every sheet, tooltip and token draws from.
 // Nothing that is stored changes.
-import { read } from "../foundry/lookup";
 import { iconPath } from "../foundry/module";
 import { itemsOf, type Actor5e, type Item5e } from "./documents";
 import type { Effect5e } from "./effects";
 import { magicActivitiesOf } from "./magic-items";
+import { watchActorPreparation } from "./preparation";
 import { wrap } from "./wrap";
 
 function after<Self>(path: string, prepared: (document: Self) => void): void {
@@ -17,6 +17,7 @@ function after<Self>(path: string, prepared: (document: Self) => void): void {
 
 /** Calls back on players' clients, perhaps more than once for one preparation. */
 export function watchPreparation(item: (item: Item5e) => void, effect: (effect: Effect5e) => void): void {
+  watchActorPreparation();
   after("CONFIG.Item.documentClass.prototype.prepareDerivedData", item);
   after("CONFIG.Item.documentClass.prototype.prepareFinalAttributes", item);
   after("CONFIG.ActiveEffect.documentClass.prototype.prepareDerivedData", effect);
@@ -27,14 +28,18 @@ export function veilDescriptions(item: Item5e, veil: (html: string) => string): 
   for (const key of ["value", "chat"]) if (description[key]) description[key] = veil(description[key]);
 }
 
-/** Leaves an item's activities only their kind, and keeps its dice off the sheets and its spells out of the spellbook. */
-export function veilWorkings(item: Item5e): void {
+/**
+ * Leaves an item's activities only their kind, or only `name` where even that would tell. Keeps its dice off the sheets,
+ * its spells out of the spellbook and its true name out of its effects.
+ */
+export function veilWorkings(item: Item5e, name?: string): void {
   Object.assign((item as { labels?: object }).labels ?? {}, { damages: [], toHit: "", modifier: "" });
   for (const activity of magicActivitiesOf(item)) {
     const { title = item.name, img = item.img } = (activity as { metadata?: Record<string, string> }).metadata ?? {};
-    Object.assign(activity, { name: game.i18n.localize(title), img });
+    Object.assign(activity, name ? { name, img: item.img } : { name: game.i18n.localize(title), img });
     if (activity.spell) Object.assign(activity.spell, { spellbook: false });
   }
+  for (const effect of item.effects) veilEffectAs(effect, item);
 }
 
 export interface SheetContext {
@@ -43,21 +48,18 @@ export interface SheetContext {
 }
 
 /** The system shows an unidentified item's bonuses, DCs and charges, on its own sheet and in its holder's inventory. */
-export function veilFigures(
-  document: Item5e | Actor5e,
-  context: SheetContext,
-  isVeiled: (item: Item5e) => boolean,
-): void {
+export function veilFigures(document: unknown, context: SheetContext, isVeiled: (item: Item5e) => boolean): void {
   if (document instanceof Actor) {
-    for (const { id } of itemsOf(document).filter(isVeiled))
+    for (const { id } of itemsOf(document as Actor5e).filter(isVeiled))
       Object.assign(context.itemContext?.[id ?? ""] ?? {}, { toHit: null, save: {}, uses: {}, activities: [] });
-  } else if (document instanceof Item && isVeiled(document)) context.info = [];
+  } else if (document instanceof Item && isVeiled(document as Item5e)) context.info = [];
 }
 
-export function dressAsPotion(item: Item5e): void {
-  const label = read(CONFIG.DND5E, "consumableTypes.potion.label");
-  Object.assign(item.system.type ?? {}, { label });
-  item.img = "icons/consumables/potions/potion-tube-corked-red.webp";
+/** Gives an effect the name and picture of its item, in place of its own and of the source that it would name. */
+export function veilEffectAs(effect: Effect5e, item: Item5e | undefined): void {
+  if (!item) return;
+  Object.assign(effect, { name: item.name, img: item.img, description: "" });
+  Object.defineProperty(effect, "sourceName", { get: () => effect.name, configurable: true });
 }
 
 /** Leaves an effect no more than its condition, or `name` if it brings none. */

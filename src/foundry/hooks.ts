@@ -55,6 +55,7 @@ export type RenderHook = `render${
   | "ActivityUsageDialog"
   | "CombatTracker"
   | "DocumentSheetV2"
+  | "HitPointsFlow"
   | "ItemSheet5e"
   | "ItemSheetV2"
   | "Players"

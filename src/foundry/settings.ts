@@ -1,6 +1,6 @@
 import { reportGarbled } from "./garbled";
 import { MODULE_ID } from "./module";
-import type { Schema } from "./schema";
+import { integer, nullable, type Schema } from "./schema";
 
 interface Settings {
   register(namespace: string, key: string, config: object): void;
@@ -8,9 +8,15 @@ interface Settings {
   set(namespace: string, key: string, value: unknown): Promise<unknown>;
 }
 
+const MAX_LIST_SIZE = 10_000;
+
 const settings = (): Settings => game.settings as unknown as Settings;
 
-const defined: WorldSetting<unknown>[] = [];
+const defined = new Map<string, WorldSetting<unknown>>();
+const lists: SettingList<unknown>[] = [];
+
+/** From start-up on, a setting is registered as it is defined. */
+let isRegistering = false;
 
 /** A typed world setting. Define it at the top level of a file, and it is registered at start-up. */
 export class WorldSetting<Value> {
@@ -21,7 +27,8 @@ export class WorldSetting<Value> {
     readonly initial: NoInfer<Value>,
     readonly config: object = {},
   ) {
-    defined.push(this);
+    defined.set(key, this);
+    if (isRegistering) register(this);
   }
 
   /** What is stored, unchecked. */
@@ -42,16 +49,58 @@ export class WorldSetting<Value> {
   }
 }
 
-export const findSetting = (key: string): WorldSetting<unknown> | undefined =>
-  defined.find((setting) => setting.key === key);
+/** A list that grows, with a setting for each entry, as Foundry sends and stores a setting whole. */
+export class SettingList<Value> {
+  readonly #size: WorldSetting<number>;
+  readonly #settings: WorldSetting<Value | null>[] = [];
+
+  constructor(
+    readonly key: string,
+    readonly schema: Schema<Value>,
+    readonly config: object = {},
+  ) {
+    this.#size = new WorldSetting(`${key}Count`, integer({ min: 0, max: MAX_LIST_SIZE }), 0, config);
+    lists.push(this);
+  }
+
+  get size(): number {
+    return this.#size.value;
+  }
+
+  /** Null is an entry that has been removed. Its index is not used again. */
+  at(index: number): WorldSetting<Value | null> {
+    return (this.#settings[index] ??= new WorldSetting(this.key + index, nullable(this.schema), null, this.config));
+  }
+
+  valueAt(index: number): Value | undefined {
+    return index < 0 ? undefined : (this.at(index).value ?? undefined);
+  }
+
+  get values(): (Value | undefined)[] {
+    return Array.from({ length: this.size }, (_entry, index) => this.valueAt(index));
+  }
+
+  async setAt(index: number, value: Value | undefined): Promise<void> {
+    if (JSON.stringify(this.valueAt(index)) !== JSON.stringify(value)) await this.at(index).set(value ?? null);
+    if (index >= this.size) await this.#size.set(index + 1);
+  }
+}
+
+export function findSetting(key: string): WorldSetting<unknown> | undefined {
+  const [, listKey, index] = /^(\D+)(\d{1,5})$/.exec(key) ?? [];
+  return defined.get(key) ?? lists.find((list) => list.key === listKey)?.at(Number(index));
+}
 
 const TYPES: Record<string, unknown> = { boolean: Boolean, number: Number, string: String };
 
+function register({ key, initial, config }: WorldSetting<unknown>): void {
+  const type = Array.isArray(initial) ? Array : (TYPES[typeof initial] ?? Object);
+  settings().register(MODULE_ID, key, { scope: "world", config: false, type, default: initial, ...config });
+}
+
 export function registerSettings(): void {
-  for (const { key, initial, config } of defined) {
-    const type = Array.isArray(initial) ? Array : (TYPES[typeof initial] ?? Object);
-    settings().register(MODULE_ID, key, { scope: "world", config: false, type, default: initial, ...config });
-  }
+  isRegistering = true;
+  defined.forEach(register);
 }
 
 /** A setting of Foundry, the system or another module; undefined where this version has no such setting. */

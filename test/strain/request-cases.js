@@ -3,7 +3,7 @@
 // lists fields in which any value has a harmless meaning, `optional` those that may be left out, and `forAnyone` marks
 // a request that names nobody.
 import { raising } from "../fixtures/dying.js";
-import { copiedScroll } from "../fixtures/lore.js";
+import { copiedScroll, genericScroll, identify } from "../fixtures/lore.js";
 import { rations, waterskin } from "../fixtures/rests.js";
 import { attackFromCard } from "../support/rolls.js";
 import { ana, ben, cleo, dice, gm, NO_DIALOG, table } from "../support/table.js";
@@ -144,6 +144,11 @@ export const STORIES = {
     await guard("teachScroll", ana, { message: lastCard("lesson"), teacher: ilsa.uuid });
     await guard("examine", ana, { actor: ilsa.uuid, target: goblin.uuid, using: "int" });
     await guard("enterInBestiary", gm, { actor: goblin.actor.uuid, analyzed: true, level: 2 });
-    await guard("editBestiary", gm, { id: stored("bestiary")[0].id, field: "level", value: "4" });
+    await guard("editBestiary", gm, { id: stored("beast0").id, field: "level", value: "4" });
+    const [spell, bare] = await gm.do(ilsa.createEmbeddedDocuments("Item", [identify(), genericScroll()]));
+    await gm.do(bare.setFlag(ID, "taught", [ilsa.uuid]));
+    await guard("castBareScroll", ana, { item: bare.uuid });
+    await ana.do(ana.activity(ilsa, spell.name).use({ consume: false }, { configure: false }));
+    await guard("identifyBySpell", ana, { message: gm.lastMessage.id, ...held("gravebite-blade") });
   },
 };

@@ -1,14 +1,12 @@
-import { ammunitionChoices, spareAmmunition, type AttackDetails } from "../../dnd5e/ammunition";
+import { ammunitionChoices, spareAmmunition } from "../../dnd5e/ammunition";
 import { consumableType } from "../../dnd5e/consumables";
 import { itemOf, type Actor5e, type Item5e } from "../../dnd5e/documents";
 import { rollerOf } from "../../dnd5e/rolls";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
 import { costOf } from "../../play/coin/coin";
-import { beforeD20, d20Confirmed } from "../../play/moments/d20";
+import { beforeD20, d20Confirmed, d20Rolled } from "../../play/moments/d20";
 import { addNote } from "../../play/cards/notes";
-
-const DEAREST = { value: 5, denomination: "cp" };
 
 /** The 2024 items carry the price of a whole bundle, however many are left. */
 const BUNDLES = new Map([
@@ -23,7 +21,8 @@ function isBasic(item: Item5e): boolean {
   const { price, properties, rarity } = item.system;
   if (consumableType(item) !== "ammo" || properties?.has("mgc") || rarity || !price) return false;
   const { currencies } = CONFIG.DND5E;
-  return costOf(price, currencies) <= costOf(DEAREST, currencies) * (BUNDLES.get(item.identifier) ?? 1);
+  const dearest = { value: basicAmmunition.options.price, denomination: "cp" };
+  return costOf(price, currencies) <= costOf(dearest, currencies) * (BUNDLES.get(item.identifier) ?? 1);
 }
 
 function basicAmmunitionOf(actor: Actor5e | null | undefined, id: string | undefined): Item5e | undefined {
@@ -35,8 +34,10 @@ export const basicAmmunition = defineRule({
   id: "basic-ammunition",
   order: 340,
   sets: { sylvania: true },
+  appliesTo: "everyone",
+  options: { price: { type: "number", initial: 5, min: 0, max: 1000 } },
   needs: ["CONFIG.DND5E.currencies.cp"],
-  start(on) {
+  start(on): void {
     on(beforeD20, ({ actor, dialog }) => {
       for (const choice of ammunitionChoices(dialog))
         if (basicAmmunitionOf(actor, choice.value)) choice.disabled = false;
@@ -45,6 +46,6 @@ export const basicAmmunition = defineRule({
       const name = basicAmmunitionOf(rollerOf(config), roll.options.ammunition)?.name;
       if (name) addNote(message, { rule: "basic-ammunition", text: t("basic-ammunition.note", { name }) });
     });
-    on.hook("dnd5e.rollAttack", (_rolls: Roll[], details?: AttackDetails) => spareAmmunition(details, isBasic));
+    on(d20Rolled, ({ attack }) => spareAmmunition(attack, isBasic));
   },
 });

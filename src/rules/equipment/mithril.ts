@@ -9,14 +9,14 @@ import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { attempt } from "../../rulebook/faults";
-import { defineRule, isOn } from "../../rulebook/rule";
+import { defineRule } from "../../rulebook/rule";
 import { beforeD20 } from "../../play/moments/d20";
 import { itemSheetDrawn, type Sheet } from "../../play/moments/renders";
 import { drawNotes } from "../../play/cards/notes";
+import { itemFrom } from "../../play/creatures/arguments";
 import { requireOwner } from "../../play/requests/request";
 import * as s from "../../foundry/schema";
 
-const FACTOR = 4;
 const NOISY = "stealthDisadvantage";
 
 const mithrilFlag = new Flag("mithril", s.boolean());
@@ -36,35 +36,42 @@ function makeMithril(item: Item5e): void {
   if (system.armor) system.armor.magicalBonus = null;
   if (system.armor && type?.value === "medium" && typeof armor?.dex === "number") system.armor.dex = armor.dex + 1;
   if (type?.value === "heavy" && strength) system.strength = strength - 1;
-  if (system.price && price) system.price.value = price.value * FACTOR;
-  if (system.weight && weight) system.weight.value = weight.value / FACTOR;
+  if (system.price && price) system.price.value = price.value * mithril.options.price;
+  if (system.weight && weight) system.weight.value = (weight.value * mithril.options.weight) / 100;
 }
 
-export async function setMithril(item: Item5e, mithril = true): Promise<void> {
-  requireOwner(game.user, item);
-  if (mithril && !canBeMithril(item)) refuse("mithril.unfit");
-  await mithrilFlag.set(item, mithril ? true : undefined);
+export async function setMithril(item: Item5e, wanted = true): Promise<void> {
+  requireOwner(game.user, itemFrom(item));
+  if (wanted && !canBeMithril(item)) refuse("mithril.unfit");
+  await mithrilFlag.set(item, wanted ? true : undefined);
 }
 
 function showOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLElement): void {
   if (!canBeMithril(item) || (item.system.identified === false && !game.user.isGM)) return;
   const checked = isMithril(item);
-  const field = switchTemplate({ id: foundry.utils.randomID(), checked, isEditable });
+  const hint = t("mithril.hint", mithril.options);
+  const field = switchTemplate({ id: foundry.utils.randomID(), hint, checked, isEditable });
   itemTab(sheet, "details")?.prepend(mark(bindActions(field, { mithril: (box) => setMithril(item, isChecked(box)) })));
-  if (checked) itemTab(sheet, "description")?.prepend(mark(drawNotes([{ rule: "mithril", text: t("mithril.hint") }])));
+  if (checked) itemTab(sheet, "description")?.prepend(mark(drawNotes([{ rule: "mithril", text: hint }])));
 }
 
-const prepareMarkedArmor = (): void => prepareItemsAgain((data) => !!mithrilFlag.get(data));
+const prepareMarkedArmor = (): void => prepareItemsAgain((item) => !!mithrilFlag.get(item));
 
 export const mithril = defineRule({
   id: "mithril",
   order: 350,
   sets: { sylvania: true },
-  needs: [EQUIPMENT_PREPARATION],
-  init() {
-    whenEquipmentPrepared((item) => isOn("mithril") && isMithril(item) && attempt("mithril", () => makeMithril(item)));
+  options: {
+    price: { type: "number", initial: 4, min: 1, max: 100 },
+    weight: { type: "number", initial: 25, min: 5, max: 100, step: 5 },
   },
-  start(on) {
+  needs: [EQUIPMENT_PREPARATION],
+  init(): void {
+    whenEquipmentPrepared((item) => {
+      if (mithril.on && isMithril(item)) attempt(mithril.id, () => makeMithril(item));
+    });
+  },
+  start(on): void {
     prepareMarkedArmor();
     on.stop(prepareMarkedArmor);
     on(itemSheetDrawn, showOnSheet);

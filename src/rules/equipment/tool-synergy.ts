@@ -1,39 +1,50 @@
 import { preselect, rollDialogFields } from "../../dnd5e/d20-dialog";
-import { isCreature, type Creature } from "../../dnd5e/documents";
+import { isCreature } from "../../dnd5e/documents";
 import { rollerOf, type ProcessConfig, type RollDialog } from "../../dnd5e/rolls";
 import { skillLabel, toolLabel } from "../../dnd5e/tests";
 import { bindActions, valueOf } from "../../foundry/actions";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { defineRule } from "../../rulebook/rule";
+import { addNote } from "../../play/cards/notes";
 import { beforeD20, d20Confirmed, d20KindOf } from "../../play/moments/d20";
 import { rollDialogDrawn } from "../../play/moments/renders";
-import { addNote } from "../../play/cards/notes";
+import { defineRule } from "../../rulebook/rule";
 import { proficiencies } from "./proficiency";
 
 const pickerTemplate = template("equipment/tool-picker");
 
-/** The tools that would give this check advantage. */
-function toolsFor(config: ProcessConfig): string[] {
-  const actor = rollerOf(config);
-  const knows = ({ system }: Creature): boolean => proficiencies(system.skills).includes(config.skill ?? "");
-  return isCreature(actor) && knows(actor) ? proficiencies(actor.system.tools) : [];
+type Half = "skill" | "tool";
+
+/** What can be picked for a check: a tool for a skill's, and a skill for a tool's. */
+const otherHalf = (config: ProcessConfig): Half => (d20KindOf(config) === "tool" ? "skill" : "tool");
+
+/** The tools, or for a tool's check the skills, that would give this check advantage. */
+function partnersFor(config: ProcessConfig): string[] {
+  const kind = d20KindOf(config);
+  const actor = kind === "skill" || kind === "tool" ? rollerOf(config) : undefined;
+  if (!isCreature(actor) || !toolSynergy.appliesTo(actor)) return [];
+  const known = (half: Half): string[] => proficiencies(actor.system[`${half}s`], toolSynergy.options.half);
+  const rolled = kind === "tool" ? "tool" : "skill";
+  return known(rolled).includes(config[rolled] ?? "") ? known(otherHalf(config)) : [];
 }
 
-const hasSynergy = (config: ProcessConfig): boolean => toolsFor(config).includes(config.tool ?? "");
+const hasSynergy = (config: ProcessConfig): boolean => partnersFor(config).includes(config[otherHalf(config)] ?? "");
 
-function offerTools(dialog: RollDialog, element: HTMLElement): void {
+function offerPartners(dialog: RollDialog, element: HTMLElement): void {
   const { config } = dialog;
-  const tools = d20KindOf(config) === "skill" ? toolsFor(config) : [];
-  // A tool that the check was asked for with has been counted by the system, and stays.
-  if (!tools.length || config.tool || element.querySelector(".hr-tool-picker")) return;
+  const partners = partnersFor(config);
+  const half = otherHalf(config);
+  // One that the check was asked for with has been counted by the system, and stays.
+  if (!partners.length || config[half] || element.querySelector(".hr-tool-picker")) return;
+  const labelOf = half === "tool" ? toolLabel : skillLabel;
   const picker = pickerTemplate({
     id: foundry.utils.randomID(),
-    tools: tools.map((id) => ({ id, label: toolLabel(id) })).sort((a, b) => a.label.localeCompare(b.label)),
+    label: t(half === "tool" ? "tool-synergy.withTool" : "tool-synergy.withSkill"),
+    choices: partners.map((id) => ({ id, label: labelOf(id) })).sort((a, b) => a.label.localeCompare(b.label)),
   });
   const pick = (select: HTMLElement): void => {
     // The system takes the better of the two proficiencies whenever it builds the roll.
-    config.tool = valueOf(select) || undefined;
+    config[half] = valueOf(select) || undefined;
     dialog.rebuild();
     const has = (edge: "advantage" | "disadvantage"): boolean => !!(config[edge] || config.rolls[0]?.options?.[edge]);
     preselect(element, Number(hasSynergy(config) || has("advantage")) - Number(has("disadvantage")));
@@ -45,10 +56,13 @@ export const toolSynergy = defineRule({
   id: "tool-synergy",
   order: 320,
   sets: { sylvania: true },
-  start(on) {
-    on(rollDialogDrawn, offerTools);
+  appliesTo: "everyone",
+  options: { half: { type: "boolean", initial: false, rare: true } },
+  words: ({ half }) => ({ halfText: t(half ? "tool-synergy.halfCounts" : "tool-synergy.halfFails") }),
+  start(on): void {
+    on(rollDialogDrawn, offerPartners);
     on(beforeD20, ({ config, advantage }) => {
-      if (toolsFor(config).length) advantage(t("tool-synergy.reason"), () => hasSynergy(config));
+      if (partnersFor(config).length) advantage(t("tool-synergy.reason"), () => hasSynergy(config));
     });
     on(d20Confirmed, (_roll, config, message) => {
       if (!hasSynergy(config)) return;

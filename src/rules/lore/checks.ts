@@ -2,7 +2,10 @@
 // player's client rolls at once. If the roll is cancelled, the question waits in the chat.
 import { isCreature, itemAt, type Creature, type Item5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
+import { describeFight, inFight } from "../../play/combat/fights";
 import { rollFor, type Question, type RollPurpose } from "../../play/requests/ask";
+import { itemFrom } from "../../play/creatures/arguments";
 import { requireOwner, type Sender } from "../../play/requests/request";
 
 /** Returns the id of the question's card. One that is waiting already is used again. */
@@ -20,6 +23,11 @@ export async function rollAsked(messageId: string, event?: Event): Promise<void>
   if (message) await rollFor(message, event);
 }
 
+/** The data of a request or a question about one item. */
+export const itemSchema = s.object({ item: s.string() });
+
+export const aboutItem = (item: Item5e): s.Infer<typeof itemSchema> => ({ item: itemFrom(item).uuid ?? "" });
+
 export const holderOf = (item: Item5e | undefined): Creature | undefined =>
   isCreature(item?.actor) ? item.actor : undefined;
 
@@ -27,4 +35,9 @@ export const holderOf = (item: Item5e | undefined): Creature | undefined =>
 export function requireHeld(sender: Sender, uuid: unknown): { item: Item5e; actor: Creature } {
   const item = requireOwner(sender, itemAt(uuid));
   return { item, actor: holderOf(item) ?? refuse("lore.notCarried") };
+}
+
+export function requireLeisure(sender: Sender, ...actors: Creature[]): void {
+  const fighting = actors.find(inFight);
+  if (fighting && !sender.isGM) refuse("lore.inFight", { fight: describeFight(fighting) });
 }

@@ -1,20 +1,24 @@
 // The card that says what a character has found out.
-import type { Actor5e, Message5e } from "../../dnd5e/documents";
+import type { Actor5e } from "../../dnd5e/documents";
 import { ownerIds } from "../../foundry/messages";
-import type { RuleId } from "../../rulebook/rule";
+import * as s from "../../foundry/schema";
 import { Card } from "../../play/cards/card";
+import type { Consequence } from "../../play/consequences/consequence";
 
-export interface Findings {
-  rule: RuleId;
-  text: string;
-  list?: string[];
-  closing?: string;
+const schema = s.object({
+  rule: s.string(),
+  text: s.string(),
+  list: s.optional(s.list(s.string())),
+  closing: s.optional(s.string()),
   /** Drawn for GMs only. */
-  secret?: string;
-}
+  secret: s.optional(s.string()),
+});
 
-const findingsCard = new Card<Findings>({
+export type Findings = Omit<s.Infer<typeof schema>, "rule">;
+
+const findingsCard = new Card({
   kind: "findings",
+  schema,
   rule: ({ rule }) => rule,
   icon: "fa-magnifying-glass",
   template: "lore/findings",
@@ -22,5 +26,7 @@ const findingsCard = new Card<Findings>({
 });
 
 /** Tells a creature's players and the GMs. What to pass on is up to them. */
-export const tell = (actor: Actor5e, findings: Findings): Promise<Message5e | undefined> =>
-  findingsCard.post(findings, { summary: findings.text, speaker: actor, whisper: ownerIds(actor) });
+export function tell(consequence: Consequence, actor: Actor5e, findings: Findings): void {
+  const posting = { summary: findings.text, speaker: actor, whisper: ownerIds(actor) };
+  consequence.tell(findingsCard, { ...findings, rule: consequence.rule ?? "" }, posting);
+}

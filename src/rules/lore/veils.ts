@@ -1,19 +1,23 @@
 // The moments at which a rule hides, on a player's client, what that player has not earned.
-import type { Item5e } from "../../dnd5e/documents";
-import type { Effect5e } from "../../dnd5e/effects";
-import { isUnidentified } from "../../dnd5e/magic-items";
-import { prepareEverythingAgain } from "../../dnd5e/preparation";
+import { itemsOf, type Item5e } from "../../dnd5e/documents";
+import { itemBehind, type Effect5e } from "../../dnd5e/effects";
+import { isTrulyUnidentified, isUnidentified } from "../../dnd5e/magic-items";
+import { prepareActorsAgain, prepareItemsAgain } from "../../dnd5e/preparation";
 import { removeSaveDC } from "../../dnd5e/sheets";
-import { veilFigures, veilWorkings, watchPreparation, type SheetContext } from "../../dnd5e/veils";
+import { veilEffectAs, veilFigures, veilWorkings, watchPreparation } from "../../dnd5e/veils";
 import { read } from "../../foundry/lookup";
 import { notify } from "../../foundry/notify";
 import { t } from "../../foundry/text";
+import { beforeUpdate } from "../../play/moments/documents";
+import { drawn, itemSheetDrawn, type Sheet } from "../../play/moments/renders";
+import { sheetPrepared } from "../../play/moments/sheet-context";
 import { Moment } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
-import { itemSheetDrawn, type Sheet } from "../../play/moments/renders";
 
-export const itemPrepared = new Moment<[item: Item5e]>();
-export const effectPrepared = new Moment<[effect: Effect5e]>();
+const itemPrepared = new Moment<[item: Item5e]>();
+const effectPrepared = new Moment<[effect: Effect5e]>();
+
+const effectSheetDrawn = drawn<{ document: Effect5e; close(): unknown }>("renderActiveEffectConfig");
 
 export function initVeils(): void {
   watchPreparation(
@@ -22,41 +26,75 @@ export function initVeils(): void {
   );
 }
 
-let due = false;
+/** As a rule starts and stops, what it veils is prepared again. A GM is shown everything. */
+function refreshWith(on: On, refresh: () => void): void {
+  const forPlayer = (): void => {
+    if (game.ready && !game.user.isGM) refresh();
+  };
+  forPlayer();
+  on.stop(forPlayer);
+}
 
-/** Once for all the rules that were switched together. */
-function refresh(): void {
-  if (due || !game.ready || game.user.isGM) return;
-  due = true;
-  void Promise.resolve().then(() => {
-    due = false;
-    prepareEverythingAgain();
+/** `covers` must go by what is stored, as it is also asked about items that are veiled already. */
+export function veilItems(on: On, covers: (item: Item5e) => boolean, veil: (item: Item5e) => void): void {
+  on(itemPrepared, (item) => {
+    if (covers(item)) veil(item);
+  });
+  refreshWith(on, () => prepareItemsAgain(covers));
+}
+
+/** An effect's own sheet shows it as it is stored, so a veiled one's stays shut. */
+function shutEffectSheets(on: On, covers: (effect: Effect5e) => boolean): void {
+  on(effectSheetDrawn, (sheet, element) => {
+    const content = element.querySelector(".window-content");
+    if (game.user.isGM || !content?.childElementCount || !covers(sheet.document)) return;
+    content.replaceChildren();
+    notify("warn", t("lore.effectUnknown"));
+    void sheet.close();
   });
 }
 
-export function veilWith<Document>(on: On, moment: Moment<[Document]>, veil: (document: Document) => void): void {
-  on(moment, veil);
-  refresh();
-  on.stop(refresh);
+/** For the effects that lie on actors. */
+export function veilEffects(on: On, covers: (effect: Effect5e) => boolean, veil: (effect: Effect5e) => void): void {
+  const isCovered = (effect: Effect5e): boolean => effect.parent instanceof Actor && covers(effect);
+  on(effectPrepared, (effect) => {
+    if (isCovered(effect)) veil(effect);
+  });
+  refreshWith(on, () => prepareActorsAgain(({ effects }) => effects.some(isCovered)));
+  shutEffectSheets(on, isCovered);
 }
 
-/** Hides from players what an unidentified item does, and stops them from simply marking it as identified. */
-export function guardIdentification(on: On, covers: (item: Item5e) => boolean): void {
-  const isVeiled = (item: Item5e): boolean => !game.user.isGM && isUnidentified(item) && covers(item);
-  veilWith(on, itemPrepared, (item) => {
-    if (isVeiled(item)) veilWorkings(item);
+/** The unidentified item of a character's own from which an effect was applied to them. */
+function unidentifiedSourceOf(effect: Effect5e): Item5e | undefined {
+  const actor = effect.parent;
+  // Following an origin may ask for the very token's actor that is being made.
+  if (!(actor instanceof Actor) || actor.isToken || !itemsOf(actor).some(isUnidentified)) return undefined;
+  const item = itemBehind(effect);
+  return item?.actor === actor && isUnidentified(item) ? item : undefined;
+}
+
+/**
+ * Hides from players what an unidentified item does, and stops them from simply marking it as identified. `use` names
+ * all of its activities, in place of their kinds.
+ */
+export function guardIdentification(on: On, covers: (item: Item5e) => boolean, use?: () => string): void {
+  const isGuarded = (item: unknown): item is Item5e =>
+    item instanceof Item && !game.user.isGM && isTrulyUnidentified(item as Item5e) && covers(item as Item5e);
+  const isVeiled = (item: Item5e): boolean => isGuarded(item) && isUnidentified(item);
+  veilItems(on, isGuarded, (item) => veilWorkings(item, use?.()));
+  veilEffects(
+    on,
+    (effect) => isGuarded(unidentifiedSourceOf(effect)),
+    (effect) => veilEffectAs(effect, unidentifiedSourceOf(effect)),
+  );
+  shutEffectSheets(on, ({ parent }) => isGuarded(parent));
+  on(sheetPrepared, (document, context) => veilFigures(document, context, isVeiled));
+  on(itemSheetDrawn, ({ document }: Sheet<Item5e>, sheet) => {
+    if (isVeiled(document)) removeSaveDC(sheet);
   });
-  on.hook("dnd5e.prepareSheetContext", ({ document }: Sheet<Item5e>, _part: string, context: SheetContext) =>
-    veilFigures(document, context, isVeiled),
-  );
-  on.hook("tidy5e-sheet.prepareSheetContext", (document: Item5e, _sheet: object, context: SheetContext) =>
-    veilFigures(document, context, isVeiled),
-  );
-  on(itemSheetDrawn, ({ document }, sheet) => void (isVeiled(document) && removeSaveDC(sheet)));
-  on.hook("preUpdateItem", (item: Item5e, changes: object) => {
-    const identifies = read(changes, "system.identified") === true;
-    if (!identifies || !isVeiled(item)) return true;
+  on(beforeUpdate("Item"), (item, { changes, cancel }) => {
+    if (read(changes, "system.identified") !== true || !isGuarded(item)) return;
     notify("warn", t("lore.onlyGMIdentifies"));
-    return false;
+    cancel();
   });
 }

@@ -1,11 +1,12 @@
 import type { Topic } from "../../rulebook/rule";
+import { levelUpHitPoints } from "./level-up-hit-points";
 import { moonlight, moonTonight, setSky } from "./moonlight";
 import { addPaperCharacter, paperSheets } from "./paper-sheets";
 import { physicalDice, usePhysicalDice } from "./physical-dice";
 
 export const table: Topic = {
   id: "table",
-  rules: [moonlight, physicalDice, paperSheets],
+  rules: [moonlight, physicalDice, paperSheets, levelUpHitPoints],
   api: {
     /** The moon now, as `{ day, phase, light, overcast, night }`; `light` is "dim" or "dark". */
     moonTonight,

@@ -9,6 +9,8 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { defineRule } from "../../rulebook/rule";
 import { deskSections } from "../../play/interface/desk";
+import { created, updated } from "../../play/moments/documents";
+import { timePassed, userConnected, worldReady } from "../../play/moments/world";
 import { playersDrawn } from "../../play/moments/renders";
 import { linkRuleNames } from "../../play/cards/notes";
 import { defineRequest, inTurn, requireGM } from "../../play/requests/request";
@@ -19,10 +21,16 @@ import * as s from "../../foundry/schema";
 type Night = "dim" | "dark";
 
 /** The parts of a scene's environment that the night changes. */
-interface Lighting {
-  darknessLevel: number;
-  globalLight: { enabled: boolean; bright: boolean; darkness: { min: number; max: number } };
-}
+const lightingSchema = s.object({
+  darknessLevel: s.number(),
+  globalLight: s.object({
+    enabled: s.boolean(),
+    bright: s.boolean(),
+    darkness: s.object({ min: s.number(), max: s.number() }),
+  }),
+});
+
+type Lighting = s.Infer<typeof lightingSchema>;
 
 const DIM: Lighting = {
   darknessLevel: 0.75,
@@ -35,20 +43,22 @@ const LIGHTING: Record<Night, Lighting> = {
 
 const openSkyFlag = new Flag("openSky", s.boolean());
 /** The night that a scene shows, with the lighting of its own that waits for the day. */
-const heldFlag = new Flag("night", s.unchecked<{ shows: Night; own: Lighting }>());
+const heldFlag = new Flag("night", s.object({ shows: s.oneOf("dim", "dark"), own: lightingSchema }));
 
 const sky = new WorldSetting(
   "sky",
   s.object({ offset: s.integer(), overcast: s.boolean() }),
   { offset: 0, overcast: false },
-  { onChange: () => void (moonlight.on && follow()) },
+  { onChange: follow },
 );
 
 const moonTemplate = template("table/moon");
 const deskTemplate = template("table/moon-desk");
 
 export function moonTonight(): { day: number; phase: string; light: Night; overcast: boolean; night: boolean } {
-  const [{ cycle }, { offset, overcast }, now] = [moonlight.options, sky.value, timeOfDay()];
+  const { cycle } = moonlight.options;
+  const { offset, overcast } = sky.value;
+  const now = timeOfDay();
   const day = dayOfCycle(now.day + offset, cycle);
   const light = givesLight(day, cycle) && !overcast ? "dim" : "dark";
   return { day, phase: phaseOf(day, cycle), light, overcast, night: now.night };
@@ -82,23 +92,31 @@ const lightScenes = (): Promise<void> =>
 let shown = "";
 
 function follow(): void {
-  if (!game.ready) return;
+  if (!game.ready || !moonlight.on) return;
   if (game.user.isActiveGM) lightScenes().catch(logError);
   const tonight = JSON.stringify(moonTonight());
   if (tonight !== shown) redrawPlayers();
   shown = tonight;
 }
 
-export const setSky = defineRequest<{ day?: number; overcast?: boolean }>({
+const requestSky = defineRequest({
   name: "setSky",
   rule: "moonlight",
+  schema: s.object({ day: s.optional(s.number()), overcast: s.optional(s.boolean()) }),
   async run({ day = moonTonight().day, overcast = sky.value.overcast }, sender) {
     requireGM(sender);
     const { cycle } = moonlight.options;
     if (!Number.isInteger(day) || day < 0 || day >= cycle) refuse("moonlight.notADay", { last: cycle - 1 });
-    await sky.set({ offset: dayOfCycle(day - timeOfDay().day, cycle), overcast: !!overcast });
+    await sky.set({ offset: dayOfCycle(day - timeOfDay().day, cycle), overcast });
   },
 });
+
+export async function setSky(wanted: { day?: number; overcast?: boolean }): Promise<void> {
+  const { day, overcast } = wanted ?? {};
+  if (day === undefined && overcast === undefined) refuse("moonlight.noSky");
+  if (day !== undefined && !Number.isInteger(day)) refuse("moonlight.notADay", { last: moonlight.options.cycle - 1 });
+  await requestSky({ day, overcast: overcast === undefined ? undefined : !!overcast });
+}
 
 const phaseName = (day: number): string => t(`moonlight.phases.${phaseOf(day, moonlight.options.cycle)}`);
 
@@ -137,7 +155,7 @@ export const moonlight = defineRule({
   sets: { sylvania: true },
   options: { cycle: { type: "number", initial: 28, min: 4, max: 400 } },
   start(on) {
-    on.hook(["ready", "updateWorldTime", "createScene", "updateScene", "userConnected"], follow);
+    on.any([worldReady, timePassed, userConnected, created("Scene"), updated("Scene")], follow);
     on(sceneSwitches, (add) =>
       add({ flag: openSkyFlag, label: t("moonlight.openSky"), hint: t("moonlight.openSkyHint") }),
     );

@@ -6,10 +6,9 @@ import {
   everyDie,
   mayEnterDice,
   setDiceMethods,
-  type DiceMethods,
 } from "../../foundry/manual-dice";
 import { gmIds } from "../../foundry/messages";
-import { logError, refuse } from "../../foundry/notify";
+import { refuse } from "../../foundry/notify";
 import { playerRow, players } from "../../foundry/players";
 import { mark, redrawInterface } from "../../foundry/redraw";
 import { WorldSetting } from "../../foundry/settings";
@@ -18,13 +17,20 @@ import { listOf, t } from "../../foundry/text";
 import { defineRule, requireOn } from "../../rulebook/rule";
 import { Card } from "../../play/cards/card";
 import { deskSections } from "../../play/interface/desk";
+import { changed } from "../../play/moments/documents";
+import { worldReady } from "../../play/moments/world";
 import { playersDrawn } from "../../play/moments/renders";
 import { defineRequest } from "../../play/requests/request";
 import { sheetBar } from "../../play/interface/sheet-bar";
 import * as s from "../../foundry/schema";
 
 /** How this browser rolled before the switch, kept like Foundry's own setting in the browser alone. */
-const replaced = new WorldSetting("replacedDice", s.unchecked<{ methods?: DiceMethods }>(), {}, { scope: "client" });
+const replaced = new WorldSetting(
+  "replacedDice",
+  s.object({ methods: s.optional(s.record(s.string())) }),
+  {},
+  { scope: "client" },
+);
 
 const switchTemplate = template("table/dice-switch");
 const permissionTemplate = template("table/dice-permission");
@@ -35,8 +41,9 @@ const permissionView = (): object => ({ barred: listOf(barred().map(({ name }) =
 
 const permissionActions = { allowDice: () => allowManualDice(barred()) };
 
-const permissionCard = new Card<object>({
+const permissionCard = new Card({
   kind: "dicePermission",
+  schema: s.object({}),
   rule: "physical-dice",
   icon: "fa-dice",
   template: "table/dice-permission",
@@ -53,7 +60,12 @@ async function tellGM(): Promise<void> {
     );
 }
 
-const requestPermission = defineRequest<null>({ name: "askForManualDice", rule: "physical-dice", run: tellGM });
+const requestPermission = defineRequest({
+  name: "askForManualDice",
+  rule: "physical-dice",
+  schema: s.anything(),
+  run: tellGM,
+});
 
 async function giveBack(): Promise<void> {
   const { methods } = replaced.value;
@@ -86,29 +98,27 @@ export const physicalDice = defineRule({
   order: 420,
   sets: { sylvania: true },
   needs: ["CONFIG.Dice.fulfillment.methods.manual"],
-  init() {
+  init(): void {
     // For a player who was away when the rule went off.
-    Hooks.once("ready", () => void (physicalDice.on || giveBack().catch(logError)));
+    worldReady.listen(physicalDice.id, () => (physicalDice.on ? undefined : giveBack()));
   },
   start(on) {
     on(sheetBar, (_actor, add) => {
-      const [label, hint] = [t("physical-dice.switch"), t("physical-dice.hint")];
+      const words = { label: t("physical-dice.switch"), hint: t("physical-dice.hint") };
       if (!game.user.isGM)
-        add({ id: "physicalDice", icon: "fa-dice", label, hint, pressed: entersDice(), run: toggle });
+        add({ id: "physicalDice", icon: "fa-dice", ...words, place: "menu", pressed: entersDice(), run: toggle });
     });
     on(playersDrawn, (_app, list) =>
       playerRow(list, game.user)?.append(
         mark(bindActions(switchTemplate({ pressed: entersDice() }), { physicalDice: toggle })),
       ),
     );
-    on(
-      deskSections,
-      (add) => void (barred().length && add(bindActions(permissionTemplate(permissionView()), permissionActions))),
-    );
-    on.hook(
-      ["createSetting", "updateSetting"],
-      ({ key }: { key: string }) => void (key === "core.permissions" && permissionCard.redraw()),
-    );
+    on(deskSections, (add) => {
+      if (barred().length) add(bindActions(permissionTemplate(permissionView()), permissionActions));
+    });
+    on(changed("Setting"), ({ key }) => {
+      if (key === "core.permissions") permissionCard.redraw();
+    });
     on.stop(giveBack);
   },
   adopt: tellGM,

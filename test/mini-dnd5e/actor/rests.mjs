@@ -97,6 +97,16 @@ export const Rests = (Base) =>
       return this.initiateRest({ ...config, type: "long" });
     }
 
+    async rollClassHitPoints(item) {
+      const config = { formula: `1${item.system.hd.denomination}`, data: item.getRollData() };
+      const message = { speaker: ChatMessage.getSpeaker({ actor: this }), "flags.dnd5e.roll": { type: "hitPoints" } };
+      Hooks.callAll("dnd5e.preRollClassHitPoints", this, item, config, message);
+      const roll = await new Roll(config.formula, config.data).evaluate();
+      Hooks.callAll("dnd5e.rollClassHitPoints", this, roll);
+      await roll.toMessage(message);
+      return roll;
+    }
+
     async initiateRest(wanted = {}) {
       if (!game.user.isGM && !setting("allowRests") && !wanted.request)
         return void ui.notifications.warn("Only the GM can start a rest.");

@@ -53,4 +53,12 @@ describe("basic-ammunition", () => {
     await table.rules({ "basic-ammunition": false });
     expect(await shoot(ammunition("Arrow", 3, 5, "cp"))).toBe(2);
   });
+
+  test("a table sets the price, and may keep it for its players or its monsters", async () => {
+    await table.rules({ "basic-ammunition": { options: { price: 15 } } });
+    expect(await shoot(ammunition("Bullets, Firearm", 3, 15, "sp"))).toBe(3);
+    expect(await shoot(ammunition("Arrow", 3, 16, "cp"))).toBe(2);
+    await table.rules({ "basic-ammunition": { options: { appliesTo: "monsters" } } });
+    expect(await shoot(ammunition("Arrow", 3, 5, "cp"))).toBe(2);
+  });
 });

@@ -25,6 +25,13 @@ describe("mithril", () => {
     expect(facts(gm.own(armor))).toEqual(PLAIN);
   });
 
+  test("a table's own price and weight reach armor that is marked already", async () => {
+    const armor = ana.item(await wearing(ofMithril(plate())), "Plate");
+    await table.rules({ mithril: { options: { price: 10, weight: 50 } } });
+    expect(facts(armor)).toEqual([15000, 32.5, 14, ["mgc"]]);
+    expect(ana.text(await ana.openSheet(armor))).toContain("50% of the weight and 10 times the price");
+  });
+
   test("half plate with Dexterity +3 gives AC 18, and the sneak has no disadvantage", async () => {
     const pim = await wearing(ofMithril(halfPlate()));
     dice(12);

@@ -1,5 +1,6 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { fighter, goblin, rogue } from "../../fixtures/creatures.js";
+import { revert, transform } from "../../support/shapes.js";
 import { ana, ben, dice, gm, NO_DIALOG, table } from "../../support/table.js";
 import { accept, openCheck, preselected, ROLL_DIALOG } from "./checks.js";
 
@@ -90,6 +91,59 @@ describe("proficient-help", () => {
     await help(ana, pim, ilsa, "ste");
     await table.rules({ "proficient-help": false });
     await table.rules("proficient-help");
+    expect(await natural(ben, ilsa, "ste", 3)).toBe(3);
+  });
+
+  test("with a formula it adds the helper's numbers, in place of advantage", async () => {
+    await table.rules({ "proficient-help": { options: { formula: "+1d6 + @prof" } } });
+    await gm.do(gm.item(pim, "Rogue").update({ "system.levels": 9 }));
+    await help(ana, pim, ilsa, "ste");
+    expect(ben.text(ben.card())).toContain("Stealth check adds 1d6 + 4");
+    await openCheck(ben, ilsa, "ste");
+    expect(preselected(ben)).toBe("normal");
+    const { total } = await accept(ben, 10, 5);
+    expect(total).toBe(10 + 5 + 4 + gm.actor(ilsa).system.skills.ste.total);
+    expect(ben.notes()).toEqual(["Proficient help +1d6 + 4: helped by <i>Pim</i>"]);
+    expect(await natural(ben, ilsa, "ste", 3)).toBe(3);
+  });
+
+  test.each([
+    ["half", 2],
+    ["none", 18],
+  ])("where the helper needs %s, %d skills are offered", async (need, count) => {
+    await table.rules({ "proficient-help": { options: { need } } });
+    await ana.click('[data-entry="help"]', await ana.openSheet(pim));
+    expect(options(ana, "skill")).toHaveLength(Math.min(count, Object.keys(gm.CONFIG.DND5E.skills).length));
+    await help(ana, pim, ilsa, "acr");
+  });
+
+  test("it serves a tool's check that takes the skill, beside tool synergy", async () => {
+    await table.rules("tool-synergy", { "proficient-help": { options: { formula: "2" } } });
+    const known = { value: 1, ability: "dex" };
+    await gm.do(gm.actor(ilsa).update({ "system.skills.ste": known, "system.tools.thief": known }));
+    await help(ana, pim, ilsa, "ste");
+    void ben.actor(ilsa).rollToolCheck({ tool: "thief" });
+    await table.settle();
+    await ben.fill(".hr-tool-picker select", "ste");
+    expect((await accept(ben, 3, 10)).total).toBe(10 + 2 + gm.actor(ilsa).system.tools.thief.total);
+    expect(ben.find('[data-entry="helped-ste"]', await ben.openSheet(ilsa))).toBeNull();
+  });
+
+  test("the helper takes it back, which keeps other help, until it has been used", async () => {
+    await help(ana, pim, ilsa, "ste");
+    const card = ana.lastMessage;
+    await help(gm, pim, ilsa, "acr", { overrule: true });
+    const overruled = gm.lastMessage;
+    await ana.do(ana.api.undo(card));
+    expect([await natural(ben, ilsa, "ste", 3), await natural(ben, ilsa, "acr", 3, 15)]).toEqual([3, 15]);
+    await expect(gm.api.undo(overruled)).rejects.toThrow("has been used");
+  });
+
+  test("help follows its ally into another shape, and is used once", async () => {
+    await help(ana, pim, ilsa, "ste");
+    const shape = await transform(gm, ilsa, goblin());
+    expect(await natural(ben, shape, "ste", 3, 15)).toBe(15);
+    await revert(gm, shape);
     expect(await natural(ben, ilsa, "ste", 3)).toBe(3);
   });
 });

@@ -32,6 +32,18 @@ describe("tool-synergy", () => {
     expect(ana.notes().join()).toMatch(/Advantage: proficient in both.*Sleight of Hand with Thieves/);
   });
 
+  test.each([
+    [1, 1, 6],
+    [2, 1, 9],
+  ])("a tool's own check can take the skill: ×%i and ×%i give advantage and +%i", async (skill, tool, bonus) => {
+    void ana.actor(await thief(skill, tool)).rollToolCheck({ tool: "thief" });
+    await table.settle();
+    expect([preselected(ana), ana.text(".hr-tool-picker")]).toEqual(["normal", expect.stringContaining("skill")]);
+    await ana.fill(PICKER, "slt");
+    expect((await accept(ana, 4, 12)).total).toBe(12 + bonus);
+    expect(ana.notes().join()).toMatch(/Advantage: proficient in both.*Sleight of Hand with Thieves/);
+  });
+
   test("putting the tool away again leaves an ordinary check", async () => {
     await openCheck(ana, await thief(1, 2), "slt");
     await ana.fill(PICKER, "thief");
@@ -63,5 +75,17 @@ describe("tool-synergy", () => {
     dice(4, 12);
     const [roll] = await ana.do(ana.actor(pim).rollSkill({ skill: "slt", tool: "thief" }, { ...NO_DIALOG }));
     expect([roll.total, ana.notes().length]).toEqual([18, 2]);
+  });
+
+  test("a table can let half proficiency count, or keep the rule for monsters", async () => {
+    const pim = await thief(0.5, 1);
+    await table.rules({ "tool-synergy": { options: { half: true } } });
+    await openCheck(ana, pim, "slt");
+    await ana.fill(PICKER, "thief");
+    expect((await accept(ana, 4, 12)).total).toBe(18);
+    await table.rules({ "tool-synergy": { options: { half: true, appliesTo: "monsters" } } });
+    await openCheck(ana, pim, "slt");
+    expect(ana.find(PICKER)).toBeNull();
+    await accept(ana, 4);
   });
 });

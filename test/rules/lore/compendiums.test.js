@@ -105,17 +105,15 @@ describe.runIf(REAL && process.env.SWEEP)("sweeps", { timeout: 20 * MINUTES }, (
     async (packId) => {
       await table.rules("examination");
       await ana.do(ana.api.openBestiary());
-      const store = (entries) => gm.do(gm.game.settings.set("house-rules-5e", "bestiary", entries));
       const pack = gm.game.packs.get(packId);
       const faults = [];
       const monsters = pack.index.filter(({ type }) => type === "npc");
       for (const { _id } of monsters) {
         const monster = await pack.getDocument(_id);
         const { ac, hp } = monster.system.attributes;
-        await gm.api.enterInBestiary(monster, { analyzed: true });
-        const [entry] = gm.game.settings.get("house-rules-5e", "bestiary");
         for (const level of [1, 2, 3, 4]) {
-          await store([{ ...entry, level }]);
+          const id = await gm.do(gm.api.enterInBestiary(monster, { analyzed: true, level }));
+          await ana.do(ana.api.openBestiary(id));
           const page = ana.get(".hr-beast-page");
           const values = (threshold) => ana.all(`[data-threshold="${threshold}"] dd`, page).map((dd) => dd.textContent);
           const holds = (range, truth) =>
@@ -129,7 +127,6 @@ describe.runIf(REAL && process.env.SWEEP)("sweeps", { timeout: 20 * MINUTES }, (
           for (const [fault, passed] of Object.entries(checks))
             if (!passed) faults.push(`${monster.name} at ${level}: ${fault}`);
         }
-        await store([]);
       }
       expect([faults, monsters.length > 300]).toEqual([[], true]);
     },

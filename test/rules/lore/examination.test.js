@@ -1,10 +1,12 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { goblin } from "../../fixtures/creatures.js";
 import { barrowWight, scholar } from "../../fixtures/lore.js";
+import { transform } from "../../support/shapes.js";
 import { ana, ben, gm, secondGM, table } from "../../support/table.js";
 import { clickAndRoll, rolling, screenOf } from "./support.js";
 
 const HOUR = 3600;
+const YEAR = 365 * 24 * HOUR;
 
 let hero;
 let wight;
@@ -121,6 +123,41 @@ describe("examination", () => {
     await expect(again()).rejects.toThrow(/24 hours/);
     await gm.do(gm.game.time.advance(HOUR));
     await analyze(wight, 2);
+  });
+
+  test("a try does not hold once the clock is set back two years, though it does for a round", async () => {
+    await gm.do(gm.game.time.advance(3 * YEAR));
+    await analyze(wight, 2);
+    await gm.do(gm.game.time.advance(-6));
+    await expect(again()).rejects.toThrow(/24 hours/);
+    await gm.do(gm.game.time.advance(-2 * YEAR));
+    await analyze(wight, 2);
+  });
+
+  test("a feature is shown without its Secret block", async () => {
+    const secrets = '<section class="secret"><p>It fears its name.</p></section>';
+    const revealed = '<section class="secret revealed"><p>It hates bells.</p></section>';
+    const value = `<p>Flames gutter.</p>${secrets}${revealed}`;
+    await gm.do(wight.baseActor.items.getName("Grave Chill").update({ "system.description.value": value }));
+    await gm.do(gm.api.enterInBestiary(wight.actor, { level: 4 }));
+    const page = ana.text(await bestiary(ana));
+    expect([page.includes("Flames gutter. It hates bells."), page.includes("fears")]).toEqual([true, false]);
+  });
+
+  test("a failure names neither creature by more than players can see", async () => {
+    const spy = await table.place(scholar({ Rogue: 1 }, { name: "Count Vargo" }), { name: "Hooded stranger" });
+    await gm.do(wight.update({ displayName: 50, disposition: gm.CONST.TOKEN_DISPOSITIONS.SECRET }));
+    await rolling(gm, () => gm.api.analyze(spy.actor, wight), 2);
+    expect(result(ana)).toContain("Hooded stranger examines someone");
+    expect(screenOf(ana)).not.toMatch(/Vargo|Wight/);
+  });
+
+  test("a creature is one target in all its shapes", async () => {
+    const druid = await table.actor(scholar({ Cleric: 2 }, { name: "Wren" }), { owner: ana });
+    const token = await table.place(druid, { at: [1, 0] });
+    await analyze(token, 2);
+    await transform(gm, druid, goblin());
+    await expect(again(token)).rejects.toThrow(/24 hours/);
   });
 
   test("where the clock stands still a long rest renews the try, and so can the GM", async () => {

@@ -1,9 +1,13 @@
 import { beforeEach, describe, expect, test } from "vitest";
+import { item } from "../../fixtures/items.js";
 import { gravebite, hidden, scholar } from "../../fixtures/lore.js";
 import { ana, ben, gm, REAL, secondGM, table } from "../../support/table.js";
+import { beginRest } from "../rests/resting.js";
 import { clickAndRoll, findings, rolling, screenOf } from "./support.js";
 
 const STUDY = '[data-hr-action="study"]';
+const STUDY_IN_REST = '[name="studyItem"]';
+const FINISH_REST = '.application.rest button[type="submit"]';
 const CURSE = /curse|hungers|barrows/i;
 
 async function holding(changes) {
@@ -129,6 +133,76 @@ describe("identify-items", () => {
     await resting;
     expect(findings(ana)).toContain("Rarity");
   });
+
+  test("an item that was studied in last night's rest is offered again, though not for a short rest", async () => {
+    const [hero, sword] = await holding();
+    for (const face of [3, 16]) {
+      await beginRest(ana, hero, "long");
+      await ana.fill(STUDY_IN_REST, sword.id);
+      await rolling(ana, () => ana.get(FINISH_REST).click(), face);
+    }
+    expect(findings(ana)).toContain("Rarity");
+    await beginRest(ana, hero, "short");
+    expect(ana.find(STUDY_IN_REST)).toBeNull();
+    await ana.click(FINISH_REST);
+  });
+
+  test("an item chosen in a refused rest is studied by its player once the GM allows that rest", async () => {
+    await table.rules("safe-long-rest");
+    const [hero, sword] = await holding();
+    await beginRest(ana, hero, "long");
+    await ana.fill(STUDY_IN_REST, sword.id);
+    await ana.click(FINISH_REST);
+    await gm.click('.chat-log [data-hr-action="allow"]');
+    await clickAndRoll(ana, '[data-card="question"] [data-hr-action="roll"]', undefined, 16);
+    expect(findings(ana)).toContain("Rarity");
+  });
+
+  test("items of one name can be told apart in a rest's list", async () => {
+    const alike = (name, system) => item(name, "equipment", { ...hidden("Unidentified Equipment"), ...system });
+    const items = [
+      alike("Ring of Warmth", { type: { value: "ring" }, equipped: true }),
+      alike("Wand of Sparks", { type: { value: "wand" } }),
+      alike("Wand of Frost", { type: { value: "wand" } }),
+    ];
+    await beginRest(ana, await table.actor(scholar({ Fighter: 5 }, { items }), { owner: ana }), "short");
+    const labels = ana.all(`${STUDY_IN_REST} option`).map((option) => ana.text(option));
+    expect([new Set(labels).size, /Warmth|Sparks|Frost/.test(labels.join())]).toEqual([4, false]);
+    await ana.click(FINISH_REST);
+  });
+
+  test("an unidentified item's effects go by its other name until it is identified", async () => {
+    const [hero, sword] = await holding();
+    const blessing = { name: "Gravebite’s Ward", description: "<p>Of Gravebite.</p>" };
+    await gm.do(sword.createEmbeddedDocuments("ActiveEffect", [{ ...blessing, transfer: true }]));
+    await gm.do(hero.createEmbeddedDocuments("ActiveEffect", [{ ...blessing, origin: sword.uuid }]));
+    const shown = () =>
+      [...ana.actor(hero).allApplicableEffects()].flatMap(({ name, description }) => [name, description]);
+    expect(shown()).toEqual(["Frosted sword", "", "Frosted sword", ""]);
+    await gm.do(sword.update({ "system.identified": true }));
+    expect(shown()).toEqual([...Object.values(blessing), ...Object.values(blessing)]);
+  });
+
+  test.runIf(REAL).each(["dnd5e.items", "dnd5e.equipment24"])(
+    "the Ring of Protection of %s is not named wherever the system names the source of a bonus",
+    async (pack) => {
+      const data = await table.compendium(pack, "Ring of Protection");
+      Object.assign(data.system, hidden("Plain ring"), { attuned: true, equipped: true });
+      data.effects[0].changes.push({ key: "system.attributes.hp.bonuses.overall", mode: 2, value: "5" });
+      const hero = await table.actor(scholar({ Fighter: 5 }, { items: [data] }), { owner: ana });
+      await gm.do(hero.update({ "system.attributes.ac.calc": "default" }));
+      await gm.game.packs.get(pack).getIndex();
+      const actor = ana.actor(hero);
+      const { ArmorClassConfig, HitPointsConfig } = ana.dnd5e.applications.actor;
+      const shown = [await actor.getAttributionData("attributes.ac")];
+      for (const Config of [ArmorClassConfig, HitPointsConfig])
+        shown.push((await ana.do(new Config({ document: actor }).render({ force: true }))).element.outerHTML);
+      for (const markup of shown) expect([/Plain ring/.test(markup), /Protection/.test(markup)]).toEqual([true, false]);
+      await ana.openSheet(hero);
+      expect(screenOf(ana)).not.toMatch(/Protection/);
+      expect(actor.system.attributes.ac.value).toBe(11);
+    },
+  );
 
   test("an artifact cannot be identified", async () => {
     const [hero, sword] = await holding({ rarity: "artifact" });

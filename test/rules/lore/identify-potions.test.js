@@ -1,6 +1,7 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { potionOfPoison, redVial, scholar } from "../../fixtures/lore.js";
-import { ana, ben, gm, table } from "../../support/table.js";
+import { potion } from "../../fixtures/items.js";
+import { hidden, potionOfPoison, redVial, scholar } from "../../fixtures/lore.js";
+import { ana, ben, dice, gm, REAL, table } from "../../support/table.js";
 import { findings, screenOf } from "./support.js";
 
 async function holding(data) {
@@ -9,6 +10,18 @@ async function holding(data) {
 }
 
 const taste = async (vial) => ana.click('[data-hr-action="taste"]', await ana.openSheet(vial));
+
+/** Clicks a potion as the inventory does, and returns the dialog that opens. */
+async function click(vial) {
+  void ana.own(vial).use();
+  await table.settle();
+  return ana.get(".activity-usage");
+}
+
+const lookOf = ({ name, img, system }) => {
+  const { identified, rarity, price, type, description } = system;
+  return [name, img, identified, rarity, price.value, type.value, description.value];
+};
 
 describe("identify-potions", () => {
   beforeEach(() => table.rules("identify-potions"));
@@ -28,6 +41,61 @@ describe("identify-potions", () => {
     expect(screenOf(ana)).not.toMatch(/poison/i);
     expect(vial.system.identified).toBe(false);
   });
+
+  test("once tasted it looks like the potion that it passes for, until it is drunk", async () => {
+    const healing = { ...potion(), img: "icons/consumables/potions/bottle-round-corked-red.webp" };
+    healing.system.description = { value: "<p>It mends.</p>" };
+    const model = await gm.do(gm.scope.Item.create(healing));
+    const vial = await holding(potionOfPoison("poison"));
+    await taste(vial);
+    expect(lookOf(ana.own(vial))).toEqual(lookOf(model));
+    expect(ana.find('[data-lore="taste"]')).toBeNull();
+    const dialog = await click(vial);
+    expect(screenOf(ana)).not.toMatch(/poison/i);
+    expect(ana.text(dialog)).not.toMatch(/save/i);
+    await ana.click('[data-action="use"]', dialog);
+    expect(ana.find('[data-action="rollSave"]', ana.card())).not.toBeNull();
+    expect(gm.notes().join()).toContain("Potion of Poison");
+  });
+
+  test.runIf(REAL).each(["dnd5e.items", "dnd5e.equipment24"])(
+    "the Potion of Poison of %s is clicked, tasted and drunk like a Potion of Healing",
+    async (pack) => {
+      const vials = [];
+      for (const name of ["Potion of Healing", "Potion of Poison"]) {
+        const data = await table.compendium(pack, name);
+        Object.assign(data.system, hidden("Red vial"));
+        vials.push(await holding(data));
+      }
+      const dialogs = async () => {
+        const texts = [];
+        for (const vial of vials) {
+          const dialog = await click(vial);
+          texts.push([ana.text(dialog), ana.find(".window-icon", dialog)?.outerHTML]);
+          await ana.click('[data-action="close"]', dialog);
+        }
+        return texts;
+      };
+      const untasted = await dialogs();
+      expect(untasted[1]).toEqual(untasted[0]);
+      for (const vial of vials) await taste(vial);
+      const tasted = await dialogs();
+      expect(tasted[1]).toEqual(tasted[0]);
+      const [healing, poison] = vials.map((vial) => ana.own(vial));
+      expect(lookOf(poison)).toEqual(lookOf(healing));
+      expect((await poison.richTooltip()).content).toBe((await healing.richTooltip()).content);
+      await ana.do(poison.sheet.render({ mode: 2 }));
+      expect(poison.sheet.element.outerHTML).not.toMatch(/Potion of Poison|illusion|Poisoned|skull/);
+
+      // The older potion keeps its damage in an activity of its own.
+      await ana.click('[data-action="use"]', await click(poison));
+      expect(ana.find('.chat-log [data-action="rollSave"]')).not.toBeNull();
+      if (pack !== "dnd5e.items") return;
+      dice(1, 2, 3);
+      await ana.click('.roll-configuration [data-action="normal"]');
+      expect(ana.lastMessage.rolls[0].total).toBe(6);
+    },
+  );
 
   test("another poison gives nothing away", async () => {
     const vial = await holding(redVial({ type: { value: "poison" } }));

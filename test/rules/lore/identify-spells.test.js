@@ -1,5 +1,7 @@
 import { beforeEach, describe, expect, test } from "vitest";
+import { goblin } from "../../fixtures/creatures.js";
 import { detectMagic, fireballWith, hexer, scholar } from "../../fixtures/lore.js";
+import { revert, transform } from "../../support/shapes.js";
 import { ana, ben, cleo, dice, gm, NO_DIALOG, REAL, table } from "../../support/table.js";
 import { clickAndRoll, screenOf } from "./support.js";
 
@@ -52,6 +54,30 @@ describe("identify-spells", () => {
     expect(cleo.notes(card).join()).toContain("Metamagic: <b>Heightened</b>.");
     expect(screenOf(ben)).not.toContain("Heightened");
     expect(ana.own(card).title ?? "").not.toMatch(GIVEAWAY);
+  });
+
+  test("a masked damage card still says what a save leaves", async () => {
+    await seat(ana, { Fighter: 5 });
+    const caster = await table.place(hexer());
+    const damage = await rollDamage(caster, await cast(caster));
+    expect(ana.text(ana.card(damage))).toMatch(/half on a (successful )?save/i);
+    expect(screenOf(ana)).not.toMatch(GIVEAWAY);
+  });
+
+  test("Display in Chat shows the spell, as the GM chose to, and the rule says so", async () => {
+    await seat(ana, { Fighter: 5 });
+    await gm.do(gm.item(await table.place(hexer()), "Fireball").displayCard());
+    expect(ana.text(ana.card())).toContain("Fireball");
+    expect(gm.game.i18n.localize("HOUSERULES.identify-spells.forGM")).toContain("Display in Chat");
+  });
+
+  test("a character in another shape is a witness, and keeps what she made out when she reverts", async () => {
+    const sefa = await seat(ana, { Wizard: 5 });
+    const shape = await transform(gm, sefa, goblin());
+    const card = await cast(await table.place(hexer()));
+    await revert(gm, shape);
+    await gm.fill('[data-hr-action="metamagic"]', "Careful", gm.card(card));
+    expect([learnt(card), ana.text(ana.card(card)).includes("Fireball")]).toEqual([["Ana: the name"], true]);
   });
 
   test.each([

@@ -17,7 +17,14 @@ async function confirmRoll(seat) {
 export const clickAndRoll = (seat, selector, within, ...faces) =>
   rolling(seat, () => seat.get(selector, within).click(), ...faces);
 
-/** All the markup on a user's screen. */
-export const screenOf = (seat) => seat.document.body.outerHTML;
+/** All the markup on a user's screen, without the random ids, which may spell anything. */
+export const screenOf = (seat) => seat.document.body.outerHTML.replaceAll(/="[^"]*"/g, withoutIds);
+
+const withoutIds = (attribute) => attribute.replaceAll(/(?<![A-Za-z\d])[A-Za-z\d]{16}(?![A-Za-z\d])/g, "");
 
 export const findings = (seat) => seat.text('[data-card="findings"]');
+
+export const UNDO = '.chat-log [data-hr-action="undo"]';
+
+/** Clicks Undo on the newest card that has it. */
+export const undo = (seat) => seat.click(UNDO);

@@ -192,6 +192,9 @@ export function install(environment) {
   if (is14()) documents.ActiveEffect = ActiveEffect14;
   DocumentSheetConfig.registerSheet(Scene, "core", SceneConfig);
   Handlebars.registerHelper(helpers);
+  // dnd5e 5.3 reads these two without declaring them: in its hit point step, and for an item's effects.
+  globalThis.context ??= undefined;
+  globalThis.parent ??= undefined;
   Object.assign(globalThis, documents, inert.globals, {
     CONST,
     Hooks,

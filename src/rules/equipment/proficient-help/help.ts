@@ -1,23 +1,30 @@
 // Help that has been given and not used yet. It is kept on whoever is helped.
 import { party } from "../../../dnd5e/creatures";
 import { creatureAt, isCharacter, type Actor5e, type Creature } from "../../../dnd5e/documents";
+import { isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { skillLabel } from "../../../dnd5e/tests";
 import { Flag } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
-import { t } from "../../../foundry/text";
-import { announce } from "../../../play/cards/announcement";
-import { defineRequest, requireOwner } from "../../../play/requests/request";
-import { isConcealed, nameOf } from "../../../play/creatures/names";
-import { areAllies, creatureOf, isUp, tokenAt, tokenOf, type Token5e } from "../../../play/space";
-import { proficiencies } from "../proficiency";
 import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
+import { announceIn } from "../../../play/cards/announcement";
+import { Consequence } from "../../../play/consequences/consequence";
+import { creatureFrom } from "../../../play/creatures/arguments";
+import { isConcealed, nameOf } from "../../../play/creatures/names";
+import { defineRequest, requireOwner } from "../../../play/requests/request";
+import { areAllies, creatureOf, isUp, tokenAt, tokenOf, type Token5e } from "../../../play/space";
+import { formulaFrom, skillsToHelpWith } from "./options";
 
-/** The helper's name, by skill id. */
-export const helpFlag = new Flag("helpedBy", s.unchecked<Record<string, string>>());
+const helpSchema = s.object({ helper: s.string(), formula: s.optional(s.string()) });
 
-export const helperWith = (actor: Actor5e, skill: string | undefined): string | undefined =>
-  helpFlag.get(actor)?.[skill ?? ""];
+/** By skill id. Help that gives advantage is the helper's name alone. */
+export const helpFlag = new Flag("helpedBy", s.record(s.either(s.string(), helpSchema)), { uncopied: true });
+
+export function helpWith(actor: Actor5e, skill: string | undefined): s.Infer<typeof helpSchema> | undefined {
+  const help = helpFlag.get(actor)?.[skill ?? ""];
+  return typeof help === "string" ? { helper: help } : help;
+}
 
 export function dropHelp(actor: Actor5e, skill: string): Promise<void> {
   const others = Object.entries(helpFlag.get(actor) ?? {}).filter(([id]) => id !== skill);
@@ -26,7 +33,6 @@ export function dropHelp(actor: Actor5e, skill: string): Promise<void> {
 
 export interface Ally {
   actor: Creature;
-  name: string;
   token?: Token5e;
 }
 
@@ -35,45 +41,63 @@ export function alliesOf(helper: Creature, place: Token5e | undefined, user: Use
   const tokens = (place?.parent.tokens.contents ?? []) as Token5e[];
   const onScene = tokens.flatMap((token): Ally[] => {
     const actor = place && areAllies(place, token) && (user.isGM || !isConcealed(token)) && creatureOf(token);
-    return actor ? [{ actor, name: token.name, token }] : [];
+    return actor ? [{ actor, token }] : [];
   });
   const offScene = (isCharacter(helper) ? party() : [])
     .filter(({ id }) => !tokens.some(({ actorId }) => actorId === id))
-    .map((actor) => ({ actor, name: actor.name }));
-  const allies = new Map([...onScene, ...offScene].map((ally: Ally) => [ally.actor.uuid, ally]));
-  allies.delete(helper.uuid);
-  return [...allies.values()];
+    .map((actor) => ({ actor }));
+  const allies = new Map([...offScene, ...onScene].map((ally: Ally) => [originalOf(ally.actor).uuid, ally]));
+  allies.delete(originalOf(helper).uuid);
+  return [...allies.values()].sort((a, b) => Number(!a.token) - Number(!b.token));
 }
 
-const sendHelp = defineRequest<{ helper: string; token?: string; ally: string; skill: string; overrule: boolean }>({
+const sendHelp = defineRequest({
   name: "helpWithCheck",
   rule: "proficient-help",
+  schema: s.object({
+    helper: s.string(),
+    token: s.optional(s.string()),
+    ally: s.string(),
+    skill: s.string(),
+    overrule: s.optional(s.boolean()),
+  }),
   async run({ skill, overrule, ...named }, sender) {
     const helper = requireOwner(sender, creatureAt(named.helper));
     const claimed = tokenAt(named.token);
-    const place = claimed?.actor === helper ? claimed : undefined;
-    const chosen = creatureAt(named.ally);
-    if (!chosen || !Object.hasOwn(CONFIG.DND5E.skills, skill)) refuse("request.gone");
+    const place = isSameCreature(claimed?.actor, helper) ? claimed : undefined;
+    const chosen = creatureAt(named.ally) ?? refuse("request.gone");
+    if (!Object.hasOwn(CONFIG.DND5E.skills, skill)) refuse("proficient-help.noSkill", { skill });
 
     const allowed = sender.isGM && overrule;
-    const found = alliesOf(helper, place, sender).find(({ actor }) => actor === chosen);
-    const ally = found ?? (allowed ? { actor: chosen, name: chosen.name } : refuse("proficient-help.noAlly"));
-    const words = { helper: place ? nameOf(place) : helper.name, ally: ally.name, skill: skillLabel(skill) };
-    if (!allowed && !isUp(helper)) refuse("proficient-help.unable", words);
-    if (!allowed && !proficiencies(helper.system.skills).includes(skill)) refuse("proficient-help.unskilled", words);
-    if (helperWith(chosen, skill)) refuse("proficient-help.already", words);
-
-    await helpFlag.set(chosen, { ...helpFlag.get(chosen), [skill]: words.helper });
-    const text = t("proficient-help.given", words);
+    const found = alliesOf(helper, place, sender).find(({ actor }) => isSameCreature(actor, chosen));
+    const ally: Ally = found ?? (allowed ? { actor: chosen } : refuse("proficient-help.noAlly"));
     const secret = [place, ally.token].some((token) => token && isConcealed(token));
-    await announce("proficient-help", text, { whisper: secret ? [...gmIds(), sender.id ?? ""] : [] });
+    const formula = formulaFrom(helper);
+    const words = {
+      formula,
+      helper: nameOf(place ?? helper),
+      ally: nameOf(ally.token ?? chosen, secret ? "owners" : "table"),
+      skill: skillLabel(skill),
+    };
+    if (!allowed && !isUp(helper)) refuse("proficient-help.unable", words);
+    if (!allowed && !skillsToHelpWith(helper).includes(skill)) refuse("proficient-help.unskilled", words);
+    if (helpWith(chosen, skill)) refuse("proficient-help.already", words);
+
+    const help = formula ? { helper: words.helper, formula } : words.helper;
+    const consequence = new Consequence("proficient-help", { by: sender });
+    consequence.update(originalOf(chosen), { [`${helpFlag.path}.${skill}`]: help });
+    const text = t(formula ? "proficient-help.givenFormula" : "proficient-help.given", words);
+    await announceIn(consequence, text, { whisper: secret ? [...gmIds(), sender.id ?? ""] : [] }).enact();
   },
 });
 
-export const helpWithCheck = (
+export async function helpWithCheck(
   helper: Actor5e,
   ally: Actor5e,
   skill: string,
-  { overrule = false } = {},
-): Promise<void> =>
-  sendHelp({ helper: helper.uuid ?? "", token: tokenOf(helper)?.uuid, ally: ally.uuid ?? "", skill, overrule });
+  manner?: { overrule?: boolean },
+): Promise<void> {
+  const actor = creatureFrom(helper);
+  const named = { helper: actor.uuid, token: tokenOf(actor)?.uuid, ally: creatureFrom(ally).uuid };
+  await sendHelp({ ...named, skill: String(skill ?? ""), overrule: !!manner?.overrule });
+}

@@ -1,48 +1,67 @@
-import { allCreatures } from "../../../dnd5e/creatures";
-import type { Actor5e } from "../../../dnd5e/documents";
+import { creaturesWith } from "../../../dnd5e/creatures";
+import type { Creature } from "../../../dnd5e/documents";
 import { skillLabel } from "../../../dnd5e/tests";
 import { t } from "../../../foundry/text";
 import { closeWindows } from "../../../foundry/window";
+import { madeAmong, writesOn } from "../../../play/consequences/record";
+import { undoObstacle } from "../../../play/consequences/undo";
+import { sheetBar, type BarEntry } from "../../../play/interface/sheet-bar";
+import { beforeD20, d20Rolled } from "../../../play/moments/d20";
 import { defineRule } from "../../../rulebook/rule";
-import { beforeD20 } from "../../../play/moments/d20";
-import { sheetBar } from "../../../play/interface/sheet-bar";
-import { proficiencies } from "../proficiency";
-import { dropHelp, helperWith, helpFlag } from "./help";
+import { summaryOf } from "../../../rulebook/wording";
+import { dropHelp, helpFlag, helpWith } from "./help";
+import { benefitText, OPTIONS, skillsToHelpWith } from "./options";
 import { HelpWindow } from "./window";
 
 const icon = "fa-handshake-angle";
+
+function addToBar(actor: Creature, add: (entry: BarEntry) => void): void {
+  if (game.user.isGM || skillsToHelpWith(actor).length) {
+    const run = (): unknown => new HelpWindow(actor).open();
+    add({ id: "help", icon, label: t("proficient-help.help"), hint: summaryOf(proficientHelp), run });
+  }
+  for (const skill of Object.keys(helpFlag.get(actor) ?? {})) {
+    add({
+      id: `helped-${skill}`,
+      icon,
+      pressed: true,
+      run: () => dropHelp(actor, skill),
+      label: t("proficient-help.badge", { skill: skillLabel(skill) }),
+      hint: t("proficient-help.badgeHint", { helper: helpWith(actor, skill)?.helper }),
+    });
+  }
+}
 
 export const proficientHelp = defineRule({
   id: "proficient-help",
   order: 330,
   sets: { coromor: true },
-  start(on) {
-    on(sheetBar, (actor, add) => {
-      if (game.user.isGM || proficiencies(actor.system.skills).length) {
-        const run = (): unknown => new HelpWindow(actor).open();
-        add({ id: "help", icon, label: t("proficient-help.help"), hint: t("proficient-help.summary"), run });
-      }
-      for (const [skill, helper] of Object.entries(helpFlag.get(actor) ?? {})) {
-        add({
-          id: `helped-${skill}`,
-          icon,
-          pressed: true,
-          run: () => dropHelp(actor, skill),
-          label: t("proficient-help.badge", { skill: skillLabel(skill) }),
-          hint: t("proficient-help.badgeHint", { helper }),
-        });
+  options: OPTIONS,
+  words: ({ formula }) => ({
+    benefit: benefitText(formula),
+    formulaText: formula.includes("@") ? t("proficient-help.formulaText") : "",
+  }),
+  start(on): void {
+    on(sheetBar, addToBar);
+    // A tool's check may be given its skill in the dialog.
+    on(beforeD20, ({ kind, actor, config, advantage, bonus }) => {
+      for (const skill of kind === "skill" || kind === "tool" ? Object.keys(helpFlag.get(actor) ?? {}) : []) {
+        const { helper, formula } = helpWith(actor, skill) ?? {};
+        const reason = t("proficient-help.reason", { helper });
+        const holds = (): boolean => config.skill === skill;
+        if (formula) bonus(formula, reason, holds);
+        else advantage(reason, holds);
       }
     });
-    on(beforeD20, ({ kind, actor, config, advantage }) => {
-      const helper = kind === "skill" && helperWith(actor, config.skill);
-      if (helper) advantage(t("proficient-help.reason", { helper }));
+    on(d20Rolled, async ({ actor, config: { skill } }) => {
+      if (skill && actor.isOwner && helpWith(actor, skill)) await dropHelp(actor, skill);
     });
-    on.hook("dnd5e.rollSkill", (_rolls: Roll[], { subject, skill }: { subject: Actor5e; skill: string }) =>
-      subject.isOwner && helperWith(subject, skill) ? dropHelp(subject, skill) : undefined,
+    on.answer(undoObstacle, ({ card, record }) =>
+      record.rule === proficientHelp.id && !madeAmong(writesOn(card)).length ? t("proficient-help.spent") : undefined,
     );
     on.stop(() => closeWindows(HelpWindow));
   },
   async release() {
-    for (const actor of allCreatures()) await helpFlag.unset(actor);
+    for (const actor of creaturesWith(helpFlag)) await helpFlag.unset(actor);
   },
 });

@@ -6,9 +6,10 @@ import { refuse } from "../../../foundry/notify";
 import { templatePath } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { HouseWindow } from "../../../foundry/window";
+import { nameOf } from "../../../play/creatures/names";
 import { tokenOf } from "../../../play/space";
-import { proficiencies } from "../proficiency";
 import { alliesOf, helpWithCheck } from "./help";
+import { benefitText, formulaFrom, skillsToHelpWith } from "./options";
 
 /** Where a helper picks the ally and the skill. */
 export class HelpWindow extends HouseWindow {
@@ -25,19 +26,24 @@ export class HelpWindow extends HouseWindow {
   }
 
   override get title(): string {
-    return t("proficient-help.title", { helper: this.helper.name });
+    return t("proficient-help.title", { helper: nameOf(this.helper, "me") });
   }
 
   protected view(): object {
     const { helper } = this;
-    const known = proficiencies(helper.system.skills);
+    const known = skillsToHelpWith(helper);
     const targeted = targetedCreatures();
     const allies = alliesOf(helper, tokenOf(helper), game.user);
     const skills = Object.keys(CONFIG.DND5E.skills).map((id) => ({ id, label: skillLabel(id) }));
     return {
-      allies: allies.map(({ actor, name }) => ({ uuid: actor.uuid, name, targeted: targeted.includes(actor) })),
+      allies: allies.map(({ actor, token }) => ({
+        uuid: actor.uuid,
+        name: nameOf(token ?? actor, "me"),
+        targeted: targeted.includes(actor),
+      })),
       skills: skills.filter(({ id }) => known.includes(id)),
       others: game.user.isGM ? skills.filter(({ id }) => !known.includes(id)) : [],
+      benefit: benefitText(formulaFrom(helper)),
       isGM: game.user.isGM,
     };
   }

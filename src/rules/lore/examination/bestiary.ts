@@ -1,37 +1,53 @@
 // The party's bestiary: one entry for each kind of creature, which outlives its tokens and its actor.
 import { isCreature, type Creature } from "../../../dnd5e/documents";
-import { statBlockOf, type StatBlock } from "../../../dnd5e/stat-block";
-import { WorldSetting } from "../../../foundry/settings";
+import { statBlockOf, statBlockSchema, type StatBlock } from "../../../dnd5e/stat-block";
+import * as s from "../../../foundry/schema";
+import { SettingList, type WorldSetting } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
 import { Moment } from "../../../rulebook/moment";
 import { options } from "./options";
 import { dcFor } from "./thresholds";
-import * as s from "../../../foundry/schema";
 
 export const NOTES = ["commonName", "temperament", "tactics", "lore"] as const;
 
-export interface Entry extends Partial<Record<(typeof NOTES)[number], string>> {
-  id: string;
+export const entrySchema = s.object({
+  id: s.string(),
   /** The id of the actor, and the compendium entry that it is a copy of. Either marks a creature as this kind. */
-  actor: string;
-  kind: string;
-  name: string;
-  img: string;
-  challenge: number;
+  actor: s.string(),
+  kind: s.string(),
+  name: s.string(),
+  img: s.string(),
+  challenge: s.number(),
   /** The GM's own DC for this kind. */
-  dc?: number;
+  dc: s.optional(s.number()),
   /** Given by the first Analyze that succeeds. */
-  number?: number;
+  number: s.optional(s.integer()),
   /** The thresholds met. */
-  level: number;
-  stats: StatBlock;
-}
+  level: s.integer({ min: 0 }),
+  commonName: s.optional(s.string()),
+  temperament: s.optional(s.string()),
+  tactics: s.optional(s.string()),
+  lore: s.optional(s.string()),
+});
+
+export type Entry = s.Infer<typeof entrySchema>;
 
 export const bestiaryChanged = new Moment<[]>();
 
-const stored = new WorldSetting("bestiary", s.unchecked<Entry[]>(), [], { onChange: () => bestiaryChanged.emit() });
+const onChange = (): void => void bestiaryChanged.emit();
 
-export const entries = (): Entry[] => stored.value;
+// A stat block lies apart from its entry, at the same index, so that a note is sent without it.
+const storedEntries = new SettingList("beast", entrySchema, { onChange });
+const storedStats = new SettingList("beastStats", statBlockSchema, { onChange });
+
+export const entries = (): Entry[] => storedEntries.values.filter((entry) => entry !== undefined);
+
+const indexOf = (id: string): number => storedEntries.values.findIndex((entry) => entry?.id === id);
+
+export const statsOf = ({ id }: Entry): StatBlock | undefined => storedStats.valueAt(indexOf(id));
+
+/** For a consequence to change. */
+export const settingOf = ({ id }: Entry): WorldSetting<unknown> => storedEntries.at(indexOf(id));
 
 export const isDiscovered = ({ number, level }: Entry): boolean => !!number || level > 0;
 
@@ -59,34 +75,43 @@ export const dcOf = (creature: Creature): number =>
 
 export const nextNumber = (): number => Math.max(0, ...entries().map(({ number }) => number ?? 0)) + 1;
 
-/** Stores an entry. For the active GM, in turn with the requests. */
-export async function put(entry: Entry): Promise<Entry> {
-  const all = entries();
-  const index = all.findIndex(({ id }) => id === entry.id);
-  if (JSON.stringify(all[index]) !== JSON.stringify(entry))
-    await stored.set(index < 0 ? [...all, entry] : all.with(index, entry));
+/** Stores an entry, and any new stat block of its. For the active GM, in turn with the requests. */
+export async function put(entry: Entry, stats?: StatBlock): Promise<Entry> {
+  const known = indexOf(entry.id);
+  const index = known < 0 ? storedEntries.size : known;
+  if (stats) await storedStats.setAt(index, stats);
+  await storedEntries.setAt(index, entry);
   return entry;
 }
 
-export const remove = (id: string): Promise<void> => stored.set(entries().filter((entry) => entry.id !== id));
+export async function remove({ id }: Entry): Promise<void> {
+  const index = indexOf(id);
+  await storedEntries.setAt(index, undefined);
+  await storedStats.setAt(index, undefined);
+}
 
-/** Adds findings to a creature's entry, and brings its stat block up to date. Nothing is ever forgotten. */
-export async function record(creature: Creature, { analyzed = false, level = 0 }): Promise<Entry> {
-  const [base, old] = [baseOf(creature), entryFor(creature)];
+/** Makes a creature's entry, with nothing found yet, or brings its stat block up to date. */
+export async function enter(creature: Creature): Promise<Entry> {
+  const base = baseOf(creature);
   const or = game.i18n.getListFormatter({ type: "disjunction" });
   const stats = await statBlockOf(base, (damage, weapons) =>
     t("examination.unless", { damage, weapons: or.format(weapons) }),
   );
-  return put({
+  const entry = {
     id: foundry.utils.randomID(),
-    ...old,
+    level: 0,
+    ...entryFor(creature),
     actor: base.id ?? "",
     kind: kindOf(base),
-    stats,
     name: base.name,
     img: base.img || base.prototypeToken.texture.src || CONST.DEFAULT_TOKEN,
     challenge: challengeOf(base),
-    number: old?.number ?? (analyzed ? nextNumber() : undefined),
-    level: Math.max(old?.level ?? 0, level),
-  });
+  };
+  return put(entry, stats);
 }
+
+/** An entry's findings with these added. Nothing is ever forgotten. */
+export const findingsWith = (entry: Entry, { analyzed = false, level = 0 }): Pick<Entry, "number" | "level"> => ({
+  number: entry.number ?? (analyzed ? nextNumber() : undefined),
+  level: Math.max(entry.level, level),
+});

@@ -1,14 +1,17 @@
 // The window in which a character chooses how to examine the targeted creature.
 import type { Creature } from "../../../dnd5e/documents";
+import { isSameCreature } from "../../../dnd5e/shapes";
 import { creatureTypeLabel } from "../../../dnd5e/stat-block";
 import { abilityLabel, skillLabel } from "../../../dnd5e/tests";
 import { dataOf, isChecked, type Actions } from "../../../foundry/actions";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey } from "../../../foundry/text";
 import { HouseWindow, openWindows } from "../../../foundry/window";
+import { nameOf } from "../../../play/creatures/names";
 import { creatureOf, targetedTokens, type Token5e } from "../../../play/space";
-import { examine, hasTried, isRanger, plateOf, triesFlag } from "./attempts";
-import { SKILLS, typesFor } from "./options";
+import { ABILITIES, examine, isRanger } from "./attempts";
+import { options, SKILLS, typesFor } from "./options";
+import { allowAgain, hasTried } from "./tries";
 
 export class Examiner extends HouseWindow {
   static override DEFAULT_OPTIONS = {
@@ -27,25 +30,26 @@ export class Examiner extends HouseWindow {
 
   get #target(): Token5e | undefined {
     return targetedTokens().find(
-      (token) => creatureOf(token) && token.actor !== this.actor && (!token.hidden || game.user.isGM),
+      (token) => creatureOf(token) && !isSameCreature(token.actor, this.actor) && (!token.hidden || game.user.isGM),
     );
   }
 
   protected view(): object {
-    const [{ actor }, token] = [this, this.#target];
+    const { actor } = this;
+    const token = this.#target;
     const target = creatureOf(token);
-    const [analyzed, scrutinized] = (["analyze", "scrutinize"] as const).map(
-      (action) => !!target && hasTried(actor, target, action),
-    );
+    const analyzed = !!target && hasTried(actor, target, "analyze");
+    const scrutinized = !!target && hasTried(actor, target, "scrutinize");
     return {
       analyzed,
       scrutinized,
-      name: actor.name,
+      name: nameOf(actor, "me"),
+      hours: options().hours,
       ranger: isRanger(actor),
       careful: this.#careful,
-      target: token && plateOf(token),
+      target: token && nameOf(token, "strangers"),
       mayAllow: game.user.isGM && (analyzed || scrutinized),
-      abilities: ["int", "wis"].map((id) => ({ id, label: abilityLabel(id) })),
+      abilities: ABILITIES.map((id) => ({ id, label: abilityLabel(id) })),
       skills: SKILLS.map((id) => ({
         id,
         label: skillLabel(id),
@@ -68,11 +72,10 @@ export class Examiner extends HouseWindow {
           },
           event,
         ),
-      allow: () =>
-        triesFlag.set(
-          actor,
-          triesFlag.get(actor)?.filter(({ target }) => target !== this.#target?.actor?.uuid),
-        ),
+      allow: () => {
+        const target = creatureOf(this.#target);
+        return target && allowAgain(actor, target);
+      },
     };
   }
 }

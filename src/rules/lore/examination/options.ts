@@ -9,10 +9,13 @@ export type Skill = (typeof SKILLS)[number];
 export const OPTIONS = {
   baseDC: { type: "number", initial: 10, min: 0, max: 30 },
   step: { type: "number", initial: 5, min: 1, max: 10 },
-  arc: { type: "text", initial: "aberration, undead, construct, elemental, fey, monstrosity" },
-  his: { type: "text", initial: "giant, humanoid" },
-  nat: { type: "text", initial: "beast, dragon, ooze, plant" },
-  rel: { type: "text", initial: "celestial, fiend, undead" },
+  hours: { type: "number", initial: 24, min: 1, max: 720 },
+  shared: { type: "boolean", initial: false },
+  tellsWrong: { type: "boolean", initial: false },
+  arc: { type: "text", initial: "aberration, undead, construct, elemental, fey, monstrosity", rare: true },
+  his: { type: "text", initial: "giant, humanoid", rare: true },
+  nat: { type: "text", initial: "beast, dragon, ooze, plant", rare: true },
+  rel: { type: "text", initial: "celestial, fiend, undead", rare: true },
 } as const satisfies OptionSpecs;
 
 export const options = (): OptionValues<typeof OPTIONS> =>

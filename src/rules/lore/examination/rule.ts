@@ -1,19 +1,22 @@
-import type { Actor5e } from "../../../dnd5e/documents";
 import { showFailure } from "../../../foundry/notify";
 import { addTokenTool, type SceneControls } from "../../../foundry/scene-controls";
 import { t } from "../../../foundry/text";
-import { touches } from "../../../foundry/updates";
 import { closeWindows, renderWindows } from "../../../foundry/window";
 import { defineRule, isOn } from "../../../rulebook/rule";
 import { beforeD20 } from "../../../play/moments/d20";
 import { restMovesClock } from "../../../play/time/rest-clock";
 import { restSteps, type Rest } from "../../../play/moments/rests";
 import { sheetBar } from "../../../play/interface/sheet-bar";
-import { redrawResults, triesFlag } from "./attempts";
+import { updated } from "../../../play/moments/documents";
+import { sceneControlsBuilt, timePassed, tokenTargeted } from "../../../play/moments/world";
 import { bestiaryChanged } from "./bestiary";
+import { enterInBestiary } from "./editing";
 import { Examiner, openExaminer } from "./examiner";
+import "./migration";
 import { OPTIONS } from "./options";
-import { Bestiary, enterInBestiary, openBestiary } from "./window";
+import { resultCard } from "./results";
+import { triesFlag } from "./tries";
+import { Bestiary, openBestiary } from "./window";
 
 declare module "../../../dnd5e/rolls" {
   interface ProcessConfig {
@@ -37,10 +40,14 @@ export const examination = defineRule({
   order: 400,
   sets: { coromor: true },
   options: OPTIONS,
+  words: ({ shared, tellsWrong }) => ({
+    triesText: t(shared ? "examination.partyTries" : "examination.ownTries"),
+    guessText: t(tellsWrong ? "examination.guessTold" : "examination.guessHidden"),
+  }),
   needs: ["CONFIG.Actor.documentClass.prototype.rollSkill"],
   start(on) {
     on(sheetBar, (actor, add) => {
-      const bestiary = { id: "bestiary", icon: "fa-dragon", label: t("examination.bestiary") };
+      const bestiary = { id: "bestiary", icon: "fa-dragon", label: t("examination.bestiary"), place: "menu" } as const;
       if (!actor.hasPlayerOwner)
         return add({ ...bestiary, run: async () => openBestiary(await enterInBestiary(actor)) });
       add({
@@ -51,18 +58,20 @@ export const examination = defineRule({
       });
       add({ ...bestiary, run: () => openBestiary() });
     });
-    on.hook("getSceneControlButtons", addTool);
-    on(beforeD20, (test) => void (test.config.examinesWithCare && test.advantage(t("examination.withCare"))));
+    on(sceneControlsBuilt, addTool);
+    on(beforeD20, ({ config, advantage }) => {
+      if (config.examinesWithCare) advantage(t("examination.withCare"));
+    });
     on(restSteps.worked, (rest, { updateData }) => {
       const tries = triesAfter(rest);
       if (tries) updateData[triesFlag.path] = tries;
     });
     on(bestiaryChanged, () => renderWindows(Bestiary));
-    on.hook(["targetToken", "updateWorldTime"], () => renderWindows(Examiner));
-    on.hook("updateActor", (_actor: Actor5e, changes: object) => {
-      if (!touches(changes, triesFlag.path)) return;
+    on.any([tokenTargeted, timePassed], () => renderWindows(Examiner));
+    on(updated("Actor"), (_actor, { changes }) => {
+      if (!triesFlag.isIn(changes)) return;
       renderWindows(Examiner);
-      redrawResults();
+      resultCard.redraw();
     });
     // A change of options stops the rule too, and starts it again at once.
     on.stop(async () => {

@@ -1,46 +1,20 @@
 // The bestiary's window. What a player has not earned never reaches the template.
-import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import type { StatBlock } from "../../../dnd5e/stat-block";
 import { dataOf, isChecked, valueOf, type Actions } from "../../../foundry/actions";
-import { refuse } from "../../../foundry/notify";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
 import { confirm, HouseWindow, openWindows } from "../../../foundry/window";
 import { requireOn } from "../../../rulebook/rule";
-import { defineRequest, requireGM } from "../../../play/requests/request";
-import { entries, isDiscovered, nextNumber, NOTES, put, record, remove, type Entry } from "./bestiary";
+import { entries, isDiscovered, statsOf, type Entry } from "./bestiary";
+import { editEntry } from "./editing";
 import { options } from "./options";
-import { armorRange, dcFor, hitPointRange, THRESHOLDS, thresholdsMet } from "./thresholds";
+import { armorRange, dcFor, hitPointRange, THRESHOLDS } from "./thresholds";
 
-const editEntry = defineRequest<{ id: string; field: string; value?: string | boolean }>({
-  name: "editBestiary",
-  rule: "examination",
-  async run({ id, field, value }, sender) {
-    requireGM(sender);
-    const entry = entries().find((one) => one.id === id) ?? refuse("request.gone");
-    const whole = Math.max(0, Math.round(Number(value)) || 0);
-    if (field === "remove") await remove(id);
-    else if (field === "level") await put({ ...entry, level: Math.min(whole, THRESHOLDS) });
-    else if (field === "dc") await put({ ...entry, dc: value === "" ? undefined : whole });
-    else if (field === "analyzed") await put({ ...entry, number: value ? (entry.number ?? nextNumber()) : undefined });
-    else if (NOTES.some((note) => note === field)) await put({ ...entry, [field]: String(value).trim() });
-  },
-});
-
-const enter = defineRequest<{ actor: string; analyzed?: boolean; level?: number }, string>({
-  name: "enterInBestiary",
-  rule: "examination",
-  async run({ actor, analyzed, level }, sender) {
-    requireGM(sender);
-    const met = thresholdsMet(Number(level) || 0, 1, 1);
-    return (await record(creatureAt(actor) ?? refuse("request.gone"), { analyzed: !!analyzed, level: met })).id;
-  },
-});
-
-/** Resolves to the id of the entry. */
-export const enterInBestiary = (
-  creature: Creature,
-  found: { analyzed?: boolean; level?: number } = {},
-): Promise<string> => enter({ ...found, actor: creature.uuid });
+/** For an entry whose stat block cannot be read. Examining the creature again makes a new one. */
+const UNKNOWN_STATS: StatBlock = {
+  ...{ type: "", race: "", size: "", ac: null, hp: null, speeds: [], abilities: [], features: [] },
+  ...{ immunities: [], resistances: [], vulnerabilities: [], skills: [], saves: [] },
+};
 
 function headingOf(entry: Entry): { id: string; name: string } & Record<string, unknown> {
   const { id, img, number, level, name, commonName } = entry;
@@ -55,8 +29,8 @@ function headingOf(entry: Entry): { id: string; name: string } & Record<string, 
   };
 }
 
-function pageOf(entry: Entry): object {
-  const { stats, number, level, commonName, temperament, tactics, lore } = entry;
+function pageOf(entry: Entry, stats: StatBlock): object {
+  const { number, level, commonName, temperament, tactics, lore } = entry;
   const { isGM } = game.user;
   const earned = (threshold: number, facts: object): object => ({
     threshold,
@@ -75,7 +49,7 @@ function pageOf(entry: Entry): object {
     ...headingOf(entry),
     tags: [(isGM || level > 0) && stats.size, stats.type, (isGM || number) && stats.race].filter(Boolean),
     nature: earned(1, { commonName: commonName || entry.name, temperament }),
-    fight: earned(2, { ac: armorRange(stats.ac).join("–"), hp: hitPointRange(stats.hp).join("–"), tactics }),
+    fight: earned(2, { ac: armorRange(stats.ac ?? 0).join("–"), hp: hitPointRange(stats.hp ?? 0).join("–"), tactics }),
     defences: earned(3, { lists }),
     secrets: earned(4, {
       ac: stats.ac,
@@ -117,7 +91,7 @@ export class Bestiary extends HouseWindow {
         complete: shown.filter(({ level }) => level === THRESHOLDS).length,
       }),
       entries: shown.map((entry) => ({ ...headingOf(entry), chosen: entry === chosen })),
-      page: chosen && pageOf(chosen),
+      page: chosen && pageOf(chosen, statsOf(chosen) ?? UNKNOWN_STATS),
     };
   }
 

@@ -35,7 +35,8 @@ export function curseBlocks(root: Element): Element[] {
 /** The curses that players do not know of. With no record yet, it is whatever the description heads as one. */
 function hiddenCurses(item: Item5e): string[] | undefined {
   const curses = recordFlag.get(item)?.properties.filter(({ tier, known }) => tier === "curse" && !known);
-  return !curses ? [] : curses.length ? curses.map(({ text }) => text.slice(0, OPENING_LENGTH)) : undefined;
+  if (!curses) return [];
+  return curses.length ? curses.map(({ text }) => text.slice(0, OPENING_LENGTH)) : undefined;
 }
 
 /** Takes an item's unknown curses out of some markup, and says whether there were any. */
@@ -49,14 +50,20 @@ export function removeCurses(root: Element, item: Item5e): boolean {
   return found.length > 0;
 }
 
+const storedDescription = (item: Item5e): string => String(read(item._source, "system.description.value") ?? "");
+
+/** Quick to tell, as it is asked of every item. A spell or a feature is never identified, so it hides no curse. */
+export const mayBeCursed = (item: Item5e): boolean =>
+  item.system.identified !== undefined &&
+  (!!recordFlag.get(item) || MENTIONS_CURSE.test(storedDescription(item)) || MENTIONS_CURSE.test(descriptionOf(item)));
+
 export function hidesCurse(item: Item5e): boolean {
   const openings = hiddenCurses(item);
-  const stored = String(read(item._source, "system.description.value") ?? "");
+  const stored = storedDescription(item);
   return !!openings && (openings.length > 0 || (MENTIONS_CURSE.test(stored) && curseBlocks(parse(stored)).length > 0));
 }
 
 export function veilCurses(item: Item5e): void {
-  if (!recordFlag.get(item) && !MENTIONS_CURSE.test(descriptionOf(item))) return;
   veilDescriptions(item, (html) => {
     const root = parse(html);
     return removeCurses(root, item) ? serialise(root) : html;

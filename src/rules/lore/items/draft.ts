@@ -15,8 +15,9 @@ import { listOf, t } from "../../../foundry/text";
 import { spellOn } from "../scrolls/reading";
 import { curseBlocks } from "./curses";
 import type { Property, Tier } from "./properties";
-import { readDescription, type Kind, type Reading } from "./reading";
+import { readDescription, type Reading } from "./reading";
 import { recordFlag, type ItemRecord } from "./record";
+import type { Kind } from "./sentences";
 
 /** For these the data is more exact than the text, which may only point to a table. */
 const DATA_FIRST: Kind[] = ["spells"];

@@ -1,10 +1,12 @@
 // The arithmetic of identifying an item.
 
-export const TIER_DCS = { minor: 5, major: 10, unique: 15, curse: 20 } as const;
+export const TIERS = ["minor", "major", "unique", "curse"] as const;
 
-const RARITY_DCS: Record<string, number> = { uncommon: 5, rare: 10, veryRare: 15, legendary: 20, artifact: Infinity };
+export type Tier = (typeof TIERS)[number];
 
-export type Tier = keyof typeof TIER_DCS;
+export const USUAL_DCS = { minor: 5, major: 10, unique: 15, curse: 20, rarityStep: 5 };
+
+const RARITIES = ["common", "uncommon", "rare", "veryRare", "legendary"];
 
 export interface Property {
   tier: Tier;
@@ -12,13 +14,25 @@ export interface Property {
   known?: boolean;
 }
 
-export const isTier = (value: string): value is Tier => Object.hasOwn(TIER_DCS, value);
+export const isTier = (value: string): value is Tier => TIERS.some((tier) => tier === value);
 
-export const dcOf = (tier: Tier, rarity: string | undefined): number =>
-  TIER_DCS[tier] + (RARITY_DCS[rarity ?? ""] ?? 0);
+export function dcOf(tier: Tier, rarity = "", dcs = USUAL_DCS): number {
+  if (rarity === "artifact") return Infinity;
+  return dcs[tier] + dcs.rarityStep * Math.max(0, RARITIES.indexOf(rarity));
+}
 
-export const afterCheck = (properties: Property[], rarity: string | undefined, total: number): Property[] =>
-  properties.map((property) => (total >= dcOf(property.tier, rarity) ? { ...property, known: true } : property));
+export const knowing = (properties: Property[], isLearnt: (tier: Tier) => boolean): Property[] =>
+  properties.map((property) => (isLearnt(property.tier) ? { ...property, known: true } : property));
+
+export const afterCheck = (
+  properties: Property[],
+  rarity: string | undefined,
+  total: number,
+  dcs = USUAL_DCS,
+): Property[] => knowing(properties, (tier) => total >= dcOf(tier, rarity, dcs));
+
+export const knowingAllButCurses = (properties: Property[]): Property[] =>
+  knowing(properties, (tier) => tier !== "curse");
 
 /** A curse never counts. */
 export const hasMore = (properties: Property[]): boolean =>

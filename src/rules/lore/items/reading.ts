@@ -1,8 +1,7 @@
 // Sorts the sentences of an item's description into properties. It knows the English of the system's own items; in
 // any other text, what it cannot place is a unique property, for the GM to move.
+import { classify, isAboutRules, type Kind } from "./sentences";
 import type { Tier } from "./properties";
-
-export type Kind = "attunement" | "status" | "defence" | "dice" | "spells" | "ability" | "bonus" | "charges" | "other";
 
 export interface Reading {
   kind: Kind;
@@ -10,62 +9,59 @@ export interface Reading {
   text: string;
 }
 
-const ABILITY = "(Strength|Dexterity|Constitution|Intelligence|Wisdom|Charisma)";
-const CONDITIONS =
-  "blinded|charmed|deafened|frightened|incapacitated|paralyzed|petrified|poisoned|prone|restrained|stunned|unconscious";
+/** "Requires attunement by a wizard". */
+const ATTUNEMENT_LIMIT = /requires attunement (by [^)]+)/i;
 
-/** The first that matches decides. */
-const PATTERNS: [Kind, Tier, RegExp][] = [
-  ["status", "unique", new RegExp(`(saving throw|failed save).*\\b(${CONDITIONS})\\b`, "i")],
-  ["defence", "unique", /\b(have|has|gains?|grants?( you)?) (resistance|immunity)|\bimmune to/i],
-  ["dice", "major", /^When you hit with an attack (roll )?using this [\w ]+, the target takes an extra \d+d\d+/i],
-  ["dice", "major", /^(This|The) [\w ]+ deals an extra \d+d\d+[\w ]* damage( to any \w+ it hits| on a hit)?\.$/i],
-  ["dice", "unique", /\bextra \d+(d\d+)?\b[^.]*damage/i],
-  ["spells", "major", /(?<!used )(\bto|\bcan|\bcan also) cast\b(?! (a|any) spell)|gain the effect of the .* spell/i],
-  ["ability", "major", new RegExp(`your ${ABILITY}( score)? (is|changes to|increases by) \\d`, "i")],
-  ["bonus", "minor", /^[^.]{0,70}\b(gain|have|grants) a (\+\d )?bonus (to|on) (?!.*and you)[\w ,+]{0,75}\.$/i],
-  ["charges", "minor", /^(The|This|It)\b[\w' ]* (has|starts with|regains) [^.]*charges|last charge/i],
+/** The line under an item's name, such as "Wand, rare", says only what the data does. */
+const TYPE_LINES = [
+  /^[^.]{0,160}\b(common|uncommon|rare|legendary|artifact|rarity varies|requires attunement)\b[^.]*$/i,
+  /^[^.]*\. \w+ \(requires attunement\)$/i,
 ];
+const PARAGRAPHS_BEFORE_TEXT = 3;
 
-/** What a sentence must hold to be about the rules, and not only about looks. */
-const MECHANICAL =
-  /\b(you|your|creatures?|wearer|action|damage|feet|pounds|DC|spell|magically|(dis)?advantage|\d+d\d+)\b/i;
+/** Up to four words and a full stop that open a paragraph: "Regaining Charges." */
+const RUN_IN_HEADING = /^((?:[\w'’-]+ ?){1,4}\.) (?=[A-Z])/;
+const SENTENCE_BREAK = /(?<=[.!?])\s+(?=[A-Z])/;
 
-/** The line under an item's name, which the data covers. */
-const TYPE_LINE =
-  /^[^.]{0,160}\b(common|uncommon|rare|legendary|artifact|rarity varies|requires attunement)\b[^.]*$|^[^.]*\. \w+ \(requires attunement\)$/i;
-
+/** "In addition, you can…" */
 const NEW_SUBJECT = /^(In addition|Also|Additionally|You also)\b/i;
+/** "If you expend the last charge, roll a d20. On a 1, it crumbles." */
+const MORE_ON_CHARGES = /^(On a|If you expend)|regain/i;
+
+/** Whether a sentence of no known kind says more about the property before it. */
+function elaborates(sentence: string, previous: Reading): boolean {
+  if (NEW_SUBJECT.test(sentence) || previous.kind === "bonus") return false;
+  return previous.kind !== "charges" || MORE_ON_CHARGES.test(sentence);
+}
+
+function belongsWith(sentence: Reading, previous: Reading): boolean {
+  if (sentence.kind === "other" && elaborates(sentence.text, previous)) return true;
+  // The unique powers of one paragraph are learnt together.
+  return sentence.tier === previous.tier && (sentence.tier === "unique" || sentence.kind === previous.kind);
+}
 
 function readParagraph(paragraph: string): Reading[] {
+  const heading = RUN_IN_HEADING.exec(paragraph)?.[1];
+  const body = paragraph.slice(heading?.length).trim();
   const readings: Reading[] = [];
-  // A run-in heading stays with the sentence that follows it.
-  const heading = /^((?:[\w'’-]+ ?){1,4}\.) (?=[A-Z])/.exec(paragraph)?.[1];
-  for (const sentence of paragraph
-    .slice(heading?.length)
-    .trim()
-    .split(/(?<=[.!?])\s+(?=[A-Z])/)) {
-    const [kind, tier] = PATTERNS.find(([, , pattern]) => pattern.test(sentence)) ?? (["other", "unique"] as const);
-    const last = readings.at(-1);
-    const goesOn =
-      kind === "other" &&
-      !NEW_SUBJECT.test(sentence) &&
-      last?.kind !== "bonus" &&
-      (last?.kind !== "charges" || /^(On a|If you expend)|regain/i.test(sentence));
-    if (last && (goesOn || (last.tier === tier && (tier === "unique" || last.kind === kind)))) {
-      last.text += ` ${sentence}`;
-      if (last.kind === "other") last.kind = kind;
-    } else if (kind !== "other" || (MECHANICAL.test(sentence) && !sentence.endsWith(":"))) {
-      readings.push({ kind, tier, text: heading && !last ? `${heading} ${sentence}` : sentence });
-    }
+  for (const text of body.split(SENTENCE_BREAK)) {
+    const sentence = { ...classify(text), text };
+    const previous = readings.at(-1);
+    if (previous && belongsWith(sentence, previous)) {
+      previous.text += ` ${text}`;
+      if (previous.kind === "other") previous.kind = sentence.kind;
+    } else if (sentence.kind !== "other" || isAboutRules(text)) readings.push(sentence);
   }
+  const [first] = readings;
+  if (first && heading) first.text = `${heading} ${first.text}`;
   return readings;
 }
 
 export function readDescription(paragraphs: string[]): Reading[] {
   return paragraphs.flatMap((paragraph, index): Reading[] => {
-    const condition = /requires attunement (by [^)]+)/i.exec(paragraph)?.[1];
-    if (condition) return [{ kind: "attunement", tier: "major", text: condition }];
-    return index < 3 && TYPE_LINE.test(paragraph) ? [] : readParagraph(paragraph);
+    const limit = ATTUNEMENT_LIMIT.exec(paragraph)?.[1];
+    if (limit) return [{ kind: "attunement", tier: "major", text: limit }];
+    const isTypeLine = index < PARAGRAPHS_BEFORE_TEXT && TYPE_LINES.some((line) => line.test(paragraph));
+    return isTypeLine ? [] : readParagraph(paragraph);
   });
 }

@@ -1,9 +1,9 @@
-// An item's sheet: what has been learnt, the offer of an hour's study, and the GM's list.
+// An item's sheet: what has been learnt, the offer of study, and the GM's list.
+import { isDisguised } from "../../../dnd5e/disguise";
 import type { Item5e } from "../../../dnd5e/documents";
 import { descriptionEditors, featureRows, isMagic, isUnidentified } from "../../../dnd5e/magic-items";
 import { itemTab } from "../../../dnd5e/sheets";
 import { bindActions, dataOf, isChecked, valueOf, type Actions } from "../../../foundry/actions";
-import { Queue } from "../../../foundry/queue";
 import { mark } from "../../../foundry/redraw";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
@@ -12,14 +12,15 @@ import { linkRuleNames } from "../../../play/cards/notes";
 import { holderOf } from "../checks";
 import { hidesCurse, MENTIONS_CURSE } from "./curses";
 import { draftProperties, recordOf } from "./draft";
-import { dcOf, isTier, TIER_DCS, type Property } from "./properties";
+import { options, studyTime } from "./options";
+import { dcOf, hasMore, isTier, type Property, type Tier } from "./properties";
 import { recordFlag, studiedFlag } from "./record";
-import { hasStudied, isWorthStudy, store, studyItem } from "./study";
+import { hasStudied, isWorthStudy, studyItem } from "./study";
 
 const studyTemplate = template("lore/study");
 const listTemplate = template("lore/properties");
 
-const edits = new Queue();
+let edits: foundry.utils.Semaphore | undefined;
 
 /** The sheets whose list the GM has unfolded. */
 const unfolded = new WeakSet<object>();
@@ -29,9 +30,14 @@ function editing(item: Item5e): Actions {
     change: (properties: Property[]) => Property[] | Promise<Property[]>,
     identifies = false,
   ): Promise<void> =>
-    edits.add(async () => {
+    (edits ??= new foundry.utils.Semaphore(1)).add(async () => {
       const record = await recordOf(item);
-      await store(item, { ...record, properties: await change(record.properties) }, { identifies });
+      const properties = await change(record.properties);
+      const isDone = identifies && !hasMore(properties);
+      await item.update({
+        ...recordFlag.change(item, { ...record, properties }),
+        ...(isDone && { "system.identified": true }),
+      });
     });
   const isRow = (control: HTMLElement, index: number): boolean => dataOf(control, "index") === String(index);
   const set = (control: HTMLElement, changes: Partial<Property>): Promise<void> =>
@@ -62,9 +68,9 @@ async function drawList(sheet: Sheet<Item5e>, panel: HTMLElement): Promise<void>
     major: t("identify-items.tiers.major"),
     unique: t("identify-items.tiers.unique"),
     curse: t("identify-items.tiers.curse"),
-  } satisfies Record<keyof typeof TIER_DCS, string>;
+  } satisfies Record<Tier, string>;
   const properties = (await recordOf(item)).properties.map((property) => {
-    const dc = dcOf(property.tier, item.system.rarity);
+    const dc = dcOf(property.tier, item.system.rarity, options());
     return { ...property, dc: Number.isFinite(dc) && dc };
   });
   const list = bindActions(listTemplate({ tiers, properties, open: unfolded.has(sheet) }), editing(item));
@@ -79,7 +85,10 @@ export async function drawStudy(sheet: Sheet<Item5e>, element: HTMLElement): Pro
     const named = featureRows(element).filter((row) => MENTIONS_CURSE.test(row.textContent ?? ""));
     for (const part of [...descriptionEditors(element), ...named]) part.remove();
   }
-  const [record, actor, unidentified] = [recordFlag.get(item), holderOf(item), isUnidentified(item)];
+  if (isDisguised(item)) return;
+  const record = recordFlag.get(item);
+  const actor = holderOf(item);
+  const unidentified = isUnidentified(item);
   const mayEdit = isGM && !item.pack && (unidentified || isMagic(item));
   const mayStudy = !!actor && item.isOwner && isWorthStudy(item);
   const known =
@@ -88,6 +97,7 @@ export async function drawStudy(sheet: Sheet<Item5e>, element: HTMLElement): Pro
   const view = {
     isGM,
     mayStudy,
+    time: studyTime(),
     tried: mayStudy && hasStudied(actor, item),
     more: unidentified && record?.studied,
     known: known.map(({ text, tier }) => ({ text, curse: tier === "curse" })),
@@ -95,11 +105,8 @@ export async function drawStudy(sheet: Sheet<Item5e>, element: HTMLElement): Pro
   const panel = bindActions(linkRuleNames(studyTemplate(view)), {
     study: (_button, event) => studyItem(item, event),
     async allow() {
-      if (actor)
-        await studiedFlag.set(
-          actor,
-          studiedFlag.get(actor)?.filter((key) => key !== record?.key),
-        );
+      const others = studiedFlag.get(actor)?.filter((key) => key !== record?.key);
+      if (actor) await studiedFlag.set(actor, others);
     },
   });
   itemTab(element, "description")?.prepend(mark(panel));

@@ -1,17 +1,18 @@
-// The hour of study.
+// The study of an item, and its check.
 import { itemAt, type Creature, type Item5e } from "../../../dnd5e/documents";
 import { isAttuned, isMagic, isUnidentified } from "../../../dnd5e/magic-items";
+import { isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
-import { orUndo } from "../../../foundry/undo";
+import { nameOf } from "../../../play/creatures/names";
 import { RollPurpose } from "../../../play/requests/ask";
-import { inFight } from "../../../play/combat/fights";
 import { defineRequest } from "../../../play/requests/request";
-import { askOnce, holderOf, requireHeld, rollAsked } from "../checks";
-import { tell } from "../findings";
-import { recordOf } from "./draft";
-import { afterCheck, hasMore } from "./properties";
-import { recordFlag, studiedFlag, type ItemRecord } from "./record";
+import { aboutItem, askOnce, holderOf, itemSchema, requireHeld, requireLeisure, rollAsked } from "../checks";
+import { joining } from "../members";
+import { currentRecord, learn } from "./learning";
+import { options, studyTime } from "./options";
+import { afterCheck } from "./properties";
+import { recordFlag, studiedFlag } from "./record";
 
 /** Whether an item is cursed, or magic at all, must not show in whether it can be studied. */
 export const isWorthStudy = (item: Item5e): boolean =>
@@ -21,73 +22,53 @@ export const hasStudied = (actor: Creature | undefined, item: Item5e): boolean =
   !!studiedFlag.get(actor)?.includes(recordFlag.get(item)?.key ?? "");
 
 function requireFresh(actor: Creature, item: Item5e): void {
-  if (hasStudied(actor, item)) refuse("identify-items.tried", { name: actor.name });
+  if (hasStudied(actor, item)) refuse("identify-items.tried", { name: nameOf(actor, "owners") });
 }
 
-/** Stores a record. The item is identified once all but its curses are known. */
-export async function store(item: Item5e, record: ItemRecord, { identifies = true } = {}): Promise<void> {
-  const done = identifies && isUnidentified(item) && !hasMore(record.properties);
-  await item.update({ ...recordFlag.change(item, record), ...(done && { "system.identified": true }) });
-}
-
-/** What an identified item's description gives away is known. */
-async function currentRecord(item: Item5e): Promise<ItemRecord> {
-  const record = await recordOf(item);
-  if (isUnidentified(item)) return record;
-  return {
-    ...record,
-    properties: record.properties.map((one) => (one.tier === "curse" ? one : { ...one, known: true })),
-  };
-}
-
-const study = new RollPurpose<{ item: string }>({
+const study = new RollPurpose({
   name: "studyItem",
   rule: "identify-items",
-  async answered(data, { total }, actor) {
+  schema: itemSchema,
+  async answered(data, { total }, actor, consequence) {
     const item = itemAt(data.item);
-    if (!item || !actor || holderOf(item) !== actor) refuse("request.gone");
+    if (!item || !actor || !isSameCreature(holderOf(item), actor)) refuse("request.gone");
     requireFresh(actor, item);
-    const [before, name, { rarity }] = [await currentRecord(item), item.name, item.system];
-    const properties = afterCheck(before.properties, rarity, total);
-    const learnt = properties.filter(({ known }, index) => known && !before.properties[index]?.known);
-    const [tried, wasUnidentified] = [studiedFlag.get(actor), isUnidentified(item)];
-    await studiedFlag.set(actor, [...(tried ?? []), before.key]);
-    await orUndo(
-      () => store(item, { ...before, properties, studied: true }, { identifies: rarity !== "artifact" }),
-      () => studiedFlag.set(actor, tried),
-    );
-    const identified =
-      wasUnidentified && !isUnidentified(item) ? t("identify-items.identified", { item: item.name }) : "";
-    await tell(actor, {
-      rule: "identify-items",
-      text: t(learnt.length ? "identify-items.learns" : "identify-items.learnsNothing", {
-        name: actor.name,
-        item: name,
-      }),
-      list: learnt.map(({ text }) => text),
-      closing: isUnidentified(item) ? t("identify-items.more") : identified,
-      secret: properties.some(({ tier, known }) => tier === "curse" && !known) ? t("identify-items.curseMissed") : "",
+    const before = await currentRecord(item);
+    const { rarity } = item.system;
+    const words = { name: nameOf(actor, "owners"), item: item.name };
+    consequence.write(joining(originalOf(actor), studiedFlag, before.key));
+    learn(consequence, {
+      actor,
+      item,
+      before,
+      after: afterCheck(before.properties, rarity, total, options()),
+      identifies: rarity !== "artifact",
+      text: (hasLearnt) => t(hasLearnt ? "identify-items.learns" : "identify-items.learnsNothing", words),
     });
   },
 });
 
-const beginStudy = defineRequest<{ item: string }, string>({
+const beginStudy = defineRequest({
   name: "studyItem",
   rule: "identify-items",
+  schema: itemSchema,
   run(data, sender) {
     const { item, actor } = requireHeld(sender, data.item);
     if (!isWorthStudy(item)) refuse("identify-items.nothingToStudy");
-    if (inFight(actor) && !sender.isGM) refuse("lore.inFight");
+    requireLeisure(sender, actor);
     requireFresh(actor, item);
     return askOnce(study, {
       who: actor,
       test: { kind: "skill", skill: "arc", ability: "int", config: { attunedToStudied: isAttuned(item) } },
-      prompt: t("identify-items.prompt", { item: item.name }),
+      prompt: t("identify-items.prompt", { item: item.name, time: studyTime() }),
       data: { item: data.item },
     });
   },
 });
 
+/** Resolves to the id of the card that asks for the check. */
+export const askForStudy = async (item: Item5e): Promise<string> => beginStudy(aboutItem(item));
+
 export async function studyItem(item: Item5e, event?: Event): Promise<void> {
-  await rollAsked(await beginStudy({ item: item.uuid ?? "" }), event);
+  await rollAsked(await askForStudy(item), event);
 }

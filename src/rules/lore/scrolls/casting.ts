@@ -1,41 +1,54 @@
 // Casting from a scroll, with the check that it may take.
-import { spendOne } from "../../../dnd5e/consumables";
 import { itemAt, type Activity, type Item5e } from "../../../dnd5e/documents";
 import { isUnidentified } from "../../../dnd5e/magic-items";
-import type { MessageConfig } from "../../../dnd5e/rolls";
+import { isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { Busy } from "../../../foundry/busy";
 import { refuse, showFailure } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { RollPurpose } from "../../../play/requests/ask";
 import { addNote } from "../../../play/cards/notes";
+import { Consequence } from "../../../play/consequences/consequence";
+import { nameOf } from "../../../play/creatures/names";
+import { afterUse, beforeUse } from "../../../play/moments/activities";
+import { RollPurpose } from "../../../play/requests/ask";
 import { defineRequest } from "../../../play/requests/request";
-import { askOnce, holderOf, requireHeld, rollAsked } from "../checks";
+import type { On } from "../../../rulebook/rule";
+import { aboutItem, askOnce, holderOf, itemSchema, requireHeld, rollAsked } from "../checks";
 import { tell } from "../findings";
-import { passedFlag, rightToCast, scrollBehind, spellOn } from "./reading";
+import { failureText, options } from "./options";
+import { isNamedBy, passedFlag, rightToCast, scrollBehind, spellOn } from "./reading";
 
-const BASE_DC = 10;
+export const dcToCast = (level: number): number => options().castDC + level;
 
-export const dcToCast = (level: number): number => BASE_DC + level;
+function useUpOne(consequence: Consequence, scroll: Item5e): void {
+  if ((scroll.system.quantity ?? 1) > 1) consequence.add(scroll, "system.quantity", -1);
+  else consequence.delete(scroll);
+}
 
-const castingCheck = new RollPurpose<{ item: string; dc: number }>({
+const castingCheck = new RollPurpose({
   name: "castScroll",
   rule: "identify-scrolls",
-  async answered({ item: uuid, dc }, { total }, actor) {
+  schema: s.object({ item: s.string(), dc: s.number() }),
+  answered({ item: uuid, dc }, { total }, actor, consequence) {
     const scroll = itemAt(uuid);
-    if (!scroll || !actor || holderOf(scroll) !== actor) refuse("request.gone");
+    if (!scroll || !actor || !isSameCreature(holderOf(scroll), actor)) refuse("request.gone");
+    const { ruins } = options();
     const passed = total >= dc;
-    const text = t(passed ? "identify-scrolls.passed" : "identify-scrolls.ruined", {
-      name: actor.name,
-      item: scroll.name,
-    });
-    await (passed ? passedFlag.set(scroll, actor.uuid) : spendOne(scroll));
-    await tell(actor, { rule: "identify-scrolls", text, secret: t("lore.against", { total, dc }) });
+    if (passed) consequence.setFlag(scroll, passedFlag, originalOf(actor).uuid);
+    else if (ruins) useUpOne(consequence, scroll);
+    const words = { name: nameOf(actor, "owners"), item: scroll.name };
+    const text = t(
+      passed ? "identify-scrolls.passed" : ruins ? "identify-scrolls.ruined" : "identify-scrolls.fizzles",
+      words,
+    );
+    tell(consequence, actor, { text, secret: t("lore.against", { total, dc }) });
   },
 });
 
-const beginCheck = defineRequest<{ item: string }, string>({
+const beginCheck = defineRequest({
   name: "castScroll",
   rule: "identify-scrolls",
+  schema: itemSchema,
   run(data, sender) {
     const { item, actor } = requireHeld(sender, data.item);
     const spell = spellOn(item) ?? refuse("identify-scrolls.notAScroll");
@@ -47,7 +60,7 @@ const beginCheck = defineRequest<{ item: string }, string>({
       test: { kind: "skill", skill: "arc" },
       // The DC would give the level away.
       dc: isUnidentified(item) ? undefined : dc,
-      prompt: t("identify-scrolls.prompt", { item: item.name }),
+      prompt: t("identify-scrolls.prompt", { item: item.name, failure: failureText() }),
       data: { item: data.item, dc },
     });
   },
@@ -58,7 +71,7 @@ export function leaveToCast(scroll: Item5e): string | undefined {
   const actor = holderOf(scroll);
   const right = actor && rightToCast(actor, scroll);
   if (right) return t(right === "class" ? "identify-scrolls.onList" : "identify-scrolls.wasTaught");
-  return actor && passedFlag.get(scroll) === actor.uuid ? t("identify-scrolls.checkPassed") : undefined;
+  return actor && isNamedBy(actor, passedFlag.get(scroll)) ? t("identify-scrolls.checkPassed") : undefined;
 }
 
 /** The scrolls whose check is under way on this client. */
@@ -66,47 +79,54 @@ const checking = new Busy<string | null>();
 
 async function passCheck(scroll: Item5e): Promise<boolean> {
   return !!(await checking.once(scroll.uuid, async () => {
-    await rollAsked(await beginCheck({ item: scroll.uuid ?? "" }));
+    await rollAsked(await beginCheck(aboutItem(scroll)));
     const left = itemAt(scroll.uuid);
     return left && leaveToCast(left);
   }));
 }
 
-/** Stops the use of a scroll that needs a check, and takes it up again if the check is passed. */
-export function checkBeforeUse(
-  activity: Activity,
-  _usage: object,
-  dialog: { configure?: boolean },
-  message: MessageConfig,
-): boolean {
-  const scroll = scrollBehind(activity.item);
-  if (!scroll || !holderOf(scroll)) return true;
-  const leave = leaveToCast(scroll);
-  // The reason would say something of a spell that is being kept from players.
-  if (leave) addNote(message, { rule: "identify-scrolls", text: leave, secret: !scroll.actor?.hasPlayerOwner });
-  else
-    passCheck(scroll)
-      .then((passed) => {
-        const again = passed ? itemAt(activity.item.uuid)?.system.activities?.get(activity.id) : undefined;
-        return again?.use({}, { configure: dialog.configure });
-      })
-      .catch(showFailure);
-  return !!leave;
+async function useAfterCheck(scroll: Item5e, { item, id }: Activity, configure: boolean | undefined): Promise<void> {
+  if (await passCheck(scroll)) await itemAt(item.uuid)?.system.activities?.get(id)?.use({}, { configure });
 }
 
-/** A passed check is good for one scroll of a stack. */
-export async function endLeave({ item }: Activity): Promise<void> {
-  const scroll = itemAt(scrollBehind(item)?.uuid);
-  if (scroll) await passedFlag.unset(scroll);
+/** Stops the use of a scroll that needs a check, and takes it up again if the check is passed. */
+export function checkBeforeCasting(on: On): void {
+  on(beforeUse, ({ activity, dialog, message, cancel }) => {
+    const scroll = scrollBehind(activity.item);
+    if (!scroll || !holderOf(scroll)) return;
+    const leave = leaveToCast(scroll);
+    // The reason would say something of a spell that is being kept from players.
+    const secret = !scroll.actor?.hasPlayerOwner;
+    if (leave) return addNote(message, { rule: "identify-scrolls", text: leave, secret });
+    cancel();
+    useAfterCheck(scroll, activity, dialog.configure).catch(showFailure);
+  });
+  // A passed check is good for one scroll of a stack.
+  on(afterUse, async ({ activity }) => {
+    const scroll = itemAt(scrollBehind(activity.item)?.uuid);
+    if (scroll) await passedFlag.unset(scroll);
+  });
 }
+
+const castBare = defineRequest({
+  name: "castBareScroll",
+  rule: "identify-scrolls",
+  schema: itemSchema,
+  worksWithoutGM: true,
+  async run(data, sender) {
+    const { item: scroll, actor } = requireHeld(sender, data.item);
+    const closing = leaveToCast(scroll);
+    if (!closing || !scroll.system.quantity) refuse("request.gone");
+    const spell = spellOn(scroll)?.name || scroll.name;
+    const consequence = new Consequence("identify-scrolls", { name: "cast", by: sender });
+    if ((scroll.system.quantity ?? 1) > 1) consequence.setFlag(scroll, passedFlag, undefined);
+    useUpOne(consequence, scroll);
+    tell(consequence, actor, { closing, text: t("identify-scrolls.casts", { name: nameOf(actor, "owners"), spell }) });
+    await consequence.enact();
+  },
+});
 
 /** Casts a scroll that has no activity, as the system's generic ones have none. The table resolves the spell. */
 export async function castBareScroll(scroll: Item5e): Promise<void> {
-  const actor = holderOf(scroll);
-  if (!actor || !scroll.system.quantity || !(leaveToCast(scroll) ?? (await passCheck(scroll)))) return;
-  const text = t("identify-scrolls.casts", { name: actor.name, spell: spellOn(scroll)?.name || scroll.name });
-  const closing = leaveToCast(scroll);
-  await passedFlag.unset(scroll);
-  await spendOne(scroll);
-  await tell(actor, { rule: "identify-scrolls", text, closing });
+  if (scroll.system.quantity && (leaveToCast(scroll) ?? (await passCheck(scroll)))) await castBare(aboutItem(scroll));
 }

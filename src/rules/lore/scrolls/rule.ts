@@ -10,45 +10,52 @@ import { t } from "../../../foundry/text";
 import { defineRule } from "../../../rulebook/rule";
 import { itemSheetDrawn, type Sheet } from "../../../play/moments/renders";
 import { linkRuleNames } from "../../../play/cards/notes";
+import { Consequence } from "../../../play/consequences/consequence";
+import { nameOf } from "../../../play/creatures/names";
 import { defineRequest } from "../../../play/requests/request";
-import { holderOf, requireHeld } from "../checks";
+import { aboutItem, holderOf, itemSchema, requireHeld } from "../checks";
 import { tell } from "../findings";
 import { guardIdentification } from "../veils";
-import { castBareScroll, checkBeforeUse, dcToCast, endLeave, leaveToCast } from "./casting";
+import { castBareScroll, checkBeforeCasting, dcToCast, leaveToCast } from "./casting";
+import { failureText, OPTIONS } from "./options";
 import { canRead, namedFlag, spellOn } from "./reading";
-import { allow, askForLesson } from "./teaching";
+import { askForLesson, waiveCheck } from "./teaching";
 
 const HIGHEST_LEVEL = 9;
 
 const scrollTemplate = template("lore/scroll");
 
-const read = defineRequest<{ item: string }>({
+const read = defineRequest({
   name: "readScroll",
   rule: "identify-scrolls",
+  schema: itemSchema,
   async run(data, sender) {
     const { item, actor } = requireHeld(sender, data.item);
     const spell = spellOn(item) ?? refuse("identify-scrolls.notAScroll");
     if (!spell.name) refuse("identify-scrolls.unnamed");
-    const [known, words] = [canRead(actor, spell), { name: actor.name, item: item.name, spell: spell.name }];
-    if (known && isUnidentified(item)) await item.update({ "system.identified": true });
-    await tell(actor, {
-      rule: "identify-scrolls",
-      text: t(known ? "identify-scrolls.reads" : "identify-scrolls.cannotRead", words),
-    });
+    const known = canRead(actor, spell);
+    const words = { name: nameOf(actor, "owners"), item: item.name, spell: spell.name };
+    const consequence = new Consequence("identify-scrolls", { name: "reading", by: sender });
+    if (known) consequence.update(item, { "system.identified": true });
+    tell(consequence, actor, { text: t(known ? "identify-scrolls.reads" : "identify-scrolls.cannotRead", words) });
+    await consequence.enact();
   },
 });
 
-export const readScroll = (item: Item5e): Promise<void> => read({ item: item.uuid ?? "" });
+export const readScroll = async (item: Item5e): Promise<void> => read(aboutItem(item));
 
 function drawScroll({ document: item }: Sheet<Item5e>, element: HTMLElement): void {
-  const [spell, actor, { isGM }] = [spellOn(item), holderOf(item), game.user];
+  const spell = spellOn(item);
+  const actor = holderOf(item);
+  const { isGM } = game.user;
   if (!spell || !item.isOwner || item.pack || !(actor || isGM)) return;
-  const [unidentified, leave] = [isUnidentified(item), leaveToCast(item)];
+  const unidentified = isUnidentified(item);
   const view = {
     spell,
     isGM,
     unidentified,
-    leave,
+    leave: leaveToCast(item),
+    failure: failureText(),
     held: !!actor,
     dc: dcToCast(spell.level),
     known: !unidentified && !!spell.name,
@@ -59,8 +66,8 @@ function drawScroll({ document: item }: Sheet<Item5e>, element: HTMLElement): vo
   const panel = bindActions(linkRuleNames(scrollTemplate(view)), {
     read: () => readScroll(item),
     cast: () => castBareScroll(item),
-    learn: () => askForLesson({ item: item.uuid ?? "" }),
-    allow: () => actor && allow(actor, item),
+    learn: () => askForLesson(aboutItem(item)),
+    allow: () => actor && waiveCheck(actor, item),
     spell: (control) => name({ name: valueOf(control).trim() }),
     level: (control) => name({ level: Math.clamp(Math.round(Number(valueOf(control))) || 0, 0, HIGHEST_LEVEL) }),
   });
@@ -71,11 +78,12 @@ export const identifyScrolls = defineRule({
   id: "identify-scrolls",
   order: 380,
   sets: { sylvania: true },
+  options: OPTIONS,
+  words: (options) => ({ failure: failureText(options) }),
   needs: ["dnd5e.registry.spellLists", "CONFIG.DND5E.spellcasting"],
   start(on) {
     on(itemSheetDrawn, drawScroll);
-    on.hook("dnd5e.preUseActivity", checkBeforeUse);
-    on.hook("dnd5e.postUseActivity", endLeave);
+    checkBeforeCasting(on);
     guardIdentification(on, (item) => !!spellOn(item));
   },
   trial() {

@@ -1,51 +1,57 @@
 // An hour's teaching. The holder asks on a card, and anyone who can cast the scroll may answer.
 import { party, selectedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, itemAt, type Creature, type Item5e } from "../../../dnd5e/documents";
+import { originalOf } from "../../../dnd5e/shapes";
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { Card } from "../../../play/cards/card";
-import { inFight } from "../../../play/combat/fights";
+import { Consequence } from "../../../play/consequences/consequence";
+import { nameOf, newsOf } from "../../../play/creatures/names";
 import { defineRequest, requireOwner } from "../../../play/requests/request";
-import { holderOf, requireHeld } from "../checks";
+import { holderOf, itemSchema, requireHeld, requireLeisure } from "../checks";
+import { joining } from "../members";
 import { rightToCast, spellOn, taughtFlag } from "./reading";
 
-interface Lesson {
-  scroll: string;
-  text: string;
-  taught?: string;
-}
+const lessonSchema = s.object({ scroll: s.string(), text: s.string(), taught: s.optional(s.string()) });
 
-export function allow(actor: Creature, scroll: Item5e, more: object = {}): Promise<unknown> {
-  return scroll.update({ [taughtFlag.path]: [...new Set([...(taughtFlag.get(scroll) ?? []), actor.uuid])], ...more });
-}
+export const waiveCheck = (actor: Creature, scroll: Item5e): Promise<void> =>
+  taughtFlag.set(scroll, [...new Set([...(taughtFlag.get(scroll) ?? []), originalOf(actor).uuid])]);
 
-const teach = defineRequest<{ message: string; teacher: string }>({
+const teach = defineRequest({
   name: "teachScroll",
   rule: "identify-scrolls",
+  schema: s.object({ message: s.string(), teacher: s.string() }),
   async run(data, sender) {
     const message = game.messages.get(data.message);
     const lesson = lessonCard.readTrusted(message);
     const scroll = itemAt(lesson?.scroll);
-    const [teacher, pupil] = [requireOwner(sender, creatureAt(data.teacher)), holderOf(scroll)];
+    const teacher = requireOwner(sender, creatureAt(data.teacher));
+    const pupil = holderOf(scroll);
     if (!message || !lesson || !scroll || !pupil || lesson.taught) refuse("request.gone");
-    if (!rightToCast(teacher, scroll)) refuse("identify-scrolls.cannotTeach", { name: teacher.name });
-    if ([teacher, pupil].some(inFight) && !sender.isGM) refuse("lore.inFight");
-    await allow(pupil, scroll, { "system.identified": true });
-    const taught = t("identify-scrolls.taughtBy", { teacher: teacher.name, name: pupil.name });
-    await lessonCard.write(message, { ...lesson, taught });
+    if (!rightToCast(teacher, scroll)) refuse("identify-scrolls.cannotTeach", { name: nameOf(teacher, "owners") });
+    requireLeisure(sender, teacher, pupil);
+    const taught = t("identify-scrolls.taughtBy", { teacher: nameOf(teacher), name: nameOf(pupil) });
+    await new Consequence("identify-scrolls", { name: "lesson", by: sender })
+      .keepOn(message)
+      .write(joining(scroll, taughtFlag, originalOf(pupil).uuid))
+      .update(scroll, { "system.identified": true })
+      .rewrite(lessonCard, message, { ...lesson, taught })
+      .enact();
   },
 });
 
 /** This user's creatures that could teach a scroll. A GM's are the party and any that are selected. */
-function teachersFor(scroll: Item5e | undefined): Creature[] {
-  return [...new Set([...party(), ...selectedCreatures()])].filter(
-    (actor) => actor.isOwner && scroll && rightToCast(actor, scroll),
-  );
+function teachersFor(scroll: Item5e | undefined): { uuid: string; name: string }[] {
+  return [...new Set([...party(), ...selectedCreatures()])]
+    .filter((actor) => actor.isOwner && scroll && rightToCast(actor, scroll))
+    .map((actor) => ({ uuid: actor.uuid, name: nameOf(actor, "me") }));
 }
 
-const lessonCard: Card<Lesson> = new Card<Lesson>({
+const lessonCard: Card<s.Infer<typeof lessonSchema>> = new Card({
   kind: "lesson",
+  schema: lessonSchema,
   rule: "identify-scrolls",
   icon: "fa-scroll",
   template: "lore/lesson",
@@ -55,15 +61,17 @@ const lessonCard: Card<Lesson> = new Card<Lesson>({
   }),
 });
 
-export const askForLesson = defineRequest<{ item: string }>({
+export const askForLesson = defineRequest({
   name: "askForLesson",
   rule: "identify-scrolls",
+  schema: itemSchema,
   async run(data, sender) {
     const { item, actor } = requireHeld(sender, data.item);
     if (!spellOn(item)) refuse("identify-scrolls.notAScroll");
     const last = lessonCard.readTrusted(game.messages.contents.at(-1));
     if (last?.scroll === data.item && !last.taught) return;
-    const text = t("identify-scrolls.asks", { name: actor.name, item: item.name });
-    await lessonCard.post({ scroll: data.item, text }, { summary: text });
+    const { name, whisper } = newsOf(actor);
+    const text = t("identify-scrolls.asks", { name, item: item.name });
+    await lessonCard.post({ scroll: data.item, text }, { summary: text, whisper });
   },
 });

@@ -1,14 +1,16 @@
 // One card, drawn for each user by what their character made out.
 import type { Message5e } from "../../../dnd5e/documents";
-import { bodyOf, kindOf, summariesIn } from "../../../dnd5e/messages";
-import type { DamageRoll } from "../../../dnd5e/rolls";
+import { bodyOf, damageOnSave, kindOf, summariesIn } from "../../../dnd5e/messages";
+import { attackOn, damageOn } from "../../../dnd5e/roll-cards";
 import { headingsOf, savers, showsDC } from "../../../dnd5e/spell-cards";
 import { describeTest } from "../../../dnd5e/tests";
 import { bindActions, dataOf, valueOf } from "../../../foundry/actions";
+import { update } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { drawNotes, linkRuleNames } from "../../../play/cards/notes";
+import { nameOf } from "../../../play/creatures/names";
 import { castingFlag, castingOf, degreeFor, followsFlag, type Casting } from "./casting";
 import { DEGREES, reaches, type Degree } from "./noticing";
 
@@ -23,19 +25,27 @@ const slotText = ({ slot }: Casting): string =>
   slot ? t("identify-spells.slot", { slot }) : t("identify-spells.cantrip");
 
 async function rollSave({ saves }: Casting, button: HTMLElement, event: Event): Promise<void> {
-  const [save, actors] = [saves[Number(dataOf(button, "index"))], savers()];
+  const save = saves[Number(dataOf(button, "index"))];
+  const actors = savers();
   if (!save || !actors.length) refuse("identify-spells.nobodyToSave");
-  for (const actor of actors) await actor.rollSavingThrow({ event, ability: save.ability, target: save.dc });
+  for (const actor of actors)
+    await actor.rollSavingThrow({ event, ability: save.ability, target: save.dc ?? undefined });
 }
 
 /** Totals only, as the number of dice gives the slot away. */
-function totalsOf(message: Message5e): { label: string; total: number }[] {
-  const kind = kindOf(message);
-  return (kind === "usage" ? [] : (message.rolls as DamageRoll[])).map(({ total, options: { type = "" } }) => {
-    const damage = (CONFIG.DND5E.damageTypes[type] ?? CONFIG.DND5E.healingTypes[type])?.label;
-    return { total, label: damage ?? t(kind === "attack" ? "identify-spells.attack" : "identify-spells.roll") };
+function totalsOf(message: Message5e): { label: string; total: number | undefined }[] {
+  const attack = attackOn(message);
+  const damage = damageOn(message).map(({ total, options: { type = "" } }) => {
+    const label = (CONFIG.DND5E.damageTypes[type] ?? CONFIG.DND5E.healingTypes[type])?.label;
+    return { total, label: label ?? t("identify-spells.roll") };
   });
+  if (attack) return [{ total: attack.total, label: t("identify-spells.attack") }, ...damage];
+  if (damage.length || kindOf(message) === "usage") return damage;
+  return message.rolls.map(({ total }) => ({ total, label: t("identify-spells.roll") }));
 }
+
+const onSaveText = (share: "half" | "none" | "full" | undefined): string =>
+  share ? t(`identify-spells.onSave.${share}`) : "";
 
 function mask(message: Message5e, card: HTMLElement, casting: Casting, degree: Degree): void {
   const { sender, flavor } = headingsOf(card);
@@ -50,12 +60,13 @@ function mask(message: Message5e, card: HTMLElement, casting: Casting, degree: D
   }
   const saves = (isCard ? casting.saves : []).map(({ ability, dc }) => {
     const test = describeTest({ kind: "save", ability });
-    return showsDC(message) ? t("ask.withDC", { test, dc }) : test;
+    return dc && showsDC(message) ? t("ask.withDC", { test, dc }) : test;
   });
   const view = {
     isCard,
     saves,
     totals: totalsOf(message),
+    onSave: onSaveText(damageOnSave(message)),
     felt: degree === "felt",
     spell: reaches(degree, "name") && casting,
     slot: degree === "slot" && slotText(casting),
@@ -76,16 +87,16 @@ function drawWitnesses(message: Message5e, casting: Casting): HTMLElement {
     slot: t("identify-spells.degrees.slot"),
   } satisfies Record<Degree, string>;
   const witnesses = Object.entries(casting.degrees).flatMap(([id, degree]) => {
-    const name = game.actors.get(id)?.name;
-    return name ? { id, name, degree, label: labels[degree], lit: reaches(degree, "name") } : [];
+    const actor = game.actors.get(id);
+    return actor ? { id, name: nameOf(actor, "me"), degree, label: labels[degree], lit: reaches(degree, "name") } : [];
   });
   const view = { labels, witnesses, metamagic: casting.metamagic, open: unfolded.has(message) };
   const list = bindActions(witnessesTemplate(view), {
     degree(control) {
       const degree = DEGREES.find((one) => one === valueOf(control));
-      return message.update({ [`${castingFlag.path}.degrees.${dataOf(control, "witness")}`]: degree } as never);
+      return update(message, { [`${castingFlag.path}.degrees.${dataOf(control, "witness")}`]: degree });
     },
-    metamagic: (control) => message.update({ [`${castingFlag.path}.metamagic`]: valueOf(control).trim() } as never),
+    metamagic: (control) => update(message, { [`${castingFlag.path}.metamagic`]: valueOf(control).trim() }),
   });
   list.addEventListener("toggle", () => unfolded[list.hasAttribute("open") ? "add" : "delete"](message));
   return list;
@@ -107,15 +118,15 @@ function drawForPlayer(message: Message5e, card: HTMLElement, casting: Casting, 
     bodyOf(card).append(drawNotes([{ rule: "identify-spells", text: text.filter(Boolean).join(" ") }]));
 }
 
-/** Returns false where the name is not known, so that no later rule adds what it has to say about that spell. */
-export function drawCasting(message: Message5e, card: HTMLElement): boolean {
+/** Where the name is not known, no later rule adds what it has to say about that spell. */
+export function drawCasting(message: Message5e, card: HTMLElement, conceal: () => void): void {
   const casting = castingOf(message);
-  if (!casting) return true;
+  if (!casting) return;
   if (game.user.isGM) {
     if (!followsFlag.get(message)) bodyOf(card).append(drawWitnesses(message, casting));
-    return true;
+    return;
   }
   const degree = degreeFor(game.user, casting);
   drawForPlayer(message, card, casting, degree);
-  return reaches(degree, "name");
+  if (!reaches(degree, "name")) conceal();
 }

@@ -1,8 +1,10 @@
 // How much of a casting a character makes out.
 import type { Creature, Item5e } from "../../../dnd5e/documents";
 import { isUnder } from "../../../dnd5e/effects";
+import { originalOf } from "../../../dnd5e/shapes";
 import { standingOf, type Spell } from "../../../dnd5e/spell-lists";
 import { canSee, isWalledOff, isWithin, type Token5e } from "../../../play/space";
+import { options } from "./options";
 
 /** Each holds the ones before it. With "felt" a target only knows what happens to them. */
 export const DEGREES = ["nothing", "felt", "cast", "name", "slot"] as const;
@@ -11,8 +13,6 @@ export type Degree = (typeof DEGREES)[number];
 
 export const reaches = (degree: Degree, wanted: Degree): boolean => DEGREES.indexOf(degree) >= DEGREES.indexOf(wanted);
 
-const PASSIVE_FOR_NAME = 12;
-const PASSIVE_FOR_SLOT = 13;
 const DETECT_MAGIC_FEET = 30;
 
 export interface Scene {
@@ -20,12 +20,11 @@ export interface Scene {
   item: Item5e;
   /** Absent when the casting is played without positions. */
   token?: Token5e;
-  earshot: number;
 }
 
 const hasAny = (actor: Creature, ...statuses: string[]): boolean => statuses.some((id) => actor.statuses.has(id));
 
-export function notices(actor: Creature, { caster, item, token, earshot }: Scene): boolean {
+export function notices(actor: Creature, { caster, item, token }: Scene): boolean {
   if (hasAny(actor, "unconscious", "sleeping", "petrified", "dead")) return false;
   const has = (component: string): boolean => !!item.system.properties?.has(component);
   const audible = has("vocal") && !hasAny(actor, "deafened") && !hasAny(caster, "silenced");
@@ -35,7 +34,7 @@ export function notices(actor: Creature, { caster, item, token, earshot }: Scene
   return tokensOn(token, actor).some(
     (own) =>
       (visible && !token.hidden && canSee(own, token)) ||
-      (audible && isWithin(own, token, earshot) && !isWalledOff(own, token, "sound")) ||
+      (audible && isWithin(own, token, options().earshot) && !isWalledOff(own, token, "sound")) ||
       (senses && isWithin(own, token, DETECT_MAGIC_FEET)),
   );
 }
@@ -47,6 +46,8 @@ export const tokensOn = ({ parent }: Token5e, actor: Creature): Token5e[] =>
 export function recognition(actor: Creature, spell: Spell, slot: number): Degree {
   const { arc, rel } = actor.system.skills;
   const passive = Math.max(arc?.passive ?? 0, rel?.passive ?? 0);
-  if (passive >= PASSIVE_FOR_SLOT + slot) return "slot";
-  return passive >= PASSIVE_FOR_NAME + spell.level || standingOf(actor, spell) === "castable" ? "name" : "cast";
+  if (passive >= options().slotAt + slot) return "slot";
+  return passive >= options().nameAt + spell.level || standingOf(originalOf(actor), spell) === "castable"
+    ? "name"
+    : "cast";
 }

@@ -2,25 +2,28 @@ import type { Activity, Message5e } from "../../../dnd5e/documents";
 import { isConcentration, itemBehind, type Effect5e } from "../../../dnd5e/effects";
 import { itemOfCard, kindOf } from "../../../dnd5e/messages";
 import type { MessageConfig } from "../../../dnd5e/rolls";
-import { scalingOf } from "../../../dnd5e/spell-cards";
+import { mayBeFromSpell, scalingOf } from "../../../dnd5e/spell-cards";
 import { veilEffect } from "../../../dnd5e/veils";
 import { Flag } from "../../../foundry/flags";
 import { redrawMessage, shownMessages } from "../../../foundry/messages";
-import { notify } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { stringKey, t } from "../../../foundry/text";
-import { defineRule } from "../../../rulebook/rule";
 import { cardDrawn } from "../../../play/cards/card";
-import { effectPrepared, veilWith } from "../veils";
+import { beforeItemCard } from "../../../play/moments/activities";
+import { beforeCreate, updated } from "../../../play/moments/documents";
+import { diceThrowing } from "../../../play/moments/world";
+import { defineRule } from "../../../rulebook/rule";
+import { veilEffects } from "../veils";
 import { drawCasting, withholdDice } from "./card";
 import { castingFlag, degreeFor, followsFlag, lastCasting, secretSpell, witness } from "./casting";
 import { reaches } from "./noticing";
-import * as s from "../../../foundry/schema";
+import { OPTIONS } from "./options";
 
 /** On an effect that a GM creature's spell has left: the ids of the users who know which spell. */
 const knownToFlag = new Flag("spellKnownTo", s.list(s.string()));
 
 function recordCasting(activity: Activity, { data = {} }: MessageConfig): void {
-  const casting = witness(activity.item, activity, scalingOf(data), identifySpells.options.earshot);
+  const casting = witness(activity.item, activity, scalingOf(data));
   if (!casting) return;
   foundry.utils.setProperty(data, castingFlag.path, casting);
   // The title heads the card when it is popped out.
@@ -28,10 +31,12 @@ function recordCasting(activity: Activity, { data = {} }: MessageConfig): void {
 }
 
 function recordRoll(message: Message5e): void {
-  if (!game.user.isGM || !message.rolls.length || ["usage", "save", "check"].includes(kindOf(message))) return;
-  const [item, origin] = [itemOfCard(message), message.getOriginatingMessage()];
+  if (!game.user.isGM || !mayBeFromSpell(message) || !message.rolls.length) return;
+  if (["usage", "save", "check"].includes(kindOf(message))) return;
+  const item = itemOfCard(message);
+  const origin = message.getOriginatingMessage();
   const card = origin !== message && castingFlag.get(origin) ? origin : item && secretSpell(item) && lastCasting(item);
-  const casting = castingFlag.get(card) ?? (item && witness(item, undefined, 0, identifySpells.options.earshot));
+  const casting = castingFlag.get(card) ?? (item && witness(item, undefined, 0));
   if (casting) message.updateSource({ [castingFlag.path]: casting, ...(card && { [followsFlag.path]: card.id }) });
 }
 
@@ -44,40 +49,31 @@ function recordEffect(effect: Effect5e): void {
 }
 
 /** Concentration begins before anyone has made the spell out, so it names the spell to no player. */
-function isVeiled(effect: Effect5e): boolean {
-  if (game.user.isGM || !(effect.parent instanceof Actor)) return false;
-  return isConcentration(effect)
-    ? !effect.parent.hasPlayerOwner
-    : knownToFlag.get(effect)?.includes(game.user.id) === false;
+function isUnknown(effect: Effect5e): boolean {
+  if (isConcentration(effect)) return !effect.parent?.hasPlayerOwner;
+  return knownToFlag.get(effect)?.includes(game.user.id) === false;
+}
+
+function redrawRollsOf(card: Message5e): void {
+  for (const message of shownMessages()) if (followsFlag.get(message) === card.id) redrawMessage(message);
 }
 
 export const identifySpells = defineRule({
   id: "identify-spells",
   order: 390,
   sets: { sylvania: true },
-  options: { earshot: { type: "number", initial: 60, min: 5, max: 1000, step: 5 } },
+  options: OPTIONS,
   needs: ["dnd5e.registry.spellLists", "CONFIG.DND5E.spellcasting"],
-  start(on): void {
-    on.hook("dnd5e.preCreateUsageMessage", recordCasting);
-    on.hook("preCreateChatMessage", recordRoll);
-    on.hook("preCreateActiveEffect", recordEffect);
+  start(on) {
+    // A spell that is only displayed, with no activity, is one that the GM has chosen to show.
+    on(beforeItemCard, ({ activity, message }) => activity && recordCasting(activity, message));
+    on(beforeCreate("ChatMessage"), recordRoll);
+    on(beforeCreate("ActiveEffect"), recordEffect);
     on(cardDrawn, drawCasting);
-    on.hook("diceSoNiceRollStart", withholdDice);
-    on.hook("updateChatMessage", (card: Message5e, changes: object) => {
-      if (castingFlag.get(changes))
-        shownMessages()
-          .filter((message) => followsFlag.get(message) === card.id)
-          .forEach(redrawMessage);
+    on(diceThrowing, withholdDice);
+    on(updated("ChatMessage"), (card, { changes }) => {
+      if (castingFlag.isIn(changes)) redrawRollsOf(card);
     });
-    veilWith(on, effectPrepared, (effect) => {
-      if (isVeiled(effect)) veilEffect(effect, stringKey("identify-spells.unknown"));
-    });
-    // An effect's own sheet shows it as it is stored.
-    on.hook("renderActiveEffectConfig", (sheet: { document: Effect5e; close(): unknown }, element: HTMLElement) => {
-      if (!isVeiled(sheet.document)) return;
-      element.querySelector(".window-content")?.replaceChildren();
-      notify("warn", t("identify-spells.effectUnknown"));
-      void sheet.close();
-    });
+    veilEffects(on, isUnknown, (effect) => veilEffect(effect, stringKey("identify-spells.unknown")));
   },
 });

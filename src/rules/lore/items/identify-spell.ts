@@ -1,0 +1,92 @@
+// The Identify spell: its caster picks an item on the spell's card.
+import { consumableType } from "../../../dnd5e/consumables";
+import { party } from "../../../dnd5e/creatures";
+import { isCreature, itemAt, itemsOf, type Creature, type Item5e, type Message5e } from "../../../dnd5e/documents";
+import { isUnidentified } from "../../../dnd5e/magic-items";
+import { bodyOf, itemOfCard } from "../../../dnd5e/messages";
+import { flagCard } from "../../../dnd5e/rolls";
+import { eachOnce } from "../../../dnd5e/shapes";
+import { bindActions, valueOf } from "../../../foundry/actions";
+import { Flag } from "../../../foundry/flags";
+import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
+import { template } from "../../../foundry/templates";
+import { t } from "../../../foundry/text";
+import { cardDrawn } from "../../../play/cards/card";
+import { Consequence } from "../../../play/consequences/consequence";
+import { nameOf } from "../../../play/creatures/names";
+import { beforeItemCard } from "../../../play/moments/activities";
+import { defineRequest, requireOwner } from "../../../play/requests/request";
+import type { On } from "../../../rulebook/rule";
+import { holderOf } from "../checks";
+import { spellOn } from "../scrolls/reading";
+import { labelled } from "./labels";
+import { currentRecord, learn } from "./learning";
+import { options } from "./options";
+import { knowingAllButCurses } from "./properties";
+
+/** On the card of a casting of Identify: whether its item has yet to be picked. */
+const waitsFlag = new Flag("identifies", s.boolean());
+
+const pickerTemplate = template("lore/identify");
+
+const isIdentify = (item: Item5e | undefined): boolean =>
+  !!item && (item.type === "spell" ? item : spellOn(item))?.identifier === "identify";
+
+/** Any potion may be a poison in disguise. */
+const isWorthCasting = (item: Item5e): boolean => isUnidentified(item) || consumableType(item) === "potion";
+
+/** Those whose items are at hand. */
+const companyOf = (caster: Creature): Creature[] => eachOnce([caster, ...(caster.hasPlayerOwner ? party() : [])]);
+
+const identify = defineRequest({
+  name: "identifyBySpell",
+  rule: "identify-items",
+  schema: s.object({ message: s.string(), item: s.string() }),
+  async run(data, sender) {
+    const card = game.messages.get(data.message) ?? refuse("request.gone");
+    const caster = requireOwner(sender, card.getAssociatedActor() ?? undefined);
+    const item = itemAt(data.item);
+    const holder = holderOf(item);
+    if (!options().spell || !waitsFlag.get(card) || !isIdentify(itemOfCard(card))) refuse("identify-items.spellSpent");
+    if (!isCreature(caster) || !item || !holder || !companyOf(caster).includes(holder)) refuse("request.gone");
+    const before = await currentRecord(item);
+    const words = { name: nameOf(caster, "owners"), item: item.name };
+    // Only the GM may undo it, or one casting would read every item.
+    const consequence = new Consequence("identify-items", { name: "identify" });
+    consequence.setFlag(card, waitsFlag, false, { isMinor: true });
+    learn(consequence, {
+      item,
+      before,
+      actor: caster,
+      after: knowingAllButCurses(before.properties),
+      identifies: true,
+      text: (hasLearnt) => t(hasLearnt ? "identify-items.casts" : "identify-items.castsInVain", words),
+    });
+    await consequence.enact();
+  },
+});
+
+function drawPicker(message: Message5e, card: HTMLElement): void {
+  const caster = waitsFlag.get(message) && message.getAssociatedActor();
+  if (!isCreature(caster) || !caster.isOwner) return;
+  const holders = companyOf(caster).map((holder) => {
+    const items = itemsOf(holder).filter(isWorthCasting);
+    items.sort((a, b) => Number(isUnidentified(b)) - Number(isUnidentified(a)));
+    return {
+      name: nameOf(holder, "me"),
+      items: labelled(items).map(({ item, label }) => ({ uuid: item.uuid, label })),
+    };
+  });
+  const picker = pickerTemplate({ holders: holders.filter(({ items }) => items.length) });
+  const pick = (): Promise<void> =>
+    identify({ message: message.id ?? "", item: valueOf(picker.querySelector("select")) });
+  bodyOf(card).append(bindActions(picker, { identify: pick }));
+}
+
+export function identifyBySpell(on: On): void {
+  on(beforeItemCard, ({ item, activity, message }) => {
+    if (activity && isIdentify(item)) flagCard(message, waitsFlag, true);
+  });
+  on(cardDrawn, drawPicker);
+}

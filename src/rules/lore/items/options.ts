@@ -1,0 +1,22 @@
+import { t } from "../../../foundry/text";
+import type { OptionSpecs, OptionValues } from "../../../rulebook/options";
+import { findRule } from "../../../rulebook/rule";
+import { USUAL_DCS } from "./properties";
+
+const HOUR_MINUTES = 60;
+
+export const OPTIONS = {
+  minutes: { type: "number", initial: HOUR_MINUTES, min: 1, max: 480 },
+  spell: { type: "boolean", initial: true },
+  minor: { type: "number", initial: USUAL_DCS.minor, min: 0, max: 40, rare: true },
+  major: { type: "number", initial: USUAL_DCS.major, min: 0, max: 40, rare: true },
+  unique: { type: "number", initial: USUAL_DCS.unique, min: 0, max: 40, rare: true },
+  curse: { type: "number", initial: USUAL_DCS.curse, min: 0, max: 40, rare: true },
+  rarityStep: { type: "number", initial: USUAL_DCS.rarityStep, min: 0, max: 10, rare: true },
+} as const satisfies OptionSpecs;
+
+export const options = (): OptionValues<typeof OPTIONS> =>
+  findRule("identify-items")?.options as OptionValues<typeof OPTIONS>;
+
+export const studyTime = ({ minutes } = options()): string =>
+  minutes === HOUR_MINUTES ? t("lore.anHour") : t("lore.minutes", { minutes });

@@ -1,0 +1,26 @@
+// Which potions can be tasted, and what a poison passes for.
+import { consumableType } from "../../../dnd5e/consumables";
+import { lookSchema } from "../../../dnd5e/disguise";
+import type { Item5e } from "../../../dnd5e/documents";
+import { isTrulyUnidentified } from "../../../dnd5e/magic-items";
+import { storedData } from "../../../dnd5e/preparation";
+import { Flag } from "../../../foundry/flags";
+import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
+
+/** What the GM says that a poison passes for. A potion that has one counts as a poison. */
+export const disguiseFlag = new Flag("disguise", s.string());
+export const tastedFlag = new Flag("tasted", s.boolean());
+/** On a tasted poison: how the potion that it passes for looks, if one of that name was found. */
+export const lookFlag = new Flag("look", lookSchema, { asText: true });
+
+const isPotionOfPoison = (item: Item5e): boolean => item.identifier === "potion-of-poison";
+
+export const disguiseOf = (item: Item5e): string =>
+  disguiseFlag.get(item) ?? (isPotionOfPoison(item) ? t("identify-potions.healing") : "");
+
+export const canBeTasted = (item: Item5e): boolean =>
+  ["potion", "poison"].includes(consumableType(item) ?? "") && isTrulyUnidentified(item);
+
+export const isHiddenPoison = (item: Item5e): boolean =>
+  canBeTasted(item) && (storedData(item).type?.value === "poison" || isPotionOfPoison(item) || !!disguiseOf(item));

@@ -1,0 +1,11 @@
+import type { OptionSpecs, OptionValues } from "../../../rulebook/options";
+import { findRule } from "../../../rulebook/rule";
+
+export const OPTIONS = {
+  nameAt: { type: "number", initial: 12, min: 0, max: 30 },
+  slotAt: { type: "number", initial: 13, min: 0, max: 30 },
+  earshot: { type: "number", initial: 60, min: 5, max: 1000, step: 5 },
+} as const satisfies OptionSpecs;
+
+export const options = (): OptionValues<typeof OPTIONS> =>
+  findRule("identify-spells")?.options as OptionValues<typeof OPTIONS>;

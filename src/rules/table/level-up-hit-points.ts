@@ -1,0 +1,77 @@
+import { hitPointStepParts, type HitPointStep } from "../../dnd5e/level-up";
+import { isDice, parse, rewriteDice } from "../../foundry/formula";
+import { mark } from "../../foundry/redraw";
+import { listOf, t } from "../../foundry/text";
+import { drawNotes } from "../../play/cards/notes";
+import { beforeLevelUpRoll, hitPointStepDrawn, type LevelUpRoll } from "../../play/moments/level-up";
+import { defineRule } from "../../rulebook/rule";
+
+interface Terms {
+  reroll: string;
+  floor: string;
+  bestOfTwo: boolean;
+}
+
+const REROLLS: Record<string, string> = { always: "rr1", once: "r1" };
+
+/** The average is the system's: half the die, plus 1. */
+const floorOf = ({ floor }: Terms, faces: number): number =>
+  floor === "none" ? 0 : Math.floor(faces / 2) + Number(floor === "average");
+
+function formulaFor(terms: Terms, faces: number): string {
+  const floor = floorOf(terms, faces);
+  const dice = `${terms.bestOfTwo ? 2 : 1}d${faces}`;
+  return [dice, REROLLS[terms.reroll], terms.bestOfTwo && "kh", floor && `min${floor}`].filter(Boolean).join("");
+}
+
+/** With `faces`, the floor is given as a number. */
+function describe(terms: Terms, faces?: number): string {
+  const { reroll, floor, bestOfTwo } = terms;
+  const parts: string[] = [];
+  if (reroll !== "never") parts.push(t(`level-up-hit-points.terms.${reroll}`));
+  if (bestOfTwo) parts.push(t("level-up-hit-points.terms.bestOfTwo"));
+  if (floor !== "none")
+    parts.push(t(`level-up-hit-points.terms.${faces ? "least" : floor}`, { floor: faces && floorOf(terms, faces) }));
+  return parts.length ? listOf(parts) : t("level-up-hit-points.terms.none");
+}
+
+const noteFor = (faces: number): string =>
+  t("level-up-hit-points.note", { terms: describe(levelUpHitPoints.options, faces) });
+
+function changeRoll({ roll, note }: LevelUpRoll): void {
+  const terms = parse(roll.formula);
+  const [die, ...others] = terms.filter(isDice);
+  const faces = die?._faces;
+  // Another module may have made its own roll of it.
+  if (!die || others.length || die._number !== 1 || die.modifiers.length || typeof faces !== "number") return;
+  roll.formula = rewriteDice(terms, () => formulaFor(levelUpHitPoints.options, faces));
+  note(noteFor(faces));
+}
+
+function showTerms({ advancement: { actor, hitDieValue: faces } }: HitPointStep, step: HTMLElement): void {
+  const { result, sum } = hitPointStepParts(step);
+  if (!result || !levelUpHitPoints.appliesTo(actor)) return;
+  sum?.after(mark(drawNotes([{ rule: levelUpHitPoints.id, text: noteFor(faces) }])));
+  // The field hears of a change before the system's form does.
+  result.addEventListener("change", () => {
+    const floor = levelUpHitPoints.on ? floorOf(levelUpHitPoints.options, faces) : 0;
+    if (result.value && Number(result.value) < floor) result.value = String(floor);
+  });
+}
+
+export const levelUpHitPoints = defineRule({
+  id: "level-up-hit-points",
+  order: 440,
+  sets: { common: true },
+  appliesTo: "everyone",
+  options: {
+    reroll: { type: "choice", initial: "always", choices: ["always", "once", "never"] },
+    floor: { type: "choice", initial: "none", choices: ["none", "half", "average"] },
+    bestOfTwo: { type: "boolean", initial: false },
+  },
+  words: (terms) => ({ terms: describe(terms) }),
+  start(on): void {
+    on(beforeLevelUpRoll, changeRoll);
+    on(hitPointStepDrawn, showTerms);
+  },
+});
