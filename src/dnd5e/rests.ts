@@ -54,6 +54,8 @@ export interface RestConfig {
 
 export interface RestResult {
   type: string;
+  /** The creature as it was before. */
+  clone?: Actor5e;
   deltas: { hitDice: number; hitPoints: number };
   /** The hit points that the card tells of. */
   dhp?: number;

@@ -1,9 +1,11 @@
 // What the module keeps about a creature follows it from shape to shape, and stays off its duplicates.
 import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
 import { writeExhaustion } from "../../dnd5e/exhaustion";
-import { dataToRevertTo, isTransformed, originalOf, shapesOf } from "../../dnd5e/shapes";
+import type { RestResult } from "../../dnd5e/rests";
+import { currentShapeOf, dataToRevertTo, isTransformed, originalOf, shapesOf } from "../../dnd5e/shapes";
 import { definedFlags, storedFlags, update } from "../../foundry/flags";
 import { listen } from "../../foundry/hooks";
+import { read } from "../../foundry/lookup";
 import type { Changes } from "../../foundry/module";
 import { logError } from "../../foundry/notify";
 import { changeTo, deleting } from "../../foundry/updates";
@@ -56,6 +58,14 @@ async function carryBack(shape: Actor5e): Promise<void> {
   await writeExhaustion(original, exhaustion);
 }
 
+/** A group's rest goes to a member's own shape, whose exhaustion the shape that it has now will overwrite. */
+async function shareRest(actor: Actor5e, { clone }: RestResult): Promise<void> {
+  const shape = currentShapeOf(actor);
+  if (!running.size || shape === actor || !shape.isOwner || !isCreature(shape) || !isCreature(clone)) return;
+  const eased = clone.system.attributes.exhaustion - Number(read(actor._source, EXHAUSTION_PATH));
+  if (eased > 0) await writeExhaustion(shape, Math.max(0, shape.system.attributes.exhaustion - eased));
+}
+
 function cleanDuplicate(actor: Actor5e): void {
   if (isTransformed(actor) && transforming.delete(originalOf(actor).id)) return;
   const copied = definedFlags.filter(({ key, options }) => options.uncopied && storedFlags(actor)?.[key] !== undefined);
@@ -66,5 +76,6 @@ export function followShapes(): void {
   listen("updateActor", (...args: Parameters<typeof mirrorFlags>) => void mirrorFlags(...args).catch(logError));
   listen("dnd5e.transformActorV2", (actor: Actor5e) => void transforming.add(originalOf(actor).id));
   listen("dnd5e.revertOriginalForm", (shape: Actor5e) => void carryBack(shape).catch(logError));
+  listen("dnd5e.restCompleted", (actor, result) => void shareRest(actor, result).catch(logError));
   listen("preCreateActor", cleanDuplicate);
 }

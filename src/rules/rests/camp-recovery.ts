@@ -11,6 +11,7 @@ import { defineRule, type Rule } from "../../rulebook/rule";
 import { announceIn } from "../../play/cards/announcement";
 import { fightJoined } from "../../play/combat/fights";
 import { nameOf } from "../../play/creatures/names";
+import { stepIn } from "../../play/falling";
 import { RollPurpose } from "../../play/requests/ask";
 import { defineRequest, inTurn, requireOwner } from "../../play/requests/request";
 import { moveClockFor, NIGHT_HOURS } from "../../play/time/rest-clock";
@@ -48,6 +49,7 @@ const campRoll = new RollPurpose({
     if (count) consequence.add(actor, HP_PATH, count, { max: Math.max(value, effectiveMax) });
     const text = t(count ? "camp-recovery.recovers" : "camp-recovery.nothing", { name: nameOf(actor), count });
     announceIn(consequence, text, { speaker: actor });
+    if (count && value <= 0) stepIn(consequence, actor, { type: "rise" });
   },
 });
 

@@ -107,6 +107,19 @@ describe("camp-recovery", () => {
     },
   );
 
+  test("it wakes a character who lies stable at 0, and Undo lays her down again", async () => {
+    await table.rules("secret-death-saves");
+    await gm.do(ilsa.applyDamage(10));
+    await gm.do(ilsa.toggleStatusEffect("stable", { active: true }));
+    await rest(ana, ilsa, "short", NIGHT);
+    dice(10);
+    await ana.click(ROLL);
+    const shown = () => [hp(ilsa), ...["unconscious", "stable"].map((status) => ilsa.statuses.has(status))];
+    expect(shown()).toEqual([7, false, false]);
+    await gm.do(gm.api.undo(gm.game.messages.find(({ content }) => content.includes("wakes refreshed"))));
+    expect(shown()).toEqual([0, true, true]);
+  });
+
   test("the party's card tells what the rest's hit dice gave", async () => {
     await beginRest(ana, ilsa, "short");
     await answer(ana, NIGHT);

@@ -28,6 +28,15 @@ describe("a druid in a wolf's shape", () => {
     expect([gm.item(druid, "Waterskin").system.uses.spent, exhaustion(druid)]).toEqual([8, 2]);
   });
 
+  test("keeps what her group's rest gave her, though the system rests her own shape", async () => {
+    const druid = await weary(ana, [rations(2)]);
+    const party = await table.actor(group(druid));
+    const shape = await transform(ana, druid, wolf());
+    await quickRest(gm, party, "long", { autoRest: true });
+    await revert(ana, shape);
+    expect([carried(druid, "Rations"), exhaustion(druid)]).toEqual([1, 1]);
+  });
+
   test("eats her own ration, and takes her thirst back to her own shape", async () => {
     const druid = await weary(ana, [rations(2)]);
     const shape = await transform(ana, druid, wolf());
