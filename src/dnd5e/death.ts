@@ -75,6 +75,8 @@ export const deathWardOn = (actor: Creature): Effect5e | undefined =>
     (effect) => effect.active && [itemBehind(effect)?.identifier, effect.name.slugify()].includes("death-ward"),
   );
 
+export const isStabilising = (effect: Effect5e): boolean => itemBehind(effect)?.identifier === "spare-the-dying";
+
 /** Whether the effect that a token's HUD toggles is there, whatever else may give the same status. */
 export const hasOwnStatus = (actor: Creature, id: string): boolean =>
   actor.effects.has(`dnd5e${id}`.padEnd(16, "0").slice(0, 16));

@@ -38,7 +38,12 @@ function ilsaWith(items = [], changes = {}) {
 
 const pim = () => table.place(rogue(), { owner: ben, at: [3, 4] });
 const foe = () => table.place(goblin(), { at: [5, 4] });
-const frail = (changes) => ilsaWith([], { "system.attributes.hp.value": 5, ...changes });
+/** Hurt by an update, so that the system has marked her as bloodied already. */
+async function frail(changes) {
+  const ilsa = await ilsaWith([], changes);
+  await gm.do(ilsa.actor.update({ "system.attributes.hp.value": 5 }));
+  return ilsa;
+}
 
 async function fallen(damage = 6) {
   const ilsa = await frail();

@@ -2,7 +2,7 @@
 // `guard(name, seat, data, how)` tries the request wrongly in many ways and then rightly, as `seat`. In `how`, `free`
 // lists fields in which any value has a harmless meaning, `optional` those that may be left out, and `forAnyone` marks
 // a request that names nobody.
-import { raising } from "../fixtures/dying.js";
+import { raising, relentlessEndurance, spareTheDying } from "../fixtures/dying.js";
 import { copiedScroll, genericScroll, identify } from "../fixtures/lore.js";
 import { rations, waterskin } from "../fixtures/rests.js";
 import { attackFromCard } from "../support/rolls.js";
@@ -63,9 +63,16 @@ export const STORIES = {
     await guard("pledgeInspiration", ana, { actor: ilsa.uuid });
     await gm.do(gm.api.offerInjury(ilsa));
     const rolled = { total: 1, name: "Limp", text: "", cure: "" };
-    await guard("saveInjury", gm, { message: lastCard("injury"), rolled, closed: "given" });
+    await guard("giveVerdict", gm, { message: lastCard("injury"), verdict: "give", input: rolled });
     await gm.do(ilsa.effects.getName("Limp").update({ [`flags.${ID}.injury.stage`]: "healed" }));
-    await guard("decideCure", gm, { message: lastCard("cure"), goes: true });
+    await guard("giveVerdict", gm, { message: lastCard("cure"), verdict: "goes" });
+    for (const amount of [-1, 1]) await hurt(ilsa, Math.abs(amount), amount < 0 ? "healing" : "fire");
+    await gm.do(ilsa.createEmbeddedDocuments("Item", [relentlessEndurance(), spareTheDying()]));
+    await guard("endure", ana, ilsa.uuid);
+    await hurt(pim, 1, "healing");
+    await gm.do(pim.update({ "system.attributes.hp.value": 0 }));
+    await guard("correctDamage", gm, { actor: pim.uuid, step: JSON.parse(pim.flags[ID].fall).id, amount: 9 });
+    await guard("stabilise", ana, { helper: ilsa.uuid, patient: pim.uuid });
   },
 
   async resurrection(guard, { heroes: [{ actor: ilsa }, , , { actor: yara }] }) {

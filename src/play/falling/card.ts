@@ -1,13 +1,12 @@
 // The line in the chat that tells of a step and carries its Undo.
 import { canRevertHere, rollsDeathSaves } from "../../dnd5e/death";
-import type { Creature, Message5e } from "../../dnd5e/documents";
+import type { Creature } from "../../dnd5e/documents";
 import { fieldNear, valueOf } from "../../foundry/actions";
 import { gmIds, ownerIds } from "../../foundry/messages";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { Card } from "../cards/card";
 import type { Consequence } from "../consequences/consequence";
-import { recordFlag as consequenceFlag } from "../consequences/record";
 import { nameOf, newsOf } from "../creatures/names";
 import { readTotal } from "../requests/ask";
 import type { News } from "./account";
@@ -20,26 +19,22 @@ export const fallCard = new Card({
   schema: s.object({
     text: s.string(),
     grave: s.boolean(),
-    /** The UUID of the creature, on the card of the blow that took it to 0. */
-    felled: s.optional(s.string()),
+    /** On the card of a fall whose damage was a guess. */
+    guessed: s.optional(s.object({ actor: s.string(), step: s.string() })),
   }),
   icon: "fa-heart-pulse",
   template: "dying/line",
-  view: ({ felled, ...line }, message) => ({
+  view: ({ guessed, ...line }) => ({
     ...line,
-    guess: game.user.isGM && felled && cardOfFall(felled) === message && guessedDamage(felled),
+    guess: game.user.isGM && guessed && guessedDamage(guessed.actor, guessed.step),
   }),
-  actions: ({ felled = "" }) => ({
-    correct: (button) =>
-      correctDamage({ actor: felled, amount: readTotal(valueOf(fieldNear(button, ".hr-card", "amount"))) }),
+  actions: ({ guessed }) => ({
+    correct(button) {
+      const amount = readTotal(valueOf(fieldNear(button, ".hr-card", "amount")));
+      return guessed && correctDamage({ ...guessed, amount });
+    },
   }),
 });
-
-/** The card of the blow that last took a creature to 0. */
-export const cardOfFall = (uuid: string): Message5e | undefined =>
-  fallCard
-    .all()
-    .findLast((card) => fallCard.read(card)?.felled === uuid && consequenceFlag.get(card)?.state === "done");
 
 /** The most telling first. */
 const TOLD = [
@@ -65,7 +60,7 @@ function hearersOf(actor: Creature, told: News, { fall, roll }: FallRecord): Ret
 }
 
 export function tellIn(consequence: Consequence, actor: Creature, record: FallRecord): void {
-  const { news, blow, cause } = record;
+  const { news, blow } = record;
   const told = TOLD.find((candidate) => news.includes(candidate));
   if (!told) return;
   const hearers = hearersOf(actor, told, record);
@@ -75,6 +70,6 @@ export function tellIn(consequence: Consequence, actor: Creature, record: FallRe
   const lines = [t(`falling.${told}`, { name, excess: blow?.excess })];
   if (told === "lostShape" && !canRevertHere(actor)) lines.push(t("falling.revertByHand"));
   const text = lines.join(" ");
-  const felled = blow && cause === "damage" ? actor.uuid : undefined;
-  consequence.tell(fallCard, { text, felled, grave: news.includes("died") }, { summary: text, whisper });
+  const guessed = blow?.isGuess && told === "fell" ? { actor: actor.uuid, step: record.id } : undefined;
+  consequence.tell(fallCard, { text, guessed, grave: news.includes("died") }, { summary: text, whisper });
 }

@@ -7,19 +7,19 @@ import { isDying, recordOf } from "./record";
 import { advance } from "./storing";
 
 /** The damage that a fall was taken to be from, while it can still be corrected. */
-export function guessedDamage(uuid: string): { amount: number; least: number } | undefined {
+export function guessedDamage(uuid: string, step: string): { amount: number; least: number } | undefined {
   const actor = creatureAt(uuid);
-  const blow = actor && isDying(actor) ? recordOf(actor)?.blow : undefined;
-  return blow?.isGuess ? { amount: blow.amount, least: blow.amount - blow.excess } : undefined;
+  const { blow, fellIn } = (actor && isDying(actor) && recordOf(actor)) || {};
+  return blow?.isGuess && fellIn === step ? { amount: blow.amount, least: blow.amount - blow.excess } : undefined;
 }
 
 export const correctDamage = defineRequest({
   name: "correctDamage",
-  schema: s.object({ actor: s.string(), amount: s.integer() }),
-  async run({ actor: uuid, amount }, sender) {
+  schema: s.object({ actor: s.string(), step: s.string(), amount: s.integer() }),
+  async run({ actor: uuid, step, amount }, sender) {
     requireGM(sender);
     const actor = creatureAt(uuid) ?? refuse("request.gone");
-    const { least } = guessedDamage(uuid) ?? refuse("falling.tooLate");
+    const { least } = guessedDamage(uuid, step) ?? refuse("falling.tooLate");
     if (amount < least) refuse("falling.tooLittle", { least });
     await advance(actor, { type: "correct", amount, excess: amount - least });
   },

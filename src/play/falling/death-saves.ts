@@ -93,7 +93,9 @@ const pledges = new Source((on) => {
   on.hold(deathSaves);
   on(updated("Actor"), noticeLapse);
   on(statusChanged, noticeLapse);
-  on(gmTookOver, () => Promise.all(creaturesWith(pledgeFlag).map(async (actor) => noticeLapse(actor))));
+  on(gmTookOver, async () => {
+    for (const actor of await inTurn(() => creaturesWith(pledgeFlag))) await noticeLapse(actor);
+  });
 });
 
 /** Call from the `start` of the rule that takes pledges. It needs no dying rule. */

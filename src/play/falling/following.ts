@@ -6,12 +6,12 @@ import { Moment, Source } from "../../rulebook/moment";
 import { Consequence } from "../consequences/consequence";
 import type { ValueChange } from "../consequences/writes/values";
 import type { FallEvent } from "./account";
-import { cardOfFall, tellIn } from "./card";
+import { tellIn } from "./card";
 import type { Blow } from "./hearing";
 import { markIn, resumeConcentrationIn } from "./marks";
 import { fallOf, recordAfter, recordOf, valuesOf, type FallRecord } from "./record";
 import { offerEndurance } from "./remedies";
-import { followedWrite, waitingSteps, type StoredStep } from "./storing";
+import { cardOfStep, followedWrite, waitingSteps, type StoredStep } from "./storing";
 import { isAccountKept } from "./terms";
 import { keepAccount } from "./watching";
 
@@ -64,7 +64,7 @@ export function stepIn(
 /** For a creature that turns out not to have gone down: it is on its feet if it was, and still concentrates. */
 export function keepUprightIn(consequence: Consequence, actor: Creature): void {
   if (!recordOf(actor)?.wasProne) consequence.setStatus(actor, "prone", false);
-  resumeConcentrationIn(consequence, cardOfFall(actor.uuid));
+  resumeConcentrationIn(consequence, cardOfStep(recordOf(actor)?.fellIn));
 }
 
 /** A step that nobody needs to hear of has no card, and so no Undo. */

@@ -1,5 +1,5 @@
 // How a fall shows on a creature: its statuses, the tracker, and the end of its concentration.
-import { hasOwnStatus, keptByConcentration } from "../../dnd5e/death";
+import { hasOwnStatus, isStabilising, keptByConcentration } from "../../dnd5e/death";
 import type { Creature, Message5e } from "../../dnd5e/documents";
 import { Flag } from "../../foundry/flags";
 import { documentAt, read } from "../../foundry/lookup";
@@ -33,6 +33,8 @@ export function markIn(consequence: Consequence, actor: Creature, fall: Fall): v
   // Even where a spell gives the same status, as the spell may end first.
   for (const [id, active] of Object.entries(wanted))
     if (hasOwnStatus(actor, id) !== active) consequence.write(statusWrite({ actor: actor.uuid, id, active }));
+  // Spare the Dying's own effect, which nothing else would end.
+  for (const effect of wanted.stable ? [] : actor.effects.filter(isStabilising)) consequence.delete(effect);
   if (isDead || wanted.unconscious) endConcentrationIn(consequence, actor);
   if (game.user.isGM) markCombatants(consequence, actor, fall.knockedOut);
 }

@@ -34,6 +34,8 @@ export const recordSchema = s.object({
   roll: s.optional(s.string()),
   /** The damage that has taken it to 0, until anything else happens. */
   blow: s.optional(s.object({ amount: s.number(), excess: s.number(), isGuess: s.optional(s.boolean()) })),
+  /** The id of the step that took it to 0. */
+  fellIn: s.optional(s.string()),
   /** The UUID that it had in the shape from which this fall comes. */
   formerly: s.optional(s.string()),
 });
@@ -94,7 +96,8 @@ const bodyOf = (actor: Creature): Body => ({
 
 export function recordFor(actor: Creature, { fall, news }: Step, cause: FallRecord["cause"]): FallRecord {
   const secret = termsOf(actor).seenBy !== "everyone";
-  return { id: foundry.utils.randomID(), fall, news, cause, secret, wasProne: !!recordOf(actor)?.wasProne };
+  const { wasProne = false, fellIn } = recordOf(actor) ?? {};
+  return { id: foundry.utils.randomID(), fall, news, cause, secret, wasProne, fellIn };
 }
 
 /** What an event would make of a fall; undefined if it does nothing. */
@@ -106,7 +109,7 @@ export function recordAfter(actor: Creature, event: FallEvent, before = fallOf(a
     return { ...record, blow: { amount: event.amount, excess: event.excess, isGuess: true } };
   if (event.type !== "damage" || before.phase !== "up") return record;
   const { amount, excess, isGuess } = event;
-  return { ...record, blow: { amount, excess, isGuess }, wasProne: actor.statuses.has("prone") };
+  return { ...record, blow: { amount, excess, isGuess }, fellIn: record.id, wasProne: actor.statuses.has("prone") };
 }
 
 /** The values that store a step, by dotted paths. Undefined stands for none. */

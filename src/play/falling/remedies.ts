@@ -15,7 +15,7 @@ import { nameOf } from "../creatures/names";
 import { afterUse, beforeUse, type Use } from "../moments/activities";
 import { updated } from "../moments/documents";
 import { beforeDamageApplied } from "../moments/hit-points";
-import { defineRequest, requireOwner } from "../requests/request";
+import { defineRequest, requireGM, requireOwner } from "../requests/request";
 import { enactStep, keepUprightIn, stepIn } from "./following";
 import { isDying, recordFlag, recordOf, type FallRecord } from "./record";
 
@@ -26,6 +26,8 @@ const STABILISERS = ["spare-the-dying", "healers-kit"];
 export const aidObstacle = new Query<[helper: Creature, patient: Creature], string>((_helper, patient) => patient);
 
 const isEndurance = (item: Item5e | undefined): boolean => ENDURANCES.includes(item?.identifier ?? "");
+
+const isStabiliser = (item: Item5e | undefined): boolean => STABILISERS.includes(item?.identifier ?? "");
 
 const unspentEndurance = (actor: Creature): Item5e | undefined =>
   itemsOf(actor).find((item) => isEndurance(item) && Number(read(item, "system.uses.value")) > 0);
@@ -76,10 +78,14 @@ const endure = defineRequest({
 
 const stabilise = defineRequest({
   name: "stabilise",
-  schema: s.object({ helper: s.string(), patient: s.string() }),
+  schema: s.object({ helper: s.string(), patient: s.string(), card: s.optional(s.string()) }),
   run(data, sender) {
     const helper = requireOwner(sender, creatureAt(data.helper));
     const patient = creatureAt(data.patient) ?? refuse("request.gone");
+    // A kit's last use takes it off the sheet, and leaves only its card.
+    const card = game.messages.get(data.card ?? "");
+    const means = [...itemsOf(helper), card?.author === sender ? itemOfCard(card) : undefined];
+    if (!means.some(isStabiliser)) requireGM(sender);
     if (!isDying(patient)) refuse("falling.notDying", { name: nameOf(patient) });
     const obstacle = !sender.isGM && aidObstacle.ask(helper, patient);
     if (obstacle) throw new Refusal(obstacle);
@@ -90,7 +96,7 @@ const stabilise = defineRequest({
 });
 
 const patientOf = ({ activity }: Use): Creature | undefined =>
-  STABILISERS.includes(activity.item.identifier) ? targetedCreatures().find(isDying) : undefined;
+  isStabiliser(activity.item) ? targetedCreatures().find(isDying) : undefined;
 
 export function offerRemedies(on: Listens): void {
   on(beforeUse, (use) => {
@@ -104,7 +110,8 @@ export function offerRemedies(on: Listens): void {
     if (!isCreature(actor)) return;
     const patient = patientOf(use);
     const endures = isEndurance(item) && canBeEndured(recordOf(actor));
-    if (patient) stabilise({ helper: actor.uuid, patient: patient.uuid }).catch(showFailure);
+    if (patient)
+      stabilise({ helper: actor.uuid, patient: patient.uuid, card: use.card?.id ?? undefined }).catch(showFailure);
     if (endures) endure(actor.uuid).catch(showFailure);
     if (patient || endures) use.skipRolls();
   });

@@ -21,7 +21,7 @@ describe("a fall or a death", () => {
     await gm.do(gm.actor(hero).update({ "system.attributes.hp.temp": 2 }));
     await hurt(hero, 17, {}, ana);
     expect(ana.find(UNDO)).toBeNull();
-    await undo("fall");
+    await undo("question");
     expect(gm.actor(hero).system.attributes.hp).toMatchObject({ value: 5, temp: 2 });
     expect([marks(hero), has("prone"), has("concentrating"), ana.all(ROLL)]).toEqual([[], false, true, []]);
   });
@@ -33,7 +33,7 @@ describe("a fall or a death", () => {
     await gm.do(friend.createEmbeddedDocuments("ActiveEffect", [{ name: "Warded", flags }]));
     await hurt(hero, 5);
     expect(friend.effects.getName("Warded")).toBeUndefined();
-    await undo("fall");
+    await undo("question");
     expect(friend.effects.getName("Warded")).toBeDefined();
   });
 
@@ -60,7 +60,7 @@ describe("a fall or a death", () => {
   test("says why once more has happened, or where exhaustion has killed", async () => {
     await hurt(hero, 5);
     await hurt(hero, -9);
-    await undo("fall");
+    await undo("question");
     expect([hitPoints(hero), gm.notices.at(-1)]).toEqual([9, expect.stringContaining("Ilsa")]);
     await gm.do(gm.actor(hero).update({ "system.attributes.exhaustion": 6 }));
     await undo("fall");

@@ -10,4 +10,4 @@ export const OPTIONS = {
   clears: { type: "choice", initial: "recovery", choices: ["recovery", "shortRest", "longRest"] },
 } as const satisfies OptionSpecs;
 
-export const options = optionsOf(RULE, OPTIONS);
+export const options = optionsOf<typeof OPTIONS>(RULE);

@@ -52,9 +52,11 @@ export function oweIn(consequence: Consequence, actor: Creature): void {
 export function collectDebts(on: On): void {
   on.answer(exhaustionToCome, owedBy);
   on(fightLeft, (actor) => inTurn(() => (isCreature(actor) ? land(currentShapeOf(actor)) : undefined)));
-  on(gmTookOver, async () => {
-    for (const actor of eachOnce(creaturesWith(dueFlag))) await inTurn(() => landIfDue(actor));
-  });
+  on(gmTookOver, () =>
+    inTurn(async () => {
+      for (const actor of eachOnce(creaturesWith(dueFlag))) await landIfDue(actor);
+    }),
+  );
   on(sheetBar, (actor, add) => {
     const levels = owedBy(actor);
     if (levels) add({ id: "exhaustion-owed", icon: "fa-hourglass-half", label: t("deaths-door.owed", { levels }) });

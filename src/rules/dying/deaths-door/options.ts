@@ -10,4 +10,4 @@ export const OPTIONS = {
   noticeDC: { type: "number", initial: 10, min: 0, max: 30, rare: true },
 } as const satisfies OptionSpecs;
 
-export const options = optionsOf(RULE, OPTIONS);
+export const options = optionsOf<typeof OPTIONS>(RULE);

@@ -13,7 +13,8 @@ import { newsOf } from "../../../play/creatures/names";
 import { AT_DEATHS_DOOR, fallFlag, fallOf, fallSteps, fallTerms, isAbout } from "../../../play/falling";
 import { keepUprightIn, recordOf, stepIn, type FallRecord } from "../../../play/falling";
 import { sheetBar } from "../../../play/interface/sheet-bar";
-import { RollPurpose } from "../../../play/requests/ask";
+import { undone } from "../../../play/consequences/undo";
+import { RollPurpose, withdrawQuestion } from "../../../play/requests/ask";
 import { defineRule, type Rule } from "../../../rulebook/rule";
 import { collectDebts, forgiveDebts, oweIn } from "./debt";
 import { options, OPTIONS, RULE } from "./options";
@@ -45,7 +46,8 @@ const doorSave = new RollPurpose({
   revisable: (save, _answer, actor) => isOpen(save, actor),
 });
 
-function offer(consequence: Consequence, actor: Creature, damage: number): void {
+function offer(consequence: Consequence, actor: Creature, { fall, blow, news }: FallRecord): void {
+  const damage = fall.doorDC;
   const { levels } = options();
   const { name, whisper } = newsOf(actor);
   const dc = dcFor(damage);
@@ -53,24 +55,26 @@ function offer(consequence: Consequence, actor: Creature, damage: number): void 
   const lines = [t("deaths-door.prompt", { name })];
   if (levels) lines.push(t("deaths-door.costs", { levels }));
   if (levels && exhaustionWouldKill(actor, levels)) lines.push(t("deaths-door.deadly"));
-  doorSave.askIn(consequence, {
+  const question = {
     who: originalOf(actor),
     test: { kind: "save", ability: "con" },
     prompt: lines.join(" "),
     audience: whisper.length ? "gm" : "all",
     dc,
     data: { dc, damage },
-  });
+  } as const;
+  // The question tells of the fall, unless the GM needs a card on which to correct the damage.
+  doorSave.askIn(consequence, question, { tells: news.includes("fell") && !blow?.isGuess });
 }
 
 function follow(actor: Creature, record: FallRecord, consequence: Consequence): void {
   const { fall, news, cause, formerly } = record;
-  if (news.includes("fell") && fall.doorDC) return offer(consequence, actor, fall.doorDC);
+  if (news.includes("fell") && fall.doorDC) return offer(consequence, actor, record);
   if (!game.user.isGM) return;
   const isAsked = doorSave.waiting(isAbout(actor, record)).length > 0;
   const isOutdated = cause === "correct" || (actor.isToken && !!formerly);
   if (!fall.doorDC || isOutdated) doorSave.withdrawIn(consequence, isAbout(actor, record));
-  if (fall.doorDC && isOutdated && isAsked) offer(consequence, actor, fall.doorDC);
+  if (fall.doorDC && isOutdated && isAsked) offer(consequence, actor, record);
   if (!fall.atDoor) aid.withdrawIn(consequence, (data) => isAbout(actor, record)(data, data.patient));
 }
 
@@ -95,6 +99,7 @@ export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
     const isForCharacters = (): boolean => read(deathsDoor.options, "appliesTo") === "players";
     on(fallTerms, (actor, terms) => (terms.mayStand = actor.type === "character" || !isForCharacters()));
     on(fallSteps.planned, follow);
+    on(undone, ({ card, record }) => record.ownsCard && doorSave.waiting().includes(card) && withdrawQuestion(card));
     on(sheetBar, (actor, add) => {
       const words = { label: t("deaths-door.status"), hint: t("deaths-door.hint") };
       if (fallOf(actor).atDoor) add({ id: "deaths-door", icon: "fa-door-open", place: "first", ...words });

@@ -13,4 +13,4 @@ export const OPTIONS = {
   losesSoul: { type: "boolean", initial: true, rare: true },
 } as const satisfies OptionSpecs;
 
-export const options = optionsOf(RULE, OPTIONS);
+export const options = optionsOf<typeof OPTIONS>(RULE);
