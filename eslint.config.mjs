@@ -4,7 +4,7 @@ import tseslint from "typescript-eslint";
 import { readdirSync } from "node:fs";
 
 /** Imports run down this list, never up. */
-const LAYERS = ["windows", "rules", "play", "rulebook", "dnd5e", "foundry"];
+const LAYERS = ["windows", "rules", "data-rules", "play", "rulebook", "dnd5e", "foundry"];
 const TOPICS = readdirSync(new URL("src/rules", import.meta.url)).filter((name) => !name.endsWith(".ts"));
 
 const FOUNDRY_GLOBALS = `ActiveEffect Actor CONFIG CONST ChatMessage Collection Combat Combatant Handlebars Hooks Item
@@ -42,6 +42,7 @@ export default tseslint.config(
     files: ["src/**/*.ts"],
     rules: {
       "@typescript-eslint/consistent-generic-constructors": "off",
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "no-restricted-properties": [
         "error",
@@ -51,7 +52,7 @@ export default tseslint.config(
     },
   },
   {
-    files: ["src/{rules,play,rulebook,windows}/**/*.ts"],
+    files: ["src/{rules,data-rules,play,rulebook,windows}/**/*.ts"],
     rules: {
       "no-restricted-syntax": [
         "error",

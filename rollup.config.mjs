@@ -3,7 +3,13 @@ import typescript from "@rollup/plugin-typescript";
 
 export default {
   input: "src/main.ts",
-  output: { dir: "dist", entryFileNames: "house-rules-5e.mjs", format: "es", sourcemap: true },
+  output: {
+    dir: "dist",
+    entryFileNames: "house-rules-5e.mjs",
+    chunkFileNames: "[name].mjs",
+    format: "es",
+    sourcemap: true,
+  },
   plugins: [
     // `npm run typecheck` checks the types; skipping that here keeps a build to seconds.
     typescript({ noCheck: true, types: [], outDir: "dist" }),

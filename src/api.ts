@@ -6,6 +6,7 @@ import { stateOf } from "./rulebook/runner";
 import { exportRules } from "./rulebook/file";
 import { setsHolding, type SetId } from "./rulebook/sets";
 import { readConfiguration } from "./rulebook/storage";
+import { deleteRule, saveRule } from "./data-rules/own-rules";
 import { undo } from "./play/consequences/undo";
 import { windowsApi } from "./windows";
 
@@ -20,7 +21,7 @@ function rules(): { id: RuleId; on: boolean; variant: string | null; sets: SetId
 }
 
 export function publishApi(): void {
-  const api = { rules, configure, exportRules, importRules, undo, ...windowsApi };
+  const api = { rules, configure, exportRules, importRules, undo, saveRule, deleteRule, ...windowsApi };
   for (const topic of topics) Object.assign(api, topic.api);
   Object.assign(game.modules.get(MODULE_ID) ?? {}, { api });
 }

@@ -17,9 +17,13 @@ import { runMigrations } from "./play/consequences/migrations";
 import { recoverConsequences } from "./play/consequences/recovery";
 import { offerUndoOnCards } from "./play/consequences/undo";
 import { hearOverrulings } from "./play/moments/refusals";
+import { provideDataRules } from "./data-rules";
+import { tellMacros } from "./play/cards/hooks";
+import { watchPreparation } from "./play/moments/preparation";
 import { drawCards } from "./play/cards/card";
 import { watchTurns } from "./play/combat/fights";
 import { serveRequests } from "./play/requests/request";
+import { offerOwnRules } from "./windows/own-rules";
 import { registerWindows } from "./windows";
 import { tellOfOverlaps } from "./windows/overlap-notice";
 import { welcome } from "./windows/welcome";
@@ -30,12 +34,15 @@ Hooks.once("init", () => {
   SETS.forEach(offerInSettings);
   addOverlaps(OVERLAPS);
   registerWindows();
+  offerOwnRules();
   registerSettings();
   loadTemplates();
   watchTurns();
   followShapes();
   initialiseRules();
+  watchPreparation();
   drawCards();
+  tellMacros();
   followRollsToCards();
   hearOverrulings();
   offerUndoOnCards();
@@ -48,7 +55,10 @@ Hooks.once("init", () => {
 });
 
 // The last moment before the world's documents are prepared, which some rules take part in.
-Hooks.once("i18nInit", startRules);
+Hooks.once("i18nInit", () => {
+  provideDataRules();
+  startRules();
+});
 
 Hooks.once("ready", welcome);
 Hooks.once("ready", tellOfOverlaps);

@@ -24,7 +24,9 @@ const branchesOf = (node) =>
 function readSource() {
   const found = { words: new Set(), asked: [], built: [] };
   const visit = (node) => {
-    if (ts.isStringLiteral(node) || ts.isIdentifier(node)) found.words.add(node.text);
+    if (ts.isStringLiteral(node) || ts.isIdentifier(node))
+      for (const word of [node.text, ...node.text.split(".")]) found.words.add(word);
+    if (ts.isTemplateExpression(node)) for (const word of node.head.text.split(".")) found.words.add(word);
     if (ts.isCallExpression(node) && TAKES_A_KEY.includes(node.expression.text))
       for (const key of branchesOf(node.arguments[0])) {
         if (ts.isStringLiteral(key)) found.asked.push(key.text);

@@ -24,3 +24,16 @@ export function poundsOf({ system: { weight } }: Item5e): number {
   const pounds = dnd5e.utils.convertWeight(weight?.value ?? 0, weight?.units ?? "lb", "lb", { strict: false });
   return Number(pounds.toFixed(6));
 }
+
+/** How often an item can still be used: its charges if it has them, else how many there are. */
+export function usesLeft({ system: { uses, quantity = 1 } }: Item5e): number {
+  const max = Number(uses?.max);
+  return max && quantity && !(max === 1 && uses?.autoDestroy) ? max - (uses?.spent ?? 0) : quantity;
+}
+
+/** The stored number behind `usesLeft`, and which way it goes when there are more. */
+export function chargesOf({ system: { uses } }: Item5e): { path: string; sign: number; max?: number } {
+  const max = Number(uses?.max);
+  if (!max || (max === 1 && uses?.autoDestroy)) return { path: "system.quantity", sign: 1 };
+  return { path: "system.uses.spent", sign: -1, max };
+}

@@ -22,6 +22,8 @@ export interface RollOptions {
   critical?: CriticalOptions;
   disadvantage?: boolean;
   isCritical?: boolean;
+  /** No face of the d20 counts for less. */
+  minimum?: number;
   properties?: string[];
   target?: number;
   type?: string;
@@ -105,4 +107,10 @@ export const naturalOf = (roll: Roll): number => roll.dice[0]?.results.find(({ a
 /** Sets a flag on the card that a roll or an activity is about to post. */
 export function flagCard<Value>(message: MessageConfig, flag: Flag<Value>, value: NoInfer<Value>): void {
   foundry.utils.setProperty((message.data ??= {}), flag.path, value);
+}
+
+/** For a test whose dialog is over, and whose die has not fallen. */
+export function raiseMinimum(roll: D20Roll, face: number): void {
+  roll.options.minimum = Math.max(roll.options.minimum ?? 0, face);
+  (roll as D20Roll & { configureModifiers(): void }).configureModifiers();
 }

@@ -1,8 +1,10 @@
 // Rolling and naming a d20 test that is described as plain data.
 import * as s from "../foundry/schema";
 import { t } from "../foundry/text";
-import type { Creature, Message5e } from "./documents";
-import type { MessageConfig } from "./rolls";
+import { read } from "../foundry/lookup";
+import type { Activity, Creature, Item5e, Message5e } from "./documents";
+import { kindOf } from "./messages";
+import type { MessageConfig, ProcessConfig } from "./rolls";
 
 /** Added to the system's roll configuration, as `{ advantage: true }` would be. */
 const config = s.optional(s.record(s.anything()));
@@ -72,4 +74,35 @@ export async function rollTest(
       { ...message, data: { ...message.data, speaker } },
     )
   )[0];
+}
+
+/** A d20 test as the system configures it. `kind` is "attack", "skill", "tool", "save" and so on. */
+export interface ConfiguredTest {
+  kind: string;
+  config: Partial<ProcessConfig>;
+}
+
+/** What a posted test was: dnd5e 5.3 keeps that in flags, and 6 in the message's own data. */
+export function testOn(message: Message5e): ConfiguredTest {
+  const stored = (...paths: string[]): string | undefined =>
+    paths.map((path) => read(message, path)).find((value) => typeof value === "string" && value) as string | undefined;
+  const skill = stored("flags.dnd5e.roll.skillId", "system.skill");
+  const tool = stored("flags.dnd5e.roll.toolId", "system.tool");
+  const ability = stored("flags.dnd5e.roll.ability", "system.ability");
+  return { kind: skill ? "skill" : tool ? "tool" : kindOf(message), config: { skill, tool, ability } };
+}
+
+export function abilityIn({ system }: Creature, { config }: ConfiguredTest, activity?: Activity): string {
+  const usual = system.skills[config.skill ?? ""]?.ability ?? system.tools?.[config.tool ?? ""]?.ability;
+  return config.ability ?? usual ?? String(read(activity, "ability") ?? "");
+}
+
+/** Half proficiency does not count. */
+export function isProficientIn(actor: Creature, test: ConfiguredTest, item?: Item5e): boolean {
+  const { skill, tool } = test.config;
+  if (test.kind === "attack") return item?.type === "spell" || Number(read(item, "system.prof.multiplier") ?? 1) >= 1;
+  if (test.kind === "save" || test.kind === "concentration")
+    return Number(read(actor, `system.abilities.${abilityIn(actor, test)}.proficient`)) >= 1;
+  const known = [actor.system.skills[skill ?? ""], actor.system.tools?.[tool ?? ""]];
+  return known.some((trained) => (trained?.prof.multiplier ?? 0) >= 1);
 }

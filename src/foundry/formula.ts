@@ -65,6 +65,10 @@ const MAX_FACES = 1000;
 const FORMULA_WORD =
   /\s+|@[a-z][\w.]*|(?:floor|ceil|round|abs|min|max)(?=\()|\d*d(?:\d+(?:(?:kh|kl|min|max|rr|r|x)[<>=]*\d*)*|(?=[(@]))|\d+(?:\.\d+)?|\[[a-z ]+\]|[-+*/(),]/gi;
 
+/** Where a creature's roll data keeps its numbers. A misspelt one would count as 0, and nobody would notice. */
+const VALUES =
+  /^@(target\.)?(prof|mod|scaling|(abilities|attributes|classes|currency|details|item|resources|scale|skills|spells|tools)\..+)$/;
+
 /** A formula as people type it, with a real minus sign, a leading plus or a capital D, as Foundry reads it. */
 export const tidyFormula = (typed: string): string =>
   typed
@@ -81,6 +85,8 @@ export function formulaFault(typed: string, { fixed = false } = {}): string | un
   if (formula.length > MAX_FORMULA_LENGTH) return t("formula.tooLong", { max: MAX_FORMULA_LENGTH });
   const stray = formula.replaceAll(FORMULA_WORD, " ").trim();
   if (stray) return t("formula.stray", { part: /\S*/.exec(formula.slice(formula.indexOf(stray[0] ?? "")))?.[0] });
+  const unknown = formula.match(/@[\w.]+/g)?.find((value) => !VALUES.test(value));
+  if (unknown) return t("formula.unknownValue", { value: unknown });
   if (/[-+*/(,]\s*($|[*/),])|^[*/),]|[\w)]\s+[\w(@]/.test(formula)) return t("formula.unreadable");
   try {
     const terms = parse(formula.replaceAll(/@[\w.]+/g, "1"));

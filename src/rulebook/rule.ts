@@ -53,6 +53,12 @@ export interface RuleSpec<Specs extends OptionSpecs = OptionSpecs> {
   words?(options: OptionValues<Specs>, variant: string | null): TextData;
   /** Paths from the global scope, such as "CONFIG.Dice.DamageRoll", that the rule cannot work without. */
   needs?: string[];
+  /** What it names that this world lacks, in words. It then stands down. */
+  lacks?(): string | undefined;
+  /** For a rule that can be rewritten in a running world: when this differs, it is started again. */
+  revision?: string;
+  /** It stands for stored data that could not be read. */
+  isUnreadable?: boolean;
   /** Runs once at start-up, on or off: for statuses and subclasses, which cannot be added later. */
   init?(): void;
   /**

@@ -9,12 +9,13 @@ import { attempt } from "./faults";
 import type { Moment, Query, Source } from "./moment";
 import { describeOverlap, overlapsOf, watchOverlaps } from "./overlaps";
 import { resolve, type RuleState } from "./resolve";
-import { allRules, ruleName, running, type Heard, type On, type Rule, type RuleId } from "./rule";
+import { allRules, findRule, ruleName, running, type Heard, type On, type Rule, type RuleId } from "./rule";
 import { readConfiguration, watchConfiguration } from "./storage";
 
 interface Started {
   /** The state it was started with, as JSON. */
   key: string;
+  rule: Rule;
   needs: Set<string>;
   stops: (() => void)[];
 }
@@ -66,10 +67,15 @@ function stop(id: RuleId): void {
   for (const undo of started.get(id)?.stops.splice(0).reverse() ?? []) attempt(id, undo);
 }
 
-function start({ id, spec }: Rule, state: RuleState, key: string): void {
-  const entry: Started = { key, needs: new Set(spec.needs), stops: [] };
+function standDown(id: RuleId, reason: string): void {
+  stoodDown.set(id, reason);
+  if (game.ready) tellStoodDown(id);
+  else Hooks.once("ready", () => tellStoodDown(id));
+}
+
+function start(entry: Started, state: RuleState): void {
+  const { id, spec } = entry.rule;
   const missing = (): string[] => [...entry.needs].filter((path) => !isPresent(path));
-  started.set(id, entry);
   running.set(id, state);
   let reason: string | undefined;
   try {
@@ -80,36 +86,53 @@ function start({ id, spec }: Rule, state: RuleState, key: string): void {
   if (missing().length) reason = t("check.missing", { paths: missing().join(", ") });
   if (!reason) return;
   stop(id);
-  stoodDown.set(id, reason);
-  if (game.ready) tellStoodDown(id);
-  else Hooks.once("ready", () => tellStoodDown(id));
+  standDown(id, reason);
 }
 
 function tellStoodDown(id: RuleId): void {
-  if (game.user.isGM) notify("error", t("check.stoodDown", { rule: ruleName(id), reason: stoodDown.get(id) }));
+  if (game.user.isGM && stoodDown.has(id))
+    notify("error", t("check.stoodDown", { rule: ruleName(id), reason: stoodDown.get(id) }));
+}
+
+/** Brings one rule in line with its state; with none, it is gone. Returns whether anything changed. */
+function switchRule(rule: Rule, state?: RuleState): boolean {
+  const { id, spec } = rule;
+  const yieldsTo = state?.on ? overlapsOf(id).find(({ standsDown }) => standsDown) : undefined;
+  const lack = state?.on ? spec.lacks?.() : undefined;
+  const key = state?.on ? JSON.stringify([state.variant, state.options, yieldsTo?.id, lack, spec.revision]) : undefined;
+  if (key === started.get(id)?.key) return false;
+
+  const wasOn = rule.on;
+  stop(id);
+  started.delete(id);
+  stoodDown.delete(id);
+  if (key && state) {
+    const entry: Started = { key, rule, needs: new Set(spec.needs), stops: [] };
+    started.set(id, entry);
+    if (yieldsTo) stoodDown.set(id, describeOverlap(yieldsTo));
+    else if (lack) standDown(id, lack);
+    else start(entry, state);
+  }
+  if (wasOn !== rule.on && game.ready && game.user.isActiveGM)
+    void switches.add(() => attempt(id, () => (wasOn ? spec.release?.() : spec.adopt?.())));
+  return true;
+}
+
+function switchAll(): boolean {
+  const configuration = readConfiguration();
+  const gone = [...started.values()].filter(({ rule }) => !findRule(rule.id)).map(({ rule }) => switchRule(rule));
+  const present = allRules().map((rule) => switchRule(rule, resolve(rule, configuration)));
+  return [...gone, ...present].includes(true);
 }
 
 function synchronise(): void {
-  const configuration = readConfiguration();
-  for (const rule of allRules()) {
-    const { id, spec } = rule;
-    const state = resolve(rule, configuration);
-    const yieldsTo = overlapsOf(id).find(({ standsDown }) => standsDown);
-    const key = state.on ? JSON.stringify([state.variant, state.options, yieldsTo?.id]) : undefined;
-    if (key === started.get(id)?.key) continue;
-
-    const wasOn = rule.on;
-    stop(id);
-    started.delete(id);
-    stoodDown.delete(id);
-    if (key && yieldsTo) {
-      started.set(id, { key, needs: new Set(), stops: [] });
-      stoodDown.set(id, describeOverlap(yieldsTo));
-    } else if (key) start(rule, state, key);
-    if (wasOn === rule.on || !game.ready || !game.user.isActiveGM) continue;
-    void switches.add(() => attempt(id, () => (wasOn ? spec.release?.() : spec.adopt?.())));
-  }
+  switchAll();
   if (game.ready) redrawInterface();
+}
+
+/** For when something that a rule names may have come or gone. */
+export function reconsiderRules(): void {
+  if (switchAll()) redrawInterface();
 }
 
 export function initialiseRules(): void {

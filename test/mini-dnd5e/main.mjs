@@ -1,3 +1,4 @@
+import * as Filter from "./filter.mjs";
 import { ACTIVITIES } from "./activities/kinds.mjs";
 import { Actor5e } from "./actor/actor.mjs";
 import { TransformationSetting } from "./actor/transformation.mjs";
@@ -41,6 +42,7 @@ globalThis.dnd5e = {
   dataModels: { settings: { TransformationSetting } },
   dice: { ...dice, aggregateDamageRolls },
   documents: { ...documents, Trait, activity: { AttackActivity: ACTIVITIES.attack } },
+  Filter,
   registry,
   settings: {},
   utils,

@@ -3,7 +3,6 @@
 import type { Creature, Message5e } from "../../dnd5e/documents";
 import { originalOf } from "../../dnd5e/shapes";
 import type { Flag } from "../../foundry/flags";
-import { callHook } from "../../foundry/hooks";
 import type { Changes } from "../../foundry/module";
 import { logError, refuse } from "../../foundry/notify";
 import { retried } from "../../foundry/retry";
@@ -192,7 +191,6 @@ export class Consequence {
   async enact(): Promise<Message5e | undefined> {
     const card = await this.#make(this.#writes.filter((write) => !this.#made.has(write)));
     for (const work of this.#sequels) await Promise.resolve().then(work).catch(logError);
-    if (card) callHook("house-rules-5e.consequence", { rule: this.rule, name: this.cause.name, message: card });
     return card;
   }
 

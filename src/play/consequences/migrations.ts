@@ -1,16 +1,17 @@
 // What earlier formats stored is brought up to date by the active GM, before any request is served.
 import { listen } from "../../foundry/hooks";
 import { showFailure } from "../../foundry/notify";
+import { closeOldExchanges } from "./old-exchanges";
 import { inTurn } from "../requests/request";
 
-interface Migration {
+export interface Migration {
   /** They run in this order. A released number is never used again. */
   number: number;
   /** Finds the old data and moves it. With none it writes nothing, so one that was cut off just runs again. */
   run(): Promise<unknown>;
 }
 
-const migrations: Migration[] = [];
+const migrations: Migration[] = [closeOldExchanges];
 
 /** Call at the top level of a file. */
 export const defineMigration = (migration: Migration): void => void migrations.push(migration);
@@ -20,12 +21,5 @@ async function migrate(): Promise<void> {
 }
 
 export function runMigrations(): void {
-  let hasRun = false;
-  const runOnce = (): void => {
-    if (hasRun || !game.user.isActiveGM) return;
-    hasRun = true;
-    void inTurn(migrate);
-  };
-  listen("setup", () => void (hasRun = false));
-  listen(["ready", "userConnected"], runOnce, { first: true });
+  listen(["ready", "userConnected"], () => void (game.user.isActiveGM && inTurn(migrate)), { first: true });
 }

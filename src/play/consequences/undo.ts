@@ -1,6 +1,5 @@
 // Undo, on the card of every consequence.
 import type { Message5e } from "../../dnd5e/documents";
-import { callHook } from "../../foundry/hooks";
 import { MODULE_ID } from "../../foundry/module";
 import { Refusal, refuse } from "../../foundry/notify";
 import { recentMessages } from "../../foundry/recent-messages";
@@ -69,7 +68,6 @@ export async function undoFor(user: User.Implementation, message: Message5e | un
     () => amend(card, { state: "done", writes: record.writes }),
   );
   await undone.run(undoing);
-  callHook("house-rules-5e.undone", { rule: record.rule, name: record.name, message: card });
 }
 
 const requestUndo = defineRequest({

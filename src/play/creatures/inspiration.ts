@@ -66,10 +66,16 @@ export function changePoints(consequence: Consequence, player: Player, amount: n
 /** Whose points stand for a character's inspiration, where the table plays with points. */
 export const bankOf = (actor: Creature): Player | undefined => (pointCap.ask() ? playerOf(actor) : undefined);
 
-export function isInspired(actor: Creature): boolean {
+/** Its player's points, or else 1 for the system's own mark. */
+export function inspirationOf(actor: Creature): number {
   const player = bankOf(actor);
-  return player ? pointsOf(player) > 0 : !!actor.system.attributes.inspiration;
+  return player ? pointsOf(player) : Number(!!actor.system.attributes.inspiration);
 }
+
+export const isInspired = (actor: Creature): boolean => inspirationOf(actor) > 0;
+
+export const mostInspirationOf = (actor: Creature): number =>
+  (bankOf(actor) && pointCap.ask()) ?? Number(isCharacter(actor));
 
 /** Plans a change to a character's inspiration: to its player's points, or else to the system's own mark. */
 export function changeInspiration(consequence: Consequence, actor: Creature, amount: number): Consequence {

@@ -7,7 +7,7 @@ import type { Changes } from "../../foundry/module";
 import * as s from "../../foundry/schema";
 import { currentTurn } from "../combat/turn-record";
 import { nameOf, newsOf } from "../creatures/names";
-import { NEWS, PHASES, step, UP } from "./account";
+import { NEWS, PHASES, SAVE_RESULTS, step, UP } from "./account";
 import type { Body, Fall, FallEvent, Phase, Step, Tally } from "./account";
 import { isAccountKept, termsOf } from "./terms";
 
@@ -26,6 +26,8 @@ export const recordSchema = s.object({
   news: s.list(s.oneOf(...NEWS)),
   /** The type of the event, or "rewrite" for the same fall stored again. */
   cause: s.string(),
+  /** How the death save went that caused this step. */
+  saved: s.optional(s.oneOf(...SAVE_RESULTS)),
   /** The tally is the one in here, and the sheet's is blank. */
   secret: s.boolean(),
   /** Whether it lay prone before it fell. */
@@ -105,6 +107,7 @@ export function recordAfter(actor: Creature, event: FallEvent, before = fallOf(a
   const next = step(before, event, bodyOf(actor));
   if (next.fall === before) return undefined;
   const record = recordFor(actor, next, event.type);
+  if (event.type === "save") return { ...record, saved: event.result };
   if (event.type === "correct")
     return { ...record, blow: { amount: event.amount, excess: event.excess, isGuess: true } };
   if (event.type !== "damage" || before.phase !== "up") return record;

@@ -53,6 +53,7 @@ const withdrawnFlag = new Flag("withdrawn", s.list(s.string()));
 
 const specs = new Map<string, RequestSpec<unknown, unknown>>();
 const waiting = new Map<string, (answer: Answer) => void>();
+const withdrawn: string[] = [];
 const queue = new foundry.utils.Semaphore(1);
 
 /** Whether the sender of the request that is being run has stopped waiting for it. */
@@ -89,8 +90,8 @@ function execute(spec: RequestSpec<unknown, unknown>, sender: Sender, asked: Par
 }
 
 function withdraw(id: string): void {
-  const withdrawn = [...(withdrawnFlag.get(game.user) ?? []), id].slice(-WITHDRAWALS_KEPT);
-  withdrawnFlag.set(game.user, withdrawn).catch(logError);
+  withdrawn.push(id);
+  withdrawnFlag.set(game.user, withdrawn.slice(-WITHDRAWALS_KEPT)).catch(logError);
 }
 
 async function send(name: string, data: unknown): Promise<unknown> {

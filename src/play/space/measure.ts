@@ -58,6 +58,10 @@ export function distanceBetween(a: Token5e, b: Token5e): number {
   return scene ? feetBetween(scene, spaceOf(a), spaceOf(b)) : Infinity;
 }
 
+/** How far the first token's feet are above the second's. */
+export const feetAbove = (a: Token5e, b: Token5e): number =>
+  Math.round((a._source.elevation - b._source.elevation) * feetPerUnitOf(a.parent) * 100) / 100;
+
 function spacesAreWithin(scene: Scene.Implementation, a: Space, b: Space, feet: number): boolean {
   if (feet >= CLOSE_FEET && touches(a, b)) return true;
   // No way of counting is shorter than the longer axis, and asking the grid is slow.

@@ -11,7 +11,7 @@ export class CharacterData extends CreatureData {
   static defineSchema() {
     const resource = () => object({ value: count(), max: count(), sr: flag(), lr: flag(), label: text() });
     return {
-      ...this.creatureSchema({ attributes: { inspiration: flag() } }),
+      ...this.creatureSchema({ attributes: { inspiration: flag(), attunement: object({ max: count(3) }) } }),
       resources: object({ primary: resource(), secondary: resource(), tertiary: resource() }),
     };
   }

@@ -1,0 +1,20 @@
+// The lists that facts and effects choose from, as labels by value.
+import { t } from "../foundry/text";
+
+type Labels = Record<string, string>;
+
+export function labelsOf(table: object | undefined): Labels {
+  const entries = Object.entries(table ?? {}) as [string, string | { label?: string; name?: string }][];
+  const label = ([id, entry]: (typeof entries)[number]): string =>
+    game.i18n.localize(typeof entry === "string" ? entry : (entry.label ?? entry.name ?? id));
+  return Object.fromEntries(entries.map((entry) => [entry[0], label(entry)]));
+}
+
+/** Labels that are among the module's strings, under `own.<list>`. */
+export const named = (list: string, values: readonly string[]) => (): Labels =>
+  Object.fromEntries(values.map((value) => [value, t(`own.${list}.${value}`)]));
+
+export const statuses = (): Labels =>
+  labelsOf(Object.fromEntries(Object.values(CONFIG.statusEffects).map((status) => [status.id, status])));
+
+export const damageTypes = (): Labels => labelsOf({ ...CONFIG.DND5E.damageTypes, ...CONFIG.DND5E.healingTypes });

@@ -1,0 +1,111 @@
+// Effects that leave the outcome to more dice: a roll that is asked for, and a roll table.
+import { creatureAt } from "../../dnd5e/documents";
+import { describeTest, type Test } from "../../dnd5e/tests";
+import { refuse } from "../../foundry/notify";
+import { findTable, rollOnTable, tableNames } from "../../foundry/roll-tables";
+import * as s from "../../foundry/schema";
+import { t } from "../../foundry/text";
+import { combatantOf } from "../../play/combat/fights";
+import { audienceOf } from "../../play/creatures/names";
+import { RollPurpose } from "../../play/requests/ask";
+import { findRule, ruleName } from "../../rulebook/rule";
+import { planEffects } from "../applying";
+import { defineEffect } from "../vocabulary";
+import { who, whom } from "./whom";
+
+/** "save:con", "check:str", "skill:per", or a bare "d20". */
+function testOf(choice: string): Test {
+  const [kind, id = ""] = choice.split(":");
+  if (kind === "skill") return { kind, skill: id };
+  return kind === "save" || kind === "check" ? { kind, ability: id } : { kind: "die", formula: "1d20" };
+}
+
+function tests(): Record<string, string> {
+  const { abilities, skills } = CONFIG.DND5E;
+  const choices = [
+    ...["save", "check"].flatMap((kind) => Object.keys(abilities).map((id) => `${kind}:${id}`)),
+    ...Object.keys(skills).map((id) => `skill:${id}`),
+    "d20",
+  ];
+  return Object.fromEntries(choices.map((choice) => [choice, describeTest(testOf(choice))]));
+}
+
+const askedSchema = s.object({
+  rule: s.string(),
+  /** The rule as it was then. Once it has been rewritten, `place` may mean something else. */
+  revision: s.optional(s.string()),
+  place: s.string(),
+  dc: s.number(),
+  actor: s.string(),
+  targets: s.list(s.string()),
+  isSecret: s.boolean(),
+});
+
+const askedRoll = new RollPurpose({
+  name: "ruleRoll",
+  schema: askedSchema,
+  rule: ({ rule }) => rule,
+  async answered({ rule, revision, place, dc, isSecret, ...named }, { total }, _roller, consequence) {
+    const actor = creatureAt(named.actor) ?? refuse("request.gone");
+    if (revision !== findRule(rule)?.spec.revision) refuse("ask.closed");
+    const targets = named.targets.flatMap((uuid) => creatureAt(uuid) ?? []);
+    const subject = { rule, actor, targets, consequence, isSecret, combatant: combatantOf(actor) };
+    await planEffects(`${place}.${total >= dc ? "pass" : "fail"}`, ["event", "target"], subject);
+  },
+});
+
+export const ASKING_EFFECTS = [
+  defineEffect({
+    id: "ask",
+    fields: {
+      roll: { type: "choice", initial: "save:con", required: true, choices: tests },
+      dc: { type: "formula", initial: "10", required: true },
+      who,
+      pass: { type: "effects" },
+      fail: { type: "effects" },
+    },
+    async plan({ roll, dc: formula, who: chosen }, planning) {
+      if (!game.user.isGM) refuse("request.noGM");
+      const { rule, place, isSecret, consequence } = planning;
+      const dc = await planning.roll(formula);
+      for (const { actor, name } of whom(chosen, planning)) {
+        const targets = (chosen === "target" ? [actor] : planning.targets).map(({ uuid }) => uuid);
+        const data = {
+          rule,
+          place,
+          dc,
+          isSecret,
+          targets,
+          actor: planning.actor.uuid,
+          revision: findRule(rule)?.spec.revision,
+        };
+        const question = {
+          data,
+          who: actor,
+          test: testOf(roll),
+          prompt: t("own.done.asks", { name, rule: ruleName(rule) }),
+          // A DC that comes from the target would give its numbers away.
+          dc: formula.includes("@target") ? undefined : dc,
+          audience: isSecret || audienceOf(actor).length ? ("gm" as const) : ("all" as const),
+        };
+        askedRoll.askIn(consequence, question, { tells: true });
+      }
+    },
+  }),
+  defineEffect({
+    id: "table",
+    fields: { table: { type: "text", initial: "", required: true, suggestions: () => Object.values(tableNames()) } },
+    lacks: ({ table }) => (findTable(table) ? undefined : t("own.lacks.table", { table })),
+    async plan({ table: name }, { say }) {
+      const table = findTable(name);
+      const drawn = (table && (await rollOnTable(table))) ?? refuse("own.lacks.table", { table: name });
+      say(
+        t("own.done.drawn", {
+          table: table?.name,
+          total: drawn.total,
+          result: [drawn.name, drawn.text].filter(Boolean).join(": "),
+        }),
+      );
+    },
+  }),
+];

@@ -1,0 +1,92 @@
+// Effects on the roll or the use that set the rule off.
+import type { Message5e } from "../../dnd5e/documents";
+import { d20Of, dataInPlaceOf, rollAgain } from "../../dnd5e/rerolls";
+import { restateMaterials, spareMaterials } from "../../dnd5e/spell-use";
+import { t } from "../../foundry/text";
+import { notesFlag } from "../../play/cards/notes";
+import { nameOf } from "../../play/creatures/names";
+import { d20Rerolled } from "../../play/moments/d20";
+import { ruleName } from "../../rulebook/rule";
+import { defineEffect } from "../vocabulary";
+
+/** A note may name the creature and its target. */
+export const fillNames = (text: string, self: string, target: string): string =>
+  text.replaceAll(/\{(self|target)\}/g, (_gap, who) => (who === "self" ? self : target));
+
+export const ROLL_EFFECTS = [
+  defineEffect({
+    id: "bonus",
+    needs: ["roll"],
+    fields: { formula: { type: "formula", initial: "2", required: true } },
+    change: ({ formula }, { roll }, { reason }) => roll?.add(formula, reason),
+  }),
+  defineEffect({
+    id: "advantage",
+    needs: ["d20"],
+    fields: {},
+    change: (_none, { roll }, { reason }) => roll?.advantage?.(reason),
+  }),
+  defineEffect({
+    id: "disadvantage",
+    needs: ["d20"],
+    fields: {},
+    change: (_none, { roll }, { reason }) => roll?.disadvantage?.(reason),
+  }),
+  defineEffect({
+    id: "minimum",
+    needs: ["roll"],
+    fields: { face: { type: "number", initial: 10, min: 2, max: 20, required: true } },
+    change: ({ face }, { roll }, { reason }) => roll?.minimum(face, reason),
+  }),
+  defineEffect({
+    id: "maximise",
+    needs: ["dice"],
+    fields: {},
+    change: (_none, { roll }, { reason }) => roll?.maximise?.(reason),
+  }),
+  defineEffect({
+    id: "reroll-dice",
+    needs: ["dice"],
+    fields: { face: { type: "number", initial: 1, min: 1, max: 19 } },
+    change: ({ face }, { roll }, { reason }) => roll?.reroll?.(face, reason),
+  }),
+  defineEffect({
+    id: "reroll",
+    needs: ["posted"],
+    fields: {},
+    async follow(_none, { card }, rule) {
+      const old = await card?.();
+      const roll = old && d20Of(old);
+      if (!old || !roll) return;
+      const note = { rule: rule.id, text: t("own.done.rerolled", { total: roll.total }) };
+      const changes = { [notesFlag.path]: [...(notesFlag.get(old) ?? []), note] };
+      const replacement = await ChatMessage.create(dataInPlaceOf(old, await rollAgain(roll), changes) as object);
+      if (replacement) d20Rerolled.emit(old, replacement as Message5e);
+    },
+  }),
+  defineEffect({
+    id: "keep-materials",
+    needs: ["use"],
+    fields: { materials: { type: "text", initial: "" }, gold: { type: "number", initial: 0, min: 0, max: 100_000 } },
+    change({ materials, gold }, { activity, usage }) {
+      if (!activity || !usage) return;
+      spareMaterials(activity, usage);
+      if (materials) restateMaterials(activity, { value: materials, cost: gold, consumed: false });
+    },
+  }),
+  defineEffect({
+    id: "refuse",
+    needs: ["stoppable"],
+    fields: { reason: { type: "text", initial: "" } },
+    change(params, { refuse }, { rule, reason }) {
+      refuse?.(t("own.done.refused", { rule: ruleName(rule), reason: params.reason || reason }), { evenForGM: true });
+    },
+  }),
+  defineEffect({
+    id: "note",
+    fields: { text: { type: "text", initial: "", required: true } },
+    changesWith: "card",
+    change: ({ text }, { actor, targets, note }) => note?.(fillNames(text, nameOf(actor), nameOf(targets?.[0]))),
+    plan: ({ text }, { actor, targets, say }) => say(fillNames(text, nameOf(actor), nameOf(targets[0]))),
+  }),
+];

@@ -1,0 +1,19 @@
+// Whom an effect is for: the creature itself, or each of its targets.
+import type { Creature } from "../../dnd5e/documents";
+import { refuse } from "../../foundry/notify";
+import { newsOf } from "../../play/creatures/names";
+import { named } from "../choices";
+import type { Field, Planning } from "../vocabulary";
+
+export const who = {
+  type: "choice",
+  initial: "self",
+  needs: ["target"],
+  choices: named("who", ["self", "target"]),
+} as const satisfies Field;
+
+export function whom(chosen: string, { actor, targets }: Planning): { actor: Creature; name: string }[] {
+  const creatures = chosen === "target" ? targets : [actor];
+  if (creatures.some(({ isOwner }) => !isOwner)) refuse("request.noGM");
+  return creatures.map((creature) => ({ actor: creature, name: newsOf(creature).name }));
+}

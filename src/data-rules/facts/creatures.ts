@@ -1,0 +1,113 @@
+// Facts about the creature, its target, where they stand, and what has just happened to it.
+import { itemsOf, type Creature, type Item5e } from "../../dnd5e/documents";
+import { usesLeft } from "../../dnd5e/gear";
+import { identifierFrom } from "../../dnd5e/spell-lists";
+import { creatureTypeOf } from "../../dnd5e/stat-block";
+import { read } from "../../foundry/lookup";
+import { inFight } from "../../play/combat/fights";
+import { isOwnTurn } from "../../play/combat/turn-record";
+import { exhaustionOf } from "../../play/creatures/exhaustion";
+import { inspirationOf } from "../../play/creatures/inspiration";
+import {
+  creatureOf,
+  distanceBetween,
+  feetAbove,
+  flankingAllies,
+  isWalledOff,
+  tokenOf,
+  type Token5e,
+} from "../../play/space";
+import { labelsOf, statuses } from "../choices";
+import { SPANS, timesSoFar } from "../counts";
+import type { Fact, FactValue, Occasion } from "../vocabulary";
+
+/** An item goes by its identifier and by its name. */
+export const namesOf = (item: Item5e): string[] => [item.identifier, identifierFrom(item.name)];
+
+type OfCreature = Omit<Fact, "read"> & { read(actor: Creature): FactValue | undefined };
+
+const OF_EITHER: OfCreature[] = [
+  { id: "statuses", type: "list", choices: statuses, read: (actor) => [...actor.statuses] },
+  {
+    id: "hitPoints",
+    type: "number",
+    read: ({ system: { attributes } }) =>
+      attributes.hp.effectiveMax ? (100 * attributes.hp.value) / attributes.hp.effectiveMax : undefined,
+  },
+  {
+    id: "type",
+    type: "choice",
+    choices: () => labelsOf(Object(read(CONFIG.DND5E, "creatureTypes"))),
+    read: creatureTypeOf,
+  },
+  {
+    id: "carries",
+    type: "list",
+    tidy: identifierFrom,
+    read: (actor) => itemsOf(actor).flatMap((item) => (usesLeft(item) > 0 ? namesOf(item) : [])),
+  },
+];
+
+const OF_SELF: OfCreature[] = [
+  { id: "level", type: "number", read: ({ system: { details } }) => details.cr ?? details.level },
+  { id: "exhaustion", type: "number", read: exhaustionOf },
+  { id: "inspiration", type: "number", read: inspirationOf },
+  { id: "inFight", type: "boolean", read: inFight },
+  { id: "ownTurn", type: "boolean", read: isOwnTurn },
+];
+
+/** A text rule's item may have no holder. */
+const ofSelf = (fact: OfCreature): Fact => ({
+  ...fact,
+  id: `self.${fact.id}`,
+  read: ({ actor }) => actor && fact.read(actor),
+});
+
+const ofTarget = (fact: OfCreature): Fact => ({
+  ...fact,
+  id: `target.${fact.id}`,
+  needs: ["target"],
+  read({ target }) {
+    const actor = creatureOf(target);
+    return actor && fact.read(actor);
+  },
+});
+
+function ofPlaces(id: string, type: Fact["type"], measure: (own: Token5e, target: Token5e) => FactValue): Fact {
+  const measured = ({ actor, target }: Occasion): FactValue | undefined => {
+    const own = target && tokenOf(actor);
+    return own && own.parent === target.parent ? measure(own, target) : undefined;
+  };
+  return { id, type, needs: ["target"], read: measured };
+}
+
+export const CREATURE_FACTS: Fact[] = [
+  ...[...OF_EITHER, ...OF_SELF].map(ofSelf),
+  { id: "target.chosen", needs: ["target"], type: "boolean", read: ({ target }) => !!target },
+  ...OF_EITHER.map(ofTarget),
+  ofPlaces("target.distance", "number", distanceBetween),
+  ofPlaces("target.feetBelow", "number", feetAbove),
+  ofPlaces("target.flanked", "boolean", (own, target) => flankingAllies(own, target).length > 0),
+  ofPlaces("target.outOfEarshot", "boolean", (own, target) => isWalledOff(own, target, "sound")),
+  {
+    id: "gained.statuses",
+    needs: ["status"],
+    type: "list",
+    choices: statuses,
+    read: ({ statuses: gained }) => gained && [...gained],
+  },
+  {
+    id: "rest.type",
+    needs: ["rest"],
+    type: "text",
+    tidy: (typed) => identifierFrom(typed).replace(/-rest$/, ""),
+    read: ({ rest }) => rest,
+  },
+  ...SPANS.map((span): Fact => ({
+    id: `times.${span}`,
+    needs: ["event"],
+    type: "number",
+    isCount: true,
+    read: ({ actor }, rule) => timesSoFar(actor, rule, span),
+  })),
+];

@@ -1,0 +1,74 @@
+// The last few times that each rule's trigger came, for the GM. Each client keeps its own, and sends them when asked.
+import type { Creature } from "../dnd5e/documents";
+import { MODULE_ID } from "../foundry/module";
+import * as s from "../foundry/schema";
+import { nameOf } from "../play/creatures/names";
+import type { Stop } from "./conditions";
+import { conditionText, valueText } from "./sentence";
+import { facts } from "./vocabulary";
+
+const KEPT = 5;
+const CHANNEL = `module.${MODULE_ID}`;
+
+const comingSchema = s.object({
+  time: s.number(),
+  name: s.string({ max: 200 }),
+  /** The condition that stopped it, in words. */
+  stoppedBy: s.optional(s.string({ max: 2000 })),
+  found: s.optional(s.string({ max: 2000 })),
+});
+
+export type Coming = s.Infer<typeof comingSchema>;
+
+const questionSchema = s.object({ historyOf: s.string() });
+const replySchema = s.object({ history: s.string(), from: s.string(), comings: s.list(comingSchema) });
+
+const own = new Map<string, { time: number; actor: Creature; stop?: Stop }[]>();
+
+/** What the other clients have sent, by rule and then by user. */
+const received = new Map<string, Map<string, Coming[]>>();
+
+let onReply: (() => void) | undefined;
+
+export function remember(rule: string, actor: Creature, stop?: Stop): void {
+  own.set(rule, [...(own.get(rule) ?? []), { actor, stop, time: game.time.serverTime }].slice(-KEPT));
+}
+
+export const foundText = ({ found }: Pick<Stop, "found">): string =>
+  Object.entries(found)
+    .flatMap(([id, value]) => {
+      const fact = facts.get(id);
+      return fact ? valueText(fact, value) : [];
+    })
+    .join("; ");
+
+const ownComings = (rule: string): Coming[] =>
+  (own.get(rule) ?? []).map(({ time, actor, stop }) => ({
+    time,
+    name: nameOf(actor, "owners"),
+    ...(stop && { stoppedBy: conditionText(stop.condition), found: foundText(stop) }),
+  }));
+
+/** The latest first. `time` is the server's. */
+export const historyOf = (rule: string): Coming[] =>
+  [...ownComings(rule), ...[...(received.get(rule)?.values() ?? [])].flat()]
+    .sort((a, b) => a.time - b.time)
+    .slice(-KEPT)
+    .reverse();
+
+/** For a GM. `arrived` runs as each of the other clients answers. */
+export function askForHistory(rule: string, arrived: () => void): void {
+  onReply = arrived;
+  game.socket.emit(CHANNEL, { historyOf: rule });
+}
+
+export function shareHistory(): void {
+  game.socket.on(CHANNEL, (data: unknown) => {
+    if (questionSchema.fits(data) && own.has(data.historyOf))
+      game.socket.emit(CHANNEL, { history: data.historyOf, from: game.user.id, comings: ownComings(data.historyOf) });
+    if (!onReply || !replySchema.fits(data) || !game.users.has(data.from)) return;
+    const byUser = received.get(data.history) ?? new Map<string, Coming[]>();
+    received.set(data.history, byUser.set(data.from, data.comings.slice(-KEPT)));
+    onReply();
+  });
+}

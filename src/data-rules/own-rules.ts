@@ -1,0 +1,81 @@
+// The table's own rules: read from the configuration, saved and deleted.
+import { reportGarbled } from "../foundry/garbled";
+import { listen } from "../foundry/hooks";
+import { read } from "../foundry/lookup";
+import { reasonOf, refuse } from "../foundry/notify";
+import { defineChange } from "../play/requests/configure";
+import { checkOwnRulesWith, readJSON } from "../rulebook/file";
+import type { Configuration } from "../rulebook/resolve";
+import { defineRule, findRule, setTopic, type Rule } from "../rulebook/rule";
+import { reconsiderRules } from "../rulebook/runner";
+import { readConfiguration, watchConfiguration } from "../rulebook/storage";
+import { LIMITS, OWN_PREFIX, type RuleData } from "./format";
+import { readRule, readRules } from "./reader";
+import { compile } from "./runtime";
+
+export const OWN_TOPIC = "own";
+
+const idOf = (stored: unknown): string => String(read(stored, "id"));
+
+/** One that cannot be read, perhaps as the module that gave one of its words is off, stays stored and stands down. */
+function ruleFrom(stored: unknown): Rule {
+  const known = findRule(idOf(stored));
+  if (known?.spec.revision === JSON.stringify(stored)) return known;
+  try {
+    return compile(readRule(stored), { startsOn: true });
+  } catch (error) {
+    const text = { name: String(read(stored, "name") ?? idOf(stored)).slice(0, LIMITS.name), summary: "" };
+    const lacks = (): string => reasonOf(error);
+    return defineRule({ id: idOf(stored), text, lacks, startsOn: true, isUnreadable: true, start: () => undefined });
+  }
+}
+
+function provide(): void {
+  const { ownRules } = readConfiguration();
+  const byId = new Map(ownRules.slice(0, LIMITS.rules).map((stored) => [idOf(stored), stored]));
+  const named = [...byId].filter(([id]) => id.startsWith(OWN_PREFIX));
+  if (named.length < ownRules.length) reportGarbled("ownRules");
+  setTopic({ id: OWN_TOPIC, rules: named.map(([, stored]) => ruleFrom(stored)) });
+}
+
+/** Call before the rules are started. */
+export function provideOwnRules(): void {
+  checkOwnRulesWith(readRules);
+  provide();
+  watchConfiguration(provide);
+  // A rule may name a roll table or an effect that comes or goes, and a status that another module adds late.
+  const reconsider = (): void => {
+    if (!game.ready || !readConfiguration().ownRules.length) return;
+    provide();
+    reconsiderRules();
+  };
+  listen(["ready", "createRollTable", "updateRollTable", "deleteRollTable"], reconsider);
+  listen(["createItem", "deleteItem"], (item) => item.parent ?? reconsider());
+  listen(["createActiveEffect", "updateActiveEffect", "deleteActiveEffect"], (...[{ parent }]) => {
+    if (parent instanceof Item && !parent.parent) reconsider();
+  });
+}
+
+/** A rule as it is stored, for the form and for copying. */
+export const ownRuleData = (id: string): unknown => readConfiguration().ownRules.find((stored) => idOf(stored) === id);
+
+function withRule(current: Configuration, id: string, rule?: RuleData): Configuration {
+  const ownRules = [...current.ownRules];
+  const index = ownRules.findIndex((stored) => idOf(stored) === id);
+  ownRules.splice(index < 0 ? ownRules.length : index, 1, ...(rule ? [rule] : []));
+  if (ownRules.length > LIMITS.rules && index < 0) refuse("own.reader.tooManyRules", { most: LIMITS.rules });
+  const rules = Object.fromEntries(Object.entries(current.rules).filter(([other]) => other !== id));
+  return { ...current, ownRules, rules };
+}
+
+/** Takes a rule or its JSON text. It replaces the one with its id, and is on. */
+export const saveRule = defineChange<RuleData | string>("saveRule", (current, given) => {
+  const rule = readRule(typeof given === "string" ? readJSON(given) : given);
+  return withRule(current, rule.id, rule);
+});
+
+export const deleteRule = defineChange<string>("deleteRule", (current, id) => {
+  if (typeof id !== "string" || !current.ownRules.some((stored) => idOf(stored) === id))
+    refuse("own.notOwn", { id: String(id).slice(0, LIMITS.name) });
+  return withRule(current, id);
+});

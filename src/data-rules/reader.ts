@@ -1,0 +1,185 @@
+// Reads a rule that someone has written. It gives back only what it knows, tidied, or refuses and quotes what is wrong.
+import { formulaFault, tidyFormula } from "../foundry/formula";
+import { refuse } from "../foundry/notify";
+import { listOf, t } from "../foundry/text";
+import { AUDIENCES } from "../rulebook/rule";
+import { AMONG, COMPARISONS, factsIn, GROUPS, LIMITS, OWN_PREFIX, type Condition, type RuleData } from "./format";
+import { effectFits, effects, facts, fits, givenLater, triggers } from "./vocabulary";
+import type { EffectData, Fact, Field, Given } from "./vocabulary";
+
+const KEYS = ["id", "name", "text", "for", "when", "if", "then", "else", "button", "items"];
+const MAX_QUOTED = 60;
+const MAX_FIELD_TEXT = 500;
+
+/** A text rule's conditions say which items it is about. */
+const TEXT_RULE_GIVES: Given[] = ["item"];
+
+function quote(value: unknown): string {
+  if (typeof value === "object" && value !== null) return Array.isArray(value) ? "[…]" : "{…}";
+  return String(value).slice(0, MAX_QUOTED);
+}
+
+const wrong = (where: string, value: unknown, expected: string): never =>
+  refuse(value === undefined ? "own.reader.missing" : "own.reader.wrong", { where, expected, value: quote(value) });
+
+function objectAt(value: unknown, where: string, keys: string[]): Record<string, unknown> {
+  if (typeof value !== "object" || value === null || Array.isArray(value))
+    return wrong(where, value, t("config.expected.object"));
+  const given = Object.entries(value).filter(([, inner]) => inner !== undefined && inner !== null);
+  const unknown = given.find(([key]) => !keys.includes(key));
+  if (unknown) refuse("config.unknownKey", { where, key: quote(unknown[0]), known: listOf(keys) });
+  return Object.fromEntries(given);
+}
+
+function listAt(value: unknown, where: string, most: number): unknown[] {
+  if (!Array.isArray(value)) return wrong(where, value, t("own.reader.aList"));
+  if (value.length > most) refuse("own.reader.tooMany", { where, most });
+  return value;
+}
+
+function textAt(value: unknown, where: string, max: number, { mayBeEmpty = false } = {}): string {
+  const text = typeof value === "string" && value.length <= max ? value.replaceAll("\r\n", "\n").trim() : undefined;
+  return text || (mayBeEmpty && text === "") ? text : wrong(where, value, t("config.expected.text", { max }));
+}
+
+function numberAt(value: unknown, where: string): number {
+  const number = typeof value === "string" && value.trim() ? Number(tidyFormula(value)) : value;
+  return typeof number === "number" && Number.isFinite(number) ? number : wrong(where, value, t("own.reader.aNumber"));
+}
+
+const booleanAt = (value: unknown, where: string): boolean =>
+  typeof value === "boolean" ? value : wrong(where, value, t("config.expected.boolean"));
+
+/** By its value or its label, in any case. */
+function choiceAt(value: unknown, where: string, choices: Record<string, string>): string {
+  const typed = typeof value === "string" ? value.trim().toLowerCase() : undefined;
+  const entries = Object.entries(choices);
+  const found =
+    entries.find(([id]) => id.toLowerCase() === typed) ?? entries.find(([, label]) => label.toLowerCase() === typed);
+  return found?.[0] ?? wrong(where, value, t("config.expected.choice", { choices: Object.keys(choices).join(", ") }));
+}
+
+function factValue(fact: Fact, value: unknown, where: string): unknown {
+  if (fact.type === "boolean") return booleanAt(value, where);
+  if (fact.type === "number") return numberAt(value, where);
+  if (fact.choices) return choiceAt(value, where, fact.choices());
+  const text = textAt(value, where, LIMITS.name);
+  return fact.tidy?.(text) || text;
+}
+
+function readComparison(k: unknown, o: unknown, v: unknown, where: string, gives: Given[]): Condition {
+  const fact = (typeof k === "string" && facts.get(k)) || refuse("own.reader.noFact", { where, fact: quote(k) });
+  if (!fits(fact, gives)) refuse("own.reader.misfit", { where, word: fact.id });
+  const known = COMPARISONS[fact.type];
+  const given = o === undefined || o === "_" ? (fact.type === "list" ? "has" : "exact") : o;
+  const comparison =
+    known.find((one) => one === given) ??
+    wrong(`${where}.o`, o, t("config.expected.choice", { choices: known.join(", ") }));
+  const value = AMONG.includes(comparison)
+    ? listAt(v, `${where}.v`, LIMITS.items).map((one) => factValue(fact, one, `${where}.v (${fact.id})`))
+    : factValue(fact, v, `${where}.v (${fact.id})`);
+  return { k: fact.id, ...(comparison !== "exact" && { o: comparison }), v: value };
+}
+
+function readCondition(value: unknown, where: string, gives: Given[], depth: number): Condition {
+  if (depth > LIMITS.depth) refuse("own.reader.tooDeep", { where, most: LIMITS.depth });
+  const { k, o, v } = objectAt(value, where, ["k", "o", "v"]);
+  if (o === "NOT") return { o, v: readCondition(v, `${where}.v`, gives, depth + 1) };
+  const group = GROUPS.find((name) => name === o);
+  return group
+    ? { o: group, v: readConditions(v, `${where}.v`, gives, depth + 1) }
+    : readComparison(k, o, v, where, gives);
+}
+
+function readConditions(value: unknown, where: string, gives: Given[], depth = 1): Condition[] {
+  const given = listAt(value, where, LIMITS.conditions);
+  const conditions = given.map((one, index) => readCondition(one, `${where}[${index}]`, gives, depth));
+  if (conditions.flatMap(factsIn).length > LIMITS.conditions)
+    refuse("own.reader.tooMany", { where, most: LIMITS.conditions });
+  return conditions;
+}
+
+function readField(field: Field, value: unknown, where: string, gives: Given[], depth: number): unknown {
+  if (!fits(field, gives) && field.type !== "effects" && value !== field.initial)
+    refuse("own.reader.misfit", { where, word: quote(value) });
+  if (field.type === "effects") return readEffects(value, where, givenLater(gives), depth + 1);
+  if (field.type === "boolean") return booleanAt(value, where);
+  if (field.type === "choice") return choiceAt(value, where, field.choices());
+  if (field.type === "text") return textAt(value, where, MAX_FIELD_TEXT, { mayBeEmpty: !field.required });
+  if (field.type === "number") {
+    const { min, max } = field;
+    const number = numberAt(value, where);
+    const isWithin = Number.isInteger(number) && number >= min && number <= max;
+    return isWithin ? number : wrong(where, value, t("config.expected.number", { min, max, step: 1 }));
+  }
+  const formula = textAt(typeof value === "number" ? String(value) : value, where, MAX_FIELD_TEXT, {
+    mayBeEmpty: true,
+  });
+  const fault = formula || field.required || field.initial ? formulaFault(formula, field) : undefined;
+  return fault ? wrong(where, formula, t("config.expected.formula", { fault })) : tidyFormula(formula);
+}
+
+function readEffect(value: unknown, where: string, gives: Given[], depth: number): EffectData {
+  const id: unknown = Object(value).do;
+  const effect =
+    (typeof id === "string" && effects.get(id)) || refuse("own.reader.noEffect", { where, effect: quote(id) });
+  if (!effectFits(effect, gives)) refuse("own.reader.misfit", { where, word: effect.id });
+  const given = objectAt(value, where, ["do", ...Object.keys(effect.fields)]);
+  const data: EffectData = { do: effect.id };
+  for (const [key, field] of Object.entries(effect.fields)) {
+    if (key in given || field.required) data[key] = readField(field, given[key], `${where}.${key}`, gives, depth);
+  }
+  return data;
+}
+
+const countEffects = (list: EffectData[]): number =>
+  list.reduce((sum, data) => sum + 1 + countEffects(Object.values(data).filter(Array.isArray).flat()), 0);
+
+function readEffects(value: unknown, where: string, gives: Given[], depth = 1): EffectData[] {
+  if (depth > LIMITS.depth) refuse("own.reader.tooDeep", { where, most: LIMITS.depth });
+  const list = listAt(value, where, LIMITS.effects).map((one, index) =>
+    readEffect(one, `${where}[${index}]`, gives, depth),
+  );
+  if (countEffects(list) > LIMITS.effects) refuse("own.reader.tooMany", { where, most: LIMITS.effects });
+  return list;
+}
+
+export function readId(id: unknown, prefix: string): string {
+  const isSound = typeof id === "string" && id.startsWith(prefix) && /^[\w-]{1,80}$/.test(id.slice(prefix.length));
+  return isSound ? id : wrong("id", id, t("own.reader.anId", { prefix }));
+}
+
+export function readRule(value: unknown, prefix = OWN_PREFIX): RuleData {
+  const id = readId(Object(value).id, prefix);
+  const given = objectAt(value, id, KEYS);
+  const at = (key: string): string => `${id}: ${key}`;
+  const rule: RuleData = { id, name: textAt(given.name, at("name"), LIMITS.name) };
+  if ("text" in given) rule.text = textAt(given.text, at("text"), LIMITS.text, { mayBeEmpty: true });
+  if ("button" in given) rule.button = textAt(given.button, at("button"), LIMITS.name, { mayBeEmpty: true });
+  if ("for" in given) {
+    const expected = t("config.expected.choice", { choices: AUDIENCES.join(", ") });
+    rule.for = AUDIENCES.find((audience) => audience === given.for) ?? wrong(at("for"), given.for, expected);
+  }
+  if ("items" in given)
+    rule.items = listAt(given.items, at("items"), LIMITS.items).map((name) => textAt(name, at("items"), LIMITS.name));
+
+  const trigger = typeof given.when === "string" ? triggers.get(given.when) : undefined;
+  if ("when" in given && !trigger) refuse("own.reader.noTrigger", { where: at("when"), trigger: quote(given.when) });
+  if (trigger) rule.when = trigger.id;
+  if ("if" in given) rule.if = readConditions(given.if, at("if"), trigger?.gives ?? TEXT_RULE_GIVES);
+  for (const branch of ["then", "else"] as const) {
+    if (!(branch in given)) continue;
+    if (!trigger && listAt(given[branch], at(branch), LIMITS.effects).length)
+      refuse("own.reader.noWhen", { where: at(branch) });
+    rule[branch] = readEffects(given[branch], at(branch), trigger?.gives ?? []);
+  }
+  return rule;
+}
+
+export function readRules(values: unknown[]): RuleData[] {
+  if (values.length > LIMITS.rules) refuse("own.reader.tooManyRules", { most: LIMITS.rules });
+  const rules = values.map((value) => readRule(value));
+  const twice = rules.find(({ id }, index) => rules.findIndex((other) => other.id === id) < index);
+  if (twice) refuse("own.reader.twice", { id: twice.id });
+  return rules;
+}

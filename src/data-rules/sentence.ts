@@ -1,0 +1,91 @@
+// A rule, and each of its parts, in words. All of it is plain text.
+import { hasString, listOf, t, type TextData } from "../foundry/text";
+import { partsOf, type Condition, type RuleData } from "./format";
+import { effects, facts, givenLater, paramsOf, triggers } from "./vocabulary";
+import type { Effect, EffectData, Fact, FactValue, Field, Given, Trigger } from "./vocabulary";
+
+/** "before an attack". */
+export const triggerLabel = ({ id, label }: Trigger): string => label ?? t(`own.triggers.${id}`);
+
+/** "the attack is ranged", or for a fact that has a value "the distance to the target in feet". */
+export function factLabel({ id, label }: Fact): string {
+  const [group, name] = id.split(".");
+  return label ?? t(`own.facts.${group}.${name}`);
+}
+
+export const effectLabel = ({ id, label }: Effect): string => label ?? t(`own.effects.${id}.label`);
+
+export function fieldLabel(effect: Effect, key: string): string {
+  if (effect.label) return effect.fields[key]?.label ?? key;
+  return hasString(`own.effects.${effect.id}.${key}`) ? t(`own.effects.${effect.id}.${key}`) : t(`own.fields.${key}`);
+}
+
+/** "is at least", or negated "is less than". */
+export const comparisonLabel = (comparison: string, isNegated = false): string =>
+  t(isNegated ? `own.negated.${comparison}` : `own.comparisons.${comparison}`);
+
+const eitherOf = (parts: string[]): string => game.i18n.getListFormatter({ type: "disjunction" }).format(parts);
+
+export function valueText(fact: Fact, value: FactValue | undefined, join = listOf): string {
+  if (value === undefined) return t("own.unknown");
+  if (typeof value === "boolean") return t(value ? "yes" : "no");
+  const labels = fact.choices?.() ?? {};
+  return join([value].flat().map((one) => labels[one] ?? String(one))) || t("config.nothing");
+}
+
+function comparisonText({ k = "", o = "exact", v }: Condition, isNegated: boolean): string {
+  const fact = facts.get(k);
+  if (!fact) return k;
+  const [group, name] = k.split(".");
+  if (fact.type === "boolean") {
+    if (v !== isNegated) return factLabel(fact);
+    return fact.label ? t("own.not", { condition: fact.label }) : t(`own.denied.${group}.${name}`);
+  }
+  const value = valueText(fact, v as FactValue, o === "hasall" ? listOf : (parts) => eitherOf([...parts]));
+  return `${factLabel(fact)} ${comparisonLabel(o, isNegated)} ${value}`;
+}
+
+export function conditionText(condition: Condition, isNegated = false): string {
+  if (condition.k) return comparisonText(condition, isNegated);
+  const parts = partsOf(condition);
+  if (condition.o === "NOT" && parts[0]) return conditionText(parts[0], !isNegated);
+  const text = t(`own.groups.${condition.o}`, { parts: parts.map((part) => conditionText(part)).join("; ") });
+  return isNegated ? t("own.not", { condition: text }) : text;
+}
+
+function fieldText(field: Field, value: unknown, gives: Given[]): string {
+  if (field.type === "effects") return effectsText(value as EffectData[], givenLater(gives));
+  return field.type === "choice" ? (field.choices()[String(value)] ?? String(value)) : String(value);
+}
+
+/** `gives` is what the rule's trigger gives. */
+export function effectText(data: EffectData, gives: Given[]): string {
+  const effect = effects.get(data.do);
+  const params = paramsOf(data);
+  if (!effect || effect.label) return effect?.says?.(params) ?? effect?.label ?? data.do;
+  const gaps: TextData = {};
+  for (const [key, field] of Object.entries(effect.fields)) gaps[key] = fieldText(field, params[key], gives);
+  return t(`own.effects.${effect.id}.says`, { ...gaps, ...effect.words?.(params, gives) }).trim();
+}
+
+const effectsText = (list: EffectData[] = [], gives: Given[]): string =>
+  listOf(list.map((data) => effectText(data, gives))) || t("own.nothing");
+
+export const conditionsText = (conditions: Condition[] = []): string =>
+  listOf(conditions.map((condition) => conditionText(condition)));
+
+/** "For everyone, before an attack, if the attack is ranged: add 2 to the roll." A text rule has none. */
+export function sentenceOf(rule: RuleData): string {
+  const trigger = triggers.get(rule.when ?? "");
+  if (!trigger) return "";
+  const parts = {
+    who: t(`own.for.${rule.for ?? "everyone"}`),
+    when: triggerLabel(trigger),
+    conditions: conditionsText(rule.if),
+    then: effectsText(rule.then, trigger.gives),
+  };
+  const sentence = t(rule.if?.length ? "own.sentenceIf" : "own.sentence", parts);
+  return rule.else?.length
+    ? `${sentence} ${t("own.otherwise", { then: effectsText(rule.else, trigger.gives) })}`
+    : sentence;
+}

@@ -1,0 +1,36 @@
+// "Try it": what a rule would find and do for a creature as it stands. Nothing is stored, rolled or remembered.
+import { activitiesOf, type Creature, type Item5e } from "../dnd5e/documents";
+import type { Token5e } from "../play/space";
+import { isAmong } from "../rulebook/rule";
+import { tryCondition } from "./conditions";
+import type { RuleData } from "./format";
+import { foundText } from "./history";
+import { conditionText, effectText } from "./sentence";
+import { triggers } from "./vocabulary";
+
+export interface Trial {
+  /** Whether the rule is for this creature at all. */
+  applies: boolean;
+  /** `isMet` is undefined where only the event itself can tell, as of the face of a die. */
+  conditions: { text: string; isMet: boolean | undefined; found: string }[];
+  /** "maybe": every condition that can be tried now holds. */
+  outcome: "yes" | "maybe" | "no";
+  /** What would happen, in words. */
+  effects: string[];
+}
+
+export function tryRule(rule: RuleData, actor: Creature, { target, item }: { target?: Token5e; item?: Item5e }): Trial {
+  const activities = item ? activitiesOf(item) : [];
+  const activity = activities.find(({ type }) => type === "attack") ?? activities[0];
+  const conditions = (rule.if ?? []).map((condition) => {
+    const finding = tryCondition(condition, { actor, target, item, activity }, rule.id);
+    const isUnknown = !finding.isMet && Object.values(finding.found).includes(undefined);
+    return { text: conditionText(condition), isMet: isUnknown ? undefined : finding.isMet, found: foundText(finding) };
+  });
+  const applies = isAmong(rule.for, actor);
+  const results = conditions.map(({ isMet }) => isMet);
+  const outcome = !applies || results.includes(false) ? "no" : results.includes(undefined) ? "maybe" : "yes";
+  const branch = !applies ? [] : outcome === "no" ? rule.else : rule.then;
+  const gives = triggers.get(rule.when ?? "")?.gives ?? [];
+  return { applies, conditions, outcome, effects: (branch ?? []).map((data) => effectText(data, gives)) };
+}

@@ -1,0 +1,208 @@
+// The words that a rule can be written in: triggers, facts and effects. Each entry brings its fields and its wording.
+import type { Activity, Creature, Item5e, Message5e } from "../dnd5e/documents";
+import type { D20Roll, ProcessConfig } from "../dnd5e/rolls";
+import type { Combatant5e } from "../foundry/combat";
+import type { TextData } from "../foundry/text";
+import type { Consequence } from "../play/consequences/consequence";
+import type { Stoppable } from "../play/moments/refusals";
+import type { Token5e } from "../play/space";
+import type { On, Rule } from "../rulebook/rule";
+
+/** What a trigger gives, and a fact or an effect needs. The form offers only those that fit. */
+export type Given =
+  /** It happens at a time, so the world can change then and the times can be counted. Only "always" does not. */
+  | "event"
+  | "target"
+  | "item"
+  | "attack"
+  | "test"
+  /** A d20 has fallen. */
+  | "result"
+  | "damage"
+  | "rest"
+  | "status"
+  | "combatant"
+  /** A card to put a note on. */
+  | "card"
+  /** A d20 test that has been posted. */
+  | "posted"
+  | "stoppable"
+  /** A roll that has not fallen: of any kind, a d20 test, or one of other dice. */
+  | "roll"
+  | "d20"
+  | "dice"
+  /** A use whose materials have not been taken. */
+  | "use"
+  | "prepared";
+
+/** How a roll that has not fallen can be changed. `reason` goes on its card. */
+export interface PendingRoll {
+  add(formula: string, reason: string): void;
+  /** No die counts for less. */
+  minimum(face: number, reason: string): void;
+  advantage?(reason: string): void;
+  disadvantage?(reason: string): void;
+  maximise?(reason: string): void;
+  /** Dice that show this or less are rolled again, once. */
+  reroll?(face: number, reason: string): void;
+}
+
+/** One coming of a trigger. */
+export interface Occasion {
+  actor: Creature;
+  targets?: Token5e[];
+  /** One of the targets, while the conditions are tried against it. */
+  target?: Token5e;
+  item?: Item5e;
+  activity?: Activity;
+  test?: { kind: string; config: Partial<ProcessConfig> };
+  result?: D20Roll;
+  damage?: { types: string[]; isCritical: boolean; total?: number };
+  rest?: string;
+  statuses?: ReadonlySet<string>;
+  combatant?: Combatant5e;
+  roll?: PendingRoll;
+  usage?: object;
+  /** Only the GMs may learn of it. */
+  isSecret?: boolean;
+  /** The rules that have set this off, in order. */
+  chain?: string[];
+  card?(): Promise<Message5e | undefined>;
+  note?(text: string): void;
+  refuse?: Stoppable["refuse"];
+  /** For something that can still be called off: runs `work` once it has been done. */
+  whenDone?(work: (card?: Occasion["card"]) => unknown): void;
+}
+
+interface Entry {
+  id: string;
+  /** Another module's entries bring their own words. Ours are among the strings, under `own`. */
+  label?: string;
+}
+
+export interface Listening {
+  rule: Rule;
+  /** What a button for the rule says. */
+  label: string;
+  /** Whether the conditions hold, with nothing done or noted. */
+  isMet(occasion: Occasion): boolean;
+  fire(occasion: Occasion): Promise<void> | undefined;
+}
+
+export interface Trigger extends Entry {
+  gives: Given[];
+  /** It comes on the GM's client, so no player's word is taken for it. */
+  isGMs?: boolean;
+  /** A user sets it off at will, so the GM's client tries the conditions again. */
+  isButton?: boolean;
+  listen(on: On, listening: Listening): void;
+}
+
+export type FactValue = boolean | number | string | string[];
+
+export interface Fact extends Entry {
+  needs?: Given[];
+  type: "boolean" | "number" | "choice" | "text" | "list";
+  /** Labels by value. A choice is one of these; so is each of a list's entries, if it has them. */
+  choices?(): Record<string, string>;
+  /** Makes a typed value like those that `read` gives. */
+  tidy?(typed: string): string;
+  /** It counts the times that the rule's other conditions have held. */
+  isCount?: boolean;
+  /** Undefined where it cannot be known, as a distance with no token. */
+  read(occasion: Occasion, rule: string): FactValue | undefined;
+}
+
+export type Field = { label?: string; required?: boolean; needs?: Given[] } & (
+  | { type: "boolean"; initial: boolean }
+  | { type: "number"; initial: number; min: number; max: number }
+  | { type: "text"; initial: string; suggestions?(): string[] }
+  | { type: "formula"; initial: string; fixed?: boolean }
+  | { type: "choice"; initial: string; choices(): Record<string, string> }
+  /** Effects of its own, for the GM's client to plan later. */
+  | { type: "effects" }
+);
+
+export type Fields = Record<string, Field>;
+
+export interface EffectData {
+  do: string;
+  [field: string]: unknown;
+}
+
+export type Params<Of extends Fields> = {
+  [Key in keyof Of]: Of[Key] extends { initial: infer Value }
+    ? Value extends boolean
+      ? boolean
+      : Value extends number
+        ? number
+        : string
+    : EffectData[];
+};
+
+/** What an effect that changes the world is planned with, on the GM's client. */
+export interface Planning {
+  rule: string;
+  actor: Creature;
+  targets: Creature[];
+  item?: Item5e;
+  combatant?: Combatant5e;
+  consequence: Consequence;
+  /** Where in the rule the effect stands, such as "0.then.2". */
+  place: string;
+  isSecret: boolean;
+  /** A line on the rule's card. */
+  say(line: string): void;
+  /** Rolls a formula with the creature's values, and its target's under `@target`. */
+  roll(formula: string): Promise<number>;
+  /** Plans one of the effect's own lists of effects. */
+  planAll(field: string): Promise<void>;
+}
+
+export interface Effect<Of extends Fields = Fields> extends Entry {
+  needs?: Given[];
+  fields: Of;
+  /** Its part in the sentence, for another module's effect; ours add what fills the gaps of their strings. */
+  says?(params: Params<Of>): string;
+  words?(params: Params<Of>, gives: Given[]): TextData;
+  /** What it names that this world lacks, in words. The rule then stands down. */
+  lacks?(params: Params<Of>): string | undefined;
+  /** At once, on the client where the trigger came. Beside `plan`, only for a trigger that gives `changesWith`. */
+  change?(params: Params<Of>, occasion: Occasion, cause: { rule: string; reason: string }): void;
+  changesWith?: Given;
+  /** Adds its writes to the rule's consequence. */
+  plan?(params: Params<Of>, planning: Planning): unknown;
+  /** On the client where the trigger came, once the consequence is done. It may wait for a person. */
+  follow?(params: Params<Of>, occasion: Occasion, rule: Rule): Promise<unknown>;
+  /** Work that must run while a rule with this effect is on. */
+  start?(on: On, rule: string): void;
+}
+
+export const triggers = new Map<string, Trigger>();
+export const facts = new Map<string, Fact>();
+export const effects = new Map<string, Effect>();
+
+/** Gives an effect's methods the types of its fields. */
+export const defineEffect = <const Of extends Fields>(effect: Effect<Of>): Effect => effect as Effect<Fields>;
+
+export const fits = ({ needs = [] }: { needs?: Given[] }, gives: Given[]): boolean =>
+  needs.every((need) => gives.includes(need));
+
+/** The effects inside another are planned later, when only the creatures are still known. */
+export const givenLater = (gives: Given[]): Given[] => gives.filter((given) => ["event", "target"].includes(given));
+
+export function effectFits(effect: Effect, gives: Given[]): boolean {
+  const changes = !!effect.changesWith && gives.includes(effect.changesWith);
+  return fits(effect, gives) && (changes || !effect.plan || gives.includes("event"));
+}
+
+/** Whether an effect is made at once, and not planned. */
+export const isImmediate = ({ change, changesWith }: Effect, gives: Given[]): boolean =>
+  !!change && (!changesWith || gives.includes(changesWith));
+
+/** An effect's fields, with the defaults of those that were left out. */
+export function paramsOf(data: EffectData): Params<Fields> {
+  const fields = Object.entries(effects.get(data.do)?.fields ?? {});
+  const values = fields.map(([key, field]) => [key, data[key] ?? (field.type === "effects" ? [] : field.initial)]);
+  return Object.fromEntries(values);
+}

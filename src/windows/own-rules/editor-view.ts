@@ -1,0 +1,168 @@
+// The form's lists and fields, from the vocabulary. Only what fits the trigger is offered.
+import { AMONG, COMPARISONS, LIMITS, type Condition } from "../../data-rules/format";
+import {
+  comparisonLabel,
+  conditionText,
+  effectLabel,
+  factLabel,
+  fieldLabel,
+  triggerLabel,
+} from "../../data-rules/sentence";
+import { effectFits, effects, facts, fits, givenLater, paramsOf, triggers } from "../../data-rules/vocabulary";
+import type { EffectData, Fact, Field, Given } from "../../data-rules/vocabulary";
+import { formulaFault } from "../../foundry/formula";
+import { t } from "../../foundry/text";
+import { AUDIENCES } from "../../rulebook/rule";
+import { givesOf, rowOf, type Draft, type Row } from "./draft";
+
+const options = (labels: [string, string][], chosen: unknown): object[] =>
+  labels.map(([value, label]) => ({ value, label, selected: [chosen].flat().includes(value) }));
+
+/** A label is written to stand inside a sentence. */
+const asHeading = (label: string): string => label.replace(/,$/, "").capitalize();
+
+function valueView(fact: Fact, { comparison, value }: Row): object {
+  const isSeveral = AMONG.includes(comparison);
+  if (fact.type === "boolean") {
+    const answers: [string, string][] = [
+      ["true", t("yes")],
+      ["false", t("no")],
+    ];
+    return { as: "boolean", choices: options(answers, String(value)) };
+  }
+  if (fact.choices)
+    return { as: isSeveral ? "several" : "text", isSeveral, choices: options(Object.entries(fact.choices()), value) };
+  return { as: isSeveral ? "list" : fact.type, isNumber: fact.type === "number", value: [value].flat().join(", ") };
+}
+
+/** Each comparison, and its opposite where that is not another of them. */
+function comparisonsFor({ type }: Fact, { comparison, isNegated }: Row): object[] {
+  const offered = COMPARISONS[type].slice(0, type === "text" ? 4 : undefined);
+  const chosen = isNegated ? `not ${comparison}` : comparison;
+  const negated = (type === "number" ? ["exact"] : offered).map((one) => `not ${one}`);
+  const label = (one: string): string => comparisonLabel(one.replace("not ", ""), one.startsWith("not "));
+  return options(
+    [...new Set([...offered, ...negated, chosen])].map((one) => [one, label(one)]),
+    chosen,
+  );
+}
+
+function conditionView(condition: Condition, index: number): object {
+  const row = rowOf(condition);
+  const fact = facts.get(row?.fact ?? "");
+  if (!row || !fact || (row.isNegated && fact.type === "boolean"))
+    return { index, label: asHeading(conditionText(condition)) };
+  return {
+    index,
+    label: asHeading(factLabel(fact)),
+    comparisons: fact.type !== "boolean" && comparisonsFor(fact, row),
+    field: valueView(fact, row),
+  };
+}
+
+function fieldView(field: Exclude<Field, { type: "effects" }>, value: unknown): object {
+  if (field.type === "choice") return { as: "text", choices: options(Object.entries(field.choices()), value) };
+  if (field.type === "boolean") return { as: "switch", isSwitch: true, value };
+  if (field.type === "number") return { ...field, as: "number", isNumber: true, value };
+  return {
+    as: "text",
+    value,
+    isWide: field.type === "text",
+    suggestions: field.type === "text" && field.suggestions?.(),
+  };
+}
+
+/** A list of effects as rows, each followed by the lists inside it. */
+function listView(list: EffectData[], path: string, heading: string, gives: Given[], depth: number): object[] {
+  const rows = list.flatMap((data, index) => {
+    const effect = effects.get(data.do);
+    if (!effect) return [];
+    const params = paramsOf(data);
+    const fields: object[] = [];
+    const inner: object[] = [];
+    for (const [key, field] of Object.entries(effect.fields)) {
+      const place = `${path}.${index}.${key}`;
+      const label = fieldLabel(effect, key);
+      if (field.type === "effects")
+        inner.push(...listView(params[key] as EffectData[], place, label, givenLater(gives), depth + 1));
+      else if (fits(field, gives) || key in data) fields.push({ ...fieldView(field, params[key]), label, path: place });
+    }
+    return [{ depth, effect: { path, index, fields, label: effectLabel(effect) } }, ...inner];
+  });
+  const offered = [...effects.values()].filter((effect) => effectFits(effect, gives));
+  const choices = offered.map((effect) => ({ value: effect.id, label: effectLabel(effect) }));
+  return [
+    { depth, heading },
+    ...rows,
+    ...(depth < LIMITS.depth - 1 ? [{ depth, adder: { path, choices, heading } }] : []),
+  ];
+}
+
+function factGroups(gives: Given[]): object[] {
+  const groups = new Map<string, object[]>();
+  for (const fact of [...facts.values()].filter((each) => fits(each, gives))) {
+    const group = fact.label ? "other" : (fact.id.split(".")[0] ?? "");
+    groups.set(group, [...(groups.get(group) ?? []), { value: fact.id, label: asHeading(factLabel(fact)) }]);
+  }
+  return [...groups].map(([group, choices]) => ({ label: t(`form.groups.${group}`), choices }));
+}
+
+export function editorView(draft: Draft): object {
+  const gives = givesOf(draft);
+  const trigger = triggers.get(draft.when ?? "");
+  const whens = [...triggers.values()].map((each): [string, string] => [each.id, asHeading(triggerLabel(each))]);
+  const hasElse = !!draft.if?.length || !!draft.else?.length;
+  return {
+    draft,
+    limits: LIMITS,
+    isText: !trigger,
+    isButton: trigger?.isButton,
+    items: draft.items?.join(", "),
+    audiences: options(
+      AUDIENCES.map((audience) => [audience, asHeading(t(`own.for.${audience}`))]),
+      draft.for ?? "everyone",
+    ),
+    triggers: options([["", t("form.never")], ...whens], draft.when ?? ""),
+    conditions: (draft.if ?? []).map(conditionView),
+    facts: factGroups(gives),
+    effects: [
+      ...listView(draft.then ?? [], "then", t("form.then"), gives, 0),
+      ...(hasElse ? listView(draft.else ?? [], "else", t("form.else"), gives, 0) : []),
+    ],
+  };
+}
+
+function effectFaults(list: EffectData[], gives: Given[]): string[] {
+  return list.flatMap((data) => {
+    const effect = effects.get(data.do);
+    if (!effect) return [];
+    if (!effectFits(effect, gives)) return t("form.misfit", { part: effectLabel(effect) });
+    const params = paramsOf(data);
+    return Object.entries(effect.fields).flatMap(([key, field]) => {
+      if (field.type === "effects") return effectFaults(params[key] as EffectData[], givenLater(gives));
+      const part = `${effectLabel(effect)}, ${fieldLabel(effect, key).toLowerCase()}`;
+      if (field.required && !String(params[key])) return t("form.empty", { part });
+      const fault = field.type === "formula" && formulaFault(String(params[key]), field);
+      return fault ? `${part}: ${fault}` : [];
+    });
+  });
+}
+
+/** What keeps it from being saved, in the form's own words. The reader has the last word. */
+export function faultsOf(draft: Draft): string[] {
+  const gives = givesOf(draft);
+  const ofConditions = (draft.if ?? []).flatMap((condition) => {
+    const row = rowOf(condition);
+    const fact = facts.get(row?.fact ?? "");
+    if (!fact) return [];
+    const part = asHeading(factLabel(fact));
+    if (!fits(fact, gives)) return t("form.misfit", { part });
+    return [row?.value].flat().join("") ? [] : t("form.empty", { part });
+  });
+  return [
+    ...(draft.name.trim() ? [] : [t("form.empty", { part: t("form.name") })]),
+    ...ofConditions,
+    ...(draft.when ? effectFaults([...(draft.then ?? []), ...(draft.else ?? [])], gives) : []),
+    ...(draft.when && !draft.then?.length && !draft.else?.length ? [t("form.noEffect")] : []),
+  ];
+}

@@ -1,0 +1,73 @@
+import { dice, gm, NO_DIALOG, table } from "../support/table.js";
+
+export const FORM = "#house-rules-form";
+export const APPLIED = '.chat-log [data-card="applied"]';
+
+export const HIGH_GROUND = {
+  id: "world.high-ground",
+  name: "High ground",
+  text: "Shots from 10 feet above have +2.",
+  for: "everyone",
+  when: "before-attack",
+  if: [
+    { k: "attack.ranged", v: true },
+    { k: "target.feetBelow", o: "gte", v: 10 },
+  ],
+  then: [{ do: "bonus", formula: "2" }],
+};
+
+export const save = (rule) => gm.do(gm.api.saveRule(rule));
+export const stateOf = (id, seat = gm) => seat.api.rules().find((rule) => rule.id === id);
+export const attributes = (who) => gm.actor(who).system.attributes;
+export const appliedCard = () => gm.game.messages.get(gm.get(APPLIED).closest("[data-message-id]").dataset.messageId);
+
+export async function openForm() {
+  await gm.do(gm.api.openPicker());
+  await gm.click('[data-button="write"]');
+}
+
+/** As a GM does: from the gallery, with some fields changed. */
+export async function saveRecipe(id, fields = {}) {
+  await openForm();
+  await gm.click(`${FORM} [data-recipe="${id}"]`);
+  for (const [path, value] of Object.entries(fields)) await gm.fill(`${FORM} [data-path="${path}"]`, value);
+  await gm.click(`${FORM} [data-hr-action="save"]`);
+  await gm.click('#house-rules-picker [data-action="close"]');
+}
+
+export async function attack(seat, who, item, ...faces) {
+  dice(...faces);
+  const rolls = await seat.do(seat.activity(who, item, "attack").rollAttack({}, { ...NO_DIALOG }));
+  return rolls?.[0];
+}
+
+export async function check(seat, who, config, ...faces) {
+  dice(...faces);
+  return (await seat.do(seat.actor(who).rollSkill(config, { ...NO_DIALOG })))?.[0];
+}
+
+export const use = (seat, who, item) =>
+  seat.do(seat.activity(who, item).use({ subsequentActions: false }, { ...NO_DIALOG }));
+
+export const hurt = (who, amount) => gm.do(gm.actor(who).applyDamage(amount));
+
+/** Rolls for the newest question, through the system's dialog if it has one. */
+export async function answer(seat, ...faces) {
+  dice(...faces);
+  await seat.click('.chat-log [data-card="question"] [data-hr-action="roll"]');
+  if (seat.find(".roll-configuration")) await seat.click('.roll-configuration [data-action="normal"]');
+}
+
+export async function press(seat, who, rule) {
+  await seat.click(
+    `[data-entry="${rule}"][data-hr-action], [data-entry="${rule}"] [data-hr-action="run"]`,
+    await seat.openSheet(who),
+  );
+}
+
+export async function rollTable(name, ...results) {
+  const rows = results.map((text, index) => ({ name: text, range: [index + 1, index + 1] }));
+  const made = await gm.scope.RollTable.create({ name, formula: `1d${rows.length}`, results: rows });
+  await table.settle();
+  return made;
+}
