@@ -37,9 +37,9 @@ export async function compendiumEntries(
   let done = 0;
   onProgress(done, packs.length);
   const lists = packs.map(async (pack) => {
-    const index = await pack.getIndex({ fields } as never);
+    const index = await pack.getIndex({ fields } as object);
     onProgress(++done, packs.length);
-    return index.map((entry) => ({ ...(entry as unknown as ItemEntry), source: pack.title }));
+    return index.map((entry) => ({ ...(entry as ItemEntry), source: pack.title }));
   });
   return (await Promise.all(lists)).flat();
 }

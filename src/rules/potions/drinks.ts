@@ -1,5 +1,6 @@
 // What counts as a potion. The system files oils, acid and holy water as potions too, and water as food.
 import { restoresHitPoints } from "../../dnd5e/consumables";
+import { passesForHealing } from "../../dnd5e/disguise";
 import { activitiesOf, itemOf, type Activity, type Item5e } from "../../dnd5e/documents";
 import { Flag } from "../../foundry/flags";
 import * as s from "../../foundry/schema";
@@ -34,7 +35,8 @@ export const isPotion = (item: Item5e): boolean => isDrink(item) && looksLikePot
 export const isHealingPotion = (item: Item5e): boolean => isPotion(item) && activitiesOf(item).some(restoresHitPoints);
 
 /** What a potion costs, and what its dialog asks, must not tell what an unidentified one is. */
-export const isKnownToHeal = (item: Item5e): boolean => item.system.identified !== false && isHealingPotion(item);
+export const isKnownToHeal = (item: Item5e): boolean =>
+  passesForHealing(item) || (item.system.identified !== false && isHealingPotion(item));
 
 /** Activities whose cost a rule has set. */
 export const repriced = new WeakSet<Activity>();

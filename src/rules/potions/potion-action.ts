@@ -37,6 +37,8 @@ interface Cost {
   words?: TextData;
 }
 
+const EITHER = "potion-action.either";
+
 const QUICK_VARIANTS = ["healing-bonus", "any-bonus"];
 
 const OPTIONS = {
@@ -66,18 +68,15 @@ const action = (reason: string, words?: TextData): Cost => ({
 function quickly(reason: string): Cost {
   const { variant, options } = potionAction;
   if (options.cost === "free") return { reason, type: "special", label: "potion-action.free" };
-  return { reason, type: "bonus", label: variant === "any-bonus" ? "potion-action.either" : "potion-action.bonus" };
+  return { reason, type: "bonus", label: variant === "any-bonus" ? EITHER : "potion-action.bonus" };
 }
 
 const reasonFor = ({ reason, words }: Cost): string => t(reason, { ...wordsFor(potionAction.options), ...words });
 
-const isConcerned = (item: Item5e, variant = potionAction.variant): boolean =>
-  variant === "any-bonus" ? isDrink(item) : isPotion(item);
-
 /** What drinking costs; nothing for an item that this variant leaves alone. */
 function costOf(item: Item5e): Cost | undefined {
   const { variant, options } = potionAction;
-  if (!isConcerned(item)) return undefined;
+  if (variant === "any-bonus" ? !isDrink(item) : !isPotion(item)) return undefined;
   if (variant === "action-only") return action("potion-action.always");
   if (options.cost === "bonus" && !hasBonusActions(item.actor)) return action("potion-action.winded");
   if (variant === "any-bonus") return quickly("potion-action.any");
@@ -87,10 +86,17 @@ function costOf(item: Item5e): Cost | undefined {
   return container ? action("potion-action.stowed", { container: container.name }) : quickly("potion-action.inReach");
 }
 
+/** The activities that do not show this cost as they are. */
+function mispriced(item: Item5e, cost = costOf(item)): Activity[] {
+  if (!cost) return [];
+  const differs = ({ activation }: Activity): boolean => activation.type !== cost.type || cost.label === EITHER;
+  return activitiesOf(item).filter((activity) => isDrinking(activity) && differs(activity));
+}
+
 function prepare(item: Item5e): void {
   const cost = costOf(item);
   if (!cost) return;
-  for (const activity of activitiesOf(item).filter(isDrinking)) {
+  for (const activity of mispriced(item, cost)) {
     repriced.add(activity);
     setActivation(activity, cost.type, t(cost.label));
   }
@@ -182,11 +188,8 @@ export const potionAction: Rule<typeof OPTIONS> = defineRule({
     return seen;
   },
   start(on) {
-    const { variant } = potionAction;
-    const prepareDrinks = (): void =>
-      prepareItemsAgain((item) => item instanceof Item && isConcerned(item as Item5e, variant));
-    prepareDrinks();
-    on.stop(prepareDrinks);
+    prepareItemsAgain((item) => mispriced(item).length > 0);
+    on.stop(() => prepareItemsAgain((item) => activitiesOf(item).some((activity) => repriced.has(activity))));
     on(beforeUse, noteCost);
     on(itemSheetDrawn, drawOnSheet);
   },

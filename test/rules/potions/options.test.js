@@ -1,7 +1,8 @@
 // What a table can set about drinking potions.
-import { beforeEach, describe, expect, test } from "vitest";
-import { fighter, rogue } from "../../fixtures/creatures.js";
+import { beforeEach, describe, expect, test, vi } from "vitest";
+import { fighter, goblin, rogue } from "../../fixtures/creatures.js";
 import { potion } from "../../fixtures/items.js";
+import { potionOfPoison } from "../../fixtures/lore.js";
 import { container, inside } from "../../fixtures/potions.js";
 import { rollDamage } from "../../support/rolls.js";
 import { ana, ben, dice, gm, REAL, table } from "../../support/table.js";
@@ -76,6 +77,16 @@ describe("the common rule: rolled as a bonus action, maximised as an action", ()
     await drink();
   });
 
+  test("a tasted Potion of Poison costs and asks what the healing potion that it passes for does", async () => {
+    await table.rules("identify-potions", { "potion-action": "healing-bonus" });
+    await gm.do(gm.scope.Item.create(healing()));
+    const ilsa = await carrying(potionOfPoison("poison"));
+    await ana.do(ana.api.tastePotion(ana.actor(ilsa).items.contents[0]));
+    await begin(ilsa);
+    expect([cost(ilsa), ways()]).toEqual(["bonus", ["quick", "[action]"]]);
+    await ana.click(`${USAGE} [data-action="close"]`);
+  });
+
   test.runIf(REAL).each(["dnd5e.items", "dnd5e.equipment24"])("the last potion from %s", async (pack) => {
     const ilsa = await carrying(await table.compendium(pack, HEALING));
     await table.fight([[ilsa, 10]]);
@@ -130,4 +141,16 @@ test("a table may let a potion be drunk from a backpack, or given, as a bonus ac
     "bonus",
     ["Drinking potions A bonus action to drink; a bonus action to give."],
   ]);
+});
+
+test("switching potion-action prepares only those whose potions change, and makes no token's actor", async () => {
+  const carriers = [healing(), potion("Potion of Vigour", "2d6", "temphp")].map((one) => fighter({ items: [one] }));
+  const actors = await gm.do(gm.scope.Actor.createDocuments(carriers));
+  const base = await table.actor(goblin({ items: [healing()] }));
+  await gm.do(gm.scope.Scene.create({ name: "Cave", tokens: [{ actorId: base.id, actorLink: false }] }));
+  const built = gm.game._tokenActorsBuilt;
+  const resets = actors.map((actor) => vi.spyOn(actor, "reset"));
+  await table.rules({ "potion-action": "healing-bonus" });
+  await table.rules({ "potion-action": false });
+  expect([resets.map(({ mock }) => mock.calls.length), gm.game._tokenActorsBuilt]).toEqual([[2, 0], built]);
 });
