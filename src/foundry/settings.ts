@@ -1,14 +1,12 @@
 import { reportGarbled } from "./garbled";
 import { MODULE_ID } from "./module";
-import { integer, nullable, type Schema } from "./schema";
+import { either, nullable, oneOf, type Schema } from "./schema";
 
 interface Settings {
   register(namespace: string, key: string, config: object): void;
   get(namespace: string, key: string): unknown;
   set(namespace: string, key: string, value: unknown): Promise<unknown>;
 }
-
-const MAX_LIST_SIZE = 10_000;
 
 const settings = (): Settings => game.settings as unknown as Settings;
 
@@ -51,38 +49,36 @@ export class WorldSetting<Value> {
 
 /** A list that grows, with a setting for each entry, as Foundry sends and stores a setting whole. */
 export class SettingList<Value> {
-  readonly #size: WorldSetting<number>;
-  readonly #settings: WorldSetting<Value | null>[] = [];
+  /** Null has never been set, and ends the list. False has been removed. */
+  readonly #settings: WorldSetting<Value | false | null>[] = [];
+  readonly #schema: Schema<Value | false | null>;
 
   constructor(
     readonly key: string,
-    readonly schema: Schema<Value>,
+    schema: Schema<Value>,
     readonly config: object = {},
   ) {
-    this.#size = new WorldSetting(`${key}Count`, integer({ min: 0, max: MAX_LIST_SIZE }), 0, config);
+    this.#schema = nullable(either(schema, oneOf(false)));
     lists.push(this);
   }
 
-  get size(): number {
-    return this.#size.value;
+  at(index: number): WorldSetting<Value | false | null> {
+    return (this.#settings[index] ??= new WorldSetting(this.key + index, this.#schema, null, this.config));
   }
 
-  /** Null is an entry that has been removed. Its index is not used again. */
-  at(index: number): WorldSetting<Value | null> {
-    return (this.#settings[index] ??= new WorldSetting(this.key + index, nullable(this.schema), null, this.config));
+  /** With undefined for each that has been removed or is garbled, so that none changes its index. */
+  get values(): (Value | undefined)[] {
+    const values: (Value | undefined)[] = [];
+    while (this.at(values.length).stored != null) values.push(this.valueAt(values.length));
+    return values;
   }
 
   valueAt(index: number): Value | undefined {
-    return index < 0 ? undefined : (this.at(index).value ?? undefined);
-  }
-
-  get values(): (Value | undefined)[] {
-    return Array.from({ length: this.size }, (_entry, index) => this.valueAt(index));
+    return (index >= 0 && this.at(index).value) || undefined;
   }
 
   async setAt(index: number, value: Value | undefined): Promise<void> {
-    if (JSON.stringify(this.valueAt(index)) !== JSON.stringify(value)) await this.at(index).set(value ?? null);
-    if (index >= this.size) await this.#size.set(index + 1);
+    if (JSON.stringify(this.valueAt(index)) !== JSON.stringify(value)) await this.at(index).set(value ?? false);
   }
 }
 

@@ -35,7 +35,7 @@ describe(RULE, () => {
   });
 });
 
-describe.runIf(REAL)(`${RULE}, in the advancement window`, { timeout: 20_000 }, () => {
+describe.runIf(REAL)(`${RULE}, in the advancement window`, () => {
   /** A first-level fighter with 10 hit points opens the window for the second. */
   async function levelUp(pack = "dnd5e.classes24") {
     const fighter = await table.compendium(pack, "Fighter");

@@ -75,14 +75,15 @@ export const dcOf = (creature: Creature): number =>
 
 export const nextNumber = (): number => Math.max(0, ...entries().map(({ number }) => number ?? 0)) + 1;
 
-/** Stores an entry, and any new stat block of its. For the active GM, in turn with the requests. */
-export async function put(entry: Entry, stats?: StatBlock): Promise<Entry> {
-  const known = indexOf(entry.id);
-  const index = known < 0 ? storedEntries.size : known;
-  if (stats) await storedStats.setAt(index, stats);
-  await storedEntries.setAt(index, entry);
-  return entry;
+/** For the active GM, in turn with the requests. An entry is stored last, so none is ever without its stat block. */
+export async function addAll(added: { entry: Entry; stats: StatBlock }[]): Promise<void> {
+  const first = storedEntries.values.length;
+  await Promise.all(added.map(({ stats }, offset) => storedStats.setAt(first + offset, stats)));
+  for (const [offset, { entry }] of added.entries()) await storedEntries.setAt(first + offset, entry);
 }
+
+/** Stores changes to an entry that exists. */
+export const put = (entry: Entry): Promise<void> => storedEntries.setAt(indexOf(entry.id), entry);
 
 export async function remove({ id }: Entry): Promise<void> {
   const index = indexOf(id);
@@ -97,17 +98,20 @@ export async function enter(creature: Creature): Promise<Entry> {
   const stats = await statBlockOf(base, (damage, weapons) =>
     t("examination.unless", { damage, weapons: or.format(weapons) }),
   );
+  const known = entryFor(creature);
   const entry = {
     id: foundry.utils.randomID(),
     level: 0,
-    ...entryFor(creature),
+    ...known,
     actor: base.id ?? "",
     kind: kindOf(base),
     name: base.name,
     img: base.img || base.prototypeToken.texture.src || CONST.DEFAULT_TOKEN,
     challenge: challengeOf(base),
   };
-  return put(entry, stats);
+  if (known) await Promise.all([storedStats.setAt(indexOf(known.id), stats), put(entry)]);
+  else await addAll([{ entry, stats }]);
+  return entry;
 }
 
 /** An entry's findings with these added. Nothing is ever forgotten. */

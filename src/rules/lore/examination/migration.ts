@@ -2,29 +2,39 @@
 import { isCreature } from "../../../dnd5e/documents";
 import { featuresOf, statBlockSchema, type StatBlock } from "../../../dnd5e/stat-block";
 import { read } from "../../../foundry/lookup";
+import { showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { WorldSetting } from "../../../foundry/settings";
 import { defineMigration } from "../../../play/consequences/migrations";
-import { entries, entrySchema, put, type Entry } from "./bestiary";
+import { inTurn } from "../../../play/requests/request";
+import { addAll, entries, entrySchema, type Entry } from "./bestiary";
 
-const wholeBestiary = new WorldSetting("bestiary", s.list(s.anything()), []);
+/** A macro may still write entries here, as to restore a copy. */
+const wholeBestiary = new WorldSetting("bestiary", s.list(s.anything()), [], {
+  onChange() {
+    if (game.ready && game.user.isActiveGM) inTurn(splitBestiary).catch(showFailure);
+  },
+});
 
-const isOldEntry = (value: unknown): value is Entry & { stats: StatBlock } =>
+type OldEntry = Entry & { stats: StatBlock };
+
+const isOldEntry = (value: unknown): value is OldEntry =>
   entrySchema.fits(value) && statBlockSchema.fits(read(value, "stats"));
 
 /** Its features were stored with their Secret blocks, so they are read again where the actor remains. */
-async function withoutSecrets(stats: StatBlock, actorId: string): Promise<StatBlock> {
-  const actor = game.actors.get(actorId);
+async function withoutSecrets({ stats, ...entry }: OldEntry): Promise<{ entry: Entry; stats: StatBlock }> {
+  const actor = game.actors.get(entry.actor);
   const fresh = isCreature(actor) ? await featuresOf(actor) : [];
-  return { ...stats, features: stats.features.map((old) => fresh.find(({ name }) => name === old.name) ?? old) };
+  const features = stats.features.map((old) => fresh.find(({ name }) => name === old.name) ?? old);
+  return { entry, stats: { ...stats, features } };
 }
 
 async function splitBestiary(): Promise<void> {
   const readable = wholeBestiary.value.filter(isOldEntry);
   if (!readable.length) return;
   const moved = new Set(entries().map(({ id }) => id));
-  for (const { stats, ...entry } of readable)
-    if (!moved.has(entry.id)) await put(entry, await withoutSecrets(stats, entry.actor));
+  const left = readable.filter(({ id }) => !moved.has(id));
+  await addAll(await Promise.all(left.map(withoutSecrets)));
   // What cannot be read stays where it is.
   await wholeBestiary.set(wholeBestiary.value.filter((value) => !isOldEntry(value)));
 }

@@ -12,8 +12,19 @@ import { armorRange, dcFor, hitPointRange, THRESHOLDS } from "./thresholds";
 
 /** For an entry whose stat block cannot be read. Examining the creature again makes a new one. */
 const UNKNOWN_STATS: StatBlock = {
-  ...{ type: "", race: "", size: "", ac: null, hp: null, speeds: [], abilities: [], features: [] },
-  ...{ immunities: [], resistances: [], vulnerabilities: [], skills: [], saves: [] },
+  type: "",
+  race: "",
+  size: "",
+  ac: null,
+  hp: null,
+  speeds: [],
+  abilities: [],
+  features: [],
+  immunities: [],
+  resistances: [],
+  vulnerabilities: [],
+  skills: [],
+  saves: [],
 };
 
 function headingOf(entry: Entry): { id: string; name: string } & Record<string, unknown> {

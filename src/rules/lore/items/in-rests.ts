@@ -8,7 +8,7 @@ import { players } from "../../../foundry/players";
 import { mark } from "../../../foundry/redraw";
 import { template } from "../../../foundry/templates";
 import { restDialogDrawn } from "../../../play/moments/renders";
-import { isLongRest, restSteps } from "../../../play/moments/rests";
+import { addRestChoice, isLongRest, restSteps } from "../../../play/moments/rests";
 import type { On } from "../../../rulebook/rule";
 import { labelled } from "./labels";
 import { options } from "./options";
@@ -21,6 +21,8 @@ declare module "../../../dnd5e/rests" {
     studyItem?: string;
   }
 }
+
+addRestChoice("studyItem");
 
 const choiceTemplate = template("lore/rest-study");
 
