@@ -283,14 +283,15 @@ export function waitingQuestions(): QuestionView[] {
 }
 
 /** The changes that withdraw a card's open questions. */
-function withdrawing(message: Message5e, matches: (asked: Asked) => boolean = () => true): Changes {
+function withdrawing(message: Message5e, matches: (asked: Asked) => boolean): Changes {
   const open = placesOn(message).filter(([, asked]) => isOpen(asked) && matches(asked));
   return Object.fromEntries(open.map(([place]) => [pathTo(place, "withdrawn"), true]));
 }
 
-/** For a GM. */
+/** For a GM. Of several on one card, the first that waits. */
 export async function withdrawQuestion(message: Message5e | undefined): Promise<void> {
-  if (message && placesOn(message).some(([, asked]) => isOpen(asked))) await update(message, withdrawing(message));
+  const first = placesOn(message).find(([, asked]) => isOpen(asked));
+  if (message && first) await update(message, { [pathTo(first[0], "withdrawn")]: true });
 }
 
 type Matcher<Data> = (data: Data, actorUuid: string | undefined) => boolean;
