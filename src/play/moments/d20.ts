@@ -100,17 +100,21 @@ function announce(
   const edges: Edges = { claims: [], given: { advantage: false, disadvantage: false }, attackMode: config.attackMode };
   edgesByRoll.set(message, edges);
   edgesByRoll.set(config, edges);
-  return emitStoppable(moment, { actor }, (rule, stoppable) => {
+  const kind = d20KindOf(config);
+  const activity = activityOf(config);
+  // No spread: this is made for each rule on every roll, and an object that starts with one is slow to make.
+  return emitStoppable(moment, { actor }, (rule, { refuse, cancel }) => {
     const give = (edge: Edge, text: string, holds?: Condition): void => {
       edges.claims.push({ edge, holds, note: { rule, text } });
       if (!config[edge] && (holds?.(config.attackMode) ?? true)) config[edge] = edges.given[edge] = true;
     };
     return [
       {
-        ...stoppable,
-        kind: d20KindOf(config),
+        refuse,
+        cancel,
+        kind,
         actor,
-        activity: activityOf(config),
+        activity,
         config,
         dialog,
         message,
@@ -225,7 +229,8 @@ function tellRolled([roll]: D20Roll[], details?: object): void {
   const kind = d20KindOf(configs.config);
   const attack = kind === "attack" ? details : undefined;
   d20Rolled.emit({
-    ...configs,
+    config: configs.config,
+    message: configs.message,
     kind,
     actor,
     roll,

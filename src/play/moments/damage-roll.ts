@@ -86,9 +86,9 @@ function tell<More extends object>(
   more: More,
 ): boolean {
   const actor = rollerOf(config);
-  const damage = { ...more, actor, config, dialog, message, activity: activityOf(config) };
-  return emitStoppable(moment, { actor }, (rule, stoppable) => [
-    { ...damage, ...stoppable, note: (text) => addNote(message, { rule, text }) },
+  const activity = activityOf(config);
+  return emitStoppable(moment, { actor }, (rule, { refuse, cancel }) => [
+    { actor, activity, config, dialog, message, refuse, cancel, note: (text) => addNote(message, { rule, text }), ...more },
   ]);
 }
 

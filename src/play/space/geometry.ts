@@ -71,7 +71,7 @@ function cubesTouching({ cells, bottom, levels }: Space, other: Space): Point3[]
   return cells.flatMap((cell) =>
     steps(levels)
       .filter((level) => touches({ cells: [cell], bottom: bottom + level, levels: 1 }, other))
-      .map((level) => ({ ...cell, z: bottom + level + 0.5 })),
+      .map((level) => ({ x: cell.x, y: cell.y, z: bottom + level + 0.5 })),
   );
 }
 
@@ -95,7 +95,7 @@ function crossesOppositeFaces(a: Point3, b: Point3, { cells, bottom, levels }: S
 /** The angle between two points in degrees, seen from the middle of a space, at the level nearest to theirs. */
 function angleAround(a: Point3, b: Point3, space: Space): number {
   const z = Math.min(Math.max((a.z + b.z) / 2, space.bottom + 0.5), space.bottom + space.levels - 0.5);
-  const pivot = { ...centreOf(space), z };
+  const pivot = { z, ...centreOf(space) };
   const dot = (p: Point3, q: Point3): number =>
     AXES.reduce((sum, axis) => sum + (p[axis] - pivot[axis]) * (q[axis] - pivot[axis]), 0);
   const lengths = Math.sqrt(dot(a, a) * dot(b, b));

@@ -43,8 +43,8 @@ function feetBetween(scene: Scene.Implementation, a: Space, b: Space): number {
   const height = heightBetween(a, b) * scene.grid.distance;
   const measure = (elevation: number): number => {
     const path = [
-      { ...inPixels(scene, from), elevation: 0 },
-      { ...inPixels(scene, to), elevation },
+      { elevation: 0, ...inPixels(scene, from) },
+      { elevation, ...inPixels(scene, to) },
     ];
     return scene.grid.measurePath(path, {}).distance;
   };
@@ -115,12 +115,14 @@ export function isWalledOff(from: Placed, to: Placed, sense: WallSense): boolean
   const scene = sceneOf(from, to);
   if (!scene) return true;
   const spot = (placed: Placed, point: Point): Point & { elevation: number } => ({
-    ...inPixels(scene, point),
     elevation: tokenIn(placed)._source.elevation,
+    ...inPixels(scene, point),
   });
   const cut = (start: Point, end: Point): boolean =>
     wallBetween(tokenIn(from), spot(from, start), spot(to, end), sense);
-  return cut(...nearestCells(spaceOf(from), spaceOf(to))) && cut(centreOf(spaceOf(from)), centreOf(spaceOf(to)));
+  const a = spaceOf(from);
+  const b = spaceOf(to);
+  return cut(...nearestCells(a, b)) && cut(centreOf(a), centreOf(b));
 }
 
 /** Blindness, invisibility and walls, with blindsight and truesight. Light is the GM's to judge. */

@@ -14,13 +14,13 @@ function timesOver(formula: string, count: number): string {
 }
 
 function edgeAgainst(target: Token5e, attacker: Token5e | undefined): Edge | undefined {
-  const { corners, perAlly, surroundedBy, ...formulas } = flanking.options;
+  const { corners, perAlly, surroundedBy } = flanking.options;
   const allies = attacker ? alliesBeside(attacker, target) : [];
   const opposite = attacker && allies.length ? flankingAllies(attacker, target, { corners, allies }) : [];
   if (!opposite.length) return undefined;
 
-  const bonus = tidyFormula(formulas.bonus);
-  const surroundedBonus = tidyFormula(formulas.surroundedBonus);
+  const bonus = tidyFormula(flanking.options.bonus);
+  const surroundedBonus = tidyFormula(flanking.options.surroundedBonus);
   const edge = (key: string, named: Token5e[], formula: string): Edge => ({
     reason: t(key, { allies: listOf(named.map((token) => nameOf(token))) }),
     bonus: formula,

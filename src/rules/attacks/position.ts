@@ -44,7 +44,7 @@ function giveEdge({ meleeOnly, edgeAgainst }: Position, test: D20Test): void {
   const attacker = tokenOf(test.actor);
   const edges = targets.flatMap((target) => {
     const edge = edgeAgainst(target, attacker);
-    return edge ? { ...edge, target } : [];
+    return edge ? { target, ...edge } : [];
   });
   const [weakest] = edges.toSorted((a, b) => (a.strength ?? 0) - (b.strength ?? 0));
   if (!weakest) return;
