@@ -102,7 +102,12 @@ export function rollerOf(config: Pick<ProcessConfig, "subject">): Actor5e | unde
 }
 
 /** The face of the d20 that counts, after advantage and rerolls. */
-export const naturalOf = (roll: Roll): number => roll.dice[0]?.results.find(({ active }) => active)?.result ?? 0;
+export function naturalOf(roll: Roll): number {
+  // Listing a roll's dice is slow, and its d20 is nearly always the first term.
+  const [first] = roll.terms;
+  const die = first instanceof foundry.dice.terms.Die ? first : roll.dice[0];
+  return die?.results.find(({ active }) => active)?.result ?? 0;
+}
 
 /** Sets a flag on the card that a roll or an activity is about to post. */
 export function flagCard<Value>(message: MessageConfig, flag: Flag<Value>, value: NoInfer<Value>): void {

@@ -26,13 +26,16 @@ export function reportFault(rule: RuleId, error: unknown): void {
 }
 
 /** Runs a piece of a rule. If it throws or rejects, that is reported and the result is undefined. */
-export function attempt(rule: RuleId, work: () => unknown): unknown {
-  const report = (error: unknown): void => reportFault(rule, error);
+export function attempt<Args extends unknown[]>(
+  rule: RuleId,
+  work: (...args: Args) => unknown,
+  ...args: Args
+): unknown {
   try {
-    const result = work();
-    return result instanceof Promise ? result.catch(report) : result;
+    const result = work(...args);
+    return result instanceof Promise ? result.catch((error) => reportFault(rule, error)) : result;
   } catch (error) {
-    return report(error);
+    return reportFault(rule, error);
   }
 }
 

@@ -103,7 +103,8 @@ export class Moment<Args extends unknown[]> {
   }
 
   #tell({ id, limitedBy, listener }: Entry<Args>, args: Args): unknown {
-    return attempt(id, () => (limitedBy?.appliesTo(this.subject?.(...args)) === false ? undefined : listener(...args)));
+    const isLimited = limitedBy && limitedBy.options.appliesTo !== "everyone";
+    return isLimited && !limitedBy.appliesTo(this.subject?.(...args)) ? undefined : attempt(id, listener, ...args);
   }
 
   /** Tells each rule, without waiting for any. */

@@ -27,7 +27,8 @@ export function announceIn(
   consequence: Consequence,
   text: string,
   posting: Omit<Posting, "summary"> = {},
+  rule = consequence.rule ?? "",
 ): Consequence {
-  consequence.tell(card, { rule: consequence.rule ?? "", text }, { ...posting, summary: text });
+  consequence.tell(card, { rule, text }, { ...posting, summary: text });
   return consequence;
 }

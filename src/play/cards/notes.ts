@@ -3,7 +3,7 @@ import type { Message5e } from "../../dnd5e/documents";
 import { bodyOf } from "../../dnd5e/messages";
 import { flagCard, type MessageConfig } from "../../dnd5e/rolls";
 import { bindActions, dataOf } from "../../foundry/actions";
-import { Flag } from "../../foundry/flags";
+import { Flag, storedFlags } from "../../foundry/flags";
 import type { Changes } from "../../foundry/module";
 import { repeatedTemplate } from "../../foundry/templates";
 import { findRule, ruleName } from "../../rulebook/rule";
@@ -29,9 +29,9 @@ export const explainRulesWith = (open: (rule: string) => unknown): void => void 
 
 /** Adds a note to the card that a roll or an activity is about to post. */
 export function addNote(message: MessageConfig, note: Note): void {
-  const others = (notesFlag.get(message.data) ?? []).filter(
-    ({ rule, text }) => rule !== note.rule || text !== note.text,
-  );
+  // Nothing has been stored yet, so these are the module's own and need no checking.
+  const notes = (storedFlags(message.data)?.[notesFlag.key] ?? []) as Note[];
+  const others = notes.filter(({ rule, text }) => rule !== note.rule || text !== note.text);
   flagCard(message, notesFlag, [...others, note]);
 }
 

@@ -1,7 +1,7 @@
-// Who stands where. Everything is worked out when it is asked for, and nothing watches movement.
+// Who stands where. Nothing is worked out until it is asked for.
 export * from "./flanking";
 export * from "./measure";
-export { sceneScale } from "./scale";
+export { measuring } from "./scale";
 export type { Moved, Placed } from "./spaces";
 export { placesBeside } from "./standing";
 export * from "./tokens";

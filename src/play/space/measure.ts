@@ -13,8 +13,9 @@ import {
   type Point,
   type Space,
 } from "./geometry";
+import { remembered } from "./memory";
 import { feetPerUnitOf } from "./scale";
-import { layoutOf, spaceOf, tokenIn, type Placed } from "./spaces";
+import { keyOf, layoutOf, spaceOf, tokenIn, type Placed } from "./spaces";
 import { creatureOf, type Token5e } from "./tokens";
 
 export const CLOSE_FEET = 5;
@@ -98,32 +99,35 @@ export function tokensNear(token: Token5e, cells: number): Token5e[] {
 
 /** The tokens of the other creatures within some feet. Far ones are dropped by position, their actors untouched. */
 export function creaturesWithin(token: Token5e, feet = CLOSE_FEET): Token5e[] {
-  const space = spaceOf(token);
-  return tokensNear(token, Math.max(1, feet / feetPerCell(token.parent))).filter(
-    (other) => spacesAreWithin(token.parent, space, spaceOf(other), feet) && creatureOf(other),
-  );
+  const within = (): Token5e[] =>
+    tokensNear(token, Math.max(1, feet / feetPerCell(token.parent))).filter((other) => isWithin(token, other, feet));
+  // Any farther depends on how a rule counts heights.
+  return (feet === CLOSE_FEET ? remembered(token, "close", within) : within()).filter(creatureOf);
 }
 
 /** Whether two tokens touch a third on opposite sides. Positions only: see `threatens` and `canSee`. */
-export function areOpposite(a: Placed, b: Placed, between: Token5e, options?: { corners: boolean }): boolean {
+export function areOpposite(a: Placed, b: Placed, between: Token5e, { corners = true } = {}): boolean {
   if (!sceneOf(a, between) || !sceneOf(b, between)) return false;
-  return flanks(layoutOf(between.parent), spaceOf(a), spaceOf(b), spaceOf(between), options);
+  return remembered(between, `opposite ${keyOf(a)} ${keyOf(b)} ${corners}`, () =>
+    flanks(layoutOf(between.parent), spaceOf(a), spaceOf(b), spaceOf(between), { corners }),
+  );
 }
 
-/** Whether walls cut both the line between two tokens' nearest cells and that between their centres. */
-export function isWalledOff(from: Placed, to: Placed, sense: WallSense): boolean {
-  const scene = sceneOf(from, to);
-  if (!scene) return true;
+function areCut(from: Placed, to: Placed, sense: WallSense): boolean {
+  const token = tokenIn(from);
   const spot = (placed: Placed, point: Point): Point & { elevation: number } => ({
     elevation: tokenIn(placed)._source.elevation,
-    ...inPixels(scene, point),
+    ...inPixels(token.parent, point),
   });
-  const cut = (start: Point, end: Point): boolean =>
-    wallBetween(tokenIn(from), spot(from, start), spot(to, end), sense);
+  const cut = (start: Point, end: Point): boolean => wallBetween(token, spot(from, start), spot(to, end), sense);
   const a = spaceOf(from);
   const b = spaceOf(to);
   return cut(...nearestCells(a, b)) && cut(centreOf(a), centreOf(b));
 }
+
+/** Whether walls cut both the line between two tokens' nearest cells and that between their centres. */
+export const isWalledOff = (from: Placed, to: Placed, sense: WallSense): boolean =>
+  !sceneOf(from, to) || remembered(from, `${sense} ${keyOf(to)}`, () => areCut(from, to, sense));
 
 /** Blindness, invisibility and walls, with blindsight and truesight. Light is the GM's to judge. */
 export function canSee(viewer: Placed, seen: Token5e): boolean {

@@ -3,6 +3,7 @@ import { scaleOf, type Scale } from "../../dnd5e/lengths";
 import { notify } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { Source } from "../../rulebook/moment";
+import { mapMemory } from "./memory";
 
 const scales = new Map<string, Scale>();
 
@@ -23,8 +24,9 @@ function readViewedScene(): void {
   if (game.ready && game.user.isGM && canvas.scene) feetPerUnitOf(canvas.scene);
 }
 
-/** Held by each rule that measures, since the measuring itself may all be on players' clients. */
-export const sceneScale = new Source((on) => {
+/** Held by each rule that measures. The GM is told on viewing a scene, as the measuring may all be on players' clients. */
+export const measuring = new Source((on) => {
+  on.hold(mapMemory);
   on.hook(["ready", "canvasReady", "updateScene"], readViewedScene);
   readViewedScene();
 });

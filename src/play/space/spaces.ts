@@ -1,5 +1,6 @@
 // The space that a token takes up, where it is or where it might go.
 import { rectangle, type Layout, type Point, type Space } from "./geometry";
+import { remembered } from "./memory";
 import type { Token5e } from "./tokens";
 
 /** A token as if its top left corner were at another point, in pixels. */
@@ -38,16 +39,11 @@ function spaceAt(token: Token5e, at: Point): Space {
   };
 }
 
-/** Each attack asks for the same few spaces many times over. */
-const lastSpaces = new WeakMap<Placed, { key: unknown[]; space: Space }>();
+export const spaceOf = (placed: Placed): Space =>
+  remembered(placed, "space", () =>
+    "to" in placed ? spaceAt(placed.token, placed.to) : spaceAt(placed, placed._source),
+  );
 
-export function spaceOf(placed: Placed): Space {
-  const token = tokenIn(placed);
-  const { x, y, elevation, width, height, shape } = token._source;
-  const key = [x, y, elevation, width, height, shape, token.parent.grid];
-  const last = lastSpaces.get(placed);
-  if (last?.key.every((part, index) => part === key[index])) return last.space;
-  const space = spaceAt(token, "to" in placed ? placed.to : { x, y });
-  lastSpaces.set(placed, { key, space });
-  return space;
-}
+/** Tells one placing from another, among those on a scene. */
+export const keyOf = (placed: Placed): string =>
+  "to" in placed ? `${placed.token.id} ${placed.to.x} ${placed.to.y}` : `${placed.id}`;

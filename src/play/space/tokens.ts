@@ -4,6 +4,7 @@ import { canAct } from "../../dnd5e/statuses";
 import { documentAt } from "../../foundry/lookup";
 import { shapesOf } from "../../dnd5e/shapes";
 import { AT_DEATHS_DOOR } from "../falling/account";
+import { remembered } from "./memory";
 
 /** A token on a scene. */
 export type Token5e = TokenDocument.Implementation & { parent: Scene.Implementation; uuid: string };
@@ -16,13 +17,20 @@ export const tokenAt = (uuid: unknown): Token5e | undefined => asToken(documentA
 export const creatureOf = (token: TokenDocument.Implementation | null | undefined): Creature | undefined =>
   isCreature(token?.actor) ? token.actor : undefined;
 
+function linkedTokensOn(
+  scene: Scene.Implementation | null | undefined,
+  { id }: Actor5e,
+): TokenDocument.Implementation[] {
+  if (!scene) return [];
+  return remembered(scene, `${id}`, () => scene.tokens.filter(({ actorId, actorLink }) => actorId === id && actorLink));
+}
+
 /** A creature's token: its own if unlinked, else a selected one, else its first on the viewed or the active scene. */
 export function tokenOf(actor: Actor5e | null | undefined): Token5e | undefined {
   if (!actor || actor.token) return asToken(actor?.token);
-  const selected = canvas.ready ? canvas.tokens?.controlled.map(({ document }) => document) : undefined;
-  const tokenFor = ({ id }: Actor5e): unknown => {
-    const isIts = (token: TokenDocument.Implementation): boolean => token.actorId === id && token.actorLink;
-    return selected?.find(isIts) ?? canvas.scene?.tokens.find(isIts) ?? game.scenes.active?.tokens.find(isIts);
+  const tokenFor = (shape: Actor5e): unknown => {
+    const viewed = linkedTokensOn(canvas.scene, shape);
+    return viewed.find(({ object }) => object?.controlled) ?? viewed[0] ?? linkedTokensOn(game.scenes.active, shape)[0];
   };
   return asToken(tokenFor(actor) ?? shapesOf(actor).map(tokenFor).findLast(Boolean));
 }

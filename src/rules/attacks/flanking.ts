@@ -1,10 +1,9 @@
 import { tidyFormula } from "../../foundry/formula";
 import { Highlights, patchesUnder, type Patch } from "../../foundry/highlights";
-import { listOf, t } from "../../foundry/text";
-import { nameOf } from "../../play/creatures/names";
+import { t } from "../../foundry/text";
 import { alliesBeside, areEnemies, flankingAllies, placesBeside, type Token5e } from "../../play/space";
 import { defineRule } from "../../rulebook/rule";
-import { benefitOf, isKnown, rewardPosition, type Edge } from "./position";
+import { benefitOf, isKnown, reasonNaming, rewardPosition, type Edge } from "./position";
 
 const highlights = new Highlights("flanking", { color: 0x35c46a });
 
@@ -14,19 +13,17 @@ function timesOver(formula: string, count: number): string {
 }
 
 function edgeAgainst(target: Token5e, attacker: Token5e | undefined): Edge | undefined {
-  const { corners, perAlly, surroundedBy } = flanking.options;
+  const { bonus, corners, perAlly, surroundedBonus, surroundedBy } = flanking.options;
   const allies = attacker ? alliesBeside(attacker, target) : [];
   const opposite = attacker && allies.length ? flankingAllies(attacker, target, { corners, allies }) : [];
   if (!opposite.length) return undefined;
 
-  const bonus = tidyFormula(flanking.options.bonus);
-  const surroundedBonus = tidyFormula(flanking.options.surroundedBonus);
   const edge = (key: string, named: Token5e[], formula: string): Edge => ({
-    reason: t(key, { allies: listOf(named.map((token) => nameOf(token))) }),
+    reason: reasonNaming(key, named),
     bonus: formula,
     strength: allies.length,
   });
-  if (bonus && perAlly) return edge("flanking.reason", allies, timesOver(bonus, allies.length));
+  if (bonus && perAlly) return edge("flanking.reason", allies, timesOver(tidyFormula(bonus), allies.length));
   if (bonus && surroundedBonus && allies.length + 1 >= surroundedBy)
     return edge("flanking.surrounding", allies, surroundedBonus);
   return edge("flanking.reason", opposite, bonus);

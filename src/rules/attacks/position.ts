@@ -2,10 +2,10 @@
 import { isMelee } from "../../dnd5e/attacks";
 import { signedFormula, tidyFormula } from "../../foundry/formula";
 import type { Highlights, Patch } from "../../foundry/highlights";
-import { t } from "../../foundry/text";
+import { listOf, t } from "../../foundry/text";
 import { isConcealed, nameOf } from "../../play/creatures/names";
 import { beforeD20, type D20Test } from "../../play/moments/d20";
-import { isSeen, sceneScale, targetedTokens, tokenOf, type Token5e } from "../../play/space";
+import { isSeen, measuring, targetedTokens, tokenOf, type Token5e } from "../../play/space";
 import type { On } from "../../rulebook/rule";
 import { refreshTargeting, targetSeen } from "./targeting";
 
@@ -28,6 +28,18 @@ interface Position {
 /** Whether the map may show this user what a token does: they see it, and its side is no secret. */
 export const isKnown = (token: Token5e): boolean => token.isOwner || (isSeen(token) && !isConcealed(token));
 
+const lastReasons = new Map<string, { names: string; text: string }>();
+
+/** One of our strings, with the tokens' names in its gap. Blow after blow it is the same, and a list is slow to word. */
+export function reasonNaming(key: string, tokens: Token5e[]): string {
+  const names = tokens.map((token) => nameOf(token));
+  const last = lastReasons.get(key);
+  if (last?.names === names.join("\n")) return last.text;
+  const text = t(key, { names: listOf(names) });
+  lastReasons.set(key, { text, names: names.join("\n") });
+  return text;
+}
+
 /** "advantage" or "+2", for a rule's own text, in which an @value stays as it was typed. */
 export function benefitOf(bonus: string): string {
   const formula = tidyFormula(bonus);
@@ -36,7 +48,7 @@ export function benefitOf(bonus: string): string {
 }
 
 const benefitFor = (bonus: string, actor: { getRollData(): object } | null | undefined): string =>
-  bonus && actor ? signedFormula(bonus, actor.getRollData()) : benefitOf(bonus);
+  bonus.trim() && actor ? signedFormula(tidyFormula(bonus), actor.getRollData()) : benefitOf(bonus);
 
 function giveEdge({ meleeOnly, edgeAgainst }: Position, test: D20Test): void {
   const targets = test.kind === "attack" ? targetedTokens() : [];
@@ -53,7 +65,8 @@ function giveEdge({ meleeOnly, edgeAgainst }: Position, test: D20Test): void {
   // One roll stands for every target, so it gains only what it would against each.
   if (edges.length === targets.length) {
     const reasons = [...new Set(edges.map(({ reason }) => reason))].join("; ");
-    if (weakest.bonus) test.bonus(weakest.bonus, reasons, holds);
+    const bonus = weakest.bonus && tidyFormula(weakest.bonus);
+    if (bonus) test.bonus(bonus, reasons, holds);
     else test.advantage(reasons, holds);
   } else if (holds?.(test.config.attackMode) ?? true) {
     for (const { target, reason, bonus } of edges)
@@ -63,12 +76,12 @@ function giveEdge({ meleeOnly, edgeAgainst }: Position, test: D20Test): void {
 
 export function rewardPosition(on: On, position: Position): void {
   const { meleeOnly, edgeAgainst, map } = position;
-  on.hold(sceneScale);
+  on.hold(measuring);
   on(beforeD20, (test) => giveEdge(position, test));
   on(targetSeen, ({ target, attacker, say, mark }) => {
     const edge = edgeAgainst(target, attacker);
     if (edge) {
-      const benefit = edge.bonus ? benefitFor(edge.bonus, attacker?.actor) : t("position.advantageFirst");
+      const benefit = edge.bonus.trim() ? benefitFor(edge.bonus, attacker?.actor) : t("position.advantageFirst");
       say(t(meleeOnly ? "position.meleeHint" : "position.hint", { benefit, reason: edge.reason }));
     }
     if (map) mark(map.highlights, map.patchesFor(target, attacker));

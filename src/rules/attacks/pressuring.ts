@@ -1,15 +1,13 @@
 import { Flag } from "../../foundry/flags";
-import { tidyFormula } from "../../foundry/formula";
 import { Highlights, patchesUnder, type Patch } from "../../foundry/highlights";
 import * as s from "../../foundry/schema";
-import { listOf, t } from "../../foundry/text";
-import { nameOf } from "../../play/creatures/names";
+import { t } from "../../foundry/text";
 import { addHudSwitch } from "../../play/interface/token-hud";
 import { tokenHudDrawn } from "../../play/moments/renders";
 import { requireGM } from "../../play/requests/request";
 import { creatureOf, creaturesWithin, isWalledOff, threatens, type Token5e } from "../../play/space";
 import { defineRule, requireOn } from "../../rulebook/rule";
-import { benefitOf, isKnown, rewardPosition, type Edge } from "./position";
+import { benefitOf, isKnown, reasonNaming, rewardPosition, type Edge } from "./position";
 
 /** The option that says how many enemies it takes, by size. */
 const COUNTS = { tiny: "medium", sm: "medium", med: "medium", lg: "large", huge: "large", grg: "gargantuan" } as const;
@@ -31,11 +29,11 @@ function pressing(target: Token5e): Token5e[] {
 }
 
 function edgeAgainst(target: Token5e): Edge | undefined {
-  const bonus = tidyFormula(pressuring.options.bonus);
+  const { bonus } = pressuring.options;
   const declared = declaredFlag.get(target);
   if (declared !== undefined) return declared ? { bonus, reason: t("pressuring.declaredReason") } : undefined;
-  const enemies = pressing(target).map((token) => nameOf(token));
-  return enemies.length ? { bonus, reason: t("pressuring.reason", { enemies: listOf(enemies) }) } : undefined;
+  const enemies = pressing(target);
+  return enemies.length ? { bonus, reason: reasonNaming("pressuring.reason", enemies) } : undefined;
 }
 
 function patchesFor(target: Token5e): Patch[] {

@@ -5,6 +5,7 @@ import { isCharacter, type Creature, type Message5e } from "../../dnd5e/document
 import { bodyOf } from "../../dnd5e/messages";
 import { attackOn, damageOn } from "../../dnd5e/roll-cards";
 import { refuse } from "../../foundry/notify";
+import { recentMessages } from "../../foundry/recent-messages";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { confirm } from "../../foundry/window";
@@ -85,8 +86,12 @@ export async function makeCritical(attack: Message5e): Promise<void> {
   await attack.getAssociatedActivity()?.rollDamage(config, { configure: false });
 }
 
-const isBought = ({ activity, config }: DamageAsked): boolean =>
-  !!config.upgrades || !!madeCriticalFlag.get(attackBehind(config) ?? attackUnder(activity));
+function isBought({ activity, config }: DamageAsked): boolean {
+  if (config.upgrades) return true;
+  // Finding the attack is slow, and most of the time nobody has bought one.
+  if (!recentMessages().some((card) => madeCriticalFlag.get(card))) return false;
+  return !!madeCriticalFlag.get(attackBehind(config) ?? attackUnder(activity));
+}
 
 /** The dice that have fallen stand, so that buying a critical is no second chance at them. */
 function keepFallenDice({ config, parts, note }: DamageInProgress): void {

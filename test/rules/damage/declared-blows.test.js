@@ -146,6 +146,19 @@ describe("non-lethal", () => {
     expect([...others, foe].map((token) => state(token))).toEqual([["dead"], ["dead"], ["stable", "unconscious"]]);
   });
 
+  test("the GM undoes a knock-out from its card", async () => {
+    await setUp();
+    await table.fight([[foe, 5]]);
+    await ana.do(ana.api.declareNonLethal(ana.actor(hero)));
+    await strike();
+    expect([gm.text(gm.card()), ana.find('[data-hr-action="undo"]')]).toEqual([
+      expect.stringContaining("Non-lethal damage Goblin is knocked out"),
+      null,
+    ]);
+    await gm.click('[data-hr-action="undo"]', gm.card());
+    expect([state(), foe.actor.system.attributes.hp.value, foe.combatant.isDefeated]).toEqual([[], 7, false]);
+  });
+
   test("a declaration after the roll changes nothing", async () => {
     await setUp();
     const { usage } = await attackFromCard(ana, hero, "Longsword", [12]);

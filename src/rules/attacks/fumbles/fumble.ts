@@ -15,7 +15,7 @@ import { keepTurnRecord } from "../../../play/combat/turn-record";
 import { diceSettled } from "../../../play/dice/settled";
 import { d20Rerolled, d20Rolled } from "../../../play/moments/d20";
 import { defineRequest, requireOwner } from "../../../play/requests/request";
-import { sceneScale, targetedTokens, tokenOf, type Token5e } from "../../../play/space";
+import { measuring, targetedTokens, tokenOf, type Token5e } from "../../../play/space";
 import { attempt } from "../../../rulebook/faults";
 import { findRule, type On, type RuleId } from "../../../rulebook/rule";
 import { followUpFlag, followUps } from "./follow-up";
@@ -127,7 +127,7 @@ export function defineFumble<Data extends Fumble>({
   return (on) => {
     keepTurnRecord(on);
     on.hold(followUps);
-    on.hold(sceneScale);
+    on.hold(measuring);
     on(d20Rolled, ({ kind, roll, card: cardOf }) =>
       kind === "attack" && isNaturalOne(roll) ? cardOf().then(tell) : undefined,
     );

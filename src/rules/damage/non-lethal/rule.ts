@@ -3,7 +3,8 @@ import { latestAttack } from "../../../dnd5e/attack-cards";
 import type { Creature } from "../../../dnd5e/documents";
 import { redrawMessage } from "../../../foundry/messages";
 import { t } from "../../../foundry/text";
-import { announce } from "../../../play/cards/announcement";
+import { announceIn } from "../../../play/cards/announcement";
+import type { Consequence } from "../../../play/consequences/consequence";
 import { newsOf } from "../../../play/creatures/names";
 import { fallSteps, type FallRecord } from "../../../play/falling";
 import { sheetBar } from "../../../play/interface/sheet-bar";
@@ -18,10 +19,10 @@ import { holdBack, spares, useUpDeclaration } from "./blow";
 import { addToSheet, offersOn } from "./declaring";
 import { offerUnfit } from "./unfit";
 
-async function tellKnockOut(actor: Creature, { news }: FallRecord): Promise<void> {
+function tellKnockOut(actor: Creature, { news }: FallRecord, fall: Consequence): void {
   if (!news.includes("knockedOut")) return;
   const { name, whisper } = newsOf(actor);
-  await announce("non-lethal", t("non-lethal.knockedOut", { name }), { whisper });
+  announceIn(fall, t("non-lethal.knockedOut", { name }), { whisper }, "non-lethal");
 }
 
 export const nonLethal = defineRule({
@@ -54,6 +55,6 @@ export const nonLethal = defineRule({
     on(fallSteps.blow, ({ actor, message, knockOut }) => {
       if (spares(message, actor)) knockOut();
     });
-    on(fallSteps.changed, tellKnockOut);
+    on(fallSteps.planned, tellKnockOut);
   },
 });

@@ -12,7 +12,7 @@ import { sheetBar } from "../../../play/interface/sheet-bar";
 import { beforeItemCard } from "../../../play/moments/activities";
 import { beforeD20 } from "../../../play/moments/d20";
 import { created, deleted, updated } from "../../../play/moments/documents";
-import { sceneScale } from "../../../play/space";
+import { measuring } from "../../../play/space";
 import { defineRule } from "../../../rulebook/rule";
 import { showRuling } from "../ruling";
 import { shoveFlag } from "./contest";
@@ -71,7 +71,7 @@ export const shieldMaster = defineRule({
     const { beforeAttack } = shieldMaster.options;
     const button = { icon: "fa-shield-halved", label: t("shield-master.shove"), hint: rulingFor(beforeAttack) };
     if (!beforeAttack) keepTurnRecord(on);
-    on.hold(sceneScale);
+    on.hold(measuring);
     showRuling(on, ({ identifier }) => identifier === ID, { rule: ID, text: button.hint });
     on(beforeItemCard, ({ activity, message }) => offerWith(activity, message));
     on(beforeD20, ({ activity, message }) => offerWith(activity, message));
