@@ -19,6 +19,7 @@ export interface Offer {
 }
 
 const offersTemplate = repeatedTemplate("table/offers");
+const rows = new WeakMap<HTMLElement, HTMLElement>();
 
 /** A card is being drawn for this user, who may see all of it. */
 export const cardOffers = new Moment<[message: Message5e, add: (offer: Offer) => void, card: HTMLElement]>(
@@ -33,5 +34,16 @@ export function drawOffers(message: Message5e, card: HTMLElement): void {
   const actions: Actions = {};
   for (const { action, run } of offers) actions[action] = (_button, event) => run?.(event);
   const view = offers.map((offer) => ({ ...offer, isButton: !!offer.run, isSwitch: offer.pressed !== undefined }));
-  bodyOf(card).append(bindActions(offersTemplate({ offers: view }), actions));
+  const row = bindActions(offersTemplate({ offers: view }), actions);
+  rows.set(card, row);
+  bodyOf(card).append(row);
+}
+
+/** Takes some offers off a card that is in the chat, which costs far less than drawing it again. */
+export function withdrawOffers(card: HTMLElement, actions: string[]): void {
+  const row = rows.get(card);
+  const withdrawn = [...(row?.children ?? [])].filter((offer) =>
+    actions.includes(offer.getAttribute("data-hr-action") ?? ""),
+  );
+  for (const element of withdrawn.length === row?.childElementCount ? [row] : withdrawn) element.remove();
 }

@@ -147,10 +147,14 @@ function stampUse({ activation, actor }: Activity, message: MessageConfig): void
     flagCard(message, useFlag, { turn, actor: originalOf(actor).uuid });
 }
 
-/** The tracker offers some things only until the creature has acted. */
+let lastShown: string | undefined;
+
+/** The tracker offers some things only until the creature has acted, so it is drawn again for its first deed of a turn. */
 function showAction(message: Message5e): void {
   const stamp = useFlag.get(message) ?? stampFlag.get(message);
-  if (stamp && ui.combat?.element?.querySelector("[data-until-acted]")) void ui.combat.render();
+  if (!stamp || lastShown === `${stamp.turn} ${stamp.actor}`) return;
+  lastShown = `${stamp.turn} ${stamp.actor}`;
+  if (ui.combat?.element?.querySelector("[data-until-acted]")) void ui.combat.render();
 }
 
 async function noticeReaction({ activation, actor }: Activity): Promise<void> {

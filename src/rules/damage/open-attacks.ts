@@ -4,14 +4,14 @@ import { isCreature, type Creature, type Message5e } from "../../dnd5e/documents
 import { attackOn } from "../../dnd5e/roll-cards";
 import { redrawMessage } from "../../foundry/messages";
 import { recentMessages } from "../../foundry/recent-messages";
-import { cardOffers, type Offer } from "../../play/cards/offers";
+import { cardOffers, withdrawOffers, type Offer } from "../../play/cards/offers";
 import { created, updated } from "../../play/moments/documents";
 import { userConnected } from "../../play/moments/world";
 import { Source } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
 
-/** The offers that this client has drawn. Taking them off a card costs far less than drawing that again. */
-const drawn = new Map<Message5e, { card: HTMLElement; action: string }[]>();
+/** The offers that this client has drawn. */
+const drawn = new Map<Message5e, Map<HTMLElement, string[]>>();
 
 /** A player's choices are their own. The GM gets them once that player has left. */
 const isLeftToPlayer = ({ author }: Message5e): boolean => game.user.isGM && !!author?.active && !author.isGM;
@@ -20,10 +20,7 @@ function closeSettled(): void {
   for (const [attack, offers] of drawn) {
     if (!isSettled(attack)) continue;
     drawn.delete(attack);
-    for (const { card, action } of offers) {
-      const button = card.querySelector(`.hr-offers > [data-hr-action="${action}"]`);
-      (button?.parentElement?.childElementCount === 1 ? button.parentElement : button)?.remove();
-    }
+    for (const [card, actions] of offers) withdrawOffers(card, actions);
   }
 }
 
@@ -43,9 +40,10 @@ export function offerOnOpenAttacks(on: On, offersFor: (attack: Message5e, attack
   on(cardOffers, (attack, add, card) => {
     const attacker = !isLeftToPlayer(attack) && attackOn(attack) && attack.getAssociatedActor();
     if (!isCreature(attacker) || !attacker.isOwner || isSettled(attack)) return;
-    for (const offer of offersFor(attack, attacker)) {
-      add(offer);
-      drawn.set(attack, [...(drawn.get(attack) ?? []), { card, action: offer.action }]);
-    }
+    const offers = offersFor(attack, attacker);
+    offers.forEach((offer) => add(offer));
+    const cards = drawn.get(attack) ?? new Map<HTMLElement, string[]>();
+    const actions = [...(cards.get(card) ?? []), ...offers.map(({ action }) => action)];
+    if (offers.length) drawn.set(attack, cards.set(card, actions));
   });
 }
