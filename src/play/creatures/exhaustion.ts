@@ -1,6 +1,5 @@
 // Levels of exhaustion, and those that a creature has earned but not yet gained.
 import type { Creature } from "../../dnd5e/documents";
-import { writeExhaustion } from "../../dnd5e/exhaustion";
 import { Query } from "../../rulebook/moment";
 
 export const DEADLY_EXHAUSTION = 6;
@@ -15,9 +14,3 @@ export const exhaustionOwed = (actor: Creature): number => exhaustionToCome.ask(
 /** Whether so many more levels would kill, now or once those still owed have landed. */
 export const exhaustionWouldKill = (actor: Creature, levels: number): boolean =>
   exhaustionOf(actor) + exhaustionOwed(actor) + levels >= DEADLY_EXHAUSTION;
-
-/** TRANSITIONAL: use a consequence's `addExhaustion`. */
-export async function addExhaustion(actor: Creature, levels: number): Promise<number> {
-  await writeExhaustion(actor, Math.clamp(exhaustionOf(actor) + levels, 0, DEADLY_EXHAUSTION));
-  return exhaustionOf(actor);
-}

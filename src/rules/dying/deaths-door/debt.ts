@@ -1,7 +1,7 @@
 // The exhaustion that standing on Death's Door costs, from when it is owed until it lands.
 import { creaturesWith } from "../../../dnd5e/creatures";
-import { isCreature, type Creature } from "../../../dnd5e/documents";
-import { currentShapeOf, eachOnce } from "../../../dnd5e/shapes";
+import { isCreature, type Creature, type Message5e } from "../../../dnd5e/documents";
+import { currentShapeOf, eachOnce, originalOf } from "../../../dnd5e/shapes";
 import { Flag } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
 import * as s from "../../../foundry/schema";
@@ -9,9 +9,10 @@ import { t } from "../../../foundry/text";
 import { announce, announceIn } from "../../../play/cards/announcement";
 import { fightLeft, inFight } from "../../../play/combat/fights";
 import { Consequence } from "../../../play/consequences/consequence";
+import { recordFlag } from "../../../play/consequences/record";
 import { DEADLY_EXHAUSTION, exhaustionToCome } from "../../../play/creatures/exhaustion";
 import { nameOf } from "../../../play/creatures/names";
-import { fallOf, newsOfFall } from "../../../play/falling";
+import { enactStep, fallOf, newsOfFall } from "../../../play/falling";
 import { deskCells } from "../../../play/interface/desk";
 import { sheetBar } from "../../../play/interface/sheet-bar";
 import { gmTookOver } from "../../../play/moments/world";
@@ -21,22 +22,30 @@ import { options, RULE } from "./options";
 
 export const owedFlag = new Flag("exhaustionOwed", s.number());
 
-/** Set from a stand until its exhaustion has landed once. A debt that the GM has typed, or undone, waits for a fight's end. */
+/** Set from a stand until its exhaustion lands. A debt that the GM has typed waits for a fight's end. */
 const dueFlag = new Flag("exhaustionDue", s.boolean());
+
+const LANDING = "exhaustionLands";
 
 const owedBy = (actor: Creature): number => owedFlag.get(actor) ?? 0;
 
 async function land(actor: Creature): Promise<void> {
   const levels = owedBy(actor);
+  const payment = new Consequence(RULE, { name: LANDING });
+  payment.setFlag(actor, owedFlag, undefined).setFlag(actor, dueFlag, undefined);
   if (levels && fallOf(actor).phase !== "dead") {
     const { name, whisper } = newsOfFall(actor);
-    const payment = new Consequence(RULE, { name: "exhaustionLands" }).setFlag(actor, owedFlag, undefined);
-    await announceIn(payment.addExhaustion(actor, levels), t("deaths-door.paid", { name, levels }), {
-      whisper,
-    }).enact();
+    const posting = { whisper, extra: { speaker: { alias: t("title"), actor: originalOf(actor).id } } };
+    announceIn(payment.addExhaustion(actor, levels), t("deaths-door.paid", { name, levels }), posting);
   }
-  await owedFlag.unset(actor);
-  await dueFlag.unset(actor);
+  await enactStep(payment);
+}
+
+/** A debt that Undo has put back waits for a fight's end too. */
+function wasUndone(actor: Creature): boolean {
+  const isLanding = (card: Message5e): boolean =>
+    recordFlag.get(card)?.name === LANDING && card.speaker.actor === originalOf(actor).id;
+  return recordFlag.get(game.messages.contents.findLast(isLanding))?.state === "undone";
 }
 
 async function landIfDue(actor: Creature): Promise<void> {
@@ -54,7 +63,7 @@ export function collectDebts(on: On): void {
   on(fightLeft, (actor) => inTurn(() => (isCreature(actor) ? land(currentShapeOf(actor)) : undefined)));
   on(gmTookOver, () =>
     inTurn(async () => {
-      for (const actor of eachOnce(creaturesWith(dueFlag))) await landIfDue(actor);
+      for (const actor of eachOnce(creaturesWith(dueFlag))) if (!wasUndone(actor)) await landIfDue(actor);
     }),
   );
   on(sheetBar, (actor, add) => {
