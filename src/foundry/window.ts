@@ -4,6 +4,16 @@ import { listen, type HookName } from "./hooks";
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
 
 const FOLD = "details[data-fold]";
+const CLICKED = "button, summary, label, input";
+const LONGEST_CLICK_MILLISECONDS = 1000;
+
+function endOfClick(): Promise<void> {
+  return new Promise((resolve) => {
+    setTimeout(resolve, LONGEST_CLICK_MILLISECONDS);
+    // The click itself comes after the pointer is let go.
+    document.addEventListener("pointerup", () => setTimeout(resolve), { once: true, capture: true });
+  });
+}
 
 /** The base of the module's windows. A subclass gives `DEFAULT_OPTIONS`, `PARTS` and `view`. */
 export abstract class HouseWindow extends HandlebarsApplicationMixin(ApplicationV2) {
@@ -17,6 +27,8 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
 
   #stopWatching: (() => void) | undefined;
   #isStale = false;
+  /** Leaving a changed field by a click draws the window again, which must wait, or the click would be lost. */
+  #click: Promise<void> | undefined;
 
   /** What the templates show. */
   protected abstract view(): object | Promise<object>;
@@ -37,6 +49,7 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
   }
 
   protected override async _prepareContext(): Promise<foundry.applications.api.ApplicationV2.RenderContext> {
+    await this.#click;
     this.#isStale = false;
     const context: object = { ...(await this.view()), rootId: this.id };
     return context;
@@ -45,6 +58,9 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
   protected override _attachPartListeners(partId: string, element: HTMLElement, options: never): void {
     super._attachPartListeners(partId, element, options);
     bindActions(element, this.controls());
+    element.addEventListener("pointerdown", ({ target }) => {
+      if (target instanceof Element && target.closest(CLICKED)) this.#click = endOfClick();
+    });
   }
 
   /** A `<details>` with a `data-fold` stays as the user has left it. */

@@ -21,12 +21,11 @@ const handoutFlag = new Flag("handout", s.boolean());
 const pageTemplate = template("windows/handout-page");
 const printTemplate = template("windows/handout-print");
 
-/** A rare option is left out until it is changed. */
+/** Only those that are not as the rule comes. */
 function optionsOf(rule: Rule, { variant, options }: RuleState): object[] {
   return Object.entries(rule.optionSpecs).flatMap(([key, spec]) => {
     const value = options[key] ?? spec.initial;
-    const isUsual = value === spec.initial;
-    if (!matters(spec, variant, options) || (isUsual && (spec.rare || value === ""))) return [];
+    if (!matters(spec, variant, options) || value === spec.initial) return [];
     return { label: optionLabel(rule, key), value: optionText(rule, key, value) };
   });
 }

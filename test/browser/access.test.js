@@ -162,6 +162,14 @@ test("Space presses a button of ours, and does not pause the game", async () => 
   expect(await gm.evaluate(() => game.paused)).toBe(false);
 });
 
+test("a click that takes the focus from a changed field is not lost to the redraw", async () => {
+  const bonus = gm.locator("#house-rules-picker-flanking-bonus");
+  await bonus.fill("1d4");
+  await gm.click("[data-turn-to=potions]", { delay: 400 });
+  await expect.poll(() => gm.locator("[data-topic=potions]").isVisible()).toBe(true);
+  expect(await bonus.getAttribute("value")).toBe("1d4");
+});
+
 test("a total that is being typed on a card outlasts a redraw, and Enter sends it", async () => {
   await gm.closeWindows();
   await gm.evaluate(async () => void (await game.actors.getName("Pim").applyDamage(40)));

@@ -104,3 +104,28 @@ test("what waits for the GM is first on the desk, and is counted on its button",
   await gm.click('[data-hr-action="withdrawQuestion"]');
   expect([count(), gm.find(".hr-waiting")]).toEqual([undefined, null]);
 });
+
+test("a verdict can be given from the desk", async () => {
+  await table.rules({ inspiration: "pool" });
+  await ana.openSheet(await table.actor(fighter(), { owner: ana }));
+  await ana.click('[data-entry="inspiration"]');
+  await ana.fill("#house-rules-inspiration-favour", "A rope");
+  await ana.click('[data-hr-action="favour"]');
+  expect(gm.get('[data-tool="houseRulesDesk"]').dataset.hrCount).toBe("1");
+  await gm.click('[data-tool="houseRulesDesk"]');
+  expect(gm.text(".hr-waiting")).toContain("A rope");
+  await gm.click('.hr-waiting [data-hr-action="grant"]');
+  expect([gm.find(".hr-waiting"), ana.text('[data-entry="inspiration"]')]).toEqual([null, "Inspiration 0/3"]);
+});
+
+test("the GM's instructions are in neither the players' handout nor the journal", async () => {
+  await table.rules("paper-sheets");
+  for (const seat of [gm, ana]) await seat.do(seat.api.openHandout());
+  await gm.do(gm.api.saveHandout());
+  const texts = [
+    gm.text(".hr-handout"),
+    ana.text(".hr-handout"),
+    gm.game.journal.contents[0].pages.contents[0].text.content,
+  ];
+  expect(texts.map((text) => /desk/.test(text))).toEqual([true, false, false]);
+});

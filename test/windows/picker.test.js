@@ -89,6 +89,29 @@ describe("the rule picker", () => {
     expect(stored().rules).toEqual({});
   });
 
+  test("a formula is checked as it is typed; a wrong one is refused with the reason, and the old one stays", async () => {
+    await table.rules({ flanking: { options: { bonus: "2" } } });
+    const field = () => gm.get('[data-option="bonus"] input', entry("flanking"));
+    const fault = () => gm.text('[data-option="bonus"] .hr-fault', entry("flanking"));
+    field().value = "1d4 + luck";
+    field().dispatchEvent(new gm.scope.Event("input", { bubbles: true }));
+    expect([fault(), gm.notices]).toEqual(["“luck” is not a number, dice or an @value.", []]);
+    await gm.fill(field(), "1d4 + luck");
+    expect(gm.notices).toEqual([expect.stringContaining("“luck” is not a number")]);
+    expect([field().value, fault(), stored().rules.flanking.options]).toEqual(["2", "", { bonus: "2" }]);
+    await gm.fill(field(), "+1D4");
+    expect(field().value).toBe("1d4");
+  });
+
+  test("an option shows only while it matters, and a rare one is folded away", async () => {
+    const option = (key) => gm.find(`[data-option="${key}"]`, entry("critical-hits"));
+    await table.rules({ "critical-hits": "roll-plus-max" });
+    expect([option("diceOnly"), option("extrasToo").closest("details").open]).toEqual([null, false]);
+    await gm.click(".hr-rare summary", entry("critical-hits"));
+    await gm.fill('[data-hr-action="variant"]', "double-total", entry("critical-hits"));
+    expect([option("diceOnly").closest("details"), option("extrasToo").closest("details").open]).toEqual([null, true]);
+  });
+
   test("the search narrows the list, and outlives a change", async () => {
     const shown = () => gm.all(".hr-rule:not([hidden])").map(({ dataset }) => dataset.rule);
     await gm.fill('[type="search"]', "  HIGHEST face ");

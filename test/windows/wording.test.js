@@ -6,7 +6,7 @@ import { ana, gm } from "../support/table.js";
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 
 /** By rule: the phrases whose number is the book's or the rule's own, and equals an option's default by chance. */
-const NOT_AN_OPTION = {};
+const NOT_AN_OPTION = { "basic-ammunition": ["bolts cost 5 cp"], "deaths-door": ["at least 10"] };
 
 const numbersIn = (value) =>
   String(value)
