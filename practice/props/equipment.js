@@ -9,9 +9,9 @@ export default async function (stage) {
     "system.skills.ste.value": 2,
     "system.tools.thief": { value: 1, ability: "dex" },
   });
-  // Only the real system has an advancement window. The class sheet's level list opens it.
+  // Only the real system has an advancement window. Raising Ilsa's level on her sheet opens it.
+  if (!stage.real) return;
   const [fighter] = stage.actor("Ilsa").itemTypes.class;
-  const rolled = Array.from({ length: fighter.system.levels }, (_, index) => [index + 1, index ? 6 : "max"]);
-  if (stage.real)
-    await fighter.createAdvancement("HitPoints", { value: Object.fromEntries(rolled) }, { renderSheet: false });
+  await fighter.createAdvancement("HitPoints", { value: { 1: "max", 2: 6, 3: 6, 4: 6, 5: 6 } }, { renderSheet: false });
+  await stage.actor("Ilsa").update({ "system.attributes.hp.max": null });
 }

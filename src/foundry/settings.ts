@@ -11,7 +11,6 @@ interface Settings {
 const settings = (): Settings => game.settings as unknown as Settings;
 
 const defined = new Map<string, WorldSetting<unknown>>();
-const lists: SettingList<unknown>[] = [];
 
 /** From start-up on, a setting is registered as it is defined. */
 let isRegistering = false;
@@ -49,7 +48,7 @@ export class WorldSetting<Value> {
 
 /** A list that grows, with a setting for each entry, as Foundry sends and stores a setting whole. */
 export class SettingList<Value> {
-  /** Null has never been set, and ends the list. False has been removed. */
+  /** Null ends the list. False is an entry that has been removed from its middle. */
   readonly #settings: WorldSetting<Value | false | null>[] = [];
   readonly #schema: Schema<Value | false | null>;
 
@@ -59,33 +58,31 @@ export class SettingList<Value> {
     readonly config: object = {},
   ) {
     this.#schema = nullable(either(schema, oneOf(false)));
-    lists.push(this);
   }
 
-  at(index: number): WorldSetting<Value | false | null> {
+  #at(index: number): WorldSetting<Value | false | null> {
     return (this.#settings[index] ??= new WorldSetting(this.key + index, this.#schema, null, this.config));
   }
 
   /** With undefined for each that has been removed or is garbled, so that none changes its index. */
   get values(): (Value | undefined)[] {
     const values: (Value | undefined)[] = [];
-    while (this.at(values.length).stored != null) values.push(this.valueAt(values.length));
+    while (this.#at(values.length).stored != null) values.push(this.valueAt(values.length));
     return values;
   }
 
   valueAt(index: number): Value | undefined {
-    return (index >= 0 && this.at(index).value) || undefined;
+    return (index >= 0 && this.#at(index).value) || undefined;
   }
 
   async setAt(index: number, value: Value | undefined): Promise<void> {
-    if (JSON.stringify(this.valueAt(index)) !== JSON.stringify(value)) await this.at(index).set(value ?? false);
+    if (JSON.stringify(this.valueAt(index)) === JSON.stringify(value)) return;
+    const isLast = this.#at(index + 1).stored == null;
+    await this.#at(index).set(value ?? (isLast ? null : false));
   }
 }
 
-export function findSetting(key: string): WorldSetting<unknown> | undefined {
-  const [, listKey, index] = /^(\D+)(\d{1,5})$/.exec(key) ?? [];
-  return defined.get(key) ?? lists.find((list) => list.key === listKey)?.at(Number(index));
-}
+export const findSetting = (key: string): WorldSetting<unknown> | undefined => defined.get(key);
 
 const TYPES: Record<string, unknown> = { boolean: Boolean, number: Number, string: String };
 

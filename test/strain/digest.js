@@ -1,9 +1,15 @@
 // The state of play as a GM's client has it, in a form that two runs of one deed can be compared by.
+import { table } from "../support/table.js";
 import { ID } from "./campaign.js";
 import { controls, nameOf } from "./screen.js";
 
 /** What requests and turn events leave behind, which is no part of the game. */
 const BOOKKEEPING = ["request", "answer", "withdrawn", "turnsHeard"];
+
+const storedSettings = () =>
+  Object.entries(table.world.data.settings)
+    .filter(([key]) => key.startsWith(`${ID}.`) && !key.includes("@"))
+    .map(([key, json]) => [key.slice(ID.length + 1), JSON.parse(json)]);
 
 const isBlank = (value) => !value || (typeof value === "object" && !Object.keys(value).length);
 
@@ -55,7 +61,8 @@ export function stateOf({ game, canvas }) {
       order: combat.turns.map(({ name, initiative, defeated }) => `${name} ${initiative} ${defeated}`),
       flags: combat.flags[ID],
     },
-    settings: Object.fromEntries(keys.map((key) => [key, settings.get(ID, key)])),
+    // A setting of a list is registered only once it has been asked for.
+    settings: Object.fromEntries([...storedSettings(), ...keys.map((key) => [key, settings.get(ID, key)])]),
   });
 }
 

@@ -66,6 +66,19 @@ describe("lore: Undo", () => {
     expect(gm.actor(hero).itemTypes.consumable).toHaveLength(1);
   });
 
+  test("an entry that an examination made goes with it, and a later entry stays", async () => {
+    const hero = await holding();
+    const cards = [];
+    for (const name of ["Barrow Wight", "Bog Wight"]) {
+      const wight = await table.place(barrowWight({ name }), { at: [4, 0] });
+      await rolling(ana, () => ana.api.analyze(ana.actor(hero), wight), 12);
+      cards.push(gm.lastMessage);
+    }
+    await gm.do(gm.api.undo(cards[0]));
+    await gm.do(gm.api.openBestiary());
+    expect(gm.all(".hr-beast").map((row) => gm.text(row))).toEqual(["Bog Wight No. 002"]);
+  });
+
   test("an examination gives back its try and its findings after a reload, and keeps later ones and notes", async () => {
     const hero = await holding();
     const wight = await table.place(barrowWight(), { at: [4, 0] });

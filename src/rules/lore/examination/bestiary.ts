@@ -2,7 +2,7 @@
 import { isCreature, type Creature } from "../../../dnd5e/documents";
 import { statBlockOf, statBlockSchema, type StatBlock } from "../../../dnd5e/stat-block";
 import * as s from "../../../foundry/schema";
-import { SettingList, type WorldSetting } from "../../../foundry/settings";
+import { SettingList } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
 import { Moment } from "../../../rulebook/moment";
 import { options } from "./options";
@@ -46,9 +46,6 @@ const indexOf = (id: string): number => storedEntries.values.findIndex((entry) =
 
 export const statsOf = ({ id }: Entry): StatBlock | undefined => storedStats.valueAt(indexOf(id));
 
-/** For a consequence to change. */
-export const settingOf = ({ id }: Entry): WorldSetting<unknown> => storedEntries.at(indexOf(id));
-
 export const isDiscovered = ({ number, level }: Entry): boolean => !!number || level > 0;
 
 /** The stat block that an unlinked token was made from. */
@@ -91,27 +88,35 @@ export async function remove({ id }: Entry): Promise<void> {
   await storedStats.setAt(index, undefined);
 }
 
-/** Makes a creature's entry, with nothing found yet, or brings its stat block up to date. */
-export async function enter(creature: Creature): Promise<Entry> {
+/** A creature's entry brought up to date, or a new one with nothing found yet. It is not stored. */
+export function entryOf(creature: Creature): Entry {
   const base = baseOf(creature);
-  const or = game.i18n.getListFormatter({ type: "disjunction" });
-  const stats = await statBlockOf(base, (damage, weapons) =>
-    t("examination.unless", { damage, weapons: or.format(weapons) }),
-  );
-  const known = entryFor(creature);
-  const entry = {
+  return {
     id: foundry.utils.randomID(),
     level: 0,
-    ...known,
+    ...entryFor(creature),
     actor: base.id ?? "",
     kind: kindOf(base),
     name: base.name,
     img: base.img || base.prototypeToken.texture.src || CONST.DEFAULT_TOKEN,
     challenge: challengeOf(base),
   };
-  if (known) await Promise.all([storedStats.setAt(indexOf(known.id), stats), put(entry)]);
-  else await addAll([{ entry, stats }]);
-  return entry;
+}
+
+export function readStats(creature: Creature): Promise<StatBlock> {
+  const or = game.i18n.getListFormatter({ type: "disjunction" });
+  return statBlockOf(baseOf(creature), (damage, weapons) =>
+    t("examination.unless", { damage, weapons: or.format(weapons) }),
+  );
+}
+
+/** Stores an entry, new or not, with its creature's stat block as it is now. */
+export async function store(entry: Entry, creature: Creature): Promise<void> {
+  const stats = await readStats(creature);
+  const index = indexOf(entry.id);
+  if (index < 0) return addAll([{ entry, stats }]);
+  await storedStats.setAt(index, stats);
+  await put(entry);
 }
 
 /** An entry's findings with these added. Nothing is ever forgotten. */

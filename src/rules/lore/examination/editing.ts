@@ -4,7 +4,7 @@ import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { creatureFrom } from "../../../play/creatures/arguments";
 import { defineRequest, requireGM } from "../../../play/requests/request";
-import { enter, entries, findingsWith, nextNumber, NOTES, put, remove } from "./bestiary";
+import { entries, entryOf, findingsWith, nextNumber, NOTES, put, remove, store } from "./bestiary";
 import { THRESHOLDS } from "./thresholds";
 
 export const editEntry = defineRequest({
@@ -29,8 +29,9 @@ const requestEntry = defineRequest({
   schema: s.object({ actor: s.string(), analyzed: s.boolean(), level: s.integer({ min: 0, max: THRESHOLDS }) }),
   async run({ actor, ...found }, sender) {
     requireGM(sender);
-    const entry = await enter(creatureAt(actor) ?? refuse("request.gone"));
-    await put({ ...entry, ...findingsWith(entry, found) });
+    const creature = creatureAt(actor) ?? refuse("request.gone");
+    const entry = entryOf(creature);
+    await store({ ...entry, ...findingsWith(entry, found) }, creature);
     return entry.id;
   },
 });

@@ -10,7 +10,8 @@ import type { Consequence } from "../../../play/consequences/consequence";
 import { nameOf, newsOf } from "../../../play/creatures/names";
 import type { Token5e } from "../../../play/space";
 import { examine } from "./attempts";
-import { dcOf, enter, findingsWith, settingOf, statsOf, type Entry } from "./bestiary";
+import { dcOf, entryFor, readStats } from "./bestiary";
+import { addFindings } from "./finding";
 import { options, SKILLS, skillsFor } from "./options";
 import { THRESHOLDS, thresholdsMet } from "./thresholds";
 import { hasTried } from "./tries";
@@ -65,20 +66,13 @@ function tellResult(consequence: Consequence, check: Check, result: Partial<Resu
   consequence.tell(resultCard, data, { summary: data.text, speaker: actor, whisper });
 }
 
-/** Undo leaves findings that a later check has raised. */
-function addFindings(consequence: Consequence, entry: Entry, found: { analyzed?: boolean; level?: number }): Entry {
-  const findings = findingsWith(entry, found);
-  consequence.update(settingOf(entry), findings, { isMinor: true });
-  return { ...entry, ...findings };
-}
-
 export async function planAnalysis(consequence: Consequence, check: Check): Promise<void> {
   const { actor, token, target, total } = check;
   const next = { actor: actor.uuid, target: token.uuid, skills: [...SKILLS] };
   if (total < dcOf(target)) return tellResult(consequence, check, { next });
-  const entry = addFindings(consequence, await enter(target), { analyzed: true });
-  const stats = statsOf(entry);
-  const kind = [stats?.type, stats?.race].filter(Boolean).join(", ");
+  const entry = addFindings(consequence, target, { analyzed: true });
+  const stats = await readStats(target);
+  const kind = [stats.type, stats.race].filter(Boolean).join(", ");
   tellResult(consequence, check, {
     text: t("examination.analyzed", { name: newsOf(actor).name, target: entry.name, kind, number: entry.number }),
     entry: { id: entry.id, img: entry.img },
@@ -86,7 +80,7 @@ export async function planAnalysis(consequence: Consequence, check: Check): Prom
   });
 }
 
-export async function planScrutiny(consequence: Consequence, check: Check): Promise<void> {
+export function planScrutiny(consequence: Consequence, check: Check): void {
   const { actor, token, target, using, total } = check;
   const { name } = newsOf(actor);
   if (!skillsFor(creatureTypeOf(target)).some((skill) => skill === using)) {
@@ -98,9 +92,9 @@ export async function planScrutiny(consequence: Consequence, check: Check): Prom
   }
   const level = thresholdsMet(total, dcOf(target), options().step);
   if (!level) return tellResult(consequence, check, {});
-  const before = await enter(target);
-  const { id, img, number, commonName } = addFindings(consequence, before, { level });
-  const words = { name, level, of: THRESHOLDS, target: number ? before.name : commonName || before.name };
-  const text = t(level > before.level ? "examination.scrutinized" : "examination.nothingNew", words);
+  const before = entryFor(target)?.level ?? 0;
+  const { id, img, number, commonName, name: trueName } = addFindings(consequence, target, { level });
+  const words = { name, level, of: THRESHOLDS, target: number ? trueName : commonName || trueName };
+  const text = t(level > before ? "examination.scrutinized" : "examination.nothingNew", words);
   tellResult(consequence, check, { text, entry: { id, img } });
 }
