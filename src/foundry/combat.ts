@@ -17,6 +17,9 @@ export type Combatant5e = Combatant.Implementation;
 
 type TurnWatcher = (edge: "start" | "end", event: TurnEvent) => void;
 
+/** False stops the change. */
+type Verdict = Awaited<ReturnType<Combat["_preUpdate"]>>;
+
 interface StepOptions {
   /** The director is making this update. */
   directed?: boolean;
@@ -64,7 +67,7 @@ export function extendCombat(report: TurnWatcher): void {
       if (isReordered(this)) this.turns?.sort(this._sortCombatants);
     }
 
-    override async _preUpdate(...args: Parameters<Combat["_preUpdate"]>): Promise<boolean | void> {
+    override async _preUpdate(...args: Parameters<Combat["_preUpdate"]>): Promise<Verdict> {
       const changes = args[0] as Partial<Step>;
       if (await isIntercepted(this, changes, args[1] as StepOptions)) return false;
       correctFirstTurn(this, changes);
@@ -105,14 +108,14 @@ export function extendCombatant(): void {
     }
 
     /** What the GM types is what the tracker should then show. */
-    override _preUpdate(...args: Parameters<Combatant["_preUpdate"]>): Promise<boolean | void> {
+    override _preUpdate(...args: Parameters<Combatant["_preUpdate"]>): Promise<Verdict> {
       const [changes] = args;
       if (typeof changes.initiative === "number") changes.initiative -= bonusIn(this, storedRound(this));
       return super._preUpdate(...args);
     }
 
     /** In a directed fight, Foundry would hand the turn to whoever comes to stand in this one's place. */
-    override _preDelete(...args: Parameters<Combatant["_preDelete"]>): Promise<boolean | void> {
+    override _preDelete(...args: Parameters<Combatant["_preDelete"]>): Promise<Verdict> {
       if (this.parent && director?.placesIn(this.parent)) Object.assign(args[0], { turnEvents: false });
       return super._preDelete(...args);
     }

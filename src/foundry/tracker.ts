@@ -42,7 +42,8 @@ export function trackerParts(tracker: HTMLElement): TrackerParts {
     })),
     groups: all(tracker, "li.combatant-group").map((group) => ({
       ids: all(group, ROW).map(idOf),
-      controls: group.querySelector<HTMLElement>(".group-numbers") ?? group,
+      controls:
+        group.querySelector<HTMLElement>(".group-numbers") ?? group.querySelector<HTMLElement>(".token-name") ?? group,
     })),
   };
 }

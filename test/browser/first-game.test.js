@@ -43,8 +43,8 @@ test("initiative-slots: a player claims the slot that an ally rolled", async () 
   await gm.click("#combat [data-action=startCombat]");
 
   // Pim's Dexterity won the first slot, but any of the party may take it.
-  const candidate = (name) => ana.locator("#combat .hr-candidate", { hasText: name });
-  expect(await candidate("Pim").isDisabled()).toBe(true);
+  const candidate = (name) => ana.locator("#combat li.combatant", { hasText: name }).locator("[data-candidate]");
+  expect([await candidate("Pim").count(), await ana.locator("#board .token.acting").count()]).toEqual([0, 0]);
   await ana.click(candidate("Ilsa"));
   for (const seat of [gm, ana]) {
     expect(await textOf(seat.locator("#combat .combatant.active .name"))).toBe("Ilsa");

@@ -5,7 +5,7 @@ import { currentShapeOf } from "../../dnd5e/shapes";
 import { Busy } from "../../foundry/busy";
 import { Flag } from "../../foundry/flags";
 import { messageMode } from "../../foundry/messages";
-import { notify, refuse, showFailure } from "../../foundry/notify";
+import { notify, showFailure } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { Moment, Source } from "../../rulebook/moment";
@@ -41,13 +41,6 @@ export const mayPledge = (actor: Creature): boolean => isDying(actor) && !hasPle
 
 export const hasSavedThisTurn = (actor: Creature): boolean =>
   !!savedInFlag.get(actor) && savedInFlag.get(actor) === currentTurn(actor);
-
-/** Makes the creature's next death save pass. For an owner; refuses, with nothing written, unless `mayPledge`. */
-export async function pledgeDeathSave(actor: Creature): Promise<void> {
-  if (!isDying(actor)) refuse("falling.notDying", { name: nameOf(actor) });
-  if (hasPledge(actor)) refuse("falling.pledgedAlready", { name: nameOf(actor) });
-  await pledgeFlag.set(actor, true);
-}
 
 /** Counts the pledged save as a success, and uses the pledge up. */
 export async function passPledgedSave(actor: Creature): Promise<void> {

@@ -19,6 +19,7 @@ import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { defineRule, ruleName, type Rule } from "../../rulebook/rule";
 import { summaryOf } from "../../rulebook/wording";
+import { Consequence } from "../../play/consequences/consequence";
 import { creatureFrom } from "../../play/creatures/arguments";
 import { statusChanged, updated } from "../../play/moments/documents";
 import { Card } from "../../play/cards/card";
@@ -102,13 +103,15 @@ const requestReady = defineRequest({
     if (cardIdFlag.get(actor) && isReadied(actor)) return;
     const data = { actor: originalOf(actor).uuid, feature: feature.name, attacks: attacksOf(actor, feature) };
     const summary = t("readied-extra-attack.readies", { name, feature: feature.name });
-    const message = await card.post(data, {
+    const readying = new Consequence(rule, { by: sender });
+    const id = readying.tell(card, data, {
       summary,
       speaker: actor,
       whisper: actor.hasPlayerOwner ? [] : ownerIds(actor),
     });
-    await cardIdFlag.set(actor, message?.id ?? undefined);
-    await setStatusOfShapes(actor, READIED, true);
+    readying.setFlag(originalOf(actor), cardIdFlag, id, { isMinor: true });
+    for (const shape of shapesOf(actor)) readying.setStatus(shape, READIED, true);
+    await readying.enact();
   },
 });
 

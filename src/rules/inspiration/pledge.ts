@@ -10,10 +10,18 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import type { On } from "../../rulebook/rule";
 import { d20KindOf } from "../../play/moments/d20";
-import { hasPledge, honourPledges, mayPledge, passPledgedSave, pledgeFlag } from "../../play/falling/death-saves";
+import {
+  hasPledge,
+  honourPledges,
+  mayPledge,
+  passPledgedSave,
+  pledgeFlag,
+  pledgeLapsed,
+} from "../../play/falling/death-saves";
 import { announceIn } from "../../play/cards/announcement";
 import { playerOf, pointsOf } from "../../play/creatures/inspiration";
-import { nameOf, newsOf } from "../../play/creatures/names";
+import { nameOf } from "../../play/creatures/names";
+import { newsOfFall } from "../../play/falling";
 import { rollDialogDrawn } from "../../play/moments/renders";
 import { defineRequest, requireOwner } from "../../play/requests/request";
 import { sheetBar } from "../../play/interface/sheet-bar";
@@ -33,7 +41,7 @@ export const requestPledge = defineRequest({
     const actor = requireOwner(sender, creatureAt(uuid));
     const payer = payerOf(actor, sender) ?? refuse("inspiration.noPlayer");
     if (!mayPledge(actor)) refuse("inspiration.noSaveToPass", { name: nameOf(actor, "owners") });
-    const { name, whisper } = newsOf(actor);
+    const { name, whisper } = newsOfFall(actor);
     const pledge = stake(sender, payer, actor, pledgeFlag, true);
     await announceIn(pledge, t("inspiration.pledged", { player: payer.name, name }), { whisper }).enact();
   },
@@ -50,6 +58,7 @@ export function offerPledges(on: On): void {
     hint: t("inspiration.pledgeHint"),
   });
   honourPledges(on);
+  on(pledgeLapsed, returnPledge);
   on(sheetBar, (actor, add) => {
     const entry = { icon: "fa-heart-pulse", place: "first" } as const;
     if (hasPledge(actor)) add({ id: "pledged", ...entry, label: t("inspiration.pledgeStands") });

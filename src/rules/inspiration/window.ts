@@ -66,7 +66,7 @@ export class InspirationWindow extends HouseWindow {
     if (!game.user.isGM) return;
     const proposals = proposalCard.waiting().map((message) => {
       const holder = document.createElement("div");
-      holder.className = "hr-panel hr-proposal";
+      holder.className = "hr-proposal";
       drawCard(message, holder);
       return holder;
     });

@@ -15,7 +15,7 @@ import { itemSheetDrawn, type Sheet } from "../../play/moments/renders";
 import { drawNotes } from "../../play/cards/notes";
 import { nameOf } from "../../play/creatures/names";
 import { areEnemies, targetedTokens, tokenOf, type Token5e } from "../../play/space";
-import { hasBonusActions } from "../../play/combat/winded";
+import { hasBonusActions } from "../../play/combat/bonus-actions";
 import {
   drunkFlag,
   easyReachFlag,

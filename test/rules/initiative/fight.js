@@ -25,6 +25,11 @@ export const combatant = (name, seat = gm) => seat.game.combat.combatants.getNam
 export const current = (seat = gm) => seat.game.combat.combatant?.name;
 export const fill = (name, seat = gm) => seat.do(seat.api.fillSlot(combatant(name, seat)));
 export const next = (seat = gm) => seat.do(seat.game.combat.nextTurn());
+export async function skip(turns) {
+  for (let turn = 0; turn < turns; turn++) await next();
+}
+export const order = (seat = gm) => seat.game.combat.turns.map(({ name, initiative }) => `${name} ${initiative}`);
+export const starts = (turns) => turns.filter((event) => event.startsWith("start")).map((event) => event.slice(6));
 export const back = () => gm.do(gm.game.combat.previousTurn());
 export const row = (name, seat) => seat.get(`#combat li[data-combatant-id="${combatant(name).id}"]`);
 

@@ -1,12 +1,7 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { characterClass, feature, potion, scimitar, sneakAttack, spell } from "../../fixtures/items.js";
 import { ana, ben, dice, gm, NO_DIALOG, table } from "../../support/table.js";
-import { back, combatant, current, fightOf, fill, next, openSlot, recordTurns, row } from "./fight.js";
-
-const order = (seat = gm) => seat.game.combat.turns.map(({ name, initiative }) => `${name} ${initiative}`);
-const skip = async (turns) => {
-  for (let turn = 0; turn < turns; turn++) await next();
-};
+import { back, combatant, current, fightOf, fill, next, openSlot, order, recordTurns, row, skip } from "./fight.js";
 
 describe("you-first", () => {
   beforeEach(() => table.rules("you-first"));

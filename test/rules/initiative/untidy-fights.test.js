@@ -4,12 +4,8 @@ import { fighter, goblin } from "../../fixtures/creatures.js";
 import { characterClass, feature, longsword, spell } from "../../fixtures/items.js";
 import { transform } from "../../support/shapes.js";
 import { ana, dice, gm, NO_DIALOG, REAL, table } from "../../support/table.js";
-import { back, combatant, current, fightOf, fill, next, recordTurns } from "./fight.js";
+import { back, combatant, current, fightOf, fill, next, recordTurns, skip, starts } from "./fight.js";
 
-const skip = async (turns) => {
-  for (let turn = 0; turn < turns; turn++) await next();
-};
-const starts = (turns) => turns.filter((event) => event.startsWith("start")).map((event) => event.slice(6));
 const use = (who, name) => ana.do(ana.activity(who, name).use({ subsequentActions: false }, { ...NO_DIALOG }));
 const offers = () => gm.all('[data-hr-action="reply"]').length;
 

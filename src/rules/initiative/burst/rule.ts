@@ -12,6 +12,7 @@ import { addControl, combatantRows } from "../../../foundry/tracker";
 import { hasFinishedTurn, raiseInitiative, whoseTurn } from "../../../foundry/turn-order";
 import { announceIn } from "../../../play/cards/announcement";
 import { fightStepped } from "../../../play/combat/fights";
+import { actionRecord } from "../../../play/combat/turn-record";
 import { Consequence } from "../../../play/consequences/consequence";
 import { findConsequence } from "../../../play/consequences/finding";
 import { undoFor } from "../../../play/consequences/undo";
@@ -20,6 +21,7 @@ import { defineRequest, inTurn, requireOwner } from "../../../play/requests/requ
 import { defineRule, type Rule } from "../../../rulebook/rule";
 import { summaryOf } from "../../../rulebook/wording";
 import { ADDRESS, addressOf, combatantAt, combatOf, nameIn, newsAbout, requireRuleFor } from "../address";
+import { endTurnWrite } from "./end-turn";
 import { BURST_OPTIONS } from "./options";
 import { isRushOf, removeRush, rushBonus, rushesFlag, rushOf, rushWrite, WINDED } from "./rushes";
 import { applyPenalties, describePenalties, firstWindedRound, updateWinded } from "./winded";
@@ -48,16 +50,13 @@ const requestRush = defineRequest({
     const initiative = Math.round((combatant.initiative ?? 0) + rush.bonus);
     const text = t("burst-of-speed.done", { name, initiative, next: rush.round + 1, winded: firstWindedRound(rush) });
     const consequence = new Consequence("burst-of-speed", { name: "rush", by: sender });
-    consequence.write(rushWrite({ ...addressOf(combatant), rush, stands: true }));
+    consequence.write(rushWrite({ ...addressOf(combatant), rush, stands: true })).write(endTurnWrite(combatant));
     await announceIn(consequence, text, { whisper }).enact();
   },
 });
 
 /** Ends a combatant's turn with a burst of speed. */
-export async function rush(combatant: Combatant5e): Promise<void> {
-  await requestRush(addressOf(combatant));
-  await combatant.parent?.nextTurn();
-}
+export const rush = async (combatant: Combatant5e): Promise<void> => requestRush(addressOf(combatant));
 
 /** Through its card, so that the card says so; but the chat may have been cleared. */
 function takeBack(combatant: Combatant5e): Promise<void> {
@@ -104,6 +103,7 @@ export const burstOfSpeed: Rule<typeof BURST_OPTIONS> = defineRule({
   needs: ["CONFIG.DND5E.conditionEffects.halfMovement"],
   init: () => registerStatus(WINDED, { name: "burst-of-speed.status", img: iconPath("winded"), hud: false }),
   start(on) {
+    on.hold(actionRecord);
     raiseInitiative(rushBonus);
     on.stop(() => raiseInitiative(undefined));
     applyPenalties(on, burstOfSpeed.options);

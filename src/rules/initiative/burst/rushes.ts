@@ -41,9 +41,8 @@ export const hasFirstClaim = (combatant: Combatant5e, round: number): boolean =>
 
 export async function storeRush({ id, parent: combat }: Combatant5e, rush: Rush | undefined): Promise<void> {
   if (!combat || !id) return;
-  const rushes = { ...rushesFlag.get(combat) };
-  if (rush) rushes[id] = rush;
-  else delete rushes[id];
+  const others = Object.entries(rushesFlag.get(combat) ?? {}).filter(([other]) => other !== id);
+  const rushes = Object.fromEntries(rush ? [...others, [id, rush]] : others);
   await update(combat, patchOf(rushesFlag, combat, rushes), { turnEvents: false });
 }
 
@@ -71,9 +70,8 @@ export const rushWrite = defineWrite<RushWrite>("rush", {
     const combatant = combatantAt(write) ?? refuse("request.gone");
     return write.stands ? storeRush(combatant, write.rush) : removeRush(combatant);
   },
-  inverse(write, strict) {
-    const combatant = combatantAt(write) ?? refuse("initiative.fightOver");
-    if (strict && hasRushed(combatant, combatant.parent?.round ?? 0)) refuse("undo.builtOn");
+  inverse(write) {
+    if (!combatantAt(write)) refuse("initiative.fightOver");
     return isStored(write) === write.stands ? [{ ...write, stands: !write.stands }] : [];
   },
 });

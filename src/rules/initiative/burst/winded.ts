@@ -6,7 +6,7 @@ import type { Combatant5e } from "../../../foundry/combat";
 import { t } from "../../../foundry/text";
 import { hasReachedTurn } from "../../../foundry/turn-order";
 import { fightLeft, inFight } from "../../../play/combat/fights";
-import { bonusActionsLost } from "../../../play/combat/winded";
+import { bonusActionsLost } from "../../../play/combat/bonus-actions";
 import { nameOf } from "../../../play/creatures/names";
 import { sheetBar } from "../../../play/interface/sheet-bar";
 import { beforeUse } from "../../../play/moments/activities";

@@ -8,6 +8,7 @@ import { fightChanged, hasBegun, openingFlag } from "../../../play/combat/fights
 import { actionRecord } from "../../../play/combat/turn-record";
 import { deleted } from "../../../play/moments/documents";
 import { trackerDrawn } from "../../../play/moments/renders";
+import { gmTookOver } from "../../../play/moments/world";
 import { inTurn } from "../../../play/requests/request";
 import { defineRule } from "../../../rulebook/rule";
 import { leftSlots, roundSoFar, sideOf } from "./board";
@@ -39,6 +40,10 @@ async function reconsider(combat: Combat5e, what: "combat" | "combatants"): Prom
   if (!game.user.isActiveGM) return;
   if (!exists(combat)) await inTurn(() => offerSlot(combat, false));
   else if (what === "combatants") await whileItLasts(combat, () => review(combat));
+}
+
+async function reconsiderAll(): Promise<void> {
+  for (const combat of game.combats) await reconsider(combat, "combatants");
 }
 
 async function keepSlotOf(combatant: Combatant5e): Promise<void> {
@@ -79,8 +84,9 @@ export const initiativeSlots = defineRule({
     on(trackerDrawn, ({ viewed }, tracker) => showSlots(viewed, tracker));
     on(deleted("Combatant"), keepSlotOf);
     on(fightChanged, reconsider);
+    on(gmTookOver, reconsiderAll);
     // The options may just have changed who can take an open slot.
-    for (const combat of game.ready ? game.combats : []) reconsider(combat, "combatants").catch(showFailure);
+    if (game.ready) reconsiderAll().catch(showFailure);
   },
 
   /** The round is played out, and then the fight goes on by initiative. */

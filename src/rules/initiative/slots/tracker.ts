@@ -17,6 +17,9 @@ const rowTemplate = repeatedTemplate("initiative/slot-row");
 
 const SIDE_ICONS = { players: "fa-user", gm: "fa-dragon", fixed: "fa-thumbtack" };
 
+/** A GM's rows have more of Foundry's controls, and less room. */
+const claimLabel = (): string => t(game.user.isGM ? "initiative-slots.takeShort" : "initiative-slots.take");
+
 /** Like creatures among the candidates, as many of each kind as the run of GM slots has room for. */
 function groupsFor({ open, coming }: Board): Combatant5e[][] {
   if (!game.user.isGM || open?.slot.side !== "gm") return [];
@@ -52,7 +55,7 @@ function offerOnGroups(board: Board, tracker: HTMLElement): void {
   for (const { ids, controls } of trackerParts(tracker).groups) {
     const first = board.open?.candidates.find((each) => ids.includes(each.id ?? "") && mayFill(board, each));
     if (!first) continue;
-    const button = rowTemplate({ side: sideOf(first), mayFill: true, action: "claimFirst" });
+    const button = rowTemplate({ side: sideOf(first), mayFill: true, label: claimLabel(), action: "claimFirst" });
     addControl(controls, mark(bindActions(button, { claimFirst: () => fillSlot(first) })));
   }
 }
@@ -68,7 +71,7 @@ export function showSlots(combat: Combat5e | null, tracker: HTMLElement): void {
   list?.before(mark(drawPanel(combat, board)));
   for (const [combatant, controls] of combatantRows(combat, tracker)) {
     const view = { side: sideOf(combatant), acted: acted.has(combatant.id ?? ""), mayFill: mayFill(board, combatant) };
-    const row = rowTemplate({ ...view, action: "claim" });
+    const row = rowTemplate({ ...view, label: claimLabel(), action: "claim" });
     if (view.mayFill) row.querySelector("button")?.setAttribute("data-candidate", combatant.id ?? "");
     addControl(controls, mark(bindActions(row, { claim: () => fillSlot(combatant) })));
   }

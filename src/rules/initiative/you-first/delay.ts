@@ -9,7 +9,7 @@ import { hasActed } from "../../../play/combat/turn-record";
 import { defineWrite, progressOf, type Write } from "../../../play/consequences/writes/kind";
 import { isOn } from "../../../rulebook/rule";
 import { ADDRESS, addressOf, combatOf, combatantAt, nameIn } from "../address";
-import { boardOf, holderOf } from "../slots/board";
+import { boardOf, holderOf, openBoardOf } from "../slots/board";
 import { giveBack } from "../slots/moves";
 
 /** Where the fight stood when the combatant delayed. */
@@ -22,8 +22,8 @@ type Standing = s.Infer<typeof standingSchema>;
 
 function standingOf(combat: Combat5e): Standing {
   const { acted, current } = roundSoFar(combat);
-  const isNewRound = isOn("initiative-slots") && boardOf(combat).open && !boardOf(combat).coming.seats.length;
-  if (isNewRound) return { round: combat.round + 1, finished: 0 };
+  const open = isOn("initiative-slots") ? openBoardOf(combat) : undefined;
+  if (open && open.coming.number > combat.round) return { round: combat.round + 1, finished: 0 };
   return { round: combat.round, finished: acted.length - (current ? 1 : 0), current: current?.id ?? undefined };
 }
 
@@ -61,8 +61,9 @@ async function restore(combat: Combat5e, combatant: Combatant5e, initiative: num
     if (turnGoesBack) await giveBack(combat);
   } else if (turnGoesBack) {
     const { acted } = roundSoFar(combat);
-    await holdOrder(combat, [...acted.slice(0, stood.finished), combatant.id ?? ""]);
-    await update(combatant, { initiative });
+    await update(combatant, { initiative }, { combatTurn: stood.finished, turnEvents: false });
+    if (combat.combatant !== combatant)
+      await holdOrder(combat, [...acted.slice(0, stood.finished), combatant.id ?? ""]);
   } else {
     await holdOrder(combat);
     await update(combatant, { initiative });

@@ -10,7 +10,7 @@ import { t } from "../../../foundry/text";
 import { addNote } from "../../../play/cards/notes";
 import { inFight } from "../../../play/combat/fights";
 import { attacksMade, currentTurn, isOwnTurn } from "../../../play/combat/turn-record";
-import { hasBonusActions } from "../../../play/combat/winded";
+import { hasBonusActions } from "../../../play/combat/bonus-actions";
 import { nameOf } from "../../../play/creatures/names";
 import { diceSettled } from "../../../play/dice/settled";
 import { requireOwner } from "../../../play/requests/request";
