@@ -107,7 +107,8 @@ export function passOff(item: Item5e, name: string, look: Look | undefined): voi
   const value = look?.description ?? read(system, "unidentified.description") ?? "";
   worn.set(system, look);
   Object.assign(item, { name, img: look?.img ?? item.img });
-  Object.assign(system, { identified: true, rarity: look?.rarity ?? "common" });
+  const rarity = look?.rarity ?? "common";
+  Object.assign(system, { identified: true }, "rarities" in system ? { rarities: new Set([rarity]) } : { rarity });
   Object.assign(read(system, "description") ?? {}, { value, chat: "" });
   Object.assign(system.price ?? {}, look?.price);
   Object.assign(system.weight ?? {}, look?.weight);

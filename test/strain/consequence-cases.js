@@ -1,4 +1,4 @@
-// Every consequence of the rules. A case lays the table and returns the deed. Ana plays Ilsa, and Ben plays Pim.
+// Every consequence of the rules. A case lays the table and returns the deed, or its steps. Ana plays Ilsa, and Ben plays Pim.
 // A deed starts from nothing but the stored world, so that it can be done again on any client that is a GM's.
 import { shield, shieldMaster } from "../fixtures/attacks.js";
 import { cleric, fighter, goblin, rogue } from "../fixtures/creatures.js";
@@ -194,11 +194,11 @@ const dying = {
     const oren = await table.place(cleric({ items: [...cleric().items, raising("Raise Dead")] }), { owner: ana });
     await ana.target(ilsa);
     await ana.do(ana.activity(oren, "Raise Dead").use({}, { ...NO_DIALOG }));
-    return async (host) => {
-      await host.do(press(host, "rite", "show"));
+    const typeFate = (host) => {
       host.get('.hr-rite-window [data-field="face"]').value = 1;
       host.get('.hr-rite-window [data-hr-action="typeFate"]').click();
     };
+    return [(host) => press(host, "rite", "show"), typeFate];
   },
 };
 
@@ -322,4 +322,13 @@ const downtime = {
   },
 };
 
-export const CONSEQUENCES = { ...fights, ...dying, ...points, ...downtime };
+const ownRules = {
+  async "a rule of the table's own"() {
+    const then = [{ do: "exhaustion", levels: 2 }];
+    await gm.do(gm.api.saveRule({ id: "world.strain", name: "Strain", when: "sheet-button", then }));
+    const ilsa = await ilsaWith();
+    return [() => ana.actor(ilsa).sheet.render({ force: true }), () => ana.get('[data-entry^="world.strain"]').click()];
+  },
+};
+
+export const CONSEQUENCES = { ...fights, ...dying, ...points, ...downtime, ...ownRules };

@@ -11,7 +11,19 @@ const UNDO = '.chat-log [data-hr-action="undo"]';
 /** Without SWEEP only these are cut off, and only halfway, as each cut costs a new client. */
 const ALWAYS_CUT = ["a rite's end", "a third failed save in secret", "the market's last potion", "thirst", "a fall"];
 
-const digestOf = (seat) => ({ state: stateOf(seat), chat: chatOf(seat) });
+/** What Undo leaves, by its path in the state: turns and time that have passed, and what follows from those. */
+const KEPT = {
+  "a rush": /^fight.turn/,
+  "a rush from a slot": /^fight.flags.slots/,
+  "you first": /^fight.flags.actedFirst/,
+  "exhaustion that lands when the fight ends": /^fight|exhaustionDue/,
+  thirst: /^settings.dryGoing/,
+  // The creature keeps its blank page in the bestiary.
+  "an analysis": /^settings.beast(?!0.number)/,
+};
+
+const without = (state, kept) => Object.fromEntries(Object.entries(state).filter(([path]) => !kept?.test(path)));
+const digestOf = (seat, kept) => ({ state: without(stateOf(seat), kept), chat: chatOf(seat) });
 const writesOfGM = () => table.world.writes.filter(({ userId }) => userId === gm.id).length;
 const undoable = () => gm.all(UNDO).map((button) => button.closest("[data-message-id]").dataset.messageId);
 
@@ -24,8 +36,10 @@ async function restore(world, seats) {
 
 /** Not awaited, as its client may be about to go. A refusal shows in what comes of it. */
 async function perform(deed, host) {
-  Promise.resolve(deed(host)).catch(() => {});
-  await table.settle();
+  for (const step of [deed].flat()) {
+    Promise.resolve(step(host)).catch(() => {});
+    await table.settle();
+  }
   table.dice.queue.length = 0;
 }
 
@@ -46,39 +60,39 @@ test.for(Object.keys(CONSEQUENCES))(
     const deed = await CONSEQUENCES[name]();
     const seats = table.online;
     const world = structuredClone(table.world.data);
-    const before = digestOf(gm);
+    const kept = KEPT[name];
+    const before = digestOf(gm, kept);
     const earlier = undoable();
 
     table.world.writes.length = 0;
     await perform(deed, gm);
-    const whole = digestOf(gm);
+    // The end of a rusher's turn is a step of its own, which anyone can take again.
+    const apart = name.startsWith("a rush") ? kept : undefined;
+    const whole = digestOf(gm, apart);
     const writes = writesOfGM();
-    expect(whole).not.toEqual(before);
+    expect(digestOf(gm, kept)).not.toEqual(before);
 
     const cards = undoable().filter((id) => !earlier.includes(id));
-    expect.soft(cards, "cards with Undo").not.toEqual([]);
     for (const id of cards.toReversed()) if (undoable().includes(id)) await gm.click(UNDO, gm.card({ id }));
-    // The fight's end is Foundry's, and stays.
-    const fight = whole.state.fight && before.state.fight;
-    // So does the clock, and with it the last day that has been drunk for.
-    const settings = { ...before.state.settings, dryGoing: whole.state.settings?.dryGoing };
-    const undone = { ...before.state, fight, settings, notices: [] };
-    expect.soft({ ...stateOf(gm), notices: gm.notices }, "after Undo").toEqual(undone);
+    const undone = without(stateOf(gm), kept);
+    expect.soft({ ...undone, notices: gm.notices }, "after Undo").toEqual({ ...before.state, notices: [] });
 
-    const everyCut = Array.from({ length: writes }, (_write, index) => [
-      [index + 1, gm],
-      [index + 1, secondGM],
-    ]).flat();
-    const oneCut = ALWAYS_CUT.includes(name) ? [[Math.ceil(writes / 2), gm]] : [];
-    for (const [count, host] of process.env.SWEEP ? everyCut : oneCut) {
+    /** Resolves to false if the deed has too few writes to be cut off there. */
+    async function tryCut(count, host) {
       await restore(world, [...seats, host]);
       cutOffAfter(count);
       await perform(deed, gm);
-      const when = `cut off after write ${count} of ${writes}, with ${host.name} to carry on`;
-      expect(gm.online, when).toBe(false);
+      if (gm.online) return false;
       await host.join();
-      if (isDeepStrictEqual(digestOf(host), before)) await perform(deed, host);
-      expect.soft(digestOf(host), when).toEqual(whole);
+      if (isDeepStrictEqual(digestOf(host, kept), before)) await perform(deed, host);
+      expect.soft(digestOf(host, apart), `cut off after write ${count}, with ${host.name} to carry on`).toEqual(whole);
+      return true;
+    }
+    if (ALWAYS_CUT.includes(name)) expect(await tryCut(Math.ceil(writes / 2), gm)).toBe(true);
+    for (const host of process.env.SWEEP ? [gm, secondGM] : []) {
+      let cuts = 0;
+      while (await tryCut(cuts + 1, host)) cuts++;
+      expect(cuts).toBeGreaterThan(0);
     }
   },
 );

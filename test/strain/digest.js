@@ -6,21 +6,21 @@ import { controls, nameOf } from "./screen.js";
 /** What requests and turn events leave behind, which is no part of the game. */
 const BOOKKEEPING = ["request", "answer", "withdrawn", "turnsHeard"];
 
-const storedSettings = () =>
-  Object.entries(table.world.data.settings)
-    .filter(([key]) => key.startsWith(`${ID}.`) && !key.includes("@"))
-    .map(([key, json]) => [key.slice(ID.length + 1), JSON.parse(json)]);
-
-const isBlank = (value) => !value || (typeof value === "object" && !Object.keys(value).length);
-
-/** Without the ids that each run makes up, and with nothing for a count of 0 or an empty list. */
-function plain(value) {
-  if (typeof value === "string")
-    return /^[[{]/.test(value) ? plain(JSON.parse(value)) : value.replace(/\b[a-zA-Z0-9]{16}\b/g, "id");
-  if (!value || typeof value !== "object") return value;
-  const entries = Object.entries(value).map(([key, inner]) => [key, plain(inner)]);
-  return Object.fromEntries(entries.filter(([key, inner]) => !isBlank(inner) && !BOOKKEEPING.includes(key)));
+/** Each value by its dotted path. A count of 0 is as none, and the ids that each run makes up are all alike. */
+function leavesOf(value, path) {
+  if (!value || BOOKKEEPING.includes(path.at(-1))) return [];
+  if (typeof value === "object")
+    return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, [...path, key]));
+  if (/^[[{]/.test(value)) return leavesOf(JSON.parse(value), path);
+  return [[path.join("."), String(value).replace(/\b[a-zA-Z0-9]{16}\b/g, "id")]];
 }
+
+/** The system sets it in a write of its own, after the hit points. */
+const withoutBloodied = (names) =>
+  [...names]
+    .filter((name) => !/^bloodied$/i.test(name))
+    .sort()
+    .join();
 
 const byName = (documents, describe) => Object.fromEntries(documents.map((one) => [one.name, describe(one)]));
 
@@ -33,11 +33,8 @@ function creature({ system, statuses, effects, items, flags }) {
     inspiration,
     currency: system.currency,
     slots: Object.values(system.spells).map(({ value }) => value),
-    statuses: [...statuses].sort().join(),
-    effects: effects
-      .map(({ name }) => name)
-      .sort()
-      .join(),
+    statuses: withoutBloodied(statuses),
+    effects: withoutBloodied(effects.map(({ name }) => name)),
     items: byName(items, (item) => ({
       quantity: item.system.quantity,
       spent: item.system.uses?.spent,
@@ -47,13 +44,18 @@ function creature({ system, statuses, effects, items, flags }) {
   };
 }
 
+/** A setting that is one of a list is registered only once it is read. */
+function settingsOf({ settings }) {
+  const defaults = [...settings].map(([key, setting]) => [key, setting.default]);
+  const stored = Object.entries(table.world.data.settings).map(([key, json]) => [key, JSON.parse(json)]);
+  const ours = [...defaults, ...stored].filter(([key]) => key.startsWith(`${ID}.`) && !key.includes("@"));
+  return Object.fromEntries(ours.map(([key, value]) => [key.slice(ID.length + 1), value]));
+}
+
 /** Sheets, points, the fight and the module's settings. */
 export function stateOf({ game, canvas }) {
   const { combat, settings } = game;
-  const keys = [...settings.settings.keys()]
-    .filter((key) => key.startsWith(`${ID}.`))
-    .map((key) => key.slice(ID.length + 1));
-  return plain({
+  const state = {
     creatures: byName(canvas.scene.tokens.contents, ({ actor }) => creature(actor)),
     users: byName(game.users.contents, ({ flags }) => flags[ID]),
     fight: combat && {
@@ -61,9 +63,9 @@ export function stateOf({ game, canvas }) {
       order: combat.turns.map(({ name, initiative, defeated }) => `${name} ${initiative} ${defeated}`),
       flags: combat.flags[ID],
     },
-    // A setting of a list is registered only once it has been asked for.
-    settings: Object.fromEntries([...storedSettings(), ...keys.map((key) => [key, settings.get(ID, key)])]),
-  });
+    settings: settingsOf(settings),
+  };
+  return Object.fromEntries(leavesOf(state, []));
 }
 
 /** The module's cards, and what can be pressed in the chat. */

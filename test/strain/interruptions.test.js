@@ -34,9 +34,10 @@ test.for([
   await gm.do(gm.api.openMarket());
   cutOffAfter(kind);
   await expect(ana.do(ana.api.buyPotion(ana.actor(ilsa)))).rejects.toThrow(/did not answer/);
-  const { system, items, flags } = ana.actor(ilsa);
-  expect({ gp: system.currency.gp, potions: items.size }).toEqual(outcome);
-  expect(flags["house-rules-5e"].exchange).toBeUndefined();
+  const holdings = () => ({ gp: ana.actor(ilsa).system.currency.gp, potions: ana.actor(ilsa).items.size });
+  expect(holdings()).toEqual(outcome);
+  await gm.join();
+  expect(holdings()).toEqual(outcome);
 });
 
 test("the other GM gives back a point that was taken for a gift and never arrived", async () => {

@@ -409,7 +409,25 @@ function someSwitch(seat, chance) {
   ]);
 }
 
+const OWN_RULES = [
+  { when: "before-attack", if: [{ k: "attack.ranged", v: false }], then: [{ do: "bonus", formula: "2" }] },
+  { when: "before-attack", if: [{ k: "target.feetBelow", o: "gte", v: 10 }], then: [{ do: "bonus", formula: "1d4" }] },
+  { when: "falls", for: "players", then: [{ do: "exhaustion", levels: 1 }] },
+  { when: "uses-item", if: [{ k: "item.identifier", v: "fireball" }], then: [{ do: "refuse" }] },
+  { when: "sheet-button", then: [{ do: "exhaustion", levels: 1 }] },
+  {},
+].map((rule, index) => ({ id: `world.rule-${index}`, name: marked("Own"), text: marked("Words"), ...rule }));
+
 const anything = {
+  ownRule: [
+    1.5,
+    byGM((seat, chance) => {
+      const rule = chance.pick(OWN_RULES);
+      const goes = seat.api.rules().some(({ id }) => id === rule.id) && chance.odds(0.5);
+      if (goes) return { seat, kind: "delete own rule", run: () => seat.api.deleteRule(rule.id) };
+      return { seat, kind: "save own rule", run: () => seat.api.saveRule(rule) };
+    }),
+  ],
   undo: [4, byAnyone((seat, chance) => press(seat, chance, action("undo")))],
   switchRules: [
     1.5,

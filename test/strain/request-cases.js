@@ -46,6 +46,11 @@ export const STORIES = {
     const shove = await check(ilsa, { data: { flags: { [ID]: { shove: { target: goblin.uuid } } } } });
     await guard("resistShove", ana, { check: shove.parent.id });
     await guard("answerQuestion", gm, { message: lastCard("question"), answer: { total: 3, natural: 1 } });
+    await guard("knockProne", gm, { card: lastCard("shove") });
+    await gm.do(gm.api.configure({ rules: { "fumble-opening": { on: false } } }));
+    const { attack: fumble } = await attackFromCard(ana, ilsa, itemOf(ilsa.actor, "longsword").name, [1, 1]);
+    await table.rules({ "fumble-opening": "any-weapon" });
+    await guard("tellFumble", ana, { rule: "fumble-opening", attack: fumble.id });
     const help = { helper: ilsa.actor.uuid, token: ilsa.uuid, ally: pim.actor.uuid };
     await guard("helpWithCheck", ana, { ...help, skill: "ath" }, { free: ["token"] });
     await guard("helpWithCheck", gm, { ...help, skill: "arc", overrule: true });
@@ -115,9 +120,24 @@ export const STORIES = {
   async buying(guard, { heroes: [{ actor: ilsa }] }) {
     await guard("stockMarket", gm, { stock: [2, 2, 2] });
     await guard("buyPotion", ana, { market: stored("potionMarket").id, actor: ilsa.uuid, grade: 0 });
+    await guard("undo", ana, gm.lastMessage.id);
     await gm.do(gm.api.startSession());
     const { uuid } = gm.game.packs.get("dnd5e.items").index.getName("Crowbar");
     await guard("rememberPurchase", ana, { actor: ilsa.uuid, item: uuid });
+  },
+
+  async rulebook(guard, { heroes: [{ actor: ilsa }] }) {
+    await guard("configure", gm, { rules: { flanking: { on: false } } });
+    await guard("tellOfChanges", gm, []);
+    await guard("saveSet", gm, "Ours");
+    const [{ id: set }] = JSON.parse(gm.api.exportRules()).ownSets;
+    await guard("playBySetAlone", gm, set);
+    await guard("deleteSet", gm, set);
+    const rule = { id: "world.strain", name: "Strain", when: "sheet-button", then: [{ do: "exhaustion", levels: 1 }] };
+    await guard("saveRule", gm, rule);
+    const report = { rule: rule.id, clause: 0, branch: "then", actor: ilsa.uuid, targets: [] };
+    await guard("applyRule", ana, report, { free: ["targets"] });
+    await guard("deleteRule", gm, rule.id);
   },
 
   async rests(guard, { heroes: [{ actor: ilsa }] }) {

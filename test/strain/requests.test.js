@@ -80,9 +80,9 @@ test("a note of an unfinished exchange that a player wrote gets them nothing tha
   for (const [onUser, onActor] of tries) {
     await ana.do(ana.game.user.setFlag(ID, "exchange", onUser));
     await ana.do(ana.actor(ilsa).setFlag(ID, "exchange", onActor));
-    await (ben.online ? ben.leave() : ben.join());
+    await gm.reload();
     const user = gm.game.users.get(ana.id);
-    expect([user.role, ilsa.ownership.default, user.flags[ID], ilsa.flags[ID]]).toEqual([1, 0, {}, {}]);
+    expect([user.role, gm.own(ilsa).ownership.default, user.flags[ID], gm.own(ilsa).flags[ID]]).toEqual([1, 0, {}, {}]);
   }
 });
 
@@ -113,7 +113,10 @@ test("every request that the module defines has a case", () => {
     .map((path) => readFileSync(new URL(path, folder), "utf8"))
     .join("\n");
   const definitions = source.split(/(?<!function )\bdefineRequest(?=[<(])/).slice(1);
-  const defined = definitions.map((text) => text.match(/\bname: "(\w+)"/)?.[1]);
+  const changes = [...source.matchAll(/= defineChange\b[^(]*\("(\w+)"/g)].map(([, name]) => name);
+  // The one without a name of its own is that behind `defineChange`.
+  const named = definitions.filter((text) => !/^\(\{\s+name,/.test(text));
+  const defined = [...named.map((text) => text.match(/\bname: "(\w+)"/)?.[1]), ...changes];
   const guarded = [
     ...Object.values(STORIES)
       .join()

@@ -216,6 +216,7 @@ export class Soak {
   async #tidyUp() {
     this.log.push("The sets are switched off.");
     for (const seat of SEATS) await this.#join(seat);
+    for (const { id } of gm.api.rules()) if (id.startsWith("world.")) await gm.do(gm.api.deleteRule(id));
     const rules = Object.fromEntries(gm.api.rules().map(({ id }) => [id, null]));
     await gm.do(gm.api.configure({ sets: everySet(false), rules }));
     for (const seat of SEATS) {

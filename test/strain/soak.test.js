@@ -31,6 +31,8 @@ const EFFECTS = {
   revert: ["shape"],
   "begin other fight": ["otherFight"],
   "type damage": ["typeDamage"],
+  "save own rule": ["ownRule"],
+  "(.* )?undo": ["undo"],
   "switch rules": ["switchRules"],
 };
 const MISHAPS = ["double click", "two at once", "failed write", "cut off", "reload", "GM leaves"];

@@ -47,7 +47,10 @@ export class ActorDelta extends DataModel {
       ...(img && { img }),
     });
     for (const [key, changed] of Object.entries({ items, effects })) {
-      const byId = new Map([...source[key], ...changed].map((data) => [data._id, data]));
+      const byId = new Map(source[key].map((data) => [data._id, data]));
+      // dnd5e's summons give only what differs from the base actor's item.
+      const isPartial = (data) => key === "items" && !data.type && byId.has(data._id);
+      for (const data of changed) byId.set(data._id, isPartial(data) ? mergeObject(byId.get(data._id), data) : data);
       source[key] = [...byId.values()].filter((data) => !data._tombstone);
     }
     return source;
