@@ -57,7 +57,7 @@ test("no string is unused", () => {
     pattern
       .exec(key)
       ?.slice(1)
-      .every((gap) => words.has(gap));
+      .every((gap) => /^\d+$/.test(gap) || words.has(gap) || words.has(gap.replace(/^(before|after)-/, "")));
   const isUsed = (key) =>
     [...asked, ...inTemplates].includes(key) ||
     (key.includes(".") && words.has(key)) ||

@@ -19,11 +19,12 @@ const TRIGGERS = [TEST_TRIGGERS, INITIATIVE_TRIGGERS, DICE_TRIGGERS, PLAY_TRIGGE
 const FACTS = [ROLL_FACTS, CREATURE_FACTS];
 const EFFECTS = [ROLL_EFFECTS, AMOUNT_EFFECTS, LASTING_EFFECTS, ASKING_EFFECTS];
 
+for (const trigger of TRIGGERS.flat()) triggers.set(trigger.id, trigger);
+for (const fact of FACTS.flat()) facts.set(fact.id, fact);
+for (const effect of EFFECTS.flat()) effects.set(effect.id, effect);
+
 /** Call once every module has had its `init`, and before the rules are started. */
 export function provideDataRules(): void {
-  for (const trigger of TRIGGERS.flat()) triggers.set(trigger.id, trigger);
-  for (const fact of FACTS.flat()) facts.set(fact.id, fact);
-  for (const effect of EFFECTS.flat()) effects.set(effect.id, effect);
   registerOtherModules();
   provideOwnRules();
   shareHistory();

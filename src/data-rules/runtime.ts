@@ -136,7 +136,7 @@ export function runClauses(on: On, rule: Rule, clauses: Clause[], { reason, butt
   runningClauses.set(rule.id, clauses);
   on.stop(() => runningClauses.delete(rule.id));
   for (const [index, clause] of clauses.entries())
-    new RunningClause(rule, clause, index, reason || conditionsText(clause.if) || button).start(on, button);
+    new RunningClause(rule, clause, index, reason ?? (conditionsText(clause.if) || button)).start(on, button);
 }
 
 /** Makes a rule of data that the reader has passed. */
@@ -154,7 +154,7 @@ export function compile(data: RuleData, more: Partial<RuleSpec> = {}): Rule {
     lacks: () => lackOf(data),
     start(on) {
       if (!when) return showOnItems(on, data);
-      const reason = text.length <= MAX_REASON_LENGTH ? text.replaceAll("\n", " ") : "";
+      const reason = text && text.length <= MAX_REASON_LENGTH ? text.replaceAll("\n", " ") : undefined;
       runClauses(on, rule, [{ ...data, when }], { reason, button: data.button || name });
     },
     release: () => endLastingEffects(id),

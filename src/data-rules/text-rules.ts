@@ -1,23 +1,21 @@
 // A rule that needs no automation shows on the sheets and cards of the items that it is about.
 import { isCreature, type Item5e } from "../dnd5e/documents";
 import { isUnidentified } from "../dnd5e/magic-items";
-import { itemTab } from "../dnd5e/sheets";
 import { identifierFrom } from "../dnd5e/spell-lists";
-import { mark } from "../foundry/redraw";
-import { drawNotes } from "../play/cards/notes";
-import { beforeItemCard } from "../play/moments/activities";
-import { itemSheetDrawn } from "../play/moments/renders";
+import { showRuling } from "../play/interface/ruling";
 import type { On } from "../rulebook/rule";
 import { firstUnmet } from "./conditions";
 import type { RuleData } from "./format";
 import type { Occasion } from "./vocabulary";
+
+type TextRule = Pick<RuleData, "id"> & Partial<RuleData>;
 
 /** As it is written, and as whole words: "Shield" is not "Shielding", nor "a shield". */
 const mentions = (text: string, name: string): boolean =>
   ` ${text.replaceAll(/[^\p{L}\p{N}]+/gu, " ")} `.includes(` ${name.replaceAll(/[^\p{L}\p{N}]+/gu, " ").trim()} `);
 
 /** An unidentified item goes only by the name that it shows. */
-function isAbout({ id, name, text = "", items = [], if: conditions = [] }: RuleData, item: Item5e): boolean {
+function isAbout({ id, name = "", text = "", items = [], if: conditions = [] }: TextRule, item: Item5e): boolean {
   const names = [identifierFrom(item.name), ...(isUnidentified(item) ? [] : [item.identifier])];
   if (!items.length && !conditions.length) return mentions(`${name} ${text}`, item.name);
   if (items.length && !items.some((named) => names.includes(identifierFrom(named)))) return false;
@@ -25,15 +23,6 @@ function isAbout({ id, name, text = "", items = [], if: conditions = [] }: RuleD
   return !conditions.length || (!isUnidentified(item) && !firstUnmet(conditions, occasion, id));
 }
 
-export function showOnItems(on: On, rule: RuleData): void {
-  const text = (rule.text ?? "").replaceAll("\n", " ");
-  on(itemSheetDrawn, ({ document }, sheet) => {
-    if (!isAbout(rule, document)) return;
-    const ruling = mark(drawNotes([{ rule: rule.id, text }]));
-    ruling.classList.add("hr-ruling");
-    itemTab(sheet, "description")?.prepend(ruling);
-  });
-  on(beforeItemCard, ({ item, note }) => {
-    if (isAbout(rule, item)) note(text);
-  });
+export function showOnItems(on: On, rule: TextRule): void {
+  showRuling(on, (item) => isAbout(rule, item), { rule: rule.id, text: (rule.text ?? "").replaceAll("\n", " ") });
 }

@@ -4,6 +4,7 @@ import type { D20Roll, ProcessConfig } from "../dnd5e/rolls";
 import type { Combatant5e } from "../foundry/combat";
 import type { TextData } from "../foundry/text";
 import type { Consequence } from "../play/consequences/consequence";
+import type { Use } from "../play/moments/activities";
 import type { Stoppable } from "../play/moments/refusals";
 import type { Token5e } from "../play/space";
 import type { On, Rule } from "../rulebook/rule";
@@ -42,7 +43,8 @@ export interface PendingRoll {
   minimum(face: number, reason: string): void;
   advantage?(reason: string): void;
   disadvantage?(reason: string): void;
-  maximise?(reason: string): void;
+  /** With a `type`, only the dice of that type of damage or healing. */
+  maximise?(reason: string, type?: string): void;
   /** Dice that show this or less are rolled again, once. */
   reroll?(face: number, reason: string): void;
 }
@@ -57,18 +59,19 @@ export interface Occasion {
   activity?: Activity;
   test?: { kind: string; config: Partial<ProcessConfig> };
   result?: D20Roll;
-  damage?: { types: string[]; isCritical: boolean; total?: number };
+  damage?: { types: string[]; isCritical: boolean };
   rest?: string;
   statuses?: ReadonlySet<string>;
   combatant?: Combatant5e;
   roll?: PendingRoll;
-  usage?: object;
   /** Only the GMs may learn of it. */
   isSecret?: boolean;
   /** The rules that have set this off, in order. */
   chain?: string[];
   card?(): Promise<Message5e | undefined>;
   note?(text: string): void;
+  /** Changes a use for its dialog, and again for what is really taken. */
+  changeUse?(change: (use: Use) => void): void;
   refuse?: Stoppable["refuse"];
   /** For something that can still be called off: runs `work` once it has been done. */
   whenDone?(work: (card?: Occasion["card"]) => unknown): void;

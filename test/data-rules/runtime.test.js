@@ -49,10 +49,7 @@ test("a hit die and initiative can be changed, and say so", async () => {
   await rule("alert", { when: "before-initiative", for: "players", then: [{ do: "bonus", formula: "@prof" }] });
   await hurt(ilsa, 20);
   await ana.do(ana.actor(ilsa).rollHitDie());
-  expect([attributes(ilsa).hp.value, ana.notes()]).toEqual([
-    36,
-    [expect.stringContaining("hale The dice count as their maximum")],
-  ]);
+  expect([attributes(ilsa).hp.value, ana.notes()]).toEqual([36, [expect.stringContaining("hale 1d10 counts as 10.")]]);
   const fight = await table.fight([[ilsa, null]], { start: false });
   dice(10);
   await gm.do(fight.rollAll());

@@ -13,7 +13,11 @@ const ENTRY_SOURCE = `
   export { TOPICS };
   export { SETS } from "./rules/sets";
   export { resolve } from "./rulebook/resolve";
-  export { ruleName } from "./rulebook/rule";
+  export { findRule, ruleName } from "./rulebook/rule";
+  import "./data-rules";
+  export * from "./data-rules/format";
+  export * from "./data-rules/sentence";
+  export * from "./data-rules/vocabulary";
   export { holdingOf, setName } from "./rulebook/sets";
   export * from "./rulebook/wording";
 `;

@@ -1,6 +1,7 @@
 // docs/rules.md is made from the module's own text. `npm run docs` writes it anew.
 import { format, resolveConfig } from "prettier";
 import { expect, test } from "vitest";
+import { code, markdownTable } from "../support/markdown.js";
 import { rulebookAt } from "../support/rulebook.js";
 import { gm, PAIRING, REAL } from "../support/table.js";
 
@@ -11,16 +12,12 @@ const INTRO =
 let book;
 
 const topicName = ({ id }) => gm.game.i18n.localize(`HOUSERULES.topics.${id}`);
-const code = (value) => (value === "" ? "empty" : `\`${value}\``);
 
 function link(rule) {
   const name = book.ruleName(rule.id);
   const anchor = name.toLowerCase().replace(/[^\w -]/g, "");
   return `[${name}](#${anchor.replaceAll(" ", "-")})`;
 }
-
-const table = (head, rows) =>
-  rows.length ? [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n") : "";
 
 function valuesOf(rule, key, spec) {
   if (spec.type === "number") return `${spec.min} to ${spec.max}${spec.step ? `, in steps of ${spec.step}` : ""}`;
@@ -60,7 +57,7 @@ function entry(rule) {
     [...(spec.variants ?? []).map(variantLine), ...lines("ours").map((line) => `- **Ours:** ${line}`)].join("\n"),
     labelled("How", "howTo"),
     labelled("For the GM", "forGM"),
-    table(
+    markdownTable(
       ["Option", "Label", "Default", "Values"],
       Object.entries(rule.optionSpecs).map((option) => optionRow(rule, option)),
     ),
@@ -72,7 +69,7 @@ test.runIf(!REAL && PAIRING === "13+5.3")("the rule reference is the module's ow
   const page = [
     "# The rules",
     INTRO,
-    table(
+    markdownTable(
       ["Topic", "Rules"],
       book.TOPICS.map((topic) => [topicName(topic), topic.rules.map(link).join(", ")]),
     ),

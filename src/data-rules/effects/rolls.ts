@@ -7,6 +7,7 @@ import { notesFlag } from "../../play/cards/notes";
 import { nameOf } from "../../play/creatures/names";
 import { d20Rerolled } from "../../play/moments/d20";
 import { ruleName } from "../../rulebook/rule";
+import { damageTypes } from "../choices";
 import { defineEffect } from "../vocabulary";
 
 /** A note may name the creature and its target. */
@@ -41,8 +42,16 @@ export const ROLL_EFFECTS = [
   defineEffect({
     id: "maximise",
     needs: ["dice"],
-    fields: {},
-    change: (_none, { roll }, { reason }) => roll?.maximise?.(reason),
+    fields: {
+      type: {
+        type: "choice",
+        initial: "any",
+        needs: ["damage"],
+        choices: () => ({ any: t("own.anyType"), ...damageTypes() }),
+      },
+    },
+    words: ({ type }) => ({ type: type === "any" ? "" : `${damageTypes()[type]?.toLowerCase()} ` }),
+    change: ({ type }, { roll }, { reason }) => roll?.maximise?.(reason, type === "any" ? undefined : type),
   }),
   defineEffect({
     id: "reroll-dice",
@@ -68,10 +77,11 @@ export const ROLL_EFFECTS = [
     id: "keep-materials",
     needs: ["use"],
     fields: { materials: { type: "text", initial: "" }, gold: { type: "number", initial: 0, min: 0, max: 100_000 } },
-    change({ materials, gold }, { activity, usage }) {
-      if (!activity || !usage) return;
-      spareMaterials(activity, usage);
-      if (materials) restateMaterials(activity, { value: materials, cost: gold, consumed: false });
+    change({ materials, gold }, { changeUse }) {
+      changeUse?.(({ activity, usage }) => {
+        spareMaterials(activity, usage);
+        if (materials) restateMaterials(activity, { value: materials, cost: gold, consumed: false });
+      });
     },
   }),
   defineEffect({

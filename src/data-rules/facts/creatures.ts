@@ -97,7 +97,7 @@ export const CREATURE_FACTS: Fact[] = [
     read: ({ statuses: gained }) => gained && [...gained],
   },
   {
-    id: "rest.type",
+    id: "rested.type",
     needs: ["rest"],
     type: "text",
     tidy: (typed) => identifierFrom(typed).replace(/-rest$/, ""),

@@ -1,115 +1,95 @@
 // Before and after damage, healing and a hit die.
-import { isCreature } from "../../dnd5e/documents";
-import { formulaOf, hasDice, numeric, parse, rewriteDice, signedFormula, valueWith } from "../../foundry/formula";
+import { isCreature, type Creature } from "../../dnd5e/documents";
+import { signedFormula } from "../../foundry/formula";
 import { t } from "../../foundry/text";
-import { maximumOf } from "../../play/dice/values";
-import {
-  damageRolled,
-  damageSteps,
-  flavorOf,
-  isDamage,
-  summandsOf,
-  type DamageInProgress,
-} from "../../play/moments/damage-roll";
+import { beforeDamage, damageRolled, damageSteps } from "../../play/moments/damage-roll";
+import type { DamageAsked, DamageInProgress } from "../../play/moments/damage-roll";
 import { beforeHitDie, hitDieSpent } from "../../play/moments/hit-points";
 import { targetedTokens } from "../../play/space";
-import type { Given, PendingRoll, Trigger } from "../vocabulary";
+import type { Given, Occasion, Trigger } from "../vocabulary";
+import { pendingDamage, pendingDice, pendingHealing } from "./pending-dice";
 import { afterRoll, Sequels } from "./sequels";
 
-/** A modifier on each die. */
-const withModifier = (formula: string, modifier: string): string =>
-  rewriteDice(parse(formula), (dice) => dice.expression + modifier);
+type Kind = "damage" | "healing";
 
-/** `rewrite` changes each formula of the roll that has dice in it. */
-function pendingDice(
-  rewrite: (change: (formula: string) => string) => void,
-  note: (text: string) => void,
-): Omit<PendingRoll, "add"> {
-  return {
-    minimum(face, reason) {
-      rewrite((formula) => withModifier(formula, `min${face}`));
-      note(t("own.done.minimum", { face, reason }));
-    },
-    reroll(face, reason) {
-      rewrite((formula) => withModifier(formula, `r<=${face}`));
-      note(t("own.done.rerollDice", { face, reason }));
-    },
-    maximise(reason) {
-      rewrite((formula) => String(valueWith(parse(formula), maximumOf)));
-      note(t("own.done.maximised", { reason }));
-    },
-  };
-}
+const GIVEN_AFTER: Given[] = ["event", "card", "target", "item", "attack", "damage"];
+const GIVEN_BEFORE: Given[] = [...GIVEN_AFTER, "roll", "dice", "stoppable"];
 
-const isHealing = (type: string): boolean => type in CONFIG.DND5E.healingTypes;
+const typesOf = (kind: Kind, rolls: { options?: { type?: string; types?: string[] } }[]): string[] =>
+  rolls
+    .map(({ options }) => options?.type ?? options?.types?.[0] ?? "")
+    .filter((type) => type in CONFIG.DND5E.healingTypes === (kind === "healing"));
 
-function pendingDamage({ parts, note, actor }: DamageInProgress, heals: boolean): PendingRoll {
-  const own = parts.flatMap((part) => part.summands.filter((summand) => isDamage(part, summand) !== heals));
-  const rewrite = (change: (formula: string) => string): void => {
-    for (const summand of own.filter(({ terms, negative }) => !negative && hasDice(terms))) {
-      const formula = change(formulaOf(summand.terms));
-      summand.terms = Number.isNumeric(formula) ? [numeric(Number(formula), flavorOf(summand))] : parse(formula);
-    }
-  };
-  const add = (formula: string, reason: string): void => {
-    const data = actor?.getRollData() ?? {};
-    parts
-      .find(({ summands }) => summands.some((one) => own.includes(one)))
-      ?.summands.push(...summandsOf(parse(formula, data)));
-    note(t("d20.bonus", { reason, bonus: signedFormula(formula, data) }));
-  };
-  return { ...pendingDice(rewrite, note), add };
-}
+const about = (actor: Creature, kind: Kind, { activity, config, note, refuse }: DamageAsked): Occasion => ({
+  actor,
+  activity,
+  note,
+  refuse,
+  item: activity?.item,
+  targets: targetedTokens(),
+  test: { kind, config },
+});
 
-function damageTriggers(name: "damage" | "healing"): Trigger[] {
-  const heals = name === "healing";
-  const typesOf = (rolls: { options: { type?: string } }[]): string[] =>
-    rolls.map(({ options }) => options.type ?? "").filter((type) => isHealing(type) === heals);
-  const gives: Given[] = ["event", "card", "target", "item", "attack", "damage"];
-  const listenBefore: Trigger["listen"] = (on, { fire }) => {
+const beforeDamageRoll: Trigger = {
+  id: "before-damage",
+  gives: GIVEN_BEFORE,
+  listen(on, { fire }) {
     const sequels = new Sequels();
-    // Ahead of the critical, which then counts the added dice with the rest.
-    on(damageSteps.replace, (damage) => {
-      const { actor, activity, config, note, refuse, parts, critical } = damage;
-      const types = typesOf(parts.map(({ roll }) => roll));
+    // After the dialog, which says whether it is critical, and ahead of the critical, which then counts added dice.
+    on(damageSteps.replace, (pending) => {
+      const { actor, parts, critical } = pending;
+      const types = typesOf(
+        "damage",
+        parts.map(({ roll }) => roll),
+      );
       if (!isCreature(actor) || !types.length || !parts[0]) return undefined;
-      return fire({
-        actor,
-        activity,
-        note,
-        refuse,
-        item: activity?.item,
-        targets: targetedTokens(),
-        test: { kind: name, config },
-        damage: { types, isCritical: critical },
-        roll: pendingDamage(damage, heals),
-        whenDone: sequels.for(parts[0].roll),
-      });
+      const damage = { types, isCritical: critical };
+      const whenDone = sequels.for(parts[0].roll);
+      return fire({ ...about(actor, "damage", pending), damage, whenDone, roll: pendingDamage(pending) });
     });
     on(damageRolled, ({ rolls: [first], card }) => first && sequels.run(first, card));
-  };
-  const listenAfter: Trigger["listen"] = (on, { rule, fire }) =>
-    on(damageRolled, ({ actor, activity, rolls, card }) => {
-      const types = typesOf(rolls);
+  },
+};
+
+const beforeHealing: Trigger = {
+  id: "before-healing",
+  gives: GIVEN_BEFORE,
+  listen(on, { fire }) {
+    const changes = new Sequels<[DamageInProgress]>();
+    const sequels = new Sequels();
+    on(beforeDamage, (asked) => {
+      const { actor, config } = asked;
+      const types = typesOf("healing", config.rolls);
       if (!isCreature(actor) || !types.length) return undefined;
-      const total = rolls.reduce((sum, roll) => sum + (types.includes(roll.options.type ?? "") ? roll.total : 0), 0);
-      const damage = { types, total, isCritical: rolls.some((roll) => roll.isCritical) };
-      const isSecret = !!rolls[0]?.parent?.whisper.length;
+      const later = changes.for(config);
+      const whenDone: Occasion["whenDone"] = (work) =>
+        later(({ parts: [first] }) => first && sequels.for(first.roll)(work));
+      const damage = { types, isCritical: false };
+      return fire({ ...about(actor, "healing", asked), damage, whenDone, roll: pendingHealing(asked, later) });
+    });
+    on(damageSteps.fix, (healing) => changes.run(healing.config, healing));
+    on(damageRolled, ({ rolls: [first], card }) => first && sequels.run(first, card));
+  },
+};
+
+const after = (kind: Kind): Trigger => ({
+  id: `after-${kind}`,
+  gives: GIVEN_AFTER,
+  listen: (on, { rule, fire }) =>
+    on(damageRolled, ({ actor, activity, rolls, card }) => {
+      const types = typesOf(kind, rolls);
+      if (!isCreature(actor) || !types.length) return undefined;
       return fire({
         ...afterRoll(rule.id, card),
         actor,
         activity,
-        damage,
-        isSecret,
+        damage: { types, isCritical: rolls.some((roll) => roll.isCritical) },
+        isSecret: !!rolls[0]?.parent?.whisper.length,
         item: activity?.item,
         targets: targetedTokens(),
       });
-    });
-  return [
-    { id: `before-${name}`, gives: [...gives, "roll", "dice", "stoppable"], listen: listenBefore },
-    { id: `after-${name}`, gives, listen: listenAfter },
-  ];
-}
+    }),
+});
 
 const beforeHitDice: Trigger = {
   id: "before-hit-die",
@@ -156,4 +136,11 @@ const afterHitDice: Trigger = {
   listen: (on, { fire }) => on(hitDieSpent, ({ actor }) => (isCreature(actor) ? fire({ actor }) : undefined)),
 };
 
-export const DICE_TRIGGERS = [...damageTriggers("damage"), ...damageTriggers("healing"), beforeHitDice, afterHitDice];
+export const DICE_TRIGGERS = [
+  beforeDamageRoll,
+  after("damage"),
+  beforeHealing,
+  after("healing"),
+  beforeHitDice,
+  afterHitDice,
+];

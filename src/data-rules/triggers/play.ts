@@ -4,7 +4,14 @@ import { prepareActorsAgain } from "../../dnd5e/preparation";
 import type { Combatant5e } from "../../foundry/combat";
 import { turnEnded, turnStarted } from "../../play/combat/fights";
 import { fallSteps, type FallRecord } from "../../play/falling";
-import { afterUse, beforeUse } from "../../play/moments/activities";
+import {
+  afterUse,
+  beforeConsumption,
+  beforeItemCard,
+  beforeUse,
+  type Noted,
+  type Use,
+} from "../../play/moments/activities";
 import { statusChanged } from "../../play/moments/documents";
 import { actorPrepared } from "../../play/moments/preparation";
 import { restSteps } from "../../play/moments/rests";
@@ -46,22 +53,25 @@ const usesItem: Trigger = {
   id: "uses-item",
   gives: ["event", "card", "target", "item", "use", "stoppable"],
   listen(on, { fire }) {
+    // By the use's own copy of its item, as the system makes the activity anew when it scales it.
+    const changes = new Sequels<[Use]>();
+    const notes = new Sequels<[Noted]>();
     const sequels = new Sequels();
-    on(beforeUse, ({ activity, usage, note, refuse }) => {
+    on(beforeUse, (use) => {
+      const { activity, refuse } = use;
       const { actor, item } = activity;
       if (!isCreature(actor)) return undefined;
-      return fire({
-        actor,
-        item,
-        activity,
-        usage,
-        note,
-        refuse,
-        targets: targetedTokens(),
-        whenDone: sequels.for(activity),
-      });
+      const note = (text: string): void => notes.for(item)((card) => card.note(text));
+      const changeUse = (change: (use: Use) => void): void => {
+        change(use);
+        changes.for(item)(change);
+      };
+      const targets = targetedTokens();
+      return fire({ actor, item, activity, targets, note, refuse, changeUse, whenDone: sequels.for(item) });
     });
-    on(afterUse, ({ activity, card }) => sequels.run(activity, async () => card));
+    on(beforeConsumption, (use) => changes.run(use.activity.item, use));
+    on(beforeItemCard, (card) => notes.run(card.item, card));
+    on(afterUse, ({ activity, card }) => sequels.run(activity.item, async () => card));
   },
 };
 

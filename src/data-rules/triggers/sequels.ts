@@ -6,14 +6,13 @@ import { attempt } from "../../rulebook/faults";
 import type { Occasion } from "../vocabulary";
 
 type CardOf = NonNullable<Occasion["card"]>;
-type Work = (card?: CardOf) => unknown;
 
 /** Work that waits for a roll or a use, which can still be called off in its dialog. */
-export class Sequels {
-  readonly #waiting = new WeakMap<object, Work[]>();
+export class Sequels<Given extends unknown[] = [card?: CardOf]> {
+  readonly #waiting = new WeakMap<object, ((...given: Given) => unknown)[]>();
 
   /** An occasion's `whenDone`. */
-  for(key: object): (work: Work) => void {
+  for(key: object): (work: (...given: Given) => unknown) => void {
     return (work) => void this.#waiting.set(key, [...(this.#waiting.get(key) ?? []), work]);
   }
 
@@ -21,8 +20,8 @@ export class Sequels {
     this.#waiting.delete(key);
   }
 
-  run(key: object, card?: CardOf): void {
-    for (const work of this.#waiting.get(key) ?? []) work(card);
+  run(key: object, ...given: Given): void {
+    for (const work of this.#waiting.get(key) ?? []) work(...given);
     this.forget(key);
   }
 }

@@ -40,7 +40,7 @@ const usualWay = (activity: Activity): Way => (isQuick(activity) && inFight(acti
 const quickLabel = ({ activation }: Activity): string =>
   t(activation.type === "bonus" ? "potion-action.bonus" : "potion-action.free");
 
-export function tookAnAction(activity: Activity, { event }: ProcessConfig): boolean {
+export function tookAnAction(activity: Activity, { event }: Partial<ProcessConfig>): boolean {
   const clicked = (event?.target as Element | undefined)?.closest?.<HTMLElement>("[data-message-id]");
   const card = game.messages.get(clicked?.dataset.messageId ?? "");
   return (wayFlag.get(card) ?? justDrunk.get(activity.uuid) ?? usualWay(activity)) === "action";

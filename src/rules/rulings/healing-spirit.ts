@@ -22,7 +22,7 @@ import { updated } from "../../play/moments/documents";
 import { inTurn } from "../../play/requests/request";
 import { defineRule } from "../../rulebook/rule";
 import { summaryOf } from "../../rulebook/wording";
-import { showRuling } from "./ruling";
+import { showRuling } from "../../play/interface/ruling";
 
 declare module "../../dnd5e/documents" {
   interface Activity {

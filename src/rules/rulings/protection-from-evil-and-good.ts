@@ -1,30 +1,18 @@
-import type { Item5e } from "../../dnd5e/documents";
-import { restateMaterials, spareMaterials } from "../../dnd5e/spell-use";
+import { runClauses } from "../../data-rules/runtime";
+import { showOnItems } from "../../data-rules/text-rules";
 import { t } from "../../foundry/text";
-import { beforeConsumption, beforeUse, type Use } from "../../play/moments/activities";
-import { defineRule } from "../../rulebook/rule";
-import { showRuling } from "./ruling";
+import { defineRule, type Rule } from "../../rulebook/rule";
 
 const ID = "protection-from-evil-and-good";
-const COST_IN_GOLD = 25;
+const THE_SPELL = [{ k: "item.identifier", v: ID }];
 
-const isTheSpell = (item: Item5e): boolean => item.identifier === ID;
-
-function keepMaterial({ activity, usage }: Use): void {
-  if (!isTheSpell(activity.item)) return;
-  spareMaterials(activity, usage);
-  const value = t("protection-from-evil-and-good.material");
-  restateMaterials(activity, { value, cost: COST_IN_GOLD, consumed: false });
-}
-
-export const protectionFromEvilAndGood = defineRule({
+export const protectionFromEvilAndGood: Rule = defineRule({
   id: ID,
   order: 460,
   sets: { sylvania: true },
   start(on) {
-    showRuling(on, isTheSpell, { rule: ID, text: t("protection-from-evil-and-good.ruling") });
-    // Once for the dialog's boxes, and again for what is really taken.
-    on(beforeUse, keepMaterial);
-    on(beforeConsumption, keepMaterial);
+    const keep = { do: "keep-materials", materials: t("protection-from-evil-and-good.material"), gold: 25 };
+    showOnItems(on, { id: ID, if: THE_SPELL, text: t("protection-from-evil-and-good.ruling") });
+    runClauses(on, protectionFromEvilAndGood, [{ when: "uses-item", if: THE_SPELL, then: [keep] }]);
   },
 });

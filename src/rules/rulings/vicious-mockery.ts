@@ -1,35 +1,36 @@
-import type { Item5e } from "../../dnd5e/documents";
-import { isFrom2024 } from "../../dnd5e/spell-use";
+import type { Clause, Condition } from "../../data-rules/format";
+import { runClauses } from "../../data-rules/runtime";
+import { showOnItems } from "../../data-rules/text-rules";
 import { t } from "../../foundry/text";
-import { defineRule } from "../../rulebook/rule";
-import { beforeItemCard } from "../../play/moments/activities";
-import { nameOf } from "../../play/creatures/names";
-import { isWalledOff, targetedTokens, tokenOf, type Token5e } from "../../play/space";
-import { showRuling } from "./ruling";
+import { defineRule, type Rule } from "../../rulebook/rule";
 
-const isTheSpell = (item: Item5e): boolean => item.identifier === "vicious-mockery" && !isFrom2024(item);
+const ID = "vicious-mockery";
 
-function verdictOn(target: Token5e, caster: Token5e | undefined): string | undefined {
-  const name = nameOf(target);
-  if (target.actor?.statuses.has("silenced")) return t("vicious-mockery.silence", { name });
-  if (caster && isWalledOff(caster, target, "sound")) return t("vicious-mockery.wall", { name });
-  return target.actor?.statuses.has("deafened") ? t("vicious-mockery.deaf", { name }) : undefined;
+const THE_SPELL = [
+  { k: "item.identifier", v: ID },
+  { k: "item.from2024", v: false },
+];
+
+/** The first that holds is the verdict. */
+const VERDICTS = Object.entries({
+  casterSilenced: { k: "self.statuses", o: "has", v: "silenced" },
+  silence: { k: "target.statuses", o: "has", v: "silenced" },
+  wall: { k: "target.outOfEarshot", v: true },
+  deaf: { k: "target.statuses", o: "has", v: "deafened" },
+});
+
+function clauseFor([verdict, condition]: [string, Condition], index: number): Clause {
+  const noneBefore = VERDICTS.slice(0, index).map(([, earlier]) => ({ o: "NOT", v: earlier }));
+  const text = t(`vicious-mockery.${verdict}`, { name: "{target}" });
+  return { when: "uses-item", if: [...THE_SPELL, ...noneBefore, condition], then: [{ do: "note", text }] };
 }
 
-function verdictsOn({ actor }: Item5e): string[] {
-  return actor?.statuses.has("silenced")
-    ? [t("vicious-mockery.casterSilenced")]
-    : targetedTokens().flatMap((target) => verdictOn(target, tokenOf(actor)) ?? []);
-}
-
-export const viciousMockery = defineRule({
-  id: "vicious-mockery",
+export const viciousMockery: Rule = defineRule({
+  id: ID,
   order: 470,
   sets: { sylvania: true },
   start(on) {
-    showRuling(on, isTheSpell, { rule: "vicious-mockery", text: t("vicious-mockery.ruling") });
-    on(beforeItemCard, ({ item, activity, note }) => {
-      if (activity && isTheSpell(item)) verdictsOn(item).forEach(note);
-    });
+    showOnItems(on, { id: ID, if: THE_SPELL, text: t("vicious-mockery.ruling") });
+    runClauses(on, viciousMockery, VERDICTS.map(clauseFor));
   },
 });

@@ -14,7 +14,7 @@ import { beforeD20 } from "../../../play/moments/d20";
 import { created, deleted, updated } from "../../../play/moments/documents";
 import { measuring } from "../../../play/space";
 import { defineRule } from "../../../rulebook/rule";
-import { showRuling } from "../ruling";
+import { showRuling } from "../../../play/interface/ruling";
 import { shoveFlag } from "./contest";
 import { hasShoved, isShieldMaster, obstacleTo, shove, shovesBy } from "./shove";
 

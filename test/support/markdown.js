@@ -1,0 +1,4 @@
+export const code = (value) => (value === "" ? "empty" : `\`${value}\``);
+
+export const markdownTable = (head, rows) =>
+  rows.length ? [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n") : "";
