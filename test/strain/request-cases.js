@@ -30,10 +30,10 @@ export const STORIES = {
     await guard("fillSlot", ana, at(ilsa));
     await guard("giveSlotBack", ana, at(ilsa));
     await guard("fillSlot", gm, { ...at(ilsa), group: [oren.combatant.id] });
-    await guard("rush", ana, at(ilsa));
     const step = { combat: fight.id, from: "1,1,false", toOtherRound: false };
     await guard("stepSlots", ana, { ...step, forward: true }, { free: ["forward", "toOtherRound"] });
     await guard("stepSlots", gm, { ...step, from: "1,1,true", forward: false });
+    await guard("rush", ana, at(ilsa));
     await guard("setSide", gm, { ...at(ilsa), side: "fixed" });
     await guard("readyAttacks", ana, { actor: ilsa.actor.uuid });
     await guard("makeReadiedAttack", ana, { message: lastCard("readied") });

@@ -3,9 +3,10 @@ import { cleric, goblin } from "../../fixtures/creatures.js";
 import { purse } from "../../fixtures/potions.js";
 import { revert, transform } from "../../support/shapes.js";
 import { ana, ben, dice, gm, table } from "../../support/table.js";
-import { answer, inRite } from "../dying/support.js";
+import { answer } from "../dying/support.js";
 import { action, award, check, marked, openWindow, points, seatParty, user } from "./support.js";
 
+const inRite = (name) => `.hr-rite ${action(name)}`;
 const undo = (seat, card) => seat.do(seat.api.undo(seat.own(card)));
 
 /** Does something, and returns the card that it posted. */
