@@ -8,7 +8,8 @@ function amountOf({ modifiers }: Dice, name: RegExp): number | undefined {
 
 /** How many of the dice count, and whether those are the highest. */
 function kept(dice: Dice): { count: number; highest: boolean } {
-  const [keep, drop] = [amountOf(dice, /^k[hl]?$/), amountOf(dice, /^d[hl]?$/)];
+  const keep = amountOf(dice, /^k[hl]?$/);
+  const drop = amountOf(dice, /^d[hl]?$/);
   const count = Math.max(0, Math.min(keep ?? dice.count, dice.count - (drop ?? 0)));
   return { count, highest: amountOf(dice, /^(kl|dh)$/) === undefined };
 }
@@ -41,7 +42,8 @@ function faceChances({ faces, modifiers }: Dice): number[] {
 /** The expected number of the `count` dice, at most `limit`, that pass a test with the given chance each. */
 function expectedPasses(count: number, chance: number, limit: number): number {
   if (limit >= count) return count * chance;
-  let [sum, ways] = [0, 1];
+  let sum = 0;
+  let ways = 1;
   for (let passes = 0; passes <= count; passes++) {
     sum += Math.min(passes, limit) * ways * chance ** passes * (1 - chance) ** (count - passes);
     ways *= (count - passes) / (passes + 1);
@@ -54,7 +56,8 @@ export function averageOf(dice: Dice): number {
   const { count, highest } = kept(dice);
   if (countsFaces(dice)) return count / 2;
   const chances = faceChances(dice);
-  let [total, atLeast] = [0, 1];
+  let total = 0;
+  let atLeast = 1;
   // Each step up from one face to the next is earned by every kept die that shows that face or more.
   for (const [index, chance] of chances.entries()) {
     const step = worthOf(dice, index + 1) - (index ? worthOf(dice, index) : 0);

@@ -5,7 +5,7 @@ import { alliesBeside, areEnemies, flankingAllies, placesBeside, type Token5e } 
 import { defineRule } from "../../rulebook/rule";
 import { benefitOf, isKnown, reasonNaming, rewardPosition, type Edge } from "./position";
 
-const highlights = new Highlights("flanking", { color: 0x35c46a });
+const highlights = new Highlights("flanking", { color: 0x2fb8ff, alpha: 0.5 });
 
 function timesOver(formula: string, count: number): string {
   const number = Number(formula);

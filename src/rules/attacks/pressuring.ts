@@ -15,7 +15,7 @@ const COUNTS = { tiny: "medium", sm: "medium", med: "medium", lg: "large", huge:
 /** The GM's word, which beats the count. */
 const declaredFlag = new Flag("pressured", s.boolean());
 
-const highlights = new Highlights("pressuring", { color: 0xe5533d });
+const highlights = new Highlights("pressuring", { color: 0xe5533d, alpha: 0.5 });
 
 /** The enemies who pressure a target; none if they are too few. */
 function pressing(target: Token5e): Token5e[] {

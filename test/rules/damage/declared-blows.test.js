@@ -188,11 +188,11 @@ describe("non-lethal", () => {
     expect([state(), ana.notes(damage)]).toEqual([["dead"], [`Non-lethal damage ${reason}`]]);
   });
 
-  test("no card offers it for a blow that cannot be held back: a natural 20, a bought critical, a miss", async () => {
+  test("no card offers it for a blow that cannot be held back: a natural 20, a bought critical, a natural 1", async () => {
     await table.rules("exhausting-critical");
     await setUp();
     const offers = () => ana.all('[data-hr-action="once"], [data-hr-action="standing"]').length;
-    for (const face of [20, 2]) {
+    for (const face of [20, 1]) {
       await attackFromCard(ana, hero, "Longsword", [face]);
       expect([face, offers()]).toEqual([face, 0]);
     }

@@ -1,10 +1,9 @@
 // Declaring non-lethal damage, and taking that back: on the sheet, and on an attack's card.
-import { hitsAnyTarget } from "../../../dnd5e/attack-cards";
 import { isMeleeAttack } from "../../../dnd5e/attacks";
 import { targetedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, type Actor5e, type Creature, type Message5e } from "../../../dnd5e/documents";
 import { targetsOf } from "../../../dnd5e/messages";
-import { damageOn } from "../../../dnd5e/roll-cards";
+import { attackOn, damageOn } from "../../../dnd5e/roll-cards";
 import { isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
@@ -79,9 +78,10 @@ export function addToSheet(actor: Creature, add: (entry: BarEntry) => void): voi
   }
 }
 
-/** Between a hit that can be held back and its damage, its card offers the same. */
+/** Between an attack that can be held back and its damage, its card offers the same. */
 export function offersOn(attack: Message5e, attacker: Creature): Offer[] {
-  if (damageOn(attack).length || !hitsAnyTarget(attack)) return [];
+  // Any other miss keeps the offers, as their absence would give the AC away.
+  if (damageOn(attack).length || attackOn(attack)?.isFumble) return [];
   if (obstacleTo({ attacker, isMelee: isMeleeAttack(attack), isCritical: isCriticalHit(attack) })) return [];
   const once = { action: "once", ...onceWords(), ...switchFor(attacker) };
   const target = creatureAt(targetsOf(attack)[0]?.actor);
