@@ -3,9 +3,10 @@ import { Flag } from "../foundry/flags";
 import { recentMessages } from "../foundry/recent-messages";
 import * as s from "../foundry/schema";
 import { hits } from "./attacks";
-import type { Activity, Actor5e, Message5e } from "./documents";
+import type { Actor5e, Message5e } from "./documents";
+import { isSameActivity } from "./merging";
 import { targetsOf } from "./messages";
-import { attackOn, damageOn } from "./roll-cards";
+import { attackOn, cardInProgress, damageOn } from "./roll-cards";
 import { activityOf, type ProcessConfig } from "./rolls";
 
 /** On an attack's card. Its reroll has the same. */
@@ -16,10 +17,6 @@ type Roller = Actor5e | null | undefined;
 /** The speaker is asked first, as finding a card's actor is slow. */
 const isBy = (card: Message5e, actor: Roller): boolean =>
   card.speaker.actor === actor?.id && card.getAssociatedActor() === actor;
-
-/** An activity that is being used belongs to a clone of its item, so only ids can be compared. */
-const sameActivity = (a: Activity | undefined, b: Activity | undefined): boolean =>
-  !!a && a.id === b?.id && a.item.id === b.item.id;
 
 const isAttackBy = (card: Message5e, actor: Roller): boolean =>
   card.speaker.actor === actor?.id && !!attackOn(card) && isBy(card, actor);
@@ -82,18 +79,22 @@ export function damageAfter(attack: Message5e): Message5e[] {
 
 /** The same, without what rides on it. */
 export const ownDamageOf = (attack: Message5e): Message5e[] =>
-  damageAfter(attack).filter((damage) => sameActivity(attack.getAssociatedActivity(), damage.getAssociatedActivity()));
+  damageAfter(attack).filter((damage) =>
+    isSameActivity(attack.getAssociatedActivity(), damage.getAssociatedActivity()),
+  );
 
 /** The attack for which this damage is being rolled: from the card that was clicked, else the latest if it has had none. */
 export function attackBehind(config: ProcessConfig): Message5e | undefined {
   const activity = activityOf(config);
   if (activity?.type !== "attack") return undefined;
+  const merged = cardInProgress(config);
+  if (merged && attackOn(merged)) return merged;
   const clicked = (config.event?.target as Element | undefined)?.closest<HTMLElement>("[data-message-id]");
   const origin = game.messages.get(clicked?.dataset.messageId ?? "")?.getOriginatingMessage();
   const fromCard = origin && attackAwaitingDamage(rollsFrom(origin, activity.actor));
   if (fromCard) return fromCard;
   const latest = recentMessages().findLast(
-    (card) => isAttackBy(card, activity.actor) && sameActivity(activity, card.getAssociatedActivity()),
+    (card) => isAttackBy(card, activity.actor) && isSameActivity(activity, card.getAssociatedActivity()),
   );
   return latest && !ownDamageOf(latest).length ? latest : undefined;
 }

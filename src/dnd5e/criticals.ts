@@ -9,6 +9,9 @@ export interface CriticalExtras {
 }
 
 declare module "./rolls" {
+  interface ProcessConfig {
+    midiOptions?: { isCritical?: boolean };
+  }
   interface RollOptions {
     criticalExtras?: CriticalExtras;
   }
@@ -42,6 +45,8 @@ export function allowCritical(config: ProcessConfig): void {
 export function suggestCritical(config: ProcessConfig, dialog: DialogConfig): void {
   allowCritical(config);
   config.isCritical = true;
+  // Midi-QOL has the last word on the rolls that it asks for.
+  if (config.midiOptions) config.midiOptions.isCritical = true;
   dialog.options = { ...dialog.options, defaultButton: "critical" };
 }
 

@@ -1,6 +1,8 @@
 // What the system keeps and does about creatures at 0 hit points.
 import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
+import { isActive } from "../foundry/neighbours";
+import { foreignSetting } from "../foundry/settings";
 import { itemsOf, type Creature, type Item5e, type Message5e } from "./documents";
 import { isConcentration, itemBehind, type Effect5e } from "./effects";
 import { damageOn } from "./roll-cards";
@@ -36,6 +38,17 @@ export function deathLimits(actor: Creature): { successes: number; failures: num
   const { threshold } = actor.system.attributes.death as { threshold?: { success?: number; failure?: number } };
   return { successes: threshold?.success ?? 3, failures: threshold?.failure ?? 3 };
 }
+
+/** What Custom D&D 5e sets on every death save, if that is not the book's 10. */
+export function neighboursSaveDC(): number | undefined {
+  const dc = isActive("custom-dnd5e") && Number(foreignSetting("custom-dnd5e", "death-saves-target-value"));
+  return dc && dc !== 10 ? dc : undefined;
+}
+
+/** Whether another module is set to make the fallen unconscious, at the same moment as the rules do. */
+export const neighbourMarksTheFallen = (): boolean =>
+  (isActive("custom-dnd5e") && !!foreignSetting("custom-dnd5e", "apply-unconscious")) ||
+  (isActive("midi-qol") && (read(foreignSetting("midi-qol", "ConfigSettings"), "addDead") ?? "none") !== "none");
 
 /** Whether dnd5e 6 is adding this effect by itself, under its setting `autoApplyDowned`. */
 export const isAutoDowned = (effect: object): boolean => !!read(effect, "flags.dnd5e.autoDowned");

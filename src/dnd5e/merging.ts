@@ -5,6 +5,7 @@ import { isActive } from "../foundry/neighbours";
 import { recentMessages } from "../foundry/recent-messages";
 import { foreignSetting } from "../foundry/settings";
 import type { Activity, Message5e } from "./documents";
+import type { DamageOptions } from "./hooks";
 import { kindOf } from "./messages";
 import {
   activityOf,
@@ -22,6 +23,10 @@ interface AttackMethods {
 
 /** Where RSReforged keeps a card's rolls, as data. Midi-QOL uses the message's own `rolls`. */
 export const RSR_ROLLS = "flags.rsreforged.rolls";
+
+/** For a copy of a card with other rolls, which RSReforged's own would hide. */
+export const withoutMergedRolls = (flags: object): object =>
+  Object.fromEntries(Object.entries(flags).filter(([scope]) => scope !== "rsreforged"));
 
 export const mayMergeCards = (): boolean => isActive("rsreforged") || isActive("midi-qol");
 
@@ -65,6 +70,10 @@ export function cardOfMidiDamage(options: object): Message5e | undefined {
   return recentMessages().findLast((card) => kindOf(card) === "usage" && card.getAssociatedActor()?.uuid === attacker);
 }
 
+/** Whether half of some damage is being applied, as after a save. Midi-QOL says so in its own way. */
+export const isHalvedBySave = (options: DamageOptions): boolean =>
+  options.multiplier === 0.5 || !!read(options, "midi.saved");
+
 /**
  * An attack's rolls as the system makes them, each on a message of its own. Midi-QOL's activities roll nothing outside
  * one of its workflows.
@@ -72,4 +81,17 @@ export function cardOfMidiDamage(options: object): Message5e | undefined {
 export function plainRollsOf(activity: Activity): AttackMethods {
   const { rollAttack, rollDamage } = read(dnd5e, "documents.activity.AttackActivity.prototype") as AttackMethods;
   return { rollAttack: rollAttack.bind(activity), rollDamage: rollDamage.bind(activity) };
+}
+
+/** Shows that a later roll takes the place of a merged card's damage. The neighbour may not have drawn that yet. */
+export const strikeDamage = (card: HTMLElement): void => card.classList.add("hr-damage-replaced");
+
+/** Takes out any roll that is drawn into a card's body from now on. RSReforged draws its own after every hook. */
+export function keepRollsOutOf(body: HTMLElement): void {
+  if (!isActive("rsreforged")) return;
+  const own = new Set(body.children);
+  const sweep = (): void => {
+    for (const part of [...body.children]) if (!own.has(part) && part.querySelector(".dice-formula")) part.remove();
+  };
+  new MutationObserver(sweep).observe(body, { childList: true, subtree: true });
 }

@@ -35,15 +35,25 @@ export function kindOf(message: Message5e): MessageKind {
 export const itemOfCard = (message: Message5e | undefined): Item5e | undefined =>
   String(message?.type) === "turn" ? undefined : message?.getAssociatedItem();
 
-/** Message data that files a roll under the card of the activity it follows from. */
-export const originData = (card: Message5e): Changes => ({
-  [hasTypedMessages() ? "system.origin" : "flags.dnd5e.originatingMessage"]: card.id,
+/** Message data that files a roll under the card of the activity it follows from, or under none. */
+export const originData = (card: Message5e | undefined): Changes => ({
+  [hasTypedMessages() ? "system.origin" : "flags.dnd5e.originatingMessage"]: card?.id ?? null,
 });
+
+/** The data of a card for an attack that has had none of its own, with the item and the targets of its usage card. */
+export function attackDataFrom(usage: Message5e): Changes {
+  const flavor = `${itemOfCard(usage)?.name ?? ""} - ${game.i18n.localize("DND5E.AttackRoll")}`;
+  const { activity, item, targets } = Object(read(usage.toObject(), hasTypedMessages() ? "system" : "flags.dnd5e"));
+  if (hasTypedMessages()) return { flavor, type: "attack", system: { activity, item, targets } };
+  return { flavor, flags: { dnd5e: { activity, item, targets, messageType: "roll", roll: { type: "attack" } } } };
+}
 
 /** What a successful save leaves of a damage roll; undefined where there is no save. */
 export function damageOnSave(damage: Message5e): "half" | "none" | "full" | undefined {
   const path = hasTypedMessages() ? "system.onSave" : "flags.dnd5e.roll.damageOnSave";
-  return (read(damage, path) ?? undefined) as "half" | "none" | "full" | undefined;
+  const isMerged = kindOf(damage) === "usage";
+  const share = isMerged ? read(damage.getAssociatedActivity(), "damage.onSave") : read(damage, path);
+  return (share ?? undefined) as "half" | "none" | "full" | undefined;
 }
 
 /** Whether a save was passed, by the roll or by legendary resistance. */

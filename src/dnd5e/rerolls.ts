@@ -1,7 +1,11 @@
 // Rolling a posted d20 test again, for which the system has no API, and steering one that is about to be rolled.
+import { storedFlags } from "../foundry/flags";
 import { read } from "../foundry/lookup";
-import type { Changes } from "../foundry/module";
+import { MODULE_ID, type Changes } from "../foundry/module";
 import type { Actor5e, Message5e } from "./documents";
+import { withoutMergedRolls } from "./merging";
+import { attackDataFrom, kindOf } from "./messages";
+import { attackOn, rollsOn } from "./roll-cards";
 import type { D20Roll, ProcessConfig } from "./rolls";
 
 type Configurable = D20Roll & { configureModifiers(): void };
@@ -10,7 +14,7 @@ const d20Class = (): new (formula: string, data: object, options: object) => D20
   (CONFIG.Dice as unknown as { D20Roll: never }).D20Roll;
 
 export function d20Of(message: Message5e): D20Roll | undefined {
-  const [roll] = message.rolls;
+  const roll = kindOf(message) === "usage" ? attackOn(message) : rollsOn(message)[0];
   return roll instanceof d20Class() ? roll : undefined;
 }
 
@@ -34,10 +38,18 @@ export function parseRolledD20(json: string): D20Roll | undefined {
   }
 }
 
-/** The data of a roll's card with another roll. It keeps the targets, the audience and the link to its usage card. */
+/**
+ * The data of a roll's card with another roll. It keeps the targets, the audience and the link to its usage card. An
+ * attack that was merged into that card gets one of its own, with no link by which it could be merged again.
+ */
 export function dataInPlaceOf(old: Message5e, roll: string, changes: Changes): Changes {
   const { type, system, speaker, flavor, flags, whisper, sound } = old.toObject();
-  return foundry.utils.mergeObject({ type, system, speaker, flavor, flags, whisper, sound, rolls: [roll] }, changes);
+  const { mergeObject } = foundry.utils;
+  const kept =
+    kindOf(old) === "usage"
+      ? mergeObject(attackDataFrom(old), { flags: { [MODULE_ID]: storedFlags(old) ?? {} } })
+      : { type, system, flavor, flags: withoutMergedRolls(flags) };
+  return mergeObject({ ...kept, speaker, whisper, sound, rolls: [roll] }, changes);
 }
 
 const isHindered = (roll: D20Roll, config: ProcessConfig): boolean =>

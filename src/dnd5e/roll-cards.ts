@@ -1,12 +1,13 @@
 // Which card a roll is on. The system posts a message for each; a neighbour may merge them into the item's card, and drop
 // the message's data. Only a roll's options survive that, so the module's flags travel there, and are set on whichever
 // message the roll comes to.
-import { parseJSON, storedFlags, update } from "../foundry/flags";
+import { Flag, parseJSON, storedFlags, update } from "../foundry/flags";
 import { listen } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
 import { MODULE_ID, type Changes } from "../foundry/module";
 import { logError } from "../foundry/notify";
 import { recentMessages } from "../foundry/recent-messages";
+import * as s from "../foundry/schema";
 import type { Message5e } from "./documents";
 import type { DamageOptions } from "./hooks";
 import {
@@ -18,7 +19,7 @@ import {
   movesPostedRolls,
   RSR_ROLLS,
 } from "./merging";
-import { kindOf } from "./messages";
+import { kindOf, originData } from "./messages";
 import type { D20Roll, DamageRoll, MessageConfig, ProcessConfig } from "./rolls";
 
 interface Stamp {
@@ -33,6 +34,9 @@ interface RollData {
 
 /** A roll that no card has taken by then has none. */
 const PATIENCE_MILLISECONDS = 30_000;
+
+/** In place of the system's link from a roll to its card. */
+const filedFlag = new Flag("filedUnder", s.string());
 
 /** Who waits for a card, by the id of the roll's stamp. */
 const waiting = new Map<string, Set<(card: Message5e) => void>>();
@@ -91,6 +95,25 @@ function noteArrival(card: Message5e): void {
   for (const { id } of waiting.size ? stampsIn(card) : []) waiting.get(id)?.forEach((tell) => tell(card));
 }
 
+const isAttackOrDamage = (card: Message5e): boolean => ["attack", "damage"].includes(kindOf(card));
+
+/** RSReforged would move the roll into any card that it is filed under, but draws it only on an item's. */
+function keepApart(roll: Message5e): void {
+  const origin = movesPostedRolls() && isAttackOrDamage(roll) ? roll.getOriginatingMessage() : roll;
+  if (origin === roll || kindOf(origin) === "usage") return;
+  roll.updateSource({ ...originData(undefined), [filedFlag.path]: origin.id });
+}
+
+/** The card under which a roll is filed, or else the roll itself. */
+export const cardAbove = (roll: Message5e): Message5e =>
+  game.messages.get(filedFlag.get(roll) ?? "") ?? roll.getOriginatingMessage();
+
+/** The attacks or damage rolls that are filed under one of the module's cards, oldest first. */
+export function rollsUnder(card: Message5e, kind: "attack" | "damage"): Message5e[] {
+  const apart = mayMergeCards() ? recentMessages().filter((roll) => filedFlag.get(roll) === card.id) : [];
+  return [...card.getAssociatedRolls(kind), ...apart.filter((roll) => kindOf(roll) === kind)];
+}
+
 export function followRollsToCards(): void {
   listen("dnd5e.postRollConfiguration", (rolls, config, _dialog, message) => stampRolls(rolls, config, message));
   listen("preCreateChatMessage", (card) => {
@@ -103,6 +126,7 @@ export function followRollsToCards(): void {
   });
   listen(["createChatMessage", "updateChatMessage"], (...[card]) => noteArrival(card), { first: true });
   if (!mayMergeCards()) return;
+  listen("preCreateChatMessage", keepApart);
   // A neighbour's button is known only while its click is being handled.
   listen(
     ["dnd5e.preRollAttack", "dnd5e.preRollDamage"],
@@ -116,7 +140,7 @@ export function followRollsToCards(): void {
 export const cardInProgress = (config: ProcessConfig): Message5e | undefined => cardsInProgress.get(config);
 
 const isAboutToMove = (card: Message5e): boolean =>
-  movesPostedRolls() && ["attack", "damage"].includes(kindOf(card)) && card.getOriginatingMessage() !== card;
+  movesPostedRolls() && isAttackOrDamage(card) && card.getOriginatingMessage() !== card;
 
 /** The card on which notes and offers for a roll go, once it has one. */
 export async function cardOf(roll: Roll & { parent?: Message5e }): Promise<Message5e | undefined> {

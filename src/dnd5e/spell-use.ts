@@ -2,7 +2,7 @@
 import { read } from "../foundry/lookup";
 import type { Activity, Creature, Item5e, Message5e } from "./documents";
 import { itemOfCard } from "./messages";
-import type { DamageRoll } from "./rolls";
+import { damageOn } from "./roll-cards";
 
 export interface Usage {
   consume?: boolean | { resources?: boolean | number[]; spellSlot?: boolean };
@@ -44,7 +44,7 @@ export function isMagicalRoll(message: Message5e | undefined): boolean {
   const item = itemOfCard(message);
   if (item?.type === "spell" || item?.system.type?.value === "potion" || item?.system.properties?.has("mgc"))
     return true;
-  return !!message?.rolls.some((roll) => (roll as DamageRoll).options.properties?.includes("mgc"));
+  return !!message && damageOn(message).some(({ options }) => options.properties?.includes("mgc"));
 }
 
 /** Gives back what a use has spent, as the card's own button would. Its author wrote it, so only for their own. */

@@ -1,7 +1,9 @@
 // Which settings of other modules meet which rules. The table in docs/neighbours.md follows this one.
+import { neighboursSaveDC } from "../dnd5e/death";
 import { read } from "../foundry/lookup";
 import { foreignSetting } from "../foundry/settings";
 import type { Overlap } from "../rulebook/overlaps";
+import { maximumPotions } from "./potions/maximum-potions";
 
 const midi = (path: string): unknown => read(foreignSetting("midi-qol", "ConfigSettings"), path);
 
@@ -33,12 +35,23 @@ const MIDI: Omit<Overlap, "module">[] = [
     standsDown: true,
     isSet: () => ["addWounded", "addWoundedStyle", "midiWoundedCondition"].map(midi).every(isChosen),
   },
+  {
+    id: "appliesDamage",
+    rules: ["exhausting-critical"],
+    standsDown: true,
+    isSet: () => isChosen(midi("autoRollDamage")) && String(midi("autoApplyDamage")).startsWith("yes"),
+  },
   { id: "dead", rules: ["non-lethal"], standsDown: true, isSet: midiMarksTheFallen },
   { id: "fallen", rules: ["secret-death-saves", "lingering-injuries", "deaths-door"], isSet: midiMarksTheFallen },
   {
     id: "blindSaves",
     rules: ["secret-death-saves"],
     isSet: () => [midi("rollSavesBlind")].flat().some((save) => save === "all" || save === "death"),
+  },
+  {
+    id: "fastChecks",
+    rules: ["tool-synergy"],
+    isSet: () => midi("autoFastForwardAbilityRolls") ?? foreignSetting("midi-qol", "AutoFastForwardAbilityRolls"),
   },
   { id: "height", rules: ["elevation-distance"], isSet: () => midi("optionalRules.distanceIncludesHeight") },
 ];
@@ -82,6 +95,7 @@ const CUSTOM_DND5E: Omit<Overlap, "module">[] = [
     rules: ["critical-hits", "exploding-damage", "non-lethal", "maximum-potions"],
     isSet: () => averagesFor("character") || averagesFor("npc"),
   },
+  { id: "saveTarget", rules: ["secret-death-saves"], isSet: neighboursSaveDC },
   { id: "minionsAverage", rules: ["minions"], isSet: () => averagesFor("npc") },
   {
     id: "newInitiative",
@@ -91,8 +105,20 @@ const CUSTOM_DND5E: Omit<Overlap, "module">[] = [
   },
 ];
 
+const isQuick = (kind: string): unknown => foreignSetting("rsreforged", `enable${kind}QuickRoll`);
+
+const RSREFORGED: Omit<Overlap, "module">[] = [
+  { id: "quickChecks", rules: ["tool-synergy"], isSet: () => isQuick("Skill") || isQuick("Tool") },
+  {
+    id: "quickPotions",
+    rules: ["maximum-potions"],
+    isSet: () => maximumPotions.options.onlyAsAction && isQuick("Activity") && !isQuick("Vanilla"),
+  },
+];
+
 export const OVERLAPS: Overlap[] = [
   ...MIDI.map((overlap) => ({ ...overlap, module: "midi-qol" as const })),
   ...REST_RECOVERY.map((overlap) => ({ ...overlap, module: "rest-recovery" as const })),
   ...CUSTOM_DND5E.map((overlap) => ({ ...overlap, module: "custom-dnd5e" as const })),
+  ...RSREFORGED.map((overlap) => ({ ...overlap, module: "rsreforged" as const })),
 ];

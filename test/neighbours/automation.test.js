@@ -25,6 +25,7 @@ describe("Midi-QOL", () => {
     ["critical-hits", { criticalDamage: "default", criticalDamageGM: "maxAll" }, "critical damage", false],
     ["bloodied", WOUNDED, "hp falls below", false],
     ["non-lethal", { addDead: "overlay" }, "HP = 0", false],
+    ["exhausting-critical", { autoApplyDamage: "yesCard" }, "apply damage", false],
     ["deaths-door", { addDead: "overlay" }, "HP = 0", true],
     ["exploding-damage", { criticalDamage: "explodeNPC" }, "critical damage", true],
     ["minions", { averageDamage: "npc" }, "'average'", true],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { fighter, goblin } from "../fixtures/creatures.js";
-import { hurt, marks } from "../rules/dying/support.js";
+import { answer, frailHero, hurt, marks, typeAnswer } from "../rules/dying/support.js";
 import { ana, gm, table } from "../support/table.js";
 import { enable, running, set, told } from "./support.js";
 
@@ -41,4 +41,17 @@ test("a creature that both mark at 0 has each mark once", async () => {
   await hurt(hero, 50);
   await hurt(foe, 10);
   expect([marks(hero), marks(foe)]).toEqual([["unconscious"], ["dead"]]);
+});
+
+test("its target for death saves holds for a prompt, rolled or typed", async () => {
+  await table.rules("secret-death-saves");
+  await custom("death-saves-target-value", 15);
+  const hero = await frailHero();
+  await hurt(hero, 5);
+  for (const reply of [() => typeAnswer(15), () => typeAnswer(14), () => answer(gm, 14)]) {
+    await ana.do(ana.actor(hero).rollDeathSave());
+    await reply();
+  }
+  expect(gm.api.deathSaveTally(gm.actor(hero))).toEqual({ successes: 1, failures: 2 });
+  expect(told()).toEqual([expect.stringContaining("Target Value")]);
 });

@@ -1,5 +1,5 @@
 // How a fall shows on a creature: its statuses, the tracker, and the end of its concentration.
-import { hasOwnStatus, isStabilising, keptByConcentration } from "../../dnd5e/death";
+import { hasOwnStatus, isStabilising, keptByConcentration, neighbourMarksTheFallen } from "../../dnd5e/death";
 import type { Creature, Message5e } from "../../dnd5e/documents";
 import { Flag } from "../../foundry/flags";
 import { documentAt, read } from "../../foundry/lookup";
@@ -28,8 +28,9 @@ export function markIn(consequence: Consequence, actor: Creature, fall: Fall): v
   const isDead = fall.phase === "dead";
   const wanted = { stable: fall.phase === "stable", [AT_DEATHS_DOOR]: fall.atDoor, unconscious: isUnconscious(fall) };
   consequence.setStatus(actor, "dead", isDead);
-  // The system would add it too, but then Undo would leave it.
-  if (wanted.unconscious && !hasOwnStatus(actor, "unconscious")) consequence.setStatus(actor, "prone", true);
+  // The system would add it too, but then Undo would leave it. After a neighbour's mark, the two would collide.
+  const drops = wanted.unconscious && !hasOwnStatus(actor, "unconscious");
+  if (drops && !neighbourMarksTheFallen()) consequence.setStatus(actor, "prone", true);
   // Even where a spell gives the same status, as the spell may end first.
   for (const [id, active] of Object.entries(wanted))
     if (hasOwnStatus(actor, id) !== active) consequence.write(statusWrite({ actor: actor.uuid, id, active }));

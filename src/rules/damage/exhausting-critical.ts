@@ -2,6 +2,7 @@ import { attackBehind, damageAfter, hitsAnyTarget, isSettled } from "../../dnd5e
 import { damageConfigAfter } from "../../dnd5e/attacks";
 import { suggestCritical } from "../../dnd5e/criticals";
 import { isCharacter, type Creature, type Message5e } from "../../dnd5e/documents";
+import { plainRollsOf, strikeDamage } from "../../dnd5e/merging";
 import { bodyOf } from "../../dnd5e/messages";
 import { attackOn, damageOn } from "../../dnd5e/roll-cards";
 import { refuse } from "../../foundry/notify";
@@ -81,9 +82,10 @@ export async function makeCritical(attack: Message5e): Promise<void> {
   if (warnings.length && !(await confirm(ruleName(ID), [...warnings, t("exhausting-critical.sure")].join(" ")))) return;
   const wasPaid = await requestCritical({ attack: attack.id ?? "" });
   // Some modules roll the damage with the attack, before anyone can choose.
-  if (!wasPaid || !damageOn(attack).length) return;
+  const activity = attack.getAssociatedActivity();
+  if (!wasPaid || !activity || !damageOn(attack).length) return;
   const config = { ...damageConfigAfter(attack), isCritical: true, upgrades: attack.id ?? "" };
-  await attack.getAssociatedActivity()?.rollDamage(config, { configure: false });
+  await plainRollsOf(activity).rollDamage(config, { configure: false });
 }
 
 function isBought({ activity, config }: DamageAsked): boolean {
@@ -129,7 +131,9 @@ export const exhaustingCritical = defineRule({
       return [{ action: "makeCritical", label, hint: summaryOf(exhaustingCritical), run: () => makeCritical(attack) }];
     });
     on(cardDrawn, (attack, card) => {
-      if (madeCriticalFlag.get(attack)) bodyOf(card).append(drawNotes([{ rule: ID, text: made() }]));
+      if (!madeCriticalFlag.get(attack)) return;
+      bodyOf(card).append(drawNotes([{ rule: ID, text: made() }]));
+      if (damageOn(attack).some((roll) => !roll.isCritical)) strikeDamage(card);
     });
     on(beforeDamage, (damage) => {
       if (isBought(damage)) suggestCritical(damage.config, damage.dialog);

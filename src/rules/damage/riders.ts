@@ -3,7 +3,7 @@ import { attacksAmong, attackStampFlag, hitsAnyTarget, ownDamageOf } from "../..
 import { allowCritical, suggestCritical } from "../../dnd5e/criticals";
 import type { Activity, Message5e } from "../../dnd5e/documents";
 import { ridesOn } from "../../dnd5e/riders";
-import { attackOn, damageOn } from "../../dnd5e/roll-cards";
+import { attackOn, cardInProgress, damageOn } from "../../dnd5e/roll-cards";
 import { flagCard } from "../../dnd5e/rolls";
 import { recentMessages } from "../../foundry/recent-messages";
 import { currentTurn } from "../../play/combat/turn-record";
@@ -44,6 +44,8 @@ export const isCriticalHit = (attack: Message5e): boolean =>
 export function followAttack({ activity, config, dialog }: DamageAsked): void {
   const attack = attackUnder(activity);
   if (!attack) return;
-  if (config.isCritical ?? isCriticalHit(attack)) suggestCritical(config, dialog);
+  // RSReforged says "not critical" of all damage that has no attack on its own card.
+  const given = cardInProgress(config) ? config.isCritical || undefined : config.isCritical;
+  if (given ?? isCriticalHit(attack)) suggestCritical(config, dialog);
   else allowCritical(config);
 }

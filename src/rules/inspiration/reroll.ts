@@ -1,7 +1,11 @@
 // A point of the pool rolls a posted test again.
+import { ownDamageOf } from "../../dnd5e/attack-cards";
+import { damageConfigAfter } from "../../dnd5e/attacks";
 import type { Message5e } from "../../dnd5e/documents";
+import { plainRollsOf, strikeDamage } from "../../dnd5e/merging";
 import { bodyOf, kindOf } from "../../dnd5e/messages";
 import { d20Of, dataInPlaceOf, isInitiative, parseRolledD20, rollAgain } from "../../dnd5e/rerolls";
+import { attackOn } from "../../dnd5e/roll-cards";
 import { flagCard } from "../../dnd5e/rolls";
 import { Busy } from "../../foundry/busy";
 import { Flag } from "../../foundry/flags";
@@ -38,7 +42,7 @@ function isRerollable(message: Message5e, payer: Player): boolean {
   const { blind, whisper, author } = message;
   const secret = blind || (whisper.length > 0 && author !== payer && !whisper.includes(payer.id ?? ""));
   return (
-    kinds.includes(kindOf(message)) &&
+    kinds.includes(attackOn(message) ? "attack" : kindOf(message)) &&
     !!d20Of(message) &&
     !isInitiative(message) &&
     !secret &&
@@ -122,6 +126,7 @@ const isRecent = (message: Message5e): boolean =>
 function markReplaced(message: Message5e, card: HTMLElement): void {
   if (rerollFlag.get(message) !== "replaced") return;
   card.classList.add("hr-replaced");
+  if (kindOf(message) === "usage") strikeDamage(card);
   bodyOf(card).append(drawNotes([{ rule: "inspiration", text: t("inspiration.replaced") }]));
 }
 
@@ -133,12 +138,25 @@ function offerReroll(message: Message5e, add: (offer: Offer) => void): void {
   add({ action: "reroll", icon: "fa-star", label: t("inspiration.reroll"), hint, run: () => reroll(message) });
 }
 
+/** A reroll takes the place of a merged card with all its rolls, so the damage is rolled from the new one. */
+function offerDamage(attack: Message5e, add: (offer: Offer) => void): void {
+  const old = game.messages.get(replacesFlag.get(attack) ?? "");
+  const activity = old && kindOf(old) === "usage" ? attack.getAssociatedActivity() : undefined;
+  if (!activity?.actor?.isOwner || ownDamageOf(attack).length) return;
+  const roll = async (): Promise<void> => {
+    await plainRollsOf(activity).rollDamage(damageConfigAfter(attack), { configure: false });
+    redrawMessage(attack);
+  };
+  add({ action: "damage", icon: "fa-burst", label: t("inspiration.damage"), run: () => rolling.once(attack, roll) });
+}
+
 export function offerRerolls(on: On): void {
   on(beforeD20, ({ config, message }) => {
     if (config.inspirationGroup) flagCard(message, groupFlag, config.inspirationGroup);
   });
   on(cardDrawn, markReplaced);
   on(cardOffers, offerReroll);
+  on(cardOffers, offerDamage);
   on.answer(undoObstacle, rerollObstacle);
   on(undone, restoreFirstRoll);
   on(updated("User"), (_user, { changes }) => {

@@ -3,9 +3,10 @@
 import { cardHits, latestAttack } from "../../../dnd5e/attack-cards";
 import { armorClassOf, damageConfigAfter } from "../../../dnd5e/attacks";
 import type { Activity, Message5e } from "../../../dnd5e/documents";
+import { plainRollsOf } from "../../../dnd5e/merging";
 import { originData } from "../../../dnd5e/messages";
 import { isSneakAttack } from "../../../dnd5e/riders";
-import { attackOn, damageOn } from "../../../dnd5e/roll-cards";
+import { attackOn, cardAbove, damageOn, rollsUnder } from "../../../dnd5e/roll-cards";
 import { type DialogConfig, type MessageConfig, type ProcessConfig } from "../../../dnd5e/rolls";
 import { Busy } from "../../../foundry/busy";
 import { Flag } from "../../../foundry/flags";
@@ -48,8 +49,7 @@ const rolling = new Busy<string>();
 /** The newest counts, since inspiration may have rolled it again. */
 function rolledFor({ card, by }: Pick<Offer, "card" | "by">, kind: "attack" | "damage"): Message5e | undefined {
   const isOwners = ({ author }: Message5e): boolean => !!author && by.testUserPermission(author, "OWNER");
-  return card
-    .getAssociatedRolls(kind)
+  return rollsUnder(card, kind)
     .filter((message) => followUpFlag.get(message)?.by === by.uuid && isOwners(message))
     .at(-1);
 }
@@ -100,7 +100,9 @@ export async function rollAttackFor(offer: Offer, attack: Attack): Promise<boole
   const turn = currentTurn(activity.actor);
   const message = messageFor(offer, { rule: note.rule, by: offer.by.uuid, ac, turn, noSneakAttack });
   addNote(message, note);
-  return rollOnce(offer, async () => activity.rollAttack?.({ ...config, target: ac ?? undefined }, dialog, message));
+  return rollOnce(offer, () =>
+    plainRollsOf(activity).rollAttack({ ...config, target: ac ?? undefined }, dialog, message),
+  );
 }
 
 export async function rollDamageFor(offer: Offer, rule: RuleId, event: Event): Promise<void> {
@@ -110,7 +112,8 @@ export async function rollDamageFor(offer: Offer, rule: RuleId, event: Event): P
   if (rolledFor(offer, "damage")) refuse("fumbles.rolledAlready");
   const config = { ...damageConfigAfter(attack), event };
   const dialog = config.isCritical ? { options: { defaultButton: "critical" } } : {};
-  await rollOnce(offer, () => activity.rollDamage(config, dialog, messageFor(offer, { rule, by: offer.by.uuid })));
+  const message = messageFor(offer, { rule, by: offer.by.uuid });
+  await rollOnce(offer, () => plainRollsOf(activity).rollDamage(config, dialog, message));
 }
 
 /** Sneak Attack is a roll of its own, so it is taken to belong to its roller's latest attack. A GM may roll it anyway. */
@@ -122,7 +125,7 @@ function barSneakAttack({ activity, actor, message, refuse: stop }: DamageAsked)
 
 async function showProgress(roll: Message5e): Promise<void> {
   await diceSettled(roll);
-  redrawMessage(roll.getOriginatingMessage());
+  redrawMessage(cardAbove(roll));
 }
 
 /** Apart from the rules' own listeners, since whoever replies need not be among those who can fumble. */

@@ -2,7 +2,7 @@
 // this, since it knows the targets and can test the walls, and it needs no GM.
 import { creatureAt, type Message5e } from "../../../dnd5e/documents";
 import { targetsOf } from "../../../dnd5e/messages";
-import { attackOn } from "../../../dnd5e/roll-cards";
+import { attackOn, rollsUnder } from "../../../dnd5e/roll-cards";
 import { naturalOf } from "../../../dnd5e/rolls";
 import type { Actions } from "../../../foundry/actions";
 import { update } from "../../../foundry/flags";
@@ -119,7 +119,7 @@ export function defineFumble<Data extends Fumble>({
     const message = (await cardWork.add(() => cardFor(old))) as Message5e | undefined;
     const data = card.read(message);
     if (!message || !data) return tell(replacement);
-    const stands = isNaturalOne(attackOn(replacement)) || message.getAssociatedRolls("attack").length > 0;
+    const stands = isNaturalOne(attackOn(replacement)) || rollsUnder(message, "attack").length > 0;
     if (!stands && message.isOwner) await card.write(message, { ...data, withdrawn: true });
   }
 

@@ -62,7 +62,8 @@ function showSpared(damage: Message5e, card: HTMLElement): void {
 
 function showSave(save: Message5e): void {
   if (!game.user.isGM || kindOf(save) !== "save" || !isMinion(save.getAssociatedActor())) return;
-  save.getOriginatingMessage().getAssociatedRolls("damage").forEach(redrawMessage);
+  const usage = save.getOriginatingMessage();
+  [usage, ...usage.getAssociatedRolls("damage")].filter((card) => damageOn(card).length).forEach(redrawMessage);
 }
 
 function offerMarking(on: On): void {

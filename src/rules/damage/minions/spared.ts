@@ -1,6 +1,7 @@
 // A minion takes nothing from a miss, or from an effect that it saved against.
 import { attacksBefore, cardHits } from "../../../dnd5e/attack-cards";
 import type { Creature, Damage, Message5e } from "../../../dnd5e/documents";
+import { isHalvedBySave } from "../../../dnd5e/merging";
 import { damageOnSave, savePassed, targetsOf } from "../../../dnd5e/messages";
 import { damageOn } from "../../../dnd5e/roll-cards";
 import type { Applying } from "../../../play/moments/hit-points";
@@ -28,7 +29,7 @@ export function minionsWhoSaved(damage: Message5e): Creature[] {
 export function spareMinion({ actor, damages, card, options }: Applying & { damages: Damage[] }): void {
   if (!isMinion(actor) || !card || options.ignore === true || !damageOn(card).length) return;
   // Half damage from such an effect is a save that was rolled at the table.
-  const saved = (options.multiplier === 0.5 && saveSpares(card)) || minionsWhoSaved(card).includes(actor);
+  const saved = (isHalvedBySave(options) && saveSpares(card)) || minionsWhoSaved(card).includes(actor);
   if (!saved && !missed(actor, card)) return;
   for (const damage of damages) if (!((damage.type ?? "") in CONFIG.DND5E.healingTypes)) damage.value = 0;
 }

@@ -1,8 +1,9 @@
 // What a declaration does to a damage roll. Whom it spares is stored with the roll, so it is never decided afterwards.
-import { damageAfter, ownDamageOf } from "../../../dnd5e/attack-cards";
+import { damageAfter, hitsAnyTarget, latestAttack, ownDamageOf } from "../../../dnd5e/attack-cards";
 import { isMelee, isMeleeAttack } from "../../../dnd5e/attacks";
 import { creatureAt, type Actor5e, type Message5e } from "../../../dnd5e/documents";
-import { flagCard } from "../../../dnd5e/rolls";
+import { damageOn } from "../../../dnd5e/roll-cards";
+import { flagCard, type DamageRoll } from "../../../dnd5e/rolls";
 import { isSameCreature } from "../../../dnd5e/shapes";
 import { Flag } from "../../../foundry/flags";
 import * as s from "../../../foundry/schema";
@@ -66,10 +67,16 @@ export function holdBack(damage: DamageInProgress): void {
   if (spared === true || targetedTokens().length) bluntIfUnfit(damage);
 }
 
+/** Some modules roll the damage with the attack, hit or miss. */
+function followsAMiss(attacker: Actor5e, [first]: DamageRoll[]): boolean {
+  const attack = latestAttack(attacker);
+  return !!attack && !!first && damageOn(attack).includes(first) && !hitsAnyTarget(attack);
+}
+
 export async function useUpDeclaration({ actor, activity, rolls }: RolledDamage): Promise<void> {
   if (!actor?.isOwner || !mercyFlag.get(actor)?.once) return;
   const heals = rolls.every(({ options }) => (options.type ?? "") in CONFIG.DND5E.healingTypes);
   const ridden = attackUnder(activity);
   const blowIsStillToCome = !!ridden && !ownDamageOf(ridden).length;
-  if (!heals && !blowIsStillToCome) await withdrawOnce(actor);
+  if (!heals && !blowIsStillToCome && !followsAMiss(actor, rolls)) await withdrawOnce(actor);
 }

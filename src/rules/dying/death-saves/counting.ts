@@ -1,5 +1,5 @@
 // A death save that is kept from the table is counted by the GM's client, and not by the system.
-import { deathLimits } from "../../../dnd5e/death";
+import { deathLimits, neighboursSaveDC } from "../../../dnd5e/death";
 import { creatureAt, isCreature, type Creature } from "../../../dnd5e/documents";
 import { naturalOf } from "../../../dnd5e/rolls";
 import { originalOf } from "../../../dnd5e/shapes";
@@ -64,7 +64,7 @@ export const secretSave = new RollPurpose({
   schema: s.anything(),
   answered(_data, { total, natural }, actor, consequence) {
     // A typed total stands for the die as well.
-    const result = saveResult(total, natural ?? total, options().dc);
+    const result = saveResult(total, natural ?? total, neighboursSaveDC() ?? options().dc);
     countIn(consequence, requireDying(actor), { total, natural, result });
   },
 });

@@ -1,5 +1,6 @@
 // One card, drawn for each user by what their character made out.
 import type { Message5e } from "../../../dnd5e/documents";
+import { keepRollsOutOf } from "../../../dnd5e/merging";
 import { bodyOf, damageOnSave, kindOf, summariesIn } from "../../../dnd5e/messages";
 import { attackOn, damageOn } from "../../../dnd5e/roll-cards";
 import { headingsOf, savers, showsDC } from "../../../dnd5e/spell-cards";
@@ -76,6 +77,7 @@ function mask(message: Message5e, card: HTMLElement, casting: Casting, degree: D
     save: (button, event) => rollSave(casting, button, event),
   });
   bodyOf(card).replaceChildren(body, ...summaries);
+  if (isCard) keepRollsOutOf(bodyOf(card));
 }
 
 function drawWitnesses(message: Message5e, casting: Casting): HTMLElement {

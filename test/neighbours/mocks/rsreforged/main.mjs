@@ -2,6 +2,7 @@
 const ID = "rsreforged";
 const busy = new WeakSet();
 
+const isVanilla = () => game.settings.get(ID, "enableVanillaQuickRoll");
 const quietly = () => [{ configure: false }, { create: false, data: { flags: { [ID]: { quickRoll: true } } } }];
 const rollsOf = (card) => (card.flags[ID].rolls ?? []).map((data) => Roll.fromData(data));
 const damageOf = (card) => rollsOf(card).filter((roll) => roll instanceof CONFIG.Dice.DamageRoll);
@@ -68,8 +69,18 @@ async function draw(card, element) {
     });
 }
 
+/** With "vanilla" rolls the system posts each roll, which is then moved to whatever card it is filed under. */
+async function moveToParent(message) {
+  const parent = message.getOriginatingMessage();
+  const kind = message.flags.dnd5e?.roll?.type ?? message.type;
+  if (parent === message || !["attack", "damage"].includes(kind)) return;
+  parent.flags[ID] = { ...parent.flags[ID], quickRoll: true };
+  store(parent, [...rollsOf(parent), ...message.rolls]);
+  await message.delete();
+}
+
 function prepare(card) {
-  if (card.type !== "usage") return;
+  if (card.type !== "usage" || isVanilla()) return;
   const { type } = card.getAssociatedActivity();
   const manualDamage = type === "attack" && game.settings.get(ID, "manualDamageMode") > 0;
   const renderDamage = ["attack", "damage", "heal", "save"].includes(type) && !manualDamage;
@@ -81,8 +92,10 @@ function prepare(card) {
 Hooks.once("init", () => {
   game.settings.register(ID, "manualDamageMode", { scope: "client", type: Number, default: 0 });
   game.settings.register(ID, "enableVanillaQuickRoll", { scope: "world", type: Boolean, default: false });
-  game.settings.register(ID, "alwaysRollMulti", { scope: "client", type: Boolean, default: false });
+  for (const kind of ["Skill", "Tool", "Activity"])
+    game.settings.register(ID, `enable${kind}QuickRoll`, { scope: "world", type: Boolean, default: true });
   Hooks.on("dnd5e.preUseActivity", ({ item }, usage, dialog) => {
+    if (isVanilla()) return;
     usage.subsequentActions = false;
     if (item.type !== "spell" || !item.system.level) dialog.configure = false;
   });
@@ -90,9 +103,10 @@ Hooks.once("init", () => {
     Hooks.on(`dnd5e.preRoll${kind}V2`, ({ event }, dialog) => void (dialog.configure ??= !!event?.shiftKey));
   Hooks.on("preCreateChatMessage", prepare);
   Hooks.on("renderChatMessageHTML", (card) => {
-    if (card.flags[ID]?.processed !== false || !card.isAuthor || busy.has(card)) return;
+    if (!card.isAuthor || busy.has(card)) return;
     busy.add(card);
-    rollAll(card);
+    if (isVanilla()) moveToParent(card);
+    else if (card.flags[ID]?.processed === false) rollAll(card);
   });
   Hooks.on("dnd5e.renderChatMessage", draw);
 });
