@@ -54,9 +54,9 @@ async function exportAndImport(choose, id) {
   const chooser = table.page.waitForEvent("filechooser");
   await choose(`${PICKER} [data-hr-action=chooseFile]`);
   await (await chooser).setFiles({ buffer, name: "rules.json", mimeType: "application/json" });
-  await gm.locator(".dialog [data-action=yes]").waitFor();
-  expect(await textOf(gm.locator(".dialog"))).toContain((await JSON.parse(buffer).ownRules)[0].name);
-  await choose(".dialog [data-action=yes]");
+  await gm.locator("[data-hr-action=apply]").waitFor();
+  expect(await textOf(gm.locator(".application:has([data-hr-action=apply])"))).toContain((await JSON.parse(buffer).ownRules)[0].name);
+  await choose("[data-hr-action=apply]");
   expect((await ownRules()).map((rule) => rule.id)).toEqual([id]);
 }
 
