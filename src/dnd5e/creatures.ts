@@ -38,9 +38,6 @@ export function creaturesWhere(
 export const creaturesWith = ({ key }: Flag<unknown>): Creature[] =>
   creaturesWhere((source) => storedFlags(source)?.[key] !== undefined);
 
-/** TRANSITIONAL: makes every token's actor. Use `creaturesWith` or `creaturesWhere`. */
-export const allCreatures = (): Creature[] => creaturesWhere(() => true);
-
 /** The characters of the world, each once, in the shape that it has now. */
 export const characters = (): Creature[] => eachOnce((game.actors.contents as Actor5e[]).filter(isCharacter));
 

@@ -105,6 +105,3 @@ export const optional = <Value>(schema: Schema<Value>): Schema<Value | undefined
 
 export const nullable = <Value>(schema: Schema<Value>): Schema<Value | null> =>
   new Schema((presence) => schema.createField({ ...presence, nullable: true }));
-
-/** TRANSITIONAL: to be replaced by a real schema. */
-export const unchecked = <Value>(): Schema<Value> => anything() as Schema<Value>;

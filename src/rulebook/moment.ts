@@ -108,14 +108,13 @@ export class Moment<Args extends unknown[]> {
   }
 
   /** Tells each rule, without waiting for any. */
-  emit(...args: Args): boolean {
-    return this.emitEach(() => args);
+  emit(...args: Args): void {
+    this.emitEach(() => args);
   }
 
   /** Like `emit`, with arguments made for each rule, so that what it adds can carry its name. */
-  emitEach(argsFor: (rule: RuleId) => Args, isOver?: () => boolean): boolean {
-    // TRANSITIONAL: a listener's `false` still ends it.
-    return this.#entries.every((entry) => this.#tell(entry, argsFor(entry.id)) !== false && !isOver?.());
+  emitEach(argsFor: (rule: RuleId) => Args, isOver?: () => boolean): void {
+    for (const entry of this.#entries) if (!isOver?.()) this.#tell(entry, argsFor(entry.id));
   }
 
   /** Like `emit`, but waits for each rule before telling the next. */

@@ -26,8 +26,6 @@ export interface On {
   ): void;
   /** Has work run that other rules may need too. */
   hold(source: Source): void;
-  /** TRANSITIONAL: use a moment. */
-  hook<Args extends unknown[]>(names: string | string[], listener: Listener<Args>): void;
   /** Undoes something that `start` did on this client. */
   stop(undo: () => void): void;
 }

@@ -1,6 +1,5 @@
 // Keeps the rules that run on this client in step with the configuration.
-import { sourceOfHook } from "../dnd5e/hooks";
-import { listen, type HookName, type Listener } from "../foundry/hooks";
+import type { Listener } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
 import { notify, reasonOf } from "../foundry/notify";
 import { redrawInterface } from "../foundry/redraw";
@@ -54,10 +53,6 @@ function createOn(id: RuleId, { needs, stops }: Started): On {
     },
     answer: <Args extends unknown[]>(query: Query<Args, unknown>, answer: Listener<Args>) => on(query.asked, answer),
     hold: (source: Source) => keep(source.hold(id), source),
-    hook<Args extends unknown[]>(names: string | string[], listener: Listener<Args>): void {
-      for (const source of [names].flat().map(sourceOfHook)) if (source) needs.add(source);
-      stops.push(listen(names as HookName, (...args) => attempt(id, () => listener(...(args as unknown[] as Args)))));
-    },
     stop: (undo: () => void) => keep(undo),
   });
 }

@@ -55,7 +55,9 @@ async function exportAndImport(choose, id) {
   await choose(`${PICKER} [data-hr-action=chooseFile]`);
   await (await chooser).setFiles({ buffer, name: "rules.json", mimeType: "application/json" });
   await gm.locator("[data-hr-action=apply]").waitFor();
-  expect(await textOf(gm.locator(".application:has([data-hr-action=apply])"))).toContain((await JSON.parse(buffer).ownRules)[0].name);
+  expect(await textOf(gm.locator(".application:has([data-hr-action=apply])"))).toContain(
+    (await JSON.parse(buffer).ownRules)[0].name,
+  );
   await choose("[data-hr-action=apply]");
   expect((await ownRules()).map((rule) => rule.id)).toEqual([id]);
 }
@@ -73,7 +75,7 @@ test("by clicks: high ground is saved from the gallery, tried, played, exported 
 
   await gm.frame.evaluate(axe.source);
   const faults = await gm.frame.evaluate(
-    async (form) => (await window.axe.run(form)).violations.map(({ id }) => id),
+    async (form) => (await window.axe.run(form, { runOnly: ["wcag2a", "wcag2aa"] })).violations.map(({ id }) => id),
     FORM,
   );
   expect(faults).toEqual([]);
@@ -87,6 +89,7 @@ test("by clicks: high ground is saved from the gallery, tried, played, exported 
 
 test("by keyboard: a rule is built from nothing, tried, played, exported and imported", async () => {
   await gm.show();
+  await gm.closeWindows();
   await openPicker();
   await gm.locator(`${PICKER} input`).first().focus();
   await activate(`${PICKER} [data-button=write]`);

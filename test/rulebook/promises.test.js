@@ -7,6 +7,7 @@ const words = (text) => text.trim().split(/\s+/);
 
 const FUNCTIONS = words(`
   rules configure exportRules importRules checkWorld openPicker openDesk openHandout saveHandout undo
+  saveRule deleteRule
   fillSlot fillSlots giveSlotBack setSide letAllyGoFirst delayTo rush readyAttacks
   distance flankingAllies isPressured declarePressured turnRecord setAttacksMade setReaction
   makeCritical declareNonLethal withdrawNonLethal setMinions shieldShove

@@ -20,7 +20,7 @@ import * as s from "../../foundry/schema";
 export interface CardSpec<Data> {
   kind: string;
   /** A card whose data does not fit shows only its line of text. */
-  schema?: s.Schema<Data>;
+  schema: s.Schema<Data>;
   /** The rule whose name heads the card. */
   rule?: RuleId | { of(data: Data): RuleId | undefined }["of"];
   /** A Font Awesome name, such as "fa-dice-d20". */
@@ -89,7 +89,7 @@ export class Card<Data> {
     const { kind, schema } = this.#spec;
     const stored = cardFlag.get(message);
     if (stored?.kind !== kind) return undefined;
-    if (!schema || schema.fits(stored.data)) return stored.data as Data;
+    if (schema.fits(stored.data)) return stored.data;
     reportGarbled(kind, message);
     return undefined;
   }
@@ -153,11 +153,11 @@ function decorate(message: Message5e, card: HTMLElement): void {
   showNotes(message, card);
   let isConcealed = false;
   const conceal = (): void => void (isConcealed = true);
-  const goesOn = cardDrawn.emitEach(
+  cardDrawn.emitEach(
     () => [message, card, conceal],
     () => isConcealed,
   );
-  if (goesOn) drawOffers(message, card);
+  if (!isConcealed) drawOffers(message, card);
 }
 
 function redrawSummary(message: Message5e, changes: Changes): void {

@@ -88,7 +88,17 @@ function tell<More extends object>(
   const actor = rollerOf(config);
   const activity = activityOf(config);
   return emitStoppable(moment, { actor }, (rule, { refuse, cancel }) => [
-    { actor, activity, config, dialog, message, refuse, cancel, note: (text) => addNote(message, { rule, text }), ...more },
+    {
+      actor,
+      activity,
+      config,
+      dialog,
+      message,
+      refuse,
+      cancel,
+      note: (text) => addNote(message, { rule, text }),
+      ...more,
+    },
   ]);
 }
 
@@ -118,9 +128,7 @@ export const beforeDamage: Moment<[damage: DamageAsked]> = new Moment(
 
 /** The system is about to make one of the rolls. With a dialog this comes again with each change in it. */
 export const damageBuilding: Moment<[config: ProcessConfig, roll: RollConfig]> = new Moment(
-  new Source((on) =>
-    on.hook("dnd5e.postBuildDamageRollConfig", (config, roll) => void damageBuilding.emit(config, roll)),
-  ),
+  new Source((on) => on.hook("dnd5e.postBuildDamageRollConfig", (config, roll) => damageBuilding.emit(config, roll))),
   (config) => rollerOf(config),
 );
 

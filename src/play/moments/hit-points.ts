@@ -88,7 +88,7 @@ export const hitDieRolled: Moment<[roll: { actor: Actor5e; rolls: Roll[]; update
 
 export const hitDieSpent: Moment<[roll: { actor: Actor5e; rolls: Roll[] }]> = new Moment(
   new Source((on) =>
-    on.hook("dnd5e.postRollHitDie", (rolls, { subject }) => void hitDieSpent.emit({ actor: subject, rolls })),
+    on.hook("dnd5e.postRollHitDie", (rolls, { subject }) => hitDieSpent.emit({ actor: subject, rolls })),
   ),
   actorOf,
 );

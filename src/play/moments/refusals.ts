@@ -92,8 +92,9 @@ export function emitStoppable<Args extends unknown[]>(
       if (evenForGM || !game.user.isGM) cancel();
       return isStopped;
     };
-  return moment.emitEach(
+  moment.emitEach(
     (rule) => argsFor(rule, { cancel, refuse: refuseFor(rule) }),
     () => isStopped,
   );
+  return !isStopped;
 }

@@ -6,7 +6,7 @@ import { inTurn } from "../requests/request";
 /** A moment that hands a hook on as it is. */
 export function relayed<Name extends HookName>(...names: Name[]): Moment<HookArgs<Name>> {
   const moment: Moment<HookArgs<Name>> = new Moment(
-    new Source((on) => on.hook(names, (...args) => void moment.emit(...args))),
+    new Source((on) => on.hook(names, (...args) => moment.emit(...args))),
   );
   return moment;
 }

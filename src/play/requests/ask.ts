@@ -74,7 +74,7 @@ interface PurposeSpec<Data> {
   name: string;
   /** The rule that asks, or how to tell it from the question's data. */
   rule: RuleId | { of(data: Data): RuleId }["of"];
-  schema?: s.Schema<Data>;
+  schema: s.Schema<Data>;
   /**
    * Plans what follows from an answer, as part of a request. It is enacted together with the question's closing, and
    * undoing it opens the question again.
@@ -95,7 +95,7 @@ const rolling = new Busy<Message5e>();
 /** Undefined if the question's data is garbled. */
 function purposeOf(asked: Asked | undefined): PurposeSpec<unknown> | undefined {
   const purpose = purposes.get(asked?.purpose ?? "");
-  return purpose?.schema?.fits(asked?.data) === false ? undefined : purpose;
+  return purpose?.schema.fits(asked?.data) === false ? undefined : purpose;
 }
 
 function ruleOf(asked: Asked): RuleId {

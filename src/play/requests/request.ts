@@ -14,7 +14,7 @@ export type Sender = User.Implementation;
 export interface RequestSpec<Data, Result> {
   name: string;
   /** Anything else is refused before `run`. */
-  schema?: s.Schema<Data>;
+  schema: s.Schema<Data>;
   /** The request is refused while this rule, or every one of these, is off. */
   rule?: RuleId | RuleId[];
   /** With no GM online it runs on the asker's own client, as it writes only what they own. */
@@ -73,7 +73,7 @@ function execute(spec: RequestSpec<unknown, unknown>, sender: Sender, asked: Par
   return inTurn(async () => {
     const rules = [spec.rule ?? []].flat();
     if (rules[0] && !rules.some(isOn)) requireOn(rules[0]);
-    if (spec.schema && !spec.schema.fits(data)) refuse("request.garbled");
+    if (!spec.schema.fits(data)) refuse("request.garbled");
     isGivenUp = () => game.time.serverTime > until || (!!id && !!withdrawnFlag.get(sender)?.includes(id));
     try {
       requireStillWanted();

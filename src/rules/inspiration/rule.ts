@@ -1,7 +1,6 @@
 import { creaturesWith } from "../../dnd5e/creatures";
 import { logError } from "../../foundry/notify";
 import { t } from "../../foundry/text";
-import { undoAbandonedExchanges } from "../../play/consequences/exchange";
 import { undoObstacle } from "../../play/consequences/undo";
 import { pointCap } from "../../play/creatures/inspiration";
 import { pledgeFlag } from "../../play/falling/death-saves";
@@ -58,7 +57,6 @@ export const inspiration = defineRule({
   },
   needs: ["CONFIG.Dice.D20Roll.prototype.configureModifiers"],
   start(on) {
-    undoAbandonedExchanges(on);
     on.answer(pointCap, mostPoints);
     on.answer(undoObstacle, stakeObstacle);
     followMarks(on);

@@ -34,7 +34,7 @@ export type Entry = s.Infer<typeof entrySchema>;
 
 export const bestiaryChanged = new Moment<[]>();
 
-const onChange = (): void => void bestiaryChanged.emit();
+const onChange = (): void => bestiaryChanged.emit();
 
 // A stat block lies apart from its entry, at the same index, so that a note is sent without it.
 const storedEntries = new SettingList("beast", entrySchema, { onChange });
