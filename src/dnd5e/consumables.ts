@@ -55,9 +55,3 @@ export function afterOneUse(item: Item5e): { quantity: number; spent: number } |
   const quantity = left || each === 1 ? Math.ceil(left / each) : 1;
   return { quantity, spent: quantity * each - left };
 }
-
-/** Uses up one of a stack. */
-export async function spendOne(item: Item5e): Promise<void> {
-  const quantity = item.system.quantity ?? 1;
-  await (quantity > 1 ? item.update({ "system.quantity": quantity - 1 }) : item.delete());
-}

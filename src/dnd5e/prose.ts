@@ -24,9 +24,9 @@ export async function proseOf(item: Item5e): Promise<HTMLElement> {
     const source: unknown = uuid.includes("Item.") ? await fromUuid(uuid).catch(() => null) : null;
     html = html.replace(embed, () => (source instanceof Item ? descriptionOf(source as Item5e) : ""));
   }
-  const options = { secrets: true, relativeTo: item, rollData: item.getRollData() };
+  const options: object = { secrets: true, relativeTo: item, rollData: item.getRollData() };
   const { implementation } = foundry.applications.ux.TextEditor;
-  return parse(await implementation.enrichHTML(html.replace(embeds, ""), options as never));
+  return parse(await implementation.enrichHTML(html.replace(embeds, ""), options));
 }
 
 /** The paragraphs and list entries of a text, without its tables. */
