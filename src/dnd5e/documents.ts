@@ -130,7 +130,10 @@ export interface MessageMethods {
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-unused-vars, @typescript-eslint/no-empty-object-type --
    These describe the system's classes to Foundry's types; the interfaces add the methods. */
 declare class SystemActor<Type extends Actor.SubType = Actor.SubType> extends Actor<Type> {
-  override update(changes: Changes | Actor.UpdateData | undefined, options?: object): Promise<this | undefined>;
+  override update(
+    changes: Changes | Actor.UpdateData | Actor.Implementation | undefined,
+    options?: object,
+  ): Promise<this | undefined>;
 }
 interface SystemActor<Type> extends ActorMethods {}
 

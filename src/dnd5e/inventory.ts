@@ -39,7 +39,7 @@ export async function compendiumEntries(
   const lists = packs.map(async (pack) => {
     const index = await pack.getIndex({ fields } as object);
     onProgress(++done, packs.length);
-    return index.map((entry) => ({ ...(entry as ItemEntry), source: pack.title }));
+    return index.map((entry) => ({ ...(entry as object as ItemEntry), source: pack.title }));
   });
   return (await Promise.all(lists)).flat();
 }

@@ -70,6 +70,6 @@ export function addAdvantage(roll: D20Roll, config: ProcessConfig): void {
 /** The system shows the dialog for initiative first, and only then finds that there is nothing to roll. */
 export function wouldRollInitiative(actor: Actor5e): boolean {
   if (!game.combat) return game.user.isGM;
-  const combatants = game.combat.getCombatantsByActor(actor);
+  const combatants = game.combat.getCombatantsByActor(actor as Actor.Stored);
   return !combatants.length || combatants.some(({ initiative }) => initiative === null);
 }

@@ -65,7 +65,7 @@ export async function rollTest(
     )?.[0];
   }
   const { BasicRoll } = CONFIG.Dice as unknown as { BasicRoll: { build(...configs: object[]): Promise<Rolled[]> } };
-  const speaker = typeof who === "string" ? { alias: who } : ChatMessage.getSpeaker({ actor: who });
+  const speaker = typeof who === "string" ? { alias: who } : ChatMessage.getSpeaker({ actor: who as Actor.Stored });
   const rolls = [{ parts: [test.kind === "die" ? test.formula : "1d20"] }];
   return (
     await BasicRoll.build(

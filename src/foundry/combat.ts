@@ -83,14 +83,14 @@ export function extendCombat(report: TurnWatcher): void {
     override async _onEndTurn(combatant: Combatant5e, context: TurnContext): Promise<void> {
       const event = correctEvent(this, "end", { combatant, context });
       if (!event) return;
-      await super._onEndTurn(event.combatant, event.context);
+      await super._onEndTurn(event.combatant as Combatant.Stored, event.context);
       report("end", event);
     }
 
     override async _onStartTurn(combatant: Combatant5e, context: TurnContext): Promise<void> {
       const event = correctEvent(this, "start", { combatant, context });
       if (!event) return;
-      await super._onStartTurn(event.combatant, event.context);
+      await super._onStartTurn(event.combatant as Combatant.Stored, event.context);
       report("start", event);
     }
   }

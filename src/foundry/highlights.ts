@@ -53,8 +53,8 @@ export class Highlights {
     grid.clearHighlightLayer(this.#name);
     const { color, alpha = 0.35 } = this.style;
     for (const { x, y, width, height } of patches) {
-      const shape = width && height ? new PIXI.Rectangle(x, y, width, height) : null;
-      grid.highlightPosition(this.#name, { x, y, color, border: color, alpha, shape });
+      const shape = width && height ? { shape: new PIXI.Rectangle(x, y, width, height) } : {};
+      grid.highlightPosition(this.#name, { x, y, color, border: color, alpha, ...shape });
     }
     if (patches.length) this.#drawn = wanted;
   }

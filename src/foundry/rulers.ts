@@ -27,6 +27,9 @@ type RulerClass = new (...args: never[]) => { _getWaypointLabelContext(waypoint:
 /** The length of one leg of a path, in the scene's units. */
 export type LegLength = (floor: number, height: number) => number;
 
+/** Foundry 14's types let only a grid of one kind measure a path. Every kind takes the same points. */
+export type AnyGrid = foundry.grid.SquareGrid;
+
 function pathTo(end: Waypoint): Waypoint[] {
   const path = [end];
   for (let point = end.previous; point; point = point.previous) if (!point.intermediate) path.unshift(point);
@@ -35,7 +38,7 @@ function pathTo(end: Waypoint): Waypoint[] {
 
 function legsOf(path: Waypoint[], length: LegLength): number[] {
   // Measured as a whole, since alternating diagonals carry over from leg to leg.
-  const floor = canvas.grid?.measurePath(
+  const floor = (canvas.grid as AnyGrid | null)?.measurePath(
     path.map((point) => ({ x: (point.center ?? point).x, y: (point.center ?? point).y })),
     {},
   );

@@ -73,8 +73,8 @@ export async function handOver(
     await write();
     await owed.running;
     // Foundry may raise nothing when the index stays, as it does after the current combatant was deleted.
-    if (owed.end) await combat["_onEndTurn"](owed.end.combatant, owed.end.context);
-    if (owed.start) await combat["_onStartTurn"](owed.start.combatant, owed.start.context);
+    if (owed.end) await combat["_onEndTurn"](owed.end.combatant as Combatant.Stored, owed.end.context);
+    if (owed.start) await combat["_onStartTurn"](owed.start.combatant as Combatant.Stored, owed.start.context);
   } finally {
     owedBy.delete(combat);
   }

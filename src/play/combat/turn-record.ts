@@ -137,14 +137,14 @@ function stampAttack(_roll: Roll, config: ProcessConfig, message: MessageConfig)
   const actor = d20KindOf(config) === "attack" && !config.uncounted ? rollerOf(config) : undefined;
   const turn = currentTurn(actor);
   if (!actor || !turn) return;
-  const stamp = { id: foundry.utils.randomID(), actor: originalOf(actor).uuid, turn, first: !attacksMade(actor) };
+  const stamp = { id: foundry.utils.randomID(), actor: originalOf(actor).uuid ?? "", turn, first: !attacksMade(actor) };
   flagCard(message, stampFlag, stamp);
 }
 
 function stampUse({ activation, actor }: Activity, message: MessageConfig): void {
   const turn = currentTurn(actor);
   if (actor && turn && activation.type !== "reaction")
-    flagCard(message, useFlag, { turn, actor: originalOf(actor).uuid });
+    flagCard(message, useFlag, { turn, actor: originalOf(actor).uuid ?? "" });
 }
 
 let lastShown: string | undefined;

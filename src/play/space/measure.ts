@@ -1,6 +1,7 @@
 // Measuring between tokens. It reads their stored positions, since the prepared ones lag behind while a token glides.
 import { toFeet } from "../../dnd5e/lengths";
 import { read } from "../../foundry/lookup";
+import type { AnyGrid } from "../../foundry/rulers";
 import { wallBetween, type WallSense } from "../../foundry/walls";
 import { Query } from "../../rulebook/moment";
 import {
@@ -47,7 +48,7 @@ function feetBetween(scene: Scene.Implementation, a: Space, b: Space): number {
       { elevation: 0, ...inPixels(scene, from) },
       { elevation, ...inPixels(scene, to) },
     ];
-    return scene.grid.measurePath(path, {}).distance;
+    return (scene.grid as AnyGrid).measurePath(path, {}).distance;
   };
   const length = height ? (lengthAcrossHeights.ask(measure(0), height) ?? measure(height)) : measure(0);
   return Math.round(length * feetPerUnitOf(scene) * 100) / 100;
