@@ -1,11 +1,51 @@
 import js from "@eslint/js";
 import globals from "globals";
 import tseslint from "typescript-eslint";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 
 /** Imports run down this list, never up. */
 const LAYERS = ["windows", "rules", "data-rules", "play", "rulebook", "dnd5e", "foundry"];
 const TOPICS = readdirSync(new URL("src/rules", import.meta.url)).filter((name) => !name.endsWith(".ts"));
+
+const STRINGS = new URL("lang/en/", import.meta.url);
+const RULE_IDS = readdirSync(STRINGS)
+  .flatMap((file) => Object.entries(JSON.parse(readFileSync(new URL(file, STRINGS), "utf8")).HOUSERULES))
+  .flatMap(([key, strings]) => (strings.name && strings.summary ? key : []));
+
+/** Outside src/rules, by file: a word that is a rule's id and means something else there. */
+const HOMONYMS = {
+  // The system's own status.
+  "src/dnd5e/bloodied.ts": "bloodied",
+  // The system's own inspiration, and a player's points, which a rule of the table's own can read and change too.
+  "src/play/creatures/inspiration.ts": "inspiration",
+  "src/data-rules/{facts/creatures,effects/amounts}.ts": "inspiration",
+  "src/windows/own-rules/recipes.ts": "inspiration",
+};
+
+const TELLS_VERSIONS = {
+  selector: "MemberExpression[object.name='game'][property.name=/^(release|version)$/]",
+  message: "Only src/foundry and src/dnd5e may tell versions apart.",
+};
+
+/** By its id, or by a key of its strings. */
+const namesRule = (ids) => ({
+  selector: `Literal[value=/^(${ids.join("|")})($|\\.)/], TemplateElement[value.raw=/^(${ids.join("|")})\\./]`,
+  message: "Only src/rules names a rule. Ask a Query, or emit a Moment.",
+});
+
+const HOOKS_DIRECTLY = {
+  selector: [
+    "Identifier[name=/^(Hooks|libWrapper)$/]",
+    "CallExpression[callee.property.name='hook']",
+    "ImportSpecifier[imported.name=/^(listen|wrap|relayed|drawn)$/]",
+  ].join(", "),
+  message: "A rule hears the system only through the moments of src/play.",
+};
+
+function restrictSyntax(files, ...restrictions) {
+  const tellsVersions = /^src\/(dnd5e|foundry)\//.test(files) ? [] : [TELLS_VERSIONS];
+  return { files: [files], rules: { "no-restricted-syntax": ["error", ...tellsVersions, ...restrictions] } };
+}
 
 const FOUNDRY_GLOBALS = `ActiveEffect Actor CONFIG CONST ChatMessage Collection Combat Combatant Handlebars Hooks Item
   JournalEntry Roll RollTable Scene TokenDocument User canvas dnd5e foundry fromUuid fromUuidSync game getDocumentClass ui`;
@@ -51,23 +91,18 @@ export default tseslint.config(
       ],
     },
   },
-  {
-    files: ["src/{rules,data-rules,play,rulebook,windows}/**/*.ts"],
-    rules: {
-      "no-restricted-syntax": [
-        "error",
-        {
-          selector: "MemberExpression[object.name='game'][property.name=/^(release|version)$/]",
-          message: "Only src/foundry and src/dnd5e may tell versions apart.",
-        },
-      ],
-    },
-  },
-  LAYERS.map((layer) => forbid(layer, [0, 1], [above(layer, 1)])),
+  restrictSyntax("src/*.ts", namesRule(RULE_IDS)),
+  LAYERS.map((layer) =>
+    restrictSyntax(`src/${layer}/**/*.ts`, layer === "rules" ? HOOKS_DIRECTLY : namesRule(RULE_IDS)),
+  ),
+  Object.entries(HOMONYMS).map(([files, word]) =>
+    restrictSyntax(files, namesRule(RULE_IDS.filter((id) => id !== word))),
+  ),
+  LAYERS.map((layer) => forbid(layer, [0, 1, 2], [above(layer, 1)])),
   TOPICS.map((topic) =>
     forbid(
       `rules/${topic}`,
-      [0, 1],
+      [0, 1, 2],
       [
         above("rules", 2),
         { up: 1, names: TOPICS.filter((other) => other !== topic), message: "Topics meet in src/play, not directly." },

@@ -4,7 +4,6 @@ import type { Activity, Actor5e, Item5e } from "../../dnd5e/documents";
 import type { RestDialog } from "../../dnd5e/rests";
 import type { RollDialog } from "../../dnd5e/rolls";
 import type { RenderHook } from "../../foundry/hooks";
-import { relayed } from "./world";
 import { unmark } from "../../foundry/redraw";
 import { whenTemplatesLoaded } from "../../foundry/templates";
 import { Moment, Source } from "../../rulebook/moment";
@@ -37,7 +36,3 @@ export const usageDialogDrawn = drawn<{ activity: Activity; config: object }>("r
 export const effectSheetDrawn = drawn<{ document: ActiveEffect.Implementation; close(): unknown }>(
   "renderActiveEffectConfig",
 );
-
-/** What a sheet is about to be drawn from: the system's, and Tidy's. */
-export const sheetPrepared = relayed("dnd5e.prepareSheetContext");
-export const tidySheetPrepared = relayed("tidy5e-sheet.prepareSheetContext");

@@ -4,7 +4,7 @@ import { Moment, Source } from "../../rulebook/moment";
 import { inTurn } from "../requests/request";
 
 /** A moment that hands a hook on as it is. */
-export function relayed<Name extends HookName>(...names: Name[]): Moment<HookArgs<Name>> {
+function relayed<Name extends HookName>(...names: Name[]): Moment<HookArgs<Name>> {
   const moment: Moment<HookArgs<Name>> = new Moment(
     new Source((on) => on.hook(names, (...args) => moment.emit(...args))),
   );
@@ -15,6 +15,7 @@ export const worldReady = relayed("ready");
 export const userConnected = relayed("userConnected");
 export const timePassed = relayed("updateWorldTime");
 export const sceneViewed = relayed("canvasReady");
+export const sightChanged = relayed("sightRefresh");
 export const tokenTargeted = relayed("targetToken");
 export const tokenSelected = relayed("controlToken");
 export const sceneControlsBuilt = relayed("getSceneControlButtons");

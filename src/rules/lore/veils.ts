@@ -9,15 +9,13 @@ import { read } from "../../foundry/lookup";
 import { notify } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { beforeUpdate } from "../../play/moments/documents";
-import { drawn, itemSheetDrawn, type Sheet } from "../../play/moments/renders";
+import { effectSheetDrawn, itemSheetDrawn, type Sheet } from "../../play/moments/renders";
 import { sheetPrepared } from "../../play/moments/sheet-context";
 import { Moment } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
 
 const itemPrepared = new Moment<[item: Item5e]>();
 const effectPrepared = new Moment<[effect: Effect5e]>();
-
-const effectSheetDrawn = drawn<{ document: Effect5e; close(): unknown }>("renderActiveEffectConfig");
 
 export function initVeils(): void {
   watchPreparation(

@@ -11,13 +11,11 @@ import { fightChanged } from "../../../play/combat/fights";
 import { addHudSwitch } from "../../../play/interface/token-hud";
 import { changed } from "../../../play/moments/documents";
 import { tokenHudDrawn } from "../../../play/moments/renders";
-import { relayed, sceneViewed } from "../../../play/moments/world";
+import { sceneViewed, sightChanged } from "../../../play/moments/world";
 import { isOn, type On } from "../../../rulebook/rule";
 import { boardOf, openBoardOf } from "./board";
 import { fillSlot } from "./requests";
 import { knownCandidates, mayFill } from "./view";
-
-const sightChanged = relayed("sightRefresh");
 
 const marks = new Highlights("candidates", { color: 0xffd166, alpha: 0.5 });
 
