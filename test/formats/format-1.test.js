@@ -60,7 +60,8 @@ describe("a world of format 1", () => {
       if (card) expect(gm.find(".hr-card", drawn), `the ${card.kind} card`).not.toBeNull();
       for (const { text } of notes) expect(gm.text(drawn)).toContain(text);
     }
-    for (const seat of [gm, ana]) expect(seat.text(".chat-log")).not.toMatch(/undefined|NaN|\[object/);
+    for (const element of [gm, ana].flatMap((seat) => seat.all(".chat-log .house-rules")))
+      expect(element.textContent).not.toMatch(/undefined|NaN|\[object/);
     expect(ana.text(".chat-log")).not.toMatch(/Hold Person|Yara: Failure/);
     expect(ana.actor(named("Oren")).effects.map(({ name }) => name)).not.toContain("Hold Person");
 

@@ -39,9 +39,10 @@ interface Changed {
   pack?: string | null;
 }
 
-/** Items and effects can change the maximum too. Whoever made the change sets the marker. */
+/** Items and effects can change the maximum too. One client sets the marker: the active GM's, or else the changer's. */
 function follow(document: Changed, { isMine }: DocumentEvent): Promise<unknown> | undefined {
-  const actor = isMine && !document.pack && [document, document.parent, document.parent?.parent].find(isCreature);
+  const isWriter = game.users.activeGM ? game.user.isActiveGM : isMine;
+  const actor = isWriter && !document.pack && [document, document.parent, document.parent?.parent].find(isCreature);
   return actor ? setMarker(actor) : undefined;
 }
 
