@@ -1,7 +1,7 @@
 // The desk's button among the token controls, with the number of things that wait for the GM.
-import { storedFlags } from "../foundry/flags";
 import { changesTo, listen } from "../foundry/hooks";
 import { t } from "../foundry/text";
+import { isCard } from "../play/cards/card";
 import { waitingVerdicts } from "../play/cards/verdict";
 import { waitingQuestions } from "../play/requests/ask";
 
@@ -15,8 +15,6 @@ function showCount(): void {
   else delete button.dataset.hrCount;
   button.setAttribute("aria-label", count ? t("desk.withWaiting", { count }) : t("desk.title"));
 }
-
-const isCard = (message: ChatMessage.Implementation): boolean => !!storedFlags(message)?.card;
 
 export function countOnDeskButton(): void {
   listen("renderSceneControls", showCount);

@@ -163,6 +163,8 @@ test("Space presses a button of ours, and does not pause the game", async () => 
 });
 
 test("a click that takes the focus from a changed field is not lost to the redraw", async () => {
+  await gm.closeWindows();
+  await fromPicker(() => press(gm, "[data-turn-to=attacks]"));
   const bonus = gm.locator("#house-rules-picker-flanking-bonus");
   await bonus.fill("1d4");
   await gm.click("[data-turn-to=potions]", { delay: 400 });
@@ -197,17 +199,22 @@ test("the desk keeps its place when the world changes", async () => {
   expect(await scrolled()).toBe(150);
 });
 
-test("the sheet's bar is one row, with no label cut short", async () => {
-  await ben.closeWindows();
-  const bar = (await ben.openSheet("Pim")).locator(".hr-sheet-bar");
-  await table.page.mouse.move(0, 0);
-  const chips = await bar
-    .locator("> [data-entry] > span")
-    .evaluateAll((labels) =>
-      labels.map((label) => ({ top: label.parentElement.offsetTop, isCut: label.scrollWidth > label.clientWidth })),
-    );
-  expect(chips.length).toBeGreaterThan(1);
-  expect(chips).toEqual(chips.map(() => ({ top: chips[0].top, isCut: false })));
+test("the sheet's bar is one row; no label is cut short, but for the badges of one who is dying", async () => {
+  for (const [name, chip] of [
+    ["Ilsa", "[data-entry]"],
+    ["Pim", "button"],
+  ]) {
+    const seat = name === "Pim" ? ben : gm;
+    await seat.closeWindows();
+    const bar = (await seat.openSheet(name)).locator(".hr-sheet-bar");
+    await table.page.mouse.move(0, 0);
+    const tops = await bar.locator("> [data-entry]").evaluateAll((chips) => chips.map(({ offsetTop }) => offsetTop));
+    expect([tops.length > 1, new Set(tops).size]).toEqual([true, 1]);
+    const cut = await bar
+      .locator(`> ${chip} > span`)
+      .evaluateAll((labels) => labels.filter((label) => label.scrollWidth > label.clientWidth).length);
+    expect(cut).toBe(0);
+  }
 });
 
 test("with every set on, the handout prints on one page", async () => {

@@ -125,9 +125,7 @@ export class Card<Data> {
     if (data === undefined) return;
     const rule = this.ruleOf(data);
     const draw = (): void => {
-      const frame = linkRuleNames(
-        frameTemplate({ icon, rule, kind: this.#spec.kind, name: rule ? ruleName(rule) : t("title") }),
-      );
+      const frame = linkRuleNames(frameTemplate({ icon, rule, kind: this.#spec.kind, name: rule && ruleName(rule) }));
       frame.append(
         bindActions(this.#template(this.#spec.view(data, message)), this.#spec.actions?.(data, message) ?? {}),
       );
@@ -136,6 +134,8 @@ export class Card<Data> {
     if (!rule || isOn(rule)) attempt(rule ?? MODULE_ID, draw);
   }
 }
+
+export const isCard = (message: Message5e): boolean => !!cardFlag.get(message);
 
 /** Draws a card of ours into an element: the message in the chat, or a place on the desk. */
 export const drawCard = (message: Message5e, into: HTMLElement): void =>

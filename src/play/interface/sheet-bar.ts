@@ -91,7 +91,7 @@ function drawBar(actor: Actor5e, sheet: HTMLElement): void {
     isInRow: inRow.includes(entry.id),
     isButton: !!entry.run,
     isSwitch: entry.pressed !== undefined,
-    tooltip: [ruleName(entry.rule), entry.hint].filter(Boolean).join(": "),
+    tooltip: [ruleName(entry.rule), entry.hint ?? entry.label].filter(Boolean).join(": "),
   }));
   const bar = barTemplate({
     entries: view,
