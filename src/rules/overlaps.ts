@@ -95,6 +95,12 @@ const CUSTOM_DND5E: Omit<Overlap, "module">[] = [
     rules: ["critical-hits", "exploding-damage", "non-lethal", "maximum-potions"],
     isSet: () => averagesFor("character") || averagesFor("npc"),
   },
+  {
+    id: "levelUp",
+    rules: ["level-up-hit-points"],
+    standsDown: true,
+    isSet: () => Number(custom("level-up-hit-points-reroll-minimum-value")) > 1,
+  },
   { id: "saveTarget", rules: ["secret-death-saves"], isSet: neighboursSaveDC },
   { id: "minionsAverage", rules: ["minions"], isSet: () => averagesFor("npc") },
   {

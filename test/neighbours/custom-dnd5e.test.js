@@ -22,6 +22,7 @@ test.each([
   ["critical-hits", "use-average-damage", "npc", "Use Average Damage", true],
   ["non-lethal", "use-average-damage", "character", "Use Average Damage", false],
   ["minions", "use-average-damage", "npc", "Use Average Damage", true],
+  ["level-up-hit-points", "level-up-hit-points-reroll-minimum-value", 3, "Rolling Hit Points", false],
   ["initiative-slots", "reroll-initiative-each-round", "rerollAll", "Reroll Initiative", false],
 ])("%s with %s at %s: the GM is told of %s, and it runs: %s", async (rule, key, value, setting, runs) => {
   await table.rules(rule);

@@ -63,7 +63,7 @@ export class Card<Data> {
   messageData(data: Data, { summary, speaker, whisper = [], extra }: Posting): Changes {
     return {
       content: `<p>${foundry.utils.escapeHTML(summary)}</p>`,
-      speaker: speaker ? ChatMessage.getSpeaker({ actor: speaker }) : { alias: t("title") },
+      speaker: speaker ? ChatMessage.getSpeaker({ actor: speaker as Actor.Stored }) : { alias: t("title") },
       whisper,
       ...this.changes(data),
       ...extra,

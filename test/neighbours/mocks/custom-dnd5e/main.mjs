@@ -8,6 +8,7 @@ const SETTINGS = {
   "death-saves-roll-mode": "publicroll",
   "death-saves-target-value": 10,
   "enable-speed-factor-initiative": false,
+  "level-up-hit-points-reroll-minimum-value": 1,
   "reroll-initiative-each-round": "off",
   "use-average-damage": "neither",
 };
