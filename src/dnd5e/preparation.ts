@@ -13,25 +13,13 @@ declare module "./documents" {
 /** The unlinked tokens whose actor exists. Foundry makes it on first use, and asking for it is such a use. */
 const tokensWithActors = new WeakSet<object>();
 
-const actorAdjustments: ((actor: Actor5e) => void)[] = [];
-
-let isWatching = false;
-
-/** Call from a rule's `init`, if it will prepare anything again. */
-export function watchActorPreparation(): void {
-  if (isWatching) return;
-  isWatching = true;
+/** Call once, at `init`. `adjust` runs whenever the system has prepared an actor. */
+export function afterActorPrepared(adjust: (actor: Actor5e) => void): void {
   wrap<Actor5e, () => void>("CONFIG.Actor.documentClass.prototype.prepareDerivedData", function (wrapped) {
     wrapped();
     if (this.token) tokensWithActors.add(this.token);
-    for (const adjust of actorAdjustments) adjust(this);
+    adjust(this);
   });
-}
-
-/** Call once, from a rule's `init`. `adjust` runs whenever the system has prepared an actor. */
-export function afterActorPrepared(adjust: (actor: Actor5e) => void): void {
-  watchActorPreparation();
-  actorAdjustments.push(adjust);
 }
 
 /** The hit points that are stored, whatever has been derived from them. */
@@ -48,7 +36,6 @@ export const EQUIPMENT_PREPARATION = "CONFIG.Item.dataModels.equipment.prototype
 
 /** Lets `alter` change a piece of equipment before its enchantments apply, and before its wearer's AC is worked out. */
 export function whenEquipmentPrepared(alter: (item: Item5e) => void): void {
-  watchActorPreparation();
   wrap<{ parent: Item5e }, () => void>(EQUIPMENT_PREPARATION, function (wrapped) {
     wrapped();
     alter(this.parent);
@@ -59,7 +46,6 @@ export const CONSUMABLE_PREPARATION = "CONFIG.Item.dataModels.consumable.prototy
 
 /** Runs `adjust` whenever a consumable's activities have been prepared. The stored item never learns of it. */
 export function whenConsumablePrepared(adjust: (item: Item5e) => void): void {
-  watchActorPreparation();
   wrap<{ parent: Item5e }, () => void>(CONSUMABLE_PREPARATION, function (wrapped, ...args) {
     wrapped(...args);
     adjust(this.parent);
@@ -67,7 +53,7 @@ export function whenConsumablePrepared(adjust: (item: Item5e) => void): void {
 }
 
 /** The actors that this client has prepared. Any other will be prepared by the rules of the day when it is first used. */
-export function preparedActors(): Actor5e[] {
+function preparedActors(): Actor5e[] {
   const tokens = game.scenes.contents.flatMap((scene) => scene.tokens.filter((token) => tokensWithActors.has(token)));
   return [...game.actors, ...tokens.flatMap(({ actor, actorLink }) => (actor && !actorLink ? [actor] : []))];
 }

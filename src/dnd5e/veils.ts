@@ -4,7 +4,6 @@ import { iconPath } from "../foundry/module";
 import { itemsOf, type Actor5e, type Item5e } from "./documents";
 import type { Effect5e } from "./effects";
 import { magicActivitiesOf } from "./magic-items";
-import { watchActorPreparation } from "./preparation";
 import { wrap } from "./wrap";
 
 function after<Self>(path: string, prepared: (document: Self) => void): void {
@@ -17,7 +16,6 @@ function after<Self>(path: string, prepared: (document: Self) => void): void {
 
 /** Calls back on players' clients, perhaps more than once for one preparation. */
 export function watchPreparation(item: (item: Item5e) => void, effect: (effect: Effect5e) => void): void {
-  watchActorPreparation();
   after("CONFIG.Item.documentClass.prototype.prepareDerivedData", item);
   after("CONFIG.Item.documentClass.prototype.prepareFinalAttributes", item);
   after("CONFIG.ActiveEffect.documentClass.prototype.prepareDerivedData", effect);

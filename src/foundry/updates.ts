@@ -12,7 +12,7 @@ const operators = (): Operators | undefined => (foundry.data as { operators?: Op
 const prefixed = (path: string, prefix: string): string => path.replace(/[^.]+$/, (key) => prefix + key);
 
 /** Sets an object whole, where a plain update would merge it into the old one. */
-export function replacing(path: string, value: unknown): Changes {
+function replacing(path: string, value: unknown): Changes {
   const replacement = operators()?.ForcedReplacement;
   return replacement ? { [path]: replacement.create(value) } : { [prefixed(path, "==")]: value };
 }

@@ -67,7 +67,7 @@ function changed(
 
 const SWITCH: OptionSpec = { type: "boolean", initial: false };
 
-export function changedOverride(rule: Rule, { options = {}, ...override }: Override, changes: unknown): Override {
+function changedOverride(rule: Rule, { options = {}, ...override }: Override, changes: unknown): Override {
   const { id, spec } = rule;
   const entries = entriesOf(changes, id);
   const variant: OptionSpec = { type: "choice", initial: "", choices: spec.variants ?? [] };

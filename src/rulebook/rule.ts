@@ -157,3 +157,9 @@ export function setTopic(topic: Topic): void {
 export const allRules = (): Rule[] => topics.flatMap(({ rules }) => rules);
 
 export const findRule = (id: string): Rule | undefined => byId.get(id);
+
+/** A rule's options as this table has them, for the files that its definition imports. */
+export const optionsOf =
+  <Specs extends OptionSpecs>(id: RuleId) =>
+  (): OptionValues<Specs> =>
+    findRule(id)?.options as OptionValues<Specs>;

@@ -1,7 +1,6 @@
 // What a macro hands to the API, checked. Anything else is refused in words.
 import { isCreature, type Creature, type Item5e, type Message5e } from "../../dnd5e/documents";
 import { currentShapeOf } from "../../dnd5e/shapes";
-import type { Combatant5e } from "../../foundry/combat";
 import { documentAt, read } from "../../foundry/lookup";
 import { refuse } from "../../foundry/notify";
 import { tokenAt, tokenOf, type Token5e } from "../space/tokens";
@@ -27,6 +26,3 @@ export const messageFrom = (given: unknown): Message5e =>
 
 export const userFrom = (given: unknown): User.Implementation =>
   given instanceof User ? (given as User.Implementation) : refuse("arguments.user");
-
-export const combatantFrom = (given: unknown): Combatant5e =>
-  given instanceof Combatant ? (given as Combatant5e) : refuse("arguments.combatant");

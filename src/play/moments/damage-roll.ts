@@ -103,7 +103,7 @@ function tell<More extends object>(
 }
 
 /** Has the rules change rolls that have not fallen yet. Returns whether they go ahead. */
-export function runSteps(rolls: DamageRoll[], ...configs: [ProcessConfig, DialogConfig, MessageConfig]): boolean {
+function runSteps(rolls: DamageRoll[], ...configs: [ProcessConfig, DialogConfig, MessageConfig]): boolean {
   if (!rolls.length) return true;
   const parts = rolls.map((roll) => ({ roll, summands: summandsOf(roll.terms) }));
   const before = parts.map(({ summands }) => formulaOf(termsOf(summands)));

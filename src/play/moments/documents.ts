@@ -43,7 +43,6 @@ type Of<Event> = <Name extends DocumentName>(name: Name) => DocumentMoment<Name,
 
 export const beforeCreate: Of<PendingEvent> = (name) => momentOf([`preCreate${name}`]);
 export const beforeUpdate: Of<PendingEvent> = (name) => momentOf([`preUpdate${name}`]);
-export const beforeDelete: Of<PendingEvent> = (name) => momentOf([`preDelete${name}`]);
 export const created: Of<DocumentEvent> = (name) => momentOf([`create${name}`]);
 export const updated: Of<DocumentEvent> = (name) => momentOf([`update${name}`]);
 export const deleted: Of<DocumentEvent> = (name) => momentOf([`delete${name}`]);

@@ -19,7 +19,7 @@ import { feetPerUnitOf } from "./scale";
 import { keyOf, layoutOf, spaceOf, tokenIn, type Placed } from "./spaces";
 import { creatureOf, type Token5e } from "./tokens";
 
-export const CLOSE_FEET = 5;
+const CLOSE_FEET = 5;
 
 /** A hex is this much wider across its corners than across its sides. */
 const HEX_STRETCH = 1.16;

@@ -61,7 +61,7 @@ function showTerms({ advancement: { actor, hitDieValue: faces } }: HitPointStep,
 
 export const levelUpHitPoints = defineRule({
   id: "level-up-hit-points",
-  order: 440,
+  order: 435,
   sets: { common: true },
   appliesTo: "everyone",
   options: {

@@ -1,8 +1,8 @@
 // Who is a minion, and what that makes of their hit points. Only the flag is stored: the old creature stays beneath it.
 import { selectedCreatures } from "../../../dnd5e/creatures";
 import { HP_PATH } from "../../../dnd5e/death";
-import { creatureAt, isCreature, type Actor5e, type Creature } from "../../../dnd5e/documents";
-import { storedHitPoints } from "../../../dnd5e/preparation";
+import { isCreature, type Actor5e, type Creature } from "../../../dnd5e/documents";
+import { prepareActorsAgain, storedHitPoints } from "../../../dnd5e/preparation";
 import { Flag } from "../../../foundry/flags";
 import { read } from "../../../foundry/lookup";
 import type { Changes } from "../../../foundry/module";
@@ -11,22 +11,16 @@ import { isOn, requireOn } from "../../../rulebook/rule";
 import { requireGM } from "../../../play/requests/request";
 import * as s from "../../../foundry/schema";
 
-export const minionFlag = new Flag("minion", s.boolean());
+const minionFlag = new Flag("minion", s.boolean());
 
 export const isMonster = (actor: unknown): actor is Creature => isCreature(actor) && actor.type === "npc";
 
 export const isMinion = (actor: Actor5e | null | undefined): actor is Creature =>
   !!minionFlag.get(actor) && isOn("minions") && isMonster(actor);
 
-/** The marked creatures that this client has made. Any other token's actor is prepared when it is first needed. */
-const prepared = new Set<string>();
-
-export function prepareMarkedAgain(): void {
-  if (game.ready) for (const uuid of [...prepared]) creatureAt(uuid)?.reset();
-}
+export const prepareMarkedAgain = (): void => prepareActorsAgain((actor) => !!minionFlag.get(actor));
 
 export function prepareMinion(actor: Actor5e): void {
-  if (minionFlag.get(actor) && actor.uuid) prepared.add(actor.uuid);
   if (!isMinion(actor)) return;
   const { attributes, resources } = actor.system;
   const value = Math.min(attributes.hp.value, 1);

@@ -1,7 +1,6 @@
 import { HP_PATH } from "../../../dnd5e/death";
 import { creatureAt, type Actor5e, type Creature, type Message5e } from "../../../dnd5e/documents";
 import { bodyOf, kindOf, targetsOf } from "../../../dnd5e/messages";
-import { afterActorPrepared } from "../../../dnd5e/preparation";
 import { damageOn } from "../../../dnd5e/roll-cards";
 import { redrawMessage } from "../../../foundry/messages";
 import { notify, showFailure } from "../../../foundry/notify";
@@ -19,6 +18,7 @@ import { beforeD20 } from "../../../play/moments/d20";
 import { damageSteps } from "../../../play/moments/damage-roll";
 import { beforeUpdate, created, updated, type DocumentEvent } from "../../../play/moments/documents";
 import { damageCalculating } from "../../../play/moments/hit-points";
+import { actorPrepared } from "../../../play/moments/preparation";
 import { tokenHudDrawn } from "../../../play/moments/renders";
 import { sceneControlsBuilt } from "../../../play/moments/world";
 import { defineRule, type On } from "../../../rulebook/rule";
@@ -111,8 +111,8 @@ export const minions = defineRule({
     criticalLine: average ? t("minions.averageCritical") : "",
   }),
   needs: ["CONFIG.Actor.documentClass.prototype.calculateDamage"],
-  init: () => afterActorPrepared(prepareMinion),
   start(on): void {
+    on(actorPrepared, prepareMinion);
     prepareMarkedAgain();
     on.stop(prepareMarkedAgain);
     offerMarking(on);

@@ -1,6 +1,6 @@
 import { SAVE_DC, WITNESSES } from "../../../play/falling";
 import type { OptionSpecs } from "../../../rulebook/options";
-import { optionsOf } from "../options";
+import { optionsOf } from "../../../rulebook/rule";
 
 export const RULE = "secret-death-saves";
 

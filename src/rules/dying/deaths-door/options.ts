@@ -1,5 +1,5 @@
 import type { OptionSpecs } from "../../../rulebook/options";
-import { optionsOf } from "../options";
+import { optionsOf } from "../../../rulebook/rule";
 
 export const RULE = "deaths-door";
 

@@ -1,7 +1,7 @@
 import { tableNames } from "../../../foundry/roll-tables";
 import { t } from "../../../foundry/text";
 import type { OptionSpecs } from "../../../rulebook/options";
-import { optionsOf } from "../options";
+import { optionsOf } from "../../../rulebook/rule";
 
 export const RULE = "lingering-injuries";
 

@@ -1,8 +1,8 @@
 import type { Creature } from "../../../dnd5e/documents";
 import { tidyFormula } from "../../../foundry/formula";
 import { t } from "../../../foundry/text";
-import type { OptionSpecs, OptionValues } from "../../../rulebook/options";
-import { findRule } from "../../../rulebook/rule";
+import type { OptionSpecs } from "../../../rulebook/options";
+import { optionsOf } from "../../../rulebook/rule";
 import { proficiencies } from "../proficiency";
 
 export const OPTIONS = {
@@ -10,8 +10,7 @@ export const OPTIONS = {
   formula: { type: "formula", initial: "" },
 } as const satisfies OptionSpecs;
 
-export const options = (): OptionValues<typeof OPTIONS> =>
-  findRule("proficient-help")?.options as OptionValues<typeof OPTIONS>;
+export const options = optionsOf<typeof OPTIONS>("proficient-help");
 
 export function skillsToHelpWith({ system: { skills } }: Creature): string[] {
   const { need } = options();

@@ -1,5 +1,5 @@
-import type { OptionSpecs, OptionValues } from "../../../rulebook/options";
-import { findRule } from "../../../rulebook/rule";
+import type { OptionSpecs } from "../../../rulebook/options";
+import { optionsOf } from "../../../rulebook/rule";
 
 export const SKILLS = ["arc", "his", "nat", "rel"] as const;
 
@@ -18,8 +18,7 @@ export const OPTIONS = {
   rel: { type: "text", initial: "celestial, fiend, undead", rare: true },
 } as const satisfies OptionSpecs;
 
-export const options = (): OptionValues<typeof OPTIONS> =>
-  findRule("examination")?.options as OptionValues<typeof OPTIONS>;
+export const options = optionsOf<typeof OPTIONS>("examination");
 
 export function typesFor(skill: Skill): string[] {
   const listed = options()[skill];

@@ -1,6 +1,6 @@
 import { t } from "../../../foundry/text";
-import type { OptionSpecs, OptionValues } from "../../../rulebook/options";
-import { findRule } from "../../../rulebook/rule";
+import type { OptionSpecs } from "../../../rulebook/options";
+import { optionsOf } from "../../../rulebook/rule";
 import { USUAL_DCS } from "./properties";
 
 const HOUR_MINUTES = 60;
@@ -15,8 +15,7 @@ export const OPTIONS = {
   rarityStep: { type: "number", initial: USUAL_DCS.rarityStep, min: 0, max: 10, rare: true },
 } as const satisfies OptionSpecs;
 
-export const options = (): OptionValues<typeof OPTIONS> =>
-  findRule("identify-items")?.options as OptionValues<typeof OPTIONS>;
+export const options = optionsOf<typeof OPTIONS>("identify-items");
 
 export const studyTime = ({ minutes } = options()): string =>
   minutes === HOUR_MINUTES ? t("lore.anHour") : t("lore.minutes", { minutes });

@@ -1,6 +1,6 @@
 import { t } from "../../../foundry/text";
-import type { OptionSpecs, OptionValues } from "../../../rulebook/options";
-import { findRule } from "../../../rulebook/rule";
+import type { OptionSpecs } from "../../../rulebook/options";
+import { optionsOf } from "../../../rulebook/rule";
 
 export const OPTIONS = {
   castDC: { type: "number", initial: 10, min: 0, max: 30 },
@@ -8,8 +8,7 @@ export const OPTIONS = {
   passive: { type: "number", initial: 12, min: 0, max: 30, rare: true },
 } as const satisfies OptionSpecs;
 
-export const options = (): OptionValues<typeof OPTIONS> =>
-  findRule("identify-scrolls")?.options as OptionValues<typeof OPTIONS>;
+export const options = optionsOf<typeof OPTIONS>("identify-scrolls");
 
 export const failureText = ({ ruins } = options()): string =>
   t(ruins ? "identify-scrolls.failureRuins" : "identify-scrolls.failureWastes");

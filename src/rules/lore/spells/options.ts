@@ -1,5 +1,5 @@
-import type { OptionSpecs, OptionValues } from "../../../rulebook/options";
-import { findRule } from "../../../rulebook/rule";
+import type { OptionSpecs } from "../../../rulebook/options";
+import { optionsOf } from "../../../rulebook/rule";
 
 export const OPTIONS = {
   nameAt: { type: "number", initial: 12, min: 0, max: 30 },
@@ -7,5 +7,4 @@ export const OPTIONS = {
   earshot: { type: "number", initial: 60, min: 5, max: 1000, step: 5 },
 } as const satisfies OptionSpecs;
 
-export const options = (): OptionValues<typeof OPTIONS> =>
-  findRule("identify-spells")?.options as OptionValues<typeof OPTIONS>;
+export const options = optionsOf<typeof OPTIONS>("identify-spells");
