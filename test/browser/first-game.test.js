@@ -2,8 +2,8 @@
 import { expect, test } from "vitest";
 import { playAtTable, textOf } from "./session.js";
 
-let table, gm, ana;
-playAtTable((opened) => ({ gm, ana } = table = opened));
+let table, gm, ana, ben;
+playAtTable((opened) => ({ gm, ana, ben } = table = opened));
 
 const lastCard = (seat) => seat.locator(".chat-log > .chat-message:has(.dice-total)").last();
 const lastTotal = async (seat) => Number(await textOf(lastCard(seat).locator(".dice-total")));
@@ -63,6 +63,21 @@ test("critical-hits: a natural 20 deals the roll plus the die's maximum", async 
   await swing({ attack: 20, damage: [5] });
   for (const seat of [gm, ana]) expect(await lastTotal(seat)).toBe(5 + 8 + 4);
   expect(await textOf(lastCard(ana).locator(".hr-notes"))).toMatch(/critical/i);
+});
+
+test("critical-hits: Sneak Attack after a natural 20 is critical too, by its dialog's default", async () => {
+  await ben.target("Goblin 2");
+  const sheet = await ben.openSheet("Pim");
+  async function roll(tab, item, faces) {
+    await ben.click(sheet.locator(`nav [data-tab=${tab}]`));
+    await table.dice(...faces);
+    await ben.click(sheet.locator(`.tab[data-tab=${tab}] [data-item-id] .item-name`, { hasText: item }));
+    await ben.click(".application button[autofocus]");
+  }
+  await roll("inventory", "Scimitar", [20]);
+  await roll("features", "Sneak Attack", [6, 2, 3]);
+  await ben.closeWindows();
+  expect(await lastTotal(gm)).toBe(6 + 2 + 3 + 18);
 });
 
 test("breather: after the fight, a wounded player spends one hit die", async () => {
