@@ -1,7 +1,7 @@
 // Changing what actors and items derive from their stored data, which itself stays as it is.
 import { read } from "../foundry/lookup";
 import { logError } from "../foundry/notify";
-import type { Actor5e, Item5e, ItemData } from "./documents";
+import { activitiesOf, type Actor5e, type Item5e, type ItemData } from "./documents";
 import { wrap } from "./wrap";
 
 declare module "./documents" {
@@ -77,10 +77,28 @@ export function prepareActorsAgain(matches: (actor: Actor5e) => boolean): void {
   if (game.ready) prepareAgain(preparedActors().filter(matches));
 }
 
+function unownedItems(): Item5e[] {
+  const loaded = game.packs.filter(({ documentName }) => documentName === "Item").flatMap((pack) => [...pack.values()]);
+  return [...game.items, ...loaded] as Item5e[];
+}
+
+/** For a change that can be made to prepared data as it stands, which costs far less than preparing its actor again. */
+export const preparedItems = (): Item5e[] =>
+  game.ready ? [...unownedItems(), ...preparedActors().flatMap(({ items }) => items.contents as Item5e[])] : [];
+
+/** Call after changing a cost in place: a prepared item has copied the label of its first activity. */
+export function copyActivationLabel(item: Item5e): void {
+  const [activity] = activitiesOf(item);
+  for (const path of ["labels", "labels.activations.0"]) {
+    const copy = Object(read(item, path)) as object;
+    for (const key of ["activation", "ritualActivation"])
+      if (key in copy) Object.assign(copy, { [key]: read(activity, `labels.${key}`) });
+  }
+}
+
 /** Prepares again, on this client, the items that match, and whoever carries them. */
 export function prepareItemsAgain(matches: (item: Item5e) => boolean): void {
   if (!game.ready) return;
-  const loaded = game.packs.filter(({ documentName }) => documentName === "Item").flatMap((pack) => [...pack.values()]);
-  prepareAgain(([...game.items, ...loaded] as Item5e[]).filter(matches));
+  prepareAgain(unownedItems().filter(matches));
   prepareActorsAgain((actor) => (actor.items.contents as Item5e[]).some(matches));
 }

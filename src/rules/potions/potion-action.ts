@@ -1,6 +1,12 @@
 import { setActivation, type ActivationType } from "../../dnd5e/consumables";
 import { activitiesOf, type Activity, type Item5e } from "../../dnd5e/documents";
-import { CONSUMABLE_PREPARATION, prepareItemsAgain, whenConsumablePrepared } from "../../dnd5e/preparation";
+import {
+  CONSUMABLE_PREPARATION,
+  copyActivationLabel,
+  preparedItems,
+  prepareItemsAgain,
+  whenConsumablePrepared,
+} from "../../dnd5e/preparation";
 import { itemTab } from "../../dnd5e/sheets";
 import { throwawayActivity } from "../../dnd5e/throwaway";
 import { bindActions, isChecked } from "../../foundry/actions";
@@ -188,7 +194,10 @@ export const potionAction: Rule<typeof OPTIONS> = defineRule({
     return seen;
   },
   start(on) {
-    prepareItemsAgain((item) => mispriced(item).length > 0);
+    for (const item of preparedItems().filter((one) => mispriced(one).length)) {
+      prepare(item);
+      copyActivationLabel(item);
+    }
     on.stop(() => prepareItemsAgain((item) => activitiesOf(item).some((activity) => repriced.has(activity))));
     on(beforeUse, noteCost);
     on(itemSheetDrawn, drawOnSheet);

@@ -152,5 +152,17 @@ test("switching potion-action prepares only those whose potions change, and make
   const resets = actors.map((actor) => vi.spyOn(actor, "reset"));
   await table.rules({ "potion-action": "healing-bonus" });
   await table.rules({ "potion-action": false });
-  expect([resets.map(({ mock }) => mock.calls.length), gm.game._tokenActorsBuilt]).toEqual([[2, 0], built]);
+  expect([resets.map(({ mock }) => mock.calls.length), gm.game._tokenActorsBuilt]).toEqual([[1, 0], built]);
 });
+
+test.runIf(REAL)(
+  "a potion that is carried when the rule goes on shows its cost as one that is prepared afresh",
+  async () => {
+    const ilsa = await table.actor(fighter({ items: [potion()] }), { owner: ana });
+    await table.rules({ "potion-action": "healing-bonus" });
+    const labels = () => JSON.stringify(ana.item(ilsa, HEALING).labels);
+    const shown = labels();
+    ana.actor(ilsa).reset();
+    expect([shown, shown]).toEqual([labels(), expect.stringContaining("Bonus Action")]);
+  },
+);
