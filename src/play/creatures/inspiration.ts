@@ -2,7 +2,7 @@
 // GM's, or the player's own while no GM is online. So the last point cannot be spent twice.
 import { isCharacter, type Actor5e, type Creature, type Message5e } from "../../dnd5e/documents";
 import { originalOf } from "../../dnd5e/shapes";
-import { Flag, update } from "../../foundry/flags";
+import { Flag } from "../../foundry/flags";
 import type { Changes } from "../../foundry/module";
 import { logError, refuse } from "../../foundry/notify";
 import { players } from "../../foundry/players";
@@ -51,10 +51,11 @@ export function requirePoint(player: Player): void {
 export async function showPoints(player: Player): Promise<void> {
   const inspired = pointsOf(player) > 0;
   const changes = { [MARK_PATH]: inspired, [shownFlag.path]: inspired };
-  for (const actor of charactersOf(player)) {
-    if (!!actor.system.attributes.inspiration !== inspired || !!shownFlag.get(actor) !== inspired)
-      await retried(() => update(actor, changes, { [FOLLOWS_POINTS]: true })).catch(logError);
-  }
+  const updates = charactersOf(player)
+    .filter((actor) => !!actor.system.attributes.inspiration !== inspired || !!shownFlag.get(actor) !== inspired)
+    .map(({ id }) => ({ _id: id, ...changes }));
+  const options: object = { [FOLLOWS_POINTS]: true };
+  if (updates.length) await retried(() => Actor.updateDocuments(updates, options)).catch(logError);
 }
 
 /** Plans a gain or loss of points, within 0 and the cap. The mark on the player's sheets follows. */
