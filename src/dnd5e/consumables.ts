@@ -1,4 +1,5 @@
 // Potions and other consumables: what they do, and what using them costs.
+import { Place } from "../foundry/places";
 import type { Activity, Item5e } from "./documents";
 
 declare module "./rolls" {
@@ -25,9 +26,10 @@ export type ActivationType = "action" | "bonus" | "special";
 
 export const isQuick = ({ activation }: Activity): boolean => ["bonus", "special"].includes(activation.type);
 
+const USAGE_FOOTER = new Place("usageFooter", '[data-application-part="footer"]');
+
 /** Puts a part into the dialog of an activity's use. Its named inputs go into the use's configuration. */
-export const addToUsageDialog = (dialog: HTMLElement, part: HTMLElement): void =>
-  dialog.querySelector('[data-application-part="footer"]')?.before(part);
+export const addToUsageDialog = (dialog: HTMLElement, part: HTMLElement): void => USAGE_FOOTER.putBefore(dialog, part);
 
 /** Changes the prepared cost of an activity, with the words in which sheets and cards show it. */
 export function setActivation(activity: Activity, type: ActivationType, label: string): void {

@@ -1,10 +1,13 @@
 // The system's dialog for a d20 test. Its markup is no API, so any part may be missing.
+import { Place } from "../foundry/places";
 import type { RollDialog } from "./rolls";
 
-const buttonsOf = (dialog: HTMLElement): HTMLElement | null =>
-  dialog.querySelector('[data-application-part="buttons"]');
+const BUTTONS = new Place("rollButtons", '[data-application-part="buttons"]');
+const FIELDS = new Place("rollFields", '[data-application-part="configuration"]');
 
-export const addAboveButtons = (dialog: HTMLElement, element: HTMLElement): void => buttonsOf(dialog)?.before(element);
+const buttonsOf = (dialog: HTMLElement): HTMLElement | null => BUTTONS.find(dialog);
+
+export const addAboveButtons = (dialog: HTMLElement, element: HTMLElement): void => BUTTONS.putBefore(dialog, element);
 
 /** The attack mode that the dialog shows now. */
 export const attackModeIn = ({ config }: RollDialog, dialog: HTMLElement): string | undefined =>
@@ -21,8 +24,7 @@ export function preselect(dialog: HTMLElement, mode: number): void {
 }
 
 /** Where a field goes among a roll dialog's own. */
-export const rollDialogFields = (dialog: HTMLElement): HTMLElement | null =>
-  dialog.querySelector('[data-application-part="configuration"]');
+export const rollDialogFields = (dialog: HTMLElement): HTMLElement => FIELDS.holder(dialog);
 
 /** Submits the dialog with the button that it suggests. */
 export function submitAsSuggested(dialog: HTMLElement): void {

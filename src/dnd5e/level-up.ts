@@ -1,4 +1,5 @@
 // Hit points on gaining a level: the system's roll, and its step in the advancement window.
+import { Place } from "../foundry/places";
 import type { Changes } from "../foundry/module";
 import type { Actor5e, Item5e } from "./documents";
 
@@ -15,8 +16,10 @@ export interface HitPointStep {
   advancement: { actor: Actor5e; hitDieValue: number };
 }
 
+const SUM = new Place("levelUpSum", ".breakdown");
+
 /** Both are absent where nothing is rolled: at the first level, or with the average taken. */
 export function hitPointStepParts(step: HTMLElement): { result: HTMLInputElement | null; sum: Element | null } {
   const result = step.querySelector<HTMLInputElement>('input[name="value"]');
-  return { result, sum: result && step.querySelector(".breakdown") };
+  return { result, sum: result && SUM.find(step) };
 }

@@ -1,6 +1,7 @@
 // Roll messages: flags on a plain message in dnd5e 5.3, typed messages in 6.
 import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
+import { Place } from "../foundry/places";
 import type { Item5e, Message5e } from "./documents";
 
 export type MessageKind = "attack" | "damage" | "healing" | "save" | "death" | "check" | "hitDie" | "usage" | "other";
@@ -85,8 +86,12 @@ export function summarisingCard(message: Message5e): Message5e | undefined {
   return origin === message ? undefined : origin;
 }
 
+const BODY = new Place("cardBody", ".message-content");
+
 /** Where additions to a card go. It is the card's last child unless another module has added one. */
 export function bodyOf(card: HTMLElement): HTMLElement {
   const last = card.lastElementChild as HTMLElement | null;
-  return last?.className === "message-content" ? last : (card.querySelector(".message-content") ?? card);
+  if (last?.className === "message-content") return last;
+  // A roll that is drawn inside another card has no body of its own.
+  return (card.matches(".chat-message") ? BODY.find(card) : BODY.peek(card)) ?? card;
 }

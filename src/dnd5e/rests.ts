@@ -1,4 +1,5 @@
 // The system's rests: their types, configuration, result and dialogs.
+import { Place } from "../foundry/places";
 import { listen } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
 import { MODULE_ID, type Changes } from "../foundry/module";
@@ -113,12 +114,14 @@ export function openRestDialogs(): RestDialog[] {
   return apps.filter((app): app is typeof app & RestDialog => app.options.classes.includes("rest"));
 }
 
+const BODY = new Place("restBody", '[data-application-part="content"]');
+
 /** Parts of a rest dialog. They are no API, so any may be missing. */
 export function restDialogParts(
   dialog: HTMLElement,
 ): Record<"body" | "hint" | "hitDie" | "autoHitDice", HTMLElement | null> {
   return {
-    body: dialog.querySelector('[data-application-part="content"]') ?? dialog.querySelector(".window-content"),
+    body: BODY.holder(dialog),
     hint: dialog.querySelector(".note.info"),
     hitDie: dialog.querySelector('[data-action="rollHitDie"]'),
     autoHitDice: dialog.querySelector('[name="autoHD"]')?.closest(".form-group") ?? null,

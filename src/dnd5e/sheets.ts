@@ -1,18 +1,27 @@
 // Places on the system's sheets, and on those of Tidy 5e Sheets. Their markup is no API, so any may be missing.
+import { Place } from "../foundry/places";
 import type { Actor5e } from "./documents";
 
-const first = (root: HTMLElement, ...selectors: string[]): HTMLElement | null =>
-  selectors.reduce<HTMLElement | null>((found, selector) => found ?? root.querySelector(selector), null);
+const BODY = new Place("sheetBody", ".tab-body");
+const TIDY_BODY = new Place("tidySheetBody", ".tidy-sheet-body", ".sheet-body");
 
-/** Puts the module's bar above the tabs' content, so that it shows on every tab. */
+const tabPlace = (id: string, tab: string): Place =>
+  new Place(id, `[data-application-part="${tab}"]`, `.tab[data-tab="${tab}"]`, `[data-tab-contents-for="${tab}"]`);
+
+const ITEM_TABS = {
+  description: tabPlace("itemDescription", "description"),
+  details: tabPlace("itemDetails", "details"),
+};
+
+/** Puts the module's bar above the tabs' content, so that it shows on every tab. Its buttons are in the window's menu too. */
 export function placeActorBar(sheet: HTMLElement, bar: HTMLElement): void {
-  if (sheet.matches(".tidy5e-sheet")) first(sheet, ".tidy-sheet-body", ".sheet-body")?.before(bar);
-  else first(sheet, ".tab-body")?.prepend(bar);
+  if (sheet.matches(".tidy5e-sheet")) TIDY_BODY.find(sheet)?.before(bar);
+  else BODY.find(sheet)?.prepend(bar);
 }
 
-/** Where an item's additions go, by tab. */
+/** Where an item's additions go, by tab. A sheet may keep the details from a player. */
 export const itemTab = (sheet: HTMLElement, tab: "description" | "details"): HTMLElement | null =>
-  first(sheet, `[data-application-part="${tab}"]`, `.tab[data-tab="${tab}"]`, `[data-tab-contents-for="${tab}"]`);
+  tab === "details" && !game.user.isGM ? ITEM_TABS.details.peek(sheet) : ITEM_TABS[tab].holder(sheet);
 
 /** Tidy's classic sheets know only the short and the long rest. */
 export function lacksRestButtons({ apps }: Actor5e): boolean {

@@ -32,3 +32,23 @@ export function allowManualDice(users: User.Implementation[]): Promise<unknown> 
   const roles = new Set([...(permissions?.[PERMISSION] ?? byDefault), ...users.map(({ role }) => role)]);
   return setCore("permissions", { ...permissions, [PERMISSION]: [...roles].sort() });
 }
+
+let trials = 0;
+let usualEvaluate: Roll["evaluate"];
+
+function evaluateUnasked(this: Roll, options: object = {}): unknown {
+  return usualEvaluate.call(this, { ...options, allowInteractive: false });
+}
+
+/** While `trial` runs, a user who types in real dice is not asked for any. The system has no option for that. */
+export async function withoutManualDice<Result>(trial: () => Promise<Result>): Promise<Result> {
+  if (trials++ === 0) {
+    usualEvaluate = Roll.prototype.evaluate;
+    Object.assign(Roll.prototype, { evaluate: evaluateUnasked });
+  }
+  try {
+    return await trial();
+  } finally {
+    if (--trials === 0) Object.assign(Roll.prototype, { evaluate: usualEvaluate });
+  }
+}

@@ -1,11 +1,16 @@
 // The players, and their list in the corner of the screen.
+import { Place, spareLine } from "./places";
+
+const ROWS = new Place("playerRows", "[data-user-id]");
+const PANEL = new Place("playersPanel", "#players-active");
 
 /** A user's row. It is absent while the list hides those who are offline. */
-export const playerRow = (list: HTMLElement, user: { id: string | null }): HTMLElement | null =>
-  list.querySelector(`[data-user-id="${user.id}"]`);
+export function playerRow(list: HTMLElement, { id, name }: { id: string | null; name: string }): HTMLElement | null {
+  return ROWS.find(list) ? list.querySelector(`[data-user-id="${id}"]`) : spareLine(list, id ?? "", name);
+}
 
 /** Where a line that belongs to no one player goes. */
-export const playersPanel = (list: HTMLElement): HTMLElement => list.querySelector("#players-active") ?? list;
+export const playersPanel = (list: HTMLElement): HTMLElement => PANEL.holder(list);
 
 export const redrawPlayers = (): void => void ui.players?.render();
 

@@ -2,6 +2,7 @@
 import type { Combat5e, Combatant5e } from "./combat";
 import { listen } from "./hooks";
 import { showFailure } from "./notify";
+import { Place, spareLine } from "./places";
 import { stringKey } from "./text";
 
 declare module "./hooks" {
@@ -18,41 +19,38 @@ export interface TrackerRow {
   controls: HTMLElement;
 }
 
-export interface TrackerParts {
-  list: HTMLElement | null;
-  /** The heading that names the round. */
-  title: HTMLElement | null;
-  rows: TrackerRow[];
-  groups: TrackerRow[];
-}
-
 const ROW = "li[data-combatant-id]";
+
+const LIST = new Place("trackerList", '[data-application-part="tracker"]', ".combat-tracker");
+const TITLE = new Place("trackerTitle", ".encounter-title");
+const ROWS = new Place("trackerRows", ROW);
+const CONTROLS = new Place("trackerControls", ".combatant-controls");
 
 const all = (root: HTMLElement, selector: string): HTMLElement[] => [...root.querySelectorAll<HTMLElement>(selector)];
 
 const idOf = (row: HTMLElement): string => row.dataset.combatantId ?? "";
 
-export function trackerParts(tracker: HTMLElement): TrackerParts {
-  return {
-    list: tracker.querySelector('[data-application-part="tracker"], .combat-tracker'),
-    title: tracker.querySelector(".encounter-title"),
-    rows: all(tracker, ROW).map((row) => ({
-      ids: [idOf(row)],
-      controls: row.querySelector<HTMLElement>(".combatant-controls") ?? row,
-    })),
-    groups: all(tracker, "li.combatant-group").map((group) => ({
-      ids: all(group, ROW).map(idOf),
-      controls:
-        group.querySelector<HTMLElement>(".group-numbers") ?? group.querySelector<HTMLElement>(".token-name") ?? group,
-    })),
-  };
-}
+export const addAboveRows = (tracker: HTMLElement, panel: HTMLElement): void => LIST.putBefore(tracker, panel);
 
-/** Each combatant that has a row, with the row's line of controls. */
+/** The heading that names the round. */
+export const trackerTitle = (tracker: HTMLElement): HTMLElement | null => TITLE.find(tracker);
+
+export const groupRows = (tracker: HTMLElement): TrackerRow[] =>
+  all(tracker, "li.combatant-group").map((group) => ({
+    ids: all(group, ROW).map(idOf),
+    controls:
+      group.querySelector<HTMLElement>(".group-numbers") ?? group.querySelector<HTMLElement>(".token-name") ?? group,
+  }));
+
+/** Each combatant that this user sees, with its row's line of controls. */
 export function combatantRows(combat: Combat5e | null, tracker: HTMLElement): [Combatant5e, HTMLElement][] {
-  return trackerParts(tracker).rows.flatMap(({ ids: [id = ""], controls }): [Combatant5e, HTMLElement][] => {
-    const combatant = combat?.combatants.get(id);
-    return combatant ? [[combatant, controls]] : [];
+  const seen = combat?.turns.filter(({ visible }) => visible) ?? [];
+  // A list that is empty was drawn before they joined.
+  if (!seen.length || LIST.peek(tracker)?.childElementCount === 0) return [];
+  if (!ROWS.find(tracker)) return seen.map((each) => [each, spareLine(tracker, each.id ?? "", each.name ?? "")]);
+  return all(tracker, ROW).flatMap((row): [Combatant5e, HTMLElement][] => {
+    const combatant = combat?.combatants.get(idOf(row));
+    return combatant ? [[combatant, CONTROLS.find(row) ?? spareLine(tracker, idOf(row), combatant.name ?? "")]] : [];
   });
 }
 

@@ -7,7 +7,7 @@ import { t } from "../foundry/text";
 import { attempt } from "./faults";
 import type { Moment, Query, Source } from "./moment";
 import { describeOverlap, overlapsOf, watchOverlaps } from "./overlaps";
-import { resolve, type RuleState } from "./resolve";
+import { resolve, type Configuration, type RuleState } from "./resolve";
 import { allRules, findRule, ruleName, running, type Heard, type On, type Rule, type RuleId } from "./rule";
 import { readConfiguration, watchConfiguration } from "./storage";
 
@@ -23,6 +23,14 @@ const started = new Map<RuleId, Started>();
 
 /** Why a rule that is switched on does not run here. */
 export const stoodDown = new Map<RuleId, string>();
+
+/** Set while this client runs other rules than the table's. */
+let borrowed: { rules?: Configuration["rules"]; over: Promise<void> } | undefined;
+
+export const hasBorrowedRules = (): boolean => !!borrowed;
+
+/** Resolves once this client runs the table's own rules. Nearly always it does, and this is undefined. */
+export const tableRulesBack = (): Promise<void> | undefined => borrowed?.over;
 
 const switches = new foundry.utils.Semaphore(1);
 
@@ -89,6 +97,11 @@ function tellStoodDown(id: RuleId): void {
     notify("error", t("check.stoodDown", { rule: ruleName(id), reason: stoodDown.get(id) }));
 }
 
+function handOver({ id, spec, on }: Rule, wasOn: boolean): void {
+  if (wasOn !== on && game.ready && game.user.isActiveGM)
+    void switches.add(() => attempt(id, () => (wasOn ? spec.release?.() : spec.adopt?.())));
+}
+
 /** Brings one rule in line with its state; with none, it is gone. Returns whether anything changed. */
 function switchRule(rule: Rule, state?: RuleState): boolean {
   const { id, spec } = rule;
@@ -108,15 +121,20 @@ function switchRule(rule: Rule, state?: RuleState): boolean {
     else if (lack) standDown(id, lack);
     else start(entry, state);
   }
-  if (wasOn !== rule.on && game.ready && game.user.isActiveGM)
-    void switches.add(() => attempt(id, () => (wasOn ? spec.release?.() : spec.adopt?.())));
+  if (!borrowed) handOver(rule, wasOn);
   return true;
+}
+
+function borrowedState(rule: Rule, rules: Configuration["rules"]): RuleState {
+  return { ...resolve(rule, { sets: {}, rules, ownSets: [], ownRules: [] }), on: rule.id in rules };
 }
 
 function switchAll(): boolean {
   const configuration = readConfiguration();
   const gone = [...started.values()].filter(({ rule }) => !findRule(rule.id)).map(({ rule }) => switchRule(rule));
-  const present = allRules().map((rule) => switchRule(rule, resolve(rule, configuration)));
+  const present = allRules().map((rule) =>
+    switchRule(rule, borrowed?.rules ? borrowedState(rule, borrowed.rules) : resolve(rule, configuration)),
+  );
   return [...gone, ...present].includes(true);
 }
 
@@ -128,6 +146,32 @@ function synchronise(): void {
 /** For when something that a rule names may have come or gone. */
 export function reconsiderRules(): void {
   if (switchAll()) redrawInterface();
+}
+
+/**
+ * Lets `work` run just the rules that it names to `use`, on this client alone. Nothing is stored, and no rule takes up or
+ * gives back what it holds.
+ */
+export async function borrowRules(
+  work: (use: (rules: Configuration["rules"]) => void) => Promise<void>,
+): Promise<void> {
+  const wereOn = new Set(running.keys());
+  let end = (): void => undefined;
+  const loan: NonNullable<typeof borrowed> = { over: new Promise((resolve) => (end = resolve)) };
+  borrowed = loan;
+  try {
+    await work((rules) => {
+      loan.rules = rules;
+      reconsiderRules();
+    });
+  } finally {
+    loan.rules = undefined;
+    synchronise();
+    borrowed = undefined;
+    // The configuration may have changed meanwhile.
+    for (const rule of allRules()) handOver(rule, wereOn.has(rule.id));
+    end();
+  }
 }
 
 export function initialiseRules(): void {

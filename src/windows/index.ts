@@ -1,19 +1,23 @@
 import { listen } from "../foundry/hooks";
 import { MODULE_ID } from "../foundry/module";
+import { receiveMissingPlaces } from "../foundry/places";
 import { addTokenTool, type SceneControls } from "../foundry/scene-controls";
 import { stringKey } from "../foundry/text";
 import { allRules } from "../rulebook/rule";
 import { explainRulesWith } from "../play/cards/notes";
+import { clearLeftovers } from "../play/rehearsal/scratch";
 import { Desk } from "./desk";
 import { countOnDeskButton, DESK_TOOL } from "./desk-button";
 import { Handout, saveHandout } from "./handout";
 import { RulePicker } from "./picker/picker";
+import { rehearse } from "./rehearsal";
 import { watchRuleChanges } from "./rule-changes";
 import { followSetsInSettings } from "./settings-window";
 import { checkWorld } from "./world-check";
 
 export const windowsApi = {
   checkWorld,
+  rehearse,
   saveHandout,
   openPicker: async () => new RulePicker().open(),
   openDesk: async () => new Desk().open(),
@@ -58,5 +62,7 @@ export function registerWindows(): void {
   followSetsInSettings();
   watchRuleChanges();
   countOnDeskButton();
+  receiveMissingPlaces();
+  clearLeftovers();
   explainRulesWith(Handout.show);
 }

@@ -8,6 +8,7 @@ import { Card } from "../play/cards/card";
 import { defineRequest, requireGM } from "../play/requests/request";
 import { matters } from "../rulebook/options";
 import { allRules, findRule, ruleName, type Rule } from "../rulebook/rule";
+import { hasBorrowedRules, tableRulesBack } from "../rulebook/runner";
 import { optionValuesSchema } from "../rulebook/sets";
 import { linesOf, optionLabel, optionText, summaryOf, variantName } from "../rulebook/wording";
 import { Handout } from "./handout";
@@ -113,18 +114,19 @@ export const tellOfChanges = defineRequest({
 const editors = new Set<EventTarget>();
 let earlier: Played[] = [];
 
-function tell(rules: Played[]): void {
+async function tell(rules: Played[]): Promise<void> {
+  await tableRulesBack();
   if (game.user.isGM && game.socket.connected) tellOfChanges(rules).catch(logError);
 }
 
 /** For a window in which a GM changes the rules: the table is told when it closes. */
 export function tellWhenClosed(editor: EventTarget): void {
-  if (editors.has(editor)) return;
+  if (editors.has(editor) || hasBorrowedRules()) return;
   if (!editors.size) earlier = rulesInPlay();
   editors.add(editor);
   const closed = (): void => {
     editors.delete(editor);
-    tell(earlier);
+    void tell(earlier);
   };
   editor.addEventListener("close", closed, { once: true });
 }

@@ -1,14 +1,16 @@
 // "Check this world": whether each rule that is switched on can work here, as text for a bug report.
 import type { Actions } from "../foundry/actions";
+import { withoutManualDice } from "../foundry/manual-dice";
 import { notify, reasonOf } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
 import { stringKey, t } from "../foundry/text";
 import { versions } from "../foundry/versions";
 import { HouseWindow } from "../foundry/window";
 import { allRules, ruleName, type Rule } from "../rulebook/rule";
-import { isPresent, needsOf, stateOf, stoodDown } from "../rulebook/runner";
+import { isPresent, needsOf, stateOf, stoodDown, tableRulesBack } from "../rulebook/runner";
 import type { RuleId } from "../rulebook/rule";
 import { requireGM } from "../play/requests/request";
+import { openRehearsal } from "./rehearsal";
 import { sharedJobs } from "./rule-view";
 
 export interface Finding {
@@ -32,7 +34,7 @@ async function examine(rule: Rule): Promise<Finding> {
   try {
     const shared = sharedJobs(rule);
     // A neighbour that shares the job would change the trial's roll, or post it.
-    const seen = shared.length ? undefined : await spec.trial?.();
+    const seen = !shared.length && spec.trial && (await withoutManualDice(spec.trial));
     const text = seen ? t("check.tried", { seen }) : t("check.present");
     return { id, ok: true, text: [text, ...shared].join(" ") };
   } catch (error) {
@@ -43,6 +45,7 @@ async function examine(rule: Rule): Promise<Finding> {
 /** Stores nothing and posts nothing. */
 export async function checkWorld(): Promise<WorldReport> {
   requireGM(game.user);
+  await tableRulesBack();
   const rules: Finding[] = [];
   for (const rule of allRules()) if (stateOf(rule).on) rules.push(await examine(rule));
   const line = versions();
@@ -75,6 +78,7 @@ export class WorldCheck extends HouseWindow {
 
   protected override controls(): Actions {
     return {
+      rehearse: openRehearsal,
       again: () => this.render(),
       copy: async () => {
         await game.clipboard.copyPlainText(this.#text);

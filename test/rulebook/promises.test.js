@@ -6,7 +6,7 @@ import { ana, gm } from "../support/table.js";
 const words = (text) => text.trim().split(/\s+/);
 
 const FUNCTIONS = words(`
-  rules configure exportRules importRules checkWorld openPicker openDesk openHandout saveHandout undo
+  rules configure exportRules importRules checkWorld rehearse openPicker openDesk openHandout saveHandout undo
   saveRule deleteRule
   fillSlot fillSlots giveSlotBack setSide letAllyGoFirst delayTo rush readyAttacks
   distance flankingAllies isPressured declarePressured turnRecord setAttacksMade setReaction

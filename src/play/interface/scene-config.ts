@@ -1,5 +1,6 @@
 // What rules ask about a scene, in its own configuration window. The window saves the answers with its own fields.
 import type { Flag } from "../../foundry/flags";
+import { Place } from "../../foundry/places";
 import { mark, patchOnRedraw, unmark } from "../../foundry/redraw";
 import { template, whenTemplatesLoaded } from "../../foundry/templates";
 import { openWindows } from "../../foundry/window";
@@ -11,6 +12,8 @@ export interface SceneSwitch {
   label: string;
   hint: string;
 }
+
+const FOOTER = new Place("sceneFooter", ".form-footer");
 
 const switchesTemplate = template("table/scene-switches");
 
@@ -33,7 +36,7 @@ function drawSwitches({ id, document: scene, element: form }: foundry.applicatio
   const fieldset = mark(switchesTemplate({ switches }));
   const tab = form.querySelector('.tab[data-tab="basics"]');
   if (tab) tab.append(fieldset);
-  else form.querySelector(".form-footer")?.before(fieldset);
+  else FOOTER.putBefore(form, fieldset);
 }
 
 export const sceneSwitches: Moment<[add: (field: SceneSwitch) => void]> = new Moment(

@@ -1,5 +1,6 @@
 // Switches on a token's HUD. Add them when `tokenHudDrawn` is heard.
 import { bindActions } from "../../foundry/actions";
+import { Place } from "../../foundry/places";
 import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
 
@@ -12,6 +13,8 @@ export interface HudSwitch {
   state(): { label: string; pressed: boolean; icon?: string };
   run(): unknown;
 }
+
+const COLUMN = new Place("hudColumn", ".col.left");
 
 const switchTemplate = template("table/hud-switch");
 
@@ -26,5 +29,5 @@ function draw(entry: HudSwitch): HTMLElement {
 }
 
 export function addHudSwitch(hud: HTMLElement, entry: HudSwitch): void {
-  (hud.querySelector(".col.left") ?? hud).append(draw(entry));
+  COLUMN.holder(hud).append(draw(entry));
 }

@@ -7,6 +7,7 @@ import { retried } from "../../foundry/retry";
 import { t } from "../../foundry/text";
 import { reportFault } from "../../rulebook/faults";
 import { isOn, requireOn, type RuleId } from "../../rulebook/rule";
+import { hasBorrowedRules, tableRulesBack } from "../../rulebook/runner";
 import * as s from "../../foundry/schema";
 
 export type Sender = User.Implementation;
@@ -137,6 +138,7 @@ async function answer(sender: Sender, asked: Asked): Promise<void> {
   const { id, name } = asked;
   const spec = specs.get(name);
   if (!spec) return;
+  if (hasBorrowedRules()) await tableRulesBack();
   const reply = await execute(spec, sender, asked).then(
     (result) => ({ id, result }),
     (error: unknown) => ({ id, refusal: reasonOf(error) }),

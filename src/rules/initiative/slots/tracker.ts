@@ -4,7 +4,14 @@ import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { mark } from "../../../foundry/redraw";
 import { repeatedTemplate, template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { addControl, addTrackerMenuEntry, combatantRows, trackerParts } from "../../../foundry/tracker";
+import {
+  addAboveRows,
+  addControl,
+  addTrackerMenuEntry,
+  combatantRows,
+  groupRows,
+  trackerTitle,
+} from "../../../foundry/tracker";
 import { isOn } from "../../../rulebook/rule";
 import { nameIn } from "../address";
 import { boardOf, holderOf, sideOf, type Board } from "./board";
@@ -52,7 +59,7 @@ function drawPanel(combat: Combat5e, board: Board): HTMLElement {
 
 /** The system folds like creatures under one heading, whose button gives the slot to the first that can take it. */
 function offerOnGroups(board: Board, tracker: HTMLElement): void {
-  for (const { ids, controls } of trackerParts(tracker).groups) {
+  for (const { ids, controls } of groupRows(tracker)) {
     const first = board.open?.candidates.find((each) => ids.includes(each.id ?? "") && mayFill(board, each));
     if (!first) continue;
     const button = rowTemplate({ side: sideOf(first), mayFill: true, label: claimLabel(), action: "claimFirst" });
@@ -63,12 +70,12 @@ function offerOnGroups(board: Board, tracker: HTMLElement): void {
 export function showSlots(combat: Combat5e | null, tracker: HTMLElement): void {
   if (!combat?.combatants.size) return;
   const board = boardOf(combat);
-  const { list, title } = trackerParts(tracker);
+  const title = trackerTitle(tracker);
   const seats = board.open ? board.coming.seats : board.progress.seats.slice(0, -1);
   const acted = new Set(seats.map(({ combatant }) => combatant));
   // Until its first slot is filled, Foundry has not begun the round.
   if (title && board.open) title.textContent = t("initiative-slots.round", { round: board.coming.number });
-  list?.before(mark(drawPanel(combat, board)));
+  addAboveRows(tracker, mark(drawPanel(combat, board)));
   for (const [combatant, controls] of combatantRows(combat, tracker)) {
     const view = { side: sideOf(combatant), acted: acted.has(combatant.id ?? ""), mayFill: mayFill(board, combatant) };
     const row = rowTemplate({ ...view, label: claimLabel(), action: "claim" });

@@ -1,0 +1,94 @@
+// The rehearsal: every step in turn on a scratch scene, with a line for each.
+import { withoutManualDice } from "../../foundry/manual-dice";
+import { reasonOf, refuse } from "../../foundry/notify";
+import { t } from "../../foundry/text";
+import { versions } from "../../foundry/versions";
+import { hasBegun } from "../../play/combat/fights";
+import { gmTookOver } from "../../play/moments/world";
+import { removeScratch, scratchFlag } from "../../play/rehearsal/scratch";
+import type { Step } from "../../play/rehearsal/step";
+import { inTurn, requireGM } from "../../play/requests/request";
+import { overlapsOf } from "../../rulebook/overlaps";
+import { ruleName } from "../../rulebook/rule";
+import { borrowRules, hasBorrowedRules, pendingSwitches, stoodDown } from "../../rulebook/runner";
+import { RULE_STEPS } from "../../rules/rehearsal";
+import { assumptions, turnEvents } from "./assumptions";
+import { buildScenery, keepView, whisperMessages, type Scenery } from "./scenery";
+import { inTime, lineOf, playStep, type Line } from "./stage";
+
+export interface Report {
+  versions: string;
+  steps: Line[];
+  /** All of it as plain text. */
+  text: string;
+}
+
+type UseRules = (rules: Step["rules"]) => void;
+
+const STEPS = [turnEvents, assumptions, ...RULE_STEPS];
+const LABEL_WIDTH = 7;
+
+export function requireReady(): void {
+  requireGM(game.user);
+  if (hasBorrowedRules()) refuse("rehearsal.underWay");
+  if (!game.user.isActiveGM) refuse("rehearsal.otherGM", { name: game.users.activeGM?.name });
+  const combats = game.combats.filter((combat) => !scratchFlag.get(combat));
+  const fight = combats.find(hasBegun);
+  if (fight?.scene) refuse("rehearsal.fightOn", { scene: fight.scene.name });
+  // It would take the tracker on the scratch scene too.
+  if (combats.some(({ scene }) => !scene)) refuse("rehearsal.encounter");
+}
+
+function lineFor(step: Step, scenery: Scenery, use: UseRules): Promise<Line> | Line {
+  use(step.rules);
+  const absent = Object.keys(step.rules).find((id) => stoodDown.has(id));
+  if (!absent) return playStep(step, scenery);
+  const yields = overlapsOf(absent).some(({ standsDown }) => standsDown);
+  return lineOf(step.id, yields ? "skipped" : "failed", `${ruleName(absent)}: ${stoodDown.get(absent)}`);
+}
+
+const failed = (id: string, error: unknown): Line => lineOf(id, "failed", reasonOf(error));
+
+async function clearAway(restoreView: () => Promise<void>): Promise<Line> {
+  try {
+    await inTime(restoreView()).finally(() => inTime(inTurn(() => removeScratch(game.user.id))));
+    return lineOf("clearing", "passed", t("rehearsal.steps.clearing.seen"));
+  } catch (error) {
+    return lineOf("clearing", "failed", t("rehearsal.failures.notCleared", { reason: reasonOf(error) }));
+  }
+}
+
+async function playAll(use: UseRules, add: (line: Line) => void): Promise<void> {
+  // What is under way belongs to the table.
+  await inTime(pendingSwitches().then(() => inTurn(() => undefined)));
+  use({});
+  const restoreView = keepView();
+  const stopWhispering = whisperMessages();
+  try {
+    const scenery = await inTime(buildScenery());
+    add(lineOf("scenery", "passed", t("rehearsal.steps.scenery.seen")));
+    for (const step of STEPS) add(await lineFor(step, scenery, use));
+  } catch (error) {
+    add(failed("scenery", error));
+  }
+  add(await clearAway(restoreView));
+  stopWhispering();
+}
+
+export const stepName = (id: string): string => t(`rehearsal.steps.${id}.name`);
+
+/** `heard` is given each line as it is known. */
+export async function runRehearsal(heard?: (line: Line) => void): Promise<Report> {
+  requireReady();
+  const steps: Line[] = [];
+  const add = (line: Line): void => {
+    steps.push(line);
+    heard?.(line);
+  };
+  await borrowRules((use) => withoutManualDice(() => playAll(use, add)));
+  // What players have left for the GM meanwhile.
+  await gmTookOver.run();
+  const label = ({ outcome }: Line): string => t(`rehearsal.outcomes.${outcome}`).padEnd(LABEL_WIDTH);
+  const lines = steps.map((line) => `${label(line)} ${stepName(line.id)}: ${line.text}`);
+  return { versions: versions(), steps, text: [versions(), ...lines].join("\n") };
+}
