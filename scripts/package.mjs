@@ -22,7 +22,11 @@ function releaseFields({
   }
   const url = `${server}/${repository}`;
   return {
-    ...{ version, url, bugs: `${url}/issues` },
+    version,
+    url,
+    readme: `${url}/blob/${tag}/README.md`,
+    changelog: `${url}/releases`,
+    bugs: `${url}/issues`,
     manifest: `${url}/releases/latest/download/module.json`,
     download: `${url}/releases/download/${tag}/module.zip`,
   };

@@ -21,6 +21,9 @@ test("a tag gives the version, and the repository the URLs, both beside the zip 
     id: "house-rules-5e",
     version: "1.2.3",
     url: "https://git.example/owner/repository",
+    readme: "https://git.example/owner/repository/blob/v1.2.3/README.md",
+    changelog: "https://git.example/owner/repository/releases",
+    bugs: "https://git.example/owner/repository/issues",
     manifest: "https://git.example/owner/repository/releases/latest/download/module.json",
     download: "https://git.example/owner/repository/releases/download/v1.2.3/module.zip",
   });
@@ -35,6 +38,18 @@ test.each([
   const folder = scratchFolder();
   packageInto(folder, env);
   expect(readJSON(folder, "module.json")).toEqual(readJSON(PROJECT, "module.json"));
+});
+
+test("the setup screen gets a description, authors, and a picture that is in the zip", () => {
+  const folder = scratchFolder();
+  packageInto(folder);
+  const { id, description, authors, media } = readJSON(folder, "module.json");
+  expect([description, authors[0].name]).toEqual([expect.stringMatching(/\w/), expect.stringMatching(/\w/)]);
+  const { url, thumbnail } = media.find(({ type }) => type === "setup");
+  const installed = Object.keys(unzipSync(readFileSync(join(folder, "module.zip")))).map(
+    (path) => `modules/${id}/${path}`,
+  );
+  expect(installed).toEqual(expect.arrayContaining([url, thumbnail]));
 });
 
 test("a tag that is no version is refused by name, and nothing is written", () => {
