@@ -1,6 +1,6 @@
 // The effects of a rule that change the world. The GM's client reads them from the rule as it is stored, never from
 // whoever reports that its trigger came, and makes them as one consequence.
-import { creatureAt, itemAt, type Creature } from "../dnd5e/documents";
+import { creatureAt, itemAt, type Creature, type Message5e } from "../dnd5e/documents";
 import { originalOf } from "../dnd5e/shapes";
 import { documentAt } from "../foundry/lookup";
 import { gmIds } from "../foundry/messages";
@@ -11,6 +11,7 @@ import { announce } from "../play/cards/announcement";
 import { Card } from "../play/cards/card";
 import { combatantOf } from "../play/combat/fights";
 import { Consequence } from "../play/consequences/consequence";
+import { findConsequence } from "../play/consequences/finding";
 import { audienceOf } from "../play/creatures/names";
 import { defineRequest, inTurn, requireGM, requireOwner, type Sender } from "../play/requests/request";
 import { creatureOf, tokenAt, type Token5e } from "../play/space";
@@ -37,6 +38,7 @@ const reportSchema = s.object({
   /** The id of the card of the roll or the use. */
   card: s.optional(s.string()),
   isSecret: s.optional(s.boolean()),
+  step: s.optional(s.string()),
   chain: s.optional(s.list(s.string())),
 });
 
@@ -60,8 +62,16 @@ const chains = new Map<string, string[]>();
 /** The rules that have set off what is happening to a creature now. */
 export const chainOn = (actor: Creature): string[] => chains.get(originalOf(actor).uuid) ?? [];
 
-function rollFor({ actor, targets: [target], consequence }: Subject): Planning["roll"] {
-  return async (formula) => {
+const stepName = (rule: string, step: string | undefined): string | undefined => step && `${rule} at ${step}`;
+
+/** The card of what a rule has made of a step of a fall, while that stands. */
+export function appliedFor(rule: string, step: string | undefined): Message5e | undefined {
+  const name = stepName(rule, step);
+  return name ? findConsequence(name, () => true) : undefined;
+}
+
+function rollFor({ actor, targets, consequence }: Subject): Planning["roll"] {
+  return async (formula, target = targets[0]) => {
     const roll = Roll.create(formula, { ...actor.getRollData(), target: target?.getRollData() });
     if (!roll.isDeterministic) consequence.cause.rolled = true;
     // Every other request waits behind this one, so nobody is asked to type a die in.
@@ -131,13 +141,14 @@ function requireMet({ rule, branch }: Report, clause: Clause, occasion: Occasion
 }
 
 async function apply(report: Report, sender: Sender): Promise<void> {
-  const { rule, branch, isSecret = false, chain = [] } = report;
+  const { rule, branch, step, isSecret = false, chain = [] } = report;
   requireOn(rule);
   const clause = runningClauses.get(rule)?.[report.clause] ?? refuse("request.gone");
   const trigger = triggers.get(clause.when) ?? refuse("request.gone");
   const actor = requireOwner(sender, creatureAt(report.actor));
   if (trigger.isGMs && game.users.activeGM) requireGM(sender);
   if (!findRule(rule)?.appliesTo(actor)) refuse("own.notNow", { rule: ruleName(rule) });
+  if (appliedFor(rule, step)) return;
   if (chain.includes(rule)) {
     const rules = [...chain.slice(chain.indexOf(rule)), rule].map(ruleName).join(" → ");
     return void (await announce(rule, t("own.loop", { rules }), { whisper: gmIds() }));
@@ -148,7 +159,7 @@ async function apply(report: Report, sender: Sender): Promise<void> {
   const targets = tokens.flatMap((token) => creatureOf(token) ?? []);
   const named = documentAt(report.combatant);
   const item = itemAt(report.item);
-  const consequence = new Consequence(rule, { by: trigger.isButton ? sender : undefined });
+  const consequence = new Consequence(rule, { name: stepName(rule, step), by: trigger.isButton ? sender : undefined });
   const subject: Subject = {
     rule,
     actor,

@@ -1,6 +1,6 @@
 // Trying a rule's conditions. The system's own filter decides; a fact is worked out only when a condition asks for it.
 import { passesFilter } from "../dnd5e/filter";
-import { factsIn, type Condition } from "./format";
+import { factsIn, partsOf, type Condition } from "./format";
 import { facts, type FactValue, type Occasion } from "./vocabulary";
 
 export interface Finding {
@@ -11,9 +11,11 @@ export interface Finding {
 
 export function tryCondition(condition: Condition, occasion: Occasion, rule: string): Finding {
   const found = Object.fromEntries(factsIn(condition).map((id) => [id, facts.get(id)?.read(occasion, rule)]));
-  // With no token a rule about positions is skipped, whichever way round it asks.
-  const isUnknown = Object.values(found).includes(undefined) && condition.o !== "OR";
-  return { found, isMet: !isUnknown && passesFilter(foundry.utils.expandObject(found), condition) };
+  if (!Object.values(found).includes(undefined))
+    return { found, isMet: passesFilter(foundry.utils.expandObject(found), condition) };
+  // With no token a rule about positions is skipped, whichever way round it asks, unless another choice holds.
+  const choices = condition.o === "OR" ? partsOf(condition) : [];
+  return { found, isMet: choices.some((choice) => tryCondition(choice, occasion, rule).isMet) };
 }
 
 /** The first condition that does not hold, with what was found. */

@@ -22,7 +22,7 @@ const countdownsFlag = new Flag("ruleCountdowns", s.record(s.number()));
 const restsFlag = new Flag("ruleRests", s.object({ shortRest: s.string(), longRest: s.string() }));
 
 /** A rule's id holds a dot, which a flag's keys may not. */
-const keyOf = (rule: string): string => rule.replaceAll(".", ":");
+export const keyOf = (rule: string): string => rule.replaceAll(".", ":");
 
 /** Undefined outside a fight, where each time is the first of its turn and of its fight. */
 function current(actor: Creature, span: Span): string | undefined {

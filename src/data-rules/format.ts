@@ -50,5 +50,7 @@ export const AMONG = ["in", "hasany", "hasall"];
 /** The conditions inside a group or a negation; none inside a comparison. */
 export const partsOf = ({ k, v }: Condition): Condition[] => (k ? [] : ([v].flat() as Condition[]));
 
+export const usesTarget = (formula: string): boolean => formula.includes("@target");
+
 export const factsIn = (condition: Condition): string[] =>
   condition.k ? [condition.k] : partsOf(condition).flatMap(factsIn);

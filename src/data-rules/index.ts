@@ -2,6 +2,7 @@
 import { AMOUNT_EFFECTS } from "./effects/amounts";
 import { ASKING_EFFECTS } from "./effects/asking";
 import { LASTING_EFFECTS } from "./effects/lasting";
+import { REROLL_EFFECT } from "./effects/reroll";
 import { ROLL_EFFECTS } from "./effects/rolls";
 import { CREATURE_FACTS } from "./facts/creatures";
 import { ROLL_FACTS } from "./facts/rolls";
@@ -10,14 +11,15 @@ import { provideOwnRules } from "./own-rules";
 import { registerOtherModules } from "./register";
 import { BUTTON_TRIGGERS } from "./triggers/buttons";
 import { DICE_TRIGGERS } from "./triggers/dice";
+import { FALL_TRIGGERS } from "./triggers/falls";
 import { INITIATIVE_TRIGGERS } from "./triggers/initiative";
 import { PLAY_TRIGGERS } from "./triggers/play";
 import { TEST_TRIGGERS } from "./triggers/tests";
 import { effects, facts, triggers } from "./vocabulary";
 
-const TRIGGERS = [TEST_TRIGGERS, INITIATIVE_TRIGGERS, DICE_TRIGGERS, PLAY_TRIGGERS, BUTTON_TRIGGERS];
+const TRIGGERS = [TEST_TRIGGERS, INITIATIVE_TRIGGERS, DICE_TRIGGERS, FALL_TRIGGERS, PLAY_TRIGGERS, BUTTON_TRIGGERS];
 const FACTS = [ROLL_FACTS, CREATURE_FACTS];
-const EFFECTS = [ROLL_EFFECTS, AMOUNT_EFFECTS, LASTING_EFFECTS, ASKING_EFFECTS];
+const EFFECTS = [ROLL_EFFECTS, REROLL_EFFECT, AMOUNT_EFFECTS, LASTING_EFFECTS, ASKING_EFFECTS];
 
 for (const trigger of TRIGGERS.flat()) triggers.set(trigger.id, trigger);
 for (const fact of FACTS.flat()) facts.set(fact.id, fact);

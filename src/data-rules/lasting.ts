@@ -2,6 +2,7 @@
 import { creaturesWhere } from "../dnd5e/creatures";
 import { isCreature, type Actor5e, type Creature } from "../dnd5e/documents";
 import { changeStat, STAT_CHANGES, STATS } from "../dnd5e/stats";
+import type { Combatant5e } from "../foundry/combat";
 import { Flag } from "../foundry/flags";
 import { iconPath, type Changes } from "../foundry/module";
 import * as s from "../foundry/schema";
@@ -15,7 +16,7 @@ import { actorPrepared } from "../play/moments/preparation";
 import { isLongRest, restSteps } from "../play/moments/rests";
 import { timePassed } from "../play/moments/world";
 import { inTurn } from "../play/requests/request";
-import { Source } from "../rulebook/moment";
+import { Moment, Source } from "../rulebook/moment";
 import { isOn, ruleName, type On } from "../rulebook/rule";
 import type { Planning } from "./vocabulary";
 
@@ -89,19 +90,33 @@ function endAt(actor: Actor5e | null, ...ends: string[]): Promise<void> | undefi
 
 const upTo = (last: (typeof ENDS)[number]): string[] => ENDS.slice(0, ENDS.indexOf(last) + 1);
 
-const expiry = new Source((on) => {
-  on(turnEnded, ({ actor }) => endAt(actor, "turn-end"));
-  on(turnStarted, ({ actor }) => endAt(actor, "next-turn"));
+const expiry: Source = new Source((on) => {
+  on(turnEnded, async (combatant) => {
+    await endAt(combatant.actor, "turn-end");
+    await afterExpiry.turnEnded.run(combatant);
+  });
+  on(turnStarted, async (combatant) => {
+    await endAt(combatant.actor, "next-turn");
+    await afterExpiry.turnStarted.run(combatant);
+  });
   on(fightLeft, (actor) => endAt(actor, ...upTo("fight-end")));
-  on(restSteps.completed, ({ actor, config }) => {
-    if (isLongRest(config)) return endAt(actor, ...upTo("long-rest"));
-    return endAt(actor, ...upTo(config.type === "short" ? "short-rest" : "fight-end"));
+  on(restSteps.completed, async ({ actor, config }) => {
+    const shorter = config.type === "short" ? "short-rest" : "fight-end";
+    await endAt(actor, ...upTo(isLongRest(config) ? "long-rest" : shorter));
+    if (isCreature(actor)) await afterExpiry.rested.run(actor, config.type);
   });
   on(timePassed, async (_now, seconds) => {
     if (seconds < LONGEST_TURN_SECONDS || !game.user.isActiveGM) return;
     for (const actor of bearers()) if (!inFight(actor)) await endAt(actor, ...upTo("next-turn"));
   });
 });
+
+/** For the triggers: these come once what lasted until then has ended, so what a rule gives lasts until the next time. */
+export const afterExpiry = {
+  turnStarted: new Moment<[combatant: Combatant5e]>(expiry),
+  turnEnded: new Moment<[combatant: Combatant5e]>(expiry),
+  rested: new Moment<[actor: Creature, type: string]>(expiry),
+};
 
 const activeOn = (actor: Actor5e, rule?: string): Lasting[] =>
   lastingOn(actor).flatMap(([effect, lasting]) =>
@@ -138,8 +153,5 @@ export function keepEdges(on: On, rule: string): void {
 
 /** For a rule that has gone off. */
 export async function endLastingEffects(rule: string): Promise<void> {
-  for (const actor of bearers()) {
-    const ids = lastingOn(actor).flatMap(([{ id }, lasting]) => (lasting.rule === rule && id ? id : []));
-    if (ids.length) await actor.deleteEmbeddedDocuments("ActiveEffect", ids);
-  }
+  for (const actor of bearers()) await inTurn(() => end(actor, (lasting) => lasting.rule === rule));
 }

@@ -3,8 +3,18 @@ import { formulaFault, tidyFormula } from "../foundry/formula";
 import { refuse } from "../foundry/notify";
 import { listOf, t } from "../foundry/text";
 import { AUDIENCES } from "../rulebook/rule";
-import { AMONG, COMPARISONS, factsIn, GROUPS, LIMITS, OWN_PREFIX, type Condition, type RuleData } from "./format";
-import { effectFits, effects, facts, fits, givenLater, triggers } from "./vocabulary";
+import {
+  AMONG,
+  COMPARISONS,
+  factsIn,
+  GROUPS,
+  LIMITS,
+  OWN_PREFIX,
+  usesTarget,
+  type Condition,
+  type RuleData,
+} from "./format";
+import { effectFits, effects, facts, fits, givenLater, isImmediate, triggers } from "./vocabulary";
 import type { EffectData, Fact, Field, Given } from "./vocabulary";
 
 const KEYS = ["id", "name", "text", "for", "when", "if", "then", "else", "button", "items"];
@@ -92,7 +102,8 @@ function readCondition(value: unknown, where: string, gives: Given[], depth: num
 }
 
 function readConditions(value: unknown, where: string, gives: Given[], depth = 1): Condition[] {
-  const given = listAt(value, where, LIMITS.conditions);
+  // As in the system's own filters, one condition can stand for a list of one.
+  const given = listAt(foundry.utils.getType(value) === "Object" ? [value] : value, where, LIMITS.conditions);
   const conditions = given.map((one, index) => readCondition(one, `${where}[${index}]`, gives, depth));
   if (conditions.flatMap(factsIn).length > LIMITS.conditions)
     refuse("own.reader.tooMany", { where, most: LIMITS.conditions });
@@ -128,6 +139,10 @@ function readEffect(value: unknown, where: string, gives: Given[], depth: number
   const data: EffectData = { do: effect.id };
   for (const [key, field] of Object.entries(effect.fields)) {
     if (key in given || field.required) data[key] = readField(field, given[key], `${where}.${key}`, gives, depth);
+    // It would count as 0, and nobody would notice.
+    const lacksTarget = !gives.includes("target") || isImmediate(effect, gives);
+    if (field.type === "formula" && lacksTarget && usesTarget(String(data[key])))
+      refuse("own.reader.noTarget", { where: `${where}.${key}`, formula: quote(data[key]) });
   }
   return data;
 }

@@ -1,6 +1,7 @@
 // Runs a rule that is written as data, as any other rule: it listens through `on`, and has its switch and its entry.
 import { FILTER } from "../dnd5e/filter";
 import { t } from "../foundry/text";
+import type { Token5e } from "../play/space";
 import { attempt } from "../rulebook/faults";
 import { defineRule, type On, type Rule, type RuleSpec } from "../rulebook/rule";
 import { reportOccasion, runningClauses } from "./applying";
@@ -8,7 +9,7 @@ import { asksAboutTarget, firstUnmet, isCount, type Stop } from "./conditions";
 import { restsCounted } from "./counts";
 import type { Clause, RuleData } from "./format";
 import { remember } from "./history";
-import { endLastingEffects } from "./lasting";
+import { endLastingEffects, keepLasting } from "./lasting";
 import { conditionsText, sentenceOf } from "./sentence";
 import { showOnItems } from "./text-rules";
 import { effects, isImmediate, paramsOf, triggers, type EffectData, type Occasion, type Trigger } from "./vocabulary";
@@ -21,6 +22,14 @@ const everyEffect = (list: EffectData[]): EffectData[] =>
 
 const effectsOf = ({ then = [], else: otherwise = [] }: Partial<Clause>): EffectData[] =>
   everyEffect([...then, ...otherwise]);
+
+interface Verdict {
+  /** The targets against which every condition holds; undefined if they hold in no way. */
+  met?: Token5e[];
+  /** The others, and what stopped the first of them; undefined if nothing did. */
+  unmet?: { targets: Token5e[]; stop: Stop };
+  isCounted: boolean;
+}
 
 /** One trigger of a running rule. */
 class RunningClause {
@@ -50,35 +59,40 @@ class RunningClause {
     this.#trigger.listen(on, {
       rule: this.rule,
       label,
-      isMet: (occasion) => this.rule.appliesTo(occasion.actor) && !this.#judge(occasion).stop,
+      isMet: (occasion) => this.rule.appliesTo(occasion.actor) && !!this.#judge(occasion).met,
       fire: (occasion) => this.#fire(occasion),
     });
   }
 
-  /** One roll stands for every target, so the conditions must hold against each. */
-  #judge(occasion: Occasion): { stop?: Stop; isCounted: boolean } {
-    const targets = this.#asksAboutTarget && occasion.targets?.length ? occasion.targets : [occasion.targets?.[0]];
-    for (const target of targets) {
-      const stop = firstUnmet(this.#plain, { ...occasion, target }, this.rule.id);
-      if (stop) return { stop, isCounted: false };
-    }
-    return { stop: firstUnmet(this.#counts, occasion, this.rule.id), isCounted: this.#counts.length > 0 };
+  #judge(occasion: Occasion): Verdict {
+    const { targets = [] } = occasion;
+    const tried = this.#asksAboutTarget && targets.length ? targets : [targets[0]];
+    const stops = tried.map((target) => firstUnmet(this.#plain, { ...occasion, target }, this.rule.id));
+    const stop = stops.find(Boolean);
+    if (stop && stops.every(Boolean)) return { unmet: { targets, stop }, isCounted: false };
+    const isCounted = this.#counts.length > 0;
+    const tooOften = firstUnmet(this.#counts, occasion, this.rule.id);
+    if (tooOften) return { unmet: { targets, stop: tooOften }, isCounted };
+    const others = targets.filter((_target, index) => stops[index]);
+    const met = targets.filter((target) => !others.includes(target));
+    return { met, isCounted, unmet: stop && { stop, targets: others } };
   }
 
+  /** Each branch runs once, for its targets. One roll stands for them all, so "then" changes it only if all are met. */
   #fire(occasion: Occasion): Promise<void> | undefined {
-    if (!this.rule.appliesTo(occasion.actor)) return undefined;
-    const { targets = [], roll } = occasion;
-    if (roll || targets.length < 2 || !this.#asksAboutTarget) return this.#fireOnce(occasion);
-    return Promise.all(targets.map((target) => this.#fireOnce({ ...occasion, targets: [target] }))).then(
-      () => undefined,
-    );
+    const { rule } = this;
+    if (!rule.appliesTo(occasion.actor)) return undefined;
+    const { met, unmet, isCounted } = this.#judge(occasion);
+    if (this.#trigger.gives.includes("event") && !occasion.isAlternative)
+      remember(rule.id, occasion.actor, met && !occasion.roll ? undefined : unmet?.stop);
+    const then =
+      met && this.#run({ ...occasion, targets: met, roll: unmet ? undefined : occasion.roll }, "then", isCounted);
+    const otherwise = unmet && this.#run({ ...occasion, targets: unmet.targets }, "else", isCounted && !met);
+    return then && otherwise ? Promise.all([then, otherwise]).then(() => undefined) : (then ?? otherwise);
   }
 
-  #fireOnce(occasion: Occasion): Promise<void> | undefined {
+  #run(occasion: Occasion, branch: "then" | "else", isCounted: boolean): Promise<void> | undefined {
     const { gives } = this.#trigger;
-    const { stop, isCounted } = this.#judge(occasion);
-    if (gives.includes("event")) remember(this.rule.id, occasion.actor, stop);
-    const branch = stop ? "else" : "then";
     const later: EffectData[] = [];
     for (const data of this.clause[branch] ?? []) {
       const effect = effects.get(data.do);
@@ -95,7 +109,7 @@ class RunningClause {
   }
 
   async #finish(occasion: Occasion, branch: "then" | "else", later: EffectData[], isCounted: boolean): Promise<void> {
-    const { actor, targets = [], item, combatant, isSecret, chain } = occasion;
+    const { actor, targets = [], item, combatant, isSecret, chain, step } = occasion;
     const plans = later.some((data) => effects.get(data.do)?.plan);
     if (plans || isCounted) {
       const card = plans && targets.length ? await occasion.card?.() : undefined;
@@ -103,6 +117,7 @@ class RunningClause {
         isCounted,
         isSecret,
         chain,
+        step,
         rule: this.rule.id,
         clause: this.index,
         branch: plans || this.#trigger.isButton ? branch : undefined,
@@ -153,6 +168,8 @@ export function compile(data: RuleData, more: Partial<RuleSpec> = {}): Rule {
     revision: JSON.stringify(data),
     lacks: () => lackOf(data),
     start(on) {
+      // What it gave before it was rewritten must still end.
+      keepLasting(on);
       if (!when) return showOnItems(on, data);
       const reason = text && text.length <= MAX_REASON_LENGTH ? text.replaceAll("\n", " ") : undefined;
       runClauses(on, rule, [{ ...data, when }], { reason, button: data.button || name });

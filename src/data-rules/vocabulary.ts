@@ -66,6 +66,10 @@ export interface Occasion {
   roll?: PendingRoll;
   /** Only the GMs may learn of it. */
   isSecret?: boolean;
+  /** The id of the step of a fall that it is. A rule is applied once for each. */
+  step?: string;
+  /** It may yet turn out so, as when a weapon is thrown after all. The history leaves it out. */
+  isAlternative?: boolean;
   /** The rules that have set this off, in order. */
   chain?: string[];
   card?(): Promise<Message5e | undefined>;
@@ -156,8 +160,8 @@ export interface Planning {
   isSecret: boolean;
   /** A line on the rule's card. */
   say(line: string): void;
-  /** Rolls a formula with the creature's values, and its target's under `@target`. */
-  roll(formula: string): Promise<number>;
+  /** Rolls a formula with the creature's values, and under `@target` those of a target: its first, unless given. */
+  roll(formula: string, target?: Creature): Promise<number>;
   /** Plans one of the effect's own lists of effects. */
   planAll(field: string): Promise<void>;
 }

@@ -43,13 +43,13 @@ export function parseRolledD20(json: string): D20Roll | undefined {
  * attack that was merged into that card gets one of its own, with no link by which it could be merged again.
  */
 export function dataInPlaceOf(old: Message5e, roll: string, changes: Changes): Changes {
-  const { type, system, speaker, flavor, flags, whisper, sound } = old.toObject();
+  const { type, system, speaker, flavor, flags, whisper, blind, sound } = old.toObject();
   const { mergeObject } = foundry.utils;
   const kept =
     kindOf(old) === "usage"
       ? mergeObject(attackDataFrom(old), { flags: { [MODULE_ID]: storedFlags(old) ?? {} } })
       : { type, system, flavor, flags: withoutMergedRolls(flags) };
-  return mergeObject({ ...kept, speaker, whisper, sound, rolls: [roll] }, changes);
+  return mergeObject({ ...kept, speaker, whisper, blind, sound, rolls: [roll] }, changes);
 }
 
 const isHindered = (roll: D20Roll, config: ProcessConfig): boolean =>

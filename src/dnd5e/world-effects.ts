@@ -13,12 +13,17 @@ export function findEffect(name: string): Changes | undefined {
   return found && { ...data, disabled: false, transfer: false };
 }
 
-/** With the statuses that it brings along, as being stunned brings being incapacitated. */
+const findStatus = (id: string): (typeof CONFIG.statusEffects)[number] | undefined =>
+  Object.values(CONFIG.statusEffects).find((each) => each.id === id);
+
+/** A status and those that it brings along, as being stunned brings being incapacitated. */
+export const statusesWith = (id: string): string[] => [id, ...Array.from<string>(Object(findStatus(id)?.statuses))];
+
 export function statusData(id: string): Changes {
-  const status = Object.values(CONFIG.statusEffects).find((each) => each.id === id);
+  const status = findStatus(id);
   return {
     name: game.i18n.localize(status?.name ?? id),
     img: status?.img,
-    statuses: [id, ...Array.from(Object(status?.statuses))],
+    statuses: statusesWith(id),
   };
 }

@@ -48,6 +48,14 @@ test("only what fits the trigger is offered, and what has stopped fitting is nam
   ]);
 });
 
+test("editing a rule keeps whom the picker has made it for", async () => {
+  await save(HIGH_GROUND);
+  await table.rules({ [HIGH_GROUND.id]: { options: { appliesTo: "players" } } });
+  await editSaved(HIGH_GROUND.id);
+  await click("save");
+  expect(ownRules()[0].for).toBe("players");
+});
+
 test("a formula is checked as it is typed, and a condition can be negated", async () => {
   await save(HIGH_GROUND);
   await editSaved(HIGH_GROUND.id);

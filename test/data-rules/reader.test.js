@@ -52,6 +52,8 @@ test("what is wrong is refused by name, and nothing changes", async () => {
     [bonus("1000d1000"), "more than 100 dice"],
     [bonus("1d1x"), "cannot be rolled"],
     [bonus("@porf"), "has no @porf"],
+    [bonus("@target.prof"), "“@target.prof” has no target"],
+    [{ id: "world.a", name: "A", when: "always", if: [{ k: "self.inFight", v: true }] }, "“self.inFight” does not fit"],
     ["{ not json", "not valid JSON"],
   ];
   for (const [rule, reason] of cases) await expect(gm.api.saveRule(rule), reason).rejects.toThrow(reason);

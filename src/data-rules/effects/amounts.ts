@@ -7,6 +7,7 @@ import { identifierFrom } from "../../dnd5e/spell-lists";
 import { refuse } from "../../foundry/notify";
 import { signed, t } from "../../foundry/text";
 import { describePrice, requireCoin } from "../../play/coin/buying";
+import { DEADLY_EXHAUSTION, exhaustionOf } from "../../play/creatures/exhaustion";
 import { changeInspiration, inspirationOf, mostInspirationOf } from "../../play/creatures/inspiration";
 import { newsOf } from "../../play/creatures/names";
 import { isAccountKept, stepIn } from "../../play/falling";
@@ -15,7 +16,7 @@ import { countdownOf, planCountdown } from "../counts";
 import { namesOf } from "../facts/creatures";
 import { keepLasting, planLasting } from "../lasting";
 import { defineEffect, type Planning } from "../vocabulary";
-import { who, whom } from "./whom";
+import { amountsFor, who, whom } from "./whom";
 
 /** Beyond any roll, so that those who go first or last keep their order among themselves. */
 const OUT_OF_REACH = 100;
@@ -43,8 +44,10 @@ export const AMOUNT_EFFECTS = [
       until: until === "removed" ? "" : t(`own.until.${until}`),
     }),
     start: keepLasting,
-    plan({ levels, until, who: chosen }, planning) {
+    plan({ levels: wanted, until, who: chosen }, planning) {
       for (const { actor, name } of whom(chosen, planning)) {
+        const levels = Math.clamp(exhaustionOf(actor) + wanted, 0, DEADLY_EXHAUSTION) - exhaustionOf(actor);
+        if (!levels) continue;
         planning.consequence.addExhaustion(actor, levels);
         if (levels > 0 && until !== "removed") planLasting(planning, actor, { until, exhaustion: levels });
         planning.say(t("own.done.exhaustion", { name, levels: signed(levels) }));
@@ -64,9 +67,8 @@ export const AMOUNT_EFFECTS = [
     },
     words: ({ type }) => ({ type: type === "none" ? "" : `${CONFIG.DND5E.damageTypes[type]?.label.toLowerCase()} ` }),
     async plan({ formula: dice, type, who: chosen }, planning) {
-      const rolled = Math.max(0, await planning.roll(dice));
-      for (const { actor, name } of whom(chosen, planning)) {
-        const amount = damageTaken(actor, rolled, type);
+      for (const { actor, name, amount: rolled } of await amountsFor(dice, chosen, planning)) {
+        const amount = damageTaken(actor, Math.max(0, rolled), type);
         planDamage(planning, actor, amount);
         planning.say(t("own.done.damage", { name, amount }));
       }
@@ -76,10 +78,25 @@ export const AMOUNT_EFFECTS = [
     id: "heal",
     fields: { formula: formula("1d4"), who },
     async plan({ formula: dice, who: chosen }, planning) {
-      const amount = Math.max(0, await planning.roll(dice));
-      for (const { actor, name } of whom(chosen, planning).filter(({ actor }) => !actor.statuses.has("dead"))) {
-        planning.consequence.add(actor, HP_PATH, amount, { max: actor.system.attributes.hp.effectiveMax });
+      for (const { actor, name, amount: rolled } of await amountsFor(dice, chosen, planning)) {
+        const { effectiveMax: max } = actor.system.attributes.hp;
+        const amount = Math.min(rolled, max - Number(planning.consequence.valueAt(actor, HP_PATH)));
+        if (amount <= 0 || actor.statuses.has("dead")) continue;
+        planning.consequence.add(actor, HP_PATH, amount, { max });
         planning.say(t("own.done.heal", { name, amount }));
+      }
+    },
+  }),
+  defineEffect({
+    id: "temporary-hit-points",
+    fields: { formula: formula("1d4"), who },
+    async plan({ formula: dice, who: chosen }, planning) {
+      for (const { actor, name, amount } of await amountsFor(dice, chosen, planning)) {
+        // They do not add up.
+        const gain = amount - (Number(planning.consequence.valueAt(actor, TEMP_HP_PATH)) || 0);
+        if (gain <= 0) continue;
+        planning.consequence.add(actor, TEMP_HP_PATH, gain);
+        planning.say(t("own.done.temporary", { name, amount }));
       }
     },
   }),
@@ -104,9 +121,8 @@ export const AMOUNT_EFFECTS = [
       who,
     },
     async plan({ formula: amount, coin, who: chosen }, planning) {
-      const value = await planning.roll(amount);
-      const price = { denomination: coin, value: Math.abs(value) };
-      for (const { actor, name } of whom(chosen, planning)) {
+      for (const { actor, name, amount: value } of await amountsFor(amount, chosen, planning)) {
+        const price = { denomination: coin, value: Math.abs(value) };
         const purse = value < 0 ? requireCoin(actor, price) : { [coin]: (actor.system.currency[coin] ?? 0) + value };
         planning.consequence.setPurse(actor, purse);
         planning.say(t(value < 0 ? "own.done.pays" : "own.done.gains", { name, price: describePrice(price) }));

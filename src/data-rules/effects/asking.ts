@@ -6,12 +6,16 @@ import { findTable, rollOnTable, tableNames } from "../../foundry/roll-tables";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { combatantOf } from "../../play/combat/fights";
+import { undone } from "../../play/consequences/undo";
 import { audienceOf } from "../../play/creatures/names";
-import { RollPurpose } from "../../play/requests/ask";
-import { findRule, ruleName } from "../../rulebook/rule";
+import { RollPurpose, withdrawQuestion } from "../../play/requests/ask";
+import { inTurn } from "../../play/requests/request";
+import { attempt } from "../../rulebook/faults";
+import { findRule, ruleName, type On } from "../../rulebook/rule";
 import { planEffects } from "../applying";
+import { usesTarget } from "../format";
 import { defineEffect } from "../vocabulary";
-import { who, whom } from "./whom";
+import { amountsFor, who } from "./whom";
 
 /** "save:con", "check:str", "skill:per", or a bare "d20". */
 function testOf(choice: string): Test {
@@ -54,6 +58,16 @@ const askedRoll = new RollPurpose({
   },
 });
 
+/** Nobody should roll for a question that has been undone, or whose rule has been rewritten or deleted. */
+function withdrawWhenMoot(on: On, rule: string): void {
+  const isOutdated = (asked: s.Infer<typeof askedSchema>): boolean =>
+    asked.rule === rule && asked.revision !== findRule(rule)?.spec.revision;
+  on(undone, ({ card, record }) => record.ownsCard && askedRoll.waiting().includes(card) && withdrawQuestion(card));
+  on.stop(() => {
+    if (game.user.isActiveGM) attempt(rule, () => inTurn(() => askedRoll.withdraw(isOutdated)));
+  });
+}
+
 export const ASKING_EFFECTS = [
   defineEffect({
     id: "ask",
@@ -64,11 +78,11 @@ export const ASKING_EFFECTS = [
       pass: { type: "effects" },
       fail: { type: "effects" },
     },
+    start: withdrawWhenMoot,
     async plan({ roll, dc: formula, who: chosen }, planning) {
       if (!game.user.isGM) refuse("request.noGM");
       const { rule, place, isSecret, consequence } = planning;
-      const dc = await planning.roll(formula);
-      for (const { actor, name } of whom(chosen, planning)) {
+      for (const { actor, name, amount: dc } of await amountsFor(formula, chosen, planning)) {
         const targets = (chosen === "target" ? [actor] : planning.targets).map(({ uuid }) => uuid);
         const data = {
           rule,
@@ -85,7 +99,7 @@ export const ASKING_EFFECTS = [
           test: testOf(roll),
           prompt: t("own.done.asks", { name, rule: ruleName(rule) }),
           // A DC that comes from the target would give its numbers away.
-          dc: formula.includes("@target") ? undefined : dc,
+          dc: usesTarget(formula) ? undefined : dc,
           audience: isSecret || audienceOf(actor).length ? ("gm" as const) : ("all" as const),
         };
         askedRoll.askIn(consequence, question, { tells: true });

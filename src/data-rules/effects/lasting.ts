@@ -1,12 +1,13 @@
 // Effects that last: a status, an effect from one of the world's items, a changed number, advantage on rolls to come.
-import { effectNames, findEffect, statusData } from "../../dnd5e/world-effects";
+import type { Creature } from "../../dnd5e/documents";
+import { effectNames, findEffect, statusData, statusesWith } from "../../dnd5e/world-effects";
 import { changeStat, STAT_CHANGES, STATS, type Stat, type StatChange } from "../../dnd5e/stats";
 import { t } from "../../foundry/text";
 import { named, statuses } from "../choices";
 import { ENDS, keepEdges, keepLasting, keepStats, planLasting, TESTS } from "../lasting";
 import { effectText } from "../sentence";
 import { defineEffect, type Field, type Planning } from "../vocabulary";
-import { who, whom } from "./whom";
+import { amountsFor, who, whom } from "./whom";
 
 const until = {
   type: "choice",
@@ -17,11 +18,15 @@ const until = {
 
 type Given = Parameters<typeof planLasting>[2];
 
-function give(planning: Planning, chosen: string, what: string, lasting: Given, data?: Record<string, unknown>): void {
-  for (const { actor, name } of whom(chosen, planning)) {
-    if (planLasting(planning, actor, lasting, data))
-      planning.say(t("own.done.lasts", { name, what, until: t(`own.until.${lasting.until}`) }));
-  }
+function give(
+  planning: Planning,
+  { actor, name }: { actor: Creature; name: string },
+  what: string,
+  lasting: Given,
+  data?: Record<string, unknown>,
+): void {
+  if (planLasting(planning, actor, lasting, data))
+    planning.say(t("own.done.lasts", { name, what, until: t(`own.until.${lasting.until}`) }));
 }
 
 export const LASTING_EFFECTS = [
@@ -31,10 +36,12 @@ export const LASTING_EFFECTS = [
     start: keepLasting,
     plan({ status, until: end, who: chosen }, planning) {
       const what = statuses()[status] ?? status;
-      if (end !== "removed") return give(planning, chosen, what, { until: end }, statusData(status));
-      for (const { actor, name } of whom(chosen, planning).filter(({ actor }) => !actor.statuses.has(status))) {
-        planning.consequence.setStatus(actor, status, true);
-        planning.say(t("own.done.lasts", { name, what, until: t("own.until.removed") }));
+      for (const one of whom(chosen, planning)) {
+        if (end !== "removed") give(planning, one, what, { until: end }, statusData(status));
+        else if (!one.actor.statuses.has(status)) {
+          planning.consequence.setStatus(one.actor, status, true);
+          planning.say(t("own.done.lasts", { name: one.name, what, until: t("own.until.removed") }));
+        }
       }
     },
   }),
@@ -43,7 +50,11 @@ export const LASTING_EFFECTS = [
     fields: { status: { type: "choice", initial: "prone", required: true, choices: statuses }, who },
     plan({ status, who: chosen }, planning) {
       for (const { actor, name } of whom(chosen, planning)) {
-        const bearing = actor.effects.filter((effect) => effect.statuses.has(status) && effect.statuses.size === 1);
+        // An effect that gives other statuses too, beyond those that this one brings along, is left.
+        const brought = statusesWith(status);
+        const bearing = actor.effects.filter(
+          ({ statuses: given }) => given.has(status) && [...given].every((id) => brought.includes(id)),
+        );
         for (const effect of bearing) planning.consequence.delete(effect);
         if (bearing.length) planning.say(t("own.done.ended", { name, what: statuses()[status] }));
       }
@@ -54,8 +65,9 @@ export const LASTING_EFFECTS = [
     fields: { effect: { type: "text", initial: "", required: true, suggestions: effectNames }, until, who },
     lacks: ({ effect }) => (findEffect(effect) ? undefined : t("own.lacks.effect", { effect })),
     start: keepLasting,
-    plan: ({ effect, until: end, who: chosen }, planning) =>
-      give(planning, chosen, effect, { until: end }, findEffect(effect)),
+    plan({ effect, until: end, who: chosen }, planning) {
+      for (const one of whom(chosen, planning)) give(planning, one, effect, { until: end }, findEffect(effect));
+    },
   }),
   defineEffect({
     id: "stat",
@@ -74,9 +86,11 @@ export const LASTING_EFFECTS = [
       changeStat(actor, stat as Stat, how as StatChange, amount);
     },
     async plan({ stat, how, formula, until: end, who: chosen }, planning) {
-      const change = { stat: stat as Stat, how: how as StatChange, amount: await planning.roll(formula) };
-      const what = effectText({ do: "stat", stat, how, formula: change.amount, who: "self" }, ["prepared"]);
-      give(planning, chosen, what, { until: end, stat: change });
+      for (const one of await amountsFor(formula, chosen, planning)) {
+        const change = { stat: stat as Stat, how: how as StatChange, amount: one.amount };
+        const what = effectText({ do: "stat", stat, how, formula: one.amount, who: "self" }, ["prepared"]);
+        give(planning, one, what, { until: end, stat: change });
+      }
     },
   }),
   defineEffect({
@@ -90,7 +104,7 @@ export const LASTING_EFFECTS = [
     start: keepEdges,
     plan({ edge, on, until: end, who: chosen }, planning) {
       const what = t("own.done.edge", { edge: t(`own.edges.${edge}`), on: t(`own.rolls.${on}`) });
-      give(planning, chosen, what, { until: end, edge: { edge, on } });
+      for (const one of whom(chosen, planning)) give(planning, one, what, { until: end, edge: { edge, on } });
     },
   }),
 ];

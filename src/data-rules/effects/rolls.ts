@@ -1,18 +1,20 @@
 // Effects on the roll or the use that set the rule off.
-import type { Message5e } from "../../dnd5e/documents";
-import { d20Of, dataInPlaceOf, rollAgain } from "../../dnd5e/rerolls";
 import { restateMaterials, spareMaterials } from "../../dnd5e/spell-use";
 import { t } from "../../foundry/text";
-import { notesFlag } from "../../play/cards/notes";
 import { nameOf } from "../../play/creatures/names";
-import { d20Rerolled } from "../../play/moments/d20";
 import { ruleName } from "../../rulebook/rule";
 import { damageTypes } from "../choices";
 import { defineEffect } from "../vocabulary";
 
-/** A note may name the creature and its target. */
-export const fillNames = (text: string, self: string, target: string): string =>
-  text.replaceAll(/\{(self|target)\}/g, (_gap, who) => (who === "self" ? self : target));
+type Named = Parameters<typeof nameOf>[0];
+
+/** A note may name the creature and its target, and is then made for each target. */
+function notesFrom(text: string, self: Named, targets: Named[] = []): string[] {
+  const about = text.includes("{target}") && targets.length ? targets : [undefined];
+  return about.map((target) =>
+    text.replaceAll(/\{(self|target)\}/g, (_gap, who) => nameOf(who === "self" ? self : target)),
+  );
+}
 
 export const ROLL_EFFECTS = [
   defineEffect({
@@ -60,20 +62,6 @@ export const ROLL_EFFECTS = [
     change: ({ face }, { roll }, { reason }) => roll?.reroll?.(face, reason),
   }),
   defineEffect({
-    id: "reroll",
-    needs: ["posted"],
-    fields: {},
-    async follow(_none, { card }, rule) {
-      const old = await card?.();
-      const roll = old && d20Of(old);
-      if (!old || !roll) return;
-      const note = { rule: rule.id, text: t("own.done.rerolled", { total: roll.total }) };
-      const changes = { [notesFlag.path]: [...(notesFlag.get(old) ?? []), note] };
-      const replacement = await ChatMessage.create(dataInPlaceOf(old, await rollAgain(roll), changes) as object);
-      if (replacement) d20Rerolled.emit(old, replacement as Message5e);
-    },
-  }),
-  defineEffect({
     id: "keep-materials",
     needs: ["use"],
     fields: { materials: { type: "text", initial: "" }, gold: { type: "number", initial: 0, min: 0, max: 100_000 } },
@@ -96,7 +84,7 @@ export const ROLL_EFFECTS = [
     id: "note",
     fields: { text: { type: "text", initial: "", required: true } },
     changesWith: "card",
-    change: ({ text }, { actor, targets, note }) => note?.(fillNames(text, nameOf(actor), nameOf(targets?.[0]))),
-    plan: ({ text }, { actor, targets, say }) => say(fillNames(text, nameOf(actor), nameOf(targets[0]))),
+    change: ({ text }, { actor, targets, note }) => notesFrom(text, actor, targets).forEach((line) => note?.(line)),
+    plan: ({ text }, { actor, targets, say }) => notesFrom(text, actor, targets).forEach((line) => say(line)),
   }),
 ];

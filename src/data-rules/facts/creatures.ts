@@ -51,9 +51,10 @@ const OF_EITHER: OfCreature[] = [
 const OF_SELF: OfCreature[] = [
   { id: "level", type: "number", read: ({ system: { details } }) => details.cr ?? details.level },
   { id: "exhaustion", type: "number", read: exhaustionOf },
-  { id: "inspiration", type: "number", read: inspirationOf },
-  { id: "inFight", type: "boolean", read: inFight },
-  { id: "ownTurn", type: "boolean", read: isOwnTurn },
+  // The sheet is not worked out again when these change, so they are not for "always".
+  { id: "inspiration", needs: ["event"], type: "number", read: inspirationOf },
+  { id: "inFight", needs: ["event"], type: "boolean", read: inFight },
+  { id: "ownTurn", needs: ["event"], type: "boolean", read: isOwnTurn },
 ];
 
 /** A text rule's item may have no holder. */

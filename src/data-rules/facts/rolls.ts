@@ -74,6 +74,13 @@ export const ROLL_FACTS: Fact[] = [
   { id: "damage.critical", needs: ["damage"], type: "boolean", read: ({ damage }) => damage?.isCritical },
   { id: "item.identifier", needs: ["item"], type: "text", tidy: identifierFrom, read: ({ item }) => item?.identifier },
   {
+    id: "item.name",
+    needs: ["item"],
+    type: "text",
+    tidy: identifierFrom,
+    read: ({ item }) => item && identifierFrom(item.name),
+  },
+  {
     id: "item.type",
     needs: ["item"],
     type: "list",

@@ -49,7 +49,8 @@ function occasionOn(message: Message5e): Occasion | undefined {
   const isTest = (other: Message5e): boolean => !!d20Of(other) && other.getAssociatedActor() === actor;
   if (recentMessages().findLast(isTest) !== message) return undefined;
   const activity = message.getAssociatedActivity();
-  return { actor, result, activity, item: activity?.item, test: testOn(message), card: async () => message };
+  const isSecret = message.whisper.length > 0;
+  return { actor, result, activity, isSecret, item: activity?.item, test: testOn(message), card: async () => message };
 }
 
 const cardButton: Trigger = {

@@ -2,8 +2,6 @@
 import { isCreature, type Actor5e } from "../../dnd5e/documents";
 import { prepareActorsAgain } from "../../dnd5e/preparation";
 import type { Combatant5e } from "../../foundry/combat";
-import { turnEnded, turnStarted } from "../../play/combat/fights";
-import { fallSteps, type FallRecord } from "../../play/falling";
 import {
   afterUse,
   beforeConsumption,
@@ -14,30 +12,14 @@ import {
 } from "../../play/moments/activities";
 import { statusChanged } from "../../play/moments/documents";
 import { actorPrepared } from "../../play/moments/preparation";
-import { restSteps } from "../../play/moments/rests";
 import { targetedTokens } from "../../play/space";
-import { attempt } from "../../rulebook/faults";
 import type { Moment } from "../../rulebook/moment";
 import { chainOn } from "../applying";
+import { afterExpiry } from "../lasting";
 import type { Trigger } from "../vocabulary";
 import { Sequels } from "./sequels";
 
-function onFall(id: string, isIt: (record: FallRecord) => boolean): Trigger {
-  return {
-    id,
-    gives: ["event"],
-    isGMs: true,
-    listen(on, { rule, fire }) {
-      on(fallSteps.changed, (actor, record) => {
-        const isSecret = record.fall.atDoor || (record.secret && !!record.saved);
-        // Not waited for: this moment runs in line with the requests, and the rule makes one.
-        if (isIt(record)) attempt(rule.id, () => fire({ actor, isSecret, chain: chainOn(actor) }));
-      });
-    },
-  };
-}
-
-function onTurn(id: string, moment: Moment<[combatant: Combatant5e, round: number]>): Trigger {
+function onTurn(id: string, moment: Moment<[combatant: Combatant5e]>): Trigger {
   return {
     id,
     gives: ["event", "combatant"],
@@ -78,10 +60,7 @@ const usesItem: Trigger = {
 const finishesRest: Trigger = {
   id: "finishes-rest",
   gives: ["event", "rest"],
-  listen: (on, { fire }) =>
-    on(restSteps.completed, ({ actor, config }) =>
-      isCreature(actor) ? fire({ actor, rest: config.type }) : undefined,
-    ),
+  listen: (on, { fire }) => on(afterExpiry.rested, (actor, rest) => fire({ actor, rest })),
 };
 
 const gainsStatus: Trigger = {
@@ -107,12 +86,9 @@ const always: Trigger = {
 };
 
 export const PLAY_TRIGGERS: Trigger[] = [
-  onFall("falls", ({ news }) => news.includes("fell") || news.includes("knockedOut")),
-  onFall("rises", ({ news }) => news.includes("rose") || news.includes("woke")),
-  onFall("fails-death-save", ({ saved }) => saved === "failure" || saved === "fumble"),
   usesItem,
-  onTurn("turn-starts", turnStarted),
-  onTurn("turn-ends", turnEnded),
+  onTurn("turn-starts", afterExpiry.turnStarted),
+  onTurn("turn-ends", afterExpiry.turnEnded),
   finishesRest,
   gainsStatus,
   always,

@@ -12,7 +12,8 @@ import { gmIds, ownerIds, redrawMessage } from "../../foundry/messages";
 import type { Changes } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
-import { isOn, type On, type RuleId } from "../../rulebook/rule";
+import { Source } from "../../rulebook/moment";
+import { isOn, type RuleId } from "../../rulebook/rule";
 import { Consequence } from "../consequences/consequence";
 import { updated } from "../moments/documents";
 import { Card, type Posting } from "../cards/card";
@@ -198,10 +199,10 @@ export function readTotal(typed: string | number): number {
   return /^[+-]?\d+$/.test(text) ? Number(text) : refuse("ask.notATotal");
 }
 
-/** Call from the `start` of a rule that rerolls: an answer follows its reroll, and a settled one offers none. */
-export function keepAnswersInStep(on: On): void {
+/** For a rule that rerolls to hold: an answer follows its reroll, and a settled one offers none. */
+export const answersKeptInStep = new Source((on) => {
   const questionOf = (roll: Message5e): Message5e | undefined => game.messages.get(questionFlag.get(roll) ?? "");
-  on.answer(rollIsFinal, (roll) => {
+  on(rollIsFinal.asked, (roll) => {
     const question = questionOf(roll);
     return question && !isRevisable(questionCard.readTrusted(question), roll.id) ? true : undefined;
   });
@@ -215,7 +216,7 @@ export function keepAnswersInStep(on: On): void {
     await diceSettled(replacement);
     await sendAnswer({ message: question.id, answer: answerOf(roll, replacement), replaces: old.id ?? "" });
   });
-}
+});
 
 export interface QuestionView {
   id: string;

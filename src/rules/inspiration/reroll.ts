@@ -2,8 +2,8 @@
 import { ownDamageOf } from "../../dnd5e/attack-cards";
 import { damageConfigAfter } from "../../dnd5e/attacks";
 import type { Message5e } from "../../dnd5e/documents";
-import { plainRollsOf, strikeDamage } from "../../dnd5e/merging";
-import { bodyOf, kindOf } from "../../dnd5e/messages";
+import { plainRollsOf } from "../../dnd5e/merging";
+import { kindOf } from "../../dnd5e/messages";
 import { d20Of, dataInPlaceOf, isInitiative, parseRolledD20, rollAgain } from "../../dnd5e/rerolls";
 import { attackOn } from "../../dnd5e/roll-cards";
 import { flagCard } from "../../dnd5e/rolls";
@@ -14,8 +14,9 @@ import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { cardDrawn } from "../../play/cards/card";
-import { drawNotes, notesFlag } from "../../play/cards/notes";
+import { notesFlag } from "../../play/cards/notes";
 import { cardOffers, type Offer } from "../../play/cards/offers";
+import { drawReplaced } from "../../play/cards/replaced";
 import { Consequence } from "../../play/consequences/consequence";
 import { undone, undoObstacle, type Undoing } from "../../play/consequences/undo";
 import { messageFrom } from "../../play/creatures/arguments";
@@ -124,10 +125,8 @@ const isRecent = (message: Message5e): boolean =>
   Date.now() - (message.timestamp ?? 0) < (options().rerollMinutes ?? 0) * 60_000;
 
 function markReplaced(message: Message5e, card: HTMLElement): void {
-  if (rerollFlag.get(message) !== "replaced") return;
-  card.classList.add("hr-replaced");
-  if (kindOf(message) === "usage") strikeDamage(card);
-  bodyOf(card).append(drawNotes([{ rule: "inspiration", text: t("inspiration.replaced") }]));
+  if (rerollFlag.get(message) === "replaced")
+    drawReplaced(message, card, { rule: "inspiration", text: t("inspiration.replaced") });
 }
 
 function offerReroll(message: Message5e, add: (offer: Offer) => void): void {

@@ -4,7 +4,7 @@ import { t } from "../../foundry/text";
 import { undoObstacle } from "../../play/consequences/undo";
 import { pointCap } from "../../play/creatures/inspiration";
 import { pledgeFlag } from "../../play/falling/death-saves";
-import { keepAnswersInStep } from "../../play/requests/ask";
+import { answersKeptInStep } from "../../play/requests/ask";
 import { inTurn } from "../../play/requests/request";
 import { defineRule } from "../../rulebook/rule";
 import { pendingSwitches } from "../../rulebook/runner";
@@ -63,7 +63,7 @@ export const inspiration = defineRule({
     showInspiration(on);
     if (isPool()) {
       offerRerolls(on);
-      keepAnswersInStep(on);
+      on.hold(answersKeptInStep);
     } else offerDeclarations(on);
     if (takesPledges()) offerPledges(on);
 

@@ -5,12 +5,15 @@ import { OWN_TOPIC, ownRuleData, saveRule } from "../../data-rules/own-rules";
 import { readRule } from "../../data-rules/reader";
 import { dataOf, isChecked, valueOf, type Actions } from "../../foundry/actions";
 import type { HookName } from "../../foundry/hooks";
+import { read } from "../../foundry/lookup";
 import { notify, Refusal } from "../../foundry/notify";
 import { templatePath } from "../../foundry/templates";
 import { stringKey, t } from "../../foundry/text";
 import { HouseWindow, openWindows } from "../../foundry/window";
 import { requireGM } from "../../play/requests/request";
 import { readJSON } from "../../rulebook/file";
+import { AUDIENCES } from "../../rulebook/rule";
+import { readConfiguration } from "../../rulebook/storage";
 import { RulePicker } from "../picker/picker";
 import {
   conditionOf,
@@ -78,7 +81,10 @@ export class RuleForm extends HouseWindow {
     requireGM(game.user);
     const form = openWindows(RuleForm)[0] ?? new RuleForm();
     if (id) {
-      form.#draft = readRule(ownRuleData(id));
+      const stored = readRule(ownRuleData(id));
+      // The picker may have changed whom it is for, and saving drops that override.
+      const chosen = read(readConfiguration().rules[id], "options.appliesTo");
+      form.#draft = { ...stored, for: AUDIENCES.find((audience) => audience === chosen) ?? stored.for };
       askForHistory(id, () => form.#showReading());
     }
     await form.open();

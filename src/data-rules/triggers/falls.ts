@@ -1,0 +1,59 @@
+// The steps of a fall. What a rule makes of one is a consequence of its own, which stands and falls with the step.
+import { creaturesWith } from "../../dnd5e/creatures";
+import type { Creature } from "../../dnd5e/documents";
+import { Flag, update } from "../../foundry/flags";
+import * as s from "../../foundry/schema";
+import { deleting } from "../../foundry/updates";
+import { undoFor, undone } from "../../play/consequences/undo";
+import { fallSteps, type FallRecord } from "../../play/falling";
+import { gmTookOver } from "../../play/moments/world";
+import { attempt } from "../../rulebook/faults";
+import { appliedFor, chainOn } from "../applying";
+import { keyOf } from "../counts";
+import type { Trigger } from "../vocabulary";
+
+/** By rule and then by step, until the rule has been applied: whether the step is secret. It is stored with the step. */
+const dueFlag = new Flag("rulesDue", s.record(s.record(s.boolean())), { ofBody: true, uncopied: true });
+
+function onFall(id: string, isIt: (record: FallRecord) => boolean): Trigger {
+  return {
+    id,
+    gives: ["event"],
+    isGMs: true,
+    listen(on, { rule, fire }) {
+      const path = `${dueFlag.path}.${keyOf(rule.id)}`;
+      const dueOn = (actor: Creature): Record<string, boolean> => dueFlag.get(actor)?.[keyOf(rule.id)] ?? {};
+      const settle = async (actor: Creature, step: string): Promise<void> => {
+        await attempt(rule.id, () => fire({ actor, step, isSecret: dueOn(actor)[step], chain: chainOn(actor) }));
+        await update(actor, deleting(`${path}.${step}`));
+      };
+      const takeBack = async (step: string | undefined): Promise<void> => {
+        const card = appliedFor(rule.id, step);
+        if (card) await undoFor(game.user, card);
+      };
+
+      on(fallSteps.planned, (actor, record, consequence) => {
+        const isSecret = record.fall.atDoor || (record.secret && !!record.saved);
+        if (isIt(record)) consequence.update(actor, { [`${path}.${record.id}`]: isSecret }, { isMinor: true });
+      });
+      on(fallSteps.changed, async (actor, record) => {
+        if (record.cause === "endure") await takeBack(record.fellIn);
+        // Not waited for: this moment runs in line with the requests, and the rule makes one.
+        if (isIt(record)) attempt(rule.id, () => settle(actor, record.id));
+      });
+      on(gmTookOver, async () => {
+        for (const actor of creaturesWith(dueFlag))
+          for (const step of Object.keys(dueOn(actor))) await settle(actor, step);
+      });
+      on(undone, async ({ record }) => {
+        for (const after of record.writes.split(`${path}.`).slice(1)) await takeBack(/^\w+/.exec(after)?.[0]);
+      });
+    },
+  };
+}
+
+export const FALL_TRIGGERS: Trigger[] = [
+  onFall("falls", ({ id, fellIn, fall }) => fellIn === id && fall.phase !== "up"),
+  onFall("rises", ({ news }) => news.includes("rose") || news.includes("woke")),
+  onFall("fails-death-save", ({ saved }) => saved === "failure" || saved === "fumble"),
+];
