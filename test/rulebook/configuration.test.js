@@ -6,7 +6,7 @@ import { ana, gm, secondGM, table } from "../support/table.js";
 const rule = (id, seat = gm) => seat.api.rules().find((entry) => entry.id === id);
 const configure = (changes, seat = gm) => seat.do(seat.api.configure(changes));
 const listenerCount = (seat) => Object.values(seat.Hooks.events).flat().length;
-const ALL_SETS = (on) => ({ sets: { realms: on, sylvania: on, coromor: on, club: on } });
+const ALL_SETS = (on) => ({ sets: { realms: on, sylvania: on, coromor: on, club: on, common: on } });
 
 describe("sets and overrides", () => {
   test("all sets start off; ticking one in the settings turns its rules on for everyone at once", async () => {
