@@ -1,7 +1,7 @@
 // Making the scratch scene and its creatures, and keeping the rest of the world out of it.
 import { isCreature, type Message5e } from "../../dnd5e/documents";
 import { scratchCreature } from "../../dnd5e/scratch-creatures";
-import { storedFlags, type Flagged } from "../../foundry/flags";
+import type { Flagged } from "../../foundry/flags";
 import { listen } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
 import type { Changes } from "../../foundry/module";
@@ -73,9 +73,12 @@ export async function buildFight({ scene, cast }: Scenery): ReturnType<Stage["fi
   return { combat, fighters };
 }
 
-/** What the GM says meanwhile is not the rehearsal's, and stays. */
+/** A message is the rehearsal's if it names a scratch creature or fight. What else the GM says meanwhile stays. */
 function keepToSelf(message: Message5e): void {
-  if (!storedFlags(message)?.card && !isScratch(game.actors.get(message.speaker.actor ?? ""))) return;
+  const actors = game.actors.filter(isScratch).flatMap(({ id, name }) => [id, name]);
+  const signs = [...actors, ...game.combats.filter(isScratch).map(({ id }) => id)];
+  const data = JSON.stringify(message.toObject());
+  if (!signs.some((sign) => sign && data.includes(sign))) return;
   const changes: Changes = { [scratchFlag.path]: game.user.id, whisper: [game.user.id], sound: null };
   message.updateSource(changes);
 }
