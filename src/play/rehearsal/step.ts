@@ -43,6 +43,8 @@ export interface Step {
   id: string;
   /** The only rules that run on this client meanwhile. */
   rules: Configuration["rules"];
+  /** It is skipped even where a rule runs on beside a module that shares its job. */
+  needsWholeJob?: boolean;
   /** Throws if it fails. It may give what it found to be other than assumed, or the gaps of its string `seen`. */
   play(stage: Stage): Promise<{ differences?: string[]; seen?: TextData } | undefined> | Promise<void>;
 }

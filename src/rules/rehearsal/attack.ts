@@ -23,7 +23,7 @@ export const flankedAttack: Step = {
     let made: Roll | undefined;
     stage.on(d20Rolled, ({ roll }) => void (made = roll));
 
-    activityOf(stage, "attack").rollAttack?.({}, { configure: true }).catch(logError);
+    activityOf(stage, "attack").use().catch(logError);
     // Another module may skip the dialog.
     await stage.until(() => drawn() ?? made, "noRoll");
     const dialog = drawn();
@@ -34,6 +34,7 @@ export const flankedAttack: Step = {
     const roll = await stage.until(() => made, "noRoll");
     if (!read(roll, "hasAdvantage")) fail("noAdvantage", { formula: roll.formula });
     await seeNote(stage, posted, "flanking");
+    await stage.quiet();
     return { seen: { formula: roll.formula } };
   },
 };

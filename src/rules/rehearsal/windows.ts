@@ -66,6 +66,7 @@ export const toolPicker: Step = {
 export const potion: Step = {
   id: "potion",
   rules: { "maximum-potions": { options: { onlyAsAction: true } } },
+  needsWholeJob: true,
   async play(stage) {
     const dialog = watchDialog(stage, usageDialogDrawn);
     activityOf(stage, "heal").use({}, { configure: true }).catch(logError);

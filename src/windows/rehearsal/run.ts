@@ -8,7 +8,7 @@ import { gmTookOver } from "../../play/moments/world";
 import { removeScratch, scratchFlag } from "../../play/rehearsal/scratch";
 import type { Step } from "../../play/rehearsal/step";
 import { inTurn, requireGM } from "../../play/requests/request";
-import { overlapsOf } from "../../rulebook/overlaps";
+import { describeOverlap, overlapsOf } from "../../rulebook/overlaps";
 import { ruleName } from "../../rulebook/rule";
 import { borrowRules, hasBorrowedRules, pendingSwitches, stoodDown } from "../../rulebook/runner";
 import { RULE_STEPS } from "../../rules/rehearsal";
@@ -41,10 +41,11 @@ export function requireReady(): void {
 
 function lineFor(step: Step, scenery: Scenery, use: UseRules): Promise<Line> | Line {
   use(step.rules);
-  const absent = Object.keys(step.rules).find((id) => stoodDown.has(id));
-  if (!absent) return playStep(step, scenery);
-  const yields = overlapsOf(absent).some(({ standsDown }) => standsDown);
-  return lineOf(step.id, yields ? "skipped" : "failed", `${ruleName(absent)}: ${stoodDown.get(absent)}`);
+  const rules = Object.keys(step.rules);
+  const overlap = rules.flatMap(overlapsOf).find(({ standsDown }) => standsDown || step.needsWholeJob);
+  if (overlap) return lineOf(step.id, "skipped", describeOverlap(overlap));
+  const absent = rules.find((id) => stoodDown.has(id));
+  return absent ? lineOf(step.id, "failed", `${ruleName(absent)}: ${stoodDown.get(absent)}`) : playStep(step, scenery);
 }
 
 const failed = (id: string, error: unknown): Line => lineOf(id, "failed", reasonOf(error));
