@@ -257,7 +257,9 @@ const questionCard: Card<Questions> = new Card<Questions>({
   view(card, message) {
     const questions = placesIn(card).map(([place, asked]) => {
       const view = viewOf(asked, message);
-      const { withdrawn, details, answer } = asked;
+      const { details, answer } = asked;
+      // What follows from an answer may withdraw every question of its purpose, the answered one too.
+      const withdrawn = asked.withdrawn && !answer;
       return { ...view, place, details, withdrawn, answered: !!answer, hidden: view.total === undefined };
     });
     return { ...questions[0], questions: card.others && questions };

@@ -33,6 +33,12 @@ describe("deaths-door", () => {
     expect([exhaustion(), ana.find('[data-entry="exhaustion-owed"]')]).toEqual([3, null]);
   });
 
+  test.each([15, 14])("the question shows the total of a roll of %i, and is not called withdrawn", async (face) => {
+    await hurt(hero, 17);
+    await answer(ana, face);
+    expect(ana.text(card("question"))).toMatch(new RegExp(`DC 17\\s*${face + 2}`));
+  });
+
   test("a failure stays down and costs nothing", async () => {
     await hurt(hero, 17);
     await answer(ana, 14);
