@@ -1,11 +1,13 @@
-// Naming a combatant, in a request and in words.
+// Naming a combatant, in a request and in words, and whether a rule is open to it.
+import { canAct } from "../../dnd5e/statuses";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import { gmIds } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { nameOf, type Reader } from "../../play/creatures/names";
+import { statusChanged } from "../../play/moments/documents";
 import { tokenAt } from "../../play/space/tokens";
-import { ruleName, type Rule } from "../../rulebook/rule";
+import { ruleName, type On, type Rule } from "../../rulebook/rule";
 
 export const ADDRESS = { combat: s.string(), combatant: s.string() };
 
@@ -35,7 +37,23 @@ export function newsAbout(combatant: Combatant5e): { name: string; whisper: stri
   return { name: nameIn(combatant), whisper: [] };
 }
 
-export function requireRuleFor(rule: Pick<Rule, "id" | "appliesTo">, combatant: Combatant5e): void {
-  if (!rule.appliesTo(combatant.actor))
-    refuse("initiative.notFor", { rule: ruleName(rule.id), name: nameIn(combatant, "owners") });
+type Gamble = Pick<Rule, "id" | "appliesTo">;
+
+const isAble = ({ actor }: Combatant5e): boolean => !actor || canAct(actor);
+
+/** Whether a combatant may choose to use a rule that moves its initiative. */
+export const mayUse = (rule: Gamble, combatant: Combatant5e): boolean =>
+  rule.appliesTo(combatant.actor) && isAble(combatant);
+
+/** Foundry does not draw its tracker again for a creature's status, on which `mayUse` depends. */
+export function keepOffersInStep(on: On): void {
+  on(statusChanged, (actor) => {
+    if (actor.isOwner && actor.inCombat) void ui.combat?.render();
+  });
+}
+
+export function requireRuleFor(rule: Gamble, combatant: Combatant5e): void {
+  const name = nameIn(combatant, "owners");
+  if (!rule.appliesTo(combatant.actor)) refuse("initiative.notFor", { rule: ruleName(rule.id), name });
+  if (!isAble(combatant)) refuse("initiative.cannotAct", { name });
 }

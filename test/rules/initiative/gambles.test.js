@@ -66,6 +66,19 @@ describe("you-first", () => {
   });
 });
 
+test("someone who is unconscious can neither rush nor put off their turn", async () => {
+  await table.rules("you-first", "burst-of-speed");
+  await fightOf({ Pim: 18, Ilsa: 12 });
+  const offers = () => ana.all('[data-hr-action="rush"], [data-hr-action="yieldTo"]').length;
+  const knockOut = (active) => gm.do(combatant("Pim").actor.toggleStatusEffect("unconscious", { active }));
+  await knockOut(true);
+  await expect(ana.api.rush(combatant("Pim", ana))).rejects.toThrow("Pim cannot act");
+  await expect(ana.api.letAllyGoFirst(combatant("Pim", ana), combatant("Ilsa", ana))).rejects.toThrow("Pim cannot act");
+  expect([offers(), order(), current()]).toEqual([0, ["Pim 18", "Ilsa 12"], "Pim"]);
+  await knockOut(false);
+  expect(offers()).toBe(2);
+});
+
 describe("burst-of-speed", () => {
   beforeEach(() => table.rules("burst-of-speed"));
   const pim = (seat = gm) => combatant("Pim", seat).actor;

@@ -20,7 +20,17 @@ import { trackerDrawn } from "../../../play/moments/renders";
 import { defineRequest, inTurn, requireOwner } from "../../../play/requests/request";
 import { defineRule, type Rule } from "../../../rulebook/rule";
 import { summaryOf } from "../../../rulebook/wording";
-import { ADDRESS, addressOf, combatantAt, combatOf, nameIn, newsAbout, requireRuleFor } from "../address";
+import {
+  ADDRESS,
+  addressOf,
+  combatantAt,
+  combatOf,
+  keepOffersInStep,
+  mayUse,
+  nameIn,
+  newsAbout,
+  requireRuleFor,
+} from "../address";
 import { endTurnWrite } from "./end-turn";
 import { BURST_OPTIONS } from "./options";
 import { isRushOf, removeRush, rushBonus, rushesFlag, rushOf, rushWrite, WINDED } from "./rushes";
@@ -76,7 +86,7 @@ async function followFight(combat: Combat5e, direction: number): Promise<void> {
 
 function offerRush({ viewed }: { viewed: Combat5e | null }, tracker: HTMLElement): void {
   const current = whoseTurn(viewed);
-  if (!current?.isOwner || !burstOfSpeed.appliesTo(current.actor) || rushOf(current)) return;
+  if (!current?.isOwner || !mayUse(burstOfSpeed, current) || rushOf(current)) return;
   const hint = t("burst-of-speed.hint", { summary: summaryOf(burstOfSpeed) });
   const button = buttonTemplate({ hint, bonus: bonusFor(current).signedString() });
   const [, controls] = combatantRows(viewed, tracker).find(([combatant]) => combatant === current) ?? [];
@@ -108,6 +118,7 @@ export const burstOfSpeed: Rule<typeof BURST_OPTIONS> = defineRule({
     on.stop(() => raiseInitiative(undefined));
     applyPenalties(on, burstOfSpeed.options);
     on(trackerDrawn, offerRush);
+    keepOffersInStep(on);
     on(fightStepped, (combat, direction) => rushesFlag.get(combat) && inTurn(() => followFight(combat, direction)));
   },
   async release() {

@@ -13,7 +13,18 @@ import { Consequence } from "../../../play/consequences/consequence";
 import { trackerDrawn } from "../../../play/moments/renders";
 import { defineRequest, requireOwner, type Sender } from "../../../play/requests/request";
 import { defineRule, isOn, type Rule } from "../../../rulebook/rule";
-import { ADDRESS, addressOf, combatantAt, combatOf, nameIn, newsAbout, requireRuleFor, type Address } from "../address";
+import {
+  ADDRESS,
+  addressOf,
+  combatantAt,
+  combatOf,
+  keepOffersInStep,
+  mayUse,
+  nameIn,
+  newsAbout,
+  requireRuleFor,
+  type Address,
+} from "../address";
 import { boardOf, holderOf } from "../slots/board";
 import { delayWrite } from "./delay";
 
@@ -130,7 +141,7 @@ function offerDelays({ viewed: combat }: { viewed: Combat5e | null }, tracker: H
   const { anyRound, anyValue } = youFirst.options;
   if (!combat || (combat.round > 1 && !anyRound)) return;
   for (const [combatant, controls] of combatantRows(combat, tracker)) {
-    if (!combatant.isOwner || combatant.initiative === null || !youFirst.appliesTo(combatant.actor)) continue;
+    if (!combatant.isOwner || combatant.initiative === null || !mayUse(youFirst, combatant)) continue;
     const others = combat.turns
       .filter((other) => mayFollow(combatant, other) && isLower(combatant, other))
       .map((other) => ({ id: other.id, name: nameIn(other, "me"), initiative: Math.round(justBelow(other)) }));
@@ -155,5 +166,6 @@ export const youFirst: Rule<typeof OPTIONS> = defineRule({
   start(on) {
     keepTurnRecord(on);
     on(trackerDrawn, offerDelays);
+    keepOffersInStep(on);
   },
 });
