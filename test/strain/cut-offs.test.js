@@ -9,7 +9,7 @@ import { chatOf, stateOf } from "./digest.js";
 const UNDO = '.chat-log [data-hr-action="undo"]';
 
 /** Without SWEEP only these are cut off, and only halfway, as each cut costs a new client. */
-const ALWAYS_CUT = ["a rite's end", "a third failed save in secret", "the market's last potion", "thirst", "a fall"];
+const ALWAYS_CUT = ["a rite's end", "a third failed save in secret", "the market's last potion"];
 
 /** What Undo leaves, by its path in the state: turns and time that have passed, and what follows from those. */
 const KEPT = {

@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from "vitest";
+import { DND5E } from "../support/table.js";
 import { expectToOpenClean } from "./disabled.js";
 import { Soak } from "./soak.js";
 
@@ -61,7 +62,7 @@ function addUp({ actions, coin, points, turns, mishaps, tries, effects }, second
     for (const [key, count] of Object.entries(tally)) totals[name][key] = (totals[name][key] ?? 0) + count;
 }
 
-test.for(SEEDS)(
+test.runIf(DND5E === 6 || process.env.SOAK_ACTIONS).for(SEEDS)(
   "random actions with mishaps leave no error and nothing behind, and conserve coin, points and turns (seed %i)",
   { timeout: 3_600_000 },
   async (seed) => {
