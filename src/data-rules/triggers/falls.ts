@@ -5,6 +5,7 @@ import { Flag, update } from "../../foundry/flags";
 import * as s from "../../foundry/schema";
 import { deleting } from "../../foundry/updates";
 import { undoFor, undone } from "../../play/consequences/undo";
+import { isValuesWrite } from "../../play/consequences/writes/values";
 import { fallSteps, type FallRecord } from "../../play/falling";
 import { gmTookOver } from "../../play/moments/world";
 import { attempt } from "../../rulebook/faults";
@@ -45,8 +46,9 @@ function onFall(id: string, isIt: (record: FallRecord) => boolean): Trigger {
         for (const actor of creaturesWith(dueFlag))
           for (const step of Object.keys(dueOn(actor))) await settle(actor, step);
       });
-      on(undone, async ({ record }) => {
-        for (const after of record.writes.split(`${path}.`).slice(1)) await takeBack(/^\w+/.exec(after)?.[0]);
+      on(undone, async (_undoing, writes) => {
+        const paths = writes.filter(isValuesWrite).flatMap(({ values }) => values.map((value) => value.path));
+        for (const due of paths.filter((one) => one.startsWith(`${path}.`))) await takeBack(due.split(".").at(-1));
       });
     },
   };

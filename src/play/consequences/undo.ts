@@ -22,8 +22,8 @@ export interface Undoing {
 /** Why a consequence cannot be undone, in words, where its writes do not show it: the damage has been rolled, say. */
 export const undoObstacle = new Query<[undoing: Undoing], string>();
 
-/** On the client that has undone a consequence, in line with the requests. */
-export const undone = new Moment<[undoing: Undoing]>();
+/** On the client that has undone a consequence, in line with the requests. `writes` are those that it had made. */
+export const undone = new Moment<[undoing: Undoing, writes: Write[]]>();
 
 function isLatestOf(user: User.Implementation, card: Message5e): boolean {
   const isTheirs = (message: Message5e): boolean => {
@@ -60,14 +60,15 @@ function requireUndoable(card: Message5e | undefined, user: User.Implementation)
 export async function undoFor(user: User.Implementation, message: Message5e | undefined): Promise<void> {
   const undoing = requireUndoable(message, user);
   const { card, record } = undoing;
-  const writes = inverseOf(writesOn(card), user);
+  const made = writesOn(card);
+  const writes = inverseOf(made, user);
   await amend(card, { state: "undoing", runner: game.user.id, writes: JSON.stringify(writes) });
   await makeAll(
     writes,
     () => retried(() => amend(card, { state: "undone", writes: "[]" })),
     () => amend(card, { state: "done", writes: record.writes }),
   );
-  await undone.run(undoing);
+  await undone.run(undoing, made);
 }
 
 const requestUndo = defineRequest({
