@@ -3,7 +3,6 @@ import type { Combat5e, Combatant5e } from "./combat";
 import { listen } from "./hooks";
 import { showFailure } from "./notify";
 import { Place, spareLine } from "./places";
-import { stringKey } from "./text";
 
 declare module "./hooks" {
   interface HookMap {
@@ -60,8 +59,8 @@ export function addControl(controls: HTMLElement, control: HTMLElement): void {
 }
 
 export interface MenuEntry {
-  /** The key of a string. */
-  label: string;
+  /** Its label, as `stringKey` gives it. */
+  key: string;
   /** A Font Awesome name. */
   icon: string;
   isOffered(combatant: Combatant5e): boolean;
@@ -69,8 +68,7 @@ export interface MenuEntry {
 }
 
 /** Adds to the menu of a combatant's row. Call from a rule's `init`: Foundry builds the menu once. */
-export function addTrackerMenuEntry({ label, icon, isOffered, run }: MenuEntry): void {
-  const key = stringKey(label);
+export function addTrackerMenuEntry({ key, icon, isOffered, run }: MenuEntry): void {
   const add = (tracker: { viewed: Combat5e | null }, entries: { label?: string }[]): void => {
     const combatantOf = (row: HTMLElement): Combatant5e | undefined => tracker.viewed?.combatants.get(idOf(row));
     const visible = (row: HTMLElement): boolean => {

@@ -3,7 +3,7 @@ import { bindActions, dataOf } from "../../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { mark } from "../../../foundry/redraw";
 import { repeatedTemplate, template } from "../../../foundry/templates";
-import { t } from "../../../foundry/text";
+import { stringKey, t } from "../../../foundry/text";
 import {
   addAboveRows,
   addControl,
@@ -88,7 +88,7 @@ export function showSlots(combat: Combat5e | null, tracker: HTMLElement): void {
 export function offerSidesInMenu(): void {
   for (const side of SIDES) {
     addTrackerMenuEntry({
-      label: `initiative-slots.sideChoices.${side}`,
+      key: stringKey(`initiative-slots.sideChoices.${side}`),
       icon: SIDE_ICONS[side],
       isOffered: (combatant) => isOn("initiative-slots") && game.user.isGM && sideOf(combatant) !== side,
       run: (combatant) => setSide(combatant, side),
