@@ -64,6 +64,16 @@ describe.each([
     expect([turns, current(), current(ana)]).toEqual([[], "Pim", "Pim"]);
   });
 
+  test("switched off while a slot is open, the turn that had ended does not come back", async () => {
+    await fightOf(FIGHT);
+    await fill("Pim", ana);
+    await next(ana);
+    expect(openSlot()).not.toBeNull();
+    const turns = recordTurns();
+    await table.rules({ "initiative-slots": false });
+    expect([turns, current(), current(ana)]).toEqual([["end Pim", "start Ilsa"], "Ilsa", "Ilsa"]);
+  });
+
   test("a player cannot end another's turn, though Foundry would let them", async () => {
     await firstRound();
     await next(ana);

@@ -15,7 +15,7 @@ import { leftSlots, roundSoFar, sideOf } from "./board";
 import { claimSlotsWith, offerSlot, slotCard } from "./card";
 import { review } from "./moves";
 import { SLOT_OPTIONS } from "./options";
-import { leftSlotsFlag, progressFlag, storedPlaces } from "./progress";
+import { leftSlotsFlag, progressFlag, storedPlaces, storedProgress } from "./progress";
 import { fillSlot, step } from "./requests";
 import { offerSidesInMenu, showSlots } from "./tracker";
 import { registerSlotKey, showWhoseTurn } from "./whose-turn";
@@ -93,9 +93,11 @@ export const initiativeSlots = defineRule({
   release: () =>
     inTurn(async () => {
       for (const combat of game.combats.filter((fight) => !!progressFlag.get(fight))) {
+        const isTurnOver = combat.started && storedProgress(combat)?.open;
         const forgotten = [progressFlag, leftSlotsFlag, openingFlag].map((flag) => flag.change(combat, undefined));
         await update(combat, Object.assign({}, ...forgotten), { turnEvents: false });
         await offerSlot(combat, false);
+        if (isTurnOver) await combat.nextTurn();
       }
     }),
 });
