@@ -1,5 +1,6 @@
 // Runs a rule that is written as data, as any other rule: it listens through `on`, and has its switch and its entry.
 import { FILTER } from "../dnd5e/filter";
+import { isThrowaway } from "../dnd5e/throwaway";
 import { t } from "../foundry/text";
 import type { Token5e } from "../play/space";
 import { attempt } from "../rulebook/faults";
@@ -22,6 +23,14 @@ const everyEffect = (list: EffectData[]): EffectData[] =>
 
 const effectsOf = ({ then = [], else: otherwise = [] }: Partial<Clause>): EffectData[] =>
   everyEffect([...then, ...otherwise]);
+
+/** The dice chart and the world check roll for nobody: the roll is changed, and nothing else comes of it. */
+const asTrial = (occasion: Occasion): Occasion => ({
+  ...occasion,
+  isAlternative: true,
+  refuse: undefined,
+  whenDone: () => undefined,
+});
 
 interface Verdict {
   /** The targets against which every condition holds; undefined if they hold in no way. */
@@ -60,7 +69,7 @@ class RunningClause {
       rule: this.rule,
       label,
       isMet: (occasion) => this.rule.appliesTo(occasion.actor) && !!this.#judge(occasion).met,
-      fire: (occasion) => this.#fire(occasion),
+      fire: (occasion) => this.#fire(isThrowaway(occasion.actor) ? asTrial(occasion) : occasion),
     });
   }
 

@@ -68,7 +68,7 @@ export interface Occasion {
   isSecret?: boolean;
   /** The id of the step of a fall that it is. A rule is applied once for each. */
   step?: string;
-  /** It may yet turn out so, as when a weapon is thrown after all. The history leaves it out. */
+  /** It is only supposed: a trial, or a weapon that may yet be thrown. The history leaves it out. */
   isAlternative?: boolean;
   /** The rules that have set this off, in order. */
   chain?: string[];

@@ -7,6 +7,8 @@ import type { DamageRoll } from "./rolls";
 
 const ID = "throwaway0000000";
 
+export const isThrowaway = ({ id }: { id: string | null }): boolean => id === ID;
+
 const part = (formula: string, type: string): object => ({ custom: { enabled: true, formula }, types: [type] });
 
 /** An activity of an item that a throwaway creature holds. `flags` are the creature's. */

@@ -211,6 +211,14 @@ test("an item goes by the name on the sheet, and temporary hit points do not add
   expect(held).toEqual([3, 3, 5]);
 });
 
+test("the world check's rolls are neither refused nor followed up", async () => {
+  await table.rules("maximum-potions");
+  await rule("dry", { when: "before-healing", then: [{ do: "refuse" }, { do: "exhaustion" }] });
+  table.dice.strict = false;
+  const { rules } = await gm.do(gm.api.checkWorld());
+  expect([rules.filter(({ ok }) => !ok), gm.notices, texts(gm)]).toEqual([[], [], []]);
+});
+
 test("once between long rests is once, in whichever shape", async () => {
   const once = [{ k: "times.longRest", o: "lte", v: 1 }];
   await rule("knack", { when: "before-check", if: once, then: [{ do: "bonus", formula: 100 }] });
