@@ -10,6 +10,7 @@ import { t } from "../foundry/text";
 import { announceIn } from "../play/cards/announcement";
 import { fightLeft, inFight, turnEnded, turnStarted } from "../play/combat/fights";
 import { Consequence } from "../play/consequences/consequence";
+import { isSame } from "../play/consequences/writes/kind";
 import { newsOf } from "../play/creatures/names";
 import { beforeD20, type D20Kind } from "../play/moments/d20";
 import { actorPrepared } from "../play/moments/preparation";
@@ -62,9 +63,9 @@ export function planLasting(
 ): boolean {
   const lasting = { rule, ...given };
   const name = String(data.name ?? ruleName(rule));
-  const isSame = ([effect, other]: [ActiveEffect.Implementation, Lasting]): boolean =>
-    effect.name === name && foundry.utils.objectsEqual(other, lasting);
-  if (!given.exhaustion && lastingOn(actor).some(isSame)) return false;
+  const isGiven = ([effect, other]: [ActiveEffect.Implementation, Lasting]): boolean =>
+    effect.name === name && isSame(other, lasting);
+  if (!given.exhaustion && lastingOn(actor).some(isGiven)) return false;
   const description = `<p>${foundry.utils.escapeHTML(`${ruleName(rule)}: ${t(`own.until.${given.until}`)}`)}</p>`;
   const effect = { name, description, img: iconPath("house-rule"), ...data, [lastingFlag.path]: lasting };
   consequence.create("ActiveEffect", { ...effect, "flags.dnd5e.isTemporary": true }, actor);

@@ -25,6 +25,8 @@ let ilsa, foe;
 
 const give = (who, ...items) => gm.do(gm.actor(who).createEmbeddedDocuments("Item", items));
 const statuses = (who) => [...gm.actor(who).statuses];
+/** dnd5e 6 keeps its speeds one level down. */
+const speedOf = (who) => (attributes(who).movement.speeds ?? attributes(who).movement).walk;
 
 beforeEach(async () => {
   ilsa = await table.place(fighter(ATHLETE), { owner: ana, at: [0, 0] });
@@ -105,7 +107,7 @@ test("a natural 20 on initiative goes first and a natural 1 last, whatever the t
     [pim, 1],
   ]) {
     dice(face);
-    await gm.do(fight.rollInitiative([token.combatant.id]));
+    await gm.do(fight.rollInitiative(gm.scope.structuredClone([token.combatant.id])));
   }
   await gm.do(fight.update({ round: 0 }));
   expect(fight.turns.map(({ name }) => name)).toEqual(["Ilsa", "Goblin", "Pim"]);
@@ -234,18 +236,14 @@ test("movement given up for advantage comes back when the turn ends, and only on
   ]);
   await press(ana, ilsa, "world.steady-aim");
   const roll = await attack(ana, ilsa, "Longsword", 3, 12);
-  expect([attributes(ilsa).movement.walk, roll.total, ana.notes(roll.parent)]).toEqual([
+  expect([speedOf(ilsa), roll.total, ana.notes(roll.parent)]).toEqual([
     0,
     19,
     ["Steady aim Advantage: until its turn ends"],
   ]);
   await gm.do(fight.nextTurn());
   await press(ana, ilsa, "world.steady-aim");
-  expect([attributes(ilsa).movement.walk, ilsa.actor.effects.size, ana.notices]).toEqual([
-    30,
-    0,
-    ["Steady aim does not apply now."],
-  ]);
+  expect([speedOf(ilsa), ilsa.actor.effects.size, ana.notices]).toEqual([30, 0, ["Steady aim does not apply now."]]);
 });
 
 test("a sprint trebles speed once however often it is pressed, and its player can undo it", async () => {
@@ -255,12 +253,12 @@ test("a sprint trebles speed once however often it is pressed, and its player ca
     [foe, 10],
   ]);
   await press(ana, ilsa, "world.sprint");
-  expect(attributes(ilsa).movement.walk).toBe(90);
+  expect(speedOf(ilsa)).toBe(90);
   await ana.click('.chat-log [data-hr-action="undo"]');
-  expect(attributes(ilsa).movement.walk).toBe(30);
+  expect(speedOf(ilsa)).toBe(30);
   await press(ana, ilsa, "world.sprint");
   await press(ana, ilsa, "world.sprint");
-  expect(attributes(ilsa).movement.walk).toBe(90);
+  expect(speedOf(ilsa)).toBe(90);
 });
 
 test.for([
