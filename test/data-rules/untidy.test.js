@@ -261,3 +261,42 @@ test.runIf(REAL).for([
   const plain = 10 + Number(ana.item(ilsa, "Javelin").labels.modifier);
   expect(ana.lastMessage.rolls[0].total).toBe(plain + bonus);
 });
+
+test.runIf(REAL)("the damage of a thrown javelin counts as ranged afterwards too", async () => {
+  await rule("far", { when: "after-damage", if: [{ k: "attack.ranged", v: true }], then: [{ do: "exhaustion" }] });
+  await gm.do(ilsa.actor.createEmbeddedDocuments("Item", [await table.compendium("dnd5e.items", "Javelin")]));
+  for (const attackMode of ["oneHanded", "thrown"]) {
+    dice(3);
+    await ana.do(ana.activity(ilsa, "Javelin", "attack").rollDamage({ attackMode }, { ...NO_DIALOG }));
+    expect(attributes(ilsa).exhaustion).toBe(Number(attackMode === "thrown"));
+  }
+});
+
+test("two lasting effects of one rule are told apart, on its card and on the sheet", async () => {
+  const then = [{ do: "stat", stat: "speed", how: "set", formula: "0" }, { do: "edge" }];
+  await rule("aim", { when: "sheet-button", then });
+  await press(ana, ilsa, "world.aim");
+  expect(texts(ana)).toEqual([expect.stringContaining("Ilsa: speed set to 0, until")]);
+  expect(ilsa.actor.effects.map(({ name }) => name)).toEqual(["aim: speed set to 0", "aim: advantage on attacks"]);
+});
+
+describe("a rule on falling, written as briefly as it can be", () => {
+  beforeEach(() => rule("worn-down", { for: "players", when: "falls", then: [{ do: "exhaustion", levels: 1 }] }));
+
+  test("is applied once with two GMs online", async () => {
+    await table.seats.secondGM.join();
+    await hurt(ilsa, 44);
+    await hurt(foe, 44);
+    expect([attributes(ilsa).exhaustion, attributes(foe).exhaustion, texts(ana).length]).toEqual([1, 0, 1]);
+  });
+
+  test("is applied, and taken back by Relentless Endurance, with no GM online", async () => {
+    await gm.do(ilsa.actor.createEmbeddedDocuments("Item", [relentlessEndurance()]));
+    await gm.leave();
+    const level = () => ana.actor(ilsa).system.attributes.exhaustion;
+    await ana.do(ana.actor(ilsa).applyDamage(44));
+    expect(level()).toBe(1);
+    await use(ana, ilsa, "Relentless Endurance");
+    expect(level()).toBe(0);
+  });
+});

@@ -3,9 +3,9 @@ import type { Creature } from "../../dnd5e/documents";
 import { effectNames, findEffect, statusData, statusesWith } from "../../dnd5e/world-effects";
 import { changeStat, STAT_CHANGES, STATS, type Stat, type StatChange } from "../../dnd5e/stats";
 import { t } from "../../foundry/text";
+import { ruleName } from "../../rulebook/rule";
 import { named, statuses } from "../choices";
 import { ENDS, keepEdges, keepLasting, keepStats, planLasting, TESTS } from "../lasting";
-import { effectText } from "../sentence";
 import { defineEffect, type Field, type Planning } from "../vocabulary";
 import { amountsFor, who, whom } from "./whom";
 
@@ -25,7 +25,7 @@ function give(
   lasting: Given,
   data?: Record<string, unknown>,
 ): void {
-  if (planLasting(planning, actor, lasting, data))
+  if (planLasting(planning, actor, lasting, data ?? { name: `${ruleName(planning.rule)}: ${what}` }))
     planning.say(t("own.done.lasts", { name, what, until: t(`own.until.${lasting.until}`) }));
 }
 
@@ -88,7 +88,7 @@ export const LASTING_EFFECTS = [
     async plan({ stat, how, formula, until: end, who: chosen }, planning) {
       for (const one of await amountsFor(formula, chosen, planning)) {
         const change = { stat: stat as Stat, how: how as StatChange, amount: one.amount };
-        const what = effectText({ do: "stat", stat, how, formula: one.amount, who: "self" }, ["prepared"]);
+        const what = t("own.done.stat", { stat: t(`own.stats.${stat}`), how: t(`own.how.${how}`), amount: one.amount });
         give(planning, one, what, { until: end, stat: change });
       }
     },

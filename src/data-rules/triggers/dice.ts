@@ -1,5 +1,6 @@
 // Before and after damage, healing and a hit die.
 import { isCreature, type Creature } from "../../dnd5e/documents";
+import type { ProcessConfig } from "../../dnd5e/rolls";
 import { signedFormula } from "../../foundry/formula";
 import { t } from "../../foundry/text";
 import { beforeDamage, damageRolled, damageSteps } from "../../play/moments/damage-roll";
@@ -75,20 +76,26 @@ const beforeHealing: Trigger = {
 const after = (kind: Kind): Trigger => ({
   id: `after-${kind}`,
   gives: GIVEN_AFTER,
-  listen: (on, { rule, fire }) =>
+  listen(on, { rule, fire }) {
+    // Only the configuration says how a weapon was wielded.
+    const configs = new WeakMap<object, ProcessConfig>();
+    on(damageSteps.replace, ({ parts: [first], config }) => first && configs.set(first.roll, config));
     on(damageRolled, ({ actor, activity, rolls, card }) => {
+      const [first] = rolls;
       const types = typesOf(kind, rolls);
-      if (!isCreature(actor) || !types.length) return undefined;
+      if (!isCreature(actor) || !types.length || !first) return undefined;
       return fire({
         ...afterRoll(rule.id, card),
         actor,
         activity,
+        test: { kind, config: configs.get(first) ?? {} },
         damage: { types, isCritical: rolls.some((roll) => roll.isCritical) },
-        isSecret: !!rolls[0]?.parent?.whisper.length,
+        isSecret: !!first.parent?.whisper.length,
         item: activity?.item,
         targets: targetedTokens(),
       });
-    }),
+    });
+  },
 });
 
 const beforeHitDice: Trigger = {

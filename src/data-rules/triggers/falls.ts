@@ -4,7 +4,7 @@ import type { Creature } from "../../dnd5e/documents";
 import { Flag, update } from "../../foundry/flags";
 import * as s from "../../foundry/schema";
 import { deleting } from "../../foundry/updates";
-import { undoFor, undone } from "../../play/consequences/undo";
+import { revoke, undone } from "../../play/consequences/undo";
 import { isValuesWrite } from "../../play/consequences/writes/values";
 import { fallSteps, type FallRecord } from "../../play/falling";
 import { gmTookOver } from "../../play/moments/world";
@@ -28,10 +28,7 @@ function onFall(id: string, isIt: (record: FallRecord) => boolean): Trigger {
         await attempt(rule.id, () => fire({ actor, step, isSecret: dueOn(actor)[step], chain: chainOn(actor) }));
         await update(actor, deleting(`${path}.${step}`));
       };
-      const takeBack = async (step: string | undefined): Promise<void> => {
-        const card = appliedFor(rule.id, step);
-        if (card) await undoFor(game.user, card);
-      };
+      const takeBack = (step: string | undefined): Promise<void> => revoke(appliedFor(rule.id, step));
 
       on(fallSteps.planned, (actor, record, consequence) => {
         const isSecret = record.fall.atDoor || (record.secret && !!record.saved);

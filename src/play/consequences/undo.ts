@@ -57,9 +57,17 @@ function requireUndoable(card: Message5e | undefined, user: User.Implementation)
 }
 
 /** Only inside a request. Refuses, with nothing changed, if it cannot be undone. */
-export async function undoFor(user: User.Implementation, message: Message5e | undefined): Promise<void> {
-  const undoing = requireUndoable(message, user);
-  const { card, record } = undoing;
+export const undoFor = async (user: User.Implementation, message: Message5e | undefined): Promise<void> =>
+  reverse(requireUndoable(message, user));
+
+/** Like `undoFor`, when a rule itself takes back what it did, and no user needs the right to. */
+export async function revoke(card: Message5e | undefined): Promise<void> {
+  const record = recordFlag.get(card);
+  if (card?.isOwner && record?.state === "done") await reverse({ card, record, user: game.user });
+}
+
+async function reverse(undoing: Undoing): Promise<void> {
+  const { card, record, user } = undoing;
   const made = writesOn(card);
   const writes = inverseOf(made, user);
   await amend(card, { state: "undoing", runner: game.user.id, writes: JSON.stringify(writes) });
