@@ -21,7 +21,8 @@ test("an open slot marks its candidates and takes the turn marker away; players 
   await next(ana);
   expect([marks(gm), marks(ana), hasMarker("Ilsa")]).toEqual([["3,0", "6,0"], [], false]);
   await table.rules({ "initiative-slots": false });
-  expect([marks(gm), hasMarker("Ilsa")]).toEqual([[], true]);
+  // Ilsa has had her turn. Without slots, the highest initiative that has not acted is next.
+  expect([marks(gm), current(), hasMarker("Pim")]).toEqual([[], "Pim", true]);
 });
 
 test("a token's HUD takes the slot, and offers it only to a candidate", async () => {
