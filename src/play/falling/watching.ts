@@ -3,7 +3,7 @@ import { creaturesWith } from "../../dnd5e/creatures";
 import { isDrained, rollsDeathSaves } from "../../dnd5e/death";
 import { isCreature, type Creature } from "../../dnd5e/documents";
 import { isTransformed, originalOf } from "../../dnd5e/shapes";
-import { read } from "../../foundry/lookup";
+import { documentAt, read } from "../../foundry/lookup";
 import { showFailure } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { touches } from "../../foundry/updates";
@@ -73,6 +73,8 @@ async function followState(actor: Creature, statuses: ReadonlySet<string>): Prom
 }
 
 async function followUp(actor: Creature): Promise<void> {
+  // While this waited its turn, an earlier blow may have ended the shape, which deletes its actor or token.
+  if (!documentAt(actor.uuid)) return;
   await takeCarriedDamage(actor);
   await followWaitingSteps(actor);
   await endSpentShape(actor);

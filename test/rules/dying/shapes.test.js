@@ -32,6 +32,14 @@ describe.each([
     expect(gm.text(".chat-log")).not.toMatch(/killed|dies/);
   });
 
+  test("two blows in quick succession end the shape once", async () => {
+    await table.rules("deaths-door");
+    await shift();
+    const { actor } = token();
+    await gm.do(actor.applyDamage(4).then(() => actor.applyDamage(4)));
+    expect([token().actor.isPolymorphed, table.takeErrors()]).toEqual([false, []]);
+  });
+
   test("with its own hit points, two secret failures and the chance to stand go back with it", async () => {
     await table.rules("secret-death-saves", "deaths-door");
     await shift({ keepHP: true });
