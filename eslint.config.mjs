@@ -27,6 +27,15 @@ const TELLS_VERSIONS = {
   message: "Only src/foundry and src/dnd5e may tell versions apart.",
 };
 
+const USES_SYSTEM_FLAGS = {
+  selector: [
+    "Literal[value=/flags\\.dnd5e/]",
+    "TemplateElement[value.raw=/flags\\.dnd5e/]",
+    "MemberExpression[object.property.name='flags'][property.name='dnd5e']",
+  ].join(", "),
+  message: "Only src/dnd5e may use the system's flags, as they differ between its versions.",
+};
+
 /** By its id, or by a key of its strings. */
 const namesRule = (ids) => ({
   selector: `Literal[value=/^(${ids.join("|")})($|\\.)/], TemplateElement[value.raw=/^(${ids.join("|")})\\./]`,
@@ -43,8 +52,8 @@ const HOOKS_DIRECTLY = {
 };
 
 function restrictSyntax(files, ...restrictions) {
-  const tellsVersions = /^src\/(dnd5e|foundry)\//.test(files) ? [] : [TELLS_VERSIONS];
-  return { files: [files], rules: { "no-restricted-syntax": ["error", ...tellsVersions, ...restrictions] } };
+  const forAdapters = /^src\/(dnd5e|foundry)\//.test(files) ? [] : [TELLS_VERSIONS, USES_SYSTEM_FLAGS];
+  return { files: [files], rules: { "no-restricted-syntax": ["error", ...forAdapters, ...restrictions] } };
 }
 
 const FOUNDRY_GLOBALS = `ActiveEffect Actor CONFIG CONST ChatMessage Collection Combat Combatant Handlebars Hooks Item

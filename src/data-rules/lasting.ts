@@ -1,6 +1,7 @@
 // What a rule gives a creature until a set time. It is an effect on the sheet, which the module ends by itself.
 import { creaturesWhere } from "../dnd5e/creatures";
 import { isCreature, type Actor5e, type Creature } from "../dnd5e/documents";
+import { SHOWN_AS_TEMPORARY } from "../dnd5e/effects";
 import { changeStat, STAT_CHANGES, STATS } from "../dnd5e/stats";
 import type { Combatant5e } from "../foundry/combat";
 import { Flag } from "../foundry/flags";
@@ -68,7 +69,7 @@ export function planLasting(
   if (!given.exhaustion && lastingOn(actor).some(isGiven)) return false;
   const description = `<p>${foundry.utils.escapeHTML(`${ruleName(rule)}: ${t(`own.until.${given.until}`)}`)}</p>`;
   const effect = { name, description, img: iconPath("house-rule"), ...data, [lastingFlag.path]: lasting };
-  consequence.create("ActiveEffect", { ...effect, "flags.dnd5e.isTemporary": true }, actor);
+  consequence.create("ActiveEffect", { ...effect, ...SHOWN_AS_TEMPORARY }, actor);
   return true;
 }
 

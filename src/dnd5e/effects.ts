@@ -5,6 +5,9 @@ import { currentShapeOf } from "./shapes";
 
 export type Effect5e = ActiveEffect.Implementation;
 
+/** Effect data that makes the system list an effect as temporary, although it has no duration. */
+export const SHOWN_AS_TEMPORARY = { "flags.dnd5e.isTemporary": true } as const;
+
 export const isConcentration = (effect: Effect5e): boolean => effect.statuses.has("concentrating");
 
 /** dnd5e 6 says in `system.origin` where an applied effect came from, and leaves `origin` as its template had it. */

@@ -7,7 +7,7 @@ interface ShapeFlags {
   originalActor?: string;
   isPolymorphed?: boolean;
   previousActorIds?: string[];
-  transformOptions?: { keep?: string[] };
+  transformOptions?: { keep?: string[]; effects?: string[] };
 }
 
 const flagsOf = (actor: Actor5e): ShapeFlags => (actor.flags as { dnd5e?: ShapeFlags }).dnd5e ?? {};
@@ -50,3 +50,9 @@ export function eachOnce<Self extends Actor5e>(actors: Self[]): Self[] {
 /** What an unlinked token's actor will be made from when it reverts. The system reads it straight after its hook. */
 export const dataToRevertTo = (shape: Actor5e): object | undefined =>
   (read(shape.token, "flags.dnd5e.previousActorData") ?? undefined) as object | undefined;
+
+/** Whether a transformed actor was given the effects that stood on the original actor itself. */
+export function keepsOriginalEffects(actor: Actor5e): boolean {
+  const kept = [flagsOf(actor).transformOptions?.effects].flat();
+  return kept.includes("origin") || kept.includes("all");
+}

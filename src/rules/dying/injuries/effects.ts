@@ -1,10 +1,9 @@
 // An injury as an effect on the sheet. It is the creature's, whatever shape it came by it in.
 import type { Actor5e, Creature } from "../../../dnd5e/documents";
 import type { Effect5e } from "../../../dnd5e/effects";
-import { dataToRevertTo, originalOf } from "../../../dnd5e/shapes";
+import { dataToRevertTo, keepsOriginalEffects, originalOf } from "../../../dnd5e/shapes";
 import { addingChanges } from "../../../foundry/effect-changes";
 import { Flag, type Flagged } from "../../../foundry/flags";
-import { read } from "../../../foundry/lookup";
 import { iconPath, type Changes } from "../../../foundry/module";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
@@ -41,8 +40,7 @@ export function effectOf(actor: Creature, { id, name, text, cure }: Rolled): Cha
 
 /** The system forgets what a shape has gained or lost. One that took none of the creature's effects has cured none. */
 export async function carryInjuriesBack(shape: Creature): Promise<void> {
-  const kept = [read(shape, "flags.dnd5e.transformOptions.effects")].flat();
-  const hadThem = kept.includes("origin") || kept.includes("all");
+  const hadThem = keepsOriginalEffects(shape);
   const isCured = (effect: Flagged & { _id: string | null }): boolean =>
     hadThem && !!injuryFlag.get(effect) && !shape.effects.has(effect._id ?? "");
   const gainedSince = (before: { _id: string | null }[]): Effect5e["_source"][] =>
