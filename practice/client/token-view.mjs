@@ -12,8 +12,14 @@ function hitPoints({ actor, isOwner, disposition }) {
   return bar;
 }
 
+/** Foundry 13 draws temporary effects. From 14 on, an effect can also say that it is always or never drawn. */
+function isDrawn({ showIcon, isTemporary }) {
+  const { ALWAYS, CONDITIONAL } = CONST.ACTIVE_EFFECT_SHOW_ICON ?? {};
+  return showIcon === CONDITIONAL ? isTemporary : showIcon === ALWAYS;
+}
+
 function statusIcons({ actor }) {
-  const shown = actor?.appliedEffects.filter((effect) => effect.img && (effect.isTemporary || effect.statuses.size));
+  const shown = actor?.appliedEffects.filter((effect) => effect.img && isDrawn(effect));
   return (shown ?? []).map((effect) => {
     const icon = element("img", { src: effect.img, alt: effect.name, draggable: false });
     icon.dataset.tooltipText = effect.name;

@@ -12,6 +12,11 @@ import { activityOf, type ProcessConfig } from "./rolls";
 /** On an attack's card. Its reroll has the same. */
 export const attackStampFlag = new Flag("attackStamp", s.object({ id: s.string(), turn: s.optional(s.string()) }));
 
+/** On a roll that no longer counts, because it was rerolled or its reason was undone: the id of the rule behind that. */
+export const replacedByFlag = new Flag("replacedBy", s.string());
+
+const hasDamage = (card: Message5e): boolean => damageOn(card).length > 0 && !replacedByFlag.get(card);
+
 type Roller = Actor5e | null | undefined;
 
 /** The speaker is asked first, as finding a card's actor is slow. */
@@ -55,7 +60,7 @@ function attackAwaitingDamage(rolls: Message5e[], unknownAC?: number): Message5e
   const waiting: Message5e[] = [];
   for (const card of rolls) {
     if (attackOn(card) && hitsAnyTarget(card, unknownAC)) waiting.push(card);
-    if (damageOn(card).length) waiting.pop();
+    if (hasDamage(card)) waiting.pop();
   }
   return waiting.at(-1) ?? rolls.findLast(attackOn);
 }
@@ -74,7 +79,7 @@ export function damageAfter(attack: Message5e): Message5e[] {
   const actor = attack.getAssociatedActor();
   const since = cards.slice(Math.max(0, cards.lastIndexOf(attack)));
   const end = since.findIndex((card) => card !== attack && isAttackBy(card, actor));
-  return (end < 0 ? since : since.slice(0, end)).filter((card) => damageOn(card).length && isBy(card, actor));
+  return (end < 0 ? since : since.slice(0, end)).filter((card) => hasDamage(card) && isBy(card, actor));
 }
 
 /** The same, without what rides on it. */

@@ -11,3 +11,6 @@ export function damageTaken(actor: Creature, value: number, type: string): numbe
   const taken = type in CONFIG.DND5E.damageTypes && actor.calculateDamage([{ value, type, properties: new Set() }]);
   return taken ? Math.max(0, taken.amount) : value;
 }
+
+/** Takes the system's buttons for applying damage off a card. */
+export const removeDamageTray = (card: HTMLElement): void => card.querySelector("damage-application")?.remove();

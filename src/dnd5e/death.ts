@@ -1,7 +1,10 @@
 // What the system keeps and does about creatures at 0 hit points.
+import { hasRunOut } from "../foundry/effect-duration";
+import { Flag } from "../foundry/flags";
 import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
 import { isActive } from "../foundry/neighbours";
+import * as s from "../foundry/schema";
 import { foreignSetting } from "../foundry/settings";
 import { itemsOf, type Creature, type Item5e, type Message5e } from "./documents";
 import { isConcentration, itemBehind, type Effect5e } from "./effects";
@@ -82,11 +85,18 @@ export const canRevertHere = (shape: Creature): boolean =>
         (scene) => scene === canvas.scene || !scene.tokens.some(({ actorId }) => actorId === shape.id),
       );
 
-/** The 2014 spell ships with no effect, so one that a table has made is known by its name. */
+/** On the effect that the module gives for a Death Ward that has none of its own. */
+export const wardFlag = new Flag("deathWard", s.boolean());
+
+export const isDeathWardWithoutEffect = (item: Item5e | undefined): boolean =>
+  item?.identifier === "death-ward" && !item.effects.size;
+
+/** An effect that a table has made by hand is known by its name. */
+const isDeathWard = (effect: Effect5e): boolean =>
+  !!wardFlag.get(effect) || [itemBehind(effect)?.identifier, effect.name.slugify()].includes("death-ward");
+
 export const deathWardOn = (actor: Creature): Effect5e | undefined =>
-  actor.effects.find(
-    (effect) => effect.active && [itemBehind(effect)?.identifier, effect.name.slugify()].includes("death-ward"),
-  );
+  actor.effects.find((effect) => effect.active && isDeathWard(effect) && !hasRunOut(effect));
 
 export const isStabilising = (effect: Effect5e): boolean => itemBehind(effect)?.identifier === "spare-the-dying";
 

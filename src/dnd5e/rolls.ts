@@ -101,12 +101,13 @@ export function rollerOf(config: Pick<ProcessConfig, "subject">): Actor5e | unde
   return config.subject instanceof Actor ? config.subject : (activityOf(config)?.actor ?? undefined);
 }
 
-/** The face of the d20 that counts, after advantage and rerolls. */
+/** What the d20 counts as, after advantage, rerolls and any minimum or maximum. */
 export function naturalOf(roll: Roll): number {
   // Listing a roll's dice is slow, and its d20 is nearly always the first term.
   const [first] = roll.terms;
   const die = first instanceof foundry.dice.terms.Die ? first : roll.dice[0];
-  return die?.results.find(({ active }) => active)?.result ?? 0;
+  const kept = die?.results.find(({ active }) => active);
+  return kept?.count ?? kept?.result ?? 0;
 }
 
 /** Sets a flag on the card that a roll or an activity is about to post. */

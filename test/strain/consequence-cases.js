@@ -2,19 +2,20 @@
 // A deed starts from nothing but the stored world, so that it can be done again on any client that is a GM's.
 import { shield, shieldMaster } from "../fixtures/attacks.js";
 import { cleric, fighter, goblin, rogue } from "../fixtures/creatures.js";
-import { raising } from "../fixtures/dying.js";
+import { deathWard, raising } from "../fixtures/dying.js";
 import { feature } from "../fixtures/items.js";
 import { copiedScroll, gravebite, redVial } from "../fixtures/lore.js";
 import { purse } from "../fixtures/potions.js";
 import { waterskin } from "../fixtures/rests.js";
-import { attackFromCard } from "../support/rolls.js";
+import { applyDamage, attackFromCard, damageFromCard, rollDamage } from "../support/rolls.js";
 import { ana, ben, gm, NO_DIALOG, table } from "../support/table.js";
 
 const DAY = 24 * 3600;
 
 const faces = (...list) => void table.dice.queue.splice(0, Infinity, ...list);
 const user = (seat, on) => on.game.users.get(seat.id);
-const hurt = (host, who, value) => host.actor(who).applyDamage([{ value, type: "fire" }]);
+const hurt = (host, who, value, card) =>
+  host.actor(who).applyDamage([{ value, type: "fire" }], { originatingMessage: card && host.own(card) });
 const press = (seat, kind, name) => seat.get(`.chat-log [data-card="${kind}"] [data-hr-action="${name}"]`).click();
 const itemOf = (seat, who, identifier) =>
   seat.actor(who).items.find((item) => item._source.system.identifier === identifier);
@@ -124,6 +125,42 @@ const dying = {
     await table.rules("deaths-door");
     const ilsa = await frail();
     return (host) => hurt(host, ilsa, 17);
+  },
+
+  async "a fall and the turn that follows"() {
+    await table.rules("secret-death-saves");
+    const ilsa = await frail();
+    await fightOf(await foe(), ilsa);
+    // A player's write moves the turn on, whether or not the GM is still there.
+    const next = () => ana.game.combat.turn === 0 && ana.game.combat.update({ turn: 1 });
+    return [(host) => hurt(host, ilsa, 6), next];
+  },
+
+  async "a rider that raises the DC of Death's Door past the save"() {
+    await table.rules("deaths-door");
+    const [ilsa, attacker] = [await frail(), await pim()];
+    await gm.target(ilsa);
+    const { usage } = await attackFromCard(gm, attacker, "Scimitar", [15]);
+    const weapon = await damageFromCard(gm, usage, [3]);
+    await rollDamage(gm, attacker, "Sneak Attack", [4, 4, 4]);
+    const rider = gm.lastMessage;
+    await applyDamage(weapon, ilsa);
+    await gm.do(typeTotal(gm, 10));
+    return (host) => hurt(host, ilsa, 12, rider);
+  },
+
+  async "a minion's death"() {
+    await table.rules("minions");
+    const minion = await foe();
+    await gm.do(gm.api.setMinions(minion));
+    return (host) => hurt(host, minion, 5);
+  },
+
+  async "a Death Ward"() {
+    await table.rules("lingering-injuries");
+    const ilsa = await ilsaWith([deathWard()]);
+    await ana.do(ana.activity(ilsa, "Death Ward").use({ consume: false }, { ...NO_DIALOG }));
+    return () => ana.get('.chat-log [data-hr-action="ward"]').click();
   },
 
   async "a death by massive damage"() {

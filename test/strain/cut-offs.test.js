@@ -1,10 +1,10 @@
-// Every consequence can be undone, and none is left half done by a GM whose tab closes.
+// Every consequence can be undone without leaving a button behind, and none is left half done by a GM whose tab closes.
 // SWEEP=1 cuts the GM off after each write in turn, with and without a second GM to take over.
 import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
-import { gm, secondGM, table } from "../support/table.js";
+import { ben, gm, secondGM, table } from "../support/table.js";
 import { CONSEQUENCES } from "./consequence-cases.js";
-import { chatOf, stateOf } from "./digest.js";
+import { buttonsInChat, chatOf, stateOf } from "./digest.js";
 
 const UNDO = '.chat-log [data-hr-action="undo"]';
 
@@ -17,6 +17,7 @@ const KEPT = {
   "a rush from a slot": /^fight.flags.slots/,
   "you first": /^fight.flags.actedFirst/,
   "exhaustion that lands when the fight ends": /^fight|exhaustionDue/,
+  "a fall and the turn that follows": /^fight.turn/,
   thirst: /^settings.dryGoing/,
   // The creature keeps its blank page in the bestiary.
   "an analysis": /^settings.beast(?!0.number)/,
@@ -58,11 +59,13 @@ test.for(Object.keys(CONSEQUENCES))(
   { timeout: 600_000 },
   async (name) => {
     const deed = await CONSEQUENCES[name]();
+    await ben.join();
     const seats = table.online;
     const world = structuredClone(table.world.data);
     const kept = KEPT[name];
     const before = digestOf(gm, kept);
     const earlier = undoable();
+    const offered = seats.map(buttonsInChat);
 
     table.world.writes.length = 0;
     await perform(deed, gm);
@@ -76,6 +79,10 @@ test.for(Object.keys(CONSEQUENCES))(
     for (const id of cards.toReversed()) if (undoable().includes(id)) await gm.click(UNDO, gm.card({ id }));
     const undone = without(stateOf(gm), kept);
     expect.soft({ ...undone, notices: gm.notices }, "after Undo").toEqual({ ...before.state, notices: [] });
+    for (const [index, seat] of seats.entries()) {
+      const left = buttonsInChat(seat).filter((button) => !offered[index].includes(button));
+      expect.soft(left, `buttons that ${seat.name} has after Undo and did not have before`).toEqual([]);
+    }
 
     /** Resolves to false if the deed has too few writes to be cut off there. */
     async function tryCut(count, host) {

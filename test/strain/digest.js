@@ -79,3 +79,9 @@ export const chatOf = (seat) => ({
     .filter((name) => !/explain$/.test(name))
     .sort(),
 });
+
+/** Each of the module's buttons in a user's chat log, with the id of its card. */
+export const buttonsInChat = (seat) =>
+  controls(seat, '.chat-log [data-hr-action]:not([data-hr-action="explain"])').map(
+    (control) => `${nameOf(control)} on ${control.closest("[data-message-id]").dataset.messageId}`,
+  );

@@ -2,7 +2,7 @@
 // `guard(name, seat, data, how)` tries the request wrongly in many ways and then rightly, as `seat`. In `how`, `free`
 // lists fields in which any value has a harmless meaning, `optional` those that may be left out, and `forAnyone` marks
 // a request that names nobody.
-import { raising, relentlessEndurance, spareTheDying } from "../fixtures/dying.js";
+import { deathWard, raising, relentlessEndurance, spareTheDying } from "../fixtures/dying.js";
 import { copiedScroll, genericScroll, identify } from "../fixtures/lore.js";
 import { rations, waterskin } from "../fixtures/rests.js";
 import { attackFromCard } from "../support/rolls.js";
@@ -36,7 +36,6 @@ export const STORIES = {
     await guard("rush", ana, at(ilsa));
     await guard("setSide", gm, { ...at(ilsa), side: "fixed" });
     await guard("readyAttacks", ana, { actor: ilsa.actor.uuid });
-    await guard("makeReadiedAttack", ana, { message: lastCard("readied") });
   },
 
   async attacks(guard, { heroes: [ilsa, pim], foes: [goblin] }) {
@@ -78,6 +77,10 @@ export const STORIES = {
     await gm.do(pim.update({ "system.attributes.hp.value": 0 }));
     await guard("correctDamage", gm, { actor: pim.uuid, step: JSON.parse(pim.flags[ID].fall).id, amount: 9 });
     await guard("stabilise", ana, { helper: ilsa.uuid, patient: pim.uuid });
+    await gm.do(ilsa.createEmbeddedDocuments("Item", [deathWard()]));
+    await ana.target();
+    await ana.do(ana.activity(ilsa, "Death Ward").use({ consume: false }, { ...NO_DIALOG }));
+    await guard("applyDeathWard", ana, { casting: gm.lastMessage.id, target: pim.uuid });
   },
 
   async resurrection(guard, { heroes: [{ actor: ilsa }, , , { actor: yara }] }) {

@@ -28,7 +28,7 @@ function planDamage({ consequence }: Planning, actor: Creature, amount: number):
   const excess = amount - absorbed - Number(consequence.valueAt(actor, HP_PATH));
   if (absorbed) consequence.add(actor, TEMP_HP_PATH, -absorbed);
   consequence.add(actor, HP_PATH, absorbed - amount, { max: actor.system.attributes.hp.effectiveMax });
-  if (amount && excess >= 0 && isAccountKept()) stepIn(consequence, actor, { type: "damage", amount, excess });
+  if (amount && excess >= 0 && isAccountKept(actor)) stepIn(consequence, actor, { type: "damage", amount, excess });
 }
 
 export const AMOUNT_EFFECTS = [

@@ -6,9 +6,8 @@ import { findTable, rollOnTable, tableNames } from "../../foundry/roll-tables";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { combatantOf } from "../../play/combat/fights";
-import { undone } from "../../play/consequences/undo";
 import { audienceOf } from "../../play/creatures/names";
-import { RollPurpose, withdrawQuestion } from "../../play/requests/ask";
+import { RollPurpose } from "../../play/requests/ask";
 import { inTurn } from "../../play/requests/request";
 import { attempt } from "../../rulebook/faults";
 import { findRule, ruleName, type On } from "../../rulebook/rule";
@@ -58,11 +57,10 @@ const askedRoll = new RollPurpose({
   },
 });
 
-/** Nobody should roll for a question that has been undone, or whose rule has been rewritten or deleted. */
+/** Nobody should roll for a question whose rule has been rewritten or deleted. */
 function withdrawWhenMoot(on: On, rule: string): void {
   const isOutdated = (asked: s.Infer<typeof askedSchema>): boolean =>
     asked.rule === rule && asked.revision !== findRule(rule)?.spec.revision;
-  on(undone, ({ card, record }) => record.ownsCard && askedRoll.waiting().includes(card) && withdrawQuestion(card));
   on.stop(() => {
     if (game.user.isActiveGM) attempt(rule, () => inTurn(() => askedRoll.withdraw(isOutdated)));
   });

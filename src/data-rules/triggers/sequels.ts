@@ -1,6 +1,6 @@
 // The world changes only once what set a rule off has really happened, and its dice have landed.
 import { update } from "../../foundry/flags";
-import { withNote } from "../../play/cards/notes";
+import { withNotes } from "../../play/cards/notes";
 import { diceSettled } from "../../play/dice/settled";
 import { attempt } from "../../rulebook/faults";
 import type { Occasion } from "../vocabulary";
@@ -33,7 +33,7 @@ const noteWrites = new foundry.utils.Semaphore(1);
 export function afterRoll(rule: string, card: CardOf): Pick<Occasion, "card" | "note" | "whenDone"> {
   const addNote = async (text: string): Promise<void> => {
     const message = await card();
-    if (message?.isOwner) await noteWrites.add(() => update(message, withNote(message, { rule, text })));
+    if (message?.isOwner) await noteWrites.add(() => update(message, withNotes(message, [{ rule, text }])));
   };
   return {
     card,

@@ -3,7 +3,7 @@
 import type { Actor5e, Message5e } from "../../dnd5e/documents";
 import { bodyOf, summariesIn, summarisingCard } from "../../dnd5e/messages";
 import { bindActions, type Actions } from "../../foundry/actions";
-import { Flag, storedFlags } from "../../foundry/flags";
+import { Flag, storedFlags, update } from "../../foundry/flags";
 import { listen } from "../../foundry/hooks";
 import { redrawMessage, shownMessages } from "../../foundry/messages";
 import { MODULE_ID, type Changes } from "../../foundry/module";
@@ -14,6 +14,7 @@ import { Moment } from "../../rulebook/moment";
 import { isOn, ruleName, type RuleId } from "../../rulebook/rule";
 import { linkRuleNames, showNotes } from "./notes";
 import { drawOffers } from "./offers";
+import { showIfReplaced } from "./replaced";
 import { reportGarbled } from "../../foundry/garbled";
 import * as s from "../../foundry/schema";
 
@@ -49,6 +50,8 @@ const cards = new Map<string, Card<unknown>>();
 /** The messages that are cards of ours, oldest first. Made when it is first asked for, so a long log is read once. */
 let posted: Set<Message5e> | undefined;
 
+const contentOf = (summary: string): string => `<p>${foundry.utils.escapeHTML(summary)}</p>`;
+
 /** Define one at the top level of a file. */
 export class Card<Data> {
   readonly #spec: CardSpec<Data>;
@@ -62,7 +65,7 @@ export class Card<Data> {
 
   messageData(data: Data, { summary, speaker, whisper = [], extra }: Posting): Changes {
     return {
-      content: `<p>${foundry.utils.escapeHTML(summary)}</p>`,
+      content: contentOf(summary),
       speaker: speaker ? ChatMessage.getSpeaker({ actor: speaker as Actor.Stored }) : { alias: t("title") },
       whisper,
       ...this.changes(data),
@@ -110,8 +113,11 @@ export class Card<Data> {
     return message?.author?.isGM ? this.read(message) : undefined;
   }
 
-  write(message: Message5e, data: Data): Promise<void> {
-    return cardFlag.set(message, { kind: this.#spec.kind, data });
+  /** With a `summary`, the card's line of text changes too. */
+  write(message: Message5e, data: Data, summary?: string): Promise<void> {
+    const card = { kind: this.#spec.kind, data };
+    if (summary === undefined) return cardFlag.set(message, card);
+    return update(message, { ...cardFlag.change(message, card), content: contentOf(summary) });
   }
 
   /** Draws the cards of this kind again on this client, for when what they show lives in another document. */
@@ -135,6 +141,10 @@ export class Card<Data> {
   }
 }
 
+/** The line of plain text that a card stores. */
+export const summaryOfCard = (message: Message5e): string =>
+  (foundry.utils.parseHTML(`<div>${message.content}</div>`) as HTMLElement).textContent ?? "";
+
 export const isCard = (message: Message5e): boolean => !!cardFlag.get(message);
 
 /** Draws a card of ours into an element: the message in the chat, or a place on the desk. */
@@ -151,6 +161,7 @@ function decorate(message: Message5e, card: HTMLElement): void {
   if (!message.isContentVisible) return;
   drawCard(message, card);
   showNotes(message, card);
+  showIfReplaced(message, card);
   let isConcealed = false;
   const conceal = (): void => void (isConcealed = true);
   cardDrawn.emitEach(

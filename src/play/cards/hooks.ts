@@ -3,6 +3,7 @@ import type { Message5e } from "../../dnd5e/documents";
 import { callHook, listen } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
 import { recordFlag } from "../consequences/record";
+import { summaryOfCard } from "./card";
 import { notesFlag, type Note } from "./notes";
 
 /** How many of each card's notes have been told. */
@@ -25,13 +26,12 @@ function tellNotes(message: Message5e, notes: Note[]): void {
 
 function tellRecord(message: Message5e, state: unknown): void {
   if (state !== "done" && state !== "undone") return;
-  const text = foundry.utils.parseHTML(`<div>${message.content}</div>`) as HTMLElement;
   const rule = recordFlag.get(message)?.rule;
   tell(
     state === "done" ? "applied" : "undone",
     message,
     rule,
-    recordFlag.get(message)?.ownsCard ? (text.textContent ?? "") : "",
+    recordFlag.get(message)?.ownsCard ? summaryOfCard(message) : "",
   );
 }
 

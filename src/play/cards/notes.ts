@@ -35,9 +35,9 @@ export function addNote(message: MessageConfig, note: Note): void {
   flagCard(message, notesFlag, [...others, note]);
 }
 
-/** The change that adds a note to a message. */
-export const withNote = (message: Message5e, note: Note): Changes => ({
-  [notesFlag.path]: [...(notesFlag.get(message) ?? []), note],
+/** The change that adds notes to a message. */
+export const withNotes = (message: Message5e, notes: Note[]): Changes => ({
+  [notesFlag.path]: [...(notesFlag.get(message) ?? []), ...notes],
 });
 
 /** Notes as an element, for a card, a dialog or a sheet. */

@@ -1,12 +1,18 @@
-// The card of a roll that has been rolled again.
+// A roll that no longer counts says so on its card, also after the rule behind that has been switched off.
+import { replacedByFlag } from "../../dnd5e/attack-cards";
 import type { Message5e } from "../../dnd5e/documents";
 import { strikeDamage } from "../../dnd5e/merging";
 import { bodyOf, kindOf } from "../../dnd5e/messages";
-import { drawNotes, type Note } from "./notes";
+import { removeDamageTray } from "../../dnd5e/damage";
+import { t } from "../../foundry/text";
+import { drawNotes } from "./notes";
 
-/** Strikes out its result, and says why. */
-export function drawReplaced(message: Message5e, card: HTMLElement, note: Note): void {
+export function showIfReplaced(message: Message5e, card: HTMLElement): void {
+  const rule = replacedByFlag.get(message);
+  if (!rule) return;
+  const kind = kindOf(message);
   card.classList.add("hr-replaced");
-  if (kindOf(message) === "usage") strikeDamage(card);
-  bodyOf(card).append(drawNotes([note]));
+  if (kind === "usage") strikeDamage(card);
+  removeDamageTray(card);
+  bodyOf(card).append(drawNotes([{ rule, text: t(kind === "damage" ? "replaced.damage" : "replaced.roll") }]));
 }

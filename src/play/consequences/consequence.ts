@@ -11,7 +11,7 @@ import type { Card, Posting } from "../cards/card";
 import type { Purse } from "../coin/coin";
 import { DEADLY_EXHAUSTION, exhaustionOf } from "../creatures/exhaustion";
 import { requireStillWanted } from "../requests/request";
-import { amend, makeAll, recordFlag, type ConsequenceRecord } from "./record";
+import { amend, makeAll, recordFlag, writesOn, type ConsequenceRecord } from "./record";
 import { coinWrite, exhaustionWrite, statusWrite } from "./writes/creature";
 import { existenceWrite, type Deletable, type MadeType } from "./writes/existence";
 import { isSame, kindOf, type Write } from "./writes/kind";
@@ -43,6 +43,7 @@ export class Consequence {
   readonly #exhaustion = new Map<Creature, number>();
   #newCard: Changes | undefined;
   #oldCard: Message5e | undefined;
+  #sharesUndo = false;
 
   constructor(
     readonly rule: RuleId | undefined,
@@ -170,15 +171,25 @@ export class Consequence {
     return this;
   }
 
+  /** Like `keepOn`, but the consequence that the card has already stays, and one Undo takes both back. */
+  shareUndoWith(card: Message5e): this {
+    this.#sharesUndo = true;
+    return this.keepOn(card);
+  }
+
   /** Work that follows once it is done, and is no part of the record: it must be harmless to lose. */
   afterwards(work: () => unknown): this {
     this.#sequels.push(work);
     return this;
   }
 
-  /** Whether it has a new card of its own. */
+  /** Whether a card tells of it: a new one, or one that it shares. */
   get isTold(): boolean {
-    return !!this.#newCard;
+    return !!this.#newCard || this.#sharesUndo;
+  }
+
+  get writes(): readonly Write[] {
+    return this.#writes;
   }
 
   /** Makes it with no card, and so no record or Undo: for what is worked out again from stored data if it is cut off. */
@@ -223,6 +234,7 @@ export class Consequence {
 
   async #store(state: ConsequenceRecord["state"]): Promise<Message5e> {
     const { name, by, rolled } = this.cause;
+    const shared = this.#sharesUndo && !this.#newCard ? this.#oldCard : undefined;
     const record: ConsequenceRecord = {
       state,
       name,
@@ -230,8 +242,8 @@ export class Consequence {
       rule: this.rule,
       by: by?.id ?? undefined,
       runner: game.user.id,
-      ownsCard: !!this.#newCard,
-      writes: JSON.stringify(this.#writes),
+      ownsCard: !!this.#newCard || !!recordFlag.get(shared)?.ownsCard,
+      writes: JSON.stringify([...(shared ? writesOn(shared) : []), ...this.#writes]),
     };
     if (this.#newCard || !this.#oldCard) return this.#postCard({ [recordFlag.path]: record });
     await recordFlag.set(this.#oldCard, record);

@@ -1,18 +1,28 @@
-// Finding the card of a consequence again, for a rule that takes it back or settles it by itself.
+// Finds the cards of consequences that have not been undone.
 import type { Message5e } from "../../dnd5e/documents";
-import { recordFlag, writesOn } from "./record";
+import { recordFlag, writesOn, type ConsequenceRecord } from "./record";
 import type { Write } from "./writes/kind";
 
-/** The newest card of a consequence with this name that stands, and has a write that passes the test. */
-export function findConsequence(name: string, test: (write: Write) => boolean): Message5e | undefined {
-  return game.messages.contents.findLast((card) => {
+/** The writes on a card that can still be undone. A record that is garbled or untrusted has none. */
+export function standingWritesOn(card: Message5e): Write[] {
+  try {
+    return recordFlag.get(card)?.state === "done" ? writesOn(card) : [];
+  } catch {
+    return [];
+  }
+}
+
+/** The newest card of a consequence with this name that has a write that passes the test. */
+export const findConsequence = (name: string, test: (write: Write) => boolean): Message5e | undefined =>
+  game.messages.contents.findLast((card) => recordFlag.get(card)?.name === name && standingWritesOn(card).some(test));
+
+/** The consequences on the cards that were posted after this one, oldest first. */
+export function consequencesAfter(
+  earlier: Message5e,
+): { card: Message5e; record: ConsequenceRecord; writes: Write[] }[] {
+  const cards = game.messages.contents;
+  return cards.slice(cards.findIndex((card) => card === earlier) + 1).flatMap((card) => {
     const record = recordFlag.get(card);
-    if (record?.name !== name || record.state !== "done") return false;
-    try {
-      return writesOn(card).some(test);
-    } catch {
-      // A record that is garbled, or claims more than its author could do, is nobody's.
-      return false;
-    }
+    return record?.state === "done" ? { card, record, writes: standingWritesOn(card) } : [];
   });
 }

@@ -4,6 +4,7 @@ import { listen } from "../../foundry/hooks";
 import { logError, Refusal } from "../../foundry/notify";
 import { inTurn } from "../requests/request";
 import { amend, madeAmong, recordFlag, takeBack, writesOn, type ConsequenceRecord } from "./record";
+import { cleanUpAfterUndo } from "./undo-extensions";
 import { kindOf, type Write } from "./writes/kind";
 
 /** Whoever asked for it was told that nobody answered, and may well ask again. A roll cannot be made again. */
@@ -45,6 +46,7 @@ async function recoverAll(): Promise<void> {
     const runner = game.users.get(record.runner);
     if (card.isOwner && (runner?.isSelf || (game.user.isActiveGM && !runner?.active))) await recover(card, record);
   }
+  if (game.user.isActiveGM) await cleanUpAfterUndo();
 }
 
 /** The last GM has gone. A player gets back at once what was theirs; the rest waits for a GM. */

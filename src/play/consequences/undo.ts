@@ -1,29 +1,23 @@
 // Undo, on the card of every consequence.
 import type { Message5e } from "../../dnd5e/documents";
+import { listen } from "../../foundry/hooks";
+import { read } from "../../foundry/lookup";
+import { redrawMessage, shownMessages } from "../../foundry/messages";
 import { MODULE_ID } from "../../foundry/module";
-import { Refusal, refuse } from "../../foundry/notify";
+import { refuse } from "../../foundry/notify";
 import { recentMessages } from "../../foundry/recent-messages";
-import { retried } from "../../foundry/retry";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { Moment, Query } from "../../rulebook/moment";
+import { isCard } from "../cards/card";
 import { cardOffers, type Offer } from "../cards/offers";
 import { messageFrom } from "../creatures/arguments";
 import { defineRequest } from "../requests/request";
-import { amend, makeAll, recordFlag, writesOn, type ConsequenceRecord } from "./record";
-import { kindOf, type Write } from "./writes/kind";
+import { recordFlag } from "./record";
+import { requireNoObstacle, reverse } from "./reversing";
+import type { Undoing } from "./undo-extensions";
 
-export interface Undoing {
-  card: Message5e;
-  record: ConsequenceRecord;
-  user: User.Implementation;
-}
-
-/** Why a consequence cannot be undone, in words, where its writes do not show it: the damage has been rolled, say. */
-export const undoObstacle = new Query<[undoing: Undoing], string>();
-
-/** On the client that has undone a consequence, in line with the requests. `writes` are those that it had made. */
-export const undone = new Moment<[undoing: Undoing, writes: Write[]]>();
+export { undone, undoObstacle } from "./reversing";
+export type { Undoing };
 
 function isLatestOf(user: User.Implementation, card: Message5e): boolean {
   const isTheirs = (message: Message5e): boolean => {
@@ -31,16 +25,6 @@ function isLatestOf(user: User.Implementation, card: Message5e): boolean {
     return record?.by === user.id && record.state === "done";
   };
   return recentMessages().findLast(isTheirs) === card;
-}
-
-/** A player is told only that it has been built on, as the reason may name what is hidden from them. */
-function inverseOf(writes: Write[], user: User.Implementation): Write[] {
-  try {
-    return writes.toReversed().flatMap((write) => kindOf(write).inverse(write, !user.isGM));
-  } catch (error) {
-    if (error instanceof Refusal && !user.isGM) refuse("undo.builtOn");
-    throw error;
-  }
 }
 
 function requireUndoable(card: Message5e | undefined, user: User.Implementation): Undoing {
@@ -51,8 +35,7 @@ function requireUndoable(card: Message5e | undefined, user: User.Implementation)
   if (!user.isGM && record.rolled) refuse("undo.rolled");
   if (!user.isGM && !isLatestOf(user, card)) refuse("undo.notLatest");
   if (!card.isOwner) refuse("request.noGM");
-  const obstacle = undoObstacle.ask({ card, record, user });
-  if (obstacle) throw new Refusal(obstacle);
+  requireNoObstacle({ card, record, user });
   return { card, record, user };
 }
 
@@ -66,19 +49,6 @@ export async function revoke(card: Message5e | undefined): Promise<void> {
   if (card?.isOwner && record?.state === "done") await reverse({ card, record, user: game.user });
 }
 
-async function reverse(undoing: Undoing): Promise<void> {
-  const { card, record, user } = undoing;
-  const made = writesOn(card);
-  const writes = inverseOf(made, user);
-  await amend(card, { state: "undoing", runner: game.user.id, writes: JSON.stringify(writes) });
-  await makeAll(
-    writes,
-    () => retried(() => amend(card, { state: "undone", writes: "[]" })),
-    () => amend(card, { state: "done", writes: record.writes }),
-  );
-  await undone.run(undoing, made);
-}
-
 const requestUndo = defineRequest({
   name: "undo",
   schema: s.string(),
@@ -90,13 +60,20 @@ export async function undo(message: Message5e): Promise<void> {
   await requestUndo(messageFrom(message).id ?? "");
 }
 
+/** A card that was posted for something that has been undone keeps its text, and offers nothing more. */
+function strikeOut(element: HTMLElement): void {
+  element.classList.add("hr-undone");
+  for (const control of element.querySelectorAll(".hr-card > :not(.hr-card-header) :is(button, input, select)"))
+    control.remove();
+}
+
 function offerUndo(card: Message5e, add: (offer: Offer) => void, element: HTMLElement): void {
   const record = recordFlag.get(card);
   if (!record) return;
   const { state, by, rolled, runner, ownsCard } = record;
   const icon = "fa-rotate-left";
   if (state === "undone") {
-    element.classList.toggle("hr-undone", !!ownsCard);
+    if (ownsCard) strikeOut(element);
     return add({ action: "undone", icon, label: t("undo.undone") });
   }
   if (state !== "done") {
@@ -107,4 +84,12 @@ function offerUndo(card: Message5e, add: (offer: Offer) => void, element: HTMLEl
     add({ action: "undo", icon, label: t("undo.button"), hint: t("undo.hint"), run: () => undo(card) });
 }
 
-export const offerUndoOnCards = (): void => void cardOffers.listen(MODULE_ID, offerUndo, true);
+/** What a card offers often depends on other documents, and an Undo may have changed any of those. */
+function redrawAfterUndo(_card: Message5e, changes: object): void {
+  if (read(changes, `${recordFlag.path}.state`) === "undone") shownMessages().filter(isCard).forEach(redrawMessage);
+}
+
+export function offerUndoOnCards(): void {
+  cardOffers.listen(MODULE_ID, offerUndo, true);
+  listen("updateChatMessage", redrawAfterUndo);
+}

@@ -45,7 +45,20 @@ export type SaveResult = (typeof SAVE_RESULTS)[number];
 
 export type FallEvent =
   /** Damage that leaves 0 hit points. `excess` is what the hit points, temporary ones included, did not absorb. */
-  | { type: "damage"; amount: number; excess: number; critical?: boolean; knockOut?: boolean; isGuess?: boolean }
+  | {
+      type: "damage";
+      amount: number;
+      excess: number;
+      critical?: boolean;
+      knockOut?: boolean;
+      isGuess?: boolean;
+      card?: string;
+    }
+  /**
+   * More damage from a hit that has been counted at 0 hit points already. `amount` and `excess` are of the whole hit.
+   * `felled` is whether it is the hit that took the creature to 0.
+   */
+  | { type: "sameHit"; amount: number; excess: number; felled: boolean; turnsCritical?: boolean; knockOut?: boolean }
   /** The true damage of a fall whose amount was a guess. */
   | { type: "correct"; amount: number; excess: number }
   | { type: "save"; result: SaveResult }
@@ -67,6 +80,7 @@ export const NEWS = [
   "died",
   "woke",
   "rose",
+  "sameHit",
 ] as const;
 
 export type News = (typeof NEWS)[number];
@@ -147,6 +161,17 @@ function hurt(fall: Fall, blow: Damage, body: Body): Step {
   return count({ ...fall, phase: "dying", knockedOut: false, failures }, body, blow.critical ? "hurtBadly" : "hurt");
 }
 
+/** Nothing is counted a second time, but the hit as a whole may be massive, critical, or harder to stand up to. */
+function continueHit(fall: Fall, hit: Extract<FallEvent, { type: "sameHit" }>, body: Body): Step {
+  const noted: Step = { fall: { ...fall }, news: ["sameHit"] };
+  if (body.isShape) return { ...noted, news: ["sameHit", "lostShape"] };
+  if (hit.knockOut && fall.phase === "stable") return noted;
+  if (hit.excess >= body.maxHP) return dead(fall, "sameHit", "killedOutright");
+  if (hit.felled) return { ...noted, fall: { ...fall, doorDC: fall.doorDC && hit.amount } };
+  if (!hit.turnsCritical || fall.phase !== "dying") return noted;
+  return count({ ...fall, failures: fall.failures + 1 }, body, "sameHit", "hurtBadly");
+}
+
 function save(fall: Fall, result: SaveResult, body: Body): Step {
   if (result === "critical") return { fall: cleared(fall, body), news: ["woke"] };
   const successes = fall.successes + Number(result === "success");
@@ -169,6 +194,7 @@ export function step(fall: Fall, event: FallEvent, body: Body): Step {
   if (phase === "dead") return unchanged;
   if (event.type === "die") return dead(fall);
   if (event.type === "damage") return (phase === "up" ? drop : hurt)(fall, event, body);
+  if (event.type === "sameHit") return continueHit(fall, event, body);
   if (event.type === "rest")
     return phase !== "dying" && fall.failures ? { fall: { ...fall, failures: 0 }, news: [] } : unchanged;
   if (phase !== "dying") {

@@ -4,9 +4,11 @@ import type { Creature } from "../../dnd5e/documents";
 import { fieldNear, valueOf } from "../../foundry/actions";
 import { gmIds, ownerIds } from "../../foundry/messages";
 import * as s from "../../foundry/schema";
-import { t } from "../../foundry/text";
+import { listOf, t } from "../../foundry/text";
 import { Card } from "../cards/card";
 import type { Consequence } from "../consequences/consequence";
+import { standingWritesOn } from "../consequences/finding";
+import { messagesPostedBy } from "../consequences/writes/existence";
 import { nameOf, newsOf } from "../creatures/names";
 import { readTotal } from "../requests/ask";
 import type { News } from "./account";
@@ -21,6 +23,8 @@ export const fallCard = new Card({
     grave: s.boolean(),
     /** On the card of a fall whose damage was a guess. */
     guessed: s.optional(s.object({ actor: s.string(), step: s.string() })),
+    /** On the card of the monsters that one damage card has killed: that card's id, and their names. */
+    slain: s.optional(s.object({ by: s.string(), names: s.list(s.string()) })),
   }),
   icon: "fa-heart-pulse",
   template: "dying/line",
@@ -48,6 +52,7 @@ const TOLD = [
   "warded",
   "knockedOut",
   "fell",
+  "sameHit",
 ] as const satisfies News[];
 
 /** Those who hear of it; undefined for the GMs alone. */
@@ -55,21 +60,55 @@ function hearersOf(actor: Creature, told: News, { fall, roll }: FallRecord): Ret
   const owners = { name: nameOf(actor, "owners"), whisper: ownerIds(actor) };
   if (told === "warded" || told === "lostShape") return owners;
   if (told === "fell" || told === "knockedOut" || roll || !rollsDeathSaves(actor)) return undefined;
+  if (told === "sameHit") return termsOf(actor).seenBy === "gm" ? undefined : owners;
   if (told !== "hurt" && told !== "hurtBadly") return newsOf(actor);
   return { gm: undefined, owners, everyone: newsOfFall(actor, fall) }[termsOf(actor).seenBy];
+}
+
+function slainText(names: string[]): string {
+  const counted = [...new Set(names)].map((name) => {
+    const count = names.filter((other) => other === name).length;
+    return count > 1 ? t("falling.several", { name, count }) : name;
+  });
+  return t("falling.slain", { names: listOf(counted) });
+}
+
+/** The monsters that one blast kills share a card, and its Undo. Returns whether there was a card to share. */
+function addToSlain(consequence: Consequence, by: string, name: string): boolean {
+  const card = fallCard.all().findLast((each) => fallCard.readTrusted(each)?.slain?.by === by);
+  const earlier = fallCard.read(card)?.slain;
+  if (!card || !earlier || !standingWritesOn(card).length) return false;
+  const slain = { by, names: [...earlier.names, name] };
+  const text = slainText(slain.names);
+  consequence.shareUndoWith(card).afterwards(() => fallCard.write(card, { text, slain, grave: true }, text));
+  return true;
+}
+
+/** A step that is no news, but leads to a prompt, gets a line for the GMs, so that Undo can take the prompt back. */
+function tellTally(consequence: Consequence, actor: Creature, { fall, news }: FallRecord): void {
+  if (!news.length || consequence.isTold || !messagesPostedBy(consequence.writes).length) return;
+  const text = t("falling.tally", { ...fall, name: nameOf(actor, "owners") });
+  consequence.tell(fallCard, { text, grave: false }, { summary: text, whisper: gmIds() });
 }
 
 export function tellIn(consequence: Consequence, actor: Creature, record: FallRecord): void {
   const { news, blow } = record;
   const told = TOLD.find((candidate) => news.includes(candidate));
-  if (!told) return;
+  if (!told) return tellTally(consequence, actor, record);
   const hearers = hearersOf(actor, told, record);
   // A line for the GMs alone is there for its Undo. A player would see their own whisper.
   if (!hearers && (!game.user.isGM || (consequence.isTold && !blow?.isGuess))) return;
   const { name, whisper } = hearers ?? { name: nameOf(actor, "owners"), whisper: gmIds() };
-  const lines = [t(`falling.${told}`, { name, excess: blow?.excess })];
+  const lines = [t(`falling.${told}`, { name, excess: blow?.excess, amount: record.hit?.amount })];
   if (told === "lostShape" && !canRevertHere(actor)) lines.push(t("falling.revertByHand"));
   const text = lines.join(" ");
   const guessed = blow?.isGuess && told === "fell" ? { actor: actor.uuid, step: record.id } : undefined;
-  consequence.tell(fallCard, { text, guessed, grave: news.includes("died") }, { summary: text, whisper });
+  const grave = news.includes("died");
+  const by = grave && !rollsDeathSaves(actor) ? blow?.card : undefined;
+  if (by && addToSlain(consequence, by, name)) return;
+  consequence.tell(
+    fallCard,
+    { text, guessed, grave, slain: by ? { by, names: [name] } : undefined },
+    { summary: text, whisper },
+  );
 }

@@ -49,7 +49,7 @@ export async function passPledgedSave(actor: Creature): Promise<void> {
     const { name, whisper } = newsOfFall(actor);
     const record = await advance(actor, { type: "save", result: "success" }, pledgeFlag.change(actor, undefined));
     const lines = [t("falling.pledgedSave", { name })];
-    if (record?.news.includes("stabilised") && !isAccountKept()) lines.push(t("falling.stabilised", { name }));
+    if (record?.news.includes("stabilised") && !isAccountKept(actor)) lines.push(t("falling.stabilised", { name }));
     const text = lines.join(" ");
     await fallCard.post({ text, grave: false }, { summary: text, whisper });
   });
@@ -58,7 +58,7 @@ export async function passPledgedSave(actor: Creature): Promise<void> {
 function admit({ kind, actor, config, message, refuse, cancel }: D20Test): void {
   if (kind !== "death") return;
   const name = nameOf(actor, "me");
-  if (isAccountKept() && !isDying(actor)) {
+  if (isAccountKept(actor) && !isDying(actor)) {
     notify("warn", t("falling.notDying", { name }));
     return cancel();
   }

@@ -9,7 +9,7 @@ import type { FallEvent } from "./account";
 import { tellIn } from "./card";
 import type { Blow } from "./hearing";
 import { markIn, resumeConcentrationIn } from "./marks";
-import { fallOf, recordAfter, recordOf, valuesOf, type FallRecord } from "./record";
+import { fallOf, hitsFlag, recordAfter, recordOf, valuesOf, type FallRecord } from "./record";
 import { offerEndurance } from "./remedies";
 import { cardOfStep, followedWrite, waitingSteps, type StoredStep } from "./storing";
 import { isAccountKept } from "./terms";
@@ -56,7 +56,7 @@ export function stepIn(
   const record = recordAfter(actor, event, before);
   if (!record) return undefined;
   consequence.update(actor, valuesOf(actor, record));
-  if (isAccountKept()) followIn(consequence, actor, record);
+  if (isAccountKept(actor)) followIn(consequence, actor, record);
   else markIn(consequence, actor, record.fall);
   return record;
 }
@@ -74,7 +74,7 @@ export const enactStep = (consequence: Consequence): Promise<unknown> =>
 /** Undo gives hit points back by their difference. */
 function undoable(value: ValueChange): ValueChange {
   if (value.path === HP_PATH || value.path === TEMP_HP_PATH) return { ...value, range: { min: 0 } };
-  return { ...value, isMinor: value.path === TEMP_MAX_PATH };
+  return { ...value, isMinor: value.path === TEMP_MAX_PATH || value.path === hitsFlag.path };
 }
 
 /** Another module may have left the creature its hit points, later in the same write. */

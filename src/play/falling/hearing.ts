@@ -1,30 +1,27 @@
 // Hears damage, death saves and edits on the client that makes them, and adds the step to the same write.
 import { drains, HP_PATH, isAutoDowned, isCriticalDamage, lossTypedIn, TALLY_PATHS } from "../../dnd5e/death";
-import { isCreature, type Actor5e, type Creature, type Message5e } from "../../dnd5e/documents";
+import { type Actor5e, type Creature, type Message5e } from "../../dnd5e/documents";
 import { naturalOf, type D20Roll } from "../../dnd5e/rolls";
 import { read } from "../../foundry/lookup";
 import type { Changes } from "../../foundry/module";
 import type { Listens, Moment } from "../../rulebook/moment";
+import { hitLinkFlag } from "../combat/hits";
 import { deathSaveCounting } from "../moments/d20";
 import { beforeCreate, beforeUpdate } from "../moments/documents";
 import { beforeDamageApplied } from "../moments/hit-points";
 import { actorSheetDrawn } from "../moments/renders";
 import { saveResult, type FallEvent, type SaveResult, type Tally } from "./account";
+import { storingDamage, type DamageTaken } from "./damage";
 import { fallOf, recordAfter, recordFlag, sheetTally } from "./record";
 import { storing } from "./storing";
-import { termsOf } from "./terms";
+import { isFollowed, termsOf } from "./terms";
 
-/** Damage that is about to leave a creature at 0 hit points. */
+/** Damage that is about to leave a creature at 0 hit points, or whose riders still may. */
 export interface Blow {
   actor: Creature;
-  /** After resistances, before temporary hit points. */
-  amount: number;
   /** The card with the damage roll, if the damage was applied from one. */
   message: Message5e | undefined;
-  critical: boolean;
-  /** It was at 0 already. A knock-out then only spares a stable creature. */
-  wasDown: boolean;
-  /** Leaves it unconscious, stable and out of the fight, however great the damage. */
+  /** If the hit takes it to 0, it is unconscious, stable and out of the fight, however great the damage. */
   knockOut(): void;
 }
 
@@ -79,31 +76,29 @@ function eventOfEdit(actor: Creature, changes: Changes): FallEvent | undefined {
 
 export function hearSteps(on: Listens, blow: Moment<[Blow]>): void {
   on(beforeDamageApplied, ({ actor, amount, updates, card }) => {
-    if (!isCreature(actor) || amount <= 0 || Number(updates[HP_PATH]) > 0) return;
-    const { value, temp, effectiveMax } = actor.system.attributes.hp;
-    if (!effectiveMax || fallOf(actor).phase === "dead") return;
-    const critical = isCriticalDamage(card);
-    let knockOut = false;
-    blow.emit({ actor, amount, message: card, critical, wasDown: value <= 0, knockOut: () => (knockOut = true) });
-    const excess = amount - value - (temp ?? 0);
-    const record = recordAfter(actor, { type: "damage", amount, excess, critical, knockOut });
-    Object.assign(updates, storing(actor, record, updates));
+    const link = hitLinkFlag.get(card);
+    if (!isFollowed(actor) || amount <= 0 || (!link && Number(updates[HP_PATH]) > 0)) return;
+    if (!actor.system.attributes.hp.effectiveMax || fallOf(actor).phase === "dead") return;
+    const damage: DamageTaken = { amount, link, critical: isCriticalDamage(card), card: card?.id ?? undefined };
+    blow.emit({ actor, message: card, knockOut: () => (damage.knockOut = true) });
+    Object.assign(updates, storingDamage(actor, damage, updates));
   });
   on(deathSaveCounting, ({ roll, details }) => {
     const actor = details.subject;
+    if (!isFollowed(actor)) return;
     const record = recordAfter(actor, { type: "save", result: resultOf(roll) });
     // On Death's Door the roll is private, so the system's word of its outcome does not reach the table.
     if (record && !fallOf(actor).atDoor) record.roll = roll.parent?.id ?? undefined;
     details.updates = { ...details.updates, ...storing(actor, record) };
   });
   on(beforeUpdate("Actor"), (actor, { changes }) => {
-    const event = isCreature(actor) && !recordFlag.isIn(changes) && eventOfEdit(actor, changes);
+    const event = isFollowed(actor) && !recordFlag.isIn(changes) && eventOfEdit(actor, changes);
     if (!event) return;
     for (const [path, value] of Object.entries(storing(actor, recordAfter(actor, event), changes)))
       foundry.utils.setProperty(changes, path, value);
   });
   on(actorSheetDrawn, ({ document }, sheet) => watchTyping(document, sheet));
   on(beforeCreate("ActiveEffect"), (effect, { cancel }) => {
-    if (isCreature(effect.parent) && isAutoDowned(effect)) cancel();
+    if (isFollowed(effect.parent) && isAutoDowned(effect)) cancel();
   });
 }

@@ -10,8 +10,10 @@ export {
 } from "./account";
 export { enactStep, fallSteps, isAbout, keepUprightIn, stepIn } from "./following";
 export { resultOf, type Blow } from "./hearing";
-export { endConcentrationIn, markFall } from "./marks";
+export { endConcentrationIn } from "./marks";
 export { fallOf, isDying, newsOfFall, recordAfter, recordFlag as fallFlag, recordOf, type FallRecord } from "./record";
 export { aidObstacle } from "./remedies";
 export { advance, rewrite } from "./storing";
 export { fallTerms, isAccountKept, termsOf, WITNESSES } from "./terms";
+export { stepsIn } from "./undoing";
+export { followFallsOf } from "./watching";

@@ -4,7 +4,7 @@ import type { Creature, Message5e } from "../../dnd5e/documents";
 import { Flag } from "../../foundry/flags";
 import { documentAt, read } from "../../foundry/lookup";
 import * as s from "../../foundry/schema";
-import { Consequence } from "../consequences/consequence";
+import type { Consequence } from "../consequences/consequence";
 import { writesOn } from "../consequences/record";
 import { statusWrite } from "../consequences/writes/creature";
 import { kindOf, type Write } from "../consequences/writes/kind";
@@ -38,13 +38,6 @@ export function markIn(consequence: Consequence, actor: Creature, fall: Fall): v
   for (const effect of wanted.stable ? [] : actor.effects.filter(isStabilising)) consequence.delete(effect);
   if (isDead || wanted.unconscious) endConcentrationIn(consequence, actor);
   if (game.user.isGM) markCombatants(consequence, actor, fall.knockedOut);
-}
-
-/** For an owner, where no rule keeps the account. */
-export async function markFall(actor: Creature, fall: Fall): Promise<void> {
-  const marks = new Consequence(undefined);
-  markIn(marks, actor, fall);
-  await marks.enactUntold();
 }
 
 const isDeletion = (write: Write): boolean =>

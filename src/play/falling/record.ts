@@ -35,7 +35,16 @@ export const recordSchema = s.object({
   /** The id of the message with the roll that caused this step, on which the system tells its outcome. */
   roll: s.optional(s.string()),
   /** The damage that has taken it to 0, until anything else happens. */
-  blow: s.optional(s.object({ amount: s.number(), excess: s.number(), isGuess: s.optional(s.boolean()) })),
+  blow: s.optional(
+    s.object({
+      amount: s.number(),
+      excess: s.number(),
+      isGuess: s.optional(s.boolean()),
+      card: s.optional(s.string()),
+    }),
+  ),
+  /** On a step that adds a rider to a hit: the damage of the whole hit, and whether that hit took it to 0. */
+  hit: s.optional(s.object({ amount: s.number(), felled: s.boolean() })),
   /** The id of the step that took it to 0. */
   fellIn: s.optional(s.string()),
   /** The UUID that it had in the shape from which this fall comes. */
@@ -49,6 +58,24 @@ export const recordFlag = new Flag("fall", recordSchema, { asText: true, ofBody:
 
 /** The turn in which it last made a death save. */
 export const savedInFlag = new Flag("deathSaveTurn", s.string());
+
+const hitSchema = s.object({
+  id: s.string(),
+  /** The damage so far, after resistances. */
+  amount: s.number(),
+  critical: s.boolean(),
+  knockOut: s.boolean(),
+  hasWeaponDamage: s.boolean(),
+  /** Set once it has left the creature at 0 hit points. `fellIn` is the record's at that time. */
+  atZero: s.optional(
+    s.object({ felled: s.boolean(), warded: s.boolean(), excess: s.number(), fellIn: s.optional(s.string()) }),
+  ),
+});
+
+export type Hit = s.Infer<typeof hitSchema>;
+
+/** The latest hits whose damage it has taken, oldest first, as more of each may still be applied. */
+export const hitsFlag = new Flag("hitsTaken", s.list(hitSchema), { asText: true, ofBody: true, uncopied: true });
 
 export const recordOf = (actor: Creature): FallRecord | undefined => recordFlag.get(actor);
 
@@ -75,7 +102,7 @@ export function shownPhase(actor: Creature): Phase {
 /** Where a creature stands, with its true tally. At 0 the record decides, as the statuses follow it a moment later. */
 export function fallOf(actor: Creature): Fall {
   const recorded = recordOf(actor)?.fall ?? UP;
-  const isRecorded = recorded.phase !== "up" && actor.system.attributes.hp.value <= 0 && isAccountKept();
+  const isRecorded = recorded.phase !== "up" && actor.system.attributes.hp.value <= 0 && isAccountKept(actor);
   const fall = isRecorded ? recorded : { ...UP, phase: shownPhase(actor) };
   if (fall.phase !== "up") return { ...fall, ...tallyOf(actor) };
   return recorded.phase === "up" && termsOf(actor).keepsFailures ? recorded : fall;
@@ -102,6 +129,17 @@ export function recordFor(actor: Creature, { fall, news }: Step, cause: FallReco
   return { id: foundry.utils.randomID(), fall, news, cause, secret, wasProne, fellIn };
 }
 
+function withHit(
+  record: FallRecord,
+  { amount, excess, felled }: Extract<FallEvent, { type: "sameHit" }>,
+  previous: FallRecord | undefined,
+): FallRecord {
+  const blow = felled && previous?.blow ? { amount, excess } : undefined;
+  // A creature that has endured the hit has endured all of it.
+  const cause = record.fall.phase === "up" && previous?.cause === "endure" ? previous.cause : record.cause;
+  return { ...record, cause, blow, hit: { amount, felled } };
+}
+
 /** What an event would make of a fall; undefined if it does nothing. */
 export function recordAfter(actor: Creature, event: FallEvent, before = fallOf(actor)): FallRecord | undefined {
   const next = step(before, event, bodyOf(actor));
@@ -110,19 +148,29 @@ export function recordAfter(actor: Creature, event: FallEvent, before = fallOf(a
   if (event.type === "save") return { ...record, saved: event.result };
   if (event.type === "correct")
     return { ...record, blow: { amount: event.amount, excess: event.excess, isGuess: true } };
+  if (event.type === "sameHit") return withHit(record, event, recordOf(actor));
   if (event.type !== "damage" || before.phase !== "up") return record;
-  const { amount, excess, isGuess } = event;
-  return { ...record, blow: { amount, excess, isGuess }, fellIn: record.id, wasProne: actor.statuses.has("prone") };
+  const { amount, excess, isGuess, card } = event;
+  return {
+    ...record,
+    blow: { amount, excess, isGuess, card },
+    fellIn: record.id,
+    wasProne: actor.statuses.has("prone"),
+  };
+}
+
+/** The tally that the sheet holds beside a record, by dotted paths. */
+export function sheetTallyFor(record: FallRecord | undefined): Changes {
+  const shown = !record || record.secret || record.fall.phase === "up" ? UP : record.fall;
+  return { [TALLY_PATHS.successes]: shown.successes, [TALLY_PATHS.failures]: shown.failures };
 }
 
 /** The values that store a step, by dotted paths. Undefined stands for none. */
 export function valuesOf(actor: Creature, record: FallRecord): Changes {
-  const { fall, news, secret, cause } = record;
-  const shown = secret || fall.phase === "up" ? UP : fall;
+  const { news, cause } = record;
   return {
-    [TALLY_PATHS.successes]: shown.successes,
-    [TALLY_PATHS.failures]: shown.failures,
-    [recordFlag.path]: isAccountKept() ? recordFlag.encode(record) : undefined,
+    ...sheetTallyFor(record),
+    [recordFlag.path]: isAccountKept(actor) ? recordFlag.encode(record) : undefined,
     ...((news.includes("woke") || news.includes("warded")) && { [HP_PATH]: 1 }),
     ...(cause === "save" && { [savedInFlag.path]: currentTurn(actor) }),
   };

@@ -43,7 +43,8 @@ const enduranceCard = new Card({
   template: "dying/endurance",
   view({ actor: uuid, step, text }) {
     const actor = creatureAt(uuid);
-    return { text, feature: actor && recordOf(actor)?.id === step && unspentEndurance(actor)?.name };
+    const record = actor && recordOf(actor);
+    return { text, feature: actor && record?.fellIn === step && canBeEndured(record) && unspentEndurance(actor)?.name };
   },
   actions: ({ actor: uuid }) => ({
     endure() {
@@ -54,7 +55,7 @@ const enduranceCard = new Card({
 });
 
 export function offerEndurance(actor: Creature, record: FallRecord, consequence: Consequence): void {
-  const feature = canBeEndured(record) && unspentEndurance(actor);
+  const feature = record.id === record.fellIn && canBeEndured(record) && unspentEndurance(actor);
   if (!feature) return;
   const text = t("falling.mayEndure", { name: nameOf(actor, "owners") });
   const posting = { summary: text, whisper: ownerIds(actor) };

@@ -8,8 +8,9 @@ import * as s from "../../foundry/schema";
 import type { Listens } from "../../rulebook/moment";
 import { shapeEnding } from "../creatures/shapes";
 import { beforeCreate } from "../moments/documents";
-import { fallOf, recordAfter, recordFlag, recordFor, recordOf, sheetTally, valuesOf } from "./record";
-import { storing, waiting } from "./storing";
+import { storingDamage } from "./damage";
+import { fallOf, hitsFlag, recordFlag, recordFor, recordOf, sheetTally, valuesOf } from "./record";
+import { waiting } from "./storing";
 
 /** The damage that was left over when a shape ended, until the creature has taken it. */
 export const carriedFlag = new Flag("damageCarried", s.number({ min: 0 }), { ofBody: true, uncopied: true });
@@ -19,7 +20,12 @@ const isSpent = (shape: Creature): boolean =>
 
 function carryBack(shape: Creature, carry: (changes: Changes) => void): void {
   const last = recordOf(shape);
-  if (isSpent(shape)) return carry({ [carriedFlag.path]: last?.blow?.excess || undefined });
+  if (isSpent(shape)) {
+    // The hit that ended the shape starts afresh against the creature's own hit points.
+    const hit = hitsFlag.get(shape)?.findLast(({ atZero }) => atZero?.felled && atZero.fellIn === last?.fellIn);
+    const hits = hit && [{ ...hit, amount: 0, atZero: undefined }];
+    return carry({ [carriedFlag.path]: last?.blow?.excess || undefined, [hitsFlag.path]: hitsFlag.encode(hits ?? []) });
+  }
   if (!last || !keepsHitPoints(shape)) return;
   const record = { ...recordFor(shape, { fall: fallOf(shape), news: [] }, "rewrite"), formerly: shape.uuid };
   carry({
@@ -49,8 +55,9 @@ export async function takeCarriedDamage(actor: Creature): Promise<void> {
   const { value, temp } = actor.system.attributes.hp;
   const excess = amount - value - (temp ?? 0);
   const loss = { [HP_PATH]: Math.clamp(-excess, 0, value), [TEMP_HP_PATH]: Math.max(0, (temp ?? 0) - amount) };
-  const record = excess < 0 ? undefined : recordAfter(actor, { type: "damage", amount, excess });
-  await actor.update({ ...loss, ...storing(actor, record, loss), ...carriedFlag.change(actor, undefined) });
+  const hit = hitsFlag.get(actor)?.find((each) => !each.amount);
+  const changes = storingDamage(actor, { amount, link: hit && { id: hit.id, isRider: true } }, loss);
+  await actor.update({ ...loss, ...changes, ...carriedFlag.change(actor, undefined) });
 }
 
 export function followShapes(on: Listens): void {

@@ -9,12 +9,20 @@ import { changeTo, deleting } from "../../foundry/updates";
 import { recordFlag as consequenceFlag, writesOn } from "../consequences/record";
 import { defineWrite } from "../consequences/writes/kind";
 import type { FallEvent } from "./account";
-import { fallOf, recordAfter, recordFlag, recordFor, recordSchema, savedInFlag, valuesOf } from "./record";
+import { fallOf, hitsFlag, recordAfter, recordFlag, recordFor, recordSchema, savedInFlag, valuesOf } from "./record";
 import type { FallRecord } from "./record";
 import { isAccountKept } from "./terms";
 
 /** All that a step may change. A player writes the list of its changes, so Undo is trusted with no more. */
-const PATHS = [HP_PATH, TEMP_HP_PATH, TEMP_MAX_PATH, ...Object.values(TALLY_PATHS), recordFlag.path, savedInFlag.path];
+const PATHS = [
+  HP_PATH,
+  TEMP_HP_PATH,
+  TEMP_MAX_PATH,
+  ...Object.values(TALLY_PATHS),
+  recordFlag.path,
+  savedInFlag.path,
+  hitsFlag.path,
+];
 
 const storedSchema = s.object({
   record: recordSchema,
@@ -73,7 +81,7 @@ export function storing(actor: Creature, record: FallRecord | undefined, cause: 
     if (to === undefined && !(path in own)) return [];
     return { path, from: read(actor._source, path), to: path === HP_PATH ? Math.max(0, Number(to)) : to };
   });
-  return { ...changes, ...(isAccountKept() && waiting({ record, values })) };
+  return { ...changes, ...(isAccountKept(actor) && waiting({ record, values })) };
 }
 
 /** Stores an event in one write with `more`. For an owner of the creature. */

@@ -1,6 +1,6 @@
 // How this table plays dying, as the rules that are on have it.
-import type { Creature } from "../../dnd5e/documents";
-import { Moment, Source } from "../../rulebook/moment";
+import { isCreature, type Creature } from "../../dnd5e/documents";
+import { Moment, Query, Source } from "../../rulebook/moment";
 import type { Body } from "./account";
 
 export const WITNESSES = ["gm", "owners", "everyone"] as const;
@@ -22,5 +22,10 @@ export function termsOf(actor: Creature): Terms {
 /** Held while any rule listens to the steps of a fall. */
 export const keepingAccount = new Source(() => undefined);
 
-/** Whether the book's side of falling to 0 is kept. */
-export const isAccountKept = (): boolean => keepingAccount.isHeld;
+/** Answer true for a creature whose falls are followed even while no rule listens to the steps of a fall. */
+export const isFollowedAnyway = new Query<[actor: Creature], true>();
+
+/** Whether the module applies the standard rules for 0 hit points to this creature. */
+export const isAccountKept = (actor: Creature): boolean => keepingAccount.isHeld || !!isFollowedAnyway.ask(actor);
+
+export const isFollowed = (actor: unknown): actor is Creature => isCreature(actor) && isAccountKept(actor);

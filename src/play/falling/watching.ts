@@ -1,15 +1,18 @@
 // Keeps the account: notices stored steps, statuses that people set, and what a GM who went away left waiting.
 import { creaturesWith } from "../../dnd5e/creatures";
 import { isDrained, rollsDeathSaves } from "../../dnd5e/death";
-import { isCreature, type Creature } from "../../dnd5e/documents";
+import { type Creature } from "../../dnd5e/documents";
 import { isTransformed, originalOf } from "../../dnd5e/shapes";
 import { documentAt, read } from "../../foundry/lookup";
-import { showFailure } from "../../foundry/notify";
+import { Refusal, showFailure } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { touches } from "../../foundry/updates";
-import type { Listens } from "../../rulebook/moment";
+import { Source, type Listens } from "../../rulebook/moment";
+import type { On } from "../../rulebook/rule";
+import { hitLinks } from "../combat/hits";
 import { Consequence } from "../consequences/consequence";
-import { undoObstacle } from "../consequences/undo";
+import { findConsequence } from "../consequences/finding";
+import { revoke, undoObstacle } from "../consequences/undo";
 import { beingMarked, statusWrite } from "../consequences/writes/creature";
 import { DEADLY_EXHAUSTION, exhaustionOf } from "../creatures/exhaustion";
 import { diceSettled } from "../dice/settled";
@@ -19,13 +22,15 @@ import { inTurn } from "../requests/request";
 import { UP, type Fall, type FallEvent } from "./account";
 import { fallCard } from "./card";
 import { deathSaves } from "./death-saves";
+import { applyDeathWards } from "./death-ward";
 import { enactStep, fallSteps, followWaitingSteps, stepIn } from "./following";
 import { hearSteps } from "./hearing";
 import { fallOf, recordFlag, recordOf, sheetTally, shownPhase } from "./record";
 import { offerRemedies } from "./remedies";
 import { carriedFlag, endSpentShape, followShapes, takeCarriedDamage } from "./shapes";
 import { rewrite, waitingFlag, waitingSteps } from "./storing";
-import { keepingAccount } from "./terms";
+import { stepsIn } from "./undoing";
+import { isFollowed, isFollowedAnyway, keepingAccount } from "./terms";
 
 const WATCHED = ["dead", "stable", "unconscious", "exhaustion"];
 
@@ -56,7 +61,19 @@ function eventOfState(actor: Creature, statuses: ReadonlySet<string>): FallEvent
   return phase === "stable" ? { type: "reopen" } : undefined;
 }
 
+/** Without its sixth level the creature never died of exhaustion, so the card of that death is undone. */
+async function undoDeathByExhaustion(actor: Creature): Promise<void> {
+  const record = recordOf(actor);
+  if (record?.fall.phase !== "dead" || exhaustionOf(actor) >= DEADLY_EXHAUSTION) return;
+  const card = findConsequence(WORN_OUT, (write) => stepsIn([write]).some(({ after }) => after.id === record.id));
+  // If it cannot be undone, the creature still comes back, by a step of its own.
+  await revoke(card).catch((error: unknown) => {
+    if (!(error instanceof Refusal)) throw error;
+  });
+}
+
 async function followState(actor: Creature, statuses: ReadonlySet<string>): Promise<void> {
+  await undoDeathByExhaustion(actor);
   const event = eventOfState(actor, statuses);
   const isWornOut = event?.type === "die" && exhaustionOf(actor) >= DEADLY_EXHAUSTION;
   const consequence = new Consequence(undefined, { name: isWornOut ? WORN_OUT : "fall" });
@@ -85,7 +102,9 @@ const isInPlay = (actor: Creature): boolean => isTransformed(actor) || originalO
 
 /** Also brings records in line with what happened while no rule kept the account. */
 async function catchUp(): Promise<void> {
-  for (const actor of new Set([...creaturesWith(recordFlag), ...creaturesWith(carriedFlag)].filter(isInPlay))) {
+  for (const actor of new Set(
+    [...creaturesWith(recordFlag), ...creaturesWith(carriedFlag)].filter(isInPlay).filter(isFollowed),
+  )) {
     await followUp(actor);
     const recorded = recordOf(actor)?.fall.phase ?? "up";
     const phase = shownPhase(actor);
@@ -94,13 +113,11 @@ async function catchUp(): Promise<void> {
   }
 }
 
-export function keepAccount(on: Listens): void {
-  for (const source of [keepingAccount, deathSaves]) on.hold(source);
+const followingFalls = new Source((on) => {
   hearSteps(on, fallSteps.blow);
   followShapes(on);
-  offerRemedies(on);
   on(updated("Actor"), async (actor, { changes, userId }) => {
-    if (!isCreature(actor)) return;
+    if (!isFollowed(actor)) return;
     if (game.user.isGM && recordFlag.isIn(changes) && rollsDeathSaves(actor)) fallCard.redraw();
     if (!followsUp(userId)) return;
     if (carriedFlag.get(actor) || (waitingFlag.isIn(changes) && waitingSteps(actor).length)) {
@@ -114,14 +131,31 @@ export function keepAccount(on: Listens): void {
   on(created("Token"), (token, { userId }) => {
     const delta = { flags: read(token._source, "delta.flags") };
     const actor = (carriedFlag.get(delta) || waitingFlag.get(delta)) && followsUp(userId) && token.actor;
-    if (isCreature(actor)) inTurn(() => followUp(actor)).catch(showFailure);
+    if (isFollowed(actor)) inTurn(() => followUp(actor)).catch(showFailure);
   });
   on(changed("ActiveEffect"), ({ parent: actor, statuses }, { userId }) => {
-    if (!isCreature(actor) || beingMarked.has(actor) || !followsUp(userId)) return;
+    if (!isFollowed(actor) || beingMarked.has(actor) || !followsUp(userId)) return;
     if (WATCHED.some((id) => statuses.has(id)) || isDrained(actor))
       inTurn(() => followState(actor, statuses)).catch(showFailure);
   });
   on(undoObstacle.asked, ({ record }) => (record.name === WORN_OUT ? t("falling.wornOut") : undefined));
   on(gmTookOver, () => inTurn(catchUp));
+});
+
+function catchUpOnStart(): void {
   if (game.ready && game.user.isActiveGM) inTurn(catchUp).catch(showFailure);
+}
+
+export function keepAccount(on: Listens): void {
+  for (const source of [keepingAccount, deathSaves, hitLinks, followingFalls]) on.hold(source);
+  offerRemedies(on);
+  applyDeathWards(on);
+  catchUpOnStart();
+}
+
+/** For a rule's `start`: the standard rules for 0 hit points apply to these creatures, whichever other rules are on. */
+export function followFallsOf(on: On, isAmongThem: (actor: Creature) => boolean): void {
+  on.answer(isFollowedAnyway, (actor) => isAmongThem(actor) || undefined);
+  on.hold(followingFalls);
+  catchUpOnStart();
 }

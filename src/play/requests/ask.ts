@@ -8,13 +8,15 @@ import { describeTest, rollTest, testSchema, type Test } from "../../dnd5e/tests
 import { dataOf, valueOf } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
 import { Flag, update } from "../../foundry/flags";
-import { gmIds, ownerIds, redrawMessage } from "../../foundry/messages";
+import { gmIds, messageMode, ownerIds, redrawMessage } from "../../foundry/messages";
 import type { Changes } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { Source } from "../../rulebook/moment";
 import { isOn, type RuleId } from "../../rulebook/rule";
 import { Consequence } from "../consequences/consequence";
+import { recordFlag } from "../consequences/record";
+import { extendUndo } from "../consequences/undo-extensions";
 import { updated } from "../moments/documents";
 import { Card, type Posting } from "../cards/card";
 import { d20Rerolled } from "../moments/d20";
@@ -34,7 +36,7 @@ export interface Question<Data> {
   details?: string[];
   /** A DC that may be shown. Keep a secret one in `data`. */
   dc?: number;
-  /** "owners" is the creature's players and the GMs; with "gm" the roll leaves no trace but on this card. */
+  /** Who sees the card and the roll. "owners" is the creature's players and the GMs; with "gm" the roll leaves no trace but on this card. */
   audience?: "all" | "owners" | "gm";
   /** Handed back with the answer. */
   data: Data;
@@ -83,6 +85,8 @@ interface PurposeSpec<Data> {
   answered(data: Data, answer: Answer, actor: Creature | undefined, consequence: Consequence): unknown;
   /** Whether a reroll can still replace this answer, so that `answered` runs again. Without it, none is offered. */
   revisable?(data: Data, answer: Answer, actor: Creature | undefined): boolean;
+  /** Asked after every Undo, which may have taken away the reason for the roll. If not, the question is withdrawn. */
+  isStillNeeded?(data: Data, actor: Creature | undefined): boolean;
 }
 
 const MAX_TOTAL = 999;
@@ -175,10 +179,13 @@ export async function rollFor(message: Message5e, event?: Event, wanted?: string
   const { place, asked } = openQuestion(message, wanted);
   if (!game.users.activeGM) refuse("request.noGM");
   await rolling.once(message, async () => {
-    // Even a private roll shows players a blank card, and may throw 3D dice.
+    const isPrivate = asked.audience === "owners";
+    const data = { [questionFlag.path]: message.id, ...(isPrivate && { whisper: [...message.whisper] }) };
     const posting = {
+      // Even a private roll shows players a blank card, and may throw 3D dice.
       create: asked.audience !== "gm",
-      data: foundry.utils.expandObject({ [questionFlag.path]: message.id }) as Changes,
+      data: foundry.utils.expandObject(data) as Changes,
+      ...(isPrivate && { rollMode: messageMode("gm") }),
     };
     const roll = await rollTest(rollerOf(asked) ?? asked.name, asked.test, { dc: asked.dc, event, ...posting });
     if (!roll) return;
@@ -297,6 +304,19 @@ export async function withdrawQuestion(message: Message5e | undefined): Promise<
   if (message && first) await update(message, { [pathTo(first[0], "withdrawn")]: true });
 }
 
+async function withdrawUnneeded(): Promise<void> {
+  for (const message of openMessages()) {
+    const record = recordFlag.get(message);
+    const isUnneeded = (asked: Asked): boolean =>
+      (record?.state === "undone" && !!record.ownsCard) ||
+      purposeOf(asked)?.isStillNeeded?.(asked.data, rollerOf(asked)) === false;
+    const changes = withdrawing(message, isUnneeded);
+    if (!foundry.utils.isEmpty(changes)) await update(message, changes);
+  }
+}
+
+extendUndo({ cleanUp: withdrawUnneeded });
+
 type Matcher<Data> = (data: Data, actorUuid: string | undefined) => boolean;
 
 /** One kind of roll that a rule asks for. Define it at the top level of a file; only a GM's client can ask. */
@@ -341,6 +361,26 @@ export class RollPurpose<Data> {
   waiting(matches?: Matcher<Data>): Message5e[] {
     const isWanted = this.#matching(matches);
     return openMessages().filter((message) => placesOn(message).some(([, asked]) => isWanted(asked)));
+  }
+
+  /** The newest card that asks one such question, answered or not, with the total if it has one. */
+  latest(matches: Matcher<Data>): { message: Message5e; total: number | undefined } | undefined {
+    for (const message of questionCard.all().reverse()) {
+      const asked = questionCard.readTrusted(message);
+      if (asked && purposeOf(asked) === this.spec && matches(asked.data as Data, asked.actor))
+        return { message, total: asked.answer?.total };
+    }
+    return undefined;
+  }
+
+  /** Changes a question on its card as part of a consequence. Its answer, if it has one, stays. */
+  changeIn(
+    consequence: Consequence,
+    message: Message5e,
+    changed: Pick<Question<Data>, "prompt" | "dc" | "data">,
+  ): void {
+    const changes = Object.entries(changed).map(([key, value]) => [questionCard.pathTo(key), value]);
+    consequence.update(message, Object.fromEntries(changes), { isMinor: true });
   }
 
   async withdraw(matches?: Matcher<Data>): Promise<void> {

@@ -25,7 +25,8 @@ import {
   type Summand,
 } from "../../play/moments/damage-roll";
 import { maximumOf } from "../../play/dice/values";
-import { attackStamps, followAttack } from "./riders";
+import { attackStamps } from "../../play/combat/hits";
+import { followAttack } from "./riders";
 import { triedOn } from "./trials";
 
 const damageOf = (part: DamagePart): Summand[] => part.summands.filter((summand) => isDamage(part, summand));

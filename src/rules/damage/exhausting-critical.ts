@@ -1,4 +1,11 @@
-import { attackBehind, damageAfter, hitsAnyTarget, isSettled } from "../../dnd5e/attack-cards";
+import {
+  attackBehind,
+  attackStampFlag,
+  damageAfter,
+  hitsAnyTarget,
+  isSettled,
+  replacedByFlag,
+} from "../../dnd5e/attack-cards";
 import { damageConfigAfter } from "../../dnd5e/attacks";
 import { suggestCritical } from "../../dnd5e/criticals";
 import { isCharacter, type Creature, type Message5e } from "../../dnd5e/documents";
@@ -11,9 +18,11 @@ import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { confirm } from "../../foundry/window";
 import { cardDrawn } from "../../play/cards/card";
-import { drawNotes } from "../../play/cards/notes";
+import { drawNotes, notesFlag } from "../../play/cards/notes";
+import { attackUnder, hitLinkFlag, hitLinks } from "../../play/combat/hits";
 import { Consequence } from "../../play/consequences/consequence";
 import { undoObstacle, type Undoing } from "../../play/consequences/undo";
+import { extendUndo } from "../../play/consequences/undo-extensions";
 import { exhaustionOf, exhaustionOwed, exhaustionWouldKill } from "../../play/creatures/exhaustion";
 import { nameOf } from "../../play/creatures/names";
 import { beforeDamage, damageSteps, type DamageAsked, type DamageInProgress } from "../../play/moments/damage-roll";
@@ -23,7 +32,7 @@ import { summaryOf } from "../../rulebook/wording";
 import { isMerciful, madeCriticalFlag } from "./declarations";
 import { nonLethal } from "./non-lethal/rule";
 import { offerOnOpenAttacks } from "./open-attacks";
-import { attackStamps, attackUnder, isCriticalHit } from "./riders";
+import { isCriticalHit } from "./riders";
 
 declare module "../../dnd5e/rolls" {
   interface ProcessConfig {
@@ -110,10 +119,26 @@ function keepFallenDice({ config, parts, note }: DamageInProgress): void {
   note(t("exhausting-critical.inPlace"));
 }
 
-function obstacleToUndo({ card, record, user }: Undoing): string | undefined {
-  const isUsed = record.rule === ID && damageAfter(card).some((damage) => damage !== card);
-  return isUsed && !user.isGM ? t("exhausting-critical.used") : undefined;
+/** The damage cards that were rolled as critical because this attack's critical was bought. */
+function criticalDamageOf(attack: Message5e): Message5e[] {
+  const hit = attackStampFlag.get(attack)?.id;
+  const linked = recentMessages().filter((card) => hit && hitLinkFlag.get(card)?.id === hit);
+  const isBoughtDamage = (card: Message5e): boolean =>
+    card !== attack && !replacedByFlag.get(card) && !!notesFlag.get(card)?.some(({ rule }) => rule === ID);
+  return [...new Set([...linked, ...damageAfter(attack)])].filter(isBoughtDamage);
 }
+
+function obstacleToUndo({ card, record, user }: Undoing): string | undefined {
+  if (record.rule !== ID || user.isGM) return undefined;
+  const isUsed = criticalDamageOf(card).length > 0 || damageAfter(card).some((damage) => damage !== card);
+  return isUsed ? t("exhausting-critical.used") : undefined;
+}
+
+extendUndo({
+  plan({ card, record }, changes) {
+    for (const damage of record.rule === ID ? criticalDamageOf(card) : []) changes.setFlag(damage, replacedByFlag, ID);
+  },
+});
 
 export const exhaustingCritical = defineRule({
   id: ID,
@@ -124,7 +149,7 @@ export const exhaustingCritical = defineRule({
   start(on): void {
     const { levels } = exhaustingCritical.options;
     const made = (): string => t("exhausting-critical.made", { price: priceOf(levels) });
-    on.hold(attackStamps);
+    on.hold(hitLinks);
     offerOnOpenAttacks(on, (attack, attacker) => {
       if (!isCharacter(attacker) || !isPlainHit(attack)) return [];
       const label = t("exhausting-critical.button", { levels });

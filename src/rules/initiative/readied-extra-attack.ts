@@ -11,6 +11,7 @@ import {
 import { registerStatus, setStatusOfShapes } from "../../dnd5e/statuses";
 import { currentShapeOf, originalOf, shapesOf } from "../../dnd5e/shapes";
 import { dataOf } from "../../foundry/actions";
+import { Busy } from "../../foundry/busy";
 import { Flag } from "../../foundry/flags";
 import { read } from "../../foundry/lookup";
 import { ownerIds } from "../../foundry/messages";
@@ -49,7 +50,7 @@ const readiedSchema = s.object({
   actor: s.string(),
   feature: s.string(),
   attacks: s.nullable(s.integer()),
-  /** Set once the reaction is spent. */
+  /** Formats 1 and 2 counted the attacks here. */
   made: s.optional(s.integer()),
 });
 
@@ -57,6 +58,16 @@ type Readied = s.Infer<typeof readiedSchema>;
 
 /** The id of the card that stands for a creature's readied attacks. */
 const cardIdFlag = new Flag("readied", s.string(), { uncopied: true });
+
+/**
+ * The attacks that have been made from the latest card. It is on the creature, so that its owner can count an attack
+ * without waiting for a GM.
+ */
+const attacksMadeFlag = new Flag("readiedAttacksMade", s.object({ card: s.string(), count: s.integer() }), {
+  uncopied: true,
+});
+
+const attacking = new Busy<Message5e>();
 
 const isReadied = (actor: Actor5e): boolean => shapesOf(actor).some(({ statuses }) => statuses.has(READIED));
 
@@ -118,29 +129,31 @@ const requestReady = defineRequest({
 /** Readies a creature's Extra Attack or Multiattack until its next turn starts. */
 export const readyAttacks = async (actor: Actor5e): Promise<void> => requestReady({ actor: creatureFrom(actor).uuid });
 
-const isLive = (actor: Creature | undefined, { made }: Readied, message: Message5e): actor is Creature =>
-  !!actor && cardIdFlag.get(actor) === message.id && (made !== undefined || isReadied(actor));
+/** Undefined until the reaction is spent. */
+function madeFrom(message: Message5e, data: Readied): number | undefined {
+  const made = attacksMadeFlag.get(readierOf(data));
+  return made?.card === message.id ? made.count : data.made;
+}
 
-/** Counts one attack. The first spends the reaction; a GM may go ahead without one. */
-const requestAttack = defineRequest({
-  rule,
-  schema: s.object({ message: s.string() }),
-  name: "makeReadiedAttack",
-  worksWithoutGM: true,
-  async run({ message: id }, sender) {
-    const message = game.messages.get(id);
-    const data = card.read(message) ?? refuse("request.gone");
-    const actor = requireOwner(sender, readierOf(data));
-    const { made, attacks } = data;
-    if (!message || !isLive(actor, data, message) || (made ?? 0) >= (attacks ?? Infinity))
-      refuse("readied-extra-attack.over");
-    if (made === undefined && !sender.isGM && !hasReaction(actor))
-      refuse("readied-extra-attack.noReaction", { name: nameOf(actor, "owners") });
-    await card.write(message, { ...data, made: (made ?? 0) + 1 });
-    await spendReaction(actor);
-    await setStatusOfShapes(actor, READIED, false);
-  },
-});
+function hasAttackLeft(actor: Creature | undefined, data: Readied, message: Message5e): actor is Creature {
+  const made = madeFrom(message, data);
+  const isLive = !!actor && cardIdFlag.get(actor) === message.id && (made !== undefined || isReadied(actor));
+  return isLive && (made ?? 0) < (data.attacks ?? Infinity);
+}
+
+/** The first attack spends the reaction; a GM may go ahead without one. An attack counts once its card is posted. */
+async function attackWith(weapon: string, data: Readied, message: Message5e): Promise<void> {
+  const actor = readierOf(data);
+  if (!hasAttackLeft(actor, data, message)) refuse("readied-extra-attack.over");
+  const made = madeFrom(message, data);
+  if (made === undefined && !game.user.isGM && !hasReaction(actor))
+    refuse("readied-extra-attack.noReaction", { name: nameOf(actor, "owners") });
+  const activity = weaponAttacks(actor).find(({ item, id }) => `${item.id}.${id}` === weapon);
+  if (!(await activity?.use())) return;
+  await attacksMadeFlag.set(actor, { card: message.id ?? "", count: (made ?? 0) + 1 });
+  await spendReaction(actor);
+  await setStatusOfShapes(actor, READIED, false);
+}
 
 const card: Card<Readied> = new Card<Readied>({
   rule,
@@ -150,29 +163,22 @@ const card: Card<Readied> = new Card<Readied>({
   template: "initiative/readied",
   view(data, message) {
     const actor = readierOf(data);
-    const { feature, attacks, made } = data;
-    const live = isLive(actor, data, message) && (made ?? 0) < (attacks ?? Infinity);
+    const { feature, attacks } = data;
+    const live = hasAttackLeft(actor, data, message);
     const weapons =
       live && actor.isOwner
         ? weaponAttacks(actor).map(({ item, id }) => ({ id: `${item.id}.${id}`, name: item.name }))
         : [];
     return {
       live,
-      made,
+      made: madeFrom(message, data),
       attacks,
       weapons,
       text: t("readied-extra-attack.readies", { name: nameOf(actor, "me"), feature }),
     };
   },
   actions: (data, message) => ({
-    async attack(button) {
-      const actor = readierOf(data);
-      const activity =
-        actor && weaponAttacks(actor).find(({ item, id }) => `${item.id}.${id}` === dataOf(button, "weapon"));
-      if (!activity) return;
-      await requestAttack({ message: message.id ?? "" });
-      await activity.use();
-    },
+    attack: (button) => attacking.once(message, () => attackWith(dataOf(button, "weapon"), data, message)),
   }),
 });
 
@@ -203,7 +209,7 @@ export const readiedExtraAttack: Rule = defineRule({
     on(turnStarted, ({ actor }) => lapse(actor));
     on(fightLeft, lapse);
     on(updated("Actor"), (_actor, { changes }) => {
-      if (cardIdFlag.isIn(changes)) card.redraw();
+      if (cardIdFlag.isIn(changes) || attacksMadeFlag.isIn(changes)) card.redraw();
     });
     on(statusChanged, (_actor, { statuses }) => {
       if (statuses.has(READIED)) card.redraw();

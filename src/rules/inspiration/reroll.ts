@@ -1,5 +1,5 @@
 // A point of the pool rolls a posted test again.
-import { ownDamageOf } from "../../dnd5e/attack-cards";
+import { ownDamageOf, replacedByFlag } from "../../dnd5e/attack-cards";
 import { damageConfigAfter } from "../../dnd5e/attacks";
 import type { Message5e } from "../../dnd5e/documents";
 import { plainRollsOf } from "../../dnd5e/merging";
@@ -8,17 +8,17 @@ import { d20Of, dataInPlaceOf, isInitiative, parseRolledD20, rollAgain } from ".
 import { attackOn } from "../../dnd5e/roll-cards";
 import { flagCard } from "../../dnd5e/rolls";
 import { Busy } from "../../foundry/busy";
-import { Flag } from "../../foundry/flags";
+import { Flag, update } from "../../foundry/flags";
 import { redrawMessage, shownMessages } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { cardDrawn } from "../../play/cards/card";
-import { notesFlag } from "../../play/cards/notes";
+import { notesFlag, withNotes } from "../../play/cards/notes";
 import { cardOffers, type Offer } from "../../play/cards/offers";
-import { drawReplaced } from "../../play/cards/replaced";
 import { Consequence } from "../../play/consequences/consequence";
-import { undone, undoObstacle, type Undoing } from "../../play/consequences/undo";
+import { defineMigration } from "../../play/consequences/migrations";
+import { undoObstacle, type Undoing } from "../../play/consequences/undo";
+import { extendUndo } from "../../play/consequences/undo-extensions";
 import { messageFrom } from "../../play/creatures/arguments";
 import { pointsFlag, pointsOf, requirePoint, rollIsFinal, type Player } from "../../play/creatures/inspiration";
 import { beforeD20, d20Rerolled } from "../../play/moments/d20";
@@ -29,6 +29,7 @@ import { isGroupInspired, useUpGroup } from "./groups";
 import { options } from "./options";
 import { payerOf, requireVariant, spendPoint } from "./points";
 
+/** Formats 1 and 2 also marked the first roll here, as "replaced". */
 const rerollFlag = new Flag("reroll", s.oneOf("replaced", "replacement"));
 /** On a replacement: the id of the card that it stands in for. */
 const replacesFlag = new Flag("replaces", s.string());
@@ -48,6 +49,7 @@ function isRerollable(message: Message5e, payer: Player): boolean {
     !isInitiative(message) &&
     !secret &&
     !rerollFlag.get(message) &&
+    !replacedByFlag.get(message) &&
     !isGroupInspired(groupOf(message)) &&
     !rollIsFinal.ask(message)
   );
@@ -91,7 +93,7 @@ const requestReroll = defineRequest({
       [notesFlag.path]: [...(notesFlag.get(old) ?? []), { rule: "inspiration", text }],
     });
     const replacementId = consequence.tellOn(replacement);
-    await consequence.afterwards(() => old.isOwner && rerollFlag.set(old, "replaced")).enact();
+    await consequence.afterwards(() => old.isOwner && replacedByFlag.set(old, "inspiration")).enact();
     return replacementId;
   },
 });
@@ -111,23 +113,36 @@ export async function reroll(given: Message5e): Promise<void> {
 const rerollObstacle = ({ card, record }: Undoing): string | undefined =>
   record.name === "reroll" && rollIsFinal.ask(card) ? t("inspiration.rerollSettled") : undefined;
 
-/** The new card goes, or the system would go on taking it for the latest roll. */
-async function restoreFirstRoll({ card, record }: Undoing): Promise<void> {
-  const old = record.name === "reroll" ? game.messages.get(replacesFlag.get(card) ?? "") : undefined;
-  if (!old) return;
-  await rerollFlag.unset(old);
-  await card.delete();
-  d20Rerolled.emit(card, old);
-}
+const firstRollOf = ({ card, record }: Undoing): Message5e | undefined =>
+  record.name === "reroll" ? game.messages.get(replacesFlag.get(card) ?? "") : undefined;
+
+// The first roll counts again. The new card goes, or the system would go on taking it for the latest roll.
+extendUndo({
+  plan(undoing, changes, remarks) {
+    const old = firstRollOf(undoing);
+    if (!old) return;
+    const notes = remarks.map((text) => ({ rule: "inspiration", text: `${t("inspiration.rerollUndone")} ${text}` }));
+    changes.setFlag(old, replacedByFlag, undefined).update(old, notes.length ? withNotes(old, notes) : {});
+  },
+  async after(undoing) {
+    const old = firstRollOf(undoing);
+    if (!old) return;
+    await undoing.card.delete();
+    d20Rerolled.emit(undoing.card, old);
+  },
+});
+
+defineMigration({
+  number: 3,
+  async run() {
+    for (const old of game.messages.filter((message) => rerollFlag.get(message) === "replaced"))
+      await update(old, { ...rerollFlag.change(old, undefined), [replacedByFlag.path]: "inspiration" });
+  },
+});
 
 /** Older cards go without the button, so that the chat is not full of them. */
 const isRecent = (message: Message5e): boolean =>
   Date.now() - (message.timestamp ?? 0) < (options().rerollMinutes ?? 0) * 60_000;
-
-function markReplaced(message: Message5e, card: HTMLElement): void {
-  if (rerollFlag.get(message) === "replaced")
-    drawReplaced(message, card, { rule: "inspiration", text: t("inspiration.replaced") });
-}
 
 function offerReroll(message: Message5e, add: (offer: Offer) => void): void {
   const payer = d20Of(message) && isRecent(message) ? payerOf(message.getAssociatedActor(), game.user) : undefined;
@@ -153,11 +168,9 @@ export function offerRerolls(on: On): void {
   on(beforeD20, ({ config, message }) => {
     if (config.inspirationGroup) flagCard(message, groupFlag, config.inspirationGroup);
   });
-  on(cardDrawn, markReplaced);
   on(cardOffers, offerReroll);
   on(cardOffers, offerDamage);
   on.answer(undoObstacle, rerollObstacle);
-  on(undone, restoreFirstRoll);
   on(updated("User"), (_user, { changes }) => {
     if (!pointsFlag.isIn(changes)) return;
     const rolls = shownMessages().filter((message) => isRecent(message) && d20Of(message));

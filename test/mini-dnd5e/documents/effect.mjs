@@ -61,7 +61,7 @@ export class ActiveEffect5e extends ActiveEffect {
   }
 
   get isTemporary() {
-    return super.isTemporary && !this.isConcealed;
+    return (super.isTemporary || !!this.flags.dnd5e?.isTemporary) && !this.isConcealed;
   }
 
   get isSuppressed() {

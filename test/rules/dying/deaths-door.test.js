@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { cleric, goblin } from "../../fixtures/creatures.js";
 import { spareTheDying } from "../../fixtures/dying.js";
-import { ana, ben, DND5E, gm, NO_DIALOG, secondGM, table } from "../../support/table.js";
+import { ana, ben, cleo, DND5E, gm, NO_DIALOG, secondGM, table } from "../../support/table.js";
 import { answer, card, deathSave, frailHero, hurt, marks, ROLL, sheetTally } from "./support.js";
 
 const STABILISE = '[data-hr-action="stabilise"]';
@@ -146,6 +146,26 @@ describe("deaths-door", () => {
     await ben.click(STABILISE);
     await answer(ben, 2);
     expect(ben.text(".chat-log")).not.toMatch(/dying/i);
+  });
+
+  test("only her player and the GM see the prompt, the save and the icon, until a helper notices", async () => {
+    const seesIcon = (seat) => seat.actor(hero).temporaryEffects.some(({ statuses }) => statuses.has("hrDeathsDoor"));
+    await ben.join();
+    await cleo.join();
+    await table.actor(cleric(), { owner: ben });
+    await stand();
+    const save = gm.game.messages.contents.findLast(({ rolls }) => rolls.length);
+    const seesSave = (seat) => seat.own(save).isContentVisible;
+    expect([gm, ana, ben].map((seat) => [!!seat.find(card("question")), seesSave(seat), seesIcon(seat)])).toEqual([
+      [true, true, true],
+      [true, true, true],
+      [false, false, false],
+    ]);
+    await ben.click(STABILISE);
+    await answer(ben, 20);
+    expect([ben, cleo].map(seesIcon)).toEqual([true, false]);
+    await gm.do(gm.actor(hero).toggleStatusEffect("prone", { active: true }));
+    expect(seesIcon(cleo)).toBe(true);
   });
 
   test("switched off, the character falls, and the GM hears of the exhaustion", async () => {

@@ -4,8 +4,9 @@ import { documentAt, read } from "../../../foundry/lookup";
 import type { Changes } from "../../../foundry/module";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
+import { extendUndo } from "../undo-extensions";
 import { defineWrite, type Write } from "./kind";
-import { countOf, valuesWrite, type Stored } from "./values";
+import { countOf, isValuesWrite, valuesWrite, type Stored } from "./values";
 
 export interface Deletable extends Stored {
   id: string | null;
@@ -76,3 +77,21 @@ export const existenceWrite = defineWrite<ExistenceWrite>("existence", {
     return parent instanceof Actor && (parent as Actor5e).testUserPermission(user, "OWNER");
   },
 });
+
+/** The UUIDs of the chat messages that these writes create. */
+export const messagesPostedBy = (writes: readonly Write[]): string[] =>
+  writes.flatMap((write) => (schema.fits(write) && write.exists && write.type === "ChatMessage" ? uuidOf(write) : []));
+
+/** A write that added to a stack counts as having created it, once what it added is all that is left. */
+function asCreationOfStack(write: Write): Write {
+  const [value, ...others] = isValuesWrite(write) ? write.values : [];
+  const item = isValuesWrite(write) && documentAt(write.holder);
+  if (!(item instanceof Item) || value?.path !== QUANTITY || others.length || !countOf(value.from)) return write;
+  const added = countOf(value.to) - countOf(value.from);
+  if (added <= 0 || added !== read(item._source, QUANTITY)) return write;
+  const parent = item.parent?.uuid ?? undefined;
+  return existenceWrite({ type: "Item", parent, id: item.id ?? "", data: { ...item.toObject() }, exists: true });
+}
+
+// A player cannot undo it at all once the stack has shrunk.
+extendUndo({ revise: (writes, { user }) => (user.isGM ? writes.map(asCreationOfStack) : writes) });

@@ -18,6 +18,8 @@ export interface WriteKind<Data extends Write> {
    * with `strict`, also if any of what it gave has been used.
    */
   inverse(write: Data, strict: boolean): Write[];
+  /** Says in words what the inverse cannot give back. */
+  remarksOnUndo?(write: Data): string[];
   /** Whether a player could have made it themselves. A record that one wrote is trusted with no more. */
   isOpenTo(write: Data, user: User.Implementation): boolean;
 }

@@ -7,7 +7,7 @@ import * as s from "../../../foundry/schema";
 import { findSetting, WorldSetting } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
 import { changeTo } from "../../../foundry/updates";
-import { defineWrite, isSame, progressOf, type Progress } from "./kind";
+import { defineWrite, isSame, progressOf, type Progress, type Write } from "./kind";
 
 export interface Stored extends Updatable {
   uuid: string | null;
@@ -103,6 +103,35 @@ function back(holder: Holder, value: ValueChange, strict: boolean): ValueChange[
   return [{ ...value, from: now, to: Math.min(countOf(now) - gain, range.max ?? Infinity) }];
 }
 
+/** Where one value was set twice, Undo goes from the last result straight back to the first start. */
+export function mergeRepeatedValues(writes: Write[]): Write[] {
+  const first = new Map<string, ValueChange>();
+  return writes.map((write) => {
+    if (!isValuesWrite(write)) return write;
+    const values = write.values.flatMap((value) => {
+      const key = `${write.holder} ${value.path}`;
+      const earlier = first.get(key);
+      if (earlier && !value.range) {
+        earlier.to = value.to;
+        return [];
+      }
+      const copy = { ...value };
+      first.set(key, copy);
+      return copy;
+    });
+    return { ...write, values };
+  });
+}
+
+/** A counter that has filled up again has no room for what was spent. Only players and their creatures are named. */
+function remarksOnUndo({ holder: address, values }: ValuesWrite): string[] {
+  const holder = holderAt(address);
+  if (!(holder instanceof User || (holder instanceof Actor && holder.hasPlayerOwner))) return [];
+  const overflows = ({ path, from, to, range }: ValueChange): boolean =>
+    countOf(storedAt(holder, path)) + countOf(from) - countOf(to) > Math.max(range?.max ?? Infinity, countOf(from));
+  return values.some(overflows) ? [t("undo.noRoom", { name: holder.name })] : [];
+}
+
 /** An owner may write more than this, but the GM's client could be made to write still more in their name. */
 const isOwnersPath = ({ path }: ValueChange): boolean =>
   ["system.", `flags.${MODULE_ID}.`].some((start) => path.startsWith(start)) && !/__proto__|prototype/.test(path);
@@ -111,6 +140,7 @@ export const valuesWrite = defineWrite<ValuesWrite>("values", {
   schema,
   make,
   progress,
+  remarksOnUndo,
   inverse(write, strict) {
     const holder = holderAt(write.holder);
     if (!holder) return write.values.every(({ isMinor }) => isMinor) ? [] : refuse("undo.gone");

@@ -1,29 +1,27 @@
-import { HP_PATH } from "../../../dnd5e/death";
-import { creatureAt, type Actor5e, type Creature, type Message5e } from "../../../dnd5e/documents";
+import { creatureAt, type Creature, type Message5e } from "../../../dnd5e/documents";
 import { bodyOf, kindOf, targetsOf } from "../../../dnd5e/messages";
 import { damageOn } from "../../../dnd5e/roll-cards";
 import { redrawMessage } from "../../../foundry/messages";
 import { notify, showFailure } from "../../../foundry/notify";
 import { addTokenTool } from "../../../foundry/scene-controls";
 import { listOf, t } from "../../../foundry/text";
-import { touches } from "../../../foundry/updates";
 import { cardDrawn } from "../../../play/cards/card";
 import { drawNotes } from "../../../play/cards/notes";
+import { attackStamps } from "../../../play/combat/hits";
 import { nameOf } from "../../../play/creatures/names";
-import { isAccountKept, markFall, UP } from "../../../play/falling";
+import { followFallsOf } from "../../../play/falling";
 import { sheetBar } from "../../../play/interface/sheet-bar";
 import { addHudSwitch } from "../../../play/interface/token-hud";
 import { beforeUse } from "../../../play/moments/activities";
 import { beforeD20 } from "../../../play/moments/d20";
 import { damageSteps } from "../../../play/moments/damage-roll";
-import { beforeUpdate, created, updated, type DocumentEvent } from "../../../play/moments/documents";
+import { beforeUpdate, created } from "../../../play/moments/documents";
 import { damageCalculating } from "../../../play/moments/hit-points";
 import { actorPrepared } from "../../../play/moments/preparation";
 import { tokenHudDrawn } from "../../../play/moments/renders";
 import { sceneControlsBuilt } from "../../../play/moments/world";
 import { defineRule, type On } from "../../../rulebook/rule";
 import { summaryOf } from "../../../rulebook/wording";
-import { attackStamps } from "../riders";
 import { dealAverage } from "./average";
 import {
   isMinion,
@@ -37,13 +35,6 @@ import {
 import { minionsWhoSaved, missed, spareMinion } from "./spared";
 
 const ICON = "fa-chess-pawn";
-
-/** Where a rule about falling is on, that sees to it. */
-function dieAtZero(actor: Actor5e, { changes, isMine }: DocumentEvent): Promise<void> | undefined {
-  if (!isMine || !isMinion(actor) || !touches(changes, HP_PATH) || isAccountKept()) return undefined;
-  const isDead = actor.system.attributes.hp.value <= 0;
-  return isDead === actor.statuses.has("dead") ? undefined : markFall(actor, { ...UP, phase: isDead ? "dead" : "up" });
-}
 
 function showSpared(damage: Message5e, card: HTMLElement): void {
   if (!game.user.isGM || !damageOn(damage).length || kindOf(damage) === "healing") return;
@@ -117,7 +108,7 @@ export const minions = defineRule({
     on.stop(prepareMarkedAgain);
     offerMarking(on);
     on(beforeUpdate("Actor"), (actor, { changes }) => keepStoredHitPoints(actor, changes));
-    on(updated("Actor"), dieAtZero);
+    followFallsOf(on, isMinion);
 
     on.hold(attackStamps);
     on(damageCalculating, spareMinion);

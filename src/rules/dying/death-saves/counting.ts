@@ -67,6 +67,7 @@ export const secretSave = new RollPurpose({
     const result = saveResult(total, natural ?? total, neighboursSaveDC() ?? options().dc);
     countIn(consequence, requireDying(actor), { total, natural, result });
   },
+  isStillNeeded: (_data, actor) => !!actor && isDying(actor),
 });
 
 const isPrompted = (actor: Creature): boolean => secretSave.waiting(isAbout(actor)).length > 0;

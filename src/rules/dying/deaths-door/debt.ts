@@ -25,7 +25,7 @@ export const owedFlag = new Flag("exhaustionOwed", s.number());
 /** Set from a stand until its exhaustion lands. A debt that the GM has typed waits for a fight's end. */
 const dueFlag = new Flag("exhaustionDue", s.boolean());
 
-const LANDING = "exhaustionLands";
+export const LANDING = "exhaustionLands";
 
 const owedBy = (actor: Creature): number => owedFlag.get(actor) ?? 0;
 
@@ -56,6 +56,12 @@ export function oweIn(consequence: Consequence, actor: Creature): void {
   if (!options().levels) return;
   consequence.add(actor, owedFlag.path, options().levels).setFlag(actor, dueFlag, true, { isMinor: true });
   consequence.afterwards(() => landIfDue(actor));
+}
+
+/** For a stand that turns out to have failed: takes its exhaustion back, whether or not that has landed. */
+export function refundIn(consequence: Consequence, actor: Creature): void {
+  if (dueFlag.get(actor)) consequence.add(actor, owedFlag.path, -options().levels);
+  else consequence.addExhaustion(actor, -options().levels);
 }
 
 export function collectDebts(on: On): void {

@@ -1,4 +1,5 @@
 // Someone on Death's Door does not look as if they were dying: a helper must notice before they can help.
+import { redrawStatusIcons } from "../../../dnd5e/concealed-statuses";
 import { selectedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, isCreature, type Creature } from "../../../dnd5e/documents";
 import { currentShapeOf, isSameCreature, originalOf } from "../../../dnd5e/shapes";
@@ -9,13 +10,17 @@ import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { Card } from "../../../play/cards/card";
 import type { Consequence } from "../../../play/consequences/consequence";
+import { consequencesAfter } from "../../../play/consequences/finding";
+import { extendUndo } from "../../../play/consequences/undo-extensions";
+import { isValuesWrite } from "../../../play/consequences/writes/values";
 import { creatureFrom } from "../../../play/creatures/arguments";
 import { nameOf, newsOf } from "../../../play/creatures/names";
-import { aidObstacle, AT_DEATHS_DOOR, fallOf, isAbout, stepIn } from "../../../play/falling";
-import { statusChanged } from "../../../play/moments/documents";
+import { aidObstacle, AT_DEATHS_DOOR, fallOf, isAbout, stepIn, stepsIn } from "../../../play/falling";
+import { statusChanged, updated } from "../../../play/moments/documents";
 import { RollPurpose, type Question } from "../../../play/requests/ask";
 import { defineRequest, requireOwner } from "../../../play/requests/request";
 import type { On } from "../../../rulebook/rule";
+import { LANDING } from "./debt";
 import { options, RULE } from "./options";
 
 const MEDICINE_DC = 10;
@@ -41,6 +46,10 @@ const mustNotice = (helper: Creature, patient: Creature): boolean =>
   !isSameCreature(helper, patient) &&
   looksWell(patient) &&
   !noticedFlag.get(patient)?.includes(originalOf(helper).uuid);
+
+/** Whether this user neither owns the creature nor has a helper who has noticed that it is dying. */
+export const isHiddenFromUser = (patient: Creature): boolean =>
+  !patient.isOwner && looksWell(patient) && !noticedFlag.get(patient)?.some((uuid) => creatureAt(uuid)?.isOwner);
 
 const dcOf = ({ step }: Pick<Aid, "step">): number => (step === "notice" ? options().noticeDC : MEDICINE_DC);
 
@@ -68,6 +77,7 @@ export const aid: RollPurpose<Aid> = new RollPurpose({
     aid.askIn(consequence, questionFor(helper, patient, "treat"));
   },
   revisable: (data, { total }) => total < dcOf(data) && !!patientAt(data.patient),
+  isStillNeeded: (data) => !!patientAt(data.patient),
 });
 
 const requestAid = defineRequest({
@@ -114,6 +124,21 @@ export function tellOfStand(consequence: Consequence, patient: Creature): void {
   consequence.setFlag(patient, noticedFlag, undefined, { isMinor: true });
 }
 
+// The exhaustion that a stand has cost, and the helpers' checks, go with it.
+extendUndo({
+  dependents({ card }, writes) {
+    const patient = stepsIn(writes).find(({ after }) => after.news.includes("stood"))?.actor;
+    if (!patient) return [];
+    const later = consequencesAfter(card).filter(
+      ({ record, writes }) =>
+        record.rule === RULE && writes.some((write) => isValuesWrite(write) && write.holder === patient.uuid),
+    );
+    const landing = later.find(({ record }) => record.name === LANDING);
+    const checks = later.filter(({ record }) => record.name === aid.spec.name);
+    return [...(landing ? [landing] : []), ...checks].map((each) => each.card);
+  },
+});
+
 export function requireNoticing(on: On): void {
   on.answer(aidObstacle, (helper, patient) => {
     const words = { helper: nameOf(helper, "me"), name: nameOf(patient), dc: options().noticeDC };
@@ -121,5 +146,8 @@ export function requireNoticing(on: On): void {
   });
   on(statusChanged, (_actor, { statuses }) => {
     if (statuses.has(AT_DEATHS_DOOR) || statuses.has("prone")) doorCard.redraw();
+  });
+  on(updated("Actor"), (actor, { changes }) => {
+    if (isCreature(actor) && noticedFlag.isIn(changes)) redrawStatusIcons(actor);
   });
 }

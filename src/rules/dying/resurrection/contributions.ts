@@ -10,7 +10,7 @@ import { defineRequest, requireGM, requireOwner, type Sender } from "../../../pl
 import { allTraits, APPROACHES, approachName, testOf } from "./approaches";
 import * as s from "../../../foundry/schema";
 import { options, RULE } from "./options";
-import { checkShape, kindOf, openRites, personOf, requireOpenRite, saveRite, saveRiteIn } from "./rite";
+import { checkShape, findRite, kindOf, openRites, personOf, requireOpenRite, saveRite, saveRiteIn } from "./rite";
 import type { Contribution, Person, Rite } from "./rite";
 
 const placeShape = { rite: s.string(), id: s.string() };
@@ -40,6 +40,7 @@ export const contributionRoll = new RollPurpose({
     saveRiteIn(consequence, amended(rite, { ...contribution, total, roll }));
   },
   revisable: (place) => openRites().some(({ contributions }) => contributions.some(({ id }) => id === place.id)),
+  isStillNeeded: (place) => !!findRite(place.rite),
 });
 
 export const isInRite = ({ fallen, caster, contributions }: Rite, { actor, name }: Person): boolean =>

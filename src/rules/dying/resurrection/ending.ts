@@ -68,6 +68,7 @@ export const casterRoll = new RollPurpose({
   answered: (id, { total }, _caster, consequence) =>
     concludeIn(consequence, findRite(id) ?? refuse("resurrection.over"), total),
   revisable: (id) => findRite(id)?.ending?.returned === false,
+  isStillNeeded: (id) => !!findRite(id),
 });
 
 export const casterQuestion = (rite: Rite): Question<string> => ({

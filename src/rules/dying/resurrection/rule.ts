@@ -3,7 +3,10 @@ import type { Flag } from "../../../foundry/flags";
 import { notify } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { openWindows } from "../../../foundry/window";
+import { standingWritesOn } from "../../../play/consequences/finding";
+import { undoObstacle, type Undoing } from "../../../play/consequences/undo";
 import { nameOf } from "../../../play/creatures/names";
+import { stepsIn } from "../../../play/falling";
 import { beforeUse } from "../../../play/moments/activities";
 import { beforeDamageApplied } from "../../../play/moments/hit-points";
 import { worldReady } from "../../../play/moments/world";
@@ -87,6 +90,13 @@ function cellsOf(actor: Creature): DeskCell[] {
   ];
 }
 
+/** A rite would go on for someone who is alive. Calling it off also gives the caster back what they spent. */
+function obstacleToUndo({ card, record }: Undoing): string | undefined {
+  const deaths = stepsIn(standingWritesOn(card)).filter(({ after }) => after.news.includes("died"));
+  const rite = openRites().find(({ fallen }) => deaths.some(({ actor }) => actor === actorOf(fallen)));
+  return rite && record.rule !== RULE ? t("resurrection.callOffFirst", { name: rite.fallen.name }) : undefined;
+}
+
 export const resurrection = defineRule({
   id: RULE,
   order: 190,
@@ -101,6 +111,7 @@ export const resurrection = defineRule({
     openOnCasting(on);
     holdToTheRite(on);
     keepWindowsCurrent(on);
+    on.answer(undoObstacle, obstacleToUndo);
     on(deskCells, (actor, add) => cellsOf(actor).forEach(add));
     on(deskSections, (add) => add(deskSection()));
     on(sheetBar, (actor, add) => {

@@ -1,0 +1,80 @@
+// The Constitution save to stay upright, from its prompt to a DC that changes after it was asked for.
+import type { Creature } from "../../../dnd5e/documents";
+import { originalOf } from "../../../dnd5e/shapes";
+import { notify, refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
+import type { Consequence } from "../../../play/consequences/consequence";
+import { exhaustionWouldKill } from "../../../play/creatures/exhaustion";
+import { nameOf } from "../../../play/creatures/names";
+import { fallOf, isAbout, keepUprightIn, stepIn, type FallRecord } from "../../../play/falling";
+import { RollPurpose } from "../../../play/requests/ask";
+import { oweIn, refundIn } from "./debt";
+import { options, RULE } from "./options";
+import { tellOfStand } from "./stabilising";
+
+const LEAST_HALVED_DC = 10;
+
+const dcFor = (damage: number): number =>
+  options().dc === "half" ? Math.max(LEAST_HALVED_DC, Math.floor(damage / 2)) : damage;
+
+/** Without `damage`, it was the DC. `fellIn` is that of the fall's record. */
+const saveSchema = s.object({ dc: s.number(), damage: s.optional(s.number()), fellIn: s.optional(s.string()) });
+
+const isOpen = ({ dc, damage = dc }: s.Infer<typeof saveSchema>, actor: Creature | undefined): actor is Creature =>
+  !!actor && fallOf(actor).doorDC === damage;
+
+export const doorSave = new RollPurpose({
+  name: "deathsDoor",
+  rule: RULE,
+  schema: saveSchema,
+  answered(save, { total }, actor, consequence) {
+    if (!isOpen(save, actor)) refuse("ask.closed");
+    if (total < save.dc) return;
+    tellOfStand(consequence, actor);
+    stepIn(consequence, actor, { type: "stand" });
+    keepUprightIn(consequence, actor);
+    oweIn(consequence, actor);
+  },
+  revisable: (save, _answer, actor) => isOpen(save, actor),
+  isStillNeeded: isOpen,
+});
+
+function promptFor(actor: Creature): string {
+  const { levels } = options();
+  const lines = [t("deaths-door.prompt", { name: nameOf(actor, "owners") })];
+  if (levels) lines.push(t("deaths-door.costs", { levels }));
+  if (levels && exhaustionWouldKill(actor, levels)) lines.push(t("deaths-door.deadly"));
+  return lines.join(" ");
+}
+
+export function askForSave(consequence: Consequence, actor: Creature, record: FallRecord): void {
+  const { fall, blow, news, fellIn } = record;
+  const dc = dcFor(fall.doorDC);
+  if (!game.user.isGM) return notify("warn", t("deaths-door.noGM", { name: nameOf(actor, "owners"), dc }));
+  const question = {
+    who: originalOf(actor),
+    test: { kind: "save", ability: "con" },
+    prompt: promptFor(actor),
+    audience: actor.hasPlayerOwner ? "owners" : "gm",
+    dc,
+    data: { dc, damage: fall.doorDC, fellIn },
+  } as const;
+  // The question tells of the fall, unless the GM needs a card on which to correct the damage.
+  doorSave.askIn(consequence, question, { tells: news.includes("fell") && !blow?.isGuess });
+}
+
+/** The damage of the fall has turned out to be another. A save that has been rolled stands, against the new DC. */
+export function changeDC(consequence: Consequence, actor: Creature, record: FallRecord, damage: number): void {
+  const { fellIn } = record;
+  const asked = doorSave.latest(
+    (save, uuid) => isAbout(actor, record)(save, uuid) && (save.fellIn ?? fellIn) === fellIn,
+  );
+  if (!asked) return;
+  const dc = dcFor(damage);
+  const passes = asked.total !== undefined && asked.total >= dc;
+  const outcome = passes && record.fall.atDoor ? "deaths-door.stillPasses" : "deaths-door.fails";
+  const prompt = asked.total === undefined ? promptFor(actor) : t(outcome, { name: nameOf(actor, "owners"), damage });
+  doorSave.changeIn(consequence, asked.message, { prompt, dc, data: { dc, damage, fellIn } });
+  if (record.fall.atDoor && !passes && stepIn(consequence, actor, { type: "collapse" })) refundIn(consequence, actor);
+}
