@@ -64,18 +64,18 @@ async function confirmRoll(seat, ...faces) {
   await seat.click(".roll-configuration button[autofocus]");
 }
 
-async function press(seat, who, rule) {
+/** Presses the button of an own rule on a creature's sheet. */
+async function press(who, rule) {
   const entry = `[data-entry="${rule}"]`;
-  await seat.click(`${entry}[data-hr-action], ${entry} ${action("run")}`, await seat.openSheet(named(who)));
+  await gm.click(`${entry}[data-hr-action], ${entry} ${action("run")}`, await gm.openSheet(named(who)));
+  await actorNamed(who).sheet.close();
 }
 
 async function sheetText(seat, who, itemName) {
-  return seat.text(await seat.openSheet(seat.item(named(who), itemName)));
-}
-
-async function check(seat, who, ...faces) {
-  dice(...faces);
-  return (await seat.do(actorNamed(who, seat).rollSkill({ skill: "ath" }, { ...NO_DIALOG })))[0];
+  const item = seat.item(named(who), itemName);
+  const text = seat.text(await seat.openSheet(item));
+  await item.sheet.close();
+  return text;
 }
 
 /**
@@ -103,11 +103,19 @@ async function undoAll(steps, kept = []) {
 /** The rules that the fight was played by, each with its variant and all its options, as that release worked them out. */
 const PLAYED = JSON.parse(storedWorld("2/fight").settings[`${ID}.rulesTold`]).rules;
 
-async function expectTheFightsRules() {
+function expectTheFightsRules() {
   const inPlay = gm.api.rules().filter(({ on }) => on);
   const variants = (rules) => Object.fromEntries(rules.map(({ id, variant }) => [id, variant]));
   expect(variants(inPlay)).toEqual(variants(PLAYED));
 
+  // The number of the format may rise.
+  expect(JSON.parse(gm.api.exportRules())).toEqual({
+    ...JSON.parse(storedText("2/rules.json")),
+    version: expect.any(Number),
+  });
+}
+
+async function expectTheFightsOptions() {
   await gm.do(gm.api.openPicker());
   await gm.click('[data-turn-to="on"]');
   const [shown, expected] = [{}, {}];
@@ -136,34 +144,31 @@ async function expectTheFightsRules() {
     expect.stringContaining("lanterns.dark-places"),
     expect.stringContaining("lanterns.fuel"),
   ]);
-
-  // The number of the format may rise.
-  expect(JSON.parse(gm.api.exportRules())).toEqual({
-    ...JSON.parse(storedText("2/rules.json")),
-    version: expect.any(Number),
-  });
+  await gm.click('#house-rules-picker [data-action="close"]');
 }
 
 test("an exported file of format 2 is imported whole, and exported again with the same content", async () => {
   await gm.do(gm.api.importRules(storedText("2/rules.json")));
-  await expectTheFightsRules();
+  expectTheFightsRules();
 });
 
 describe("the fight of format 2", () => {
   test("has the same rules, reads back as it was left, and its cards can be undone", async () => {
     await open("fight", ana);
-    await expectTheFightsRules();
+    expectTheFightsRules();
+    await expectTheFightsOptions();
     expect([gm.game.combat.round, gm.game.combat.combatant.name]).toEqual([1, "Pim"]);
     expect([gm.api.turnRecord(named("Pim")).attacks, gm.api.turnRecord(named("Ilsa")).reaction]).toEqual([1, false]);
     expect(gm.api.isPressured(named("Mog"))).toBe(true);
     expect(gm.text(".chat-log")).toContain("Hold Person");
     expect(ana.text(".chat-log")).not.toMatch(/Hold Person|Fire Bolt|Yara: Success/);
     expect(await sheetText(ana, "Ilsa", "Longsword")).toMatch(/never breaks.*never for sale <at any price>/);
+    await ana.leave();
 
     const down = [0, "prone", "unconscious"];
     const purse = () => [exhaustion("Pim"), attributes("Pim").hp.temp || 0, gold("Pim")];
     const torch = async () => {
-      await press(gm, "Pim", "world.torch");
+      await press("Pim", "world.torch");
       const text = gm.text(gm.card());
       await gm.click(UNDO, gm.card());
       return text.match(/\d left/)[0];
@@ -195,17 +200,8 @@ describe("the fight of format 2", () => {
   });
 
   test("goes on: its prompts, own rules, counts and timed effects", async () => {
-    await open("fight", ana, ben, cleo);
+    await open("fight", cleo);
 
-    // Nia took 17 damage, and the GM has set the DC of a death save to 11.
-    await typeTotal("Nia falls", 17);
-    expect(body("Nia")).toEqual([0, "hrDeathsDoor"]);
-    await typeTotal("Brann has failed two death saves", 3);
-    expect(gm.text(gm.card())).toMatch(/Brann suffers/);
-    await typeTotal("Brann is dying. No player", 10);
-    expect(has("Brann", "dead")).toBe(true);
-    await typeTotal("Oren sees that Hale is dying", 10);
-    expect(has("Hale", "stable")).toBe(true);
     await cleo.click(action("roll"), cardOf("Foul air calls", cleo));
     await confirmRoll(cleo, 9);
     expect(has("Oren", "poisoned")).toBe(true);
@@ -217,34 +213,46 @@ describe("the fight of format 2", () => {
     await gm.click(action("allow"), cardOf("Oren was stopped"));
     await castCounterspell();
     expect([slots(), await castCounterspell()]).toEqual([0, undefined]);
+    await cleo.leave();
 
-    await ana.target(named("Ogre"));
-    await ana.click(action("attack"), cardOf("Ilsa readies", ana));
-    await confirmRoll(ana, 10);
+    // Nia took 17 damage, and the GM has set the DC of a death save to 11.
+    await typeTotal("Nia falls", 17);
+    expect(body("Nia")).toEqual([0, "hrDeathsDoor"]);
+    await typeTotal("Brann has failed two death saves", 3);
+    expect(gm.text(gm.card())).toMatch(/Brann suffers/);
+    await typeTotal("Brann is dying. No player", 10);
+    expect(has("Brann", "dead")).toBe(true);
+    await typeTotal("Oren sees that Hale is dying", 10);
+    expect(has("Hale", "stable")).toBe(true);
+
+    await gm.target(named("Ogre"));
+    await gm.click(action("attack"), cardOf("Ilsa readies"));
+    await confirmRoll(gm, 10);
     expect(gm.text(cardOf("Ilsa readies"))).toContain("2 of 2");
     expect(offers("Ilsa readies", "attack")).toBe(false);
 
     // Grit heals 1d4 + 3 twice between long rests, and Ilsa has used it once.
     dice(1);
-    await press(ana, "Ilsa", "world.grit");
+    await press("Ilsa", "world.grit");
     expect(hp("Ilsa")).toBe(39);
-    await ana.do(ana.get('[data-entry="world.grit"]').click());
+    await press("Ilsa", "world.grit");
     expect(hp("Ilsa")).toBe(39);
 
     // Thick hides gives a giant 1 more AC. Pim has +6 to hit, +2 for high ground and -2 for exhaustion.
     expect([ac("Ogre"), ac("Snag")]).toEqual([12, 15]);
-    await ben.target(named("Snag"));
-    const { attack } = await attackFromCard(ben, named("Pim"), "Shortbow", [4, 12]);
+    await gm.target(named("Snag"));
+    const { attack } = await attackFromCard(gm, named("Pim"), "Shortbow", [4, 12]);
     expect([attack.rolls[0].total, gm.api.turnRecord(named("Pim")).attacks]).toEqual([18, 2]);
-    expect(ben.notes(attack).join()).toMatch(/Steady aim/);
+    expect(gm.notes(attack).join()).toMatch(/Steady aim/);
 
-    const unlucky = await check(ben, "Pim", 2);
+    dice(2);
+    const [unlucky] = await gm.do(actorNamed("Pim").rollSkill({ skill: "ath" }, { ...NO_DIALOG }));
     dice(15);
-    await ben.click(action("world.lucky"), ben.card(unlucky.parent));
-    expect(ben.lastMessage.rolls[0].total).toBe(unlucky.total + 13);
+    await gm.click(action("world.lucky"), gm.card(unlucky.parent));
+    expect(gm.lastMessage.rolls[0].total).toBe(unlucky.total + 13);
 
     for (const isDark of [false, true]) {
-      await press(ben, "Pim", "world.torch");
+      await press("Pim", "world.torch");
       expect(has("Pim", "blinded")).toBe(isDark);
     }
 
@@ -260,7 +268,7 @@ describe("the fight of format 2", () => {
 
     await gm.do(gm.game.combat.delete());
     expect([exhaustion("Hale"), exhaustion("Pim"), has("Pim", "blinded")]).toEqual([2, 1, false]);
-    await ben.do(actorNamed("Pim", ben).initiateRest({ type: "short", dialog: false }));
+    await gm.do(actorNamed("Pim").initiateRest({ type: "short", dialog: false }));
     expect([exhaustion("Pim"), hasEffect("Pim", "Push on")]).toEqual([0, false]);
   });
 });
@@ -278,7 +286,9 @@ describe("the camp of format 2", () => {
     const pintsDrunk = () => ["Ilsa", "Yara"].map((name) => gm.item(named(name), "Waterskin").system.uses.spent);
     const isInBestiary = async () => {
       await ana.do(ana.api.openBestiary());
-      return ana.text("#house-rules-bestiary").includes("Goblin");
+      const text = ana.text("#house-rules-bestiary");
+      await ana.click('#house-rules-bestiary [data-action="close"]');
+      return text.includes("Goblin");
     };
     const isHelped = async () => {
       void actorNamed("Yara").rollSkill({ skill: "ath" });
@@ -315,9 +325,14 @@ describe("the camp of format 2", () => {
   });
 
   test("goes on: its prompts, verdicts, rite and market", async () => {
-    await open("camp", ana, ben);
+    await open("camp", ben);
     await ben.click(action("endure"), cardOf("Rolf may drop to 1", ben));
     expect(body("Rolf")).toEqual([1]);
+    await ben.fill('[data-lore="identify"] select', gm.item(named("Ilsa"), "Frosted sword").uuid);
+    await ben.click(`[data-lore="identify"] ${action("identify")}`);
+    expect(carried("Ilsa", "Gravebite Blade")).toBe(1);
+    await ben.leave();
+
     await gm.click(action("goes"), cardOf("Does this injury go"));
     expect(hasEffect("Yara", "Limp")).toBe(false);
     await gm.click(action("grant"), cardOf("Ana offers a point"));
@@ -329,10 +344,6 @@ describe("the camp of format 2", () => {
     await typeTotal("Casting from Spell Scroll, 3rd Level", 2);
     expect(carried("Ilsa", "Spell Scroll, 3rd Level")).toBeUndefined();
 
-    await ben.fill('[data-lore="identify"] select', gm.item(named("Ilsa"), "Frosted sword").uuid);
-    await ben.click(`[data-lore="identify"] ${action("identify")}`);
-    expect(carried("Ilsa", "Gravebite Blade")).toBe(1);
-
     // One contribution that passes takes the DC from 10 to 7.
     await typeTotal("Your part in the rite for Wren", 30);
     await gm.click(action("show"), cardOf("Yara begins Raise Dead"));
@@ -340,6 +351,7 @@ describe("the camp of format 2", () => {
     await gm.fill('.hr-rite-window [data-field="face"]', "7");
     await gm.click(action("typeFate"));
     expect(body("Wren")).toEqual([1]);
+    await ana.join();
     await gm.click(action("allow"), cardOf("Wren cannot take this rest"));
     expect(hp("Wren")).toBe(44);
 
@@ -384,8 +396,6 @@ test("in a world of format 2 whose GM dropped out, what was half done is settled
 test("in a world of format 2 a first slot is still open, a minion is dead, and failed rites can be undone", async () => {
   await open("ambush", ana);
   expect(body("Runt")).toEqual([0, "dead"]);
-  await gm.do(gm.api.saveHandout());
-  expect(gm.game.journal.size).toBe(1);
   await gm.do(gm.api.openDesk());
   expect(gm.text("#house-rules-desk")).toContain("Quill");
 
@@ -400,4 +410,7 @@ test("in a world of format 2 a first slot is still open, a minion is dead, and f
     ["slips out of reach", () => offers("reaches for the soul of Tam", "type"), false, true],
     ["A hermit begins", () => has("Tam", "dead"), true, false],
   ]);
+
+  await gm.do(gm.api.saveHandout());
+  expect(gm.game.journal.size).toBe(1);
 });
