@@ -15,18 +15,34 @@ describe("asking for a roll", () => {
     await hurt(hero, 12);
   });
 
-  test("the owner rolls on their own client, the GM may roll or type, and others wait", async () => {
-    await ben.join();
-    const controls = (seat) => seat.all(`${card("question")} .hr-stack button`).map(({ dataset }) => dataset.hrAction);
-    expect([ana, gm, ben].map(controls)).toEqual([["roll"], ["roll", "type"], []]);
-    expect(ben.text(card("question"))).toContain("<i>Ilsa</i>: Constitution saving throw, DC 12");
+  const controls = (seat) => seat.all(`${card("question")} .hr-stack button`).map(({ dataset }) => dataset.hrAction);
+
+  test("the owner rolls on their own client, and the GM may roll or type", async () => {
+    expect([ana, gm].map(controls)).toEqual([["roll"], ["roll", "type"]]);
+    expect(ana.text(card("question"))).toContain("<i>Ilsa</i>: Constitution saving throw, DC 12");
     await answer(ana, 10);
-    expect([rolls()[0].author.name, ben.text(`${card("question")} .hr-total`), marks(hero)]).toEqual([
+    expect([rolls()[0].author.name, gm.text(`${card("question")} .hr-total`), marks(hero)]).toEqual([
       "Ana",
       "12",
       STANDING,
     ]);
     expect([ana, gm].map(controls)).toEqual([[], []]);
+  });
+
+  test("other players see a public question and its total, and wait", async () => {
+    await table.rules({ "deaths-door": false }, "lingering-injuries");
+    await ben.join();
+    for (let failures = 0; failures < 2; failures++) await hurt(hero, 1);
+    expect([ana, gm, ben].map(controls)).toEqual([["roll"], ["roll", "type"], []]);
+    expect(ben.text(card("question"))).toContain("<i>Ilsa</i>: Constitution saving throw, DC 10");
+    await answer(ana, 10);
+    expect(ben.text(`${card("question")} .hr-total`)).toBe("12");
+  });
+
+  test("a private roll that the GM makes for a player is seen by that player alone", async () => {
+    await ben.join();
+    await answer(gm, 10);
+    expect([ana, ben].map((seat) => seat.own(rolls()[0]).isContentVisible)).toEqual([true, false]);
   });
 
   test("a double click rolls once, and closing the dialog leaves the question open", async () => {

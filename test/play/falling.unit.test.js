@@ -26,6 +26,28 @@ describe("the account of falling to 0", () => {
     expect(results).toEqual(["failure", "success", "fumble", "critical"]);
   });
 
+  test("a hit whose damage comes in parts leaves the same fall as all of it at once", () => {
+    const part = fc.record({ amount: fc.integer({ min: 1, max: 12 }), critical: fc.boolean() });
+    const earlier = fc.constantFrom([], [hit()], [hit(), save("failure")], [hit(), { type: "stabilise" }]);
+    const compare = (events, knockOut, [first, ...riders]) => {
+      const start = play(events);
+      const felled = start.phase === "up";
+      // She has 1 hit point before a fall.
+      const whole = (amount, critical) => ({ amount, excess: amount - Number(felled), critical, knockOut });
+      let { amount, critical } = first;
+      let { fall } = step(start, hit(whole(amount, critical)), HERO);
+      for (const rider of riders) {
+        const turnsCritical = rider.critical && !critical;
+        [amount, critical] = [amount + rider.amount, critical || rider.critical];
+        fall = step(fall, { type: "sameHit", ...whole(amount, critical), felled, turnsCritical }, HERO).fall;
+      }
+      const atOnce = step(start, hit(whole(amount, critical)), HERO).fall;
+      expect(fall).toMatchObject(atOnce.phase === "dead" ? { phase: "dead" } : atOnce);
+    };
+    const parts = fc.array(part, { minLength: 2, maxLength: 4 });
+    fc.assert(fc.property(earlier, fc.boolean(), parts, compare), { seed: 7, numRuns: 500 });
+  });
+
   test("holds together on any walk", () => {
     const count = fc.integer({ min: 0, max: 3 });
     const blow = { amount: fc.integer({ min: 1, max: 40 }), excess: fc.nat(22), critical: fc.boolean() };

@@ -11,7 +11,7 @@ function leavesOf(value, path) {
   if (!value || BOOKKEEPING.includes(path.at(-1))) return [];
   if (typeof value === "object")
     return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, [...path, key]));
-  if (/^[[{]/.test(value)) return leavesOf(JSON.parse(value), path);
+  if (/^(\[[{"\]]|\{["}])/.test(value)) return leavesOf(JSON.parse(value), path);
   return [[path.join("."), String(value).replace(/\b[a-zA-Z0-9]{16}\b/g, "id")]];
 }
 

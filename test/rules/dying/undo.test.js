@@ -57,16 +57,16 @@ describe("a fall or a death", () => {
     expect([hitPoints(hero), marks(hero)]).toEqual([5, []]);
   });
 
-  test("says why once more has happened, or where exhaustion has killed", async () => {
+  test("keeps the healing that came since, and says why where exhaustion has killed", async () => {
     await hurt(hero, 5);
     await hurt(hero, -9);
     await undo("question");
-    expect([hitPoints(hero), gm.notices.at(-1)]).toEqual([9, expect.stringContaining("Ilsa")]);
+    expect([hitPoints(hero), gm.notices]).toEqual([14, []]);
     await gm.do(gm.actor(hero).update({ "system.attributes.exhaustion": 6 }));
     await undo("fall");
     expect(gm.notices.at(-1)).toContain("sixth level");
     await gm.do(gm.actor(hero).update({ "system.attributes.exhaustion": 5 }));
-    await hurt(hero, 9);
+    await hurt(hero, 14);
     expect(marks(hero)).toEqual(["unconscious"]);
   });
 
