@@ -6,7 +6,7 @@ import { parseJSON } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
 import { summaryOfCard } from "../cards/card";
 import { consequencesAfter } from "../consequences/finding";
-import { extendUndo, type Undoing } from "../consequences/undo-extensions";
+import { extendUndo } from "../consequences/undo-extensions";
 import { statusWrite } from "../consequences/writes/creature";
 import { isSame, type Write } from "../consequences/writes/kind";
 import { isValuesWrite, storedAt, valuesWrite, type ValueChange } from "../consequences/writes/values";
@@ -43,16 +43,15 @@ export function stepsIn(writes: Write[]): RecordedStep[] {
 
 const isTheFall = ({ after }: RecordedStep): boolean => after.id === after.fellIn;
 
-function laterStepCards(card: Message5e, step: RecordedStep): Message5e[] {
+/** The fall takes every step that came of it along. Any other step takes the riders that were applied straight after. */
+function dependentsOf(card: Message5e, step: RecordedStep): Message5e[] {
   const dependents: Message5e[] = [];
   for (const later of consequencesAfter(card)) {
-    const next = stepsIn(later.writes).find(({ actor }) => actor === step.actor);
+    const next = stepsIn(later.writes).find(({ actor }) => actor === step.actor)?.after;
     if (!next) continue;
-    const isSameFall = next.after.fellIn === step.after.fellIn;
-    const isRider = next.before?.id === step.after.id || next.before?.news.includes("sameHit");
-    if (isTheFall(step) && (!isSameFall || INDEPENDENT_CAUSES.includes(next.after.cause)))
+    if (!isTheFall(step) && !next.hit) break;
+    if (next.fellIn !== step.after.fellIn || INDEPENDENT_CAUSES.includes(next.cause))
       refuse("falling.undoLaterFirst", { card: summaryOfCard(later.card) });
-    if (!isTheFall(step) && !(isRider && next.after.news.includes("sameHit"))) break;
     dependents.push(later.card);
   }
   return dependents;
@@ -100,8 +99,9 @@ function restate(writes: Write[], step: RecordedStep): Write[] {
   // The hit point that enduring left is not healing, so it is not kept.
   const withEndurance = (value: ValueChange): ValueChange =>
     value.path === HP_PATH && now.cause === "endure" ? { ...value, to: 1 } : value;
-  const isStale = (write: Write): boolean =>
-    now.fall.phase === "up" && FALL_STATUSES.some((id) => isRemovalOf(write, actor, id));
+  // A creature that is up again gets none of the statuses back that the step took off.
+  const removals = FALL_STATUSES.map((id) => statusWrite({ actor: actor.uuid, id, active: false }));
+  const isStale = (write: Write): boolean => now.fall.phase === "up" && removals.some((each) => isSame(each, write));
   const kept = writes
     .filter((write) => !isStale(write))
     .map((write) => {
@@ -112,10 +112,7 @@ function restate(writes: Write[], step: RecordedStep): Write[] {
   return [valuesWrite({ holder: actor.uuid, values: restated }), ...kept];
 }
 
-const isRemovalOf = (write: Write, actor: Creature, id: string): boolean =>
-  isSame(write, statusWrite({ actor: actor.uuid, id, active: false }));
-
 extendUndo({
-  dependents: ({ card }: Undoing, writes) => stepsIn(writes).flatMap((step) => laterStepCards(card, step)),
+  dependents: ({ card }, writes) => stepsIn(writes).flatMap((step) => dependentsOf(card, step)),
   revise: (writes) => stepsIn(writes).reduce(restate, writes),
 });
