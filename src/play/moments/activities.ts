@@ -24,11 +24,14 @@ export const beforeUse: Moment<[use: Use & Noted & Stoppable & { dialog: DialogC
   new Source((on) =>
     on.hook("dnd5e.preUseActivity", (activity, usage, dialog, message) => {
       const { actor, item, id } = activity;
+      // Copied before the rules change them, as the rules will be heard again.
+      const configs = [usage, dialog, message].map((config) => foundry.utils.deepClone<object>(config));
       const again = (): unknown =>
         itemOf(actor, item.id)
           ?.system.activities?.get(id)
-          ?.use({}, { ...dialog });
-      return emitStoppable(beforeUse, { actor, again }, (rule, stoppable) => [
+          ?.use(...configs);
+      const action = (): string[] => ["use", item.id ?? "", id];
+      return emitStoppable(beforeUse, { actor, action, again }, (rule, stoppable) => [
         { ...stoppable, activity, usage, dialog, message, note: (text) => addNote(message, { rule, text }) },
       ]);
     }),

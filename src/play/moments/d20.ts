@@ -102,8 +102,9 @@ function announce(
   edgesByRoll.set(config, edges);
   const kind = d20KindOf(config);
   const activity = activityOf(config);
+  const action = (): string[] => [kind, activity?.uuid ?? config.tool ?? config.skill ?? config.ability ?? ""];
   // No spread: this is made for each rule on every roll, and an object that starts with one is slow to make.
-  return emitStoppable(moment, { actor }, (rule, { refuse, cancel }) => {
+  return emitStoppable(moment, { actor, action }, (rule, { refuse, cancel }) => {
     const give = (edge: Edge, text: string, holds?: Condition): void => {
       edges.claims.push({ edge, holds, note: { rule, text } });
       if (!config[edge] && (holds?.(config.attackMode) ?? true)) config[edge] = edges.given[edge] = true;

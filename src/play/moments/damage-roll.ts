@@ -87,7 +87,8 @@ function tell<More extends object>(
 ): boolean {
   const actor = rollerOf(config);
   const activity = activityOf(config);
-  return emitStoppable(moment, { actor }, (rule, { refuse, cancel }) => [
+  const action = (): string[] => ["damage", activity?.uuid ?? ""];
+  return emitStoppable(moment, { actor, config, action }, (rule, { refuse, cancel }) => [
     {
       actor,
       activity,

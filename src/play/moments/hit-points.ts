@@ -64,11 +64,18 @@ export const hitPointsLost: Moment<[actor: Actor5e]> = new Moment(
 
 export const beforeHitDie: Moment<[roll: Noted & Stoppable & { actor: Actor5e; config: ProcessConfig }]> = new Moment(
   new Source((on) =>
-    on.hook("dnd5e.preRollHitDie", (config, _dialog, message: MessageConfig) => {
+    on.hook("dnd5e.preRollHitDie", (config, dialog, message: MessageConfig) => {
       const actor = rollerOf(config);
       if (!actor) return true;
-      const again = (): unknown => actor.rollHitDie({ denomination: config.denomination });
-      return emitStoppable(beforeHitDie, { actor, again }, (rule, stoppable) => [
+      // The system adds the first roll and its own hook names to the caller's configuration, and will add them again.
+      const hookNames = config.hookNames.filter((name) => name && name !== "hitDie");
+      const asked = foundry.utils.deepClone({
+        config: { ...config, hookNames, rolls: config.rolls.slice(1) },
+        dialog,
+        message,
+      });
+      const again = (): unknown => actor.rollHitDie(asked.config, asked.dialog, asked.message);
+      return emitStoppable(beforeHitDie, { actor, again, action: () => ["hitDie"] }, (rule, stoppable) => [
         { ...stoppable, actor, config, message, note: (text) => addNote(message, { rule, text }) },
       ]);
     }),

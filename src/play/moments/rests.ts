@@ -52,15 +52,21 @@ function restFor(listener: RuleId, actor: Actor5e, config: RestConfig): Rest {
   return { actor, config, note };
 }
 
+/** Each rest's configuration as its caller gave it, before the rules and the dialog changed it. */
+const asCalled = new WeakMap<RestConfig, RestConfig>();
+
 function mayGoOn(moment: Moment<[Rest & Stoppable]>, actor: Actor5e, config: RestConfig): boolean {
-  const again = (): unknown => actor.initiateRest({ type: typeAskedFor(config), request: config.request });
-  return emitStoppable(moment, { actor, again }, (rule, stoppable) => [
+  const type = typeAskedFor(config);
+  const again = (): unknown =>
+    actor.initiateRest({ request: config.request, ...asCalled.get(config), ...choicesIn(config), type });
+  return emitStoppable(moment, { actor, config, again, action: () => ["rest", type] }, (rule, stoppable) => [
     { ...restFor(rule, actor, config), ...stoppable },
   ]);
 }
 
 function ask(actor: Actor5e, config: RestConfig): boolean {
   pendingNotes.delete(actor);
+  asCalled.set(config, foundry.utils.deepClone(config));
   return mayGoOn(restSteps.asked, actor, config);
 }
 
