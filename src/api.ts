@@ -1,6 +1,7 @@
 // The public API. Macros rely on it, so a released name keeps working.
 import { MODULE_ID } from "./foundry/module";
-import { configure, importRules } from "./play/requests/configure";
+import { configure } from "./play/requests/configure";
+import { importRules } from "./play/requests/import-rules";
 import { allRules, topics, type RuleId } from "./rulebook/rule";
 import { stateOf } from "./rulebook/runner";
 import { exportRules } from "./rulebook/file";

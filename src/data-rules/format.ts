@@ -1,4 +1,5 @@
 // A rule as data. docs/own-rules.md describes it for those who write one.
+import { MAX_OWN_RULES } from "../rulebook/own";
 import type { Audience } from "../rulebook/rule";
 import type { EffectData, Fact } from "./vocabulary";
 
@@ -28,10 +29,9 @@ export interface RuleData extends Partial<Clause> {
   items?: string[];
 }
 
-export const LIMITS = { rules: 200, conditions: 20, effects: 20, items: 50, depth: 4, name: 80, text: 2000 };
+export const LIMITS = { rules: MAX_OWN_RULES, conditions: 20, effects: 20, items: 50, depth: 4, name: 80, text: 2000 };
 
-/** The prefix of the ids of a table's own rules. */
-export const OWN_PREFIX = "world.";
+export { OWN_PREFIX } from "../rulebook/own";
 
 export const GROUPS = ["AND", "OR", "NAND", "NOR", "XOR"];
 

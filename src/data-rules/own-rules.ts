@@ -4,7 +4,8 @@ import { listen } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
 import { reasonOf, refuse } from "../foundry/notify";
 import { defineChange } from "../play/requests/configure";
-import { checkOwnRulesWith, readJSON } from "../rulebook/file";
+import { readJSON } from "../rulebook/json";
+import { idOf, ownRuleReader } from "../rulebook/own";
 import type { Configuration } from "../rulebook/resolve";
 import { defineRule, findRule, setTopic, type Rule } from "../rulebook/rule";
 import { reconsiderRules } from "../rulebook/runner";
@@ -14,8 +15,6 @@ import { readRule, readRules } from "./reader";
 import { compile } from "./runtime";
 
 export const OWN_TOPIC = "own";
-
-const idOf = (stored: unknown): string => String(read(stored, "id"));
 
 /** One that cannot be read, perhaps as the module that gave one of its words is off, stays stored and stands down. */
 function ruleFrom(stored: unknown): Rule {
@@ -40,7 +39,8 @@ function provide(): void {
 
 /** Call before the rules are started. */
 export function provideOwnRules(): void {
-  checkOwnRulesWith(readRules);
+  ownRuleReader.read = readRules;
+  ownRuleReader.compile = ruleFrom;
   provide();
   watchConfiguration(provide);
   // A rule may name a roll table or an effect that comes or goes, and a status that another module adds late.

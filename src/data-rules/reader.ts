@@ -2,7 +2,8 @@
 import { formulaFault, tidyFormula } from "../foundry/formula";
 import { refuse } from "../foundry/notify";
 import { listOf, t } from "../foundry/text";
-import { AUDIENCES } from "../rulebook/rule";
+import { idOf } from "../rulebook/own";
+import { AUDIENCES, type Audience } from "../rulebook/rule";
 import {
   AMONG,
   COMPARISONS,
@@ -17,7 +18,7 @@ import {
 import { effectFits, effects, facts, fits, givenLater, isImmediate, triggers } from "./vocabulary";
 import type { EffectData, Fact, Field, Given } from "./vocabulary";
 
-const KEYS = ["id", "name", "text", "for", "when", "if", "then", "else", "button", "items"];
+const KEYS = ["id", "name", "text", "for", "appliesTo", "when", "if", "then", "else", "button", "items"];
 const MAX_QUOTED = 60;
 const MAX_FIELD_TEXT = 500;
 
@@ -69,12 +70,19 @@ function choiceAt(value: unknown, where: string, choices: Record<string, string>
   return found?.[0] ?? wrong(where, value, t("config.expected.choice", { choices: Object.keys(choices).join(", ") }));
 }
 
+function audienceAt(value: unknown, where: string): Audience | undefined {
+  const labels = AUDIENCES.map((audience) => [audience, t(`shared.options.appliesTo.${audience}`)]);
+  const chosen = choiceAt(value, where, Object.fromEntries(labels));
+  return AUDIENCES.find((audience) => audience === chosen);
+}
+
 function factValue(fact: Fact, value: unknown, where: string): unknown {
   if (fact.type === "boolean") return booleanAt(value, where);
   if (fact.type === "number") return numberAt(value, where);
   if (fact.choices) return choiceAt(value, where, fact.choices());
   const text = textAt(value, where, LIMITS.name);
-  return fact.tidy?.(text) || text;
+  // Tidying can lengthen it, and what is stored must be readable again.
+  return textAt(fact.tidy?.(text) || text, where, LIMITS.name);
 }
 
 function readComparison(k: unknown, o: unknown, v: unknown, where: string, gives: Given[]): Condition {
@@ -159,9 +167,9 @@ function readEffects(value: unknown, where: string, gives: Given[], depth = 1): 
   return list;
 }
 
-export function readId(id: unknown, prefix: string): string {
+export function readId(id: unknown, prefix: string, where = "id"): string {
   const isSound = typeof id === "string" && id.startsWith(prefix) && /^[\w-]{1,80}$/.test(id.slice(prefix.length));
-  return isSound ? id : wrong("id", id, t("own.reader.anId", { prefix }));
+  return isSound ? id : wrong(where, id, t("own.reader.anId", { prefix }));
 }
 
 export function readRule(value: unknown, prefix = OWN_PREFIX): RuleData {
@@ -171,9 +179,11 @@ export function readRule(value: unknown, prefix = OWN_PREFIX): RuleData {
   const rule: RuleData = { id, name: textAt(given.name, at("name"), LIMITS.name) };
   if ("text" in given) rule.text = textAt(given.text, at("text"), LIMITS.text, { mayBeEmpty: true });
   if ("button" in given) rule.button = textAt(given.button, at("button"), LIMITS.name, { mayBeEmpty: true });
-  if ("for" in given) {
-    const expected = t("config.expected.choice", { choices: AUDIENCES.join(", ") });
-    rule.for = AUDIENCES.find((audience) => audience === given.for) ?? wrong(at("for"), given.for, expected);
+  // The picker and a file's overrides call it `appliesTo`.
+  for (const key of ["for", "appliesTo"].filter((name) => name in given)) {
+    const audience = audienceAt(given[key], at(key));
+    if (rule.for && rule.for !== audience) wrong(at(key), given[key], rule.for);
+    rule.for = audience;
   }
   if ("items" in given)
     rule.items = listAt(given.items, at("items"), LIMITS.items).map((name) => textAt(name, at("items"), LIMITS.name));
@@ -191,10 +201,13 @@ export function readRule(value: unknown, prefix = OWN_PREFIX): RuleData {
   return rule;
 }
 
-export function readRules(values: unknown[]): RuleData[] {
+/** A file's own rules. The `dormant` ones could not be read where it was written, so only their ids are checked. */
+export function readRules(values: unknown[], dormant: unknown[]): unknown[] {
   if (values.length > LIMITS.rules) refuse("own.reader.tooManyRules", { most: LIMITS.rules });
-  const rules = values.map((value) => readRule(value));
-  const twice = rules.find(({ id }, index) => rules.findIndex((other) => other.id === id) < index);
-  if (twice) refuse("own.reader.twice", { id: twice.id });
+  if (values.length + dormant.length > LIMITS.rules) refuse("sharing.tooManyDormant", { most: LIMITS.rules });
+  for (const [index, value] of dormant.entries()) readId(Object(value).id, OWN_PREFIX, `dormantRules[${index}].id`);
+  const rules = [...values.map((value) => readRule(value)), ...dormant];
+  const twice = rules.map(idOf).find((id, index, ids) => ids.indexOf(id) < index);
+  if (twice) refuse("own.reader.twice", { id: twice });
   return rules;
 }

@@ -1,7 +1,8 @@
 // Checking changes to the configuration, which come from the picker, a macro or a file, and applying them to a copy.
 import { refuse } from "../foundry/notify";
-import { listOf, t } from "../foundry/text";
-import { faultIn, fits, MAX_TEXT_LENGTH, type OptionSpec, type OptionValue } from "./options";
+import { t } from "../foundry/text";
+import { entriesOf, shortened, unknownKey, wrongValue } from "./checking";
+import { faultIn, fits, MAX_TEXT_LENGTH, type OptionSpec, type OptionSpecs, type OptionValue } from "./options";
 import type { Configuration, Override } from "./resolve";
 import { findRule, type Rule, type RuleId } from "./rule";
 import { allSets, type SetId } from "./sets";
@@ -15,30 +16,10 @@ export interface ConfigurationChanges {
 export interface RuleChanges {
   on?: boolean | null;
   variant?: string | null;
+  options?: Record<string, OptionValue | null> | null;
   settled?: string | null;
-  options?: Record<string, OptionValue | null>;
+  settledOptions?: Record<string, OptionValue | null> | null;
 }
-
-const MAX_QUOTED_LENGTH = 60;
-
-function wrongValue(where: string, value: unknown, expected: string): never {
-  const shown =
-    typeof value === "object" && value !== null ? (Array.isArray(value) ? "[…]" : "{…}") : JSON.stringify(value);
-  refuse("config.wrongValue", { where, value: String(shown).slice(0, MAX_QUOTED_LENGTH), expected });
-}
-
-function entriesOf(value: unknown, where: string): [string, unknown][] {
-  if (typeof value !== "object" || value === null || Array.isArray(value))
-    wrongValue(where, value, t("config.expected.object"));
-  return Object.entries(value).filter(([, inner]) => inner !== undefined);
-}
-
-const unknownKey = (key: string, where: string, known: readonly string[]): never =>
-  refuse("config.unknownKey", {
-    key: key.slice(0, MAX_QUOTED_LENGTH),
-    where,
-    known: listOf(known) || t("config.nothing"),
-  });
 
 function expectation(spec: OptionSpec, value?: unknown): string {
   if (spec.type === "formula")
@@ -49,47 +30,58 @@ function expectation(spec: OptionSpec, value?: unknown): string {
   return t("config.expected.number", { min: spec.min, max: spec.max, step: spec.step ?? 1 });
 }
 
+/** People type a choice in any case, a number in quotes, and a formula such as 2 without them. */
+function asIntended(spec: OptionSpec, value: unknown): unknown {
+  if (spec.type === "formula" && typeof value === "number") return String(value);
+  const typed = typeof value === "string" && value.trim().toLowerCase();
+  if (typed && spec.type === "number") return Number(typed);
+  if (typed && spec.type === "choice") return spec.choices.find((choice) => choice.toLowerCase() === typed);
+  return value;
+}
+
 /** Returns `target` with the checked changes made, and without the keys that were set to null. */
-function changed(
-  target: object,
-  changes: [string, unknown][],
-  specs: Record<string, OptionSpec>,
-  where: string,
-): object {
-  for (const [key, value] of changes) {
+function changed(target: object, changes: [string, unknown][], specs: OptionSpecs, where: string): object {
+  const next = new Map(Object.entries(target));
+  for (const [key, given] of changes) {
     const spec = (Object.hasOwn(specs, key) && specs[key]) || unknownKey(key, where, Object.keys(specs));
-    if (value !== null && !fits(spec, value)) wrongValue(`${where}.${key}`, value, expectation(spec, value));
+    const value = asIntended(spec, given);
+    if (given === null) next.delete(key);
+    else if (fits(spec, value)) next.set(key, value);
+    else wrongValue(`${where}.${key}`, given, expectation(spec, given));
   }
-  return Object.fromEntries(
-    [...new Map([...Object.entries(target), ...changes])].filter(([, value]) => value !== null),
-  );
+  return Object.fromEntries(next);
 }
 
 const SWITCH: OptionSpec = { type: "boolean", initial: false };
 
-function changedOverride(rule: Rule, { options = {}, ...override }: Override, changes: unknown): Override {
-  const { id, spec } = rule;
-  const entries = entriesOf(changes, id);
-  const variant: OptionSpec = { type: "choice", initial: "", choices: spec.variants ?? [] };
-  const specs = { on: SWITCH, ...(spec.variants && { variant, settled: variant }) };
-  const optionChanges = entriesOf(entries.find(([key]) => key === "options")?.[1] ?? {}, `${id}.options`);
-  const nextOptions = changed(options, optionChanges, rule.optionSpecs, `${id}.options`);
-  const next = changed(
-    override,
-    entries.filter(([key]) => key !== "options"),
-    specs,
-    id,
-  );
-  return { ...next, ...(Object.keys(nextOptions).length > 0 && { options: nextOptions as Override["options"] }) };
+/** The parts of an override that hold values by option. */
+export const OPTION_PARTS = ["options", "settledOptions"] as const;
+
+/** The override after `changes`. A refusal calls the place of the changes `where`. */
+export function changedOverride(rule: Rule, override: Override, changes: unknown, where = rule.id): Override {
+  const { variants } = rule.spec;
+  const variant: OptionSpec = { type: "choice", initial: "", choices: variants ?? [] };
+  const specs = { on: SWITCH, ...(variants && { variant, settled: variant }) };
+  const given = new Map(entriesOf(changes, where, [...Object.keys(specs), ...OPTION_PARTS]));
+  const simple = [...given].filter(([key]) => key in specs);
+  const next: Override = changed(override, simple, specs, where);
+  for (const part of OPTION_PARTS) {
+    const [values = {}, at] = [given.get(part), `${where}.${part}`];
+    const result = values === null ? {} : changed(override[part] ?? {}, entriesOf(values, at), rule.optionSpecs, at);
+    if (Object.keys(result).length) next[part] = { ...result };
+    else Reflect.deleteProperty(next, part);
+  }
+  return next;
 }
+
+export const unknownRule = (id: string): never => refuse("config.unknownRule", { id: shortened(id) });
 
 /** The configuration after `changes`. Throws a refusal that names the first thing wrong with them. */
 export function applyChanges(current: Configuration, changes: unknown): Configuration {
   const sets = { ...current.sets };
   const known = allSets(current.ownSets).map(({ id }) => id);
   const rules = new Map(Object.entries(current.rules));
-  for (const [section, values] of entriesOf(changes, t("config.top"))) {
-    if (section !== "sets" && section !== "rules") unknownKey(section, t("config.top"), ["sets", "rules"]);
+  for (const [section, values] of entriesOf(changes, t("config.top"), ["sets", "rules"])) {
     for (const [key, value] of entriesOf(values, section)) {
       if (section === "sets") {
         if (!known.includes(key) && !Object.hasOwn(current.sets, key)) unknownKey(key, section, known);
@@ -98,7 +90,7 @@ export function applyChanges(current: Configuration, changes: unknown): Configur
       }
       // A dormant rule can be dropped, though nobody provides it.
       if (value === null && rules.delete(key)) continue;
-      const rule = findRule(key) ?? refuse("config.unknownRule", { id: key.slice(0, MAX_QUOTED_LENGTH) });
+      const rule = findRule(key) ?? unknownRule(key);
       const override = value === null ? {} : changedOverride(rule, rules.get(key) ?? {}, value);
       if (Object.keys(override).length) rules.set(key, override);
       else rules.delete(key);

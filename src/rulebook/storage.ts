@@ -5,8 +5,10 @@ import { refuse } from "../foundry/notify";
 import * as s from "../foundry/schema";
 import { WorldSetting } from "../foundry/settings";
 import { stringKey } from "../foundry/text";
+import { idOf } from "./own";
 import { overrideSchema, type Configuration } from "./resolve";
 import { setSchema, type RuleSet, type SetId } from "./sets";
+import { checkStoredSize } from "./size";
 
 /** The newest format of these two settings and of exported files. */
 export const FORMAT_VERSION = 2;
@@ -39,6 +41,8 @@ const own = new WorldSetting(
 /** Calls `watcher` on every client when the configuration changes. */
 export const watchConfiguration = (watcher: () => void): void => void watchers.push(watcher);
 
+const isOwnSet = (set: unknown): set is RuleSet => setSchema.fits(set) && !!set.name;
+
 export function readConfiguration(): Configuration {
   const stored = overrides.value;
   const { rules: ownRules, sets: ownSets } = own.value;
@@ -49,32 +53,52 @@ export function readConfiguration(): Configuration {
     else reportGarbled(`${overrides.key}: ${id}`);
   }
   for (const set of ownSets) {
-    if (setSchema.fits(set) && set.name) configuration.ownSets.push(set);
+    if (isOwnSet(set)) configuration.ownSets.push(set);
     else reportGarbled(own.key);
   }
   return configuration;
 }
 
-async function store<Value>(setting: WorldSetting<Value>, value: Value): Promise<void> {
-  if (JSON.stringify(value) !== JSON.stringify(setting.value)) await setting.set(value);
+const differs = <Value>(setting: WorldSetting<Value>, value: Value): boolean =>
+  JSON.stringify(value) !== JSON.stringify(setting.value);
+
+const isUnreadable = (setting: WorldSetting<unknown>): boolean => !setting.schema.fits(setting.stored);
+
+const unreadOverrides = (): [string, unknown][] =>
+  Object.entries(overrides.value.rules).filter(([, value]) => !overrideSchema.fits(value));
+
+const unreadSets = (): unknown[] => own.value.sets.filter((set) => !isOwnSet(set));
+
+/** The settings that must be written to store `next`, with their new values. */
+function writesFor(next: Configuration, whole: boolean): [WorldSetting<unknown>, unknown][] {
+  const otherSets = Object.entries(next.sets).filter(([id, on]) => on && !checkboxes.has(id));
+  const sets = [...next.ownSets, ...(whole ? [] : unreadSets())];
+  const rules = { ...Object.fromEntries(whole ? [] : unreadOverrides()), ...next.rules };
+  const ticks = (to: boolean): [WorldSetting<unknown>, unknown][] =>
+    [...checkboxes].filter(([id]) => !!next.sets[id] === to).map(([, checkbox]) => [checkbox, to]);
+  // Sets go on first and off last, so that a rule which stays on is never off in between.
+  const writes: [WorldSetting<unknown>, unknown][] = [
+    ...ticks(true),
+    [own, { version: FORMAT_VERSION, rules: next.ownRules, sets }],
+    [overrides, { version: 1, rules, ...(otherSets.length > 0 && { sets: Object.fromEntries(otherSets) }) }],
+    ...ticks(false),
+  ];
+  return writes.filter(([setting, value]) => differs(setting, value) || (whole && isUnreadable(setting)));
+}
+
+/** The ids and setting keys of what is stored, cannot be read, and would be overwritten by storing `next`. */
+export function unreadableLostTo(next: Configuration, { whole = false } = {}): string[] {
+  return [
+    ...writesFor(next, whole).flatMap(([setting]) => (isUnreadable(setting) ? setting.key : [])),
+    ...unreadOverrides().flatMap(([id]) => (whole || id in next.rules ? id : [])),
+    ...(whole ? unreadSets().map(idOf) : []),
+  ];
 }
 
 /** What is stored and could not be read stays beside what could, unless the `whole` is to be replaced. */
 export async function writeConfiguration(next: Configuration, { whole = false } = {}): Promise<void> {
   const version = Math.max(overrides.value.version, own.value.version);
   if (version > FORMAT_VERSION) refuse("config.storedIsNewer", { version });
-  const unread = Object.entries(overrides.value.rules).filter(([, value]) => !whole && !overrideSchema.fits(value));
-  const unreadSets = own.value.sets.filter((set) => !whole && !setSchema.fits(set));
-  const otherSets = Object.entries(next.sets).filter(([id, on]) => on && !checkboxes.has(id));
-  const tick = async (to: boolean): Promise<void> => {
-    for (const [id, checkbox] of checkboxes) if (!!next.sets[id] === to) await store(checkbox, to);
-  };
-
-  // Sets go on first and off last, so that a rule which stays on is never off in between.
-  await tick(true);
-  await store(own, { version: FORMAT_VERSION, rules: next.ownRules, sets: [...next.ownSets, ...unreadSets] });
-  const rules = { ...Object.fromEntries(unread), ...next.rules };
-  const stored = { version: 1, rules, ...(otherSets.length > 0 && { sets: Object.fromEntries(otherSets) }) };
-  await (whole ? overrides.set(stored) : store(overrides, stored));
-  await tick(false);
+  checkStoredSize(next, readConfiguration());
+  for (const [setting, value] of writesFor(next, whole)) await setting.set(value);
 }

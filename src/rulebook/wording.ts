@@ -28,6 +28,16 @@ export function optionText(rule: Rule, key: string, value: OptionValue): string 
   return choicesOf(rule, key)?.[String(value)] ?? String(value);
 }
 
+/** The label of an option or, with none, of the rule's variant. */
+export const settingLabel = (rule: Rule, option: string | undefined): string =>
+  option ? optionLabel(rule, option) : t("picker.variant");
+
+/** A value of an option or, with none, a variant, in words that can stand alone. */
+export function settingText(rule: Rule, option: string | undefined, value: OptionValue): string {
+  if (option) return optionText(rule, option, value) || t("picker.empty");
+  return rule.spec.variants?.includes(String(value)) ? variantName(rule.id, String(value)) : String(value);
+}
+
 /** What fills the gaps of a rule's strings: each option by its key, and what the rule's `words` add. */
 export function wordsOf(rule: Rule, { options, variant }: Setting = rule): TextData {
   const shown = Object.entries(options).map(([key, value]) => [key, optionText(rule, key, value)]);

@@ -10,7 +10,7 @@ import { matters } from "../rulebook/options";
 import { allRules, findRule, ruleName, type Rule } from "../rulebook/rule";
 import { hasBorrowedRules, tableRulesBack } from "../rulebook/runner";
 import { optionValuesSchema } from "../rulebook/sets";
-import { linesOf, optionLabel, optionText, summaryOf, variantName } from "../rulebook/wording";
+import { linesOf, optionLabel, settingText, summaryOf, variantName } from "../rulebook/wording";
 import { Handout } from "./handout";
 
 const playedSchema = s.object({
@@ -73,7 +73,11 @@ function differences(rule: Rule, before: Played, after: Played): string[] {
     const old = before.options[key] ?? spec.initial;
     const value = options[key] ?? spec.initial;
     if (old === value || !matters(spec, variant, options)) return [];
-    const words = { label: optionLabel(rule, key), from: optionText(rule, key, old), to: optionText(rule, key, value) };
+    const words = {
+      label: optionLabel(rule, key),
+      from: settingText(rule, key, old),
+      to: settingText(rule, key, value),
+    };
     return t("ruleChanges.option", words);
   });
   if (variant && variant !== before.variant) changed.unshift(`${variantName(rule.id, variant)}.`);

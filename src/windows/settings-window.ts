@@ -1,9 +1,12 @@
-// Foundry's settings window saves every checkbox in it, so those of the sets must follow what is ticked elsewhere.
+// The sets' checkboxes in Foundry's settings window. It saves every checkbox, so they must follow what is ticked elsewhere.
 import { listen } from "../foundry/hooks";
 import { MODULE_ID } from "../foundry/module";
+import { showFailure } from "../foundry/notify";
 import { Place } from "../foundry/places";
 import { openWindows } from "../foundry/window";
 import { readConfiguration, watchConfiguration } from "../rulebook/storage";
+import { undecidedClashes } from "./picker/clashes";
+import { RulePicker } from "./picker/picker";
 
 const BOX = `input[name^="${MODULE_ID}."]`;
 const BOXES = new Place("settingsBoxes", BOX);
@@ -19,9 +22,24 @@ function showStoredSets({ element }: { element: HTMLElement }): void {
   }
 }
 
+/** The undecided clashes when the window was last saved. */
+let beforeSaving: string[] | undefined;
+
+const noteClashes = (): void => void (beforeSaving = undecidedClashes());
+
+/** That window cannot show a clash, so the picker opens if saving it has brought one. */
+function showNewClashes(): void {
+  const known = beforeSaving;
+  beforeSaving = undefined;
+  if (known && undecidedClashes().some((key) => !known.includes(key))) new RulePicker().open().catch(showFailure);
+}
+
 export function followSetsInSettings(): void {
-  listen("renderSettingsConfig", (_app, element) => {
+  listen("renderSettingsConfig", (app, element) => {
     if (game.user.can("SETTINGS_MODIFY")) BOXES.find(element);
+    if (!game.user.isGM) return;
+    element.addEventListener("submit", noteClashes, { capture: true });
+    if (app instanceof EventTarget) app.addEventListener("close", showNewClashes);
   });
   watchConfiguration(() => openWindows(foundry.applications.settings.SettingsConfig).forEach(showStoredSets));
 }

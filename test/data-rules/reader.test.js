@@ -145,6 +145,73 @@ describe("a file", () => {
     await expect(gm.api.saveRule(HIGH_GROUND)).rejects.toThrow("at most 200");
   });
 
+  test("as people type it reads like a clean one", async () => {
+    const parts = (players, bonus, minutes, variant) => ({
+      rules: {
+        [HIGH_GROUND.id]: { options: { appliesTo: players } },
+        breather: { options: { minutes } },
+        "critical-hits": { variant },
+      },
+      ownRules: [{ ...HIGH_GROUND, for: players, text: "A “high”\u00a0place." }],
+      ownSets: [{ id: "world.ours", name: "Ours", rules: { flanking: { options: { bonus, appliesTo: players } } } }],
+    });
+    const clean = parts("players", "2", 5, "double-total");
+    const typed = file(parts(" Players", 2, "5", "Double-Total"));
+    for (const text of [
+      typed,
+      typed.replace('"for"', '"appliesTo"').replace('"version":2', '"version":"2"').replace(/}$/, ",}"),
+      `\`\`\`json\n${typed.replace('"name":"Ours"', "“name”:\u00a0“Ours”")}\n\`\`\``,
+    ]) {
+      await gm.do(gm.api.importRules(text));
+      const { rules, ownRules, ownSets } = exported();
+      expect({ rules, ownRules, ownSets }).toEqual(clean);
+    }
+  });
+
+  test("with a wrong id, set or dormant part is refused by name", async () => {
+    const set = (more) => ({ ownSets: [{ id: "world.ours", name: "Ours", ...more }] });
+    const deep = `${"[".repeat(20_000)}${"]".repeat(20_000)}`;
+    const cases = [
+      [{ rules: { "world.hihg-ground": { on: false } } }, "no rule “world.hihg-ground”"],
+      [{ rules: { [HIGH_GROUND.id]: { options: { appliesTo: "elves" } } } }, '"elves" is not a value'],
+      [{ rules: { "gone.hex": { onn: true } } }, "“onn” is not known in gone.hex"],
+      [{ sets: { "world.uors": true }, ...set() }, "“world.uors” is not known in sets"],
+      [set({ id: "club" }), "ownSets[0].id"],
+      [set({ name: " " }), "world.ours.name"],
+      [set({ rule: {} }), "“rule” is not known"],
+      [set({ rules: { flankin: true } }), "no rule “flankin”"],
+      [set({ rules: { flanking: { options: { bonus: "luck" } } } }), "world.ours: flanking.options.bonus"],
+      [{ ownSets: [...set().ownSets, ...set().ownSets] }, "“world.ours” is used twice"],
+      [{ dormantRules: many(5000) }, "“dormantRules”"],
+      [{ dormantRules: [7] }, "dormantRules[0].id"],
+      [{ dormantRules: [HIGH_GROUND] }, "used twice"],
+      [{ dormantRules: [{ id: "world.deep", if: "DEEP" }] }, "dormantRules is nested"],
+    ];
+    for (const [parts, reason] of cases) {
+      const text = file({ ownRules: [HIGH_GROUND], ...parts }).replace('"DEEP"', deep);
+      await expect(gm.api.importRules(text), reason).rejects.toThrow(reason);
+    }
+    expect(table.world.writes).toEqual([]);
+  });
+
+  test("of 180 long rules in Cyrillic is exported and imported", async () => {
+    const long = { text: "я".repeat(2000), items: Array(10).fill("щ".repeat(80)) };
+    const rules = many(180).map((rule) => ({ ...rule, ...long }));
+    await gm.do(gm.game.settings.set("house-rules-5e", "ownRules", { version: 2, rules, sets: [] }));
+    const text = gm.api.exportRules();
+    await gm.do(gm.api.importRules(file({})));
+    await gm.do(gm.api.importRules(text));
+    expect([Buffer.byteLength(text) > 1_000_000, exported().ownRules]).toEqual([true, rules]);
+  });
+
+  test("can hold all that a world can save, counted in bytes", async () => {
+    const dormant = (bytes) => ({ dormant: { "gone.hex": { options: { lore: "я".repeat(bytes / 2) } } } });
+    await expect(gm.api.importRules(file(dormant(25_000_000)))).rejects.toThrow("over 25 MB");
+    await gm.do(gm.api.importRules(file(dormant(24_996_000))));
+    await expect(gm.api.saveRule({ ...HIGH_GROUND, text: "я".repeat(2000) })).rejects.toThrow("over 25 MB");
+    expect(Buffer.byteLength(gm.api.exportRules())).toBeLessThanOrEqual(25_000_000);
+  });
+
   test("keeps what nobody provides, dormant, through a change, an export and an import", async () => {
     const foreign = withThen({ do: "gone-module.sparkle" });
     const rules = { "gone-module.glitter": { on: true }, "from-a-later-release": { on: false } };

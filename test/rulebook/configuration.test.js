@@ -38,6 +38,12 @@ describe("sets and overrides", () => {
     expect(gm.game.settings.get("house-rules-5e", "overrides")).toEqual({ version: 1, rules: {} });
   });
 
+  test("null drops all the options of an override", async () => {
+    await configure({ rules: { flanking: { on: true, options: { bonus: "2" } } } });
+    await configure({ rules: { flanking: { options: null } } });
+    expect(JSON.parse(gm.api.exportRules()).rules).toEqual({ flanking: { on: true } });
+  });
+
   test("with every set off again, no rule is listening", async () => {
     const before = listenerCount(ana);
     await configure(ALL_SETS(true));

@@ -39,6 +39,36 @@ test("the rules that are on are saved as a set, which brings them back", async (
   expect([inPlay(), stored().ownSets, gm.find("[data-dormant]")]).toEqual([[], undefined, null]);
 });
 
+test("playing by a set alone, replacing it and deleting it each list what would change first", async () => {
+  async function listed(click) {
+    await click();
+    const rows = gm.all("dialog tbody tr").map((row) => gm.text(row));
+    await gm.click('[data-action="no"]');
+    return rows;
+  }
+  await saveThursday();
+  await gm.do(gm.api.configure({ sets: { [THURSDAY.id]: true }, rules: { breather: null } }));
+  await table.rules("moonlight");
+  expect(await listed(() => gm.click('[data-hr-action="playByAlone"]'))).toContain(
+    "Moonlight On, whatever the sets say Off",
+  );
+  expect(await listed(() => save(THURSDAY.name))).toEqual([`${THURSDAY.name}: Moonlight Not there There`]);
+  expect(await listed(() => gm.click('[data-hr-action="deleteSet"]'))).toContain("Breather On Off");
+});
+
+test("saving over a set keeps its rules from a module that is off, and leaves an unreadable set stored", async () => {
+  const sets = [{ id: "world.ours", name: "Ours", rules: { "gone.hex": true, flanking: true } }, { id: "world.bare" }];
+  await gm.do(gm.game.settings.set(MODULE, "ownRules", { version: 2, rules: [], sets }));
+  await table.rules("breather");
+  await gm.do(gm.api.openPicker());
+  await save("Ours");
+  await gm.click('[data-action="yes"]');
+  expect(gm.game.settings.get(MODULE, "ownRules").sets).toEqual([
+    { ...sets[0], rules: { "gone.hex": true, breather: true } },
+    sets[1],
+  ]);
+});
+
 test("an exported set plays the same in another world", async () => {
   await saveThursday();
   const played = inPlay();

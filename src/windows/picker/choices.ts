@@ -1,14 +1,14 @@
-// What each control on a rule's row changes. A choice that agrees with the sets goes back to following them.
+// What each control on a rule's row changes. A variant or option that the GM enters is theirs, whatever the sets say.
 import { dataOf, isChecked, valueOf } from "../../foundry/actions";
 import { refuse } from "../../foundry/notify";
 import type { RuleChanges } from "../../rulebook/changes";
 import { faultIn, type OptionValue } from "../../rulebook/options";
-import { resolve } from "../../rulebook/resolve";
 import { findRule, type Rule } from "../../rulebook/rule";
 import { stateOf } from "../../rulebook/runner";
-import { readConfiguration } from "../../rulebook/storage";
 import { optionLabel } from "../../rulebook/wording";
+import { pickSide } from "./clashes";
 
+/** A switch that is put back as the sets have it follows them again. */
 export function chooseSwitch(control: HTMLElement, rule: Rule): RuleChanges {
   return { on: isChecked(control) === stateOf(rule).held ? null : isChecked(control) };
 }
@@ -16,9 +16,7 @@ export function chooseSwitch(control: HTMLElement, rule: Rule): RuleChanges {
 /** A side taken in a clash lasts only as long as the clash. */
 export function chooseVariant(control: HTMLElement, rule: Rule): RuleChanges {
   const chosen = valueOf(control);
-  const { clash, variant: usual } = resolve(rule, { ...readConfiguration(), rules: {} });
-  if (clash.includes(chosen)) return { variant: null, settled: chosen };
-  return { variant: chosen === usual && !clash.length ? null : chosen, settled: null };
+  return pickSide(rule, undefined, chosen) ?? { variant: chosen, settled: null };
 }
 
 function optionValue(control: HTMLElement): OptionValue | null {
@@ -36,8 +34,26 @@ export function chooseOption(control: HTMLElement, rule: Rule): RuleChanges {
   const key = dataOf(control, "option");
   const fault = formulaFaultOf(control);
   if (fault) refuse("picker.wrongFormula", { label: optionLabel(rule, key), fault });
-  const value = optionValue(control);
-  return { options: { [key]: value === stateOf(rule).usualOptions[key] ? null : value } };
+  return { options: { [key]: optionValue(control) } };
+}
+
+/** The GM's picks in clashes stay, as they say which of the sets to go back to. */
+export const backToSets = (_button: HTMLElement, { spec }: Rule): RuleChanges => ({
+  on: null,
+  options: null,
+  ...(spec.variants && { variant: null }),
+});
+
+/** A browser reports no change when a value is typed over itself, but the GM has chosen it all the same. */
+export function reportRetyping(field: HTMLInputElement): void {
+  let isTyped = false;
+  field.addEventListener("input", () => (isTyped = true));
+  field.addEventListener("change", () => (isTyped = false));
+  const finish = (): void => {
+    if (isTyped && field.value === field.defaultValue) field.dispatchEvent(new Event("change", { bubbles: true }));
+  };
+  field.addEventListener("focusout", finish);
+  field.addEventListener("keydown", ({ key }) => key === "Enter" && finish());
 }
 
 /** Says under a formula's field what is wrong with what it holds. */

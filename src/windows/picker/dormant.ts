@@ -5,11 +5,18 @@ import type { Configuration } from "../../rulebook/resolve";
 import { findRule } from "../../rulebook/rule";
 import { allSets } from "../../rulebook/sets";
 
-export function dormantView({ sets, rules, ownSets }: Configuration): { id: string; isSet: boolean }[] {
+export function dormantView({
+  sets,
+  rules,
+  ownSets,
+}: Configuration): { id: string; isSet: boolean; stored?: string }[] {
   const provided = allSets(ownSets).map(({ id }) => id);
   const dormantSets = Object.keys(sets).filter((id) => sets[id] && !provided.includes(id));
   const dormantRules = Object.keys(rules).filter((id) => !findRule(id));
-  return [...dormantSets.map((id) => ({ id, isSet: true })), ...dormantRules.map((id) => ({ id, isSet: false }))];
+  return [
+    ...dormantSets.map((id) => ({ id, isSet: true })),
+    ...dormantRules.map((id) => ({ id, isSet: false, stored: JSON.stringify(rules[id]) })),
+  ];
 }
 
 export const dormantActions: Actions = {

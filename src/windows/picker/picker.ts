@@ -19,11 +19,12 @@ import { topicName } from "../rule-view";
 import { connectSearch } from "../search";
 import { WorldCheck } from "../world-check";
 import { buttonsOf } from "./buttons";
-import { checkFormula, chooseOption, chooseSwitch, chooseVariant } from "./choices";
+import { backToSets, checkFormula, chooseOption, chooseSwitch, chooseVariant, reportRetyping } from "./choices";
+import { chooseSide, clashViews, undecidedClashes } from "./clashes";
 import { dormantActions, dormantView } from "./dormant";
 import { MAX_NAME_LENGTH, ownSetActions, ownSetsView } from "./own-sets";
 import { showPage } from "./pages";
-import { clashView, ruleView } from "./rows";
+import { ruleView } from "./rows";
 
 const USUAL_FORMULA = "1d8 + 4";
 
@@ -50,6 +51,7 @@ export class RulePicker extends HouseWindow {
   #on: RuleId[] = [];
   /** A rule that is switched off stays on the page of what is on until the GM turns it, so that a slip can be undone. */
   #seenOn = new Set<RuleId>();
+  #undecided: string[] = [];
 
   override open(): Promise<void> {
     if (!game.user.isGM) refuse("config.gmOnly");
@@ -58,7 +60,7 @@ export class RulePicker extends HouseWindow {
 
   protected view(): object {
     const configuration = readConfiguration();
-    const clashes = allRules().flatMap((rule) => clashView(rule, configuration) ?? []);
+    const clashes = clashViews();
     this.#on = allRules().flatMap((rule) => (resolve(rule, configuration).on ? rule.id : []));
     this.#seenOn = new Set([...this.#seenOn, ...this.#on]);
     return {
@@ -69,8 +71,8 @@ export class RulePicker extends HouseWindow {
       buttons: buttonsOf(),
       count: this.#on.length,
       clashes,
-      clashNames: listOf(clashes.map(({ name }) => name)),
-      isUndecided: clashes.some(({ undecided }) => undecided),
+      clashNames: listOf([...new Set(clashes.map(({ ruleName }) => ruleName))]),
+      isUndecided: clashes.some(({ isDecided }) => !isDecided),
       topics: topics
         .filter(({ rules }) => rules.length)
         .map(({ id, rules }) => ({
@@ -89,7 +91,7 @@ export class RulePicker extends HouseWindow {
   }
 
   protected override controls(): Actions {
-    const forRule = (choose: (control: HTMLElement, rule: Rule) => RuleChanges | null) => (control: HTMLElement) => {
+    const forRule = (choose: (control: HTMLElement, rule: Rule) => RuleChanges) => (control: HTMLElement) => {
       const rule = findRule(dataOf(control, "rule"));
       return rule && this.#change(() => ({ rules: { [rule.id]: choose(control, rule) } }));
     };
@@ -100,7 +102,8 @@ export class RulePicker extends HouseWindow {
       switch: forRule(chooseSwitch),
       variant: forRule(chooseVariant),
       option: forRule(chooseOption),
-      reset: forRule(() => null),
+      side: forRule(chooseSide),
+      reset: forRule(backToSets),
       turnTo: (button) => this.turnTo(dataOf(button, "turn-to")),
       button: (button) =>
         buttonsOf(findRule(dataOf(button, "rule")))
@@ -133,6 +136,9 @@ export class RulePicker extends HouseWindow {
   protected override drawn(): void {
     tellWhenClosed(this);
     this.#narrow();
+    this.#showNewClashes();
+    const typed = 'input[data-hr-action="option"]:not([type="checkbox"])';
+    this.element.querySelectorAll<HTMLInputElement>(typed).forEach(reportRetyping);
     for (const field of this.element.querySelectorAll<HTMLElement>(".hr-formula-option")) {
       field.oninput = () => checkFormula(field);
       checkFormula(field);
@@ -141,6 +147,16 @@ export class RulePicker extends HouseWindow {
     if (!box) return;
     box.oninput = () => this.#chart(box.value).catch(showFailure);
     this.#chart(box.value).catch(showFailure);
+  }
+
+  /** The clashes are at the top of a page that may be scrolled down. */
+  #showNewClashes(): void {
+    const known = this.#undecided;
+    this.#undecided = undecidedClashes();
+    const panel = this.element.querySelector<HTMLDetailsElement>(".hr-clashes");
+    if (!panel?.parentElement || this.#undecided.every((key) => known.includes(key))) return;
+    panel.open = true;
+    panel.parentElement.scrollTop = 0;
   }
 
   #narrow(): void {

@@ -5,7 +5,7 @@ import { resolve, type Configuration, type RuleState } from "../../rulebook/reso
 import { ruleName, type Rule } from "../../rulebook/rule";
 import { stoodDown } from "../../rulebook/runner";
 import { setName, setsHolding } from "../../rulebook/sets";
-import { choicesOf, optionLabel, summaryOf, variantName, variantText } from "../../rulebook/wording";
+import { choicesOf, optionLabel, summaryOf, variantText } from "../../rulebook/wording";
 import { sharedJobs, variantWithSets } from "../rule-view";
 import { buttonsOf } from "./buttons";
 
@@ -41,7 +41,7 @@ export function ruleView(rule: Rule, configuration: Configuration): object {
     summary: summaryOf(rule, state),
     fault: stoodDown.get(id),
     departs: state.departs && Object.values(sets).includes(true),
-    overridden: Object.keys(rules[id] ?? {}).some((key) => key !== "settled"),
+    overridden: Object.keys(rules[id] ?? {}).some((key) => !key.startsWith("settled")),
     shared: sharedJobs(rule),
     sets: setsHolding(rule, ownSets).map((set) => ({ name: setName(set), enabled: sets[set.id] })),
     buttons: buttonsOf(rule),
@@ -50,27 +50,4 @@ export function ruleView(rule: Rule, configuration: Configuration): object {
     variantText: variantText(rule, state),
     ...optionsView(rule, state),
   };
-}
-
-export interface ClashView {
-  id: string;
-  name: string;
-  choices: object[];
-  /** The name of the variant that holds until the GM chooses. */
-  undecided?: string;
-}
-
-/** Undefined unless the enabled sets disagree on a rule that is on. */
-export function clashView(rule: Rule, configuration: Configuration): ClashView | undefined {
-  const { id } = rule;
-  const { on, clash, variant } = resolve(rule, configuration);
-  if (!on || !variant || !clash.length) return undefined;
-  const override = configuration.rules[id];
-  const isDecided = [override?.variant, override?.settled].includes(variant);
-  const choices = clash.map((value) => ({
-    value,
-    label: variantWithSets(rule, value, configuration.ownSets),
-    chosen: isDecided && value === variant,
-  }));
-  return { id, choices, name: ruleName(id), undecided: isDecided ? undefined : variantName(id, variant) };
 }
