@@ -26,7 +26,13 @@ const both = <Value, Result>([before, after]: Pair<Value>, map: (value: Value) =
   map(after),
 ];
 
-const isSame = ([before, after]: Pair<unknown>): boolean => foundry.utils.objectsEqual({ v: before }, { v: after });
+const withSortedKeys = (_key: string, value: unknown): unknown =>
+  typeof value === "object" && value !== null && !Array.isArray(value)
+    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a.localeCompare(b)))
+    : value;
+
+const isSame = ([before, after]: Pair<unknown>): boolean =>
+  JSON.stringify(before, withSortedKeys) === JSON.stringify(after, withSortedKeys);
 
 const isDropped = ([before, after]: Pair<unknown>): boolean => before !== undefined && after === undefined;
 

@@ -76,7 +76,7 @@ test("the list names choices that have no effect now, dormant entries, unreadabl
   expect(rows()).toEqual(
     expect.arrayContaining([
       "Set: gone.set (Dormant) | On | Not there (deleted)",
-      "Critical hits: Variant, where the sets disagree | Double the total | Not there (deleted)",
+      "Critical hits: Variant (your pick between the sets) | Double the total | Not there (deleted)",
       expect.stringMatching(/^Flanking: Bonus.* \| Empty \| Empty, until you choose between the sets$/),
       'gone.hex (Dormant) | {"on":true} | Not there (deleted)',
       "breather (stored, but unreadable) | There | Not there (deleted)",
