@@ -3,7 +3,6 @@
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { applyChanges, type ConfigurationChanges } from "../../rulebook/changes";
-import { readRulesFile } from "../../rulebook/file";
 import type { Configuration } from "../../rulebook/resolve";
 import { pendingSwitches } from "../../rulebook/runner";
 import { readConfiguration, writeConfiguration } from "../../rulebook/storage";
@@ -36,10 +35,3 @@ export function defineChange<Data>(
 
 /** Changes only what it is given. */
 export const configure = defineChange<ConfigurationChanges>("configure", applyChanges);
-
-/** Replaces the sets and every override with those of the file. */
-export async function importRules(text: string): Promise<void> {
-  requireConfigurer(game.user);
-  await writeConfiguration(readRulesFile(text), { whole: true });
-  await pendingSwitches();
-}
