@@ -32,6 +32,7 @@ export type Look = s.Infer<typeof lookSchema>;
 interface Labels {
   activations?: object[];
   damages?: unknown[];
+  properties?: object[];
 }
 
 const labelsOf = (source: Item5e | Activity): Labels => read(source, "labels") ?? {};
@@ -88,8 +89,9 @@ export function dressAsPotion(item: Item5e): void {
   item.img = POTION_IMAGE;
   const drinking = drinkingOf(item);
   const never = { value: false, configurable: true };
-  for (const activity of activitiesOf(item))
-    if (activity !== drinking) Object.defineProperties(activity, { canUse: never, canConfigure: never });
+  // From dnd5e 6.1 on, an actor's sheet goes by `isHidden`.
+  const hidden = { canUse: never, canConfigure: never, isHidden: { value: true, configurable: true } };
+  for (const activity of activitiesOf(item)) if (activity !== drinking) Object.defineProperties(activity, hidden);
 }
 
 /** By an item's system data, which is made anew whenever the item is. */
@@ -113,6 +115,9 @@ export function passOff(item: Item5e, name: string, look: Look | undefined): voi
   Object.assign(system.price ?? {}, look?.price);
   Object.assign(system.weight ?? {}, look?.weight);
   labelsOf(item).damages = look?.damages ?? [];
+  // An inventory marks a potion as magical, which a poison need not be.
+  const magical: object = read(CONFIG.DND5E, "itemProperties.mgc") ?? {};
+  labelsOf(item).properties = [{ ...magical, abbr: "mgc" }];
   const drinking = drinkingOf(item);
   if (!drinking || !look?.activity) return;
   const { labels, ...heading } = look.activity;

@@ -1,6 +1,7 @@
 import { Trait } from "../config.mjs";
 import { setting } from "../helpers.mjs";
 import { formatCR, formatModifier } from "../utils.mjs";
+import { SIX } from "../version.mjs";
 import { PrimarySheet, sheetPart } from "./sheet.mjs";
 
 const ROLLS = {
@@ -48,6 +49,13 @@ function itemRow({ id, name, type, system, labels, container }) {
     wearable: ["weapon", "equipment"].includes(type),
     equipped: system.equipped,
   };
+}
+
+/** The activities under an item's row, each with its dice. The miniature lists them only where there is a choice. */
+function activityRows({ system }) {
+  const listed = system.activities?.filter((activity) => (SIX ? !activity.isHidden : activity.canUse)) ?? [];
+  const diceOf = ({ damageParts }) => damageParts.map(({ formula }) => formula).join(" + ");
+  return listed.length > 1 ? listed.map((activity) => ({ name: activity.name, dice: diceOf(activity) })) : [];
 }
 
 export class BaseActorSheet extends PrimarySheet(foundry.applications.sheets.ActorSheetV2) {
@@ -124,7 +132,8 @@ export class BaseActorSheet extends PrimarySheet(foundry.applications.sheets.Act
 
   #itemsOn(tab) {
     const items = this.actor.items.filter((item) => (TAB_OF[item.type] ?? "inventory") === tab && isListed(item));
-    return { items: items.map(itemRow) };
+    const itemContext = Object.fromEntries(items.map((item) => [item.id, { activities: activityRows(item) }]));
+    return { items: items.map(itemRow), itemContext };
   }
 
   _inventoryData() {

@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { potion } from "../../fixtures/items.js";
+import { activities, part, potion } from "../../fixtures/items.js";
 import { hidden, potionOfPoison, redVial, scholar } from "../../fixtures/lore.js";
 import { ana, ben, dice, gm, REAL, table } from "../../support/table.js";
 import { findings, screenOf } from "./support.js";
@@ -84,6 +84,10 @@ describe("identify-potions", () => {
       const [healing, poison] = vials.map((vial) => ana.own(vial));
       expect(lookOf(poison)).toEqual(lookOf(healing));
       expect((await poison.richTooltip()).content).toBe((await healing.richTooltip()).content);
+      const rows = [];
+      for (const { id, actor } of [healing, poison])
+        rows.push(ana.get(`[data-item-id="${id}"]`, await ana.openSheet(actor)));
+      expect(rows.map((row) => !!ana.find('[aria-label="Magical"]', row))).toEqual([true, true]);
       await ana.do(poison.sheet.render({ mode: 2 }));
       expect(poison.sheet.element.outerHTML).not.toMatch(/Potion of Poison|illusion|Poisoned|skull/);
 
@@ -96,6 +100,18 @@ describe("identify-potions", () => {
       expect(ana.lastMessage.rolls[0].total).toBe(6);
     },
   );
+
+  test("a disguised poison's row does not list its damage, which the GM sees", async () => {
+    const data = potionOfPoison();
+    const drinking = { type: "utility", consumption: { targets: [{ type: "itemUses", value: "1" }] } };
+    data.system.activities = activities(drinking, { type: "damage", damage: { parts: [part("3d6", "poison")] } });
+    const vial = await holding(data);
+    await taste(vial);
+    const rowOf = async (seat) => seat.text(`[data-item-id="${vial.id}"]`, await seat.openSheet(vial.actor));
+    expect(await rowOf(gm)).toContain("3d6");
+    expect(await rowOf(ana)).toContain("Potion of Healing");
+    expect(await rowOf(ana)).not.toContain("3d6");
+  });
 
   test("another poison gives nothing away", async () => {
     const vial = await holding(redVial({ type: { value: "poison" } }));
