@@ -1,5 +1,6 @@
 // What an item's data says about its magic, and the places where the system shows it.
 import { documentAt, read } from "../foundry/lookup";
+import { t } from "../foundry/text";
 import { activitiesOf, type Activity, type Item5e } from "./documents";
 import { storedData } from "./preparation";
 
@@ -16,7 +17,7 @@ interface MagicData {
   uses?: { max?: unknown };
 }
 
-interface MagicActivity extends Activity {
+export interface MagicActivity extends Activity {
   damage?: { parts?: { base?: boolean; formula?: string; types: Set<string> }[] };
   spell?: { uuid: string; level: number | null };
 }
@@ -34,6 +35,13 @@ export const isMagic = (item: Item5e): boolean =>
   item.system.identified !== undefined && !!(item.system.rarity || item.system.properties?.has("mgc"));
 
 export const isAttuned = (item: Item5e): boolean => !!dataOf(item).attuned;
+
+/** "required", "optional" or empty. Undefined for a type of item that has no such field, such as loot. */
+export const attunementOf = (item: Item5e): string | undefined => dataOf(item).attunement;
+
+/** The name that players may read. The system leaves an unidentified item its true name if it has no other. */
+export const shownNameOf = (item: Item5e): string =>
+  isUnidentified(item) && !read(item, "system.unidentified.name") ? t("lore.unnamed") : item.name;
 
 /** While an item is unidentified, `name` is its other name, for GMs too. */
 export const trueNameOf = (item: Item5e): string => (isUnidentified(item) ? item._source.name : item.name);

@@ -1,9 +1,10 @@
 // Hiding things from one user by changing that client's prepared data, which every sheet, tooltip and token draws from.
 // Nothing that is stored changes.
+import { read } from "../foundry/lookup";
 import { iconPath } from "../foundry/module";
-import { itemsOf, type Actor5e, type Item5e } from "./documents";
+import type { Item5e } from "./documents";
 import type { Effect5e } from "./effects";
-import { magicActivitiesOf } from "./magic-items";
+import { isUnidentified, magicActivitiesOf, shownNameOf, type MagicActivity } from "./magic-items";
 import { wrap } from "./wrap";
 
 function after<Self>(path: string, prepared: (document: Self) => void): void {
@@ -26,31 +27,69 @@ export function veilDescriptions(item: Item5e, veil: (html: string) => string): 
   for (const key of ["value", "chat"]) if (description[key]) description[key] = veil(description[key]);
 }
 
+/** Stands in for a number that a player may not see. */
+export const UNKNOWN = "?";
+
+/** By an item's system data, which is made anew whenever the item is. */
+const veiled = new WeakSet<object>();
+
+/** Whether this client hides what the item is, even if it shows it as another that is identified. */
+export const hasVeil = (item: Item5e): boolean => veiled.has(item.system);
+
+/** Whether this client shows the item as unidentified, and hides what it does. */
+export const isVeiled = (item: Item5e): boolean => hasVeil(item) && isUnidentified(item);
+
+/** Has one object's method answer with `answer` while the item is veiled. */
+function answerWhileVeiled(item: Item5e, holder: object, method: string, answer: () => unknown): void {
+  const original: unknown = read(Object.getPrototypeOf(holder), method);
+  if (typeof original !== "function") return;
+  const value = async (...args: unknown[]): Promise<unknown> =>
+    isVeiled(item) ? answer() : original.apply(holder, args);
+  Object.defineProperty(holder, method, { value, configurable: true });
+}
+
+/** A weapon plainly attacks. The kind of any other activity would tell what it does. */
+function veilActivity(activity: MagicActivity, name: string): void {
+  const { item } = activity;
+  const isPlain = item.type === "weapon" && activity.type === "attack";
+  const kind: { title?: string; img?: string } = (isPlain && read(activity, "metadata")) || {};
+  const { title = name, img = item.img } = kind;
+  Object.assign(activity, { name: game.i18n.localize(title), img });
+  Object.assign(activity.spell ?? {}, { spellbook: false });
+  Object.assign(activity.activation ?? {}, { condition: "" });
+  Object.assign(read(activity, "description") ?? {}, { chatFlavor: "", value: "" });
+  answerWhileVeiled(item, activity, "getFavoriteData", () => ({ img, title: activity.name }));
+  // dnd5e 6 gives an activity a tooltip of its own.
+  answerWhileVeiled(item, activity, "richTooltip", () => (item as { richTooltip?(): unknown }).richTooltip?.());
+}
+
 /**
- * Leaves an item's activities only their kind, or only `name` where even that would tell. Keeps its dice off the sheets,
- * its spells out of the spellbook and its true name out of its effects.
+ * Gives an item's activities the name `use`. Keeps its dice, charges and capacity off the sheets, its spells out of the
+ * spellbook and its true name out of its effects.
  */
-export function veilWorkings(item: Item5e, name?: string): void {
-  Object.assign((item as { labels?: object }).labels ?? {}, { damages: [], toHit: "", modifier: "" });
-  for (const activity of magicActivitiesOf(item)) {
-    const { title = item.name, img = item.img } = (activity as { metadata?: Record<string, string> }).metadata ?? {};
-    Object.assign(activity, name ? { name, img: item.img } : { name: game.i18n.localize(title), img });
-    if (activity.spell) Object.assign(activity.spell, { spellbook: false });
-  }
+export function veilWorkings(item: Item5e, use: string): void {
+  const { system } = item;
+  veiled.add(system);
+  item.name = shownNameOf(item);
+  const labels: { properties?: { abbr: string }[] } = read(item, "labels") ?? {};
+  const properties = labels.properties?.filter(({ abbr }) => abbr !== "mgc");
+  Object.assign(labels, { damages: [], toHit: "", modifier: "", properties });
+  // With no limit the system still adds up the contents' weight, which anyone can see.
+  const weight = { value: Infinity, units: system.weight?.units };
+  if ("capacity" in system) Object.assign(system, { capacity: { count: null, volume: { value: null }, weight } });
+  answerWhileVeiled(item, system, "getFavoriteData", () => ({
+    img: item.img,
+    title: item.name,
+    subtitle: read(system, "type.label"),
+    quantity: system.quantity,
+  }));
+  for (const activity of magicActivitiesOf(item)) veilActivity(activity, use);
   for (const effect of item.effects) veilEffectAs(effect, item);
 }
 
 export interface SheetContext {
   info?: unknown[];
   itemContext?: Record<string, object>;
-}
-
-/** The system shows an unidentified item's bonuses, DCs and charges, on its own sheet and in its holder's inventory. */
-export function veilFigures(document: unknown, context: SheetContext, isVeiled: (item: Item5e) => boolean): void {
-  if (document instanceof Actor) {
-    for (const { id } of itemsOf(document as Actor5e).filter(isVeiled))
-      Object.assign(context.itemContext?.[id ?? ""] ?? {}, { toHit: null, save: {}, uses: {}, activities: [] });
-  } else if (document instanceof Item && isVeiled(document as Item5e)) context.info = [];
 }
 
 /** Gives an effect the name and picture of its item, in place of its own and of the source that it would name. */

@@ -49,8 +49,10 @@ export interface HookMap extends HooksWithChanges, HooksWithout {
 
 export type RenderHook = `render${
   | "ActiveEffectConfig"
+  | "ActivitySheet"
   | "ActorSheetV2"
   | "AdvancementManager"
+  | "BaseConfigSheet"
   | "BaseRestDialog"
   | "ActivityUsageDialog"
   | "CombatTracker"

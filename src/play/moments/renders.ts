@@ -27,12 +27,15 @@ export interface Sheet<Document> {
 
 export const actorSheetDrawn = drawn<Sheet<Actor5e>>("renderActorSheetV2");
 export const itemSheetDrawn = drawn<Sheet<Item5e>>("renderItemSheet5e", "renderItemSheetV2");
+/** The dialogs that configure one part of an actor, such as its Armor Class. */
+export const actorConfigDrawn = drawn<object>("renderBaseConfigSheet");
 export const restDialogDrawn = drawn<RestDialog>("renderBaseRestDialog");
 export const rollDialogDrawn = drawn<RollDialog>("renderRollConfigurationDialog");
 export const trackerDrawn = drawn<{ viewed: Combat.Implementation | null }>("renderCombatTracker");
 export const tokenHudDrawn = drawn<{ object: Token.Implementation }>("renderTokenHUD");
 export const playersDrawn = drawn<object>("renderPlayers");
 export const usageDialogDrawn = drawn<{ activity: Activity; config: object }>("renderActivityUsageDialog");
+export const activitySheetDrawn = drawn<{ item: Item5e; close(): unknown }>("renderActivitySheet");
 export const effectSheetDrawn = drawn<{ document: ActiveEffect.Implementation; close(): unknown }>(
   "renderActiveEffectConfig",
 );

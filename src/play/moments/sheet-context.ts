@@ -1,3 +1,5 @@
+import type { Item5e } from "../../dnd5e/documents";
+import type { MenuEntry } from "../../dnd5e/unidentified-sheets";
 import type { SheetContext } from "../../dnd5e/veils";
 import { Moment, Source } from "../../rulebook/moment";
 
@@ -9,4 +11,20 @@ export const sheetPrepared: Moment<[document: unknown, context: SheetContext, sh
       sheetPrepared.emit(document, context, sheet),
     );
   }),
+);
+
+/** An item's context menu in an inventory is about to open. */
+export const itemMenuOpened: Moment<[item: Item5e, entries: MenuEntry[]]> = new Moment(
+  new Source((on) => on.hook("dnd5e.getItemContextOptions", (item, entries) => itemMenuOpened.emit(item, entries))),
+);
+
+/** An inventory tests an item against its filters. `exclude` leaves it off the list. */
+export const itemFiltered: Moment<[item: Item5e, filters: Set<string>, exclude: () => void]> = new Moment(
+  new Source((on) =>
+    on.hook("dnd5e.filterItem", (_sheet, item, filters) => {
+      let isListed = true;
+      itemFiltered.emit(item, filters, () => void (isListed = false));
+      return isListed;
+    }),
+  ),
 );

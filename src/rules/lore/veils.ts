@@ -3,16 +3,17 @@ import { itemsOf, type Item5e } from "../../dnd5e/documents";
 import { itemBehind, type Effect5e } from "../../dnd5e/effects";
 import { isTrulyUnidentified, isUnidentified } from "../../dnd5e/magic-items";
 import { prepareActorsAgain, prepareItemsAgain } from "../../dnd5e/preparation";
-import { removeSaveDC } from "../../dnd5e/sheets";
-import { veilEffectAs, veilFigures, veilWorkings, watchPreparation } from "../../dnd5e/veils";
+import { wrapDialogData } from "../../dnd5e/unidentified-dialogs";
+import { wrapSheetData } from "../../dnd5e/unidentified-sheets";
+import { veilEffectAs, veilWorkings, watchPreparation } from "../../dnd5e/veils";
 import { read } from "../../foundry/lookup";
 import { notify } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { beforeUpdate } from "../../play/moments/documents";
-import { effectSheetDrawn, itemSheetDrawn, type Sheet } from "../../play/moments/renders";
-import { sheetPrepared } from "../../play/moments/sheet-context";
+import { activitySheetDrawn, effectSheetDrawn } from "../../play/moments/renders";
 import { Moment } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
+import { unidentifiedViews } from "./unidentified";
 
 const itemPrepared = new Moment<[item: Item5e]>();
 const effectPrepared = new Moment<[effect: Effect5e]>();
@@ -22,6 +23,8 @@ export function initVeils(): void {
     (item) => itemPrepared.emit(item),
     (effect) => effectPrepared.emit(effect),
   );
+  wrapSheetData();
+  wrapDialogData();
 }
 
 /** As a rule starts and stops, what it veils is prepared again. A GM is shown everything. */
@@ -41,14 +44,18 @@ export function veilItems(on: On, covers: (item: Item5e) => boolean, veil: (item
   refreshWith(on, () => prepareItemsAgain(covers));
 }
 
-/** An effect's own sheet shows it as it is stored, so a veiled one's stays shut. */
+/** The sheet of an effect or an activity shows it as it is stored, so a veiled one's stays shut. */
+function shut(sheet: { close(): unknown }, element: HTMLElement, warning: string): void {
+  const content = element.querySelector(".window-content");
+  if (game.user.isGM || !content?.childElementCount) return;
+  content.replaceChildren();
+  notify("warn", warning);
+  void sheet.close();
+}
+
 function shutEffectSheets(on: On, covers: (effect: Effect5e) => boolean): void {
   on(effectSheetDrawn, (sheet, element) => {
-    const content = element.querySelector(".window-content");
-    if (game.user.isGM || !content?.childElementCount || !covers(sheet.document)) return;
-    content.replaceChildren();
-    notify("warn", t("lore.effectUnknown"));
-    void sheet.close();
+    if (covers(sheet.document)) shut(sheet, element, t("lore.effectUnknown"));
   });
 }
 
@@ -73,23 +80,22 @@ function unidentifiedSourceOf(effect: Effect5e): Item5e | undefined {
 
 /**
  * Hides from players what an unidentified item does, and stops them from simply marking it as identified. `use` names
- * all of its activities, in place of their kinds.
+ * its activities.
  */
-export function guardIdentification(on: On, covers: (item: Item5e) => boolean, use?: () => string): void {
+export function guardIdentification(on: On, covers: (item: Item5e) => boolean, use = () => t("lore.use")): void {
   const isGuarded = (item: unknown): item is Item5e =>
     item instanceof Item && !game.user.isGM && isTrulyUnidentified(item as Item5e) && covers(item as Item5e);
-  const isVeiled = (item: Item5e): boolean => isGuarded(item) && isUnidentified(item);
-  veilItems(on, isGuarded, (item) => veilWorkings(item, use?.()));
+  veilItems(on, isGuarded, (item) => veilWorkings(item, use()));
   veilEffects(
     on,
     (effect) => isGuarded(unidentifiedSourceOf(effect)),
     (effect) => veilEffectAs(effect, unidentifiedSourceOf(effect)),
   );
   shutEffectSheets(on, ({ parent }) => isGuarded(parent));
-  on(sheetPrepared, (document, context) => veilFigures(document, context, isVeiled));
-  on(itemSheetDrawn, ({ document }: Sheet<Item5e>, sheet) => {
-    if (isVeiled(document)) removeSaveDC(sheet);
+  on(activitySheetDrawn, (sheet, element) => {
+    if (isGuarded(sheet.item)) shut(sheet, element, t("lore.activityUnknown"));
   });
+  on.hold(unidentifiedViews);
   on(beforeUpdate("Item"), (item, { changes, cancel }) => {
     if (read(changes, "system.identified") !== true || !isGuarded(item)) return;
     notify("warn", t("lore.onlyGMIdentifies"));

@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { item } from "../../fixtures/items.js";
 import { gravebite, hidden, scholar } from "../../fixtures/lore.js";
-import { ana, ben, gm, REAL, secondGM, table } from "../../support/table.js";
+import { ana, ben, FOUNDRY, gm, REAL, secondGM, table } from "../../support/table.js";
 import { beginRest } from "../rests/resting.js";
 import { clickAndRoll, findings, rolling, screenOf } from "./support.js";
 
@@ -188,7 +188,9 @@ describe("identify-items", () => {
     async (pack) => {
       const data = await table.compendium(pack, "Ring of Protection");
       Object.assign(data.system, hidden("Plain ring"), { attuned: true, equipped: true });
-      data.effects[0].changes.push({ key: "system.attributes.hp.bonuses.overall", mode: 2, value: "5" });
+      const { changes } = FOUNDRY < 14 ? data.effects[0] : data.effects[0].system;
+      const adds = FOUNDRY < 14 ? { mode: 2 } : { type: "add" };
+      changes.push({ key: "system.attributes.hp.bonuses.overall", value: "5", ...adds });
       const hero = await table.actor(scholar({ Fighter: 5 }, { items: [data] }), { owner: ana });
       await gm.do(hero.update({ "system.attributes.ac.calc": "default" }));
       await gm.game.packs.get(pack).getIndex();
@@ -198,9 +200,15 @@ describe("identify-items", () => {
       for (const Config of [ArmorClassConfig, HitPointsConfig])
         shown.push((await ana.do(new Config({ document: actor }).render({ force: true }))).element.outerHTML);
       for (const markup of shown) expect([/Plain ring/.test(markup), /Protection/.test(markup)]).toEqual([true, false]);
+      for (const markup of shown) {
+        const lines = ana.all("tr, .form-group", ana.foundry.utils.parseHTML(`<div>${markup}</div>`));
+        const ringLines = lines.map((line) => ana.text(line)).filter((text) => text.includes("Plain ring"));
+        expect(ringLines).toEqual([expect.stringMatching(/^\D*\?\D*$/)]);
+      }
       await ana.openSheet(hero);
       expect(screenOf(ana)).not.toMatch(/Protection/);
       expect(actor.system.attributes.ac.value).toBe(11);
+      expect(actor.system.attributes.hp.bonuses.overall).toContain("5");
     },
   );
 

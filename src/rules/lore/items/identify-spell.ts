@@ -2,7 +2,7 @@
 import { consumableType } from "../../../dnd5e/consumables";
 import { party } from "../../../dnd5e/creatures";
 import { isCreature, itemAt, itemsOf, type Creature, type Item5e, type Message5e } from "../../../dnd5e/documents";
-import { isUnidentified } from "../../../dnd5e/magic-items";
+import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { bodyOf, itemOfCard } from "../../../dnd5e/messages";
 import { flagCard } from "../../../dnd5e/rolls";
 import { eachOnce } from "../../../dnd5e/shapes";
@@ -51,7 +51,7 @@ const identify = defineRequest({
     if (!options().spell || !waitsFlag.get(card) || !isIdentify(itemOfCard(card))) refuse("identify-items.spellSpent");
     if (!isCreature(caster) || !item || !holder || !companyOf(caster).includes(holder)) refuse("request.gone");
     const before = await currentRecord(item);
-    const words = { name: nameOf(caster, "owners"), item: item.name };
+    const words = { name: nameOf(caster, "owners"), item: shownNameOf(item) };
     // Only the GM may undo it, or one casting would read every item.
     const consequence = new Consequence("identify-items", { name: "identify" });
     consequence.setFlag(card, waitsFlag, false, { isMinor: true });

@@ -8,6 +8,7 @@ import { updated } from "../../../play/moments/documents";
 import { itemSheetDrawn } from "../../../play/moments/renders";
 import { defineRule } from "../../../rulebook/rule";
 import { guardIdentification, initVeils, veilItems } from "../veils";
+import { hideAttunement } from "./attunement";
 import { mayBeCursed, removeCurses, veilCurses } from "./curses";
 import { identifyBySpell } from "./identify-spell";
 import { studyInRests } from "./in-rests";
@@ -52,6 +53,7 @@ export const identifyItems = defineRule({
     studyInRests(on);
     if (options().spell) identifyBySpell(on);
     guardIdentification(on, () => true);
+    hideAttunement(on);
     veilItems(on, mayBeCursed, veilCurses);
     on(cardDrawn, hideCursesOnCard);
     on(updated("Actor"), (actor, { changes }) => {

@@ -1,6 +1,6 @@
 // The study of an item, and its check.
 import { itemAt, type Creature, type Item5e } from "../../../dnd5e/documents";
-import { isAttuned, isMagic, isUnidentified } from "../../../dnd5e/magic-items";
+import { isAttuned, isMagic, isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
@@ -35,7 +35,7 @@ const study = new RollPurpose({
     requireFresh(actor, item);
     const before = await currentRecord(item);
     const { rarity } = item.system;
-    const words = { name: nameOf(actor, "owners"), item: item.name };
+    const words = { name: nameOf(actor, "owners"), item: shownNameOf(item) };
     consequence.write(joining(originalOf(actor), studiedFlag, before.key));
     learn(consequence, {
       actor,
@@ -60,7 +60,7 @@ const beginStudy = defineRequest({
     return askOnce(study, {
       who: actor,
       test: { kind: "skill", skill: "arc", ability: "int", config: { attunedToStudied: isAttuned(item) } },
-      prompt: t("identify-items.prompt", { item: item.name, time: studyTime() }),
+      prompt: t("identify-items.prompt", { item: shownNameOf(item), time: studyTime() }),
       data: { item: data.item },
     });
   },

@@ -1,7 +1,7 @@
 // A taste, which names a potion or lends a poison its disguise.
 import { findPotion, lookOf, type Look } from "../../../dnd5e/disguise";
 import type { Item5e } from "../../../dnd5e/documents";
-import { trueNameOf } from "../../../dnd5e/magic-items";
+import { shownNameOf, trueNameOf } from "../../../dnd5e/magic-items";
 import { update } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
@@ -34,7 +34,7 @@ const taste = defineRequest({
     const potion = isPoison ? disguiseOf(item) : trueNameOf(item);
     if (isPoison) consequence.setFlag(item, tastedFlag, true).setFlag(item, lookFlag, await lookFor(item, potion));
     else consequence.update(item, { "system.identified": true });
-    const words = { name: nameOf(actor, "owners"), item: item.name, potion };
+    const words = { name: nameOf(actor, "owners"), item: shownNameOf(item), potion };
     const truth = t(potion ? "identify-potions.truth" : "identify-potions.truthOfPoison", { item: trueNameOf(item) });
     tell(consequence, actor, {
       text: t(potion ? "identify-potions.tastes" : "identify-potions.tastesNothing", words),

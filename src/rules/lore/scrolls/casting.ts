@@ -1,6 +1,6 @@
 // Casting from a scroll, with the check that it may take.
 import { itemAt, type Activity, type Item5e } from "../../../dnd5e/documents";
-import { isUnidentified } from "../../../dnd5e/magic-items";
+import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { Busy } from "../../../foundry/busy";
 import { refuse, showFailure } from "../../../foundry/notify";
@@ -36,7 +36,7 @@ const castingCheck = new RollPurpose({
     const passed = total >= dc;
     if (passed) consequence.setFlag(scroll, passedFlag, originalOf(actor).uuid);
     else if (ruins) useUpOne(consequence, scroll);
-    const words = { name: nameOf(actor, "owners"), item: scroll.name };
+    const words = { name: nameOf(actor, "owners"), item: shownNameOf(scroll) };
     const text = t(
       passed ? "identify-scrolls.passed" : ruins ? "identify-scrolls.ruined" : "identify-scrolls.fizzles",
       words,
@@ -60,7 +60,7 @@ const beginCheck = defineRequest({
       test: { kind: "skill", skill: "arc" },
       // The DC would give the level away.
       dc: isUnidentified(item) ? undefined : dc,
-      prompt: t("identify-scrolls.prompt", { item: item.name, failure: failureText() }),
+      prompt: t("identify-scrolls.prompt", { item: shownNameOf(item), failure: failureText() }),
       data: { item: data.item, dc },
     });
   },
@@ -117,7 +117,7 @@ const castBare = defineRequest({
     const { item: scroll, actor } = requireHeld(sender, data.item);
     const closing = leaveToCast(scroll);
     if (!closing || !scroll.system.quantity) refuse("request.gone");
-    const spell = spellOn(scroll)?.name || scroll.name;
+    const spell = spellOn(scroll)?.name || shownNameOf(scroll);
     const consequence = new Consequence("identify-scrolls", { name: "cast", by: sender });
     if ((scroll.system.quantity ?? 1) > 1) consequence.setFlag(scroll, passedFlag, undefined);
     useUpOne(consequence, scroll);

@@ -1,5 +1,5 @@
 import type { Item5e } from "../../../dnd5e/documents";
-import { isUnidentified } from "../../../dnd5e/magic-items";
+import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { itemTab } from "../../../dnd5e/sheets";
 import { isListed } from "../../../dnd5e/spell-lists";
 import { bindActions, valueOf } from "../../../foundry/actions";
@@ -34,7 +34,7 @@ const read = defineRequest({
     const spell = spellOn(item) ?? refuse("identify-scrolls.notAScroll");
     if (!spell.name) refuse("identify-scrolls.unnamed");
     const known = canRead(actor, spell);
-    const words = { name: nameOf(actor, "owners"), item: item.name, spell: spell.name };
+    const words = { name: nameOf(actor, "owners"), item: shownNameOf(item), spell: spell.name };
     const consequence = new Consequence("identify-scrolls", { name: "reading", by: sender });
     if (known) consequence.update(item, { "system.identified": true });
     tell(consequence, actor, { text: t(known ? "identify-scrolls.reads" : "identify-scrolls.cannotRead", words) });

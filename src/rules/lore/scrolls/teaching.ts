@@ -1,6 +1,7 @@
 // An hour's teaching. The holder asks on a card, and anyone who can cast the scroll may answer.
 import { party, selectedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, itemAt, type Creature, type Item5e } from "../../../dnd5e/documents";
+import { shownNameOf } from "../../../dnd5e/magic-items";
 import { originalOf } from "../../../dnd5e/shapes";
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
@@ -71,7 +72,7 @@ export const askForLesson = defineRequest({
     const last = lessonCard.readTrusted(game.messages.contents.at(-1));
     if (last?.scroll === data.item && !last.taught) return;
     const { name, whisper } = newsOf(actor);
-    const text = t("identify-scrolls.asks", { name, item: item.name });
+    const text = t("identify-scrolls.asks", { name, item: shownNameOf(item) });
     await lessonCard.post({ scroll: data.item, text }, { summary: text, whisper });
   },
 });
