@@ -139,3 +139,17 @@ export function wrapSheetData(): void {
     },
   );
 }
+
+/**
+ * Call once, at `init`. A consumable that is dropped on a sheet joins a stack with its true name and source, which
+ * would identify it and lose its disguise. While `isOn`, an unidentified one is offered without its source.
+ */
+export function keepOutOfStacks(isOn: () => boolean): void {
+  wrap<object, (event: unknown, data: object, options?: object) => unknown>(
+    "dnd5e.applications.actor.BaseActorSheet.prototype._onDropStackConsumables",
+    (wrapped, event, data, options) => {
+      const staysApart = isOn() && read(data, "system.identified") === false;
+      return wrapped(event, staysApart ? { ...data, _stats: {}, flags: {} } : data, options);
+    },
+  );
+}

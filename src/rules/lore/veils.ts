@@ -4,7 +4,7 @@ import { itemBehind, type Effect5e } from "../../dnd5e/effects";
 import { isTrulyUnidentified, isUnidentified } from "../../dnd5e/magic-items";
 import { prepareActorsAgain, prepareItemsAgain } from "../../dnd5e/preparation";
 import { wrapDialogData } from "../../dnd5e/unidentified-dialogs";
-import { wrapSheetData } from "../../dnd5e/unidentified-sheets";
+import { keepOutOfStacks, wrapSheetData } from "../../dnd5e/unidentified-sheets";
 import { veilEffectAs, veilWorkings, watchPreparation } from "../../dnd5e/veils";
 import { read } from "../../foundry/lookup";
 import { notify } from "../../foundry/notify";
@@ -25,6 +25,7 @@ export function initVeils(): void {
   );
   wrapSheetData();
   wrapDialogData();
+  keepOutOfStacks(() => unidentifiedViews.isHeld);
 }
 
 /** As a rule starts and stops, what it veils is prepared again. A GM is shown everything. */

@@ -173,6 +173,17 @@ describe.runIf(REAL)("elsewhere", () => {
     expect((await macroOf(ana, ana.own(sword))).command).toContain('rollItem("Gravebite Blade"');
   });
 
+  test("a potion that is dropped on a sheet does not join a stack of its identified kind", async () => {
+    const known = await table.compendium("dnd5e.items", "Potion of Healing");
+    const [hero, stack] = await holding(known);
+    const drop = (data) => gm.do(hero.sheet._onDropSingleItem({}, data));
+    const vial = await unidentified("dnd5e.items", "Potion of Healing");
+    // The sheet creates the data that comes back.
+    expect([(await drop(vial)).name, stack.system.quantity]).toEqual(["Potion of Healing", 1]);
+    await drop(known);
+    expect(stack.system.quantity).toBe(2);
+  });
+
   test("the inventory's filter for magic does not find it", async () => {
     const [hero, sword] = await holding(gravebite());
     const finds = (seat, filter) =>
