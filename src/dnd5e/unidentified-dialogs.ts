@@ -1,5 +1,6 @@
 // The system's dialogs for using and rolling a veiled item. Only what they show changes: the rolls keep their numbers.
 import { read } from "../foundry/lookup";
+import { t } from "../foundry/text";
 import { activitiesOf, itemOf, type Activity, type Item5e } from "./documents";
 import { activityOf, rollerOf, type DialogConfig, type RollDialog } from "./rolls";
 import { sourceOf } from "./spell-lists";
@@ -12,25 +13,31 @@ interface FormulasContext {
   dice: object[];
 }
 
-/** The veiled item whose activity this is, or that lends the spell whose activity it is. */
-export function veiledItemBehind({ item }: Activity): Item5e | undefined {
+/** The item if it is veiled, or the veiled item that lends it as a spell. */
+export function veiledItemBehind(item: Item5e): Item5e | undefined {
   const source = (item.type === "spell" && sourceOf(item)) || item;
   return isVeiled(source) ? source : undefined;
 }
 
 /** Leaves a usage dialog none of its sections, so the item is used with the system's defaults. */
-export function veilUsage(item: Item5e, activity: Activity, usage: Usage, dialog: DialogConfig): void {
+export function veilUsage(activity: Activity, usage: Usage, dialog: DialogConfig): void {
   const button = { icon: "fa-solid fa-hand", label: "DND5E.AbilityUseUse" };
-  dialog.options = { ...dialog.options, display: { all: false }, button, window: { icon: item.img } };
+  dialog.options = { ...dialog.options, display: { all: false }, button };
   // The first of several creatures may be the wrong one. The card has a button that asks which.
   const create = read(usage, "create");
   if (create && Number(read(activity, "availableProfiles.length")) > 1) Object.assign(create, { summons: false });
 }
 
-/** A lent spell's dialog is headed with the names of the spell and its activity. */
-export function headWithItem(dialog: HTMLElement, item: Item5e, subtitle: string): void {
-  for (const [selector, text] of Object.entries({ ".window-title": item.name, ".window-subtitle": subtitle }))
-    dialog.querySelector(selector)?.replaceChildren(text);
+/** A lent spell's dialogs are headed with the spell's name and picture, and those of its activity. */
+export function headWithItem(dialog: HTMLElement, { name, img }: Item5e, subtitle = ""): void {
+  dialog.querySelector(".window-title")?.replaceChildren(name);
+  dialog.querySelector(".window-subtitle")?.replaceChildren(subtitle);
+  const icon = Object.assign(dialog.ownerDocument.createElement("img"), {
+    className: "window-icon",
+    src: img,
+    alt: "",
+  });
+  dialog.querySelector(".window-icon")?.replaceWith(icon);
 }
 
 /** The weapon or tool, and the ammunition. An attack's dialog has the id of the latter, and a damage dialog the item. */
@@ -48,12 +55,16 @@ function veilFormulas(context: FormulasContext, [first]: Roll[]): void {
   context.dice = isD20 ? [{ icon: "systems/dnd5e/icons/svg/dice/d20.svg", label: "d20", denomination: "d20" }] : [];
 }
 
-/** Activities that have lost their names are told apart by number. */
-function numberedName(activity: Activity): string {
+/** An activity as the dialog that offers a choice of them lists it. Those of one name are told apart by number. */
+function veiledChoice(activity: Activity, item: Item5e): object {
+  const isLent = activity.item !== item;
+  const name = isLent ? t("lore.use") : activity.name;
   const namesakes = activitiesOf(activity.item)
-    .filter((other) => other.name === activity.name && read(other, "canUse"))
+    .filter((other) => read(other, "canUse") && (isLent || other.name === name))
     .sort((a, b) => Number(read(a, "sort")) - Number(read(b, "sort")));
-  return namesakes.length > 1 ? `${activity.name} ${namesakes.indexOf(activity) + 1}` : activity.name;
+  const number = namesakes.length > 1 ? ` ${namesakes.indexOf(activity) + 1}` : "";
+  // dnd5e 6.1 lists the activity's uses too.
+  return { name: name + number, img: isLent ? item.img : read(activity, "img"), uses: null };
 }
 
 /** Call once, at `init`. No hook stands between these dialogs' data and their templates. */
@@ -69,9 +80,8 @@ export function wrapDialogData(): void {
   wrap<object, (activity: Activity) => object>(
     "dnd5e.applications.activity.ActivityChoiceDialog.prototype._prepareActivityContext",
     (wrapped, activity) => {
-      const context = wrapped(activity);
-      // dnd5e 6.1 adds the activity's uses.
-      return isVeiled(activity.item) ? { ...context, name: numberedName(activity), uses: null } : context;
+      const item = veiledItemBehind(activity.item);
+      return { ...wrapped(activity), ...(item && veiledChoice(activity, item)) };
     },
   );
 }

@@ -49,6 +49,7 @@ export interface HookMap extends HooksWithChanges, HooksWithout {
 
 export type RenderHook = `render${
   | "ActiveEffectConfig"
+  | "ActivityChoiceDialog"
   | "ActivitySheet"
   | "ActorSheetV2"
   | "AdvancementManager"

@@ -34,6 +34,7 @@ export const rollDialogDrawn = drawn<RollDialog>("renderRollConfigurationDialog"
 export const trackerDrawn = drawn<{ viewed: Combat.Implementation | null }>("renderCombatTracker");
 export const tokenHudDrawn = drawn<{ object: Token.Implementation }>("renderTokenHUD");
 export const playersDrawn = drawn<object>("renderPlayers");
+export const activityChoiceDrawn = drawn<{ item: Item5e }>("renderActivityChoiceDialog");
 export const usageDialogDrawn = drawn<{ activity: Activity; config: object }>("renderActivityUsageDialog");
 export const activitySheetDrawn = drawn<{ item: Item5e; close(): unknown }>("renderActivitySheet");
 export const effectSheetDrawn = drawn<{ document: ActiveEffect.Implementation; close(): unknown }>(

@@ -21,7 +21,13 @@ import { t } from "../../foundry/text";
 import { cardDrawn } from "../../play/cards/card";
 import { beforeUse } from "../../play/moments/activities";
 import { beforeCreate } from "../../play/moments/documents";
-import { actorConfigDrawn, actorSheetDrawn, itemSheetDrawn, usageDialogDrawn } from "../../play/moments/renders";
+import {
+  activityChoiceDrawn,
+  actorConfigDrawn,
+  actorSheetDrawn,
+  itemSheetDrawn,
+  usageDialogDrawn,
+} from "../../play/moments/renders";
 import { itemFiltered, itemMenuOpened, sheetPrepared } from "../../play/moments/sheet-context";
 import { Source, type Listens } from "../../rulebook/moment";
 
@@ -47,11 +53,14 @@ function veilSheets(on: Listens): void {
 
 function veilUsageDialogs(on: Listens): void {
   on(beforeUse, ({ activity, usage, dialog }) => {
-    const item = veiledItemBehind(activity);
-    if (item) veilUsage(item, activity, usage, dialog);
+    if (veiledItemBehind(activity.item)) veilUsage(activity, usage, dialog);
+  });
+  on(activityChoiceDrawn, (dialog, element) => {
+    const item = veiledItemBehind(dialog.item);
+    if (item && item !== dialog.item) headWithItem(element, item);
   });
   on(usageDialogDrawn, ({ activity }, element) => {
-    const item = veiledItemBehind(activity);
+    const item = veiledItemBehind(activity.item);
     if (!item) return;
     if (activity.item.type === "spell") headWithItem(element, item, t("lore.use"));
     addToUsageDialog(element, mark(unknownUseTemplate()));

@@ -16,7 +16,7 @@ const SHOWN_ATTRIBUTES = /^(title|alt|src|placeholder|aria-label|aria-value\w+|d
 
 /** What the dialogs may say: nothing here depends on an item's magic. */
 const NEUTRAL = [
-  /^(Curio|Use( \d+)?|Use Ability|Consume|Attack( \d+)?|Close Window|Toggle Controls|Configuration|Formula|Situational Bonus\?)$/,
+  /^(Curio|(Use|Consume|Attack)( \d+)?|Use Ability|Close Window|Toggle Controls|Configuration|Formula|Situational Bonus\?)$/,
   /^(Attack|Damage|Healing) Roll$/,
   /^(Roll|Advantage|Normal|Disadvantage|Critical Hit|Roll Mode|Attack Mode|Ammunition|d20|1d20 \+ \?|\?)$/,
   /^(One-Handed|Two-Handed|Offhand|Thrown|Offhand Throw|Melee|Ranged)$/,
@@ -29,14 +29,21 @@ const NEUTRAL = [
 
 /** Every text of an element, and the values of the attributes that `counts` accepts. */
 function phrasesOf(root, counts = () => true) {
-  const elements = [root, ...root.querySelectorAll("*")].filter((element) => !element.closest("[hidden]"));
-  return elements
-    .flatMap((element) => [
-      ...[...element.childNodes].filter(({ nodeName }) => nodeName === "#text").map(({ data }) => data),
-      ...[...element.attributes].filter(({ name }) => counts(name)).map(({ value }) => value),
-    ])
-    .map((phrase) => squash(phrase.replace(IDS, "").replace(POISON_IMAGE, IMAGE)))
-    .filter(Boolean);
+  const phrases = [];
+  const visit = (node) => {
+    if (node.nodeName === "#text") phrases.push(node.data);
+    if (!node.tagName || node.hidden) return;
+    for (const name of node.getAttributeNames()) if (counts(name)) phrases.push(node.getAttribute(name));
+    for (let child = node.firstChild; child; child = child.nextSibling) visit(child);
+  };
+  visit(root);
+  return phrases.map((phrase) => squash(phrase.replace(IDS, "").replace(POISON_IMAGE, IMAGE))).filter(Boolean);
+}
+
+/** Returns a function that gives an item's row, icon and favorite on a sheet. Searching a sheet takes long. */
+function placesOn(seat, sheet) {
+  const places = seat.all("[data-item-id]", sheet);
+  return ({ id }) => places.filter((place) => place.getAttribute("data-item-id") === id);
 }
 
 const isShown = (attribute) => SHOWN_ATTRIBUTES.test(attribute);
@@ -64,14 +71,13 @@ function plainLike({ name, type, system }) {
 async function menuOf(seat, element) {
   element.dispatchEvent(new seat.scope.MouseEvent("contextmenu", { bubbles: true, cancelable: true }));
   await table.settle();
-  const phrases = phrasesOf(seat.get("#context-menu"), isNotPosition);
+  const phrases = phrasesOf(seat.ui.context.element, isNotPosition);
   await seat.ui.context.close();
   return phrases;
 }
 
 /** What the sheet of an actor or a container shows of one item, by place. */
-async function rowsOf(seat, sheet, item) {
-  const places = seat.all(`[data-item-id="${item.id}"]`, sheet);
+async function rowsOf(seat, places) {
   // On a character's sheet a container has an icon in place of a row.
   const row = places.find((place) => place.matches(".item-list > *, .containers > *"));
   if (row.matches(".collapsible")) {
@@ -92,27 +98,21 @@ async function itemSheetOf(seat, item) {
     await seat.do(item.sheet.render({ force: true, mode }));
     views[place] = phrasesOf(item.sheet.element, isNotPosition);
   }
-  await seat.click(seat.find('[data-config="source"]:not([hidden])', item.sheet.element) ?? seat.document.body);
-  views["source dialog"] = seat.all(".source-config").flatMap((dialog) => phrasesOf(dialog, isShown));
-  await closeWindows(seat, ".source-config");
+  const source = seat.find('[data-config="source"]:not([hidden])', item.sheet.element);
+  views["source dialog"] = await dialogOf(seat, () => source?.click());
   await seat.do(item.sheet.close());
   return views;
 }
 
-async function closeWindows(seat, selector) {
-  for (const app of [...seat.foundry.applications.instances.values()])
-    if (app.element?.matches(selector)) await seat.do(app.close());
-}
-
-const DIALOGS = ".activity-choice, .activity-usage, .roll-configuration";
+const DIALOGS = ".activity-choice, .activity-usage, .roll-configuration, .source-config";
 
 /** Starts something, reads the dialog that it opens, and cancels it. */
 async function dialogOf(seat, start) {
   const started = start();
   await table.settle();
-  const phrases = seat.all(DIALOGS).flatMap((dialog) => phrasesOf(dialog, isShown));
-  await closeWindows(seat, DIALOGS);
-  await seat.do(started);
+  const dialogs = [...seat.foundry.applications.instances.values()].filter(({ element }) => element?.matches(DIALOGS));
+  const phrases = dialogs.flatMap(({ element }) => phrasesOf(element, isShown));
+  await seat.do(Promise.all([...dialogs.map((dialog) => dialog.close()), started]));
   return phrases;
 }
 
@@ -124,7 +124,7 @@ async function dialogsOf(seat, item) {
     dialogs.push(["usage dialog", () => activity.use()]);
     if (activity.rollAttack) dialogs.push(["attack dialog", () => activity.rollAttack()]);
     if (activity.getDamageConfig().rolls.length) dialogs.push(["damage dialog", () => activity.rollDamage()]);
-    if (activity.roll?.formula) dialogs.push(["roll dialog", () => activity.rollFormula()]);
+    if (activity.roll?.formula && activity.roll.prompt) dialogs.push(["roll dialog", () => activity.rollFormula()]);
   }
   const stop = seat.Hooks.on("dnd5e.preActivityConsumption", () => false);
   const seen = [];
@@ -198,11 +198,13 @@ async function look(seat, items, counts) {
   const each = async (read) => {
     for (const [index, id] of ids.entries()) await read(actor.items.get(id), seen[index]);
   };
-  const readRows = (state, sheet) =>
-    each(async (item, { views }) => {
-      for (const [place, phrases] of Object.entries(await rowsOf(seat, sheet, item)))
+  const readRows = (state, sheet) => {
+    const placesOf = placesOn(seat, sheet);
+    return each(async (item, { views }) => {
+      for (const [place, phrases] of Object.entries(await rowsOf(seat, placesOf(item))))
         views[`${place}, ${state}`] = phrases;
     });
+  };
 
   await readRows("carried", await seat.openSheet(hero));
   await seat.do(actor.sheet.close());
@@ -217,11 +219,11 @@ async function look(seat, items, counts) {
   await each(async (item, one) => (one.dialogs = await dialogsOf(seat, item)));
   const { phrases, listed } = await restOfSheet(seat, actor);
   const added = phrases.filter((phrase) => !bare.has(phrase));
+  // A plain item cannot be attuned, and its holder knows of an attunement.
+  for (const button of seat.all('[data-action="attune"]', actor.sheet.element)) button.remove();
+  const placesOf = placesOn(seat, actor.sheet.element);
   await each((item, one) => {
-    // A plain item cannot be attuned, and its holder knows of an attunement.
-    for (const button of seat.all('[data-action="attune"]', actor.sheet.element)) button.remove();
-    const places = seat.all(`[data-item-id="${item.id}"]`, actor.sheet.element);
-    one.views["row and favorite, worn"] = places.flatMap((place) => phrasesOf(place, isShown));
+    one.views["row and favorite, worn"] = placesOf(item).flatMap((place) => phrasesOf(place, isShown));
     const typeLabel = item.system.type?.label ?? "";
     const names = namesOf(gm.own(item)).filter((name) => !typeLabel.includes(name));
     one.named = names.filter((name) => listed.some((row) => row.includes(name)));

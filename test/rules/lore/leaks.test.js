@@ -8,7 +8,13 @@ const ITEMS_PER_CHARACTER = 20;
 
 const SAMPLE = {
   "dnd5e.items": ["Frost Brand Longsword", "Bag of Holding", "Plate Armor +2", "Potion of Poison"],
-  "dnd5e.equipment24": ["Cloak of Protection", "Wand of Fireballs", "Staff of Power", "Horn of Valhalla"],
+  "dnd5e.equipment24": [
+    "Cloak of Protection",
+    "Wand of Fireballs",
+    "Staff of Power",
+    "Horn of Valhalla",
+    "Candle of Invocation",
+  ],
 };
 
 const sample = () =>
@@ -43,7 +49,7 @@ describe.runIf(REAL)("unidentified magic items", () => {
       expect(found).toMatch(secret);
   });
 
-  test.runIf(process.env.SWEEP).each(["dnd5e.items", "dnd5e.equipment24"])(
+  test.runIf(process.env.SWEEP).each(["dnd5e.equipment24", "dnd5e.items"])(
     "sweep: no magic item of %s shows its holder anything",
     { timeout: 60 * MINUTES },
     async (packId) => {
