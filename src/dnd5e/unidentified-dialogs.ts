@@ -40,11 +40,14 @@ export function headWithItem(dialog: HTMLElement, { name, img }: Item5e, subtitl
   dialog.querySelector(".window-icon")?.replaceWith(icon);
 }
 
-/** The weapon or tool, and the ammunition. An attack's dialog has the id of the latter, and a damage dialog the item. */
-function itemsRolledWith({ config }: RollDialog, [roll]: Roll[]): Item5e[] {
-  const chosen = itemOf(rollerOf(config), String(read(roll, "options.ammunition") ?? ""));
+const rollsOf = (dialog: RollDialog): Roll[] => (read(dialog, "rolls") ?? []) as Roll[];
+
+/** Whether the weapon, the tool or the ammunition is veiled. An attack has the ammunition's id, and damage the item. */
+export function isRolledWithVeiled(dialog: RollDialog): boolean {
+  const { config } = dialog;
+  const chosen = itemOf(rollerOf(config), String(read(rollsOf(dialog)[0], "options.ammunition") ?? ""));
   const items = [activityOf(config)?.item, read(config, "item"), read(config, "ammunition"), chosen];
-  return items.filter((item): item is Item5e => item instanceof Item);
+  return items.some((item) => item instanceof Item && isVeiled(item as Item5e));
 }
 
 /** One line stands for all of the rolls, as their number would tell of extra dice. It keeps the situational bonus. */
@@ -69,11 +72,11 @@ function veiledChoice(activity: Activity, item: Item5e): object {
 
 /** Call once, at `init`. No hook stands between these dialogs' data and their templates. */
 export function wrapDialogData(): void {
-  wrap<RollDialog & { rolls: Roll[] }, () => Promise<FormulasContext>>(
+  wrap<RollDialog, () => Promise<FormulasContext>>(
     "dnd5e.applications.dice.RollConfigurationDialog.prototype._prepareFormulasContext",
     async function (wrapped, ...args) {
       const context = await wrapped(...args);
-      if (itemsRolledWith(this, this.rolls).some(isVeiled)) veilFormulas(context, this.rolls);
+      if (isRolledWithVeiled(this)) veilFormulas(context, rollsOf(this));
       return context;
     },
   );

@@ -3,7 +3,7 @@ import { addToUsageDialog } from "../../dnd5e/consumables";
 import { veilMacro } from "../../dnd5e/item-macros";
 import { itemOfCard } from "../../dnd5e/messages";
 import { removeSaveDC } from "../../dnd5e/sheets";
-import { headWithItem, veiledItemBehind, veilUsage } from "../../dnd5e/unidentified-dialogs";
+import { headWithItem, isRolledWithVeiled, veiledItemBehind, veilUsage } from "../../dnd5e/unidentified-dialogs";
 import {
   hideRecharge,
   isTellingFilter,
@@ -26,6 +26,7 @@ import {
   actorConfigDrawn,
   actorSheetDrawn,
   itemSheetDrawn,
+  rollDialogDrawn,
   usageDialogDrawn,
 } from "../../play/moments/renders";
 import { itemFiltered, itemMenuOpened, sheetPrepared } from "../../play/moments/sheet-context";
@@ -51,7 +52,7 @@ function veilSheets(on: Listens): void {
   });
 }
 
-function veilUsageDialogs(on: Listens): void {
+function veilDialogs(on: Listens): void {
   on(beforeUse, ({ activity, usage, dialog }) => {
     if (veiledItemBehind(activity.item)) veilUsage(activity, usage, dialog);
   });
@@ -64,6 +65,11 @@ function veilUsageDialogs(on: Listens): void {
     if (!item) return;
     if (activity.item.type === "spell") headWithItem(element, item, t("lore.use"));
     addToUsageDialog(element, mark(unknownUseTemplate()));
+  });
+  on(rollDialogDrawn, (dialog, element) => {
+    if (!dialog.config.hookNames.includes("damage") || !isRolledWithVeiled(dialog)) return;
+    // A rule's note on damage may quote its dice. Another listener of the same hook adds the notes, perhaps later.
+    void Promise.resolve().then(() => element.querySelector(".hr-reasons")?.remove());
   });
 }
 
@@ -78,7 +84,7 @@ function veilCards(on: Listens): void {
 
 export const unidentifiedViews = new Source((on) => {
   veilSheets(on);
-  veilUsageDialogs(on);
+  veilDialogs(on);
   veilCards(on);
   on(beforeCreate("Macro"), veilMacro);
 });

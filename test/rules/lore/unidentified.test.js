@@ -32,7 +32,7 @@ async function open(seat, selector, start) {
   return seat.get(selector);
 }
 
-const attackOf = (seat, weapon) => seat.own(weapon).system.activities.contents[0];
+const firstActivity = (seat, carried) => seat.own(carried).system.activities.contents[0];
 const formulas = (seat) => seat.all(`${ROLL_DIALOG} .formula`).map((formula) => seat.text(formula));
 
 async function confirm(seat, ...faces) {
@@ -76,11 +76,11 @@ describe.runIf(REAL)("attunement", () => {
 describe.runIf(REAL)("roll dialogs", () => {
   test("a sword's show neither its +1 nor its extra dice, and the rolls have both", async () => {
     const [, sword] = await holding(gravebite());
-    await open(ana, ROLL_DIALOG, () => attackOf(ana, sword).rollAttack());
+    await open(ana, ROLL_DIALOG, () => firstActivity(ana, sword).rollAttack());
     expect(formulas(ana)).toEqual(["1d20 + ?"]);
     // Proficiency is +3.
     expect(await confirm(ana, 10)).toEqual([14]);
-    const dialog = await open(ana, ROLL_DIALOG, () => attackOf(ana, sword).rollDamage());
+    const dialog = await open(ana, ROLL_DIALOG, () => firstActivity(ana, sword).rollDamage());
     await ana.fill('[name="roll.0.situational"]', "2", dialog);
     expect([formulas(ana), /d6|cold/i.test(dialog.outerHTML)]).toEqual([["?"], false]);
     expect(await confirm(ana, 5, 4)).toEqual([8, 4]);
@@ -90,11 +90,19 @@ describe.runIf(REAL)("roll dialogs", () => {
   test("the GM's show them, and so do the player's with the rule off", async () => {
     const [, sword] = await holding(gravebite());
     for (const seat of [gm, ana]) {
-      const dialog = await open(seat, ROLL_DIALOG, () => attackOf(seat, sword).rollDamage());
+      const dialog = await open(seat, ROLL_DIALOG, () => firstActivity(seat, sword).rollDamage());
       expect(formulas(seat)).toEqual(["1d8 + 0 + 1", "1d6"]);
       await seat.click('[data-action="close"]', dialog);
       await table.rules({ "identify-items": false });
     }
+  });
+
+  test("another rule's note does not quote a potion's dice until the card", async () => {
+    await table.rules("maximum-potions");
+    const [, vial] = await holding(redVial());
+    const dialog = await open(ana, ROLL_DIALOG, () => firstActivity(ana, vial).rollDamage());
+    expect(ana.text(dialog)).not.toMatch(/\d/);
+    expect([await confirm(ana), ana.notes().join()]).toEqual([[10], expect.stringContaining("2d4 counts as 8")]);
   });
 
   test("a known bow's hide the bonus of unidentified arrows, while those are chosen", async () => {
@@ -104,13 +112,13 @@ describe.runIf(REAL)("roll dialogs", () => {
       item("Arrow", "consumable", ammo),
       item("Arrow +2", "consumable", { ...ammo, ...hidden("Black arrow"), properties: ["mgc"], magicalBonus: "2" }),
     );
-    await open(ana, ROLL_DIALOG, () => attackOf(ana, bow).rollAttack({ ammunition: magic.id }));
+    await open(ana, ROLL_DIALOG, () => firstActivity(ana, bow).rollAttack({ ammunition: magic.id }));
     expect(formulas(ana)).toEqual(["1d20 + ?"]);
     await ana.fill('[name="ammunition"]', plain.id);
     expect(formulas(ana)).toEqual(["1d20 + 0 + 3"]);
     await ana.fill('[name="ammunition"]', magic.id);
     expect(await confirm(ana, 10)).toEqual([15]);
-    await open(ana, ROLL_DIALOG, () => attackOf(ana, bow).rollDamage({ ammunition: ana.own(magic) }));
+    await open(ana, ROLL_DIALOG, () => firstActivity(ana, bow).rollDamage({ ammunition: ana.own(magic) }));
     expect([formulas(ana), await confirm(ana, 3)]).toEqual([["?"], [5]]);
   });
 });
@@ -159,7 +167,7 @@ describe.runIf(REAL)("elsewhere", () => {
 
   test("a hotbar macro does not hold the true name, and uses its item", async () => {
     const [, sword] = await holding(gravebite());
-    for (const dragged of [ana.own(sword), attackOf(ana, sword)]) {
+    for (const dragged of [ana.own(sword), firstActivity(ana, sword)]) {
       const { name, command } = await macroOf(ana, dragged);
       expect([name + command, command]).toEqual([
         expect.not.stringContaining("Gravebite"),
@@ -212,7 +220,7 @@ describe.runIf(REAL)("elsewhere", () => {
     await gm.do(hero.system.addFavorite({ type: "activity", id: activity.relativeUUID }));
     const favorite = async (seat) => seat.text(".favorites [data-activity-id]", await seat.openSheet(hero));
     expect([await favorite(ana), await favorite(gm)]).toEqual(["Use", expect.stringMatching(/vigour.*73/)]);
-    await ana.do(attackOf(ana, vial).sheet.render({ force: true }));
+    await ana.do(firstActivity(ana, vial).sheet.render({ force: true }));
     expect(screenOf(ana)).not.toMatch(/vigour|\b73\b/i);
   });
 });
