@@ -20,7 +20,7 @@ const NEUTRAL = [
   /^(Attack|Damage|Healing) Roll$/,
   /^(Roll|Advantage|Normal|Disadvantage|Critical Hit|Roll Mode|Attack Mode|Ammunition|d20|1d20 \+ \?|\?)$/,
   /^(One-Handed|Two-Handed|Offhand|Thrown|Offhand Throw|Melee|Ranged)$/,
-  /^(Public as User|(Private|Blind) to Gamemasters|Self Only|(Public|Private GM|Blind GM|Self) Roll)$/,
+  /^(Public as User|(Private|Blind) to Gamemasters|Self Only|Public|Private|Blind|Self)$/,
   /^You do not know what this item does/,
   /^icons\/curio\.webp$/,
   /^(systems\/dnd5e\/icons\/svg\/(dice\/d20|mouse-left|activity\/attack))\.svg$/,
