@@ -34,7 +34,9 @@ describe.runIf(REAL)("unidentified magic items", () => {
   });
 
   test("the same search finds their secrets on the GM's screen", async () => {
-    const found = lines(await new LeakSearch(gm).search(await sample())).join("\n");
+    // The GM's sheet would load one of Foundry's own icons for the candle, and the stand-in has none.
+    const items = (await sample()).filter(({ name }) => name !== "Candle of Invocation");
+    const found = lines(await new LeakSearch(gm).search(items)).join("\n");
     for (const secret of [
       /^Frost Brand Longsword: damage dialog: .*Cold/m,
       /^Bag of Holding: sheet: .*500/m,
