@@ -22,6 +22,7 @@ import { tellMacros } from "./play/cards/hooks";
 import { watchPreparation } from "./play/moments/preparation";
 import { drawCards } from "./play/cards/card";
 import { watchTurns } from "./play/combat/fights";
+import { releaseBeforeDisabling } from "./play/disabling";
 import { serveRequests } from "./play/requests/request";
 import { offerOwnRules } from "./windows/own-rules";
 import { registerWindows } from "./windows";
@@ -57,6 +58,7 @@ Hooks.once("init", () => {
 // The last moment before the world's documents are prepared, which some rules take part in.
 Hooks.once("i18nInit", () => {
   provideDataRules();
+  releaseBeforeDisabling();
   startRules();
 });
 

@@ -57,6 +57,7 @@ export type RenderHook = `render${
   | "BaseRestDialog"
   | "ActivityUsageDialog"
   | "CombatTracker"
+  | "DialogV2"
   | "DocumentSheetV2"
   | "HitPointsFlow"
   | "ItemSheet5e"

@@ -1,7 +1,7 @@
 // Keeps the rules that run on this client in step with the configuration.
 import type { Listener } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
-import { notify, reasonOf } from "../foundry/notify";
+import { logError, notify, reasonOf, refuse } from "../foundry/notify";
 import { redrawInterface } from "../foundry/redraw";
 import { t } from "../foundry/text";
 import { attempt } from "./faults";
@@ -31,6 +31,9 @@ export const hasBorrowedRules = (): boolean => !!borrowed;
 
 /** Resolves once this client runs the table's own rules. Nearly always it does, and this is undefined. */
 export const tableRulesBack = (): Promise<void> | undefined => borrowed?.over;
+
+/** Set while no rule runs because the module is being disabled. It has those that have yet to give back what they hold. */
+let suspended: Set<Rule> | undefined;
 
 const switches = new foundry.utils.Semaphore(1);
 
@@ -97,8 +100,11 @@ function tellStoodDown(id: RuleId): void {
     notify("error", t("check.stoodDown", { rule: ruleName(id), reason: stoodDown.get(id) }));
 }
 
-function handOver({ id, spec, on }: Rule, wasOn: boolean): void {
-  if (wasOn !== on && game.ready && game.user.isActiveGM)
+function handOver(rule: Rule, wasOn: boolean): void {
+  const { id, spec, on } = rule;
+  if (wasOn === on) return;
+  if (suspended) suspended.add(rule);
+  else if (game.ready && game.user.isActiveGM)
     void switches.add(() => attempt(id, () => (wasOn ? spec.release?.() : spec.adopt?.())));
 }
 
@@ -132,9 +138,11 @@ function borrowedState(rule: Rule, rules: Configuration["rules"]): RuleState {
 function switchAll(): boolean {
   const configuration = readConfiguration();
   const gone = [...started.values()].filter(({ rule }) => !findRule(rule.id)).map(({ rule }) => switchRule(rule));
-  const present = allRules().map((rule) =>
-    switchRule(rule, borrowed?.rules ? borrowedState(rule, borrowed.rules) : resolve(rule, configuration)),
-  );
+  const wanted = (rule: Rule): RuleState | undefined => {
+    if (borrowed?.rules) return borrowedState(rule, borrowed.rules);
+    return suspended ? undefined : resolve(rule, configuration);
+  };
+  const present = allRules().map((rule) => switchRule(rule, wanted(rule)));
   return [...gone, ...present].includes(true);
 }
 
@@ -146,6 +154,28 @@ function synchronise(): void {
 /** For when something that a rule names may have come or gone. */
 export function reconsiderRules(): void {
   if (switchAll()) redrawInterface();
+}
+
+/** Stops every rule on this client, whatever the configuration says, or starts them again as if just switched on. */
+export function suspendRules(isSuspended: boolean): void {
+  if (isSuspended === !!suspended) return;
+  suspended = isSuspended ? new Set() : undefined;
+  synchronise();
+}
+
+/** For the active GM: the suspended rules give back what they hold. Rejects at the first that cannot, and names it. */
+export async function releaseSuspendedRules(): Promise<void> {
+  await switches.add(async () => {
+    for (const rule of [...(suspended ?? [])]) {
+      try {
+        // The rules may have been started again meanwhile.
+        if (suspended?.delete(rule)) await rule.spec.release?.();
+      } catch (error) {
+        logError(error);
+        refuse("disabling.ruleFailed", { rule: ruleName(rule.id), reason: reasonOf(error) });
+      }
+    }
+  });
 }
 
 /**

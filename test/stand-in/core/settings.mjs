@@ -102,6 +102,7 @@ export function registerCoreSettings(settings) {
   else register("rollMode", "client", String, "publicroll");
   register("diceConfiguration", "client", Object, {});
   register("permissions", "world", Object, {});
+  register("moduleConfiguration", "world", Object, {});
   register("sheetClasses", "world", Object, {});
   register("uiConfig", "client", Object, { colorScheme: { applications: "", interface: "" } });
   register("collectionSortingModes", "client", Object, {});

@@ -15,8 +15,12 @@ function register(packageId, target, wrapper, type = "MIXED") {
   holder[name] = function (...args) {
     let chained = false;
     const result = wrapper.call(this, (...passed) => ((chained = true), next.apply(this, passed)), ...args);
-    if (type === "WRAPPER" && !chained) throw new Error(`The WRAPPER of ${target} did not continue the chain`);
-    return result;
+    const check = (value) => {
+      if (type === "WRAPPER" && !chained) throw new Error(`The WRAPPER of ${target} did not continue the chain`);
+      return value;
+    };
+    // An asynchronous wrapper has until its promise resolves.
+    return chained || !(result instanceof Promise) ? check(result) : result.then(check);
   };
 }
 
