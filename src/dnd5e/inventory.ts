@@ -2,6 +2,7 @@
 import type { Changes } from "../foundry/module";
 import { foreignSetting } from "../foundry/settings";
 import { itemsOf, type Actor5e, type Item5e, type ItemData } from "./documents";
+import { identifierFrom } from "./spell-lists";
 
 /** An item, or its entry in a compendium's index. */
 export interface ItemEntry {
@@ -11,6 +12,19 @@ export interface ItemEntry {
   type: string;
   system?: Omit<ItemData, "properties"> & { properties?: Iterable<string>; rarities?: Iterable<string> };
 }
+
+/** By name, as this is asked of every item on an attack. */
+const identifiers = new Map<string, string>();
+
+/** An item goes by its identifier and by its name: one that was made by hand keeps the identifier of its first name. */
+export function namesOf({ identifier, name }: Item5e): string[] {
+  const fromName = identifiers.get(name) ?? identifierFrom(name);
+  identifiers.set(name, fromName);
+  return [identifier, fromName];
+}
+
+export const goesBy = (item: Item5e, ...wanted: string[]): boolean =>
+  namesOf(item).some((name) => wanted.includes(name));
 
 const PHYSICAL = ["weapon", "equipment", "consumable", "tool", "loot", "container"];
 const INDEXED = ["price", "properties", "rarity", "rarities", "container", "type", "quantity"];
@@ -101,6 +115,14 @@ export async function healingPotion(grade: number, plain: { name: string; identi
     activities: { [_id]: drink },
   };
   return [{ name: plain.name, type: "consumable", system }];
+}
+
+/** The system's pint of water, or a plain one where it has none. */
+export async function pintOfWater(plainName: string): Promise<ItemSource> {
+  const shipped = await compendiumItem("Compendium.dnd5e.equipment24.Item.phbWaterpint0000", game.user);
+  const [source] = shipped ? await dataWithContents(shipped) : [];
+  const system = { identifier: "water-pint", type: { value: "food" }, quantity: 1 };
+  return source ?? { name: plainName, type: "consumable", system };
 }
 
 /** A consumable joins a loose stack of its kind. */

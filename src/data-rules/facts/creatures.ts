@@ -1,6 +1,7 @@
 // Facts about the creature, its target, where they stand, and what has just happened to it.
 import { itemsOf, type Creature, type Item5e } from "../../dnd5e/documents";
 import { usesLeft } from "../../dnd5e/gear";
+import { namesOf } from "../../dnd5e/inventory";
 import { identifierFrom } from "../../dnd5e/spell-lists";
 import { creatureTypeOf } from "../../dnd5e/stat-block";
 import { read } from "../../foundry/lookup";
@@ -20,9 +21,6 @@ import {
 import { labelsOf, statuses } from "../choices";
 import { SPANS, timesSoFar } from "../counts";
 import type { Fact, FactValue, Occasion } from "../vocabulary";
-
-/** An item goes by its identifier and by its name. */
-export const namesOf = (item: Item5e): string[] => [item.identifier, identifierFrom(item.name)];
 
 type OfCreature = Omit<Fact, "read"> & { read(actor: Creature): FactValue | undefined };
 

@@ -4,7 +4,7 @@ import type { RestConfig } from "../../dnd5e/rests";
 import { originalOf } from "../../dnd5e/shapes";
 import { refuse } from "../../foundry/notify";
 import { WorldSetting } from "../../foundry/settings";
-import { Source } from "../../rulebook/moment";
+import { Query, Source } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
 import { defineRequest, requireOwner } from "../requests/request";
 import { restSteps, typeAskedFor } from "../moments/rests";
@@ -30,6 +30,18 @@ const keyOf = (actor: Actor5e): string => originalOf(actor).uuid ?? "";
 
 const sharedRest = new WorldSetting("sharedRest", stretchSchema, { type: "", minutes: 0, end: 0, rested: [] });
 
+const HOUR = 3600;
+const DAY = 24 * HOUR;
+
+/** Answer true while a player's long rest may let the rest of the day pass first. Otherwise only a GM's may. */
+export const playersLetDayPass = new Query<[], true>();
+
+/** Whether anything but rests has moved the clock since a world time. Less than an hour, as fights take, does not count. */
+export function wasClockMovedSince(time: number): boolean {
+  const { end, movedAt = time } = sharedRest.value;
+  return movedAt - time >= HOUR || game.time.worldTime - Math.max(end, time) >= HOUR;
+}
+
 const passTime = defineRequest({
   name: "passRestTime",
   schema: s.object({
@@ -41,7 +53,8 @@ const passTime = defineRequest({
     waitFirst: s.number(),
   }),
   async run({ since, waitFirst, type, minutes, rested }, sender) {
-    if (!sender.isGM && !(rested.length && minutes <= longestMinutes(type) && !waitFirst)) refuse("request.gmOnly");
+    const mayWait = !waitFirst || (waitFirst > 0 && waitFirst <= DAY && playersLetDayPass.ask());
+    if (!sender.isGM && !(rested.length && minutes <= longestMinutes(type) && mayWait)) refuse("request.gmOnly");
     const rest = { type, minutes, rested: rested.map((uuid) => keyOf(requireOwner(sender, creatureAt(uuid)))) };
     const last = sharedRest.value;
     const now = game.time.worldTime;
@@ -54,7 +67,8 @@ const passTime = defineRequest({
     const start = Math.min(since, now) + waitFirst;
     const missing = start + minutes * 60 - now;
     if (missing > 0) await game.time.advance(missing);
-    await sharedRest.set(withRest(last, rest, start, game.time.worldTime));
+    const movedAt = since - last.end >= HOUR ? since : last.movedAt;
+    await sharedRest.set({ ...withRest(last, rest, start, game.time.worldTime), movedAt });
   },
 });
 

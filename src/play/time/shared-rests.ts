@@ -8,10 +8,12 @@ export const stretchSchema = s.object({
   minutes: s.number(),
   end: s.number(),
   rested: s.list(s.string()),
+  /** The start of the latest rest before which something else had moved the clock. */
+  movedAt: s.optional(s.number()),
 });
 
 export type Stretch = s.Infer<typeof stretchSchema>;
-export type TakenRest = Omit<Stretch, "end">;
+export type TakenRest = Omit<Stretch, "end" | "movedAt">;
 
 /** How far someone else may move the clock before a stretch is over: its own length, within these. */
 const GRACE_MINUTES = { least: 10, most: 60 };

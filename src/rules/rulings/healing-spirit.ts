@@ -1,5 +1,6 @@
 import { activitiesOf, itemOf, type Activity, type Actor5e, type Item5e, type Message5e } from "../../dnd5e/documents";
 import { concentrationOn, hasLapsed, summonerOf } from "../../dnd5e/effects";
+import { goesBy } from "../../dnd5e/inventory";
 import { bodyOf } from "../../dnd5e/messages";
 import type { DamageRoll } from "../../dnd5e/rolls";
 import { originalOf } from "../../dnd5e/shapes";
@@ -47,7 +48,7 @@ const counterTemplate = template("rulings/spirit");
 const unsaved = new WeakMap<Actor5e, Spirit>();
 const freshCastings = new WeakSet<Usage>();
 
-const isTheSpell = (item: Item5e): boolean => item.identifier === ID;
+const isTheSpell = (item: Item5e): boolean => goesBy(item, ID);
 const spiritOf = (caster: Actor5e): Spirit | undefined => unsaved.get(originalOf(caster)) ?? spiritFlag.get(caster);
 
 /** An activity's data has the spellcasting modifier, as `@mod`. */

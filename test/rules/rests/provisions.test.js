@@ -1,12 +1,12 @@
 // Whose food and water it is, how it is counted, and what thirst leaves behind.
 import { beforeEach, describe, expect, test } from "vitest";
 import { goblin, group } from "../../fixtures/creatures.js";
-import { item } from "../../fixtures/items.js";
-import { rations, waterskin } from "../../fixtures/rests.js";
+import { activities, item } from "../../fixtures/items.js";
+import { pints, rations, waterskin } from "../../fixtures/rests.js";
 import { revert, transform } from "../../support/shapes.js";
-import { ana, ben, gm, table } from "../../support/table.js";
+import { ana, ben, gm, NO_DIALOG, table } from "../../support/table.js";
 import { answer, answerRequest, beginRest, cancelRest, carried, exhaustion, finishRest, hp } from "./resting.js";
-import { preview, quickRest, REFUSAL, rest, wait, weary } from "./resting.js";
+import { HOUR, now, preview, quickRest, REFUSAL, rest, wait, weary } from "./resting.js";
 
 const wolf = () => goblin({ name: "Wolf", items: [], "system.details.type.value": "beast" });
 const goDry = (dry = true) => gm.do(gm.api.setDryGoing(dry));
@@ -105,6 +105,76 @@ test("a waterskin of eight uses holds a gallon", async () => {
   await goDry();
   await wait(24);
   expect([exhaustion(ilsa), gm.item(ilsa, "Waterskin").system.uses.spent]).toEqual([2, 8]);
+});
+
+describe("a 2024 waterskin that is emptied with its own button", () => {
+  let ilsa;
+  const water = () => gm.item(ilsa, "Water (Pint)").system;
+  beforeEach(async () => {
+    ilsa = await weary(ana, [rations(1), item("Waterskin", "container")]);
+    const lastPint = pints(1, gm.item(ilsa, "Waterskin").id);
+    lastPint.system.activities = activities({
+      type: "utility",
+      consumption: { targets: [{ type: "itemUses", value: "1" }] },
+    });
+    await give(ilsa, lastPint);
+  });
+
+  async function drinkLastPint() {
+    await ana.do(ana.activity(ilsa, "Water (Pint)").use({}, { ...NO_DIALOG }));
+    expect(carried(ilsa, "Water (Pint)")).toBeUndefined();
+  }
+
+  test("is refilled when water is at hand again, and Undo empties it", async () => {
+    await goDry();
+    await drinkLastPint();
+    await goDry(false);
+    expect([water().quantity, water().container]).toEqual([4, gm.item(ilsa, "Waterskin").id]);
+    await gm.do(gm.api.undo(gm.lastMessage));
+    expect(carried(ilsa, "Water (Pint)")).toBeUndefined();
+  });
+
+  test("is refilled at a long rest while water is at hand", async () => {
+    await drinkLastPint();
+    await quickRest(ana, ilsa, "long");
+    expect(water().quantity).toBe(4);
+  });
+});
+
+describe("in dry going", () => {
+  let party;
+  const drunk = () => party.map((who) => gm.item(who, "Waterskin").system.uses.spent);
+  const sleep = async () => {
+    for (const who of party) await quickRest(ana, who, "long");
+  };
+  beforeEach(async () => {
+    party = [await weary(ana, [rations(3), waterskin(6)]), await weary(ana, [rations(3), waterskin(6)])];
+    await goDry();
+    await sleep();
+  });
+
+  test("each night after the first costs a day's water, though nobody moves the clock", async () => {
+    await sleep();
+    await quickRest(ana, party[0], "short");
+    await sleep();
+    expect([now() / HOUR, drunk()]).toEqual([8 + 24 + 24, [16, 16]]);
+  });
+
+  test("where the GM moves the clock, a night adds only its own hours", async () => {
+    await wait(4);
+    await quickRest(ana, party[0], "short");
+    await sleep();
+    expect([now() / HOUR, drunk()]).toEqual([8 + 4 + 1 + 8, [0, 0]]);
+  });
+});
+
+test("rations and a waterskin that were made by hand and renamed are known by their names", async () => {
+  const renamed = (data) => ({ ...data, system: { ...data.system, identifier: "consumable" } });
+  const ilsa = await weary(ana, [renamed(rations(2)), renamed(waterskin(2))]);
+  await quickRest(ana, ilsa, "long");
+  await goDry();
+  await wait(24);
+  expect([carried(ilsa, "Rations"), gm.item(ilsa, "Waterskin").system.uses.spent]).toEqual([1, 8]);
 });
 
 describe("a meal", () => {

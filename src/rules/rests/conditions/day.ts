@@ -11,9 +11,13 @@ import * as s from "../../../foundry/schema";
 const lastRestFlag = new Flag("lastLongRest", s.number());
 
 /** Records a long rest's end. Returns the whole hours by which that comes less than `hours` after the last. */
-export function hoursShortOfADay({ sleeper, hoursTooSoon, change }: Planner, hours = 24): number {
+export function hoursShortOfADay(
+  { sleeper, hoursTooSoon, change }: Planner,
+  hours = 24,
+  passesByDefault = false,
+): number {
   change(({ updateData }, end) => (updateData[lastRestFlag.path] = end));
-  return hoursTooSoon(lastRestFlag.get(sleeper), hours);
+  return hoursTooSoon(lastRestFlag.get(sleeper), hours, passesByDefault);
 }
 
 function describeLastRest(actor: Creature): string {

@@ -59,8 +59,11 @@ export interface Planner extends Pick<Plan, "sleeper" | "config"> {
   takeFrom(holder: Actor5e): void;
   /** A line in the preview and on the card. An obstacle refuses the rest. */
   say(kind: Line["kind"], text: string): void;
-  /** The whole hours by which this rest ends too soon after another. The GM is offered to let the day pass. */
-  hoursTooSoon(lastEnd: number | undefined, hours: number): number;
+  /**
+   * The whole hours by which this rest ends too soon after another. The GM is offered to let the day pass; with
+   * `byDefault` it passes unless the GM says no.
+   */
+  hoursTooSoon(lastEnd: number | undefined, hours: number, byDefault?: boolean): number;
   /** The world time at which it would end, as far as it has been planned. */
   endsAt(): number;
   /** Adds to what the rest stores, if it goes ahead. `end` is the world time at which it ends. */
@@ -95,20 +98,24 @@ function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores:
     return answer;
   }) as Planner["ask"];
 
-  const hoursTooSoon = (lastEnd: number | undefined, hours: number): number => {
+  const hoursTooSoon = (lastEnd: number | undefined, hours: number, byDefault = false): number => {
     const passed = endOfRest(actor, plan.config) - (lastEnd ?? NaN);
     // A clock that has been set back says nothing about how long it has been.
     if (!(passed >= 0 && passed < hours * HOUR)) return 0;
     const lasts = config.isRuling ? "rest" : undefined;
+    // Rules share this question, and the first to ask sets its default.
+    const earlier = plan.asked.find(({ question }) => question.id === LET_DAY_PASS);
+    const initial = earlier ? earlier.question.initial === true : byDefault;
     const waits = ask({
       id: LET_DAY_PASS,
       label: t("rest.letDayPass"),
-      initial: false,
+      initial,
+      keptAs: initial ? "letDayPassByDefault" : undefined,
       party: true,
       gmOnly: true,
       lasts,
     });
-    if (!waits || !game.user.isGM) return Math.ceil(hours - passed / HOUR);
+    if (!waits || !(game.user.isGM || initial)) return Math.ceil(hours - passed / HOUR);
     plan.wait = Math.max(plan.wait, Math.max(DAY, hours * HOUR) - passed);
     return 0;
   };

@@ -12,11 +12,11 @@ import { Consequence } from "../../../play/consequences/consequence";
 import { exhaustionOf } from "../../../play/creatures/exhaustion";
 import { nameOf } from "../../../play/creatures/names";
 import { isLongRest } from "../../../play/moments/rests";
-import { defineRequest, requireOwner } from "../../../play/requests/request";
+import { defineRequest, inTurn, requireOwner } from "../../../play/requests/request";
 import type { Planner } from "../conditions/plan";
 import { describeGallons } from "../words";
 import { dryGoing, isThirsty, setThirsty } from "./going";
-import { isExempt, packOf, PINTS_IN_A_GALLON, pintsCarried, pintsIn, pour, travellers } from "./provisions";
+import { isExempt, packOf, PINTS_IN_A_GALLON, pintsCarried, pintsIn, pour, refill, travellers } from "./provisions";
 import { foodAndWater } from "./rule";
 
 /** Pints by item id. */
@@ -60,6 +60,18 @@ const quenchThirst = defineRequest({
     await announceIn(consequence, text, { whisper: ownerIds(actor) }).enact();
   },
 });
+
+/** While water is at hand, waterskins are filled at each long rest. */
+export function planRefill({ sleeper, config, afterwards }: Planner): void {
+  if (!isLongRest(config) || dryGoing.value.dry || !packOf(sleeper).isOwner) return;
+  afterwards(() =>
+    inTurn(async () => {
+      const filling = new Consequence("food-and-water");
+      await refill(filling, sleeper);
+      await filling.enactUntold();
+    }),
+  );
+}
 
 /** The dry days that the rest itself will end. They are charged only once it has moved the clock. */
 function dryDaysAhead({ sleeper, endsAt }: Planner): number {

@@ -6,11 +6,15 @@ import * as s from "../../../foundry/schema";
 import { WorldSetting } from "../../../foundry/settings";
 import type { Consequence } from "../../../play/consequences/consequence";
 
-/** `day` is the last one that has been drunk for. */
-export const dryGoing = new WorldSetting("dryGoing", s.object({ dry: s.boolean(), day: s.number() }), {
-  dry: false,
-  day: 0,
-});
+/** `day` is the last one that has been drunk for, and `since` the world time at which the going became dry. */
+export const dryGoing = new WorldSetting(
+  "dryGoing",
+  s.object({ dry: s.boolean(), day: s.number(), since: s.optional(s.number()) }),
+  {
+    dry: false,
+    day: 0,
+  },
+);
 
 /** Thirst is the system's own condition, so every way of resting heeds it, and the GM can lift it from the sheet. */
 export const isThirsty = (actor: Creature): boolean =>

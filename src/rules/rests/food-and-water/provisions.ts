@@ -2,10 +2,12 @@
 import { consumableType, usesIn } from "../../../dnd5e/consumables";
 import { party } from "../../../dnd5e/creatures";
 import { isCharacter, isGroup, itemsOf, type Actor5e, type Creature, type Item5e } from "../../../dnd5e/documents";
+import { goesBy, namesOf, pintOfWater } from "../../../dnd5e/inventory";
 import { restersOf } from "../../../dnd5e/rests";
 import { eachOnce, isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { Flag } from "../../../foundry/flags";
 import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
 import type { Consequence } from "../../../play/consequences/consequence";
 
 export const PINTS_IN_A_GALLON = 8;
@@ -42,7 +44,8 @@ export function companionsOf(actor: Creature): Actor5e[] {
 
 const countOf = (item: Item5e): number => Math.max(0, item.system.quantity ?? 0);
 
-const isRation = (item: Item5e): boolean => consumableType(item) === "food" && /^rations?(-|$)/.test(item.identifier);
+const isRation = (item: Item5e): boolean =>
+  consumableType(item) === "food" && namesOf(item).some((name) => /^rations?(-|$)/.test(name));
 
 export const rationsOf = (holder: Actor5e): Item5e[] =>
   itemsOf(packOf(holder)).filter((item) => isRation(item) && usesIn(item));
@@ -50,10 +53,10 @@ export const rationsOf = (holder: Actor5e): Item5e[] =>
 export const countRations = (holder: Actor5e): number => rationsOf(holder).reduce((sum, item) => sum + usesIn(item), 0);
 
 /** The 2014 waterskin, whose uses are its pints. */
-const isSkin = (item: Item5e): boolean => item.type === "consumable" && item.identifier === "waterskin";
+const isSkin = (item: Item5e): boolean => item.type === "consumable" && goesBy(item, "waterskin");
 
 /** The 2024 waterskin is a container that holds these. */
-const isPint = (item: Item5e): boolean => ["water-pint", "water-fresh-pint"].includes(item.identifier);
+const isPint = (item: Item5e): boolean => goesBy(item, "water-pint", "water-fresh-pint");
 
 const spentOf = (item: Item5e): number => item.system.uses?.spent ?? 0;
 
@@ -65,7 +68,7 @@ export function pintsIn(item: Item5e): number {
 
 export function pintsCarried(actor: Creature): number {
   const items = itemsOf(packOf(actor));
-  if (items.some((item) => ENDLESS_WATER.includes(item.identifier) && countOf(item))) return Infinity;
+  if (items.some((item) => goesBy(item, ...ENDLESS_WATER) && countOf(item))) return Infinity;
   return items.reduce((sum, item) => sum + pintsIn(item), 0);
 }
 
@@ -75,13 +78,18 @@ export function pour(consequence: Consequence, item: Item5e, pints: number): voi
   else consequence.add(item, "system.quantity", pints);
 }
 
-/** Fills a creature's waterskins. */
-export function refill(consequence: Consequence, actor: Creature): void {
+/** Fills a creature's waterskins. The system deletes the water in a container when its last pint is drunk. */
+export async function refill(consequence: Consequence, actor: Creature): Promise<void> {
   const items = itemsOf(packOf(actor));
-  for (const skin of items.filter(({ identifier }) => identifier === "waterskin")) {
+  for (const skin of items.filter((item) => goesBy(item, "waterskin"))) {
     if (isSkin(skin)) pour(consequence, skin, spentOf(skin));
-    const contents = items.filter((item) => isPint(item) && item.system.container === skin.id);
+    const contents = items.filter((item) => item.system.container === skin.id);
+    const water = contents.find(isPint);
     const held = contents.reduce((sum, item) => sum + pintsIn(item), 0);
-    if (contents[0] && held < PINTS_IN_A_SKIN) pour(consequence, contents[0], PINTS_IN_A_SKIN - held);
+    if (water && held < PINTS_IN_A_SKIN) pour(consequence, water, PINTS_IN_A_SKIN - held);
+    if (skin.type !== "container" || contents.length) continue;
+    const pint = await pintOfWater(t("food-and-water.pint"));
+    const system = { ...pint.system, quantity: PINTS_IN_A_SKIN, container: skin.id };
+    consequence.create("Item", { ...pint, system, _id: foundry.utils.randomID() }, packOf(actor));
   }
 }

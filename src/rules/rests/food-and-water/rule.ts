@@ -8,17 +8,18 @@ import { t } from "../../../foundry/text";
 import { defineRule, type Rule } from "../../../rulebook/rule";
 import { deskCells, deskSections, type DeskCell } from "../../../play/interface/desk";
 import { requireGM } from "../../../play/requests/request";
-import { moveClockFor } from "../../../play/time/rest-clock";
+import { moveClockFor, playersLetDayPass, wasClockMovedSince } from "../../../play/time/rest-clock";
 import { isLongRest } from "../../../play/moments/rests";
 import { gmTookOver, timePassed } from "../../../play/moments/world";
 import { creatureFrom } from "../../../play/creatures/arguments";
 import { nameOf } from "../../../play/creatures/names";
 import { planRests } from "../conditions";
 import { hoursShortOfADay, lastRestOnDesk } from "../conditions/day";
+import type { Planner } from "../conditions/plan";
 import { planMeal } from "./meal";
 import { countRations, exemptFlag, isExempt, PINTS_IN_A_GALLON, pintsCarried, travellers } from "./provisions";
 import { describeGallons } from "../words";
-import { pintsADay, planThirst } from "./drinking";
+import { pintsADay, planRefill, planThirst } from "./drinking";
 import { dryGoing, isThirsty } from "./going";
 import { changeGoing, passDryDays } from "./water";
 
@@ -40,6 +41,18 @@ export async function setDryGoing(dry: unknown = true): Promise<void> {
 export async function exemptFromProvisions(actor: unknown, exempt: unknown = true): Promise<void> {
   requireGM(game.user);
   await exemptFlag.set(creatureFrom(actor), switchFrom(exempt));
+}
+
+/** In dry going where only rests move the clock, three nights would otherwise cost one day's water. */
+function nightsCountAsDays(): boolean {
+  const { dry, since } = dryGoing.value;
+  return dry && since !== undefined && !!game.users.activeGM && !wasClockMovedSince(since);
+}
+
+/** A rest that comes too soon is no obstacle here: the question is only whether the rest of the day passes first. */
+function planDay(planner: Planner): void {
+  const { config } = planner;
+  if (isLongRest(config)) hoursShortOfADay(planner, 24, config.duration > 0 && nightsCountAsDays());
 }
 
 /** Water is worth a word only while it has to be carried. */
@@ -89,9 +102,10 @@ export const foodAndWater: Rule<typeof OPTIONS> = defineRule({
   }),
   start(on) {
     planRests(on, planMeal);
-    // No obstacle here: the GM is only offered to let the day pass, so that a night costs a day's water.
-    planRests(on, (planner) => void (isLongRest(planner.config) && hoursShortOfADay(planner)));
+    planRests(on, planDay);
+    on.answer(playersLetDayPass, () => nightsCountAsDays() || undefined);
     planRests(on, planThirst);
+    planRests(on, planRefill);
     moveClockFor(on, "short", "long", "full");
     on.any([timePassed, gmTookOver], () => (game.user.isActiveGM && dryGoing.value.dry ? passDryDays() : undefined));
     on.hold(lastRestOnDesk);

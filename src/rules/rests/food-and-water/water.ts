@@ -149,7 +149,7 @@ export const passDryDays = (): Promise<void> =>
     const posting = { summary: t("food-and-water.dryDays", { days }) };
     const leaveToGM = async (): Promise<void> => {
       if (shares.length) await dryDaysCard.post({ days, shares, state: "waiting" }, posting);
-      await dryGoing.set({ dry: true, day });
+      await dryGoing.set({ ...dryGoing.value, day });
     };
     if (!shares.length || shares.some(wouldDie)) return leaveToGM();
 
@@ -169,10 +169,10 @@ export const changeGoing = defineRequest({
   async run(dry, sender) {
     requireGM(sender);
     if (dry === dryGoing.value.dry) return;
-    if (dry) return dryGoing.set({ dry, day: today() });
+    if (dry) return dryGoing.set({ dry, day: today(), since: game.time.worldTime });
     const consequence = new Consequence("food-and-water", { name: "water", by: sender }).update(dryGoing, { dry });
     for (const actor of travellers()) {
-      refill(consequence, actor);
+      await refill(consequence, actor);
       setThirsty(consequence, actor, false);
     }
     await announceIn(consequence, t("food-and-water.atHand")).enact();

@@ -1,5 +1,6 @@
 // The target's roll against a shove, and what comes of it.
 import { creatureAt, itemsOf } from "../../../dnd5e/documents";
+import { goesBy } from "../../../dnd5e/inventory";
 import { d20Of } from "../../../dnd5e/rerolls";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
@@ -74,7 +75,7 @@ export const askForResistance = defineRequest({
     const token = tokenAt(shoveFlag.get(message)?.target);
     const who = creatureOf(token);
     const total = message && d20Of(message)?.total;
-    const hasFeat = itemsOf(shover).some(({ identifier }) => identifier === ID);
+    const hasFeat = itemsOf(shover).some((item) => goesBy(item, ID));
     if (!token || !who || total === undefined || !hasFeat) refuse("request.gone");
     if (resistance.waiting((asked) => asked.check === check).length) return;
     const { acr, ath } = who.system.skills;
