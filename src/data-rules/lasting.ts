@@ -9,7 +9,7 @@ import { iconPath, type Changes } from "../foundry/module";
 import * as s from "../foundry/schema";
 import { t } from "../foundry/text";
 import { announceIn } from "../play/cards/announcement";
-import { fightLeft, inFight, turnEnded, turnStarted } from "../play/combat/fights";
+import { fightLeft, inFight, isDue, nextTurnRound, turnEnded, turnStarted } from "../play/combat/fights";
 import { Consequence } from "../play/consequences/consequence";
 import { isSame } from "../play/consequences/writes/kind";
 import { newsOf } from "../play/creatures/names";
@@ -44,6 +44,14 @@ type Lasting = s.Infer<typeof lastingSchema>;
 
 const lastingFlag = new Flag("lasting", lastingSchema);
 
+/** On an effect that lasts until a turn starts or ends: the round of that turn. */
+const dueRoundFlag = new Flag("endsInRound", s.integer());
+
+function dueRoundFor(actor: Creature, until: string): number | undefined {
+  if (until === "turn-end") return nextTurnRound(actor, "end");
+  return until === "next-turn" ? nextTurnRound(actor, "start") : undefined;
+}
+
 /** Outside a fight there are no turns to end. */
 const LONGEST_TURN_SECONDS = 60;
 
@@ -66,16 +74,29 @@ export function planLasting(
   const name = String(data.name ?? ruleName(rule));
   const isGiven = ([effect, other]: [ActiveEffect.Implementation, Lasting]): boolean =>
     effect.name === name && isSame(other, lasting);
-  if (!given.exhaustion && lastingOn(actor).some(isGiven)) return false;
+  const dueRound = dueRoundFor(actor, given.until);
+  const [held] = (given.exhaustion ? undefined : lastingOn(actor).find(isGiven)) ?? [];
+  if (held) {
+    // Its time may have come with no GM online to end it. It is then given anew.
+    const isOverdue = (dueRoundFlag.get(held) ?? Infinity) < (dueRound ?? 0);
+    if (isOverdue) consequence.setFlag(held, dueRoundFlag, dueRound, { isMinor: true });
+    return isOverdue;
+  }
   const description = `<p>${foundry.utils.escapeHTML(`${ruleName(rule)}: ${t(`own.until.${given.until}`)}`)}</p>`;
   const effect = { name, description, img: iconPath("house-rule"), ...data, [lastingFlag.path]: lasting };
-  consequence.create("ActiveEffect", { ...effect, ...SHOWN_AS_TEMPORARY }, actor);
+  consequence.create(
+    "ActiveEffect",
+    { ...effect, ...(dueRound && { [dueRoundFlag.path]: dueRound }), ...SHOWN_AS_TEMPORARY },
+    actor,
+  );
   return true;
 }
 
-async function end(actor: Creature, ends: (lasting: Lasting) => boolean): Promise<void> {
+type Ends = (lasting: Lasting, effect: ActiveEffect.Implementation) => boolean;
+
+async function end(actor: Creature, ends: Ends): Promise<void> {
   for (const [effect, lasting] of actor.isOwner ? lastingOn(actor) : []) {
-    if (!ends(lasting)) continue;
+    if (!ends(lasting, effect)) continue;
     const consequence = new Consequence(lasting.rule).delete(effect);
     const { name, whisper } = newsOf(actor);
     const levels = Math.min(lasting.exhaustion ?? 0, actor.system.attributes.exhaustion);
@@ -85,20 +106,26 @@ async function end(actor: Creature, ends: (lasting: Lasting) => boolean): Promis
   }
 }
 
-function endAt(actor: Actor5e | null, ...ends: string[]): Promise<void> | undefined {
+function endWhere(actor: Actor5e | null, ends: Ends): Promise<void> | undefined {
   if (!isCreature(actor) || !lastingOn(actor).length) return undefined;
-  return inTurn(() => end(actor, ({ until }) => ends.includes(until)));
+  return inTurn(() => end(actor, ends));
 }
+
+const endAt = (actor: Actor5e | null, ...ends: string[]): Promise<void> | undefined =>
+  endWhere(actor, ({ until }) => ends.includes(until));
+
+const endWithTurn = ({ actor }: Combatant5e, round: number, ending: string): Promise<void> | undefined =>
+  endWhere(actor, ({ until }, effect) => until === ending && isDue(dueRoundFlag.get(effect), round));
 
 const upTo = (last: (typeof ENDS)[number]): string[] => ENDS.slice(0, ENDS.indexOf(last) + 1);
 
 const expiry: Source = new Source((on) => {
-  on(turnEnded, async (combatant) => {
-    await endAt(combatant.actor, "turn-end");
+  on(turnEnded, async (combatant, round) => {
+    await endWithTurn(combatant, round, "turn-end");
     await afterExpiry.turnEnded.run(combatant);
   });
-  on(turnStarted, async (combatant) => {
-    await endAt(combatant.actor, "next-turn");
+  on(turnStarted, async (combatant, round) => {
+    await endWithTurn(combatant, round, "next-turn");
     await afterExpiry.turnStarted.run(combatant);
   });
   on(fightLeft, (actor) => endAt(actor, ...upTo("fight-end")));

@@ -35,6 +35,12 @@ export function rolledOrder(combat: Combat5e, round: number): Combatant5e[] {
   return combat.combatants.contents.sort((a, b) => value(b) - value(a) || systemOrder.call(combat, a, b));
 }
 
+/** The order of turns in this round, or as it was in an earlier one. */
+export function turnsIn(combat: Combat5e, round: number): Combatant5e[] {
+  if (round === combat.round) return combat.turns;
+  return rolledOrder(combat, round).sort((a, b) => placeOf(a, round) - placeOf(b, round));
+}
+
 /** Whether the director has taken an update over. */
 async function isIntercepted(combat: Combat5e, changes: Partial<Step>, options: StepOptions): Promise<boolean> {
   if (!director || options.directed || options.turnEvents === false) return false;

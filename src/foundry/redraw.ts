@@ -31,7 +31,7 @@ export function redrawInterface(): void {
     if (!app.rendered) continue;
     const isSheet = isMainSheet(app);
     if (isSheet) keepTyping(app.element);
-    const redraws = isSheet || app instanceof HouseWindow;
+    const redraws = isSheet || app instanceof HouseWindow || app === canvas.tokens?.hud;
     if (redraws || [ui.combat, ui.players].some((other) => other === app)) unmark(app.element);
     if (redraws) void app.render();
   }

@@ -51,12 +51,12 @@ export function initiativeIn(combatant: Combatant5e, round: number): number | nu
 export const isReordered = (combat: Combat5e): boolean => !!director || !!bonus || !!heldFlag.get(combat);
 
 /** A lower place acts earlier. Initiative decides between equal places. */
-export function placeOf({ id, parent: combat }: Combatant5e): number {
+export function placeOf({ id, parent: combat }: Combatant5e, round = combat?.round): number {
   if (!combat || !id) return LAST;
   const places = director?.placesIn(combat);
   if (places) return places[id] ?? LAST;
   const held = heldFlag.get(combat);
-  return held?.round === combat.round && held.ids.includes(id) ? held.ids.indexOf(id) : LAST;
+  return held && held.round === round && held.ids.includes(id) ? held.ids.indexOf(id) : LAST;
 }
 
 /** The round as Foundry's own order has it. */

@@ -5,10 +5,15 @@ import { t } from "../../foundry/text";
 import { patchOf } from "../../foundry/patch";
 import { changed, statusChanged, updated } from "../moments/documents";
 import { Flag, update } from "../../foundry/flags";
-import { directionTo, hasFinishedTurn } from "../../foundry/turn-order";
+import { directionTo, hasFinishedTurn, hasReachedTurn } from "../../foundry/turn-order";
 import { extendCombat, extendCombatant, type Combat5e, type Combatant5e } from "../../foundry/combat";
 import { Moment, Source } from "../../rulebook/moment";
 import * as s from "../../foundry/schema";
+import { logError } from "../../foundry/notify";
+import { hasBorrowedRules } from "../../rulebook/runner";
+import { gmTookOver } from "../moments/world";
+import { formerFighters, storeFighters } from "./fighters";
+import { lastTurnFlag, missedEvents } from "./missed-turns";
 
 /** Set while a fight has been begun but Foundry does not count it as started, because nobody has the first turn yet. */
 export const openingFlag = new Flag("opening", s.boolean());
@@ -81,24 +86,42 @@ export const fightChanged: Moment<[combat: Combat5e, what: "combat" | "combatant
   }),
 );
 
-/** For the active GM, when a fight has moved on (1) or back (-1), by a turn or by more. */
+/**
+ * For the active GM, when a fight has moved on (1) or back (-1), by a turn or by more. It also comes when a GM takes
+ * over, as the fight may have moved on meanwhile, so a listener goes by where the fight stands.
+ */
 export const fightStepped: Moment<[combat: Combat5e, direction: number]> = new Moment(
-  new Source((on) =>
+  new Source((on) => {
+    on(gmTookOver, () => {
+      for (const combat of game.combats) if (combat.started) fightStepped.emit(combat, 1);
+    });
     on(updated("Combat"), (combat, { changes, options }) => {
       if (!game.user.isActiveGM) return;
       const from = { round: combat.previous?.round ?? 0, turn: combat.previous?.turn ?? null };
       const moved = "round" in changes || "turn" in changes;
       const direction = Number(options.direction ?? (moved ? directionTo(from, combat) : 0));
       if (direction) fightStepped.emit(combat, direction);
-    }),
-  ),
+    });
+  }),
 );
 
 type TurnMoment = Moment<[combatant: Combatant5e, round: number]>;
 
-const turnSource = new Source(() => undefined, ["CONFIG.Combat.documentClass.prototype._onStartTurn"]);
+const turnSource = new Source(
+  (on) => {
+    on(gmTookOver, () => events.add(catchUp));
+    // Going back raises no turn event.
+    on(fightStepped, (_combat, direction) => (direction < 0 ? events.add(markCurrentTurns) : undefined));
+    // The turns that passed before a rule was switched on are not missed ones.
+    if (game.ready && game.user.isActiveGM) events.add(markCurrentTurns).catch(logError);
+  },
+  ["CONFIG.Combat.documentClass.prototype._onStartTurn"],
+);
 
-/** For the active GM, once a round for each creature, however often the GM steps back and forward. */
+/**
+ * For the active GM, once a round for each creature, however often the GM steps back and forward. A turn that starts
+ * with no GM online is announced when one is back: see `nextTurnRound`.
+ */
 export const turnStarted: TurnMoment = new Moment(turnSource, ({ actor }) => actor);
 
 /** Like `turnStarted`. A turn that passes on because its creature delays has not ended. */
@@ -117,35 +140,102 @@ export const fightJoined: Moment<[combatant: Combatant5e]> = new Moment(
   }),
 );
 
-/** For the active GM, when a creature's fight is over: it has ended, or the creature was taken out of it. */
+/** How many endings of a fight the rules are hearing now. Those creatures stay on the list of fighters meanwhile. */
+let endings = 0;
+
+async function noteFighters(): Promise<void> {
+  if (game.user.isActiveGM && !endings && !hasBorrowedRules()) await storeFighters(game.combats.filter(hasBegun));
+}
+
+async function announceLeaving(actors: Actor5e[]): Promise<void> {
+  endings++;
+  for (const actor of actors) await fightLeft.run(actor);
+  endings--;
+  await noteFighters();
+}
+
+function leave(combat: Combat5e | null, combatants: Combatant5e[]): Promise<void> | undefined {
+  if (!combat || !game.user.isActiveGM) return undefined;
+  const isOverFor = (actor: Actor5e): boolean => {
+    // An older fight that was never ended does not keep this one from being over.
+    const other = combatantOf(actor)?.parent;
+    return !other || (other !== combat && hasBegun(combat) && createdAt(other) <= createdAt(combat));
+  };
+  return announceLeaving([...new Set(combatants.flatMap((combatant) => combatant.actor ?? []))].filter(isOverFor));
+}
+
+/**
+ * For the active GM, when a creature's fight is over: it has ended, or the creature was taken out of it. If the GM's
+ * browser closes before every rule has heard it, it comes again for the next GM.
+ */
 export const fightLeft: Moment<[actor: Actor5e]> = new Moment(
-  new Source(({ hook }) => {
-    const leave = async (combat: Combat5e | null, combatants: Combatant5e[]): Promise<void> => {
-      if (!combat || !game.user.isActiveGM) return;
-      for (const actor of new Set(combatants.flatMap((combatant) => combatant.actor ?? []))) {
-        // An older fight that was never ended does not keep this one from being over.
-        const other = combatantOf(actor)?.parent;
-        const goesOn = other && (other === combat || !hasBegun(combat) || createdAt(other) > createdAt(combat));
-        if (!goesOn) await fightLeft.run(actor);
-      }
-    };
-    hook("deleteCombat", (combat: Combat5e) => leave(combat, combat.combatants.contents));
-    hook("deleteCombatant", (combatant: Combatant5e) => leave(combatant.parent, [combatant]));
+  new Source((on) => {
+    on.hook("deleteCombat", (combat: Combat5e) => leave(combat, combat.combatants.contents));
+    on.hook("deleteCombatant", (combatant: Combatant5e) => leave(combatant.parent, [combatant]));
+    on.hook("createCombatant", noteFighters);
+    on(updated("Combat"), (_combat, { changes }) => ("round" in changes ? noteFighters() : undefined));
+    on(gmTookOver, async () => {
+      const left = endings ? [] : formerFighters(game.combats.filter(hasBegun)).filter((actor) => !inFight(actor));
+      if (left.length) await announceLeaving(left);
+    });
+    if (game.ready) noteFighters().catch(logError);
   }),
 );
 
 const EDGES = { start: { moment: turnStarted, flag: heardFlag }, end: { moment: turnEnded, flag: endsHeardFlag } };
 
-let events: foundry.utils.Semaphore | undefined;
+type Edge = keyof typeof EDGES;
 
-async function announce(edge: keyof typeof EDGES, combatant: Combatant5e, round: number): Promise<void> {
+const events = new foundry.utils.Semaphore(1);
+
+/** Set while the turns that passed with no GM online are being announced. */
+let isCatchingUp = false;
+
+/**
+ * The round in which the creature's turn will next start, or end. Store it with what lasts until then, and ask `isDue`:
+ * a missed turn is announced late, and must not end what was given after it.
+ */
+export function nextTurnRound(actor: Actor5e | null | undefined, edge: Edge): number | undefined {
+  const combatant = isCatchingUp ? undefined : combatantOf(actor);
+  const combat = combatant?.parent;
+  if (!combatant || !combat?.started) return undefined;
+  const hasPassed = hasReachedTurn(combatant, combat.round) && (edge === "start" || combat.combatant !== combatant);
+  return combat.round + Number(hasPassed);
+}
+
+/** Whether the turn that is being announced, in `round`, ends something that was stored with `nextTurnRound`. */
+export const isDue = (dueRound: number | undefined, round: number): boolean =>
+  !isCatchingUp || round >= (dueRound ?? 0);
+
+async function announce(edge: Edge, combatant: Combatant5e, round: number): Promise<void> {
   const { moment, flag } = EDGES[edge];
   const { id, parent: combat } = combatant;
-  if (!combat || !id || !game.combats.has(combat.id ?? "") || (flag.get(combat)?.[id] ?? 0) >= round) return;
-  const heard = patchOf(flag, combat, { ...flag.get(combat), [id]: round });
+  if (!combat || !id || !game.combats.has(combat.id ?? "")) return;
+  const isNew = (flag.get(combat)?.[id] ?? 0) < round;
+  const changes = {
+    ...(isNew && patchOf(flag, combat, { ...flag.get(combat), [id]: round })),
+    ...patchOf(lastTurnFlag, combat, { round, combatant: id }),
+  };
   // Play goes on even if the record cannot be stored.
-  await update(combat, heard, { render: false }).catch(() => undefined);
-  await moment.run(combatant, round);
+  if (Object.keys(changes).length) await update(combat, changes, { render: false }).catch(() => undefined);
+  if (isNew) await moment.run(combatant, round);
+}
+
+async function catchUp(): Promise<void> {
+  isCatchingUp = true;
+  try {
+    for (const { edge, combatant, round } of game.combats.contents.flatMap(missedEvents))
+      if (EDGES[edge].moment.heard) await announce(edge, combatant, round);
+  } finally {
+    isCatchingUp = false;
+  }
+}
+
+async function markCurrentTurns(): Promise<void> {
+  for (const combat of game.combats.filter(({ started }) => started)) {
+    const changes = patchOf(lastTurnFlag, combat, { round: combat.round, combatant: combat.combatant?.id ?? "" });
+    if (Object.keys(changes).length) await update(combat, changes, { render: false });
+  }
 }
 
 export function watchTurns(): void {
@@ -153,7 +243,6 @@ export function watchTurns(): void {
   extendCombat((edge, { combatant, context }) => {
     if (context.skipped || !EDGES[edge].moment.heard) return;
     // Foundry's turn events do not wait for this, so a rule may make requests from it.
-    events ??= new foundry.utils.Semaphore(1);
     void events.add(() => announce(edge, combatant, context.round));
   });
 }

@@ -1,6 +1,6 @@
 // The record of the turn. Attacks and other actions are counted from their cards; a spent reaction is a flag on the combatant, so it
 // goes with the fight. Outside a fight there are no turns: every attack is a first, and a reaction is always at hand.
-import type { Activity, Actor5e, Message5e } from "../../dnd5e/documents";
+import { creatureAt, type Activity, type Actor5e, type Message5e } from "../../dnd5e/documents";
 import { isCaughtBySurprise, mayReact } from "../../dnd5e/reactions";
 import { isSameCreature, originalOf } from "../../dnd5e/shapes";
 import { flagCard, rollerOf, type MessageConfig, type ProcessConfig } from "../../dnd5e/rolls";
@@ -13,13 +13,14 @@ import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { addControl, combatantRows } from "../../foundry/tracker";
-import { whoseTurn } from "../../foundry/turn-order";
+import { hasReachedTurn, whoseTurn } from "../../foundry/turn-order";
 import type { On } from "../../rulebook/rule";
 import { Source } from "../../rulebook/moment";
 import { afterUse, beforeItemCard } from "../moments/activities";
-import { created } from "../moments/documents";
+import { created, deleted, type DocumentEvent } from "../moments/documents";
 import { d20Confirmed, d20KindOf } from "../moments/d20";
-import { combatantOf, hasHadATurn, turnStarted } from "./fights";
+import { keepEntry, keptEntries } from "./deleted-cards";
+import { combatantOf, hasHadATurn, isDue, nextTurnRound, turnStarted } from "./fights";
 import { tokenHudDrawn, trackerDrawn } from "../moments/renders";
 import { requireGM } from "../requests/request";
 import { addHudSwitch } from "../interface/token-hud";
@@ -39,7 +40,15 @@ const stampFlag = new Flag("attackMade", s.object({ ...BY_WHOM_AND_WHEN, id: s.s
 /** On the card of an item, spell or feature that was used. */
 const useFlag = new Flag("usedInTurn", s.object(BY_WHOM_AND_WHEN));
 const correctionFlag = new Flag("attacksCorrected", s.object({ turn: s.string(), by: s.integer() }));
-const reactionFlag = new Flag("reactionSpent", s.object({ turn: s.string(), round: s.integer() }));
+const reactionFlag = new Flag(
+  "reactionSpent",
+  s.object({
+    turn: s.string(),
+    round: s.integer(),
+    /** The round of the turn with which it comes back. */
+    backIn: s.optional(s.integer()),
+  }),
+);
 const spentTemplate = template("table/reaction-spent");
 
 /** By the creature, not its index, which changes under initiative slots. */
@@ -69,8 +78,25 @@ function stampsOf<Stamp extends { actor: string; turn: string }>(
   });
 }
 
-const attacksOnCards = (actor: Actor5e, turn: string): number =>
-  new Set(stampsOf(stampFlag, actor, turn).map(({ id }) => id)).size;
+/** What the creature's deleted cards recorded of the current turn. */
+export const onDeletedCards = (actor: Actor5e): string[] => keptEntries(combatantOf(actor), currentTurn(actor) ?? "");
+
+/** Call when a card from `turn` is deleted. While that turn lasts, `onDeletedCards` has the entry. */
+export async function keepDeletedCard(actor: Actor5e, turn: string | undefined, entry: string): Promise<void> {
+  const combatant = combatantOf(actor);
+  if (turn && combatant?.isOwner && turn === currentTurn(actor)) await keepEntry(combatant, turn, entry);
+}
+
+const ATTACK = "attack ";
+const USE = "use";
+
+const attacksInChat = (actor: Actor5e, turn: string): string[] =>
+  stampsOf(stampFlag, actor, turn).map(({ id }) => ATTACK + id);
+
+function attacksOnCards(actor: Actor5e, combatant: Combatant5e, turn: string): number {
+  const kept = keptEntries(combatant, turn).filter((entry) => entry.startsWith(ATTACK));
+  return new Set([...attacksInChat(actor, turn), ...kept]).size;
+}
 
 /** How many attacks the creature has made in the current turn. */
 export function attacksMade(actor: Actor5e): number {
@@ -78,14 +104,17 @@ export function attacksMade(actor: Actor5e): number {
   if (!combatant?.parent) return 0;
   const turn = turnOf(combatant.parent);
   const correction = correctionFlag.get(combatant);
-  return Math.max(0, attacksOnCards(actor, turn) + (correction?.turn === turn ? correction.by : 0));
+  return Math.max(0, attacksOnCards(actor, combatant, turn) + (correction?.turn === turn ? correction.by : 0));
 }
 
 /** Whether the combatant has the turn, and has attacked or used an item, spell or feature in it. */
 export function hasActed(combatant: Combatant5e): boolean {
   const { actor, parent: combat } = combatant;
   if (!actor || !combat || whoseTurn(combat) !== combatant) return false;
-  return attacksMade(actor) > 0 || stampsOf(useFlag, actor, turnOf(combat)).length > 0;
+  const turn = turnOf(combat);
+  return (
+    attacksMade(actor) > 0 || stampsOf(useFlag, actor, turn).length > 0 || keptEntries(combatant, turn).includes(USE)
+  );
 }
 
 /** Whether an attack's card is of its roller's first attack in that turn. */
@@ -97,7 +126,7 @@ export async function setAttacksMade(actor: Actor5e, count: number): Promise<voi
   const combatant = combatantOf(actor);
   if (!combatant?.parent) refuse("turn-record.noFight");
   const turn = turnOf(combatant.parent);
-  await correctionFlag.set(combatant, { turn, by: count - attacksOnCards(actor, turn) });
+  await correctionFlag.set(combatant, { turn, by: count - attacksOnCards(actor, combatant, turn) });
 }
 
 /** The GM's client clears the flag. Until it has, or with no GM online, the round and turn tell that it is stale. */
@@ -105,6 +134,7 @@ function isSpent(combatant: Combatant5e): boolean {
   const spent = reactionFlag.get(combatant);
   const combat = combatant.parent;
   if (!spent || !combat || combat.round > spent.round + 1) return false;
+  if (spent.backIn && hasReachedTurn(combatant, spent.backIn)) return false;
   return combat.combatant !== combatant || spent.turn === turnOf(combat);
 }
 
@@ -121,7 +151,12 @@ export function hasReaction(actor: Actor5e | null | undefined): boolean {
 export async function spendReaction(actor: Actor5e | null | undefined): Promise<void> {
   const combatant = combatantOf(actor);
   if (!combatant?.parent || isSpent(combatant)) return;
-  await reactionFlag.set(combatant, { turn: turnOf(combatant.parent), round: combatant.parent.round });
+  const { parent: combat } = combatant;
+  await reactionFlag.set(combatant, {
+    turn: turnOf(combat),
+    round: combat.round,
+    backIn: nextTurnRound(actor, "start"),
+  });
 }
 
 /** For the creature's owner or a GM. */
@@ -157,13 +192,27 @@ function showAction(message: Message5e): void {
   if (ui.combat?.element?.querySelector("[data-until-acted]")) void ui.combat.render();
 }
 
+/** Nothing is stored for a card whose stamp is on another too, as a reroll's is. */
+async function keepStamps(message: Message5e, { isMine }: DocumentEvent): Promise<void> {
+  const [attack, use] = [stampFlag.get(message), useFlag.get(message)];
+  const actor = isMine ? creatureAt((attack ?? use)?.actor) : undefined;
+  if (!actor || !message.author || !actor.testUserPermission(message.author, "OWNER")) return;
+  const isLostAttack = attack && !attacksInChat(actor, attack.turn).includes(ATTACK + attack.id);
+  const isLostUse = use && !stampsOf(useFlag, actor, use.turn).length;
+  await Promise.all([
+    isLostAttack && keepDeletedCard(actor, attack.turn, ATTACK + attack.id),
+    isLostUse && keepDeletedCard(actor, use.turn, USE),
+  ]);
+}
+
 async function noticeReaction({ activation, actor }: Activity): Promise<void> {
   if (activation.type === "reaction" && actor?.isOwner) await spendReaction(actor);
 }
 
 async function renewReaction(combatant: Combatant5e, round: number): Promise<void> {
-  const usedThisTurn = reactionFlag.get(combatant)?.turn === `${combatant.parent?.id} ${round} ${combatant.id}`;
-  if (!usedThisTurn) await reactionFlag.unset(combatant);
+  const spent = reactionFlag.get(combatant);
+  const usedThisTurn = spent?.turn === `${combatant.parent?.id} ${round} ${combatant.id}`;
+  if (!usedThisTurn && isDue(spent?.backIn, round)) await reactionFlag.unset(combatant);
 }
 
 function markTracker({ viewed }: { viewed: Combat5e | null }, tracker: HTMLElement): void {
@@ -202,6 +251,7 @@ export const actionRecord = new Source((on) => {
   on(d20Confirmed, stampAttack);
   on(beforeItemCard, ({ activity, message }) => activity && stampUse(activity, message));
   on(created("ChatMessage"), showAction);
+  on(deleted("ChatMessage"), keepStamps);
 });
 
 const reactionRecord = new Source((on) => {

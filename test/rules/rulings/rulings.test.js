@@ -36,6 +36,17 @@ test.each([
   expect(ana.find(".hr-ruling")).toBeNull();
 });
 
+test.each([
+  ["shield-master", shieldMaster],
+  ["healing-spirit", healingSpirit],
+])("%s knows an item that was made by hand and renamed, which keeps its first identifier", async (rule, make) => {
+  const data = make();
+  await casterWith({ ...data, system: { ...data.system, identifier: data.type } });
+  await table.rules(rule);
+  await ana.openSheet(ana.item(caster, data.name));
+  expect(ana.all(".hr-ruling")).toHaveLength(1);
+});
+
 describe("shield-master", () => {
   const SHOVE = "[data-hr-action=shove]";
   let ilsa;
@@ -86,6 +97,13 @@ describe("shield-master", () => {
     await attack(ana, ilsa, "Longsword", [9]);
     await rollFrom(ana, ana.get(SHOVE, ana.card()), [10]);
     expect(ana.find(`.chat-log ${SHOVE}`)).toBeNull();
+  });
+
+  test("clearing the chat gives no second shove in that turn", async () => {
+    await attack(ana, ilsa, "Longsword", [9]);
+    await rollFrom(ana, SHOVE, [10]);
+    await gm.do(gm.scope.ChatMessage.deleteDocuments([], { deleteAll: true }));
+    await expect(ana.api.shieldShove(ilsa.actor)).rejects.toThrow(/no bonus action/);
   });
 
   test("a table can have it wait for the first attack", async () => {

@@ -1,5 +1,6 @@
 // Where the shove is on offer: on the cards of an Attack action, and on the sheet.
 import type { Activity, Creature, Message5e } from "../../../dnd5e/documents";
+import { goesBy } from "../../../dnd5e/inventory";
 import { flagCard, type MessageConfig } from "../../../dnd5e/rolls";
 import { Flag } from "../../../foundry/flags";
 import { redrawMessage, shownMessages } from "../../../foundry/messages";
@@ -16,7 +17,7 @@ import { measuring } from "../../../play/space";
 import { defineRule } from "../../../rulebook/rule";
 import { showRuling } from "../../../play/interface/ruling";
 import { shoveFlag } from "./contest";
-import { hasShoved, isShieldMaster, obstacleTo, shove, shovesBy } from "./shove";
+import { hasShoved, isShieldMaster, keepDeletedShove, obstacleTo, shove, shovesBy } from "./shove";
 
 const ID = "shield-master";
 
@@ -72,7 +73,7 @@ export const shieldMaster = defineRule({
     const button = { icon: "fa-shield-halved", label: t("shield-master.shove"), hint: rulingFor(beforeAttack) };
     if (!beforeAttack) keepTurnRecord(on);
     on.hold(measuring);
-    showRuling(on, ({ identifier }) => identifier === ID, { rule: ID, text: button.hint });
+    showRuling(on, (item) => goesBy(item, ID), { rule: ID, text: button.hint });
     on(beforeItemCard, ({ activity, message }) => offerWith(activity, message));
     on(beforeD20, ({ activity, message }) => offerWith(activity, message));
     on(cardOffers, (card, add) => {
@@ -85,7 +86,7 @@ export const shieldMaster = defineRule({
       else add({ ...button, id: "shove", place: inFight(actor) ? undefined : "menu", run: () => shove(actor) });
     });
     on(created("ChatMessage"), showShoveUsed);
-    on(deleted("ChatMessage"), showShoveUsed);
+    on(deleted("ChatMessage"), (check, event) => keepDeletedShove(check, event).then(() => showShoveUsed(check)));
     on.any([updated("Combat"), deleted("Combat")], redrawOffers);
   },
 });

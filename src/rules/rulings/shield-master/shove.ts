@@ -1,5 +1,6 @@
 // Whether a creature may shove, and its roll.
 import { isCreature, itemsOf, type Creature, type Message5e } from "../../../dnd5e/documents";
+import { goesBy } from "../../../dnd5e/inventory";
 import { cardOf } from "../../../dnd5e/roll-cards";
 import { flagCard, type MessageConfig } from "../../../dnd5e/rolls";
 import { isSameCreature } from "../../../dnd5e/shapes";
@@ -9,10 +10,11 @@ import { recentMessages } from "../../../foundry/recent-messages";
 import { t } from "../../../foundry/text";
 import { addNote } from "../../../play/cards/notes";
 import { inFight } from "../../../play/combat/fights";
-import { attacksMade, currentTurn, isOwnTurn } from "../../../play/combat/turn-record";
+import { attacksMade, currentTurn, isOwnTurn, keepDeletedCard, onDeletedCards } from "../../../play/combat/turn-record";
 import { hasBonusActions } from "../../../play/combat/bonus-actions";
 import { nameOf } from "../../../play/creatures/names";
 import { diceSettled } from "../../../play/dice/settled";
+import type { DocumentEvent } from "../../../play/moments/documents";
 import { requireOwner } from "../../../play/requests/request";
 import {
   creatureOf,
@@ -36,14 +38,21 @@ const SIZES = ["tiny", "sm", "med", "lg", "huge", "grg"];
 const shoving = new Busy<Creature>();
 
 export const isShieldMaster = (actor: unknown): actor is Creature =>
-  isCreature(actor) && itemsOf(actor).some(({ identifier }) => identifier === ID);
+  isCreature(actor) && itemsOf(actor).some((item) => goesBy(item, ID));
 
 export const shovesBy = (actor: Creature): Message5e[] =>
   recentMessages().filter((check) => shoveFlag.get(check) && isSameCreature(check.getAssociatedActor(), actor));
 
 export function hasShoved(actor: Creature): boolean {
   const turn = currentTurn(actor);
-  return !!turn && shovesBy(actor).some((check) => shoveFlag.get(check)?.turn === turn);
+  if (!turn) return false;
+  return shovesBy(actor).some((check) => shoveFlag.get(check)?.turn === turn) || onDeletedCards(actor).includes(ID);
+}
+
+export async function keepDeletedShove(check: Message5e, { isMine }: DocumentEvent): Promise<void> {
+  const turn = isMine ? shoveFlag.get(check)?.turn : undefined;
+  const actor = turn && check.getAssociatedActor();
+  if (actor) await keepDeletedCard(actor, turn, ID);
 }
 
 export function obstacleTo(actor: Creature): string | undefined {

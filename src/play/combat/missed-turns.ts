@@ -1,0 +1,36 @@
+// Foundry raises no turn event while no GM is online, so the GM who comes back works out which turns have passed.
+import { turnsIn, type Combat5e, type Combatant5e } from "../../foundry/combat";
+import { Flag } from "../../foundry/flags";
+import * as s from "../../foundry/schema";
+import { hasReachedTurn } from "../../foundry/turn-order";
+
+export interface MissedEvent {
+  edge: "start" | "end";
+  combatant: Combatant5e;
+  round: number;
+}
+
+/** The latest turn that a GM's client has followed. */
+export const lastTurnFlag = new Flag("lastTurnSeen", s.object({ round: s.integer(), combatant: s.string() }));
+
+/** A fight that has gone on for longer was played with the module disabled. */
+const MOST_ROUNDS = 10;
+
+/** Every start and end of a turn since the start of the latest that a GM followed, in order. */
+export function missedEvents(combat: Combat5e): MissedEvent[] {
+  const last = lastTurnFlag.get(combat);
+  if (!last || combat.round - last.round > MOST_ROUNDS) return [];
+  const events: MissedEvent[] = [];
+  for (let round = last.round; round <= combat.round; round++) {
+    const order = turnsIn(combat, round);
+    const first = round === last.round ? order.findIndex(({ id }) => id === last.combatant) : -1;
+    const current = round === combat.round ? (combat.turn ?? -1) : order.length;
+    for (const [index, combatant] of order.entries()) {
+      if (index < first || index > current || !hasReachedTurn(combatant, round)) continue;
+      if (index !== first && combatant.isDefeated && combat.settings.skipDefeated) continue;
+      if (index !== first) events.push({ edge: "start", combatant, round });
+      if (index !== current) events.push({ edge: "end", combatant, round });
+    }
+  }
+  return events;
+}
