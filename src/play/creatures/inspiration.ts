@@ -1,7 +1,7 @@
 // A player's points of inspiration. They live on the player's User, and one client at a time writes them: the active
 // GM's, or the player's own while no GM is online. So the last point cannot be spent twice.
 import { isCharacter, type Actor5e, type Creature, type Message5e } from "../../dnd5e/documents";
-import { originalOf } from "../../dnd5e/shapes";
+import { originalOf, shapesOf } from "../../dnd5e/shapes";
 import { Flag } from "../../foundry/flags";
 import type { Changes } from "../../foundry/module";
 import { logError, refuse } from "../../foundry/notify";
@@ -82,9 +82,10 @@ export const mostInspirationOf = (actor: Creature): number =>
 export function changeInspiration(consequence: Consequence, actor: Creature, amount: number): Consequence {
   const player = bankOf(actor);
   if (player) return changePoints(consequence, player, amount);
-  return amount && isCharacter(actor)
-    ? consequence.update(actor, { [MARK_PATH]: amount > 0 }, { isMinor: true })
-    : consequence;
+  // Each shape has a mark, and the system does not carry it back.
+  for (const shape of amount ? shapesOf(actor).filter(isCharacter) : [])
+    consequence.update(shape, { [MARK_PATH]: amount > 0 }, { isMinor: true });
+  return consequence;
 }
 
 /** Roll configuration for several rolls, such as a rite's contributions, of which inspiration may go to one only. */

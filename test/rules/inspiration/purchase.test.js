@@ -1,7 +1,8 @@
 import { beforeEach, describe, expect, test } from "vitest";
-import { fighter } from "../../fixtures/creatures.js";
+import { fighter, goblin } from "../../fixtures/creatures.js";
 import { potion } from "../../fixtures/items.js";
 import { purse } from "../../fixtures/potions.js";
+import { revert, transform } from "../../support/shapes.js";
 import { ana, ben, gm, REAL, table } from "../../support/table.js";
 import { action, award, failNext, marked, points } from "./support.js";
 
@@ -35,7 +36,18 @@ describe("remembered-purchase", () => {
     expect([ana.find(".hr-purchase"), ana.find('[data-entry="purchase"]')]).toEqual([null, null]);
   });
 
-  test("so does one that is dropped in, with no GM online", async () => {
+  test("inspiration that is spent while transformed stays spent after the revert, and Undo gives it back", async () => {
+    const wolf = await transform(ana, ilsa, goblin({ name: "Wolf", items: [] }));
+    await ana.do(ana.api.rememberPurchase(wolf, uuidOf("Crowbar")));
+    const card = gm.lastMessage;
+    expect(marked(wolf)).toBe(false);
+    await revert(gm, wolf);
+    expect(state()).toEqual({ coins: { pp: 4, gp: 8 }, items: ["Crowbar"], inspired: false });
+    await gm.do(gm.api.undo(card));
+    expect(state()).toEqual(UNTOUCHED);
+  });
+
+  test("an item can be dropped in, with no GM online", async () => {
     const data = JSON.stringify({ type: "Item", uuid: uuidOf("Torch") });
     await gm.leave();
     const drop = Object.assign(new ana.scope.Event("drop"), { dataTransfer: { getData: () => data } });
