@@ -1,4 +1,5 @@
 // The slots of one fight: what follows from its progress and its combatants.
+import { isLair } from "../../../dnd5e/lairs";
 import { rolledOrder, type Combat5e, type Combatant5e } from "../../../foundry/combat";
 import { initiativeIn, roundByOrder, type RoundSoFar } from "../../../foundry/turn-order";
 import { hasBegun } from "../../../play/combat/fights";
@@ -22,7 +23,7 @@ export const leftSlots = (combat: Combat5e): Slot[] =>
 export function sideOf(combatant: Combatant5e): Side {
   const chosen = sidesFlag.get(combatant.parent)?.[combatant.id ?? ""];
   if (chosen) return chosen;
-  if (!combatant.actor) return "fixed";
+  if (!combatant.actor || isLair(combatant.actor)) return "fixed";
   return combatant.actor.hasPlayerOwner ? "players" : "gm";
 }
 

@@ -37,18 +37,25 @@ function groupsFor({ open, coming }: Board): Combatant5e[][] {
   return [...kinds.values()].map((kind) => kind.slice(0, run)).filter((group) => group.length > 1);
 }
 
-function drawPanel(combat: Combat5e, board: Board): HTMLElement {
+/** Of a hidden creature, players learn only that the turn is the GM's. */
+function describeTurn(combat: Combat5e, board: Board): string | undefined {
   const holder = holderOf(board);
   const seat = board.progress.seats.at(-1);
+  if (!holder || !seat) return undefined;
+  if (!holder.visible) return t("initiative-slots.gmTurn");
+  return t("initiative-slots.holds", { name: nameIn(holder, "me"), slot: slotName(combat, seat) });
+}
+
+function drawPanel(combat: Combat5e, board: Board): HTMLElement {
+  const holder = holderOf(board);
   const groups = groupsFor(board);
-  const isKnown = holder?.visible && seat;
   const view = {
     strip: stripView(combat, board),
     open: openSlotView(combat, board),
     groups: groups.map(([first, ...others]) =>
       t("initiative-slots.group", { name: game.actors.get(first?.actorId ?? "")?.name, count: others.length + 1 }),
     ),
-    holder: isKnown && t("initiative-slots.holds", { name: nameIn(holder, "me"), slot: slotName(combat, seat) }),
+    holder: describeTurn(combat, board),
     mayGiveBack: holder?.isOwner && mayGiveBack(board, game.user),
   };
   return bindActions(panelTemplate(view), {
