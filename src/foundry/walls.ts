@@ -17,9 +17,51 @@ function levelOf(token: TokenDocument.Implementation): { level?: unknown } {
   return level ? { level } : {};
 }
 
-/** By the walls of the token's floor. Foundry can test only the scene that this client views: on any other, nothing blocks. */
+interface WallSource extends Record<WallSense, number> {
+  c: [number, number, number, number];
+  door: number;
+  ds: number;
+  threshold?: Partial<Record<WallSense, number | null>>;
+  /** In Foundry 14. A wall that names no floor is on all. */
+  levels?: string[];
+}
+
+/** How far along the line from `from` to `to` it meets the wall, from 0 to 1. Undefined if it does not. */
+function crossingOf({ c: [x0, y0, x1, y1] }: WallSource, from: Spot, to: Spot): number | undefined {
+  const [dx, dy, wallX, wallY] = [to.x - from.x, to.y - from.y, x1 - x0, y1 - y0];
+  const scale = dx * wallY - dy * wallX;
+  const alongLine = ((x0 - from.x) * wallY - (y0 - from.y) * wallX) / scale;
+  const alongWall = ((x0 - from.x) * dy - (y0 - from.y) * dx) / scale;
+  return alongLine > 0 && alongLine <= 1 && alongWall >= 0 && alongWall <= 1 ? alongLine : undefined;
+}
+
+/** For a scene that is not on the canvas. A one-way wall counts from both sides here. */
+function storedWallBetween(token: TokenDocument.Implementation, from: Spot, to: Spot, type: WallSense): boolean {
+  const { NONE, LIMITED, PROXIMITY, DISTANCE } = CONST.WALL_SENSE_TYPES;
+  const { parent: scene } = token;
+  if (!scene) return false;
+  const level = read(token._source, "level");
+  const length = (Math.hypot(to.x - from.x, to.y - from.y) / scene.grid.size) * scene.grid.distance;
+  const limited = new Set<string>();
+  for (const { _source } of scene.walls) {
+    const wall = _source as object as WallSource;
+    const isOpen = wall.door > 0 && wall.ds === CONST.WALL_DOOR_STATES.OPEN;
+    const isElsewhere = typeof level === "string" && !!wall.levels?.length && !wall.levels.includes(level);
+    const crossing = wall[type] === NONE || isOpen || isElsewhere ? undefined : crossingOf(wall, from, to);
+    if (crossing === undefined) continue;
+    const isNear = crossing * length < (wall.threshold?.[type] ?? 0);
+    if (wall[type] === (isNear ? PROXIMITY : DISTANCE)) continue;
+    if (wall[type] !== LIMITED) return true;
+    // It takes two limited walls to block, and two that are crossed where they join count as one.
+    limited.add(crossing.toFixed(6));
+  }
+  return limited.size > 1;
+}
+
+/** By the walls of the token's floor. Foundry's own test knows only the scene that this client views. */
 export function wallBetween(token: TokenDocument.Implementation, from: Spot, to: Spot, type: WallSense): boolean {
-  if (!canvas.ready || canvas.scene !== token.parent || (from.x === to.x && from.y === to.y)) return false;
+  if (from.x === to.x && from.y === to.y) return false;
+  if (!canvas.ready || canvas.scene !== token.parent) return storedWallBetween(token, from, to, type);
   const backends = CONFIG.Canvas.polygonBackends as unknown as Backends | undefined;
   return !!backends?.[type]?.testCollision(from, to, { type, mode: "any", ...levelOf(token) });
 }

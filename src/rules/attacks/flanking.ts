@@ -69,6 +69,6 @@ export const flanking = defineRule({
   },
   start(on): void {
     const map = flanking.options.onMap ? { highlights, patchesFor } : undefined;
-    rewardPosition(on, { meleeOnly: true, edgeAgainst, map });
+    rewardPosition(on, { rule: flanking.id, meleeOnly: true, edgeAgainst, map });
   },
 });

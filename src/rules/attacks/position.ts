@@ -1,12 +1,25 @@
 // What flanking and pressuring share: an edge from where a target stands, told on targeting it and on rolling.
-import { isMelee } from "../../dnd5e/attacks";
+import { isMelee, reachOf } from "../../dnd5e/attacks";
+import { addAboveButtons } from "../../dnd5e/d20-dialog";
+import type { MessageConfig } from "../../dnd5e/rolls";
 import { signedFormula, tidyFormula } from "../../foundry/formula";
 import type { Highlights, Patch } from "../../foundry/highlights";
+import { mark } from "../../foundry/redraw";
 import { listOf, t } from "../../foundry/text";
+import { drawNotes } from "../../play/cards/notes";
 import { isConcealed, nameOf } from "../../play/creatures/names";
 import { beforeD20, type D20Test } from "../../play/moments/d20";
-import { isSeen, measuring, targetedTokens, tokenOf, type Token5e } from "../../play/space";
-import type { On } from "../../rulebook/rule";
+import { rollDialogDrawn } from "../../play/moments/renders";
+import {
+  areEnemies,
+  creaturesWithin,
+  isSeen,
+  measuring,
+  targetedTokens,
+  tokenOf,
+  type Token5e,
+} from "../../play/space";
+import type { On, RuleId } from "../../rulebook/rule";
 import { refreshTargeting, targetSeen } from "./targeting";
 
 export interface Edge {
@@ -19,6 +32,7 @@ export interface Edge {
 }
 
 interface Position {
+  rule: RuleId;
   meleeOnly: boolean;
   edgeAgainst(target: Token5e, attacker: Token5e | undefined): Edge | undefined;
   /** Undefined where the GM wants nothing on the map. */
@@ -74,10 +88,34 @@ function giveEdge({ meleeOnly, edgeAgainst }: Position, test: D20Test): void {
   }
 }
 
+/** With no target the attack gains nothing, so its dialog names the enemies in reach against whom it would. */
+function remindOfTargets({ rule, edgeAgainst }: Position, { actor, activity }: D20Test, dialog: HTMLElement): void {
+  const attacker = tokenOf(actor);
+  if (!attacker || !activity || !isMelee(activity)) return;
+  const enemies = creaturesWithin(attacker, reachOf(activity)).filter(
+    (each) => areEnemies(attacker, each) && isKnown(each),
+  );
+  const notes = enemies.flatMap((target) => {
+    const edge = edgeAgainst(target, attacker);
+    if (!edge) return [];
+    const words = { reason: edge.reason, target: nameOf(target), benefit: benefitFor(edge.bonus, actor) };
+    return { rule, text: t("position.noTarget", words) };
+  });
+  if (notes.length) addAboveButtons(dialog, mark(drawNotes(notes)));
+}
+
 export function rewardPosition(on: On, position: Position): void {
   const { meleeOnly, edgeAgainst, map } = position;
   on.hold(measuring);
-  on(beforeD20, (test) => giveEdge(position, test));
+  const untargeted = new WeakMap<MessageConfig, D20Test>();
+  on(beforeD20, (test) => {
+    if (test.kind === "attack" && !game.user.targets.size) untargeted.set(test.message, test);
+    giveEdge(position, test);
+  });
+  on(rollDialogDrawn, ({ message }, dialog) => {
+    const test = untargeted.get(message);
+    if (test) remindOfTargets(position, test, dialog);
+  });
   on(targetSeen, ({ target, attacker, say, mark }) => {
     const edge = edgeAgainst(target, attacker);
     if (edge) {

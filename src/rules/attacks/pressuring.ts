@@ -91,7 +91,12 @@ export const pressuring = defineRule({
   }),
   start(on): void {
     const { meleeOnly, onMap } = pressuring.options;
-    rewardPosition(on, { meleeOnly, edgeAgainst, map: onMap ? { highlights, patchesFor } : undefined });
+    rewardPosition(on, {
+      rule: pressuring.id,
+      meleeOnly,
+      edgeAgainst,
+      map: onMap ? { highlights, patchesFor } : undefined,
+    });
     on(tokenHudDrawn, ({ object }, hud) => offerDeclaration(object.document as Token5e, hud));
   },
   async release() {

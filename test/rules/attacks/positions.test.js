@@ -158,6 +158,27 @@ describe("flanking", () => {
     expect([ana.notes(), hints()]).toEqual([[], []]);
   });
 
+  test("with no target, the dialog says against whom there would be advantage", async () => {
+    await ana.target();
+    await openAttack(ana, ilsa, "Longsword");
+    expect([suggested(ana), reasonsInDialog(ana)]).toEqual([
+      "normal",
+      ["You have no target. Against Goblin there would be advantage: flanking with Pim."],
+    ]);
+    await confirm(ana, [3]);
+  });
+
+  test("walls count on a scene that this user is not viewing", async () => {
+    const elsewhere = await gm.do(gm.scope.Scene.create({ name: "Elsewhere", ownership: { default: 2 } }));
+    const [wall] = await wallAt(6, { door: 1 });
+    await ana.do(ana.own(elsewhere).view());
+    expect(allies()).toBe("");
+    await gm.do(wall.update({ ds: gm.CONST.WALL_DOOR_STATES.OPEN }));
+    expect(allies()).toBe("Pim");
+    await gm.do(wall.update({ door: 0, sight: gm.CONST.WALL_SENSE_TYPES.LIMITED }));
+    expect(allies()).toBe("Pim");
+  });
+
   test("far tokens' actors are never touched", async () => {
     const far = ana.own(await table.place(goblin(), { at: [15, 15] }));
     Object.defineProperty(far, "actor", { configurable: true, get: () => expect.unreachable() });
