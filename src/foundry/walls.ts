@@ -26,6 +26,10 @@ interface WallSource extends Record<WallSense, number> {
   levels?: string[];
 }
 
+/** Foundry 14 has renamed them. */
+const senseTypes = (): typeof CONST.WALL_SENSE_TYPES =>
+  (read(CONST, "EDGE_SENSE_TYPES") as typeof CONST.WALL_SENSE_TYPES | undefined) ?? CONST.WALL_SENSE_TYPES;
+
 /** How far along the line from `from` to `to` it meets the wall, from 0 to 1. Undefined if it does not. */
 function crossingOf({ c: [x0, y0, x1, y1] }: WallSource, from: Spot, to: Spot): number | undefined {
   const [dx, dy, wallX, wallY] = [to.x - from.x, to.y - from.y, x1 - x0, y1 - y0];
@@ -37,7 +41,7 @@ function crossingOf({ c: [x0, y0, x1, y1] }: WallSource, from: Spot, to: Spot): 
 
 /** For a scene that is not on the canvas. A one-way wall counts from both sides here. */
 function storedWallBetween(token: TokenDocument.Implementation, from: Spot, to: Spot, type: WallSense): boolean {
-  const { NONE, LIMITED, PROXIMITY, DISTANCE } = CONST.WALL_SENSE_TYPES;
+  const { NONE, LIMITED, PROXIMITY, DISTANCE } = senseTypes();
   const { parent: scene } = token;
   if (!scene) return false;
   const level = read(token._source, "level");

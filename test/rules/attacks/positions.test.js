@@ -175,7 +175,8 @@ describe("flanking", () => {
     expect(allies()).toBe("");
     await gm.do(wall.update({ ds: gm.CONST.WALL_DOOR_STATES.OPEN }));
     expect(allies()).toBe("Pim");
-    await gm.do(wall.update({ door: 0, sight: gm.CONST.WALL_SENSE_TYPES.LIMITED }));
+    const { LIMITED } = gm.CONST.EDGE_SENSE_TYPES ?? gm.CONST.WALL_SENSE_TYPES;
+    await gm.do(wall.update({ door: 0, sight: LIMITED }));
     expect(allies()).toBe("Pim");
   });
 
