@@ -126,3 +126,10 @@ test("libWrapper is given every wrapper, as one that continues the chain, with i
   await table.rules("mithril");
   expect(weight()).toBe(16.25);
 });
+
+test("under libWrapper the rules stop before the module is disabled", async () => {
+  await table.rules("mithril");
+  await gm.do(gm.game.settings.set("core", "moduleConfiguration", { "house-rules-5e": false }));
+  expect(ana.api.rules().filter(({ on }) => on)).toEqual([]);
+  expect(gm.game.settings.get("core", "moduleConfiguration")).toEqual({ "house-rules-5e": false });
+});

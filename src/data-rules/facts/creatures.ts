@@ -1,5 +1,5 @@
 // Facts about the creature, its target, where they stand, and what has just happened to it.
-import { itemsOf, type Creature, type Item5e } from "../../dnd5e/documents";
+import { itemsOf, type Creature } from "../../dnd5e/documents";
 import { usesLeft } from "../../dnd5e/gear";
 import { namesOf } from "../../dnd5e/inventory";
 import { identifierFrom } from "../../dnd5e/spell-lists";
