@@ -4,7 +4,7 @@ import { ID } from "./campaign.js";
 import { controls, nameOf } from "./screen.js";
 
 /** What requests and turn events leave behind, which is no part of the game. */
-const BOOKKEEPING = ["request", "answer", "withdrawn", "turnsHeard"];
+const BOOKKEEPING = ["request", "answer", "withdrawn", "turnsHeard", "lastTurnSeen", "fighters"];
 
 /** Each value by its dotted path. A count of 0 is as none, and the ids that each run makes up are all alike. */
 function leavesOf(value, path) {

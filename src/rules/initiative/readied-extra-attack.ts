@@ -24,7 +24,7 @@ import { Consequence } from "../../play/consequences/consequence";
 import { creatureFrom } from "../../play/creatures/arguments";
 import { statusChanged, updated } from "../../play/moments/documents";
 import { Card } from "../../play/cards/card";
-import { fightLeft, inFight, turnStarted } from "../../play/combat/fights";
+import { fightLeft, inFight, isDue, nextTurnRound, turnStarted } from "../../play/combat/fights";
 import { nameOf } from "../../play/creatures/names";
 import { defineRequest, requireOwner } from "../../play/requests/request";
 import { sheetBar } from "../../play/interface/sheet-bar";
@@ -68,6 +68,9 @@ const attacksMadeFlag = new Flag("readiedAttacksMade", s.object({ card: s.string
 });
 
 const attacking = new Busy<Message5e>();
+
+/** The round of the turn at whose start the readied attacks lapse. */
+const lapsesInFlag = new Flag("readiedUntil", s.integer(), { uncopied: true });
 
 const isReadied = (actor: Actor5e): boolean => shapesOf(actor).some(({ statuses }) => statuses.has(READIED));
 
@@ -121,6 +124,7 @@ const requestReady = defineRequest({
       whisper: actor.hasPlayerOwner ? [] : ownerIds(actor),
     });
     readying.setFlag(originalOf(actor), cardIdFlag, id, { isMinor: true });
+    readying.setFlag(originalOf(actor), lapsesInFlag, nextTurnRound(actor, "start"), { isMinor: true });
     for (const shape of shapesOf(actor)) readying.setStatus(shape, READIED, true);
     await readying.enact();
   },
@@ -206,7 +210,7 @@ export const readiedExtraAttack: Rule = defineRule({
         run: () => (pressed ? lapse(actor) : readyAttacks(actor)),
       });
     });
-    on(turnStarted, ({ actor }) => lapse(actor));
+    on(turnStarted, ({ actor }, round) => (isDue(lapsesInFlag.get(actor), round) ? lapse(actor) : undefined));
     on(fightLeft, lapse);
     on(updated("Actor"), (_actor, { changes }) => {
       if (cardIdFlag.isIn(changes) || attacksMadeFlag.isIn(changes)) card.redraw();

@@ -19,6 +19,18 @@ async function attack(seat) {
 describe("readied-extra-attack", () => {
   beforeEach(() => table.rules("readied-extra-attack"));
 
+  test("with the GM away, attacks lapse at a missed turn's start unless they were readied after it", async () => {
+    await fightOf({ Pim: 20, Ilsa: 15, Oren: 12, Snag: 10 }, { changes: { Ilsa: veteran(), Oren: veteran() } });
+    const ready = (name) => ana.do(ana.api.readyAttacks(combatant(name, ana).actor));
+    await ready("Oren");
+    await gm.leave();
+    await next(ana);
+    await ready("Ilsa");
+    await next(ana);
+    await gm.reload();
+    expect([shown("Ilsa"), shown("Oren")]).toEqual([true, false]);
+  });
+
   test.each([
     [5, 2],
     [11, 3],
