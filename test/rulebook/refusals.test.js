@@ -84,3 +84,21 @@ test("a card that does not say which action was refused can still be allowed", a
   expect(await use(ana, oren, "Silence")).toBeDefined();
   expect(await use(ana, oren, "Silence")).toBeUndefined();
 });
+
+test("a breather that both a fight and its own conditions refuse takes one approval", async () => {
+  await table.rules("breather", "lingering-injuries");
+  const token = await table.place(fighter({ "system.attributes.hp.value": 5 }), { owner: ana });
+  await table.fight([[token, 10]]);
+  await gm.do(token.actor.applyDamage(5));
+  await ana.do(ana.actor(token).initiateRest({ type: "breather", dialog: false }));
+  await gm.click(ALLOW);
+  expect([gm.all('.chat-log [data-hr-action="allow"]'), gm.lastMessage.type]).toEqual([[], "rest"]);
+});
+
+test("allowing a rest does not raise someone who has died since it was refused", async () => {
+  await table.rules("safe-long-rest", "lingering-injuries");
+  await ana.do(ana.actor(oren).initiateRest({ type: "long", dialog: false }));
+  await gm.do(oren.applyDamage(500));
+  await gm.click('.chat-log [data-card="rest-refused"] [data-hr-action="allow"]');
+  expect([oren.system.attributes.hp.value, oren.statuses.has("dead")]).toEqual([0, true]);
+});

@@ -87,7 +87,11 @@ function addToSlain(consequence: Consequence, by: string, name: string): boolean
 /** A step that is no news, but leads to a prompt, gets a line for the GMs, so that Undo can take the prompt back. */
 function tellTally(consequence: Consequence, actor: Creature, { fall, news }: FallRecord): void {
   if (!news.length || consequence.isTold || !messagesPostedBy(consequence.writes).length) return;
-  const text = t("falling.tally", { ...fall, name: nameOf(actor, "owners") });
+  const text = t("falling.tally", {
+    name: nameOf(actor, "owners"),
+    successes: fall.successes,
+    failures: fall.failures,
+  });
   consequence.tell(fallCard, { text, grave: false }, { summary: text, whisper: gmIds() });
 }
 

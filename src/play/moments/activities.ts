@@ -19,8 +19,14 @@ export interface Noted {
 
 const userOf = ({ activity }: Use): Activity["actor"] => activity.actor;
 
+interface AskedUse extends Use, Noted, Stoppable {
+  dialog: DialogConfig;
+  /** Starts the same use again, as its caller configured it. */
+  again(): unknown;
+}
+
 /** Before the dialog, with nothing spent. */
-export const beforeUse: Moment<[use: Use & Noted & Stoppable & { dialog: DialogConfig }]> = new Moment(
+export const beforeUse: Moment<[use: AskedUse]> = new Moment(
   new Source((on) =>
     on.hook("dnd5e.preUseActivity", (activity, usage, dialog, message) => {
       const { actor, item, id } = activity;
@@ -32,7 +38,7 @@ export const beforeUse: Moment<[use: Use & Noted & Stoppable & { dialog: DialogC
           ?.use(...configs);
       const action = (): string[] => ["use", item.id ?? "", id];
       return emitStoppable(beforeUse, { actor, action, again }, (rule, stoppable) => [
-        { ...stoppable, activity, usage, dialog, message, note: (text) => addNote(message, { rule, text }) },
+        { ...stoppable, activity, usage, dialog, message, again, note: (text) => addNote(message, { rule, text }) },
       ]);
     }),
   ),

@@ -52,6 +52,9 @@ const passes = new Map<string, Refused | undefined>();
 /** The actions under way that the GM has allowed. */
 const allowed = new WeakSet<object>();
 
+/** Whether the GM has allowed the action that the system is running with this configuration. */
+export const isApproved = (config: object): boolean => allowed.has(config);
+
 const refusalCard = new VerdictCard({
   kind: "refusal",
   schema: refusalSchema,

@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { fireball } from "../../fixtures/items.js";
 import { copiedScroll, genericScroll, hidden, linkedScroll, scholar } from "../../fixtures/lore.js";
-import { ana, ben, cleo, gm, NO_DIALOG, REAL, table } from "../../support/table.js";
+import { ana, ben, cleo, dice, gm, NO_DIALOG, REAL, table } from "../../support/table.js";
 import { clickAndRoll, findings, rolling, screenOf } from "./support.js";
 
 async function holding(classes, data, more) {
@@ -45,6 +45,15 @@ describe("identify-scrolls", () => {
     const [, scroll] = await holding(classes, copiedScroll(name, level));
     const text = ana.text('[data-lore="scroll"]', await ana.openSheet(scroll));
     expect(text).toContain(free ? "at a level they can cast" : `DC ${10 + level} Arcana`);
+  });
+
+  test("after its check, a scroll is cast with the configuration that its caller gave", async () => {
+    const [, scroll] = await holding({ Fighter: 5 }, copiedScroll("Fireball", 3));
+    const message = { data: { flags: { world: { macro: "boom" } } } };
+    await ana.do(ana.own(scroll).system.activities.contents[0].use({ create: false }, { ...NO_DIALOG }, message));
+    dice(20);
+    await ana.click(".roll-configuration button[autofocus]");
+    expect(castings().map(({ flags }) => flags.world?.macro)).toEqual(["boom"]);
   });
 
   describe.each([

@@ -1,5 +1,5 @@
 // Casting from a scroll, with the check that it may take.
-import { itemAt, type Activity, type Item5e } from "../../../dnd5e/documents";
+import { itemAt, type Item5e } from "../../../dnd5e/documents";
 import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { Busy } from "../../../foundry/busy";
@@ -85,13 +85,9 @@ async function passCheck(scroll: Item5e): Promise<boolean> {
   }));
 }
 
-async function useAfterCheck(scroll: Item5e, { item, id }: Activity, configure: boolean | undefined): Promise<void> {
-  if (await passCheck(scroll)) await itemAt(item.uuid)?.system.activities?.get(id)?.use({}, { configure });
-}
-
 /** Stops the use of a scroll that needs a check, and takes it up again if the check is passed. */
 export function checkBeforeCasting(on: On): void {
-  on(beforeUse, ({ activity, dialog, message, cancel }) => {
+  on(beforeUse, ({ activity, message, cancel, again }) => {
     const scroll = scrollBehind(activity.item);
     if (!scroll || !holderOf(scroll)) return;
     const leave = leaveToCast(scroll);
@@ -99,7 +95,9 @@ export function checkBeforeCasting(on: On): void {
     const secret = !scroll.actor?.hasPlayerOwner;
     if (leave) return addNote(message, { rule: "identify-scrolls", text: leave, secret });
     cancel();
-    useAfterCheck(scroll, activity, dialog.configure).catch(showFailure);
+    passCheck(scroll)
+      .then((passed) => passed && again())
+      .catch(showFailure);
   });
   // A passed check is good for one scroll of a stack.
   on(afterUse, async ({ activity }) => {

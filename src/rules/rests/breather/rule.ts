@@ -42,15 +42,9 @@ function registerRestType(on: On): void {
   });
 }
 
-/** Breathers that the GM has allowed during a fight, which are not refused again after their dialog. */
-const allowedInFight = new WeakSet<RestConfig>();
-
 function refuseInFight({ actor, config, refuse }: Rest & Stoppable): void {
-  if (config.type !== "breather" || allowedInFight.has(config)) return;
-  const fighter = restersOf(actor, config.targets).find(inFight);
-  if (!fighter) return;
-  if (!refuse(t("breather.inFight", { fight: describeFight(fighter) }), { evenForGM: true }))
-    allowedInFight.add(config);
+  const fighter = config.type === "breather" && !config.isRuling && restersOf(actor, config.targets).find(inFight);
+  if (fighter) refuse(t("breather.inFight", { fight: describeFight(fighter) }), { evenForGM: true });
 }
 
 function refuseTheFallen({ sleeper, config, say }: Planner): void {

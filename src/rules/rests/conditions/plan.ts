@@ -5,6 +5,7 @@ import { t } from "../../../foundry/text";
 import { Moment } from "../../../rulebook/moment";
 import type { RuleId } from "../../../rulebook/rule";
 import type { Note } from "../../../play/cards/notes";
+import { isApproved } from "../../../play/moments/refusals";
 import { endOfRest } from "../../../play/time/rest-clock";
 import { answerTo, type Answer, type Question } from "./answers";
 
@@ -144,7 +145,7 @@ function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores:
       afterwards: (work) => void plan.sequels.push(work),
     },
   ]);
-  if (obstaclesIn(plan).length)
+  if (obstaclesIn(plan).length && !isApproved(config))
     plan.refused = !ask({ id: OVERRULE, label: t("rest.overrule"), initial: false, gmOnly: true, lasts: "rest" });
   if (!plan.refused) for (const holder of plan.takes) stores.set(holder, (stores.get(holder) ?? 0) - 1);
   return plan;

@@ -18,6 +18,8 @@ const schema = s.object({
   actor: s.string(),
   reasons: s.list(s.string()),
   tooSoon: s.boolean(),
+  /** The ids of those who were dead already. */
+  dead: s.optional(s.list(s.string())),
   choices: s.object({
     type: s.string(),
     houseAnswers: s.optional(allAnswersSchema),
@@ -37,6 +39,8 @@ function resterOn(message: Message5e, { actor: uuid }: Refused): Actor5e | undef
   return message.author && actor?.testUserPermission(message.author, "OWNER") ? actor : undefined;
 }
 
+const isDead = (actor: Actor5e): boolean => actor.statuses.has("dead");
+
 export function restBrieflyInstead(actor: Actor5e, request: Message5e | undefined): void {
   const houseAnswers = { [PARTY]: { [STAY_THE_NIGHT]: true } };
   actor.initiateRest({ type: "short", request, houseAnswers }).catch(showFailure);
@@ -54,7 +58,9 @@ async function restAfterAll(refused: Refused, message: Message5e, letDayPass: bo
   // A member of a group that rested at once joins that rest on their own.
   if (!isGroup(actor)) config.autoRest = false;
   giveAnswer(config, PARTY, LET_DAY_PASS, letDayPass);
-  if (!letDayPass) for (const { id } of restersOf(actor)) giveAnswer(config, id ?? "", OVERRULE, true);
+  // The GM has overruled what the card says, and not a death that came after it.
+  const covered = restersOf(actor).filter((rester) => !isDead(rester) || refused.dead?.includes(rester.id ?? ""));
+  for (const { id } of letDayPass ? [] : covered) giveAnswer(config, id ?? "", OVERRULE, true);
   await actor.initiateRest(config);
 }
 
@@ -123,6 +129,7 @@ export function tellRefusal(plans: Plan[], actor: Actor5e, config: RestConfig): 
     reasons,
     choices: { ...choicesIn(config), type: typeAskedFor(config) },
     request: config.request?.id,
+    dead: plans.flatMap(({ sleeper }) => (isDead(sleeper) && sleeper.id) || []),
     tooSoon: obstacles.some(({ kind }) => kind === "tooSoon"),
   };
   refusalCard.post(refused, { summary, speaker: actor, whisper: ownerIds(actor) }).catch(showFailure);
