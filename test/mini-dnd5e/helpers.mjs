@@ -1,7 +1,10 @@
 // Shorthands of the miniature's own; none is part of dnd5e's API.
+import { SIX } from "./version.mjs";
 
 export const setting = (key) => game.settings.get("dnd5e", key);
 export const isModern = () => setting("rulesVersion") === "modern";
+/** With the calendar of 6 on, the clock brings back daily uses, and a rest does not. */
+export const restsRenewDays = () => !(SIX && setting("calendarConfig").enabled);
 export const templatePath = (name) => `systems/dnd5e/templates/${name}.hbs`;
 export const render = (name, context) => foundry.applications.handlebars.renderTemplate(templatePath(name), context);
 export const merge = (...layers) => layers.reduce((base, layer) => foundry.utils.mergeObject(base, layer));

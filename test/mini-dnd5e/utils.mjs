@@ -1,9 +1,15 @@
 // dnd5e.utils
-import { RETIRED, SIX } from "./version.mjs";
+import { RETIRED, RETIRED_IN_6_1, SIX } from "./version.mjs";
 
-const convert = (table) => (value, from, to) => {
+/** 6.1 takes `{ to, legacy: false }` in place of the unit, and then gives `{ value, unit }`. */
+const convert = (table) => (value, from, wanted) => {
   const units = CONFIG.DND5E[table];
-  return from === to || !units[from] || !units[to] ? value : (value * units[from].conversion) / units[to].conversion;
+  const { to, legacy } = SIX && typeof wanted === "object" ? wanted : { to: wanted };
+  const isKnown = units[from] && units[to];
+  const converted = isKnown ? (value * units[from].conversion) / units[to].conversion : value;
+  if (legacy === false) return { value: converted, unit: isKnown ? to : from };
+  if (SIX) foundry.utils.logCompatibilityWarning("A conversion takes { to, legacy: false }.", RETIRED_IN_6_1);
+  return converted;
 };
 
 export const convertLength = convert("movementUnits");

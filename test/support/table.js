@@ -41,7 +41,7 @@ export class Table {
   constructor({ module = folder("../.."), enabled = true, generation = FOUNDRY } = {}) {
     this.generation = generation;
     if (REAL) this.packages.setSystem(process.env.DND5E_PATH);
-    else this.packages.setSystem(folder("../mini-dnd5e"), DND5E === 6 ? { version: "6.0.0" } : {});
+    else this.packages.setSystem(folder("../mini-dnd5e"), DND5E === 6 ? { version: "6.1.1" } : {});
     this.packages.addModule(module, { enabled });
     for (const [key, [name, role]] of Object.entries(USERS)) {
       this.#users.push({ _id: key.padEnd(16, "0"), name, role });

@@ -43,7 +43,7 @@ export class Activity extends foundry.abstract.DataModel {
     return `.Item.${this.item.id}.Activity.${this.id}`;
   }
   get canUse() {
-    return true;
+    return !this.isHidden;
   }
   get isSpell() {
     return this.item.type === "spell";

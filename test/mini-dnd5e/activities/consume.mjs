@@ -57,7 +57,7 @@ function spendAll(activity, { consume, cause, spell }, updates) {
 }
 
 /** What the updates will change, for the card to keep. */
-function deltasOf(actor, updates) {
+export function deltasOf(actor, updates) {
   const differences = (document, changes) =>
     Object.entries(flattenObject(changes))
       .map(([keyPath, value]) => ({ keyPath, delta: value - getProperty(document, keyPath) }))

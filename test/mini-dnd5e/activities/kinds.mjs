@@ -1,7 +1,9 @@
 // The types of activity but for the attack.
+import { activityData } from "../chat/roll-data.mjs";
 import { damage, fields, flag, formula, number, object, text, texts } from "../data/fields.mjs";
 import { permitted } from "../helpers.mjs";
 import { getSceneTargets, simplifyBonus } from "../utils.mjs";
+import { SIX } from "../version.mjs";
 import { Activity, under } from "./activity.mjs";
 import { AttackActivity } from "./attack.mjs";
 
@@ -52,7 +54,11 @@ class SaveActivity extends Activity {
     return {
       ...super.defineSchema(),
       damage: object({ onSave: text("half"), parts: parts() }),
-      save: object({ ability: texts(), dc: object({ calculation: text(), formula: formula() }) }),
+      save: object({
+        ability: texts(),
+        dc: object({ calculation: text(), formula: formula() }),
+        ...(SIX && { bonus: formula(), visible: flag(true) }),
+      }),
     };
   }
 
@@ -80,21 +86,30 @@ class SaveActivity extends Activity {
       action: "rollSave",
       ability,
       dc,
-      visibility: "all",
+      visibility: this.save.visible === false ? "creator" : "all",
       label: `${CONFIG.DND5E.abilities[ability].label} Saving Throw`,
     });
     return [...[...this.save.ability].map(button), ...super._usageChatButtons()];
   }
 
-  /** The selected tokens save, or else the user's character. */
-  async onChatAction(event, button) {
+  /** The selected tokens save, or else the user's character. In 6 damage goes to the card's targets, not the user's. */
+  async onChatAction(event, button, card) {
+    if (SIX && button.dataset.action === "rollDamage")
+      return this.rollDamage({ event }, {}, { data: { system: { targets: card.system.targets } } });
     if (button.dataset.action !== "rollSave") return super.onChatAction(event, button);
     const selected = getSceneTargets().map(({ actor, document }) => ({ actor, token: document }));
     if (!selected.length && game.user.character) selected.push({ actor: game.user.character });
     if (!selected.length) ui.notifications.warn("Select a token first.");
     for (const who of selected) {
       const config = { event, ability: button.dataset.ability, target: Number(button.dataset.dc) };
-      await who.actor.rollSavingThrow(config, {}, { data: { speaker: ChatMessage.getSpeaker(who) } });
+      const data = { speaker: ChatMessage.getSpeaker(who) };
+      if (SIX) {
+        const { activity, item } = activityData(this).system;
+        data.system = { activity, item, origin: card.id };
+        const activityBonus = Roll.replaceFormulaData(this.save.bonus, this.getRollData(), { missing: 0 });
+        config.rolls = [CONFIG.Dice.BasicRoll.constructParts({ activityBonus })];
+      }
+      await who.actor.rollSavingThrow(config, {}, { data });
     }
   }
 }

@@ -79,6 +79,7 @@ export function renderCard({ level, activation, ...card }) {
 export async function use(original, usage, dialog, message) {
   if (!original.actor) return;
   if (!original.item.isOwner) return void ui.notifications.error("Only an owner can use this.");
+  if (!original.canUse) return void ui.notifications.error("This cannot be used now.");
   // Hooks get the activity of a copy, which they may change for this one use.
   const item = original.item.clone({}, { keepId: true });
   let activity = item.system.activities.get(original.id);

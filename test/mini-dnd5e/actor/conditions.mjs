@@ -1,6 +1,7 @@
 // Statuses that the system keeps by itself: exhaustion, bloodied, concentration and, in 6, being down.
+import { promptCard } from "../chat/cards.mjs";
 import { BLOODIED, EXHAUSTION, EXHAUSTION_LEVEL } from "../documents/effect.mjs";
-import { isModern, permitted, render, setting } from "../helpers.mjs";
+import { isModern, permitted, setting } from "../helpers.mjs";
 import { SIX } from "../version.mjs";
 
 async function addStatus(actor, id, changes) {
@@ -19,11 +20,25 @@ function setExhaustion(actor, level) {
 const shiftExhaustion = (actor, levels) =>
   setExhaustion(actor, (actor.effects.get(EXHAUSTION)?.exhaustionLevel ?? 0) + levels);
 
+async function promptConcentration(actor, button) {
+  if (!actor.concentration.effects.size) return null;
+  const buttons = [button];
+  return ChatMessage.implementation.create({
+    ...(SIX ? { type: "prompt", system: { broadcast: false, buttons } } : { content: await promptCard(buttons) }),
+    speaker: ChatMessage.getSpeaker({ actor }),
+    whisper: game.users.filter((user) => actor.testUserPermission(user, "OWNER")).map(({ id }) => id),
+  });
+}
+
 const OnlyInSix = (Base) =>
   class extends Base {
     /** Exhaustion gains a level whatever `active` says. */
     async toggleStatusEffect(id, options = {}) {
       return id === "exhaustion" ? shiftExhaustion(this, options.levels ?? 1) : super.toggleStatusEffect(id, options);
+    }
+
+    async promptConcentrationEnd() {
+      return promptConcentration(this, { type: "endConcentration" });
     }
 
     async updateDowned() {
@@ -113,12 +128,6 @@ export const Conditions = (Base) =>
     }
 
     async challengeConcentration({ dc = 10 } = {}) {
-      if (!this.concentration.effects.size) return null;
-      const buttons = [{ action: "concentration", dc, label: `DC ${dc} Concentration` }];
-      return ChatMessage.implementation.create({
-        content: await render("usage-card", { buttons }),
-        speaker: ChatMessage.getSpeaker({ actor: this }),
-        whisper: game.users.filter((user) => this.testUserPermission(user, "OWNER")).map(({ id }) => id),
-      });
+      return promptConcentration(this, { type: "concentration", dc });
     }
   };

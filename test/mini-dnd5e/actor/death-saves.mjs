@@ -1,3 +1,4 @@
+import { deltasOf } from "../activities/consume.mjs";
 import { rollMessage } from "../chat/roll-data.mjs";
 import { merge, permittedTwice } from "../helpers.mjs";
 import { SIX } from "../version.mjs";
@@ -42,15 +43,16 @@ export const DeathSaves = (Base) =>
         ...(outcome && (SIX ? { outcome } : { chatString: CHAT_STRINGS[outcome] })),
       };
       if (!permittedTwice("rollDeathSave", rolls, details)) return rolls;
+      const deltas = deltasOf(this, { actor: details.updates ?? {}, delete: [], item: [] });
       if (!foundry.utils.isEmpty(details.updates)) await this.update(details.updates);
-      const told = await this.#tellOutcome(details, rolls[0].parent, posting.rollMode);
+      const told = await this.#tellOutcome({ ...details, deltas }, rolls[0].parent, posting.rollMode);
       Hooks.callAll("dnd5e.postRollDeathSave", rolls, { message: told, subject: this });
       return rolls;
     }
 
-    /** 6 writes the outcome on the roll's own card; 5.3 posts another. */
-    async #tellOutcome({ outcome, chatString }, card, rollMode) {
-      if (SIX && outcome) await card?.update({ "system.outcome": outcome });
+    /** 6 writes the outcome and every changed number on the roll's own card; 5.3 posts another with the outcome. */
+    async #tellOutcome({ outcome = null, deltas, chatString }, card, rollMode) {
+      if (SIX) await card?.update({ "system.deltas": deltas, "system.outcome": outcome });
       if (SIX) return card;
       if (!chatString) return undefined;
       const content = game.i18n.format(chatString, { name: foundry.utils.escapeHTML(this.name) });

@@ -2,7 +2,8 @@
 import { BaseRestDialog } from "../apps/rest-dialogs.mjs";
 import { rollMessage } from "../chat/roll-data.mjs";
 import { passTime } from "../data/group.mjs";
-import { isModern, merge, permitted, permittedTwice, setting } from "../helpers.mjs";
+import { isModern, merge, permitted, permittedTwice, restsRenewDays, setting } from "../helpers.mjs";
+import { SIX } from "../version.mjs";
 
 export async function recoverItemUses(actor, periods) {
   const found = [];
@@ -53,7 +54,7 @@ async function recover(actor, config, result) {
   for (const [key, slot] of Object.entries(spells)) {
     if (type.recoverSpellSlotTypes?.has(slot.type)) result.updateData[`system.spells.${key}.value`] = slot.max;
   }
-  const daily = config.newDay || config.recoverDailyUses ? ["day", "dawn", "dusk"] : [];
+  const daily = (config.newDay || config.recoverDailyUses) && restsRenewDays() ? ["day", "dawn", "dusk"] : [];
   const periods = [
     ...(type.recoverPeriods ?? []),
     ...daily,
@@ -99,7 +100,8 @@ export const Rests = (Base) =>
 
     async rollClassHitPoints(item) {
       const config = { formula: `1${item.system.hd.denomination}`, data: item.getRollData() };
-      const message = { speaker: ChatMessage.getSpeaker({ actor: this }), "flags.dnd5e.roll": { type: "hitPoints" } };
+      const kind = SIX ? { type: "hitPoints" } : { "flags.dnd5e.roll": { type: "hitPoints" } };
+      const message = { speaker: ChatMessage.getSpeaker({ actor: this }), ...kind };
       Hooks.callAll("dnd5e.preRollClassHitPoints", this, item, config, message);
       const roll = await new Roll(config.formula, config.data).evaluate();
       Hooks.callAll("dnd5e.rollClassHitPoints", this, roll);

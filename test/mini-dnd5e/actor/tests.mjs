@@ -4,6 +4,7 @@ import { rollMessage } from "../chat/roll-data.mjs";
 import { Trait } from "../config.mjs";
 import { proficiency } from "../data/creature.mjs";
 import { announce, isModern, merge } from "../helpers.mjs";
+import { SIX } from "../version.mjs";
 
 /** Advantage and disadvantage from the actor's `roll` objects. */
 export const modesOf = (...rolls) => ({
@@ -112,7 +113,7 @@ export const Tests = (Base) =>
         ),
         message,
         `${CONFIG.DND5E.abilities[ability].label} (${known.label ?? Trait.keyLabel(id, { trait: "tool" })}) Check`,
-        rollMessage(type, { [`${type}Id`]: id }),
+        rollMessage(type, { [`${type}Id`]: id, ability: SIX && ability }),
       );
       if (rolls)
         announce(type === "skill" ? "rollSkill" : "rollToolCheck", rolls, { ability, [type]: id, subject: this });

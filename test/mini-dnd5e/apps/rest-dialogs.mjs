@@ -1,4 +1,4 @@
-import { merge, setting } from "../helpers.mjs";
+import { merge, restsRenewDays, setting } from "../helpers.mjs";
 import { SIX } from "../version.mjs";
 import { Dialog5e, part } from "./dialog.mjs";
 
@@ -27,9 +27,11 @@ export class BaseRestDialog extends Dialog5e {
 
   async _prepareContext() {
     const type = CONFIG.DND5E.restTypes[this.config.type];
-    const minutes = type.duration[setting("restVariant")];
-    const asksDay = minutes > 10 && minutes < 1440 && !(SIX && setting("calendarConfig").enabled);
+    const minutes = SIX ? this.config.duration : type.duration[setting("restVariant")];
+    const asksDay = minutes > 10 && minutes < 1440 && restsRenewDays();
+    const asksLength = SIX && this.isPartyGroup && setting("calendarConfig").enabled;
     const fields = [
+      asksLength && { name: "duration.value", label: "Minutes", number: true, value: minutes },
       asksDay && this._checkbox("newDay", "A new day begins"),
       "recoverTemp" in type && this._checkbox("recoverTemp", "Lose temporary hit points"),
       "recoverTempMax" in type && this._checkbox("recoverTempMax", "Reset maximum hit points"),
@@ -39,7 +41,7 @@ export class BaseRestDialog extends Dialog5e {
       const members = this.actor.system.creatures.map(({ id, name }) => ({
         name: `targets.${id}`,
         label: name,
-        value: true,
+        value: this.config.targets?.[id] ?? true,
       }));
       formSections.push({
         legend: "Who rests",
@@ -49,8 +51,13 @@ export class BaseRestDialog extends Dialog5e {
     return { fields, formSections, buttons: [{ name: "rest", label: "Rest", default: true }] };
   }
 
-  _accept(formData) {
+  _readForm(formData = new foundry.applications.ux.FormDataExtended(this.form)) {
     const data = foundry.utils.expandObject(formData.object);
+    return data.duration ? { ...data, duration: data.duration.value } : data;
+  }
+
+  _accept(formData) {
+    const data = this._readForm(formData);
     if (this.isPartyGroup) data.targets = Object.keys(data.targets ?? {}).filter((id) => data.targets[id]);
     merge(this.config, data);
   }
@@ -73,11 +80,20 @@ export class ShortRestDialog extends BaseRestDialog {
     actions: {
       async rollHitDie() {
         await this.actor.rollHitDie({ denomination: this.form.querySelector('[name="denom"]').value });
-        merge(this.config, new foundry.applications.ux.FormDataExtended(this.form).object);
-        this.render();
+        this.#keepAndRender();
       },
     },
   };
+
+  /** Until the form is submitted, this leaves a group's `targets` as an object of ticks and not a list. */
+  #keepAndRender() {
+    merge(this.config, this._readForm());
+    this.render();
+  }
+
+  _onChangeForm() {
+    if (SIX) this.#keepAndRender();
+  }
 
   async _prepareContext() {
     const context = { ...(await super._prepareContext()), hint: "Spend hit dice to win back hit points." };
@@ -88,7 +104,10 @@ export class ShortRestDialog extends BaseRestDialog {
       const left = Object.entries(hd.bySize ?? { [`d${hd.denomination}`]: hd.value }).filter(([, count]) => count);
       const options = left.map(([value, count]) => ({ value, label: `${value} (${count} left)` }));
       context.formSections.push({
-        fields: [{ name: "denom", label: "Hit dice", options, action: "rollHitDie" }, automatic],
+        fields: [
+          { name: "denom", label: "Hit dice", options, value: this.config.denom, action: "rollHitDie" },
+          automatic,
+        ],
       });
     }
     return context;

@@ -23,10 +23,23 @@ export const isSummarised = (message) =>
   setting("chatCardSummary");
 
 const targetsOf = (message) => recordOf(message).targets ?? [];
-const targetedActors = (message) =>
-  targetsOf(message)
-    .map(({ actor, uuid }) => fromUuidSync(actor ?? uuid, { strict: false }))
-    .filter((actor) => actor?.isOwner);
+
+/** The tray's rows, each with the options of its damage. 6 presets the multiplier for a token that has saved. */
+function trayRows(message, chosen) {
+  const { onSave, origin } = message.system;
+  return targetsOf(message).flatMap((target) => {
+    const actor = fromUuidSync(target.actor ?? target.uuid, { strict: false });
+    const hasSaved = SIX && origin?.system.outcomes?.get(target.token) === "success";
+    const multiplier = chosen ?? (hasSaved ? { half: 0.5, none: 0 }[onSave] : undefined) ?? 1;
+    const options = { multiplier, originatingMessage: message, ...(SIX && { ignore: {} }) };
+    return actor?.isOwner ? [{ actor, options }] : [];
+  });
+}
+
+async function applyFromTray(message, chosen) {
+  for (const { actor, options } of trayRows(message, chosen))
+    await actor.applyDamage(damagesOf(message), { ...options, isDelta: true, origin: message });
+}
 
 function attackResults(message) {
   const { total, isCritical, isFumble } = message.rolls[0];
@@ -38,7 +51,6 @@ function attackResults(message) {
 }
 
 function damageCard(message) {
-  const preview = (actor) => actor.calculateDamage(damagesOf(message), { originatingMessage: message });
   const tray = game.user.isGM || (SIX && setting("allowPlayerDamageTray"));
   return render("damage-card", {
     parts: aggregateDamageRolls(message.rolls).map(({ formula, dice, total, options }) => ({
@@ -47,12 +59,17 @@ function damageCard(message) {
     })),
     total: sum(message.rolls.map(({ total }) => total)),
     tray: tray && {
-      targets: targetedActors(message).map((actor) => ({
+      targets: trayRows(message).map(({ actor, options }) => ({
         name: (actor.token ?? actor).name,
-        amount: Math.abs(preview(actor).amount),
+        amount: Math.abs(actor.calculateDamage(damagesOf(message), options).amount),
       })),
     },
   });
+}
+
+export function promptCard(wanted) {
+  const label = (dc) => (dc ? `DC ${dc} Concentration` : "End concentration");
+  return render("usage-card", { buttons: wanted.map(({ type, dc }) => ({ action: type, dc, label: label(dc) })) });
 }
 
 function requestCard({ system }) {
@@ -65,11 +82,34 @@ function requestCard({ system }) {
   return render("request-card", { targets, label: game.i18n.localize(system.button.label) });
 }
 
+/** Like 6.1, this throws for a roll that names no activity, if it is filed under the card of an item that is used up. */
+function headerOf(roll) {
+  const item = roll.isContentVisible && roll.getAssociatedItem();
+  const flavor = ["save", "check"].includes(roll.type) && roll.flavor;
+  return item && { item, subtitle: [roll.system.activity.name, flavor].filterJoin(" • ") };
+}
+
+/** In 6 the item heads a roll's card in place of the flavor, and a save lists what it changed, but for the tally. */
+async function frameRollOfSix(message, element, body) {
+  const header = headerOf(message);
+  if (header) {
+    body.insertAdjacentHTML("afterbegin", await render("roll-header", header));
+    element.querySelector(".message-header .flavor-text")?.remove();
+  }
+  const deltas = message.system.deltas?.actor?.filter(({ keyPath }) => !keyPath.includes(".attributes.death."));
+  if (deltas) body.insertAdjacentHTML("beforeend", await render("deltas", { deltas }));
+}
+
 function usageCardOfSix(message) {
   const summaries = message
     .getAssociatedRolls()
     .filter(isSummarised)
-    .map((roll) => ({ id: roll.id, name: roll.alias, total: roll.isContentVisible ? roll.rolls[0].total : "?" }));
+    .map((roll) => ({
+      id: roll.id,
+      name: roll.alias,
+      total: roll.isContentVisible ? roll.rolls[0].total : "?",
+      header: headerOf(roll),
+    }));
   return renderCard({ ...message.system, name: message.system.item.name, summaries });
 }
 
@@ -79,6 +119,8 @@ export async function drawCard(message, element) {
   if (roll && ["damage", "healing"].includes(kind)) body.innerHTML = await damageCard(message);
   if (SIX && roll?.validD20Roll) body.innerHTML = await render("roll-of-six", roll);
   if (roll && kind === "attack") body.insertAdjacentHTML("beforeend", await attackResults(message));
+  if (SIX && roll && "activity" in message.system && kind !== "usage") await frameRollOfSix(message, element, body);
+  if (message.type === "prompt") body.innerHTML = await promptCard(message.system.buttons);
   if (message.type === "request") body.innerHTML = await requestCard(message);
   if (SIX && message.type === "usage" && !message.content) body.innerHTML = await usageCardOfSix(message);
   if (message.type === "item")
@@ -106,9 +148,11 @@ export function onCardClick(message, event) {
     const actor = fromUuidSync(button.closest("[data-uuid]").dataset.uuid);
     CONFIG.DND5E.requests[message.system.handler](actor, message, message.system.data, { event });
   } else if (action === "concentration") message.speakerActor.rollConcentration({ event, target: Number(dc) });
+  else if (action === "endConcentration") message.speakerActor.endConcentration();
   else if (action === "applyDamage" || action === "applyToSelected") {
-    const multiplier = Number(button.closest("damage-application").querySelector("select").value);
-    message.applyChatCardDamage(button, multiplier, action === "applyDamage" ? targetedActors(message) : undefined);
+    const { value, selectedIndex } = button.closest("damage-application").querySelector("select");
+    if (action === "applyDamage") applyFromTray(message, selectedIndex ? Number(value) : undefined);
+    else message.applyChatCardDamage(button, Number(value));
   } else if (action && message.type === "usage") {
     const activity = message.getAssociatedActivity();
     const scaled =

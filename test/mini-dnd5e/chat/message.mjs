@@ -18,11 +18,12 @@ export class ChatMessage5e extends ChatMessage {
     const { id, uuid } = recordOf(this).item ?? {};
     const found = uuid && fromUuidSync(uuid, { strict: false });
     if (found || !this.speakerActor) return found || undefined;
-    const kept = this.getOriginatingMessage().#keptItem(id);
+    const kept = this.getOriginatingMessage().#keptItem(SIX ? undefined : id);
     return kept && new Item.implementation(foundry.utils.deepClone(kept), { parent: this.speakerActor });
   }
 
-  #keptItem(id) {
+  /** In 6 a roll that names no item is given that of its card. */
+  #keptItem(id = SIX ? recordOf(this).item?.id : undefined) {
     return this.system.deltas?.deleted?.find(({ _id }) => _id === id);
   }
 
@@ -39,9 +40,9 @@ export class ChatMessage5e extends ChatMessage {
     return (SIX ? this.system.origin : game.messages.get(originOf(this))) ?? this;
   }
 
-  applyChatCardDamage(element, multiplier, actors = canvas.tokens.controlled.map(({ actor }) => actor)) {
+  applyChatCardDamage(element, multiplier) {
     return Promise.all(
-      actors.map((actor) =>
+      canvas.tokens.controlled.map(({ actor }) =>
         actor?.applyDamage(damagesOf(this), { multiplier, isDelta: true, originatingMessage: this }),
       ),
     );

@@ -9,17 +9,21 @@ const model = (schema) =>
 
 const link = () => new fields.ForeignDocumentField(ChatMessage);
 const optional = () => new fields.StringField({ nullable: true, initial: null });
-const reference = (uuid) => object({ id: text(), uuid, type: text(), name: text() });
-const fromItem = () => ({
-  activity: reference(text()),
-  item: reference(new fields.DocumentUUIDField()),
+const deltas = () => new fields.ObjectField({ nullable: true, initial: null });
+const reference = (uuid, options) => object({ id: text(), uuid, type: text(), name: text(), img: text() }, options);
+const fromItem = (options) => ({
+  activity: reference(text(), options),
+  item: reference(new fields.DocumentUUIDField(), options),
   targets: list({ actor: text(), token: text(), name: text(), img: text(), ac: number(null) }),
 });
+
+/** In 6 any roll may come from an item, and has null for the item and the activity if it does not. */
+const roll = () => ({ origin: link(), ...fromItem({ nullable: true, initial: null }) });
 
 const usage = () => ({
   cause: text(),
   concentration: optional(),
-  deltas: new fields.ObjectField({ nullable: true, initial: null }),
+  deltas: deltas(),
   scaling: count(),
 });
 
@@ -32,6 +36,13 @@ class UsageOfSix extends model(() => ({
   level: number(null),
   materials: text(),
 })) {
+  /** Whether each token's latest save from this card passed, by the token's UUID. */
+  get outcomes() {
+    const saves = this.parent.getAssociatedRolls("save").filter((save) => save.getAssociatedToken());
+    const outcomeOf = ({ rolls, system }) => (rolls[0].isSuccess || system.resisted ? "success" : "failure");
+    return new Map(saves.map((save) => [save.getAssociatedToken().uuid, outcomeOf(save)]));
+  }
+
   get spellLevel() {
     foundry.utils.logCompatibilityWarning("spellLevel is deprecated: use level.", RETIRED);
     return this.level;
@@ -39,8 +50,9 @@ class UsageOfSix extends model(() => ({
 }
 
 class SaveOfSix extends model(() => ({
-  origin: link(),
+  ...roll(),
   ability: text(),
+  deltas: deltas(),
   outcome: optional(),
   resisted: flag(),
   type: text("ability"),
@@ -50,7 +62,7 @@ class SaveOfSix extends model(() => ({
   }
 }
 
-const damageModel = () => model(() => ({ origin: link(), ...fromItem(), onSave: optional() }));
+const damageModel = () => model(() => ({ ...roll(), onSave: optional() }));
 
 export const MESSAGE_MODELS = {
   request: model(() => ({
@@ -63,12 +75,14 @@ export const MESSAGE_MODELS = {
   turn: model(() => ({ origin: object({ combat: text(), combatant: text() }), trigger: new fields.SetField(text()) })),
   usage: SIX ? UsageOfSix : model(() => ({ ...usage(), spellLevel: number(null) })),
   ...(SIX && {
-    attack: model(() => ({ origin: link(), ...fromItem(), ability: text(), ammunition: text(), mode: text() })),
-    check: model(() => ({ origin: link(), ability: text(), skill: text(), tool: text(), type: text("ability") })),
+    attack: model(() => ({ ...roll(), ability: text(), ammunition: text(), mode: text() })),
+    check: model(() => ({ ...roll(), ability: text(), skill: text(), tool: text(), type: text("ability") })),
     damage: damageModel(),
     healing: damageModel(),
     item: model(() => ({ item: fromItem().item, description: text() })),
-    hitDie: model(() => ({ origin: link() })),
+    hitDie: model(roll),
+    hitPoints: model(roll),
+    prompt: model(() => ({ broadcast: flag(true), buttons: list({ type: text(), dc: number(null) }) })),
     save: SaveOfSix,
   }),
 };

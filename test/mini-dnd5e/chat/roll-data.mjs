@@ -28,11 +28,12 @@ export function rollMessage(kind, details = {}) {
       },
     };
   const system = Object.fromEntries(given.map(([key, value]) => [RENAMED[key] ?? key, value]));
-  return { type: TYPES[kind] ?? kind, system: kind in TYPES ? { ...system, type: kind } : system };
+  if (["initiative", "death", "concentration"].includes(kind)) system.type = kind;
+  return { type: TYPES[kind] ?? kind, system };
 }
 
 export function activityData(activity) {
-  const reference = ({ id, uuid, type, name }) => ({ id, uuid, type, ...(SIX && { name }) });
+  const reference = ({ id, uuid, type, name, img }) => ({ id, uuid, type, ...(SIX && { name, img }) });
   const data = { activity: reference(activity), item: reference(activity.item), targets: currentTargets() };
   return SIX ? { system: data } : { flags: { dnd5e: data } };
 }

@@ -2,7 +2,7 @@
 import { EXHAUSTION } from "../documents/effect.mjs";
 import { isModern, setting } from "../helpers.mjs";
 import { simplifyBonus } from "../utils.mjs";
-import { SIX } from "../version.mjs";
+import { RETIRED, SIX } from "../version.mjs";
 import {
   addSource,
   count,
@@ -24,6 +24,19 @@ export const currency = () => forEachOf(CONFIG.DND5E.currencies, () => count());
 export function proficiency(bonus, multiplier) {
   const flat = Math.floor(bonus * multiplier);
   return { multiplier, flat, term: String(flat), hasProficiency: bonus > 0 && multiplier > 0 };
+}
+
+/** 6 still answers to `movement.walk`, and warns whoever sets it. */
+function keepOldSpeedName(movement, type) {
+  Object.defineProperty(movement, type, {
+    configurable: true,
+    enumerable: true,
+    get: () => movement.speeds[type],
+    set(value) {
+      foundry.utils.logCompatibilityWarning(`movement.${type} has moved to movement.speeds.`, RETIRED);
+      movement.speeds[type] = value;
+    },
+  });
 }
 
 export class CreatureData extends foundry.abstract.TypeDataModel {
@@ -180,7 +193,8 @@ export class CreatureData extends foundry.abstract.TypeDataModel {
         : 1;
     const speeds = movement.speeds ?? movement;
     for (const type of Object.keys(CONFIG.DND5E.movementTypes)) {
-      movement[type] = speeds[type] = Math.max(0, simplifyBonus(speeds[type], this) - loss) * factor;
+      speeds[type] = Math.max(0, simplifyBonus(speeds[type], this) - loss) * factor;
+      if (SIX) keepOldSpeedName(movement, type);
     }
     movement.speed = movement.walk;
   }

@@ -79,6 +79,8 @@ export class ActiveEffect5e extends ActiveEffect {
   _onCreate(data, options, userId) {
     super._onCreate(data, options, userId);
     if (userId !== game.userId || !(this.parent instanceof Actor)) return;
+    const endsConcentration = SIX && this.active && (this.statuses.has("dead") || this.statuses.has("incapacitated"));
+    if (endsConcentration && !setting("disableConcentration")) this.parent.promptConcentrationEnd();
     const riders = [...this.statuses].flatMap((id) => CONFIG.DND5E.conditionTypes[id]?.riders ?? []);
     for (const id of riders) this.parent.toggleStatusEffect(id, { active: true });
     if (this.id === EXHAUSTION && !this.parent._source.system.attributes.exhaustion) this.#storeExhaustion(1);
