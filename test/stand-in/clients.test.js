@@ -10,6 +10,15 @@ function record({ Hooks }, hook, pick = (...args) => args) {
   return calls;
 }
 
+test("every reader of a world setting gets the same object, and the type Object wraps any other value", async () => {
+  const { settings } = gm.game;
+  settings.register("world", "box", { scope: "world", type: gm.scope.Object, default: {} });
+  await gm.do(settings.set("world", "box", { a: 1 }));
+  expect(settings.get("world", "box")).toBe(settings.get("world", "box"));
+  await gm.do(settings.set("world", "box", false));
+  expect(typeof settings.get("world", "box")).toBe("object");
+});
+
 test("pre-hooks run where a change is asked for, and post-hooks everywhere with the asker's id", async () => {
   const hero = await table.actor({ name: "Hero", type: "character" }, { owner: ana });
   const asker = (...args) => args.at(-1);

@@ -406,7 +406,8 @@ export const HandlebarsApplicationMixin = (Base) =>
 
     /** Focus is found again by id or by name, and only the part's `scrollable` selectors keep their place. */
     #replacePart(id, prior, element) {
-      const focused = prior.contains(document.activeElement) ? document.activeElement : {};
+      const { activeElement } = prior.ownerDocument;
+      const focused = prior.contains(activeElement) ? activeElement : {};
       const find = (part, selector) => (selector ? part.querySelector(selector) : part);
       const scrolled = (this.#descriptors[id].scrollable ?? []).map((selector) => [
         selector,

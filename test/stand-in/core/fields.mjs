@@ -112,7 +112,9 @@ export class DataField {
     if (value === undefined && this.required) throw new Error("may not be undefined");
     if (value === null && !this.nullable) throw new Error("may not be null");
     if (value === undefined || value === null || (value === "" && this.blank)) return;
-    const valid = this._validateType(value, options) !== false && this.options.validate?.(value, options) !== false;
+    // A validator that answers true or false has the last word, also over the members of a container.
+    const verdict = this.options.validate?.(value, options);
+    const valid = typeof verdict === "boolean" ? verdict : this._validateType(value, options) !== false;
     if (!valid) throw new Error(this.validationError);
   }
 

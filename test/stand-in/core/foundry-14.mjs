@@ -2,6 +2,7 @@
 import { ActiveEffectTypeDataModel, CHANGE_TYPES, SHOW_ICON } from "./active-effect-14.mjs";
 import { ChatMessage, MESSAGE_MODES, applyMode } from "./chat.mjs";
 import { deprecatedIn14, shim } from "./deprecations.mjs";
+import { addDetachedWindows } from "./detached.mjs";
 import { createTextInput } from "./form-inputs.mjs";
 import { DataFieldOperator, ForcedDeletion, ForcedReplacement, toPrefixes } from "./operators.mjs";
 import { mergeObject, objectsEqual } from "./utils.mjs";
@@ -50,6 +51,8 @@ export function becomeFoundry14() {
   };
   CONFIG.ChatMessage.modes = MESSAGE_MODES;
   retire(CONFIG.Dice, "rollModes", "CONFIG.Dice.rollModes");
+
+  addDetachedWindows();
 
   const operators = { DataFieldOperator, ForcedDeletion, ForcedReplacement };
   Object.assign(foundry.data, { ActiveEffectTypeDataModel, operators });

@@ -5,14 +5,25 @@ import { DataField } from "./fields.mjs";
 import { is14 } from "./release.mjs";
 import { deepClone, isSubclass } from "./utils.mjs";
 
+/** `Object` is called as a constructor, so it wraps a value such as `false`. */
+function cast(value, type) {
+  if (type instanceof DataField) return type.initialize(type.clean(value));
+  if (isSubclass(type, DataModel)) return type.fromSource(value ?? {});
+  if (value === undefined || value === null) return null;
+  return [String, Number, Boolean, Object].includes(type) ? type(value) : value;
+}
+
 export class ClientSettings {
   settings = new Map();
   menus = new Map();
   #stored = new Map();
+  /** A world setting's value, with the JSON that it was read from. Every reader gets the same object. */
+  #values = new Map();
 
   /** Takes the world's stored values. Returns a function that tells the settings whose value has changed. */
   _load(stored) {
     const before = this.#stored;
+    this.#values.clear();
     this.#stored = new Map(Object.entries(stored));
     const changed = [...this.settings.values()].filter(({ id }) => before.get(id) !== this.#stored.get(id));
     return () =>
@@ -48,13 +59,12 @@ export class ClientSettings {
       deprecatedIn14("The setting core.rollMode");
       return `${this.get("core", "messageMode").replace(/^ic$/, "public")}roll`;
     }
-    const [{ type, default: fallback, id }, slot] = this.#find(namespace, key);
+    const [{ type, default: fallback, id, scope }, slot] = this.#find(namespace, key);
     const json = this.#stored.get(slot) ?? this.#stored.get(id);
-    const value = json === undefined ? deepClone(fallback) : JSON.parse(json);
-    if (type instanceof DataField) return type.initialize(type.clean(value));
-    if (isSubclass(type, DataModel)) return type.fromSource(value ?? {});
-    if (value === undefined || value === null) return null;
-    return [String, Number, Boolean].includes(type) ? type(value) : value;
+    if (json === undefined) return cast(deepClone(fallback), type);
+    if (scope !== "world") return cast(JSON.parse(json), type);
+    if (this.#values.get(id)?.json !== json) this.#values.set(id, { json, value: cast(JSON.parse(json), type) });
+    return this.#values.get(id).value;
   }
 
   async set(namespace, key, value, options = {}) {
