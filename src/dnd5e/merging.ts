@@ -1,5 +1,6 @@
 // What RSReforged and Midi-QOL do in place of the system's roll messages: they roll an item's attack and damage with
 // `create: false`, and keep the rolls on the item's own card.
+import { elementOf } from "../foundry/detached";
 import { documentAt, read } from "../foundry/lookup";
 import { isActive } from "../foundry/neighbours";
 import { recentMessages } from "../foundry/recent-messages";
@@ -38,8 +39,7 @@ export const movesPostedRolls = (): boolean =>
 
 /** The card on which the user's click, that is being handled, fell. */
 export function clickedCard(): Message5e | undefined {
-  const target = read(window, "event.target");
-  const card = target instanceof Element ? target.closest<HTMLElement>("[data-message-id]") : null;
+  const card = elementOf(read(window, "event") as Event | undefined)?.closest<HTMLElement>("[data-message-id]");
   return game.messages.get(card?.dataset.messageId ?? "");
 }
 

@@ -1,4 +1,5 @@
 // The keyboard on the module's controls, wherever they are: in a window, on a card, on a sheet or in the tracker.
+import { elementOf, forEachDocument } from "./detached";
 import { scopeOf, trailTo } from "./trail";
 import { keepUnsentInput } from "./unsent";
 
@@ -17,17 +18,18 @@ function keepFocus({ target }: FocusEvent): void {
   if (!control.matches?.(`.house-rules :is(${CONTROLS})`) || !control.matches(":focus-visible")) return;
   const scope = scopeOf(control);
   const trail = trailTo(control, scope);
+  const page = control.ownerDocument;
   const restore = (): void => {
     const twin = follow(trail, scope) as HTMLInputElement;
-    if (![document.body, twin].includes(document.activeElement as HTMLElement) || twin === document.body) return;
+    if (![page.body, twin].includes(page.activeElement as HTMLElement) || twin === page.body) return;
     if (!twin.matches(`${CONTROLS}, [tabindex]`)) twin.tabIndex = -1;
     twin.focus({ preventScroll: true });
   };
   const watcher = new MutationObserver(() => {
-    if (control === document.activeElement) return;
+    if (control === page.activeElement) return;
     watcher.disconnect();
     // A redraw may come in several steps.
-    if (!control.isConnected) requestAnimationFrame(restore);
+    if (!control.isConnected) page.defaultView?.requestAnimationFrame(restore);
   });
   watcher.observe(scope, { childList: true, subtree: true });
 }
@@ -47,19 +49,22 @@ function pressNeighbour(event: KeyboardEvent): void {
 const OURS = ".house-rules, .house-rules *, [data-hr-action]";
 
 /** Foundry takes Space, Tab and the arrows for its own shortcuts, unless the focused element asks for them. */
-function claimKeys({ target }: FocusEvent): void {
-  if (target instanceof Element && target.matches(OURS)) target.setAttribute("data-keyboard-focus", "true");
+function claimKeys(event: FocusEvent): void {
+  const target = elementOf(event);
+  if (target?.matches(OURS)) target.setAttribute("data-keyboard-focus", "true");
 }
 
 /** A click leaves the focus on its button, and whoever uses the mouse expects the keys to move the map again. */
-function releaseKeys(): void {
-  if (document.activeElement?.matches(OURS)) document.activeElement.removeAttribute("data-keyboard-focus");
+function releaseKeys({ activeElement }: Document): void {
+  if (activeElement?.matches(OURS)) activeElement.removeAttribute("data-keyboard-focus");
 }
 
 export function supportKeyboard(): void {
-  document.addEventListener("focusin", claimKeys);
-  document.addEventListener("pointerup", releaseKeys);
-  document.addEventListener("focusin", keepFocus);
-  document.addEventListener("keydown", pressNeighbour);
-  keepUnsentInput();
+  forEachDocument((page) => {
+    page.addEventListener("focusin", claimKeys);
+    page.addEventListener("pointerup", () => releaseKeys(page));
+    page.addEventListener("focusin", keepFocus);
+    page.addEventListener("keydown", pressNeighbour);
+    keepUnsentInput(page);
+  });
 }

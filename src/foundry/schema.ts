@@ -48,16 +48,22 @@ interface Range {
   max?: number;
 }
 
-const isPlain = (value: unknown): boolean => typeof value === "object" && !Array.isArray(value);
+/** A field's validator. It never answers true, as Foundry would then skip the field's own checks and its members'. */
+const validator =
+  <Value>(test: (value: Value) => boolean) =>
+  (value: Value): false | undefined =>
+    test(value) ? undefined : false;
 
-export const boolean = (): Schema<boolean> =>
-  new Schema((presence) => new (fields().BooleanField)({ ...presence, validate: isOfType("boolean") }));
+const isPlain = validator((value) => typeof value === "object" && !Array.isArray(value));
 
-const isOfType = (type: string) => (value: unknown) => (typeof value === type ? undefined : false);
+export function boolean(): Schema<boolean> {
+  const validate = validator((value) => typeof value === "boolean");
+  return new Schema((presence) => new (fields().BooleanField)({ ...presence, validate }));
+}
 
 export function number({ min = -Infinity, max = Infinity }: Range = {}, isWhole = false): Schema<number> {
-  const validate = (value: number): boolean =>
-    (isWhole ? Number.isInteger(value) : Number.isFinite(value)) && value >= min && value <= max;
+  const isNumber = isWhole ? Number.isInteger : Number.isFinite;
+  const validate = validator((value: number) => isNumber(value) && value >= min && value <= max);
   return new Schema((presence) => new (fields().NumberField)({ ...presence, validate }));
 }
 
@@ -65,13 +71,13 @@ export const integer = (range?: Range): Schema<number> => number(range, true);
 
 /** `max` is the longest it may be. */
 export function string({ max = Infinity } = {}): Schema<string> {
-  const validate = (value: unknown): boolean => typeof value === "string" && value.length <= max;
+  const validate = validator((value) => typeof value === "string" && value.length <= max);
   return new Schema((presence) => new (fields().StringField)({ ...presence, blank: true, validate }));
 }
 
 /** Whatever passes a test. */
 export const where = <Value>(test: (value: unknown) => value is Value): Schema<Value> =>
-  new Schema((presence) => new (fields().DataField)({ ...presence, validate: (value: unknown) => test(value) }));
+  new Schema((presence) => new (fields().DataField)({ ...presence, validate: validator(test) }));
 
 export const oneOf = <const Value extends string | number | boolean>(...choices: readonly Value[]): Schema<Value> =>
   where((value): value is Value => choices.some((choice) => choice === value));

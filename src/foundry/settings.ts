@@ -28,9 +28,13 @@ export class WorldSetting<Value> {
     if (isRegistering) register(this);
   }
 
-  /** What is stored, unchecked. */
+  /**
+   * A copy of what is stored, unchecked. Foundry may give every reader the same object, and in a setting of type
+   * `Object` it wraps a value such as `false`, which JSON unwraps.
+   */
   get stored(): unknown {
-    return settings().get(MODULE_ID, this.key);
+    const value = settings().get(MODULE_ID, this.key);
+    return typeof value === "object" ? JSON.parse(JSON.stringify(value)) : value;
   }
 
   /** The initial value, if what is stored does not fit. */

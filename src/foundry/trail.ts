@@ -19,4 +19,4 @@ export function trailTo(control: Element, scope: Element): string[] {
 
 /** What holds a control and outlasts its redraws. */
 export const scopeOf = (control: Element): HTMLElement =>
-  control.closest<HTMLElement>(".application, .chat-log") ?? document.body;
+  control.closest<HTMLElement>(".application, .chat-log") ?? control.ownerDocument.body;

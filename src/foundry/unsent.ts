@@ -96,7 +96,7 @@ function keep(field: Field): void {
 
 /** Call before drawing someone else's sheet again. */
 export function keepTyping(sheet: HTMLElement): void {
-  const field = document.activeElement;
+  const field = sheet.ownerDocument.activeElement;
   if (field?.matches(TYPED) && sheet.contains(field)) keep(field as Field);
 }
 
@@ -113,7 +113,7 @@ export async function clearOnceSent<Result>(holder: Element | null, send: () => 
   return result;
 }
 
-export function keepUnsentInput(): void {
+export function keepUnsentInput(page: Document): void {
   const onInput = ({ target }: Event): void => {
     const field = target as Field;
     if (field.matches?.(FIELDS) && field.closest(".house-rules") && (!sendsItself(field) || field.matches(TYPED)))
@@ -123,6 +123,6 @@ export function keepUnsentInput(): void {
     const field = target as Field;
     if (kept.has(field) && sendsItself(field)) kept.get(field)?.forget();
   };
-  document.addEventListener("input", onInput, { capture: true });
-  document.addEventListener("change", onChange, { capture: true });
+  page.addEventListener("input", onInput, { capture: true });
+  page.addEventListener("change", onChange, { capture: true });
 }

@@ -1,4 +1,5 @@
 import { bindActions, type Actions } from "./actions";
+import { elementOf } from "./detached";
 import { listen, type HookName } from "./hooks";
 
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
@@ -7,11 +8,11 @@ const FOLD = "details[data-fold]";
 const CLICKED = "button, summary, label, input";
 const LONGEST_CLICK_MILLISECONDS = 1000;
 
-function endOfClick(): Promise<void> {
+function endOfClick(page: Document): Promise<void> {
   return new Promise((resolve) => {
     setTimeout(resolve, LONGEST_CLICK_MILLISECONDS);
     // The click itself comes after the pointer is let go.
-    document.addEventListener("pointerup", () => setTimeout(resolve), { once: true, capture: true });
+    page.addEventListener("pointerup", () => setTimeout(resolve), { once: true, capture: true });
   });
 }
 
@@ -58,8 +59,8 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
   protected override _attachPartListeners(partId: string, element: HTMLElement, options: never): void {
     super._attachPartListeners(partId, element, options);
     bindActions(element, this.controls());
-    element.addEventListener("pointerdown", ({ target }) => {
-      if (target instanceof Element && target.closest(CLICKED)) this.#click = endOfClick();
+    element.addEventListener("pointerdown", (event) => {
+      if (elementOf(event)?.closest(CLICKED)) this.#click = endOfClick(element.ownerDocument);
     });
   }
 

@@ -1,6 +1,7 @@
-// What Foundry does around the module's own parts: its shortcuts, and the floors of a scene.
-import { expect, test } from "vitest";
-import { fighter, goblin, rogue } from "../fixtures/creatures.js";
+// What Foundry does around the module's own parts: its shortcuts, the floors of a scene, detached windows, and how it
+// hands over and checks what is stored.
+import { describe, expect, onTestFinished, test } from "vitest";
+import { fighter, goblin, ogre, rogue } from "../fixtures/creatures.js";
 import { attack } from "../rules/attacks/attacking.js";
 import { ana, FOUNDRY, gm, table } from "../support/table.js";
 
@@ -50,3 +51,79 @@ test.runIf(FOUNDRY >= 14).each([
     expect((await attack(ana, ilsa, "Longsword", faces)).rolls[0].d20.results).toHaveLength(faces.length);
   },
 );
+
+test("a bestiary entry that was removed from the middle of the list is not reported as damaged", async () => {
+  await table.rules("examination");
+  const first = await gm.do(gm.api.enterInBestiary(await table.actor(goblin()), { level: 4 }));
+  await gm.do(gm.api.enterInBestiary(await table.actor(ogre()), { level: 4 }));
+  await gm.do(gm.api.openBestiary(first));
+  await gm.click('.hr-bestiary [data-hr-action="remove"]');
+  await gm.click('dialog [data-action="yes"]');
+  expect(gm.all(".hr-beast").map((row) => gm.text(row))).toEqual([expect.stringContaining("Ogre")]);
+  expect(gm.notices).toEqual([]);
+});
+
+test("the members of a stored object are checked, and not only that it is an object", async () => {
+  await table.rules("identify-spells");
+  const flags = { "house-rules-5e": { casting: { name: "Fireball", degrees: null } } };
+  const card = await gm.do(gm.scope.ChatMessage.create({ content: "Boom", flags }));
+  expect(ana.text(".message-content", ana.card(card))).toBe("Boom");
+  expect(gm.notices).toEqual([expect.stringContaining("casting")]);
+});
+
+describe.runIf(FOUNDRY >= 14)("in a detached window", () => {
+  /** Opens the picker in a window of its own, and returns that window's document. */
+  async function detachedPicker() {
+    await table.rules("burst-of-speed");
+    await gm.do(gm.api.openPicker());
+    const picker = gm.foundry.applications.instances.get(gm.get(".application.house-rules").id);
+    await gm.do(picker.detachWindow());
+    onTestFinished(() => gm.do(picker.close()));
+    return picker.element.ownerDocument;
+  }
+
+  const fire = (element, type) => element.dispatchEvent(new gm.scope.Event(type, { bubbles: true }));
+
+  test("what is half typed outlasts a redraw", async () => {
+    const page = await detachedPicker();
+    const field = () => gm.get('[data-option="freeTurns"] input', page);
+    field().value = "3";
+    fire(field(), "input");
+    await table.rules("breather");
+    expect(field().value).toBe("3");
+  });
+
+  test("what is half typed on a sheet outlasts a switch of rules", async () => {
+    const { sheet } = await table.actor(fighter());
+    await gm.do(sheet.render({ force: true }));
+    await gm.do(sheet.detachWindow());
+    onTestFinished(() => gm.do(sheet.close()));
+    const field = () => gm.get('input[name="system.attributes.hp.temp"]', sheet.element);
+    field().focus();
+    field().value = "4";
+    await table.rules("breather");
+    expect(field().value).toBe("4");
+  });
+
+  test("a button has the keys until it is clicked", async () => {
+    const button = gm.get("button[data-hr-action]", await detachedPicker());
+    button.focus();
+    expect(button.dataset.keyboardFocus).toBe("true");
+    fire(button, "pointerup");
+    expect(button.dataset.keyboardFocus).toBeUndefined();
+  });
+
+  test("a redraw that waits for a click goes ahead when the pointer is let go", async () => {
+    const page = await detachedPicker();
+    const button = gm.get("button[data-hr-action]", page);
+    const { timers } = gm.realm;
+    const running = new Set(timers.delayed);
+    fire(button, "pointerdown");
+    // Without the time limit for a click, only the pointer can end the wait.
+    for (const timer of timers.delayed) if (!running.has(timer)) timers.clear(timer);
+    const switched = gm.api.configure({ rules: { breather: { on: true } } });
+    fire(button, "pointerup");
+    await gm.do(switched);
+    expect(button.isConnected).toBe(false);
+  });
+});
