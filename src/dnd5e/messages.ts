@@ -41,6 +41,16 @@ export const originData = (card: Message5e | undefined): Changes => ({
   [hasTypedMessages() ? "system.origin" : "flags.dnd5e.originatingMessage"]: card?.id ?? null,
 });
 
+/**
+ * Message data that gives a save or check the item and activity of its usage card. Without them, dnd5e 6.1 throws as it
+ * draws a roll under the card of an item that is used up.
+ */
+export function sourcesOf(usage: Message5e): Changes {
+  if (!hasTypedMessages()) return {};
+  const { activity, item } = Object(read(usage.toObject(), "system"));
+  return { system: { activity, item } };
+}
+
 /** The data of a card for an attack that has had none of its own, with the item and the targets of its usage card. */
 export function attackDataFrom(usage: Message5e): Changes {
   const flavor = `${itemOfCard(usage)?.name ?? ""} - ${game.i18n.localize("DND5E.AttackRoll")}`;

@@ -1,8 +1,8 @@
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { goblin } from "../../fixtures/creatures.js";
-import { detectMagic, fireballWith, hexer, scholar } from "../../fixtures/lore.js";
+import { detectMagic, fireballWith, hexer, linkedScroll, scholar } from "../../fixtures/lore.js";
 import { revert, transform } from "../../support/shapes.js";
-import { ana, ben, cleo, dice, gm, NO_DIALOG, REAL, table } from "../../support/table.js";
+import { ana, ben, cleo, dice, DND5E, gm, NO_DIALOG, REAL, table } from "../../support/table.js";
 import { clickAndRoll, screenOf } from "./support.js";
 
 const GIVEAWAY = /fireball|explosion|evocation|[358](rd|th) level|level [35]|\dd6/i;
@@ -26,6 +26,21 @@ async function rollDamage(caster, card) {
 
 const learnt = (card) => gm.all(".hr-witnesses .hr-tag", gm.card(card)).map((tag) => tag.textContent);
 const wall = (data) => gm.do(gm.canvas.scene.createEmbeddedDocuments("Wall", [{ c: [150, -500, 150, 500], ...data }]));
+
+/** With the summaries of dnd5e 6 off, a save has a card of its own. */
+async function showSaveCards(...seats) {
+  const setAll = (value) => seats.map((one) => one.game.settings.set("dnd5e", "chatCardSummary", value));
+  if (DND5E < 6) return;
+  await Promise.all(setAll(false));
+  onTestFinished(() => Promise.all(setAll(true)));
+}
+
+/** A Fireball whose save has these fields too. */
+function fireballSaving(fields) {
+  const data = fireballWith("vocal");
+  Object.assign(Object.values(data.system.activities)[0].save, fields);
+  return data;
+}
 
 describe("identify-spells", () => {
   beforeEach(() => table.rules("identify-spells"));
@@ -62,6 +77,53 @@ describe("identify-spells", () => {
     const damage = await rollDamage(caster, await cast(caster));
     expect(ana.text(ana.card(damage))).toMatch(/half on a (successful )?save/i);
     expect(screenOf(ana)).not.toMatch(GIVEAWAY);
+  });
+
+  test.each(["Hold Person", "Fireball"])("the masked card of %s does not speak of damage", async (name) => {
+    await seat(ana, { Fighter: 5 });
+    const card = await cast(await table.place(hexer()), name, {});
+    expect(ana.text(ana.card(card))).toContain("A spell");
+    expect(ana.text(ana.card(card))).not.toMatch(/half/i);
+  });
+
+  test("a save's own card names the spell only to those who made it out", async () => {
+    await showSaveCards(ana);
+    const hero = await seat(ana, { Fighter: 5 });
+    const card = await cast(await table.place(hexer()));
+    await gm.select(hero);
+    await clickAndRoll(gm, '[data-action="rollSave"]', gm.card(card), 12);
+    const [save] = card.getAssociatedRolls("save");
+    expect(ana.text(ana.card(save))).toMatch(/Dexterity Saving Throw.*12/);
+    expect(screenOf(ana)).not.toMatch(GIVEAWAY);
+    await gm.fill('[data-hr-action="degree"]', "slot", gm.card(card));
+    expect(ana.text(ana.card(save)).includes("Fireball")).toBe(DND5E === 6);
+  });
+
+  test("a player can save against a scroll that its casting used up", async () => {
+    await showSaveCards(ana);
+    await seat(ana, { Fighter: 5 });
+    const fireball = await gm.do(gm.scope.Item.create(fireballWith("vocal")));
+    const caster = await table.place(hexer([linkedScroll(fireball)]));
+    const card = await cast(caster, "Spell Scroll: Fireball", {});
+    expect(caster.actor.items.size).toBe(0);
+    await clickAndRoll(ana, '[data-hr-action="save"]', ana.card(card), 12);
+    expect(ana.text(ana.card(card.getAssociatedRolls("save")[0]))).toMatch(/Dexterity Saving Throw.*12/);
+    expect(screenOf(ana)).not.toMatch(GIVEAWAY);
+  });
+
+  test.runIf(DND5E === 6)("a save from a masked card has the bonus that the spell gives it", async () => {
+    await seat(ana, { Fighter: 5 });
+    const card = await cast(await table.place(hexer([fireballSaving({ bonus: "1 - @abilities.int.mod" })])));
+    await clickAndRoll(ana, '[data-hr-action="save"]', ana.card(card), 12);
+    // The caster's Intelligence is +3.
+    expect(card.getAssociatedRolls("save")[0].rolls[0].total).toBe(10);
+  });
+
+  test.runIf(DND5E === 6)("a save that the spell keeps from players is not on its masked card", async () => {
+    await seat(ana, { Fighter: 5 });
+    const card = await cast(await table.place(hexer([fireballSaving({ visible: false })])));
+    expect(ana.text(ana.card(card))).toContain("A spell");
+    expect(ana.text(ana.card(card))).not.toContain("Dexterity");
   });
 
   test("Display in Chat shows the spell, as the GM chose to, and the rule says so", async () => {

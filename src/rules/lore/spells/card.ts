@@ -3,7 +3,7 @@ import type { Message5e } from "../../../dnd5e/documents";
 import { keepRollsOutOf } from "../../../dnd5e/merging";
 import { bodyOf, damageOnSave, kindOf, summariesIn } from "../../../dnd5e/messages";
 import { attackOn, damageOn } from "../../../dnd5e/roll-cards";
-import { headingsOf, savers, showsDC } from "../../../dnd5e/spell-cards";
+import { headingsOf, itemHeaderOf, rollSaveFrom, savers, showsDC } from "../../../dnd5e/spell-cards";
 import { describeTest } from "../../../dnd5e/tests";
 import { bindActions, dataOf, valueOf } from "../../../foundry/actions";
 import { update } from "../../../foundry/flags";
@@ -12,10 +12,11 @@ import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { drawNotes, linkRuleNames } from "../../../play/cards/notes";
 import { nameOf } from "../../../play/creatures/names";
-import { castingFlag, castingOf, degreeFor, followsFlag, type Casting } from "./casting";
+import { castingFlag, castingOf, degreeFor, followsFlag, isSaveOrCheck, type Casting } from "./casting";
 import { DEGREES, reaches, type Degree } from "./noticing";
 
 const maskTemplate = template("lore/masked-spell");
+const flavorTemplate = template("lore/roll-flavor");
 const senderTemplate = template("lore/unknown-sender");
 const witnessesTemplate = template("lore/witnesses");
 
@@ -25,12 +26,11 @@ const unfolded = new WeakSet<Message5e>();
 const slotText = ({ slot }: Casting): string =>
   slot ? t("identify-spells.slot", { slot }) : t("identify-spells.cantrip");
 
-async function rollSave({ saves }: Casting, button: HTMLElement, event: Event): Promise<void> {
+async function rollSave(card: Message5e, { saves }: Casting, button: HTMLElement, event: Event): Promise<void> {
   const save = saves[Number(dataOf(button, "index"))];
   const actors = savers();
   if (!save || !actors.length) refuse("identify-spells.nobodyToSave");
-  for (const actor of actors)
-    await actor.rollSavingThrow({ event, ability: save.ability, target: save.dc ?? undefined });
+  for (const actor of actors) await rollSaveFrom(card, actor, save, event);
 }
 
 /** Totals only, as the number of dice gives the slot away. */
@@ -45,8 +45,11 @@ function totalsOf(message: Message5e): { label: string; total: number | undefine
   return message.rolls.map(({ total }) => ({ total, label: t("identify-spells.roll") }));
 }
 
-const onSaveText = (share: "half" | "none" | "full" | undefined): string =>
-  share ? t(`identify-spells.onSave.${share}`) : "";
+/** Only beside damage: on the spell's own card it would tell that there is some, or claim it where there is none. */
+function onSaveText(message: Message5e): string {
+  const share = damageOn(message).length ? damageOnSave(message) : undefined;
+  return share ? t(`identify-spells.onSave.${share}`) : "";
+}
 
 function mask(message: Message5e, card: HTMLElement, casting: Casting, degree: Degree): void {
   const { sender, flavor } = headingsOf(card);
@@ -67,14 +70,14 @@ function mask(message: Message5e, card: HTMLElement, casting: Casting, degree: D
     isCard,
     saves,
     totals: totalsOf(message),
-    onSave: onSaveText(damageOnSave(message)),
+    onSave: onSaveText(message),
     felt: degree === "felt",
     spell: reaches(degree, "name") && casting,
     slot: degree === "slot" && slotText(casting),
     metamagic: degree === "slot" && casting.metamagic,
   };
   const body = bindActions(linkRuleNames(maskTemplate(view)), {
-    save: (button, event) => rollSave(casting, button, event),
+    save: (button, event) => rollSave(message, casting, button, event),
   });
   bodyOf(card).replaceChildren(body, ...summaries);
   if (isCard) keepRollsOutOf(bodyOf(card));
@@ -120,8 +123,16 @@ function drawForPlayer(message: Message5e, card: HTMLElement, casting: Casting, 
     bodyOf(card).append(drawNotes([{ rule: "identify-spells", text: text.filter(Boolean).join(" ") }]));
 }
 
+/** A save or check is the roller's own and stays whole, but for a heading that names the spell. */
+function hideSpellOnTest(message: Message5e, card: HTMLElement): void {
+  const casting = !game.user.isGM && castingOf(message.getOriginatingMessage());
+  if (casting && isMasked(casting, degreeFor(game.user, casting)))
+    itemHeaderOf(card)?.replaceWith(flavorTemplate({ flavor: message.flavor }));
+}
+
 /** Where the name is not known, no later rule adds what it has to say about that spell. */
 export function drawCasting(message: Message5e, card: HTMLElement, conceal: () => void): void {
+  if (isSaveOrCheck(message)) return hideSpellOnTest(message, card);
   const casting = castingOf(message);
   if (!casting) return;
   if (game.user.isGM) {

@@ -1,6 +1,7 @@
 // The record of a casting, kept on its card.
 import { party } from "../../../dnd5e/creatures";
 import { creatureAt, isCreature, type Activity, type Item5e, type Message5e } from "../../../dnd5e/documents";
+import { kindOf } from "../../../dnd5e/messages";
 import { originalOf } from "../../../dnd5e/shapes";
 import { savesOf } from "../../../dnd5e/spell-cards";
 import type { Spell } from "../../../dnd5e/spell-lists";
@@ -70,6 +71,9 @@ export function witness(item: Item5e, activity: Activity | undefined, scaling: n
 
 export const lastCasting = (item: Item5e): Message5e | undefined =>
   recentMessages().findLast((message) => castingFlag.get(message)?.item === item.uuid);
+
+/** These are made against a spell, and have no record of their own. */
+export const isSaveOrCheck = (message: Message5e): boolean => ["save", "check"].includes(kindOf(message));
 
 /** A roll goes by the card that it follows, and by its own copy once that card is deleted. */
 export function castingOf(message: Message5e): Casting | undefined {

@@ -15,7 +15,7 @@ import { diceThrowing } from "../../../play/moments/world";
 import { defineRule } from "../../../rulebook/rule";
 import { veilEffects } from "../veils";
 import { drawCasting, withholdDice } from "./card";
-import { castingFlag, degreeFor, followsFlag, lastCasting, secretSpell, witness } from "./casting";
+import { castingFlag, degreeFor, followsFlag, isSaveOrCheck, lastCasting, secretSpell, witness } from "./casting";
 import { reaches } from "./noticing";
 import { OPTIONS } from "./options";
 
@@ -32,7 +32,7 @@ function recordCasting(activity: Activity, { data = {} }: MessageConfig): void {
 
 function recordRoll(message: Message5e): void {
   if (!game.user.isGM || !mayBeFromSpell(message) || !message.rolls.length) return;
-  if (["usage", "save", "check"].includes(kindOf(message))) return;
+  if (kindOf(message) === "usage" || isSaveOrCheck(message)) return;
   const item = itemOfCard(message);
   const origin = message.getOriginatingMessage();
   const card = origin !== message && castingFlag.get(origin) ? origin : item && secretSpell(item) && lastCasting(item);
@@ -55,7 +55,9 @@ function isUnknown(effect: Effect5e): boolean {
 }
 
 function redrawRollsOf(card: Message5e): void {
-  for (const message of shownMessages()) if (followsFlag.get(message) === card.id) redrawMessage(message);
+  const follows = (message: Message5e): boolean =>
+    isSaveOrCheck(message) ? message.getOriginatingMessage() === card : followsFlag.get(message) === card.id;
+  shownMessages().filter(follows).forEach(redrawMessage);
 }
 
 export const identifySpells = defineRule({
