@@ -7,8 +7,8 @@ declare module "./documents" {
     strength?: number | null;
     uses?: { max: number | string; spent: number; autoDestroy?: boolean };
   }
-  interface SystemApi {
-    utils: { convertWeight(value: number, from: string, to: string, options?: { strict: boolean }): number };
+  interface SystemConfig {
+    weightUnits: Record<string, { conversion?: number }>;
   }
 }
 
@@ -19,11 +19,17 @@ export const isArmor = ({ type, system }: Item5e): boolean =>
 export const wornArmor = (actor: Actor5e): Item5e[] =>
   itemsOf(actor).filter((item) => isArmor(item) && item.system.equipped);
 
-/** The weight of one, by the system's own rates: a kilogram is 2.5 pounds. */
-export function poundsOf({ system: { weight } }: Item5e): number {
-  const pounds = dnd5e.utils.convertWeight(weight?.value ?? 0, weight?.units ?? "lb", "lb", { strict: false });
-  return Number(pounds.toFixed(6));
+export const WEIGHT_UNITS = "CONFIG.DND5E.weightUnits";
+
+/** By the system's own rates: a kilogram is 2.5 pounds. Its `convertWeight` takes other arguments from 6.1 on. */
+export function convertWeight(value: number, from: string, to: string): number {
+  const rateOf = (unit: string): number => CONFIG.DND5E.weightUnits[unit]?.conversion ?? 1;
+  return Number(((value * rateOf(from)) / rateOf(to)).toFixed(6));
 }
+
+/** The weight of one. */
+export const poundsOf = ({ system: { weight } }: Item5e): number =>
+  convertWeight(weight?.value ?? 0, weight?.units ?? "lb", "lb");
 
 /** How often an item can still be used: its charges if it has them, else how many there are. */
 export function usesLeft({ system: { uses, quantity = 1 } }: Item5e): number {

@@ -1,3 +1,4 @@
+import { read } from "../foundry/lookup";
 import { stringKey } from "../foundry/text";
 import type { Actor5e } from "./documents";
 import { shapesOf } from "./shapes";
@@ -13,9 +14,21 @@ export function registerStatus(
   CONFIG.DND5E.statusEffects[id] = { ...status, name: stringKey(status.name) };
 }
 
+/**
+ * Adds or deletes the effect that a token's HUD toggles. For a condition with levels, such as exhaustion, dnd5e 6's
+ * `toggleStatusEffect` ignores `active` and adds a level.
+ */
+export async function setStatusEffect(actor: Actor5e, id: string, active: boolean, overlay = false): Promise<void> {
+  const hasLevels = !!read(CONFIG.DND5E, `conditionTypes.${id}.levels`);
+  const effectId = Object.values(CONFIG.statusEffects).find((status) => status.id === id)?._id;
+  const effect = actor.effects.get(effectId ?? "");
+  if (!hasLevels || (active && !effect)) await actor.toggleStatusEffect(id, { active, overlay });
+  else if (!active) await effect?.delete();
+}
+
 /** Puts a status on or takes it off, with no write if it is so already. */
 export async function setStatus(actor: Actor5e, id: string, active: boolean): Promise<void> {
-  if (actor.statuses.has(id) !== active) await actor.toggleStatusEffect(id, { active });
+  if (actor.statuses.has(id) !== active) await setStatusEffect(actor, id, active);
 }
 
 /** For a status that belongs to the creature, whatever shape it takes or returns to. */

@@ -1,10 +1,16 @@
 // Where dnd5e 6 has other shapes than 5.3. Each result is the same on both.
 import { expect, test } from "vitest";
-import { fighter, ogre } from "../fixtures/creatures.js";
+import { press, save } from "../data-rules/support.js";
+import { fighter, goblin, group, ogre, rogue } from "../fixtures/creatures.js";
+import { plate } from "../fixtures/equipment.js";
 import { feature } from "../fixtures/items.js";
-import { hexer, scholar } from "../fixtures/lore.js";
+import { detectMagic, gravebite, hexer, scholar } from "../fixtures/lore.js";
+import { deathSave, frailHero, hurt } from "../rules/dying/support.js";
+import { undo } from "../rules/lore/support.js";
+import { answer, beginRest, DIALOG, exhaustion, finishRest, now, restCards } from "../rules/rests/resting.js";
 import { applyEffect } from "../support/effects.js";
-import { ana, dice, DND5E, gm, NO_DIALOG, table } from "../support/table.js";
+import { damageFromCard } from "../support/rolls.js";
+import { ana, dice, DND5E, gm, NO_DIALOG, REAL, table } from "../support/table.js";
 
 const use = async (seat, who, name) =>
   (await seat.do(seat.activity(who, name).use({ subsequentActions: false }, { ...NO_DIALOG }))).message;
@@ -73,4 +79,98 @@ test("a rerolled save is struck through wherever it is shown, also inside its us
     ).toEqual(["3"]);
     expect(seat.find('[data-hr-action="reroll"]', shown(seat))).toBeNull();
   }
+});
+
+test("Undo takes away the status Exhaustion that a rule gave", async () => {
+  const then = [{ do: "status", status: "exhaustion", until: "removed" }];
+  await save({ id: "world.weary", name: "Weary", when: "sheet-button", then });
+  const hero = await table.actor(fighter(), { owner: ana });
+  await press(ana, hero, "world.weary");
+  expect(exhaustion(hero)).toBe(1);
+  await undo(gm);
+  expect([exhaustion(hero), hero.effects.size]).toEqual([0, 0]);
+});
+
+test("armor is weighed in kilograms as in pounds", async () => {
+  await table.rules("sleeping-in-armor");
+  // 8 kilograms are the rule's 20 pounds.
+  for (const [value, isAsked] of [
+    [8, false],
+    [9, true],
+  ]) {
+    const items = [plate({ equipped: true, weight: { value, units: "kg" } })];
+    await beginRest(gm, await table.actor(fighter({ items })), "long");
+    expect(!!gm.find('[data-question="armorOn"]')).toBe(isAsked);
+    await finishRest(gm);
+  }
+  await gm.do(gm.api.openHandout());
+  expect(gm.text(".application.house-rules")).toMatch(/20 (lb|pounds).{1,6}8 (kg|kilograms)/);
+});
+
+test("a change in the short rest's form keeps the item that was chosen for study, and adds nothing twice", async () => {
+  await table.rules("identify-items");
+  const hero = await table.actor(scholar({ Fighter: 5 }, { items: [gravebite()] }), { owner: ana });
+  const { id } = hero.items.find(({ type }) => type === "weapon");
+  await beginRest(ana, hero, "short");
+  await ana.fill('[data-hr-action="choose"]', id, ana.get(DIALOG));
+  await answer(ana, { autoHD: true });
+  expect(ana.all(`${DIALOG} [data-hr-action="choose"]`).map(({ value }) => value)).toEqual([id]);
+  await ana.click(`${DIALOG} [data-action="close"]`);
+});
+
+test("a member who is unticked in a group's breather does not rest", async () => {
+  await table.rules("breather", "food-and-water");
+  const [ilsa, pim] = [await table.actor(fighter(), { owner: ana }), await table.actor(rogue(), { owner: ana })];
+  await beginRest(gm, await table.actor(group(ilsa, pim)), "breather");
+  await answer(gm, { [`targets.${pim.id}`]: false, autoRest: true });
+  expect(gm.all(`${DIALOG} .hr-breather`)).toHaveLength(1);
+  await finishRest(gm);
+  expect(restCards().map(({ alias }) => alias)).toEqual(["Ilsa"]);
+});
+
+test.runIf(DND5E === 6)(
+  "with the calendar on, a group's rest moves the clock once, by the length in its dialog",
+  async () => {
+    await table.rules("breather");
+    await gm.do(gm.game.settings.set("dnd5e", "calendarConfig", { enabled: true }));
+    await beginRest(gm, await table.actor(group(await table.actor(fighter(), { owner: ana }))), "breather");
+    await answer(gm, { "duration.value": "15", autoRest: true });
+    await finishRest(gm);
+    expect(now()).toBe(15 * 60);
+  },
+);
+
+// The real tray lists its targets only once it has been scrolled into view.
+test.skipIf(REAL)("a minion that saved takes nothing from the tray, and one that failed dies", async () => {
+  await table.rules("minions");
+  const minion = { "flags.house-rules-5e.minion": true };
+  const tokens = [await table.place(goblin(minion), { at: [1, 0] }), await table.place(goblin(minion), { at: [2, 0] })];
+  await gm.target(...tokens);
+  const usage = await use(gm, await table.place(hexer()), "Fireball");
+  for (const [index, face] of [20, 1].entries()) {
+    await gm.select(tokens[index]);
+    dice(face);
+    await gm.click('[data-action="rollSave"]', gm.card(usage));
+  }
+  const damage = await damageFromCard(gm, usage, Array(8).fill(3));
+  await gm.click('[data-action="applyDamage"]', gm.card(damage));
+  expect(tokens.map(({ actor }) => actor.system.attributes.hp.value)).toEqual([1, 0]);
+});
+
+test("a death save's card lists none of the module's flags", async () => {
+  await table.rules("deaths-door");
+  const hero = await frailHero();
+  await hurt(hero, 6);
+  for (const face of [5, 15]) {
+    const [{ parent }] = await deathSave(ana, hero, face);
+    expect(gm.text(gm.card(parent))).not.toContain("flags.");
+  }
+});
+
+test("a fall that ends concentration leaves no button to end it", async () => {
+  await table.rules("lingering-injuries");
+  const hero = await table.place(scholar({ Wizard: 5 }, { items: [detectMagic()] }), { owner: ana });
+  await ana.do(ana.activity(hero, "Detect Magic").use({ consume: false }, { ...NO_DIALOG }));
+  await hurt(hero, 30);
+  expect([hero.actor.concentration.effects.size, ana.find('[data-action="endConcentration"]')]).toEqual([0, null]);
 });

@@ -1,4 +1,4 @@
-import { poundsOf, wornArmor } from "../../dnd5e/gear";
+import { convertWeight, poundsOf, WEIGHT_UNITS, wornArmor } from "../../dnd5e/gear";
 import { t } from "../../foundry/text";
 import { defineRule, type Rule } from "../../rulebook/rule";
 import { isLongRest } from "../../play/moments/rests";
@@ -21,7 +21,7 @@ export const sleepingInArmor: Rule<typeof OPTIONS> = defineRule({
   sets: { sylvania: true },
   options: OPTIONS,
   appliesTo: "everyone",
-  words: ({ pounds }) => ({ kilograms: Number(dnd5e.utils.convertWeight(pounds, "lb", "kg").toFixed(1)) }),
-  needs: ["dnd5e.utils.convertWeight"],
+  words: ({ pounds }) => ({ kilograms: Number(convertWeight(pounds, "lb", "kg").toFixed(1)) }),
+  needs: [WEIGHT_UNITS],
   start: (on) => planRests(on, planSleep),
 });

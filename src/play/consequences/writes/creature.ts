@@ -2,6 +2,7 @@
 import { creatureAt, type Creature } from "../../../dnd5e/documents";
 import { writeExhaustion } from "../../../dnd5e/exhaustion";
 import { currentShapeOf } from "../../../dnd5e/shapes";
+import { setStatusEffect } from "../../../dnd5e/statuses";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { pay, wealthOf, type Purse } from "../../coin/coin";
@@ -27,7 +28,7 @@ export const statusWrite = defineWrite<s.Infer<typeof statusSchema>>("status", {
     const actor = required(uuid);
     beingMarked.add(actor);
     try {
-      await actor.toggleStatusEffect(id, { active, overlay: id === "dead" });
+      await setStatusEffect(actor, id, active, id === "dead");
     } catch (error) {
       // Another module may be setting the same status at this moment, and Foundry refuses the second write.
       if (actor.statuses.has(id) !== active) throw error;
