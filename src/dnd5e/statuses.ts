@@ -21,7 +21,7 @@ export function registerStatus(
 export async function setStatusEffect(actor: Actor5e, id: string, active: boolean, overlay = false): Promise<void> {
   const hasLevels = !!read(CONFIG.DND5E, `conditionTypes.${id}.levels`);
   const effectId = Object.values(CONFIG.statusEffects).find((status) => status.id === id)?._id;
-  const effect = actor.effects.get(effectId ?? "");
+  const effect = actor.effects.find((each) => each.id === effectId);
   if (!hasLevels || (active && !effect)) await actor.toggleStatusEffect(id, { active, overlay });
   else if (!active) await effect?.delete();
 }

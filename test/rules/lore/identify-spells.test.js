@@ -101,7 +101,7 @@ describe("identify-spells", () => {
 
   test("a player can save against a scroll that its casting used up", async () => {
     await showSaveCards(ana);
-    await seat(ana, { Fighter: 5 });
+    await gm.target(await seat(ana, { Fighter: 5 }));
     const fireball = await gm.do(gm.scope.Item.create(fireballWith("vocal")));
     const caster = await table.place(hexer([linkedScroll(fireball)]));
     const card = await cast(caster, "Spell Scroll: Fireball", {});
