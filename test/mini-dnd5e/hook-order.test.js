@@ -76,7 +76,10 @@ describe("the system's hooks", () => {
     dice(9);
     expect(await hooksDuring(ana, () => ilsa.rollDeathSave({}, NO_DIALOG))).toEqual([
       ...pipeline("DeathSave", "SavingThrow", "D20Test"),
-      ...["rollSavingThrow", ...twice("rollDeathSave"), "updateActor", "postRollDeathSave"],
+      ...["rollSavingThrow", ...twice("rollDeathSave"), "updateActor"],
+      // 6 writes what the save changed on its card.
+      ...(DND5E === 6 ? ["updateChatMessage"] : []),
+      "postRollDeathSave",
     ]);
     expect(ilsa.system.attributes.death.failure).toBe(1);
   });
