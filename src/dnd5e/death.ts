@@ -1,4 +1,5 @@
 // What the system keeps and does about creatures at 0 hit points.
+import { elementOf } from "../foundry/detached";
 import { hasRunOut } from "../foundry/effect-duration";
 import { Flag } from "../foundry/flags";
 import { read } from "../foundry/lookup";
@@ -114,8 +115,9 @@ export function keptByConcentration(actor: Creature): (Effect5e | Item5e)[] {
 }
 
 /** The loss that a change of a sheet's field asks for, such as "-25". The system keeps only the hit points left. */
-export function lossTypedIn(field: EventTarget | null): number | undefined {
-  if (!(field instanceof HTMLInputElement) || (field.name || field.dataset.tidyField) !== HP_PATH) return undefined;
+export function lossTypedIn(change: Event): number | undefined {
+  const field = elementOf(change) as HTMLInputElement | undefined;
+  if (!field?.matches("input") || (field.name || field.dataset.tidyField) !== HP_PATH) return undefined;
   return /^-\d+$/.test(field.value.trim()) ? -Number(field.value) : undefined;
 }
 

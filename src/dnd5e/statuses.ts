@@ -38,3 +38,6 @@ export async function setStatusOfShapes(actor: Actor5e, id: string, active: bool
 
 /** The dead are not `incapacitated` in the system's eyes. */
 export const canAct = (actor: Actor5e): boolean => !actor.statuses.has("incapacitated") && !actor.statuses.has("dead");
+
+/** The system's own picture for a condition, which is still there when this module is not. */
+export const conditionIcon = (id: string): unknown => read(CONFIG.DND5E, `conditionTypes.${id}.img`);

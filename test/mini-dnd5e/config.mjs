@@ -118,10 +118,12 @@ export const DND5E = {
 
   bloodied: { name: "Bloodied", img: "systems/dnd5e/icons/bloodied.svg", threshold: SIX ? 50 : 0.5 },
   conditionTypes: statuses(
-    `blinded charmed deafened dehydration exhaustion frightened grappled incapacitated invisible malnutrition paralyzed
+    `bleeding blinded charmed deafened dehydration exhaustion frightened grappled incapacitated invisible malnutrition paralyzed
      petrified poisoned prone restrained silenced stunned suffocation surprised unconscious`,
     {
-      ...mapValues(titled("dehydration malnutrition silenced suffocation surprised"), () => ({ pseudo: true })),
+      ...mapValues(titled("bleeding dehydration malnutrition silenced suffocation surprised"), () => ({
+        pseudo: true,
+      })),
       ...mapValues(titled("paralyzed petrified stunned"), () => helpless),
       exhaustion: { levels: 6, reduction: { rolls: 2, speed: 5 } },
       unconscious: { ...helpless, riders: ["prone"] },

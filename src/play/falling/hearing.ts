@@ -37,8 +37,8 @@ export const resultOf = (roll: D20Roll): SaveResult =>
 function watchTyping(actor: Actor5e, sheet: HTMLElement): void {
   if (watchedSheets.has(sheet)) return;
   watchedSheets.add(sheet);
-  const note = ({ target }: Event): void => {
-    const amount = lossTypedIn(target);
+  const note = (change: Event): void => {
+    const amount = lossTypedIn(change);
     if (amount) typedLosses.set(actor, { amount, until: Date.now() + TYPING_MILLISECONDS });
     else typedLosses.delete(actor);
   };

@@ -27,6 +27,8 @@ export function endConcentrationIn(consequence: Consequence, actor: Creature): v
 export function markIn(consequence: Consequence, actor: Creature, fall: Fall): void {
   const isDead = fall.phase === "dead";
   const wanted = { stable: fall.phase === "stable", [AT_DEATHS_DOOR]: fall.atDoor, unconscious: isUnconscious(fall) };
+  // First, or dnd5e 6 would post a button to end it.
+  if (isDead || wanted.unconscious) endConcentrationIn(consequence, actor);
   consequence.setStatus(actor, "dead", isDead);
   // The system would add it too, but then Undo would leave it. After a neighbour's mark, the two would collide.
   const drops = wanted.unconscious && !hasOwnStatus(actor, "unconscious");
@@ -36,7 +38,6 @@ export function markIn(consequence: Consequence, actor: Creature, fall: Fall): v
     if (hasOwnStatus(actor, id) !== active) consequence.write(statusWrite({ actor: actor.uuid, id, active }));
   // Spare the Dying's own effect, which nothing else would end.
   for (const effect of wanted.stable ? [] : actor.effects.filter(isStabilising)) consequence.delete(effect);
-  if (isDead || wanted.unconscious) endConcentrationIn(consequence, actor);
   if (game.user.isGM) markCombatants(consequence, actor, fall.knockedOut);
 }
 

@@ -32,7 +32,9 @@ export const DeathSaves = (Base) =>
         return null;
       }
       const posting = merge({ data: { ...rollMessage("death"), flavor: "Death Saving Throw" } }, message);
-      const test = extend({ target: 10, ...config }, ["deathSave"], { options: modesOf(death.roll) });
+      const test = extend({ target: 10, ...config }, ["deathSave"], {
+        options: { ...modesOf(death.roll), minimum: death.roll.min },
+      });
       const rolls = await this.rollSavingThrow(test, dialog, posting);
       if (!rolls) return null;
 

@@ -73,7 +73,7 @@ export class CreatureData extends foundry.abstract.TypeDataModel {
       attributes: object({
         ac: object({ calc: text("default"), flat: number(null) }),
         concentration: object({ roll: rollMode() }),
-        death: object({ success: count(), failure: count(), roll: rollMode() }),
+        death: object({ success: count(), failure: count(), roll: rollMode({ min: count() }) }),
         exhaustion: count(),
         hp: object({ value: count(), max: count(null), temp: count(), tempmax: number(), formula: formula() }),
         init: object({ bonus: formula(), roll: rollMode() }),

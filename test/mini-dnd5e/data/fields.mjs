@@ -36,7 +36,7 @@ class AdvantageModeField extends fields.NumberField {
   }
 }
 
-export const rollMode = () => object({ mode: new AdvantageModeField({ required: true, initial: 0 }) });
+export const rollMode = (more) => object({ mode: new AdvantageModeField({ required: true, initial: 0 }), ...more });
 
 export const uses = () =>
   object({

@@ -119,6 +119,7 @@ test("an injury comes off the sheet, and can be given again", async () => {
   await gm.do(gm.api.offerInjury(gm.actor(hero)));
   await answer(gm, 8, `${card("injury")} [data-hr-action="roll"]`);
   await gm.click('[data-hr-action="give"]');
+  expect(gm.actor(hero).effects.getName("Wound fever").img).toMatch(/^systems\/dnd5e\//);
   await undo("injuryGiven");
   expect(has("poisoned")).toBe(false);
   await gm.click('[data-hr-action="give"]');

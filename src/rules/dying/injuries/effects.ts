@@ -2,9 +2,10 @@
 import type { Actor5e, Creature } from "../../../dnd5e/documents";
 import type { Effect5e } from "../../../dnd5e/effects";
 import { dataToRevertTo, keepsOriginalEffects, originalOf } from "../../../dnd5e/shapes";
+import { conditionIcon } from "../../../dnd5e/statuses";
 import { addingChanges } from "../../../foundry/effect-changes";
 import { Flag, type Flagged } from "../../../foundry/flags";
-import { iconPath, type Changes } from "../../../foundry/module";
+import type { Changes } from "../../../foundry/module";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { ruleName } from "../../../rulebook/rule";
@@ -30,7 +31,7 @@ export function effectOf(actor: Creature, { id, name, text, cure }: Rolled): Cha
   const paragraphs = [text, cure && t("lingering-injuries.cureIs", { cure }), ruleName(RULE)].filter(Boolean);
   return {
     name,
-    img: iconPath("injury"),
+    img: conditionIcon("bleeding"),
     description: paragraphs.map((line) => `<p>${foundry.utils.escapeHTML(line)}</p>`).join(""),
     statuses: injury?.status ? [injury.status] : [],
     ...addingChanges(injury ? hindranceOf(injury, originalOf(actor)) : {}),
