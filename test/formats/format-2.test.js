@@ -137,7 +137,8 @@ async function expectTheFightsOptions() {
     "secret-death-saves.dc": "11",
   });
 
-  const isUnsettled = (id) => gm.text(`.hr-clash[data-rule="${id}"]`).includes("Until you choose");
+  const isUnsettled = (id) =>
+    gm.text(`.hr-clash[data-rule="${id}"]:not([data-clash-option])`).includes("Until you choose");
   expect([isUnsettled("critical-hits"), isUnsettled("inspiration")]).toEqual([false, true]);
   await gm.click('[data-turn-to="dormant"]');
   expect(gm.all("[data-dormant]").map((row) => gm.text(row))).toEqual([
@@ -319,7 +320,7 @@ describe("the camp of format 2", () => {
         ["Ana gains inspiration", () => points(ana), 2, 1],
         ["Days of dry going", pintsDrunk, [8, 8], [0, 0]],
       ],
-      // Someone has joined this rite, so its opening can no longer be undone.
+      // This rite is called off when Wren's death is undone.
       ["begins Raise Dead"],
     );
   });

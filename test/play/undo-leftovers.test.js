@@ -112,18 +112,13 @@ describe("a fall", () => {
     expect([hitPoints(hero), marks(hero), sheetTally(hero)]).toEqual([5, [], [0, 0]]);
   });
 
-  test("that killed cannot be undone until the rite has been called off", async () => {
+  test("that killed calls off the rite that has been opened", async () => {
     await table.rules("lingering-injuries", "resurrection");
     const hero = await frailHero();
     const death = await fell(hero, 200);
     await gm.do(gm.api.openRite(gm.actor(hero), { spell: "revivify", caster: "A hermit" }));
     await undo(death);
-    expect([marks(hero), gm.notices]).toEqual([["dead"], [expect.stringContaining("Call it off first")]]);
-    await gm.click(action("show"));
-    await gm.click(`.hr-rite ${action("callOff")}`);
-    await gm.click('.dialog [data-action="yes"]');
-    await undo(death);
-    expect([hitPoints(hero), marks(hero), gm.all(ROLL), buttons(ana)]).toEqual([5, [], [], []]);
+    expect([hitPoints(hero), marks(hero), buttons(gm), buttons(ana)]).toEqual([5, [], [], []]);
   });
 });
 

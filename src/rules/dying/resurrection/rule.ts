@@ -3,8 +3,9 @@ import type { Flag } from "../../../foundry/flags";
 import { notify } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { openWindows } from "../../../foundry/window";
-import { standingWritesOn } from "../../../play/consequences/finding";
-import { undoObstacle, type Undoing } from "../../../play/consequences/undo";
+import { amend } from "../../../play/consequences/record";
+import { undone } from "../../../play/consequences/undo";
+import type { Write } from "../../../play/consequences/writes/kind";
 import { nameOf } from "../../../play/creatures/names";
 import { stepsIn } from "../../../play/falling";
 import { beforeUse } from "../../../play/moments/activities";
@@ -90,11 +91,14 @@ function cellsOf(actor: Creature): DeskCell[] {
   ];
 }
 
-/** A rite would go on for someone who is alive. Calling it off also gives the caster back what they spent. */
-function obstacleToUndo({ card, record }: Undoing): string | undefined {
-  const deaths = stepsIn(standingWritesOn(card)).filter(({ after }) => after.news.includes("died"));
-  const rite = openRites().find(({ fallen }) => deaths.some(({ actor }) => actor === actorOf(fallen)));
-  return rite && record.rule !== RULE ? t("resurrection.callOffFirst", { name: rite.fallen.name }) : undefined;
+/** A rite for someone who never died is called off, which gives its caster back what they spent. */
+async function callOffForTheLiving(writes: Write[]): Promise<void> {
+  const revived = stepsIn(writes).filter(({ actor, after }) => after.news.includes("died") && !isDead(actor));
+  for (const rite of openRites().filter(({ fallen }) => revived.some(({ actor }) => actor === actorOf(fallen)))) {
+    const opening = riteCard.all().find((card) => riteCard.readTrusted(card)?.rite === rite.id);
+    await abandon(rite);
+    if (opening) await amend(opening, { state: "undone", writes: "[]" });
+  }
 }
 
 export const resurrection = defineRule({
@@ -111,7 +115,7 @@ export const resurrection = defineRule({
     openOnCasting(on);
     holdToTheRite(on);
     keepWindowsCurrent(on);
-    on.answer(undoObstacle, obstacleToUndo);
+    on(undone, (_undoing, writes) => callOffForTheLiving(writes));
     on(deskCells, (actor, add) => cellsOf(actor).forEach(add));
     on(deskSections, (add) => add(deskSection()));
     on(sheetBar, (actor, add) => {
