@@ -18,7 +18,13 @@ export default defineConfig({
   test: {
     // Clients are vm contexts. They take long to start, so the files of a project share them.
     // Memory grows with each one that is discarded, and the long runs pass Node's usual limit.
-    execArgv: ["--experimental-vm-modules", "--disable-warning=ExperimentalWarning", "--max-old-space-size=6144"],
+    // Drawing makes much short-lived garbage, and a larger young generation saves a tenth of the time.
+    execArgv: [
+      "--experimental-vm-modules",
+      "--disable-warning=ExperimentalWarning",
+      "--max-old-space-size=6144",
+      "--max-semi-space-size=128",
+    ],
     isolate: false,
     maxWorkers: Number(process.env.WORKERS ?? 2),
     testTimeout: 120_000,

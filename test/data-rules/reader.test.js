@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fighter, goblin } from "../fixtures/creatures.js";
-import { ana, gm, table } from "../support/table.js";
+import { ana, DND5E, gm, table } from "../support/table.js";
 import { attack, HIGH_GROUND, save, stateOf } from "./support.js";
 
 const exported = () => JSON.parse(gm.api.exportRules());
@@ -204,7 +204,8 @@ describe("a file", () => {
     expect([Buffer.byteLength(text) > 1_000_000, exported().ownRules]).toEqual([true, rules]);
   });
 
-  test("can hold all that a world can save, counted in bytes", async () => {
+  // It moves 25 MB several times, and no version changes that, so one pairing is enough.
+  test.runIf(DND5E === 6)("can hold all that a world can save, counted in bytes", async () => {
     const dormant = (bytes) => ({ dormant: { "gone.hex": { options: { lore: "я".repeat(bytes / 2) } } } });
     await expect(gm.api.importRules(file(dormant(25_000_000)))).rejects.toThrow("over 25 MB");
     await gm.do(gm.api.importRules(file(dormant(24_996_000))));
