@@ -32,7 +32,8 @@ function onFall(id: string, isIt: (record: FallRecord) => boolean): Trigger {
 
       on(fallSteps.planned, (actor, record, consequence) => {
         const isSecret = record.fall.atDoor || (record.secret && !!record.saved);
-        if (isIt(record)) consequence.update(actor, { [`${path}.${record.id}`]: isSecret }, { isMinor: true });
+        if (isIt(record))
+          consequence.update(actor, { [`${path}.${record.id}`]: isSecret }, { isMinor: true }).expectFollowUp();
       });
       on(fallSteps.changed, async (actor, record) => {
         if (record.cause === "endure") await takeBack(record.fellIn);

@@ -2,7 +2,8 @@
 // the hit that came just before.
 import { attackBehind, attacksAmong, attackStampFlag, hitsAnyTarget } from "../../dnd5e/attack-cards";
 import type { Activity, Message5e } from "../../dnd5e/documents";
-import { ridesOn } from "../../dnd5e/riders";
+import { isPartOfHit, ridesOn } from "../../dnd5e/riders";
+import { attackOn } from "../../dnd5e/roll-cards";
 import { flagCard } from "../../dnd5e/rolls";
 import { Flag } from "../../foundry/flags";
 import { recentMessages } from "../../foundry/recent-messages";
@@ -42,28 +43,34 @@ function cardsOfThisTurn(activity: Activity, flag: Flag<{ id: string; turn?: str
   );
 }
 
+function latestHitOfTurn(activity: Activity): Message5e | undefined {
+  const attacks = attacksAmong(cardsOfThisTurn(activity, attackStampFlag), activity.actor);
+  return attacks.findLast((each) => hitsAnyTarget(each)) ?? attacks.at(-1);
+}
+
 /** The attack that an activity's damage rides on: its creature's latest hit of this turn. */
 export function attackUnder(activity: Activity | undefined): Message5e | undefined {
   if (activity?.type !== "damage") return undefined;
-  const attacks = attacksAmong(cardsOfThisTurn(activity, attackStampFlag), activity.actor);
-  const attack = attacks.findLast((each) => hitsAnyTarget(each)) ?? attacks.at(-1);
+  const attack = latestHitOfTurn(activity);
   return attack && ridesOn(activity, attack.getAssociatedActivity()) ? attack : undefined;
 }
 
-/** Where the attack was rolled at the table, a rider follows the weapon's damage. */
-function weaponDamageUnder(activity: Activity): Message5e | undefined {
+/** The hit that a rider is part of: that of its creature's latest damage roll, or of an attack that has hit since. */
+function hitUnder(activity: Activity): string | undefined {
   const isWeaponDamage = (card: Message5e): boolean =>
-    hitLinkFlag.get(card)?.isRider === false && card.getAssociatedActor() === activity.actor;
-  const damage = cardsOfThisTurn(activity, hitLinkFlag).findLast(isWeaponDamage);
-  return damage && ridesOn(activity, damage.getAssociatedActivity()) ? damage : undefined;
+    hitLinkFlag.get(card)?.isRider === false &&
+    card.getAssociatedActor() === activity.actor &&
+    (!attackOn(card) || hitsAnyTarget(card));
+  const cards = [cardsOfThisTurn(activity, hitLinkFlag).findLast(isWeaponDamage), latestHitOfTurn(activity)];
+  const latest = recentMessages().findLast((card) => cards.includes(card));
+  if (!latest || !isPartOfHit(activity, latest.getAssociatedActivity())) return undefined;
+  return (hitLinkFlag.get(latest) ?? attackStampFlag.get(latest))?.id;
 }
 
 function linkToHit({ activity, config, message }: DamageAsked): void {
-  if (activity?.type !== "attack" && activity?.type !== "damage") return;
-  const isRider = activity.type === "damage";
-  const id = isRider
-    ? (attackStampFlag.get(attackUnder(activity)) ?? hitLinkFlag.get(weaponDamageUnder(activity)))?.id
-    : (attackStampFlag.get(attackBehind(config))?.id ?? foundry.utils.randomID());
+  if (!activity || hitLinkFlag.get(message.data)) return;
+  const isRider = activity.type !== "attack";
+  const id = isRider ? hitUnder(activity) : (attackStampFlag.get(attackBehind(config))?.id ?? foundry.utils.randomID());
   if (id) flagCard(message, hitLinkFlag, { id, isRider, turn: currentTurn(activity.actor) });
 }
 

@@ -13,7 +13,7 @@ import { DEADLY_EXHAUSTION, exhaustionOf } from "../creatures/exhaustion";
 import { requireStillWanted } from "../requests/request";
 import { amend, makeAll, recordFlag, writesOn, type ConsequenceRecord } from "./record";
 import { coinWrite, exhaustionWrite, statusWrite } from "./writes/creature";
-import { existenceWrite, type Deletable, type MadeType } from "./writes/existence";
+import { existenceWrite, messagesPostedBy, type Deletable, type MadeType } from "./writes/existence";
 import { isSame, kindOf, type Write } from "./writes/kind";
 import { addressOf, countOf, isValuesWrite, storedAt, valuesWrite } from "./writes/values";
 import type { Holder, Stored, ValueChange } from "./writes/values";
@@ -44,6 +44,7 @@ export class Consequence {
   #newCard: Changes | undefined;
   #oldCard: Message5e | undefined;
   #sharesUndo = false;
+  #expectsFollowUp = false;
 
   constructor(
     readonly rule: RuleId | undefined,
@@ -186,6 +187,17 @@ export class Consequence {
   /** Whether a card tells of it: a new one, or one that it shares. */
   get isTold(): boolean {
     return !!this.#newCard || this.#sharesUndo;
+  }
+
+  /** Says that a later consequence will follow from this one, and has to be undone with it. */
+  expectFollowUp(): this {
+    this.#expectsFollowUp = true;
+    return this;
+  }
+
+  /** Whether it posts further cards, or expects a follow-up. */
+  get leadsToMore(): boolean {
+    return this.#expectsFollowUp || messagesPostedBy(this.#writes).length > 0;
   }
 
   get writes(): readonly Write[] {

@@ -52,7 +52,8 @@ function inverseOf(undoing: Undoing, recorded: Write[]): Write[] {
   const inverse = writes.toReversed().flatMap((write) => kindOf(write).inverse(write, !user.isGM));
   const remarks = writes.flatMap((write) => kindOf(write).remarksOnUndo?.(write) ?? []);
   const changes = new Consequence(record.rule);
-  const notes = remarks.map((text) => ({ rule: record.rule ?? "", text }));
+  const { rule } = record;
+  const notes = rule ? remarks.map((text) => ({ rule, text })) : [];
   if (notes.length) changes.update(card, withNotes(card, notes));
   for (const { plan } of undoExtensions) plan?.(undoing, changes, remarks);
   return [...inverse, ...changes.writes];

@@ -8,7 +8,6 @@ import { listOf, t } from "../../foundry/text";
 import { Card } from "../cards/card";
 import type { Consequence } from "../consequences/consequence";
 import { standingWritesOn } from "../consequences/finding";
-import { messagesPostedBy } from "../consequences/writes/existence";
 import { nameOf, newsOf } from "../creatures/names";
 import { readTotal } from "../requests/ask";
 import type { News } from "./account";
@@ -84,9 +83,9 @@ function addToSlain(consequence: Consequence, by: string, name: string): boolean
   return true;
 }
 
-/** A step that is no news, but leads to a prompt, gets a line for the GMs, so that Undo can take the prompt back. */
-function tellTally(consequence: Consequence, actor: Creature, { fall, news }: FallRecord): void {
-  if (!news.length || consequence.isTold || !messagesPostedBy(consequence.writes).length) return;
+/** A death save is no news by itself. If more follows from it, the GMs get a line on which that can be undone. */
+function tellTally(consequence: Consequence, actor: Creature, { fall, cause }: FallRecord): void {
+  if (!game.user.isGM || !["save", "tally"].includes(cause) || consequence.isTold || !consequence.leadsToMore) return;
   const text = t("falling.tally", {
     name: nameOf(actor, "owners"),
     successes: fall.successes,

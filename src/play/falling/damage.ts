@@ -82,7 +82,8 @@ export function storingDamage(actor: Creature, damage: DamageTaken, updates: Cha
   if (earlier?.atZero) outcome = continueAtZero(actor, hit, earlier, earlier.atZero);
   else if (Number(updates[HP_PATH]) <= 0) outcome = startAtZero(actor, hit, damage);
 
-  const { record, atZero } = outcome;
+  const { atZero } = outcome;
+  const record = outcome.record && { ...outcome.record, hitId: link?.id };
   const changes: Changes = {};
   // What left it at 1 hit point does so for the whole hit.
   if (record?.hit && record.fall.phase === "up") changes[HP_PATH] = actor.system.attributes.hp.value;

@@ -1,3 +1,5 @@
+import "./undoing";
+
 export {
   AT_DEATHS_DOOR,
   SAVE_DC,
@@ -12,8 +14,8 @@ export { enactStep, fallSteps, isAbout, keepUprightIn, stepIn } from "./followin
 export { resultOf, type Blow } from "./hearing";
 export { endConcentrationIn } from "./marks";
 export { fallOf, isDying, newsOfFall, recordAfter, recordFlag as fallFlag, recordOf, type FallRecord } from "./record";
+export { stepsIn } from "./recorded-steps";
 export { aidObstacle } from "./remedies";
 export { advance, rewrite } from "./storing";
 export { fallTerms, isAccountKept, termsOf, WITNESSES } from "./terms";
-export { stepsIn } from "./undoing";
 export { followFallsOf } from "./watching";

@@ -41,7 +41,8 @@ export function markIn(consequence: Consequence, actor: Creature, fall: Fall): v
   if (game.user.isGM) markCombatants(consequence, actor, fall.knockedOut);
 }
 
-const isDeletion = (write: Write): boolean =>
+/** Whether a write deletes an effect or an item. */
+export const isDeletion = (write: Write): boolean =>
   read(write, "exists") === false && !!documentAt(read(write, "parent") ?? "");
 
 /** For a creature that turns out not to have gone down: gives back the concentration that the card of its fall ended. */

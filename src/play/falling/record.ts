@@ -43,6 +43,8 @@ export const recordSchema = s.object({
       card: s.optional(s.string()),
     }),
   ),
+  /** The id of the hit whose damage caused this step. */
+  hitId: s.optional(s.string()),
   /** On a step that adds a rider to a hit: the damage of the whole hit, and whether that hit took it to 0. */
   hit: s.optional(s.object({ amount: s.number(), felled: s.boolean() })),
   /** The id of the step that took it to 0. */

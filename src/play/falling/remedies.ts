@@ -11,6 +11,8 @@ import { t } from "../../foundry/text";
 import { Query, type Listens } from "../../rulebook/moment";
 import { Card } from "../cards/card";
 import { Consequence } from "../consequences/consequence";
+import type { Write } from "../consequences/writes/kind";
+import { addressOf, valuesWrite } from "../consequences/writes/values";
 import { nameOf } from "../creatures/names";
 import { afterUse, beforeUse, type Use } from "../moments/activities";
 import { updated } from "../moments/documents";
@@ -31,6 +33,14 @@ const isStabiliser = (item: Item5e | undefined): boolean => STABILISERS.includes
 
 const unspentEndurance = (actor: Creature): Item5e | undefined =>
   itemsOf(actor).find((item) => isEndurance(item) && Number(read(item, "system.uses.value")) > 0);
+
+/** The use of the feature with which a creature has endured a fall, as writes that an Undo can reverse. */
+export function spendingOfEndurance(actor: Creature): Write[] {
+  const feature = itemsOf(actor).find((item) => isEndurance(item) && item.system.uses?.spent);
+  const spent = feature?.system.uses?.spent ?? 0;
+  const values = [{ path: "system.uses.spent", from: spent - 1, to: spent }];
+  return feature ? [valuesWrite({ holder: addressOf(feature), values })] : [];
+}
 
 /** Only straight after the blow, and not one that killed outright. */
 const canBeEndured = (record: FallRecord | undefined): boolean =>

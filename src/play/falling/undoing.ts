@@ -1,8 +1,9 @@
 // Undoing a step of a fall after more has happened. Healing is kept. Death saves and whatever else came only of the fall
 // go with it. Later damage has to be undone first.
-import { HP_PATH, TALLY_PATHS } from "../../dnd5e/death";
-import { creatureAt, type Creature, type Message5e } from "../../dnd5e/documents";
-import { parseJSON } from "../../foundry/flags";
+import { HP_PATH, TALLY_PATHS, TEMP_HP_PATH } from "../../dnd5e/death";
+import type { Creature, Message5e } from "../../dnd5e/documents";
+import { isConcentration } from "../../dnd5e/effects";
+import { currentShapeOf } from "../../dnd5e/shapes";
 import { refuse } from "../../foundry/notify";
 import { summaryOfCard } from "../cards/card";
 import { consequencesAfter } from "../consequences/finding";
@@ -11,14 +12,11 @@ import { statusWrite } from "../consequences/writes/creature";
 import { isSame, type Write } from "../consequences/writes/kind";
 import { isValuesWrite, storedAt, valuesWrite, type ValueChange } from "../consequences/writes/values";
 import { AT_DEATHS_DOOR, UP, type Fall } from "./account";
-import { recordFlag, recordOf, recordSchema, savedInFlag, sheetTallyFor, type FallRecord } from "./record";
-
-/** One creature's record before and after a consequence. */
-export interface RecordedStep {
-  actor: Creature;
-  before: FallRecord | undefined;
-  after: FallRecord;
-}
+import { isDeletion } from "./marks";
+import { fallOf, recordFlag, recordOf, savedInFlag, sheetTallyFor, type FallRecord } from "./record";
+import { deletedCreaturesIn, stepsIn, type RecordedStep } from "./recorded-steps";
+import { spendingOfEndurance } from "./remedies";
+import { termsOf } from "./terms";
 
 /** The causes of steps that would have happened without the fall too. */
 const INDEPENDENT_CAUSES = ["damage", "die", "rise"];
@@ -26,93 +24,99 @@ const INDEPENDENT_CAUSES = ["damage", "die", "rise"];
 const FALL_STATUSES = ["dead", "stable", "unconscious", AT_DEATHS_DOOR];
 const FALL_PATHS: string[] = [recordFlag.path, savedInFlag.path, ...Object.values(TALLY_PATHS)];
 
-function parseRecord(text: unknown): FallRecord | undefined {
-  const record = parseJSON(text);
-  return recordSchema.fits(record) ? record : undefined;
-}
+/** Whether the step is the fall itself, or the damage that made a stable creature dying again. */
+const startsDying = ({ before, after }: RecordedStep): boolean =>
+  after.id === after.fellIn || (before?.fall.phase === "stable" && after.fall.phase === "dying");
 
-export function stepsIn(writes: Write[]): RecordedStep[] {
-  const steps = new Map<Creature, RecordedStep>();
-  for (const { holder, values } of writes.filter(isValuesWrite)) {
-    const value = values.find(({ path }) => path === recordFlag.path);
-    const [actor, after] = [value && creatureAt(holder), parseRecord(value?.to)];
-    if (actor && after) steps.set(actor, { actor, before: parseRecord(value?.from), ...steps.get(actor), after });
-  }
-  return [...steps.values()];
-}
+/** A hit's later parts go with its first. A stand on Death's Door takes along the riders that were judged against it. */
+const isRiderOf = ({ after }: RecordedStep, next: FallRecord): boolean =>
+  !!next.hit && (after.cause === "stand" ? next.hit.felled : next.hitId === after.hitId);
 
-const isTheFall = ({ after }: RecordedStep): boolean => after.id === after.fellIn;
-
-/** The fall takes every step that came of it along. Any other step takes the riders that were applied straight after. */
 function dependentsOf(card: Message5e, step: RecordedStep): Message5e[] {
-  const dependents: Message5e[] = [];
-  for (const later of consequencesAfter(card)) {
+  if (currentShapeOf(step.actor) !== step.actor) refuse("falling.revertFirst", { name: step.actor.name });
+  return consequencesAfter(card).flatMap((later) => {
     const next = stepsIn(later.writes).find(({ actor }) => actor === step.actor)?.after;
-    if (!next) continue;
-    if (!isTheFall(step) && !next.hit) break;
+    if (!next || !(startsDying(step) || isRiderOf(step, next))) return [];
     if (next.fellIn !== step.after.fellIn || INDEPENDENT_CAUSES.includes(next.cause))
       refuse("falling.undoLaterFirst", { card: summaryOfCard(later.card) });
-    dependents.push(later.card);
-  }
-  return dependents;
+    return later.card;
+  });
 }
 
 /** A fall without one of its steps. The tally goes back by the difference. */
-function withoutStep(now: Fall, before: Fall, after: Fall): Fall {
-  const reverted = <Key extends keyof Fall>(key: Key): Fall[Key] => (before[key] === after[key] ? now : before)[key];
+function withoutStep(actor: Creature, now: Fall, before: Fall, after: Fall): Fall {
+  const failures = Math.max(0, now.failures - after.failures + before.failures);
   return {
     ...now,
+    failures,
     successes: Math.max(0, now.successes - after.successes + before.successes),
-    failures: Math.max(0, now.failures - after.failures + before.failures),
     doorDC: now.doorDC === after.doorDC ? before.doorDC : now.doorDC,
-    atDoor: reverted("atDoor"),
-    wounded: reverted("wounded"),
+    atDoor: before.atDoor === after.atDoor ? now.atDoor : before.atDoor,
+    wounded: before.wounded || (now.wounded && failures >= (termsOf(actor).woundedAt ?? 0)),
   };
 }
 
-/** The record that undoing a step should leave, where other steps have been stored since. */
+/** The record that undoing a step should leave, where more has happened since. */
 function recordWithout(step: RecordedStep, now: FallRecord): FallRecord | undefined {
   const { actor, before, after } = step;
   const earlier = before?.fall ?? UP;
-  const isSameFall = now.fellIn === after.fellIn && after.fall.phase !== "up";
+  const isSameFall = now.fellIn === after.fellIn && (after.fall.phase !== "up" || after.news.includes("woke"));
   if (isSameFall && now.fall.phase === "up") {
     // Only failures that outlast healing are left to take back.
-    const failures = isTheFall(step) ? earlier.failures : withoutStep(now.fall, earlier, after.fall).failures;
+    const { failures } = startsDying(step) ? earlier : withoutStep(actor, now.fall, earlier, after.fall);
     return { ...now, fall: { ...now.fall, failures: Math.min(failures, now.fall.failures) } };
   }
   if (isSameFall && now.fall.phase === after.fall.phase) {
-    if (earlier.phase === after.fall.phase) return { ...now, fall: withoutStep(now.fall, earlier, after.fall) };
-    if (before || isTheFall(step)) return before && { ...before, secret: now.secret };
+    if (earlier.phase === after.fall.phase) return { ...now, fall: withoutStep(actor, now.fall, earlier, after.fall) };
+    if (before || startsDying(step)) return before && { ...before, secret: now.secret };
   }
   return refuse("undo.changed", { name: actor.name });
+}
+
+/** Hit points go back by the difference, up to the maximum. Temporary ones do not stack with any gained since. */
+function restateHitPoints(actor: Creature, now: FallRecord, value: ValueChange): ValueChange {
+  if (value.path === TEMP_HP_PATH) return { ...value, range: undefined, isMinor: true };
+  if (value.path !== HP_PATH) return value;
+  // The hit point that enduring left is not healing, so it is not kept.
+  const to = now.cause === "endure" ? 1 : value.to;
+  return { ...value, to, range: { min: 0, max: actor.system.attributes.hp.effectiveMax } };
+}
+
+/** Whether reversing a write would give a creature that is up again a fall's status, or a second concentration. */
+function isOutdated(actor: Creature, write: Write): boolean {
+  const removals = FALL_STATUSES.map((id) => statusWrite({ actor: actor.uuid, id, active: false }));
+  return removals.some((each) => isSame(each, write)) || (isDeletion(write) && actor.effects.some(isConcentration));
 }
 
 /** Replaces what a step wrote about the fall with a write that leads from the wanted record to the present one. */
 function restate(writes: Write[], step: RecordedStep): Write[] {
   const { actor, after } = step;
-  const now = recordOf(actor);
-  if (!now || storedAt(actor, recordFlag.path) === recordFlag.encode(after)) return writes;
+  // With no dying rule on, the record may have been removed, and the sheet says how things stand.
+  const now = recordOf(actor) ?? { ...after, fall: fallOf(actor) };
+  const isHealedSinceWaking = after.news.includes("woke") && actor.system.attributes.hp.value > 1;
+  if (storedAt(actor, recordFlag.path) === recordFlag.encode(after) && !isHealedSinceWaking) return writes;
   const wanted = recordWithout(step, now);
   const values = { ...sheetTallyFor(wanted), [recordFlag.path]: recordFlag.encode(wanted) };
-  if (isTheFall(step)) values[savedInFlag.path] = undefined;
-
-  // The hit point that enduring left is not healing, so it is not kept.
-  const withEndurance = (value: ValueChange): ValueChange =>
-    value.path === HP_PATH && now.cause === "endure" ? { ...value, to: 1 } : value;
-  // A creature that is up again gets none of the statuses back that the step took off.
-  const removals = FALL_STATUSES.map((id) => statusWrite({ actor: actor.uuid, id, active: false }));
-  const isStale = (write: Write): boolean => now.fall.phase === "up" && removals.some((each) => isSame(each, write));
-  const kept = writes
-    .filter((write) => !isStale(write))
-    .map((write) => {
-      if (!isValuesWrite(write) || write.holder !== actor.uuid) return write;
-      return { ...write, values: write.values.filter(({ path }) => !FALL_PATHS.includes(path)).map(withEndurance) };
-    });
+  if (startsDying(step)) values[savedInFlag.path] = undefined;
   const restated = Object.entries(values).map(([path, from]) => ({ path, from, to: storedAt(actor, path) }));
-  return [valuesWrite({ holder: actor.uuid, values: restated }), ...kept];
+
+  const kept = writes.flatMap((write) => {
+    if (now.fall.phase === "up" && isOutdated(actor, write)) return [];
+    if (!isValuesWrite(write) || write.holder !== actor.uuid) return write;
+    const others = write.values.filter(({ path }) => !FALL_PATHS.includes(path));
+    return { ...write, values: others.map((value) => restateHitPoints(actor, now, value)) };
+  });
+  const endurance = now.cause === "endure" && startsDying(step) ? spendingOfEndurance(actor) : [];
+  return [valuesWrite({ holder: actor.uuid, values: restated }), ...kept, ...endurance];
+}
+
+/** Of several creatures that share a card, those that are left can still be brought back. */
+function withoutDeletedCreatures(writes: Write[]): Write[] {
+  const deleted = stepsIn(writes).length ? deletedCreaturesIn(writes) : [];
+  return writes.filter((write) => !Object.values(write).some((part) => deleted.includes(part)));
 }
 
 extendUndo({
   dependents: ({ card }, writes) => stepsIn(writes).flatMap((step) => dependentsOf(card, step)),
-  revise: (writes) => stepsIn(writes).reduce(restate, writes),
+  revise: (writes) => stepsIn(writes).reduce(restate, withoutDeletedCreatures(writes)),
 });

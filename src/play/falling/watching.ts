@@ -26,10 +26,10 @@ import { applyDeathWards } from "./death-ward";
 import { enactStep, fallSteps, followWaitingSteps, stepIn } from "./following";
 import { hearSteps } from "./hearing";
 import { fallOf, recordFlag, recordOf, sheetTally, shownPhase } from "./record";
+import { stepsIn } from "./recorded-steps";
 import { offerRemedies } from "./remedies";
 import { carriedFlag, endSpentShape, followShapes, takeCarriedDamage } from "./shapes";
 import { rewrite, waitingFlag, waitingSteps } from "./storing";
-import { stepsIn } from "./undoing";
 import { isFollowed, isFollowedAnyway, keepingAccount } from "./terms";
 
 const WATCHED = ["dead", "stable", "unconscious", "exhaustion"];

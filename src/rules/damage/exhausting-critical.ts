@@ -12,6 +12,7 @@ import { isCharacter, type Creature, type Message5e } from "../../dnd5e/document
 import { plainRollsOf, strikeDamage } from "../../dnd5e/merging";
 import { bodyOf } from "../../dnd5e/messages";
 import { attackOn, damageOn } from "../../dnd5e/roll-cards";
+import { flagCard } from "../../dnd5e/rolls";
 import { refuse } from "../../foundry/notify";
 import { recentMessages } from "../../foundry/recent-messages";
 import * as s from "../../foundry/schema";
@@ -94,7 +95,9 @@ export async function makeCritical(attack: Message5e): Promise<void> {
   const activity = attack.getAssociatedActivity();
   if (!wasPaid || !activity || !damageOn(attack).length) return;
   const config = { ...damageConfigAfter(attack), isCritical: true, upgrades: attack.id ?? "" };
-  await plainRollsOf(activity).rollDamage(config, { configure: false });
+  const [message, hit] = [{}, hitLinkFlag.get(attack)];
+  if (hit) flagCard(message, hitLinkFlag, hit);
+  await plainRollsOf(activity).rollDamage(config, { configure: false }, message);
 }
 
 function isBought({ activity, config }: DamageAsked): boolean {

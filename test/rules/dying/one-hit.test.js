@@ -1,10 +1,11 @@
 // A weapon's damage and its riders are applied from separate cards, and count as one hit.
 import { beforeEach, describe, expect, test } from "vitest";
-import { fighter, goblin, monster, rogue } from "../../fixtures/creatures.js";
+import { fighter, goblin, monster, ogre, rogue } from "../../fixtures/creatures.js";
 import { relentlessEndurance, ward } from "../../fixtures/dying.js";
 import { applyDamage, attackFromCard, damageFromCard } from "../../support/rolls.js";
 import { transform } from "../../support/shapes.js";
-import { ana, ben, dice, gm, NO_DIALOG, REAL, table } from "../../support/table.js";
+import { ana, ben, gm, NO_DIALOG, REAL, table } from "../../support/table.js";
+import { rollFromSheet, stab } from "./hits.js";
 import { answer, card, deathSave, frailHero, hitPoints, hurt, marks, ROLL, sheetTally, use } from "./support.js";
 
 const UNDO = '[data-hr-action="undo"]';
@@ -12,20 +13,8 @@ const UNDO = '[data-hr-action="undo"]';
 let hero, pim;
 const failures = () => sheetTally(hero)[1];
 
-async function rollAlone(name, faces, config = {}) {
-  dice(...faces);
-  const [roll] = await gm.do(gm.activity(pim, name).rollDamage(config, { ...NO_DIALOG }));
-  return roll.parent;
-}
-
-/** Pim attacks with 1d6 + 3 and 3d6 of Sneak Attack: 6 and 12, or on a 20, with twice the dice, 9 and 24. */
-async function strike(face = 15, target = hero) {
-  const twice = face === 20 ? 2 : 1;
-  await gm.target(target);
-  const { usage } = await attackFromCard(gm, pim, "Scimitar", [face]);
-  const weapon = await damageFromCard(gm, usage, Array(twice).fill(3));
-  return [weapon, await rollAlone("Sneak Attack", Array(3 * twice).fill(4), { isCritical: face === 20 })];
-}
+const rollAlone = (...roll) => rollFromSheet(pim, ...roll);
+const strike = (face = 15, target = hero) => stab(pim, target, face);
 
 async function applyAll(cards, target = hero) {
   for (const message of cards) await applyDamage(message, target);
@@ -239,5 +228,78 @@ test.runIf(REAL).each([
   const { usage } = await attackFromCard(gm, pim, weapon, [20]);
   table.dice.strict = false;
   await applyAll([await damageFromCard(gm, usage, []), await rollAlone("Sneak Attack", [])]);
+  expect([failures(), marks(hero)]).toEqual([2, ["unconscious"]]);
+});
+
+test("after attacks on two targets, a rider goes with the damage that was rolled last", async () => {
+  await setUp(["lingering-injuries"]);
+  const foe = await table.place(ogre(), { at: [2, 0] });
+  await hurt(hero, 5);
+  await gm.target(hero);
+  const first = await attackFromCard(gm, pim, "Scimitar", [20]);
+  await gm.target(foe);
+  await attackFromCard(gm, pim, "Scimitar", [15]);
+  await gm.target(hero);
+  await applyAll([
+    await damageFromCard(gm, first.usage, [3, 3]),
+    await rollAlone("Sneak Attack", Array(6).fill(1), { isCritical: true }),
+  ]);
+  expect([failures(), marks(hero)]).toEqual([2, ["unconscious"]]);
+});
+
+test("a rider goes with damage that was rolled a second time", async () => {
+  await setUp(["lingering-injuries"]);
+  await hurt(hero, 5);
+  await gm.target(hero);
+  await attackFromCard(gm, pim, "Scimitar", [15]);
+  await rollAlone("Scimitar", [1]);
+  await applyAll([await rollAlone("Scimitar", [3]), await rollAlone("Sneak Attack", [1, 1, 1])]);
+  expect(failures()).toBe(1);
+});
+
+test("a rider that is applied while the GM is away has raised the DC once they are back", async () => {
+  await setUp(["deaths-door"]);
+  const [weapon, rider] = await strike();
+  await applyDamage(weapon, hero);
+  await gm.leave();
+  await ana.do(ana.actor(hero).applyDamage([{ type: "piercing", value: 12 }], { originatingMessage: ana.own(rider) }));
+  await gm.reload();
+  const text = ana.text(card("question"));
+  await answer(ana, 19);
+  expect([text, marks(hero), ana.notices]).toEqual([expect.stringContaining("DC 18"), ["hrDeathsDoor"], []]);
+});
+
+test("a save that no longer holds is overturned although its card has been deleted", async () => {
+  await setUp(["deaths-door"]);
+  await table.fight([[hero, 10]]);
+  const [weapon, rider] = await strike();
+  await applyDamage(weapon, hero);
+  await answer(ana, 5);
+  await gm.do(gm.game.messages.get(gm.get(card("question")).closest("[data-message-id]").dataset.messageId).delete());
+  await applyDamage(rider, hero);
+  expect(marks(hero)).toEqual(["unconscious"]);
+});
+
+test.runIf(REAL).each([
+  ["dnd5e.monsters", "Hobgoblin", "Longsword", "Martial Advantage"],
+  ["dnd5e.monsters", "Bugbear", "Morningstar", "Surprise Attack"],
+  ["dnd5e.monsters", "Centaur", "Pike", "Charge"],
+  ["dnd5e.monsters", "Elk", "Ram", "Charge"],
+  ["dnd5e.monsters", "Spy", "Shortsword", "Sneak Attack"],
+  ["dnd5e.monsters", "Giant Spider", "Bite", "Bite"],
+])("a critical with a monster's rider is two failures: %s %s", async (pack, name, weapon, rider) => {
+  await setUp(["lingering-injuries"], { "system.attributes.hp.max": 200 });
+  const foe = await table.place(await table.compendium(pack, name), { at: [0, 1] });
+  await hurt(hero, 5);
+  await gm.target(hero);
+  const { usage } = await attackFromCard(gm, foe, weapon, [20]);
+  table.dice.strict = false;
+  const first = await damageFromCard(gm, usage, []);
+  const activity = gm
+    .actor(foe)
+    .items.find((i) => i.name.startsWith(rider))
+    .system.activities.find((a) => a.type !== "attack" && a.damage?.parts.length);
+  const [roll] = await gm.do(activity.rollDamage({}, { ...NO_DIALOG }));
+  await applyAll([first, roll.parent]);
   expect([failures(), marks(hero)]).toEqual([2, ["unconscious"]]);
 });

@@ -49,7 +49,7 @@ async function make(write: ExistenceWrite): Promise<void> {
   if (!made) refuse("undo.notMade", { name: String(data.name ?? type) });
 }
 
-function inverse(write: ExistenceWrite): Write[] {
+function inverse(write: ExistenceWrite, strict: boolean): Write[] {
   const document = find(write);
   if (!write.exists) {
     if (write.parent && !documentAt(write.parent)) refuse("undo.gone");
@@ -57,7 +57,9 @@ function inverse(write: ExistenceWrite): Write[] {
   }
   const given = countOf(read(foundry.utils.expandObject(write.data), QUANTITY));
   const held = countOf(read(document?._source, QUANTITY));
-  if (write.type === "Item" && (!document || held < given)) refuse("undo.used", { name: String(write.data.name) });
+  const isUsed =
+    write.type === "Item" ? !document || held < given : strict && write.type === "ActiveEffect" && !document;
+  if (isUsed) refuse("undo.used", { name: String(write.data.name) });
   if (!document) return [];
   // More of the same has joined its stack since.
   if (given && held > given)

@@ -10,6 +10,9 @@ import { announce, announceIn } from "../../../play/cards/announcement";
 import { fightLeft, inFight } from "../../../play/combat/fights";
 import { Consequence } from "../../../play/consequences/consequence";
 import { recordFlag } from "../../../play/consequences/record";
+import { extendUndo } from "../../../play/consequences/undo-extensions";
+import type { Write } from "../../../play/consequences/writes/kind";
+import { isValuesWrite, valuesWrite } from "../../../play/consequences/writes/values";
 import { DEADLY_EXHAUSTION, exhaustionToCome } from "../../../play/creatures/exhaustion";
 import { nameOf } from "../../../play/creatures/names";
 import { enactStep, fallOf, newsOfFall } from "../../../play/falling";
@@ -17,7 +20,7 @@ import { deskCells } from "../../../play/interface/desk";
 import { sheetBar } from "../../../play/interface/sheet-bar";
 import { gmTookOver } from "../../../play/moments/world";
 import { inTurn } from "../../../play/requests/request";
-import type { On } from "../../../rulebook/rule";
+import { isOn, type On } from "../../../rulebook/rule";
 import { options, RULE } from "./options";
 
 export const owedFlag = new Flag("exhaustionOwed", s.number());
@@ -41,12 +44,13 @@ async function land(actor: Creature): Promise<void> {
   await enactStep(payment);
 }
 
+const latestLanding = (actor: Creature): Message5e | undefined =>
+  game.messages.contents.findLast(
+    (card) => recordFlag.get(card)?.name === LANDING && card.speaker.actor === originalOf(actor).id,
+  );
+
 /** A debt that Undo has put back waits for a fight's end too. */
-function wasUndone(actor: Creature): boolean {
-  const isLanding = (card: Message5e): boolean =>
-    recordFlag.get(card)?.name === LANDING && card.speaker.actor === originalOf(actor).id;
-  return recordFlag.get(game.messages.contents.findLast(isLanding))?.state === "undone";
-}
+const wasUndone = (actor: Creature): boolean => recordFlag.get(latestLanding(actor))?.state === "undone";
 
 async function landIfDue(actor: Creature): Promise<void> {
   if (dueFlag.get(actor) && (options().lands === "atOnce" || !inFight(actor))) await land(actor);
@@ -60,9 +64,20 @@ export function oweIn(consequence: Consequence, actor: Creature): void {
 
 /** For a stand that turns out to have failed: takes its exhaustion back, whether or not that has landed. */
 export function refundIn(consequence: Consequence, actor: Creature): void {
-  if (dueFlag.get(actor)) consequence.add(actor, owedFlag.path, -options().levels);
-  else consequence.addExhaustion(actor, -options().levels);
+  if (dueFlag.get(actor)) return void consequence.add(actor, owedFlag.path, -options().levels);
+  consequence.addExhaustion(actor, -options().levels);
+  // Its own Undo would take the levels off a second time.
+  const landing = options().levels ? latestLanding(actor) : undefined;
+  if (landing) consequence.update(landing, { [`${recordFlag.path}.state`]: "undone" }, { isMinor: true });
 }
+
+/** Switching the rule off has forgiven the debt, so an Undo has none to take back. */
+function withoutDebt(write: Write): Write {
+  if (!isValuesWrite(write)) return write;
+  return valuesWrite({ ...write, values: write.values.filter(({ path }) => path !== owedFlag.path) });
+}
+
+extendUndo({ revise: (writes) => (isOn(RULE) ? writes : writes.map(withoutDebt)) });
 
 export function collectDebts(on: On): void {
   on.answer(exhaustionToCome, owedBy);

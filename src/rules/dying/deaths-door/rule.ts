@@ -8,10 +8,12 @@ import { Consequence } from "../../../play/consequences/consequence";
 import { AT_DEATHS_DOOR, fallFlag, fallOf, fallSteps, fallTerms, isAbout } from "../../../play/falling";
 import { recordOf, stepIn, type FallRecord } from "../../../play/falling";
 import { sheetBar } from "../../../play/interface/sheet-bar";
+import { gmTookOver } from "../../../play/moments/world";
+import { inTurn } from "../../../play/requests/request";
 import { defineRule, type Rule } from "../../../rulebook/rule";
 import { collectDebts, forgiveDebts } from "./debt";
 import { OPTIONS, RULE } from "./options";
-import { askForSave, changeDC, doorSave } from "./save";
+import { askForSave, catchUpOnRiders, changeDC, doorSave } from "./save";
 import { aid, isHiddenFromUser, requireNoticing } from "./stabilising";
 
 function follow(actor: Creature, record: FallRecord, consequence: Consequence): void {
@@ -55,6 +57,7 @@ export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
       if (fallOf(actor).atDoor && !isHiddenFromUser(actor))
         add({ id: "deaths-door", icon: "fa-door-open", place: "first", ...words });
     });
+    on(gmTookOver, () => inTurn(catchUpOnRiders));
     requireNoticing(on);
     collectDebts(on);
   },

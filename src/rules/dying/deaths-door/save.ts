@@ -1,13 +1,24 @@
 // The Constitution save to stay upright, from its prompt to a DC that changes after it was asked for.
+import { creaturesWith } from "../../../dnd5e/creatures";
 import type { Creature } from "../../../dnd5e/documents";
 import { originalOf } from "../../../dnd5e/shapes";
+import { Flag } from "../../../foundry/flags";
 import { notify, refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import type { Consequence } from "../../../play/consequences/consequence";
+import { Consequence } from "../../../play/consequences/consequence";
 import { exhaustionWouldKill } from "../../../play/creatures/exhaustion";
 import { nameOf } from "../../../play/creatures/names";
-import { fallOf, isAbout, keepUprightIn, stepIn, type FallRecord } from "../../../play/falling";
+import {
+  enactStep,
+  fallFlag,
+  fallOf,
+  isAbout,
+  keepUprightIn,
+  recordOf,
+  stepIn,
+  type FallRecord,
+} from "../../../play/falling";
 import { RollPurpose } from "../../../play/requests/ask";
 import { oweIn, refundIn } from "./debt";
 import { options, RULE } from "./options";
@@ -20,6 +31,9 @@ const dcFor = (damage: number): number =>
 
 /** Without `damage`, it was the DC. `fellIn` is that of the fall's record. */
 const saveSchema = s.object({ dc: s.number(), damage: s.optional(s.number()), fellIn: s.optional(s.string()) });
+
+/** The total of the save with which it stood, as the card that asked for it may be deleted. */
+const totalFlag = new Flag("doorSaveTotal", s.number());
 
 const isOpen = ({ dc, damage = dc }: s.Infer<typeof saveSchema>, actor: Creature | undefined): actor is Creature =>
   !!actor && fallOf(actor).doorDC === damage;
@@ -34,10 +48,12 @@ export const doorSave = new RollPurpose({
     tellOfStand(consequence, actor);
     stepIn(consequence, actor, { type: "stand" });
     keepUprightIn(consequence, actor);
-    oweIn(consequence, actor);
+    oweIn(consequence.setFlag(actor, totalFlag, total, { isMinor: true }), actor);
   },
   revisable: (save, _answer, actor) => isOpen(save, actor),
-  isStillNeeded: isOpen,
+  // Not by its DC, which may still have to catch up with a rider.
+  isStillNeeded: ({ fellIn }, actor) =>
+    !!actor && !!fallOf(actor).doorDC && (!fellIn || fellIn === recordOf(actor)?.fellIn),
 });
 
 function promptFor(actor: Creature): string {
@@ -70,11 +86,22 @@ export function changeDC(consequence: Consequence, actor: Creature, record: Fall
   const asked = doorSave.latest(
     (save, uuid) => isAbout(actor, record)(save, uuid) && (save.fellIn ?? fellIn) === fellIn,
   );
-  if (!asked) return;
   const dc = dcFor(damage);
-  const passes = asked.total !== undefined && asked.total >= dc;
-  const outcome = passes && record.fall.atDoor ? "deaths-door.stillPasses" : "deaths-door.fails";
-  const prompt = asked.total === undefined ? promptFor(actor) : t(outcome, { name: nameOf(actor, "owners"), damage });
-  doorSave.changeIn(consequence, asked.message, { prompt, dc, data: { dc, damage, fellIn } });
-  if (record.fall.atDoor && !passes && stepIn(consequence, actor, { type: "collapse" })) refundIn(consequence, actor);
+  const total = asked ? asked.total : totalFlag.get(actor);
+  const stands = record.fall.atDoor && (total ?? dc) >= dc;
+  const outcome = stands ? "deaths-door.stillPasses" : "deaths-door.fails";
+  const prompt = total === undefined ? promptFor(actor) : t(outcome, { name: nameOf(actor, "owners"), damage });
+  if (asked) doorSave.changeIn(consequence, asked.message, { prompt, dc, data: { dc, damage, fellIn } });
+  if (record.fall.atDoor && !stands && stepIn(consequence, actor, { type: "collapse" })) refundIn(consequence, actor);
+}
+
+/** For a GM who is back: a rider may have been applied while nobody could change the question. */
+export async function catchUpOnRiders(): Promise<void> {
+  for (const actor of creaturesWith(fallFlag)) {
+    const record = recordOf(actor);
+    if (!record?.hit?.felled || !(record.fall.doorDC || record.fall.atDoor)) continue;
+    const consequence = new Consequence(RULE);
+    changeDC(consequence, actor, record, record.hit.amount);
+    await enactStep(consequence);
+  }
 }

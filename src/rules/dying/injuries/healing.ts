@@ -10,6 +10,7 @@ import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { VerdictCard } from "../../../play/cards/verdict";
 import { fightLeft, inFight } from "../../../play/combat/fights";
+import { extendUndo } from "../../../play/consequences/undo-extensions";
 import { nameOf } from "../../../play/creatures/names";
 import { updated } from "../../../play/moments/documents";
 import { damageApplied } from "../../../play/moments/hit-points";
@@ -51,6 +52,17 @@ const cureCard = new VerdictCard({
     },
   },
 });
+
+/** An Undo may have taken the injury away. */
+async function deleteMootQuestions(): Promise<void> {
+  for (const card of cureCard.waiting()) {
+    const { actor: uuid, effect = "" } = cureCard.read(card) ?? {};
+    const actor = creatureAt(uuid);
+    if (actor && !currentShapeOf(actor).effects.has(effect)) await card.delete();
+  }
+}
+
+extendUndo({ cleanUp: deleteMootQuestions });
 
 async function askGM(actor: unknown): Promise<void> {
   if (!isCreature(actor) || inFight(actor)) return;

@@ -6,7 +6,7 @@ import { t } from "../../../foundry/text";
 import type { Consequence } from "../../../play/consequences/consequence";
 import { nameOf } from "../../../play/creatures/names";
 import { shapeEnding } from "../../../play/creatures/shapes";
-import { fallSteps, fallTerms, isAbout, termsOf, type FallRecord } from "../../../play/falling";
+import { fallOf, fallSteps, fallTerms, isAbout, isDying, termsOf, type FallRecord } from "../../../play/falling";
 import { deskCells } from "../../../play/interface/desk";
 import { RollPurpose } from "../../../play/requests/ask";
 import { defineRule } from "../../../rulebook/rule";
@@ -26,6 +26,7 @@ const injurySave = new RollPurpose({
     if (!hasPassed && !draft) consequence.post(draftCard, ...draftFor(actor ?? refuse("request.gone"), save));
   },
   revisable: (save, { total }) => total < options().dc && !draftCard.read(draftOf(save))?.closed,
+  isStillNeeded: (_save, actor) => !!actor && (!isDying(actor) || fallOf(actor).wounded),
 });
 
 function follow(actor: Creature, { id, news, fall }: FallRecord, consequence: Consequence): void {

@@ -1,0 +1,35 @@
+// The steps of a fall that a consequence has stored, read back from its writes.
+import { creatureAt, type Creature } from "../../dnd5e/documents";
+import { parseJSON } from "../../foundry/flags";
+import type { Write } from "../consequences/writes/kind";
+import { isValuesWrite } from "../consequences/writes/values";
+import { recordFlag, recordSchema, type FallRecord } from "./record";
+
+/** One creature's record before and after a consequence. */
+export interface RecordedStep {
+  actor: Creature;
+  before: FallRecord | undefined;
+  after: FallRecord;
+}
+
+function parseRecord(text: unknown): FallRecord | undefined {
+  const record = parseJSON(text);
+  return recordSchema.fits(record) ? record : undefined;
+}
+
+export function stepsIn(writes: Write[]): RecordedStep[] {
+  const steps = new Map<Creature, RecordedStep>();
+  for (const { holder, values } of writes.filter(isValuesWrite)) {
+    const value = values.find(({ path }) => path === recordFlag.path);
+    const [actor, after] = [value && creatureAt(holder), parseRecord(value?.to)];
+    if (actor && after) steps.set(actor, { actor, before: parseRecord(value?.from), ...steps.get(actor), after });
+  }
+  return [...steps.values()];
+}
+
+/** The UUIDs of the creatures that have a step in these writes, and have been deleted since. */
+export const deletedCreaturesIn = (writes: Write[]): string[] =>
+  writes
+    .filter(isValuesWrite)
+    .filter(({ holder, values }) => values.some(({ path }) => path === recordFlag.path) && !creatureAt(holder))
+    .map(({ holder }) => holder);
