@@ -67,6 +67,16 @@ function hitUnder(activity: Activity): string | undefined {
   return (hitLinkFlag.get(latest) ?? attackStampFlag.get(latest))?.id;
 }
 
+/** The card with the weapon's damage, of the hit that a rider's card is part of. */
+export function weaponDamageUnder(card: Message5e | undefined): Message5e | undefined {
+  const rider = hitLinkFlag.get(card);
+  if (!rider?.isRider) return undefined;
+  return recentMessages().findLast((other) => {
+    const link = hitLinkFlag.get(other);
+    return link?.id === rider.id && !link.isRider;
+  });
+}
+
 function linkToHit({ activity, config, message }: DamageAsked): void {
   if (!activity || hitLinkFlag.get(message.data)) return;
   const isRider = activity.type !== "attack";

@@ -123,19 +123,20 @@ describe("a hit that takes her to 0", () => {
   });
 
   test.each([
-    [10, ["stable", "unconscious"]],
-    [5, ["stable", "unconscious"]],
+    [10, "slice"],
+    [5, "slice"],
+    [5, "toReversed"],
   ])(
-    "knocks out a goblin with %i hit points if it was declared non-lethal after the rider",
-    async (value, expected) => {
+    "knocks out a goblin with %i hit points if it was declared non-lethal after the rider (%s)",
+    async (value, order) => {
       await setUp(["non-lethal"]);
       const foe = await table.place(goblin({ "system.attributes.hp": { value, max: 10 } }), { at: [2, 0] });
       await gm.target(foe);
       const { usage } = await attackFromCard(gm, pim, "Scimitar", [15]);
       const rider = await rollAlone("Sneak Attack", [4, 4, 4]);
       await gm.do(gm.api.declareNonLethal(gm.actor(pim)));
-      await applyAll([await damageFromCard(gm, usage, [3]), rider], foe);
-      expect(marks(foe)).toEqual(expected);
+      await applyAll([await damageFromCard(gm, usage, [3]), rider][order](), foe);
+      expect(marks(foe)).toEqual(["stable", "unconscious"]);
     },
   );
 

@@ -8,7 +8,7 @@ import { isSameCreature } from "../../../dnd5e/shapes";
 import { Flag } from "../../../foundry/flags";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { attackUnder } from "../../../play/combat/hits";
+import { attackUnder, weaponDamageUnder } from "../../../play/combat/hits";
 import { nameOf } from "../../../play/creatures/names";
 import { isDamage, type DamageInProgress, type RolledDamage } from "../../../play/moments/damage-roll";
 import { targetedTokens } from "../../../play/space";
@@ -27,7 +27,8 @@ const sparesFlag = new Flag("spares", sparedSchema);
 
 /** Whether the damage on a card knocks a creature out where it would kill. */
 export function spares(card: Message5e | undefined, actor: Actor5e): boolean {
-  const spared = sparesFlag.get(card);
+  // A rider may have been rolled before the declaration.
+  const spared = sparesFlag.get(card) ?? sparesFlag.get(weaponDamageUnder(card));
   return spared === true || !!spared?.some((uuid) => isSameCreature(creatureAt(uuid), actor));
 }
 
