@@ -36,8 +36,10 @@ export interface Question<Data> {
   details?: string[];
   /** A DC that may be shown. Keep a secret one in `data`. */
   dc?: number;
-  /** Who sees the card and the roll. "owners" is the creature's players and the GMs; with "gm" the roll leaves no trace but on this card. */
+  /** Who sees the card. "owners" is the creature's players and the GMs; with "gm" the roll leaves no trace but on this card. */
   audience?: "all" | "owners" | "gm";
+  /** With the audience "owners", the roll is whispered to them too. Otherwise the whole table sees it. */
+  isPrivate?: boolean;
   /** Handed back with the answer. */
   data: Data;
 }
@@ -58,6 +60,7 @@ const askedShape = {
   prompt: s.string(),
   dc: s.optional(s.number()),
   audience: s.optional(s.oneOf("all", "owners", "gm")),
+  isPrivate: s.optional(s.boolean()),
   data: s.anything(),
   answer: s.optional(answerSchema),
   withdrawn: s.optional(s.boolean()),
@@ -179,7 +182,7 @@ export async function rollFor(message: Message5e, event?: Event, wanted?: string
   const { place, asked } = openQuestion(message, wanted);
   if (!game.users.activeGM) refuse("request.noGM");
   await rolling.once(message, async () => {
-    const isPrivate = asked.audience === "owners";
+    const isPrivate = asked.audience === "owners" && asked.isPrivate;
     const data = { [questionFlag.path]: message.id, ...(isPrivate && { whisper: [...message.whisper] }) };
     const posting = {
       // Even a private roll shows players a blank card, and may throw 3D dice.

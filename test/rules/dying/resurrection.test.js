@@ -83,6 +83,7 @@ describe("resurrection", () => {
     await ask(17);
     await ben.reload();
     await answer(ben, 12);
+    expect(ana.game.messages.contents.findLast(({ isRoll }) => isRoll).isContentVisible).toBe(true);
     await join(gm, { name: "Old Marta", approach: "music" });
     await gm.click(act("rollFate"));
     expect(gm.notices.at(-1)).toContain("Old Marta has yet to roll");

@@ -67,6 +67,7 @@ describe("shield-master", () => {
     ]);
     expect(gm.text("[data-card=question]")).toContain("Acrobatics");
     await rollFrom(gm, "[data-card=question] [data-hr-action=roll]", [11]);
+    expect(ana.game.messages.contents.findLast(({ isRoll }) => isRoll).isContentVisible).toBe(true);
     expect(ana.text("[data-card=shove]")).toContain("The shove works: <b>Snag</b> is knocked prone");
     expect(ana.find("[data-hr-action=prone]")).toBeNull();
     await gm.click("[data-hr-action=prone]");

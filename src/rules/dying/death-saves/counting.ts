@@ -80,6 +80,7 @@ async function prompt(actor: Creature): Promise<void> {
     who: originalOf(actor),
     test: { kind: "death", config: { prompted: true } },
     audience: gmRolls(actor) ? "gm" : "owners",
+    isPrivate: true,
     data: null,
     prompt: t(gmRolls(actor) ? "secret-death-saves.prompt" : "secret-death-saves.promptOwners", { name }),
   });

@@ -73,6 +73,7 @@ export function askForSave(consequence: Consequence, actor: Creature, record: Fa
     test: { kind: "save", ability: "con" },
     prompt: promptFor(actor),
     audience: actor.hasPlayerOwner ? "owners" : "gm",
+    isPrivate: true,
     dc,
     data: { dc, damage: fall.doorDC, fellIn },
   } as const;

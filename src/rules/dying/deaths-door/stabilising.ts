@@ -58,6 +58,7 @@ function questionFor(helper: Creature, patient: Creature, step: Aid["step"]): Qu
     who: originalOf(helper),
     dc: dcOf({ step }),
     audience: "owners",
+    isPrivate: true,
     test: step === "notice" ? { kind: "check", ability: "wis" } : { kind: "skill", skill: "med" },
     prompt: t(`deaths-door.${step}`, { helper: nameOf(helper, "owners"), name: nameOf(patient) }),
     data: { patient: originalOf(patient).uuid, step },

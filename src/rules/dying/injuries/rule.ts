@@ -42,6 +42,7 @@ function follow(actor: Creature, { id, news, fall }: FallRecord, consequence: Co
     dc,
     data: id,
     audience: seenBy === "everyone" ? (fall.atDoor || fall.doorDC ? "owners" : "all") : seenBy,
+    isPrivate: true,
     prompt: t(`lingering-injuries.prompt.${when}`, { name }),
   });
 }
