@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { attackFromCard, damageFromCard } from "../support/rolls.js";
 import { ana, ben, cleo, dice, gm, NO_DIALOG, table } from "../support/table.js";
-import { actorNamed, named, openWorld, storedText, storedWorld } from "./worlds.js";
+import { actorNamed, confirmRoll, named, openWorld, storedText, storedWorld, typeTotal } from "./worlds.js";
 
 const ID = "house-rules-5e";
 const action = (name) => `[data-hr-action="${name}"]`;
@@ -17,17 +17,6 @@ const stateOf = (id) => gm.api.rules().find((rule) => rule.id === id);
 /** The newest card whose stored line has these words. */
 const cardOf = (words, seat = gm) =>
   seat.card(gm.game.messages.contents.findLast(({ content }) => content.includes(words)));
-
-async function typeTotal(words, total) {
-  await gm.fill("input", String(total), cardOf(words));
-  await gm.click(action("type"), cardOf(words));
-}
-
-/** Accepts what the open roll dialog suggests. */
-async function confirmRoll(seat, ...faces) {
-  dice(...faces);
-  await seat.click(".roll-configuration button[autofocus]");
-}
 
 async function sheetText(seat, who, itemName) {
   return seat.text(await seat.openSheet(seat.item(named(who), itemName)));
@@ -110,7 +99,7 @@ describe("a world of format 1", () => {
     expect(gm.text(cardOf("Ilsa fumbles"))).toContain("7 damage");
     await gm.click(action("prone"), cardOf("The shove works"));
     expect(has("Goblin", "prone")).toBe(true);
-    await typeTotal("Resist the shield shove", 30);
+    await typeTotal(cardOf("Resist the shield shove"), 30);
     expect(gm.text(gm.card())).toContain("stands firm");
 
     await ana.click(action("attack"), cardOf("readies Extra Attack", ana));
@@ -139,17 +128,17 @@ describe("a world of format 1", () => {
 
   test("its falls and rites go on", async () => {
     await openFight(ben);
-    await typeTotal("Yara has failed two death saves", 3);
+    await typeTotal(cardOf("Yara has failed two death saves"), 3);
     expect(gm.text(gm.card())).toContain("Yara");
     dice(2);
     await gm.do(actorNamed("Yara").rollDeathSave({}, { ...NO_DIALOG }));
     expect(has("Yara", "dead")).toBe(true);
 
-    await typeTotal("Nia falls", 46);
+    await typeTotal(cardOf("Nia falls"), 46);
     expect(has("Nia", "hrDeathsDoor")).toBe(true);
-    await typeTotal("Brann is dying. No player", 12);
+    await typeTotal(cardOf("Brann is dying. No player"), 12);
     expect(gm.api.deathSaveTally(actorNamed("Brann"))).toEqual({ successes: 1, failures: 0 });
-    await typeTotal("Pim sees that Brann is dying", 10);
+    await typeTotal(cardOf("Pim sees that Brann is dying"), 10);
     expect(has("Brann", "stable")).toBe(true);
     await gm.do(actorNamed("Rolf").rollDeathSave({}, { ...NO_DIALOG }));
     expect(gm.api.deathSaveTally(actorNamed("Rolf"))).toEqual({ successes: 1, failures: 0 });
@@ -161,10 +150,10 @@ describe("a world of format 1", () => {
     expect(actorNamed("Nia").effects.size).toBe(before + 1);
 
     await expect(gm.api.openRite(actorNamed("Tam"))).rejects.toThrow(/lost/);
-    await typeTotal("reaches for the soul of Edda", 10);
+    await typeTotal(cardOf("reaches for the soul of Edda"), 10);
     expect(hp("Edda")).toBe(1);
     // One earlier return, one contribution passed and one failed: 10 + 1 − 3 + 1.
-    await typeTotal("Your part in the rite for Wren", 4);
+    await typeTotal(cardOf("Your part in the rite for Wren"), 4);
     await gm.click(action("show"), cardOf("Oren begins Raise Dead over Wren"));
     expect(gm.text(".hr-rite-window")).toMatch(/A prayer.*The innkeeper.*DC 9/);
     await gm.fill('.hr-rite-window [data-field="face"]', "9");
@@ -181,13 +170,13 @@ describe("a world of format 1", () => {
     expect(actorNamed("Ilsa").system.currency.gp).toBe(150);
     await expect(ana.api.buyPotion(ana.actor(named("Ilsa")), "greater")).rejects.toThrow(/sold out/i);
 
-    await typeTotal("A night in camp", 10);
+    await typeTotal(cardOf("A night in camp"), 10);
     expect(hp("Hale")).toBe(24);
-    await typeTotal("Casting from Spell Scroll: Fly", 2);
+    await typeTotal(cardOf("Casting from Spell Scroll: Fly"), 2);
     expect(actorNamed("Pim").items.getName("Spell Scroll: Fly")).toBeUndefined();
-    await typeTotal("An hour’s study", 15);
+    await typeTotal(cardOf("An hour’s study"), 15);
     expect(gm.text(gm.card())).toMatch(/Pim studies.*\+1/);
-    await typeTotal("Analyze Ogre", 11);
+    await typeTotal(cardOf("Analyze Ogre"), 11);
     expect(gm.text(gm.card())).toContain("number 3 in the bestiary");
     await expect(ana.api.analyze(ana.actor(named("Ilsa")), named("Barrow Wight", ana))).rejects.toThrow(
       /24 hours|already/,

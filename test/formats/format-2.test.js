@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { attackFromCard, damageFromCard } from "../support/rolls.js";
 import { ana, ben, cleo, dice, gm, NO_DIALOG, table } from "../support/table.js";
-import { actorNamed, named, openWorld, storedText, storedWorld } from "./worlds.js";
+import { actorNamed, confirmRoll, named, openWorld, storedText, storedWorld, typeTotal } from "./worlds.js";
 
 const ID = "house-rules-5e";
 const action = (name) => `[data-hr-action="${name}"]`;
@@ -52,16 +52,6 @@ async function open(name, ...players) {
   }
   for (const element of [gm, ...players].flatMap((seat) => seat.all(".chat-log .house-rules")))
     expect(element.textContent).not.toMatch(/undefined|NaN|\[object/);
-}
-
-async function typeTotal(words, total) {
-  await gm.fill("input", String(total), cardOf(words));
-  await gm.click(action("type"), cardOf(words));
-}
-
-async function confirmRoll(seat, ...faces) {
-  dice(...faces);
-  await seat.click(".roll-configuration button[autofocus]");
 }
 
 /** Presses the button of an own rule on a creature's sheet. */
@@ -217,13 +207,13 @@ describe("the fight of format 2", () => {
     await cleo.leave();
 
     // Nia took 17 damage, and the GM has set the DC of a death save to 11.
-    await typeTotal("Nia falls", 17);
+    await typeTotal(cardOf("Nia falls"), 17);
     expect(body("Nia")).toEqual([0, "hrDeathsDoor"]);
-    await typeTotal("Brann has failed two death saves", 3);
+    await typeTotal(cardOf("Brann has failed two death saves"), 3);
     expect(gm.text(gm.card())).toMatch(/Brann suffers/);
-    await typeTotal("Brann is dying. No player", 10);
+    await typeTotal(cardOf("Brann is dying. No player"), 10);
     expect(has("Brann", "dead")).toBe(true);
-    await typeTotal("Oren sees that Hale is dying", 10);
+    await typeTotal(cardOf("Oren sees that Hale is dying"), 10);
     expect(has("Hale", "stable")).toBe(true);
 
     await gm.target(named("Ogre"));
@@ -340,13 +330,13 @@ describe("the camp of format 2", () => {
     expect(points(ana)).toBe(0);
 
     // A night in camp restores her level, 5, and her Constitution modifier, 2.
-    await typeTotal("A night in camp", 10);
+    await typeTotal(cardOf("A night in camp"), 10);
     expect(hp("Ilsa")).toBe(37);
-    await typeTotal("Casting from Spell Scroll, 3rd Level", 2);
+    await typeTotal(cardOf("Casting from Spell Scroll, 3rd Level"), 2);
     expect(carried("Ilsa", "Spell Scroll, 3rd Level")).toBeUndefined();
 
     // One contribution that passes takes the DC from 10 to 7.
-    await typeTotal("Your part in the rite for Wren", 30);
+    await typeTotal(cardOf("Your part in the rite for Wren"), 30);
     await gm.click(action("show"), cardOf("Yara begins Raise Dead"));
     expect(gm.text(".hr-rite-window")).toMatch(/A prayer.*DC 7/);
     await gm.fill('.hr-rite-window [data-field="face"]', "7");

@@ -1,6 +1,6 @@
-// Opens the worlds that earlier releases stored.
+// Opens the worlds that earlier releases stored, and plays on in them.
 import { readFileSync } from "node:fs";
-import { DND5E, gm, REAL, table } from "../support/table.js";
+import { dice, DND5E, gm, REAL, table } from "../support/table.js";
 
 export const storedText = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 
@@ -24,3 +24,14 @@ export const named = (name, seat = gm) =>
   seat.canvas.scene.tokens.getName(name) ?? seat.game.actors.getName(name, { strict: true });
 
 export const actorNamed = (name, seat = gm) => seat.actor(named(name, seat));
+
+export async function typeTotal(card, total) {
+  await gm.fill("input", String(total), card);
+  await gm.click('[data-hr-action="type"]', card);
+}
+
+/** Accepts what the open roll dialog suggests. */
+export async function confirmRoll(seat, ...faces) {
+  dice(...faces);
+  await seat.click(".roll-configuration button[autofocus]");
+}
