@@ -122,11 +122,11 @@ const upTo = (last: (typeof ENDS)[number]): string[] => ENDS.slice(0, ENDS.index
 const expiry: Source = new Source((on) => {
   on(turnEnded, async (combatant, round) => {
     await endWithTurn(combatant, round, "turn-end");
-    await afterExpiry.turnEnded.run(combatant);
+    await afterExpiry.turnEnded.run(combatant, round);
   });
   on(turnStarted, async (combatant, round) => {
     await endWithTurn(combatant, round, "next-turn");
-    await afterExpiry.turnStarted.run(combatant);
+    await afterExpiry.turnStarted.run(combatant, round);
   });
   on(fightLeft, (actor) => endAt(actor, ...upTo("fight-end")));
   on(restSteps.completed, async ({ actor, config }) => {
@@ -142,8 +142,8 @@ const expiry: Source = new Source((on) => {
 
 /** For the triggers: these come once what lasted until then has ended, so what a rule gives lasts until the next time. */
 export const afterExpiry = {
-  turnStarted: new Moment<[combatant: Combatant5e]>(expiry),
-  turnEnded: new Moment<[combatant: Combatant5e]>(expiry),
+  turnStarted: new Moment<[combatant: Combatant5e, round: number]>(expiry),
+  turnEnded: new Moment<[combatant: Combatant5e, round: number]>(expiry),
   rested: new Moment<[actor: Creature, type: string]>(expiry),
 };
 

@@ -66,7 +66,7 @@ export interface Occasion {
   roll?: PendingRoll;
   /** Only the GMs may learn of it. */
   isSecret?: boolean;
-  /** The id of the step of a fall that it is. A rule is applied once for each. */
+  /** Names an event that may be reported twice, such as a turn or a step of a fall. A rule is applied to it once. */
   step?: string;
   /** It is only supposed: a trial, or a weapon that may yet be thrown. The history leaves it out. */
   isAlternative?: boolean;

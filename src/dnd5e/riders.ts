@@ -14,18 +14,18 @@ const RIDERS = new Set([
 export const isSneakAttack = ({ item }: Activity): boolean =>
   ["sneak-attack", "cunning-strike"].includes(item.identifier);
 
-/** Whether an activity's damage belongs to a hit that was made with `attack`. */
-export function ridesOn(activity: Activity, attack: Activity | undefined): boolean {
+const isMarkedAsRider = (activity: Activity): boolean =>
+  RIDERS.has(activity.item.identifier) || (activity.type === "damage" && !!read(activity, "damage.critical.allow"));
+
+/** Whether an activity's damage can be part of some hit. It may be damage on a save, as a bite's poison is. */
+export function mayBeRider(activity: Activity): boolean {
   const { type, item, activation } = activity;
-  if (type !== "damage") return false;
-  const isMarked = RIDERS.has(item.identifier) || !!read(activity, "damage.critical.allow");
-  if (item.type !== "weapon") return isMarked || item.identifier.endsWith("-smite");
-  return item.id === attack?.item.id && (isMarked || ["", "special"].includes(activation.type ?? ""));
+  if (type !== "damage" && type !== "save") return false;
+  if (isMarkedAsRider(activity)) return true;
+  if (item.type !== "weapon") return type === "damage" && item.identifier.endsWith("-smite");
+  return type === "save" || ["", "special"].includes(activation.type ?? "");
 }
 
-/** Like `ridesOn`, but also for damage that such a feature or the weapon itself keeps on a save, as a bite does its poison. */
-export function isPartOfHit(activity: Activity, attack: Activity | undefined): boolean {
-  const { type, item } = activity;
-  if (type !== "save") return ridesOn(activity, attack);
-  return item.type === "weapon" ? item.id === attack?.item.id : RIDERS.has(item.identifier);
-}
+/** Whether an activity's damage belongs to a hit that was made with `attack`. */
+export const isPartOfHit = (activity: Activity, attack: Activity | undefined): boolean =>
+  mayBeRider(activity) && (activity.item.type !== "weapon" || activity.item.id === attack?.item.id);

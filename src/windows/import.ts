@@ -6,7 +6,7 @@ import { stringKey, t } from "../foundry/text";
 import { HouseWindow, openWindows } from "../foundry/window";
 import { afterImport, IMPORT_MODES, importRules, type ImportMode } from "../play/requests/import-rules";
 import { readRulesFile } from "../rulebook/file";
-import { bytesIn, checkFileSize } from "../rulebook/size";
+import { checkFileSize } from "../rulebook/size";
 import { readConfiguration } from "../rulebook/storage";
 import { differencesTo, type Difference } from "./differences";
 import { tellWhenClosed } from "./rule-changes";
@@ -23,10 +23,12 @@ function preview(text: string, mode: ImportMode): { changes?: Difference[]; faul
 
 async function readText(file: File): Promise<string> {
   checkFileSize(file.size);
-  const text = await foundry.utils.readTextFromFile(file);
-  // Each byte that is not UTF-8 is read as a replacement character, which makes the text longer than the file.
-  if (text.includes("\uFFFD") && bytesIn(text) > file.size) refuse("sharing.notUnicode");
-  return text;
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    refuse("sharing.notUnicode");
+  }
 }
 
 export class ImportPreview extends HouseWindow {

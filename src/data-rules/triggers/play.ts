@@ -19,15 +19,16 @@ import { afterExpiry } from "../lasting";
 import type { Trigger } from "../vocabulary";
 import { Sequels } from "./sequels";
 
-function onTurn(id: string, moment: Moment<[combatant: Combatant5e]>): Trigger {
+function onTurn(id: string, moment: Moment<[combatant: Combatant5e, round: number]>): Trigger {
   return {
     id,
     gives: ["event", "combatant"],
     isGMs: true,
     listen: (on, { fire }) =>
-      on(moment, (combatant) =>
-        isCreature(combatant.actor) ? fire({ combatant, actor: combatant.actor }) : undefined,
-      ),
+      on(moment, (combatant, round) => {
+        const { actor } = combatant;
+        return isCreature(actor) ? fire({ actor, combatant, step: `${combatant.id} ${round}` }) : undefined;
+      }),
   };
 }
 

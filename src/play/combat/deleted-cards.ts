@@ -1,28 +1,28 @@
 // What a creature has done in a turn is read from its cards, which costs no write. When such a card is deleted, as by
-// clearing the chat, what it recorded moves to a flag on the combatant.
+// clearing the chat, it is counted in a flag on the combatant.
 import type { Combatant5e } from "../../foundry/combat";
 import { Flag } from "../../foundry/flags";
 import * as s from "../../foundry/schema";
 
-const keptFlag = new Flag("deletedCards", s.object({ turn: s.string(), entries: s.list(s.string()) }));
+const deletedFlag = new Flag("deletedCards", s.object({ turn: s.string(), counts: s.record(s.integer()) }));
 
-/** Entries that are about to be stored. */
-const unsaved = new Map<Combatant5e, string[]>();
+/** What is about to be counted: each kind by its id, as a card and its reroll share one. */
+const unsaved = new Map<Combatant5e, Map<string, string>>();
 const writes = new foundry.utils.Semaphore(1);
 
-export function keptEntries(combatant: Combatant5e | undefined, turn: string): string[] {
-  const kept = keptFlag.get(combatant);
-  return kept?.turn === turn ? kept.entries : [];
+/** How many cards of each kind from this turn have been deleted. */
+export function deletedCounts(combatant: Combatant5e | undefined, turn: string | undefined): Record<string, number> {
+  const deleted = deletedFlag.get(combatant);
+  return deleted && deleted.turn === turn ? deleted.counts : {};
 }
 
-export async function keepEntry(combatant: Combatant5e, turn: string, entry: string): Promise<void> {
-  unsaved.set(combatant, [...(unsaved.get(combatant) ?? []), entry]);
+export async function countDeleted(combatant: Combatant5e, turn: string, kind: string, id: string): Promise<void> {
+  unsaved.set(combatant, (unsaved.get(combatant) ?? new Map<string, string>()).set(id, kind));
   // Cards that are deleted together are stored in one write.
   await Promise.resolve();
   await writes.add(async () => {
-    const added = unsaved.get(combatant);
-    unsaved.delete(combatant);
-    if (added)
-      await keptFlag.set(combatant, { turn, entries: [...new Set([...keptEntries(combatant, turn), ...added])] });
+    const counts = { ...deletedCounts(combatant, turn) };
+    for (const each of unsaved.get(combatant)?.values() ?? []) counts[each] = (counts[each] ?? 0) + 1;
+    if (unsaved.delete(combatant)) await deletedFlag.set(combatant, { turn, counts });
   });
 }

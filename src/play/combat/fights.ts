@@ -120,7 +120,8 @@ const turnSource = new Source(
 
 /**
  * For the active GM, once a round for each creature, however often the GM steps back and forward. A turn that starts
- * with no GM online is announced when one is back: see `nextTurnRound`.
+ * with no GM online is announced when one is back: see `nextTurnRound`. So is one whose announcement was cut off, so a
+ * listener must be safe to run twice.
  */
 export const turnStarted: TurnMoment = new Moment(turnSource, ({ actor }) => actor);
 
@@ -212,13 +213,15 @@ async function announce(edge: Edge, combatant: Combatant5e, round: number): Prom
   const { id, parent: combat } = combatant;
   if (!combat || !id || !game.combats.has(combat.id ?? "")) return;
   const isNew = (flag.get(combat)?.[id] ?? 0) < round;
+  // The record is stored last, so that the next GM announces the turn again if this client is cut off.
+  if (isNew) await moment.run(combatant, round);
   const changes = {
     ...(isNew && patchOf(flag, combat, { ...flag.get(combat), [id]: round })),
     ...patchOf(lastTurnFlag, combat, { round, combatant: id }),
   };
   // Play goes on even if the record cannot be stored.
-  if (Object.keys(changes).length) await update(combat, changes, { render: false }).catch(() => undefined);
-  if (isNew) await moment.run(combatant, round);
+  if (Object.keys(changes).length && game.combats.has(combat.id ?? ""))
+    await update(combat, changes, { render: false }).catch(() => undefined);
 }
 
 async function catchUp(): Promise<void> {

@@ -18,7 +18,8 @@ const MOST_ROUNDS = 10;
 
 /** Every start and end of a turn since the start of the latest that a GM followed, in order. */
 export function missedEvents(combat: Combat5e): MissedEvent[] {
-  const last = lastTurnFlag.get(combat);
+  const isFirstTurn = combat.round === 1 && combat.turn === 0;
+  const last = lastTurnFlag.get(combat) ?? (isFirstTurn && { round: 1, combatant: "" });
   if (!last || combat.round - last.round > MOST_ROUNDS) return [];
   const events: MissedEvent[] = [];
   for (let round = last.round; round <= combat.round; round++) {

@@ -19,7 +19,7 @@ import { Source } from "../../rulebook/moment";
 import { afterUse, beforeItemCard } from "../moments/activities";
 import { created, deleted, type DocumentEvent } from "../moments/documents";
 import { d20Confirmed, d20KindOf } from "../moments/d20";
-import { keepEntry, keptEntries } from "./deleted-cards";
+import { countDeleted, deletedCounts } from "./deleted-cards";
 import { combatantOf, hasHadATurn, isDue, nextTurnRound, turnStarted } from "./fights";
 import { tokenHudDrawn, trackerDrawn } from "../moments/renders";
 import { requireGM } from "../requests/request";
@@ -78,25 +78,26 @@ function stampsOf<Stamp extends { actor: string; turn: string }>(
   });
 }
 
-/** What the creature's deleted cards recorded of the current turn. */
-export const onDeletedCards = (actor: Actor5e): string[] => keptEntries(combatantOf(actor), currentTurn(actor) ?? "");
+/** Whether one of the creature's cards of this kind, from the current turn, has been deleted. */
+export const hasDeletedCard = (actor: Actor5e, kind: string): boolean =>
+  !!deletedCounts(combatantOf(actor), currentTurn(actor))[kind];
 
-/** Call when a card from `turn` is deleted. While that turn lasts, `onDeletedCards` has the entry. */
-export async function keepDeletedCard(actor: Actor5e, turn: string | undefined, entry: string): Promise<void> {
+/** Call when a card from `turn` is deleted. It is remembered while that turn lasts. */
+export async function keepDeletedCard(
+  actor: Actor5e,
+  turn: string | undefined,
+  kind: string,
+  id = kind,
+): Promise<void> {
   const combatant = combatantOf(actor);
-  if (turn && combatant?.isOwner && turn === currentTurn(actor)) await keepEntry(combatant, turn, entry);
+  if (turn && combatant?.isOwner && turn === currentTurn(actor)) await countDeleted(combatant, turn, kind, id);
 }
 
-const ATTACK = "attack ";
-const USE = "use";
+const attacksInChat = (actor: Actor5e, turn: string): Set<string> =>
+  new Set(stampsOf(stampFlag, actor, turn).map(({ id }) => id));
 
-const attacksInChat = (actor: Actor5e, turn: string): string[] =>
-  stampsOf(stampFlag, actor, turn).map(({ id }) => ATTACK + id);
-
-function attacksOnCards(actor: Actor5e, combatant: Combatant5e, turn: string): number {
-  const kept = keptEntries(combatant, turn).filter((entry) => entry.startsWith(ATTACK));
-  return new Set([...attacksInChat(actor, turn), ...kept]).size;
-}
+const attacksOnCards = (actor: Actor5e, combatant: Combatant5e, turn: string): number =>
+  attacksInChat(actor, turn).size + (deletedCounts(combatant, turn).attack ?? 0);
 
 /** How many attacks the creature has made in the current turn. */
 export function attacksMade(actor: Actor5e): number {
@@ -112,9 +113,7 @@ export function hasActed(combatant: Combatant5e): boolean {
   const { actor, parent: combat } = combatant;
   if (!actor || !combat || whoseTurn(combat) !== combatant) return false;
   const turn = turnOf(combat);
-  return (
-    attacksMade(actor) > 0 || stampsOf(useFlag, actor, turn).length > 0 || keptEntries(combatant, turn).includes(USE)
-  );
+  return attacksMade(actor) > 0 || stampsOf(useFlag, actor, turn).length > 0 || hasDeletedCard(actor, "use");
 }
 
 /** Whether an attack's card is of its roller's first attack in that turn. */
@@ -197,11 +196,11 @@ async function keepStamps(message: Message5e, { isMine }: DocumentEvent): Promis
   const [attack, use] = [stampFlag.get(message), useFlag.get(message)];
   const actor = isMine ? creatureAt((attack ?? use)?.actor) : undefined;
   if (!actor || !message.author || !actor.testUserPermission(message.author, "OWNER")) return;
-  const isLostAttack = attack && !attacksInChat(actor, attack.turn).includes(ATTACK + attack.id);
+  const isLostAttack = attack && !attacksInChat(actor, attack.turn).has(attack.id);
   const isLostUse = use && !stampsOf(useFlag, actor, use.turn).length;
   await Promise.all([
-    isLostAttack && keepDeletedCard(actor, attack.turn, ATTACK + attack.id),
-    isLostUse && keepDeletedCard(actor, use.turn, USE),
+    isLostAttack && keepDeletedCard(actor, attack.turn, "attack", attack.id),
+    isLostUse && keepDeletedCard(actor, use.turn, "use"),
   ]);
 }
 

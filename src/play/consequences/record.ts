@@ -77,3 +77,6 @@ export async function makeAll(writes: Write[], finish: () => unknown, abandon: (
     throw error;
   }
 }
+
+/** The change for a card whose consequence has been taken back by other means, so that it offers no Undo. */
+export const MARKED_UNDONE = { [`${recordFlag.path}.state`]: "undone" };

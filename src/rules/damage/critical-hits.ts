@@ -25,7 +25,7 @@ import {
   type Summand,
 } from "../../play/moments/damage-roll";
 import { maximumOf } from "../../play/dice/values";
-import { attackStamps } from "../../play/combat/hits";
+import { hitLinks } from "../../play/combat/hits";
 import { followAttack } from "./riders";
 import { triedOn } from "./trials";
 
@@ -135,7 +135,7 @@ export const criticalHits = defineRule({
     return verdict(roll, roll.dice.length === 1 && roll.dice[0]?.number === 1 && roll.total === expected);
   },
   start(on): void {
-    on.hold(attackStamps);
+    on.hold(hitLinks);
     on(beforeDamage, followAttack);
     on(damageBuilding, suppressSystemCritical);
     on(damageSteps.critical, makeCritical);

@@ -17,6 +17,14 @@ export const readTextFromFile = track((file) => {
   });
 });
 
+// Browsers have this, and jsdom does not.
+File.prototype.arrayBuffer ??= track(function () {
+  return new Promise((resolve, reject) => {
+    const reader = Object.assign(new FileReader(), { onload: () => resolve(reader.result), onerror: reject });
+    reader.readAsArrayBuffer(this);
+  });
+});
+
 export class ClipboardHelper {
   _text = "";
 

@@ -7,7 +7,7 @@ import { addTokenTool } from "../../../foundry/scene-controls";
 import { listOf, t } from "../../../foundry/text";
 import { cardDrawn } from "../../../play/cards/card";
 import { drawNotes } from "../../../play/cards/notes";
-import { attackStamps } from "../../../play/combat/hits";
+import { hitLinks } from "../../../play/combat/hits";
 import { nameOf } from "../../../play/creatures/names";
 import { followFallsOf } from "../../../play/falling";
 import { sheetBar } from "../../../play/interface/sheet-bar";
@@ -110,7 +110,7 @@ export const minions = defineRule({
     on(beforeUpdate("Actor"), (actor, { changes }) => keepStoredHitPoints(actor, changes));
     followFallsOf(on, isMinion);
 
-    on.hold(attackStamps);
+    on.hold(hitLinks);
     on(damageCalculating, spareMinion);
     on(cardDrawn, showSpared);
     on(created("ChatMessage"), showSave);

@@ -4,7 +4,7 @@ import type { Creature } from "../../../dnd5e/documents";
 import { redrawMessage } from "../../../foundry/messages";
 import { t } from "../../../foundry/text";
 import { announceIn } from "../../../play/cards/announcement";
-import { attackStamps } from "../../../play/combat/hits";
+import { hitLinks } from "../../../play/combat/hits";
 import type { Consequence } from "../../../play/consequences/consequence";
 import { newsOf } from "../../../play/creatures/names";
 import { fallSteps, type FallRecord } from "../../../play/falling";
@@ -48,7 +48,7 @@ export const nonLethal = defineRule({
       if (actor.isOwner && mercyFlag.isIn(changes)) redrawMessage(latestAttack(actor));
     });
 
-    on.hold(attackStamps);
+    on.hold(hitLinks);
     on(damageSteps.replace, holdBack);
     on(damageRolled, useUpDeclaration);
 

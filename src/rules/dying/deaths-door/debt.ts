@@ -9,7 +9,7 @@ import { t } from "../../../foundry/text";
 import { announce, announceIn } from "../../../play/cards/announcement";
 import { fightLeft, inFight } from "../../../play/combat/fights";
 import { Consequence } from "../../../play/consequences/consequence";
-import { recordFlag } from "../../../play/consequences/record";
+import { MARKED_UNDONE, recordFlag } from "../../../play/consequences/record";
 import { extendUndo } from "../../../play/consequences/undo-extensions";
 import type { Write } from "../../../play/consequences/writes/kind";
 import { isValuesWrite, valuesWrite } from "../../../play/consequences/writes/values";
@@ -68,7 +68,7 @@ export function refundIn(consequence: Consequence, actor: Creature): void {
   consequence.addExhaustion(actor, -options().levels);
   // Its own Undo would take the levels off a second time.
   const landing = options().levels ? latestLanding(actor) : undefined;
-  if (landing) consequence.update(landing, { [`${recordFlag.path}.state`]: "undone" }, { isMinor: true });
+  if (landing) consequence.update(landing, MARKED_UNDONE, { isMinor: true });
 }
 
 /** Switching the rule off has forgiven the debt, so an Undo has none to take back. */

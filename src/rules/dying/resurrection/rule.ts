@@ -1,9 +1,9 @@
 import { isCharacter, type Creature } from "../../../dnd5e/documents";
-import type { Flag } from "../../../foundry/flags";
+import { update, type Flag } from "../../../foundry/flags";
 import { notify } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { openWindows } from "../../../foundry/window";
-import { amend } from "../../../play/consequences/record";
+import { MARKED_UNDONE } from "../../../play/consequences/record";
 import { undone } from "../../../play/consequences/undo";
 import type { Write } from "../../../play/consequences/writes/kind";
 import { nameOf } from "../../../play/creatures/names";
@@ -97,7 +97,7 @@ async function callOffForTheLiving(writes: Write[]): Promise<void> {
   for (const rite of openRites().filter(({ fallen }) => revived.some(({ actor }) => actor === actorOf(fallen)))) {
     const opening = riteCard.all().find((card) => riteCard.readTrusted(card)?.rite === rite.id);
     await abandon(rite);
-    if (opening) await amend(opening, { state: "undone", writes: "[]" });
+    if (opening) await update(opening, MARKED_UNDONE);
   }
 }
 

@@ -10,7 +10,7 @@ import { recentMessages } from "../../../foundry/recent-messages";
 import { t } from "../../../foundry/text";
 import { addNote } from "../../../play/cards/notes";
 import { inFight } from "../../../play/combat/fights";
-import { attacksMade, currentTurn, isOwnTurn, keepDeletedCard, onDeletedCards } from "../../../play/combat/turn-record";
+import { attacksMade, currentTurn, isOwnTurn, keepDeletedCard, hasDeletedCard } from "../../../play/combat/turn-record";
 import { hasBonusActions } from "../../../play/combat/bonus-actions";
 import { nameOf } from "../../../play/creatures/names";
 import { diceSettled } from "../../../play/dice/settled";
@@ -46,7 +46,7 @@ export const shovesBy = (actor: Creature): Message5e[] =>
 export function hasShoved(actor: Creature): boolean {
   const turn = currentTurn(actor);
   if (!turn) return false;
-  return shovesBy(actor).some((check) => shoveFlag.get(check)?.turn === turn) || onDeletedCards(actor).includes(ID);
+  return shovesBy(actor).some((check) => shoveFlag.get(check)?.turn === turn) || hasDeletedCard(actor, ID);
 }
 
 export async function keepDeletedShove(check: Message5e, { isMine }: DocumentEvent): Promise<void> {
