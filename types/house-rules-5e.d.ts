@@ -22,10 +22,12 @@ export interface RuleData {
   id: string;
   name: string;
   text?: string;
-  for?: "everyone" | "players" | "monsters";
+  for?: "everyone" | "players" | "characters" | "monsters";
   /** A trigger's id. With none, it is a text rule. */
   when?: string;
   if?: Condition[];
+  /** How often `then` can happen for one creature. */
+  limit?: { times: number; per: "turn" | "fight" | "short-rest" | "long-rest" };
   then?: EffectData[];
   else?: EffectData[];
   button?: string;
@@ -106,7 +108,7 @@ export interface Consequence {
 
 export interface Planning {
   actor: FoundryDocument;
-  /** Actors. */
+  /** Actors: creatures and vehicles. */
   targets: FoundryDocument[];
   item?: FoundryDocument;
   consequence: Consequence;

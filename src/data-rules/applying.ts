@@ -1,60 +1,42 @@
 // The effects of a rule that change the world. The GM's client reads them from the rule as it is stored, never from
 // whoever reports that its trigger came, and makes them as one consequence.
-import { creatureAt, itemAt, type Creature, type Message5e } from "../dnd5e/documents";
-import { originalOf } from "../dnd5e/shapes";
+import { replacedByFlag } from "../dnd5e/attack-cards";
+import { creatureAt, isTarget, itemAt, type Creature, type Message5e, type Target } from "../dnd5e/documents";
+import { currentShapeOf, originalOf } from "../dnd5e/shapes";
 import { documentAt } from "../foundry/lookup";
 import { gmIds } from "../foundry/messages";
 import { refuse } from "../foundry/notify";
+import { recentMessages } from "../foundry/recent-messages";
 import * as s from "../foundry/schema";
 import { t } from "../foundry/text";
 import { announce } from "../play/cards/announcement";
-import { Card } from "../play/cards/card";
 import { combatantOf } from "../play/combat/fights";
 import { Consequence } from "../play/consequences/consequence";
 import { findConsequence } from "../play/consequences/finding";
-import { audienceOf } from "../play/creatures/names";
+import { revoke } from "../play/consequences/undo";
+import { created } from "../play/moments/documents";
+import { userConnected, worldReady } from "../play/moments/world";
 import { defineRequest, inTurn, requireGM, requireOwner, type Sender } from "../play/requests/request";
-import { creatureOf, tokenAt, type Token5e } from "../play/space";
+import { tokenAt, type Token5e } from "../play/space/tokens";
+import { attempt } from "../rulebook/faults";
+import { Source } from "../rulebook/moment";
 import { findRule, requireOn, ruleName } from "../rulebook/rule";
 import { firstUnmet, isCount } from "./conditions";
-import { planCount } from "./counts";
-import type { Clause } from "./format";
-import { effects, givenLater, isImmediate, paramsOf, triggers } from "./vocabulary";
-import type { EffectData, Given, Occasion, Planning, Trigger } from "./vocabulary";
-
-/** The clauses of each data rule that is running on this client. */
-export const runningClauses = new Map<string, Clause[]>();
-
-const reportSchema = s.object({
-  rule: s.string(),
-  clause: s.integer(),
-  /** With neither branch, the time is only counted. */
-  branch: s.optional(s.oneOf("then", "else")),
-  isCounted: s.optional(s.boolean()),
-  actor: s.string(),
-  targets: s.list(s.string()),
-  item: s.optional(s.string()),
-  combatant: s.optional(s.string()),
-  /** The id of the card of the roll or the use. */
-  card: s.optional(s.string()),
-  isSecret: s.optional(s.boolean()),
-  step: s.optional(s.string()),
-  chain: s.optional(s.list(s.string())),
-});
-
-type Report = s.Infer<typeof reportSchema>;
-
-const appliedCard = new Card({
-  kind: "applied",
-  schema: s.object({ rule: s.string(), lines: s.list(s.string()) }),
-  rule: ({ rule }) => rule,
-  icon: "fa-scroll",
-  template: "own-rules/applied",
-  view: ({ lines }) => ({ lines }),
-});
-
-/** What a rule's effects are planned for. */
-export type Subject = Pick<Planning, "rule" | "actor" | "targets" | "item" | "combatant" | "consequence" | "isSecret">;
+import { limitReached, planCount, planUseOfLimit, spentRefusal } from "./counts";
+import { usesTarget, type Clause } from "./format";
+import { planEffects, runningClauses, type Subject } from "./planning";
+import { clearReport, reportSchema, reportsDueOn, type Report } from "./reports";
+import { rollIdFlag } from "./triggers/posting";
+import {
+  effects,
+  everyEffect,
+  formulasIn,
+  isImmediate,
+  triggers,
+  type EffectData,
+  type Occasion,
+  type Trigger,
+} from "./vocabulary";
 
 /** The rules whose consequences are being made or followed up on this client, by the creature that they change. */
 const chains = new Map<string, string[]>();
@@ -62,55 +44,31 @@ const chains = new Map<string, string[]>();
 /** The rules that have set off what is happening to a creature now. */
 export const chainOn = (actor: Creature): string[] => chains.get(originalOf(actor).uuid) ?? [];
 
-const stepName = (rule: string, step: string | undefined): string | undefined => step && `${rule} at ${step}`;
+const stepName = (rule: string, step: string | undefined, branch?: string): string | undefined =>
+  step && `${rule} at ${step}${branch === "else" ? " otherwise" : ""}`;
 
-/** The card of what a rule has made of a step of a fall, while that stands. */
-export function appliedFor(rule: string, step: string | undefined): Message5e | undefined {
-  const name = stepName(rule, step);
-  return name ? findConsequence(name, () => true) : undefined;
+const appliedAs = (name: string | undefined): Message5e | undefined =>
+  name ? findConsequence(name, () => true) : undefined;
+
+/** Takes back what a rule has made of an event. Only inside a request, or `inTurn`. */
+export async function revokeStep(rule: string, step: string | undefined): Promise<void> {
+  for (const branch of ["else", "then"]) await revoke(appliedAs(stepName(rule, step, branch)));
 }
 
-function rollFor({ actor, targets, consequence }: Subject): Planning["roll"] {
-  return async (formula, target = targets[0]) => {
-    const roll = Roll.create(formula, { ...actor.getRollData(), target: target?.getRollData() });
-    if (!roll.isDeterministic) consequence.cause.rolled = true;
-    // Every other request waits behind this one, so nobody is asked to type a die in.
-    await roll.evaluate({ allowInteractive: false });
-    return Math.trunc(roll.total ?? 0);
-  };
-}
-
-async function planEach(
-  list: EffectData[],
-  place: string,
-  gives: Given[],
-  subject: Subject,
-  say: Planning["say"],
-): Promise<void> {
-  for (const [index, data] of list.entries()) {
-    const effect = effects.get(data.do);
-    if (!effect?.plan || isImmediate(effect, gives)) continue;
-    const params = paramsOf(data);
-    const here = `${place}.${index}`;
-    const planAll = (field: string): Promise<void> =>
-      planEach(params[field] as EffectData[], `${here}.${field}`, givenLater(gives), subject, say);
-    await effect.plan(params, { ...subject, say, planAll, place: here, roll: rollFor(subject) });
-  }
-}
-
-/** Plans the list of effects at a place in a running rule, such as "0.then", and the card that tells of them. */
-export async function planEffects(place: string, gives: Given[], subject: Subject): Promise<void> {
-  const { rule, actor, targets, consequence, isSecret } = subject;
-  const list: unknown = foundry.utils.getProperty(runningClauses.get(rule) ?? [], place);
-  const lines: string[] = [];
-  await planEach(Array.isArray(list) ? list : [], place, gives, subject, (line) => void lines.push(line));
-  if (!lines.length) return;
-  const whisper = isSecret || [actor, ...targets].some((one) => audienceOf(one).length) ? gmIds() : [];
-  consequence.tell(appliedCard, { rule, lines }, { whisper, summary: lines.join(" ") });
-}
+/** For a roll that has been rolled again. The name of its step begins with the id of whoever rolled. */
+export const revokeForRoll = defineRequest({
+  name: "revokeRule",
+  schema: s.object({ rule: s.string(), step: s.string() }),
+  worksWithoutGM: true,
+  run({ rule, step }, sender) {
+    const isReplaced = recentMessages().some((card) => rollIdFlag.get(card) === step && replacedByFlag.get(card));
+    if (!isReplaced || !step.startsWith(sender.id ?? "")) requireGM(sender);
+    return revokeStep(rule, step);
+  },
+});
 
 /** What follows from a write is heard while it is made, or in line behind it. */
-function holdChain(chain: string[], creatures: Creature[]): () => void {
+function holdChain(chain: string[], creatures: Target[]): () => void {
   const ids = creatures.map((creature) => originalOf(creature).uuid);
   for (const id of ids) chains.set(id, chain);
   const release = (): void => ids.filter((id) => chains.get(id) === chain).forEach((id) => chains.delete(id));
@@ -140,43 +98,68 @@ function requireMet({ rule, branch }: Report, clause: Clause, occasion: Occasion
   if (branch === "then" && firstUnmet(known, occasion, rule)) refuse("own.notNow", { rule: ruleName(rule) });
 }
 
+/** Whether any of the effects is for the target, or takes a value from it. */
+const needsTarget = (list: EffectData[]): boolean =>
+  list.some(({ who }) => who === "target") || formulasIn(list).some(usesTarget);
+
+/** Whether some of the effects are made by the client where the trigger came, and not planned here. */
+const actsElsewhere = (list: EffectData[], { gives }: Trigger): boolean =>
+  list.flatMap((data) => effects.get(data.do) ?? []).some((effect) => effect.follow || isImmediate(effect, gives));
+
+function subjectOf(report: Report, actor: Creature, tokens: Token5e[], consequence: Consequence): Subject {
+  const { rule, itemValues, isSecret = false, chain = [] } = report;
+  const named = documentAt(report.combatant);
+  const item = itemAt(report.item);
+  return {
+    rule,
+    consequence,
+    isSecret,
+    itemValues,
+    actor: currentShapeOf(actor),
+    targets: [...new Set(tokens.map((token) => token.actor).filter(isTarget))],
+    chain: [...chain, rule],
+    item: item?.actor === actor ? item : undefined,
+    combatant: named instanceof Combatant && named.actor === actor ? named : combatantOf(actor),
+  };
+}
+
 async function apply(report: Report, sender: Sender): Promise<void> {
-  const { rule, branch, step, isSecret = false, chain = [] } = report;
+  const { rule, branch, chain = [] } = report;
   requireOn(rule);
   const clause = runningClauses.get(rule)?.[report.clause] ?? refuse("request.gone");
   const trigger = triggers.get(clause.when) ?? refuse("request.gone");
   const actor = requireOwner(sender, creatureAt(report.actor));
+  const words = { rule: ruleName(rule) };
   if (trigger.isGMs && game.users.activeGM) requireGM(sender);
-  if (!findRule(rule)?.appliesTo(actor)) refuse("own.notNow", { rule: ruleName(rule) });
-  if (appliedFor(rule, step)) return;
+  if (!findRule(rule)?.appliesTo(actor)) refuse("own.notNow", words);
+  const name = stepName(rule, report.step, branch);
+  if (appliedAs(name)) return;
   if (chain.includes(rule)) {
     const rules = [...chain.slice(chain.indexOf(rule)), rule].map(ruleName).join(" → ");
     return void (await announce(rule, t("own.loop", { rules }), { whisper: gmIds() }));
   }
 
+  const list = (branch && clause[branch]) ?? [];
+  const limit = branch === "then" ? clause.limit : undefined;
+  const spent = limitReached(actor, rule, limit);
+  if (spent) throw spentRefusal(rule, spent);
   const tokens = targetsOf(report, trigger, actor, sender);
   if (trigger.isButton) requireMet(report, clause, { actor, target: tokens[0] });
-  const targets = tokens.flatMap((token) => creatureOf(token) ?? []);
-  const named = documentAt(report.combatant);
-  const item = itemAt(report.item);
-  const consequence = new Consequence(rule, { name: stepName(rule, step), by: trigger.isButton ? sender : undefined });
-  const subject: Subject = {
-    rule,
-    actor,
-    targets,
-    consequence,
-    isSecret,
-    item: item?.actor === actor ? item : undefined,
-    combatant: named instanceof Combatant && named.actor === actor ? named : combatantOf(actor),
-  };
-  if (report.isCounted && clause.if?.some(isCount)) planCount(consequence, actor, rule);
-  if (branch) await planEffects(`${report.clause}.${branch}`, trigger.gives, subject);
+  if (trigger.isButton && !tokens.length && needsTarget(everyEffect(list))) refuse("own.needsTarget", words);
+
+  const consequence = new Consequence(rule, { name, by: trigger.isButton ? sender : undefined });
+  const subject = subjectOf(report, actor, tokens, consequence);
+  const hasPlanned = !!branch && (await planEffects(`${report.clause}.${branch}`, trigger.gives, subject));
+  const hasHappened = hasPlanned || actsElsewhere(list, trigger);
+  if (trigger.isButton && branch === "then" && !hasHappened) refuse("own.noChange", words);
+  if (report.isCounted && clause.if?.some(isCount)) planCount(consequence, subject.actor, rule);
+  if (limit && hasHappened) planUseOfLimit(consequence, subject.actor, rule);
   // A button on a roll's card leads to more rolling.
   if (trigger.gives.includes("posted")) consequence.cause.rolled = true;
-  await enactInChain(subject, [...chain, rule]);
+  await enactInChain(subject);
 }
 
-async function enactInChain({ actor, targets, consequence }: Subject, chain: string[]): Promise<void> {
+async function enactInChain({ actor, targets, consequence, chain }: Subject): Promise<void> {
   const release = holdChain(chain, [actor, ...targets]);
   try {
     await consequence.enact();
@@ -185,9 +168,37 @@ async function enactInChain({ actor, targets, consequence }: Subject, chain: str
   }
 }
 
+async function applyAndClear(report: Report, sender: Sender): Promise<void> {
+  const card = game.messages.get(report.card ?? "");
+  try {
+    await apply(report, sender);
+  } finally {
+    if (card?.testUserPermission(sender, "OWNER")) await clearReport(card, report);
+  }
+}
+
 export const reportOccasion = defineRequest({
   name: "applyRule",
   schema: reportSchema,
   worksWithoutGM: true,
-  run: apply,
+  run: applyAndClear,
+});
+
+async function applyLeftReports(isLeft: (card: Message5e) => boolean): Promise<void> {
+  for (const card of game.user.isActiveGM ? recentMessages().filter(isLeft) : []) {
+    const { author, id } = card;
+    for (const report of reportsDueOn(card))
+      if (author && id) await attempt(report.rule, () => applyAndClear({ ...report, card: id }, author));
+  }
+}
+
+/** The GM's client applies the reports on the cards of those who have gone. */
+export const leftReports = new Source((on) => {
+  const isOfSomeoneGone = (card: Message5e): boolean => !card.author?.active;
+  on(userConnected, (_user, connected) => connected || inTurn(() => applyLeftReports(isOfSomeoneGone)));
+  on(
+    created("ChatMessage"),
+    (card) => isOfSomeoneGone(card) && inTurn(() => applyLeftReports((each) => each === card)),
+  );
+  on(worldReady, () => inTurn(() => applyLeftReports(() => true)));
 });

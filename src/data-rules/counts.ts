@@ -1,16 +1,29 @@
 // What a rule counts for each creature: the times that it has come in this turn and fight and since a rest, and its countdown.
+import { creaturesWith } from "../dnd5e/creatures";
 import type { Creature } from "../dnd5e/documents";
-import { Flag } from "../foundry/flags";
+import { Flag, update } from "../foundry/flags";
+import { Refusal } from "../foundry/notify";
 import * as s from "../foundry/schema";
+import { t } from "../foundry/text";
+import { deleting } from "../foundry/updates";
 import { combatantOf } from "../play/combat/fights";
 import { currentTurn } from "../play/combat/turn-record";
 import type { Consequence } from "../play/consequences/consequence";
 import { isLongRest, restSteps } from "../play/moments/rests";
 import { Source } from "../rulebook/moment";
+import { ruleName } from "../rulebook/rule";
+import type { Condition, Limit } from "./format";
 
 export const SPANS = ["turn", "fight", "shortRest", "longRest"] as const;
 
-type Span = (typeof SPANS)[number];
+export type Span = (typeof SPANS)[number];
+
+const SPAN_OF_PERIOD: Record<Limit["per"], Span> = {
+  turn: "turn",
+  fight: "fight",
+  "short-rest": "shortRest",
+  "long-rest": "longRest",
+};
 
 /** A count holds while `during` still names the turn, the fight or the latest rest. */
 const tallySchema = s.object({ during: s.string(), times: s.integer() });
@@ -44,6 +57,40 @@ export function planCount(consequence: Consequence, actor: Creature, rule: strin
   consequence.update(actor, { [`${countsFlag.path}.${keyOf(rule)}`]: Object.fromEntries(tallies) }, { isMinor: true });
 }
 
+/** A limit counts only the times that the rule has happened, so it has a count of its own. */
+const limitOf = (rule: string): string => `${rule}.limit`;
+
+export const planUseOfLimit = (consequence: Consequence, actor: Creature, rule: string): void =>
+  planCount(consequence, actor, limitOf(rule));
+
+/** The span of a limit that the creature has reached. */
+export function limitReached(actor: Creature, rule: string, limit: Limit | undefined): Span | undefined {
+  const span = limit && SPAN_OF_PERIOD[limit.per];
+  return span && timesSoFar(actor, limitOf(rule), span) > limit.times ? span : undefined;
+}
+
+/** The span of a condition on a `times` fact that no further time can meet. */
+export function countExceeded(actor: Creature, rule: string, conditions: Condition[] = []): Span | undefined {
+  return SPANS.findLast((span) =>
+    conditions.some(({ k, o = "exact", v }) => {
+      const most = { exact: Number(v), lte: Number(v), lt: Number(v) - 1 }[o] ?? Infinity;
+      return k === `times.${span}` && timesSoFar(actor, rule, span) > most;
+    }),
+  );
+}
+
+/** For a GM, when rules have been deleted: a new rule with the same id starts afresh. */
+export async function forgetCounts(rules: string[]): Promise<void> {
+  const keys = rules.flatMap((rule) => [rule, limitOf(rule)]).map(keyOf);
+  for (const flag of [countsFlag, countdownsFlag]) {
+    for (const actor of creaturesWith(flag)) {
+      const stored = keys.filter((key) => key in (flag.get(actor) ?? {}));
+      if (stored.length)
+        await update(actor, Object.assign({}, ...stored.map((key) => deleting(`${flag.path}.${key}`))));
+    }
+  }
+}
+
 export const countdownOf = (actor: Creature, rule: string): number | undefined =>
   countdownsFlag.get(actor)?.[keyOf(rule)];
 
@@ -51,7 +98,7 @@ export function planCountdown(consequence: Consequence, actor: Creature, rule: s
   consequence.update(actor, { [`${countdownsFlag.path}.${keyOf(rule)}`]: left });
 }
 
-/** For every rule that counts. */
+/** Held while the world has any rule that may count, on or off, as a rest starts the count again either way. */
 export const restsCounted = new Source((on) =>
   on(restSteps.worked, ({ actor, config }, { updateData }) => {
     if (!countsFlag.get(actor) || !(config.type === "short" || isLongRest(config))) return;
@@ -60,3 +107,6 @@ export const restsCounted = new Source((on) =>
     updateData[restsFlag.path] = { shortRest: id, longRest };
   }),
 );
+
+export const spentRefusal = (rule: string, span: Span): Refusal =>
+  new Refusal(t("own.spent", { rule: ruleName(rule), when: t(`own.returns.${span}`) }));

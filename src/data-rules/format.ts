@@ -10,10 +10,19 @@ export interface Condition {
   v: unknown;
 }
 
+export const PERIODS = ["turn", "fight", "short-rest", "long-rest"] as const;
+
+/** How often a rule's "then" can happen for one creature. */
+export interface Limit {
+  times: number;
+  per: (typeof PERIODS)[number];
+}
+
 /** What happens at one trigger. */
 export interface Clause {
   when: string;
   if?: Condition[];
+  limit?: Limit;
   then?: EffectData[];
   else?: EffectData[];
 }
@@ -25,11 +34,20 @@ export interface RuleData extends Partial<Clause> {
   for?: Audience;
   /** What its button says, if not its name. */
   button?: string;
-  /** For a text rule: the items on which it shows, by name or identifier. */
+  /** For a text rule: the items on which it shows, as `isItem` takes them. */
   items?: string[];
 }
 
-export const LIMITS = { rules: MAX_OWN_RULES, conditions: 20, effects: 20, items: 50, depth: 4, name: 80, text: 2000 };
+export const LIMITS = {
+  rules: MAX_OWN_RULES,
+  conditions: 20,
+  effects: 20,
+  items: 50,
+  depth: 4,
+  times: 100,
+  name: 80,
+  text: 2000,
+};
 
 export { OWN_PREFIX } from "../rulebook/own";
 

@@ -16,6 +16,8 @@ const comingSchema = s.object({
   /** The condition that stopped it, in words. */
   stoppedBy: s.optional(s.string({ max: 2000 })),
   found: s.optional(s.string({ max: 2000 })),
+  /** Why it did not happen, if no condition stopped it. */
+  reason: s.optional(s.string({ max: 2000 })),
 });
 
 export type Coming = s.Infer<typeof comingSchema>;
@@ -23,15 +25,25 @@ export type Coming = s.Infer<typeof comingSchema>;
 const questionSchema = s.object({ historyOf: s.string() });
 const replySchema = s.object({ history: s.string(), from: s.string(), comings: s.list(comingSchema) });
 
-const own = new Map<string, { time: number; actor: Creature; stop?: Stop }[]>();
+const own = new Map<string, { time: number; actor: Creature; stop?: Stop | string }[]>();
 
 /** What the other clients have sent, by rule and then by user. */
 const received = new Map<string, Map<string, Coming[]>>();
 
 let onReply: (() => void) | undefined;
 
-export function remember(rule: string, actor: Creature, stop?: Stop): void {
+/** The rule whose history a GM has open. Each new entry for it is sent at once. */
+let followed: string | undefined;
+
+function send(rule: string): void {
+  if (own.has(rule)) game.socket.emit(CHANNEL, { history: rule, from: game.user.id, comings: ownComings(rule) });
+}
+
+/** `stop` is the condition that stopped the rule, or another reason in words. */
+export function remember(rule: string, actor: Creature, stop?: Stop | string): void {
   own.set(rule, [...(own.get(rule) ?? []), { actor, stop, time: game.time.serverTime }].slice(-KEPT));
+  if (rule === followed) send(rule);
+  onReply?.();
 }
 
 export const foundText = ({ found }: Pick<Stop, "found">): string =>
@@ -46,7 +58,9 @@ const ownComings = (rule: string): Coming[] =>
   (own.get(rule) ?? []).map(({ time, actor, stop }) => ({
     time,
     name: nameOf(actor, "owners"),
-    ...(stop && { stoppedBy: conditionText(stop.condition), found: foundText(stop) }),
+    ...(typeof stop === "object"
+      ? { stoppedBy: conditionText(stop.condition), found: foundText(stop) }
+      : { reason: stop }),
   }));
 
 /** The latest first. `time` is the server's. */
@@ -56,16 +70,16 @@ export const historyOf = (rule: string): Coming[] =>
     .slice(-KEPT)
     .reverse();
 
-/** For a GM. `arrived` runs as each of the other clients answers. */
-export function askForHistory(rule: string, arrived: () => void): void {
+/** For a GM. `arrived` runs whenever the history changes, until this is called with no rule. */
+export function followHistory(rule?: string, arrived?: () => void): void {
+  if (!rule && !onReply) return;
   onReply = arrived;
-  game.socket.emit(CHANNEL, { historyOf: rule });
+  game.socket.emit(CHANNEL, { historyOf: rule ?? "" });
 }
 
 export function shareHistory(): void {
   game.socket.on(CHANNEL, (data: unknown) => {
-    if (questionSchema.fits(data) && own.has(data.historyOf))
-      game.socket.emit(CHANNEL, { history: data.historyOf, from: game.user.id, comings: ownComings(data.historyOf) });
+    if (questionSchema.fits(data)) send((followed = data.historyOf));
     if (!onReply || !replySchema.fits(data) || !game.users.has(data.from)) return;
     const byUser = received.get(data.history) ?? new Map<string, Coming[]>();
     received.set(data.history, byUser.set(data.from, data.comings.slice(-KEPT)));

@@ -2,17 +2,23 @@
 import { reportGarbled } from "../foundry/garbled";
 import { listen } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
-import { reasonOf, refuse } from "../foundry/notify";
+import { MODULE_ID } from "../foundry/module";
+import { logError, reasonOf, refuse } from "../foundry/notify";
 import { defineChange } from "../play/requests/configure";
+import { inTurn } from "../play/requests/request";
 import { readJSON } from "../rulebook/json";
 import { idOf, ownRuleReader } from "../rulebook/own";
 import type { Configuration } from "../rulebook/resolve";
 import { defineRule, findRule, setTopic, type Rule } from "../rulebook/rule";
 import { reconsiderRules } from "../rulebook/runner";
 import { readConfiguration, watchConfiguration } from "../rulebook/storage";
+import { forgetCounts, restsCounted } from "./counts";
 import { LIMITS, OWN_PREFIX, type RuleData } from "./format";
+import { valueFault } from "./formulas";
+import { findLinked, linkedUuid, uuidKey } from "./links";
 import { readRule, readRules } from "./reader";
 import { compile } from "./runtime";
+import { effects, everyEffect, formulasIn, triggers, type EffectData } from "./vocabulary";
 
 export const OWN_TOPIC = "own";
 
@@ -23,10 +29,25 @@ function ruleFrom(stored: unknown): Rule {
   try {
     return compile(readRule(stored), { startsOn: true });
   } catch (error) {
-    const text = { name: String(read(stored, "name") ?? idOf(stored)).slice(0, LIMITS.name), summary: "" };
+    const text = {
+      name: String(read(stored, "name") ?? idOf(stored)).slice(0, LIMITS.name),
+      describe: () => ({ summary: "" }),
+    };
     const lacks = (): string => reasonOf(error);
     return defineRule({ id: idOf(stored), text, lacks, startsOn: true, isUnreadable: true, start: () => undefined });
   }
+}
+
+let provided: string[] = [];
+let stopCountingRests: (() => void) | undefined;
+
+function followCounts(ids: string[]): void {
+  const deleted = provided.filter((id) => !ids.includes(id));
+  provided = ids;
+  if (deleted.length && game.user?.isActiveGM) inTurn(() => forgetCounts(deleted)).catch(logError);
+  const stop = stopCountingRests;
+  stopCountingRests = ids.length ? restsCounted.hold(MODULE_ID) : undefined;
+  stop?.();
 }
 
 function provide(): void {
@@ -35,6 +56,7 @@ function provide(): void {
   const named = [...byId].filter(([id]) => id.startsWith(OWN_PREFIX));
   if (named.length < ownRules.length) reportGarbled("ownRules");
   setTopic({ id: OWN_TOPIC, rules: named.map(([, stored]) => ruleFrom(stored)) });
+  followCounts(named.map(([id]) => id));
 }
 
 /** Call before the rules are started. */
@@ -68,10 +90,40 @@ function withRule(current: Configuration, id: string, rule?: RuleData): Configur
   return { ...current, ownRules, rules };
 }
 
+/** Stores the UUID of each table and effect beside its name. A name that now belongs to another document wins. */
+function linkDocuments(data: EffectData): void {
+  for (const [key, field] of Object.entries(effects.get(data.do)?.fields ?? {})) {
+    if (field.type !== "document") continue;
+    const linked = findLinked(field.documentName, linkedUuid(data, key) ?? "");
+    const found =
+      linked && linked.name === data[key] ? linked : (findLinked(field.documentName, String(data[key])) ?? linked);
+    if (found) Object.assign(data, { [key]: found.name, [uuidKey(key)]: found.uuid });
+  }
+}
+
+function readForSaving(given: unknown): RuleData {
+  const rule = readRule(typeof given === "string" ? readJSON(given) : given);
+  const all = everyEffect(rule.then, rule.else);
+  const gives = triggers.get(rule.when ?? "")?.gives ?? [];
+  const fault = formulasIn(all)
+    .map((formula) => valueFault(formula, gives))
+    .find(Boolean);
+  if (fault) refuse("own.reader.badValue", { fault, where: rule.id });
+  all.forEach(linkDocuments);
+  return rule;
+}
+
 /** Takes a rule or its JSON text. It replaces the one with its id, and is on. */
 export const saveRule = defineChange<RuleData | string>("saveRule", (current, given) => {
-  const rule = readRule(typeof given === "string" ? readJSON(given) : given);
+  const rule = readForSaving(given);
   return withRule(current, rule.id, rule);
+});
+
+/** Like `saveRule`, but a rule that the GM has switched off stays off. */
+export const editRule = defineChange<RuleData>("editRule", (current, given) => {
+  const rule = readForSaving(given);
+  const next = withRule(current, rule.id, rule);
+  return current.rules[rule.id]?.on === false ? { ...next, rules: { ...next.rules, [rule.id]: { on: false } } } : next;
 });
 
 export const deleteRule = defineChange<string>("deleteRule", (current, id) => {

@@ -2,8 +2,10 @@
 import { formulaFault, tidyFormula } from "../foundry/formula";
 import { refuse } from "../foundry/notify";
 import { listOf, t } from "../foundry/text";
+import { shortened } from "../rulebook/checking";
 import { idOf } from "../rulebook/own";
 import { AUDIENCES, type Audience } from "../rulebook/rule";
+import { named } from "./choices";
 import {
   AMONG,
   COMPARISONS,
@@ -11,15 +13,29 @@ import {
   GROUPS,
   LIMITS,
   OWN_PREFIX,
+  PERIODS,
   usesTarget,
   type Condition,
+  type Limit,
   type RuleData,
 } from "./format";
-import { effectFits, effects, facts, fits, givenLater, isImmediate, triggers } from "./vocabulary";
-import type { EffectData, Fact, Field, Given } from "./vocabulary";
+import { uuidKey } from "./links";
+import {
+  effectFits,
+  effects,
+  everyEffect,
+  facts,
+  fits,
+  givenLater,
+  isImmediate,
+  triggers,
+  type EffectData,
+  type Fact,
+  type Field,
+  type Given,
+} from "./vocabulary";
 
-const KEYS = ["id", "name", "text", "for", "appliesTo", "when", "if", "then", "else", "button", "items"];
-const MAX_QUOTED = 60;
+const KEYS = ["id", "name", "text", "for", "appliesTo", "when", "if", "limit", "then", "else", "button", "items"];
 const MAX_FIELD_TEXT = 500;
 
 /** A text rule's conditions say which items it is about. */
@@ -27,7 +43,7 @@ const TEXT_RULE_GIVES: Given[] = ["item"];
 
 function quote(value: unknown): string {
   if (typeof value === "object" && value !== null) return Array.isArray(value) ? "[…]" : "{…}";
-  return String(value).slice(0, MAX_QUOTED);
+  return shortened(String(value));
 }
 
 const wrong = (where: string, value: unknown, expected: string): never =>
@@ -56,6 +72,12 @@ function textAt(value: unknown, where: string, max: number, { mayBeEmpty = false
 function numberAt(value: unknown, where: string): number {
   const number = typeof value === "string" && value.trim() ? Number(tidyFormula(value)) : value;
   return typeof number === "number" && Number.isFinite(number) ? number : wrong(where, value, t("own.reader.aNumber"));
+}
+
+function integerAt(value: unknown, where: string, { min, max }: { min: number; max: number }): number {
+  const number = numberAt(value, where);
+  const isWithin = Number.isInteger(number) && number >= min && number <= max;
+  return isWithin ? number : wrong(where, value, t("config.expected.number", { min, max, step: 1 }));
 }
 
 const booleanAt = (value: unknown, where: string): boolean =>
@@ -124,13 +146,9 @@ function readField(field: Field, value: unknown, where: string, gives: Given[], 
   if (field.type === "effects") return readEffects(value, where, givenLater(gives), depth + 1);
   if (field.type === "boolean") return booleanAt(value, where);
   if (field.type === "choice") return choiceAt(value, where, field.choices());
-  if (field.type === "text") return textAt(value, where, MAX_FIELD_TEXT, { mayBeEmpty: !field.required });
-  if (field.type === "number") {
-    const { min, max } = field;
-    const number = numberAt(value, where);
-    const isWithin = Number.isInteger(number) && number >= min && number <= max;
-    return isWithin ? number : wrong(where, value, t("config.expected.number", { min, max, step: 1 }));
-  }
+  if (field.type === "text" || field.type === "item" || field.type === "document")
+    return textAt(value, where, MAX_FIELD_TEXT, { mayBeEmpty: !field.required });
+  if (field.type === "number") return integerAt(value, where, field);
   const formula = textAt(typeof value === "number" ? String(value) : value, where, MAX_FIELD_TEXT, {
     mayBeEmpty: true,
   });
@@ -143,10 +161,14 @@ function readEffect(value: unknown, where: string, gives: Given[], depth: number
   const effect =
     (typeof id === "string" && effects.get(id)) || refuse("own.reader.noEffect", { where, effect: quote(id) });
   if (!effectFits(effect, gives)) refuse("own.reader.misfit", { where, word: effect.id });
-  const given = objectAt(value, where, ["do", ...Object.keys(effect.fields)]);
+  const links = Object.entries(effect.fields).flatMap(([key, { type }]) => (type === "document" ? uuidKey(key) : []));
+  const given = objectAt(value, where, ["do", ...Object.keys(effect.fields), ...links]);
   const data: EffectData = { do: effect.id };
   for (const [key, field] of Object.entries(effect.fields)) {
-    if (key in given || field.required) data[key] = readField(field, given[key], `${where}.${key}`, gives, depth);
+    const written = given[key] ?? ("initial" in field && field.initial !== "" ? field.initial : undefined);
+    if (key in given || field.required) data[key] = readField(field, written, `${where}.${key}`, gives, depth);
+    if (uuidKey(key) in given)
+      data[uuidKey(key)] = textAt(given[uuidKey(key)], `${where}.${uuidKey(key)}`, MAX_FIELD_TEXT);
     // It would count as 0, and nobody would notice.
     const lacksTarget = !gives.includes("target") || isImmediate(effect, gives);
     if (field.type === "formula" && lacksTarget && usesTarget(String(data[key])))
@@ -155,16 +177,23 @@ function readEffect(value: unknown, where: string, gives: Given[], depth: number
   return data;
 }
 
-const countEffects = (list: EffectData[]): number =>
-  list.reduce((sum, data) => sum + 1 + countEffects(Object.values(data).filter(Array.isArray).flat()), 0);
-
 function readEffects(value: unknown, where: string, gives: Given[], depth = 1): EffectData[] {
   if (depth > LIMITS.depth) refuse("own.reader.tooDeep", { where, most: LIMITS.depth });
   const list = listAt(value, where, LIMITS.effects).map((one, index) =>
     readEffect(one, `${where}[${index}]`, gives, depth),
   );
-  if (countEffects(list) > LIMITS.effects) refuse("own.reader.tooMany", { where, most: LIMITS.effects });
+  if (everyEffect(list).length > LIMITS.effects) refuse("own.reader.tooMany", { where, most: LIMITS.effects });
   return list;
+}
+
+function readLimit(value: unknown, where: string, gives: Given[]): Limit {
+  if (!gives.includes("event")) refuse("own.reader.misfit", { where, word: "limit" });
+  const { times = 1, per } = objectAt(value, where, ["times", "per"]);
+  const chosen = choiceAt(per, `${where}.per`, named("per", PERIODS)());
+  return {
+    times: integerAt(times, `${where}.times`, { min: 1, max: LIMITS.times }),
+    per: PERIODS.find((period) => period === chosen) ?? "turn",
+  };
 }
 
 export function readId(id: unknown, prefix: string, where = "id"): string {
@@ -192,6 +221,7 @@ export function readRule(value: unknown, prefix = OWN_PREFIX): RuleData {
   if ("when" in given && !trigger) refuse("own.reader.noTrigger", { where: at("when"), trigger: quote(given.when) });
   if (trigger) rule.when = trigger.id;
   if ("if" in given) rule.if = readConditions(given.if, at("if"), trigger?.gives ?? TEXT_RULE_GIVES);
+  if ("limit" in given) rule.limit = readLimit(given.limit, at("limit"), trigger?.gives ?? []);
   for (const branch of ["then", "else"] as const) {
     if (!(branch in given)) continue;
     if (!trigger && listAt(given[branch], at(branch), LIMITS.effects).length)

@@ -1,12 +1,14 @@
 // The hook `house-rules-5e.register`, in which another module adds to the rulebook under its own prefix.
 import { isCreature } from "../dnd5e/documents";
 import { callHook } from "../foundry/hooks";
+import { MODULE_ID } from "../foundry/module";
 import { logError, refuse } from "../foundry/notify";
 import * as s from "../foundry/schema";
 import { creatureFrom, tokenFrom } from "../play/creatures/arguments";
 import { Moment } from "../rulebook/moment";
 import { findRule, setTopic, type Rule } from "../rulebook/rule";
 import { addSet, allSets, setSchema } from "../rulebook/sets";
+import { restsCounted } from "./counts";
 import { readId, readRule } from "./reader";
 import { compile } from "./runtime";
 import { effects, facts, triggers, type Effect, type Fact, type Given, type Occasion } from "./vocabulary";
@@ -91,5 +93,7 @@ export function registerOtherModules(): void {
       logError(error);
     }
   }
-  if (rules.length) setTopic({ id: "modules", rules });
+  if (!rules.length) return;
+  setTopic({ id: "modules", rules });
+  restsCounted.hold(MODULE_ID);
 }

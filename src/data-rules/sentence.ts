@@ -1,8 +1,22 @@
 // A rule, and each of its parts, in words. All of it is plain text.
+import { nameOfReference } from "../dnd5e/item-references";
 import { hasString, listOf, t, type TextData } from "../foundry/text";
-import { partsOf, type Condition, type RuleData } from "./format";
-import { effects, facts, givenLater, paramsOf, triggers } from "./vocabulary";
-import type { Effect, EffectData, Fact, FactValue, Field, Given, Trigger } from "./vocabulary";
+import { partsOf, type Condition, type Limit, type RuleData } from "./format";
+import { linkedName } from "./links";
+import {
+  effects,
+  facts,
+  givenLater,
+  paramsOf,
+  triggers,
+  type Effect,
+  type EffectData,
+  type Fact,
+  type FactValue,
+  type Field,
+  type Given,
+  type Trigger,
+} from "./vocabulary";
 
 /** "before an attack". */
 export const triggerLabel = ({ id, label }: Trigger): string => label ?? t(`own.triggers.${id}`);
@@ -55,6 +69,8 @@ export function conditionText(condition: Condition, isNegated = false): string {
 
 function fieldText(field: Field, value: unknown, gives: Given[]): string {
   if (field.type === "effects") return effectsText(value as EffectData[], givenLater(gives));
+  if (field.type === "document") return linkedName(field.documentName, String(value));
+  if (field.type === "item") return nameOfReference(String(value));
   return field.type === "choice" ? (field.choices()[String(value)] ?? String(value)) : String(value);
 }
 
@@ -74,6 +90,9 @@ const effectsText = (list: EffectData[] = [], gives: Given[]): string =>
 export const conditionsText = (conditions: Condition[] = []): string =>
   listOf(conditions.map((condition) => conditionText(condition)));
 
+const limitText = ({ times, per }: Limit): string =>
+  t(times === 1 ? "own.limit.once" : "own.limit.several", { times, per: t(`own.per.${per}`) });
+
 /** "For everyone, before an attack, if the attack is ranged: add 2 to the roll." A text rule has none. */
 export function sentenceOf(rule: RuleData): string {
   const trigger = triggers.get(rule.when ?? "");
@@ -85,7 +104,6 @@ export function sentenceOf(rule: RuleData): string {
     then: effectsText(rule.then, trigger.gives),
   };
   const sentence = t(rule.if?.length ? "own.sentenceIf" : "own.sentence", parts);
-  return rule.else?.length
-    ? `${sentence} ${t("own.otherwise", { then: effectsText(rule.else, trigger.gives) })}`
-    : sentence;
+  const otherwise = rule.else?.length ? t("own.otherwise", { then: effectsText(rule.else, trigger.gives) }) : "";
+  return [sentence, rule.limit && limitText(rule.limit), otherwise].filter(Boolean).join(" ");
 }

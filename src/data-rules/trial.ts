@@ -1,16 +1,21 @@
 // "Try it": what a rule would find and do for a creature as it stands. Nothing is stored, rolled or remembered.
 import { activitiesOf, type Creature, type Item5e } from "../dnd5e/documents";
-import type { Token5e } from "../play/space";
+import type { Token5e } from "../play/space/tokens";
 import { isAmong } from "../rulebook/rule";
 import { tryCondition } from "./conditions";
+import { obstacleTo } from "./costs";
+import { limitReached, spentRefusal } from "./counts";
 import type { RuleData } from "./format";
+import { itemValuesFor } from "./formulas";
 import { foundText } from "./history";
 import { conditionText, effectText } from "./sentence";
-import { triggers } from "./vocabulary";
+import { formulasIn, triggers } from "./vocabulary";
 
 export interface Trial {
   /** Whether the rule is for this creature at all. */
   applies: boolean;
+  /** Why it would not happen although its conditions hold, in words. */
+  obstacle?: string;
   /** `isMet` is undefined where only the event itself can tell, as of the face of a die. */
   conditions: { text: string; isMet: boolean | undefined; found: string }[];
   /** "maybe": every condition that can be tried now holds. */
@@ -19,7 +24,14 @@ export interface Trial {
   effects: string[];
 }
 
-export function tryRule(rule: RuleData, actor: Creature, { target, item }: { target?: Token5e; item?: Item5e }): Trial {
+interface TrialOptions {
+  target?: Token5e;
+  item?: Item5e;
+  /** Whether the effects are complete, so that their costs and formulas can be tried too. */
+  withCosts: boolean;
+}
+
+export function tryRule(rule: RuleData, actor: Creature, { target, item, withCosts }: TrialOptions): Trial {
   const activities = item ? activitiesOf(item) : [];
   const activity = activities.find(({ type }) => type === "attack") ?? activities[0];
   const conditions = (rule.if ?? []).map((condition) => {
@@ -30,7 +42,18 @@ export function tryRule(rule: RuleData, actor: Creature, { target, item }: { tar
   const applies = isAmong(rule.for, actor);
   const results = conditions.map(({ isMet }) => isMet);
   const outcome = !applies || results.includes(false) ? "no" : results.includes(undefined) ? "maybe" : "yes";
-  const branch = !applies ? [] : outcome === "no" ? rule.else : rule.then;
+  const branch = (!applies ? [] : outcome === "no" ? rule.else : rule.then) ?? [];
   const gives = triggers.get(rule.when ?? "")?.gives ?? [];
-  return { applies, conditions, outcome, effects: (branch ?? []).map((data) => effectText(data, gives)) };
+  const occasion = { actor, item, activity, targets: target ? [target] : [] };
+  const spent = applies && outcome !== "no" ? limitReached(actor, rule.id, rule.limit) : undefined;
+  const obstacle = spent
+    ? spentRefusal(rule.id, spent)
+    : obstacleTo(withCosts ? branch : [], occasion, rule.id, itemValuesFor(formulasIn(branch), occasion));
+  return {
+    applies,
+    conditions,
+    outcome,
+    obstacle: obstacle?.message,
+    effects: branch.map((data) => effectText(data, gives)),
+  };
 }

@@ -1,13 +1,17 @@
 // The words that a rule can be written in: triggers, facts and effects. Each entry brings its fields and its wording.
-import type { Activity, Creature, Item5e, Message5e } from "../dnd5e/documents";
+import type { Report } from "./reports";
+import type { Activity, Creature, Item5e, Message5e, Target } from "../dnd5e/documents";
 import type { D20Roll, ProcessConfig } from "../dnd5e/rolls";
 import type { Combatant5e } from "../foundry/combat";
 import type { TextData } from "../foundry/text";
 import type { Consequence } from "../play/consequences/consequence";
 import type { Use } from "../play/moments/activities";
 import type { Stoppable } from "../play/moments/refusals";
-import type { Token5e } from "../play/space";
+import type { Token5e } from "../play/space/tokens";
 import type { On, Rule } from "../rulebook/rule";
+import type { Span } from "./counts";
+import type { ItemValues } from "./formulas";
+import { linkedUuid, type LinkedType } from "./links";
 
 /** What a trigger gives, and a fact or an effect needs. The form offers only those that fit. */
 export type Given =
@@ -68,8 +72,12 @@ export interface Occasion {
   isSecret?: boolean;
   /** Names an event that may be reported twice, such as a turn or a step of a fall. A rule is applied to it once. */
   step?: string;
-  /** It is only supposed: a trial, or a weapon that may yet be thrown. The history leaves it out. */
-  isAlternative?: boolean;
+  /** It is a trial roll for nobody, which the history leaves out. */
+  isTrial?: boolean;
+  /** For one of several ways in which a roll may yet be made: runs `work` if the roller chooses this one. */
+  whenChosen?(work: () => void): void;
+  /** The same object for all the rules that hear of one roll or use, so that their costs add up. */
+  costKey?: object;
   /** The rules that have set this off, in order. */
   chain?: string[];
   card?(): Promise<Message5e | undefined>;
@@ -77,8 +85,11 @@ export interface Occasion {
   /** Changes a use for its dialog, and again for what is really taken. */
   changeUse?(change: (use: Use) => void): void;
   refuse?: Stoppable["refuse"];
-  /** For something that can still be called off: runs `work` once it has been done. */
-  whenDone?(work: (card?: Occasion["card"]) => unknown): void;
+  /**
+   * For something that can still be called off: runs `work` once it has been done. `report` is what that work will ask of
+   * the GM. It is stored on the card, in case this client goes away first.
+   */
+  whenDone?(work: (card?: Occasion["card"]) => unknown, report?: Report): void;
 }
 
 interface Entry {
@@ -94,6 +105,12 @@ export interface Listening {
   /** Whether the conditions hold, with nothing done or noted. */
   isMet(occasion: Occasion): boolean;
   fire(occasion: Occasion): Promise<void> | undefined;
+  /** Whether the conditions come out the same way for both, as for a roll and its reroll. */
+  isSameFor(first: Occasion, second: Occasion): boolean;
+  /** Whether a condition or a formula reads this fact, which is then worth waiting for. */
+  dependsOn(fact: string): boolean;
+  /** If the creature has used the rule as often as it may: the span that must pass before it can again. */
+  spentFor(actor: Creature): Span | undefined;
 }
 
 export interface Trigger extends Entry {
@@ -114,6 +131,8 @@ export interface Fact extends Entry {
   choices?(): Record<string, string>;
   /** Makes a typed value like those that `read` gives. */
   tidy?(typed: string): string;
+  /** Its values are the identifiers of items, which the form lets the GM pick. */
+  namesItem?: boolean;
   /** It counts the times that the rule's other conditions have held. */
   isCount?: boolean;
   /** Undefined where it cannot be known, as a distance with no token. */
@@ -123,7 +142,11 @@ export interface Fact extends Entry {
 export type Field = { label?: string; required?: boolean; needs?: Given[] } & (
   | { type: "boolean"; initial: boolean }
   | { type: "number"; initial: number; min: number; max: number }
-  | { type: "text"; initial: string; suggestions?(): string[] }
+  | { type: "text"; initial: string }
+  /** An item that a creature may carry, as `isItem` takes it. */
+  | { type: "item"; initial: string }
+  /** The name of one of the world's documents. Its UUID is stored beside it: see `links.ts`. */
+  | { type: "document"; initial: string; documentName: LinkedType }
   | { type: "formula"; initial: string; fixed?: boolean }
   | { type: "choice"; initial: string; choices(): Record<string, string> }
   /** Effects of its own, for the GM's client to plan later. */
@@ -151,9 +174,13 @@ export type Params<Of extends Fields> = {
 export interface Planning {
   rule: string;
   actor: Creature;
-  targets: Creature[];
+  targets: Target[];
   item?: Item5e;
+  /** What the rule's formulas take from the item, by path, as it was when it was used. */
+  itemValues?: ItemValues;
   combatant?: Combatant5e;
+  /** The rules that have set this off, this one last. */
+  chain: string[];
   consequence: Consequence;
   /** Where in the rule the effect stands, such as "0.then.2". */
   place: string;
@@ -161,10 +188,15 @@ export interface Planning {
   /** A line on the rule's card. */
   say(line: string): void;
   /** Rolls a formula with the creature's values, and under `@target` those of a target: its first, unless given. */
-  roll(formula: string, target?: Creature): Promise<number>;
+  roll(formula: string, target?: Target): Promise<number>;
+  /** The lowest result that such a roll can have. For a formula without dice it is the exact result, not rounded. */
+  lowest(formula: string, target?: Target): number;
   /** Plans one of the effect's own lists of effects. */
   planAll(field: string): Promise<void>;
 }
+
+/** What an effect's cost is tried with. Nothing is rolled, and the consequence is thrown away. */
+export type Checking = Pick<Planning, "rule" | "actor" | "targets" | "consequence" | "say" | "lowest">;
 
 export interface Effect<Of extends Fields = Fields> extends Entry {
   needs?: Given[];
@@ -179,6 +211,8 @@ export interface Effect<Of extends Fields = Fields> extends Entry {
   changesWith?: Given;
   /** Adds its writes to the rule's consequence. */
   plan?(params: Params<Of>, planning: Planning): unknown;
+  /** Refuses if `plan` could. It runs before the rule changes a roll, on the client where the trigger came. */
+  check?(params: Params<Of>, checking: Checking): void;
   /** On the client where the trigger came, once the consequence is done. It may wait for a person. */
   follow?(params: Params<Of>, occasion: Occasion, rule: Rule): Promise<unknown>;
   /** Work that must run while a rule with this effect is on. */
@@ -210,6 +244,26 @@ export const isImmediate = ({ change, changesWith }: Effect, gives: Given[]): bo
 /** An effect's fields, with the defaults of those that were left out. */
 export function paramsOf(data: EffectData): Params<Fields> {
   const fields = Object.entries(effects.get(data.do)?.fields ?? {});
-  const values = fields.map(([key, field]) => [key, data[key] ?? (field.type === "effects" ? [] : field.initial)]);
-  return Object.fromEntries(values);
+  const valueOf = (key: string, field: Field): unknown =>
+    (field.type === "document" && linkedUuid(data, key)) ||
+    (data[key] ?? (field.type === "effects" ? [] : field.initial));
+  return Object.fromEntries(fields.map(([key, field]) => [key, valueOf(key, field)])) as Params<Fields>;
 }
+
+/** The effects in these lists, with those inside others. */
+export const everyEffect = (...lists: (EffectData[] | undefined)[]): EffectData[] =>
+  lists.flatMap((list = []) =>
+    list.flatMap((data) => [data, ...everyEffect(...Object.values(data).filter(Array.isArray))]),
+  );
+
+/** The values of an effect's fields of one type, by key. */
+export function fieldsOfType(data: EffectData, type: Field["type"]): [key: string, value: string][] {
+  const params = paramsOf(data);
+  const fields = Object.entries(effects.get(data.do)?.fields ?? {});
+  return fields.flatMap(([key, field]): [string, string][] =>
+    field.type === type ? [[key, String(params[key])]] : [],
+  );
+}
+
+export const formulasIn = (list: EffectData[]): string[] =>
+  list.flatMap((data) => fieldsOfType(data, "formula").flatMap(([, formula]) => formula || []));

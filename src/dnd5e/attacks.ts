@@ -1,6 +1,6 @@
 // Attacks: their kinds, reach and range, and what their cards hold.
 import { read } from "../foundry/lookup";
-import { itemOf, itemsOf, type Activity, type Creature, type Item5e, type Message5e } from "./documents";
+import { itemOf, itemsOf, type Activity, type Creature, type Item5e, type Message5e, type Target } from "./documents";
 import { toFeet } from "./lengths";
 import { attackOn } from "./roll-cards";
 import type { D20Roll } from "./rolls";
@@ -65,7 +65,7 @@ export function attackModesOf(activity: Activity, melee: boolean): AttackMode[] 
 }
 
 /** The creature's AC; null under total cover, where nothing hits. */
-export const armorClassOf = (actor: Creature): number | null =>
+export const armorClassOf = (actor: Target): number | null =>
   actor.statuses.has("coverTotal") ? null : actor.system.attributes.ac.value;
 
 export const hits = (roll: D20Roll, ac: number | null): boolean =>

@@ -1,7 +1,7 @@
 // The creatures of the world, of the party, and those that this user points at.
 import { storedFlags, type Flag } from "../foundry/flags";
 import { read } from "../foundry/lookup";
-import { isCharacter, isCreature, type Actor5e, type Creature } from "./documents";
+import { isCharacter, isCreature, isTarget, type Actor5e, type Creature, type Target } from "./documents";
 import { eachOnce } from "./shapes";
 
 /** An actor's stored data, or the part of it that an unlinked token has changed. */
@@ -13,14 +13,14 @@ export interface ActorSource {
 }
 
 /**
- * The creatures whose stored data passes a test, with unlinked tokens on any scene. A token's actor is costly to make,
+ * The creatures and vehicles whose stored data passes a test, with unlinked tokens on any scene. A token's actor is costly to make,
  * so only those are made whose own changes pass, or with `inherited` their base actor's data. The test of a token's
  * changes is given its base actor too.
  */
-export function creaturesWhere(
+export function targetsWhere(
   test: (source: ActorSource, base?: Actor5e) => unknown,
   { inherited = false } = {},
-): Creature[] {
+): Target[] {
   const actors = game.actors.filter((actor) => !!test(actor._source as ActorSource));
   const bases = new Set(inherited ? actors.map(({ id }) => id) : []);
   const found: (Actor5e | null)[] = [...actors];
@@ -31,8 +31,11 @@ export function creaturesWhere(
       if (bases.has(token.actorId ?? "") || test(delta, token.baseActor ?? undefined)) found.push(token.actor);
     }
   }
-  return found.filter(isCreature);
+  return found.filter(isTarget);
 }
+
+export const creaturesWhere = (...search: Parameters<typeof targetsWhere>): Creature[] =>
+  targetsWhere(...search).filter(isCreature);
 
 /** The creatures on which a flag has been set, in each of their shapes. */
 export const creaturesWith = ({ key }: Flag<unknown>): Creature[] =>

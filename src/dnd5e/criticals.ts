@@ -1,4 +1,5 @@
 // Taking the arithmetic of a critical hit away from the system, whose own differs between 5.3 and 6.
+import type { Term } from "../foundry/formula";
 import { read } from "../foundry/lookup";
 import type { CriticalOptions, DamageRoll, DialogConfig, ProcessConfig, RollConfig, RollDialog } from "./rolls";
 
@@ -56,4 +57,11 @@ export function rebuildDamageDialogs(): void {
   for (const app of foundry.applications.instances.values()) {
     if (app.rendered && app instanceof DamageDialog) app.rebuild();
   }
+}
+
+/** A formula's terms as the system would have made them part of this roll, which on its own critical means doubled. */
+export function termsAsPartOf(roll: DamageRoll, formula: string): Term[] {
+  const SystemRoll = read(CONFIG.Dice, "DamageRoll") as new (formula: string, data: object, options: object) => Roll;
+  const critical = { ...roll.options.critical, bonusDice: 0, bonusDamage: "" };
+  return new SystemRoll(formula, {}, { critical, isCritical: roll.isCritical }).terms;
 }

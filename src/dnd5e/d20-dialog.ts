@@ -1,6 +1,7 @@
 // The system's dialog for a d20 test. Its markup is no API, so any part may be missing.
+import { read } from "../foundry/lookup";
 import { Place } from "../foundry/places";
-import type { RollDialog } from "./rolls";
+import type { ProcessConfig, RollConfig, RollDialog } from "./rolls";
 
 const BUTTONS = new Place("rollButtons", '[data-application-part="buttons"]');
 const FIELDS = new Place("rollFields", '[data-application-part="configuration"]');
@@ -9,9 +10,21 @@ const buttonsOf = (dialog: HTMLElement): HTMLElement | null => BUTTONS.find(dial
 
 export const addAboveButtons = (dialog: HTMLElement, element: HTMLElement): void => BUTTONS.putBefore(dialog, element);
 
-/** The attack mode that the dialog shows now. */
-export const attackModeIn = ({ config }: RollDialog, dialog: HTMLElement): string | undefined =>
-  dialog.querySelector<HTMLSelectElement>('[name="attackMode"]')?.value ?? config.attackMode;
+/**
+ * What the roller can switch in a test's dialog: an attack's mode, as when a dagger is thrown, or the ability of a skill
+ * or tool check. `roll` is the roll or its configuration, once there is one.
+ */
+export function modeOf(config: ProcessConfig, roll?: Pick<RollConfig, "options" | "data">): string | undefined {
+  if (!config.skill && !config.tool) return roll?.options?.attackMode ?? config.attackMode;
+  const ability = read(roll?.data, "abilityId");
+  return typeof ability === "string" ? ability : config.ability;
+}
+
+/** The mode that the dialog shows now. */
+export function modeIn({ config }: RollDialog, dialog: HTMLElement): string | undefined {
+  const field = config.skill || config.tool ? "ability" : "attackMode";
+  return dialog.querySelector<HTMLSelectElement>(`[name="${field}"]`)?.value ?? modeOf(config);
+}
 
 /** Makes another button the default: 1 is advantage, 0 normal and -1 disadvantage. */
 export function preselect(dialog: HTMLElement, mode: number): void {

@@ -101,10 +101,6 @@ export const deathWardOn = (actor: Creature): Effect5e | undefined =>
 
 export const isStabilising = (effect: Effect5e): boolean => itemBehind(effect)?.identifier === "spare-the-dying";
 
-/** Whether the effect that a token's HUD toggles is there, whatever else may give the same status. */
-export const hasOwnStatus = (actor: Creature, id: string): boolean =>
-  actor.effects.has(`dnd5e${id}`.padEnd(16, "0").slice(0, 16));
-
 /** What goes when a creature stops concentrating: the effects and items that hang on it, then the effects themselves. */
 export function keptByConcentration(actor: Creature): (Effect5e | Item5e)[] {
   const effects = actor.effects.filter(isConcentration);

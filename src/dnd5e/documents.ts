@@ -33,6 +33,12 @@ export interface Proficient {
   total: number;
 }
 
+/** What creatures and vehicles have in common. */
+export interface CombatData {
+  attributes: Pick<Attributes, "hp" | "ac">;
+  currency: Record<string, number>;
+}
+
 export interface CreatureData {
   abilities: Record<string, { value: number; mod: number }>;
   attributes: Attributes;
@@ -75,6 +81,7 @@ export interface Activity {
   rollAttack?: RollMethod<D20Roll>;
   rollDamage: RollMethod<DamageRoll>;
   getActionType(attackMode?: string): string;
+  getRollData(): object;
 }
 
 export interface Damage {
@@ -105,6 +112,7 @@ export interface SystemApi {
 export interface ActorMethods {
   applyDamage(damages: Damage[] | number, options?: object): Promise<unknown>;
   endConcentration(effect?: object): Promise<unknown>;
+  hasConditionEffect(key: string): boolean;
   initiateRest(config: Partial<RestConfig>): Promise<RestResult | undefined>;
   rollAbilityCheck: RollMethod<D20Roll>;
   rollHitDie: RollMethod<Roll>;
@@ -180,7 +188,7 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
     Item: Record<ItemType, object>;
   }
   interface DataConfig {
-    Actor: { character: CreatureData; npc: CreatureData; group: GroupData; vehicle: object };
+    Actor: { character: CreatureData; npc: CreatureData; group: GroupData; vehicle: CombatData };
     Item: Record<ItemType, ItemData>;
   }
 }
@@ -198,10 +206,15 @@ export type Message5e = ChatMessage.Implementation;
 
 /** A player character or a monster. */
 export type Creature = Actor5e & { system: CreatureData; uuid: string };
+/** A creature or a vehicle: whatever can be damaged, given a status or paid. */
+export type Target = Actor5e & { system: CombatData; uuid: string };
 export type Group = Actor5e & { system: GroupData };
 
 export const isCreature = (actor: unknown): actor is Creature =>
   actor instanceof Actor && ["character", "npc"].includes(actor.type);
+
+export const isTarget = (actor: unknown): actor is Target =>
+  isCreature(actor) || (actor instanceof Actor && actor.type === "vehicle");
 
 export const isCharacter = (actor: unknown): actor is Creature => isCreature(actor) && actor.type === "character";
 
@@ -212,6 +225,11 @@ export function creatureAt(uuid: string | null | undefined): Creature | undefine
   const found = documentAt(uuid);
   const actor = found instanceof TokenDocument ? found.actor : found;
   return isCreature(actor) ? actor : undefined;
+}
+
+export function targetAt(uuid: string | null | undefined): Target | undefined {
+  const found = documentAt(uuid);
+  return isTarget(found) ? found : undefined;
 }
 
 export const itemsOf = (actor: Actor5e): Item5e[] =>

@@ -36,10 +36,3 @@ export function usesLeft({ system: { uses, quantity = 1 } }: Item5e): number {
   const max = Number(uses?.max);
   return max && quantity && !(max === 1 && uses?.autoDestroy) ? max - (uses?.spent ?? 0) : quantity;
 }
-
-/** The stored number behind `usesLeft`, and which way it goes when there are more. */
-export function chargesOf({ system: { uses } }: Item5e): { path: string; sign: number; max?: number } {
-  const max = Number(uses?.max);
-  if (!max || (max === 1 && uses?.autoDestroy)) return { path: "system.quantity", sign: 1 };
-  return { path: "system.uses.spent", sign: -1, max };
-}

@@ -50,7 +50,7 @@ declare module "../foundry/hooks" {
     "dnd5e.preRestCompleted": [actor: Actor5e, result: RestResult, config: RestConfig];
     "dnd5e.restCompleted": [actor: Actor5e, result: RestResult, config: RestConfig];
     "dnd5e.groupRestCompleted": [group: Actor5e, results: Map<Actor5e, unknown>];
-    "dnd5e.transformActorV2": [actor: Actor5e];
+    "dnd5e.transformActorV2": [actor: Actor5e, source: Actor5e, data: object];
     "dnd5e.revertOriginalForm": [shape: Actor5e];
     "dnd5e.renderChatMessage": [message: Message5e, card: HTMLElement];
     "dnd5e.prepareSheetContext": [sheet: { document: Item5e | Actor5e }, part: string, context: SheetContext];

@@ -53,7 +53,7 @@ export function whenConsumablePrepared(adjust: (item: Item5e) => void): void {
 }
 
 /** The actors that this client has prepared. Any other will be prepared by the rules of the day when it is first used. */
-function preparedActors(): Actor5e[] {
+export function preparedActors(): Actor5e[] {
   const tokens = game.scenes.contents.flatMap((scene) => scene.tokens.filter((token) => tokensWithActors.has(token)));
   return [...game.actors, ...tokens.flatMap(({ actor, actorLink }) => (actor && !actorLink ? [actor] : []))];
 }
@@ -71,6 +71,9 @@ function prepareAgain(documents: (Actor5e | Item5e)[]): void {
   if (!stale.size) Promise.resolve().then(resetStale).catch(logError);
   for (const document of documents) stale.add(document);
 }
+
+/** Resolves once the documents that the rules being switched now ask for have been prepared again. */
+export const whenPreparedAgain = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
 
 /** Prepares again, on this client, the actors that match. */
 export function prepareActorsAgain(matches: (actor: Actor5e) => boolean): void {

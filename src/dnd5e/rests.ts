@@ -176,12 +176,6 @@ export function restoreHitPoints(actor: Creature, result: RestResult, count: num
   result.dhp = result.deltas.hitPoints;
 }
 
-/** What is left of some healing after whatever the creature has against it. */
-export function healingTaken(actor: Creature, value: number): number {
-  const healing = actor.calculateDamage([{ value, type: "healing" }], { invertHealing: false });
-  return healing ? Math.max(0, healing.amount) : 0;
-}
-
 /** The share of hit dice that a long rest restores by the book. */
 export const usualHitDiceShare = (): number => (foreignSetting("dnd5e", "rulesVersion") === "legacy" ? 0.5 : 1);
 

@@ -56,3 +56,9 @@ export function keepsOriginalEffects(actor: Actor5e): boolean {
   const kept = [flagsOf(actor).transformOptions?.effects].flat();
   return kept.includes("origin") || kept.includes("all");
 }
+
+/** The new actor data in the update with which the system transforms an unlinked token. It calls no hook for that. */
+export const shapeDataIn = (changes: object): object | undefined =>
+  read(changes, "delta.flags.dnd5e.isPolymorphed") && read(changes, "delta.effects")
+    ? Object(read(changes, "delta"))
+    : undefined;

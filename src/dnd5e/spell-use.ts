@@ -3,6 +3,7 @@ import { read } from "../foundry/lookup";
 import type { Activity, Creature, Item5e, Message5e } from "./documents";
 import { itemOfCard } from "./messages";
 import { damageOn } from "./roll-cards";
+import { spellWrittenOn } from "./spell-lists";
 
 export interface Usage {
   consume?: boolean | { resources?: boolean | number[]; spellSlot?: boolean };
@@ -29,6 +30,13 @@ export function spareMaterials(activity: Activity, usage: Usage): void {
 /** Changes prepared data only, on the copy of the spell that a use works with and draws its card from. */
 export function restateMaterials({ item }: Activity, materials: Materials): void {
   Object.assign(read(item, "system.materials") ?? {}, materials);
+}
+
+/** The level at which a spell is being cast, or that of the spell on a scroll. Undefined for any other item. */
+export function spellLevelOf(item: Item5e): number | undefined {
+  if (item.type !== "spell") return item.system.type?.value === "scroll" ? spellWrittenOn(item)?.level : undefined;
+  const { level = 0 } = item.system;
+  return level && level + Number(read(item, "flags.dnd5e.scaling") ?? read(item, "scalingIncrease") ?? 0);
 }
 
 export const isFrom2024 = (item: Item5e): boolean => read(item, "system.source.rules") === "2024";

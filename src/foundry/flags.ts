@@ -24,6 +24,8 @@ interface FlagOptions {
   ofBody?: boolean;
   /** On an actor: it holds something of which there is only one, so a duplicate starts without it. */
   uncopied?: boolean;
+  /** On an effect: the effect goes with its creature into a new shape and back. */
+  followsShapes?: boolean;
 }
 
 /** Every flag of the module. */

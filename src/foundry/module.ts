@@ -11,3 +11,8 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
     ready: never;
   }
 }
+
+/** An option on a database operation that the module makes itself, where its hooks must tell that from a user's edit. */
+export const BY_MODULE: object = { houseRules: true };
+
+export const isByModule = (options: object): boolean => "houseRules" in options;

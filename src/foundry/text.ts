@@ -16,3 +16,12 @@ export const listOf = (items: Iterable<string>): string => (lists ??= game.i18n.
 
 /** "+2" or "−1". */
 export const signed = (number: number): string => (number < 0 ? `−${-number}` : `+${number}`);
+
+/**
+ * Foundry turns "@UUID[…]" and "[[1d6]]" in stored HTML into links and rolls. It searches each text node by itself, so a
+ * bracket in an element of its own keeps such text as text. For HTML whose attributes hold no brackets.
+ */
+export const withoutEnrichers = (html: string): string => html.replaceAll("[", "<span>[</span>");
+
+/** Plain text as a paragraph of stored HTML. */
+export const paragraph = (text: string): string => `<p>${withoutEnrichers(foundry.utils.escapeHTML(text))}</p>`;

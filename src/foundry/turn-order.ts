@@ -23,6 +23,12 @@ export interface Director {
   roundSoFar(combat: Combat5e): RoundSoFar;
   /** Someone wants to move to another turn. Resolve to true to take the step over, which stops their update. */
   intercept(combat: Combat5e, to: Step, direction: number): Promise<boolean>;
+  /** Whether the round is over, and nobody has the first turn of the next one yet. */
+  isBetweenRounds(combat: Combat5e): boolean;
+  /** Whether the combatant has the turn in the place that its own initiative earned. */
+  isInOwnSlot(combatant: Combatant5e): boolean;
+  /** Takes the current turn away from whoever has it, so that it can be given again. */
+  giveTurnBack(combat: Combat5e): Promise<unknown>;
 }
 
 /** What a combatant's initiative counts for in a round, over what is stored. */

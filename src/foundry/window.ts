@@ -1,6 +1,7 @@
 import { bindActions, type Actions } from "./actions";
 import { elementOf } from "./detached";
 import { listen, type HookName } from "./hooks";
+import { paragraph } from "./text";
 
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
 
@@ -100,6 +101,6 @@ export const closeWindows = (type: WindowClass): void => openWindows(type).forEa
 
 /** Asks a yes-or-no question in plain text. */
 export async function confirm(title: string, question: string): Promise<boolean> {
-  const content = `<p>${foundry.utils.escapeHTML(question)}</p>`;
+  const content = paragraph(question);
   return !!(await foundry.applications.api.DialogV2.confirm({ window: { title }, content }));
 }

@@ -11,7 +11,7 @@ const MAX_REASON_LENGTH = 200;
 const lastTold = new Map<RuleId, number>();
 
 /** A fault in a render hook comes many times over, so each rule is named once a minute at most. */
-function tellGM(rule: RuleId, reason: string): void {
+export function tellGM(rule: RuleId, reason: string): void {
   if (Date.now() - (lastTold.get(rule) ?? 0) < QUIET_MILLISECONDS) return;
   lastTold.set(rule, Date.now());
   if (game.user.isGM) notify("error", t("fault", { rule: ruleName(rule), reason: reason.slice(0, MAX_REASON_LENGTH) }));

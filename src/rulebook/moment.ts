@@ -93,7 +93,8 @@ export class Moment<Args extends unknown[]> {
   listen(id: RuleId, listener: Listener<Args>, isShared = false): () => void {
     const rule = isShared ? undefined : findRule(id);
     const order = isShared ? Number.MAX_SAFE_INTEGER : orderOf(id);
-    const entry = { id, order, listener, limitedBy: this.subject && rule?.spec.appliesTo ? rule : undefined };
+    const isLimited = this.subject && rule?.spec.appliesTo && !rule.spec.checksAudienceItself;
+    const entry = { id, order, listener, limitedBy: isLimited ? rule : undefined };
     this.#entries = [...this.#entries, entry].sort((a, b) => a.order - b.order);
     const release = this.source?.hold(id);
     return () => {

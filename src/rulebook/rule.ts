@@ -41,10 +41,12 @@ export interface RuleSpec<Specs extends OptionSpecs = OptionSpecs> {
   /** The first is the one that it has when no set says otherwise. */
   variants?: readonly string[];
   /** For a rule whose words are not among the module's strings. */
-  text?: { name: string; summary: string; details?: string };
+  text?: { name: string; describe(options: RuleState["options"]): { summary: string; details?: string } };
   options?: Specs;
   /** Gives it the option `appliesTo`, with this default. It then hears no moment about any other creature. */
   appliesTo?: Audience;
+  /** It hears about every creature all the same, and asks `appliesTo` itself. */
+  checksAudienceItself?: boolean;
   /** Another name, for options under which its own would mislead. */
   name?(options: OptionValues<Specs>): string | undefined;
   /** What fills the gaps in its strings, beside its options by their keys. */
@@ -84,12 +86,13 @@ export interface Rule<Specs extends OptionSpecs = OptionSpecs> {
   appliesTo(actor: Actor5e | null | undefined): boolean;
 }
 
-export const AUDIENCES = ["everyone", "players", "monsters"] as const;
+export const AUDIENCES = ["everyone", "players", "characters", "monsters"] as const;
 
 export type Audience = (typeof AUDIENCES)[number];
 
-/** The players' are the characters, and whatever else a player owns. */
+/** The players' creatures are the characters, and whatever else a player owns, such as a summoned wolf. */
 export function isAmong(audience: unknown, actor: Actor5e | null | undefined): boolean {
+  if (audience === "characters") return actor?.type === "character";
   if (audience !== "players" && audience !== "monsters") return true;
   return !!actor && (actor.type === "character" || actor.hasPlayerOwner) === (audience === "players");
 }

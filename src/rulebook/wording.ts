@@ -51,7 +51,7 @@ export function linesOf(
   setting: Setting = rule,
 ): string[] {
   const { id, spec } = rule;
-  const own: Record<string, string | undefined> | undefined = spec.text;
+  const own: Record<string, string | undefined> | undefined = spec.text?.describe(setting.options);
   const text = own || !hasString(`${id}.${part}`) ? own?.[part] : t(`${id}.${part}`, wordsOf(rule, setting));
   return (text ?? "")
     .split("\n")

@@ -3,19 +3,19 @@ import type { Actions } from "../foundry/actions";
 import { Flag, update } from "../foundry/flags";
 import { notify, refuse } from "../foundry/notify";
 import { printPage } from "../foundry/print";
+import * as s from "../foundry/schema";
 import { template, templatePath } from "../foundry/templates";
-import { stringKey, t } from "../foundry/text";
+import { stringKey, t, withoutEnrichers } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
+import { requireGM } from "../play/requests/request";
 import { matters } from "../rulebook/options";
 import { resolve, type RuleState } from "../rulebook/resolve";
 import { findRule, ruleName, topics, type Rule } from "../rulebook/rule";
 import { allSets, setName } from "../rulebook/sets";
 import { readConfiguration } from "../rulebook/storage";
-import { requireGM } from "../play/requests/request";
 import { linesOf, optionLabel, optionText, summaryOf, variantName, variantText } from "../rulebook/wording";
 import { topicName } from "./rule-view";
 import { connectSearch } from "./search";
-import * as s from "../foundry/schema";
 
 const handoutFlag = new Flag("handout", s.boolean());
 const pageTemplate = template("windows/handout-page");
@@ -38,6 +38,8 @@ function entryOf(rule: Rule, state: RuleState, forGM: boolean): object {
     off: !rule.on,
     summary: summaryOf(rule, state),
     details: linesOf(rule, "details", state),
+    // The later lines of a table's own text are as much the rule as its first.
+    printsDetails: !!rule.spec.text,
     howTo: linesOf(rule, "howTo", state),
     forGM: forGM && linesOf(rule, "forGM", state),
     ours: linesOf(rule, "ours", state),
@@ -60,7 +62,7 @@ function topicsInPlay({ also = "", forGM = false } = {}): object[] {
 export async function saveHandout(): Promise<void> {
   requireGM(game.user);
   const name = t("handout.title");
-  const text = { content: pageTemplate({ topics: topicsInPlay() }).outerHTML };
+  const text = { content: withoutEnrichers(pageTemplate({ topics: topicsInPlay() }).outerHTML) };
   const page = game.journal.contents.flatMap((entry) => entry.pages.find((each) => !!handoutFlag.get(each)) ?? [])[0];
   if (page) await update(page, { text });
   else {

@@ -1,23 +1,8 @@
 import { expect, test } from "vitest";
 import { goblin, rogue } from "../fixtures/creatures.js";
 import { ana, gm, table } from "../support/table.js";
+import { add, click, editSaved, fill, offered, ownRules, texts } from "./form.js";
 import { attack, FORM, HIGH_GROUND, openForm, save, stateOf } from "./support.js";
-
-const click = (action) => gm.click(`${FORM} [data-hr-action="${action}"]`);
-const fill = (selector, value) => gm.fill(`${FORM} ${selector}`, value);
-const offered = (list) => gm.all(`${FORM} .hr-adder[data-list="${list}"] option`).map(({ value }) => value);
-const texts = (selector) => gm.all(`${FORM} ${selector}`).map((element) => gm.text(element));
-const ownRules = () => JSON.parse(gm.api.exportRules()).ownRules;
-
-async function add(list, id) {
-  await fill(`.hr-adder[data-list="${list}"] select`, id);
-  await gm.click(`${FORM} .hr-adder[data-list="${list}"] button`);
-}
-
-async function editSaved(id) {
-  await gm.do(gm.api.openPicker());
-  await gm.click(`[data-rule="${id}"] [data-button="edit"]`);
-}
 
 test("high ground is built from nothing, read back as a sentence, and saved", async () => {
   await openForm();
@@ -121,7 +106,6 @@ test("a second rule of the same name gets an id of its own", async () => {
   await openForm();
   await click("textRule");
   await fill('[data-path="name"]', "High Ground!");
-  await fill('[data-path="items"]', "Shortbow, Longbow ,");
   await click("save");
-  expect(ownRules()[1]).toEqual({ id: "world.high-ground-2", name: "High Ground!", items: ["Shortbow", "Longbow"] });
+  expect(ownRules()[1]).toEqual({ id: "world.high-ground-2", name: "High Ground!" });
 });

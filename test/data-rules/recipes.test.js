@@ -12,21 +12,19 @@ import {
   attack,
   attributes,
   check,
+  give,
   hurt,
   press,
   rollTable,
   saveRecipe,
+  speedOf,
+  statuses,
   use,
 } from "./support.js";
 
 const ATHLETE = { "system.skills": { ath: { value: 1, ability: "str" } } };
 
 let ilsa, foe;
-
-const give = (who, ...items) => gm.do(gm.actor(who).createEmbeddedDocuments("Item", items));
-const statuses = (who) => [...gm.actor(who).statuses];
-/** dnd5e 6 keeps its speeds one level down. */
-const speedOf = (who) => (attributes(who).movement.speeds ?? attributes(who).movement).walk;
 
 beforeEach(async () => {
   ilsa = await table.place(fighter(ATHLETE), { owner: ana, at: [0, 0] });
@@ -162,15 +160,6 @@ test("a hit die takes a use of a healer's kit, and is refused without one", asyn
   const { hp, hd } = attributes(ilsa);
   expect([hp.value, hd.value, gm.item(ilsa, "Healer's Kit").system.uses.spent]).toEqual([32, 4, 10]);
   expect(ana.notices).toEqual(["Bandages needed: Each hit die takes one use of a healer’s kit."]);
-});
-
-test("a natural 20 or 1 on any d20 test says so on its card", async () => {
-  await saveRecipe("twenty-succeeds");
-  await saveRecipe("one-fails");
-  const notesOf = async (face) => ana.notes((await check(ana, ilsa, { skill: "acr" }, face)).parent);
-  expect(await notesOf(20)).toEqual(["A 20 always succeeds A natural 20: it succeeds."]);
-  expect(await notesOf(1)).toEqual(["A 1 always fails A natural 1: it fails."]);
-  expect(await notesOf(19)).toEqual([]);
 });
 
 test.for([

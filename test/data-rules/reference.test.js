@@ -11,6 +11,12 @@ const INTRO =
 /** Longer lists come from the system, such as its statuses and skills. */
 const MOST_CHOICES = 8;
 
+const KINDS = {
+  item: "an item's name, identifier or `type:identifier`",
+  RollTable: "a roll table's name or UUID",
+  ActiveEffect: "an effect's name or UUID",
+};
+
 const codes = (list = []) => list.map(code).join(", ");
 
 function choicesOf({ choices }) {
@@ -20,7 +26,10 @@ function choicesOf({ choices }) {
 
 function fieldText([key, field]) {
   if (field.type === "effects") return `${code(key)}: a list of effects`;
-  const values = field.type === "number" ? `${field.min} to ${field.max}` : choicesOf(field) || field.type;
+  const values =
+    field.type === "number"
+      ? `${field.min} to ${field.max}`
+      : choicesOf(field) || (KINDS[field.documentName ?? field.type] ?? field.type);
   return `${code(key)}: ${values}${field.initial === "" ? "" : ` (default ${code(field.initial)})`}`;
 }
 

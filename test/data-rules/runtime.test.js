@@ -13,6 +13,7 @@ import {
   HIGH_GROUND,
   hurt,
   rollTable,
+  rule,
   save,
   stateOf,
   use,
@@ -20,7 +21,6 @@ import {
 
 let ilsa, foe;
 
-const rule = (id, more) => save({ id: `world.${id}`, name: id, ...more });
 const report = (data) =>
   ana.do(ana.game.user.setFlag("house-rules-5e", "request", JSON.stringify({ id: "r", name: "applyRule", data })));
 

@@ -71,3 +71,23 @@ export async function rollTable(name, ...results) {
   await table.settle();
   return made;
 }
+
+/** Saves a rule whose name is its id. */
+export const rule = (id, more) => save({ id: `world.${id}`, name: id, ...more });
+
+export const statuses = (who) => [...gm.actor(who).statuses].sort();
+export const appliedTexts = (seat = gm) => seat.all(APPLIED).map((card) => seat.text(card));
+export const undoApplied = () => gm.do(gm.api.undo(appliedCard()));
+export const edit = (who, changes) => gm.do(gm.actor(who).update(changes));
+export const toggle = (who, status, active = true) => gm.do(gm.actor(who).toggleStatusEffect(status, { active }));
+export const give = (who, ...items) => gm.do(gm.actor(who).createEmbeddedDocuments("Item", items));
+
+/** dnd5e 6 keeps its speeds one level down. */
+export const speedOf = (who) => (attributes(who).movement.speeds ?? attributes(who).movement).walk;
+
+/** Saves a rule with these effects, and sets it off by a check that the GM rolls for `who`. */
+export async function perform(who, then, ...targets) {
+  await rule("act", { when: "after-check", if: [{ k: "roll.skill", v: "his" }], then });
+  await gm.target(...targets);
+  await check(gm, who, { skill: "his" }, 10, ...(gm.actor(who).statuses.has("poisoned") ? [10] : []));
+}

@@ -5,12 +5,23 @@ import { relentlessEndurance } from "../fixtures/dying.js";
 import { quickRest } from "../rules/rests/resting.js";
 import { revert, transform } from "../support/shapes.js";
 import { ana, dice, gm, NO_DIALOG, REAL, table } from "../support/table.js";
-import { answer, APPLIED, attack, attributes, check, HIGH_GROUND, hurt, press, save, use } from "./support.js";
+import {
+  answer,
+  APPLIED,
+  attack,
+  attributes,
+  check,
+  HIGH_GROUND,
+  hurt,
+  press,
+  rule,
+  save,
+  statuses,
+  use,
+} from "./support.js";
 
 let ilsa, foe;
 
-const rule = (id, more) => save({ id: `world.${id}`, name: id, ...more });
-const statuses = (who) => [...gm.actor(who).statuses];
 const texts = (seat) => seat.all(APPLIED).map((card) => seat.text(card));
 const duel = () =>
   table.fight([

@@ -1,34 +1,74 @@
 // Effects that change a number: exhaustion, hit points, inspiration, coin, charges, initiative, or the rule's own count.
-import { HP_PATH, TEMP_HP_PATH } from "../../dnd5e/death";
-import { itemsOf, type Creature } from "../../dnd5e/documents";
-import { chargesOf, usesLeft } from "../../dnd5e/gear";
-import { damageTaken } from "../../dnd5e/damage";
-import { namesOf } from "../../dnd5e/inventory";
-import { identifierFrom } from "../../dnd5e/spell-lists";
+import { isCreature } from "../../dnd5e/documents";
+import { isItem, nameOfReference } from "../../dnd5e/item-references";
 import { refuse } from "../../foundry/notify";
 import { signed, t } from "../../foundry/text";
-import { describePrice, requireCoin } from "../../play/coin/buying";
-import { DEADLY_EXHAUSTION, exhaustionOf } from "../../play/creatures/exhaustion";
-import { changeInspiration, inspirationOf, mostInspirationOf } from "../../play/creatures/inspiration";
+import {
+  addExhaustion,
+  applyDamage,
+  applyHealing,
+  applyTemporaryHitPoints,
+  canBeExhausted,
+  changeInspiration,
+  changeItemUses,
+  describePrice,
+  gainCoin,
+  moveInitiative,
+  payCoin,
+} from "../../play/actions";
+import { addTimedExhaustion, releaseTimedExhaustion } from "../../play/actions/timed-effects";
+import { actionRecord } from "../../play/combat/turn-record";
 import { newsOf } from "../../play/creatures/names";
-import { isAccountKept, stepIn } from "../../play/falling";
-import { labelsOf, named } from "../choices";
+import { labelsOf, named, statuses } from "../choices";
 import { countdownOf, planCountdown } from "../counts";
-import { keepLasting, planLasting } from "../lasting";
-import { defineEffect, type Planning } from "../vocabulary";
-import { amountsFor, who, whom } from "./whom";
+import { defineEffect, type Checking, type Planning } from "../vocabulary";
+import { amountsFor, targetFor, who, whom, type Recipient } from "./whom";
 
 /** Beyond any roll, so that those who go first or last keep their order among themselves. */
 const OUT_OF_REACH = 100;
 
 const formula = (initial: string) => ({ type: "formula", initial, required: true }) as const;
 
-function planDamage({ consequence }: Planning, actor: Creature, amount: number): void {
-  const absorbed = Math.min(Number(consequence.valueAt(actor, TEMP_HP_PATH)) || 0, amount);
-  const excess = amount - absorbed - Number(consequence.valueAt(actor, HP_PATH));
-  if (absorbed) consequence.add(actor, TEMP_HP_PATH, -absorbed);
-  consequence.add(actor, HP_PATH, absorbed - amount, { max: actor.system.attributes.hp.effectiveMax });
-  if (amount && excess >= 0 && isAccountKept(actor)) stepIn(consequence, actor, { type: "damage", amount, excess });
+/** Also for the status, which stands for one level. */
+export function planExhaustion(planning: Planning, { actor, name }: Recipient, wanted: number, until: string): void {
+  const { rule, consequence, say } = planning;
+  if (wanted > 0 && !canBeExhausted(actor)) return say(t("own.done.immune", { name, what: statuses().exhaustion }));
+  const isTimed = wanted > 0 && until !== "removed";
+  const levels = isTimed
+    ? addTimedExhaustion(consequence, actor, { rule, until }, wanted)
+    : addExhaustion(consequence, actor, wanted);
+  if (levels < 0) releaseTimedExhaustion(consequence, actor, -levels);
+  if (levels) say(t("own.done.exhaustion", { name, levels: signed(levels) }));
+}
+
+function planInspiration({ points, who: chosen }: { points: number; who: string }, planning: Checking): void {
+  for (const { actor, name } of whom(chosen, planning)) {
+    const change = isCreature(actor) ? changeInspiration(planning.consequence, actor, points) : 0;
+    if (change) planning.say(t("own.done.inspiration", { name, points: signed(change) }));
+  }
+}
+
+function planCoin(
+  { consequence, say }: Checking,
+  { actor, name }: Recipient,
+  amount: number,
+  denomination: string,
+): void {
+  const price = { denomination, value: Math.abs(Math.trunc(amount)) };
+  if (!price.value) return;
+  (amount < 0 ? payCoin : gainCoin)(consequence, actor, price);
+  say(t(amount < 0 ? "own.done.pays" : "own.done.gains", { name, price: describePrice(price) }));
+}
+
+function planCharges(
+  { item: wanted, amount }: { item: string; amount: number },
+  { actor, consequence, say }: Checking,
+): void {
+  const { name } = newsOf(actor);
+  const { item, change } =
+    changeItemUses(consequence, actor, (each) => isItem(each, wanted), amount) ??
+    refuse("own.done.noCharges", { name, item: nameOfReference(wanted) });
+  if (change) say(t("own.done.charges", { name, item: item.name, amount: signed(change) }));
 }
 
 export const AMOUNT_EFFECTS = [
@@ -43,15 +83,8 @@ export const AMOUNT_EFFECTS = [
       levels: signed(levels),
       until: until === "removed" ? "" : t(`own.until.${until}`),
     }),
-    start: keepLasting,
-    plan({ levels: wanted, until, who: chosen }, planning) {
-      for (const { actor, name } of whom(chosen, planning)) {
-        const levels = Math.clamp(exhaustionOf(actor) + wanted, 0, DEADLY_EXHAUSTION) - exhaustionOf(actor);
-        if (!levels) continue;
-        planning.consequence.addExhaustion(actor, levels);
-        if (levels > 0 && until !== "removed") planLasting(planning, actor, { until, exhaustion: levels });
-        planning.say(t("own.done.exhaustion", { name, levels: signed(levels) }));
-      }
+    plan({ levels, until, who: chosen }, planning) {
+      for (const one of whom(chosen, planning)) planExhaustion(planning, one, levels, until);
     },
   }),
   defineEffect({
@@ -68,8 +101,7 @@ export const AMOUNT_EFFECTS = [
     words: ({ type }) => ({ type: type === "none" ? "" : `${CONFIG.DND5E.damageTypes[type]?.label.toLowerCase()} ` }),
     async plan({ formula: dice, type, who: chosen }, planning) {
       for (const { actor, name, amount: rolled } of await amountsFor(dice, chosen, planning)) {
-        const amount = damageTaken(actor, Math.max(0, rolled), type);
-        planDamage(planning, actor, amount);
+        const amount = applyDamage(planning.consequence, actor, rolled, type === "none" ? undefined : type);
         planning.say(t("own.done.damage", { name, amount }));
       }
     },
@@ -79,11 +111,8 @@ export const AMOUNT_EFFECTS = [
     fields: { formula: formula("1d4"), who },
     async plan({ formula: dice, who: chosen }, planning) {
       for (const { actor, name, amount: rolled } of await amountsFor(dice, chosen, planning)) {
-        const { effectiveMax: max } = actor.system.attributes.hp;
-        const amount = Math.min(rolled, max - Number(planning.consequence.valueAt(actor, HP_PATH)));
-        if (amount <= 0 || actor.statuses.has("dead")) continue;
-        planning.consequence.add(actor, HP_PATH, amount, { max });
-        planning.say(t("own.done.heal", { name, amount }));
+        const amount = applyHealing(planning.consequence, actor, rolled);
+        if (amount) planning.say(t("own.done.heal", { name, amount }));
       }
     },
   }),
@@ -91,12 +120,9 @@ export const AMOUNT_EFFECTS = [
     id: "temporary-hit-points",
     fields: { formula: formula("1d4"), who },
     async plan({ formula: dice, who: chosen }, planning) {
-      for (const { actor, name, amount } of await amountsFor(dice, chosen, planning)) {
-        // They do not add up.
-        const gain = amount - (Number(planning.consequence.valueAt(actor, TEMP_HP_PATH)) || 0);
-        if (gain <= 0) continue;
-        planning.consequence.add(actor, TEMP_HP_PATH, gain);
-        planning.say(t("own.done.temporary", { name, amount }));
+      for (const { actor, name, amount: rolled } of await amountsFor(dice, chosen, planning)) {
+        const amount = applyTemporaryHitPoints(planning.consequence, actor, rolled);
+        if (amount) planning.say(t("own.done.temporary", { name, amount }));
       }
     },
   }),
@@ -104,14 +130,8 @@ export const AMOUNT_EFFECTS = [
     id: "inspiration",
     fields: { points: { type: "number", initial: 1, min: -10, max: 10 }, who },
     words: ({ points }) => ({ points: signed(points) }),
-    plan({ points, who: chosen }, planning) {
-      for (const { actor, name } of whom(chosen, planning)) {
-        if (inspirationOf(actor) + points < 0) refuse("own.done.uninspired", { name });
-        const change = Math.min(points, Math.max(0, mostInspirationOf(actor) - inspirationOf(actor)));
-        changeInspiration(planning.consequence, actor, change);
-        if (change) planning.say(t("own.done.inspiration", { name, points: signed(change) }));
-      }
-    },
+    check: planInspiration,
+    plan: planInspiration,
   }),
   defineEffect({
     id: "coin",
@@ -120,31 +140,23 @@ export const AMOUNT_EFFECTS = [
       coin: { type: "choice", initial: "gp", choices: () => labelsOf(CONFIG.DND5E.currencies) },
       who,
     },
+    check({ formula: amount, coin, who: chosen }, checking) {
+      for (const one of whom(chosen, checking))
+        planCoin(checking, one, checking.lowest(amount, targetFor(chosen, one)), coin);
+    },
     async plan({ formula: amount, coin, who: chosen }, planning) {
-      for (const { actor, name, amount: value } of await amountsFor(amount, chosen, planning)) {
-        const price = { denomination: coin, value: Math.abs(value) };
-        const purse = value < 0 ? requireCoin(actor, price) : { [coin]: (actor.system.currency[coin] ?? 0) + value };
-        planning.consequence.setPurse(actor, purse);
-        planning.say(t(value < 0 ? "own.done.pays" : "own.done.gains", { name, price: describePrice(price) }));
-      }
+      for (const one of await amountsFor(amount, chosen, planning)) planCoin(planning, one, one.amount, coin);
     },
   }),
   defineEffect({
     id: "charges",
     fields: {
-      item: { type: "text", initial: "", required: true },
+      item: { type: "item", initial: "", required: true },
       amount: { type: "number", initial: -1, min: -100, max: 100 },
     },
     words: ({ amount }) => ({ amount: signed(amount) }),
-    plan({ item: wanted, amount }, { actor, consequence, say }) {
-      const { name } = newsOf(actor);
-      const isIt = (item: Parameters<typeof usesLeft>[0]): boolean =>
-        namesOf(item).includes(identifierFrom(wanted)) && usesLeft(item) + amount >= 0;
-      const item = itemsOf(actor).find(isIt) ?? refuse("own.done.noCharges", { name, item: wanted });
-      const { path, sign, max } = chargesOf(item);
-      consequence.add(item, path, sign * amount, { max });
-      say(t("own.done.charges", { name, item: item.name, amount: signed(amount) }));
-    },
+    check: planCharges,
+    plan: planCharges,
   }),
   defineEffect({
     id: "initiative",
@@ -155,10 +167,11 @@ export const AMOUNT_EFFECTS = [
     words: ({ place, formula: by }) => ({
       place: place === "moved" ? t("own.movedBy", { by }) : t(`own.places.${place}`),
     }),
+    start: (on) => on.hold(actionRecord),
     async plan({ place, formula: by }, { actor, combatant, consequence, roll, say }) {
       if (typeof combatant?.initiative !== "number") return;
       const amount = place === "moved" ? await roll(by) : OUT_OF_REACH * (place === "first" ? 1 : -1);
-      consequence.add(combatant, "initiative", amount, { min: -10 * OUT_OF_REACH });
+      moveInitiative(consequence, combatant, (initiative) => initiative + amount);
       say(t("own.done.initiative", { name: newsOf(actor).name, amount: signed(amount) }));
     },
   }),

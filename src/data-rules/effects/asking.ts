@@ -1,8 +1,10 @@
 // Effects that leave the outcome to more dice: a roll that is asked for, and a roll table.
-import { creatureAt } from "../../dnd5e/documents";
+import { creatureAt, isCreature, targetAt } from "../../dnd5e/documents";
+import { currentShapeOf, originalOf } from "../../dnd5e/shapes";
 import { describeTest, type Test } from "../../dnd5e/tests";
+import type { Flagged } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
-import { findTable, rollOnTable, tableNames } from "../../foundry/roll-tables";
+import { rollOnTable } from "../../foundry/roll-tables";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { combatantOf } from "../../play/combat/fights";
@@ -11,8 +13,10 @@ import { RollPurpose } from "../../play/requests/ask";
 import { inTurn } from "../../play/requests/request";
 import { attempt } from "../../rulebook/faults";
 import { findRule, ruleName, type On } from "../../rulebook/rule";
-import { planEffects } from "../applying";
 import { usesTarget } from "../format";
+import { itemValuesSchema } from "../formulas";
+import { findLinked } from "../links";
+import { planEffects } from "../planning";
 import { defineEffect } from "../vocabulary";
 import { amountsFor, who } from "./whom";
 
@@ -42,20 +46,29 @@ const askedSchema = s.object({
   actor: s.string(),
   targets: s.list(s.string()),
   isSecret: s.boolean(),
+  itemValues: s.optional(itemValuesSchema),
+  chain: s.optional(s.list(s.string())),
 });
 
 const askedRoll = new RollPurpose({
   name: "ruleRoll",
   schema: askedSchema,
   rule: ({ rule }) => rule,
-  async answered({ rule, revision, place, dc, isSecret, ...named }, { total }, _roller, consequence) {
-    const actor = creatureAt(named.actor) ?? refuse("request.gone");
-    if (revision !== findRule(rule)?.spec.revision) refuse("ask.closed");
-    const targets = named.targets.flatMap((uuid) => creatureAt(uuid) ?? []);
-    const subject = { rule, actor, targets, consequence, isSecret, combatant: combatantOf(actor) };
+  async answered({ revision, place, dc, chain = [], ...asked }, { total }, _roller, consequence) {
+    const actor = currentShapeOf(creatureAt(asked.actor) ?? refuse("request.gone"));
+    if (revision !== findRule(asked.rule)?.spec.revision) refuse("ask.closed");
+    const targets = asked.targets.flatMap((uuid) => targetAt(uuid) ?? []).map(currentShapeOf);
+    const subject = { ...asked, actor, targets, chain, consequence, combatant: combatantOf(actor) };
     await planEffects(`${place}.${total >= dc ? "pass" : "fail"}`, ["event", "target"], subject);
   },
 });
+
+/** The rules that have led to a roll, if a rule asked for it. Takes the roll's card, or the data for it. */
+export const chainBehind = (roll: Flagged | undefined): string[] | undefined => askedRoll.behind(roll)?.chain;
+
+function requireAsker(): void {
+  if (!game.users.activeGM) refuse("request.noGM");
+}
 
 /** Nobody should roll for a question whose rule has been rewritten or deleted. */
 function withdrawWhenMoot(on: On, rule: string): void {
@@ -77,23 +90,28 @@ export const ASKING_EFFECTS = [
       fail: { type: "effects" },
     },
     start: withdrawWhenMoot,
+    check: requireAsker,
     async plan({ roll, dc: formula, who: chosen }, planning) {
-      if (!game.user.isGM) refuse("request.noGM");
-      const { rule, place, isSecret, consequence } = planning;
+      requireAsker();
+      const { rule, place, isSecret, itemValues, chain, consequence } = planning;
       for (const { actor, name, amount: dc } of await amountsFor(formula, chosen, planning)) {
-        const targets = (chosen === "target" ? [actor] : planning.targets).map(({ uuid }) => uuid);
+        if (!isCreature(actor)) continue;
+        // A shape's actor may be gone by the time of the answer.
+        const targets = (chosen === "target" ? [actor] : planning.targets).map((each) => originalOf(each).uuid);
         const data = {
           rule,
           place,
           dc,
           isSecret,
           targets,
-          actor: planning.actor.uuid,
+          itemValues,
+          chain,
+          actor: originalOf(planning.actor).uuid,
           revision: findRule(rule)?.spec.revision,
         };
         const question = {
           data,
-          who: actor,
+          who: originalOf(actor),
           test: testOf(roll),
           prompt: t("own.done.asks", { name, rule: ruleName(rule) }),
           // A DC that comes from the target would give its numbers away.
@@ -106,14 +124,16 @@ export const ASKING_EFFECTS = [
   }),
   defineEffect({
     id: "table",
-    fields: { table: { type: "text", initial: "", required: true, suggestions: () => Object.values(tableNames()) } },
-    lacks: ({ table }) => (findTable(table) ? undefined : t("own.lacks.table", { table })),
-    async plan({ table: name }, { say }) {
-      const table = findTable(name);
-      const drawn = (table && (await rollOnTable(table))) ?? refuse("own.lacks.table", { table: name });
+    fields: { table: { type: "document", documentName: "RollTable", initial: "", required: true } },
+    lacks: ({ table }) => (findLinked("RollTable", table) ? undefined : t("own.lacks.table", { table })),
+    async plan({ table: reference }, { consequence, say }) {
+      const table: unknown = await fromUuid(findLinked("RollTable", reference)?.uuid ?? "");
+      if (!(table instanceof RollTable)) refuse("own.lacks.table", { table: reference });
+      const drawn = (await rollOnTable(table)) ?? refuse("own.lacks.table", { table: table.name });
+      consequence.cause.rolled = true;
       say(
         t("own.done.drawn", {
-          table: table?.name,
+          table: table.name,
           total: drawn.total,
           result: [drawn.name, drawn.text].filter(Boolean).join(": "),
         }),

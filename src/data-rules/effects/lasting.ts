@@ -1,13 +1,22 @@
 // Effects that last: a status, an effect from one of the world's items, a changed number, advantage on rolls to come.
-import type { Creature } from "../../dnd5e/documents";
-import { effectNames, findEffect, statusData, statusesWith } from "../../dnd5e/world-effects";
-import { changeStat, STAT_CHANGES, STATS, type Stat, type StatChange } from "../../dnd5e/stats";
+import { addStatChange, STAT_CHANGES, STATS, type StatChange } from "../../dnd5e/stats";
+import { copyOfEffect, statusData } from "../../dnd5e/world-effects";
+import { documentAt } from "../../foundry/lookup";
+import type { Changes } from "../../foundry/module";
+import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
+import { addStatus, exhaustionAfter, removeStatus, resistsStatus, STATE_STATUSES } from "../../play/actions";
+import { addTimedEffect, ENDS, type Timed } from "../../play/actions/timed-effects";
+import { DEADLY_EXHAUSTION } from "../../play/creatures/exhaustion";
 import { ruleName } from "../../rulebook/rule";
 import { named, statuses } from "../choices";
-import { ENDS, keepEdges, keepLasting, keepStats, planLasting, TESTS } from "../lasting";
+import { keepEdges, keepStats, TESTS } from "../expiry";
+import { lowestResult } from "../formulas";
+import { findLinked } from "../links";
+import { givenAtFlag, positionOf } from "../refunds";
 import { defineEffect, type Field, type Planning } from "../vocabulary";
-import { amountsFor, who, whom } from "./whom";
+import { planExhaustion } from "./amounts";
+import { targetFor, who, whom, type Recipient } from "./whom";
 
 const until = {
   type: "choice",
@@ -16,57 +25,63 @@ const until = {
   choices: named("until", ENDS),
 } as const satisfies Field;
 
-type Given = Parameters<typeof planLasting>[2];
+const statusField = { type: "choice", initial: "prone", required: true, choices: statuses } as const satisfies Field;
+
+const asStatChange = (stat: string, how: string, amount: number): StatChange => ({ stat, how, amount }) as StatChange;
 
 function give(
   planning: Planning,
-  { actor, name }: { actor: Creature; name: string },
+  { actor, name }: Recipient,
   what: string,
-  lasting: Given,
-  data?: Record<string, unknown>,
+  timed: Omit<Timed, "rule">,
+  data: Changes = {},
 ): void {
-  if (planLasting(planning, actor, lasting, data ?? { name: `${ruleName(planning.rule)}: ${what}` }))
-    planning.say(t("own.done.lasts", { name, what, until: t(`own.until.${lasting.until}`) }));
+  const { rule, consequence, say } = planning;
+  if (addTimedEffect(consequence, actor, { rule, ...timed }, { name: `${ruleName(rule)}: ${what}`, ...data }))
+    say(t("own.done.lasts", { name, what, until: t(`own.until.${timed.until}`) }));
+}
+
+/** Being dead or stable does not wear off. */
+const endOf = (status: string, end: string): string => (STATE_STATUSES.includes(status) ? "removed" : end);
+
+function giveStatus(planning: Planning, one: Recipient, status: string, end: string): void {
+  const { actor, name } = one;
+  const what = statuses()[status] ?? status;
+  if (status === "exhaustion") planExhaustion(planning, one, exhaustionAfter(planning.consequence, actor) ? 0 : 1, end);
+  else if (resistsStatus(actor, status)) planning.say(t("own.done.immune", { name, what }));
+  else if (end !== "removed") give(planning, one, what, { until: end }, statusData(status));
+  else if (addStatus(planning.consequence, actor, status))
+    planning.say(t("own.done.lasts", { name, what, until: t("own.until.removed") }));
 }
 
 export const LASTING_EFFECTS = [
   defineEffect({
     id: "status",
-    fields: { status: { type: "choice", initial: "prone", required: true, choices: statuses }, until, who },
-    start: keepLasting,
+    fields: { status: statusField, until, who },
+    words: ({ status, until: end }) => ({ until: t(`own.until.${endOf(status, end)}`) }),
     plan({ status, until: end, who: chosen }, planning) {
-      const what = statuses()[status] ?? status;
-      for (const one of whom(chosen, planning)) {
-        if (end !== "removed") give(planning, one, what, { until: end }, statusData(status));
-        else if (!one.actor.statuses.has(status)) {
-          planning.consequence.setStatus(one.actor, status, true);
-          planning.say(t("own.done.lasts", { name: one.name, what, until: t("own.until.removed") }));
-        }
-      }
+      for (const one of whom(chosen, planning)) giveStatus(planning, one, status, endOf(status, end));
     },
   }),
   defineEffect({
     id: "end-status",
-    fields: { status: { type: "choice", initial: "prone", required: true, choices: statuses }, who },
+    fields: { status: statusField, who },
     plan({ status, who: chosen }, planning) {
-      for (const { actor, name } of whom(chosen, planning)) {
-        // An effect that gives other statuses too, beyond those that this one brings along, is left.
-        const brought = statusesWith(status);
-        const bearing = actor.effects.filter(
-          ({ statuses: given }) => given.has(status) && [...given].every((id) => brought.includes(id)),
-        );
-        for (const effect of bearing) planning.consequence.delete(effect);
-        if (bearing.length) planning.say(t("own.done.ended", { name, what: statuses()[status] }));
+      for (const one of whom(chosen, planning)) {
+        if (status === "exhaustion") planExhaustion(planning, one, -DEADLY_EXHAUSTION, "removed");
+        else if (removeStatus(planning.consequence, one.actor, status))
+          planning.say(t("own.done.ended", { name: one.name, what: statuses()[status] }));
       }
     },
   }),
   defineEffect({
     id: "effect",
-    fields: { effect: { type: "text", initial: "", required: true, suggestions: effectNames }, until, who },
-    lacks: ({ effect }) => (findEffect(effect) ? undefined : t("own.lacks.effect", { effect })),
-    start: keepLasting,
+    fields: { effect: { type: "document", documentName: "ActiveEffect", initial: "", required: true }, until, who },
+    lacks: ({ effect }) => (findLinked("ActiveEffect", effect) ? undefined : t("own.lacks.effect", { effect })),
     plan({ effect, until: end, who: chosen }, planning) {
-      for (const one of whom(chosen, planning)) give(planning, one, effect, { until: end }, findEffect(effect));
+      const found = documentAt(findLinked("ActiveEffect", effect)?.uuid);
+      if (!(found instanceof ActiveEffect)) refuse("own.lacks.effect", { effect });
+      for (const one of whom(chosen, planning)) give(planning, one, found.name, { until: end }, copyOfEffect(found));
     },
   }),
   defineEffect({
@@ -81,15 +96,19 @@ export const LASTING_EFFECTS = [
     words: ({ until: end }, gives) => ({ until: gives.includes("event") ? t(`own.until.${end}`) : "" }),
     start: keepStats,
     changesWith: "prepared",
-    change({ stat, how, formula }, { actor }) {
-      const amount = Roll.create(formula, actor.getRollData()).evaluateSync().total ?? 0;
-      changeStat(actor, stat as Stat, how as StatChange, amount);
+    change({ stat, how, formula }, { actor }, { rule }) {
+      addStatChange(actor, asStatChange(stat, how, lowestResult({ rule, actor, targets: [] }, formula)));
     },
-    async plan({ stat, how, formula, until: end, who: chosen }, planning) {
-      for (const one of await amountsFor(formula, chosen, planning)) {
-        const change = { stat: stat as Stat, how: how as StatChange, amount: one.amount };
-        const what = t("own.done.stat", { stat: t(`own.stats.${stat}`), how: t(`own.how.${how}`), amount: one.amount });
-        give(planning, one, what, { until: end, stat: change });
+    plan({ stat, how, formula, until: end, who: chosen }, planning) {
+      for (const one of whom(chosen, planning)) {
+        const amount = planning.lowest(formula, targetFor(chosen, one));
+        const what = t("own.done.stat", {
+          stat: t(`own.stats.${stat}`),
+          how: t(`own.how.${how}`),
+          amount: Number(amount.toFixed(2)),
+        });
+        const data = stat === "speed" ? { [givenAtFlag.path]: positionOf(one.actor) } : {};
+        give(planning, one, what, { until: end, stat: asStatChange(stat, how, amount) }, data);
       }
     },
   }),

@@ -1,5 +1,5 @@
 // Whom an effect is for: the creature itself, or each of its targets.
-import type { Creature } from "../../dnd5e/documents";
+import type { Target } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
 import { newsOf } from "../../play/creatures/names";
 import { named } from "../choices";
@@ -13,22 +13,36 @@ export const who = {
   choices: named("who", ["self", "target"]),
 } as const satisfies Field;
 
-export function whom(chosen: string, { actor, targets }: Planning): { actor: Creature; name: string }[] {
-  const creatures = chosen === "target" ? targets : [actor];
-  if (creatures.some(({ isOwner }) => !isOwner)) refuse("request.noGM");
-  return creatures.map((creature) => ({ actor: creature, name: newsOf(creature).name }));
+export interface Recipient {
+  actor: Target;
+  name: string;
 }
+
+/** With no GM online, a player's client can change only what they own. */
+export function requireReach(actors: Target[]): void {
+  if (!game.users.activeGM && actors.some(({ isOwner }) => !isOwner)) refuse("request.noGM");
+}
+
+export function whom(chosen: string, { actor, targets }: Pick<Planning, "actor" | "targets">): Recipient[] {
+  const actors = chosen === "target" ? targets : [actor];
+  requireReach(actors);
+  return actors.map((each) => ({ actor: each, name: newsOf(each).name }));
+}
+
+/** The target whose values a formula takes for this recipient. Undefined leaves it to the first target. */
+export const targetFor = (chosen: string, { actor }: Recipient): Target | undefined =>
+  chosen === "target" ? actor : undefined;
 
 /** One roll for them all, unless the formula takes each target's own values. */
 export async function amountsFor(
   formula: string,
   chosen: string,
   planning: Planning,
-): Promise<{ actor: Creature; name: string; amount: number }[]> {
-  const creatures = whom(chosen, planning);
+): Promise<(Recipient & { amount: number })[]> {
+  const recipients = whom(chosen, planning);
   const isShared = chosen !== "target" || !usesTarget(formula);
-  const shared = isShared && creatures.length ? await planning.roll(formula) : undefined;
+  const shared = isShared && recipients.length ? await planning.roll(formula) : undefined;
   const amounts = [];
-  for (const one of creatures) amounts.push({ ...one, amount: shared ?? (await planning.roll(formula, one.actor)) });
+  for (const one of recipients) amounts.push({ ...one, amount: shared ?? (await planning.roll(formula, one.actor)) });
   return amounts;
 }

@@ -9,15 +9,9 @@ import { inFight } from "../../play/combat/fights";
 import { isOwnTurn } from "../../play/combat/turn-record";
 import { exhaustionOf } from "../../play/creatures/exhaustion";
 import { inspirationOf } from "../../play/creatures/inspiration";
-import {
-  creatureOf,
-  distanceBetween,
-  feetAbove,
-  flankingAllies,
-  isWalledOff,
-  tokenOf,
-  type Token5e,
-} from "../../play/space";
+import { flankingAllies } from "../../play/space/flanking";
+import { distanceBetween, feetAbove, isWalledOff } from "../../play/space/measure";
+import { creatureOf, tokenOf, type Token5e } from "../../play/space/tokens";
 import { labelsOf, statuses } from "../choices";
 import { SPANS, timesSoFar } from "../counts";
 import type { Fact, FactValue, Occasion } from "../vocabulary";
@@ -41,6 +35,7 @@ const OF_EITHER: OfCreature[] = [
   {
     id: "carries",
     type: "list",
+    namesItem: true,
     tidy: identifierFrom,
     read: (actor) => itemsOf(actor).flatMap((item) => (usesLeft(item) > 0 ? namesOf(item) : [])),
   },

@@ -1,12 +1,11 @@
 // Facts about a roll, and about the item that it is made with.
 import { armorClassOf, hits } from "../../dnd5e/attacks";
 import { consumableType, restoresHitPoints } from "../../dnd5e/consumables";
-import { activitiesOf } from "../../dnd5e/documents";
+import { activitiesOf, isTarget } from "../../dnd5e/documents";
 import { naturalOf } from "../../dnd5e/rolls";
 import { identifierFrom } from "../../dnd5e/spell-lists";
-import { isFrom2024 } from "../../dnd5e/spell-use";
+import { isFrom2024, spellLevelOf } from "../../dnd5e/spell-use";
 import { abilityIn, isProficientIn } from "../../dnd5e/tests";
-import { creatureOf } from "../../play/space";
 import { damageTypes, labelsOf, named } from "../choices";
 import type { Fact, Occasion } from "../vocabulary";
 
@@ -15,7 +14,7 @@ const ITEM_TYPES = ["weapon", "spell", "feat", "consumable", "equipment", "tool"
 /** An attack goes by its target's AC, any other test by its DC. With neither, nobody here can tell. */
 function passed({ result, test, target }: Occasion): boolean | undefined {
   if (!result) return undefined;
-  const defender = creatureOf(target);
+  const defender = isTarget(target?.actor) ? target.actor : undefined;
   if (test?.kind === "attack") {
     if (result.isCritical || result.isFumble) return result.isCritical;
     const ac = defender ? armorClassOf(defender) : result.options.target;
@@ -45,7 +44,8 @@ export const ROLL_FACTS: Fact[] = [
     needs: ["test"],
     type: "choice",
     choices: named("tests", ["attack", "check", "save", "death"]),
-    read: ({ test }) => test && ({ skill: "check", tool: "check", concentration: "save" }[test.kind] ?? test.kind),
+    read: ({ test }) =>
+      test && ({ skill: "check", tool: "check", initiative: "check", concentration: "save" }[test.kind] ?? test.kind),
   },
   {
     id: "roll.proficient",
@@ -72,11 +72,19 @@ export const ROLL_FACTS: Fact[] = [
   attackIs("attack.spell", /sak$/),
   { id: "damage.types", needs: ["damage"], type: "list", choices: damageTypes, read: ({ damage }) => damage?.types },
   { id: "damage.critical", needs: ["damage"], type: "boolean", read: ({ damage }) => damage?.isCritical },
-  { id: "item.identifier", needs: ["item"], type: "text", tidy: identifierFrom, read: ({ item }) => item?.identifier },
+  {
+    id: "item.identifier",
+    needs: ["item"],
+    type: "text",
+    namesItem: true,
+    tidy: identifierFrom,
+    read: ({ item }) => item?.identifier,
+  },
   {
     id: "item.name",
     needs: ["item"],
     type: "text",
+    namesItem: true,
     tidy: identifierFrom,
     read: ({ item }) => item && identifierFrom(item.name),
   },
@@ -93,7 +101,7 @@ export const ROLL_FACTS: Fact[] = [
     type: "boolean",
     read: ({ item }) => item && activitiesOf(item).some(restoresHitPoints),
   },
-  { id: "item.level", needs: ["item"], type: "number", read: ({ item }) => item?.system.level },
+  { id: "item.level", needs: ["item"], type: "number", read: ({ item }) => item && spellLevelOf(item) },
   { id: "item.from2024", needs: ["item"], type: "boolean", read: ({ item }) => item && isFrom2024(item) },
   {
     id: "item.cost",

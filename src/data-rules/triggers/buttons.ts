@@ -1,56 +1,68 @@
 // A button that a user presses: on the creature's sheet, or on the card of one of its d20 tests.
-import { isCreature, type Message5e } from "../../dnd5e/documents";
-import { d20Of, isInitiative } from "../../dnd5e/rerolls";
-import { testOn } from "../../dnd5e/tests";
+import type { Message5e } from "../../dnd5e/documents";
+import { d20Of } from "../../dnd5e/rerolls";
 import { Flag } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
 import { recentMessages } from "../../foundry/recent-messages";
 import * as s from "../../foundry/schema";
+import { t } from "../../foundry/text";
 import { cardOffers } from "../../play/cards/offers";
+import { fightChanged } from "../../play/combat/fights";
 import { rollIsFinal } from "../../play/creatures/inspiration";
-import { sheetBar } from "../../play/interface/sheet-bar";
-import { targetedTokens } from "../../play/space";
+import { redrawBars, sheetBar } from "../../play/interface/sheet-bar";
+import { targetedTokens } from "../../play/space/tokens";
+import { Source } from "../../rulebook/moment";
 import { ruleName } from "../../rulebook/rule";
 import { summaryOf } from "../../rulebook/wording";
+import { spentRefusal } from "../counts";
 import type { Listening, Occasion, Trigger } from "../vocabulary";
+import { occasionOfCard } from "./tests";
 
 const ICON = "fa-scroll";
 
 /** On a roll's card: the rules whose button has been pressed there. */
 const pressedFlag = new Flag("pressed", s.list(s.string()));
 
-async function press({ rule, isMet, fire }: Listening, occasion: Occasion): Promise<void> {
-  const wasMet = isMet(occasion);
+async function press({ rule, isMet, fire, spentFor }: Listening, occasion: Occasion): Promise<void> {
+  const [wasMet, spent] = [isMet(occasion), spentFor(occasion.actor)];
   // Even if it is not met, so that the GM can see why, and the rule's "otherwise" is done.
   await fire(occasion);
+  if (spent) throw spentRefusal(rule.id, spent);
   if (!wasMet) refuse("own.notNow", { rule: ruleName(rule.id) });
 }
+
+/** A button that was spent for a turn or a fight comes back with no change to its actor. */
+const barsFollowingFights = new Source((on) => on(fightChanged, (_combat, what) => what === "combat" && redrawBars()));
 
 const sheetButton: Trigger = {
   id: "sheet-button",
   gives: ["event", "target"],
   isButton: true,
   listen(on, listening) {
-    const { rule, label } = listening;
-    // Nothing draws the sheet again when a turn or a target changes, so the conditions are tried at the click.
+    const { rule, label, spentFor } = listening;
+    on.hold(barsFollowingFights);
+    // Nothing draws the sheet again when a target changes, so the conditions are tried at the click.
     on(sheetBar, (actor, add) => {
-      const run = (): Promise<void> => press(listening, { actor, targets: targetedTokens() });
-      if (rule.appliesTo(actor)) add({ id: rule.id, icon: ICON, label, hint: summaryOf(rule), run });
+      if (!rule.appliesTo(actor)) return;
+      const spent = spentFor(actor);
+      add({
+        id: rule.id,
+        icon: ICON,
+        label: spent ? t("own.spentLabel", { label, when: t(`own.returns.${spent}`) }) : label,
+        hint: summaryOf(rule),
+        isSpent: !!spent,
+        run: () => press(listening, { actor, targets: targetedTokens() }),
+      });
     });
   },
 };
 
 /** Only a creature's latest test, since play has gone on from the others. */
 function occasionOn(message: Message5e): Occasion | undefined {
-  const result = d20Of(message);
-  const actor = result && message.getAssociatedActor();
-  if (!result || !isCreature(actor) || !actor.isOwner || !message.isOwner || isInitiative(message)) return undefined;
-  if (rollIsFinal.ask(message)) return undefined;
-  const isTest = (other: Message5e): boolean => !!d20Of(other) && other.getAssociatedActor() === actor;
-  if (recentMessages().findLast(isTest) !== message) return undefined;
-  const activity = message.getAssociatedActivity();
-  const isSecret = message.whisper.length > 0;
-  return { actor, result, activity, isSecret, item: activity?.item, test: testOn(message), card: async () => message };
+  const occasion = message.isOwner ? occasionOfCard(message) : undefined;
+  if (!occasion?.actor.isOwner || rollIsFinal.ask(message)) return undefined;
+  const isTest = (other: Message5e): boolean => !!d20Of(other) && other.getAssociatedActor() === occasion.actor;
+  return recentMessages().findLast(isTest) === message ? { ...occasion, targets: [], chain: [] } : undefined;
 }
 
 const cardButton: Trigger = {
@@ -64,7 +76,16 @@ const cardButton: Trigger = {
       const pressed = pressedFlag.get(message) ?? [];
       if (!occasion || pressed.includes(rule.id) || !isMet(occasion)) refuse("own.notNow", { rule: ruleName(rule.id) });
       await pressedFlag.set(message, [...pressed, rule.id]);
-      await press(listening, occasion);
+      try {
+        await press(listening, occasion);
+      } catch (error) {
+        // It was marked first so that a reroll's card has the mark too.
+        await pressedFlag.set(
+          message,
+          pressedFlag.get(message)?.filter((id) => id !== rule.id),
+        );
+        throw error;
+      }
     };
     on(cardOffers, (message, add) => {
       const occasion = pressedFlag.get(message)?.includes(rule.id) ? undefined : occasionOn(message);

@@ -1,99 +1,104 @@
 // Before and after damage, healing and a hit die.
-import { isCreature, type Creature } from "../../dnd5e/documents";
-import type { ProcessConfig } from "../../dnd5e/rolls";
-import { signedFormula } from "../../foundry/formula";
-import { t } from "../../foundry/text";
-import { beforeDamage, damageRolled, damageSteps } from "../../play/moments/damage-roll";
-import type { DamageAsked, DamageInProgress } from "../../play/moments/damage-roll";
+import { isCreature, type Activity, type Creature } from "../../dnd5e/documents";
+import type { DamageRoll, ProcessConfig } from "../../dnd5e/rolls";
+import { beforeDamage, damageRolled, damageSteps, type DamageAsked } from "../../play/moments/damage-roll";
 import { beforeHitDie, hitDieSpent } from "../../play/moments/hit-points";
-import { targetedTokens } from "../../play/space";
+import { targetedTokens } from "../../play/space/tokens";
 import type { Given, Occasion, Trigger } from "../vocabulary";
-import { pendingDamage, pendingDice, pendingHealing } from "./pending-dice";
-import { afterRoll, Sequels } from "./sequels";
-
-type Kind = "damage" | "healing";
+import { AfterRoll } from "./after-roll";
+import { damageChanges, hitDieChanges, pendingDice, type DiceKind } from "./pending-dice";
+import { postings, whenPosting } from "./posting";
+import { Sequels } from "./sequels";
 
 const GIVEN_AFTER: Given[] = ["event", "card", "target", "item", "attack", "damage"];
 const GIVEN_BEFORE: Given[] = [...GIVEN_AFTER, "roll", "dice", "stoppable"];
 
-const typesOf = (kind: Kind, rolls: { options?: { type?: string; types?: string[] } }[]): string[] =>
+const typesOf = (kind: DiceKind, rolls: { options?: { type?: string; types?: string[] } }[]): string[] =>
   rolls
     .map(({ options }) => options?.type ?? options?.types?.[0] ?? "")
     .filter((type) => type in CONFIG.DND5E.healingTypes === (kind === "healing"));
 
-const about = (actor: Creature, kind: Kind, { activity, config, note, refuse }: DamageAsked): Occasion => ({
+const about = (
+  actor: Creature,
+  kind: DiceKind,
+  { activity, config }: Pick<DamageAsked, "activity"> & { config: Partial<ProcessConfig> },
+): Occasion => ({
   actor,
   activity,
-  note,
-  refuse,
   item: activity?.item,
   targets: targetedTokens(),
   test: { kind, config },
 });
 
-const beforeDamageRoll: Trigger = {
-  id: "before-damage",
+/** Damage waits for the dialog, which says whether it is critical. Healing is settled before it. */
+const before = (kind: DiceKind): Trigger => ({
+  id: `before-${kind}`,
   gives: GIVEN_BEFORE,
   listen(on, { fire }) {
     const sequels = new Sequels();
-    // After the dialog, which says whether it is critical, and ahead of the critical, which then counts added dice.
-    on(damageSteps.replace, (pending) => {
-      const { actor, parts, critical } = pending;
-      const types = typesOf(
-        "damage",
-        parts.map(({ roll }) => roll),
+    const configs = new WeakMap<object, ProcessConfig>();
+    const tell = (
+      asked: DamageAsked,
+      rolls: Parameters<typeof typesOf>[1],
+      isCritical: boolean,
+    ): Promise<void> | undefined => {
+      const { actor, config, note, refuse } = asked;
+      const damage = { types: typesOf(kind, rolls), isCritical };
+      if (!isCreature(actor) || !damage.types.length) return undefined;
+      const roll = pendingDice(asked, kind);
+      return fire({
+        ...about(actor, kind, asked),
+        damage,
+        note,
+        refuse,
+        roll,
+        costKey: config,
+        whenDone: sequels.for(config),
+      });
+    };
+    on.hold(damageChanges);
+    on.hold(postings);
+    if (kind === "healing") on(beforeDamage, (asked) => tell(asked, asked.config.rolls, false));
+    else
+      on(damageSteps.replace, (pending) =>
+        tell(
+          pending,
+          pending.parts.map(({ roll }) => roll),
+          pending.critical,
+        ),
       );
-      if (!isCreature(actor) || !types.length || !parts[0]) return undefined;
-      const damage = { types, isCritical: critical };
-      const whenDone = sequels.for(parts[0].roll);
-      return fire({ ...about(actor, "damage", pending), damage, whenDone, roll: pendingDamage(pending) });
+    on(damageSteps.adjust, ({ parts: [first], config, message }) => {
+      if (first) configs.set(first.roll, config);
+      sequels.storeOn(config, message);
     });
-    on(damageRolled, ({ rolls: [first], card }) => first && sequels.run(first, card));
+    on(damageRolled, ({ rolls: [first], card }) => first && sequels.run(configs.get(first) ?? {}, card));
   },
-};
+});
 
-const beforeHealing: Trigger = {
-  id: "before-healing",
-  gives: GIVEN_BEFORE,
-  listen(on, { fire }) {
-    const changes = new Sequels<[DamageInProgress]>();
-    const sequels = new Sequels();
-    on(beforeDamage, (asked) => {
-      const { actor, config } = asked;
-      const types = typesOf("healing", config.rolls);
-      if (!isCreature(actor) || !types.length) return undefined;
-      const later = changes.for(config);
-      const whenDone: Occasion["whenDone"] = (work) =>
-        later(({ parts: [first] }) => first && sequels.for(first.roll)(work));
-      const damage = { types, isCritical: false };
-      return fire({ ...about(actor, "healing", asked), damage, whenDone, roll: pendingHealing(asked, later) });
-    });
-    on(damageSteps.fix, (healing) => changes.run(healing.config, healing));
-    on(damageRolled, ({ rolls: [first], card }) => first && sequels.run(first, card));
-  },
-};
-
-const after = (kind: Kind): Trigger => ({
+const after = (kind: DiceKind): Trigger => ({
   id: `after-${kind}`,
   gives: GIVEN_AFTER,
-  listen(on, { rule, fire }) {
+  listen(on, listening) {
+    const afterRoll = new AfterRoll(listening);
     // Only the configuration says how a weapon was wielded.
     const configs = new WeakMap<object, ProcessConfig>();
-    on(damageSteps.replace, ({ parts: [first], config }) => first && configs.set(first.roll, config));
-    on(damageRolled, ({ actor, activity, rolls, card }) => {
+    const occasionOf = (actor: Creature, activity: Activity | undefined, rolls: DamageRoll[]): Occasion => ({
+      ...about(actor, kind, { activity, config: configs.get(rolls[0] ?? {}) ?? {} }),
+      damage: { types: typesOf(kind, rolls), isCritical: rolls.some((roll) => roll.isCritical) },
+      isSecret: !!rolls[0]?.parent?.whisper.length,
+    });
+    on.hold(postings);
+    on(damageSteps.adjust, ({ actor, activity, parts, config, message }) => {
+      const rolls = parts.map(({ roll }) => roll);
       const [first] = rolls;
-      const types = typesOf(kind, rolls);
-      if (!isCreature(actor) || !types.length || !first) return undefined;
-      return fire({
-        ...afterRoll(rule.id, card),
-        actor,
-        activity,
-        test: { kind, config: configs.get(first) ?? {} },
-        damage: { types, isCritical: rolls.some((roll) => roll.isCritical) },
-        isSecret: !!first.parent?.whisper.length,
-        item: activity?.item,
-        targets: targetedTokens(),
-      });
+      if (!isCreature(actor) || !first || !typesOf(kind, rolls).length) return;
+      configs.set(first, config);
+      whenPosting(message, (card) => afterRoll.posting(first, card, occasionOf(actor, activity, rolls)));
+    });
+    on(damageRolled, async ({ actor, activity, rolls, card }) => {
+      const [first] = rolls;
+      if (isCreature(actor) && first && typesOf(kind, rolls).length)
+        await afterRoll.rolled(first, card, () => occasionOf(actor, activity, rolls));
     });
   },
 });
@@ -103,36 +108,20 @@ const beforeHitDice: Trigger = {
   gives: ["event", "card", "roll", "stoppable", "dice"],
   listen(on, { fire }) {
     const sequels = new Sequels();
-    on(
-      beforeHitDie,
-      ({
+    on.hold(hitDieChanges);
+    on(beforeHitDie, (asked) => {
+      const { actor, config, note, refuse } = asked;
+      if (!isCreature(actor)) return undefined;
+      sequels.forget(actor);
+      return fire({
         actor,
-        config: {
-          rolls: [first],
-        },
         note,
         refuse,
-      }) => {
-        if (!isCreature(actor) || !first) return undefined;
-        const data = actor.getRollData();
-        const filled = (formula: string): string => Roll.replaceFormulaData(formula, data, { missing: "0" });
-        const rewrite = (change: (formula: string) => string): void => {
-          first.parts = first.parts?.map((formula) => change(filled(formula)));
-        };
-        const add = (formula: string, reason: string): void => {
-          first.parts = [...(first.parts ?? []), filled(formula)];
-          note(t("d20.bonus", { reason, bonus: signedFormula(formula, data) }));
-        };
-        sequels.forget(actor);
-        return fire({
-          actor,
-          note,
-          refuse,
-          roll: { ...pendingDice(rewrite, note), add },
-          whenDone: sequels.for(actor),
-        });
-      },
-    );
+        roll: pendingDice(asked, "healing"),
+        costKey: config,
+        whenDone: sequels.for(actor),
+      });
+    });
     on(hitDieSpent, ({ actor }) => sequels.run(actor));
   },
 };
@@ -144,9 +133,9 @@ const afterHitDice: Trigger = {
 };
 
 export const DICE_TRIGGERS = [
-  beforeDamageRoll,
+  before("damage"),
   after("damage"),
-  beforeHealing,
+  before("healing"),
   after("healing"),
   beforeHitDice,
   afterHitDice,

@@ -4,35 +4,37 @@ import type { Creature } from "../../dnd5e/documents";
 import { Flag, update } from "../../foundry/flags";
 import * as s from "../../foundry/schema";
 import { deleting } from "../../foundry/updates";
-import { revoke, undone } from "../../play/consequences/undo";
+import { undone } from "../../play/consequences/undo";
 import { isValuesWrite } from "../../play/consequences/writes/values";
 import { fallSteps, type FallRecord } from "../../play/falling";
 import { gmTookOver } from "../../play/moments/world";
 import { attempt } from "../../rulebook/faults";
-import { appliedFor, chainOn } from "../applying";
+import type { Rule } from "../../rulebook/rule";
+import { chainOn, revokeStep } from "../applying";
 import { keyOf } from "../counts";
 import type { Trigger } from "../vocabulary";
 
 /** By rule and then by step, until the rule has been applied: whether the step is secret. It is stored with the step. */
 const dueFlag = new Flag("rulesDue", s.record(s.record(s.boolean())), { ofBody: true, uncopied: true });
 
-function onFall(id: string, isIt: (record: FallRecord) => boolean): Trigger {
+function onFall(id: string, isAbout: (record: FallRecord, rule: Rule) => boolean): Trigger {
   return {
     id,
     gives: ["event"],
     isGMs: true,
     listen(on, { rule, fire }) {
+      const isIt = (record: FallRecord): boolean => isAbout(record, rule);
       const path = `${dueFlag.path}.${keyOf(rule.id)}`;
       const dueOn = (actor: Creature): Record<string, boolean> => dueFlag.get(actor)?.[keyOf(rule.id)] ?? {};
       const settle = async (actor: Creature, step: string): Promise<void> => {
         await attempt(rule.id, () => fire({ actor, step, isSecret: dueOn(actor)[step], chain: chainOn(actor) }));
-        await update(actor, deleting(`${path}.${step}`));
+        if (step in dueOn(actor)) await update(actor, deleting(`${path}.${step}`));
       };
-      const takeBack = (step: string | undefined): Promise<void> => revoke(appliedFor(rule.id, step));
+      const takeBack = (step: string | undefined): Promise<void> => revokeStep(rule.id, step);
 
       on(fallSteps.planned, (actor, record, consequence) => {
         const isSecret = record.fall.atDoor || (record.secret && !!record.saved);
-        if (isIt(record))
+        if (isIt(record) && rule.appliesTo(actor))
           consequence.update(actor, { [`${path}.${record.id}`]: isSecret }, { isMinor: true }).expectFollowUp();
       });
       on(fallSteps.changed, async (actor, record) => {
@@ -52,8 +54,17 @@ function onFall(id: string, isIt: (record: FallRecord) => boolean): Trigger {
   };
 }
 
+/**
+ * A creature that is killed on the spot has not fallen. Most monsters can reach 0 hit points in no other way, so a rule
+ * that is only for them hears of that too, unless the damage was massive.
+ */
+function isFall({ id, fellIn, fall, news }: FallRecord, { options }: Rule): boolean {
+  if (fellIn !== id || fall.phase === "up" || news.includes("killedOutright")) return false;
+  return fall.phase !== "dead" || options.appliesTo === "monsters";
+}
+
 export const FALL_TRIGGERS: Trigger[] = [
-  onFall("falls", ({ id, fellIn, fall }) => fellIn === id && fall.phase !== "up"),
+  onFall("falls", isFall),
   onFall("rises", ({ news }) => news.includes("rose") || news.includes("woke")),
   onFall("fails-death-save", ({ saved }) => saved === "failure" || saved === "fumble"),
 ];

@@ -1,56 +1,55 @@
 // Before and after initiative, however it is rolled.
-import { signedFormula } from "../../foundry/formula";
-import { t } from "../../foundry/text";
-import { initiativeBuilding, initiativeRolled } from "../../play/moments/initiative";
-import type { PendingRoll, Trigger } from "../vocabulary";
-import { afterRoll, Sequels } from "./sequels";
+import type { Creature } from "../../dnd5e/documents";
+import { read } from "../../foundry/lookup";
+import {
+  initiativeBuilding,
+  initiativePosting,
+  initiativeRolled,
+  type RolledInitiative,
+} from "../../play/moments/initiative";
+import type { On } from "../../rulebook/rule";
+import { storeReports } from "../reports";
+import type { Listening, Occasion, Trigger } from "../vocabulary";
+import { AfterRoll } from "./after-roll";
+import { pendingInitiative } from "./pending-initiative";
+import { Sequels } from "./sequels";
 
-const beforeInitiative: Trigger = {
-  id: "before-initiative",
-  gives: ["event", "card", "roll", "d20"],
-  listen(on, { fire }) {
-    const sequels = new Sequels();
-    on(initiativeBuilding, ({ actor, roll: config, note }) => {
-      const options = (config.options ??= {});
-      const edge = (name: "advantage" | "disadvantage") => (reason: string) => {
-        options[name] = true;
-        note(t(name === "advantage" ? "d20.advantage" : "d20.disadvantage", { reason }));
-      };
-      const roll: PendingRoll = {
-        advantage: edge("advantage"),
-        disadvantage: edge("disadvantage"),
-        add(formula, reason) {
-          config.parts = [
-            ...(config.parts ?? []),
-            Roll.replaceFormulaData(formula, actor.getRollData(), { missing: "0" }),
-          ];
-          note(t("d20.bonus", { reason, bonus: signedFormula(formula, actor.getRollData()) }));
-        },
-        minimum(face, reason) {
-          options.minimum = Math.max(options.minimum ?? 0, face);
-          note(t("own.done.minimum", { face, reason }));
-        },
-      };
-      sequels.forget(actor);
-      return fire({ actor, roll, note, whenDone: sequels.for(actor) });
-    });
-    on(initiativeRolled, ({ actor }) => sequels.run(actor));
-  },
-};
+function about(actor: Creature): Occasion {
+  const ability = String(read(actor, "system.attributes.init.ability") || "dex");
+  return { actor, test: { kind: "initiative", config: { ability } } };
+}
 
-const afterInitiative: Trigger = {
-  id: "after-initiative",
-  gives: ["event", "card", "result", "combatant"],
-  listen: (on, { rule, fire }) =>
-    on(initiativeRolled, ({ actor, combatant, roll, message }) =>
-      fire({
-        ...afterRoll(rule.id, async () => message),
-        actor,
-        combatant,
-        result: roll,
-        isSecret: message.whisper.length > 0,
-      }),
+export function listenBeforeInitiative(on: On, { fire }: Listening): void {
+  const sequels = new Sequels();
+  on(initiativeBuilding, (building) => {
+    const { actor, roll: costKey, note } = building;
+    sequels.forget(actor);
+    return fire({ ...about(actor), note, costKey, roll: pendingInitiative(building), whenDone: sequels.for(actor) });
+  });
+  on(initiativePosting, ({ actor, message }) => storeReports(message, sequels.reportsFor(actor)));
+  on(initiativeRolled, ({ actor, message }) => sequels.run(actor, async () => message));
+}
+
+export function listenAfterInitiative(on: On, listening: Listening): void {
+  const after = new AfterRoll(listening);
+  const occasionOf = ({ actor, combatant, roll, message }: RolledInitiative): Occasion => ({
+    ...about(actor),
+    combatant,
+    result: roll,
+    isSecret: message.whisper.length > 0,
+  });
+  const keyOf = ({ combatant, actor }: RolledInitiative): object => combatant ?? actor;
+  on(initiativePosting, (rolled) => after.posting(keyOf(rolled), rolled.message, occasionOf(rolled)));
+  on(initiativeRolled, (rolled) =>
+    after.rolled(
+      keyOf(rolled),
+      async () => rolled.message,
+      () => occasionOf(rolled),
     ),
-};
+  );
+}
 
-export const INITIATIVE_TRIGGERS = [beforeInitiative, afterInitiative];
+export const INITIATIVE_TRIGGERS: Trigger[] = [
+  { id: "before-initiative", gives: ["event", "card", "roll", "d20"], listen: listenBeforeInitiative },
+  { id: "after-initiative", gives: ["event", "card", "result", "combatant"], listen: listenAfterInitiative },
+];

@@ -1,88 +1,169 @@
-// Changing damage, healing or a hit die that has not fallen.
-import { formulaOf, hasDice, numeric, parse, rewriteDice, signedFormula, valueWith } from "../../foundry/formula";
-import type { Term } from "../../foundry/formula";
+// Changing damage, healing or a hit die that has not fallen. The changes of all rules are collected, and then made once in
+// a fixed order: dice are added, the critical is made, and the dice are rerolled, given a floor and maximised.
+import { termsAsPartOf } from "../../dnd5e/criticals";
+import type { ProcessConfig } from "../../dnd5e/rolls";
+import {
+  formulaOf,
+  hasDice,
+  numeric,
+  parse,
+  readDice,
+  rewriteDice,
+  signedFormula,
+  valueWith,
+  type Term,
+} from "../../foundry/formula";
 import { t } from "../../foundry/text";
-import { maximumOf } from "../../play/dice/values";
-import { flavorOf, isDamage, summandsOf, typeOf } from "../../play/moments/damage-roll";
-import type { DamageAsked, DamageInProgress } from "../../play/moments/damage-roll";
+import { maximumOf, modifiersWith } from "../../play/dice/values";
+import {
+  beforeDamage,
+  damageSteps,
+  flavorOf,
+  isDamage,
+  summandsOf,
+  typeOf,
+  type DamageAsked,
+  type DamageInProgress,
+  type DamagePart,
+  type Summand,
+} from "../../play/moments/damage-roll";
+import { beforeHitDie } from "../../play/moments/hit-points";
+import { Source } from "../../rulebook/moment";
 import type { PendingRoll } from "../vocabulary";
 
-type Note = (text: string) => void;
+export type DiceKind = "damage" | "healing";
 
-/** Changes each formula of a roll that has dice in it, or only those of a type. */
-type Rewrite = (change: (formula: string) => string, type?: string) => void;
+interface Maximum {
+  /** Without it, the dice of every type. */
+  type?: string;
+  note(dice: string, value: number): void;
+}
 
-const withModifier = (formula: string, modifier: string): string =>
-  rewriteDice(parse(formula), (dice) => dice.expression + modifier);
+interface DiceChanges {
+  added: string[];
+  reroll: number;
+  floor: number;
+  maximums: Maximum[];
+}
 
-function maximised(terms: Term[], note: Note, reason: string): string {
+const collected: Record<DiceKind, WeakMap<ProcessConfig, DiceChanges>> = {
+  damage: new WeakMap(),
+  healing: new WeakMap(),
+};
+
+type Asked = Pick<DamageAsked, "actor" | "config" | "note">;
+
+function maximised(terms: Term[], { note }: Maximum): string {
   return rewriteDice(terms, (dice) => {
     const value = valueWith([dice], maximumOf);
-    note(t("own.done.maximised", { value, reason, dice: formulaOf([dice]) }).trim());
+    note(formulaOf([dice]), value);
     return String(value);
   });
 }
 
-export function pendingDice(
-  rewrite: Rewrite,
-  note: Note,
-): Required<Pick<PendingRoll, "minimum" | "reroll" | "maximise">> {
+/** A hit die counts as healing. */
+export function pendingDice({ actor, config, note }: Asked, kind: DiceKind): PendingRoll {
+  const changes = (): DiceChanges => {
+    const own = collected[kind].get(config) ?? { added: [], reroll: 0, floor: 0, maximums: [] };
+    collected[kind].set(config, own);
+    return own;
+  };
   return {
+    add(formula, reason) {
+      const data = actor?.getRollData() ?? {};
+      changes().added.push(Roll.replaceFormulaData(formula, data, { missing: "0" }));
+      note(t("d20.bonus", { reason, bonus: signedFormula(formula, data) }));
+    },
     minimum(face, reason) {
-      rewrite((formula) => withModifier(formula, `min${face}`));
+      changes().floor = Math.max(changes().floor, face);
       note(t("own.done.minimum", { face, reason }));
     },
     reroll(face, reason) {
-      rewrite((formula) => withModifier(formula, `r<=${face}`));
+      changes().reroll = Math.max(changes().reroll, face);
       note(t("own.done.rerollDice", { face, reason }));
     },
-    maximise: (reason, type) => rewrite((formula) => maximised(parse(formula), note, reason), type),
+    maximise(reason, type) {
+      changes().maximums.push({
+        type,
+        note: (dice, value) => note(t("own.done.maximised", { value, reason, dice }).trim()),
+      });
+    },
   };
 }
 
-export function pendingDamage({ parts, note, actor }: DamageInProgress, heals = false): PendingRoll {
-  const own = parts.flatMap((part) =>
-    part.summands.flatMap((summand) => (isDamage(part, summand) === heals ? [] : { part, summand })),
-  );
-  const rewrite: Rewrite = (change, type) => {
-    for (const { part, summand } of own) {
-      if (summand.negative || !hasDice(summand.terms) || (type && typeOf(part, summand) !== type)) continue;
-      const formula = change(formulaOf(summand.terms));
+const maximumFor = ({ maximums }: DiceChanges, type: string): Maximum | undefined =>
+  maximums.find((maximum) => (maximum.type ?? type) === type);
+
+function adjusted(terms: Term[], changes: DiceChanges, type: string): string {
+  const { reroll, floor } = changes;
+  const maximum = maximumFor(changes, type);
+  if (maximum) return maximised(terms, maximum);
+  return rewriteDice(terms, (dice) => {
+    if (!reroll && !floor) return dice.expression;
+    const bare = dice.expression.slice(0, dice.expression.length - dice.modifiers.join("").length);
+    return bare + modifiersWith(readDice(dice, maximumOf), reroll, floor).join("");
+  });
+}
+
+/** The summands of a roll that its changes are for, by kind. */
+function changedIn({ config, parts }: DamageInProgress): { changes: DiceChanges; own: [DamagePart, Summand][] }[] {
+  return (["damage", "healing"] as const).flatMap((kind) => {
+    const changes = collected[kind].get(config);
+    const ofKind = (part: DamagePart): [DamagePart, Summand][] =>
+      part.summands
+        .filter((summand) => isDamage(part, summand) === (kind === "damage"))
+        .map((summand) => [part, summand]);
+    return changes ? { changes, own: parts.flatMap(ofKind) } : [];
+  });
+}
+
+function addDice(damage: DamageInProgress): void {
+  for (const {
+    changes,
+    own: [[part] = []],
+  } of changedIn(damage))
+    for (const formula of changes.added.toSorted())
+      part?.summands.push(...summandsOf(termsAsPartOf(part.roll, formula)));
+}
+
+function adjustDice(damage: DamageInProgress): void {
+  for (const { changes, own } of changedIn(damage)) {
+    for (const [part, summand] of own.filter(([, { negative, terms }]) => !negative && hasDice(terms))) {
+      const formula = adjusted(summand.terms, changes, typeOf(part, summand));
+      if (formula === formulaOf(summand.terms)) continue;
       summand.terms = Number.isNumeric(formula) ? [numeric(Number(formula), flavorOf(summand))] : parse(formula);
     }
-  };
-  const add = (formula: string, reason: string): void => {
-    const data = actor?.getRollData() ?? {};
-    own[0]?.part.summands.push(...summandsOf(parse(formula, data)));
-    note(t("d20.bonus", { reason, bonus: signedFormula(formula, data) }));
-  };
-  return { ...pendingDice(rewrite, note), add };
-}
-
-/** A part with a minus or a type of its own is left for after the dialog. */
-function maximiseFormulas({ config, note }: DamageAsked, reason: string, wanted?: string): void {
-  for (const roll of config.rolls) {
-    const { type = "", types = [] } = roll.options ?? {};
-    const isWanted = (one: string): boolean => (wanted ? one === wanted : one in CONFIG.DND5E.healingTypes);
-    if (!(types.length ? types : [type]).every(isWanted)) continue;
-    const fixed = (part: string): string => maximised(parse(part, roll.data), note, reason);
-    roll.parts = roll.parts?.map((part) => (/\dd\d/.test(part) && !/[-[]/.test(part) ? fixed(part) : part));
   }
 }
 
-/** Healing is settled before its dialog, which then shows a maximum. `later` runs once the dialog is over. */
-export function pendingHealing(
-  asked: DamageAsked,
-  later: (work: (healing: DamageInProgress) => void) => void,
-): PendingRoll {
-  const change = (work: (roll: PendingRoll) => void): void => later((healing) => work(pendingDamage(healing, true)));
-  return {
-    add: (formula, reason) => change((roll) => roll.add(formula, reason)),
-    minimum: (face, reason) => change((roll) => roll.minimum(face, reason)),
-    reroll: (face, reason) => change((roll) => roll.reroll?.(face, reason)),
-    maximise(reason, type) {
-      maximiseFormulas(asked, reason, type);
-      change((roll) => roll.maximise?.(reason, type));
-    },
-  };
+/** Healing is maximised before its dialog, which then shows the number. A part with a minus or a type of its own waits. */
+function showMaximumHealing({ config }: DamageAsked): void {
+  const changes = collected.healing.get(config);
+  for (const roll of changes ? config.rolls : []) {
+    const { type = "", types = [] } = roll.options ?? {};
+    const maximums = (types.length ? types : [type]).map(
+      (each) => changes && each in CONFIG.DND5E.healingTypes && maximumFor(changes, each),
+    );
+    const [maximum] = maximums;
+    if (!maximum || !maximums.every(Boolean)) continue;
+    roll.parts = roll.parts?.map((part) =>
+      /\dd\d/.test(part) && !/[-[]/.test(part) ? maximised(parse(part, roll.data), maximum) : part,
+    );
+  }
 }
+
+function changeHitDie({ config }: { config: ProcessConfig }): void {
+  const [changes, [roll]] = [collected.healing.get(config), config.rolls];
+  if (!changes || !roll) return;
+  const adjust = (formula: string): string =>
+    formula.startsWith("-") ? formula : adjusted(parse(formula, roll.data), changes, "healing");
+  roll.parts = [...(roll.parts ?? []), ...changes.added.toSorted()].map(adjust);
+}
+
+export const damageChanges = new Source((on) => {
+  on(beforeDamage, showMaximumHealing);
+  on(damageSteps.replace, addDice);
+  on(damageSteps.adjust, adjustDice);
+});
+
+export const hitDieChanges = new Source((on) => on(beforeHitDie, changeHitDie));

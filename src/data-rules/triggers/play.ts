@@ -2,6 +2,7 @@
 import { isCreature, type Actor5e } from "../../dnd5e/documents";
 import { prepareActorsAgain } from "../../dnd5e/preparation";
 import type { Combatant5e } from "../../foundry/combat";
+import { fallOf } from "../../play/falling";
 import {
   afterUse,
   beforeConsumption,
@@ -10,13 +11,16 @@ import {
   type Noted,
   type Use,
 } from "../../play/moments/activities";
-import { statusChanged } from "../../play/moments/documents";
-import { actorPrepared } from "../../play/moments/preparation";
-import { targetedTokens } from "../../play/space";
+import { statusGained } from "../../play/moments/gained-statuses";
+import { statsGathered } from "../../play/moments/preparation";
+import type { Stoppable } from "../../play/moments/refusals";
+import { targetedTokens } from "../../play/space/tokens";
 import type { Moment } from "../../rulebook/moment";
 import { chainOn } from "../applying";
-import { afterExpiry } from "../lasting";
+import { afterExpiry } from "../expiry";
+import { keepUnhurtCreaturesFull } from "../full-hit-points";
 import type { Trigger } from "../vocabulary";
+import { postings } from "./posting";
 import { Sequels } from "./sequels";
 
 function onTurn(id: string, moment: Moment<[combatant: Combatant5e, round: number]>): Trigger {
@@ -27,7 +31,8 @@ function onTurn(id: string, moment: Moment<[combatant: Combatant5e, round: numbe
     listen: (on, { fire }) =>
       on(moment, (combatant, round) => {
         const { actor } = combatant;
-        return isCreature(actor) ? fire({ actor, combatant, step: `${combatant.id} ${round}` }) : undefined;
+        const isAlive = isCreature(actor) && fallOf(actor).phase !== "dead";
+        return isAlive ? fire({ actor, combatant, step: `${combatant.id} ${round}` }) : undefined;
       }),
   };
 }
@@ -35,25 +40,41 @@ function onTurn(id: string, moment: Moment<[combatant: Combatant5e, round: numbe
 const usesItem: Trigger = {
   id: "uses-item",
   gives: ["event", "card", "target", "item", "use", "stoppable"],
-  listen(on, { fire }) {
+  listen(on, { fire, dependsOn }) {
     // By the use's own copy of its item, as the system makes the activity anew when it scales it.
-    const changes = new Sequels<[Use]>();
+    const afterDialog = new Sequels<[Use & Stoppable]>();
     const notes = new Sequels<[Noted]>();
     const sequels = new Sequels();
-    on(beforeUse, (use) => {
+    const tell = (use: Use & Stoppable): Promise<void> | undefined => {
       const { activity, refuse } = use;
       const { actor, item } = activity;
       if (!isCreature(actor)) return undefined;
       const note = (text: string): void => notes.for(item)((card) => card.note(text));
       const changeUse = (change: (use: Use) => void): void => {
         change(use);
-        changes.for(item)(change);
+        afterDialog.for(item)(change);
       };
       const targets = targetedTokens();
-      return fire({ actor, item, activity, targets, note, refuse, changeUse, whenDone: sequels.for(item) });
+      return fire({
+        actor,
+        item,
+        activity,
+        targets,
+        note,
+        refuse,
+        changeUse,
+        costKey: item,
+        whenDone: sequels.for(item),
+      });
+    };
+    on.hold(postings);
+    // The slot is chosen in the dialog.
+    on(beforeUse, (use) => (dependsOn("item.level") ? afterDialog.for(use.activity.item)(tell) : tell(use)));
+    on(beforeConsumption, (use) => afterDialog.run(use.activity.item, use));
+    on(beforeItemCard, (card) => {
+      notes.run(card.item, card);
+      sequels.storeOn(card.item, card.message);
     });
-    on(beforeConsumption, (use) => changes.run(use.activity.item, use));
-    on(beforeItemCard, (card) => notes.run(card.item, card));
     on(afterUse, ({ activity, card }) => sequels.run(activity.item, async () => card));
   },
 };
@@ -69,18 +90,19 @@ const gainsStatus: Trigger = {
   gives: ["event", "status"],
   isGMs: true,
   listen: (on, { fire }) =>
-    on(statusChanged, (actor, { statuses, gained, isMine }) => {
+    on(statusGained, (actor, { statuses, isMine }) => {
       const isMineToTell = game.users.activeGM ? game.user.isActiveGM : isMine;
-      return gained && isMineToTell ? fire({ actor, statuses, chain: chainOn(actor) }) : undefined;
+      return isMineToTell ? fire({ actor, statuses, chain: chainOn(actor) }) : undefined;
     }),
 };
 
 const always: Trigger = {
   id: "always",
   gives: ["prepared"],
-  listen(on, { fire }) {
+  listen(on, { rule, fire }) {
+    keepUnhurtCreaturesFull(on, rule.id);
     const prepareAgain = (): void => prepareActorsAgain((actor: Actor5e) => isCreature(actor));
-    on(actorPrepared, (actor) => fire({ actor }));
+    on(statsGathered, (actor) => (isCreature(actor) ? fire({ actor }) : undefined));
     on.stop(prepareAgain);
     prepareAgain();
   },

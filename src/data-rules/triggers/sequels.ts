@@ -1,19 +1,32 @@
 // The world changes only once what set a rule off has really happened, and its dice have landed.
-import { update } from "../../foundry/flags";
-import { withNotes } from "../../play/cards/notes";
-import { diceSettled } from "../../play/dice/settled";
-import { attempt } from "../../rulebook/faults";
+import type { MessageConfig } from "../../dnd5e/rolls";
+import { storeReports, type Report } from "../reports";
 import type { Occasion } from "../vocabulary";
+import { whenPosting } from "./posting";
 
 type CardOf = NonNullable<Occasion["card"]>;
 
 /** Work that waits for a roll or a use, which can still be called off in its dialog. */
 export class Sequels<Given extends unknown[] = [card?: CardOf]> {
-  readonly #waiting = new WeakMap<object, ((...given: Given) => unknown)[]>();
+  readonly #waiting = new WeakMap<object, { work: (...given: Given) => unknown; report?: Report }[]>();
 
   /** An occasion's `whenDone`. */
-  for(key: object): (work: (...given: Given) => unknown) => void {
-    return (work) => void this.#waiting.set(key, [...(this.#waiting.get(key) ?? []), work]);
+  for(key: object): (work: (...given: Given) => unknown, report?: Report) => void {
+    return (work, report) => void this.#waiting.set(key, [...(this.#waiting.get(key) ?? []), { work, report }]);
+  }
+
+  has(key: object): boolean {
+    return this.#waiting.has(key);
+  }
+
+  reportsFor(key: object): Report[] {
+    return this.#waiting.get(key)?.flatMap(({ report }) => report ?? []) ?? [];
+  }
+
+  /** Stores the waiting reports on the card that this configuration will post. */
+  storeOn(key: object, message: MessageConfig): void {
+    const reports = this.reportsFor(key);
+    if (reports.length) whenPosting(message, (card) => storeReports(card, reports));
   }
 
   forget(key: object): void {
@@ -21,23 +34,8 @@ export class Sequels<Given extends unknown[] = [card?: CardOf]> {
   }
 
   run(key: object, ...given: Given): void {
-    for (const work of this.#waiting.get(key) ?? []) work(...given);
+    const waiting = this.#waiting.get(key) ?? [];
     this.forget(key);
+    for (const { work } of waiting) work(...given);
   }
-}
-
-/** Several rules may add to one card at once. */
-const noteWrites = new foundry.utils.Semaphore(1);
-
-/** What an occasion has of a roll that has fallen. */
-export function afterRoll(rule: string, card: CardOf): Pick<Occasion, "card" | "note" | "whenDone"> {
-  const addNote = async (text: string): Promise<void> => {
-    const message = await card();
-    if (message?.isOwner) await noteWrites.add(() => update(message, withNotes(message, [{ rule, text }])));
-  };
-  return {
-    card,
-    note: (text) => void attempt(rule, () => addNote(text)),
-    whenDone: (work) => void attempt(rule, async () => diceSettled(await card()).then(() => work())),
-  };
 }

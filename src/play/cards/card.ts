@@ -4,19 +4,19 @@ import type { Actor5e, Message5e } from "../../dnd5e/documents";
 import { bodyOf, summariesIn, summarisingCard } from "../../dnd5e/messages";
 import { bindActions, type Actions } from "../../foundry/actions";
 import { Flag, storedFlags, update } from "../../foundry/flags";
+import { reportGarbled } from "../../foundry/garbled";
 import { listen } from "../../foundry/hooks";
 import { redrawMessage, shownMessages } from "../../foundry/messages";
 import { MODULE_ID, type Changes } from "../../foundry/module";
+import * as s from "../../foundry/schema";
 import { template, whenTemplatesLoaded, type Template } from "../../foundry/templates";
-import { t } from "../../foundry/text";
+import { paragraph, t } from "../../foundry/text";
 import { attempt } from "../../rulebook/faults";
 import { Moment } from "../../rulebook/moment";
 import { isOn, ruleName, type RuleId } from "../../rulebook/rule";
 import { linkRuleNames, showNotes } from "./notes";
 import { drawOffers } from "./offers";
 import { showIfReplaced } from "./replaced";
-import { reportGarbled } from "../../foundry/garbled";
-import * as s from "../../foundry/schema";
 
 export interface CardSpec<Data> {
   kind: string;
@@ -50,8 +50,6 @@ const cards = new Map<string, Card<unknown>>();
 /** The messages that are cards of ours, oldest first. Made when it is first asked for, so a long log is read once. */
 let posted: Set<Message5e> | undefined;
 
-const contentOf = (summary: string): string => `<p>${foundry.utils.escapeHTML(summary)}</p>`;
-
 /** Define one at the top level of a file. */
 export class Card<Data> {
   readonly #spec: CardSpec<Data>;
@@ -65,7 +63,7 @@ export class Card<Data> {
 
   messageData(data: Data, { summary, speaker, whisper = [], extra }: Posting): Changes {
     return {
-      content: contentOf(summary),
+      content: paragraph(summary),
       speaker: speaker ? ChatMessage.getSpeaker({ actor: speaker as Actor.Stored }) : { alias: t("title") },
       whisper,
       ...this.changes(data),
@@ -117,7 +115,7 @@ export class Card<Data> {
   write(message: Message5e, data: Data, summary?: string): Promise<void> {
     const card = { kind: this.#spec.kind, data };
     if (summary === undefined) return cardFlag.set(message, card);
-    return update(message, { ...cardFlag.change(message, card), content: contentOf(summary) });
+    return update(message, { ...cardFlag.change(message, card), content: paragraph(summary) });
   }
 
   /** Draws the cards of this kind again on this client, for when what they show lives in another document. */

@@ -1,22 +1,27 @@
 // The one way in which a rule changes the world. A consequence is worked out as a list of writes, stored with its card,
 // and only then made. From that record it can be undone, and finished or taken back if its client goes away halfway.
-import type { Creature, Message5e } from "../../dnd5e/documents";
-import { originalOf } from "../../dnd5e/shapes";
+import type { Message5e } from "../../dnd5e/documents";
 import type { Flag } from "../../foundry/flags";
 import type { Changes } from "../../foundry/module";
 import { logError, refuse } from "../../foundry/notify";
 import { retried } from "../../foundry/retry";
 import type { RuleId } from "../../rulebook/rule";
 import type { Card, Posting } from "../cards/card";
-import type { Purse } from "../coin/coin";
-import { DEADLY_EXHAUSTION, exhaustionOf } from "../creatures/exhaustion";
 import { requireStillWanted } from "../requests/request";
 import { amend, makeAll, recordFlag, writesOn, type ConsequenceRecord } from "./record";
-import { coinWrite, exhaustionWrite, statusWrite } from "./writes/creature";
 import { existenceWrite, messagesPostedBy, type Deletable, type MadeType } from "./writes/existence";
 import { isSame, kindOf, type Write } from "./writes/kind";
-import { addressOf, countOf, isValuesWrite, storedAt, valuesWrite } from "./writes/values";
-import type { Holder, Stored, ValueChange } from "./writes/values";
+import {
+  addressOf,
+  countOf,
+  isValuesWrite,
+  storedAt,
+  valuesWrite,
+  type Holder,
+  type Stored,
+  type ValueChange,
+  type ValuesWrite,
+} from "./writes/values";
 
 export interface Cause {
   /** Tells a rule's consequences apart, for `undoAsked` and `undone`. */
@@ -32,6 +37,8 @@ interface Manner {
   isMinor?: boolean;
   /** For the document's update. */
   options?: Changes;
+  /** If a change to one of these paths is planned already, this one is stored in the same update. */
+  storedWith?: string[];
 }
 
 /** Plan it and enact it inside a request, or `inTurn`. Planning changes nothing. */
@@ -40,10 +47,10 @@ export class Consequence {
   /** Those among them that something else has made already. */
   readonly #made = new Set<Write>();
   readonly #sequels: (() => unknown)[] = [];
-  readonly #exhaustion = new Map<Creature, number>();
   #newCard: Changes | undefined;
   #oldCard: Message5e | undefined;
   #sharesUndo = false;
+  #expectsCard = false;
   #expectsFollowUp = false;
 
   constructor(
@@ -51,9 +58,16 @@ export class Consequence {
     readonly cause: Cause = {},
   ) {}
 
+  #plannedFor(holder: Holder): ValuesWrite[] {
+    return this.#writes
+      .filter(isValuesWrite)
+      .filter((write) => write.holder === addressOf(holder) && !this.#made.has(write));
+  }
+
   #planned(holder: Holder, path: string): ValueChange | undefined {
-    const own = this.#writes.filter(isValuesWrite).filter((write) => write.holder === addressOf(holder));
-    return own.flatMap((write) => (this.#made.has(write) ? [] : write.values)).find((value) => value.path === path);
+    return this.#plannedFor(holder)
+      .flatMap(({ values }) => values)
+      .find((value) => value.path === path);
   }
 
   /** What will be stored at a path, with all that has been planned so far. */
@@ -62,20 +76,22 @@ export class Consequence {
     return planned ? planned.to : storedAt(holder, path);
   }
 
-  #change(holder: Holder, change: Omit<ValueChange, "from">, options?: Changes): void {
+  #change(holder: Holder, change: Omit<ValueChange, "from">, { options, storedWith = [] }: Manner): void {
     const planned = this.#planned(holder, change.path);
     if (planned) return void Object.assign(planned, change);
     const value = foundry.utils.deepClone({ ...change, from: storedAt(holder, change.path) });
     if (isSame(value.from, value.to)) return;
-    const last = this.#writes.at(-1);
-    const joins = isValuesWrite(last) && !this.#made.has(last) && last.holder === addressOf(holder);
-    if (joins && isSame(last.options, options)) last.values.push(value);
+    const joins = (write: ValuesWrite): boolean =>
+      write.values.some(({ path }) => storedWith.includes(path)) ||
+      (write === this.#writes.at(-1) && isSame(write.options, options));
+    const joined = this.#plannedFor(holder).find(joins);
+    if (joined) joined.values.push(value);
     else this.write(valuesWrite({ holder: addressOf(holder), values: [value], options }));
   }
 
   /** Makes the values at these dotted paths exactly so; undefined removes one. In a setting, "" is the whole. */
-  update(holder: Holder, changes: Changes, { isMinor, options }: Manner = {}): this {
-    for (const [path, to] of Object.entries(changes)) this.#change(holder, { path, to, isMinor }, options);
+  update(holder: Holder, changes: Changes, { isMinor, ...manner }: Manner = {}): this {
+    for (const [path, to] of Object.entries(changes)) this.#change(holder, { path, to, isMinor }, manner);
     return this;
   }
 
@@ -88,10 +104,10 @@ export class Consequence {
     holder: Holder,
     path: string,
     amount: number,
-    { min = 0, max, options }: Manner & { min?: number; max?: number } = {},
+    { min = 0, max, ...manner }: Manner & { min?: number; max?: number } = {},
   ): this {
     const to = Math.clamp(countOf(this.valueAt(holder, path)) + amount, min, max ?? Infinity);
-    this.#change(holder, { path, to, range: { min, max } }, options);
+    this.#change(holder, { path, to, range: { min, max } }, manner);
     return this;
   }
 
@@ -112,35 +128,38 @@ export class Consequence {
     return id;
   }
 
-  delete(document: Deletable): this {
+  /** With `isMinor`, Undo goes on even if the parent of the document is gone by then. */
+  delete(document: Deletable, { isMinor }: Manner = {}): this {
     const type = document.documentName as MadeType;
     const parent = document.parent?.uuid ?? undefined;
     return this.write(
-      existenceWrite({ type, parent, id: document.id ?? "", data: { ...document.toObject() }, exists: false }),
+      existenceWrite({ type, parent, isMinor, id: document.id ?? "", data: { ...document.toObject() }, exists: false }),
     );
-  }
-
-  setStatus(actor: Creature, id: string, active: boolean): this {
-    return actor.statuses.has(id) === active ? this : this.write(statusWrite({ actor: actor.uuid, id, active }));
-  }
-
-  /** Within 0 and 6. */
-  addExhaustion(actor: Creature, levels: number): this {
-    const from = this.#exhaustion.get(actor) ?? exhaustionOf(actor);
-    const to = Math.clamp(from + levels, 0, DEADLY_EXHAUSTION);
-    this.#exhaustion.set(actor, to);
-    return from === to ? this : this.write(exhaustionWrite({ actor: originalOf(actor).uuid, from, to }));
-  }
-
-  setPurse(actor: Creature, purse: Purse): this {
-    const from = { ...actor.system.currency };
-    return this.write(coinWrite({ actor: actor.uuid, from, to: { ...from, ...purse } }));
   }
 
   /** A write of a kind that a rule has defined. */
   write(write: Write): this {
     this.#writes.push(write);
     return this;
+  }
+
+  /** Takes a write out of the plan again. */
+  cancel(write: Write): this {
+    this.#writes.splice(this.#writes.indexOf(write), 1);
+    return this;
+  }
+
+  /** Says that its main card will be added last, with `tellFirst`. */
+  expectCard(): this {
+    this.#expectsCard = true;
+    return this;
+  }
+
+  /** Like `tell`, but this card carries the Undo even if another has been planned before it. */
+  tellFirst<Data>(card: Card<Data>, data: NoInfer<Data>, posting: Posting): string {
+    if (this.#newCard) this.create("ChatMessage", this.#newCard);
+    this.#newCard = undefined;
+    return this.tell(card, data, posting);
   }
 
   /** The card that tells of it, and carries its Undo. Returns the id that the card will have. */
@@ -184,9 +203,13 @@ export class Consequence {
     return this;
   }
 
+  get hasNewCard(): boolean {
+    return !!this.#newCard;
+  }
+
   /** Whether a card tells of it: a new one, or one that it shares. */
   get isTold(): boolean {
-    return !!this.#newCard || this.#sharesUndo;
+    return !!this.#newCard || this.#sharesUndo || this.#expectsCard;
   }
 
   /** Says that a later consequence will follow from this one, and has to be undone with it. */

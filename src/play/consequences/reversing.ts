@@ -96,13 +96,21 @@ async function restore({ undoing: { card, record }, inverse }: Reversal): Promis
   await amend(game.messages.get(card.id ?? "") ?? card, { state: "done", writes: record.writes });
 }
 
+let undosUnderWay = 0;
+
+/** Whether this client is making the writes of an Undo. What they restore is not news to any rule. */
+export const isUndoUnderWay = (): boolean => undosUnderWay > 0;
+
 export async function reverse(undoing: Undoing): Promise<void> {
   const reversals: Reversal[] = [];
+  undosUnderWay++;
   try {
     await reverseInto(reversals, undoing);
   } catch (error) {
     for (const reversal of reversals.toReversed()) await restore(reversal).catch(logError);
     throw error;
+  } finally {
+    undosUnderWay--;
   }
   for (const reversal of reversals) {
     for (const { after } of undoExtensions) await after?.(reversal.undoing);

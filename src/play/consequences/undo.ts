@@ -1,5 +1,6 @@
 // Undo, on the card of every consequence.
 import type { Message5e } from "../../dnd5e/documents";
+import { skipRiderConditions } from "../../dnd5e/statuses";
 import { listen } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
 import { redrawMessage, shownMessages } from "../../foundry/messages";
@@ -13,10 +14,10 @@ import { cardOffers, type Offer } from "../cards/offers";
 import { messageFrom } from "../creatures/arguments";
 import { defineRequest } from "../requests/request";
 import { recordFlag } from "./record";
-import { requireNoObstacle, reverse } from "./reversing";
+import { isUndoUnderWay, requireNoObstacle, reverse } from "./reversing";
 import type { Undoing } from "./undo-extensions";
 
-export { undone, undoObstacle } from "./reversing";
+export { isUndoUnderWay, undone, undoObstacle } from "./reversing";
 export type { Undoing };
 
 function isLatestOf(user: User.Implementation, card: Message5e): boolean {
@@ -92,4 +93,6 @@ function redrawAfterUndo(_card: Message5e, changes: object): void {
 export function offerUndoOnCards(): void {
   cardOffers.listen(MODULE_ID, offerUndo, true);
   listen("updateChatMessage", redrawAfterUndo);
+  // An Undo restores each effect that was deleted, and must add none.
+  skipRiderConditions(isUndoUnderWay);
 }

@@ -1,7 +1,7 @@
 // A player's points of inspiration. They live on the player's User, and one client at a time writes them: the active
 // GM's, or the player's own while no GM is online. So the last point cannot be spent twice.
 import { isCharacter, type Actor5e, type Creature, type Message5e } from "../../dnd5e/documents";
-import { originalOf, shapesOf } from "../../dnd5e/shapes";
+import { originalOf } from "../../dnd5e/shapes";
 import { Flag } from "../../foundry/flags";
 import type { Changes } from "../../foundry/module";
 import { logError, refuse } from "../../foundry/notify";
@@ -77,16 +77,6 @@ export const isInspired = (actor: Creature): boolean => inspirationOf(actor) > 0
 
 export const mostInspirationOf = (actor: Creature): number =>
   (bankOf(actor) && pointCap.ask()) ?? Number(isCharacter(actor));
-
-/** Plans a change to a character's inspiration: to its player's points, or else to the system's own mark. */
-export function changeInspiration(consequence: Consequence, actor: Creature, amount: number): Consequence {
-  const player = bankOf(actor);
-  if (player) return changePoints(consequence, player, amount);
-  // Each shape has a mark, and the system does not carry it back.
-  for (const shape of amount ? shapesOf(actor).filter(isCharacter) : [])
-    consequence.update(shape, { [MARK_PATH]: amount > 0 }, { isMinor: true });
-  return consequence;
-}
 
 /** Roll configuration for several rolls, such as a rite's contributions, of which inspiration may go to one only. */
 export const oneInspirationAmong = (group: string): Changes => ({ inspirationGroup: group });

@@ -1,21 +1,21 @@
 // What the module keeps about a creature follows it from shape to shape, and stays off its duplicates.
 import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
-import { writeExhaustion } from "../../dnd5e/exhaustion";
+import { EXHAUSTION_PATH, writeExhaustion } from "../../dnd5e/exhaustion";
 import type { RestResult } from "../../dnd5e/rests";
-import { currentShapeOf, dataToRevertTo, isTransformed, originalOf, shapesOf } from "../../dnd5e/shapes";
-import { definedFlags, storedFlags, update } from "../../foundry/flags";
+import { currentShapeOf, dataToRevertTo, isTransformed, originalOf, shapeDataIn, shapesOf } from "../../dnd5e/shapes";
+import { isConditionEffect } from "../../dnd5e/statuses";
+import { definedFlags, storedFlags, update, type Flagged } from "../../foundry/flags";
 import { listen } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
-import type { Changes } from "../../foundry/module";
+import { BY_MODULE, type Changes } from "../../foundry/module";
 import { logError } from "../../foundry/notify";
 import { changeTo, deleting } from "../../foundry/updates";
 import { Moment } from "../../rulebook/moment";
 import { running } from "../../rulebook/rule";
+import { inTurn } from "../requests/request";
 
 /** An option of the updates with which one shape follows another. */
 const FOLLOWS_SHAPE = "houseRulesFollowsShape";
-
-const EXHAUSTION_PATH = "system.attributes.exhaustion";
 
 /**
  * On the client that reverts a creature, before the system does. `carry` adds changes, by dotted keys, to those that
@@ -37,6 +37,29 @@ async function mirrorFlags(actor: Actor5e, changes: object, options: Changes, us
   }
 }
 
+const followsShapes = (effect: Flagged): boolean =>
+  definedFlags.some((flag) => flag.options.followsShapes && flag.get(effect));
+
+/** A condition or a timed effect that ends in one shape has ended in all of them. */
+async function mirrorDeletion(effect: ActiveEffect.Implementation, userId: string): Promise<void> {
+  const { parent: actor, id } = effect;
+  const shapes = userId === game.user.id && running.size && isCreature(actor) ? shapesOf(actor) : [];
+  if (shapes.length < 2 || !shapes.some((shape) => shape === actor)) return;
+  if (!followsShapes(effect) && !isConditionEffect(effect)) return;
+  // In line with the requests, as a consequence may be about to delete the other copies itself.
+  await inTurn(async () => {
+    if (actor?.effects.has(id ?? "")) return;
+    for (const shape of shapes) if (shape.isOwner) await shape.effects.get(id ?? "")?.delete({ ...BY_MODULE });
+  });
+}
+
+/** Gives an actor's data the creature's current effects that follow its shapes, in place of any that it has. */
+function carryEffects(from: Actor5e, data: { effects?: Flagged[] }): void {
+  const carried = from.effects.filter(followsShapes).map((effect) => effect.toObject());
+  if (carried.length || data.effects)
+    data.effects = [...(data.effects ?? []).filter((each) => !followsShapes(each)), ...carried];
+}
+
 async function carryBack(shape: Actor5e): Promise<void> {
   if (!isCreature(shape) || !running.size) return;
   const changes: Changes = {};
@@ -45,6 +68,8 @@ async function carryBack(shape: Actor5e): Promise<void> {
   const { exhaustion } = shape.system.attributes;
   const delta = dataToRevertTo(shape);
   if (delta) {
+    carryEffects(shape, delta);
+    changes["system.currency"] = { ...shape.system.currency };
     const kept = definedFlags.filter(({ options }) => !options.ofBody);
     const flags = Object.fromEntries(kept.map(({ key, path }) => [path, storedFlags(shape)?.[key]]));
     for (const [path, value] of Object.entries({ ...flags, [EXHAUSTION_PATH]: exhaustion, ...changes }))
@@ -74,8 +99,16 @@ function cleanDuplicate(actor: Actor5e): void {
 
 export function followShapes(): void {
   listen("updateActor", (...args: Parameters<typeof mirrorFlags>) => void mirrorFlags(...args).catch(logError));
-  listen("dnd5e.transformActorV2", (actor: Actor5e) => void transforming.add(originalOf(actor).id));
+  listen("deleteActiveEffect", (effect, _options, userId) => void mirrorDeletion(effect, userId).catch(logError));
+  listen("dnd5e.transformActorV2", (actor, _source, data) => {
+    transforming.add(originalOf(actor).id);
+    carryEffects(actor, data);
+  });
   listen("dnd5e.revertOriginalForm", (shape: Actor5e) => void carryBack(shape).catch(logError));
   listen("dnd5e.restCompleted", (actor, result) => void shareRest(actor, result).catch(logError));
+  listen("preUpdateToken", ({ actor }, changes) => {
+    const data = shapeDataIn(changes);
+    if (actor && data) carryEffects(actor, data);
+  });
   listen("preCreateActor", cleanDuplicate);
 }

@@ -69,3 +69,25 @@ export function averageOf(dice: Dice): number {
   }
   return Number(total.toFixed(8));
 }
+
+const REROLL_LOW = /^r(?:=?1?|<=(\d+)|<(\d+))$/;
+
+/** The highest face that a modifier rerolls once, if it rerolls the low faces. */
+function rerolledUpTo(modifier: string): number | undefined {
+  const [match, atMost, under] = REROLL_LOW.exec(modifier) ?? [];
+  return match ? Number(atMost ?? (under ? Number(under) - 1 : 1)) : undefined;
+}
+
+/**
+ * The dice's modifiers, when faces up to `reroll` are rolled again once and then no die counts for less than `floor`.
+ * Foundry applies modifiers from left to right. With 0, the dice keep their own reroll or floor.
+ */
+export function modifiersWith({ faces, modifiers }: Dice, reroll: number, floor: number): string[] {
+  const rerolled = Math.max(reroll, ...modifiers.map((text) => rerolledUpTo(text) ?? 0));
+  const least = Math.min(faces, Math.max(floor, ...modifiers.map((text) => Number(/^min(\d+)$/.exec(text)?.[1] ?? 0))));
+  const others = modifiers
+    .filter((text) => rerolledUpTo(text) === undefined && !text.startsWith("min"))
+    // Foundry would read "xmin3" as one modifier.
+    .map((text) => (/^xo?$/.test(text) ? text + faces : /^(k[hl]?|d[hl]?|rr)$/.test(text) ? `${text}1` : text));
+  return [...(rerolled ? [`r<=${rerolled}`] : []), ...others, ...(least > 1 ? [`min${least}`] : [])];
+}

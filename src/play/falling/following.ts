@@ -4,14 +4,17 @@ import type { Creature } from "../../dnd5e/documents";
 import { originalOf } from "../../dnd5e/shapes";
 import { Moment, Source } from "../../rulebook/moment";
 import { Consequence } from "../consequences/consequence";
+import { toggleHudEffect } from "../consequences/planned-statuses";
 import type { ValueChange } from "../consequences/writes/values";
-import type { FallEvent } from "./account";
+import type { Fall, FallEvent } from "./account";
 import { tellIn } from "./card";
 import type { Blow } from "./hearing";
 import { markIn, resumeConcentrationIn } from "./marks";
-import { fallOf, hitsFlag, recordAfter, recordOf, valuesOf, type FallRecord } from "./record";
+import { fallOf, hitsFlag, recordAfter, recordFlag, recordOf, valuesOf, type FallRecord } from "./record";
+import { cardOfStep } from "./recorded-steps";
 import { offerEndurance } from "./remedies";
-import { cardOfStep, followedWrite, waitingSteps, type StoredStep } from "./storing";
+import { endSpentShape } from "./shapes";
+import { followedWrite, waitingSteps, type StoredStep } from "./storing";
 import { isAccountKept } from "./terms";
 import { keepAccount } from "./watching";
 
@@ -46,24 +49,39 @@ function followIn(consequence: Consequence, actor: Creature, record: FallRecord,
   consequence.afterwards(() => fallSteps.changed.run(actor, record));
 }
 
+/** Hit points and the record of the fall are stored together, or the update would be taken for a new step. */
+export const WITH_FALL = { storedWith: [HP_PATH, recordFlag.path] };
+
+const plannedSteps = new WeakMap<Consequence, Map<Creature, FallRecord>>();
+
+/** Where a creature will stand after the steps that a consequence has planned so far. */
+export const fallAfter = (consequence: Consequence, actor: Creature): Fall =>
+  plannedSteps.get(consequence)?.get(actor)?.fall ?? fallOf(actor);
+
 /** Plans an event and all that follows from it. Returns the step, or undefined if the event does nothing. */
 export function stepIn(
   consequence: Consequence,
   actor: Creature,
   event: FallEvent,
-  before = fallOf(actor),
+  before = fallAfter(consequence, actor),
 ): FallRecord | undefined {
   const record = recordAfter(actor, event, before);
   if (!record) return undefined;
-  consequence.update(actor, valuesOf(actor, record));
+  const steps = plannedSteps.get(consequence) ?? new Map<Creature, FallRecord>();
+  const earlier = steps.get(actor);
+  if (earlier && record.fellIn !== record.id)
+    Object.assign(record, { fellIn: earlier.fellIn, wasProne: earlier.wasProne });
+  plannedSteps.set(consequence, steps.set(actor, record));
+  consequence.update(actor, valuesOf(actor, record), WITH_FALL);
   if (isAccountKept(actor)) followIn(consequence, actor, record);
   else markIn(consequence, actor, record.fall);
+  if (record.news.includes("lostShape")) consequence.afterwards(() => endSpentShape(actor));
   return record;
 }
 
 /** For a creature that turns out not to have gone down: it is on its feet if it was, and still concentrates. */
 export function keepUprightIn(consequence: Consequence, actor: Creature): void {
-  if (!recordOf(actor)?.wasProne) consequence.setStatus(actor, "prone", false);
+  if (!recordOf(actor)?.wasProne) toggleHudEffect(consequence, actor, "prone", false);
   resumeConcentrationIn(consequence, cardOfStep(recordOf(actor)?.fellIn));
 }
 

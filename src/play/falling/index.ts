@@ -10,12 +10,12 @@ export {
   type SaveResult,
   type Tally,
 } from "./account";
-export { enactStep, fallSteps, isAbout, keepUprightIn, stepIn } from "./following";
+export { enactStep, fallAfter, fallSteps, isAbout, keepUprightIn, stepIn, WITH_FALL } from "./following";
 export { resultOf, type Blow } from "./hearing";
 export { endConcentrationIn } from "./marks";
 export { fallOf, isDying, newsOfFall, recordAfter, recordFlag as fallFlag, recordOf, type FallRecord } from "./record";
 export { stepsIn } from "./recorded-steps";
 export { aidObstacle } from "./remedies";
 export { advance, rewrite } from "./storing";
-export { fallTerms, isAccountKept, termsOf, WITNESSES } from "./terms";
+export { fallTerms, isAccountKept, isFollowed, termsOf, WITNESSES } from "./terms";
 export { followFallsOf } from "./watching";

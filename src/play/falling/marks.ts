@@ -1,12 +1,12 @@
 // How a fall shows on a creature: its statuses, the tracker, and the end of its concentration.
-import { hasOwnStatus, isStabilising, keptByConcentration, neighbourMarksTheFallen } from "../../dnd5e/death";
+import { isStabilising, keptByConcentration, neighbourMarksTheFallen } from "../../dnd5e/death";
 import type { Creature, Message5e } from "../../dnd5e/documents";
 import { Flag } from "../../foundry/flags";
 import { documentAt, read } from "../../foundry/lookup";
 import * as s from "../../foundry/schema";
 import type { Consequence } from "../consequences/consequence";
+import { toggleHudEffect, willHaveHudEffect, willHaveStatus } from "../consequences/planned-statuses";
 import { writesOn } from "../consequences/record";
-import { statusWrite } from "../consequences/writes/creature";
 import { kindOf, type Write } from "../consequences/writes/kind";
 import { AT_DEATHS_DOOR, isUnconscious, type Fall } from "./account";
 
@@ -29,13 +29,12 @@ export function markIn(consequence: Consequence, actor: Creature, fall: Fall): v
   const wanted = { stable: fall.phase === "stable", [AT_DEATHS_DOOR]: fall.atDoor, unconscious: isUnconscious(fall) };
   // First, or dnd5e 6 would post a button to end it.
   if (isDead || wanted.unconscious) endConcentrationIn(consequence, actor);
-  consequence.setStatus(actor, "dead", isDead);
+  if (willHaveStatus(consequence, actor, "dead") !== isDead) toggleHudEffect(consequence, actor, "dead", isDead);
   // The system would add it too, but then Undo would leave it. After a neighbour's mark, the two would collide.
-  const drops = wanted.unconscious && !hasOwnStatus(actor, "unconscious");
-  if (drops && !neighbourMarksTheFallen()) consequence.setStatus(actor, "prone", true);
+  const drops = wanted.unconscious && !willHaveHudEffect(consequence, actor, "unconscious");
+  if (drops && !neighbourMarksTheFallen()) toggleHudEffect(consequence, actor, "prone", true);
   // Even where a spell gives the same status, as the spell may end first.
-  for (const [id, active] of Object.entries(wanted))
-    if (hasOwnStatus(actor, id) !== active) consequence.write(statusWrite({ actor: actor.uuid, id, active }));
+  for (const [id, active] of Object.entries(wanted)) toggleHudEffect(consequence, actor, id, active);
   // Spare the Dying's own effect, which nothing else would end.
   for (const effect of wanted.stable ? [] : actor.effects.filter(isStabilising)) consequence.delete(effect);
   if (game.user.isGM) markCombatants(consequence, actor, fall.knockedOut);

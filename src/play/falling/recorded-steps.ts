@@ -1,6 +1,7 @@
 // The steps of a fall that a consequence has stored, read back from its writes.
-import { creatureAt, type Creature } from "../../dnd5e/documents";
+import { creatureAt, type Creature, type Message5e } from "../../dnd5e/documents";
 import { parseJSON } from "../../foundry/flags";
+import { recordFlag as consequenceFlag, writesOn } from "../consequences/record";
 import type { Write } from "../consequences/writes/kind";
 import { isValuesWrite } from "../consequences/writes/values";
 import { recordFlag, recordSchema, type FallRecord } from "./record";
@@ -33,3 +34,12 @@ export const deletedCreaturesIn = (writes: Write[]): string[] =>
     .filter(isValuesWrite)
     .filter(({ holder, values }) => values.some(({ path }) => path === recordFlag.path) && !creatureAt(holder))
     .map(({ holder }) => holder);
+
+/** The card with all that followed from a step. */
+export function cardOfStep(id: string | undefined): Message5e | undefined {
+  const isOfStep = (card: Message5e): boolean =>
+    !!card.author?.isGM &&
+    !!consequenceFlag.get(card)?.writes.includes(id ?? "") &&
+    stepsIn(writesOn(card)).some(({ after }) => after.id === id);
+  return id ? game.messages.contents.findLast(isOfStep) : undefined;
+}

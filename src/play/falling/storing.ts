@@ -1,16 +1,24 @@
 // A step that is stored in one write with what caused it, by whoever did. It waits on the actor until it is followed up.
 import { HP_PATH, TALLY_PATHS, TEMP_HP_PATH, TEMP_MAX_PATH } from "../../dnd5e/death";
-import { creatureAt, type Creature, type Message5e } from "../../dnd5e/documents";
+import { creatureAt, type Creature } from "../../dnd5e/documents";
 import { Flag, parseJSON } from "../../foundry/flags";
 import { read } from "../../foundry/lookup";
 import type { Changes } from "../../foundry/module";
 import * as s from "../../foundry/schema";
 import { changeTo, deleting } from "../../foundry/updates";
-import { recordFlag as consequenceFlag, writesOn } from "../consequences/record";
 import { defineWrite } from "../consequences/writes/kind";
 import type { FallEvent } from "./account";
-import { fallOf, hitsFlag, recordAfter, recordFlag, recordFor, recordSchema, savedInFlag, valuesOf } from "./record";
-import type { FallRecord } from "./record";
+import {
+  fallOf,
+  hitsFlag,
+  recordAfter,
+  recordFlag,
+  recordFor,
+  recordSchema,
+  savedInFlag,
+  valuesOf,
+  type FallRecord,
+} from "./record";
 import { isAccountKept } from "./terms";
 
 /** All that a step may change. A player writes the list of its changes, so Undo is trusted with no more. */
@@ -59,15 +67,6 @@ export const followedWrite = defineWrite<s.Infer<typeof followedSchema>>("fallFo
   inverse: () => [],
   isOpenTo: ({ actor }, user) => creatureAt(actor)?.testUserPermission(user, "OWNER") ?? true,
 });
-
-/** The card with all that followed from a step. */
-export function cardOfStep(id: string | undefined): Message5e | undefined {
-  const isOfStep = (card: Message5e): boolean =>
-    !!card.author?.isGM &&
-    !!consequenceFlag.get(card)?.writes.includes(id ?? "") &&
-    writesOn(card).some((write) => followedSchema.fits(write) && write.id === id);
-  return id ? game.messages.contents.findLast(isOfStep) : undefined;
-}
 
 /** The changes that store a step. `cause` is the rest of the same update. */
 export function storing(actor: Creature, record: FallRecord | undefined, cause: Changes = {}): Changes {

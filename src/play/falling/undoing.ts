@@ -28,6 +28,10 @@ const FALL_PATHS: string[] = [recordFlag.path, savedInFlag.path, ...Object.value
 const startsDying = ({ before, after }: RecordedStep): boolean =>
   after.id === after.fellIn || (before?.fall.phase === "stable" && after.fall.phase === "dying");
 
+/** Whether the step brought a creature that was not dead back to its feet. */
+const isWaking = ({ before, after }: RecordedStep): boolean =>
+  after.news.includes("woke") || (after.news.includes("rose") && before?.fall.phase !== "dead");
+
 /** A hit's later parts go with its first. A stand on Death's Door takes along the riders that were judged against it. */
 const isRiderOf = ({ after }: RecordedStep, next: FallRecord): boolean =>
   !!next.hit && (after.cause === "stand" ? next.hit.felled : next.hitId === after.hitId);
@@ -60,7 +64,7 @@ function withoutStep(actor: Creature, now: Fall, before: Fall, after: Fall): Fal
 function recordWithout(step: RecordedStep, now: FallRecord): FallRecord | undefined {
   const { actor, before, after } = step;
   const earlier = before?.fall ?? UP;
-  const isSameFall = now.fellIn === after.fellIn && (after.fall.phase !== "up" || after.news.includes("woke"));
+  const isSameFall = now.fellIn === after.fellIn && (after.fall.phase !== "up" || isWaking(step));
   if (isSameFall && now.fall.phase === "up") {
     // Only failures that outlast healing are left to take back.
     const { failures } = startsDying(step) ? earlier : withoutStep(actor, now.fall, earlier, after.fall);
@@ -93,7 +97,9 @@ function restate(writes: Write[], step: RecordedStep): Write[] {
   const { actor, after } = step;
   // With no dying rule on, the record may have been removed, and the sheet says how things stand.
   const now = recordOf(actor) ?? { ...after, fall: fallOf(actor) };
-  const isHealedSinceWaking = after.news.includes("woke") && actor.system.attributes.hp.value > 1;
+  const own = writes.filter(isValuesWrite).filter(({ holder }) => holder === actor.uuid);
+  const wokeWith = own.flatMap(({ values }) => values).find(({ path }) => path === HP_PATH)?.to;
+  const isHealedSinceWaking = isWaking(step) && actor.system.attributes.hp.value > Number(wokeWith);
   if (storedAt(actor, recordFlag.path) === recordFlag.encode(after) && !isHealedSinceWaking) return writes;
   const wanted = recordWithout(step, now);
   const values = { ...sheetTallyFor(wanted), [recordFlag.path]: recordFlag.encode(wanted) };

@@ -10,8 +10,7 @@ import * as s from "../../foundry/schema";
 import { template, whenTemplatesLoaded } from "../../foundry/templates";
 import { openWindows } from "../../foundry/window";
 import { Moment, Source } from "../../rulebook/moment";
-import { ruleName } from "../../rulebook/rule";
-import type { RuleId } from "../../rulebook/rule";
+import { ruleName, type RuleId } from "../../rulebook/rule";
 import type { Sheet } from "../moments/renders";
 
 export interface BarEntry {
@@ -24,6 +23,8 @@ export interface BarEntry {
   hint?: string;
   /** For a switch: whether it is on. */
   pressed?: boolean;
+  /** It cannot be used now, and looks so. A click still runs it, so that it can say why. */
+  isSpent?: boolean;
   /**
    * The bar has one row, for what the creature can do now. "first" is for what is pressing, and "menu" for what is
    * seldom wanted or cannot be done now. The user's own pins count for more.
@@ -75,7 +76,7 @@ async function unpinAll(): Promise<void> {
   redrawBars();
 }
 
-function redrawBars(): void {
+export function redrawBars(): void {
   for (const sheet of openWindows(foundry.applications.sheets.ActorSheetV2))
     if (sheet.element.querySelector(".hr-sheet-bar")) drawBar(sheet.document, sheet.element);
 }

@@ -4,7 +4,7 @@ import type { DialogConfig, MessageConfig } from "../../dnd5e/rolls";
 import type { Usage } from "../../dnd5e/spell-use";
 import { Moment, Source } from "../../rulebook/moment";
 import { addNote } from "../cards/notes";
-import { emitStoppable, type Stoppable } from "./refusals";
+import { emitStoppable, type Attempt, type Stoppable } from "./refusals";
 
 export interface Use {
   activity: Activity;
@@ -25,6 +25,16 @@ interface AskedUse extends Use, Noted, Stoppable {
   again(): unknown;
 }
 
+/** By the use's own copy of its item: how to start the use again. */
+const retries = new WeakMap<Item5e, () => unknown>();
+
+const attemptAt = ({ actor, item, id }: Activity): Attempt => ({
+  actor,
+  action: () => ["use", item.id ?? "", id],
+  again: retries.get(item),
+  config: item,
+});
+
 /** Before the dialog, with nothing spent. */
 export const beforeUse: Moment<[use: AskedUse]> = new Moment(
   new Source((on) =>
@@ -36,8 +46,8 @@ export const beforeUse: Moment<[use: AskedUse]> = new Moment(
         itemOf(actor, item.id)
           ?.system.activities?.get(id)
           ?.use(...configs);
-      const action = (): string[] => ["use", item.id ?? "", id];
-      return emitStoppable(beforeUse, { actor, action, again }, (rule, stoppable) => [
+      retries.set(item, again);
+      return emitStoppable(beforeUse, attemptAt(activity), (rule, stoppable) => [
         { ...stoppable, activity, usage, dialog, message, again, note: (text) => addNote(message, { rule, text }) },
       ]);
     }),
@@ -45,14 +55,14 @@ export const beforeUse: Moment<[use: AskedUse]> = new Moment(
   userOf,
 );
 
-/** After the dialog, before slots, uses and materials are taken. */
-export const beforeConsumption: Moment<[use: Use & Noted]> = new Moment(
+/** After the dialog and the choice of a slot, before slots, uses and materials are taken. */
+export const beforeConsumption: Moment<[use: Use & Noted & Stoppable]> = new Moment(
   new Source((on) =>
-    on.hook("dnd5e.preActivityConsumption", (activity, usage, message) => {
-      beforeConsumption.emitEach((rule) => [
-        { activity, usage, message, note: (text) => addNote(message, { rule, text }) },
-      ]);
-    }),
+    on.hook("dnd5e.preActivityConsumption", (activity, usage, message) =>
+      emitStoppable(beforeConsumption, attemptAt(activity), (rule, stoppable) => [
+        { ...stoppable, activity, usage, message, note: (text) => addNote(message, { rule, text }) },
+      ]),
+    ),
   ),
   userOf,
 );

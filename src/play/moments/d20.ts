@@ -1,6 +1,9 @@
 // Every d20 test, before and after it is rolled. Rules give advantage here, always with a reason.
-import { addAboveButtons, attackModeIn, preselect } from "../../dnd5e/d20-dialog";
+import type { AttackDetails } from "../../dnd5e/ammunition";
+import { addAboveButtons, modeIn, modeOf, preselect } from "../../dnd5e/d20-dialog";
+import type { DeathSaveDetails } from "../../dnd5e/death";
 import { isCreature, type Activity, type Creature, type Message5e } from "../../dnd5e/documents";
+import { cardOf } from "../../dnd5e/roll-cards";
 import {
   activityOf,
   rollerOf,
@@ -11,21 +14,18 @@ import {
   type RollConfig,
   type RollDialog,
 } from "../../dnd5e/rolls";
-import { cardOf } from "../../dnd5e/roll-cards";
-import type { AttackDetails } from "../../dnd5e/ammunition";
-import type { DeathSaveDetails } from "../../dnd5e/death";
-import { emitStoppable, type Stoppable } from "./refusals";
-import { isActive } from "../../foundry/neighbours";
 import { signedFormula } from "../../foundry/formula";
+import { isActive } from "../../foundry/neighbours";
 import { whenTemplatesLoaded } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { Moment, Source } from "../../rulebook/moment";
 import { addNote, drawNotes, notesFlag, type Note } from "../cards/notes";
+import { emitStoppable, type Attempt, type Stoppable } from "./refusals";
 
 export type D20Kind = "attack" | "death" | "concentration" | "save" | "initiative" | "skill" | "tool" | "check";
 
-/** Whether a reason holds for an attack mode. The roller can change the mode in the dialog, to throw a dagger, say. */
-type Condition = (attackMode: string | undefined) => boolean;
+/** Whether a reason holds for a mode, which the roller can change in the dialog: see `modeOf`. */
+type Condition = (mode: string | undefined) => boolean;
 
 export interface D20Test extends Stoppable {
   kind: D20Kind;
@@ -41,7 +41,7 @@ export interface D20Test extends Stoppable {
   /** Adds a formula to the roll. `reason` completes "+2: …". */
   bonus(formula: string, reason: string, holds?: Condition): void;
   /** Says something else in the dialog and on the card. */
-  note(text: string): void;
+  note(text: string, holds?: Condition): void;
 }
 
 /** By the system's hook names, the most specific first. */
@@ -61,7 +61,7 @@ export const d20KindOf = ({ hookNames }: ProcessConfig): D20Kind =>
 type Edge = "advantage" | "disadvantage";
 
 interface Claim {
-  /** One or the other. */
+  /** One or the other. With neither, it is only a note. */
   edge?: Edge;
   bonus?: string;
   note: Note;
@@ -72,8 +72,8 @@ interface Edges {
   claims: Claim[];
   /** Whether it was a rule that set each in the roll's configuration. */
   given: Record<Edge, boolean>;
-  /** The attack mode for which the dialog's default button was chosen. */
-  attackMode: string | undefined;
+  /** The mode for which the dialog's default button was chosen. */
+  mode: string | undefined;
 }
 
 const SIGNS = { advantage: 1, disadvantage: -1 };
@@ -81,13 +81,19 @@ const OPPOSITES = { advantage: "disadvantage", disadvantage: "advantage" } as co
 
 const edgesByRoll = new WeakMap<MessageConfig | ProcessConfig, Edges>();
 
-const holding = ({ claims }: Edges, attackMode: string | undefined): Claim[] =>
-  claims.filter(({ holds }) => holds?.(attackMode) ?? true);
+const holding = ({ claims }: Edges, mode: string | undefined): Claim[] =>
+  claims.filter(({ holds }) => holds?.(mode) ?? true);
 
-function hasEdge(edge: Edge, edges: Edges, config: ProcessConfig, attackMode: string | undefined): boolean {
+function hasEdge(edge: Edge, edges: Edges, config: ProcessConfig, mode: string | undefined): boolean {
   const fromElsewhere = config.rolls[0]?.options?.[edge] || (config[edge] && !edges.given[edge]);
-  return !!fromElsewhere || holding(edges, attackMode).some((claim) => claim.edge === edge);
+  return !!fromElsewhere || holding(edges, mode).some((claim) => claim.edge === edge);
 }
+
+const attemptAt = (config: ProcessConfig): Attempt => ({
+  config,
+  actor: rollerOf(config),
+  action: () => [d20KindOf(config), activityOf(config)?.uuid ?? config.tool ?? config.skill ?? config.ability ?? ""],
+});
 
 function announce(
   moment: Moment<[D20Test]>,
@@ -97,17 +103,16 @@ function announce(
 ): boolean {
   const actor = rollerOf(config);
   if (!isCreature(actor)) return true;
-  const edges: Edges = { claims: [], given: { advantage: false, disadvantage: false }, attackMode: config.attackMode };
+  const edges: Edges = { claims: [], given: { advantage: false, disadvantage: false }, mode: modeOf(config) };
   edgesByRoll.set(message, edges);
   edgesByRoll.set(config, edges);
   const kind = d20KindOf(config);
   const activity = activityOf(config);
-  const action = (): string[] => [kind, activity?.uuid ?? config.tool ?? config.skill ?? config.ability ?? ""];
   // No spread: this is made for each rule on every roll, and an object that starts with one is slow to make.
-  return emitStoppable(moment, { actor, action }, (rule, { refuse, cancel }) => {
+  return emitStoppable(moment, attemptAt(config), (rule, { refuse, cancel }) => {
     const give = (edge: Edge, text: string, holds?: Condition): void => {
       edges.claims.push({ edge, holds, note: { rule, text } });
-      if (!config[edge] && (holds?.(config.attackMode) ?? true)) config[edge] = edges.given[edge] = true;
+      if (!config[edge] && (holds?.(modeOf(config)) ?? true)) config[edge] = edges.given[edge] = true;
     };
     return [
       {
@@ -123,7 +128,8 @@ function announce(
           const text = t("d20.bonus", { reason, bonus: signedFormula(bonus, actor.getRollData()) });
           edges.claims.push({ bonus, holds, note: { rule, text } });
         },
-        note: (text) => addNote(message, { rule, text }),
+        note: (text, holds) =>
+          holds ? void edges.claims.push({ holds, note: { rule, text } }) : addNote(message, { rule, text }),
         advantage: (reason, holds) => give("advantage", t("d20.advantage", { reason }), holds),
         disadvantage: (reason, holds) => give("disadvantage", t("d20.disadvantage", { reason }), holds),
       },
@@ -133,15 +139,15 @@ function announce(
 
 function showReasons(dialog: RollDialog, element: HTMLElement): void {
   const { config, message } = dialog;
-  const [edges, attackMode] = [edgesByRoll.get(message), attackModeIn(dialog, element)];
-  if (edges?.claims.some(({ holds }) => holds) && attackMode !== edges.attackMode) {
-    edges.attackMode = attackMode;
-    const has = (edge: Edge): number => Number(hasEdge(edge, edges, config, attackMode));
+  const [edges, mode] = [edgesByRoll.get(message), modeIn(dialog, element)];
+  if (edges?.claims.some(({ holds }) => holds) && mode !== edges.mode) {
+    edges.mode = mode;
+    const has = (edge: Edge): number => Number(hasEdge(edge, edges, config, mode));
     preselect(element, has("advantage") - has("disadvantage"));
   }
   element.querySelector(".hr-reasons")?.remove();
   const notes = [
-    ...(edges ? holding(edges, attackMode).map(({ note }) => note) : []),
+    ...(edges ? holding(edges, mode).map(({ note }) => note) : []),
     ...(notesFlag.get(message.data) ?? []).filter(({ secret }) => !secret || game.user.isGM),
   ];
   if (!notes.length) return;
@@ -153,7 +159,7 @@ function showReasons(dialog: RollDialog, element: HTMLElement): void {
 /** The system builds the roll afresh with each change in its dialog. */
 function addBonuses(config: ProcessConfig, roll: RollConfig, index: number): void {
   const edges = index ? undefined : edgesByRoll.get(config);
-  const claims = edges ? holding(edges, roll.options?.attackMode ?? config.attackMode) : [];
+  const claims = edges ? holding(edges, modeOf(config, roll)) : [];
   const bonuses = claims.flatMap(({ bonus }) => bonus ?? []);
   if (bonuses.length) roll.parts = [...(roll.parts ?? []), ...bonuses];
 }
@@ -162,14 +168,15 @@ function addBonuses(config: ProcessConfig, roll: RollConfig, index: number): voi
 function keepReasons([roll]: D20Roll[], config: ProcessConfig, dialog: DialogConfig, message: MessageConfig): void {
   const edges = edgesByRoll.get(message);
   if (!roll || !edges) return;
-  const { advantageMode = 0, attackMode = config.attackMode } = roll.options;
-  for (const { edge, note } of holding(edges, attackMode)) {
+  const { advantageMode = 0 } = roll.options;
+  const mode = modeOf(config, roll);
+  for (const { edge, note } of holding(edges, mode)) {
     if (!edge) {
       addNote(message, note);
       continue;
     }
     // With no dialog to choose in, only a held key can have made it a normal roll.
-    const opposed = dialog.configure === false || hasEdge(OPPOSITES[edge], edges, config, attackMode);
+    const opposed = dialog.configure === false || hasEdge(OPPOSITES[edge], edges, config, mode);
     if (advantageMode === SIGNS[edge]) addNote(message, note);
     else if (!advantageMode && opposed) addNote(message, { ...note, text: t("d20.cancelled", { note: note.text }) });
   }
@@ -199,6 +206,17 @@ export const beforeD20: Moment<[test: D20Test]> = new Moment(
     );
   }, PIPELINE),
   ({ actor }) => actor,
+);
+
+/** On the roller's client, straight after the dialog: for refusing a test because of what was chosen there. */
+export const d20Chosen: Moment<[test: Stoppable & { roll: D20Roll; config: ProcessConfig }]> = new Moment(
+  new Source((on) => {
+    const ask = ([roll]: D20Roll[], config: ProcessConfig): boolean =>
+      !roll ||
+      emitStoppable(d20Chosen, attemptAt(config), (_rule, { refuse, cancel }) => [{ refuse, cancel, roll, config }]);
+    on.hook("dnd5e.postD20TestRollConfiguration", ask, { first: true });
+  }, PIPELINE),
+  ({ config }) => rollerOf(config),
 );
 
 /** On the roller's client, once the dialog has been confirmed and before the die falls. */

@@ -158,9 +158,11 @@ const step = (): Moment<[damage: DamageInProgress]> => new Moment(source, actorO
 
 /** In this order, after the roll's dialog and before the dice fall. */
 export const damageSteps = {
-  /** Other dice, or none, take the place of the roll's own. */
+  /** Dice are added, or take the place of the roll's own. */
   replace: step(),
   critical: step(),
+  /** Dice are rerolled, given a floor or maximised. */
+  adjust: step(),
   /** Dice become numbers: a potion's maximum, a minion's average. */
   fix: step(),
   /** Whatever dice are left may explode. */

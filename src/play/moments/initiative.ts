@@ -5,7 +5,7 @@ import type { D20Roll, RollConfig } from "../../dnd5e/rolls";
 import type { Combatant5e } from "../../foundry/combat";
 import { Moment, Source } from "../../rulebook/moment";
 import { notesFlag, type Note } from "../cards/notes";
-import { beforeCreate, created } from "./documents";
+import { beforeCreate, created, type DocumentEvent } from "./documents";
 
 /** Foundry posts the card, so the notes wait for it here. */
 const pendingNotes = new WeakMap<Actor5e, Note[]>();
@@ -42,22 +42,32 @@ function combatantSpeaking({ speaker }: Message5e): Combatant5e | undefined {
     .find(Boolean);
 }
 
-interface RolledInitiative {
+export interface RolledInitiative {
   actor: Creature;
   combatant: Combatant5e | undefined;
   roll: D20Roll;
   message: Message5e;
 }
 
-/** On the roller's client, once the result is in the tracker. */
-export const initiativeRolled: Moment<[rolled: RolledInitiative]> = new Moment(
-  new Source((on) =>
-    on(created("ChatMessage"), (message, { isMine }) => {
-      const roll = isMine && isInitiative(message) ? d20Of(message) : undefined;
-      const actor = roll && message.getAssociatedActor();
-      if (roll && isCreature(actor))
-        initiativeRolled.emit({ actor, roll, message, combatant: combatantSpeaking(message) });
-    }),
-  ),
-  ({ actor }) => actor,
-);
+function initiativeOn(message: Message5e): RolledInitiative | undefined {
+  const roll = isInitiative(message) ? d20Of(message) : undefined;
+  const actor = roll && message.getAssociatedActor();
+  return roll && isCreature(actor) ? { actor, roll, message, combatant: combatantSpeaking(message) } : undefined;
+}
+
+function initiativeMoment<Event extends DocumentEvent>(
+  written: Moment<[Message5e, Event]>,
+): Moment<[rolled: RolledInitiative]> {
+  const tell = (message: Message5e, { isMine }: DocumentEvent): void => {
+    const rolled = isMine && initiativeOn(message);
+    if (rolled) moment.emit(rolled);
+  };
+  const moment: Moment<[RolledInitiative]> = new Moment(new Source((on) => on(written, tell)), ({ actor }) => actor);
+  return moment;
+}
+
+/** On the roller's client, as the card is about to be posted. Change it with `updateSource`. */
+export const initiativePosting = initiativeMoment(beforeCreate("ChatMessage"));
+
+/** On the roller's client, once the result is in the tracker and its card is posted. */
+export const initiativeRolled = initiativeMoment(created("ChatMessage"));

@@ -1,12 +1,20 @@
-import { isCreature, type Creature } from "../../dnd5e/documents";
+import { isCreature, isTarget, type Creature, type Target } from "../../dnd5e/documents";
 import { afterActorPrepared } from "../../dnd5e/preparation";
+import { applyStatChanges } from "../../dnd5e/stats";
 import { Moment } from "../../rulebook/moment";
 
-/** On every client, whenever the system has worked out a creature's numbers. Change only what is prepared. */
+/** On every client, whenever the system has worked out an actor's numbers. Listeners call `addStatChange`. */
+export const statsGathered = new Moment<[actor: Target]>(undefined, (actor) => actor);
+
+/** Like `statsGathered`, once those changes have been made. Change only what is prepared. */
 export const actorPrepared = new Moment<[actor: Creature]>(undefined, (actor) => actor);
 
 export function watchPreparation(): void {
   afterActorPrepared((actor) => {
+    if (statsGathered.heard && isTarget(actor)) {
+      statsGathered.emit(actor);
+      applyStatChanges(actor);
+    }
     if (actorPrepared.heard && isCreature(actor)) actorPrepared.emit(actor);
   });
 }

@@ -21,7 +21,7 @@ export interface Stoppable {
   cancel(): void;
 }
 
-interface Attempt {
+export interface Attempt {
   actor: Actor5e | null | undefined;
   /** Tells this action from the actor's others, such as "use" and the ids of the item and its activity. Asked only on a refusal. */
   action?(): string[];

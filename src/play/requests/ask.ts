@@ -1,30 +1,30 @@
 // The one way to ask someone for a roll: a card with a button. The roll is made on the client of whoever clicks, with
 // their own dice settings, and the active GM accepts one answer.
 import { creatureAt, type Creature, type Message5e } from "../../dnd5e/documents";
-import { naturalOf } from "../../dnd5e/rolls";
 import { cardOf } from "../../dnd5e/roll-cards";
+import { naturalOf } from "../../dnd5e/rolls";
 import { currentShapeOf } from "../../dnd5e/shapes";
 import { describeTest, rollTest, testSchema, type Test } from "../../dnd5e/tests";
 import { dataOf, valueOf } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
-import { Flag, update } from "../../foundry/flags";
+import { Flag, update, type Flagged } from "../../foundry/flags";
 import { gmIds, messageMode, ownerIds, redrawMessage } from "../../foundry/messages";
 import type { Changes } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { Source } from "../../rulebook/moment";
 import { isOn, type RuleId } from "../../rulebook/rule";
+import { Card, type Posting } from "../cards/card";
 import { Consequence } from "../consequences/consequence";
 import { recordFlag } from "../consequences/record";
 import { extendUndo } from "../consequences/undo-extensions";
-import { updated } from "../moments/documents";
-import { Card, type Posting } from "../cards/card";
-import { d20Rerolled } from "../moments/d20";
-import { diceSettled } from "../dice/settled";
 import { rollIsFinal } from "../creatures/inspiration";
 import { nameOf } from "../creatures/names";
+import { diceSettled } from "../dice/settled";
+import { d20Rerolled } from "../moments/d20";
+import { updated } from "../moments/documents";
 import { defineRequest, requireGM, requireOwner } from "./request";
-import * as s from "../../foundry/schema";
 
 export interface Question<Data> {
   /** Who rolls. Someone without a sheet is just a name, and the GM answers for them. */
@@ -374,6 +374,12 @@ export class RollPurpose<Data> {
         return { message, total: asked.answer?.total };
     }
     return undefined;
+  }
+
+  /** The data of the question that a roll answers. Takes the roll's card, or the data for it. */
+  behind(roll: Flagged | undefined): Data | undefined {
+    const asked = questionCard.readTrusted(game.messages.get(questionFlag.get(roll) ?? ""));
+    return asked && purposeOf(asked) === this.spec ? (asked.data as Data) : undefined;
   }
 
   /** Changes a question on its card as part of a consequence. Its answer, if it has one, stays. */

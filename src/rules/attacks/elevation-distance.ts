@@ -1,6 +1,6 @@
 import { extendRulers } from "../../foundry/rulers";
-import { lengthAcrossHeights } from "../../play/space";
 import { acrossHeights } from "../../play/space/geometry";
+import { lengthAcrossHeights } from "../../play/space/measure";
 import { defineRule } from "../../rulebook/rule";
 
 export const elevationDistance = defineRule({

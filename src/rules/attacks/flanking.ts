@@ -1,7 +1,9 @@
 import { tidyFormula } from "../../foundry/formula";
 import { Highlights, patchesUnder, type Patch } from "../../foundry/highlights";
 import { t } from "../../foundry/text";
-import { alliesBeside, areEnemies, flankingAllies, placesBeside, type Token5e } from "../../play/space";
+import { placesBeside } from "../../play/space";
+import { alliesBeside, flankingAllies } from "../../play/space/flanking";
+import { areEnemies, type Token5e } from "../../play/space/tokens";
 import { defineRule } from "../../rulebook/rule";
 import { benefitOf, isKnown, reasonNaming, rewardPosition, type Edge } from "./position";
 

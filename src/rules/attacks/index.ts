@@ -8,7 +8,8 @@ import {
 } from "../../play/combat/turn-record";
 import { creatureFrom, tokenFrom } from "../../play/creatures/arguments";
 import { requireOwner } from "../../play/requests/request";
-import { distanceBetween, flankingAllies } from "../../play/space";
+import { flankingAllies } from "../../play/space/flanking";
+import { distanceBetween } from "../../play/space/measure";
 import type { Topic } from "../../rulebook/rule";
 import { elevationDistance } from "./elevation-distance";
 import { flanking } from "./flanking";

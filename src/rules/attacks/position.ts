@@ -10,15 +10,9 @@ import { drawNotes } from "../../play/cards/notes";
 import { isConcealed, nameOf } from "../../play/creatures/names";
 import { beforeD20, type D20Test } from "../../play/moments/d20";
 import { rollDialogDrawn } from "../../play/moments/renders";
-import {
-  areEnemies,
-  creaturesWithin,
-  isSeen,
-  measuring,
-  targetedTokens,
-  tokenOf,
-  type Token5e,
-} from "../../play/space";
+import { measuring } from "../../play/space";
+import { creaturesWithin } from "../../play/space/measure";
+import { areEnemies, isSeen, targetedTokens, tokenOf, type Token5e } from "../../play/space/tokens";
 import type { On, RuleId } from "../../rulebook/rule";
 import { refreshTargeting, targetSeen } from "./targeting";
 

@@ -5,7 +5,8 @@ import { t } from "../../foundry/text";
 import { addHudSwitch } from "../../play/interface/token-hud";
 import { tokenHudDrawn } from "../../play/moments/renders";
 import { requireGM } from "../../play/requests/request";
-import { creatureOf, creaturesWithin, isWalledOff, threatens, type Token5e } from "../../play/space";
+import { creaturesWithin, isWalledOff } from "../../play/space/measure";
+import { creatureOf, threatens, type Token5e } from "../../play/space/tokens";
 import { defineRule, requireOn } from "../../rulebook/rule";
 import { benefitOf, isKnown, reasonNaming, rewardPosition, type Edge } from "./position";
 

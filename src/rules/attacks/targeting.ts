@@ -6,7 +6,8 @@ import { template, whenTemplatesLoaded } from "../../foundry/templates";
 import { nameOf } from "../../play/creatures/names";
 import { changed, created, deleted, updated, type DocumentEvent } from "../../play/moments/documents";
 import { sceneViewed, tokenSelected, tokenTargeted } from "../../play/moments/world";
-import { creatureOf, creaturesWithin, isSeen, isUp, targetedTokens, tokenOf, type Token5e } from "../../play/space";
+import { creaturesWithin } from "../../play/space/measure";
+import { creatureOf, isSeen, isUp, targetedTokens, tokenOf, type Token5e } from "../../play/space/tokens";
 import { Moment, Source } from "../../rulebook/moment";
 
 interface Targeting {

@@ -18,6 +18,7 @@ import { recentMessages } from "../../foundry/recent-messages";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { confirm } from "../../foundry/window";
+import { addExhaustion, resistsStatus } from "../../play/actions";
 import { cardDrawn } from "../../play/cards/card";
 import { drawNotes, notesFlag } from "../../play/cards/notes";
 import { attackUnder, hitLinkFlag, hitLinks } from "../../play/combat/hits";
@@ -51,7 +52,9 @@ const isPlainHit = (attack: Message5e): boolean => hitsAnyTarget(attack) && !isC
 /** The player character who may still make this attack critical. */
 function attackerOf(attack: Message5e): Creature | undefined {
   const actor = attackOn(attack) && attack.getAssociatedActor();
-  return isCharacter(actor) && isPlainHit(attack) && !isSettled(attack) ? actor : undefined;
+  return isCharacter(actor) && isPlainHit(attack) && !isSettled(attack) && !resistsStatus(actor, "exhaustion")
+    ? actor
+    : undefined;
 }
 
 /** Resolves to whether it was this request that bought it. */
@@ -64,11 +67,9 @@ const requestCritical = defineRequest({
     const attack = game.messages.get(id) ?? refuse("exhausting-critical.notNow");
     if (madeCriticalFlag.get(attack)) return false;
     const actor = requireOwner(sender, attackerOf(attack) ?? refuse("exhausting-critical.notNow"));
-    await new Consequence(ID, { by: sender })
-      .addExhaustion(actor, exhaustingCritical.options.levels)
-      .setFlag(attack, madeCriticalFlag, true)
-      .keepOn(attack)
-      .enact();
+    const consequence = new Consequence(ID, { by: sender });
+    addExhaustion(consequence, actor, exhaustingCritical.options.levels);
+    await consequence.setFlag(attack, madeCriticalFlag, true).keepOn(attack).enact();
     return true;
   },
 });

@@ -8,8 +8,8 @@ import {
   type Item5e,
   type Message5e,
 } from "../../dnd5e/documents";
-import { registerStatus, setStatusOfShapes } from "../../dnd5e/statuses";
 import { currentShapeOf, originalOf, shapesOf } from "../../dnd5e/shapes";
+import { registerStatus, setStatusOfShapes } from "../../dnd5e/statuses";
 import { dataOf } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
 import { Flag } from "../../foundry/flags";
@@ -17,19 +17,20 @@ import { read } from "../../foundry/lookup";
 import { ownerIds } from "../../foundry/messages";
 import { iconPath } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { defineRule, ruleName, type Rule } from "../../rulebook/rule";
-import { summaryOf } from "../../rulebook/wording";
-import { Consequence } from "../../play/consequences/consequence";
-import { creatureFrom } from "../../play/creatures/arguments";
-import { statusChanged, updated } from "../../play/moments/documents";
+import { addStatus } from "../../play/actions";
 import { Card } from "../../play/cards/card";
 import { fightLeft, inFight, isDue, nextTurnRound, turnStarted } from "../../play/combat/fights";
-import { nameOf } from "../../play/creatures/names";
-import { defineRequest, requireOwner } from "../../play/requests/request";
-import { sheetBar } from "../../play/interface/sheet-bar";
 import { hasReaction, keepTurnRecord, spendReaction } from "../../play/combat/turn-record";
-import * as s from "../../foundry/schema";
+import { Consequence } from "../../play/consequences/consequence";
+import { creatureFrom } from "../../play/creatures/arguments";
+import { nameOf } from "../../play/creatures/names";
+import { sheetBar } from "../../play/interface/sheet-bar";
+import { statusChanged, updated } from "../../play/moments/documents";
+import { defineRequest, requireOwner } from "../../play/requests/request";
+import { defineRule, ruleName, type Rule } from "../../rulebook/rule";
+import { summaryOf } from "../../rulebook/wording";
 
 const rule = "readied-extra-attack";
 const READIED = "hrReadied";
@@ -125,7 +126,7 @@ const requestReady = defineRequest({
     });
     readying.setFlag(originalOf(actor), cardIdFlag, id, { isMinor: true });
     readying.setFlag(originalOf(actor), lapsesInFlag, nextTurnRound(actor, "start"), { isMinor: true });
-    for (const shape of shapesOf(actor)) readying.setStatus(shape, READIED, true);
+    addStatus(readying, actor, READIED);
     await readying.enact();
   },
 });

@@ -1,7 +1,7 @@
 import type { Creature, Item5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
 import { creatureFrom, itemFrom, tokenFrom } from "../../play/creatures/arguments";
-import type { Token5e } from "../../play/space";
+import type { Token5e } from "../../play/space/tokens";
 import type { Topic } from "../../rulebook/rule";
 import { examine } from "./examination/attempts";
 import { enterInBestiary } from "./examination/editing";

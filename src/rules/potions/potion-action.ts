@@ -13,15 +13,15 @@ import { bindActions, isChecked } from "../../foundry/actions";
 import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
 import { t, type TextData } from "../../foundry/text";
-import type { OptionValues } from "../../rulebook/options";
-import { attempt } from "../../rulebook/faults";
-import { defineRule, type Rule } from "../../rulebook/rule";
+import { drawNotes } from "../../play/cards/notes";
+import { hasBonusActions } from "../../play/combat/bonus-actions";
+import { nameOf } from "../../play/creatures/names";
 import { beforeUse, type Noted, type Use } from "../../play/moments/activities";
 import { itemSheetDrawn, type Sheet } from "../../play/moments/renders";
-import { drawNotes } from "../../play/cards/notes";
-import { nameOf } from "../../play/creatures/names";
-import { areEnemies, targetedTokens, tokenOf, type Token5e } from "../../play/space";
-import { hasBonusActions } from "../../play/combat/bonus-actions";
+import { areEnemies, targetedTokens, tokenOf, type Token5e } from "../../play/space/tokens";
+import { attempt } from "../../rulebook/faults";
+import type { OptionValues } from "../../rulebook/options";
+import { defineRule, type Rule } from "../../rulebook/rule";
 import {
   drunkFlag,
   easyReachFlag,

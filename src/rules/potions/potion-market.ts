@@ -5,22 +5,23 @@ import { isSameCreature } from "../../dnd5e/shapes";
 import { bindActions, dataOf, valueOf } from "../../foundry/actions";
 import { ownerIds } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
 import { WorldSetting } from "../../foundry/settings";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { defineRule, requireOn, type Rule } from "../../rulebook/rule";
+import { describePrice, describePurse } from "../../play/actions";
 import { announceIn } from "../../play/cards/announcement";
-import { describePrice, describePurse, planPurchase } from "../../play/coin/buying";
 import { Card } from "../../play/cards/card";
+import { planPurchase } from "../../play/coin/buying";
 import type { Price } from "../../play/coin/coin";
-import { deskSections } from "../../play/interface/desk";
 import { Consequence } from "../../play/consequences/consequence";
 import { defineWrite, progressOf } from "../../play/consequences/writes/kind";
 import { creatureFrom } from "../../play/creatures/arguments";
 import { nameOf } from "../../play/creatures/names";
+import { deskSections } from "../../play/interface/desk";
 import { updated } from "../../play/moments/documents";
 import { defineRequest, requireGM, requireOwner } from "../../play/requests/request";
-import * as s from "../../foundry/schema";
+import { defineRule, requireOn, type Rule } from "../../rulebook/rule";
 
 const POTIONS = [
   { kind: "healing", identifier: "potion-of-healing", price: "healingPrice" },

@@ -1,20 +1,19 @@
 import { creatureAt, isCharacter, type Actor5e, type Creature } from "../../dnd5e/documents";
-import { HP_PATH } from "../../dnd5e/death";
-import { healingTaken, type RestResult } from "../../dnd5e/rests";
+import type { RestResult } from "../../dnd5e/rests";
 import { isSameCreature } from "../../dnd5e/shapes";
 import { Flag } from "../../foundry/flags";
 import { parse, tidyFormula, valueWith } from "../../foundry/formula";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { defineRule, type Rule } from "../../rulebook/rule";
+import { applyHealing } from "../../play/actions";
 import { announceIn } from "../../play/cards/announcement";
 import { fightJoined } from "../../play/combat/fights";
 import { nameOf } from "../../play/creatures/names";
-import { stepIn } from "../../play/falling";
 import { RollPurpose } from "../../play/requests/ask";
 import { defineRequest, inTurn, requireOwner } from "../../play/requests/request";
 import { moveClockFor, NIGHT_HOURS } from "../../play/time/rest-clock";
+import { defineRule, type Rule } from "../../rulebook/rule";
 import { planRests } from "./conditions";
 import { HOUR, type Planner } from "./conditions/plan";
 import { STAY_THE_NIGHT } from "./conditions/refusal";
@@ -43,13 +42,9 @@ const campRoll = new RollPurpose({
   schema: s.optional(s.nullable(s.number())),
   answered(_end, { total }, actor, consequence) {
     if (!actor) return;
-    const recovers = total >= campRecovery.options.dc && !actor.statuses.has("dead");
-    const count = recovers ? healingTaken(actor, recoveryOf(actor)) : 0;
-    const { value, effectiveMax } = actor.system.attributes.hp;
-    if (count) consequence.add(actor, HP_PATH, count, { max: Math.max(value, effectiveMax) });
+    const count = total >= campRecovery.options.dc ? applyHealing(consequence, actor, recoveryOf(actor)) : 0;
     const text = t(count ? "camp-recovery.recovers" : "camp-recovery.nothing", { name: nameOf(actor), count });
     announceIn(consequence, text, { speaker: actor });
-    if (count && value <= 0) stepIn(consequence, actor, { type: "rise" });
   },
 });
 

@@ -1,8 +1,22 @@
 // The rule that is being written, and the changes that the form's controls make to it. It may be unfinished.
-import { AMONG, COMPARISONS, OWN_PREFIX, type Condition, type RuleData } from "../../data-rules/format";
+import { AMONG, COMPARISONS, OWN_PREFIX, type Clause, type Condition, type RuleData } from "../../data-rules/format";
+import { linkedUuid } from "../../data-rules/links";
 import { ownRuleData } from "../../data-rules/own-rules";
-import { effects, facts, triggers, type EffectData, type Fact, type Given } from "../../data-rules/vocabulary";
-import { read } from "../../foundry/lookup";
+import { readRule } from "../../data-rules/reader";
+import {
+  effects,
+  everyEffect,
+  facts,
+  fieldsOfType,
+  triggers,
+  type EffectData,
+  type Fact,
+  type Given,
+} from "../../data-rules/vocabulary";
+import { documentAt, read } from "../../foundry/lookup";
+import { firstFreeId } from "../../rulebook/own";
+import { AUDIENCES } from "../../rulebook/rule";
+import { readConfiguration } from "../../rulebook/storage";
 
 /** It gets its id when it is first saved. */
 export type Draft = Omit<RuleData, "id"> & { id?: string };
@@ -36,7 +50,8 @@ function firstValue({ type, choices }: Fact): unknown {
 
 export function newCondition(id: string): Condition[] {
   const fact = facts.get(id);
-  return fact ? [{ k: id, o: COMPARISONS[fact.type][0], v: firstValue(fact) }] : [];
+  // "At least 1" would always hold for a count.
+  return fact ? [{ k: id, o: fact.isCount ? "lte" : COMPARISONS[fact.type][0], v: firstValue(fact) }] : [];
 }
 
 /** The value goes along when a comparison with one value becomes one with several, or back. */
@@ -58,22 +73,43 @@ export function newEffect(id: string): EffectData {
   return data;
 }
 
+/** `often` is "always", "once" or "several". */
+export function setHowOften(draft: Draft, often: string): void {
+  draft.limit = often === "always" ? undefined : { times: often === "once" ? 1 : 2, per: draft.limit?.per ?? "turn" };
+}
+
 /** The list at a dotted path, made if it is not there yet. */
 export function listAt<Entry>(draft: Draft, path: string): Entry[] {
   if (!Array.isArray(read(draft, path))) foundry.utils.setProperty(draft, path, []);
   return read(draft, path) as Entry[];
 }
 
-function freeId(name: string): string {
-  const stem = OWN_PREFIX + (name.slugify({ strict: true }).slice(0, 60) || "rule");
-  let id = stem;
-  for (let count = 2; ownRuleData(id); count++) id = `${stem}-${count}`;
-  return id;
+const freeId = (name: string): string =>
+  firstFreeId(OWN_PREFIX + (name.slugify({ strict: true }).slice(0, 60) || "rule"), (id) => !!ownRuleData(id));
+
+/** One of the world's rules, as the picker has it now, and with the present names of its tables and effects. */
+export function draftOf(id: string): Draft {
+  const stored = readRule(ownRuleData(id));
+  for (const data of everyEffect(stored.then, stored.else)) {
+    for (const [key, reference] of fieldsOfType(data, "document"))
+      data[key] = read(documentAt(linkedUuid(data, key)), "name") ?? reference;
+  }
+  const chosen = read(readConfiguration().rules[id], "options.appliesTo");
+  return { ...stored, for: AUDIENCES.find((audience) => audience === chosen) ?? stored.for };
+}
+
+/** What a rule does, apart from whom it is for and which table or effect it draws on. */
+export function mechanicsOf({ when, if: conditions, limit, then, else: otherwise }: Partial<Clause>): string {
+  const isLink = (key: string): boolean => /^(table|effect)(Uuid)?$/.test(key);
+  const parts = [when, conditions ?? [], limit, then ?? [], otherwise ?? []];
+  return JSON.stringify(parts, (key, value: unknown) => (isLink(key) ? undefined : value));
 }
 
 /** Without what its kind of rule has no use for, and what was left empty. */
 export function finished(draft: Draft): RuleData {
-  const unused = draft.when ? ["items"] : ["for", "then", "else", "button"];
+  const unused = draft.when
+    ? ["items", ...(givesOf(draft).includes("event") ? [] : ["limit"])]
+    : ["for", "limit", "then", "else", "button"];
   const isKept = ([key, value]: [string, unknown]): boolean =>
     !unused.includes(key) && (Array.isArray(value) ? value.length > 0 : !!value);
   return {

@@ -1,5 +1,6 @@
 // The form's lists and fields, from the vocabulary. Only what fits the trigger is offered.
-import { AMONG, COMPARISONS, LIMITS, type Condition } from "../../data-rules/format";
+import { named } from "../../data-rules/choices";
+import { AMONG, COMPARISONS, LIMITS, PERIODS, type Condition } from "../../data-rules/format";
 import {
   comparisonLabel,
   conditionText,
@@ -8,18 +9,29 @@ import {
   fieldLabel,
   triggerLabel,
 } from "../../data-rules/sentence";
-import { effectFits, effects, facts, fits, givenLater, paramsOf, triggers } from "../../data-rules/vocabulary";
-import type { EffectData, Fact, Field, Given } from "../../data-rules/vocabulary";
-import { formulaFault } from "../../foundry/formula";
+import {
+  effectFits,
+  effects,
+  facts,
+  fits,
+  givenLater,
+  paramsOf,
+  triggers,
+  type EffectData,
+  type Fact,
+  type Field,
+  type Given,
+} from "../../data-rules/vocabulary";
 import { t } from "../../foundry/text";
 import { AUDIENCES } from "../../rulebook/rule";
 import { givesOf, rowOf, type Draft, type Row } from "./draft";
+import { itemLabel, pickerView } from "./pickers";
 
 const options = (labels: [string, string][], chosen: unknown): object[] =>
   labels.map(([value, label]) => ({ value, label, selected: [chosen].flat().includes(value) }));
 
 /** A label is written to stand inside a sentence. */
-const asHeading = (label: string): string => label.replace(/,$/, "").capitalize();
+export const asHeading = (label: string): string => label.replace(/,$/, "").capitalize();
 
 function valueView(fact: Fact, { comparison, value }: Row): object {
   const isSeveral = AMONG.includes(comparison);
@@ -29,6 +41,10 @@ function valueView(fact: Fact, { comparison, value }: Row): object {
       ["false", t("no")],
     ];
     return { as: "boolean", choices: options(answers, String(value)) };
+  }
+  if (fact.namesItem && !/contains|with$/.test(comparison)) {
+    const picker = pickerView(fact.id === "item.name" ? "name" : "identifier", [value].flat().map(String));
+    return { ...picker, isSeveral, as: isSeveral ? "several" : "text" };
   }
   if (fact.choices)
     return { as: isSeveral ? "several" : "text", isSeveral, choices: options(Object.entries(fact.choices()), value) };
@@ -64,11 +80,20 @@ function fieldView(field: Exclude<Field, { type: "effects" }>, value: unknown): 
   if (field.type === "choice") return { as: "text", choices: options(Object.entries(field.choices()), value) };
   if (field.type === "boolean") return { as: "switch", isSwitch: true, value };
   if (field.type === "number") return { ...field, as: "number", isNumber: true, value };
+  if (field.type === "item") return pickerView("item", [String(value)]);
+  if (field.type === "document") return pickerView(field.documentName, [String(value)]);
+  return { as: "text", value, isWide: field.type === "text" };
+}
+
+function limitView({ limit }: Draft): object {
+  const often = !limit ? "always" : limit.times === 1 ? "once" : "several";
   return {
-    as: "text",
-    value,
-    isWide: field.type === "text",
-    suggestions: field.type === "text" && field.suggestions?.(),
+    choices: options(
+      ["always", "once", "several"].map((each) => [each, t(`form.often.${each}`)]),
+      often,
+    ),
+    times: often === "several" && { value: limit?.times, max: LIMITS.times },
+    periods: limit && options(Object.entries(named("per", PERIODS)()), limit.per),
   };
 }
 
@@ -117,7 +142,9 @@ export function editorView(draft: Draft): object {
     limits: LIMITS,
     isText: !trigger,
     isButton: trigger?.isButton,
-    items: draft.items?.join(", "),
+    items: draft.items?.map(itemLabel),
+    itemPicker: !trigger && pickerView("item", []),
+    limit: gives.includes("event") && limitView(draft),
     audiences: options(
       AUDIENCES.map((audience) => [audience, asHeading(t(`own.for.${audience}`))]),
       draft.for ?? "everyone",
@@ -130,39 +157,4 @@ export function editorView(draft: Draft): object {
       ...(hasElse ? listView(draft.else ?? [], "else", t("form.else"), gives, 0) : []),
     ],
   };
-}
-
-function effectFaults(list: EffectData[], gives: Given[]): string[] {
-  return list.flatMap((data) => {
-    const effect = effects.get(data.do);
-    if (!effect) return [];
-    if (!effectFits(effect, gives)) return t("form.misfit", { part: effectLabel(effect) });
-    const params = paramsOf(data);
-    return Object.entries(effect.fields).flatMap(([key, field]) => {
-      if (field.type === "effects") return effectFaults(params[key] as EffectData[], givenLater(gives));
-      const part = `${effectLabel(effect)}, ${fieldLabel(effect, key).toLowerCase()}`;
-      if (field.required && !String(params[key])) return t("form.empty", { part });
-      const fault = field.type === "formula" && formulaFault(String(params[key]), field);
-      return fault ? `${part}: ${fault}` : [];
-    });
-  });
-}
-
-/** What keeps it from being saved, in the form's own words. The reader has the last word. */
-export function faultsOf(draft: Draft): string[] {
-  const gives = givesOf(draft);
-  const ofConditions = (draft.if ?? []).flatMap((condition) => {
-    const row = rowOf(condition);
-    const fact = facts.get(row?.fact ?? "");
-    if (!fact) return [];
-    const part = asHeading(factLabel(fact));
-    if (!fits(fact, gives)) return t("form.misfit", { part });
-    return [row?.value].flat().join("") ? [] : t("form.empty", { part });
-  });
-  return [
-    ...(draft.name.trim() ? [] : [t("form.empty", { part: t("form.name") })]),
-    ...ofConditions,
-    ...(draft.when ? effectFaults([...(draft.then ?? []), ...(draft.else ?? [])], gives) : []),
-    ...(draft.when && !draft.then?.length && !draft.else?.length ? [t("form.noEffect")] : []),
-  ];
 }

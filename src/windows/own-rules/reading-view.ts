@@ -1,15 +1,20 @@
 // Beside the fields: the rule as one sentence, tried on the selected token, and the last times that its trigger came.
+import type { RuleData } from "../../data-rules/format";
 import { historyOf } from "../../data-rules/history";
+import { lackOf } from "../../data-rules/runtime";
 import { sentenceOf } from "../../data-rules/sentence";
 import { tryRule } from "../../data-rules/trial";
 import { selectedCreatures } from "../../dnd5e/creatures";
 import { activitiesOf, itemsOf, type Creature, type Item5e } from "../../dnd5e/documents";
 import { t } from "../../foundry/text";
 import { nameOf } from "../../play/creatures/names";
-import { targetedTokens } from "../../play/space";
+import { targetedTokens } from "../../play/space/tokens";
+import { idOf } from "../../rulebook/own";
 import { findRule, ruleName } from "../../rulebook/rule";
-import { finished, givesOf, type Draft } from "./draft";
-import { faultsOf } from "./editor-view";
+import { readConfiguration } from "../../rulebook/storage";
+import { descriptionWarning } from "./description";
+import { finished, givesOf, mechanicsOf, type Draft } from "./draft";
+import { faultsOf, faultText } from "./faults";
 
 function itemsToTry(draft: Draft, actor: Creature): Item5e[] {
   const isUsable = (item: Item5e): boolean =>
@@ -17,24 +22,28 @@ function itemsToTry(draft: Draft, actor: Creature): Item5e[] {
   return givesOf(draft).includes("item") ? itemsOf(actor).filter(isUsable) : [];
 }
 
-function trialView(draft: Draft, itemId: string | undefined): object | undefined {
+function trialView(draft: Draft, itemId: string | undefined, hasFaults: boolean): object | undefined {
   const [actor] = selectedCreatures();
   if (!actor) return undefined;
   const [target] = targetedTokens();
   const items = itemsToTry(draft, actor);
   const item = items.find(({ id }) => id === itemId) ?? items[0];
-  const { applies, conditions, outcome, effects } = tryRule(finished(draft), actor, { target, item });
+  const { applies, conditions, outcome, effects, obstacle } = tryRule(finished(draft), actor, {
+    target,
+    item,
+    withCosts: !hasFaults,
+  });
   const names = { name: nameOf(actor, "me"), target: nameOf(target, "me") };
   const verdict = outcome === "no" && effects.length ? "otherwise" : outcome;
   return {
-    effects,
+    effects: obstacle ? [] : effects,
     who: t(target ? "form.trial.against" : "form.trial.alone", names),
     items: items.map(({ id, name }) => ({ value: id, label: name, selected: id === item?.id })),
     conditions: conditions.map(({ text, isMet, found }) => {
       const state = isMet === undefined ? "unknown" : isMet ? "met" : "unmet";
       return { text, state, [state]: true, label: t(`form.trial.${state}`), found: isMet !== undefined && found };
     }),
-    verdict: applies ? t(`form.trial.${verdict}`) : t("form.trial.notForIt", names),
+    verdict: applies ? (obstacle ?? t(`form.trial.${verdict}`)) : t("form.trial.notForIt", names),
   };
 }
 
@@ -46,14 +55,47 @@ function historyView(id: string): object[] {
   }));
 }
 
-export function readingView(draft: Draft, itemId: string | undefined): object {
+const isSwitchedOff = ({ id = "" }: Draft): boolean => readConfiguration().rules[id]?.on === false;
+
+/** Another of the table's rules that has the same name or does the same. */
+function twinOf(draft: Draft): string | undefined {
+  const isTwin = (other: Partial<RuleData>): boolean =>
+    other.name === draft.name.trim() ||
+    (!!draft.when &&
+      (other.for ?? "everyone") === (draft.for ?? "everyone") &&
+      mechanicsOf(other) === mechanicsOf(draft));
+  const twin = readConfiguration().ownRules.find((stored) => idOf(stored) !== draft.id && isTwin(Object(stored)));
+  return twin ? ruleName(idOf(twin)) : undefined;
+}
+
+function warningsFor(draft: Draft, numbersThen: string[]): string[] {
   const saved = findRule(draft.id ?? "");
+  const twin = twinOf(draft);
+  return [
+    descriptionWarning(draft, numbersThen),
+    twin && t("form.twin", { name: twin }),
+    saved && ruleName(saved.id) !== draft.name && t("form.replaces", { name: ruleName(saved.id) }),
+  ].flatMap((warning) => warning || []);
+}
+
+/** Why the rule would not run at all once it is saved. */
+function whyIdle(draft: Draft): string | undefined {
+  const lack = faultsOf(draft).length ? undefined : lackOf(draft);
+  if (lack) return t("form.trial.lacks", { lack });
+  return isSwitchedOff(draft) ? t("form.trial.off") : undefined;
+}
+
+/** `numbersThen` are the numbers that the rule had when its text was written. */
+export function readingView(draft: Draft, itemId: string | undefined, numbersThen: string[]): object {
+  const saved = findRule(draft.id ?? "");
+  const faults = faultsOf(draft);
   return {
-    faults: faultsOf(draft),
+    faults: faults.map(faultText),
+    warnings: warningsFor(draft, numbersThen),
     sentence: sentenceOf(finished(draft)) || t("form.textRule"),
-    replaces: saved && ruleName(saved.id) !== draft.name && t("form.replaces", { name: ruleName(saved.id) }),
     canBeTried: !!draft.when,
-    trial: draft.when && trialView(draft, itemId),
+    idle: whyIdle(draft),
+    trial: draft.when && trialView(draft, itemId, faults.length > 0),
     hasHistory: !!saved && givesOf(draft).includes("event"),
     history: saved && historyView(saved.id),
   };

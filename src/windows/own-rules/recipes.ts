@@ -20,7 +20,7 @@ export const recipes = (): Record<string, Recipe> => ({
     if: [is("attack.ranged"), atLeast("target.feetBelow", 10)],
     then: [{ do: "bonus", formula: "2" }],
   },
-  "worn-down": { icon: "fa-face-tired", for: "players", when: "falls", then: [{ do: "exhaustion", levels: 1 }] },
+  "worn-down": { icon: "fa-face-tired", for: "characters", when: "falls", then: [{ do: "exhaustion", levels: 1 }] },
   "quick-off-the-mark": {
     icon: "fa-bolt",
     when: "after-initiative",
@@ -59,31 +59,24 @@ export const recipes = (): Record<string, Recipe> => ({
   },
   "groggy-waking": {
     icon: "fa-face-dizzy",
-    for: "players",
+    for: "characters",
     when: "rises",
     then: [{ do: "exhaustion", levels: 1, until: "long-rest" }],
   },
   "brush-with-death": {
     icon: "fa-skull",
-    for: "players",
+    for: "characters",
     when: "fails-death-save",
     then: [{ do: "exhaustion", levels: 1 }],
   },
   "bandages-needed": {
     icon: "fa-kit-medical",
-    for: "players",
+    for: "characters",
     when: "before-hit-die",
     if: [has("self.carries", "healers-kit")],
     then: [{ do: "charges", item: t("recipes.bandages-needed.item"), amount: -1 }],
     else: [{ do: "refuse" }],
   },
-  "twenty-succeeds": {
-    icon: "fa-dice-d20",
-    when: "after-d20",
-    if: [is("roll.natural", 20)],
-    then: [note("twenty-succeeds")],
-  },
-  "one-fails": { icon: "fa-dice-d20", when: "after-d20", if: [is("roll.natural", 1)], then: [note("one-fails")] },
   "confirmed-fumble": {
     icon: "fa-circle-question",
     when: "after-attack",
@@ -92,21 +85,22 @@ export const recipes = (): Record<string, Recipe> => ({
   },
   "growing-attunement": {
     icon: "fa-ring",
-    for: "players",
+    for: "characters",
     when: "always",
     then: [{ do: "stat", stat: "attunement", how: "set", formula: "@prof" }],
   },
   "hardy-heroes": {
     icon: "fa-heart",
-    for: "players",
+    for: "characters",
     when: "always",
     then: [{ do: "stat", stat: "hit-points", formula: "5" }],
   },
   "push-your-luck": {
     icon: "fa-rotate",
-    for: "players",
+    for: "characters",
     when: "card-button",
-    if: [is("roll.kind", "check"), { k: "times.longRest", o: "lte", v: 1 }],
+    if: [is("roll.kind", "check")],
+    limit: { times: 1, per: "long-rest" },
     then: [{ do: "reroll" }, note("push-your-luck")],
   },
   "potion-sickness": {
@@ -146,7 +140,7 @@ export const recipes = (): Record<string, Recipe> => ({
   },
   "lucky-find": {
     icon: "fa-coins",
-    for: "players",
+    for: "characters",
     when: "sheet-button",
     if: [atLeast("self.inspiration", 1)],
     then: [

@@ -1,34 +1,41 @@
 // "Write a rule": a gallery of recipes, and then a form of lists and plain fields.
 import type { Condition } from "../../data-rules/format";
-import { askForHistory } from "../../data-rules/history";
-import { OWN_TOPIC, ownRuleData, saveRule } from "../../data-rules/own-rules";
+import { followHistory } from "../../data-rules/history";
+import { uuidKey } from "../../data-rules/links";
+import { editRule, OWN_TOPIC } from "../../data-rules/own-rules";
 import { readRule } from "../../data-rules/reader";
 import { dataOf, isChecked, valueOf, type Actions } from "../../foundry/actions";
+import { elementOf } from "../../foundry/detached";
 import type { HookName } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
-import { notify, Refusal } from "../../foundry/notify";
+import { notify, Refusal, showFailure } from "../../foundry/notify";
 import { templatePath } from "../../foundry/templates";
 import { stringKey, t } from "../../foundry/text";
 import { HouseWindow, openWindows } from "../../foundry/window";
 import { requireGM } from "../../play/requests/request";
-import { readJSON } from "../../rulebook/file";
-import { AUDIENCES } from "../../rulebook/rule";
-import { readConfiguration } from "../../rulebook/storage";
+import { readJSON } from "../../rulebook/json";
+import { isOn } from "../../rulebook/rule";
 import { RulePicker } from "../picker/picker";
+import { dropOutdatedRecipeText, numbersOf } from "./description";
 import {
   conditionOf,
+  draftOf,
   finished,
   listAt,
   newCondition,
   newEffect,
   rowOf,
+  setHowOften,
   withComparison,
   type Draft,
   type Row,
 } from "./draft";
-import { editorView, faultsOf } from "./editor-view";
+import { editorView } from "./editor-view";
+import { faultsOf, faultText, markFaults } from "./faults";
+import { droppedChoice, type Picked } from "./pickers";
 import { readingView } from "./reading-view";
 import { COMMONEST, recipeName, recipes, recipeText } from "./recipes";
+import { keepDraft, keptDraft, mayDiscard, settleSameId } from "./unsaved";
 
 /** A control's value, by its `data-as`. */
 function entered(control: HTMLElement): unknown {
@@ -41,7 +48,7 @@ function entered(control: HTMLElement): unknown {
     case "number":
       return text === "" ? "" : Number(text);
     case "several":
-      return [...(control as HTMLSelectElement).selectedOptions].map(({ value }) => value);
+      return [...(control as HTMLSelectElement).selectedOptions].flatMap(({ value }) => value || []);
     case "list":
       return text.split(/[,;\n]/).flatMap((part) => part.trim() || []);
     default:
@@ -76,30 +83,37 @@ export class RuleForm extends HouseWindow {
     footer: { template: templatePath("own-rules/footer") },
   };
 
-  /** Opens one of the table's rules or, with no id, the gallery. A rule that is half written stays. */
+  /** Opens one of the table's rules. With no id it opens the rule that was left half written, or else the gallery. */
   static async show(id?: string): Promise<void> {
     requireGM(game.user);
-    const form = openWindows(RuleForm)[0] ?? new RuleForm();
-    if (id) {
-      const stored = readRule(ownRuleData(id));
-      // The picker may have changed whom it is for, and saving drops that override.
-      const chosen = read(readConfiguration().rules[id], "options.appliesTo");
-      form.#draft = { ...stored, for: AUDIENCES.find((audience) => audience === chosen) ?? stored.for };
-      askForHistory(id, () => form.#showReading());
-    }
+    const open = openWindows(RuleForm)[0];
+    const form = open ?? new RuleForm();
+    const kept = open ? undefined : keptDraft();
+    if (kept) form.#load(kept, { isUnsaved: true });
     await form.open();
+    if (id && id !== form.#draft?.id && (await form.#mayLeave())) await form.#begin(draftOf(id));
   }
 
   protected override readonly watched: HookName[] = ["controlToken", "targetToken", "updateToken", "updateActor"];
 
   #draft: Draft | undefined;
+  /** The draft as JSON, when it held nothing that would be missed. */
+  #clean: string | undefined;
+  /** The rule's numbers when its text was last written. */
+  #numbers: string[] = [];
   #itemTried: string | undefined;
   /** The control that gets the keyboard after the next render. */
   #focus: string | undefined;
 
+  get #unsaved(): Draft | undefined {
+    return JSON.stringify(this.#draft) === this.#clean ? undefined : this.#draft;
+  }
+
   protected view(): object {
     const draft = this.#draft;
-    return draft ? { ...editorView(draft), reading: readingView(draft, this.#itemTried) } : galleryView();
+    return draft
+      ? { ...editorView(draft), reading: readingView(draft, this.#itemTried, this.#numbers) }
+      : galleryView();
   }
 
   protected override drawn(): void {
@@ -107,12 +121,35 @@ export class RuleForm extends HouseWindow {
     this.element.oninput = ({ target }) => {
       if ((target as Element).matches("input[data-as], textarea[data-as]")) this.#enter(target as HTMLElement);
     };
+    this.element.ondragover = (event) => event.preventDefault();
+    this.element.ondrop = (event) => void this.#drop(event).catch(showFailure);
+    keepDraft(this.#unsaved);
+    markFaults(this.element, this.#draft ? faultsOf(this.#draft) : []);
     if (this.#focus) this.element.querySelector<HTMLElement>(this.#focus)?.focus();
     this.#focus = undefined;
   }
 
+  protected override _onClose(options: never): void {
+    super._onClose(options);
+    followHistory();
+    keepDraft(this.#unsaved);
+  }
+
   #showReading(): void {
     if (this.rendered) void this.render({ parts: ["reading"] });
+  }
+
+  /** A drop anywhere in a row goes to that row's list. */
+  async #drop(event: DragEvent): Promise<void> {
+    const list = elementOf(event)?.closest(".hr-part, .hr-line")?.querySelector<HTMLSelectElement>("[data-picked]");
+    if (!list) return;
+    event.preventDefault();
+    const { value, label } = await droppedChoice(list.dataset.picked as Picked, event);
+    const option =
+      [...list.options].find((each) => each.value === value) ??
+      list.appendChild(list.ownerDocument.createElement("option"));
+    Object.assign(option, { value, selected: true, text: option.text || label });
+    list.dispatchEvent(new Event("change", { bubbles: true }));
   }
 
   #changeRow(control: HTMLElement, change: (row: Row) => Row): void {
@@ -123,32 +160,65 @@ export class RuleForm extends HouseWindow {
   }
 
   #enter(control: HTMLElement): void {
-    const { path } = control.dataset;
-    if (path) foundry.utils.setProperty(this.#draft ?? {}, path, entered(control));
+    const draft = this.#draft;
+    const { path, picked } = control.dataset;
+    if (!draft) return;
+    if (path) foundry.utils.setProperty(draft, path, entered(control));
     else this.#changeRow(control, (row) => ({ ...row, value: entered(control) }));
+    if (path && picked && read(draft, uuidKey(path))) foundry.utils.setProperty(draft, uuidKey(path), undefined);
+    if (path === "text") this.#numbers = numbersOf(draft);
+    dropOutdatedRecipeText(draft);
+    for (const key of ["name", "text"] as const) {
+      const field = this.element.querySelector<HTMLInputElement>(`[data-path="${key}"]`);
+      if (field && field !== control) field.value = draft[key] ?? "";
+    }
     this.#showReading();
   }
 
-  #begin(draft: Draft | undefined): Promise<unknown> {
+  #load(draft: Draft | undefined, { isUnsaved = false } = {}): void {
+    if (draft) dropOutdatedRecipeText(draft);
     this.#draft = draft;
+    this.#clean = isUnsaved ? undefined : JSON.stringify(draft);
+    this.#numbers = draft ? numbersOf(draft) : [];
+    followHistory(draft?.id, draft?.id ? () => this.#showReading() : undefined);
+  }
+
+  #begin(draft: Draft | undefined, how?: { isUnsaved: boolean }): Promise<unknown> {
+    this.#load(draft, how);
     this.#focus = draft ? '[data-path="name"]' : "[data-recipe]";
     return this.render();
   }
 
+  async #mayLeave(): Promise<boolean> {
+    return !this.#unsaved || mayDiscard(this.#unsaved);
+  }
+
   /** Changes which rows there are. */
   #reshape(change: (draft: Draft) => unknown, focus?: string): Promise<unknown> {
-    if (this.#draft) change(this.#draft);
+    if (this.#draft) {
+      change(this.#draft);
+      dropOutdatedRecipeText(this.#draft);
+    }
     this.#focus = focus;
     return this.render();
+  }
+
+  async #paste(): Promise<void> {
+    const draft = await settleSameId(readRule(readJSON(valueOf(this.element.querySelector(".hr-paste")))));
+    if (draft) await this.#begin(draft, { isUnsaved: true });
   }
 
   async #save(): Promise<void> {
     if (!this.#draft) return;
     const [fault] = faultsOf(this.#draft);
-    if (fault) throw new Refusal(fault);
+    if (fault) {
+      this.element.querySelector<HTMLElement>(fault.at)?.focus();
+      throw new Refusal(faultText(fault));
+    }
     const rule = finished(this.#draft);
-    await saveRule(rule);
-    notify("info", t("form.saved", { name: rule.name }));
+    await editRule(rule);
+    this.#clean = JSON.stringify(this.#draft);
+    notify("info", t(isOn(rule.id) ? "form.saved" : "form.savedOff", { name: rule.name }));
     await this.close();
     for (const picker of openWindows(RulePicker)) picker.turnTo(OWN_TOPIC);
   }
@@ -162,15 +232,17 @@ export class RuleForm extends HouseWindow {
       },
       blank: () => this.#begin({ name: "", when: "before-attack" }),
       textRule: () => this.#begin({ name: "" }),
-      paste: () => this.#begin(readRule(readJSON(valueOf(this.element.querySelector(".hr-paste"))))),
-      back: () => this.#begin(undefined),
+      paste: () => this.#paste(),
+      back: async () => (await this.#mayLeave()) && this.#begin(undefined),
+      often: (select) => this.#reshape((draft) => setHowOften(draft, valueOf(select)), '[data-hr-action="often"]'),
+      addItem: (select) => {
+        const add = (draft: Draft): unknown => (draft.items = [...new Set([...(draft.items ?? []), valueOf(select)])]);
+        return valueOf(select) && this.#reshape(add, '[data-hr-action="addItem"]');
+      },
       enter: (control) => control.matches("select, [type=checkbox]") && this.#enter(control),
       when: (select) =>
         this.#reshape((draft) => (draft.when = valueOf(select) || undefined), '[data-hr-action="when"]'),
-      compare: (select) => {
-        this.#changeRow(select, (row) => withComparison(row, valueOf(select)));
-        return this.render();
-      },
+      compare: (select) => this.#reshape(() => this.#changeRow(select, (row) => withComparison(row, valueOf(select)))),
       addCondition: (button) => {
         const chosen = valueOf(button.previousElementSibling);
         const place = `[data-condition="${this.#draft?.if?.length ?? 0}"] [data-as]`;

@@ -37,6 +37,8 @@ function modelsOfSix() {
 
 export const EFFECT_MODELS = SIX ? modelsOfSix() : {};
 
+const RIDER_METHOD = SIX ? "collectRiderConditions" : "createRiderConditions";
+
 export class ActiveEffect5e extends ActiveEffect {
   static ID = { BLOODIED, EXHAUSTION };
 
@@ -81,9 +83,16 @@ export class ActiveEffect5e extends ActiveEffect {
     if (userId !== game.userId || !(this.parent instanceof Actor)) return;
     const endsConcentration = SIX && this.active && (this.statuses.has("dead") || this.statuses.has("incapacitated"));
     if (endsConcentration && !setting("disableConcentration")) this.parent.promptConcentrationEnd();
-    const riders = [...this.statuses].flatMap((id) => CONFIG.DND5E.conditionTypes[id]?.riders ?? []);
-    for (const id of riders) this.parent.toggleStatusEffect(id, { active: true });
+    if (this.active) this.#addRiders();
     if (this.id === EXHAUSTION && !this.parent._source.system.attributes.exhaustion) this.#storeExhaustion(1);
+  }
+
+  async [RIDER_METHOD]() {
+    return [...this.statuses].flatMap((id) => CONFIG.DND5E.conditionTypes[id]?.riders ?? []);
+  }
+
+  async #addRiders() {
+    for (const id of await this[RIDER_METHOD]()) this.parent.toggleStatusEffect(id, { active: true });
   }
 
   _onDelete(options, userId) {

@@ -1,27 +1,37 @@
 // What a consequence does to a creature through the system: statuses, exhaustion and coin.
-import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { creatureAt, targetAt, type Creature, type Target } from "../../../dnd5e/documents";
 import { writeExhaustion } from "../../../dnd5e/exhaustion";
 import { currentShapeOf } from "../../../dnd5e/shapes";
-import { setStatusEffect } from "../../../dnd5e/statuses";
+import { hasHudEffect, setStatusEffect } from "../../../dnd5e/statuses";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { pay, wealthOf, type Purse } from "../../coin/coin";
 import { DEADLY_EXHAUSTION, exhaustionOf } from "../../creatures/exhaustion";
-import { defineWrite, progressOf } from "./kind";
+import { defineWrite, progressOf, type Write } from "./kind";
 
 const base = { kind: s.string(), actor: s.string() };
 
-const required = (uuid: string): Creature => creatureAt(uuid) ?? refuse("undo.gone");
+const required = (uuid: string): Target => targetAt(uuid) ?? refuse("undo.gone");
 
 const isOpenTo = ({ actor }: { actor: string }, user: User.Implementation): boolean =>
-  creatureAt(actor)?.testUserPermission(user, "OWNER") ?? true;
+  targetAt(actor)?.testUserPermission(user, "OWNER") ?? true;
 
 /** The creatures whose statuses a consequence is setting on this client, as against a person setting them. */
-export const beingMarked = new WeakSet<Creature>();
+export const beingMarked = new WeakSet<Target>();
 
 const statusSchema = s.object({ ...base, id: s.string(), active: s.boolean() });
 
-export const statusWrite = defineWrite<s.Infer<typeof statusSchema>>("status", {
+type StatusWrite = s.Infer<typeof statusSchema>;
+
+export const isStatusWrite = (write: Write): write is StatusWrite => write.kind === "status";
+
+/** An immune creature has the effect without the status, and another module's status may have no fixed effect. */
+function isMade({ actor: uuid, id, active }: StatusWrite): boolean {
+  const actor = targetAt(uuid);
+  return !!actor && (active ? hasHudEffect(actor, id) || actor.statuses.has(id) : !hasHudEffect(actor, id));
+}
+
+export const statusWrite = defineWrite<StatusWrite>("status", {
   schema: statusSchema,
   isOpenTo,
   async make({ actor: uuid, id, active }) {
@@ -36,17 +46,20 @@ export const statusWrite = defineWrite<s.Infer<typeof statusSchema>>("status", {
       beingMarked.delete(actor);
     }
   },
-  progress: ({ actor, id, active }) => (creatureAt(actor)?.statuses.has(id) === active ? "made" : "not made"),
-  inverse: (write) =>
-    creatureAt(write.actor)?.statuses.has(write.id) === write.active ? [{ ...write, active: !write.active }] : [],
+  progress: (write) => (isMade(write) ? "made" : "not made"),
+  inverse: (write) => (isMade(write) ? [{ ...write, active: !write.active }] : []),
 });
 
 const exhaustionSchema = s.object({ ...base, from: s.integer(), to: s.integer() });
 
 /** Exhaustion goes with a creature from shape to shape. */
-const tired = (uuid: string): Creature => currentShapeOf(required(uuid));
+const tired = (uuid: string): Creature => currentShapeOf(creatureAt(uuid) ?? refuse("undo.gone"));
 
-export const exhaustionWrite = defineWrite<s.Infer<typeof exhaustionSchema>>("exhaustion", {
+type ExhaustionWrite = s.Infer<typeof exhaustionSchema>;
+
+export const isExhaustionWrite = (write: Write): write is ExhaustionWrite => write.kind === "exhaustion";
+
+export const exhaustionWrite = defineWrite<ExhaustionWrite>("exhaustion", {
   schema: exhaustionSchema,
   isOpenTo,
   make: ({ actor, from, to }) =>
@@ -63,8 +76,10 @@ const coinSchema = s.object({ ...base, from: s.record(s.number()), to: s.record(
 
 type CoinWrite = s.Infer<typeof coinSchema>;
 
+export const isCoinWrite = (write: Write): write is CoinWrite => write.kind === "coin";
+
 /** The same coins where the purse has them; otherwise their worth, with change. */
-function purseAfter(actor: Creature, from: Purse, to: Purse): Purse {
+function purseAfter(actor: Target, from: Purse, to: Purse): Purse {
   const { currencies } = CONFIG.DND5E;
   const now = actor.system.currency;
   const next = Object.fromEntries(
@@ -80,7 +95,7 @@ export const coinWrite = defineWrite<CoinWrite>("coin", {
   schema: coinSchema,
   isOpenTo,
   make: ({ actor, from, to }) => required(actor).update({ "system.currency": purseAfter(required(actor), from, to) }),
-  progress: ({ actor, from, to }) => progressOf({ ...creatureAt(actor)?.system.currency }, from, to),
+  progress: ({ actor, from, to }) => progressOf({ ...targetAt(actor)?.system.currency }, from, to),
   inverse(write, strict) {
     const actor = required(write.actor);
     const worth = (purse: Purse): number => wealthOf(purse, CONFIG.DND5E.currencies);

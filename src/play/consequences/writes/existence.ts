@@ -1,7 +1,7 @@
 // Documents that a consequence makes or deletes. Each keeps its id, so it can be told whether that has happened.
 import type { Actor5e } from "../../../dnd5e/documents";
 import { documentAt, read } from "../../../foundry/lookup";
-import type { Changes } from "../../../foundry/module";
+import { BY_MODULE, type Changes } from "../../../foundry/module";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { extendUndo } from "../undo-extensions";
@@ -13,7 +13,7 @@ export interface Deletable extends Stored {
   documentName: string;
   parent: { uuid: string | null } | null;
   toObject(): object;
-  delete(): Promise<unknown>;
+  delete(options?: object): Promise<unknown>;
 }
 
 interface DocumentClass {
@@ -27,9 +27,12 @@ const schema = s.object({
   id: s.string(),
   data: s.record(s.anything()),
   exists: s.boolean(),
+  isMinor: s.optional(s.boolean()),
 });
 
 type ExistenceWrite = s.Infer<typeof schema>;
+
+export const isExistenceWrite = (write: unknown): write is ExistenceWrite => schema.fits(write);
 
 export type MadeType = ExistenceWrite["type"];
 
@@ -41,7 +44,7 @@ const find = (write: ExistenceWrite): Deletable | undefined => (documentAt(uuidO
 
 async function make(write: ExistenceWrite): Promise<void> {
   const { type, id, data, exists } = write;
-  if (!exists) return void (await find(write)?.delete());
+  if (!exists) return void (await find(write)?.delete({ ...BY_MODULE }));
   if (find(write)) return;
   const parent = write.parent ? (documentAt(write.parent) ?? refuse("request.gone")) : undefined;
   const documentClass = getDocumentClass(type) as object as DocumentClass;
@@ -52,13 +55,15 @@ async function make(write: ExistenceWrite): Promise<void> {
 function inverse(write: ExistenceWrite, strict: boolean): Write[] {
   const document = find(write);
   if (!write.exists) {
-    if (write.parent && !documentAt(write.parent)) refuse("undo.gone");
+    if (write.parent && !documentAt(write.parent)) return write.isMinor ? [] : refuse("undo.gone");
     return document ? [] : [{ ...write, exists: true } as Write];
   }
   const given = countOf(read(foundry.utils.expandObject(write.data), QUANTITY));
   const held = countOf(read(document?._source, QUANTITY));
   const isUsed =
-    write.type === "Item" ? !document || held < given : strict && write.type === "ActiveEffect" && !document;
+    write.type === "Item"
+      ? !document || held < given
+      : strict && write.type === "ActiveEffect" && !document && !!documentAt(write.parent);
   if (isUsed) refuse("undo.used", { name: String(write.data.name) });
   if (!document) return [];
   // More of the same has joined its stack since.

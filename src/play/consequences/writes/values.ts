@@ -1,4 +1,5 @@
 // Values on a document or in a setting. A counter goes back by its difference; any other only if it is as it was left.
+import { NO_CONCENTRATION_SAVE } from "../../../dnd5e/damage";
 import { update, type Updatable } from "../../../foundry/flags";
 import { documentAt, read } from "../../../foundry/lookup";
 import { MODULE_ID, type Changes } from "../../../foundry/module";
@@ -79,7 +80,7 @@ async function make({ holder: address, values, options }: ValuesWrite): Promise<
     const now = storedAt(holder, value.path);
     Object.assign(changes, changeTo(value.path, now, valueAfter(now, value)));
   }
-  await update(holder, changes, { ...options });
+  await update(holder, changes, foundry.utils.deepClone({ ...options }));
 }
 
 /** Its values are stored together, so any one that is clear speaks for all. */
@@ -97,10 +98,12 @@ function back(holder: Holder, value: ValueChange, strict: boolean): ValueChange[
   if (isSame(now, to)) return [{ ...value, from: now, to: from }];
   if (isMinor || (!range && isSame(now, from))) return [];
   if (!range) refuse("undo.changed", { name });
-  const gain = countOf(to) - countOf(from);
-  const isUsed = strict && gain > 0 && countOf(now) < countOf(to);
-  if (isUsed || countOf(now) - gain < range.min) refuse("undo.used", { name });
-  return [{ ...value, from: now, to: Math.min(countOf(now) - gain, range.max ?? Infinity) }];
+  // What is stored over the maximum, as on a drained creature, counts as the maximum.
+  const within = (count: unknown): number => Math.min(countOf(count), range.max ?? Infinity);
+  const gain = countOf(to) - within(from);
+  const isUsed = strict && gain > 0 && within(now) < countOf(to);
+  if (isUsed || within(now) - gain < range.min) refuse("undo.used", { name });
+  return [{ ...value, from: now, to: within(within(now) - gain) }];
 }
 
 /** Where one value was set twice, Undo goes from the last result straight back to the first start. */
@@ -145,7 +148,8 @@ export const valuesWrite = defineWrite<ValuesWrite>("values", {
     const holder = holderAt(write.holder);
     if (!holder) return write.values.every(({ isMinor }) => isMinor) ? [] : refuse("undo.gone");
     const values = write.values.flatMap((value) => back(holder, value, strict));
-    return values.length ? [{ ...write, values }] : [];
+    const options = holder instanceof Actor ? { ...write.options, ...NO_CONCENTRATION_SAVE } : write.options;
+    return values.length ? [{ ...write, values, options }] : [];
   },
   isOpenTo({ holder: address, values }, user) {
     const holder = holderAt(address);

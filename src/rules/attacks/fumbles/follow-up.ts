@@ -7,23 +7,23 @@ import { plainRollsOf } from "../../../dnd5e/merging";
 import { originData } from "../../../dnd5e/messages";
 import { isSneakAttack } from "../../../dnd5e/riders";
 import { attackOn, cardAbove, damageOn, rollsUnder } from "../../../dnd5e/roll-cards";
-import { type DialogConfig, type MessageConfig, type ProcessConfig } from "../../../dnd5e/rolls";
+import type { DialogConfig, MessageConfig, ProcessConfig } from "../../../dnd5e/rolls";
 import { Busy } from "../../../foundry/busy";
 import { Flag } from "../../../foundry/flags";
+import { redrawMessage } from "../../../foundry/messages";
 import type { Changes } from "../../../foundry/module";
 import { hasDiceInTheAir } from "../../../foundry/neighbours";
-import { redrawMessage } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
+import { addNote, type Note } from "../../../play/cards/notes";
+import { currentTurn } from "../../../play/combat/turn-record";
 import { diceSettled } from "../../../play/dice/settled";
 import { beforeDamage, type DamageAsked } from "../../../play/moments/damage-roll";
 import { created, deleted } from "../../../play/moments/documents";
+import { creatureOf, withTarget, type Token5e } from "../../../play/space/tokens";
 import { Source } from "../../../rulebook/moment";
 import type { RuleId } from "../../../rulebook/rule";
-import { addNote, type Note } from "../../../play/cards/notes";
-import { creatureOf, withTarget, type Token5e } from "../../../play/space";
-import { currentTurn } from "../../../play/combat/turn-record";
-import * as s from "../../../foundry/schema";
 
 /** One attack that a card offers. */
 export interface Offer {

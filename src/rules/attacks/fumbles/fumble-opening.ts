@@ -4,22 +4,14 @@ import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { defineRule } from "../../../rulebook/rule";
 import { Card } from "../../../play/cards/card";
 import { combatantOf } from "../../../play/combat/fights";
-import { deleted, statusChanged, updated } from "../../../play/moments/documents";
-import { isConcealed, nameOf } from "../../../play/creatures/names";
-import {
-  creatureOf,
-  creaturesWithin,
-  isUp,
-  isWalledOff,
-  isWithin,
-  threatens,
-  tokenAt,
-  type Token5e,
-} from "../../../play/space";
 import { hasReaction, spendReaction, touchesReaction, wasFirstAttack } from "../../../play/combat/turn-record";
+import { isConcealed, nameOf } from "../../../play/creatures/names";
+import { deleted, statusChanged, updated } from "../../../play/moments/documents";
+import { creaturesWithin, isWalledOff, isWithin } from "../../../play/space/measure";
+import { creatureOf, isUp, threatens, tokenAt, type Token5e } from "../../../play/space/tokens";
+import { defineRule } from "../../../rulebook/rule";
 import { progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
 import { defineFumble, FUMBLE, rulingActions, rulingView, standing, type Fumble, type Fumbled } from "./fumble";
 

@@ -6,12 +6,13 @@ import { isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { defineRule } from "../../../rulebook/rule";
 import { Card } from "../../../play/cards/card";
-import { beforeD20, d20Rolled } from "../../../play/moments/d20";
-import { nameOf, type Reader } from "../../../play/creatures/names";
-import { creatureOf, creaturesWithin, isUp, isWalledOff, isWithin, tokenAt, type Token5e } from "../../../play/space";
 import { wasFirstAttack } from "../../../play/combat/turn-record";
+import { nameOf, type Reader } from "../../../play/creatures/names";
+import { beforeD20, d20Rolled } from "../../../play/moments/d20";
+import { creaturesWithin, isWalledOff, isWithin } from "../../../play/space/measure";
+import { creatureOf, isUp, tokenAt, type Token5e } from "../../../play/space/tokens";
+import { defineRule } from "../../../rulebook/rule";
 import { progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
 import { defineFumble, FUMBLE, rulingActions, rulingView, standing, type Fumble, type Fumbled } from "./fumble";
 

@@ -11,7 +11,7 @@ import { t } from "../../../foundry/text";
 import { attackUnder, weaponDamageUnder } from "../../../play/combat/hits";
 import { nameOf } from "../../../play/creatures/names";
 import { isDamage, type DamageInProgress, type RolledDamage } from "../../../play/moments/damage-roll";
-import { targetedTokens } from "../../../play/space";
+import { targetedTokens } from "../../../play/space/tokens";
 import { mercyFlag } from "../declarations";
 import { isCriticalHit } from "../riders";
 import { withdrawOnce } from "./declaring";

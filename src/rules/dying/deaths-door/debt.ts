@@ -6,6 +6,7 @@ import { Flag } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
+import { addExhaustion } from "../../../play/actions";
 import { announce, announceIn } from "../../../play/cards/announcement";
 import { fightLeft, inFight } from "../../../play/combat/fights";
 import { Consequence } from "../../../play/consequences/consequence";
@@ -36,10 +37,10 @@ async function land(actor: Creature): Promise<void> {
   const levels = owedBy(actor);
   const payment = new Consequence(RULE, { name: LANDING });
   payment.setFlag(actor, owedFlag, undefined).setFlag(actor, dueFlag, undefined);
-  if (levels && fallOf(actor).phase !== "dead") {
+  if (levels && fallOf(actor).phase !== "dead" && addExhaustion(payment, actor, levels)) {
     const { name, whisper } = newsOfFall(actor);
     const posting = { whisper, extra: { speaker: { alias: t("title"), actor: originalOf(actor).id } } };
-    announceIn(payment.addExhaustion(actor, levels), t("deaths-door.paid", { name, levels }), posting);
+    announceIn(payment, t("deaths-door.paid", { name, levels }), posting);
   }
   await enactStep(payment);
 }
@@ -65,7 +66,7 @@ export function oweIn(consequence: Consequence, actor: Creature): void {
 /** For a stand that turns out to have failed: takes its exhaustion back, whether or not that has landed. */
 export function refundIn(consequence: Consequence, actor: Creature): void {
   if (dueFlag.get(actor)) return void consequence.add(actor, owedFlag.path, -options().levels);
-  consequence.addExhaustion(actor, -options().levels);
+  addExhaustion(consequence, actor, -options().levels);
   // Its own Undo would take the levels off a second time.
   const landing = options().levels ? latestLanding(actor) : undefined;
   if (landing) consequence.update(landing, MARKED_UNDONE, { isMinor: true });

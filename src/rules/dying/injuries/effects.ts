@@ -7,7 +7,7 @@ import { addingChanges } from "../../../foundry/effect-changes";
 import { Flag, type Flagged } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
 import * as s from "../../../foundry/schema";
-import { t } from "../../../foundry/text";
+import { paragraph, t } from "../../../foundry/text";
 import { ruleName } from "../../../rulebook/rule";
 import { RULE } from "./options";
 import { hindranceOf, INJURIES } from "./table";
@@ -32,7 +32,7 @@ export function effectOf(actor: Creature, { id, name, text, cure }: Rolled): Cha
   return {
     name,
     img: conditionIcon("bleeding"),
-    description: paragraphs.map((line) => `<p>${foundry.utils.escapeHTML(line)}</p>`).join(""),
+    description: paragraphs.map(paragraph).join(""),
     statuses: injury?.status ? [injury.status] : [],
     ...addingChanges(injury ? hindranceOf(injury, originalOf(actor)) : {}),
     [injuryFlag.path]: { cure, stage: "fresh" },

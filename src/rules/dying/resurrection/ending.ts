@@ -5,6 +5,7 @@ import { refundUse } from "../../../dnd5e/spell-use";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
+import { addExhaustion } from "../../../play/actions";
 import { Card } from "../../../play/cards/card";
 import { Consequence } from "../../../play/consequences/consequence";
 import { DEADLY_EXHAUSTION, exhaustionOf, exhaustionOwed } from "../../../play/creatures/exhaustion";
@@ -16,8 +17,22 @@ import { owedFlag } from "../deaths-door/debt";
 import { contributionRoll } from "./contributions";
 import { SPELLS } from "./odds";
 import { options, RULE } from "./options";
-import { actorOf, dcOf, findRite, isDead, kindOf, noRapidFlag, removeRite, requireOpenRite } from "./rite";
-import { returnsBefore, returnsFlag, riteSchema, saveRiteIn, soulLostFlag, type Rite } from "./rite";
+import {
+  actorOf,
+  dcOf,
+  findRite,
+  isDead,
+  kindOf,
+  noRapidFlag,
+  removeRite,
+  requireOpenRite,
+  returnsBefore,
+  returnsFlag,
+  riteSchema,
+  saveRiteIn,
+  soulLostFlag,
+  type Rite,
+} from "./rite";
 import { endingOf, storyOf } from "./story";
 
 const MOST_EXHAUSTION = DEADLY_EXHAUSTION - 1;
@@ -42,7 +57,7 @@ function raiseIn(consequence: Consequence, fallen: Creature, rite: Rite): void {
     .setFlag(fallen, soulLostFlag, undefined)
     .setFlag(fallen, owedFlag, Math.min(exhaustionOwed(fallen), Math.max(0, room)) || undefined, { isMinor: true });
   stepIn(consequence, fallen, { type: "rise" });
-  if (room < 0) consequence.addExhaustion(fallen, room);
+  if (room < 0) addExhaustion(consequence, fallen, room);
 }
 
 function concludeIn(consequence: Consequence, rite: Rite, total?: number): Consequence {

@@ -13,7 +13,7 @@ import { Consequence } from "../../../play/consequences/consequence";
 import { creatureFrom } from "../../../play/creatures/arguments";
 import { isConcealed, nameOf } from "../../../play/creatures/names";
 import { defineRequest, requireOwner } from "../../../play/requests/request";
-import { areAllies, creatureOf, isUp, tokenAt, tokenOf, type Token5e } from "../../../play/space";
+import { areAllies, creatureOf, isUp, tokenAt, tokenOf, type Token5e } from "../../../play/space/tokens";
 import { formulaFrom, skillsToHelpWith } from "./options";
 
 const helpSchema = s.object({ helper: s.string(), formula: s.optional(s.string()) });

@@ -7,7 +7,7 @@ import { templatePath } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { HouseWindow } from "../../../foundry/window";
 import { nameOf } from "../../../play/creatures/names";
-import { tokenOf } from "../../../play/space";
+import { tokenOf } from "../../../play/space/tokens";
 import { alliesOf, helpWithCheck } from "./help";
 import { benefitText, formulaFrom, skillsToHelpWith } from "./options";
 

@@ -105,3 +105,10 @@ export function openBoardOf(combat: Combat5e | null | undefined): Board | undefi
 
 /** The combatant whose turn is under way. */
 export const holderOf = ({ progress, last }: Board): Combatant5e | undefined => (progress.open ? undefined : last);
+
+export const isBetweenRounds = (combat: Combat5e): boolean => (openBoardOf(combat)?.coming.number ?? 0) > combat.round;
+
+export function isInOwnSlot(combatant: Combatant5e): boolean {
+  const board = combatant.parent && boardOf(combatant.parent);
+  return !!board && holderOf(board) === combatant && board.progress.seats.at(-1)?.id === combatant.id;
+}

@@ -11,9 +11,9 @@ import { trackerDrawn } from "../../../play/moments/renders";
 import { gmTookOver } from "../../../play/moments/world";
 import { inTurn } from "../../../play/requests/request";
 import { defineRule } from "../../../rulebook/rule";
-import { leftSlots, roundSoFar, sideOf } from "./board";
+import { isBetweenRounds, isInOwnSlot, leftSlots, roundSoFar, sideOf } from "./board";
 import { claimSlotsWith, offerSlot, slotCard } from "./card";
-import { review } from "./moves";
+import { giveBack, review } from "./moves";
 import { SLOT_OPTIONS } from "./options";
 import { leftSlotsFlag, progressFlag, storedPlaces, storedProgress } from "./progress";
 import { fillSlot, step } from "./requests";
@@ -76,7 +76,7 @@ export const initiativeSlots = defineRule({
     registerSlotKey();
   },
   start(on) {
-    direct({ placesIn: storedPlaces, roundSoFar, intercept });
+    direct({ placesIn: storedPlaces, roundSoFar, intercept, isBetweenRounds, isInOwnSlot, giveTurnBack: giveBack });
     on.stop(() => direct(undefined));
     claimSlotsWith(fillSlot);
     on.hold(actionRecord);

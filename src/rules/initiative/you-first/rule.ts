@@ -7,6 +7,7 @@ import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { addControl, combatantRows } from "../../../foundry/tracker";
 import { hasFinishedTurn } from "../../../foundry/turn-order";
+import { moveInitiative } from "../../../play/actions";
 import { announceIn } from "../../../play/cards/announcement";
 import { hasActed, keepTurnRecord } from "../../../play/combat/turn-record";
 import { Consequence } from "../../../play/consequences/consequence";
@@ -26,7 +27,6 @@ import {
   type Address,
 } from "../address";
 import { boardOf, holderOf } from "../slots/board";
-import { delayWrite } from "./delay";
 
 const rowTemplate = template("initiative/you-first");
 const numberTemplate = template("initiative/delay-to");
@@ -75,7 +75,8 @@ function requireDelayer(address: Address, sender: Sender): Combatant5e {
 async function delay(combatant: Combatant5e, initiative: number, sender: Sender, ally?: Combatant5e): Promise<void> {
   const { name, whisper } = newsAbout(combatant);
   const words = { name, ally: ally && nameIn(ally), initiative: Math.round(initiative) };
-  const consequence = new Consequence("you-first", { by: sender }).write(delayWrite(combatant, initiative));
+  const consequence = new Consequence("you-first", { by: sender });
+  moveInitiative(consequence, combatant, () => initiative);
   await announceIn(consequence, t(ally ? "you-first.done" : "you-first.delayed", words), { whisper }).enact();
 }
 

@@ -4,11 +4,12 @@ import { compendiumItem, dataWithContents, isMagical, isPhysical, type ItemEntry
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
+import { changeInspiration, describePrice } from "../../../play/actions";
 import { announceIn } from "../../../play/cards/announcement";
-import { describePrice, planPurchase } from "../../../play/coin/buying";
+import { planPurchase } from "../../../play/coin/buying";
 import { wealthOf, type Price } from "../../../play/coin/coin";
 import { Consequence } from "../../../play/consequences/consequence";
-import { bankOf, changeInspiration, isInspired, pointsOf } from "../../../play/creatures/inspiration";
+import { bankOf, isInspired, pointsOf } from "../../../play/creatures/inspiration";
 import { nameOf, newsOf } from "../../../play/creatures/names";
 import { defineRequest, requireOwner } from "../../../play/requests/request";
 import type { OptionValues } from "../../../rulebook/options";
@@ -74,7 +75,8 @@ export const requestPurchase = defineRequest({
     if (goods[0] && item.system.container && item.system.type?.value !== "ammo") goods[0].system.quantity = 1;
     requireInspiration(actor);
 
-    const purchase = changeInspiration(new Consequence(rule, { by: sender }), actor, -costFor(actor));
+    const purchase = new Consequence(rule, { by: sender });
+    changeInspiration(purchase, actor, -costFor(actor));
     planPurchase(purchase, actor, price, goods);
     const { name, whisper } = newsOf(actor);
     const words = { name, item: item.name, price: describePrice(price), cost: describeCost(actor) };

@@ -8,7 +8,7 @@ import { templatePath } from "../../../foundry/templates";
 import { stringKey } from "../../../foundry/text";
 import { HouseWindow, openWindows } from "../../../foundry/window";
 import { nameOf } from "../../../play/creatures/names";
-import { creatureOf, targetedTokens, type Token5e } from "../../../play/space";
+import { creatureOf, targetedTokens, type Token5e } from "../../../play/space/tokens";
 import { ABILITIES, examine, isRanger } from "./attempts";
 import { options, SKILLS, typesFor } from "./options";
 import { allowAgain, hasTried } from "./tries";

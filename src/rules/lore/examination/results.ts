@@ -8,7 +8,7 @@ import { t } from "../../../foundry/text";
 import { Card } from "../../../play/cards/card";
 import type { Consequence } from "../../../play/consequences/consequence";
 import { nameOf, newsOf } from "../../../play/creatures/names";
-import type { Token5e } from "../../../play/space";
+import type { Token5e } from "../../../play/space/tokens";
 import { examine } from "./attempts";
 import { dcOf, entryFor, readStats } from "./bestiary";
 import { addFindings } from "./finding";

@@ -7,11 +7,11 @@ import { savesOf } from "../../../dnd5e/spell-cards";
 import type { Spell } from "../../../dnd5e/spell-lists";
 import { Flag } from "../../../foundry/flags";
 import { recentMessages } from "../../../foundry/recent-messages";
+import * as s from "../../../foundry/schema";
 import { isConcealed } from "../../../play/creatures/names";
-import { targetedTokens, tokenOf } from "../../../play/space";
+import { targetedTokens, tokenOf } from "../../../play/space/tokens";
 import { spellOn } from "../scrolls/reading";
 import { DEGREES, notices, reaches, recognition, tokensOn, type Degree } from "./noticing";
-import * as s from "../../../foundry/schema";
 
 const castingSchema = s.object({
   /** The UUID of the spell. */

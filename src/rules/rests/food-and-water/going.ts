@@ -4,6 +4,7 @@ import { DEHYDRATION } from "../../../dnd5e/rests";
 import { shapesOf } from "../../../dnd5e/shapes";
 import * as s from "../../../foundry/schema";
 import { WorldSetting } from "../../../foundry/settings";
+import { setStatus } from "../../../play/actions";
 import type { Consequence } from "../../../play/consequences/consequence";
 
 /** `day` is the last one that has been drunk for, and `since` the world time at which the going became dry. */
@@ -21,5 +22,5 @@ export const isThirsty = (actor: Creature): boolean =>
   shapesOf(actor).some(({ statuses }) => statuses.has(DEHYDRATION));
 
 export function setThirsty(consequence: Consequence, actor: Creature, thirsty: boolean): void {
-  for (const shape of shapesOf(actor)) consequence.setStatus(shape, DEHYDRATION, thirsty);
+  setStatus(consequence, actor, DEHYDRATION, thirsty);
 }

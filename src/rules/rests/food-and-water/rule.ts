@@ -1,26 +1,25 @@
 import { creatureAt, type Creature } from "../../../dnd5e/documents";
-import { DEHYDRATION } from "../../../dnd5e/rests";
-import { shapesOf } from "../../../dnd5e/shapes";
 import { bindActions, dataOf, isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { defineRule, type Rule } from "../../../rulebook/rule";
-import { deskCells, deskSections, type DeskCell } from "../../../play/interface/desk";
-import { requireGM } from "../../../play/requests/request";
-import { moveClockFor, playersLetDayPass, wasClockMovedSince } from "../../../play/time/rest-clock";
-import { isLongRest } from "../../../play/moments/rests";
-import { gmTookOver, timePassed } from "../../../play/moments/world";
+import { Consequence } from "../../../play/consequences/consequence";
 import { creatureFrom } from "../../../play/creatures/arguments";
 import { nameOf } from "../../../play/creatures/names";
+import { deskCells, deskSections, type DeskCell } from "../../../play/interface/desk";
+import { isLongRest } from "../../../play/moments/rests";
+import { gmTookOver, timePassed } from "../../../play/moments/world";
+import { inTurn, requireGM } from "../../../play/requests/request";
+import { moveClockFor, playersLetDayPass, wasClockMovedSince } from "../../../play/time/rest-clock";
+import { defineRule, type Rule } from "../../../rulebook/rule";
 import { planRests } from "../conditions";
 import { hoursShortOfADay, lastRestOnDesk } from "../conditions/day";
 import type { Planner } from "../conditions/plan";
-import { planMeal } from "./meal";
-import { countRations, exemptFlag, isExempt, PINTS_IN_A_GALLON, pintsCarried, travellers } from "./provisions";
 import { describeGallons } from "../words";
 import { pintsADay, planRefill, planThirst } from "./drinking";
-import { dryGoing, isThirsty } from "./going";
+import { dryGoing, isThirsty, setThirsty } from "./going";
+import { planMeal } from "./meal";
+import { countRations, exemptFlag, isExempt, PINTS_IN_A_GALLON, pintsCarried, travellers } from "./provisions";
 import { changeGoing, passDryDays } from "./water";
 
 const OPTIONS = {
@@ -114,8 +113,11 @@ export const foodAndWater: Rule<typeof OPTIONS> = defineRule({
   },
   async release() {
     if (!dryGoing.value.dry) return;
-    for (const shape of travellers().filter(isThirsty).flatMap(shapesOf))
-      await shape.toggleStatusEffect(DEHYDRATION, { active: false });
+    await inTurn(() => {
+      const consequence = new Consequence(undefined);
+      for (const actor of travellers()) setThirsty(consequence, actor, false);
+      return consequence.enactUntold();
+    });
     await dryGoing.set(dryGoing.initial);
   },
 });

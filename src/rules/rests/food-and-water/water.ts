@@ -5,8 +5,9 @@ import { currentShapeOf } from "../../../dnd5e/shapes";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { VerdictCard } from "../../../play/cards/verdict";
+import { addExhaustion, canBeExhausted } from "../../../play/actions";
 import { announceIn } from "../../../play/cards/announcement";
+import { VerdictCard } from "../../../play/cards/verdict";
 import { Consequence } from "../../../play/consequences/consequence";
 import { recordFlag } from "../../../play/consequences/record";
 import { defineWrite } from "../../../play/consequences/writes/kind";
@@ -49,7 +50,9 @@ function shareOf(actor: Creature, days: number): Share {
     actor: packOf(actor).uuid,
     name: nameOf(actor),
     gallons: watered * gallons,
-    levels: Math.min((days - watered) * thirstLevels, DEADLY_EXHAUSTION - exhaustionOf(actor)),
+    levels: canBeExhausted(actor)
+      ? Math.min((days - watered) * thirstLevels, DEADLY_EXHAUSTION - exhaustionOf(actor))
+      : 0,
     drunk: draughtOf(actor, watered * pintsADay()),
   };
 }
@@ -70,7 +73,7 @@ function charge(consequence: Consequence, shares: Share[], sign: number): void {
     const actor = travellerOf(share);
     if (!actor) continue;
     drink(consequence, actor, share.drunk, sign);
-    consequence.addExhaustion(actor, sign * share.levels);
+    addExhaustion(consequence, actor, sign * share.levels);
     setThirsty(consequence, actor, sign * share.levels > 0);
   }
 }

@@ -6,12 +6,13 @@ import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
+import { addStatus, resistsStatus } from "../../../play/actions";
 import { Card } from "../../../play/cards/card";
 import { Consequence } from "../../../play/consequences/consequence";
 import { nameOf, newsOf } from "../../../play/creatures/names";
 import { RollPurpose } from "../../../play/requests/ask";
 import { defineRequest, requireOwner } from "../../../play/requests/request";
-import { creatureOf, tokenAt } from "../../../play/space";
+import { creatureOf, tokenAt } from "../../../play/space/tokens";
 
 const ID = "shield-master";
 
@@ -44,12 +45,12 @@ const knockProne = defineRequest({
   async run({ card }, sender): Promise<void> {
     const message = game.messages.get(card) ?? refuse("request.gone");
     const actor = requireOwner(sender, creatureAt(outcomeCard.readTrusted(message)?.shoved));
-    const text = t("shield-master.felled", { name: newsOf(actor).name });
-    await new Consequence(ID, { by: sender })
-      .setStatus(actor, "prone", true)
-      .rewrite(outcomeCard, message, { text })
-      .keepOn(message)
-      .enact();
+    const consequence = new Consequence(ID, { by: sender });
+    addStatus(consequence, actor, "prone");
+    const text = t(resistsStatus(actor, "prone") ? "shield-master.immune" : "shield-master.felled", {
+      name: newsOf(actor).name,
+    });
+    await consequence.rewrite(outcomeCard, message, { text }).keepOn(message).enact();
   },
 });
 

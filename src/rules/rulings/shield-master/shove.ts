@@ -9,24 +9,15 @@ import { refuse } from "../../../foundry/notify";
 import { recentMessages } from "../../../foundry/recent-messages";
 import { t } from "../../../foundry/text";
 import { addNote } from "../../../play/cards/notes";
-import { inFight } from "../../../play/combat/fights";
-import { attacksMade, currentTurn, isOwnTurn, keepDeletedCard, hasDeletedCard } from "../../../play/combat/turn-record";
 import { hasBonusActions } from "../../../play/combat/bonus-actions";
+import { inFight } from "../../../play/combat/fights";
+import { attacksMade, currentTurn, hasDeletedCard, isOwnTurn, keepDeletedCard } from "../../../play/combat/turn-record";
 import { nameOf } from "../../../play/creatures/names";
 import { diceSettled } from "../../../play/dice/settled";
 import type { DocumentEvent } from "../../../play/moments/documents";
 import { requireOwner } from "../../../play/requests/request";
-import {
-  creatureOf,
-  creaturesWithin,
-  isSeen,
-  isUp,
-  isWithin,
-  targetedTokens,
-  threatens,
-  tokenOf,
-  type Token5e,
-} from "../../../play/space";
+import { creaturesWithin, isWithin } from "../../../play/space/measure";
+import { creatureOf, isSeen, isUp, targetedTokens, threatens, tokenOf, type Token5e } from "../../../play/space/tokens";
 import { requireOn } from "../../../rulebook/rule";
 import { askForResistance, shoveFlag } from "./contest";
 import { shieldMaster } from "./rule";

@@ -1,0 +1,39 @@
+// The roll tables and effects that a rule names. A rule stores the name, by which another world finds the document, and
+// beside it the UUID, which still finds it here after a rename.
+import { worldEffects } from "../dnd5e/world-effects";
+import { documentAt, read } from "../foundry/lookup";
+
+export type LinkedType = "RollTable" | "ActiveEffect";
+
+/** A document, or its entry in a compendium's index. */
+export interface Linked {
+  uuid: string;
+  name: string;
+}
+
+export const uuidKey = (key: string): string => `${key}Uuid`;
+
+export const linkable = (type: LinkedType): (Linked & { id: string | null })[] =>
+  type === "RollTable" ? game.tables.contents : worldEffects();
+
+const isOfType = (uuid: string, type: LinkedType): boolean => uuid.split(".").at(-2) === type;
+
+/** By its UUID, its id or its name. */
+export function findLinked(type: LinkedType, reference: string): Linked | undefined {
+  const byUuid = isOfType(reference, type) && documentAt(reference);
+  if (byUuid) return { uuid: reference, name: String(read(byUuid, "name")) };
+  const all = linkable(type);
+  return (
+    all.find(({ id, name }) => [id, name].includes(reference)) ??
+    all.find(({ name }) => name.toLowerCase() === reference.toLowerCase())
+  );
+}
+
+/** The UUID that is stored beside a field, if that document still exists. */
+export function linkedUuid(data: Record<string, unknown>, key: string): string | undefined {
+  const uuid = data[uuidKey(key)];
+  return typeof uuid === "string" && documentAt(uuid) ? uuid : undefined;
+}
+
+export const linkedName = (type: LinkedType, reference: string): string =>
+  findLinked(type, reference)?.name ?? reference;

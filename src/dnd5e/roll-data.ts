@@ -1,0 +1,25 @@
+// Whether a formula's @value exists. The system counts a misspelt one as 0, and nobody would notice.
+import { read } from "../foundry/lookup";
+import { itemsOf } from "./documents";
+
+/** What lies under these depends on the creature's classes and tools. */
+const OPEN_PATHS = /^(classes|scale|tools)\.[^.]+\.[^.]+/;
+
+let samples: object[] | undefined;
+
+function createSamples(): object[] {
+  const items = ["weapon", "spell", "consumable", "equipment"].map((type) => ({ type, name: type }));
+  const actors = ["character", "npc"].map(
+    (type) => new CONFIG.Actor.documentClass({ type, name: type, items } as never),
+  );
+  return actors.flatMap((actor) => [actor.getRollData(), ...itemsOf(actor).map((item) => ({ item: item.system }))]);
+}
+
+/** A proficiency is an object that prints as its number. */
+const isUsable = (value: unknown): boolean => value !== undefined && !String(value).startsWith("[object ");
+
+/** `path` is without its "@". */
+export function isRollValue(path: string): boolean {
+  if (OPEN_PATHS.test(path) || /^(mod|scaling(\.(increase|value))?)$/.test(path)) return true;
+  return (samples ??= createSamples()).some((data) => isUsable(read(data, path)));
+}

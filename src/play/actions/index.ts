@@ -1,0 +1,9 @@
+// The game actions that built-in and own rules share. Each adds its writes to a consequence, takes account of what that
+// has planned so far, finds the right shape of a transformed creature, and refuses if it cannot be done.
+export { describePrice, describePurse, gainCoin, payCoin } from "./coin";
+export { addExhaustion, canBeExhausted, exhaustionAfter } from "./exhaustion";
+export { applyDamage, applyHealing, applyTemporaryHitPoints } from "./hit-points";
+export { moveInitiative } from "./initiative";
+export { changeInspiration } from "./inspiration";
+export { changeItemUses } from "./item-uses";
+export { addStatus, removeStatus, resistsStatus, setStatus, STATE_STATUSES } from "./statuses";
