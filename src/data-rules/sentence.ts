@@ -44,7 +44,10 @@ export function valueText(fact: Fact, value: FactValue | undefined, join = listO
   if (value === undefined) return t("own.unknown");
   if (typeof value === "boolean") return t(value ? "yes" : "no");
   const labels = fact.choices?.() ?? {};
-  return join([value].flat().map((one) => labels[one] ?? String(one))) || t("config.nothing");
+  return (
+    join([value].flat().map((one) => labels[one] ?? (fact.namesItem ? nameOfReference(String(one)) : String(one)))) ||
+    t("config.nothing")
+  );
 }
 
 function comparisonText({ k = "", o = "exact", v }: Condition, isNegated: boolean): string {

@@ -24,14 +24,7 @@ export interface Trial {
   effects: string[];
 }
 
-interface TrialOptions {
-  target?: Token5e;
-  item?: Item5e;
-  /** Whether the effects are complete, so that their costs and formulas can be tried too. */
-  withCosts: boolean;
-}
-
-export function tryRule(rule: RuleData, actor: Creature, { target, item, withCosts }: TrialOptions): Trial {
+export function tryRule(rule: RuleData, actor: Creature, { target, item }: { target?: Token5e; item?: Item5e }): Trial {
   const activities = item ? activitiesOf(item) : [];
   const activity = activities.find(({ type }) => type === "attack") ?? activities[0];
   const conditions = (rule.if ?? []).map((condition) => {
@@ -48,7 +41,7 @@ export function tryRule(rule: RuleData, actor: Creature, { target, item, withCos
   const spent = applies && outcome !== "no" ? limitReached(actor, rule.id, rule.limit) : undefined;
   const obstacle = spent
     ? spentRefusal(rule.id, spent)
-    : obstacleTo(withCosts ? branch : [], occasion, rule.id, itemValuesFor(formulasIn(branch), occasion));
+    : obstacleTo(branch, occasion, rule.id, itemValuesFor(formulasIn(branch), occasion));
   return {
     applies,
     conditions,

@@ -19,10 +19,10 @@ export const referenceTo = ({ type, identifier }: Item5e): string => `${type}:${
 
 export const typeIn = (reference: string): string | undefined => parseReference(reference).type;
 
-/** `names` are the identifiers that the item goes by. */
-export function isItem(item: Item5e, reference: string, names = namesOf(item)): boolean {
+/** `goesBy` are the identifiers that the item goes by. */
+export function isItem(item: Item5e, reference: string, goesBy = namesOf(item)): boolean {
   const { type = item.type, identifier } = parseReference(reference);
-  return item.type === type && names.includes(identifier);
+  return item.type === type && goesBy.includes(identifier);
 }
 
 /** The items in the sidebar and on the world's actors, as far as their names are no secret. */
@@ -31,18 +31,18 @@ export const knownItems = (): Item5e[] =>
     (item) => !isUnidentified(item),
   );
 
+/** By identifier, as a card's note asks for one on every roll. */
+const names = new Map<string, string>();
+
 /** A name to show for a reference. A name that was typed stays as it is. */
 export function nameOfReference(reference: string): string {
   const { type, identifier } = parseReference(reference);
   if (!type && identifier !== reference) return reference;
-  const known = game.ready
-    ? knownItems().find((item) => item.identifier === identifier && item.type === (type ?? item.type))
-    : undefined;
-  const isSameName = known && identifierFrom(known.name) === identifier;
-  return isSameName
-    ? known.name
-    : identifier
-        .split("-")
-        .map((word) => word.capitalize())
-        .join(" ");
+  const asWords = identifier
+    .split("-")
+    .map((word) => word.capitalize())
+    .join(" ");
+  if (game.ready && !names.has(identifier))
+    names.set(identifier, knownItems().find((item) => identifierFrom(item.name) === identifier)?.name ?? asWords);
+  return names.get(identifier) ?? asWords;
 }

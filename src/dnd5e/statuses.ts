@@ -1,7 +1,6 @@
 import { read } from "../foundry/lookup";
 import { stringKey } from "../foundry/text";
 import type { Actor5e } from "./documents";
-import { shapesOf } from "./shapes";
 import { wrap } from "./wrap";
 
 /**
@@ -77,16 +76,6 @@ export async function setStatusEffect(actor: Actor5e, id: string, active: boolea
   const effect = actor.effects.get(hudEffectId(id));
   if (!hasLevels || (active && !effect)) await actor.toggleStatusEffect(id, { active, overlay });
   else if (!active) await effect?.delete();
-}
-
-/** Puts a status on or takes it off, with no write if it is so already. */
-export async function setStatus(actor: Actor5e, id: string, active: boolean): Promise<void> {
-  if (actor.statuses.has(id) !== active) await setStatusEffect(actor, id, active);
-}
-
-/** For a status that belongs to the creature, whatever shape it takes or returns to. */
-export async function setStatusOfShapes(actor: Actor5e, id: string, active: boolean): Promise<void> {
-  for (const shape of shapesOf(actor)) await setStatus(shape, id, active);
 }
 
 /** The dead are not `incapacitated` in the system's eyes. */

@@ -111,3 +111,48 @@ test("by keyboard: a rule is built from nothing, tried, played, exported and imp
   await exportAndImport(activate, "world.lofty");
   expect(await shoot()).toEqual([18, "Lofty +2: the height above the target, in feet, is at least 15"]);
 });
+
+test("by clicks: a limited button with a price is written, pressed by its player, spent, and undone", async () => {
+  const pick = async (selector, value) => {
+    await gm.locator(`${FORM} ${selector}`).selectOption(value);
+    await table.settle();
+  };
+  const addEffect = async (id) => {
+    await pick(".hr-adder[data-list=then] select", id);
+    await gm.click(`${FORM} .hr-adder[data-list=then] button`);
+  };
+  const type = async (path, text) => {
+    await gm.locator(`${FORM} [data-path="${path}"]`).fill(text);
+    await table.settle();
+  };
+  const ogreHitPoints = () => gm.evaluate(() => canvas.scene.tokens.getName("Ogre").actor.system.attributes.hp.value);
+  await gm.show();
+  await gm.closeWindows();
+  await openPicker();
+  await gm.click(`${PICKER} [data-button=write]`);
+  await gm.click(`${FORM} [data-hr-action=blank]`);
+  await type("name", "Desperate strike");
+  await pick("[data-hr-action=when]", "sheet-button");
+  await pick("[data-hr-action=often]", "once");
+  await pick('[data-path="limit.per"]', "short-rest");
+  await addEffect("damage");
+  await type("then.0.formula", "2 * @prof");
+  await pick('[data-path="then.0.who"]', "target");
+  await addEffect("exhaustion");
+  await type("then.1.levels", "9");
+  expect(await textOf(gm.locator(".hr-field-fault"))).toBe("Enter a whole number from -6 to 6.");
+  await type("then.1.levels", "1");
+  await gm.click(`${FORM} [data-hr-action=save]`);
+  await gm.closeWindows();
+
+  const before = await ogreHitPoints();
+  await ben.target("Ogre");
+  const button = (await ben.openSheet("Pim")).locator('.hr-sheet-bar > [data-entry="world.desperate-strike"]');
+  await ben.click(button);
+  expect([await ogreHitPoints(), await textOf(button)]).toEqual([
+    before - 6,
+    "Desperate strike (back after a short rest)",
+  ]);
+  await gm.click(gm.locator(".chat-log [data-hr-action=undo]").last());
+  expect([await ogreHitPoints(), await textOf(button)]).toEqual([before, "Desperate strike"]);
+});

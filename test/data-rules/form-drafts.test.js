@@ -228,7 +228,7 @@ describe("what a rule is about", () => {
     await openForm();
     await click("textRule");
     await fill('[data-path="name"]', "Ours");
-    await fill('[data-hr-action="addItem"]', "weapon:light-crossbow");
+    await add("items", "weapon:light-crossbow");
     await drop(
       ".hr-items",
       ilsa.items.find(({ name, type }) => name === "Shield" && type === "spell"),

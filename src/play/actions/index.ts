@@ -6,4 +6,4 @@ export { applyDamage, applyHealing, applyTemporaryHitPoints } from "./hit-points
 export { moveInitiative } from "./initiative";
 export { changeInspiration } from "./inspiration";
 export { changeItemUses } from "./item-uses";
-export { addStatus, removeStatus, resistsStatus, setStatus, STATE_STATUSES } from "./statuses";
+export { addStatus, removeStatus, resistsStatus, setStatus, showStatus, STATE_STATUSES } from "./statuses";

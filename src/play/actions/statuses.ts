@@ -1,8 +1,8 @@
 // Giving and ending statuses. A status is given to every shape of a transformed creature, so that it outlasts the shape.
-import type { Target } from "../../dnd5e/documents";
+import { isTarget, type Actor5e, type Target } from "../../dnd5e/documents";
 import { currentShapeOf, originalOf, shapesOf } from "../../dnd5e/shapes";
 import { isImmuneTo, ridersOf, statusesIn, statusesReplacedBy, statusesWith } from "../../dnd5e/statuses";
-import type { Consequence } from "../consequences/consequence";
+import { Consequence } from "../consequences/consequence";
 import { plannedEffects, toggleHudEffect, willHaveHudEffect, willHaveStatus } from "../consequences/planned-statuses";
 import { DEADLY_EXHAUSTION } from "../creatures/exhaustion";
 import { endConcentrationIn, fallAfter, isFollowed, stepIn } from "../falling";
@@ -71,3 +71,10 @@ export function removeStatus(consequence: Consequence, actor: Target, id: string
 
 export const setStatus = (consequence: Consequence, actor: Target, id: string, active: boolean): boolean =>
   (active ? addStatus : removeStatus)(consequence, actor, id);
+
+/** For a status that only shows what a rule has stored elsewhere, and so needs no card and no Undo. */
+export async function showStatus(actor: Actor5e, id: string, active: boolean): Promise<void> {
+  const consequence = new Consequence(undefined);
+  if (isTarget(actor)) setStatus(consequence, actor, id, active);
+  await consequence.enactUntold();
+}

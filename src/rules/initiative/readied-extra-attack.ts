@@ -9,7 +9,7 @@ import {
   type Message5e,
 } from "../../dnd5e/documents";
 import { currentShapeOf, originalOf, shapesOf } from "../../dnd5e/shapes";
-import { registerStatus, setStatusOfShapes } from "../../dnd5e/statuses";
+import { registerStatus } from "../../dnd5e/statuses";
 import { dataOf } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
 import { Flag } from "../../foundry/flags";
@@ -19,7 +19,7 @@ import { iconPath } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { addStatus } from "../../play/actions";
+import { addStatus, showStatus } from "../../play/actions";
 import { Card } from "../../play/cards/card";
 import { fightLeft, inFight, isDue, nextTurnRound, turnStarted } from "../../play/combat/fights";
 import { hasReaction, keepTurnRecord, spendReaction } from "../../play/combat/turn-record";
@@ -102,7 +102,7 @@ const weaponAttacks = (actor: Actor5e): Activity[] =>
 async function lapse(actor: Actor5e | null): Promise<void> {
   if (!actor) return;
   await cardIdFlag.unset(actor);
-  await setStatusOfShapes(actor, READIED, false);
+  await showStatus(actor, READIED, false);
 }
 
 const requestReady = defineRequest({
@@ -157,7 +157,7 @@ async function attackWith(weapon: string, data: Readied, message: Message5e): Pr
   if (!(await activity?.use())) return;
   await attacksMadeFlag.set(actor, { card: message.id ?? "", count: (made ?? 0) + 1 });
   await spendReaction(actor);
-  await setStatusOfShapes(actor, READIED, false);
+  await showStatus(actor, READIED, false);
 }
 
 const card: Card<Readied> = new Card<Readied>({

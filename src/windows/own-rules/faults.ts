@@ -25,6 +25,7 @@ export interface Fault {
   /** The name of that field, unless the problem has it. */
   part?: string;
   problem: string;
+  isWrongValue?: boolean;
 }
 
 const atPath = (path: string): string => `[data-path="${path}"]`;
@@ -87,8 +88,10 @@ export function faultsOf(draft: Draft): Fault[] {
     ...(draft.name.trim() ? [] : [{ at: atPath("name"), part: t("form.name"), problem: t("form.empty") }]),
     ...(draft.if ?? []).flatMap((condition, index) => conditionFaults(condition, index, gives)),
     ...(limitProblem ? [{ at: atPath("limit.times"), part: t("form.often.label"), problem: limitProblem }] : []),
-    ...effectFaults(then, "then", gives),
-    ...effectFaults(otherwise, "else", gives),
+    ...[...effectFaults(then, "then", gives), ...effectFaults(otherwise, "else", gives)].map((fault) => ({
+      ...fault,
+      isWrongValue: true,
+    })),
     ...(doesNothing ? [{ at: '.hr-adder[data-list="then"]', problem: t("form.noEffect") }] : []),
   ];
 }

@@ -22,19 +22,15 @@ function itemsToTry(draft: Draft, actor: Creature): Item5e[] {
   return givesOf(draft).includes("item") ? itemsOf(actor).filter(isUsable) : [];
 }
 
-function trialView(draft: Draft, itemId: string | undefined, hasFaults: boolean): object | undefined {
+function trialView(draft: Draft, itemId: string | undefined, isRunning: boolean): object | undefined {
   const [actor] = selectedCreatures();
   if (!actor) return undefined;
   const [target] = targetedTokens();
   const items = itemsToTry(draft, actor);
   const item = items.find(({ id }) => id === itemId) ?? items[0];
-  const { applies, conditions, outcome, effects, obstacle } = tryRule(finished(draft), actor, {
-    target,
-    item,
-    withCosts: !hasFaults,
-  });
+  const { applies, conditions, outcome, effects, obstacle } = tryRule(finished(draft), actor, { target, item });
   const names = { name: nameOf(actor, "me"), target: nameOf(target, "me") };
-  const verdict = outcome === "no" && effects.length ? "otherwise" : outcome;
+  const verdict = outcome === "no" ? (effects.length ? "otherwise" : "no") : isRunning ? outcome : "ifRunning";
   return {
     effects: obstacle ? [] : effects,
     who: t(target ? "form.trial.against" : "form.trial.alone", names),
@@ -78,9 +74,12 @@ function warningsFor(draft: Draft, numbersThen: string[]): string[] {
   ].flatMap((warning) => warning || []);
 }
 
+/** A rule can be tried before it has a name or an effect, but not with a wrong value. */
+const isComplete = (draft: Draft): boolean => !faultsOf(draft).some(({ isWrongValue }) => isWrongValue);
+
 /** Why the rule would not run at all once it is saved. */
 function whyIdle(draft: Draft): string | undefined {
-  const lack = faultsOf(draft).length ? undefined : lackOf(draft);
+  const lack = isComplete(draft) ? lackOf(draft) : undefined;
   if (lack) return t("form.trial.lacks", { lack });
   return isSwitchedOff(draft) ? t("form.trial.off") : undefined;
 }
@@ -95,7 +94,9 @@ export function readingView(draft: Draft, itemId: string | undefined, numbersThe
     sentence: sentenceOf(finished(draft)) || t("form.textRule"),
     canBeTried: !!draft.when,
     idle: whyIdle(draft),
-    trial: draft.when && trialView(draft, itemId, faults.length > 0),
+    trial:
+      draft.when &&
+      (isComplete(draft) ? trialView(draft, itemId, !whyIdle(draft)) : { verdict: t("form.trial.incomplete") }),
     hasHistory: !!saved && givesOf(draft).includes("event"),
     history: saved && historyView(saved.id),
   };

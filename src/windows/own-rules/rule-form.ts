@@ -145,11 +145,17 @@ export class RuleForm extends HouseWindow {
     if (!list) return;
     event.preventDefault();
     const { value, label } = await droppedChoice(list.dataset.picked as Picked, event);
+    if (list.closest(".hr-items")) return this.#addItem(value);
     const option =
       [...list.options].find((each) => each.value === value) ??
       list.appendChild(list.ownerDocument.createElement("option"));
     Object.assign(option, { value, selected: true, text: option.text || label });
-    list.dispatchEvent(new Event("change", { bubbles: true }));
+    this.#enter(list);
+  }
+
+  async #addItem(reference: string): Promise<void> {
+    const add = (draft: Draft): unknown => (draft.items = [...new Set([...(draft.items ?? []), reference])]);
+    if (reference) await this.#reshape(add, ".hr-items select");
   }
 
   #changeRow(control: HTMLElement, change: (row: Row) => Row): void {
@@ -235,10 +241,7 @@ export class RuleForm extends HouseWindow {
       paste: () => this.#paste(),
       back: async () => (await this.#mayLeave()) && this.#begin(undefined),
       often: (select) => this.#reshape((draft) => setHowOften(draft, valueOf(select)), '[data-hr-action="often"]'),
-      addItem: (select) => {
-        const add = (draft: Draft): unknown => (draft.items = [...new Set([...(draft.items ?? []), valueOf(select)])]);
-        return valueOf(select) && this.#reshape(add, '[data-hr-action="addItem"]');
-      },
+      addItem: (button) => this.#addItem(valueOf(button.previousElementSibling)),
       enter: (control) => control.matches("select, [type=checkbox]") && this.#enter(control),
       when: (select) =>
         this.#reshape((draft) => (draft.when = valueOf(select) || undefined), '[data-hr-action="when"]'),

@@ -1,4 +1,4 @@
-import { registerStatus, setStatusOfShapes } from "../../../dnd5e/statuses";
+import { registerStatus } from "../../../dnd5e/statuses";
 import { bindActions } from "../../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { parse, tidyFormula, valueWith } from "../../../foundry/formula";
@@ -10,6 +10,7 @@ import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { addControl, combatantRows } from "../../../foundry/tracker";
 import { hasFinishedTurn, raiseInitiative, whoseTurn } from "../../../foundry/turn-order";
+import { showStatus } from "../../../play/actions";
 import { announceIn } from "../../../play/cards/announcement";
 import { fightStepped } from "../../../play/combat/fights";
 import { actionRecord } from "../../../play/combat/turn-record";
@@ -124,7 +125,7 @@ export const burstOfSpeed: Rule<typeof BURST_OPTIONS> = defineRule({
   async release() {
     for (const combat of game.combats) {
       const rushers = combat.combatants.filter((combatant) => !!rushOf(combatant));
-      for (const { actor } of rushers) if (actor) await setStatusOfShapes(actor, WINDED, false);
+      for (const { actor } of rushers) if (actor) await showStatus(actor, WINDED, false);
       await rushesFlag.unset(combat);
     }
   },

@@ -1,11 +1,11 @@
 // The bursts of speed declared in a fight, and the write that declares one or takes it back.
-import { setStatusOfShapes } from "../../../dnd5e/statuses";
 import type { Combatant5e } from "../../../foundry/combat";
 import { Flag, update } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import { patchOf } from "../../../foundry/patch";
 import * as s from "../../../foundry/schema";
 import { holdOrder } from "../../../foundry/turn-order";
+import { showStatus } from "../../../play/actions";
 import { defineWrite, type Write } from "../../../play/consequences/writes/kind";
 import { ADDRESS, combatantAt } from "../address";
 import { burstOptions } from "./options";
@@ -49,7 +49,7 @@ export async function storeRush({ id, parent: combat }: Combatant5e, rush: Rush 
 export async function removeRush(combatant: Combatant5e): Promise<void> {
   const { actor, parent: combat } = combatant;
   if (combat && hasRushed(combatant, combat.round)) await holdOrder(combat);
-  if (actor) await setStatusOfShapes(actor, WINDED, false);
+  if (actor) await showStatus(actor, WINDED, false);
   await storeRush(combatant, undefined);
 }
 

@@ -1,12 +1,12 @@
 // The price of a burst of speed: when a creature is winded, and what it cannot do then.
 import type { Activity, Actor5e } from "../../../dnd5e/documents";
 import { shapesOf } from "../../../dnd5e/shapes";
-import { setStatusOfShapes } from "../../../dnd5e/statuses";
 import type { Combatant5e } from "../../../foundry/combat";
 import { t } from "../../../foundry/text";
 import { hasReachedTurn } from "../../../foundry/turn-order";
-import { fightLeft, inFight } from "../../../play/combat/fights";
+import { showStatus } from "../../../play/actions";
 import { bonusActionsLost } from "../../../play/combat/bonus-actions";
+import { fightLeft, inFight } from "../../../play/combat/fights";
 import { nameOf } from "../../../play/creatures/names";
 import { sheetBar } from "../../../play/interface/sheet-bar";
 import { beforeUse } from "../../../play/moments/activities";
@@ -36,7 +36,7 @@ export async function updateWinded(combatant: Combatant5e, rush: Rush): Promise<
   const isDue = hasReachedTurn(combatant, firstWindedRound(rush));
   const wasGiven = rush.winded ?? combat.round > firstWindedRound(rush);
   const isLifted = wasGiven && !isWinded(actor);
-  await setStatusOfShapes(actor, WINDED, isDue && !isLifted);
+  await showStatus(actor, WINDED, isDue && !isLifted);
   if (isDue !== rush.winded) await storeRush(combatant, { ...rush, winded: isDue });
 }
 
@@ -68,10 +68,10 @@ export function applyPenalties(on: On, options: BurstOptions): void {
   on(beforeDamage, ({ activity, refuse }) => {
     if (activity?.item.identifier === "sneak-attack") check(activity, refuse);
   });
-  on(fightLeft, (actor) => setStatusOfShapes(actor, WINDED, false));
+  on(fightLeft, (actor) => showStatus(actor, WINDED, false));
   on(sheetBar, (actor, add) => {
     if (!isWinded(actor) || !inFight(actor)) return;
-    const lift = game.user.isGM ? () => setStatusOfShapes(actor, WINDED, false) : undefined;
+    const lift = game.user.isGM ? () => showStatus(actor, WINDED, false) : undefined;
     const label = t(lift ? "burst-of-speed.lift" : "burst-of-speed.status");
     add({ id: "winded", icon: "fa-lungs", label, hint: describePenalties(options), place: "first", run: lift });
   });
