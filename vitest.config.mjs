@@ -19,11 +19,14 @@ export default defineConfig({
     // Clients are vm contexts. They take long to start, so the files of a project share them.
     // Memory grows with each one that is discarded, and the long runs pass Node's usual limit.
     // Drawing makes much short-lived garbage, and a larger young generation saves a tenth of the time.
+    // Each core has a worker, so collecting on further threads and compiling again what was flushed only cost time.
     execArgv: [
       "--experimental-vm-modules",
       "--disable-warning=ExperimentalWarning",
       "--max-old-space-size=6144",
       "--max-semi-space-size=128",
+      "--single-threaded-gc",
+      "--no-flush-bytecode",
     ],
     isolate: false,
     maxWorkers: Number(process.env.WORKERS ?? 2),

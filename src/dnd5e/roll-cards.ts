@@ -139,7 +139,8 @@ export function followRollsToCards(): void {
 /** The item's card into which a neighbour is going to merge this attack or damage. */
 export const cardInProgress = (config: ProcessConfig): Message5e | undefined => cardsInProgress.get(config);
 
-const isAboutToMove = (card: Message5e): boolean =>
+/** Whether RSReforged deletes this card and moves its roll, with our flags, to the item's card. */
+export const isAboutToMove = (card: Message5e): boolean =>
   movesPostedRolls() && isAttackOrDamage(card) && card.getOriginatingMessage() !== card;
 
 /** The card on which notes and offers for a roll go, once it has one. */

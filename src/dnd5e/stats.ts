@@ -2,6 +2,16 @@
 import { read } from "../foundry/lookup";
 import type { Target } from "./documents";
 import { storedHitPoints } from "./preparation";
+import { wrap } from "./wrap";
+
+declare module "./documents" {
+  interface SystemConfig {
+    movementTypes: Record<string, object>;
+  }
+  interface SystemApi {
+    utils: { simplifyBonus(formula: unknown, rollData?: object): number };
+  }
+}
 
 export const STATS = ["hit-points", "armor-class", "speed", "attunement", "spell-dc"] as const;
 export const STAT_CHANGES = ["add", "set", "multiply"] as const;
@@ -17,17 +27,16 @@ export interface StatChange {
 /** The order in which Foundry applies the changes of Active Effects. */
 const ORDER = ["multiply", "add", "set"];
 
-const SPEEDS = ["walk", "burrow", "climb", "fly", "swim", "speed", "max"];
-
 const pending = new WeakMap<Target, StatChange[]>();
+const baseSpeeds = new WeakMap<Target, { speeds: Record<string, unknown>; rollData?: object; factor: number }>();
 const ownMaximums = new WeakMap<Target, number>();
 
 const changed = (old: number, { how, amount }: StatChange): number =>
   Math.max(0, { add: old + amount, set: amount, multiply: old * amount }[how]);
 
-function changeAt(holder: unknown, key: string, change: StatChange, round = Math.floor): void {
+function changeAt(holder: unknown, key: string, change: StatChange): void {
   const old = read(holder, key);
-  if (typeof old === "number") foundry.utils.setProperty(Object(holder), key, round(changed(old, change)));
+  if (typeof old === "number") foundry.utils.setProperty(Object(holder), key, Math.floor(changed(old, change)));
 }
 
 function changeHitPoints(actor: Target, change: StatChange): void {
@@ -46,17 +55,41 @@ function changeHitPoints(actor: Target, change: StatChange): void {
   });
 }
 
-/** As with the system's own bonus, a speed of 0 stays 0 and a halved speed gains half. Speeds may be fractions of a metre. */
-function changeSpeeds(actor: Target, change: StatChange): void {
-  if (actor.hasConditionEffect("noMovement")) return;
-  const isHalved = change.how !== "multiply" && actor.hasConditionEffect("halfMovement");
-  const amount = isHalved ? change.amount / 2 : change.amount;
+/** Call once, at `init`. It notes each creature's speeds before the system takes exhaustion and encumbrance off. */
+export function watchBaseSpeeds(isNeeded: () => boolean): void {
+  const path = "dnd5e.dataModels.actor.AttributesFields.prepareMovement";
+  wrap<{ parent: Target }, (rollData?: object) => void>(path, function (wrapped, rollData) {
+    if (isNeeded()) baseSpeeds.set(this.parent, { speeds: { ...speedsOf(this.parent) }, rollData, factor: 1 });
+    wrapped(rollData);
+  });
+}
+
+/** dnd5e 6 keeps each way of moving one level down. */
+function speedsOf(actor: Target): Record<string, number> {
   const movement = read(actor, "system.attributes.movement");
-  for (const key of SPEEDS) {
-    // dnd5e 6 keeps each way of moving one level down.
-    const holder = ["speed", "max"].includes(key) ? movement : (read(movement, "speeds") ?? movement);
-    if (read(holder, key)) changeAt(holder, key, { ...change, amount }, (speed) => Number(speed.toFixed(2)));
+  return Object(read(movement, "speeds") ?? movement);
+}
+
+/**
+ * As with an Active Effect, a factor multiplies the base speed, a speed of 0 stays 0, and a halved speed gains half.
+ * Speeds may be fractions of a metre.
+ */
+function changeSpeeds(actor: Target, { how, amount }: StatChange): void {
+  const base = baseSpeeds.get(actor);
+  if (!base || actor.hasConditionEffect("noMovement")) return;
+  const share = actor.hasConditionEffect("halfMovement") ? 0.5 : 1;
+  const speeds = speedsOf(actor);
+  const types = Object.keys(CONFIG.DND5E.movementTypes).filter((type) => speeds[type]);
+  for (const type of types) {
+    const old = speeds[type] ?? 0;
+    const multiplied = (): number =>
+      amount && old + dnd5e.utils.simplifyBonus(base.speeds[type], base.rollData) * base.factor * (amount - 1) * share;
+    const speed = how === "multiply" ? multiplied() : amount * share + (how === "add" ? old : 0);
+    speeds[type] = Number(Math.max(0, speed).toFixed(2));
   }
+  if (how === "multiply") base.factor *= amount;
+  const max = Math.max(0, ...types.map((type) => speeds[type] ?? 0));
+  Object.assign(Object(read(actor, "system.attributes.movement")), { speed: speeds.walk, max });
 }
 
 const CHANGERS: Record<Stat, (actor: Target, change: StatChange) => void> = {

@@ -55,10 +55,13 @@ const addEffect = (actor, data) =>
 const changing = (key, type, value) =>
   FOUNDRY < 14 ? { changes: [{ key, value, mode: MODES[type] }] } : { system: { changes: [{ key, value, type }] } };
 
-const stat = (name, how, key, amounts) =>
+/** dnd5e adds no bonus to a flat AC. */
+const armorClassKey = ({ system }) => `system.attributes.ac.${system.attributes.ac.calc === "flat" ? "flat" : "bonus"}`;
+
+const stat = (name, how, keyOf, amounts) =>
   fc.constantFrom(...amounts).map((formula) => ({
     effect: { do: "stat", stat: name, how, formula },
-    byHand: (actor) => addEffect(actor, changing(key, how, formula)),
+    byHand: (actor) => addEffect(actor, changing(keyOf(actor), how, formula)),
   }));
 
 const applying = (value, type) => (actor) =>
@@ -113,9 +116,9 @@ const EFFECTS = {
   }),
   // The miniature does not apply these changes of an Active Effect.
   ...(REAL && {
-    speedBonus: stat("speed", "add", "system.attributes.movement.bonus", ["10", "-5"]),
-    speedFactor: stat("speed", "multiply", "system.attributes.movement.walk", ["0.5", "3"]),
-    armorClass: stat("armor-class", "add", "system.attributes.ac.flat", ["2", "-1"]),
+    speedBonus: stat("speed", "add", () => "system.attributes.movement.bonus", ["10", "-5"]),
+    speedFactor: stat("speed", "multiply", () => "system.attributes.movement.walk", ["0.5", "3"]),
+    armorClass: stat("armor-class", "add", armorClassKey, ["2", "-1"]),
   }),
 };
 

@@ -174,6 +174,12 @@ describe("a changed number", () => {
     expect(speedOf(runner)).toBe(expected);
   });
 
+  test("multiplies the base speed, before exhaustion is taken off, as an Active Effect does", async () => {
+    await edit(ilsa, { "system.attributes.exhaustion": 1 });
+    await perform(ilsa, speed("multiply", "3"));
+    expect(speedOf(ilsa)).toBe(3 * 30 - 5);
+  });
+
   test("gives no speed to a grappled creature", async () => {
     await toggle(ilsa, "grappled");
     await perform(ilsa, speed("add", "10"));

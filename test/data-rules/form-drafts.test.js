@@ -144,8 +144,10 @@ describe("a description", () => {
 
 async function printed() {
   await gm.do(gm.api.openHandout());
-  await gm.click('#house-rules-handout [data-hr-action="print"]');
+  gm.get('#house-rules-handout [data-hr-action="print"]').click();
   const frame = gm.get("#house-rules-print");
+  // jsdom cannot print.
+  frame.onload = null;
   frame.remove();
   return gm.foundry.utils.parseHTML(frame.srcdoc.replace("<!doctype html>", "")).textContent;
 }

@@ -175,7 +175,7 @@ test("every recipe in the gallery is played here", async () => {
   expect(gm.all(`${FORM} [data-recipe]`).map(({ dataset }) => dataset.recipe)).toEqual(Object.keys(PLAYS));
 });
 
-describe.runIf(REAL).for([2014, 2024])("the premade ranger of %i", (edition) => {
+describe.for(REAL ? [2014, 2024] : [])("the premade ranger of %i", (edition) => {
   test.for(Object.keys(PLAYS))("plays %s", async (recipe) => {
     const modern = edition === 2024;
     packs = modern

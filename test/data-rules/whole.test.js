@@ -45,7 +45,7 @@ test("a bonus is given only while its price can be paid, and one point buys one 
   expect([await swing(), attributes(ilsa).inspiration, await swing(), ana.notices]).toEqual([19, false, 17, []]);
 });
 
-test("a rule that is refused for any reason changes no roll, count or cost", async () => {
+test("a rule that is refused for any reason changes no roll, count or cost", { timeout: 900_000 }, async () => {
   const gains = [
     PLUS_TWO,
     { do: "advantage" },

@@ -12,6 +12,7 @@ import { ChatMessage5e } from "./chat/message.mjs";
 import { MESSAGE_MODELS, recordRequestResult } from "./chat/models.mjs";
 import { DND5E, Trait, finishConfig } from "./config.mjs";
 import { CurrencyManager } from "./currency.mjs";
+import { AttributesFields } from "./data/creature.mjs";
 import { CharacterData, NPCData } from "./data/creatures.mjs";
 import { GroupData } from "./data/group.mjs";
 import { ITEM_MODELS } from "./data/items.mjs";
@@ -39,7 +40,7 @@ globalThis.dnd5e = {
     item: { ItemSheet5e },
   },
   config: DND5E,
-  dataModels: { settings: { TransformationSetting } },
+  dataModels: { actor: { AttributesFields }, settings: { TransformationSetting } },
   dice: { ...dice, aggregateDamageRolls },
   documents: { ...documents, Trait, activity: { AttackActivity: ACTIVITIES.attack } },
   Filter,

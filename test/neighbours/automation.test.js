@@ -116,10 +116,11 @@ describe("Midi-QOL", () => {
   );
 });
 
-test("libWrapper is given every wrapper, as one that continues the chain, with its rule on or off", async () => {
+test("libWrapper is given every wrapper, none as an override, with its rule on or off", async () => {
   // The real one keeps its list to itself.
   const kinds = ana.scope.libWrapper.registered?.map(({ packageId, type }) => `${packageId} ${type}`);
-  if (!isReal("lib-wrapper")) expect(new Set(kinds)).toEqual(new Set(["house-rules-5e WRAPPER"]));
+  if (!isReal("lib-wrapper"))
+    expect(new Set(kinds)).toEqual(new Set(["house-rules-5e WRAPPER", "house-rules-5e MIXED"]));
   const hero = await table.actor({ ...fighter(), items: [ofMithril(plate())] }, { owner: ana });
   const weight = () => ana.item(hero, "Plate").system.weight.value;
   expect(weight()).toBe(65);

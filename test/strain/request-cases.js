@@ -138,8 +138,14 @@ export const STORIES = {
     await guard("deleteSet", gm, set);
     const rule = { id: "world.strain", name: "Strain", when: "sheet-button", then: [{ do: "exhaustion", levels: 1 }] };
     await guard("saveRule", gm, rule);
+    await guard("editRule", gm, { ...rule, name: "Straining" });
     const report = { rule: rule.id, clause: 0, branch: "then", actor: ilsa.uuid, targets: [] };
     await guard("applyRule", ana, report, { free: ["targets"] });
+    const slip = { id: "world.slip", name: "Slip", when: "after-check", then: [{ do: "status", status: "prone" }] };
+    await gm.do(gm.api.saveRule(slip));
+    const { parent } = await check(ilsa);
+    const step = gm.own(parent).flags[ID].rollId;
+    await guard("revokeRule", gm, { rule: slip.id, step });
     await guard("deleteRule", gm, rule.id);
   },
 

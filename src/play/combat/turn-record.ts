@@ -2,6 +2,7 @@
 // goes with the fight. Outside a fight there are no turns: every attack is a first, and a reaction is always at hand.
 import { creatureAt, type Activity, type Actor5e, type Message5e } from "../../dnd5e/documents";
 import { isCaughtBySurprise, mayReact } from "../../dnd5e/reactions";
+import { isAboutToMove } from "../../dnd5e/roll-cards";
 import { isSameCreature, originalOf } from "../../dnd5e/shapes";
 import { flagCard, rollerOf, type MessageConfig, type ProcessConfig } from "../../dnd5e/rolls";
 import { bindActions } from "../../foundry/actions";
@@ -194,7 +195,7 @@ function showAction(message: Message5e): void {
 /** Nothing is stored for a card whose stamp is on another too, as a reroll's is. */
 async function keepStamps(message: Message5e, { isMine }: DocumentEvent): Promise<void> {
   const [attack, use] = [stampFlag.get(message), useFlag.get(message)];
-  const actor = isMine ? creatureAt((attack ?? use)?.actor) : undefined;
+  const actor = isMine && !isAboutToMove(message) ? creatureAt((attack ?? use)?.actor) : undefined;
   if (!actor || !message.author || !actor.testUserPermission(message.author, "OWNER")) return;
   const isLostAttack = attack && !attacksInChat(actor, attack.turn).has(attack.id);
   const isLostUse = use && !stampsOf(useFlag, actor, use.turn).length;

@@ -1,6 +1,6 @@
 import { isCreature, isTarget, type Creature, type Target } from "../../dnd5e/documents";
 import { afterActorPrepared } from "../../dnd5e/preparation";
-import { applyStatChanges } from "../../dnd5e/stats";
+import { applyStatChanges, watchBaseSpeeds } from "../../dnd5e/stats";
 import { Moment } from "../../rulebook/moment";
 
 /** On every client, whenever the system has worked out an actor's numbers. Listeners call `addStatChange`. */
@@ -10,6 +10,7 @@ export const statsGathered = new Moment<[actor: Target]>(undefined, (actor) => a
 export const actorPrepared = new Moment<[actor: Creature]>(undefined, (actor) => actor);
 
 export function watchPreparation(): void {
+  watchBaseSpeeds(() => statsGathered.heard);
   afterActorPrepared((actor) => {
     if (statsGathered.heard && isTarget(actor)) {
       statsGathered.emit(actor);

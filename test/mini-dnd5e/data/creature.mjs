@@ -39,6 +39,25 @@ function keepOldSpeedName(movement, type) {
   });
 }
 
+export const AttributesFields = {
+  prepareMovement() {
+    const { movement, exhaustion, ac } = this.attributes;
+    const tooHeavy = SIX && ac.equippedArmor?.system.strength > this.abilities.str.value;
+    const loss = (isModern() ? 5 * exhaustion : 0) + (tooHeavy ? 10 : 0);
+    const factor = this.parent.hasConditionEffect("noMovement")
+      ? 0
+      : this.parent.hasConditionEffect("halfMovement")
+        ? 0.5
+        : 1;
+    const speeds = movement.speeds ?? movement;
+    for (const type of Object.keys(CONFIG.DND5E.movementTypes)) {
+      speeds[type] = Math.max(0, simplifyBonus(speeds[type], this) - loss) * factor;
+      if (SIX) keepOldSpeedName(movement, type);
+    }
+    movement.speed = movement.walk;
+  },
+};
+
 export class CreatureData extends foundry.abstract.TypeDataModel {
   /** Each argument adds fields to the part of the schema that it is named for. */
   static creatureSchema({ attributes, details, traits }) {
@@ -120,7 +139,7 @@ export class CreatureData extends foundry.abstract.TypeDataModel {
     this.#prepareSkills();
     this.#prepareArmorClass();
     this.#prepareHitPoints();
-    this.#prepareMovement();
+    AttributesFields.prepareMovement.call(this, this);
     this.parent._prepareSpellcasting();
   }
 
@@ -180,23 +199,6 @@ export class CreatureData extends foundry.abstract.TypeDataModel {
     hp.effectiveMax = Math.max(0, hp.max + hp.tempmax);
     hp.value = Math.min(hp.value, hp.effectiveMax);
     Object.assign(hp, { damage: hp.effectiveMax - hp.value, pct: (100 * hp.value) / (hp.effectiveMax || 1) });
-  }
-
-  #prepareMovement() {
-    const { movement, exhaustion, ac } = this.attributes;
-    const tooHeavy = SIX && ac.equippedArmor?.system.strength > this.abilities.str.value;
-    const loss = (isModern() ? 5 * exhaustion : 0) + (tooHeavy ? 10 : 0);
-    const factor = this.parent.hasConditionEffect("noMovement")
-      ? 0
-      : this.parent.hasConditionEffect("halfMovement")
-        ? 0.5
-        : 1;
-    const speeds = movement.speeds ?? movement;
-    for (const type of Object.keys(CONFIG.DND5E.movementTypes)) {
-      speeds[type] = Math.max(0, simplifyBonus(speeds[type], this) - loss) * factor;
-      if (SIX) keepOldSpeedName(movement, type);
-    }
-    movement.speed = movement.walk;
   }
 
   async _preUpdate(changes, options) {

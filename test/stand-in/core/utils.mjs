@@ -208,7 +208,10 @@ export const escapeHTML = (text) => Handlebars.escapeExpression(String(text));
 export function parseHTML(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
-  const { children } = document.importNode(template.content, true);
+  const fragment = document.createDocumentFragment();
+  fragment.append(template.content);
+  if (/<\w+-/.test(html)) customElements.upgrade(fragment);
+  const { children } = fragment;
   return children.length > 1 ? children : children[0];
 }
 
