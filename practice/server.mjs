@@ -59,7 +59,7 @@ function servedFolders({ system, modules: [module] }, systemFolder) {
   const inProject = (prefix, folders) => folders.map((folder) => [`${prefix}${folder}/`, join(ROOT, folder)]);
   return [
     ...inProject("/", ["practice", "test/fixtures", "test/stand-in/core", "test/stand-in/server"]),
-    ...inProject(`/modules/${module.id}/`, ["dist", "icons", "lang", "styles", "templates"]),
+    ...inProject(`/modules/${module.id}/`, ["dist", "icons", "templates"]),
     [`/systems/${system.id}/`, systemFolder],
     ["/vendor/fontawesome/", packageFolder("@fortawesome/fontawesome-free")],
     ["/vendor/handlebars/", join(packageFolder("handlebars"), "dist")],

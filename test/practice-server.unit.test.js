@@ -29,7 +29,7 @@ test("listens on loopback", () => expect(new URL(server.url).hostname).toBe("127
 test.each([
   ["/", "text/html"],
   ["/setup.json", "application/json"],
-  ["/modules/house-rules-5e/styles/base.css", "text/css"],
+  ["/modules/house-rules-5e/dist/house-rules-5e.css", "text/css"],
   ["/systems/dnd5e/system.json", "application/json"],
   ["/packs/items/index.json", "application/json"],
   ["/icons/weapons/swords/not-ours.webp", "image/svg+xml"],

@@ -1,48 +1,39 @@
-// Templates are loaded at start-up, so that a hook can add to a card or a sheet before it is shown.
+// The templates of cards and controls are part of the script, so that a hook can draw them without waiting.
 import { MODULE_ID } from "./module";
+import sources from "virtual:templates";
 
-/** Draws a template, which must have one root element. */
+/** Renders a template, which must have one root element. */
 export type Template = (context?: object) => HTMLElement;
 
-const MAX_KEPT = 100;
+const MAX_CACHED = 100;
 
-const compiled = new Map<string, Handlebars.TemplateDelegate | null>();
-let loading: Promise<unknown> | null = null;
+/** The path from which Foundry fetches a window's template. `name` is its path in `templates/applications`. */
+export const templatePath = (name: string): string => `modules/${MODULE_ID}/templates/applications/${name}.hbs`;
 
-export const templatePath = (name: string): string => `modules/${MODULE_ID}/templates/${name}.hbs`;
+/** Registers each bundled template as the partial `house-rules-5e.<name>`. Handlebars compiles it when it is first used. */
+export function registerTemplates(): void {
+  for (const [name, source] of Object.entries(sources))
+    Handlebars.registerPartial(`${MODULE_ID}.${name}`, Handlebars.compile(source, { preventIndent: true }));
+}
 
-/** Call at the top level of a file. `name` is the path inside `templates/`, without the extension. */
+/** `name` is the template's path in `templates/`, without the extension. */
 export function template(name: string): Template {
-  compiled.set(name, null);
   return (context = {}) => {
-    const draw = compiled.get(name);
-    if (!draw) throw new Error(`The template ${name} has not been loaded`);
-    const html = draw(context, { allowProtoMethodsByDefault: true, allowProtoPropertiesByDefault: true });
+    const render: Handlebars.TemplateDelegate = Handlebars.partials[`${MODULE_ID}.${name}`];
+    const html = render(context, { allowProtoMethodsByDefault: true, allowProtoPropertiesByDefault: true });
     return foundry.utils.parseHTML(html) as HTMLElement;
   };
 }
 
-/** For the notes and buttons that go on card after card: copying one is quicker than drawing it. Its context is JSON. */
+/** Like `template`, for notes and buttons that go on many cards: it copies what it has rendered. The context must be JSON. */
 export function repeatedTemplate(name: string): Template {
-  const [draw, kept] = [template(name), new Map<string, HTMLElement>()];
+  const render = template(name);
+  const cache = new Map<string, HTMLElement>();
   return (context = {}) => {
     const key = JSON.stringify(context);
-    if (kept.size >= MAX_KEPT) kept.clear();
-    const element = kept.get(key) ?? draw(context);
-    kept.set(key, element);
+    if (cache.size >= MAX_CACHED) cache.clear();
+    const element = cache.get(key) ?? render(context);
+    cache.set(key, element);
     return element.cloneNode(true) as HTMLElement;
   };
-}
-
-export function loadTemplates(): void {
-  const load = async (name: string): Promise<void> => {
-    compiled.set(name, await foundry.applications.handlebars.getTemplate(templatePath(name)));
-  };
-  loading = Promise.allSettled([...compiled.keys()].map(load)).then(() => (loading = null));
-}
-
-/** Runs `draw` at once, or as soon as the templates have arrived. */
-export function whenTemplatesLoaded(draw: () => void): void {
-  if (loading) void loading.then(draw);
-  else draw();
 }

@@ -17,14 +17,18 @@ export interface Listens {
 export class Source {
   readonly #holders: RuleId[] = [];
   readonly #stops: (() => void)[] = [];
+  readonly #attachments: ((on: Listens) => void)[] = [];
   readonly #needs: Set<string>;
 
   /** `needs` are paths from the global scope; a rule that holds this stands down if one is missing. */
-  constructor(
-    readonly attach: (on: Listens) => void,
-    needs: string[] = [],
-  ) {
+  constructor(attach?: (on: Listens) => void, needs: string[] = []) {
     this.#needs = new Set(needs);
+    if (attach) this.add(attach);
+  }
+
+  /** Adds more work. Call at the top level of a file. */
+  add(attach: (on: Listens) => void): void {
+    this.#attachments.push(attach);
   }
 
   /** Complete once it is held. */
@@ -38,7 +42,7 @@ export class Source {
 
   /** Returns the function that lets go. Rules use `on.hold`. */
   hold(rule: RuleId): () => void {
-    if (this.#holders.push(rule) === 1) this.attach(this.#listens());
+    if (this.#holders.push(rule) === 1) this.#attachments.forEach((attach) => attach(this.#listens()));
     return () => {
       this.#holders.splice(this.#holders.indexOf(rule), 1);
       if (!this.isHeld) this.#stops.splice(0).forEach((stop) => stop());

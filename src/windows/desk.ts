@@ -4,12 +4,12 @@ import { changesTo, type HookName } from "../foundry/hooks";
 import { templatePath } from "../foundry/templates";
 import { stringKey } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
-import { ruleName, type RuleId } from "../rulebook/rule";
 import { drawCard } from "../play/cards/card";
 import { waitingVerdicts } from "../play/cards/verdict";
-import { rollFor, typeFor, waitingQuestions, withdrawQuestion } from "../play/requests/ask";
 import { deskSections } from "../play/interface/desk";
+import { rollFor, typeFor, waitingQuestions, withdrawQuestion } from "../play/requests/ask";
 import { requireGM } from "../play/requests/request";
+import { ruleName, type RuleId } from "../rulebook/rule";
 import { charactersOnDesk, partyView, setCell } from "./desk-party";
 import { Handout } from "./handout";
 import { RulePicker } from "./picker/picker";
@@ -39,7 +39,7 @@ export class Desk extends HouseWindow {
     window: { title: stringKey("desk.title"), icon: "fa-solid fa-chess-rook" },
   };
 
-  static override PARTS = { desk: { template: templatePath("windows/desk"), scrollable: [""] } };
+  static override PARTS = { desk: { template: templatePath("desk"), scrollable: [""] } };
 
   protected override readonly watched = CHANGES;
 

@@ -83,8 +83,8 @@ export class Handout extends HouseWindow {
   };
 
   static override PARTS = {
-    header: { template: templatePath("windows/handout-header") },
-    rules: { template: templatePath("windows/handout"), scrollable: [""] },
+    header: { template: templatePath("handout-header") },
+    rules: { template: templatePath("handout"), scrollable: [""] },
   };
 
   /** Opens the handout, at one rule's entry if that is given. */

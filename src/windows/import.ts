@@ -39,7 +39,7 @@ export class ImportPreview extends HouseWindow {
   };
 
   static override PARTS = {
-    changes: { template: templatePath("windows/import"), templates: [templatePath("windows/differences")] },
+    changes: { template: templatePath("import") },
   };
 
   /** Refuses a file that cannot be read, and otherwise shows what it would change. */

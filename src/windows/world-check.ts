@@ -6,10 +6,9 @@ import { templatePath } from "../foundry/templates";
 import { stringKey, t } from "../foundry/text";
 import { versions } from "../foundry/versions";
 import { HouseWindow } from "../foundry/window";
-import { allRules, ruleName, type Rule } from "../rulebook/rule";
-import { isPresent, needsOf, stateOf, stoodDown, tableRulesBack } from "../rulebook/runner";
-import type { RuleId } from "../rulebook/rule";
 import { requireGM } from "../play/requests/request";
+import { allRules, ruleName, type Rule, type RuleId } from "../rulebook/rule";
+import { isPresent, needsOf, stateOf, stoodDown, tableRulesBack } from "../rulebook/runner";
 import { openRehearsal } from "./rehearsal";
 import { sharedJobs } from "./rule-view";
 
@@ -60,7 +59,7 @@ export class WorldCheck extends HouseWindow {
     window: { title: stringKey("check.title"), icon: "fa-solid fa-stethoscope" },
   };
 
-  static override PARTS = { report: { template: templatePath("windows/check") } };
+  static override PARTS = { report: { template: templatePath("check") } };
 
   #text = "";
 

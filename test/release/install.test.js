@@ -50,7 +50,7 @@ function neededFiles() {
   const { esmodules, styles, languages, license } = JSON.parse(readFileSync(join(PROJECT, "module.json"), "utf8"));
   const within = (folder) => readdirSync(join(PROJECT, folder), { recursive: true }).map((path) => join(folder, path));
   return [...esmodules, ...styles, ...languages.map(({ path }) => path), license].concat(
-    ["templates", "icons"].flatMap(within),
+    ["templates/applications", "icons"].flatMap(within),
   );
 }
 

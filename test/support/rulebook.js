@@ -1,9 +1,7 @@
 // The rules' definitions and their wording, which the built module keeps to itself.
-import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { rollup } from "rollup";
-import ts from "typescript";
+import { rolldown } from "rolldown";
+import { mergeSources } from "../../scripts/merge-sources.mjs";
 
 const ENTRY = fileURLToPath(new URL("../../src/rulebook-for-tests.ts", import.meta.url));
 const ENTRY_SOURCE = `
@@ -22,19 +20,19 @@ const ENTRY_SOURCE = `
   export * from "./rulebook/wording";
 `;
 
-const compilerOptions = { target: "es2022", module: "esnext" };
-
-/** Unlike the build's plugin, it checks no types. */
-const stripTypes = {
-  resolveId: (id, importer) =>
-    importer ? [`${id}.ts`, `${id}/index.ts`].map((path) => resolve(dirname(importer), path)).find(existsSync) : id,
+const entry = {
+  resolveId: (id) => (id === ENTRY ? id : null),
   load: (id) => (id === ENTRY ? ENTRY_SOURCE : null),
-  transform: (source) => ts.transpileModule(source, { compilerOptions }).outputText,
 };
 
 async function bundle() {
-  const built = await rollup({ input: ENTRY, plugins: [stripTypes], treeshake: false, logLevel: "silent" });
-  const { output } = await built.generate({ format: "iife", name: "rulebook", inlineDynamicImports: true });
+  const built = await rolldown({
+    input: ENTRY,
+    plugins: [entry, mergeSources()],
+    treeshake: false,
+    logLevel: "silent",
+  });
+  const { output } = await built.generate({ format: "iife", name: "rulebook", codeSplitting: false });
   return output[0].code;
 }
 

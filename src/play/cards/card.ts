@@ -9,7 +9,7 @@ import { listen } from "../../foundry/hooks";
 import { redrawMessage, shownMessages } from "../../foundry/messages";
 import { MODULE_ID, type Changes } from "../../foundry/module";
 import * as s from "../../foundry/schema";
-import { template, whenTemplatesLoaded, type Template } from "../../foundry/templates";
+import { template, type Template } from "../../foundry/templates";
 import { paragraph, t } from "../../foundry/text";
 import { attempt } from "../../rulebook/faults";
 import { Moment } from "../../rulebook/moment";
@@ -179,10 +179,8 @@ export function drawCards(): void {
   listen("createChatMessage", (message) => cardFlag.get(message) && posted?.add(message), { first: true });
   listen("deleteChatMessage", (message) => void posted?.delete(message));
   listen("updateChatMessage", redrawSummary);
-  listen("dnd5e.renderChatMessage", (message: Message5e, card: HTMLElement) =>
-    whenTemplatesLoaded(() => {
-      for (const [inner, element] of summariesIn(card)) decorate(inner, element);
-      decorate(message, card);
-    }),
-  );
+  listen("dnd5e.renderChatMessage", (message: Message5e, card: HTMLElement) => {
+    for (const [inner, element] of summariesIn(card)) decorate(inner, element);
+    decorate(message, card);
+  });
 }

@@ -2,35 +2,35 @@
 import { deathWardOn, HP_PATH, TEMP_HP_PATH, TEMP_MAX_PATH } from "../../dnd5e/death";
 import type { Creature } from "../../dnd5e/documents";
 import { originalOf } from "../../dnd5e/shapes";
-import { Moment, Source } from "../../rulebook/moment";
+import { Moment } from "../../rulebook/moment";
 import { Consequence } from "../consequences/consequence";
 import { toggleHudEffect } from "../consequences/planned-statuses";
 import type { ValueChange } from "../consequences/writes/values";
 import type { Fall, FallEvent } from "./account";
 import { tellIn } from "./card";
+import { offerEndurance } from "./endurance";
 import type { Blow } from "./hearing";
 import { markIn, resumeConcentrationIn } from "./marks";
 import { fallOf, hitsFlag, recordAfter, recordFlag, recordOf, valuesOf, type FallRecord } from "./record";
 import { cardOfStep } from "./recorded-steps";
-import { offerEndurance } from "./remedies";
 import { endSpentShape } from "./shapes";
 import { followedWrite, waitingSteps, type StoredStep } from "./storing";
-import { isAccountKept } from "./terms";
-import { keepAccount } from "./watching";
-
-const source = new Source((on) => keepAccount(on));
+import { isAccountKept, keepingAccount } from "./terms";
 
 /** Listening to any of these keeps the book's side of falling to 0. */
 export const fallSteps = {
   /** On the client that applies the damage, before anything is stored. */
-  blow: new Moment<[blow: Blow]>(source, ({ actor }) => actor),
+  blow: new Moment<[blow: Blow]>(keepingAccount, ({ actor }) => actor),
   /**
    * What follows from a step is being planned: by the active GM or, with none online, by whoever caused it. What a rule
    * adds is undone with it. The step may not be stored yet, so go by the record.
    */
-  planned: new Moment<[actor: Creature, record: FallRecord, consequence: Consequence]>(source, (actor) => actor),
+  planned: new Moment<[actor: Creature, record: FallRecord, consequence: Consequence]>(
+    keepingAccount,
+    (actor) => actor,
+  ),
   /** On the same client, once the step is stored and shown. It runs in line with the requests, and has their limits. */
-  changed: new Moment<[actor: Creature, record: FallRecord]>(source, (actor) => actor),
+  changed: new Moment<[actor: Creature, record: FallRecord]>(keepingAccount, (actor) => actor),
 };
 
 /** For the questions that a rule has put to a creature, in whichever shape. */

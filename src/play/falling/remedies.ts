@@ -1,76 +1,27 @@
 // The book's answers to a fall: features that leave a creature at 1 hit point, and a spell or a kit that stabilises.
 import { targetedCreatures } from "../../dnd5e/creatures";
 import { HP_PATH } from "../../dnd5e/death";
-import { activitiesOf, creatureAt, isCreature, itemsOf, type Creature, type Item5e } from "../../dnd5e/documents";
+import { creatureAt, isCreature, itemsOf, type Creature, type Item5e } from "../../dnd5e/documents";
 import { itemOfCard } from "../../dnd5e/messages";
-import { read } from "../../foundry/lookup";
-import { ownerIds } from "../../foundry/messages";
 import { Refusal, refuse, showFailure } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
-import { t } from "../../foundry/text";
 import { Query, type Listens } from "../../rulebook/moment";
-import { Card } from "../cards/card";
 import { Consequence } from "../consequences/consequence";
-import type { Write } from "../consequences/writes/kind";
-import { addressOf, valuesWrite } from "../consequences/writes/values";
 import { nameOf } from "../creatures/names";
 import { afterUse, beforeUse, type Use } from "../moments/activities";
 import { updated } from "../moments/documents";
 import { beforeDamageApplied } from "../moments/hit-points";
 import { defineRequest, requireGM, requireOwner } from "../requests/request";
+import { canBeEndured, enduranceCard, isEndurance } from "./endurance";
 import { enactStep, keepUprightIn, stepIn } from "./following";
-import { isDying, recordFlag, recordOf, type FallRecord } from "./record";
+import { isDying, recordFlag, recordOf } from "./record";
 
-const ENDURANCES = ["relentless-endurance", "relentless"];
 const STABILISERS = ["spare-the-dying", "healers-kit"];
 
 /** Why one creature cannot stabilise another, in words. */
 export const aidObstacle = new Query<[helper: Creature, patient: Creature], string>((_helper, patient) => patient);
 
-const isEndurance = (item: Item5e | undefined): boolean => ENDURANCES.includes(item?.identifier ?? "");
-
 const isStabiliser = (item: Item5e | undefined): boolean => STABILISERS.includes(item?.identifier ?? "");
-
-const unspentEndurance = (actor: Creature): Item5e | undefined =>
-  itemsOf(actor).find((item) => isEndurance(item) && Number(read(item, "system.uses.value")) > 0);
-
-/** The use of the feature with which a creature has endured a fall, as writes that an Undo can reverse. */
-export function spendingOfEndurance(actor: Creature): Write[] {
-  const feature = itemsOf(actor).find((item) => isEndurance(item) && item.system.uses?.spent);
-  const spent = feature?.system.uses?.spent ?? 0;
-  const values = [{ path: "system.uses.spent", from: spent - 1, to: spent }];
-  return feature ? [valuesWrite({ holder: addressOf(feature), values })] : [];
-}
-
-/** Only straight after the blow, and not one that killed outright. */
-const canBeEndured = (record: FallRecord | undefined): boolean =>
-  !!record?.blow && record.fall.phase !== "up" && !record.news.includes("killedOutright");
-
-const enduranceCard = new Card({
-  kind: "endurance",
-  schema: s.object({ actor: s.string(), step: s.string(), text: s.string() }),
-  icon: "fa-hand-fist",
-  template: "dying/endurance",
-  view({ actor: uuid, step, text }) {
-    const actor = creatureAt(uuid);
-    const record = actor && recordOf(actor);
-    return { text, feature: actor && record?.fellIn === step && canBeEndured(record) && unspentEndurance(actor)?.name };
-  },
-  actions: ({ actor: uuid }) => ({
-    endure() {
-      const feature = unspentEndurance(creatureAt(uuid) ?? refuse("request.gone")) ?? refuse("falling.tooLate");
-      return activitiesOf(feature)[0]?.use({}, { configure: false });
-    },
-  }),
-});
-
-export function offerEndurance(actor: Creature, record: FallRecord, consequence: Consequence): void {
-  const feature = record.id === record.fellIn && canBeEndured(record) && unspentEndurance(actor);
-  if (!feature) return;
-  const text = t("falling.mayEndure", { name: nameOf(actor, "owners") });
-  const posting = { summary: text, whisper: ownerIds(actor) };
-  consequence.post(enduranceCard, { actor: actor.uuid, step: record.id, text }, posting);
-}
 
 const endure = defineRequest({
   name: "endure",

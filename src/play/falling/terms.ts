@@ -20,7 +20,7 @@ export function termsOf(actor: Creature): Terms {
 }
 
 /** Held while any rule listens to the steps of a fall. */
-export const keepingAccount = new Source(() => undefined);
+export const keepingAccount = new Source();
 
 /** Answer true for a creature whose falls are followed even while no rule listens to the steps of a fall. */
 export const isFollowedAnyway = new Query<[actor: Creature], true>();

@@ -12,10 +12,10 @@ import { statusWrite } from "../consequences/writes/creature";
 import { isSame, type Write } from "../consequences/writes/kind";
 import { isValuesWrite, storedAt, valuesWrite, type ValueChange } from "../consequences/writes/values";
 import { AT_DEATHS_DOOR, UP, type Fall } from "./account";
+import { spendingOfEndurance } from "./endurance";
 import { isDeletion } from "./marks";
 import { fallOf, recordFlag, recordOf, savedInFlag, sheetTallyFor, type FallRecord } from "./record";
 import { deletedCreaturesIn, stepsIn, type RecordedStep } from "./recorded-steps";
-import { spendingOfEndurance } from "./remedies";
 import { termsOf } from "./terms";
 
 /** The causes of steps that would have happened without the fall too. */

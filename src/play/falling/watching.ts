@@ -1,13 +1,13 @@
 // Keeps the account: notices stored steps, statuses that people set, and what a GM who went away left waiting.
 import { creaturesWith } from "../../dnd5e/creatures";
 import { isDrained, rollsDeathSaves } from "../../dnd5e/death";
-import { type Creature } from "../../dnd5e/documents";
+import type { Creature } from "../../dnd5e/documents";
 import { isTransformed, originalOf } from "../../dnd5e/shapes";
 import { documentAt, read } from "../../foundry/lookup";
 import { Refusal, showFailure } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { touches } from "../../foundry/updates";
-import { Source, type Listens } from "../../rulebook/moment";
+import { Source } from "../../rulebook/moment";
 import type { On } from "../../rulebook/rule";
 import { hitLinks } from "../combat/hits";
 import { Consequence } from "../consequences/consequence";
@@ -146,12 +146,12 @@ function catchUpOnStart(): void {
   if (game.ready && game.user.isActiveGM) inTurn(catchUp).catch(showFailure);
 }
 
-export function keepAccount(on: Listens): void {
-  for (const source of [keepingAccount, deathSaves, hitLinks, followingFalls]) on.hold(source);
+keepingAccount.add((on) => {
+  for (const source of [deathSaves, hitLinks, followingFalls]) on.hold(source);
   offerRemedies(on);
   applyDeathWards(on);
   catchUpOnStart();
-}
+});
 
 /** For a rule's `start`: the standard rules for 0 hit points apply to these creatures, whichever other rules are on. */
 export function followFallsOf(on: On, isAmongThem: (actor: Creature) => boolean): void {

@@ -2,7 +2,7 @@
 import type { Flag } from "../../foundry/flags";
 import { Place } from "../../foundry/places";
 import { mark, patchOnRedraw, unmark } from "../../foundry/redraw";
-import { template, whenTemplatesLoaded } from "../../foundry/templates";
+import { template } from "../../foundry/templates";
 import { openWindows } from "../../foundry/window";
 import { Moment, Source } from "../../rulebook/moment";
 
@@ -41,9 +41,7 @@ function drawSwitches({ id, document: scene, element: form }: foundry.applicatio
 
 export const sceneSwitches: Moment<[add: (field: SceneSwitch) => void]> = new Moment(
   new Source(({ hook }) =>
-    hook("renderSceneConfig", (form: foundry.applications.sheets.SceneConfig) =>
-      whenTemplatesLoaded(() => drawSwitches(form)),
-    ),
+    hook("renderSceneConfig", (form: foundry.applications.sheets.SceneConfig) => drawSwitches(form)),
   ),
 );
 

@@ -7,7 +7,7 @@ import { Flag } from "../../foundry/flags";
 import { showFailure } from "../../foundry/notify";
 import { mark } from "../../foundry/redraw";
 import * as s from "../../foundry/schema";
-import { template, whenTemplatesLoaded } from "../../foundry/templates";
+import { template } from "../../foundry/templates";
 import { openWindows } from "../../foundry/window";
 import { Moment, Source } from "../../rulebook/moment";
 import { ruleName, type RuleId } from "../../rulebook/rule";
@@ -129,7 +129,7 @@ export const sheetBar: Moment<[actor: Creature, add: (entry: BarEntry) => void]>
   new Source(({ hook }) => {
     // After the rules' own additions, which begin by clearing the sheet of ours.
     hook("renderDocumentSheetV2", (sheet: Sheet<Actor5e>, element: HTMLElement) => {
-      if (isCreature(sheet.document)) whenTemplatesLoaded(() => drawBar(sheet.document, element));
+      if (isCreature(sheet.document)) drawBar(sheet.document, element);
     });
     hook("getHeaderControlsActorSheetV2", addMenuEntries);
   }),

@@ -16,7 +16,6 @@ import {
 } from "../../dnd5e/rolls";
 import { signedFormula } from "../../foundry/formula";
 import { isActive } from "../../foundry/neighbours";
-import { whenTemplatesLoaded } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { Moment, Source } from "../../rulebook/moment";
 import { addNote, drawNotes, notesFlag, type Note } from "../cards/notes";
@@ -201,9 +200,7 @@ export const beforeD20: Moment<[test: D20Test]> = new Moment(
     on.hook("dnd5e.preRollD20Test", announceOnce);
     on.hook("dnd5e.postBuildD20TestRollConfig", addBonuses);
     on.hook("dnd5e.postD20TestRollConfiguration", keepReasons);
-    on.hook("renderRollConfigurationDialog", (dialog: RollDialog, element) =>
-      whenTemplatesLoaded(() => showReasons(dialog, element)),
-    );
+    on.hook("renderRollConfigurationDialog", (dialog: RollDialog, element) => showReasons(dialog, element));
   }, PIPELINE),
   ({ actor }) => actor,
 );

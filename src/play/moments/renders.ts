@@ -5,16 +5,14 @@ import type { RestDialog } from "../../dnd5e/rests";
 import type { RollDialog } from "../../dnd5e/rolls";
 import type { RenderHook } from "../../foundry/hooks";
 import { unmark } from "../../foundry/redraw";
-import { whenTemplatesLoaded } from "../../foundry/templates";
 import { Moment, Source } from "../../rulebook/moment";
 
 /** The moment at which windows that fire one of `hooks` have been drawn. */
 export function drawn<App extends object>(...hooks: RenderHook[]): Moment<[app: App, element: HTMLElement]> {
-  const draw = (app: App, element: HTMLElement): void =>
-    whenTemplatesLoaded(() => {
-      unmark(element);
-      moment.emit(app, element);
-    });
+  const draw = (app: App, element: HTMLElement): void => {
+    unmark(element);
+    moment.emit(app, element);
+  };
   const moment = new Moment<[App, HTMLElement]>(new Source((on) => on.hook(hooks, draw)));
   return moment;
 }

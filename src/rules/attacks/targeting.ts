@@ -2,7 +2,7 @@
 import { selectedCreatures } from "../../dnd5e/creatures";
 import type { Actor5e, Creature } from "../../dnd5e/documents";
 import type { Highlights, Patch } from "../../foundry/highlights";
-import { template, whenTemplatesLoaded } from "../../foundry/templates";
+import { template } from "../../foundry/templates";
 import { nameOf } from "../../play/creatures/names";
 import { changed, created, deleted, updated, type DocumentEvent } from "../../play/moments/documents";
 import { sceneViewed, tokenSelected, tokenTargeted } from "../../play/moments/world";
@@ -62,7 +62,7 @@ function draw(): void {
 export function refreshTargeting(): void {
   if (isDue || !game.ready || !(shown || marked.size || game.user.targets.size)) return;
   isDue = true;
-  queueMicrotask(() => whenTemplatesLoaded(draw));
+  queueMicrotask(draw);
 }
 
 /** Damage comes with every blow, and matters only when it fells someone. */

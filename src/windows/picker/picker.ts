@@ -36,13 +36,13 @@ export class RulePicker extends HouseWindow {
   };
 
   static override PARTS = {
-    header: { template: templatePath("windows/picker-header") },
+    header: { template: templatePath("picker-header") },
     rules: {
-      template: templatePath("windows/picker-rules"),
-      templates: ["picker-rule", "picker-option", "picker-pages"].map((name) => templatePath(`windows/${name}`)),
+      template: templatePath("picker-rules"),
+      templates: ["picker-rule", "picker-option", "picker-pages"].map((name) => templatePath(name)),
       scrollable: [".hr-picker-page", ".hr-picker-nav"],
     },
-    footer: { template: templatePath("windows/picker-footer") },
+    footer: { template: templatePath("picker-footer") },
   };
 
   #query = "";

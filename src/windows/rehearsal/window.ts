@@ -22,7 +22,7 @@ export class Rehearsal extends HouseWindow {
     window: { title: stringKey("rehearsal.title"), icon: "fa-solid fa-masks-theater" },
   };
 
-  static override PARTS = { report: { template: templatePath("rehearsal/window"), scrollable: [".hr-scroll"] } };
+  static override PARTS = { report: { template: templatePath("rehearsal"), scrollable: [".hr-scroll"] } };
 
   #lines: Line[] = [];
   #text = "";

@@ -9,7 +9,6 @@ import { update } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
-import { template } from "../../../foundry/templates";
 import type { Card } from "../../../play/cards/card";
 import { keepTurnRecord } from "../../../play/combat/turn-record";
 import { diceSettled } from "../../../play/dice/settled";
@@ -43,10 +42,6 @@ interface FumbleSpec<Data> {
   applies(attack: Message5e): boolean;
   describe(fumble: Fumble, fumbled: Fumbled): Promise<{ data: Data; summary: string }>;
 }
-
-// Loading a template also makes it a partial, which is how the cards use these two.
-template("attacks/follow-up");
-template("attacks/fumble-ruling");
 
 const replaced = new WeakSet<Message5e>();
 const cardWork = new foundry.utils.Semaphore(1);

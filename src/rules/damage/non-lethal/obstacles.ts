@@ -2,15 +2,15 @@
 import type { Actor5e } from "../../../dnd5e/documents";
 import { isRaging } from "../../../dnd5e/effects";
 import { canAct } from "../../../dnd5e/statuses";
-import { nonLethal } from "./rule";
+import { options } from "./options";
 
 export function obstacleFor(attacker: Actor5e): string | undefined {
   if (!canAct(attacker)) return "non-lethal.incapacitated";
-  return nonLethal.options.rageKills && isRaging(attacker) ? "non-lethal.raging" : undefined;
+  return options().rageKills && isRaging(attacker) ? "non-lethal.raging" : undefined;
 }
 
 export function obstacleTo(blow: { attacker: Actor5e; isMelee: boolean; isCritical: boolean }): string | undefined {
-  const { criticalsKill, meleeOnly } = nonLethal.options;
+  const { criticalsKill, meleeOnly } = options();
   const own = obstacleFor(blow.attacker);
   if (own) return own;
   if (criticalsKill && blow.isCritical) return "non-lethal.critical";

@@ -17,6 +17,7 @@ import { mercyFlag } from "../declarations";
 import { offerOnOpenAttacks } from "../open-attacks";
 import { holdBack, spares, useUpDeclaration } from "./blow";
 import { addToSheet, offersOn } from "./declaring";
+import { OPTIONS } from "./options";
 import { offerUnfit } from "./unfit";
 
 function tellKnockOut(actor: Creature, { news }: FallRecord, fall: Consequence): void {
@@ -29,11 +30,7 @@ export const nonLethal = defineRule({
   id: "non-lethal",
   order: 80,
   sets: { coromor: true },
-  options: {
-    meleeOnly: { type: "boolean", initial: true },
-    criticalsKill: { type: "boolean", initial: true, rare: true },
-    rageKills: { type: "boolean", initial: true, rare: true },
-  },
+  options: OPTIONS,
   words: ({ meleeOnly, criticalsKill, rageKills }) => ({
     blow: t(meleeOnly ? "non-lethal.meleeBlow" : "non-lethal.anyBlow"),
     able: t(rageKills ? "non-lethal.mustBeCalm" : "non-lethal.mustBeAble"),

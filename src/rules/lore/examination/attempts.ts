@@ -1,11 +1,14 @@
 // Analyze and Scrutinize: who may try, at what cost, and the check that is asked for.
 import { creatureAt, itemsOf, type Creature } from "../../../dnd5e/documents";
 import { currentShapeOf, isSameCreature, originalOf } from "../../../dnd5e/shapes";
+import { skillLabel } from "../../../dnd5e/tests";
+import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
+import { Card } from "../../../play/cards/card";
 import { currentTurn } from "../../../play/combat/turn-record";
-import { nameOf } from "../../../play/creatures/names";
+import { nameOf, newsOf } from "../../../play/creatures/names";
 import { RollPurpose } from "../../../play/requests/ask";
 import { defineRequest, requireOwner } from "../../../play/requests/request";
 import { isWithin } from "../../../play/space/measure";
@@ -13,8 +16,9 @@ import { creatureOf, tokenAt, tokenOf, type Token5e } from "../../../play/space/
 import { askOnce, rollAsked } from "../checks";
 import { joining } from "../members";
 import { options, SKILLS } from "./options";
-import { planAnalysis, planScrutiny } from "./results";
+import { planAnalysis, planScrutiny, resultSchema, type Result } from "./results";
 import { forgetOldTries, hasTried, isAgainst, recentTries, triesFlag, type Action } from "./tries";
+import { openBestiary } from "./window";
 
 const REACH_FEET = 5;
 
@@ -66,6 +70,26 @@ function isInReach(actor: Creature, token: Token5e): boolean {
   return !own || isWithin(own, token, REACH_FEET);
 }
 
+export const resultCard: Card<Result> = new Card({
+  kind: "examination",
+  schema: resultSchema,
+  rule: "examination",
+  icon: "fa-dragon",
+  template: "lore/examined",
+  view({ text, secret, entry, next }) {
+    const actor = creatureAt(next?.actor);
+    const target = creatureAt(next?.target);
+    const open = actor?.isOwner && target && !hasTried(actor, target, "scrutinize");
+    const skills = open ? next?.skills.map((id) => ({ id, label: skillLabel(id) })) : [];
+    return { text, entry, skills, secret: game.user.isGM && secret };
+  },
+  actions: ({ entry, next }) => ({
+    bestiary: () => openBestiary(entry?.id),
+    scrutinize: (button, event) =>
+      next && examine({ actor: next.actor, target: next.target, using: dataOf(button, "skill") }, event),
+  }),
+});
+
 const check = new RollPurpose({
   name: "examine",
   rule: "examination",
@@ -79,7 +103,8 @@ const check = new RollPurpose({
     const made = { target: originalOf(target).uuid, action, time: game.time.worldTime, turn: currentTurn(actor) };
     consequence.write(joining(originalOf(actor), triesFlag, made)).afterwards(() => forgetOldTries(actor));
     const plan = action === "analyze" ? planAnalysis : planScrutiny;
-    await plan(consequence, { actor, token, target, total, using: attempt.using });
+    const result = await plan(consequence, { actor, token, target, total, using: attempt.using });
+    consequence.tell(resultCard, result, { summary: result.text, speaker: actor, whisper: newsOf(actor).whisper });
   },
 });
 

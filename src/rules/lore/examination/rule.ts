@@ -14,7 +14,7 @@ import { enterInBestiary } from "./editing";
 import { Examiner, openExaminer } from "./examiner";
 import "./migration";
 import { OPTIONS } from "./options";
-import { resultCard } from "./results";
+import { resultCard } from "./attempts";
 import { triesFlag } from "./tries";
 import { Bestiary, openBestiary } from "./window";
 

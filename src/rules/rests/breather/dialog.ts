@@ -5,16 +5,16 @@ import { mark } from "../../../foundry/redraw";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import type { Plan } from "../conditions/plan";
-import { breather } from "./rule";
+import { options } from "./options";
 import { breakRun, completesShortRest, hasSpentDice, runOf } from "./run";
 import { allDiceSpent, wordsFor } from "./words";
 
 const breatherTemplate = template("rests/breather");
 
 function hintFor(actor: Actor5e): string {
-  if (!isCreature(actor)) return t("breather.hintGroup", wordsFor(breather.options));
+  if (!isCreature(actor)) return t("breather.hintGroup", wordsFor(options()));
   if (completesShortRest(actor)) return t("breather.hintLast");
-  return hasSpentDice(actor) ? allDiceSpent() : t("breather.hint", wordsFor(breather.options));
+  return hasSpentDice(actor) ? allDiceSpent() : t("breather.hint", wordsFor(options()));
 }
 
 /** Turns the system's short-rest dialog into the breather's, with the count in place of its hint. */
@@ -24,7 +24,7 @@ export function showBreather(dialog: RestDialog, element: HTMLElement): void {
   const { body, hint, autoHitDice } = restDialogParts(element);
   const single = isCreature(actor);
   const run = runOf(actor);
-  const { count } = breather.options;
+  const { count } = options();
 
   hint?.remove();
   if (single && !completesShortRest(actor)) autoHitDice?.remove();

@@ -1,7 +1,6 @@
 import { isCreature } from "../../../dnd5e/documents";
 import { lasting, restersOf, type RestConfig, type RestResult } from "../../../dnd5e/rests";
 import { stringKey, t } from "../../../foundry/text";
-import { defineRule, type On, type Rule } from "../../../rulebook/rule";
 import { describeFight, fightJoined, inFight } from "../../../play/combat/fights";
 import { creatureFrom } from "../../../play/creatures/arguments";
 import { nameOf } from "../../../play/creatures/names";
@@ -15,28 +14,22 @@ import { restDialogDrawn } from "../../../play/moments/renders";
 import { restSteps, typeAskedFor, type Rest } from "../../../play/moments/rests";
 import { requireOwner } from "../../../play/requests/request";
 import { endOfRest, moveClockFor } from "../../../play/time/rest-clock";
+import { defineRule, type On } from "../../../rulebook/rule";
 import { planRests } from "../conditions";
 import { plansShown } from "../conditions/dialog";
 import type { Planner } from "../conditions/plan";
 import { offerRest, reserveRest } from "../rest-type";
 import { lockHitDie, showBreather } from "./dialog";
 import { limitHitDice } from "./hit-dice";
+import { OPTIONS, options } from "./options";
 import { breakRun, completesShortRest, hasRun, runOf, storingRun } from "./run";
 import { wordsFor } from "./words";
-
-const OPTIONS = {
-  minutes: { type: "number", initial: 10, min: 1, max: 60 },
-  count: { type: "number", initial: 6, min: 2, max: 12 },
-  hitDice: { type: "number", initial: 1, min: 1, max: 20 },
-  minutesBetween: { type: "number", initial: 60, min: 10, max: 1440, rare: true },
-  exertionBreaks: { type: "boolean", initial: true, rare: true },
-} as const;
 
 function registerRestType(on: On): void {
   offerRest(on, "breather", {
     label: t("breather.name"),
     icon: "fa-solid fa-wind",
-    duration: lasting(breather.options.minutes),
+    duration: lasting(options().minutes),
     dialogClass: CONFIG.DND5E.restTypes.short?.dialogClass,
     chat: stringKey("breather.result"),
   });
@@ -63,8 +56,8 @@ function completeShortRest({ actor, config }: Rest): void {
 
 function countRun({ actor, config, note }: Rest, { updateData }: RestResult): void {
   const run = config.type === "breather" ? runOf(actor) + 1 : 0;
-  if (run) note(t("breather.count", { number: run, of: breather.options.count }));
-  if (config.askedAs === "breather") note(t("breather.completed", wordsFor(breather.options)));
+  if (run) note(t("breather.count", { number: run, of: options().count }));
+  if (config.askedAs === "breather") note(t("breather.completed", wordsFor(options())));
   if (run || hasRun(actor)) Object.assign(updateData, storingRun(run, 0, endOfRest(actor, config)));
 }
 
@@ -78,7 +71,7 @@ export async function breakBreathers(actor: unknown): Promise<void> {
   await breakRun(requireOwner(game.user, creatureFrom(actor)));
 }
 
-export const breather: Rule<typeof OPTIONS> = defineRule({
+export const breather = defineRule({
   id: "breather",
   order: 200,
   sets: { realms: true },
@@ -96,7 +89,7 @@ export const breather: Rule<typeof OPTIONS> = defineRule({
     moveClockFor(on, "breather");
     on(restSteps.worked, countRun);
     on(fightJoined, (combatant) => breakRun(combatant.actor));
-    if (breather.options.exertionBreaks) breakRunOnExertion(on);
+    if (options().exertionBreaks) breakRunOnExertion(on);
     on(restDialogDrawn, showBreather);
     on(plansShown, lockHitDie);
     on(deskCells, (actor, add) =>
@@ -104,7 +97,7 @@ export const breather: Rule<typeof OPTIONS> = defineRule({
         id: "breathers",
         label: t("breather.column"),
         value: runOf(actor),
-        max: breather.options.count - 1,
+        max: options().count - 1,
         set: (value) => actor.update(storingRun(value)),
       }),
     );

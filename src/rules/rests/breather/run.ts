@@ -3,7 +3,7 @@ import { isCreature, type Actor5e } from "../../../dnd5e/documents";
 import { Flag } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
 import * as s from "../../../foundry/schema";
-import { breather } from "./rule";
+import { options } from "./options";
 
 /** Breathers taken in a row. */
 const runFlag = new Flag("breathers", s.number());
@@ -15,7 +15,7 @@ const diceFlag = new Flag("breatherDie", s.either(s.boolean(), s.integer()));
 const timeFlag = new Flag("breatherTime", s.number());
 
 function hasLapsed(actor: Actor5e): boolean {
-  const { minutes, minutesBetween } = breather.options;
+  const { minutes, minutesBetween } = options();
   const passed = (game.time.worldTime - (timeFlag.get(actor) ?? game.time.worldTime)) / 60;
   // With no GM online to move it, the clock stays at the breather's start.
   return passed > minutesBetween || passed < -minutes - minutesBetween;
@@ -25,10 +25,10 @@ export const runOf = (actor: Actor5e): number => (hasLapsed(actor) ? 0 : (runFla
 
 export const diceSpent = (actor: Actor5e): number => (hasLapsed(actor) ? 0 : Number(diceFlag.get(actor) ?? 0));
 
-export const completesShortRest = (actor: Actor5e): boolean => runOf(actor) + 1 >= breather.options.count;
+export const completesShortRest = (actor: Actor5e): boolean => runOf(actor) + 1 >= options().count;
 
 export const hasSpentDice = (actor: Actor5e): boolean =>
-  !completesShortRest(actor) && diceSpent(actor) >= breather.options.hitDice;
+  !completesShortRest(actor) && diceSpent(actor) >= options().hitDice;
 
 export const hasRun = (actor: Actor5e): boolean => !!(runFlag.get(actor) || diceFlag.get(actor));
 

@@ -1,11 +1,11 @@
 import { t } from "../../../foundry/text";
 import { describeMinutes } from "../words";
-import { breather } from "./rule";
+import { options } from "./options";
 
 const SIXTH = 6;
 
-export function wordsFor(options: typeof breather.options): Record<string, string> {
-  const { minutes, count, hitDice, minutesBetween, exertionBreaks } = options;
+export function wordsFor(chosen: ReturnType<typeof options>): Record<string, string> {
+  const { minutes, count, hitDice, minutesBetween, exertionBreaks } = chosen;
   return {
     length: describeMinutes(minutes),
     pause: describeMinutes(minutesBetween),
@@ -16,4 +16,4 @@ export function wordsFor(options: typeof breather.options): Record<string, strin
 }
 
 export const allDiceSpent = (): string =>
-  t(breather.options.hitDice === 1 ? "breather.oneDie" : "breather.allDice", wordsFor(breather.options));
+  t(options().hitDice === 1 ? "breather.oneDie" : "breather.allDice", wordsFor(options()));

@@ -16,13 +16,13 @@ import { defineRequest, inTurn, requireOwner } from "../../../play/requests/requ
 import type { Planner } from "../conditions/plan";
 import { describeGallons } from "../words";
 import { dryGoing, isThirsty, setThirsty } from "./going";
+import { options } from "./options";
 import { isExempt, packOf, PINTS_IN_A_GALLON, pintsCarried, pintsIn, pour, refill, travellers } from "./provisions";
-import { foodAndWater } from "./rule";
 
 /** Pints by item id. */
 export type Draught = Record<string, number>;
 
-export const pintsADay = (): number => foodAndWater.options.gallons * PINTS_IN_A_GALLON;
+export const pintsADay = (): number => options().gallons * PINTS_IN_A_GALLON;
 
 /** Where so many pints come from. An endless source loses none. */
 export function draughtOf(actor: Creature, pints: number): Draught {
@@ -55,7 +55,7 @@ const quenchThirst = defineRequest({
     const consequence = new Consequence("food-and-water", { name: "drink" });
     drink(consequence, actor, draughtOf(actor, pintsADay()));
     setThirsty(consequence, actor, false);
-    const water = describeGallons(foodAndWater.options.gallons);
+    const water = describeGallons(options().gallons);
     const text = t("food-and-water.quenched", { name: nameOf(actor, "owners"), water });
     await announceIn(consequence, text, { whisper: ownerIds(actor) }).enact();
   },
@@ -86,7 +86,7 @@ export function planThirst(planner: Planner): void {
   const thirsty = isThirsty(sleeper);
   const hasEnough = pintsCarried(sleeper) >= pintsADay() * Math.max(dryDaysAhead(planner), Number(thirsty));
   if (hasEnough && !thirsty) return;
-  const label = t("food-and-water.askDrink", { water: describeGallons(foodAndWater.options.gallons) });
+  const label = t("food-and-water.askDrink", { water: describeGallons(options().gallons) });
   if (!hasEnough || !dryGoing.value.dry || !ask({ id: "drink", label, initial: true, lasts: "rest" })) {
     config.exhaustionDelta = Math.max(0, config.exhaustionDelta ?? 0);
     return say("loss", t("food-and-water.stillThirsty"));

@@ -12,8 +12,8 @@ import { nameOf } from "../../../play/creatures/names";
 import { isLongRest } from "../../../play/moments/rests";
 import { defineRequest, requireOwner } from "../../../play/requests/request";
 import type { Planner } from "../conditions/plan";
+import { options } from "./options";
 import { companionsOf, countRations, isExempt, packOf, rationsOf } from "./provisions";
-import { foodAndWater } from "./rule";
 
 const OWN = "ration";
 const OTHER = "other";
@@ -28,7 +28,7 @@ function eatWithRest(actor: Creature, result: RestResult): void {
   else result.updateItems.push({ _id: ration.id, "system.quantity": left.quantity, "system.uses.spent": left.spent });
 }
 
-const sharersWith = (eater: Creature): Actor5e[] => (foodAndWater.options.sharing ? companionsOf(eater) : []);
+const sharersWith = (eater: Creature): Actor5e[] => (options().sharing ? companionsOf(eater) : []);
 
 /** From a pack that the rest itself does not write to, or that others eat from at the same time. */
 const takeRation = defineRequest({
@@ -89,7 +89,7 @@ export function planMeal(planner: Planner): void {
   choices[OTHER] = t("food-and-water.other");
 
   // Stat blocks list no rations: a horse grazes and a wolf hunts.
-  const forages = !isCharacter(sleeper) && foodAndWater.options.monstersForage;
+  const forages = !isCharacter(sleeper) && options().monstersForage;
   const meal = ask({
     id: "meal",
     label: t("food-and-water.askMeal"),

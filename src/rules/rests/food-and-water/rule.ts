@@ -11,7 +11,7 @@ import { isLongRest } from "../../../play/moments/rests";
 import { gmTookOver, timePassed } from "../../../play/moments/world";
 import { inTurn, requireGM } from "../../../play/requests/request";
 import { moveClockFor, playersLetDayPass, wasClockMovedSince } from "../../../play/time/rest-clock";
-import { defineRule, type Rule } from "../../../rulebook/rule";
+import { defineRule } from "../../../rulebook/rule";
 import { planRests } from "../conditions";
 import { hoursShortOfADay, lastRestOnDesk } from "../conditions/day";
 import type { Planner } from "../conditions/plan";
@@ -19,15 +19,9 @@ import { describeGallons } from "../words";
 import { pintsADay, planRefill, planThirst } from "./drinking";
 import { dryGoing, isThirsty, setThirsty } from "./going";
 import { planMeal } from "./meal";
+import { OPTIONS, options } from "./options";
 import { countRations, exemptFlag, isExempt, PINTS_IN_A_GALLON, pintsCarried, travellers } from "./provisions";
 import { changeGoing, passDryDays } from "./water";
-
-const OPTIONS = {
-  gallons: { type: "number", initial: 1, min: 0.5, max: 4, step: 0.5 },
-  thirstLevels: { type: "number", initial: 1, min: 1, max: 3 },
-  sharing: { type: "boolean", initial: true, rare: true },
-  monstersForage: { type: "boolean", initial: true, rare: true },
-} as const;
 
 const deskTemplate = template("rests/provisions");
 
@@ -80,16 +74,13 @@ function drawSection(): HTMLElement {
       gallons: gallons.toLocaleString(game.i18n.lang),
     };
   });
-  return bindActions(
-    deskTemplate({ dry: dryGoing.value.dry, rows, water: describeGallons(foodAndWater.options.gallons) }),
-    {
-      dry: (box) => setDryGoing(isChecked(box)),
-      exempt: (box) => exemptFromProvisions(creatureAt(dataOf(box, "actor")), isChecked(box)),
-    },
-  );
+  return bindActions(deskTemplate({ dry: dryGoing.value.dry, rows, water: describeGallons(options().gallons) }), {
+    dry: (box) => setDryGoing(isChecked(box)),
+    exempt: (box) => exemptFromProvisions(creatureAt(dataOf(box, "actor")), isChecked(box)),
+  });
 }
 
-export const foodAndWater: Rule<typeof OPTIONS> = defineRule({
+export const foodAndWater = defineRule({
   id: "food-and-water",
   order: 250,
   sets: { coromor: true },

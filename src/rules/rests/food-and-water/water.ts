@@ -16,8 +16,8 @@ import { nameOf } from "../../../play/creatures/names";
 import { defineRequest, inTurn, requireGM } from "../../../play/requests/request";
 import { draughtOf, drink, pintsADay } from "./drinking";
 import { dryGoing, setThirsty } from "./going";
+import { options } from "./options";
 import { isExempt, packOf, pintsCarried, refill, travellers } from "./provisions";
-import { foodAndWater } from "./rule";
 
 /** A clock that is set back further is not taking days back, but starting on another date. */
 const MOST_DAYS_BACK = 7;
@@ -44,7 +44,7 @@ type DryDays = s.Infer<typeof schema>;
 const today = (): number => timeOfDay().day;
 
 function shareOf(actor: Creature, days: number): Share {
-  const { gallons, thirstLevels } = foodAndWater.options;
+  const { gallons, thirstLevels } = options();
   const watered = Math.min(days, Math.floor(pintsCarried(actor) / pintsADay()));
   return {
     actor: packOf(actor).uuid,

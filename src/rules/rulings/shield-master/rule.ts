@@ -9,14 +9,15 @@ import { t } from "../../../foundry/text";
 import { cardOffers } from "../../../play/cards/offers";
 import { inFight } from "../../../play/combat/fights";
 import { currentTurn, keepTurnRecord } from "../../../play/combat/turn-record";
+import { showRuling } from "../../../play/interface/ruling";
 import { sheetBar } from "../../../play/interface/sheet-bar";
 import { beforeItemCard } from "../../../play/moments/activities";
 import { beforeD20 } from "../../../play/moments/d20";
 import { created, deleted, updated } from "../../../play/moments/documents";
 import { measuring } from "../../../play/space";
 import { defineRule } from "../../../rulebook/rule";
-import { showRuling } from "../../../play/interface/ruling";
 import { shoveFlag } from "./contest";
+import { OPTIONS, options } from "./options";
 import { hasShoved, isShieldMaster, keepDeletedShove, obstacleTo, shove, shovesBy } from "./shove";
 
 const ID = "shield-master";
@@ -63,13 +64,13 @@ export const shieldMaster = defineRule({
   id: ID,
   order: 440,
   sets: { sylvania: true },
-  options: { beforeAttack: { type: "boolean", initial: true } },
+  options: OPTIONS,
   words: ({ beforeAttack }) => ({
     when: t(beforeAttack ? "shield-master.anyPoint" : "shield-master.afterOne"),
     firstLine: beforeAttack ? t("shield-master.evenFirst") : "",
   }),
   start(on): void {
-    const { beforeAttack } = shieldMaster.options;
+    const { beforeAttack } = options();
     const button = { icon: "fa-shield-halved", label: t("shield-master.shove"), hint: rulingFor(beforeAttack) };
     if (!beforeAttack) keepTurnRecord(on);
     on.hold(measuring);

@@ -20,7 +20,7 @@ import { creaturesWithin, isWithin } from "../../../play/space/measure";
 import { creatureOf, isSeen, isUp, targetedTokens, threatens, tokenOf, type Token5e } from "../../../play/space/tokens";
 import { requireOn } from "../../../rulebook/rule";
 import { askForResistance, shoveFlag } from "./contest";
-import { shieldMaster } from "./rule";
+import { options } from "./options";
 
 const ID = "shield-master";
 const REACH_FEET = 5;
@@ -50,7 +50,7 @@ export function obstacleTo(actor: Creature): string | undefined {
   if (!itemsOf(actor).some(({ system }) => system.type?.value === "shield" && system.equipped))
     return t("shield-master.noShield");
   if (inFight(actor) && !isOwnTurn(actor)) return t("shield-master.notYourTurn");
-  if (!shieldMaster.options.beforeAttack && inFight(actor) && !attacksMade(actor)) return t("shield-master.noAttack");
+  if (!options().beforeAttack && inFight(actor) && !attacksMade(actor)) return t("shield-master.noAttack");
   return isUp(actor) && hasBonusActions(actor) && !hasShoved(actor) ? undefined : t("shield-master.noBonusAction");
 }
 

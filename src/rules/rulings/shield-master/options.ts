@@ -1,0 +1,5 @@
+import { optionsOf } from "../../../rulebook/rule";
+
+export const OPTIONS = { beforeAttack: { type: "boolean", initial: true } } as const;
+
+export const options = optionsOf<typeof OPTIONS>("shield-master");
