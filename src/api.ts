@@ -9,6 +9,7 @@ import { setsHolding, type SetId } from "./rulebook/sets";
 import { readConfiguration } from "./rulebook/storage";
 import { deleteRule, saveRule } from "./data-rules/own-rules";
 import { undo } from "./play/consequences/undo";
+import "./play/requests/own-sets";
 import { windowsApi } from "./windows";
 
 function rules(): { id: RuleId; on: boolean; variant: string | null; sets: SetId[] }[] {

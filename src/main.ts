@@ -2,6 +2,7 @@ import { publishApi } from "./api";
 import { provideDataRules } from "./data-rules";
 import { followRollsToCards } from "./dnd5e/roll-cards";
 import { supportKeyboard } from "./foundry/keyboard";
+import { indexMessages } from "./foundry/message-index";
 import { registerSettings } from "./foundry/settings";
 import { registerTemplates } from "./foundry/templates";
 import { drawCards } from "./play/cards/card";
@@ -26,7 +27,6 @@ import { OVERLAPS } from "./rules/overlaps";
 import { SETS } from "./rules/sets";
 import { registerWindows } from "./windows";
 import { tellOfOverlaps } from "./windows/overlap-notice";
-import { offerOwnRules } from "./windows/own-rules";
 import { welcome } from "./windows/welcome";
 
 Hooks.once("init", () => {
@@ -35,7 +35,6 @@ Hooks.once("init", () => {
   SETS.forEach(offerInSettings);
   addOverlaps(OVERLAPS);
   registerWindows();
-  offerOwnRules();
   registerSettings();
   registerTemplates();
   watchTurns();
@@ -45,6 +44,8 @@ Hooks.once("init", () => {
   drawCards();
   tellMacros();
   followRollsToCards();
+  // Last of those that ask to be called first, so that every other listener finds the indexes up to date.
+  indexMessages();
   hearOverrulings();
   offerUndoOnCards();
   recoverConsequences();

@@ -1,7 +1,6 @@
 // The lists that facts and effects choose from, as labels by value.
+import type { Labels } from "../foundry/fields";
 import { t } from "../foundry/text";
-
-type Labels = Record<string, string>;
 
 export function labelsOf(table: object | undefined): Labels {
   const entries = Object.entries(table ?? {}) as [string, string | { label?: string; name?: string }][];

@@ -1,6 +1,6 @@
 // What a rule counts for each creature: the times that it has come in this turn and fight and since a rest, and its countdown.
 import { creaturesWith } from "../dnd5e/creatures";
-import type { Creature } from "../dnd5e/documents";
+import type { Actor5e, Creature } from "../dnd5e/documents";
 import { Flag, update } from "../foundry/flags";
 import { Refusal } from "../foundry/notify";
 import * as s from "../foundry/schema";
@@ -9,6 +9,7 @@ import { deleting } from "../foundry/updates";
 import { combatantOf } from "../play/combat/fights";
 import { currentTurn } from "../play/combat/turn-record";
 import type { Consequence } from "../play/consequences/consequence";
+import { Counter } from "../play/creatures/counter";
 import { isLongRest, restSteps } from "../play/moments/rests";
 import { Source } from "../rulebook/moment";
 import { ruleName } from "../rulebook/rule";
@@ -38,23 +39,31 @@ const restsFlag = new Flag("ruleRests", s.object({ shortRest: s.string(), longRe
 export const keyOf = (rule: string): string => rule.replaceAll(".", ":");
 
 /** Undefined outside a fight, where each time is the first of its turn and of its fight. */
-function current(actor: Creature, span: Span): string | undefined {
+function current(actor: Actor5e, span: Span): string | undefined {
   if (span === "turn") return currentTurn(actor);
   return span === "fight" ? (combatantOf(actor)?.parent?.id ?? undefined) : (restsFlag.get(actor)?.[span] ?? "");
 }
 
-/** With the one that is coming now. */
-export function timesSoFar(actor: Creature, rule: string, span: Span): number {
-  const tally = countsFlag.get(actor)?.[keyOf(rule)]?.[span];
-  return tally && tally.during === current(actor, span) ? tally.times + 1 : 1;
-}
+const counterOf = (rule: string, span: Span): Counter<string> =>
+  new Counter({
+    read(actor) {
+      const tally = countsFlag.get(actor)?.[keyOf(rule)]?.[span];
+      return tally && { count: tally.times, period: tally.during };
+    },
+    changes: ({ count, period }) => ({
+      [`${countsFlag.path}.${keyOf(rule)}.${span}`]: { during: period, times: count },
+    }),
+    isOver: (period, actor) => period !== current(actor, span),
+  });
+
+/** How often the rule has triggered in the span, including this time. */
+export const timesSoFar = (actor: Creature, rule: string, span: Span): number => counterOf(rule, span).get(actor) + 1;
 
 export function planCount(consequence: Consequence, actor: Creature, rule: string): void {
-  const tallies = SPANS.map((span) => [
-    span,
-    { during: current(actor, span) ?? "", times: timesSoFar(actor, rule, span) },
-  ]);
-  consequence.update(actor, { [`${countsFlag.path}.${keyOf(rule)}`]: Object.fromEntries(tallies) }, { isMinor: true });
+  for (const span of SPANS) {
+    const changes = counterOf(rule, span).changes(timesSoFar(actor, rule, span), current(actor, span) ?? "");
+    consequence.update(actor, changes, { isMinor: true });
+  }
 }
 
 /** A limit counts only the times that the rule has happened, so it has a count of its own. */

@@ -1,4 +1,5 @@
 // A rule as data. docs/own-rules.md describes it for those who write one.
+import type { Field } from "../foundry/fields";
 import { MAX_OWN_RULES } from "../rulebook/own";
 import type { Audience } from "../rulebook/rule";
 import type { EffectData, Fact } from "./vocabulary";
@@ -72,3 +73,5 @@ export const usesTarget = (formula: string): boolean => formula.includes("@targe
 
 export const factsIn = (condition: Condition): string[] =>
   condition.k ? [condition.k] : partsOf(condition).flatMap(factsIn);
+
+export const LIMIT_TIMES = { type: "number", initial: 1, min: 1, max: LIMITS.times } as const satisfies Field;

@@ -1,13 +1,22 @@
 // Turns a running rule's effects into one consequence, with the card that says what they did.
-import { Card } from "../play/cards/card";
 import { gmIds } from "../foundry/messages";
 import * as s from "../foundry/schema";
 import { addExhaustion, setStatus } from "../play/actions";
+import { Card } from "../play/cards/card";
 import { Consequence } from "../play/consequences/consequence";
 import { audienceOf } from "../play/creatures/names";
 import type { Clause } from "./format";
 import { BadFormula, lowestResult, reportBadFormula, rollFormula } from "./formulas";
-import { effects, givenLater, isImmediate, paramsOf, type EffectData, type Given, type Planning } from "./vocabulary";
+import {
+  effects,
+  effectsIn,
+  givenLater,
+  isImmediate,
+  paramsOf,
+  type EffectData,
+  type Given,
+  type Planning,
+} from "./vocabulary";
 
 /** The clauses of each data rule that is running on this client. */
 export const runningClauses = new Map<string, Clause[]>();
@@ -54,7 +63,7 @@ async function planEach(
     const params = paramsOf(data);
     const here = `${place}.${index}`;
     const planAll = (field: string): Promise<void> =>
-      planEach(params[field] as EffectData[], `${here}.${field}`, givenLater(gives), subject, say);
+      planEach(effectsIn(data, field), `${here}.${field}`, givenLater(gives), subject, say);
     await effect.plan(params, { ...subject, say, roll, lowest, planAll, place: here });
   }
 }

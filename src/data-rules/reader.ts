@@ -1,5 +1,14 @@
 // Reads a rule that someone has written. It gives back only what it knows, tidied, or refuses and quotes what is wrong.
-import { formulaFault, tidyFormula } from "../foundry/formula";
+import {
+  asIntended,
+  describeExpected,
+  isValid,
+  MAX_TEXT_LENGTH,
+  type Field,
+  type Labels,
+  type ValueOf,
+} from "../foundry/fields";
+import { tidyFormula } from "../foundry/formula";
 import { refuse } from "../foundry/notify";
 import { listOf, t } from "../foundry/text";
 import { shortened } from "../rulebook/checking";
@@ -11,6 +20,7 @@ import {
   COMPARISONS,
   factsIn,
   GROUPS,
+  LIMIT_TIMES,
   LIMITS,
   OWN_PREFIX,
   PERIODS,
@@ -30,13 +40,12 @@ import {
   isImmediate,
   triggers,
   type EffectData,
+  type EffectField,
   type Fact,
-  type Field,
   type Given,
 } from "./vocabulary";
 
 const KEYS = ["id", "name", "text", "for", "appliesTo", "when", "if", "limit", "then", "else", "button", "items"];
-const MAX_FIELD_TEXT = 500;
 
 /** A text rule's conditions say which items it is about. */
 const TEXT_RULE_GIVES: Given[] = ["item"];
@@ -64,32 +73,21 @@ function listAt(value: unknown, where: string, most: number): unknown[] {
   return value;
 }
 
-function textAt(value: unknown, where: string, max: number, { mayBeEmpty = false } = {}): string {
-  const text = typeof value === "string" && value.length <= max ? value.replaceAll("\r\n", "\n").trim() : undefined;
-  return text || (mayBeEmpty && text === "") ? text : wrong(where, value, t("config.expected.text", { max }));
+function valueAt<Of extends Field>(given: unknown, where: string, field: Of): ValueOf<Of> {
+  const value = asIntended(field, given);
+  return isValid(field, value) ? (value as ValueOf<Of>) : wrong(where, given, describeExpected(field, value));
 }
 
+const textAt = (value: unknown, where: string, max: number, { mayBeEmpty = false } = {}): string =>
+  valueAt(value, where, { type: "text", initial: "", max, required: !mayBeEmpty });
+
+const choiceAt = (value: unknown, where: string, choices: Labels): string =>
+  valueAt(value, where, { type: "choice", initial: "", choices: () => choices });
+
+/** A condition may compare with any number, whole or not. */
 function numberAt(value: unknown, where: string): number {
   const number = typeof value === "string" && value.trim() ? Number(tidyFormula(value)) : value;
   return typeof number === "number" && Number.isFinite(number) ? number : wrong(where, value, t("own.reader.aNumber"));
-}
-
-function integerAt(value: unknown, where: string, { min, max }: { min: number; max: number }): number {
-  const number = numberAt(value, where);
-  const isWithin = Number.isInteger(number) && number >= min && number <= max;
-  return isWithin ? number : wrong(where, value, t("config.expected.number", { min, max, step: 1 }));
-}
-
-const booleanAt = (value: unknown, where: string): boolean =>
-  typeof value === "boolean" ? value : wrong(where, value, t("config.expected.boolean"));
-
-/** By its value or its label, in any case. */
-function choiceAt(value: unknown, where: string, choices: Record<string, string>): string {
-  const typed = typeof value === "string" ? value.trim().toLowerCase() : undefined;
-  const entries = Object.entries(choices);
-  const found =
-    entries.find(([id]) => id.toLowerCase() === typed) ?? entries.find(([, label]) => label.toLowerCase() === typed);
-  return found?.[0] ?? wrong(where, value, t("config.expected.choice", { choices: Object.keys(choices).join(", ") }));
 }
 
 function audienceAt(value: unknown, where: string): Audience | undefined {
@@ -99,7 +97,7 @@ function audienceAt(value: unknown, where: string): Audience | undefined {
 }
 
 function factValue(fact: Fact, value: unknown, where: string): unknown {
-  if (fact.type === "boolean") return booleanAt(value, where);
+  if (fact.type === "boolean") return valueAt(value, where, { type: "boolean", initial: true });
   if (fact.type === "number") return numberAt(value, where);
   if (fact.choices) return choiceAt(value, where, fact.choices());
   const text = textAt(value, where, LIMITS.name);
@@ -140,20 +138,12 @@ function readConditions(value: unknown, where: string, gives: Given[], depth = 1
   return conditions;
 }
 
-function readField(field: Field, value: unknown, where: string, gives: Given[], depth: number): unknown {
+function readField(field: EffectField, value: unknown, where: string, gives: Given[], depth: number): unknown {
   if (!fits(field, gives) && field.type !== "effects" && value !== field.initial)
     refuse("own.reader.misfit", { where, word: quote(value) });
   if (field.type === "effects") return readEffects(value, where, givenLater(gives), depth + 1);
-  if (field.type === "boolean") return booleanAt(value, where);
-  if (field.type === "choice") return choiceAt(value, where, field.choices());
-  if (field.type === "text" || field.type === "item" || field.type === "document")
-    return textAt(value, where, MAX_FIELD_TEXT, { mayBeEmpty: !field.required });
-  if (field.type === "number") return integerAt(value, where, field);
-  const formula = textAt(typeof value === "number" ? String(value) : value, where, MAX_FIELD_TEXT, {
-    mayBeEmpty: true,
-  });
-  const fault = formula || field.required || field.initial ? formulaFault(formula, field) : undefined;
-  return fault ? wrong(where, formula, t("config.expected.formula", { fault })) : tidyFormula(formula);
+  const read = valueAt(value, where, field);
+  return field.type === "formula" ? tidyFormula(String(read)) : read;
 }
 
 function readEffect(value: unknown, where: string, gives: Given[], depth: number): EffectData {
@@ -168,7 +158,7 @@ function readEffect(value: unknown, where: string, gives: Given[], depth: number
     const written = given[key] ?? ("initial" in field && field.initial !== "" ? field.initial : undefined);
     if (key in given || field.required) data[key] = readField(field, written, `${where}.${key}`, gives, depth);
     if (uuidKey(key) in given)
-      data[uuidKey(key)] = textAt(given[uuidKey(key)], `${where}.${uuidKey(key)}`, MAX_FIELD_TEXT);
+      data[uuidKey(key)] = textAt(given[uuidKey(key)], `${where}.${uuidKey(key)}`, MAX_TEXT_LENGTH);
     // It would count as 0, and nobody would notice.
     const lacksTarget = !gives.includes("target") || isImmediate(effect, gives);
     if (field.type === "formula" && lacksTarget && usesTarget(String(data[key])))
@@ -191,7 +181,7 @@ function readLimit(value: unknown, where: string, gives: Given[]): Limit {
   const { times = 1, per } = objectAt(value, where, ["times", "per"]);
   const chosen = choiceAt(per, `${where}.per`, named("per", PERIODS)());
   return {
-    times: integerAt(times, `${where}.times`, { min: 1, max: LIMITS.times }),
+    times: valueAt(times, `${where}.times`, LIMIT_TIMES),
     per: PERIODS.find((period) => period === chosen) ?? "turn",
   };
 }

@@ -1,12 +1,12 @@
 // A player who undoes a rule gets its price back, so they may not once they can have had the benefit.
-import type { Undoing } from "../play/consequences/undo";
 import { targetAt, type Target } from "../dnd5e/documents";
 import { currentShapeOf } from "../dnd5e/shapes";
 import { Flag } from "../foundry/flags";
-import { recentMessages } from "../foundry/recent-messages";
+import { recentMessages } from "../foundry/message-index";
 import * as s from "../foundry/schema";
 import { t } from "../foundry/text";
 import { standingWritesOn } from "../play/consequences/finding";
+import type { Undoing } from "../play/consequences/undo";
 import { isStatusWrite } from "../play/consequences/writes/creature";
 import { isExistenceWrite } from "../play/consequences/writes/existence";
 import type { Write } from "../play/consequences/writes/kind";

@@ -1,5 +1,6 @@
 // A rule, and each of its parts, in words. All of it is plain text.
 import { nameOfReference } from "../dnd5e/item-references";
+import { labelsOfChoices } from "../foundry/fields";
 import { hasString, listOf, t, type TextData } from "../foundry/text";
 import { partsOf, type Condition, type Limit, type RuleData } from "./format";
 import { linkedName } from "./links";
@@ -11,9 +12,9 @@ import {
   triggers,
   type Effect,
   type EffectData,
+  type EffectField,
   type Fact,
   type FactValue,
-  type Field,
   type Given,
   type Trigger,
 } from "./vocabulary";
@@ -70,11 +71,11 @@ export function conditionText(condition: Condition, isNegated = false): string {
   return isNegated ? t("own.not", { condition: text }) : text;
 }
 
-function fieldText(field: Field, value: unknown, gives: Given[]): string {
+function fieldText(field: EffectField, value: unknown, gives: Given[]): string {
   if (field.type === "effects") return effectsText(value as EffectData[], givenLater(gives));
   if (field.type === "document") return linkedName(field.documentName, String(value));
   if (field.type === "item") return nameOfReference(String(value));
-  return field.type === "choice" ? (field.choices()[String(value)] ?? String(value)) : String(value);
+  return field.type === "choice" ? (labelsOfChoices(field)[String(value)] ?? String(value)) : String(value);
 }
 
 /** `gives` is what the rule's trigger gives. */

@@ -1,8 +1,8 @@
 // The words that a rule can be written in: triggers, facts and effects. Each entry brings its fields and its wording.
-import type { Report } from "./reports";
 import type { Activity, Creature, Item5e, Message5e, Target } from "../dnd5e/documents";
 import type { D20Roll, ProcessConfig } from "../dnd5e/rolls";
 import type { Combatant5e } from "../foundry/combat";
+import type { Field, ValueOf } from "../foundry/fields";
 import type { TextData } from "../foundry/text";
 import type { Consequence } from "../play/consequences/consequence";
 import type { Use } from "../play/moments/activities";
@@ -12,6 +12,7 @@ import type { On, Rule } from "../rulebook/rule";
 import type { Span } from "./counts";
 import type { ItemValues } from "./formulas";
 import { linkedUuid, type LinkedType } from "./links";
+import type { Report } from "./reports";
 
 /** What a trigger gives, and a fact or an effect needs. The form offers only those that fit. */
 export type Given =
@@ -139,21 +140,16 @@ export interface Fact extends Entry {
   read(occasion: Occasion, rule: string): FactValue | undefined;
 }
 
-export type Field = { label?: string; required?: boolean; needs?: Given[] } & (
-  | { type: "boolean"; initial: boolean }
-  | { type: "number"; initial: number; min: number; max: number }
-  | { type: "text"; initial: string }
-  /** An item that a creature may carry, as `isItem` takes it. */
-  | { type: "item"; initial: string }
+/** A parameter of an effect. */
+export type EffectField = { needs?: Given[] } & (
+  | (Field & { type: Exclude<Field["type"], "document"> })
   /** The name of one of the world's documents. Its UUID is stored beside it: see `links.ts`. */
-  | { type: "document"; initial: string; documentName: LinkedType }
-  | { type: "formula"; initial: string; fixed?: boolean }
-  | { type: "choice"; initial: string; choices(): Record<string, string> }
-  /** Effects of its own, for the GM's client to plan later. */
-  | { type: "effects" }
+  | (Field & { type: "document"; documentName: LinkedType })
+  /** A list of further effects, which the GM's client plans later. */
+  | { type: "effects"; label?: string; required?: boolean }
 );
 
-export type Fields = Record<string, Field>;
+export type Fields = Record<string, EffectField>;
 
 export interface EffectData {
   do: string;
@@ -161,13 +157,7 @@ export interface EffectData {
 }
 
 export type Params<Of extends Fields> = {
-  [Key in keyof Of]: Of[Key] extends { initial: infer Value }
-    ? Value extends boolean
-      ? boolean
-      : Value extends number
-        ? number
-        : string
-    : EffectData[];
+  [Key in keyof Of]: Of[Key] extends { type: "effects" } ? EffectData[] : ValueOf<Of[Key]>;
 };
 
 /** What an effect that changes the world is planned with, on the GM's client. */
@@ -244,11 +234,14 @@ export const isImmediate = ({ change, changesWith }: Effect, gives: Given[]): bo
 /** An effect's fields, with the defaults of those that were left out. */
 export function paramsOf(data: EffectData): Params<Fields> {
   const fields = Object.entries(effects.get(data.do)?.fields ?? {});
-  const valueOf = (key: string, field: Field): unknown =>
+  const valueOf = (key: string, field: EffectField): unknown =>
     (field.type === "document" && linkedUuid(data, key)) ||
     (data[key] ?? (field.type === "effects" ? [] : field.initial));
   return Object.fromEntries(fields.map(([key, field]) => [key, valueOf(key, field)])) as Params<Fields>;
 }
+
+/** The list of further effects in one of an effect's fields. */
+export const effectsIn = (data: EffectData, key: string): EffectData[] => (Array.isArray(data[key]) ? data[key] : []);
 
 /** The effects in these lists, with those inside others. */
 export const everyEffect = (...lists: (EffectData[] | undefined)[]): EffectData[] =>
@@ -257,7 +250,7 @@ export const everyEffect = (...lists: (EffectData[] | undefined)[]): EffectData[
   );
 
 /** The values of an effect's fields of one type, by key. */
-export function fieldsOfType(data: EffectData, type: Field["type"]): [key: string, value: string][] {
+export function fieldsOfType(data: EffectData, type: EffectField["type"]): [key: string, value: string][] {
   const params = paramsOf(data);
   const fields = Object.entries(effects.get(data.do)?.fields ?? {});
   return fields.flatMap(([key, field]): [string, string][] =>

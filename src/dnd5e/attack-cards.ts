@@ -1,6 +1,6 @@
 // Finding the attack that a damage roll follows from, and whether it hit. One card may hold an attack and its damage.
 import { Flag } from "../foundry/flags";
-import { recentMessages } from "../foundry/recent-messages";
+import { messagesSpokenBy } from "../foundry/message-index";
 import * as s from "../foundry/schema";
 import { hits } from "./attacks";
 import type { Actor5e, Message5e } from "./documents";
@@ -27,7 +27,7 @@ const isAttackBy = (card: Message5e, actor: Roller): boolean =>
   card.speaker.actor === actor?.id && !!attackOn(card) && isBy(card, actor);
 
 export const latestAttack = (actor: Roller): Message5e | undefined =>
-  recentMessages().findLast((card) => isAttackBy(card, actor));
+  messagesSpokenBy(actor).findLast((card) => isAttackBy(card, actor));
 
 function withoutRerolled(cards: Message5e[]): Message5e[] {
   const ids = cards.map((card) => attackStampFlag.get(card)?.id);
@@ -51,8 +51,8 @@ export function hitsAnyTarget(attack: Message5e, unknownAC = -Infinity): boolean
 
 /** What a creature has rolled from an item's card, oldest first. A fumble's card holds the rolls of several. */
 function rollsFrom(origin: Message5e, actor: Roller): Message5e[] {
-  const filed = new Set([origin, ...origin.getAssociatedRolls()]);
-  return withoutRerolled(recentMessages().filter((card) => filed.has(card) && isBy(card, actor)));
+  const filed = [origin, ...origin.getAssociatedRolls()].filter((card) => isBy(card, actor));
+  return withoutRerolled([...new Set(filed)].sort((a, b) => a.timestamp - b.timestamp));
 }
 
 /** The next damage after these rolls is for the latest hit that has had none, or else for the latest attack. */
@@ -75,8 +75,8 @@ export function attacksBefore(damage: Message5e, unknownAC?: number): { all: Mes
 
 /** The damage that a creature has rolled since one of its attacks, up to its next. */
 export function damageAfter(attack: Message5e): Message5e[] {
-  const cards = recentMessages();
   const actor = attack.getAssociatedActor();
+  const cards = messagesSpokenBy(actor);
   const since = cards.slice(Math.max(0, cards.lastIndexOf(attack)));
   const end = since.findIndex((card) => card !== attack && isAttackBy(card, actor));
   return (end < 0 ? since : since.slice(0, end)).filter((card) => hasDamage(card) && isBy(card, actor));
@@ -98,7 +98,7 @@ export function attackBehind(config: ProcessConfig): Message5e | undefined {
   const origin = game.messages.get(clicked?.dataset.messageId ?? "")?.getOriginatingMessage();
   const fromCard = origin && attackAwaitingDamage(rollsFrom(origin, activity.actor));
   if (fromCard) return fromCard;
-  const latest = recentMessages().findLast(
+  const latest = messagesSpokenBy(activity.actor).findLast(
     (card) => isAttackBy(card, activity.actor) && isSameActivity(activity, card.getAssociatedActivity()),
   );
   return latest && !ownDamageOf(latest).length ? latest : undefined;

@@ -2,8 +2,8 @@
 // `create: false`, and keep the rolls on the item's own card.
 import { elementOf } from "../foundry/detached";
 import { documentAt, read } from "../foundry/lookup";
+import { recentMessages } from "../foundry/message-index";
 import { isActive } from "../foundry/neighbours";
-import { recentMessages } from "../foundry/recent-messages";
 import { foreignSetting } from "../foundry/settings";
 import type { Activity, Message5e } from "./documents";
 import type { DamageOptions } from "./hooks";

@@ -4,9 +4,9 @@
 import { Flag, parseJSON, storedFlags, update } from "../foundry/flags";
 import { listen } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
+import { MessageIndex, recentMessages, reindexMessage } from "../foundry/message-index";
 import { MODULE_ID, type Changes } from "../foundry/module";
 import { logError } from "../foundry/notify";
-import { recentMessages } from "../foundry/recent-messages";
 import * as s from "../foundry/schema";
 import type { Message5e } from "./documents";
 import type { DamageOptions } from "./hooks";
@@ -37,6 +37,7 @@ const PATIENCE_MILLISECONDS = 30_000;
 
 /** In place of the system's link from a roll to its card. */
 const filedFlag = new Flag("filedUnder", s.string());
+const rollsFiledApart = new MessageIndex((roll) => filedFlag.get(roll));
 
 /** Who waits for a card, by the id of the roll's stamp. */
 const waiting = new Map<string, Set<(card: Message5e) => void>>();
@@ -76,6 +77,7 @@ function sendAhead(card: Message5e, rolls: Roll[], stamp: Stamp): void {
   if (!changes.flags) return;
   // RSReforged keeps its own work on this client's copy, which an update would reset, and then stores all its flags.
   foundry.utils.mergeObject(card.flags, changes.flags);
+  reindexMessage(card);
   // Midi-QOL may have the GM apply the damage before it stores the rolls.
   if (!isRSRCard(card) && card.isOwner) update(card, changes).catch(logError);
 }
@@ -110,7 +112,7 @@ export const cardAbove = (roll: Message5e): Message5e =>
 
 /** The attacks or damage rolls that are filed under one of the module's cards, oldest first. */
 export function rollsUnder(card: Message5e, kind: "attack" | "damage"): Message5e[] {
-  const apart = mayMergeCards() ? recentMessages().filter((roll) => filedFlag.get(roll) === card.id) : [];
+  const apart = rollsFiledApart.get(card.id);
   return [...card.getAssociatedRolls(kind), ...apart.filter((roll) => kindOf(roll) === kind)];
 }
 

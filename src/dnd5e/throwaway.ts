@@ -70,14 +70,7 @@ export async function unrolledDamage(formula: string, isCritical: boolean): Prom
   return rolls.map((each) => each.formula).join(" + ");
 }
 
-export function throwawayPotion(formula: string): Promise<DamageRoll> {
-  const potion = { type: "consumable", system: { type: { value: "potion" } } };
-  return roll(throwawayActivity(potion, { type: "heal", healing: part(formula, "healing") }), false);
-}
+export const POTION = { type: "consumable", system: { type: { value: "potion" } } };
 
-/** A trial's result: says what was rolled, or throws if that is not as the rule has it. */
-export function verdict({ formula, total }: DamageRoll, right: boolean): string {
-  const seen = t("check.rolled", { formula, total });
-  if (!right) throw new Error(t("check.wrongRoll", { seen }));
-  return seen;
-}
+export const throwawayPotion = (formula: string): Promise<DamageRoll> =>
+  roll(throwawayActivity(POTION, { type: "heal", healing: part(formula, "healing") }), false);

@@ -1,10 +1,11 @@
 // What stored data must look like, as fields of `foundry.data.fields` from which its type is inferred.
 
-interface Field {
+export interface DataField {
   validate(value: unknown, options: object): unknown;
+  toInput(config: object): HTMLElement;
 }
 
-type FieldClasses = Record<`${FieldKind}Field`, new (...args: unknown[]) => Field>;
+type FieldClasses = Record<`${FieldKind}Field`, new (...args: unknown[]) => DataField>;
 type FieldKind = "Array" | "Boolean" | "Data" | "Number" | "Schema" | "String" | "TypedObject";
 
 interface Presence {
@@ -17,12 +18,12 @@ const PRESENT: Presence = { required: true, nullable: false };
 const fields = (): FieldClasses => foundry.data.fields as object as FieldClasses;
 
 export class Schema<Value> {
-  #field: Field | undefined;
+  #field: DataField | undefined;
   /** Documents make their data anew with each change, so an object that has passed is not checked again. */
   readonly #passed = new WeakSet<object>();
 
   /** A field belongs to one parent, so each use makes its own. */
-  constructor(readonly createField: (presence: Presence) => Field) {}
+  constructor(readonly createField: (presence: Presence) => DataField) {}
 
   fits(value: unknown): value is Value {
     const isObject = typeof value === "object" && value !== null;
@@ -56,28 +57,30 @@ const validator =
 
 const isPlain = validator((value) => typeof value === "object" && !Array.isArray(value));
 
-export function boolean(): Schema<boolean> {
-  const validate = validator((value) => typeof value === "boolean");
-  return new Schema((presence) => new (fields().BooleanField)({ ...presence, validate }));
-}
+/** A field of one of Foundry's classes that accepts only what passes the test. */
+export const dataField = (kind: FieldKind, test: (value: unknown) => boolean, options: object = {}): DataField =>
+  new (fields()[`${kind}Field`])({ ...PRESENT, ...options, validate: validator(test) });
+
+export const boolean = (): Schema<boolean> =>
+  new Schema((presence) => dataField("Boolean", (value) => typeof value === "boolean", presence));
 
 export function number({ min = -Infinity, max = Infinity }: Range = {}, isWhole = false): Schema<number> {
   const isNumber = isWhole ? Number.isInteger : Number.isFinite;
-  const validate = validator((value: number) => isNumber(value) && value >= min && value <= max);
-  return new Schema((presence) => new (fields().NumberField)({ ...presence, validate }));
+  const test = (value: unknown): boolean => isNumber(value) && Number(value) >= min && Number(value) <= max;
+  return new Schema((presence) => dataField("Number", test, presence));
 }
 
 export const integer = (range?: Range): Schema<number> => number(range, true);
 
-/** `max` is the longest it may be. */
+/** `max` is the greatest length. */
 export function string({ max = Infinity } = {}): Schema<string> {
-  const validate = validator((value) => typeof value === "string" && value.length <= max);
-  return new Schema((presence) => new (fields().StringField)({ ...presence, blank: true, validate }));
+  const test = (value: unknown): boolean => typeof value === "string" && value.length <= max;
+  return new Schema((presence) => dataField("String", test, { ...presence, blank: true }));
 }
 
-/** Whatever passes a test. */
+/** Any value that passes the test. */
 export const where = <Value>(test: (value: unknown) => value is Value): Schema<Value> =>
-  new Schema((presence) => new (fields().DataField)({ ...presence, validate: validator(test) }));
+  new Schema((presence) => dataField("Data", test, presence));
 
 export const oneOf = <const Value extends string | number | boolean>(...choices: readonly Value[]): Schema<Value> =>
   where((value): value is Value => choices.some((choice) => choice === value));

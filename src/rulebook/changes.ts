@@ -1,8 +1,9 @@
 // Checking changes to the configuration, which come from the picker, a macro or a file, and applying them to a copy.
+import { asIntended, describeExpected, isValid, type FieldValue } from "../foundry/fields";
 import { refuse } from "../foundry/notify";
 import { t } from "../foundry/text";
 import { entriesOf, shortened, unknownKey, wrongValue } from "./checking";
-import { faultIn, fits, MAX_TEXT_LENGTH, type OptionSpec, type OptionSpecs, type OptionValue } from "./options";
+import type { OptionSpec, OptionSpecs } from "./options";
 import type { Configuration, Override } from "./resolve";
 import { findRule, type Rule, type RuleId } from "./rule";
 import { allSets, type SetId } from "./sets";
@@ -16,27 +17,9 @@ export interface ConfigurationChanges {
 export interface RuleChanges {
   on?: boolean | null;
   variant?: string | null;
-  options?: Record<string, OptionValue | null> | null;
+  options?: Record<string, FieldValue | null> | null;
   settled?: string | null;
-  settledOptions?: Record<string, OptionValue | null> | null;
-}
-
-function expectation(spec: OptionSpec, value?: unknown): string {
-  if (spec.type === "formula")
-    return t("config.expected.formula", { fault: faultIn(spec, typeof value === "string" ? value : "?") });
-  if (spec.type === "boolean") return t("config.expected.boolean");
-  if (spec.type === "text") return t("config.expected.text", { max: MAX_TEXT_LENGTH });
-  if (spec.type === "choice") return t("config.expected.choice", { choices: spec.choices.join(", ") });
-  return t("config.expected.number", { min: spec.min, max: spec.max, step: spec.step ?? 1 });
-}
-
-/** People type a choice in any case, a number in quotes, and a formula such as 2 without them. */
-function asIntended(spec: OptionSpec, value: unknown): unknown {
-  if (spec.type === "formula" && typeof value === "number") return String(value);
-  const typed = typeof value === "string" && value.trim().toLowerCase();
-  if (typed && spec.type === "number") return Number(typed);
-  if (typed && spec.type === "choice") return spec.choices.find((choice) => choice.toLowerCase() === typed);
-  return value;
+  settledOptions?: Record<string, FieldValue | null> | null;
 }
 
 /** Returns `target` with the checked changes made, and without the keys that were set to null. */
@@ -46,8 +29,8 @@ function changed(target: object, changes: [string, unknown][], specs: OptionSpec
     const spec = (Object.hasOwn(specs, key) && specs[key]) || unknownKey(key, where, Object.keys(specs));
     const value = asIntended(spec, given);
     if (given === null) next.delete(key);
-    else if (fits(spec, value)) next.set(key, value);
-    else wrongValue(`${where}.${key}`, given, expectation(spec, given));
+    else if (isValid(spec, value)) next.set(key, value);
+    else wrongValue(`${where}.${key}`, given, describeExpected(spec, value));
   }
   return Object.fromEntries(next);
 }
@@ -85,7 +68,7 @@ export function applyChanges(current: Configuration, changes: unknown): Configur
     for (const [key, value] of entriesOf(values, section)) {
       if (section === "sets") {
         if (!known.includes(key) && !Object.hasOwn(current.sets, key)) unknownKey(key, section, known);
-        sets[key] = typeof value === "boolean" ? value : wrongValue(`sets.${key}`, value, expectation(SWITCH));
+        sets[key] = typeof value === "boolean" ? value : wrongValue(`sets.${key}`, value, describeExpected(SWITCH));
         continue;
       }
       // A dormant rule can be dropped, though nobody provides it.

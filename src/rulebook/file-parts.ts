@@ -1,9 +1,9 @@
 // Checking the overrides and the own sets in a file of rules.
+import { MAX_TEXT_LENGTH } from "../foundry/fields";
 import { refuse } from "../foundry/notify";
 import { t } from "../foundry/text";
 import { changedOverride, OPTION_PARTS, unknownRule } from "./changes";
 import { entriesOf, wrongValue } from "./checking";
-import { MAX_TEXT_LENGTH } from "./options";
 import { isOwnId, OWN_PREFIX } from "./own";
 import { overrideSchema, type Override } from "./resolve";
 import { defineRule, findRule, type Rule, type RuleId } from "./rule";

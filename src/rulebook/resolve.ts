@@ -1,7 +1,8 @@
 // Enabled sets and the GM's overrides give each rule's state. Plain values in and out.
+import { isValid, type FieldValue } from "../foundry/fields";
 import { tidyFormula } from "../foundry/formula";
 import * as s from "../foundry/schema";
-import { fits, matters, type OptionValue } from "./options";
+import { matters } from "./options";
 import type { Rule, RuleId } from "./rule";
 import { holdingOf, optionValuesSchema, setsHolding, type RuleSet, type SetId } from "./sets";
 
@@ -31,9 +32,9 @@ export interface Clash {
   /** Undefined for the variant. */
   option?: string;
   /** Each value with the sets that give it. A default that is in play though no set gives it has no sets. */
-  sides: { value: OptionValue; sets: RuleSet[] }[];
+  sides: { value: FieldValue; sets: RuleSet[] }[];
   /** The value in play. */
-  value: OptionValue;
+  value: FieldValue;
   /** Whether the GM has chosen that value. */
   isDecided: boolean;
 }
@@ -44,9 +45,9 @@ export interface RuleState {
   held: boolean;
   variant: string | null;
   clashes: Clash[];
-  options: Record<string, OptionValue>;
+  options: Record<string, FieldValue>;
   /** The options as the sets, or the rule itself, have them. */
-  usualOptions: Record<string, OptionValue>;
+  usualOptions: Record<string, FieldValue>;
   /** Whether the GM has made it other than the enabled sets have it. */
   departs: boolean;
 }
@@ -68,7 +69,7 @@ interface Decision<Value> {
   clash?: Clash;
 }
 
-function decide<Value extends OptionValue>(sources: Sources<Value>): Decision<Value> {
+function decide<Value extends FieldValue>(sources: Sources<Value>): Decision<Value> {
   const { option, fromSets, fallback, settled, forced } = sources;
   const values = [...new Set([fallback, ...fromSets.map(({ value }) => value)])];
   const picked = values.find((value) => value === settled);
@@ -86,7 +87,7 @@ function decide<Value extends OptionValue>(sources: Sources<Value>): Decision<Va
 function validOptions(rule: Rule, given: Override["options"] = {}): RuleState["options"] {
   const values = Object.entries(rule.optionSpecs).flatMap(([key, spec]) => {
     const value = given[key];
-    if (value === undefined || !fits(spec, value)) return [];
+    if (value === undefined || !isValid(spec, value)) return [];
     return [[key, spec.type === "formula" ? tidyFormula(String(value)) : value] as const];
   });
   return Object.fromEntries(values);

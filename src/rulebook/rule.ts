@@ -70,8 +70,6 @@ export interface RuleSpec<Specs extends OptionSpecs = OptionSpecs> {
   adopt?(): Promise<unknown>;
   /** Runs once, for the active GM, when the rule is switched off: gives back whatever the rule held. */
   release?(): Promise<unknown>;
-  /** For "Check this world": tries the rule, storing and posting nothing. Says what it saw, or throws. */
-  trial?(): Promise<string>;
 }
 
 export interface Rule<Specs extends OptionSpecs = OptionSpecs> {

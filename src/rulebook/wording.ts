@@ -1,6 +1,6 @@
 // A rule in words, with this table's numbers in the gaps of its strings.
+import { labelsOfChoices, type FieldValue } from "../foundry/fields";
 import { hasString, t, type TextData } from "../foundry/text";
-import type { OptionValue } from "./options";
 import type { RuleState } from "./resolve";
 import type { Rule, RuleId } from "./rule";
 
@@ -19,11 +19,11 @@ export function choicesOf(rule: Rule, key: string): Record<string, string> | und
   if (spec?.type === "text") return spec.suggestions?.();
   if (spec?.type !== "choice") return undefined;
   return Object.fromEntries(
-    spec.choices.map((choice) => [choice, t(`${ownerOf(rule, key)}.options.${key}.${choice}`)]),
+    Object.keys(labelsOfChoices(spec)).map((choice) => [choice, t(`${ownerOf(rule, key)}.options.${key}.${choice}`)]),
   );
 }
 
-export function optionText(rule: Rule, key: string, value: OptionValue): string {
+export function optionText(rule: Rule, key: string, value: FieldValue): string {
   if (typeof value === "boolean") return t(value ? "yes" : "no");
   return choicesOf(rule, key)?.[String(value)] ?? String(value);
 }
@@ -33,7 +33,7 @@ export const settingLabel = (rule: Rule, option: string | undefined): string =>
   option ? optionLabel(rule, option) : t("picker.variant");
 
 /** A value of an option or, with none, a variant, in words that can stand alone. */
-export function settingText(rule: Rule, option: string | undefined, value: OptionValue): string {
+export function settingText(rule: Rule, option: string | undefined, value: FieldValue): string {
   if (option) return optionText(rule, option, value) || t("picker.empty");
   return rule.spec.variants?.includes(String(value)) ? variantName(rule.id, String(value)) : String(value);
 }

@@ -1,8 +1,8 @@
 // Everything that differs between two configurations, as rows for the GM to read before a change is made.
+import type { FieldValue } from "../foundry/fields";
 import { read } from "../foundry/lookup";
 import { template } from "../foundry/templates";
 import { listOf, t } from "../foundry/text";
-import type { OptionValue } from "../rulebook/options";
 import { findRuleIn, idOf, isOwnId } from "../rulebook/own";
 import { resolve, type Configuration, type Override, type RuleState } from "../rulebook/resolve";
 import { allRules, ruleName, type Rule, type RuleId } from "../rulebook/rule";
@@ -67,7 +67,7 @@ function standingOf({ rule, state: { on, variant }, override }: Version): string
 function settingRows(name: string, versions: Pair<Version>, option?: string): Difference[] {
   const rule = versions.find((version) => !option || option in version.rule.optionSpecs)?.rule;
   const what = `${name}: ${rule ? settingLabel(rule, option) : option}`;
-  const text = (value: OptionValue | null | undefined): string | undefined =>
+  const text = (value: FieldValue | null | undefined): string | undefined =>
     value === undefined || value === null ? undefined : settingText(rule ?? versions[0].rule, option, value);
   const forced = both(versions, ({ override }) => (option ? override.options?.[option] : override.variant));
   const settled = both(versions, ({ override }) => (option ? override.settledOptions?.[option] : override.settled));
@@ -138,7 +138,7 @@ function ruleRows(id: RuleId, configurations: Pair<Configuration>, sharedNames: 
 
 function holdingText(rule: Rule | undefined, holding: Holding): string {
   const { variant, options = {} } = typeof holding === "object" ? holding : { variant: holding !== true && holding };
-  const settings: [string | undefined, OptionValue][] = Object.entries(options);
+  const settings: [string | undefined, FieldValue][] = Object.entries(options);
   if (variant) settings.unshift([undefined, variant]);
   const texts = settings.map(([option, value]) =>
     rule && (!option || option in rule.optionSpecs)

@@ -1,28 +1,28 @@
 import { listen } from "../foundry/hooks";
 import { MODULE_ID } from "../foundry/module";
+import { showFailure } from "../foundry/notify";
 import { receiveMissingPlaces } from "../foundry/places";
 import { addTokenTool, type SceneControls } from "../foundry/scene-controls";
 import { stringKey } from "../foundry/text";
-import { allRules } from "../rulebook/rule";
 import { explainRulesWith } from "../play/cards/notes";
 import { clearLeftovers } from "../play/rehearsal/scratch";
-import { Desk } from "./desk";
+import { allRules } from "../rulebook/rule";
 import { countOnDeskButton, DESK_TOOL } from "./desk-button";
-import { Handout, saveHandout } from "./handout";
-import { RulePicker } from "./picker/picker";
+import { checkWorld, openDesk, openHandout, openPicker, saveHandout } from "./open";
 import { rehearse } from "./rehearsal";
 import { watchRuleChanges } from "./rule-changes";
 import { followSetsInSettings } from "./settings-window";
-import { checkWorld } from "./world-check";
 
-export const windowsApi = {
-  checkWorld,
-  rehearse,
-  saveHandout,
-  openPicker: async () => new RulePicker().open(),
-  openDesk: async () => new Desk().open(),
-  openHandout: Handout.show,
-};
+export const windowsApi = { checkWorld, rehearse, saveHandout, openPicker, openDesk, openHandout };
+
+/** A settings menu needs an application class at start-up. This one only opens the real window. */
+const menuFor = (open: () => Promise<void>): typeof foundry.applications.api.ApplicationV2 =>
+  class extends foundry.applications.api.ApplicationV2 {
+    override async render(): Promise<this> {
+      await open().catch(showFailure);
+      return this;
+    }
+  } as typeof foundry.applications.api.ApplicationV2;
 
 function addSceneControls(controls: SceneControls): void {
   if (!allRules().some((rule) => rule.on)) return;
@@ -30,14 +30,14 @@ function addSceneControls(controls: SceneControls): void {
     name: "houseRulesHandout",
     title: "handout.title",
     icon: "fa-book-open",
-    run: Handout.show,
+    run: openHandout,
   });
   if (game.user.isGM)
     addTokenTool(controls, {
       name: DESK_TOOL,
       title: "desk.title",
       icon: "fa-chess-rook",
-      run: windowsApi.openDesk,
+      run: openDesk,
     });
 }
 
@@ -47,7 +47,7 @@ export function registerWindows(): void {
     label: stringKey("picker.menu.label"),
     hint: stringKey("picker.menu.hint"),
     icon: "fa-solid fa-list-check",
-    type: RulePicker,
+    type: menuFor(openPicker),
     restricted: true,
   });
   game.settings.registerMenu(MODULE_ID, "handout", {
@@ -55,7 +55,7 @@ export function registerWindows(): void {
     label: stringKey("handout.menu.label"),
     hint: stringKey("handout.menu.hint"),
     icon: "fa-solid fa-book-open",
-    type: Handout,
+    type: menuFor(openHandout),
     restricted: false,
   });
   listen("getSceneControlButtons", addSceneControls);
@@ -64,5 +64,5 @@ export function registerWindows(): void {
   countOnDeskButton();
   receiveMissingPlaces();
   clearLeftovers();
-  explainRulesWith(Handout.show);
+  explainRulesWith(openHandout);
 }

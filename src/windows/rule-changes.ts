@@ -11,7 +11,7 @@ import { allRules, findRule, ruleName, type Rule } from "../rulebook/rule";
 import { hasBorrowedRules, tableRulesBack } from "../rulebook/runner";
 import { optionValuesSchema } from "../rulebook/sets";
 import { linesOf, optionLabel, settingText, summaryOf, variantName } from "../rulebook/wording";
-import { Handout } from "./handout";
+import { openHandout } from "./open";
 
 const playedSchema = s.object({
   id: s.string(),
@@ -52,7 +52,7 @@ const card = new Card({
     addedNames: added.length > MOST_SUMMARIES && named(added.map(({ name }) => name)),
     dropped: named(dropped),
   }),
-  actions: () => ({ openHandout: () => Handout.show() }),
+  actions: () => ({ openHandout: () => openHandout() }),
 });
 
 export function rulesInPlay(): Played[] {

@@ -5,8 +5,8 @@ import { showFailure } from "../foundry/notify";
 import { Place } from "../foundry/places";
 import { openWindows } from "../foundry/window";
 import { readConfiguration, watchConfiguration } from "../rulebook/storage";
+import { openPicker } from "./open";
 import { undecidedClashes } from "./picker/clashes";
-import { RulePicker } from "./picker/picker";
 
 const BOX = `input[name^="${MODULE_ID}."]`;
 const BOXES = new Place("settingsBoxes", BOX);
@@ -31,7 +31,7 @@ const noteClashes = (): void => void (beforeSaving = undecidedClashes());
 function showNewClashes(): void {
   const known = beforeSaving;
   beforeSaving = undefined;
-  if (known && undecidedClashes().some((key) => !known.includes(key))) new RulePicker().open().catch(showFailure);
+  if (known && undecidedClashes().some((key) => !known.includes(key))) openPicker().catch(showFailure);
 }
 
 export function followSetsInSettings(): void {

@@ -7,7 +7,7 @@ import { configure } from "../play/requests/configure";
 import { allRules } from "../rulebook/rule";
 import { allSets, setHint, setName, type RuleSet } from "../rulebook/sets";
 import { readConfiguration } from "../rulebook/storage";
-import { RulePicker } from "./picker/picker";
+import { openPicker } from "./open";
 import { rulesInPlay, tellOfChanges } from "./rule-changes";
 
 const welcomed = new WorldSetting("welcomed", s.boolean(), false);
@@ -34,7 +34,7 @@ const welcomeCard = new Card({
       set: set && { name: setName(set), hint: setHint(set), on: readConfiguration().sets[set.id] },
     };
   },
-  actions: () => ({ start: startWithFirstSet, openPicker: () => new RulePicker().open() }),
+  actions: () => ({ start: startWithFirstSet, openPicker }),
 });
 
 /** Shows the GMs the way to the rules, once in a world's life. */

@@ -1,7 +1,7 @@
 // "Check this world": whether each rule that is switched on can work here, as text for a bug report.
 import type { Actions } from "../foundry/actions";
 import { withoutManualDice } from "../foundry/manual-dice";
-import { notify, reasonOf } from "../foundry/notify";
+import { notify } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
 import { stringKey, t } from "../foundry/text";
 import { versions } from "../foundry/versions";
@@ -9,7 +9,9 @@ import { HouseWindow } from "../foundry/window";
 import { requireGM } from "../play/requests/request";
 import { allRules, ruleName, type Rule, type RuleId } from "../rulebook/rule";
 import { isPresent, needsOf, stateOf, stoodDown, tableRulesBack } from "../rulebook/runner";
+import { WORLD_CHECK_STEPS } from "../rules/rehearsal/rule-steps";
 import { openRehearsal } from "./rehearsal";
+import { runStep } from "./rehearsal/stage";
 import { sharedJobs } from "./rule-view";
 
 export interface Finding {
@@ -26,19 +28,16 @@ export interface WorldReport {
 }
 
 async function examine(rule: Rule): Promise<Finding> {
-  const { id, spec } = rule;
+  const { id } = rule;
   const missing = needsOf(rule).filter((path) => !isPresent(path));
   const fault = stoodDown.get(id) ?? (missing.length ? t("check.missing", { paths: missing.join(", ") }) : undefined);
   if (fault) return { id, ok: false, text: fault };
-  try {
-    const shared = sharedJobs(rule);
-    // A neighbour that shares the job would change the trial's roll, or post it.
-    const seen = !shared.length && spec.trial && (await withoutManualDice(spec.trial));
-    const text = seen ? t("check.tried", { seen }) : t("check.present");
-    return { id, ok: true, text: [text, ...shared].join(" ") };
-  } catch (error) {
-    return { id, ok: false, text: reasonOf(error) };
-  }
+  const shared = sharedJobs(rule);
+  // Another module that shares the rule's job would change the step's roll, or post it.
+  const step = shared.length ? undefined : WORLD_CHECK_STEPS[id];
+  if (!step) return { id, ok: true, text: [t("check.present"), ...shared].join(" ") };
+  const { ok, text } = await withoutManualDice(() => runStep(id, step));
+  return { id, ok, text: ok ? t("check.tried", { seen: text }) : text };
 }
 
 /** Stores nothing and posts nothing. */

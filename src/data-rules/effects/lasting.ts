@@ -14,7 +14,7 @@ import { keepEdges, keepStats, TESTS } from "../expiry";
 import { lowestResult } from "../formulas";
 import { findLinked } from "../links";
 import { givenAtFlag, positionOf } from "../refunds";
-import { defineEffect, type Field, type Planning } from "../vocabulary";
+import { defineEffect, type EffectField, type Planning } from "../vocabulary";
 import { planExhaustion } from "./amounts";
 import { targetFor, who, whom, type Recipient } from "./whom";
 
@@ -23,9 +23,14 @@ const until = {
   initial: "next-turn",
   needs: ["event"],
   choices: named("until", ENDS),
-} as const satisfies Field;
+} as const satisfies EffectField;
 
-const statusField = { type: "choice", initial: "prone", required: true, choices: statuses } as const satisfies Field;
+const statusField = {
+  type: "choice",
+  initial: "prone",
+  required: true,
+  choices: statuses,
+} as const satisfies EffectField;
 
 const asStatChange = (stat: string, how: string, amount: number): StatChange => ({ stat, how, amount }) as StatChange;
 

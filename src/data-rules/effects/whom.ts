@@ -4,14 +4,14 @@ import { refuse } from "../../foundry/notify";
 import { newsOf } from "../../play/creatures/names";
 import { named } from "../choices";
 import { usesTarget } from "../format";
-import type { Field, Planning } from "../vocabulary";
+import type { EffectField, Planning } from "../vocabulary";
 
 export const who = {
   type: "choice",
   initial: "self",
   needs: ["target"],
   choices: named("who", ["self", "target"]),
-} as const satisfies Field;
+} as const satisfies EffectField;
 
 export interface Recipient {
   actor: Target;

@@ -2,8 +2,8 @@
 import type { Message5e } from "../../dnd5e/documents";
 import { d20Of } from "../../dnd5e/rerolls";
 import { Flag } from "../../foundry/flags";
+import { messagesSpokenBy } from "../../foundry/message-index";
 import { refuse } from "../../foundry/notify";
-import { recentMessages } from "../../foundry/recent-messages";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { cardOffers } from "../../play/cards/offers";
@@ -62,7 +62,9 @@ function occasionOn(message: Message5e): Occasion | undefined {
   const occasion = message.isOwner ? occasionOfCard(message) : undefined;
   if (!occasion?.actor.isOwner || rollIsFinal.ask(message)) return undefined;
   const isTest = (other: Message5e): boolean => !!d20Of(other) && other.getAssociatedActor() === occasion.actor;
-  return recentMessages().findLast(isTest) === message ? { ...occasion, targets: [], chain: [] } : undefined;
+  return messagesSpokenBy(occasion.actor).findLast(isTest) === message
+    ? { ...occasion, targets: [], chain: [] }
+    : undefined;
 }
 
 const cardButton: Trigger = {

@@ -6,6 +6,7 @@ import { bindActions, type Actions } from "../../foundry/actions";
 import { Flag, storedFlags, update } from "../../foundry/flags";
 import { reportGarbled } from "../../foundry/garbled";
 import { listen } from "../../foundry/hooks";
+import { MessageIndex } from "../../foundry/message-index";
 import { redrawMessage, shownMessages } from "../../foundry/messages";
 import { MODULE_ID, type Changes } from "../../foundry/module";
 import * as s from "../../foundry/schema";
@@ -47,8 +48,7 @@ const cardFlag = new Flag("card", s.object({ kind: s.string(), data: s.anything(
 const frameTemplate = template("table/card");
 const cards = new Map<string, Card<unknown>>();
 
-/** The messages that are cards of ours, oldest first. Made when it is first asked for, so a long log is read once. */
-let posted: Set<Message5e> | undefined;
+const cardsByKind = new MessageIndex((message) => cardFlag.get(message)?.kind);
 
 /** Define one at the top level of a file. */
 export class Card<Data> {
@@ -97,8 +97,7 @@ export class Card<Data> {
 
   /** Every card of this kind in the chat, however old, the oldest first. */
   all(): Message5e[] {
-    posted ??= new Set(game.messages.filter((message) => !!cardFlag.get(message)));
-    return [...posted].filter((message) => game.messages.has(message.id ?? "") && this.read(message) !== undefined);
+    return cardsByKind.get(this.#spec.kind).filter((message) => this.read(message) !== undefined);
   }
 
   ruleOf(data: Data): RuleId | undefined {
@@ -175,9 +174,6 @@ function redrawSummary(message: Message5e, changes: Changes): void {
 }
 
 export function drawCards(): void {
-  listen("setup", () => (posted = undefined));
-  listen("createChatMessage", (message) => cardFlag.get(message) && posted?.add(message), { first: true });
-  listen("deleteChatMessage", (message) => void posted?.delete(message));
   listen("updateChatMessage", redrawSummary);
   listen("dnd5e.renderChatMessage", (message: Message5e, card: HTMLElement) => {
     for (const [inner, element] of summariesIn(card)) decorate(inner, element);

@@ -34,6 +34,8 @@ interface VerdictSpec<Data> extends CardSpec<Data> {
   verdicts: Record<string, Verdict<Data>>;
   /** Then its data is only a claim. Without this, a player's card of this kind counts for nothing. */
   isPostedByPlayers?: boolean;
+  /** Play goes on without a decision, so the desk does not list the card as waiting. */
+  isOptional?: boolean;
 }
 
 const verdictCards: VerdictCard<unknown>[] = [];
@@ -74,7 +76,7 @@ export class VerdictCard<Data> extends Card<Data> {
   }
 
   waiting(): Message5e[] {
-    return this.all().filter((message) => this.readOpen(message) !== undefined);
+    return this.#spec.isOptional ? [] : this.all().filter((message) => this.readOpen(message) !== undefined);
   }
 
   /** As a click on that verdict's button does. */

@@ -6,7 +6,7 @@ import { isPartOfHit, mayBeRider } from "../../dnd5e/riders";
 import { attackOn } from "../../dnd5e/roll-cards";
 import { flagCard } from "../../dnd5e/rolls";
 import { Flag } from "../../foundry/flags";
-import { recentMessages } from "../../foundry/recent-messages";
+import { MessageIndex, messagesSpokenBy } from "../../foundry/message-index";
 import * as s from "../../foundry/schema";
 import { Source } from "../../rulebook/moment";
 import { beforeD20 } from "../moments/d20";
@@ -28,9 +28,12 @@ export type HitLink = s.Infer<typeof hitLinkSchema>;
 /** On the card of an attack's damage, and on those of its riders. */
 export const hitLinkFlag = new Flag("hit", hitLinkSchema);
 
+/** The damage cards of each hit, by the id of its attack. */
+export const damageOfHit = new MessageIndex((card) => hitLinkFlag.get(card)?.id);
+
 function cardsOfThisTurn(activity: Activity): Message5e[] {
   const turn = currentTurn(activity.actor);
-  return recentMessages().filter((card) => {
+  return messagesSpokenBy(activity.actor).filter((card) => {
     const mark = hitLinkFlag.get(card) ?? attackStampFlag.get(card);
     return mark && mark.turn === turn && (!!turn || Date.now() - card.timestamp < LIFE_MILLISECONDS);
   });
@@ -59,11 +62,7 @@ export const attackUnder = (activity: Activity | undefined): Message5e | undefin
 /** The card with the weapon's damage, of the hit that a rider's card is part of. */
 export function weaponDamageUnder(card: Message5e | undefined): Message5e | undefined {
   const rider = hitLinkFlag.get(card);
-  if (!rider?.isRider) return undefined;
-  return recentMessages().findLast((other) => {
-    const link = hitLinkFlag.get(other);
-    return link?.id === rider.id && !link.isRider;
-  });
+  return rider?.isRider ? damageOfHit.get(rider.id).findLast((other) => !hitLinkFlag.get(other)?.isRider) : undefined;
 }
 
 function linkToHit({ activity, config, message }: DamageAsked): void {

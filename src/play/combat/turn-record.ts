@@ -3,29 +3,29 @@
 import { creatureAt, type Activity, type Actor5e, type Message5e } from "../../dnd5e/documents";
 import { isCaughtBySurprise, mayReact } from "../../dnd5e/reactions";
 import { isAboutToMove } from "../../dnd5e/roll-cards";
-import { isSameCreature, originalOf } from "../../dnd5e/shapes";
 import { flagCard, rollerOf, type MessageConfig, type ProcessConfig } from "../../dnd5e/rolls";
+import { isSameCreature, originalOf } from "../../dnd5e/shapes";
 import { bindActions } from "../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import { Flag } from "../../foundry/flags";
+import { MessageIndex } from "../../foundry/message-index";
 import { refuse } from "../../foundry/notify";
-import { recentMessages } from "../../foundry/recent-messages";
 import { mark } from "../../foundry/redraw";
+import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { addControl, combatantRows } from "../../foundry/tracker";
 import { hasReachedTurn, whoseTurn } from "../../foundry/turn-order";
-import type { On } from "../../rulebook/rule";
 import { Source } from "../../rulebook/moment";
+import type { On } from "../../rulebook/rule";
+import { addHudSwitch } from "../interface/token-hud";
 import { afterUse, beforeItemCard } from "../moments/activities";
-import { created, deleted, type DocumentEvent } from "../moments/documents";
 import { d20Confirmed, d20KindOf } from "../moments/d20";
-import { countDeleted, deletedCounts } from "./deleted-cards";
-import { combatantOf, hasHadATurn, isDue, nextTurnRound, turnStarted } from "./fights";
+import { created, deleted, type DocumentEvent } from "../moments/documents";
 import { tokenHudDrawn, trackerDrawn } from "../moments/renders";
 import { requireGM } from "../requests/request";
-import { addHudSwitch } from "../interface/token-hud";
-import * as s from "../../foundry/schema";
+import { countDeleted, deletedCounts } from "./deleted-cards";
+import { combatantOf, hasHadATurn, isDue, nextTurnRound, turnStarted } from "./fights";
 
 declare module "../../dnd5e/rolls" {
   interface ProcessConfig {
@@ -40,6 +40,10 @@ const BY_WHOM_AND_WHEN = { actor: s.string(), turn: s.string() };
 const stampFlag = new Flag("attackMade", s.object({ ...BY_WHOM_AND_WHEN, id: s.string(), first: s.boolean() }));
 /** On the card of an item, spell or feature that was used. */
 const useFlag = new Flag("usedInTurn", s.object(BY_WHOM_AND_WHEN));
+const keyOf = (made: { actor: string; turn: string } | undefined): string | undefined =>
+  made && `${made.turn} ${made.actor}`;
+const attacksByTurn = new MessageIndex((card) => keyOf(stampFlag.get(card)));
+const usesByTurn = new MessageIndex((card) => keyOf(useFlag.get(card)));
 const correctionFlag = new Flag("attacksCorrected", s.object({ turn: s.string(), by: s.integer() }));
 const reactionFlag = new Flag(
   "reactionSpent",
@@ -65,18 +69,10 @@ export function isOwnTurn(actor: Actor5e | null | undefined): boolean {
   return isSameCreature(whoseTurn(combatantOf(actor)?.parent)?.actor, actor);
 }
 
-/** The stamps that a creature's owners have put on its cards in a turn. */
-function stampsOf<Stamp extends { actor: string; turn: string }>(
-  flag: Flag<Stamp>,
-  actor: Actor5e,
-  turn: string,
-): Stamp[] {
-  const { uuid } = originalOf(actor);
-  return recentMessages().flatMap((message) => {
-    const stamp = flag.get(message);
-    if (stamp?.turn !== turn || stamp.actor !== uuid) return [];
-    return message.author && actor.testUserPermission(message.author, "OWNER") ? [stamp] : [];
-  });
+/** A card counts only for a creature that its author owns. */
+function cardsIn(index: MessageIndex, actor: Actor5e, turn: string): Message5e[] {
+  const cards = index.get(keyOf({ turn, actor: originalOf(actor).uuid ?? "" }));
+  return cards.filter(({ author }) => author && actor.testUserPermission(author, "OWNER"));
 }
 
 /** Whether one of the creature's cards of this kind, from the current turn, has been deleted. */
@@ -94,8 +90,8 @@ export async function keepDeletedCard(
   if (turn && combatant?.isOwner && turn === currentTurn(actor)) await countDeleted(combatant, turn, kind, id);
 }
 
-const attacksInChat = (actor: Actor5e, turn: string): Set<string> =>
-  new Set(stampsOf(stampFlag, actor, turn).map(({ id }) => id));
+const attacksInChat = (actor: Actor5e, turn: string): Set<string | undefined> =>
+  new Set(cardsIn(attacksByTurn, actor, turn).map((card) => stampFlag.get(card)?.id));
 
 const attacksOnCards = (actor: Actor5e, combatant: Combatant5e, turn: string): number =>
   attacksInChat(actor, turn).size + (deletedCounts(combatant, turn).attack ?? 0);
@@ -114,7 +110,7 @@ export function hasActed(combatant: Combatant5e): boolean {
   const { actor, parent: combat } = combatant;
   if (!actor || !combat || whoseTurn(combat) !== combatant) return false;
   const turn = turnOf(combat);
-  return attacksMade(actor) > 0 || stampsOf(useFlag, actor, turn).length > 0 || hasDeletedCard(actor, "use");
+  return attacksMade(actor) > 0 || cardsIn(usesByTurn, actor, turn).length > 0 || hasDeletedCard(actor, "use");
 }
 
 /** Whether an attack's card is of its roller's first attack in that turn. */
@@ -186,9 +182,9 @@ let lastShown: string | undefined;
 
 /** The tracker offers some things only until the creature has acted, so it is drawn again for its first deed of a turn. */
 function showAction(message: Message5e): void {
-  const stamp = useFlag.get(message) ?? stampFlag.get(message);
-  if (!stamp || lastShown === `${stamp.turn} ${stamp.actor}`) return;
-  lastShown = `${stamp.turn} ${stamp.actor}`;
+  const key = keyOf(useFlag.get(message) ?? stampFlag.get(message));
+  if (!key || lastShown === key) return;
+  lastShown = key;
   if (ui.combat?.element?.querySelector("[data-until-acted]")) void ui.combat.render();
 }
 
@@ -198,7 +194,7 @@ async function keepStamps(message: Message5e, { isMine }: DocumentEvent): Promis
   const actor = isMine && !isAboutToMove(message) ? creatureAt((attack ?? use)?.actor) : undefined;
   if (!actor || !message.author || !actor.testUserPermission(message.author, "OWNER")) return;
   const isLostAttack = attack && !attacksInChat(actor, attack.turn).has(attack.id);
-  const isLostUse = use && !stampsOf(useFlag, actor, use.turn).length;
+  const isLostUse = use && !cardsIn(usesByTurn, actor, use.turn).length;
   await Promise.all([
     isLostAttack && keepDeletedCard(actor, attack.turn, "attack", attack.id),
     isLostUse && keepDeletedCard(actor, use.turn, "use"),

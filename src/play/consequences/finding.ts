@@ -1,7 +1,10 @@
 // Finds the cards of consequences that have not been undone.
 import type { Message5e } from "../../dnd5e/documents";
+import { MessageIndex } from "../../foundry/message-index";
 import { recordFlag, writesOn, type ConsequenceRecord } from "./record";
 import type { Write } from "./writes/kind";
+
+const cardsByName = new MessageIndex((card) => recordFlag.get(card)?.name);
 
 /** The writes on a card that can still be undone. A record that is garbled or untrusted has none. */
 export function standingWritesOn(card: Message5e): Write[] {
@@ -14,7 +17,7 @@ export function standingWritesOn(card: Message5e): Write[] {
 
 /** The newest card of a consequence with this name that has a write that passes the test. */
 export const findConsequence = (name: string, test: (write: Write) => boolean): Message5e | undefined =>
-  game.messages.contents.findLast((card) => recordFlag.get(card)?.name === name && standingWritesOn(card).some(test));
+  cardsByName.get(name).findLast((card) => standingWritesOn(card).some(test));
 
 /** The consequences on the cards that were posted after this one, oldest first. */
 export function consequencesAfter(

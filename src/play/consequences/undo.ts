@@ -3,10 +3,10 @@ import type { Message5e } from "../../dnd5e/documents";
 import { skipRiderConditions } from "../../dnd5e/statuses";
 import { listen } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
+import { MessageIndex } from "../../foundry/message-index";
 import { redrawMessage, shownMessages } from "../../foundry/messages";
 import { MODULE_ID } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
-import { recentMessages } from "../../foundry/recent-messages";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { isCard } from "../cards/card";
@@ -20,13 +20,10 @@ import type { Undoing } from "./undo-extensions";
 export { isUndoUnderWay, undone, undoObstacle } from "./reversing";
 export type { Undoing };
 
-function isLatestOf(user: User.Implementation, card: Message5e): boolean {
-  const isTheirs = (message: Message5e): boolean => {
-    const record = recordFlag.get(message);
-    return record?.by === user.id && record.state === "done";
-  };
-  return recentMessages().findLast(isTheirs) === card;
-}
+const cardsByUser = new MessageIndex((card) => recordFlag.get(card)?.by);
+
+const isLatestOf = (user: User.Implementation, card: Message5e): boolean =>
+  cardsByUser.get(user.id).findLast((each) => recordFlag.get(each)?.state === "done") === card;
 
 function requireUndoable(card: Message5e | undefined, user: User.Implementation): Undoing {
   const record = recordFlag.get(card);

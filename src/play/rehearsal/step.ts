@@ -1,11 +1,12 @@
 // A step of the rehearsal, and what it is given to play with.
 import { activitiesOf, itemsOf, type Activity, type Creature } from "../../dnd5e/documents";
-import { isVisible, reveal } from "../../foundry/visibility";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
-import { t, type TextData } from "../../foundry/text";
 import type { Listener } from "../../foundry/hooks";
+import { t, type TextData } from "../../foundry/text";
+import { isVisible, reveal } from "../../foundry/visibility";
 import type { Moment } from "../../rulebook/moment";
 import type { Configuration } from "../../rulebook/resolve";
+import type { Scene } from "../../rules/lore/spells/noticing";
 
 /** The hero and the ally stand on either side of the foe. */
 export type Role = "hero" | "ally" | "foe" | "brute";
@@ -38,6 +39,15 @@ export interface Stage {
   quiet(): Promise<void>;
 }
 
+export interface StepResult {
+  /** What the step found to be different from what the module assumes. */
+  differences?: string[];
+  /** The data for the step's string `seen`. */
+  seen?: TextData;
+  /** What the step saw, in place of that string. */
+  text?: string;
+}
+
 export interface Step {
   /** Its strings are under `rehearsal.steps.<id>`. */
   id: string;
@@ -45,8 +55,8 @@ export interface Step {
   rules: Configuration["rules"];
   /** It is skipped even where a rule runs on beside a module that shares its job. */
   needsWholeJob?: boolean;
-  /** Throws if it fails. It may give what it found to be other than assumed, or the gaps of its string `seen`. */
-  play(stage: Stage): Promise<{ differences?: string[]; seen?: TextData } | undefined> | Promise<void>;
+  /** Throws if the step fails. */
+  play(stage: Stage): Promise<StepResult | undefined> | Promise<void>;
 }
 
 export function fail(key: string, data?: TextData): never {

@@ -1,5 +1,4 @@
 import { criticalExtrasOf, rebuildDamageDialogs, suppressSystemCritical } from "../../dnd5e/criticals";
-import { throwawayDamage, verdict } from "../../dnd5e/throwaway";
 import {
   formulaOf,
   hasDice,
@@ -12,7 +11,8 @@ import {
   type DiceTerm,
 } from "../../foundry/formula";
 import { t } from "../../foundry/text";
-import { defineRule } from "../../rulebook/rule";
+import { hitLinks } from "../../play/combat/hits";
+import { maximumOf } from "../../play/dice/values";
 import {
   beforeDamage,
   damageBuilding,
@@ -24,10 +24,8 @@ import {
   type DamagePart,
   type Summand,
 } from "../../play/moments/damage-roll";
-import { maximumOf } from "../../play/dice/values";
-import { hitLinks } from "../../play/combat/hits";
+import { defineRule } from "../../rulebook/rule";
 import { followAttack } from "./riders";
-import { triedOn } from "./trials";
 
 const damageOf = (part: DamagePart): Summand[] => part.summands.filter((summand) => isDamage(part, summand));
 
@@ -126,13 +124,6 @@ export const criticalHits = defineRule({
       doubling: t(`critical-hits.doubling.${doubling}`),
       extrasLine: t(extrasToo ? "critical-hits.extrasCount" : "critical-hits.extrasOnTop"),
     };
-  },
-  async trial(): Promise<string> {
-    const roll = await throwawayDamage("1d8 + 4", { critical: true, type: triedOn(criticalHits) });
-    const rolled = roll.dice[0]?.total ?? 0;
-    const doubled = 2 * rolled + (criticalHits.options.diceOnly ? 4 : 8);
-    const expected = criticalHits.variant === "double-total" ? doubled : rolled + 8 + 4;
-    return verdict(roll, roll.dice.length === 1 && roll.dice[0]?.number === 1 && roll.total === expected);
   },
   start(on): void {
     on.hold(hitLinks);

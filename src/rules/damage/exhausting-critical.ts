@@ -13,15 +13,15 @@ import { plainRollsOf, strikeDamage } from "../../dnd5e/merging";
 import { bodyOf } from "../../dnd5e/messages";
 import { attackOn, damageOn } from "../../dnd5e/roll-cards";
 import { flagCard } from "../../dnd5e/rolls";
+import { MessageIndex } from "../../foundry/message-index";
 import { refuse } from "../../foundry/notify";
-import { recentMessages } from "../../foundry/recent-messages";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { confirm } from "../../foundry/window";
 import { addExhaustion, resistsStatus } from "../../play/actions";
 import { cardDrawn } from "../../play/cards/card";
 import { drawNotes, notesFlag } from "../../play/cards/notes";
-import { attackUnder, hitLinkFlag, hitLinks } from "../../play/combat/hits";
+import { attackUnder, damageOfHit, hitLinkFlag, hitLinks } from "../../play/combat/hits";
 import { Consequence } from "../../play/consequences/consequence";
 import { undoObstacle, type Undoing } from "../../play/consequences/undo";
 import { extendUndo } from "../../play/consequences/undo-extensions";
@@ -101,10 +101,11 @@ export async function makeCritical(attack: Message5e): Promise<void> {
   await plainRollsOf(activity).rollDamage(config, { configure: false }, message);
 }
 
+const boughtBySpeaker = new MessageIndex((card) => (madeCriticalFlag.get(card) ? card.speaker.actor : undefined));
+
 function isBought({ activity, config }: DamageAsked): boolean {
   if (config.upgrades) return true;
-  // Finding the attack is slow, and most of the time nobody has bought one.
-  if (!recentMessages().some((card) => madeCriticalFlag.get(card))) return false;
+  if (!boughtBySpeaker.get(activity?.actor?.id).length) return false;
   return !!madeCriticalFlag.get(attackBehind(config) ?? attackUnder(activity));
 }
 
@@ -125,8 +126,7 @@ function keepFallenDice({ config, parts, note }: DamageInProgress): void {
 
 /** The damage cards that were rolled as critical because this attack's critical was bought. */
 function criticalDamageOf(attack: Message5e): Message5e[] {
-  const hit = attackStampFlag.get(attack)?.id;
-  const linked = recentMessages().filter((card) => hit && hitLinkFlag.get(card)?.id === hit);
+  const linked = damageOfHit.get(attackStampFlag.get(attack)?.id);
   const isBoughtDamage = (card: Message5e): boolean =>
     card !== attack && !replacedByFlag.get(card) && !!notesFlag.get(card)?.some(({ rule }) => rule === ID);
   return [...new Set([...linked, ...damageAfter(attack)])].filter(isBoughtDamage);

@@ -1,16 +1,14 @@
 import type { Message5e } from "../../dnd5e/documents";
+import { bodyOf } from "../../dnd5e/messages";
 import { damageOn } from "../../dnd5e/roll-cards";
 import type { DamageRoll } from "../../dnd5e/rolls";
-import { throwawayDamage, verdict } from "../../dnd5e/throwaway";
 import { formulaOf, isDice, parse, readDice, rewriteDice, type DiceTerm, type Term } from "../../foundry/formula";
-import { bodyOf } from "../../dnd5e/messages";
 import { t } from "../../foundry/text";
 import { cardDrawn } from "../../play/cards/card";
 import { drawNotes, notesFlag } from "../../play/cards/notes";
 import { damageSteps, isDamage, type DamageInProgress } from "../../play/moments/damage-roll";
 import { defineRule } from "../../rulebook/rule";
 import { criticalHits } from "./critical-hits";
-import { triedOn } from "./trials";
 
 declare module "../../dnd5e/rolls" {
   interface RollOptions {
@@ -74,13 +72,6 @@ export const explodingDamage = defineRule({
     never: t(healing ? "exploding-damage.healingToo" : "exploding-damage.notHealing"),
     criticals: t(onCriticals ? "exploding-damage.criticalsToo" : "exploding-damage.notCriticals"),
   }),
-  async trial(): Promise<string> {
-    // Among thirty d2 one all but surely explodes, and every 2 that may must have brought another die.
-    const roll = await throwawayDamage("30d2", { type: triedOn(explodingDamage) });
-    const faces = roll.dice[0]?.results.map(({ result }) => result) ?? [];
-    const explosive = explodingDamage.options.once ? faces.slice(0, 30) : faces;
-    return verdict(roll, faces.length === 30 + explosive.filter((face) => face === 2).length);
-  },
   start(on): void {
     on(damageSteps.explode, explodeAll);
     on(cardDrawn, noteExplosion);

@@ -2,8 +2,8 @@
 import { isSettled } from "../../dnd5e/attack-cards";
 import { isCreature, type Creature, type Message5e } from "../../dnd5e/documents";
 import { attackOn } from "../../dnd5e/roll-cards";
+import { recentMessages } from "../../foundry/message-index";
 import { redrawMessage } from "../../foundry/messages";
-import { recentMessages } from "../../foundry/recent-messages";
 import { cardOffers, withdrawOffers, type Offer } from "../../play/cards/offers";
 import { created, updated } from "../../play/moments/documents";
 import { userConnected } from "../../play/moments/world";

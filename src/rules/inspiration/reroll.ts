@@ -4,7 +4,7 @@ import { damageConfigAfter } from "../../dnd5e/attacks";
 import type { Message5e } from "../../dnd5e/documents";
 import { plainRollsOf } from "../../dnd5e/merging";
 import { kindOf } from "../../dnd5e/messages";
-import { d20Of, dataInPlaceOf, isInitiative, parseRolledD20, rollAgain } from "../../dnd5e/rerolls";
+import { d20Of, isInitiative, parseRolledD20 } from "../../dnd5e/rerolls";
 import { attackOn } from "../../dnd5e/roll-cards";
 import { flagCard } from "../../dnd5e/rolls";
 import { Busy } from "../../foundry/busy";
@@ -13,7 +13,7 @@ import { redrawMessage, shownMessages } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { notesFlag, withNotes } from "../../play/cards/notes";
+import { withNotes } from "../../play/cards/notes";
 import { cardOffers, type Offer } from "../../play/cards/offers";
 import { Consequence } from "../../play/consequences/consequence";
 import { defineMigration } from "../../play/consequences/migrations";
@@ -21,6 +21,7 @@ import { undoObstacle, type Undoing } from "../../play/consequences/undo";
 import { extendUndo } from "../../play/consequences/undo-extensions";
 import { messageFrom } from "../../play/creatures/arguments";
 import { pointsFlag, pointsOf, requirePoint, rollIsFinal, type Player } from "../../play/creatures/inspiration";
+import { planReroll, rerollCard } from "../../play/dice/reroll";
 import { beforeD20, d20Rerolled } from "../../play/moments/d20";
 import { updated } from "../../play/moments/documents";
 import { defineRequest, requireOwner, type Sender } from "../../play/requests/request";
@@ -86,14 +87,9 @@ const requestReroll = defineRequest({
     const { roll, text } = outcomeOf(old, json, payer);
     const consequence = new Consequence("inspiration", { name: "reroll", by: sender, rolled: true });
     useUpGroup(spendPoint(consequence, payer), payer, groupOf(old));
-    const replacement = dataInPlaceOf(old, roll, {
-      author: sender.id,
-      [rerollFlag.path]: "replacement",
-      [replacesFlag.path]: id,
-      [notesFlag.path]: [...(notesFlag.get(old) ?? []), { rule: "inspiration", text }],
-    });
-    const replacementId = consequence.tellOn(replacement);
-    await consequence.afterwards(() => old.isOwner && replacedByFlag.set(old, "inspiration")).enact();
+    const changes = { author: sender.id, [rerollFlag.path]: "replacement", [replacesFlag.path]: id };
+    const replacementId = planReroll(consequence, old, roll, text, changes);
+    await consequence.enact();
     return replacementId;
   },
 });
@@ -101,13 +97,7 @@ const requestReroll = defineRequest({
 export async function reroll(given: Message5e): Promise<void> {
   const message = messageFrom(given);
   requireRerollable(message, game.user);
-  const old = d20Of(message);
-  if (!old) return;
-  await rolling.once(message, async () => {
-    const id = await requestReroll({ message: message.id ?? "", roll: await rollAgain(old) });
-    const replacement = game.messages.get(id);
-    if (replacement) d20Rerolled.emit(message, replacement);
-  });
+  await rolling.once(message, () => rerollCard(message, (roll) => requestReroll({ message: message.id ?? "", roll })));
 }
 
 const rerollObstacle = ({ card, record }: Undoing): string | undefined =>

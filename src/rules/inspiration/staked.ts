@@ -6,7 +6,7 @@ import { t } from "../../foundry/text";
 import { announceIn } from "../../play/cards/announcement";
 import { Consequence } from "../../play/consequences/consequence";
 import { findConsequence } from "../../play/consequences/finding";
-import { recordFlag, writesOn } from "../../play/consequences/record";
+import { MARKED_UNDONE, writesOn } from "../../play/consequences/record";
 import type { Undoing } from "../../play/consequences/undo";
 import type { Write } from "../../play/consequences/writes/kind";
 import { holderAt, isValuesWrite, storedAt } from "../../play/consequences/writes/values";
@@ -38,7 +38,7 @@ export async function returnStake(actor: Creature, flag: Flag<unknown>, otherwis
   if (payer) {
     changePoints(refund, payer, 1);
     // Its own Undo would give the point a second time.
-    if (card?.isOwner) refund.update(card, { [`${recordFlag.path}.state`]: "undone" }, { isMinor: true });
+    if (card?.isOwner) refund.update(card, MARKED_UNDONE, { isMinor: true });
     announceIn(refund, t("inspiration.returned", { player: payer.name }), {
       whisper: card?.whisper.flatMap((id) => id ?? []),
     });

@@ -1,6 +1,5 @@
 import { runClauses } from "../../data-rules/runtime";
 import { facts, type Fact } from "../../data-rules/vocabulary";
-import { throwawayPotion, verdict } from "../../dnd5e/throwaway";
 import { t } from "../../foundry/text";
 import { defineRule, type Rule } from "../../rulebook/rule";
 import { askHowPotionsAreDrunk, tookAnAction } from "./drinking-choice";
@@ -22,11 +21,6 @@ const FACTS: Fact[] = [
   },
 ];
 
-async function trial(): Promise<string> {
-  const roll = await throwawayPotion("2d4 + 2");
-  return verdict(roll, !roll.dice.length && roll.total === 10);
-}
-
 export const maximumPotions: Rule<typeof OPTIONS> = defineRule({
   id: "maximum-potions",
   order: 280,
@@ -38,7 +32,6 @@ export const maximumPotions: Rule<typeof OPTIONS> = defineRule({
     giving: onlyAsAction ? t("maximum-potions.words.giving") : "",
     temporary: t(temporaryToo ? "maximum-potions.words.temporaryCounts" : "maximum-potions.words.temporaryRolls"),
   }),
-  trial,
   init: () => FACTS.forEach((fact) => facts.set(fact.id, fact)),
   start(on) {
     const { onlyAsAction, temporaryToo } = maximumPotions.options;

@@ -8,7 +8,6 @@ import {
   whenConsumablePrepared,
 } from "../../dnd5e/preparation";
 import { itemTab } from "../../dnd5e/sheets";
-import { throwawayActivity } from "../../dnd5e/throwaway";
 import { bindActions, isChecked } from "../../foundry/actions";
 import { mark } from "../../foundry/redraw";
 import { template } from "../../foundry/templates";
@@ -177,21 +176,6 @@ export const potionAction: Rule<typeof OPTIONS> = defineRule({
   needs: [CONSUMABLE_PREPARATION],
   init() {
     whenConsumablePrepared((item) => void (potionAction.on && attempt("potion-action", () => prepare(item))));
-  },
-  async trial(): Promise<string> {
-    const quick = potionAction.options.cost === "free" ? "special" : "bonus";
-    const expected = potionAction.variant === "action-only" ? "action" : quick;
-    const { activation } = throwawayActivity(
-      { type: "consumable", system: { type: { value: "potion" } } },
-      {
-        type: "heal",
-        healing: { types: ["healing"] },
-        activation: { type: expected === "action" ? "bonus" : "action" },
-      },
-    );
-    const seen = t("potion-action.tried", { cost: activation.type });
-    if (activation.type !== expected) throw new Error(seen);
-    return seen;
   },
   start(on) {
     for (const item of preparedItems().filter((one) => mispriced(one).length)) {

@@ -3,7 +3,6 @@ import { concentrationOn, hasLapsed, summonerOf } from "../../dnd5e/effects";
 import { goesBy } from "../../dnd5e/inventory";
 import { bodyOf } from "../../dnd5e/messages";
 import type { DamageRoll } from "../../dnd5e/rolls";
-import { originalOf } from "../../dnd5e/shapes";
 import { spendsSlot, type Usage } from "../../dnd5e/spell-use";
 import { bindActions } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
@@ -16,14 +15,14 @@ import { announceIn } from "../../play/cards/announcement";
 import { cardDrawn } from "../../play/cards/card";
 import { notesFlag } from "../../play/cards/notes";
 import { Consequence } from "../../play/consequences/consequence";
+import { Counter } from "../../play/creatures/counter";
 import { diceSettled } from "../../play/dice/settled";
+import { showRuling } from "../../play/interface/ruling";
 import { afterUse, beforeConsumption, type Use } from "../../play/moments/activities";
 import { damageRolled, damageSteps, type DamageInProgress, type RolledDamage } from "../../play/moments/damage-roll";
 import { updated } from "../../play/moments/documents";
-import { inTurn } from "../../play/requests/request";
 import { defineRule } from "../../rulebook/rule";
 import { summaryOf } from "../../rulebook/wording";
-import { showRuling } from "../../play/interface/ruling";
 
 declare module "../../dnd5e/documents" {
   interface Activity {
@@ -39,17 +38,21 @@ const MOST_PIPS = 20;
 /** The caster's latest spirit: the card of its casting, and how often it has healed. */
 const spiritSchema = s.object({ card: s.optional(s.nullable(s.string())), healings: s.integer({ min: 0 }) });
 
-type Spirit = s.Infer<typeof spiritSchema>;
-
 const spiritFlag = new Flag("healingSpirit", spiritSchema, { uncopied: true });
 const counterTemplate = template("rulings/spirit");
 
-/** Counts that are on their way to the caster. The system rolls the first healing without waiting for the casting. */
-const unsaved = new WeakMap<Actor5e, Spirit>();
+/** Its period is the id of the casting's card. */
+const healings = new Counter<string | null | undefined>({
+  read(caster) {
+    const spirit = spiritFlag.get(caster);
+    return spirit && { count: spirit.healings, period: spirit.card };
+  },
+  changes: ({ count, period }) => ({ [spiritFlag.path]: { card: period, healings: count } }),
+});
+
 const freshCastings = new WeakSet<Usage>();
 
 const isTheSpell = (item: Item5e): boolean => goesBy(item, ID);
-const spiritOf = (caster: Actor5e): Spirit | undefined => unsaved.get(originalOf(caster)) ?? spiritFlag.get(caster);
 
 /** An activity's data has the spellcasting modifier, as `@mod`. */
 function limitOf(spell: Item5e): number {
@@ -71,63 +74,45 @@ function spellBehind(activity: Activity | undefined, rolls: DamageRoll[]): Item5
   return item && (itemOf(item.actor, item.id) ?? item);
 }
 
-async function store(
-  caster: Actor5e,
-  spirit: Spirit,
-  write = () => inTurn(() => spiritFlag.set(caster, spirit)),
-): Promise<void> {
-  const key = originalOf(caster);
-  unsaved.set(key, spirit);
-  await write().finally(() => {
-    if (unsaved.get(key) === spirit) unsaved.delete(key);
-  });
-}
-
 /** Using the spell again without a slot, while it lasts, is the same spirit healing once more. */
 function noteWhetherFresh({ activity: { item, actor }, usage }: Use): void {
   if (!isTheSpell(item) || !actor) return;
-  const isOver = (spiritOf(actor)?.healings ?? Infinity) >= limitOf(item) || hasLapsed(item);
+  const isOver = (healings.current(actor)?.count ?? Infinity) >= limitOf(item) || hasLapsed(item);
   if (isOver || spendsSlot(usage)) freshCastings.add(usage);
 }
 
 async function begin({ activity: { item, actor }, usage, card }: Use & { card?: Message5e }): Promise<void> {
   if (!isTheSpell(item) || !actor) return;
-  await store(actor, { card: card?.id, healings: freshCastings.has(usage) ? 0 : (spiritOf(actor)?.healings ?? 0) });
+  await healings.set(actor, { period: card?.id, count: freshCastings.has(usage) ? 0 : healings.get(actor) });
 }
 
 function numberHealing({ activity, parts, note, refuse }: DamageInProgress): void {
   const rolls = parts.map(({ roll }) => roll);
   const spell = spellBehind(activity, rolls);
   if (!spell?.actor) return;
-  const number = (spiritOf(spell.actor)?.healings ?? 0) + 1;
+  const number = healings.get(spell.actor) + 1;
   const limit = limitOf(spell);
   if (number > limit && refuse(t("healing-spirit.refused", { limit }))) return;
   note(t("healing-spirit.number", { number, of: limit }));
 }
 
-async function end(spell: Item5e, caster: Actor5e, spirit: Spirit, roll: Message5e | undefined): Promise<void> {
+async function planEnd(spell: Item5e, caster: Actor5e, roll: Message5e | undefined): Promise<Consequence> {
   await diceSettled(roll);
-  // A GM's spell may be one that the players have not made out.
+  // A GM's spell may be one that the players have not recognised.
   const whisper = caster.hasPlayerOwner ? (roll?.whisper as string[] | undefined) : [game.user.id];
-  await inTurn(async () => {
-    const ending = new Consequence(ID, { by: game.user, rolled: true }).setFlag(caster, spiritFlag, spirit);
-    const concentration = concentrationOn(spell);
-    if (concentration) ending.delete(concentration);
-    await announceIn(ending, t("healing-spirit.ended", { limit: spirit.healings }), {
-      speaker: caster,
-      whisper,
-    }).enact();
-  });
+  const ending = new Consequence(ID, { by: game.user, rolled: true });
+  const concentration = concentrationOn(spell);
+  if (concentration) ending.delete(concentration);
+  return announceIn(ending, t("healing-spirit.ended", { limit: limitOf(spell) }), { speaker: caster, whisper });
 }
 
 async function countHealing({ activity, rolls, card }: RolledDamage): Promise<void> {
   const spell = spellBehind(activity, rolls);
   const caster = spell?.actor;
   if (!spell || !caster?.isOwner) return;
-  const spirit = { card: spiritOf(caster)?.card, healings: (spiritOf(caster)?.healings ?? 0) + 1 };
-  if (spirit.healings === limitOf(spell))
-    await store(caster, spirit, async () => end(spell, caster, spirit, await card()));
-  else await store(caster, spirit);
+  const next = { period: healings.current(caster)?.period, count: healings.get(caster) + 1 };
+  const isLast = next.count === limitOf(spell);
+  await healings.set(caster, next, isLast ? async () => planEnd(spell, caster, await card()) : undefined);
 }
 
 function showCount(message: Message5e, card: HTMLElement): void {
@@ -138,14 +123,16 @@ function showCount(message: Message5e, card: HTMLElement): void {
   const caster = spell?.actor;
   const spirit = spiritFlag.get(caster);
   if (!spell || !caster || !spirit || spirit.card !== message.id) return;
-  const { healings } = spirit;
+  const count = spirit.healings;
   const limit = limitOf(spell);
   const counter = counterTemplate({
-    pips: Array.from({ length: limit > MOST_PIPS ? 0 : limit }, (_, index) => index < healings),
-    text: healings < limit ? t("healing-spirit.count", { healings, of: limit }) : t("healing-spirit.over"),
-    mayTakeBack: game.user.isGM && healings > 0,
+    pips: Array.from({ length: limit > MOST_PIPS ? 0 : limit }, (_, index) => index < count),
+    text: count < limit ? t("healing-spirit.count", { healings: count, of: limit }) : t("healing-spirit.over"),
+    mayTakeBack: game.user.isGM && count > 0,
   });
-  bodyOf(card).append(bindActions(counter, { takeBack: () => store(caster, { ...spirit, healings: healings - 1 }) }));
+  bodyOf(card).append(
+    bindActions(counter, { takeBack: () => healings.set(caster, { period: spirit.card, count: count - 1 }) }),
+  );
 }
 
 export const healingSpirit = defineRule({

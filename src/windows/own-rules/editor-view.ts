@@ -12,16 +12,18 @@ import {
 import {
   effectFits,
   effects,
+  effectsIn,
   facts,
   fits,
   givenLater,
   paramsOf,
   triggers,
   type EffectData,
+  type EffectField,
   type Fact,
-  type Field,
   type Given,
 } from "../../data-rules/vocabulary";
+import { renderInput, type Field } from "../../foundry/fields";
 import { t } from "../../foundry/text";
 import { AUDIENCES } from "../../rulebook/rule";
 import { givesOf, rowOf, type Draft, type Row } from "./draft";
@@ -76,13 +78,19 @@ function conditionView(condition: Condition, index: number): object {
   };
 }
 
-function fieldView(field: Exclude<Field, { type: "effects" }>, value: unknown): object {
-  if (field.type === "choice") return { as: "text", choices: options(Object.entries(field.choices()), value) };
-  if (field.type === "boolean") return { as: "switch", isSwitch: true, value };
-  if (field.type === "number") return { ...field, as: "number", isNumber: true, value };
-  if (field.type === "item") return pickerView("item", [String(value)]);
-  if (field.type === "document") return pickerView(field.documentName, [String(value)]);
-  return { as: "text", value, isWide: field.type === "text" };
+/** The form reads each input by its `data-as`. */
+const READ_AS: Partial<Record<Field["type"], string>> = { boolean: "switch", number: "number" };
+
+function inputFor(field: EffectField & Field, value: unknown, path: string, label: string): Handlebars.SafeString {
+  const picked = field.type === "document" ? field.documentName : field.type === "item" ? field.type : undefined;
+  const choices = picked && pickerView(picked, [String(value)]).choices;
+  return renderInput(field, {
+    value: choices?.find(({ selected }) => selected)?.value ?? value,
+    options: choices,
+    classes: field.type === "text" ? "hr-wide" : undefined,
+    aria: { label },
+    dataset: { hrAction: "enter", as: READ_AS[field.type] ?? "text", path, ...(picked && { picked }) },
+  });
 }
 
 function limitView({ limit }: Draft): object {
@@ -109,8 +117,9 @@ function listView(list: EffectData[], path: string, heading: string, gives: Give
       const place = `${path}.${index}.${key}`;
       const label = fieldLabel(effect, key);
       if (field.type === "effects")
-        inner.push(...listView(params[key] as EffectData[], place, label, givenLater(gives), depth + 1));
-      else if (fits(field, gives) || key in data) fields.push({ ...fieldView(field, params[key]), label, path: place });
+        inner.push(...listView(effectsIn(data, key), place, label, givenLater(gives), depth + 1));
+      else if (fits(field, gives) || key in data)
+        fields.push({ label, input: inputFor(field, params[key], place, label) });
     }
     return [{ depth, effect: { path, index, fields, label: effectLabel(effect) } }, ...inner];
   });

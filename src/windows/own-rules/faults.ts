@@ -1,20 +1,21 @@
 // What keeps a rule from being saved, in the form's own words, each with the field where it is. The reader has the last word.
-import { factsIn, LIMITS, usesTarget, type Condition } from "../../data-rules/format";
+import { factsIn, LIMIT_TIMES, usesTarget, type Condition } from "../../data-rules/format";
 import { valueFault } from "../../data-rules/formulas";
 import { effectLabel, factLabel, fieldLabel } from "../../data-rules/sentence";
 import {
   effectFits,
   effects,
+  effectsIn,
   facts,
   fits,
   givenLater,
   isImmediate,
   paramsOf,
   type EffectData,
-  type Field,
+  type EffectField,
   type Given,
 } from "../../data-rules/vocabulary";
-import { formulaFault } from "../../foundry/formula";
+import { formulaErrorIn, isValid, type Field } from "../../foundry/fields";
 import { t } from "../../foundry/text";
 import { finished, givesOf, rowOf, type Draft } from "./draft";
 import { asHeading } from "./editor-view";
@@ -32,20 +33,18 @@ const atPath = (path: string): string => `[data-path="${path}"]`;
 
 const atRow = (list: string, index: number): string => `.hr-part[data-list="${list}"][data-index="${index}"]`;
 
-function rangeProblem(value: unknown, { min, max }: { min: number; max: number }): string | undefined {
-  const isWithin = typeof value === "number" && Number.isInteger(value) && value >= min && value <= max;
-  return isWithin ? undefined : t("form.outOfRange", { min, max });
-}
+const rangeProblem = (value: unknown, field: Field & { type: "number" }): string | undefined =>
+  isValid(field, value) ? undefined : t("form.outOfRange", { min: field.min, max: field.max });
 
 /** `hasTarget` is whether the effect is worked out where its target's values are known. */
-function fieldProblem(field: Field, value: unknown, gives: Given[], hasTarget: boolean): string | undefined {
+function fieldProblem(field: EffectField, value: unknown, gives: Given[], hasTarget: boolean): string | undefined {
   const text = String(value);
   if (!fits(field, gives) && "initial" in field && value !== field.initial) return t("form.choiceMisfit");
   if (field.type === "number") return rangeProblem(value, field);
   if (field.required && !text.trim()) return t("form.empty");
   if (field.type !== "formula") return undefined;
   if (usesTarget(text) && !hasTarget) return t("form.noTarget");
-  return formulaFault(text, field) ?? valueFault(text, gives);
+  return formulaErrorIn(field, text) ?? valueFault(text, gives);
 }
 
 /** `gives` is what the trigger gives, and `left` what is left of that for effects inside others. */
@@ -59,7 +58,7 @@ function effectFaults(list: EffectData[] = [], path: string, gives: Given[], lef
     const hasTarget = gives.includes("target") && !isImmediate(effect, left);
     return Object.entries(effect.fields).flatMap(([key, field]): Fault | Fault[] => {
       const place = `${path}.${index}.${key}`;
-      if (field.type === "effects") return effectFaults(params[key] as EffectData[], place, gives, givenLater(gives));
+      if (field.type === "effects") return effectFaults(effectsIn(data, key), place, gives, givenLater(gives));
       const problem = fieldProblem(field, params[key], gives, hasTarget);
       return problem
         ? { problem, at: atPath(place), part: `${effectLabel(effect)}, ${fieldLabel(effect, key).toLowerCase()}` }
@@ -82,7 +81,7 @@ function conditionFaults(condition: Condition, index: number, gives: Given[]): F
 export function faultsOf(draft: Draft): Fault[] {
   const gives = givesOf(draft);
   const { when, limit, then, else: otherwise } = finished(draft);
-  const limitProblem = limit && rangeProblem(limit.times, { min: 1, max: LIMITS.times });
+  const limitProblem = limit && rangeProblem(limit.times, LIMIT_TIMES);
   const doesNothing = when && !then && !otherwise;
   return [
     ...(draft.name.trim() ? [] : [{ at: atPath("name"), part: t("form.name"), problem: t("form.empty") }]),

@@ -43,7 +43,7 @@ function itemChoices(picked: keyof typeof ITEM_VALUES): Choice[] {
 }
 
 /** What is chosen already is among the choices, even if this world does not have it. */
-export function pickerView(picked: Picked, chosen: string[]): object {
+export function pickerView(picked: Picked, chosen: string[]): { picked: Picked; as: string; choices: Choice[] } {
   const offered = isLinked(picked)
     ? linkable(picked).map((document) => ({ value: valueOfLinked(picked, document), label: document.name }))
     : itemChoices(picked);

@@ -76,7 +76,7 @@ export class RuleForm extends HouseWindow {
   static override PARTS = {
     editor: {
       template: templatePath("own-rules/editor"),
-      templates: ["gallery", "field"].map((name) => templatePath(`own-rules/${name}`)),
+      templates: ["gallery", "condition-value"].map((name) => templatePath(`own-rules/${name}`)),
       scrollable: [""],
     },
     reading: { template: templatePath("own-rules/reading"), scrollable: [""] },

@@ -1,8 +1,12 @@
-// Buttons that other parts of the module put in the picker.
-import { Moment } from "../../rulebook/moment";
-import type { Rule } from "../../rulebook/rule";
+// The picker's buttons for the table's own rules. The form itself is loaded only when it is opened.
+import { deleteRule, ownRuleData } from "../../data-rules/own-rules";
+import { notify } from "../../foundry/notify";
+import { t } from "../../foundry/text";
+import { confirm } from "../../foundry/window";
+import { isOwnId } from "../../rulebook/own";
+import { ruleName, type Rule } from "../../rulebook/rule";
 
-export interface PickerButton {
+interface PickerButton {
   /** For `data-button`, by which tests and styles find it. */
   id: string;
   /** A Font Awesome name, such as "fa-pen". */
@@ -11,19 +15,28 @@ export interface PickerButton {
   run(): unknown;
 }
 
-type Add = (button: PickerButton) => void;
+async function openForm(id?: string): Promise<void> {
+  const { RuleForm } = await import("../own-rules/rule-form");
+  await RuleForm.show(id);
+}
 
-/** Beside the search box. */
-export const pickerButtons = new Moment<[add: Add]>();
+async function copy(id: string): Promise<void> {
+  await game.clipboard.copyPlainText(JSON.stringify(ownRuleData(id), null, 2));
+  notify("info", t("form.copied", { name: ruleName(id) }));
+}
 
-/** On a rule's row. */
-export const ruleButtons = new Moment<[rule: Rule, add: Add]>();
+async function remove(id: string): Promise<void> {
+  if (await confirm(t("form.delete"), t("form.deleteSure", { name: ruleName(id) }))) await deleteRule(id);
+}
 
-/** Those of a rule's row or, with no rule, the picker's own. */
+const buttonsFor = (id: string): PickerButton[] => [
+  { id: "edit", icon: "fa-pen", label: t("form.edit"), run: () => openForm(id) },
+  { id: "copy", icon: "fa-copy", label: t("form.copy"), run: () => copy(id) },
+  { id: "delete", icon: "fa-trash", label: t("form.delete"), run: () => remove(id) },
+];
+
+/** The buttons on a rule's row or, with no rule, those beside the search box. */
 export function buttonsOf(rule?: Rule): PickerButton[] {
-  const buttons: PickerButton[] = [];
-  const add: Add = (button) => buttons.push(button);
-  if (rule) ruleButtons.emit(rule, add);
-  else pickerButtons.emit(add);
-  return buttons;
+  if (!rule) return [{ id: "write", icon: "fa-pen-nib", label: t("form.title"), run: openForm }];
+  return isOwnId(rule.id) ? buttonsFor(rule.id) : [];
 }

@@ -1,8 +1,8 @@
 // What each control on a rule's row changes. A variant or option that the GM enters is theirs, whatever the sets say.
 import { dataOf, isChecked, valueOf } from "../../foundry/actions";
+import { formulaErrorIn, type FieldValue } from "../../foundry/fields";
 import { refuse } from "../../foundry/notify";
 import type { RuleChanges } from "../../rulebook/changes";
-import { faultIn, type OptionValue } from "../../rulebook/options";
 import { findRule, type Rule } from "../../rulebook/rule";
 import { stateOf } from "../../rulebook/runner";
 import { optionLabel } from "../../rulebook/wording";
@@ -19,7 +19,7 @@ export function chooseVariant(control: HTMLElement, rule: Rule): RuleChanges {
   return pickSide(rule, undefined, chosen) ?? { variant: chosen, settled: null };
 }
 
-function optionValue(control: HTMLElement): OptionValue | null {
+function optionValue(control: HTMLElement): FieldValue | null {
   if (control.matches('[type="checkbox"]')) return isChecked(control);
   if (!control.matches('[type="number"]')) return valueOf(control);
   return valueOf(control) === "" ? null : Number(valueOf(control));
@@ -27,7 +27,7 @@ function optionValue(control: HTMLElement): OptionValue | null {
 
 function formulaFaultOf(control: HTMLElement): string | undefined {
   const spec = findRule(dataOf(control, "rule"))?.optionSpecs[dataOf(control, "option")];
-  return spec?.type === "formula" ? faultIn(spec, valueOf(control)) : undefined;
+  return spec && formulaErrorIn(spec, valueOf(control));
 }
 
 export function chooseOption(control: HTMLElement, rule: Rule): RuleChanges {

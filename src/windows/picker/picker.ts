@@ -5,6 +5,7 @@ import { templatePath } from "../../foundry/templates";
 import { listOf, stringKey, t } from "../../foundry/text";
 import { HouseWindow } from "../../foundry/window";
 import { configure } from "../../play/requests/configure";
+import { MAX_NAME_LENGTH } from "../../play/requests/own-sets";
 import type { ConfigurationChanges, RuleChanges } from "../../rulebook/changes";
 import { exportRules } from "../../rulebook/file";
 import { resolve } from "../../rulebook/resolve";
@@ -22,7 +23,7 @@ import { buttonsOf } from "./buttons";
 import { backToSets, checkFormula, chooseOption, chooseSwitch, chooseVariant, reportRetyping } from "./choices";
 import { chooseSide, clashViews, undecidedClashes } from "./clashes";
 import { dormantActions, dormantView } from "./dormant";
-import { MAX_NAME_LENGTH, ownSetActions, ownSetsView } from "./own-sets";
+import { ownSetActions, ownSetsView } from "./own-sets";
 import { showPage } from "./pages";
 import { ruleView } from "./rows";
 

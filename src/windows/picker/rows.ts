@@ -1,4 +1,5 @@
 // What the picker shows of one rule.
+import { optionsFrom, renderInput } from "../../foundry/fields";
 import { t } from "../../foundry/text";
 import { matters } from "../../rulebook/options";
 import { resolve, type Configuration, type RuleState } from "../../rulebook/resolve";
@@ -12,14 +13,18 @@ import { buttonsOf } from "./buttons";
 function optionsView(rule: Rule, { variant, options, usualOptions }: RuleState): object {
   const shown = Object.entries(rule.optionSpecs)
     .filter(([, spec]) => matters(spec, variant, options))
-    .map(([key, spec]) => ({
-      ...spec,
-      key,
-      rule: rule.id,
-      value: options[key],
-      label: optionLabel(rule, key),
-      choices: choicesOf(rule, key),
-    }));
+    .map(([key, spec]) => {
+      const [value, choices] = [options[key], choicesOf(rule, key)];
+      const isFormula = spec.type === "formula";
+      const input = renderInput(spec, {
+        value,
+        id: `house-rules-picker-${rule.id}-${key}`,
+        classes: isFormula ? "hr-formula-option" : undefined,
+        dataset: { hrAction: "option" },
+        options: choices && optionsFrom(choices),
+      });
+      return { key, value, input, isFormula, rare: spec.rare, label: optionLabel(rule, key) };
+    });
   const rareOptions = shown.filter(({ rare }) => rare);
   const count = rareOptions.filter(({ key, value }) => value !== usualOptions[key]).length;
   return {

@@ -78,8 +78,14 @@ function stageFor(scenery: Scenery, undos: (() => unknown)[], isOver: () => bool
   };
 }
 
-/** It fails for what it throws, for a place that is missing, and for any error that is reported meanwhile. */
-export async function playStep({ id, play }: Step, scenery: Scenery): Promise<Line> {
+export const playStep = ({ id, play }: Step, scenery: Scenery): Promise<Line> =>
+  runStep(id, (undos, isOver) => play(stageFor(scenery, undos, isOver)));
+
+/** A step fails if it throws, if a place for a control is missing, or if any error is reported while it runs. */
+export async function runStep(
+  id: string,
+  run: (undos: (() => unknown)[], isOver: () => boolean) => ReturnType<Step["play"]>,
+): Promise<Line> {
   const faults = new Set<string>();
   const note = (error: unknown): void => void faults.add(reasonOf(error));
   const undos: (() => unknown)[] = [
@@ -87,13 +93,12 @@ export async function playStep({ id, play }: Step, scenery: Scenery): Promise<Li
     divertMissingPlaces(({ name }) => faults.add(t("rehearsal.failures.noPlace", { place: name }))),
   ];
   let isOver = false;
-  const stage = stageFor(scenery, undos, () => isOver);
-  const result = await inTime<Awaited<ReturnType<Step["play"]>>>(play(stage)).catch(note);
+  const result = await inTime<Awaited<ReturnType<Step["play"]>>>(run(undos, () => isOver)).catch(note);
   isOver = true;
   for (const undo of undos.reverse()) await inTime(Promise.resolve().then(undo)).catch(note);
 
-  const { differences = [], seen = {} } = result ?? {};
+  const { differences = [], seen = {}, text } = result ?? {};
   if (faults.size) return lineOf(id, "failed", [...faults].join(" "));
   if (differences.length) return lineOf(id, "differs", differences.join(" "));
-  return lineOf(id, "passed", t(`rehearsal.steps.${id}.seen`, seen));
+  return lineOf(id, "passed", text ?? t(`rehearsal.steps.${id}.seen`, seen));
 }

@@ -13,7 +13,7 @@ import { creaturesWithin, isWalledOff, isWithin } from "../../../play/space/meas
 import { creatureOf, isUp, threatens, tokenAt, type Token5e } from "../../../play/space/tokens";
 import { defineRule } from "../../../rulebook/rule";
 import { progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
-import { defineFumble, FUMBLE, rulingActions, rulingView, standing, type Fumble, type Fumbled } from "./fumble";
+import { defineFumble, FUMBLE, fumbleCard, standing, type Fumble, type Fumbled } from "./fumble";
 
 const openingSchema = s.object({
   ...FUMBLE,
@@ -103,7 +103,7 @@ function view(data: Opening, card: Message5e): object {
   });
   const name = nameOf(data.attacker ? at : game.messages.get(data.attack)?.getAssociatedActor(), "me");
   const opened = t("fumble-opening.opened", { name });
-  return { ...rulingView(data, card), opened, rows, placed: !!data.attacker, noSneakAttack: data.noSneakAttack };
+  return { opened, rows, placed: !!data.attacker, noSneakAttack: data.noSneakAttack };
 }
 
 function offerAt(control: HTMLElement, card: Message5e): Offer {
@@ -128,7 +128,7 @@ async function reply(offer: Offer, attackUuid: string, event: Event): Promise<vo
   if (rolled) await spendReaction(offer.by.actor);
 }
 
-const openingCard: Card<Opening> = new Card({
+const openingCard: Card<Opening> = fumbleCard({
   kind: "opening",
   schema: openingSchema,
   rule: "fumble-opening",
@@ -136,7 +136,6 @@ const openingCard: Card<Opening> = new Card({
   template: "attacks/opening",
   view,
   actions: (data, card) => ({
-    ...rulingActions(openingCard, data, card),
     reply: (button, event) => reply(offerAt(button, card), dataOf(button, "attack"), event),
     damage: (button, event) => rollDamageFor(offerAt(button, card), "fumble-opening", event),
   }),

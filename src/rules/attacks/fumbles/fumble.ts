@@ -4,12 +4,11 @@ import { creatureAt, type Message5e } from "../../../dnd5e/documents";
 import { targetsOf } from "../../../dnd5e/messages";
 import { attackOn, rollsUnder } from "../../../dnd5e/roll-cards";
 import { naturalOf } from "../../../dnd5e/rolls";
-import type { Actions } from "../../../foundry/actions";
-import { update } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
-import type { Card } from "../../../play/cards/card";
+import type { Card, CardSpec } from "../../../play/cards/card";
+import { VerdictCard } from "../../../play/cards/verdict";
 import { keepTurnRecord } from "../../../play/combat/turn-record";
 import { diceSettled } from "../../../play/dice/settled";
 import { d20Rerolled, d20Rolled } from "../../../play/moments/d20";
@@ -137,14 +136,27 @@ export function standing<Data extends Fumble>(card: Card<Data>, message: Message
   return data && !data.withdrawn ? data : refuse("fumbles.withdrawn");
 }
 
-/** The GM's last word on a card: what the template shows of it, and what its buttons do. */
-export const rulingView = ({ withdrawn }: Fumble, { whisper }: Message5e): object => ({
-  withdrawn,
-  isGM: game.user.isGM,
-  isPrivate: whisper.length > 0,
-});
-
-export const rulingActions = <Data extends Fumble>(card: Card<Data>, data: Data, message: Message5e): Actions => ({
-  withdraw: () => card.write(message, { ...data, withdrawn: !data.withdrawn }),
-  reveal: () => update(message, { whisper: [] }),
-});
+/** A fumble's card, which the GM can withdraw, restore, or show to everyone. */
+export function fumbleCard<Data extends Fumble>(spec: CardSpec<Data>): Card<Data> {
+  return new VerdictCard<Data>({
+    ...spec,
+    isPostedByPlayers: true,
+    isOptional: true,
+    isOpen: () => true,
+    view: (data, message) => ({
+      ...spec.view(data, message),
+      withdrawn: data.withdrawn,
+      isGM: game.user.isGM,
+      isPrivate: message.whisper.length > 0,
+    }),
+    verdicts: {
+      withdraw: { decide: (data) => ({ ...data, withdrawn: !data.withdrawn }) },
+      reveal: {
+        decide(data, { consequence, message }) {
+          consequence.update(message, { whisper: [] });
+          return data;
+        },
+      },
+    },
+  });
+}

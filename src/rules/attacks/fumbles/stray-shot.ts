@@ -14,7 +14,7 @@ import { creaturesWithin, isWalledOff, isWithin } from "../../../play/space/meas
 import { creatureOf, isUp, tokenAt, type Token5e } from "../../../play/space/tokens";
 import { defineRule } from "../../../rulebook/rule";
 import { progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
-import { defineFumble, FUMBLE, rulingActions, rulingView, standing, type Fumble, type Fumbled } from "./fumble";
+import { defineFumble, FUMBLE, fumbleCard, standing, type Fumble, type Fumbled } from "./fumble";
 
 declare module "../../../dnd5e/rolls" {
   interface ProcessConfig {
@@ -104,7 +104,6 @@ function offerOf({ attacker, victim }: Stray, card: Message5e): Offer | undefine
 function view(data: Stray, card: Message5e): object {
   const offer = offerOf(data, card);
   return {
-    ...rulingView(data, card),
     line: lineFor(data, "me"),
     shot: offer && {
       drawn: t(data.among > 1 ? "stray-shot.drawn" : "stray-shot.onlyOne", { count: data.among, feet: data.feet }),
@@ -135,7 +134,7 @@ async function rollSecond(card: Message5e, event: Event): Promise<void> {
   });
 }
 
-const strayCard: Card<Stray> = new Card({
+const strayCard: Card<Stray> = fumbleCard({
   kind: "stray",
   schema: straySchema,
   rule: "stray-shot",
@@ -143,7 +142,6 @@ const strayCard: Card<Stray> = new Card({
   template: "attacks/stray",
   view,
   actions: (data, card) => ({
-    ...rulingActions(strayCard, data, card),
     roll: (_button, event) => rollSecond(card, event),
     damage: (_button, event) => rollDamageFor(standingOffer(card), "stray-shot", event),
     difficult: (box) => strayCard.write(card, { ...data, difficult: isChecked(box) }),

@@ -1,7 +1,6 @@
 // The chat card on which players claim their open slot. A fight has one at most, at the foot of the chat.
 import { dataOf } from "../../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
-import { recentMessages } from "../../../foundry/recent-messages";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { Card } from "../../../play/cards/card";
@@ -39,7 +38,7 @@ export async function offerSlot(
   combat: Combat5e,
   wanted = !!slotOptions().chatCard && boardOf(combat).open?.slot.side === "players",
 ): Promise<void> {
-  const posted = recentMessages().filter((message) => slotCard.read(message)?.combat === combat.id);
+  const posted = slotCard.all().filter((message) => slotCard.read(message)?.combat === combat.id);
   if (wanted && !posted.length)
     await slotCard.post({ combat: combat.id ?? "" }, { summary: t("initiative-slots.summaryLine") });
   if (!wanted) for (const message of posted) await message.delete();

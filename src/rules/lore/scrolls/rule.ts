@@ -1,18 +1,17 @@
 import type { Item5e } from "../../../dnd5e/documents";
 import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { itemTab } from "../../../dnd5e/sheets";
-import { isListed } from "../../../dnd5e/spell-lists";
 import { bindActions, valueOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { mark } from "../../../foundry/redraw";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { defineRule } from "../../../rulebook/rule";
-import { itemSheetDrawn, type Sheet } from "../../../play/moments/renders";
 import { linkRuleNames } from "../../../play/cards/notes";
 import { Consequence } from "../../../play/consequences/consequence";
 import { nameOf } from "../../../play/creatures/names";
+import { itemSheetDrawn, type Sheet } from "../../../play/moments/renders";
 import { defineRequest } from "../../../play/requests/request";
+import { defineRule } from "../../../rulebook/rule";
 import { aboutItem, holderOf, itemSchema, requireHeld } from "../checks";
 import { tell } from "../findings";
 import { guardIdentification } from "../veils";
@@ -85,11 +84,5 @@ export const identifyScrolls = defineRule({
     on(itemSheetDrawn, drawScroll);
     checkBeforeCasting(on);
     guardIdentification(on, (item) => !!spellOn(item));
-  },
-  trial() {
-    const right = isListed("class", "wizard", "fireball") && !isListed("class", "cleric", "fireball");
-    return right
-      ? Promise.resolve(t("identify-scrolls.listsRead"))
-      : Promise.reject(new Error(t("identify-scrolls.noLists")));
   },
 });

@@ -6,7 +6,7 @@ import { originalOf } from "../../../dnd5e/shapes";
 import { savesOf } from "../../../dnd5e/spell-cards";
 import type { Spell } from "../../../dnd5e/spell-lists";
 import { Flag } from "../../../foundry/flags";
-import { recentMessages } from "../../../foundry/recent-messages";
+import { recentMessages } from "../../../foundry/message-index";
 import * as s from "../../../foundry/schema";
 import { isConcealed } from "../../../play/creatures/names";
 import { targetedTokens, tokenOf } from "../../../play/space/tokens";

@@ -3,6 +3,7 @@ import { isCreature, type Actor5e } from "../../../dnd5e/documents";
 import { Flag } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
 import * as s from "../../../foundry/schema";
+import { Counter } from "../../../play/creatures/counter";
 import { options } from "./options";
 
 /** Breathers taken in a row. */
@@ -14,16 +15,26 @@ const diceFlag = new Flag("breatherDie", s.either(s.boolean(), s.integer()));
 /** The world time at which the run was last added to. */
 const timeFlag = new Flag("breatherTime", s.number());
 
-function hasLapsed(actor: Actor5e): boolean {
+function hasLapsed(time: number): boolean {
   const { minutes, minutesBetween } = options();
-  const passed = (game.time.worldTime - (timeFlag.get(actor) ?? game.time.worldTime)) / 60;
+  const passed = (game.time.worldTime - time) / 60;
   // With no GM online to move it, the clock stays at the breather's start.
   return passed > minutesBetween || passed < -minutes - minutesBetween;
 }
 
-export const runOf = (actor: Actor5e): number => (hasLapsed(actor) ? 0 : (runFlag.get(actor) ?? 0));
+const counterOf = (flag: Flag<number | boolean>): Counter<number> =>
+  new Counter({
+    read: (actor) => ({ count: Number(flag.get(actor) ?? 0), period: timeFlag.get(actor) ?? game.time.worldTime }),
+    changes: ({ count, period }) => ({ [flag.path]: count, [timeFlag.path]: period }),
+    isOver: hasLapsed,
+  });
 
-export const diceSpent = (actor: Actor5e): number => (hasLapsed(actor) ? 0 : Number(diceFlag.get(actor) ?? 0));
+const breathers = counterOf(runFlag);
+const hitDice = counterOf(diceFlag);
+
+export const runOf = (actor: Actor5e): number => breathers.get(actor);
+
+export const diceSpent = (actor: Actor5e): number => hitDice.get(actor);
 
 export const completesShortRest = (actor: Actor5e): boolean => runOf(actor) + 1 >= options().count;
 
@@ -34,9 +45,8 @@ export const hasRun = (actor: Actor5e): boolean => !!(runFlag.get(actor) || dice
 
 /** The changes that store a run as it stands at a world time. */
 export const storingRun = (run: number, dice = 0, time = game.time.worldTime): Changes => ({
-  [runFlag.path]: run,
-  [diceFlag.path]: dice,
-  [timeFlag.path]: time,
+  ...breathers.changes(run, time),
+  ...hitDice.changes(dice, time),
 });
 
 /** Starts the count again, as strenuous activity does. */

@@ -5,8 +5,8 @@ import { cardOf } from "../../../dnd5e/roll-cards";
 import { flagCard, type MessageConfig } from "../../../dnd5e/rolls";
 import { isSameCreature } from "../../../dnd5e/shapes";
 import { Busy } from "../../../foundry/busy";
+import { MessageIndex } from "../../../foundry/message-index";
 import { refuse } from "../../../foundry/notify";
-import { recentMessages } from "../../../foundry/recent-messages";
 import { t } from "../../../foundry/text";
 import { addNote } from "../../../play/cards/notes";
 import { hasBonusActions } from "../../../play/combat/bonus-actions";
@@ -26,13 +26,14 @@ const ID = "shield-master";
 const REACH_FEET = 5;
 const SIZES = ["tiny", "sm", "med", "lg", "huge", "grg"];
 
+const shoves = new MessageIndex((check) => shoveFlag.get(check) && ID);
 const shoving = new Busy<Creature>();
 
 export const isShieldMaster = (actor: unknown): actor is Creature =>
   isCreature(actor) && itemsOf(actor).some((item) => goesBy(item, ID));
 
 export const shovesBy = (actor: Creature): Message5e[] =>
-  recentMessages().filter((check) => shoveFlag.get(check) && isSameCreature(check.getAssociatedActor(), actor));
+  shoves.get(ID).filter((check) => isSameCreature(check.getAssociatedActor(), actor));
 
 export function hasShoved(actor: Creature): boolean {
   const turn = currentTurn(actor);

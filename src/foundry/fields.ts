@@ -1,0 +1,111 @@
+// A field is a value that a GM enters: an option of a rule, or a parameter of an effect. Each is described as plain
+// data, from which a Foundry DataField is made that validates the value and renders its input.
+import { formulaFault, tidyFormula } from "./formula";
+import { dataField, type DataField } from "./schema";
+import { t } from "./text";
+
+export type FieldValue = boolean | number | string;
+
+/** Labels by value. */
+export type Labels = Record<string, string>;
+
+export type Field = { label?: string; required?: boolean } & (
+  | { type: "boolean"; initial: boolean }
+  | { type: "number"; initial: number; min: number; max: number; step?: number }
+  | { type: "choice"; initial: string; choices: readonly string[] | (() => Labels) }
+  /** A roll formula. It may be blank only if it starts blank, and with `fixed` it may contain no dice. */
+  | { type: "formula"; initial: string; fixed?: boolean }
+  /** Any text. The values of "item" and "document" fields name such a document. */
+  | { type: "text" | "item" | "document"; initial: string; max?: number }
+);
+
+/** The type of a field's value. */
+export type ValueOf<Of> = Of extends { type: "boolean" }
+  ? boolean
+  : Of extends { type: "number" }
+    ? number
+    : Of extends { initial: string }
+      ? string
+      : FieldValue;
+
+export const MAX_TEXT_LENGTH = 500;
+
+export const labelsOfChoices = ({ choices }: Field & { type: "choice" }): Labels =>
+  typeof choices === "function" ? choices() : Object.fromEntries(choices.map((value) => [value, value]));
+
+/** Says what is wrong with the formula in a formula field, if anything is. */
+export function formulaErrorIn(field: Field, formula: string): string | undefined {
+  const mayBeBlank = !field.initial && !field.required;
+  return field.type !== "formula" || (mayBeBlank && !formula.trim()) ? undefined : formulaFault(formula, field);
+}
+
+function createDataField(field: Field): DataField {
+  if (field.type === "boolean") return dataField("Boolean", (value) => typeof value === "boolean");
+  if (field.type === "number") {
+    const { min, max, step = 1 } = field;
+    const isInRange = (value: number): boolean => value >= min && value <= max && Number.isInteger(value / step);
+    return dataField("Number", (value) => typeof value === "number" && isInRange(value), { min, max, step });
+  }
+  const isAllowed = (text: string): boolean => {
+    if (field.type === "choice") return Object.hasOwn(labelsOfChoices(field), text);
+    return field.type === "formula" ? !formulaErrorIn(field, text) : text.length <= (field.max ?? MAX_TEXT_LENGTH);
+  };
+  const blank = !field.required && (field.type === "formula" ? !field.initial : field.type !== "choice");
+  return dataField("String", (value) => typeof value === "string" && isAllowed(value), { blank });
+}
+
+const dataFields = new WeakMap<Field, DataField>();
+
+function dataFieldOf(field: Field): DataField {
+  const known = dataFields.get(field) ?? createDataField(field);
+  dataFields.set(field, known);
+  return known;
+}
+
+export const isValid = (field: Field, value: unknown): value is FieldValue =>
+  !dataFieldOf(field).validate(value, { strict: false });
+
+/** Reads a value as people type it: a number in quotes, a formula without them, or a choice by its label in any case. */
+export function asIntended(field: Field, given: unknown): unknown {
+  if (field.type === "formula" && typeof given === "number") return String(given);
+  if (typeof given !== "string") return given;
+  const text = given.replaceAll("\r\n", "\n").trim();
+  if (field.type === "number") return text ? Number(tidyFormula(text)) : given;
+  if (field.type !== "choice") return text;
+  const choices = Object.entries(labelsOfChoices(field));
+  const isTyped = (name: string): boolean => name.toLowerCase() === text.toLowerCase();
+  return (choices.find(([value]) => isTyped(value)) ?? choices.find(([, label]) => isTyped(label)))?.[0] ?? given;
+}
+
+/** What a field expects in place of an invalid value, such as "a number from 1 to 6". */
+export function describeExpected(field: Field, value?: unknown): string {
+  if (field.type === "boolean") return t("config.expected.boolean");
+  if (field.type === "number")
+    return t("config.expected.number", { min: field.min, max: field.max, step: field.step ?? 1 });
+  if (field.type === "choice")
+    return t("config.expected.choice", { choices: Object.keys(labelsOfChoices(field)).join(", ") });
+  if (field.type !== "formula") return t("config.expected.text", { max: field.max ?? MAX_TEXT_LENGTH });
+  return t("config.expected.formula", { fault: formulaErrorIn(field, typeof value === "string" ? value : "?") });
+}
+
+export interface InputConfig {
+  value: unknown;
+  id?: string;
+  classes?: string;
+  dataset: Record<string, string>;
+  aria?: { label: string };
+  /** With these, the input is a list to choose from. */
+  options?: { value: string; label: string }[];
+}
+
+export const optionsFrom = (labels: Labels): InputConfig["options"] =>
+  Object.entries(labels).map(([value, label]) => ({ value, label }));
+
+/** The field's input, for a template. */
+export function renderInput(field: Field, config: InputConfig): Handlebars.SafeString {
+  const options = config.options ?? (field.type === "choice" ? optionsFrom(labelsOfChoices(field)) : undefined);
+  // Without the type, Foundry renders a number that has a range as a slider.
+  const type = field.type === "number" && { type: "number" };
+  const input = dataFieldOf(field).toInput({ ...config, ...(options && { options, blank: null }), ...type });
+  return new Handlebars.SafeString(input.outerHTML);
+}
