@@ -12,7 +12,7 @@ export default defineConfig({
     dir: "dist",
     cleanDir: true,
     entryFileNames: "house-rules-5e.mjs",
-    chunkFileNames: "[name].mjs",
+    chunkFileNames: "[name]-[hash].mjs",
     sourcemap: true,
     // Foundry names an application's hooks after its class.
     minify: {

@@ -18,16 +18,20 @@ const againstTheSystem = (what, how) => async (report) => {
   finish(alone.table, ours.table);
 };
 
-export const attack = againstTheSystem("An attack and its damage, all sets on, 200 tokens", { flanked: false });
-export const flanked = againstTheSystem("An attack on a flanked target", { flanked: true });
-export const soloAttack = againstTheSystem("An attack on one client that draws no chat", {
-  flanked: false,
-  solo: true,
-});
-export const soloFlanked = againstTheSystem("A flanking attack on one client that draws no chat", {
-  flanked: true,
-  solo: true,
-});
+const ROWS = {
+  attack: ["An attack and its damage, all sets on, 200 tokens", { flanked: false }],
+  flanked: ["An attack on a flanked target", { flanked: true }],
+  "solo-attack": ["An attack on one client that draws no chat", { flanked: false, solo: true }],
+  "solo-flanked": ["A flanking attack on one client that draws no chat", { flanked: true, solo: true }],
+};
+
+/** Each row with an empty chat, and with 300 messages in it. */
+export const ATTACK_ROWS = Object.fromEntries(
+  Object.entries(ROWS).flatMap(([name, [what, how]]) => [
+    [name, againstTheSystem(what, how)],
+    [`${name}-300`, againstTheSystem(`${what}, with 300 messages`, { ...how, messages: 300 })],
+  ]),
+);
 
 export async function withOwnRules(report) {
   const without = await melee(ALL_SETS, 200, { flanked: false });

@@ -41,7 +41,7 @@ export async function crowd(table, count) {
 }
 
 /** A player's fighter, in her turn of a fight, has targeted a goblin. Her ally flanks it with her, or stands off. */
-export async function melee(sets, tokens, { flanked = true, solo = false } = {}) {
+export async function melee(sets, tokens, { flanked = true, solo = false, messages = 0 } = {}) {
   const table = await newTable(sets, { solo });
   const { gm, ana } = table.seats;
   const roller = solo ? gm : ana;
@@ -65,8 +65,14 @@ export async function melee(sets, tokens, { flanked = true, solo = false } = {})
     table.dice.queue.splice(0, Infinity, 5);
     await roller.do(activity.rollDamage({}, { ...NO_DIALOG }));
   }
+  // The chat holds the attacks of earlier rounds, ten to a round.
+  while (gm.game.messages.size < messages) {
+    for (let count = 0; count < 10; count++) await strike();
+    await gm.do(combat.nextRound());
+    if (sets && combat.combatant?.token !== hero) await gm.do(gm.api.fillSlot(hero.combatant));
+  }
   /** Keeps the chat at one length, outside the time that is measured. */
-  const clearChat = () => gm.do(gm.scope.ChatMessage.deleteDocuments([...gm.game.messages.keys()]));
+  const clearChat = () => gm.do(gm.scope.ChatMessage.deleteDocuments([...gm.game.messages.keys()].slice(messages)));
   return { table, strike, clearChat, hero: roller.own(hero), foe: roller.own(foe) };
 }
 

@@ -54,18 +54,21 @@ export async function listeners(report) {
   finish(alone, ours);
 }
 
-/** A script and whatever it imports outright, but not what it loads when asked. */
-function loadedWith(url, scripts = new Map()) {
-  if (scripts.has(url.href)) return scripts;
-  const text = readFileSync(url, "utf8");
-  scripts.set(url.href, text);
-  for (const [, path] of text.matchAll(/\b(?:from|import)\s*["'](\.[^"']+)["']/g))
-    loadedWith(new URL(path, url), scripts);
-  return scripts;
-}
-
-export function size(report) {
-  const scripts = [...loadedWith(new URL("../dist/house-rules-5e.mjs", import.meta.url)).values()];
-  const bytes = scripts.reduce((sum, text) => sum + gzipSync(text).length, 0);
-  report("The script that every client loads, gzipped", kilobytes(bytes), "at most 120 KB", bytes <= 120_000);
+/** Everything of the module's that a player's client reads as it joins a world with all sets on, and its styles. */
+export async function size(report) {
+  const table = await newTable(ALL_SETS);
+  const { packages, seats } = table;
+  const [{ id, styles }] = packages.modules;
+  const fetched = new Set(styles.map((path) => packages.locate(`modules/${id}/${path}`)));
+  const locate = packages.locate.bind(packages);
+  packages.locate = (path) => {
+    if (path.includes(`modules/${id}/`)) fetched.add(locate(path));
+    return locate(path);
+  };
+  await seats.ana.reload();
+  for (const script of seats.ana.realm.scripts()) if (script.includes("/dist/")) fetched.add(script);
+  const bytes = [...fetched].reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
+  report("Files that a joining player fetches", `${fetched.size}`, "at most 4", fetched.size <= 4);
+  report("Their size, gzipped", kilobytes(bytes), "at most 230 KB", bytes <= 230_000);
+  finish(table);
 }

@@ -1,16 +1,16 @@
 // The public API. Macros rely on it, so a released name keeps working.
+import { windowsApi } from "./applications";
+import { undo } from "./core/consequences/undo";
+import { allRules, topics, type RuleId } from "./core/rules/rule";
+import { stateOf } from "./core/rules/runner";
+import { setsContaining, type SetId } from "./core/rules/sets";
+import { configure } from "./core/settings/configure";
+import { exportRules } from "./core/settings/file";
+import { importRules } from "./core/settings/import-rules";
+import { readConfiguration } from "./core/settings/storage";
 import { MODULE_ID } from "./foundry/module";
-import { configure } from "./play/requests/configure";
-import { importRules } from "./play/requests/import-rules";
-import { allRules, topics, type RuleId } from "./rulebook/rule";
-import { stateOf } from "./rulebook/runner";
-import { exportRules } from "./rulebook/file";
-import { setsHolding, type SetId } from "./rulebook/sets";
-import { readConfiguration } from "./rulebook/storage";
-import { deleteRule, saveRule } from "./data-rules/own-rules";
-import { undo } from "./play/consequences/undo";
-import "./play/requests/own-sets";
-import { windowsApi } from "./windows";
+import { messageFrom } from "./game/creatures/arguments";
+import { deleteRule, saveRule } from "./own-rules/storage";
 
 function rules(): { id: RuleId; on: boolean; variant: string | null; sets: SetId[] }[] {
   const { ownSets } = readConfiguration();
@@ -18,12 +18,14 @@ function rules(): { id: RuleId; on: boolean; variant: string | null; sets: SetId
     id: rule.id,
     on: rule.on,
     variant: stateOf(rule).variant,
-    sets: setsHolding(rule, ownSets).map(({ id }) => id),
+    sets: setsContaining(rule, ownSets).map(({ id }) => id),
   }));
 }
 
+const undoCard = async (message: unknown): Promise<void> => undo(messageFrom(message));
+
 export function publishApi(): void {
-  const api = { rules, configure, exportRules, importRules, undo, saveRule, deleteRule, ...windowsApi };
+  const api = { rules, configure, exportRules, importRules, undo: undoCard, saveRule, deleteRule, ...windowsApi };
   for (const topic of topics) Object.assign(api, topic.api);
   Object.assign(game.modules.get(MODULE_ID) ?? {}, { api });
 }

@@ -10,7 +10,7 @@ import { attackOn, cardInProgress, damageOn } from "./roll-cards";
 import { activityOf, type ProcessConfig } from "./rolls";
 
 /** On an attack's card. Its reroll has the same. */
-export const attackStampFlag = new Flag("attackStamp", s.object({ id: s.string(), turn: s.optional(s.string()) }));
+export const attackIdFlag = new Flag("attackStamp", s.object({ id: s.string(), turn: s.optional(s.string()) }));
 
 /** On a roll that no longer counts, because it was rerolled or its reason was undone: the id of the rule behind that. */
 export const replacedByFlag = new Flag("replacedBy", s.string());
@@ -30,7 +30,7 @@ export const latestAttack = (actor: Roller): Message5e | undefined =>
   messagesSpokenBy(actor).findLast((card) => isAttackBy(card, actor));
 
 function withoutRerolled(cards: Message5e[]): Message5e[] {
-  const ids = cards.map((card) => attackStampFlag.get(card)?.id);
+  const ids = cards.map((card) => attackIdFlag.get(card)?.id);
   return cards.filter((_card, index) => !ids[index] || ids.lastIndexOf(ids[index]) === index);
 }
 

@@ -30,7 +30,7 @@ export function registerConcealedStatus(
 }
 
 /** Draws a creature's status icons again on this client, for when one may have come into or gone out of view. */
-export function redrawStatusIcons(actor: Creature): void {
+export function rerenderStatusIcons(actor: Creature): void {
   for (const token of actor.getActiveTokens()) token.renderFlags.set({ redrawEffects: true });
   if (actor.inCombat) void ui.combat?.render();
 }

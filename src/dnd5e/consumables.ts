@@ -1,5 +1,5 @@
 // Potions and other consumables: what they do, and what using them costs.
-import { Place } from "../foundry/places";
+import { MountPoint } from "../foundry/mount-points";
 import type { Activity, Item5e } from "./documents";
 
 declare module "./rolls" {
@@ -26,7 +26,7 @@ export type ActivationType = "action" | "bonus" | "special";
 
 export const isQuick = ({ activation }: Activity): boolean => ["bonus", "special"].includes(activation.type);
 
-const USAGE_FOOTER = new Place("usageFooter", '[data-application-part="footer"]');
+const USAGE_FOOTER = new MountPoint("usageFooter", '[data-application-part="footer"]');
 
 /** Puts a part into the dialog of an activity's use. Its named inputs go into the use's configuration. */
 export const addToUsageDialog = (dialog: HTMLElement, part: HTMLElement): void => USAGE_FOOTER.putBefore(dialog, part);

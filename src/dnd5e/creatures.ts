@@ -2,7 +2,7 @@
 import { storedFlags, type Flag } from "../foundry/flags";
 import { read } from "../foundry/lookup";
 import { isCharacter, isCreature, isTarget, type Actor5e, type Creature, type Target } from "./documents";
-import { eachOnce } from "./shapes";
+import { eachOnce } from "./transformation";
 
 /** An actor's stored data, or the part of it that an unlinked token has changed. */
 export interface ActorSource {

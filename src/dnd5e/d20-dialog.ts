@@ -1,10 +1,10 @@
 // The system's dialog for a d20 test. Its markup is no API, so any part may be missing.
 import { read } from "../foundry/lookup";
-import { Place } from "../foundry/places";
+import { MountPoint } from "../foundry/mount-points";
 import type { ProcessConfig, RollConfig, RollDialog } from "./rolls";
 
-const BUTTONS = new Place("rollButtons", '[data-application-part="buttons"]');
-const FIELDS = new Place("rollFields", '[data-application-part="configuration"]');
+const BUTTONS = new MountPoint("rollButtons", '[data-application-part="buttons"]');
+const FIELDS = new MountPoint("rollFields", '[data-application-part="configuration"]');
 
 const buttonsOf = (dialog: HTMLElement): HTMLElement | null => BUTTONS.find(dialog);
 

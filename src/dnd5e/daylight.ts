@@ -26,7 +26,7 @@ export function timeOfDay(): TimeOfDay {
   const now = components.hour * hour + components.minute * secondsPerMinute + components.second;
   const sunrise = (calendar.sunrise?.() ?? hoursPerDay / 4) * hour;
   const sunset = (calendar.sunset?.() ?? (3 * hoursPerDay) / 4) * hour;
-  const next = [sunrise, sunset].find((moment) => moment > now) ?? sunrise + length;
+  const next = [sunrise, sunset].find((gameEvent) => gameEvent > now) ?? sunrise + length;
   const day = Math.round((worldTime - now) / length);
   return {
     day,

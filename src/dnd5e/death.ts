@@ -11,7 +11,7 @@ import { itemsOf, type Creature, type Item5e, type Message5e } from "./documents
 import { isConcentration, itemBehind, type Effect5e } from "./effects";
 import { damageOn } from "./roll-cards";
 import type { D20Roll, RollMethod } from "./rolls";
-import { isTransformed, keepsHitPoints } from "./shapes";
+import { isTransformed, keepsHitPoints } from "./transformation";
 
 declare module "./documents" {
   interface ActorMethods {
@@ -73,7 +73,7 @@ export function drains(actor: Creature, changes: Changes): boolean {
 }
 
 /** A shape with a store of hit points apart from the creature's, as in 2014. A change of looks alone has none. */
-export const hasShapesHitPoints = (actor: Creature): boolean =>
+export const hasFormHitPoints = (actor: Creature): boolean =>
   isTransformed(actor) &&
   !keepsHitPoints(actor) &&
   ![read(actor, "flags.dnd5e.transformOptions.keep")].flat().includes("self");

@@ -4,8 +4,8 @@ import * as s from "../foundry/schema";
 import { consumableType, restoresHitPoints } from "./consumables";
 import { activitiesOf, type Activity, type Item5e } from "./documents";
 import { descriptionEditors, featureRows, isUnidentified } from "./magic-items";
+import type { SheetContext } from "./masks";
 import { descriptionOf } from "./prose";
-import type { SheetContext } from "./veils";
 
 const POTION_IMAGE = "icons/consumables/potions/potion-tube-corked-red.webp";
 
@@ -79,7 +79,7 @@ function drinkingOf(item: Item5e): Activity | undefined {
 }
 
 /** The damage that drinking deals through activities of its own, as the 2014 Potion of Poison's does. */
-export const damageAfter = (drinking: Activity): Activity[] =>
+export const damageAfterDisguise = (drinking: Activity): Activity[] =>
   activitiesOf(drinking.item).filter(({ id, type }) => type === "damage" && id !== drinking.id);
 
 /** Gives a poison the type and picture of a potion, and like a potion one way to use it. */

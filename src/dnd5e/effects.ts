@@ -1,7 +1,7 @@
 // What spells and features leave behind: effects, concentration and summoned creatures.
 import { documentAt, read } from "../foundry/lookup";
 import { itemAt, itemsOf, type Activity, type Actor5e, type Creature, type Item5e } from "./documents";
-import { currentShapeOf } from "./shapes";
+import { currentFormOf } from "./transformation";
 
 export type Effect5e = ActiveEffect.Implementation;
 
@@ -46,7 +46,7 @@ export const isRaging = (actor: Actor5e): boolean =>
 
 /** A caster keeps it in another shape, which may not have the spell. */
 export function concentrationOn({ actor, id }: Item5e): Effect5e | undefined {
-  const effects = (read(actor && currentShapeOf(actor), "concentration.effects") ?? []) as Iterable<Effect5e>;
+  const effects = (read(actor && currentFormOf(actor), "concentration.effects") ?? []) as Iterable<Effect5e>;
   return [...effects].find((effect) => read(effect, "flags.dnd5e.item.id") === id);
 }
 

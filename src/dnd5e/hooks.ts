@@ -3,10 +3,10 @@ import type { Changes } from "../foundry/module";
 import type { AttackDetails } from "./ammunition";
 import type { DeathSaveDetails } from "./death";
 import type { Activity, Actor5e, Damage, Item5e, Message5e } from "./documents";
+import type { SheetContext } from "./masks";
 import type { RestConfig, RestResult } from "./rests";
 import type { D20Roll, DamageRoll, DialogConfig, MessageConfig, ProcessConfig, RollConfig } from "./rolls";
 import type { Usage } from "./spell-use";
-import type { SheetContext } from "./veils";
 
 type BeforeRoll = [config: ProcessConfig, dialog: DialogConfig, message: MessageConfig];
 type AfterD20 = [rolls: D20Roll[], details?: object];

@@ -1,8 +1,8 @@
 // The macro that the system makes when an item or an activity is dropped on the hotbar.
 import { read } from "../foundry/lookup";
 import { activitiesOf, type Activity, type Item5e } from "./documents";
+import { hasMask } from "./masks";
 import { preparedItems } from "./preparation";
-import { hasVeil } from "./veils";
 
 declare module "../foundry/hooks" {
   interface Documents {
@@ -21,14 +21,14 @@ function targetOf({ name, command }: Macro.Implementation): Item5e | Activity | 
   const named = ITEM_COMMAND.exec(command ?? "")?.groups;
   if (!named) return undefined;
   const [item] = preparedItems()
-    .filter((one) => hasVeil(one) && one._source.name === named.item && name.startsWith(one.name))
+    .filter((one) => hasMask(one) && one._source.name === named.item && name.startsWith(one.name))
     .sort((a, b) => rank(b) - rank(a));
   if (!item || named.activity === undefined) return item;
   return activitiesOf(item).find((activity) => String(read(activity, "_source.name")) === named.activity) ?? item;
 }
 
 /** The system's command finds an item by its true name. A veiled item's macro finds it by its UUID instead. */
-export function veilMacro(macro: Macro.Implementation): void {
+export function maskMacro(macro: Macro.Implementation): void {
   const target = targetOf(macro);
   if (target) macro.updateSource({ command: `(await fromUuid("${target.uuid}"))?.use({ event, legacy: false });` });
 }

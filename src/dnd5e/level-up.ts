@@ -1,6 +1,6 @@
 // Hit points on gaining a level: the system's roll, and its step in the advancement window.
-import { Place } from "../foundry/places";
 import type { Changes } from "../foundry/module";
+import { MountPoint } from "../foundry/mount-points";
 import type { Actor5e, Item5e } from "./documents";
 
 declare module "../foundry/hooks" {
@@ -16,7 +16,7 @@ export interface HitPointStep {
   advancement: { actor: Actor5e; hitDieValue: number };
 }
 
-const SUM = new Place("levelUpSum", ".breakdown");
+const SUM = new MountPoint("levelUpSum", ".breakdown");
 
 /** Both are absent where nothing is rolled: at the first level, or with the average taken. */
 export function hitPointStepParts(step: HTMLElement): { result: HTMLInputElement | null; sum: Element | null } {

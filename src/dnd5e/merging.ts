@@ -7,7 +7,7 @@ import { isActive } from "../foundry/neighbours";
 import { foreignSetting } from "../foundry/settings";
 import type { Activity, Message5e } from "./documents";
 import type { DamageOptions } from "./hooks";
-import { kindOf } from "./messages";
+import { messageKindOf } from "./messages";
 import {
   activityOf,
   type D20Roll,
@@ -48,7 +48,7 @@ export const isSameActivity = (a: Activity | undefined, b: Activity | undefined)
   !!a && a.id === b?.id && a.item.id === b.item.id;
 
 function isUseOf(card: Message5e, activity: Activity | undefined): boolean {
-  const used = kindOf(card) === "usage" ? card.getAssociatedActivity() : undefined;
+  const used = messageKindOf(card) === "usage" ? card.getAssociatedActivity() : undefined;
   return isSameActivity(used, activity) && used?.actor?.uuid === activity?.actor?.uuid;
 }
 
@@ -67,7 +67,9 @@ export function findCardInProgress(config: ProcessConfig, message: MessageConfig
 export function cardOfMidiDamage(options: object): Message5e | undefined {
   const attacker = read(options, "midi.sourceActorUuid");
   if (!attacker) return undefined;
-  return recentMessages().findLast((card) => kindOf(card) === "usage" && card.getAssociatedActor()?.uuid === attacker);
+  return recentMessages().findLast(
+    (card) => messageKindOf(card) === "usage" && card.getAssociatedActor()?.uuid === attacker,
+  );
 }
 
 /** Whether half of some damage is being applied, as after a save. Midi-QOL says so in its own way. */

@@ -1,7 +1,7 @@
 // Roll messages: flags on a plain message in dnd5e 5.3, typed messages in 6.
 import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
-import { Place } from "../foundry/places";
+import { MountPoint } from "../foundry/mount-points";
 import type { Item5e, Message5e } from "./documents";
 
 export type MessageKind = "attack" | "damage" | "healing" | "save" | "death" | "check" | "hitDie" | "usage" | "other";
@@ -26,7 +26,7 @@ interface RollFlags {
   dnd5e?: { roll?: { type?: string } };
 }
 
-export function kindOf(message: Message5e): MessageKind {
+export function messageKindOf(message: Message5e): MessageKind {
   const type = String(message.type);
   if (type === "save" && read(message, "system.type") === "death") return "death";
   return KINDS[type] ?? KINDS[(message.flags as RollFlags).dnd5e?.roll?.type ?? ""] ?? "other";
@@ -62,7 +62,7 @@ export function attackDataFrom(usage: Message5e): Changes {
 /** What a successful save leaves of a damage roll; undefined where there is no save. */
 export function damageOnSave(damage: Message5e): "half" | "none" | "full" | undefined {
   const path = hasTypedMessages() ? "system.onSave" : "flags.dnd5e.roll.damageOnSave";
-  const isMerged = kindOf(damage) === "usage";
+  const isMerged = messageKindOf(damage) === "usage";
   const share = isMerged ? read(damage.getAssociatedActivity(), "damage.onSave") : read(damage, path);
   return (share ?? undefined) as "half" | "none" | "full" | undefined;
 }
@@ -91,12 +91,12 @@ export function summariesIn(card: HTMLElement): [Message5e, HTMLElement][] {
 
 /** The card that may show this roll inside itself. dnd5e 6 draws it again only when the roll's `system` changes. */
 export function summarisingCard(message: Message5e): Message5e | undefined {
-  const isSummarised = hasTypedMessages() && ["save", "death", "check"].includes(kindOf(message));
+  const isSummarised = hasTypedMessages() && ["save", "death", "check"].includes(messageKindOf(message));
   const origin = isSummarised ? message.getOriginatingMessage() : message;
   return origin === message ? undefined : origin;
 }
 
-const BODY = new Place("cardBody", ".message-content");
+const BODY = new MountPoint("cardBody", ".message-content");
 
 /** Where additions to a card go. It is the card's last child unless another module has added one. */
 export function bodyOf(card: HTMLElement): HTMLElement {

@@ -2,12 +2,13 @@
 import { read } from "../foundry/lookup";
 import type { Item5e } from "./documents";
 
-export const parse = (html: string): HTMLElement => foundry.utils.parseHTML(`<div>${html}</div>`) as HTMLElement;
+export const parseDescription = (html: string): HTMLElement =>
+  foundry.utils.parseHTML(`<div>${html}</div>`) as HTMLElement;
 
 export const serialise = (root: HTMLElement): string => root.outerHTML.slice("<div>".length, -"</div>".length);
 
 /** An element's text. Of a link or a roll that was not enriched, only the label is kept. */
-export const wordsOf = (element: Element): string =>
+export const plainTextOf = (element: Element): string =>
   (element.textContent ?? "")
     .replace(/(?:[@&]\w+\[[^\]]*\]|\[\[.*?\]\])\{([^}]*)\}/g, "$1")
     .replace(/&\w+\[(\w*)[^\]}]*[\]}]|\[\[(?:\/r\w* )(.*?)\]\]|\[\[.*?\]\]|@\w+\[[^\]]*\]/g, "$1$2")
@@ -26,7 +27,7 @@ export async function proseOf(item: Item5e): Promise<HTMLElement> {
   }
   const options: object = { secrets: true, relativeTo: item, rollData: item.getRollData() };
   const { implementation } = foundry.applications.ux.TextEditor;
-  return parse(await implementation.enrichHTML(html.replace(embeds, ""), options));
+  return parseDescription(await implementation.enrichHTML(html.replace(embeds, ""), options));
 }
 
 /** The paragraphs and list entries of a text, without its tables. */

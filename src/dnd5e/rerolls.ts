@@ -4,7 +4,7 @@ import { read } from "../foundry/lookup";
 import { MODULE_ID, type Changes } from "../foundry/module";
 import type { Actor5e, Message5e } from "./documents";
 import { withoutMergedRolls } from "./merging";
-import { attackDataFrom, kindOf } from "./messages";
+import { attackDataFrom, messageKindOf } from "./messages";
 import { attackOn, rollsOn } from "./roll-cards";
 import type { D20Roll, ProcessConfig } from "./rolls";
 
@@ -14,7 +14,7 @@ const d20Class = (): new (formula: string, data: object, options: object) => D20
   (CONFIG.Dice as unknown as { D20Roll: never }).D20Roll;
 
 export function d20Of(message: Message5e): D20Roll | undefined {
-  const roll = kindOf(message) === "usage" ? attackOn(message) : rollsOn(message)[0];
+  const roll = messageKindOf(message) === "usage" ? attackOn(message) : rollsOn(message)[0];
   return roll instanceof d20Class() ? roll : undefined;
 }
 
@@ -46,7 +46,7 @@ export function dataInPlaceOf(old: Message5e, roll: string, changes: Changes): C
   const { type, system, speaker, flavor, flags, whisper, blind, sound } = old.toObject();
   const { mergeObject } = foundry.utils;
   const kept =
-    kindOf(old) === "usage"
+    messageKindOf(old) === "usage"
       ? mergeObject(attackDataFrom(old), { flags: { [MODULE_ID]: storedFlags(old) ?? {} } })
       : { type, system, flavor, flags: withoutMergedRolls(flags) };
   return mergeObject({ ...kept, speaker, whisper, blind, sound, rolls: [roll] }, changes);

@@ -1,10 +1,10 @@
 // The system's rests: their types, configuration, result and dialogs.
-import { Place } from "../foundry/places";
 import { listen } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
 import { MODULE_ID, type Changes } from "../foundry/module";
+import { MountPoint } from "../foundry/mount-points";
 import { foreignSetting } from "../foundry/settings";
-import { isCreature, isGroup, type Actor5e, type Creature, type Message5e } from "./documents";
+import { isCreature, isGroup, type Actor5e, type Creature, type Damage, type Message5e } from "./documents";
 
 declare module "./documents" {
   interface ActorMethods {
@@ -114,7 +114,7 @@ export function openRestDialogs(): RestDialog[] {
   return apps.filter((app): app is typeof app & RestDialog => app.options.classes.includes("rest"));
 }
 
-const BODY = new Place("restBody", '[data-application-part="content"]');
+const BODY = new MountPoint("restBody", '[data-application-part="content"]');
 
 /** Parts of a rest dialog. They are no API, so any may be missing. */
 export function restDialogParts(

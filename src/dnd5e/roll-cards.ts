@@ -19,17 +19,17 @@ import {
   movesPostedRolls,
   RSR_ROLLS,
 } from "./merging";
-import { kindOf, originData } from "./messages";
+import { messageKindOf, originData } from "./messages";
 import type { D20Roll, DamageRoll, MessageConfig, ProcessConfig } from "./rolls";
 
-interface Stamp {
+interface RollTag {
   id: string;
   /** JSON text. */
   flags: string;
 }
 
 interface RollData {
-  options?: { houseRules?: Stamp; rollType?: string };
+  options?: { houseRules?: RollTag; rollType?: string };
 }
 
 /** A roll that no card has taken by then has none. */
@@ -47,20 +47,20 @@ const rollsInFlight = new WeakMap<Message5e, Roll[][]>();
 const cardsBehind = new WeakMap<DamageOptions, Message5e | undefined>();
 const revivedRolls = new WeakMap<object, Roll[]>();
 
-const stampOf = (roll: unknown): Stamp | undefined =>
+const tagOf = (roll: unknown): RollTag | undefined =>
   ((typeof roll === "string" ? parseJSON(roll) : roll) as RollData | undefined)?.options?.houseRules;
 
 /** In a message, its data, or changes to it. */
-function stampsIn(message: object): Stamp[] {
+function tagsIn(message: object): RollTag[] {
   const rolls = [read(message, "rolls"), read(message, RSR_ROLLS)].filter(Array.isArray).flat();
-  return rolls.flatMap((roll) => stampOf(roll) ?? []);
+  return rolls.flatMap((roll) => tagOf(roll) ?? []);
 }
 
-const holds = (message: object, stamp: Stamp | undefined): boolean =>
-  stampsIn(message).some(({ id }) => id === stamp?.id);
+const holds = (message: object, stamp: RollTag | undefined): boolean =>
+  tagsIn(message).some(({ id }) => id === stamp?.id);
 
 /** The flags that stamps bring to a card. Lists, such as notes, are joined. */
-function flagsFrom(stamps: Stamp[], card: Message5e): Changes {
+function flagsFrom(stamps: RollTag[], card: Message5e): Changes {
   const flags: Changes = {};
   for (const [key, value] of stamps.flatMap((each) => Object.entries(Object(parseJSON(each.flags))))) {
     const held = flags[key] ?? storedFlags(card)?.[key];
@@ -71,7 +71,7 @@ function flagsFrom(stamps: Stamp[], card: Message5e): Changes {
 }
 
 /** The damage follows at once, and its rules ask the card what the attack was. */
-function sendAhead(card: Message5e, rolls: Roll[], stamp: Stamp): void {
+function sendAhead(card: Message5e, rolls: Roll[], stamp: RollTag): void {
   rollsInFlight.set(card, [...(rollsInFlight.get(card) ?? []), rolls]);
   const changes = flagsFrom([stamp], card);
   if (!changes.flags) return;
@@ -82,7 +82,7 @@ function sendAhead(card: Message5e, rolls: Roll[], stamp: Stamp): void {
   if (!isRSRCard(card) && card.isOwner) update(card, changes).catch(logError);
 }
 
-function stampRolls(rolls: Roll[], config: ProcessConfig, message: MessageConfig): void {
+function tagRolls(rolls: Roll[], config: ProcessConfig, message: MessageConfig): void {
   const card = cardInProgress(config);
   if (!rolls[0] || (message.create !== false && !card && !movesPostedRolls())) return;
   const flags = JSON.stringify(storedFlags(foundry.utils.expandObject(message.data ?? {})) ?? {});
@@ -92,17 +92,17 @@ function stampRolls(rolls: Roll[], config: ProcessConfig, message: MessageConfig
 }
 
 function noteArrival(card: Message5e): void {
-  const inFlight = rollsInFlight.get(card)?.filter(([first]) => !holds(card, stampOf(first)));
+  const inFlight = rollsInFlight.get(card)?.filter(([first]) => !holds(card, tagOf(first)));
   if (inFlight) rollsInFlight.set(card, inFlight);
-  for (const { id } of waiting.size ? stampsIn(card) : []) waiting.get(id)?.forEach((tell) => tell(card));
+  for (const { id } of waiting.size ? tagsIn(card) : []) waiting.get(id)?.forEach((tell) => tell(card));
 }
 
-const isAttackOrDamage = (card: Message5e): boolean => ["attack", "damage"].includes(kindOf(card));
+const isAttackOrDamage = (card: Message5e): boolean => ["attack", "damage"].includes(messageKindOf(card));
 
 /** RSReforged would move the roll into any card that it is filed under, but draws it only on an item's. */
 function keepApart(roll: Message5e): void {
   const origin = movesPostedRolls() && isAttackOrDamage(roll) ? roll.getOriginatingMessage() : roll;
-  if (origin === roll || kindOf(origin) === "usage") return;
+  if (origin === roll || messageKindOf(origin) === "usage") return;
   roll.updateSource({ ...originData(undefined), [filedFlag.path]: origin.id });
 }
 
@@ -113,17 +113,17 @@ export const cardAbove = (roll: Message5e): Message5e =>
 /** The attacks or damage rolls that are filed under one of the module's cards, oldest first. */
 export function rollsUnder(card: Message5e, kind: "attack" | "damage"): Message5e[] {
   const apart = rollsFiledApart.get(card.id);
-  return [...card.getAssociatedRolls(kind), ...apart.filter((roll) => kindOf(roll) === kind)];
+  return [...card.getAssociatedRolls(kind), ...apart.filter((roll) => messageKindOf(roll) === kind)];
 }
 
 export function followRollsToCards(): void {
-  listen("dnd5e.postRollConfiguration", (rolls, config, _dialog, message) => stampRolls(rolls, config, message));
+  listen("dnd5e.postRollConfiguration", (rolls, config, _dialog, message) => tagRolls(rolls, config, message));
   listen("preCreateChatMessage", (card) => {
-    const changes = flagsFrom(stampsIn(card), card);
+    const changes = flagsFrom(tagsIn(card), card);
     if (changes.flags) card.updateSource(changes as object);
   });
   listen("preUpdateChatMessage", (card, changes) => {
-    const arriving = stampsIn(changes).filter((stamp) => !holds(card._source, stamp));
+    const arriving = tagsIn(changes).filter((stamp) => !holds(card._source, stamp));
     foundry.utils.mergeObject(changes, flagsFrom(arriving, card));
   });
   listen(["createChatMessage", "updateChatMessage"], (...[card]) => noteArrival(card), { first: true });
@@ -147,7 +147,7 @@ export const isAboutToMove = (card: Message5e): boolean =>
 
 /** The card on which notes and offers for a roll go, once it has one. */
 export async function cardOf(roll: Roll & { parent?: Message5e }): Promise<Message5e | undefined> {
-  const stamp = stampOf(roll);
+  const stamp = tagOf(roll);
   if (!stamp) return roll.parent;
   if (roll.parent && !isAboutToMove(roll.parent)) return roll.parent;
   const arrived = recentMessages().findLast((card) => card !== roll.parent && holds(card._source, stamp));
@@ -173,7 +173,7 @@ function storedRollsOn(card: Message5e): Roll[] {
 
 /** Every roll that a card shows, or is about to. RSReforged also keeps here a check that was changed after the roll. */
 export function rollsOn(card: Message5e): Roll[] {
-  const inFlight = (rollsInFlight.get(card) ?? []).filter(([first]) => !holds(card, stampOf(first)));
+  const inFlight = (rollsInFlight.get(card) ?? []).filter(([first]) => !holds(card, tagOf(first)));
   return [...storedRollsOn(card), ...inFlight.flat().filter(({ total }) => total !== undefined)];
 }
 
@@ -181,14 +181,14 @@ const typeOf = (roll: Roll): string => (roll as RollData).options?.rollType ?? "
 
 /** The attack on a card: its own, or the latest that a neighbour has merged into an item's card. */
 export function attackOn(card: Message5e): D20Roll | undefined {
-  const kind = kindOf(card);
+  const kind = messageKindOf(card);
   if (kind === "attack") return rollsOn(card)[0] as D20Roll | undefined;
   return kind === "usage" ? (rollsOn(card).findLast((roll) => typeOf(roll) === "attack") as D20Roll) : undefined;
 }
 
 /** The damage and healing rolls on a card, which may hold their attack too. */
 export function damageOn(card: Message5e): DamageRoll[] {
-  const kind = kindOf(card);
+  const kind = messageKindOf(card);
   if (kind === "damage" || kind === "healing") return rollsOn(card) as DamageRoll[];
   const isDamage = (roll: Roll): boolean => ["damage", "healing"].includes(typeOf(roll));
   return kind === "usage" ? (rollsOn(card).filter(isDamage) as DamageRoll[]) : [];

@@ -1,12 +1,12 @@
 // Places on the system's sheets, and on those of Tidy 5e Sheets. Their markup is no API, so any may be missing.
-import { Place } from "../foundry/places";
+import { MountPoint } from "../foundry/mount-points";
 import type { Actor5e } from "./documents";
 
-const BODY = new Place("sheetBody", ".tab-body");
-const TIDY_BODY = new Place("tidySheetBody", ".tidy-sheet-body", ".sheet-body");
+const BODY = new MountPoint("sheetBody", ".tab-body");
+const TIDY_BODY = new MountPoint("tidySheetBody", ".tidy-sheet-body", ".sheet-body");
 
-const tabPlace = (id: string, tab: string): Place =>
-  new Place(id, `[data-application-part="${tab}"]`, `.tab[data-tab="${tab}"]`, `[data-tab-contents-for="${tab}"]`);
+const tabPlace = (id: string, tab: string): MountPoint =>
+  new MountPoint(id, `[data-application-part="${tab}"]`, `.tab[data-tab="${tab}"]`, `[data-tab-contents-for="${tab}"]`);
 
 const ITEM_TABS = {
   description: tabPlace("itemDescription", "description"),

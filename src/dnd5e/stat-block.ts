@@ -3,7 +3,7 @@ import { read } from "../foundry/lookup";
 import * as s from "../foundry/schema";
 import { signed } from "../foundry/text";
 import { itemsOf, type Creature } from "./documents";
-import { paragraphsOf, proseOf, wordsOf } from "./prose";
+import { paragraphsOf, plainTextOf, proseOf } from "./prose";
 import { abilityLabel, skillLabel } from "./tests";
 
 const words = s.list(s.string());
@@ -64,14 +64,15 @@ function speedsOf(actor: Creature): string[] {
 
 /** A Secret block that has not been revealed, or the system's advice on running a feature. */
 const isForGM = (block: Element): boolean =>
-  !!block.closest("section.secret:not(.revealed)") || /^Foundry Note/i.test(wordsOf(block.closest("section") ?? block));
+  !!block.closest("section.secret:not(.revealed)") ||
+  /^Foundry Note/i.test(plainTextOf(block.closest("section") ?? block));
 
 export async function featuresOf(actor: Creature): Promise<StatBlock["features"]> {
   const features = [];
   for (const item of itemsOf(actor).filter(({ type }) => type === "feat" || type === "weapon")) {
     const prose = await proseOf(item);
     const paragraphs = paragraphsOf(prose).filter((block) => !isForGM(block));
-    features.push({ name: item.name, text: paragraphs.map(wordsOf).join(" ") });
+    features.push({ name: item.name, text: paragraphs.map(plainTextOf).join(" ") });
   }
   return features;
 }

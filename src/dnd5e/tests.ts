@@ -1,9 +1,9 @@
 // Rolling and naming a d20 test that is described as plain data.
+import { read } from "../foundry/lookup";
 import * as s from "../foundry/schema";
 import { t } from "../foundry/text";
-import { read } from "../foundry/lookup";
 import type { Activity, Creature, Item5e, Message5e } from "./documents";
-import { kindOf } from "./messages";
+import { messageKindOf } from "./messages";
 import type { MessageConfig, ProcessConfig } from "./rolls";
 
 /** Added to the system's roll configuration, as `{ advantage: true }` would be. */
@@ -42,7 +42,7 @@ export function describeTest(test: Test): string {
   return t(test.kind === "save" ? "ask.save" : "ask.check", { ability: abilityLabel(test.ability) });
 }
 
-export type Rolled = Roll & { total: number; parent?: Message5e };
+export type TestResult = Roll & { total: number; parent?: Message5e };
 
 const METHODS = {
   save: "rollSavingThrow",
@@ -57,14 +57,14 @@ export async function rollTest(
   who: Creature | string,
   test: Test,
   { dc, event, ...message }: { dc?: number; event?: Event } & MessageConfig = {},
-): Promise<Rolled | undefined> {
+): Promise<TestResult | undefined> {
   if (typeof who !== "string" && test.kind !== "die") {
     const { kind, config, ...subject } = test;
     return (
       await who[METHODS[kind]]({ ...subject, ...config, event, ...(dc !== undefined && { target: dc }) }, {}, message)
     )?.[0];
   }
-  const { BasicRoll } = CONFIG.Dice as unknown as { BasicRoll: { build(...configs: object[]): Promise<Rolled[]> } };
+  const { BasicRoll } = CONFIG.Dice as unknown as { BasicRoll: { build(...configs: object[]): Promise<TestResult[]> } };
   const speaker = typeof who === "string" ? { alias: who } : ChatMessage.getSpeaker({ actor: who as Actor.Stored });
   const rolls = [{ parts: [test.kind === "die" ? test.formula : "1d20"] }];
   return (
@@ -89,7 +89,7 @@ export function testOn(message: Message5e): ConfiguredTest {
   const skill = stored("flags.dnd5e.roll.skillId", "system.skill");
   const tool = stored("flags.dnd5e.roll.toolId", "system.tool");
   const ability = stored("flags.dnd5e.roll.ability", "system.ability");
-  return { kind: skill ? "skill" : tool ? "tool" : kindOf(message), config: { skill, tool, ability } };
+  return { kind: skill ? "skill" : tool ? "tool" : messageKindOf(message), config: { skill, tool, ability } };
 }
 
 export function abilityIn({ system }: Creature, { config }: ConfiguredTest, activity?: Activity): string {

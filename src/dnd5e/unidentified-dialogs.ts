@@ -2,10 +2,10 @@
 import { read } from "../foundry/lookup";
 import { t } from "../foundry/text";
 import { activitiesOf, itemOf, type Activity, type Item5e } from "./documents";
+import { isMasked, UNKNOWN } from "./masks";
 import { activityOf, rollerOf, type DialogConfig, type RollDialog } from "./rolls";
 import { sourceOf } from "./spell-lists";
 import type { Usage } from "./spell-use";
-import { isVeiled, UNKNOWN } from "./veils";
 import { wrap } from "./wrap";
 
 interface FormulasContext {
@@ -14,13 +14,13 @@ interface FormulasContext {
 }
 
 /** The item if it is veiled, or the veiled item that lends it as a spell. */
-export function veiledItemBehind(item: Item5e): Item5e | undefined {
+export function maskedItemBehind(item: Item5e): Item5e | undefined {
   const source = (item.type === "spell" && sourceOf(item)) || item;
-  return isVeiled(source) ? source : undefined;
+  return isMasked(source) ? source : undefined;
 }
 
 /** Leaves a usage dialog none of its sections, so the item is used with the system's defaults. */
-export function veilUsage(activity: Activity, usage: Usage, dialog: DialogConfig): void {
+export function maskUsage(activity: Activity, usage: Usage, dialog: DialogConfig): void {
   const button = { icon: "fa-solid fa-hand", label: "DND5E.AbilityUseUse" };
   dialog.options = { ...dialog.options, display: { all: false }, button };
   // The first of several creatures may be the wrong one. The card has a button that asks which.
@@ -43,15 +43,15 @@ export function headWithItem(dialog: HTMLElement, { name, img }: Item5e, subtitl
 const rollsOf = (dialog: RollDialog): Roll[] => (read(dialog, "rolls") ?? []) as Roll[];
 
 /** Whether the weapon, the tool or the ammunition is veiled. An attack has the ammunition's id, and damage the item. */
-export function isRolledWithVeiled(dialog: RollDialog): boolean {
+export function isRolledWithMasked(dialog: RollDialog): boolean {
   const { config } = dialog;
   const chosen = itemOf(rollerOf(config), String(read(rollsOf(dialog)[0], "options.ammunition") ?? ""));
   const items = [activityOf(config)?.item, read(config, "item"), read(config, "ammunition"), chosen];
-  return items.some((item) => item instanceof Item && isVeiled(item as Item5e));
+  return items.some((item) => item instanceof Item && isMasked(item as Item5e));
 }
 
 /** One line stands for all of the rolls, as their number would tell of extra dice. It keeps the situational bonus. */
-function veilFormulas(context: FormulasContext, [first]: Roll[]): void {
+function maskFormulas(context: FormulasContext, [first]: Roll[]): void {
   const isD20 = !!first && "d20" in first;
   const formula = isD20 ? `1d20 + ${UNKNOWN}` : UNKNOWN;
   context.rolls = [{ roll: { formula, data: { situational: read(first, "data.situational") }, options: {} } }];
@@ -59,7 +59,7 @@ function veilFormulas(context: FormulasContext, [first]: Roll[]): void {
 }
 
 /** An activity as the dialog that offers a choice of them lists it. Those of one name are told apart by number. */
-function veiledChoice(activity: Activity, item: Item5e): object {
+function maskedChoice(activity: Activity, item: Item5e): object {
   const isLent = activity.item !== item;
   const name = isLent ? t("lore.use") : activity.name;
   const namesakes = activitiesOf(activity.item)
@@ -76,15 +76,15 @@ export function wrapDialogData(): void {
     "dnd5e.applications.dice.RollConfigurationDialog.prototype._prepareFormulasContext",
     async function (wrapped, ...args) {
       const context = await wrapped(...args);
-      if (isRolledWithVeiled(this)) veilFormulas(context, rollsOf(this));
+      if (isRolledWithMasked(this)) maskFormulas(context, rollsOf(this));
       return context;
     },
   );
   wrap<object, (activity: Activity) => object>(
     "dnd5e.applications.activity.ActivityChoiceDialog.prototype._prepareActivityContext",
     (wrapped, activity) => {
-      const item = veiledItemBehind(activity.item);
-      return { ...wrapped(activity), ...(item && veiledChoice(activity, item)) };
+      const item = maskedItemBehind(activity.item);
+      return { ...wrapped(activity), ...(item && maskedChoice(activity, item)) };
     },
   );
 }

@@ -2,8 +2,8 @@
 import { documentAt, read } from "../foundry/lookup";
 import { itemAt, itemsOf, type Actor5e, type Item5e } from "./documents";
 import { itemBehind, type Effect5e } from "./effects";
-import { parse, serialise } from "./prose";
-import { isVeiled, UNKNOWN, type SheetContext } from "./veils";
+import { isMasked, UNKNOWN, type SheetContext } from "./masks";
+import { parseDescription, serialise } from "./prose";
 import { wrap } from "./wrap";
 
 /** An entry of a context menu. Foundry 14 calls these keys `label` and `visible`, and still reads the old ones. */
@@ -26,8 +26,8 @@ const TELLING_FILTERS = ["mgc", "action", "bonus", "reaction"];
 
 export const isTellingFilter = (filters: Set<string>): boolean => TELLING_FILTERS.some((key) => filters.has(key));
 
-export const veiledItemsOf = (actor: unknown): Item5e[] =>
-  actor instanceof Actor ? itemsOf(actor as Actor5e).filter(isVeiled) : [];
+export const maskedItemsOf = (actor: unknown): Item5e[] =>
+  actor instanceof Actor ? itemsOf(actor as Actor5e).filter(isMasked) : [];
 
 const findAll = (root: Element, selector: string): HTMLElement[] => [...root.querySelectorAll<HTMLElement>(selector)];
 
@@ -60,10 +60,10 @@ export function offerAttuneButton(item: Item5e, context: SheetContext, title: st
 }
 
 /** The bonuses, DCs, charges and activities, on an item's own sheet and in its holder's inventory. */
-export function veilSheetContext(document: unknown, context: SheetContext, sheet: object): void {
-  if (document instanceof Item && isVeiled(document as Item5e)) context.info = [];
+export function maskSheetContext(document: unknown, context: SheetContext, sheet: object): void {
+  if (document instanceof Item && isMasked(document as Item5e)) context.info = [];
   // A group's sheet may list the cargo of its vehicle.
-  for (const item of veiledItemsOf(read(sheet, "inventorySource") ?? document)) {
+  for (const item of maskedItemsOf(read(sheet, "inventorySource") ?? document)) {
     const subtitle = read(item, "system.type.label") ?? "";
     Object.assign(context.itemContext?.[item.id ?? ""] ?? {}, {
       toHit: null,
@@ -76,35 +76,35 @@ export function veilSheetContext(document: unknown, context: SheetContext, sheet
 }
 
 /** Only the character sheet hides a price, and it still shows the coin. */
-export function veilInventory(sheet: HTMLElement): void {
+export function maskInventory(sheet: HTMLElement): void {
   for (const row of findAll(sheet, ".item-list > [data-item-id][data-uuid]")) {
     const item = itemAt(row.dataset.uuid);
-    if (item && isVeiled(item)) showAsUnknown(row, ".item-price, .item-capacity .max");
+    if (item && isMasked(item)) showAsUnknown(row, ".item-price, .item-capacity .max");
   }
 }
 
 /** The source's dialog has the item's true name, in its identifier and in the link to its compendium. */
-export function veilItemSheet(sheet: HTMLElement): void {
+export function maskItemSheet(sheet: HTMLElement): void {
   showAsUnknown(sheet, ".encumbrance .max");
   for (const book of findAll(sheet, ".source-book > span")) book.textContent = "";
   for (const button of findAll(sheet, '.source-book > [data-config="source"]')) button.hidden = true;
 }
 
 /** The dialogs for Armor Class and hit points list what each item and effect adds. */
-export function veilContributions(dialog: HTMLElement): void {
+export function maskContributions(dialog: HTMLElement): void {
   for (const link of findAll(dialog, ".form-group a[data-uuid]")) {
     const linked = documentAt(link.dataset.uuid);
     const item = linked instanceof ActiveEffect ? itemBehind(linked as Effect5e) : itemAt(link.dataset.uuid);
-    if (item && isVeiled(item))
+    if (item && isMasked(item))
       showAsUnknown(link.closest(".form-group"), ".armor-value, .magical-bonus, .form-fields");
   }
 }
 
 /** The lines of an attribution tooltip have only the name of their source. */
-function veilAttribution(actor: Actor5e, html: string): string {
-  const names = veiledItemsOf(actor).map(({ name }) => name);
+function maskAttribution(actor: Actor5e, html: string): string {
+  const names = maskedItemsOf(actor).map(({ name }) => name);
   if (!names.length) return html;
-  const root = parse(html);
+  const root = parseDescription(html);
   for (const label of findAll(root, "tr:not(.total) > .attribution-label"))
     if (names.includes(label.textContent ?? "")) showAsUnknown(label.parentElement, ".attribution-value");
   return serialise(root);
@@ -117,7 +117,7 @@ export const itemCardDetails = (card: HTMLElement): Element[] =>
 /** The lines of a rest's or a turn's card that say what an item has regained, or that it can be used now. */
 export function itemReminders(card: HTMLElement, actor: () => unknown): Element[] {
   const lines = findAll(card, ".deltas .delta-item, .activities [data-item-uuid]");
-  const items = lines.length ? veiledItemsOf(actor()) : [];
+  const items = lines.length ? maskedItemsOf(actor()) : [];
   const isAbout = (line: HTMLElement, { uuid, name }: Item5e): boolean =>
     line.dataset.itemUuid === uuid || !!line.querySelector(".label")?.textContent?.startsWith(name);
   return lines.filter((line) => items.some((item) => isAbout(line, item)));
@@ -129,13 +129,13 @@ export function wrapSheetData(): void {
     "CONFIG.Item.documentClass.prototype.getChatData",
     async function (wrapped, ...args) {
       const data = await wrapped(...args);
-      return isVeiled(this) ? { ...data, properties: [] } : data;
+      return isMasked(this) ? { ...data, properties: [] } : data;
     },
   );
   wrap<Actor5e, () => Promise<string>>(
     "CONFIG.Actor.documentClass.prototype.getAttributionData",
     async function (wrapped, ...args) {
-      return veilAttribution(this, await wrapped(...args));
+      return maskAttribution(this, await wrapped(...args));
     },
   );
 }

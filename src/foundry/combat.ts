@@ -4,12 +4,12 @@ import { correctEvent, noteRunningEvents, type TurnContext, type TurnEvent } fro
 import {
   bonusIn,
   directionTo,
-  director,
   initiativeIn,
   isReordered,
   placeOf,
   storedRound,
-  type Step,
+  turnController,
+  type TurnPosition,
 } from "./turn-order";
 
 export type Combat5e = Combat.Implementation;
@@ -18,7 +18,7 @@ export type Combatant5e = Combatant.Implementation;
 type TurnWatcher = (edge: "start" | "end", event: TurnEvent) => void;
 
 /** False stops the change. */
-type Verdict = Awaited<ReturnType<Combat["_preUpdate"]>>;
+type Decision = Awaited<ReturnType<Combat["_preUpdate"]>>;
 
 interface StepOptions {
   /** The director is making this update. */
@@ -42,17 +42,18 @@ export function turnsIn(combat: Combat5e, round: number): Combatant5e[] {
 }
 
 /** Whether the director has taken an update over. */
-async function isIntercepted(combat: Combat5e, changes: Partial<Step>, options: StepOptions): Promise<boolean> {
-  if (!director || options.directed || options.turnEvents === false) return false;
+async function isIntercepted(combat: Combat5e, changes: Partial<TurnPosition>, options: StepOptions): Promise<boolean> {
+  if (!turnController || options.directed || options.turnEvents === false) return false;
   if (!("round" in changes || "turn" in changes)) return false;
   const { round = combat.round, turn = combat.turn } = changes;
   const direction = options.direction ?? directionTo(combat, { round, turn });
-  return direction !== 0 && director.intercept(combat, { round, turn }, direction);
+  return direction !== 0 && turnController.intercept(combat, { round, turn }, direction);
 }
 
 /** Foundry picks the first living combatant of the next round from this round's order. */
-function correctFirstTurn(combat: Combat5e, changes: Partial<Step>): void {
-  if (changes.round !== combat.round + 1 || director || !isReordered(combat) || !combat.settings.skipDefeated) return;
+function correctFirstTurn(combat: Combat5e, changes: Partial<TurnPosition>): void {
+  if (changes.round !== combat.round + 1 || turnController || !isReordered(combat) || !combat.settings.skipDefeated)
+    return;
   const first = rolledOrder(combat, changes.round).findIndex(({ isDefeated }) => !isDefeated);
   changes.turn = Math.max(0, first);
 }
@@ -73,8 +74,8 @@ export function extendCombat(report: TurnWatcher): void {
       if (isReordered(this)) this.turns?.sort(this._sortCombatants);
     }
 
-    override async _preUpdate(...args: Parameters<Combat["_preUpdate"]>): Promise<Verdict> {
-      const changes = args[0] as Partial<Step>;
+    override async _preUpdate(...args: Parameters<Combat["_preUpdate"]>): Promise<Decision> {
+      const changes = args[0] as Partial<TurnPosition>;
       if (await isIntercepted(this, changes, args[1] as StepOptions)) return false;
       correctFirstTurn(this, changes);
       return super._preUpdate(...args);
@@ -114,15 +115,15 @@ export function extendCombatant(): void {
     }
 
     /** What the GM types is what the tracker should then show. */
-    override _preUpdate(...args: Parameters<Combatant["_preUpdate"]>): Promise<Verdict> {
+    override _preUpdate(...args: Parameters<Combatant["_preUpdate"]>): Promise<Decision> {
       const [changes] = args;
       if (typeof changes.initiative === "number") changes.initiative -= bonusIn(this, storedRound(this));
       return super._preUpdate(...args);
     }
 
     /** In a directed fight, Foundry would hand the turn to whoever comes to stand in this one's place. */
-    override _preDelete(...args: Parameters<Combatant["_preDelete"]>): Promise<Verdict> {
-      if (this.parent && director?.placesIn(this.parent)) Object.assign(args[0], { turnEvents: false });
+    override _preDelete(...args: Parameters<Combatant["_preDelete"]>): Promise<Decision> {
+      if (this.parent && turnController?.placesIn(this.parent)) Object.assign(args[0], { turnEvents: false });
       return super._preDelete(...args);
     }
   }

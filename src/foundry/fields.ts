@@ -1,6 +1,6 @@
 // A field is a value that a GM enters: an option of a rule, or a parameter of an effect. Each is described as plain
 // data, from which a Foundry DataField is made that validates the value and renders its input.
-import { formulaFault, tidyFormula } from "./formula";
+import { formulaError, tidyFormula } from "./formula";
 import { dataField, type DataField } from "./schema";
 import { t } from "./text";
 
@@ -36,7 +36,7 @@ export const labelsOfChoices = ({ choices }: Field & { type: "choice" }): Labels
 /** Says what is wrong with the formula in a formula field, if anything is. */
 export function formulaErrorIn(field: Field, formula: string): string | undefined {
   const mayBeBlank = !field.initial && !field.required;
-  return field.type !== "formula" || (mayBeBlank && !formula.trim()) ? undefined : formulaFault(formula, field);
+  return field.type !== "formula" || (mayBeBlank && !formula.trim()) ? undefined : formulaError(formula, field);
 }
 
 function createDataField(field: Field): DataField {

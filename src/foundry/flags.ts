@@ -1,4 +1,4 @@
-import { reportGarbled } from "./garbled";
+import { reportInvalid } from "./invalid-data";
 import { MODULE_ID, type Changes } from "./module";
 import type { Schema } from "./schema";
 import { changeTo, touches } from "./updates";
@@ -61,8 +61,8 @@ export class Flag<Value> {
     const stored = storedFlags(document)?.[this.key];
     if (stored === undefined || stored === null) return undefined;
     const value = this.options.asText ? parseJSON(stored) : stored;
-    if (this.schema.fits(value)) return value;
-    if (document && "uuid" in document) reportGarbled(this.key, document);
+    if (this.schema.isValid(value)) return value;
+    if (document && "uuid" in document) reportInvalid(this.key, document);
     return undefined;
   }
 

@@ -13,7 +13,7 @@ export interface Dice {
 /** A term whose count or faces may be a formula of their own. */
 export type DiceTerm = Term & { _number: number | Roll; _faces: number | Roll; modifiers: string[] };
 
-export const parse = (formula: string, data: object = {}): Term[] => Roll.create(formula, data as never).terms;
+export const parseFormula = (formula: string, data: object = {}): Term[] => Roll.create(formula, data as never).terms;
 
 export const formulaOf = (terms: Term[]): string => terms.map((term) => term.formula).join("");
 
@@ -28,7 +28,7 @@ export const numeric = (number: number, flavor?: string): Term =>
 
 /** The terms as a formula in which each group of dice, however deep in brackets, is replaced. */
 export function rewriteDice(terms: Term[], replace: (dice: DiceTerm) => string): string {
-  const inner = (formula: string): string => rewriteDice(parse(formula), replace);
+  const inner = (formula: string): string => rewriteDice(parseFormula(formula), replace);
   const expression = (term: Term): string => {
     const nested = term as Partial<{ term: string; fn: string; terms: string[]; modifiers: string[] }>;
     if (isDice(term)) return replace(term);
@@ -79,7 +79,7 @@ export const tidyFormula = (typed: string): string =>
     .replace(/^\+\s*/, "");
 
 /** What is wrong with a formula that someone has typed, in words; undefined if nothing is. */
-export function formulaFault(typed: string, { fixed = false } = {}): string | undefined {
+export function formulaError(typed: string, { fixed = false } = {}): string | undefined {
   const formula = tidyFormula(typed);
   if (!formula) return t("formula.empty");
   if (formula.length > MAX_FORMULA_LENGTH) return t("formula.tooLong", { max: MAX_FORMULA_LENGTH });
@@ -89,7 +89,7 @@ export function formulaFault(typed: string, { fixed = false } = {}): string | un
   if (unknown) return t("formula.unknownValue", { value: unknown });
   if (/[-+*/(,]\s*($|[*/),])|^[*/),]|[\w)]\s+[\w(@]/.test(formula)) return t("formula.unreadable");
   try {
-    const terms = parse(formula.replaceAll(/@[\w.]+/g, "1"));
+    const terms = parseFormula(formula.replaceAll(/@[\w.]+/g, "1"));
     if (fixed && hasDice(terms)) return t("formula.noDice");
     const dice: Dice[] = [];
     const most = valueWith(terms, (group) => {

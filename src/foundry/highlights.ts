@@ -3,7 +3,7 @@ import { MODULE_ID } from "./module";
 import { logError } from "./notify";
 
 /** A grid space, by its top left corner in pixels. Without a grid it is a box, and has its size too. */
-export interface Patch {
+export interface GridSpace {
   x: number;
   y: number;
   width?: number;
@@ -11,7 +11,7 @@ export interface Patch {
 }
 
 /** The spaces that a token covers where it is stored, or would cover at another place. */
-export function patchesUnder(token: TokenDocument.Implementation, at?: { x: number; y: number }): Patch[] {
+export function gridSpacesUnder(token: TokenDocument.Implementation, at?: { x: number; y: number }): GridSpace[] {
   const { x, y, elevation, width, height } = { ...token._source, ...at };
   const grid = token.parent?.grid;
   if (!grid) return [];
@@ -33,7 +33,7 @@ export class Highlights {
   }
 
   /** Replaces what the layer shows, unless that is the same. It never throws: play goes on without the drawing. */
-  show(patches: Patch[]): void {
+  show(patches: GridSpace[]): void {
     try {
       if (canvas.ready && (patches.length || this.#drawn)) this.#draw(patches);
     } catch (error) {
@@ -45,7 +45,7 @@ export class Highlights {
     this.show([]);
   }
 
-  #draw(patches: Patch[]): void {
+  #draw(patches: GridSpace[]): void {
     const grid = canvas.interface?.grid;
     const wanted = { layer: grid?.addHighlightLayer(this.#name), patches: JSON.stringify(patches) };
     if (!grid || (wanted.layer === this.#drawn?.layer && wanted.patches === this.#drawn?.patches)) return;

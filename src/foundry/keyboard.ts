@@ -1,7 +1,7 @@
 // The keyboard on the module's controls, wherever they are: in a window, on a card, on a sheet or in the tracker.
 import { elementOf, forEachDocument } from "./detached";
-import { scopeOf, trailTo } from "./trail";
-import { keepUnsentInput } from "./unsent";
+import { scopeOf, trailTo } from "./selector-path";
+import { keepUnsentInput } from "./unsaved-input";
 
 const CONTROLS = "button, input, select, textarea, summary";
 const FIELDS = "input:is([type=text], [type=number]), textarea";

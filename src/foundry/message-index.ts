@@ -14,7 +14,7 @@ export class MessageIndex {
   readonly #messages = new Map<string, readonly Message[]>();
   #isBuilt = false;
 
-  /** `keyOf` gives undefined for a message that the index should leave out. */
+  /** `flagKeyOf` gives undefined for a message that the index should leave out. */
   constructor(readonly keyOf: (message: Message) => string | null | undefined) {
     indexes.push(this);
   }

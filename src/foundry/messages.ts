@@ -22,7 +22,7 @@ export function ownerIds(document: {
 const CARDS = ".chat-log > [data-message-id]";
 
 /** Draws a message again on this client, with no write. */
-export function redrawMessage(message: ChatMessage.Implementation | null | undefined): void {
+export function rerenderMessage(message: ChatMessage.Implementation | null | undefined): void {
   const log = ui.chat as unknown as { rendered: boolean; updateMessage(message: object): unknown } | undefined;
   if (!message || !log?.rendered) return;
   // Foundry would add a message that is older than the part of the log it has loaded.

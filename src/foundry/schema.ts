@@ -25,7 +25,7 @@ export class Schema<Value> {
   /** A field belongs to one parent, so each use makes its own. */
   constructor(readonly createField: (presence: Presence) => DataField) {}
 
-  fits(value: unknown): value is Value {
+  isValid(value: unknown): value is Value {
     const isObject = typeof value === "object" && value !== null;
     if (isObject && this.#passed.has(value)) return true;
     this.#field ??= this.createField(PRESENT);
@@ -86,7 +86,7 @@ export const oneOf = <const Value extends string | number | boolean>(...choices:
   where((value): value is Value => choices.some((choice) => choice === value));
 
 export const either = <Of extends Schema<unknown>[]>(...schemas: Of): Schema<Infer<Of[number]>> =>
-  where((value): value is Infer<Of[number]> => schemas.some((schema) => schema.fits(value)));
+  where((value): value is Infer<Of[number]> => schemas.some((schema) => schema.isValid(value)));
 
 /** For a part that its reader checks, or hands on unread. */
 export const anything = (): Schema<unknown> =>

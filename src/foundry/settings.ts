@@ -1,4 +1,4 @@
-import { reportGarbled } from "./garbled";
+import { reportInvalid } from "./invalid-data";
 import { MODULE_ID } from "./module";
 import { either, nullable, oneOf, type Schema } from "./schema";
 
@@ -40,8 +40,8 @@ export class WorldSetting<Value> {
   /** The initial value, if what is stored does not fit. */
   get value(): Value {
     const { stored } = this;
-    if (this.schema.fits(stored)) return stored;
-    reportGarbled(this.key);
+    if (this.schema.isValid(stored)) return stored;
+    reportInvalid(this.key);
     return foundry.utils.deepClone(this.initial);
   }
 

@@ -1,8 +1,8 @@
 // Places in the combat tracker. Its markup is no API, so any may be missing.
 import type { Combat5e, Combatant5e } from "./combat";
 import { listen } from "./hooks";
+import { MountPoint, spareLine } from "./mount-points";
 import { showFailure } from "./notify";
-import { Place, spareLine } from "./places";
 
 declare module "./hooks" {
   interface HookMap {
@@ -20,10 +20,10 @@ export interface TrackerRow {
 
 const ROW = "li[data-combatant-id]";
 
-const LIST = new Place("trackerList", '[data-application-part="tracker"]', ".combat-tracker");
-const TITLE = new Place("trackerTitle", ".encounter-title");
-const ROWS = new Place("trackerRows", ROW);
-const CONTROLS = new Place("trackerControls", ".combatant-controls");
+const LIST = new MountPoint("trackerList", '[data-application-part="tracker"]', ".combat-tracker");
+const TITLE = new MountPoint("trackerTitle", ".encounter-title");
+const ROWS = new MountPoint("trackerRows", ROW);
+const CONTROLS = new MountPoint("trackerControls", ".combatant-controls");
 
 const all = (root: HTMLElement, selector: string): HTMLElement[] => [...root.querySelectorAll<HTMLElement>(selector)];
 
@@ -58,7 +58,7 @@ export function addControl(controls: HTMLElement, control: HTMLElement): void {
   controls.insertBefore(control, controls.querySelector(":scope > .token-effects"));
 }
 
-export interface MenuEntry {
+export interface TrackerMenuEntry {
   /** Its label, as `stringKey` gives it. */
   key: string;
   /** A Font Awesome name. */
@@ -68,7 +68,7 @@ export interface MenuEntry {
 }
 
 /** Adds to the menu of a combatant's row. Call from a rule's `init`: Foundry builds the menu once. */
-export function addTrackerMenuEntry({ key, icon, isOffered, run }: MenuEntry): void {
+export function addTrackerMenuEntry({ key, icon, isOffered, run }: TrackerMenuEntry): void {
   const add = (tracker: { viewed: Combat5e | null }, entries: { label?: string }[]): void => {
     const combatantOf = (row: HTMLElement): Combatant5e | undefined => tracker.viewed?.combatants.get(idOf(row));
     const visible = (row: HTMLElement): boolean => {

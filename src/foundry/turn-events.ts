@@ -3,7 +3,7 @@
 import type { Combat5e, Combatant5e } from "./combat";
 import { update } from "./flags";
 import type { Changes } from "./module";
-import { director, isReordered, type Step } from "./turn-order";
+import { isReordered, turnController, type TurnPosition } from "./turn-order";
 
 export interface TurnContext {
   round: number;
@@ -43,7 +43,7 @@ export function correctEvent(combat: Combat5e, edge: "start" | "end", given: Tur
     return event;
   }
   // In a directed fight, turns change hands only by a handover.
-  if (director?.placesIn(combat)) return undefined;
+  if (turnController?.placesIn(combat)) return undefined;
   const mayBeWrong = edge === "end" && !context.skipped && isReordered(combat);
   const previous = mayBeWrong ? combat.combatants.get(combat.previous?.combatantId ?? "") : undefined;
   return { combatant: previous ?? given.combatant, context };
@@ -55,12 +55,12 @@ export function noteRunningEvents(combat: Combat5e, running: Promise<unknown>): 
   if (owed) owed.running = running;
 }
 
-const contextAt = ({ round, turn }: Step): TurnContext => ({ round, turn: turn ?? 0, skipped: false });
+const contextAt = ({ round, turn }: TurnPosition): TurnContext => ({ round, turn: turn ?? 0, skipped: false });
 
 /** Makes a write that takes the fight to `to`, and sees that exactly these turns end and start. For the active GM. */
 export async function handOver(
   combat: Combat5e,
-  to: Step,
+  to: TurnPosition,
   { ending, starting }: Handover,
   write: () => Promise<unknown>,
 ): Promise<void> {
@@ -83,7 +83,7 @@ export async function handOver(
 /** Moves a directed fight to `to` in one write, along with `changes`. For the active GM. */
 export function stepTo(
   combat: Combat5e,
-  to: Step,
+  to: TurnPosition,
   changes: Changes,
   { direction, ...handover }: Handover & { direction: number },
 ): Promise<void> {

@@ -4,7 +4,7 @@ import { Flag, update } from "./flags";
 import { logError } from "./notify";
 import * as s from "./schema";
 
-export interface Step {
+export interface TurnPosition {
   round: number;
   turn: number | null;
 }
@@ -17,12 +17,12 @@ export interface RoundSoFar {
 }
 
 /** Decides who acts when, in place of initiative. */
-export interface Director {
+export interface TurnController {
   /** The place of each combatant by id, or undefined for a fight that it has not ordered yet. */
   placesIn(combat: Combat5e): Record<string, number> | undefined;
   roundSoFar(combat: Combat5e): RoundSoFar;
   /** Someone wants to move to another turn. Resolve to true to take the step over, which stops their update. */
-  intercept(combat: Combat5e, to: Step, direction: number): Promise<boolean>;
+  intercept(combat: Combat5e, to: TurnPosition, direction: number): Promise<boolean>;
   /** Whether the round is over, and nobody has the first turn of the next one yet. */
   isBetweenRounds(combat: Combat5e): boolean;
   /** Whether the combatant has the turn in the place that its own initiative earned. */
@@ -39,7 +39,7 @@ const heldFlag = new Flag("actedFirst", s.object({ round: s.integer(), ids: s.li
 
 const LAST = Number.MAX_SAFE_INTEGER;
 
-export let director: Director | undefined;
+export let turnController: TurnController | undefined;
 let bonus: InitiativeBonus | undefined;
 
 export const bonusIn: InitiativeBonus = (combatant, round) => bonus?.(combatant, round) ?? 0;
@@ -54,12 +54,12 @@ export function initiativeIn(combatant: Combatant5e, round: number): number | nu
 }
 
 /** Whether a change to the combat alone can change its order. */
-export const isReordered = (combat: Combat5e): boolean => !!director || !!bonus || !!heldFlag.get(combat);
+export const isReordered = (combat: Combat5e): boolean => !!turnController || !!bonus || !!heldFlag.get(combat);
 
 /** A lower place acts earlier. Initiative decides between equal places. */
 export function placeOf({ id, parent: combat }: Combatant5e, round = combat?.round): number {
   if (!combat || !id) return LAST;
-  const places = director?.placesIn(combat);
+  const places = turnController?.placesIn(combat);
   if (places) return places[id] ?? LAST;
   const held = heldFlag.get(combat);
   return held && held.round === round && held.ids.includes(id) ? held.ids.indexOf(id) : LAST;
@@ -72,7 +72,7 @@ export function roundByOrder(combat: Combat5e): RoundSoFar {
   return { acted, current: combat.combatant ?? undefined };
 }
 
-export const roundSoFar = (combat: Combat5e): RoundSoFar => director?.roundSoFar(combat) ?? roundByOrder(combat);
+export const roundSoFar = (combat: Combat5e): RoundSoFar => turnController?.roundSoFar(combat) ?? roundByOrder(combat);
 
 export const whoseTurn = (combat: Combat5e | null | undefined): Combatant5e | undefined =>
   combat ? roundSoFar(combat).current : undefined;
@@ -88,12 +88,12 @@ export function hasFinishedTurn(combatant: Combatant5e, round: number): boolean 
   return !isUnderWay && hasReachedTurn(combatant, round);
 }
 
-export const directionTo = (from: Step, to: Step): number =>
+export const directionTo = (from: TurnPosition, to: TurnPosition): number =>
   Math.sign(to.round - from.round || (to.turn ?? -1) - (from.turn ?? -1));
 
 /** For a GM: keeps these combatants at the top for the rest of the round. The last of them has the turn. */
 export async function holdOrder(combat: Combat5e, ids = roundSoFar(combat).acted): Promise<void> {
-  if (!ids.length || director?.placesIn(combat)) return;
+  if (!ids.length || turnController?.placesIn(combat)) return;
   const held = heldFlag.change(combat, { round: combat.round, ids });
   await update(combat, { ...held, turn: ids.length - 1 }, { turnEvents: false });
 }
@@ -130,7 +130,7 @@ function reorder(change: () => void): void {
 }
 
 /** Puts a director in charge, or none. */
-export const direct = (next: Director | undefined): void => reorder(() => (director = next));
+export const setTurnController = (next: TurnController | undefined): void => reorder(() => (turnController = next));
 
 /** Changes the prepared initiative of combatants from round to round, or stops doing so. */
 export const raiseInitiative = (next: InitiativeBonus | undefined): void => reorder(() => (bonus = next));

@@ -1,7 +1,7 @@
+import "./window-strings";
 import { bindActions, type Actions } from "./actions";
 import { elementOf } from "./detached";
 import { listen, type HookName } from "./hooks";
-import { paragraph } from "./text";
 
 const { ApplicationV2, HandlebarsApplicationMixin } = foundry.applications.api;
 
@@ -41,7 +41,7 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
   }
 
   /** Runs after each render, for what a template cannot do. */
-  protected drawn?(): void;
+  protected afterRender?(): void;
 
   /** Shows the window. If one with its id is open already, that one comes to the front. */
   async open(): Promise<void> {
@@ -75,7 +75,7 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
 
   protected override async _onRender(context: never, options: never): Promise<void> {
     await super._onRender(context, options);
-    this.drawn?.();
+    this.afterRender?.();
     this.#stopWatching ??= listen(this.watched, () => {
       if (!this.#isStale) void this.render();
       this.#isStale = true;
@@ -87,20 +87,4 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
     this.#stopWatching?.();
     this.#stopWatching = undefined;
   }
-}
-
-type WindowClass<Window = HouseWindow> = abstract new (...args: never[]) => Window;
-
-/** The open windows of one class. */
-export function openWindows<Window>(type: WindowClass<Window>): Window[] {
-  return [...foundry.applications.instances.values()].filter((app) => app instanceof type) as Window[];
-}
-
-export const renderWindows = (type: WindowClass): void => openWindows(type).forEach((window) => void window.render());
-export const closeWindows = (type: WindowClass): void => openWindows(type).forEach((window) => void window.close());
-
-/** Asks a yes-or-no question in plain text. */
-export async function confirm(title: string, question: string): Promise<boolean> {
-  const content = paragraph(question);
-  return !!(await foundry.applications.api.DialogV2.confirm({ window: { title }, content }));
 }

@@ -1,4 +1,4 @@
-import type { Topic } from "../rulebook/rule";
+import type { Topic } from "../core/rules/rule";
 import { attacks } from "./attacks";
 import { damage } from "./damage";
 import { dying } from "./dying";

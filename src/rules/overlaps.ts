@@ -1,8 +1,8 @@
 // Which settings of other modules meet which rules. The table in docs/neighbours.md follows this one.
+import type { Overlap } from "../core/rules/overlaps";
 import { neighboursSaveDC } from "../dnd5e/death";
 import { read } from "../foundry/lookup";
 import { foreignSetting } from "../foundry/settings";
-import type { Overlap } from "../rulebook/overlaps";
 import { maximumPotions } from "./potions/maximum-potions";
 
 const midi = (path: string): unknown => read(foreignSetting("midi-qol", "ConfigSettings"), path);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { averageOf, maximumOf } from "../../src/play/dice/values.ts";
-import { diceOdds, meanOf } from "../../src/windows/chart/odds.ts";
+import { averageOf, maximumOf } from "../../src/game/rolls/dice-values.ts";
+import { diceOdds, meanOf } from "../../src/applications/chart/odds.ts";
 
 /** Every way that the dice can fall. */
 const falls = (count, faces) =>

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { isUnconscious, saveResult, step, UP } from "../../src/play/falling/account.ts";
+import { isUnconscious, nextFallStep as step, saveResult, UP } from "../../src/game/dying/state-machine.ts";
 
 const HERO = { maxHP: 20, rollsSaves: true, mayStand: true, limits: { successes: 3, failures: 3 } };
 const hit = (more) => ({ type: "damage", amount: 5, excess: 0, ...more });

@@ -1,7 +1,7 @@
+import { defineRule } from "../../core/rules/rule";
 import { extendRulers } from "../../foundry/rulers";
-import { acrossHeights } from "../../play/space/geometry";
-import { lengthAcrossHeights } from "../../play/space/measure";
-import { defineRule } from "../../rulebook/rule";
+import { acrossHeights } from "../../game/grid/geometry";
+import { lengthAcrossHeights } from "../../game/grid/measure";
 
 export const elevationDistance = defineRule({
   id: "elevation-distance",

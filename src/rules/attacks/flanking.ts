@@ -1,11 +1,11 @@
+import { defineRule } from "../../core/rules/rule";
 import { tidyFormula } from "../../foundry/formula";
-import { Highlights, patchesUnder, type Patch } from "../../foundry/highlights";
+import { gridSpacesUnder, Highlights, type GridSpace } from "../../foundry/highlights";
 import { t } from "../../foundry/text";
-import { placesBeside } from "../../play/space";
-import { alliesBeside, flankingAllies } from "../../play/space/flanking";
-import { areEnemies, type Token5e } from "../../play/space/tokens";
-import { defineRule } from "../../rulebook/rule";
-import { benefitOf, isKnown, reasonNaming, rewardPosition, type Edge } from "./position";
+import { placesBeside } from "../../game/grid";
+import { alliesBeside, flankingAllies } from "../../game/grid/flanking";
+import { areEnemies, type Token5e } from "../../game/grid/tokens";
+import { benefitOf, isKnown, reasonNaming, rewardPosition, type PositionBenefit } from "./position";
 
 const highlights = new Highlights("flanking", { color: 0x2fb8ff, alpha: 0.5 });
 
@@ -14,13 +14,13 @@ function timesOver(formula: string, count: number): string {
   return Number.isNaN(number) ? Array<string>(count).fill(formula).join(" + ") : String(number * count);
 }
 
-function edgeAgainst(target: Token5e, attacker: Token5e | undefined): Edge | undefined {
+function edgeAgainst(target: Token5e, attacker: Token5e | undefined): PositionBenefit | undefined {
   const { bonus, corners, perAlly, surroundedBonus, surroundedBy } = flanking.options;
   const allies = attacker ? alliesBeside(attacker, target) : [];
   const opposite = attacker && allies.length ? flankingAllies(attacker, target, { corners, allies }) : [];
   if (!opposite.length) return undefined;
 
-  const edge = (key: string, named: Token5e[], formula: string): Edge => ({
+  const edge = (key: string, named: Token5e[], formula: string): PositionBenefit => ({
     reason: reasonNaming(key, named),
     bonus: formula,
     strength: allies.length,
@@ -32,14 +32,14 @@ function edgeAgainst(target: Token5e, attacker: Token5e | undefined): Edge | und
 }
 
 /** The spaces from which the attacker would flank with an ally whom this user can see. */
-function patchesFor(target: Token5e, attacker: Token5e | undefined): Patch[] {
+function patchesFor(target: Token5e, attacker: Token5e | undefined): GridSpace[] {
   if (!attacker || attacker.parent !== target.parent || !areEnemies(attacker, target)) return [];
   const allies = isKnown(target) ? alliesBeside(attacker, target).filter(isKnown) : [];
   if (!allies.length) return [];
   const { corners } = flanking.options;
   return placesBeside(attacker, target, allies)
     .filter((place) => flankingAllies(place, target, { corners, allies }).length)
-    .flatMap(({ to }) => patchesUnder(attacker, to));
+    .flatMap(({ to }) => gridSpacesUnder(attacker, to));
 }
 
 export const flanking = defineRule({
@@ -58,7 +58,7 @@ export const flanking = defineRule({
     corners: { type: "boolean", initial: true, rare: true },
     onMap: { type: "boolean", initial: true, rare: true },
   },
-  words({ bonus, perAlly, surroundedBonus, surroundedBy, corners, onMap }) {
+  textData({ bonus, perAlly, surroundedBonus, surroundedBy, corners, onMap }) {
     const surrounded = { benefit: benefitOf(surroundedBonus), count: surroundedBy };
     const more = perAlly ? t("flanking.perAlly") : surroundedBonus && t("flanking.surrounded", surrounded);
     return {

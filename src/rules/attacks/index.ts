@@ -1,3 +1,5 @@
+import { requireOwner } from "../../core/requests";
+import type { Topic } from "../../core/rules/rule";
 import { refuse } from "../../foundry/notify";
 import {
   attacksMade,
@@ -5,12 +7,10 @@ import {
   restoreReaction,
   setAttacksMade,
   spendReaction,
-} from "../../play/combat/turn-record";
-import { creatureFrom, tokenFrom } from "../../play/creatures/arguments";
-import { requireOwner } from "../../play/requests/request";
-import { flankingAllies } from "../../play/space/flanking";
-import { distanceBetween } from "../../play/space/measure";
-import type { Topic } from "../../rulebook/rule";
+} from "../../game/combat/turn-record";
+import { creatureFrom, tokenFrom } from "../../game/creatures/arguments";
+import { flankingAllies } from "../../game/grid/flanking";
+import { distanceBetween } from "../../game/grid/measure";
 import { elevationDistance } from "./elevation-distance";
 import { flanking } from "./flanking";
 import { fumbleOpening } from "./fumbles/fumble-opening";

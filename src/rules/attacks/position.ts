@@ -1,22 +1,22 @@
 // What flanking and pressuring share: an edge from where a target stands, told on targeting it and on rolling.
+import { renderNotes } from "../../core/cards/notes";
+import type { On, RuleId } from "../../core/rules/rule";
 import { isMelee, reachOf } from "../../dnd5e/attacks";
 import { addAboveButtons } from "../../dnd5e/d20-dialog";
 import type { MessageConfig } from "../../dnd5e/rolls";
 import { signedFormula, tidyFormula } from "../../foundry/formula";
-import type { Highlights, Patch } from "../../foundry/highlights";
-import { mark } from "../../foundry/redraw";
+import type { GridSpace, Highlights } from "../../foundry/highlights";
+import { markAsAdded } from "../../foundry/rerender";
 import { listOf, t } from "../../foundry/text";
-import { drawNotes } from "../../play/cards/notes";
-import { isConcealed, nameOf } from "../../play/creatures/names";
-import { beforeD20, type D20Test } from "../../play/moments/d20";
-import { rollDialogDrawn } from "../../play/moments/renders";
-import { measuring } from "../../play/space";
-import { creaturesWithin } from "../../play/space/measure";
-import { areEnemies, isSeen, targetedTokens, tokenOf, type Token5e } from "../../play/space/tokens";
-import type { On, RuleId } from "../../rulebook/rule";
+import { isConcealed, nameOf } from "../../game/creatures/names";
+import { beforeD20, type D20Test } from "../../game/events/d20";
+import { rollDialogRendered } from "../../game/events/renders";
+import { measuring } from "../../game/grid";
+import { creaturesWithin } from "../../game/grid/measure";
+import { areEnemies, isSeen, targetedTokens, tokenOf, type Token5e } from "../../game/grid/tokens";
 import { refreshTargeting, targetSeen } from "./targeting";
 
-export interface Edge {
+export interface PositionBenefit {
   /** In words that any player may read. */
   reason: string;
   /** A formula; empty for advantage. */
@@ -28,9 +28,9 @@ export interface Edge {
 interface Position {
   rule: RuleId;
   meleeOnly: boolean;
-  edgeAgainst(target: Token5e, attacker: Token5e | undefined): Edge | undefined;
+  edgeAgainst(target: Token5e, attacker: Token5e | undefined): PositionBenefit | undefined;
   /** Undefined where the GM wants nothing on the map. */
-  map?: { highlights: Highlights; patchesFor(target: Token5e, attacker: Token5e | undefined): Patch[] };
+  map?: { highlights: Highlights; patchesFor(target: Token5e, attacker: Token5e | undefined): GridSpace[] };
 }
 
 /** Whether the map may show this user what a token does: they see it, and its side is no secret. */
@@ -95,18 +95,18 @@ function remindOfTargets({ rule, edgeAgainst }: Position, { actor, activity }: D
     const words = { reason: edge.reason, target: nameOf(target), benefit: benefitFor(edge.bonus, actor) };
     return { rule, text: t("position.noTarget", words) };
   });
-  if (notes.length) addAboveButtons(dialog, mark(drawNotes(notes)));
+  if (notes.length) addAboveButtons(dialog, markAsAdded(renderNotes(notes)));
 }
 
 export function rewardPosition(on: On, position: Position): void {
   const { meleeOnly, edgeAgainst, map } = position;
-  on.hold(measuring);
+  on.retain(measuring);
   const untargeted = new WeakMap<MessageConfig, D20Test>();
   on(beforeD20, (test) => {
     if (test.kind === "attack" && !game.user.targets.size) untargeted.set(test.message, test);
     giveEdge(position, test);
   });
-  on(rollDialogDrawn, ({ message }, dialog) => {
+  on(rollDialogRendered, ({ message }, dialog) => {
     const test = untargeted.get(message);
     if (test) remindOfTargets(position, test, dialog);
   });

@@ -1,14 +1,14 @@
+import { requireGM } from "../../core/requests";
+import { defineRule, requireOn } from "../../core/rules/rule";
 import { Flag } from "../../foundry/flags";
-import { Highlights, patchesUnder, type Patch } from "../../foundry/highlights";
+import { gridSpacesUnder, Highlights, type GridSpace } from "../../foundry/highlights";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { addHudSwitch } from "../../play/interface/token-hud";
-import { tokenHudDrawn } from "../../play/moments/renders";
-import { requireGM } from "../../play/requests/request";
-import { creaturesWithin, isWalledOff } from "../../play/space/measure";
-import { creatureOf, threatens, type Token5e } from "../../play/space/tokens";
-import { defineRule, requireOn } from "../../rulebook/rule";
-import { benefitOf, isKnown, reasonNaming, rewardPosition, type Edge } from "./position";
+import { tokenHudRendered } from "../../game/events/renders";
+import { creaturesWithin, isWalledOff } from "../../game/grid/measure";
+import { creatureOf, threatens, type Token5e } from "../../game/grid/tokens";
+import { addHudSwitch } from "../../game/ui/token-hud";
+import { benefitOf, isKnown, reasonNaming, rewardPosition, type PositionBenefit } from "./position";
 
 /** The option that says how many enemies it takes, by size. */
 const COUNTS = { tiny: "medium", sm: "medium", med: "medium", lg: "large", huge: "large", grg: "gargantuan" } as const;
@@ -29,7 +29,7 @@ function pressing(target: Token5e): Token5e[] {
   return atHand.length < needed ? [] : atHand;
 }
 
-function edgeAgainst(target: Token5e): Edge | undefined {
+function edgeAgainst(target: Token5e): PositionBenefit | undefined {
   const { bonus } = pressuring.options;
   const declared = declaredFlag.get(target);
   if (declared !== undefined) return declared ? { bonus, reason: t("pressuring.declaredReason") } : undefined;
@@ -37,9 +37,9 @@ function edgeAgainst(target: Token5e): Edge | undefined {
   return enemies.length ? { bonus, reason: reasonNaming("pressuring.reason", enemies) } : undefined;
 }
 
-function patchesFor(target: Token5e): Patch[] {
+function patchesFor(target: Token5e): GridSpace[] {
   const enemies = declaredFlag.get(target) === undefined ? pressing(target) : [];
-  return enemies.filter(isKnown).flatMap((token) => patchesUnder(token));
+  return enemies.filter(isKnown).flatMap((token) => gridSpacesUnder(token));
 }
 
 export const isPressured = (target: Token5e): boolean => !!edgeAgainst(target);
@@ -83,7 +83,7 @@ export const pressuring = defineRule({
     meleeOnly: { type: "boolean", initial: false, rare: true },
     onMap: { type: "boolean", initial: true, rare: true },
   },
-  words: ({ bonus, meleeOnly, onMap }) => ({
+  textData: ({ bonus, meleeOnly, onMap }) => ({
     benefit: benefitOf(bonus),
     attack: t(meleeOnly ? "pressuring.meleeAttack" : "pressuring.anyAttack"),
     rangedLine: meleeOnly ? "" : t("pressuring.rangedToo"),
@@ -98,9 +98,9 @@ export const pressuring = defineRule({
       edgeAgainst,
       map: onMap ? { highlights, patchesFor } : undefined,
     });
-    on(tokenHudDrawn, ({ object }, hud) => offerDeclaration(object.document as Token5e, hud));
+    on(tokenHudRendered, ({ object }, hud) => offerDeclaration(object.document as Token5e, hud));
   },
-  async release() {
+  async onDisable() {
     for (const token of game.scenes.contents.flatMap(({ tokens }) => tokens.contents)) await declaredFlag.unset(token);
   },
 });

@@ -1,20 +1,20 @@
 // What a user is shown while they target someone: a line at the top of the screen, and spaces on the map.
+import { GameEvent, Subscription } from "../../core/events";
 import { selectedCreatures } from "../../dnd5e/creatures";
 import type { Actor5e, Creature } from "../../dnd5e/documents";
-import type { Highlights, Patch } from "../../foundry/highlights";
+import type { GridSpace, Highlights } from "../../foundry/highlights";
 import { template } from "../../foundry/templates";
-import { nameOf } from "../../play/creatures/names";
-import { changed, created, deleted, updated, type DocumentEvent } from "../../play/moments/documents";
-import { sceneViewed, tokenSelected, tokenTargeted } from "../../play/moments/world";
-import { creaturesWithin } from "../../play/space/measure";
-import { creatureOf, isSeen, isUp, targetedTokens, tokenOf, type Token5e } from "../../play/space/tokens";
-import { Moment, Source } from "../../rulebook/moment";
+import { nameOf } from "../../game/creatures/names";
+import { changed, created, deleted, updated, type DocumentEvent } from "../../game/events/documents";
+import { sceneViewed, tokenSelected, tokenTargeted } from "../../game/events/world";
+import { creaturesWithin } from "../../game/grid/measure";
+import { creatureOf, isSeen, isUp, targetedTokens, tokenOf, type Token5e } from "../../game/grid/tokens";
 
 interface Targeting {
   target: Token5e;
   attacker: Token5e | undefined;
   say(text: string): void;
-  mark(highlights: Highlights, patches: Patch[]): void;
+  mark(highlights: Highlights, patches: GridSpace[]): void;
 }
 
 /** With more targets than this, the user is aiming an area and not an attack. */
@@ -26,7 +26,7 @@ const TOKEN_KEYS = ["x", "y", "elevation", "level", "width", "height", "hidden",
 const hintsTemplate = template("attacks/target-hints");
 
 let shown: { element: HTMLElement; hints: string } | undefined;
-let marked = new Map<Highlights, Patch[]>();
+let marked = new Map<Highlights, GridSpace[]>();
 /** Whether each creature around the targets was up, when they were drawn. */
 let wasUp = new Map<Creature, boolean>();
 let isDue = false;
@@ -41,10 +41,10 @@ function showHints(hints: object[]): void {
 function draw(): void {
   isDue = false;
   const all = targetedTokens().filter(isSeen);
-  const targets = all.length > MOST_TARGETS || !targetSeen.heard ? [] : all;
+  const targets = all.length > MOST_TARGETS || !targetSeen.hasListeners ? [] : all;
   const attacker = targets.length ? tokenOf(selectedCreatures()[0] ?? game.user.character) : undefined;
   const hints: object[] = [];
-  const marks = new Map<Highlights, Patch[]>();
+  const marks = new Map<Highlights, GridSpace[]>();
   const mark: Targeting["mark"] = (layer, patches) => marks.set(layer, [...(marks.get(layer) ?? []), ...patches]);
   for (const target of targets) {
     targetSeen.emitEach((rule) => [
@@ -74,8 +74,8 @@ function followActor(actor: Actor5e, { changes }: DocumentEvent): void {
   if (!isOnlyHurt || hasFallenOrRisen) refreshTargeting();
 }
 
-export const targetSeen: Moment<[targeting: Targeting]> = new Moment(
-  new Source((on) => {
+export const targetSeen: GameEvent<[targeting: Targeting]> = new GameEvent(
+  new Subscription((on) => {
     on(tokenTargeted, (user) => {
       if (user.isSelf) refreshTargeting();
     });

@@ -1,12 +1,12 @@
+import { runGuarded } from "../../core/rules/errors";
+import { defineRule } from "../../core/rules/rule";
 import { bloodiedEffect, restoreSystemBloodied, SYSTEM_BLOODIED_ID } from "../../dnd5e/bloodied";
 import { creaturesWhere, type ActorSource } from "../../dnd5e/creatures";
 import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
 import { documentAt, read } from "../../foundry/lookup";
 import { t } from "../../foundry/text";
-import { sheetBar } from "../../play/interface/sheet-bar";
-import { beforeCreate, changed, updated, type DocumentEvent } from "../../play/moments/documents";
-import { attempt } from "../../rulebook/faults";
-import { defineRule } from "../../rulebook/rule";
+import { beforeCreate, changed, updated, type DocumentEvent } from "../../game/events/documents";
+import { sheetBar } from "../../game/ui/sheet-bar";
 
 const MARKER_ID = "houseRulesBloody";
 
@@ -66,7 +66,7 @@ export const bloodied = defineRule({
   sets: { club: true },
   appliesTo: "everyone",
   options: { percent: { type: "number", initial: 50, min: 5, max: 95, step: 5 } },
-  words: ({ percent }) => ({
+  textData: ({ percent }) => ({
     share: percent === 50 ? t("bloodied.half") : t("bloodied.share", { percent }),
     example: Math.floor((25 * percent) / 100),
   }),
@@ -84,7 +84,7 @@ export const bloodied = defineRule({
       if (value > 0) add({ id: "bloodied", icon: "fa-droplet", label, place: isNow ? "first" : "menu" });
     });
     // Here and not in `adopt`, since a change of its options changes who is bloodied too.
-    if (game.ready && game.user.isActiveGM) attempt("bloodied", markAll);
+    if (game.ready && game.user.isActiveGM) runGuarded("bloodied", markAll);
   },
-  release: markAll,
+  onDisable: markAll,
 });

@@ -1,40 +1,40 @@
+import { defineRule } from "../../core/rules/rule";
 import { criticalExtrasOf, rebuildDamageDialogs, suppressSystemCritical } from "../../dnd5e/criticals";
 import {
   formulaOf,
   hasDice,
   isDice,
   numeric,
-  parse,
+  parseFormula,
   readDice,
   rewriteDice,
   valueWith,
   type DiceTerm,
 } from "../../foundry/formula";
 import { t } from "../../foundry/text";
-import { hitLinks } from "../../play/combat/hits";
-import { maximumOf } from "../../play/dice/values";
+import { hitLinks } from "../../game/combat/hits";
 import {
   beforeDamage,
   damageBuilding,
   damageSteps,
+  damageTermsOf,
   flavorOf,
   isDamage,
-  summandsOf,
   type DamageInProgress,
   type DamagePart,
-  type Summand,
-} from "../../play/moments/damage-roll";
-import { defineRule } from "../../rulebook/rule";
+  type DamageTerm,
+} from "../../game/events/damage-roll";
+import { maximumOf } from "../../game/rolls/dice-values";
 import { followAttack } from "./riders";
 
-const damageOf = (part: DamagePart): Summand[] => part.summands.filter((summand) => isDamage(part, summand));
+const damageOf = (part: DamagePart): DamageTerm[] => part.summands.filter((damageTerm) => isDamage(part, damageTerm));
 
 /** The maximum of each damage type's dice, as summands to add. Dice that lessen the damage count as modifiers. */
-function maximumsOf(part: DamagePart): { value: number; summand: Summand }[] {
+function maximumsOf(part: DamagePart): { value: number; summand: DamageTerm }[] {
   const byFlavor = new Map<string | undefined, number>();
-  for (const summand of damageOf(part).filter(({ negative, terms }) => !negative && hasDice(terms))) {
-    const value = Math.floor(valueWith(summand.terms, maximumOf) - valueWith(summand.terms, () => 0));
-    if (value > 0) byFlavor.set(flavorOf(summand), (byFlavor.get(flavorOf(summand)) ?? 0) + value);
+  for (const damageTerm of damageOf(part).filter(({ negative, terms }) => !negative && hasDice(terms))) {
+    const value = Math.floor(valueWith(damageTerm.terms, maximumOf) - valueWith(damageTerm.terms, () => 0));
+    if (value > 0) byFlavor.set(flavorOf(damageTerm), (byFlavor.get(flavorOf(damageTerm)) ?? 0) + value);
   }
   return [...byFlavor].map(([flavor, value]) => ({
     value,
@@ -42,27 +42,29 @@ function maximumsOf(part: DamagePart): { value: number; summand: Summand }[] {
   }));
 }
 
-function double(summand: Summand, diceOnly: boolean): void {
-  if (!diceOnly || (summand.terms.length === 1 && summand.terms.every(isDice))) summand.doubled = true;
-  else if (hasDice(summand.terms))
-    summand.terms = parse(rewriteDice(summand.terms, (dice) => `(${dice.expression} * 2)`));
+function double(damageTerm: DamageTerm, diceOnly: boolean): void {
+  if (!diceOnly || (damageTerm.terms.length === 1 && damageTerm.terms.every(isDice))) damageTerm.doubled = true;
+  else if (hasDice(damageTerm.terms))
+    damageTerm.terms = parseFormula(rewriteDice(damageTerm.terms, (dice) => `(${dice.expression} * 2)`));
 }
 
 /** More dice like the roll's first, with its rerolls and limits but without its keeping and dropping. */
 function bonusDice(part: DamagePart, count: number): string {
-  const summand = damageOf(part).find(({ negative, terms }) => !negative && hasDice(terms));
-  if (!summand || count <= 0) return "";
+  const damageTerm = damageOf(part).find(({ negative, terms }) => !negative && hasDice(terms));
+  if (!damageTerm || count <= 0) return "";
   const found: DiceTerm[] = [];
-  rewriteDice(summand.terms, (dice) => String(found.push(dice)));
+  rewriteDice(damageTerm.terms, (dice) => String(found.push(dice)));
   if (!found[0]) return "";
   const { faces, modifiers } = readDice(found[0], maximumOf);
-  const flavor = flavorOf(summand);
+  const flavor = flavorOf(damageTerm);
   return `${count}d${faces}${modifiers.filter((text) => /^(r|x|min|max)/.test(text)).join("")}${flavor ? `[${flavor}]` : ""}`;
 }
 
-function extrasOf(part: DamagePart): Summand[] {
+function extrasOf(part: DamagePart): DamageTerm[] {
   const { dice, formula } = criticalExtrasOf(part.roll) ?? { dice: 0, formula: "" };
-  return [bonusDice(part, dice), formula].flatMap((extra) => summandsOf(parse(extra, part.roll.data), "extra"));
+  return [bonusDice(part, dice), formula].flatMap((extra) =>
+    damageTermsOf(parseFormula(extra, part.roll.data), "extra"),
+  );
 }
 
 function addMaximums(parts: DamagePart[], note: DamageInProgress["note"]): void {
@@ -78,7 +80,7 @@ function addMaximums(parts: DamagePart[], note: DamageInProgress["note"]): void 
 
 function doubleAll(parts: DamagePart[], note: DamageInProgress["note"]): void {
   const { diceOnly } = criticalHits.options;
-  for (const summand of parts.flatMap(damageOf)) double(summand, diceOnly);
+  for (const damageTerm of parts.flatMap(damageOf)) double(damageTerm, diceOnly);
   note(t(diceOnly ? "critical-hits.doubledDice" : "critical-hits.doubled"));
 }
 
@@ -117,7 +119,7 @@ export const criticalHits = defineRule({
     diceOnly: { type: "boolean", initial: false, variants: ["double-total"] },
     extrasToo: { type: "boolean", initial: false, rare: true },
   },
-  words({ diceOnly, extrasToo }, variant) {
+  textData({ diceOnly, extrasToo }, variant) {
     const doubling = diceOnly ? "dice" : "total";
     return {
       how: t(`critical-hits.how.${variant === "double-total" ? doubling : "maximum"}`),
@@ -126,7 +128,7 @@ export const criticalHits = defineRule({
     };
   },
   start(on): void {
-    on.hold(hitLinks);
+    on.retain(hitLinks);
     on(beforeDamage, followAttack);
     on(damageBuilding, suppressSystemCritical);
     on(damageSteps.critical, makeCritical);

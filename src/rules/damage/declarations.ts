@@ -1,7 +1,7 @@
 // What an attacker has declared about the damage that they are about to roll.
 import { creatureAt, type Actor5e, type Message5e } from "../../dnd5e/documents";
 import { targetsOf } from "../../dnd5e/messages";
-import { isSameCreature } from "../../dnd5e/shapes";
+import { isSameCreature } from "../../dnd5e/transformation";
 import { Flag } from "../../foundry/flags";
 import * as s from "../../foundry/schema";
 

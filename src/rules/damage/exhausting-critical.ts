@@ -1,6 +1,14 @@
+import { cardRendered } from "../../core/cards/card";
+import { notesFlag, renderNotes } from "../../core/cards/notes";
+import { Consequence } from "../../core/consequences/consequence";
+import { undoBlockReason, type Undoing } from "../../core/consequences/undo";
+import { extendUndo } from "../../core/consequences/undo-extensions";
+import { defineRequest, requireOwner } from "../../core/requests";
+import { defineRule, ruleName } from "../../core/rules/rule";
+import { summaryOf } from "../../core/rules/text";
 import {
   attackBehind,
-  attackStampFlag,
+  attackIdFlag,
   damageAfter,
   hitsAnyTarget,
   isSettled,
@@ -15,22 +23,14 @@ import { attackOn, damageOn } from "../../dnd5e/roll-cards";
 import { flagCard } from "../../dnd5e/rolls";
 import { MessageIndex } from "../../foundry/message-index";
 import { refuse } from "../../foundry/notify";
+import { confirm } from "../../foundry/open-windows";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { confirm } from "../../foundry/window";
-import { addExhaustion, resistsStatus } from "../../play/actions";
-import { cardDrawn } from "../../play/cards/card";
-import { drawNotes, notesFlag } from "../../play/cards/notes";
-import { attackUnder, damageOfHit, hitLinkFlag, hitLinks } from "../../play/combat/hits";
-import { Consequence } from "../../play/consequences/consequence";
-import { undoObstacle, type Undoing } from "../../play/consequences/undo";
-import { extendUndo } from "../../play/consequences/undo-extensions";
-import { exhaustionOf, exhaustionOwed, exhaustionWouldKill } from "../../play/creatures/exhaustion";
-import { nameOf } from "../../play/creatures/names";
-import { beforeDamage, damageSteps, type DamageAsked, type DamageInProgress } from "../../play/moments/damage-roll";
-import { defineRequest, requireOwner } from "../../play/requests/request";
-import { defineRule, ruleName } from "../../rulebook/rule";
-import { summaryOf } from "../../rulebook/wording";
+import { addExhaustion, resistsStatus } from "../../game/actions";
+import { attackUnder, damageOfHit, hitLinkFlag, hitLinks } from "../../game/combat/hits";
+import { exhaustionOf, exhaustionOwed, exhaustionWouldKill } from "../../game/creatures/exhaustion";
+import { nameOf } from "../../game/creatures/names";
+import { beforeDamage, damageSteps, type DamageAsked, type DamageInProgress } from "../../game/events/damage-roll";
 import { isMerciful, madeCriticalFlag } from "./declarations";
 import { nonLethal } from "./non-lethal/rule";
 import { offerOnOpenAttacks } from "./open-attacks";
@@ -69,7 +69,7 @@ const requestCritical = defineRequest({
     const actor = requireOwner(sender, attackerOf(attack) ?? refuse("exhausting-critical.notNow"));
     const consequence = new Consequence(ID, { by: sender });
     addExhaustion(consequence, actor, exhaustingCritical.options.levels);
-    await consequence.setFlag(attack, madeCriticalFlag, true).keepOn(attack).enact();
+    await consequence.setFlag(attack, madeCriticalFlag, true).attachUndoTo(attack).commit();
     return true;
   },
 });
@@ -126,13 +126,13 @@ function keepFallenDice({ config, parts, note }: DamageInProgress): void {
 
 /** The damage cards that were rolled as critical because this attack's critical was bought. */
 function criticalDamageOf(attack: Message5e): Message5e[] {
-  const linked = damageOfHit.get(attackStampFlag.get(attack)?.id);
+  const linked = damageOfHit.get(attackIdFlag.get(attack)?.id);
   const isBoughtDamage = (card: Message5e): boolean =>
     card !== attack && !replacedByFlag.get(card) && !!notesFlag.get(card)?.some(({ rule }) => rule === ID);
   return [...new Set([...linked, ...damageAfter(attack)])].filter(isBoughtDamage);
 }
 
-function obstacleToUndo({ card, record, user }: Undoing): string | undefined {
+function blockReasonToUndo({ card, record, user }: Undoing): string | undefined {
   if (record.rule !== ID || user.isGM) return undefined;
   const isUsed = criticalDamageOf(card).length > 0 || damageAfter(card).some((damage) => damage !== card);
   return isUsed ? t("exhausting-critical.used") : undefined;
@@ -149,19 +149,19 @@ export const exhaustingCritical = defineRule({
   order: 70,
   sets: { coromor: true },
   options: { levels: { type: "number", initial: 2, min: 1, max: 5 } },
-  words: ({ levels }) => ({ price: priceOf(levels) }),
+  textData: ({ levels }) => ({ price: priceOf(levels) }),
   start(on): void {
     const { levels } = exhaustingCritical.options;
     const made = (): string => t("exhausting-critical.made", { price: priceOf(levels) });
-    on.hold(hitLinks);
+    on.retain(hitLinks);
     offerOnOpenAttacks(on, (attack, attacker) => {
       if (!isCharacter(attacker) || !isPlainHit(attack)) return [];
       const label = t("exhausting-critical.button", { levels });
       return [{ action: "makeCritical", label, hint: summaryOf(exhaustingCritical), run: () => makeCritical(attack) }];
     });
-    on(cardDrawn, (attack, card) => {
+    on(cardRendered, (attack, card) => {
       if (!madeCriticalFlag.get(attack)) return;
-      bodyOf(card).append(drawNotes([{ rule: ID, text: made() }]));
+      bodyOf(card).append(renderNotes([{ rule: ID, text: made() }]));
       if (damageOn(attack).some((roll) => !roll.isCritical)) strikeDamage(card);
     });
     on(beforeDamage, (damage) => {
@@ -171,6 +171,6 @@ export const exhaustingCritical = defineRule({
     on(damageSteps.critical, (damage) => {
       if (damage.critical && isBought(damage)) damage.note(made());
     });
-    on.answer(undoObstacle, obstacleToUndo);
+    on.answer(undoBlockReason, blockReasonToUndo);
   },
 });

@@ -1,13 +1,21 @@
+import { cardRendered } from "../../core/cards/card";
+import { notesFlag, renderNotes } from "../../core/cards/notes";
+import { defineRule } from "../../core/rules/rule";
 import type { Message5e } from "../../dnd5e/documents";
 import { bodyOf } from "../../dnd5e/messages";
 import { damageOn } from "../../dnd5e/roll-cards";
 import type { DamageRoll } from "../../dnd5e/rolls";
-import { formulaOf, isDice, parse, readDice, rewriteDice, type DiceTerm, type Term } from "../../foundry/formula";
+import {
+  formulaOf,
+  isDice,
+  parseFormula,
+  readDice,
+  rewriteDice,
+  type DiceTerm,
+  type Term,
+} from "../../foundry/formula";
 import { t } from "../../foundry/text";
-import { cardDrawn } from "../../play/cards/card";
-import { drawNotes, notesFlag } from "../../play/cards/notes";
-import { damageSteps, isDamage, type DamageInProgress } from "../../play/moments/damage-roll";
-import { defineRule } from "../../rulebook/rule";
+import { damageSteps, isDamage, type DamageInProgress } from "../../game/events/damage-roll";
 import { criticalHits } from "./critical-hits";
 
 declare module "../../dnd5e/rolls" {
@@ -32,17 +40,17 @@ function makeExplosive(term: DiceTerm): DiceTerm {
 
 function explode(term: Term): Term[] {
   if (isDice(term)) return [makeExplosive(term)];
-  return term.isDeterministic ? [term] : parse(rewriteDice([term], (dice) => makeExplosive(dice).expression));
+  return term.isDeterministic ? [term] : parseFormula(rewriteDice([term], (dice) => makeExplosive(dice).expression));
 }
 
 function explodeAll({ actor, parts, critical }: DamageInProgress): void {
   const { onCriticals, healing } = explodingDamage.options;
   if (critical && criticalHits.appliesTo(actor) && !onCriticals) return;
   for (const part of parts) {
-    for (const summand of part.summands.filter((each) => !each.negative && (healing || isDamage(part, each)))) {
-      const before = formulaOf(summand.terms);
-      summand.terms = summand.terms.flatMap(explode);
-      if (formulaOf(summand.terms) !== before) part.roll.options.mayExplode = true;
+    for (const damageTerm of part.summands.filter((each) => !each.negative && (healing || isDamage(part, each)))) {
+      const before = formulaOf(damageTerm.terms);
+      damageTerm.terms = damageTerm.terms.flatMap(explode);
+      if (formulaOf(damageTerm.terms) !== before) part.roll.options.mayExplode = true;
     }
   }
 }
@@ -54,7 +62,7 @@ const hasExploded = ({ options, dice }: DamageRoll): boolean =>
 function noteExplosion(message: Message5e, card: HTMLElement): void {
   const rule = "exploding-damage";
   if (!damageOn(message).some(hasExploded) || notesFlag.get(message)?.some((note) => note.rule === rule)) return;
-  bodyOf(card).append(drawNotes([{ rule, text: t("exploding-damage.note") }]));
+  bodyOf(card).append(renderNotes([{ rule, text: t("exploding-damage.note") }]));
 }
 
 export const explodingDamage = defineRule({
@@ -67,13 +75,13 @@ export const explodingDamage = defineRule({
     once: { type: "boolean", initial: false, rare: true },
     healing: { type: "boolean", initial: false, rare: true },
   },
-  words: ({ onCriticals, once, healing }) => ({
+  textData: ({ onCriticals, once, healing }) => ({
     often: t(once ? "exploding-damage.onlyOnce" : "exploding-damage.asOften"),
     never: t(healing ? "exploding-damage.healingToo" : "exploding-damage.notHealing"),
     criticals: t(onCriticals ? "exploding-damage.criticalsToo" : "exploding-damage.notCriticals"),
   }),
   start(on): void {
     on(damageSteps.explode, explodeAll);
-    on(cardDrawn, noteExplosion);
+    on(cardRendered, noteExplosion);
   },
 });

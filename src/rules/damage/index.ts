@@ -1,8 +1,8 @@
+import type { Topic } from "../../core/rules/rule";
 import { isCreature, type Creature } from "../../dnd5e/documents";
 import { read } from "../../foundry/lookup";
 import { refuse } from "../../foundry/notify";
-import { creatureFrom, messageFrom } from "../../play/creatures/arguments";
-import type { Topic } from "../../rulebook/rule";
+import { creatureFrom, messageFrom } from "../../game/creatures/arguments";
 import { bloodied } from "./bloodied";
 import { criticalHits } from "./critical-hits";
 import { exhaustingCritical, makeCritical } from "./exhausting-critical";

@@ -1,14 +1,14 @@
 // An attack's card offers choices until its damage is rolled.
+import { cardButtons, removeCardButtons, type CardButton } from "../../core/cards/buttons";
+import { Subscription } from "../../core/events";
+import type { On } from "../../core/rules/rule";
 import { isSettled } from "../../dnd5e/attack-cards";
 import { isCreature, type Creature, type Message5e } from "../../dnd5e/documents";
 import { attackOn } from "../../dnd5e/roll-cards";
 import { recentMessages } from "../../foundry/message-index";
-import { redrawMessage } from "../../foundry/messages";
-import { cardOffers, withdrawOffers, type Offer } from "../../play/cards/offers";
-import { created, updated } from "../../play/moments/documents";
-import { userConnected } from "../../play/moments/world";
-import { Source } from "../../rulebook/moment";
-import type { On } from "../../rulebook/rule";
+import { rerenderMessage } from "../../foundry/messages";
+import { created, updated } from "../../game/events/documents";
+import { userConnected } from "../../game/events/world";
 
 /** The offers that this client has drawn. */
 const drawn = new Map<Message5e, Map<HTMLElement, string[]>>();
@@ -20,24 +20,24 @@ function closeSettled(): void {
   for (const [attack, offers] of drawn) {
     if (!isSettled(attack)) continue;
     drawn.delete(attack);
-    for (const [card, actions] of offers) withdrawOffers(card, actions);
+    for (const [card, actions] of offers) removeCardButtons(card, actions);
   }
 }
 
-function redrawLatestAttackOf(user: User.Implementation): void {
-  if (game.user.isGM) redrawMessage(recentMessages().findLast((card) => card.author === user && attackOn(card)));
+function rerenderLatestAttackOf(user: User.Implementation): void {
+  if (game.user.isGM) rerenderMessage(recentMessages().findLast((card) => card.author === user && attackOn(card)));
 }
 
-const keptUpToDate = new Source((on) => {
-  on(userConnected, redrawLatestAttackOf);
+const keptUpToDate = new Subscription((on) => {
+  on(userConnected, rerenderLatestAttackOf);
   on(created("ChatMessage"), closeSettled);
   on(updated("ChatMessage"), closeSettled);
 });
 
 /** Asks a rule for its offers on each attack of this user's creatures from which play has not moved on. */
-export function offerOnOpenAttacks(on: On, offersFor: (attack: Message5e, attacker: Creature) => Offer[]): void {
-  on.hold(keptUpToDate);
-  on(cardOffers, (attack, add, card) => {
+export function offerOnOpenAttacks(on: On, offersFor: (attack: Message5e, attacker: Creature) => CardButton[]): void {
+  on.retain(keptUpToDate);
+  on(cardButtons, (attack, add, card) => {
     const attacker = !isLeftToPlayer(attack) && attackOn(attack) && attack.getAssociatedActor();
     if (!isCreature(attacker) || !attacker.isOwner || isSettled(attack)) return;
     const offers = offersFor(attack, attacker);

@@ -3,8 +3,8 @@ import { ownDamageOf } from "../../dnd5e/attack-cards";
 import { allowCritical, suggestCritical } from "../../dnd5e/criticals";
 import type { Message5e } from "../../dnd5e/documents";
 import { attackOn, cardInProgress, damageOn } from "../../dnd5e/roll-cards";
-import { attackUnder } from "../../play/combat/hits";
-import type { DamageAsked } from "../../play/moments/damage-roll";
+import { attackUnder } from "../../game/combat/hits";
+import type { DamageAsked } from "../../game/events/damage-roll";
 import { madeCriticalFlag } from "./declarations";
 
 /** By its die, by a price paid, or by the roller's word, as against the paralysed. */

@@ -1,12 +1,12 @@
+import { addNote } from "../../core/cards/notes";
+import { defineRule } from "../../core/rules/rule";
 import { ammunitionChoices, spareAmmunition } from "../../dnd5e/ammunition";
 import { consumableType } from "../../dnd5e/consumables";
 import { itemOf, type Actor5e, type Item5e } from "../../dnd5e/documents";
 import { rollerOf } from "../../dnd5e/rolls";
 import { t } from "../../foundry/text";
-import { defineRule } from "../../rulebook/rule";
-import { costOf } from "../../play/coin/coin";
-import { beforeD20, d20Confirmed, d20Rolled } from "../../play/moments/d20";
-import { addNote } from "../../play/cards/notes";
+import { costOf } from "../../game/currency/coin";
+import { beforeD20, d20Confirmed, d20Rolled } from "../../game/events/d20";
 
 /** The 2024 items carry the price of a whole bundle, however many are left. */
 const BUNDLES = new Map([

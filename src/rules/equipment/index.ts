@@ -1,4 +1,4 @@
-import type { Topic } from "../../rulebook/rule";
+import type { Topic } from "../../core/rules/rule";
 import { basicAmmunition } from "./basic-ammunition";
 import { mithril, setMithril } from "./mithril";
 import { helpWithCheck } from "./proficient-help/help";

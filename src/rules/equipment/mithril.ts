@@ -1,3 +1,7 @@
+import { renderNotes } from "../../core/cards/notes";
+import { requireOwner } from "../../core/requests";
+import { runGuarded } from "../../core/rules/errors";
+import { defineRule } from "../../core/rules/rule";
 import type { Item5e } from "../../dnd5e/documents";
 import { isArmor, wornArmor } from "../../dnd5e/gear";
 import { EQUIPMENT_PREPARATION, prepareItemsAgain, storedData, whenEquipmentPrepared } from "../../dnd5e/preparation";
@@ -5,17 +9,13 @@ import { itemTab } from "../../dnd5e/sheets";
 import { bindActions, isChecked } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
-import { mark } from "../../foundry/redraw";
+import { markAsAdded } from "../../foundry/rerender";
+import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { attempt } from "../../rulebook/faults";
-import { defineRule } from "../../rulebook/rule";
-import { beforeD20 } from "../../play/moments/d20";
-import { itemSheetDrawn, type Sheet } from "../../play/moments/renders";
-import { drawNotes } from "../../play/cards/notes";
-import { itemFrom } from "../../play/creatures/arguments";
-import { requireOwner } from "../../play/requests/request";
-import * as s from "../../foundry/schema";
+import { itemFrom } from "../../game/creatures/arguments";
+import { beforeD20 } from "../../game/events/d20";
+import { itemSheetRendered, type Sheet } from "../../game/events/renders";
 
 const NOISY = "stealthDisadvantage";
 
@@ -51,8 +51,10 @@ function showOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLE
   const checked = isMithril(item);
   const hint = t("mithril.hint", mithril.options);
   const field = switchTemplate({ id: foundry.utils.randomID(), hint, checked, isEditable });
-  itemTab(sheet, "details")?.prepend(mark(bindActions(field, { mithril: (box) => setMithril(item, isChecked(box)) })));
-  if (checked) itemTab(sheet, "description")?.prepend(mark(drawNotes([{ rule: "mithril", text: hint }])));
+  itemTab(sheet, "details")?.prepend(
+    markAsAdded(bindActions(field, { mithril: (box) => setMithril(item, isChecked(box)) })),
+  );
+  if (checked) itemTab(sheet, "description")?.prepend(markAsAdded(renderNotes([{ rule: "mithril", text: hint }])));
 }
 
 const prepareMarkedArmor = (): void => prepareItemsAgain((item) => !!mithrilFlag.get(item));
@@ -68,13 +70,13 @@ export const mithril = defineRule({
   needs: [EQUIPMENT_PREPARATION],
   init(): void {
     whenEquipmentPrepared((item) => {
-      if (mithril.on && isMithril(item)) attempt(mithril.id, () => makeMithril(item));
+      if (mithril.on && isMithril(item)) runGuarded(mithril.id, () => makeMithril(item));
     });
   },
   start(on): void {
     prepareMarkedArmor();
     on.stop(prepareMarkedArmor);
-    on(itemSheetDrawn, showOnSheet);
+    on(itemSheetRendered, showOnSheet);
     on(beforeD20, ({ actor, config, note }) => {
       if (config.skill !== "ste") return;
       const quieted = wornArmor(actor).find((item) => isMithril(item) && storedData(item).properties?.includes(NOISY));

@@ -1,3 +1,5 @@
+import { addNote } from "../../core/cards/notes";
+import { defineRule } from "../../core/rules/rule";
 import { preselect, rollDialogFields } from "../../dnd5e/d20-dialog";
 import { isCreature } from "../../dnd5e/documents";
 import { rollerOf, type ProcessConfig, type RollDialog } from "../../dnd5e/rolls";
@@ -5,10 +7,8 @@ import { skillLabel, toolLabel } from "../../dnd5e/tests";
 import { bindActions, valueOf } from "../../foundry/actions";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { addNote } from "../../play/cards/notes";
-import { beforeD20, d20Confirmed, d20KindOf } from "../../play/moments/d20";
-import { rollDialogDrawn } from "../../play/moments/renders";
-import { defineRule } from "../../rulebook/rule";
+import { beforeD20, d20Confirmed, d20KindOf } from "../../game/events/d20";
+import { rollDialogRendered } from "../../game/events/renders";
 import { proficiencies } from "./proficiency";
 
 const pickerTemplate = template("equipment/tool-picker");
@@ -58,9 +58,9 @@ export const toolSynergy = defineRule({
   sets: { sylvania: true },
   appliesTo: "everyone",
   options: { half: { type: "boolean", initial: false, rare: true } },
-  words: ({ half }) => ({ halfText: t(half ? "tool-synergy.halfCounts" : "tool-synergy.halfFails") }),
+  textData: ({ half }) => ({ halfText: t(half ? "tool-synergy.halfCounts" : "tool-synergy.halfFails") }),
   start(on): void {
-    on(rollDialogDrawn, offerPartners);
+    on(rollDialogRendered, offerPartners);
     on(beforeD20, ({ config, advantage }) => {
       if (partnersFor(config).length) advantage(t("tool-synergy.reason"), () => hasSynergy(config));
     });

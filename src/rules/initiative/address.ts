@@ -1,13 +1,13 @@
 // Naming a combatant, in a request and in words, and whether a rule is open to it.
+import { ruleName, type On, type Rule } from "../../core/rules/rule";
 import { canAct } from "../../dnd5e/statuses";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import { gmIds } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
-import { nameOf, type Reader } from "../../play/creatures/names";
-import { statusChanged } from "../../play/moments/documents";
-import { tokenAt } from "../../play/space/tokens";
-import { ruleName, type On, type Rule } from "../../rulebook/rule";
+import { nameOf, type Reader } from "../../game/creatures/names";
+import { statusChanged } from "../../game/events/documents";
+import { tokenAt } from "../../game/grid/tokens";
 
 export const ADDRESS = { combat: s.string(), combatant: s.string() };
 

@@ -1,4 +1,4 @@
-import type { Topic } from "../../rulebook/rule";
+import type { Topic } from "../../core/rules/rule";
 import { burstOfSpeed, rush } from "./burst/rule";
 import { readiedExtraAttack, readyAttacks } from "./readied-extra-attack";
 import { fillSlot, fillSlots, giveSlotBack, setSide } from "./slots/requests";

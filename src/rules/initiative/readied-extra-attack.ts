@@ -1,3 +1,8 @@
+import { Card } from "../../core/cards/card";
+import { Consequence } from "../../core/consequences/consequence";
+import { defineRequest, requireOwner } from "../../core/requests";
+import { defineRule, ruleName, type Rule } from "../../core/rules/rule";
+import { summaryOf } from "../../core/rules/text";
 import { creaturesWith } from "../../dnd5e/creatures";
 import {
   creatureAt,
@@ -8,8 +13,8 @@ import {
   type Item5e,
   type Message5e,
 } from "../../dnd5e/documents";
-import { currentShapeOf, originalOf, shapesOf } from "../../dnd5e/shapes";
 import { registerStatus } from "../../dnd5e/statuses";
+import { currentFormOf, formsOf, originalOf } from "../../dnd5e/transformation";
 import { dataOf } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
 import { Flag } from "../../foundry/flags";
@@ -19,18 +24,13 @@ import { iconPath } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { addStatus, showStatus } from "../../play/actions";
-import { Card } from "../../play/cards/card";
-import { fightLeft, inFight, isDue, nextTurnRound, turnStarted } from "../../play/combat/fights";
-import { hasReaction, keepTurnRecord, spendReaction } from "../../play/combat/turn-record";
-import { Consequence } from "../../play/consequences/consequence";
-import { creatureFrom } from "../../play/creatures/arguments";
-import { nameOf } from "../../play/creatures/names";
-import { sheetBar } from "../../play/interface/sheet-bar";
-import { statusChanged, updated } from "../../play/moments/documents";
-import { defineRequest, requireOwner } from "../../play/requests/request";
-import { defineRule, ruleName, type Rule } from "../../rulebook/rule";
-import { summaryOf } from "../../rulebook/wording";
+import { addStatus, showStatus } from "../../game/actions";
+import { combatLeft, inCombat, isDue, nextTurnRound, turnStarted } from "../../game/combat/combats";
+import { hasReaction, keepTurnRecord, spendReaction } from "../../game/combat/turn-record";
+import { creatureFrom } from "../../game/creatures/arguments";
+import { nameOf } from "../../game/creatures/names";
+import { statusChanged, updated } from "../../game/events/documents";
+import { sheetBar } from "../../game/ui/sheet-bar";
 
 const rule = "readied-extra-attack";
 const READIED = "hrReadied";
@@ -73,11 +73,11 @@ const attacking = new Busy<Message5e>();
 /** The round of the turn at whose start the readied attacks lapse. */
 const lapsesInFlag = new Flag("readiedUntil", s.integer(), { uncopied: true });
 
-const isReadied = (actor: Actor5e): boolean => shapesOf(actor).some(({ statuses }) => statuses.has(READIED));
+const isReadied = (actor: Actor5e): boolean => formsOf(actor).some(({ statuses }) => statuses.has(READIED));
 
 function readierOf({ actor }: Readied): Creature | undefined {
   const original = creatureAt(actor);
-  return original && currentShapeOf(original);
+  return original && currentFormOf(original);
 }
 
 const featureOf = (actor: Actor5e): Item5e | undefined =>
@@ -119,7 +119,7 @@ const requestReady = defineRequest({
     const data = { actor: originalOf(actor).uuid, feature: feature.name, attacks: attacksOf(actor, feature) };
     const summary = t("readied-extra-attack.readies", { name, feature: feature.name });
     const readying = new Consequence(rule, { by: sender });
-    const id = readying.tell(card, data, {
+    const id = readying.postCard(card, data, {
       summary,
       speaker: actor,
       whisper: actor.hasPlayerOwner ? [] : ownerIds(actor),
@@ -127,7 +127,7 @@ const requestReady = defineRequest({
     readying.setFlag(originalOf(actor), cardIdFlag, id, { isMinor: true });
     readying.setFlag(originalOf(actor), lapsesInFlag, nextTurnRound(actor, "start"), { isMinor: true });
     addStatus(readying, actor, READIED);
-    await readying.enact();
+    await readying.commit();
   },
 });
 
@@ -199,7 +199,7 @@ export const readiedExtraAttack: Rule = defineRule({
       const feature = featureOf(actor);
       if (!feature || !readiedExtraAttack.appliesTo(actor)) return;
       const pressed = isReadied(actor);
-      const place = inFight(actor) ? undefined : "menu";
+      const place = inCombat(actor) ? undefined : "menu";
       const label = t("readied-extra-attack.ready", { feature: feature.name });
       add({
         id: "ready",
@@ -212,15 +212,15 @@ export const readiedExtraAttack: Rule = defineRule({
       });
     });
     on(turnStarted, ({ actor }, round) => (isDue(lapsesInFlag.get(actor), round) ? lapse(actor) : undefined));
-    on(fightLeft, lapse);
+    on(combatLeft, lapse);
     on(updated("Actor"), (_actor, { changes }) => {
-      if (cardIdFlag.isIn(changes) || attacksMadeFlag.isIn(changes)) card.redraw();
+      if (cardIdFlag.isIn(changes) || attacksMadeFlag.isIn(changes)) card.rerender();
     });
     on(statusChanged, (_actor, { statuses }) => {
-      if (statuses.has(READIED)) card.redraw();
+      if (statuses.has(READIED)) card.rerender();
     });
   },
-  async release() {
+  async onDisable() {
     for (const actor of creaturesWith(cardIdFlag)) await lapse(actor);
   },
 });

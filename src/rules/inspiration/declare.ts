@@ -1,24 +1,24 @@
 // A player's point, declared before a roll, gives any character advantage on it.
+import { planAnnouncement } from "../../core/cards/announcement";
+import { addNote } from "../../core/cards/notes";
+import { defineRequest, requireGM } from "../../core/requests";
+import type { On } from "../../core/rules/rule";
 import { addAboveButtons, submitAsSuggested } from "../../dnd5e/d20-dialog";
 import { creatureAt, isCreature, type Creature } from "../../dnd5e/documents";
 import { addAdvantage, countsAdvantage, wouldRollInitiative } from "../../dnd5e/rerolls";
 import { rollerOf, type D20Roll, type MessageConfig, type ProcessConfig, type RollDialog } from "../../dnd5e/rolls";
-import { originalOf } from "../../dnd5e/shapes";
+import { originalOf } from "../../dnd5e/transformation";
 import { bindActions } from "../../foundry/actions";
 import { Flag, update } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
-import { mark } from "../../foundry/redraw";
+import { markAsAdded } from "../../foundry/rerender";
 import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { announceIn } from "../../play/cards/announcement";
-import { addNote } from "../../play/cards/notes";
-import { playerOf, pointsOf } from "../../play/creatures/inspiration";
-import { newsOf } from "../../play/creatures/names";
-import { beforeD20, d20Confirmed, d20KindOf } from "../../play/moments/d20";
-import { rollDialogDrawn } from "../../play/moments/renders";
-import { defineRequest, requireGM } from "../../play/requests/request";
-import type { On } from "../../rulebook/rule";
+import { playerOf, pointsOf } from "../../game/creatures/inspiration";
+import { nameAndAudienceOf } from "../../game/creatures/names";
+import { beforeD20, d20Confirmed, d20KindOf } from "../../game/events/d20";
+import { rollDialogRendered } from "../../game/events/renders";
 import { groupChange, isGroupInspired, useUpGroup } from "./groups";
 import { payerFor, requireRoom, requireVariant } from "./points";
 import { returnStake, stake } from "./staked";
@@ -55,13 +55,13 @@ export const requestDeclaration = defineRequest({
     requireVariant("player");
     const payer = payerFor(sender, player);
     const actor = creatureAt(uuid);
-    if (!actor || (newsOf(actor).whisper.length && !sender.isGM)) refuse("request.gone");
+    if (!actor || (nameAndAudienceOf(actor).whisper.length && !sender.isGM)) refuse("request.gone");
     if (!actor.isOwner) refuse("request.noGM");
-    const { name, whisper } = newsOf(actor);
+    const { name, whisper } = nameAndAudienceOf(actor);
     if (declaredOn(actor)) refuse("inspiration.declaredAlready", { name });
     const declaration = stake(sender, payer, actor, declaredFlag, { player, group });
     if (group) useUpGroup(declaration, payer, group);
-    await announceIn(declaration, t("inspiration.declared", { player: payer.name, name }), { whisper }).enact();
+    await planAnnouncement(declaration, t("inspiration.declared", { player: payer.name, name }), { whisper }).commit();
   },
 });
 
@@ -130,7 +130,7 @@ function offerInDialog({ config }: RollDialog, dialog: HTMLElement): void {
     await requestDeclaration({ player: payer.id ?? "", actor: actor.uuid, group });
     submitAsSuggested(dialog);
   };
-  addAboveButtons(dialog, mark(bindActions(button, { inspire })));
+  addAboveButtons(dialog, markAsAdded(bindActions(button, { inspire })));
 }
 
 export function offerDeclarations(on: On): void {
@@ -140,5 +140,5 @@ export function offerDeclarations(on: On): void {
     suggested.add(config);
   });
   on(d20Confirmed, useDeclaration);
-  on(rollDialogDrawn, offerInDialog);
+  on(rollDialogRendered, offerInDialog);
 }

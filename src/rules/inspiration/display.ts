@@ -1,36 +1,36 @@
 // Where points show: the sheet, the player list and the GM's desk.
+import { isOn, type On } from "../../core/rules/rule";
 import type { Actor5e } from "../../dnd5e/documents";
 import { bankInspiration, inspirationMark } from "../../dnd5e/inspiration";
 import { bindActions } from "../../foundry/actions";
 import { read } from "../../foundry/lookup";
 import { showFailure } from "../../foundry/notify";
-import { playerRow, players, redrawPlayers } from "../../foundry/players";
-import { mark } from "../../foundry/redraw";
+import { closeWindows, renderWindows } from "../../foundry/open-windows";
+import { playerRow, players, rerenderPlayers } from "../../foundry/players";
+import { markAsAdded } from "../../foundry/rerender";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { closeWindows, renderWindows } from "../../foundry/window";
-import { isOn, type On } from "../../rulebook/rule";
-import { deskCells, deskSections } from "../../play/interface/desk";
-import { charactersOf, MARK_PATH, playerOf, pointsFlag, pointsOf } from "../../play/creatures/inspiration";
-import { changed, deleted, updated } from "../../play/moments/documents";
-import { tokenTargeted } from "../../play/moments/world";
-import { actorSheetDrawn, playersDrawn, type Sheet } from "../../play/moments/renders";
-import { sheetBar } from "../../play/interface/sheet-bar";
+import { charactersOf, MARK_PATH, playerOf, pointsFlag, pointsOf } from "../../game/creatures/inspiration";
+import { changed, deleted, updated } from "../../game/events/documents";
+import { actorSheetRendered, playersRendered, type Sheet } from "../../game/events/renders";
+import { tokenTargeted } from "../../game/events/world";
+import { deskCells, deskSections } from "../../game/ui/desk";
+import { sheetBar } from "../../game/ui/sheet-bar";
 import { declaredFlag, declaredOn, inspirerOf } from "./declare";
 import { mostPoints } from "./options";
+import { drawPanel, openInspiration } from "./panel";
 import { requestPoints } from "./points";
 import { proposalCard } from "./proposals";
-import { drawPanel, InspirationWindow, openInspiration } from "./window";
 
 const countTemplate = template("inspiration/count");
 
-const redrawWindow = (): void => renderWindows(InspirationWindow);
+const rerenderWindow = (): void => renderWindows("house-rules-inspiration");
 
 function showInPlayerList(_app: object, list: HTMLElement): void {
   for (const player of players()) {
     const points = pointsOf(player);
     const count = countTemplate({ points, label: t("inspiration.count", { player: player.name, points }) });
-    playerRow(list, player)?.append(mark(bindActions(count, { inspiration: openInspiration })));
+    playerRow(list, player)?.append(markAsAdded(bindActions(count, { inspiration: openInspiration })));
   }
 }
 
@@ -74,8 +74,8 @@ export function showInspiration(on: On): void {
         label: t("inspiration.inspiredBy", { player: inspirerOf(actor) }),
       });
   });
-  on(actorSheetDrawn, guardMark);
-  on(playersDrawn, showInPlayerList);
+  on(actorSheetRendered, guardMark);
+  on(playersRendered, showInPlayerList);
   on(deskSections, (add) => add(drawPanel(), { isFirst: true }));
   on(deskCells, (actor, add) => {
     const player = playerOf(actor);
@@ -90,21 +90,21 @@ export function showInspiration(on: On): void {
   on(updated("User"), (user, { changes }) => {
     if (!pointsFlag.isIn(changes)) return;
     for (const actor of charactersOf(user)) actor.render();
-    redrawPlayers();
-    redrawWindow();
+    rerenderPlayers();
+    rerenderWindow();
   });
   on(updated("Actor"), (_actor, { changes }) => {
-    if (declaredFlag.isIn(changes)) redrawWindow();
+    if (declaredFlag.isIn(changes)) rerenderWindow();
   });
   on(tokenTargeted, (user) => {
-    if (user.isSelf) redrawWindow();
+    if (user.isSelf) rerenderWindow();
   });
   on(changed("ChatMessage"), (message) => {
-    if (game.user.isGM && proposalCard.read(message)) redrawWindow();
+    if (game.user.isGM && proposalCard.read(message)) rerenderWindow();
   });
   on(deleted("User"), () => {
-    proposalCard.redraw();
-    redrawWindow();
+    proposalCard.rerender();
+    rerenderWindow();
   });
-  on.stop(() => closeWindows(InspirationWindow));
+  on.stop(() => closeWindows("house-rules-inspiration"));
 }

@@ -1,8 +1,10 @@
 // The system's own inspiration mark and the points agree, whichever of them changes.
+import { undone } from "../../core/consequences/undo";
+import { enqueue } from "../../core/requests";
+import type { On } from "../../core/rules/rule";
 import { read } from "../../foundry/lookup";
 import { players } from "../../foundry/players";
 import { touches } from "../../foundry/updates";
-import { undone } from "../../play/consequences/undo";
 import {
   charactersOf,
   FOLLOWS_POINTS,
@@ -10,34 +12,33 @@ import {
   playerOf,
   pointsFlag,
   pointsOf,
-  showPoints,
   shownFlag,
-  type Player,
-} from "../../play/creatures/inspiration";
-import { created, updated } from "../../play/moments/documents";
-import { userConnected, worldReady } from "../../play/moments/world";
-import { inTurn } from "../../play/requests/request";
-import type { On } from "../../rulebook/rule";
+  showPoints,
+  type PlayerUser,
+} from "../../game/creatures/inspiration";
+import { created, updated } from "../../game/events/documents";
+import { userConnected, worldReady } from "../../game/events/world";
 import { isPool, mostPoints, sessionPoints } from "./options";
 
 /** Whether this client is the one that writes the player's points. */
-const keepsPointsOf = (player: Player): boolean => (game.users.activeGM ? game.user.isActiveGM : player === game.user);
+const keepsPointsOf = (player: PlayerUser): boolean =>
+  game.users.activeGM ? game.user.isActiveGM : player === game.user;
 
 /** The marks that someone else has set or cleared. One that merely lags behind the points says nothing. */
-const changedMarks = (player: Player): boolean[] =>
+const changedMarks = (player: PlayerUser): boolean[] =>
   charactersOf(player).flatMap((actor) => {
     const marked = !!actor.system.attributes.inspiration;
     return marked === !!shownFlag.get(actor) ? [] : marked;
   });
 
-const isAwarded = (player: Player): boolean => changedMarks(player).includes(true);
+const isAwarded = (player: PlayerUser): boolean => changedMarks(player).includes(true);
 
-const isSpent = (player: Player): boolean =>
+const isSpent = (player: PlayerUser): boolean =>
   changedMarks(player).length > 0 && !charactersOf(player).some((actor) => actor.system.attributes.inspiration);
 
-async function recount(player: Player | undefined, count: (points: number) => number): Promise<void> {
+async function recount(player: PlayerUser | undefined, count: (points: number) => number): Promise<void> {
   if (!player || !keepsPointsOf(player)) return;
-  await inTurn(async () => {
+  await enqueue(async () => {
     const points = Math.clamp(count(pointsOf(player)), 0, mostPoints());
     if (points !== pointsOf(player)) await pointsFlag.set(player, points);
     await showPoints(player);
@@ -45,11 +46,11 @@ async function recount(player: Player | undefined, count: (points: number) => nu
 }
 
 /** A mark is worth one point to a player who has none. */
-const agree = (player: Player | undefined): Promise<void> =>
+const agree = (player: PlayerUser | undefined): Promise<void> =>
   recount(player, (points) => (player && isAwarded(player) ? Math.max(points, 1) : points));
 
 /** A player new to the pool starts as in a session. While the rule was off, the mark was the truth. */
-function adopted(player: Player, points: number): number {
+function adopted(player: PlayerUser, points: number): number {
   const isNew = isPool() && pointsFlag.get(player) === undefined;
   const held = isNew ? sessionPoints() : points;
   if (isAwarded(player)) return Math.max(held, 1);

@@ -1,5 +1,5 @@
-import type { OptionSpecs, OptionValues } from "../../rulebook/options";
-import { running } from "../../rulebook/rule";
+import type { OptionSpecs, OptionValues } from "../../core/rules/options";
+import { running } from "../../core/rules/rule";
 
 const pool = ["pool"];
 

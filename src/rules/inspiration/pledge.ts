@@ -1,15 +1,19 @@
 // A point of the pool passes a death save, if it is pledged before the roll.
-import { creatureAt, type Creature } from "../../dnd5e/documents";
+import { planAnnouncement } from "../../core/cards/announcement";
+import { defineRequest, requireOwner } from "../../core/requests";
+import type { On } from "../../core/rules/rule";
 import { addAboveButtons } from "../../dnd5e/d20-dialog";
+import { creatureAt, type Creature } from "../../dnd5e/documents";
 import { rollerOf } from "../../dnd5e/rolls";
 import { bindActions } from "../../foundry/actions";
 import { refuse } from "../../foundry/notify";
-import { mark } from "../../foundry/redraw";
+import { markAsAdded } from "../../foundry/rerender";
 import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import type { On } from "../../rulebook/rule";
-import { d20KindOf } from "../../play/moments/d20";
+import { playerOf, pointsOf } from "../../game/creatures/inspiration";
+import { nameOf } from "../../game/creatures/names";
+import { audienceOfFall } from "../../game/dying";
 import {
   hasPledge,
   honourPledges,
@@ -17,14 +21,10 @@ import {
   passPledgedSave,
   pledgeFlag,
   pledgeLapsed,
-} from "../../play/falling/death-saves";
-import { announceIn } from "../../play/cards/announcement";
-import { playerOf, pointsOf } from "../../play/creatures/inspiration";
-import { nameOf } from "../../play/creatures/names";
-import { newsOfFall } from "../../play/falling";
-import { rollDialogDrawn } from "../../play/moments/renders";
-import { defineRequest, requireOwner } from "../../play/requests/request";
-import { sheetBar } from "../../play/interface/sheet-bar";
+} from "../../game/dying/death-saves";
+import { d20KindOf } from "../../game/events/d20";
+import { rollDialogRendered } from "../../game/events/renders";
+import { sheetBar } from "../../game/ui/sheet-bar";
 import { options } from "./options";
 import { payerOf, requireVariant } from "./points";
 import { returnStake, stake } from "./staked";
@@ -41,9 +41,9 @@ export const requestPledge = defineRequest({
     const actor = requireOwner(sender, creatureAt(uuid));
     const payer = payerOf(actor, sender) ?? refuse("inspiration.noPlayer");
     if (!mayPledge(actor)) refuse("inspiration.noSaveToPass", { name: nameOf(actor, "owners") });
-    const { name, whisper } = newsOfFall(actor);
+    const { name, whisper } = audienceOfFall(actor);
     const pledge = stake(sender, payer, actor, pledgeFlag, true);
-    await announceIn(pledge, t("inspiration.pledged", { player: payer.name, name }), { whisper }).enact();
+    await planAnnouncement(pledge, t("inspiration.pledged", { player: payer.name, name }), { whisper }).commit();
   },
 });
 
@@ -65,7 +65,7 @@ export function offerPledges(on: On): void {
     else if (canPledge(actor))
       add({ id: "pledge", ...entry, ...offer(), run: () => requestPledge({ actor: actor.uuid }) });
   });
-  on(rollDialogDrawn, (dialog, element) => {
+  on(rollDialogRendered, (dialog, element) => {
     const actor = creatureAt(rollerOf(dialog.config)?.uuid);
     if (!actor || d20KindOf(dialog.config) !== "death" || !canPledge(actor)) return;
     const pledge = async (): Promise<void> => {
@@ -73,6 +73,6 @@ export function offerPledges(on: On): void {
       await dialog.close();
       await passPledgedSave(actor);
     };
-    addAboveButtons(element, mark(bindActions(spendTemplate({ action: "pledge", ...offer() }), { pledge })));
+    addAboveButtons(element, markAsAdded(bindActions(spendTemplate({ action: "pledge", ...offer() }), { pledge })));
   });
 }

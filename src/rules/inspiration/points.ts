@@ -1,13 +1,13 @@
 // How points come and go: the start of a session, awards and gifts.
+import { planAnnouncement } from "../../core/cards/announcement";
+import { Consequence } from "../../core/consequences/consequence";
+import { defineRequest, requireGM, type Sender } from "../../core/requests";
 import type { Actor5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
 import { players } from "../../foundry/players";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { announceIn } from "../../play/cards/announcement";
-import { Consequence } from "../../play/consequences/consequence";
-import { changePoints, playerOf, pointsOf, requirePoint, type Player } from "../../play/creatures/inspiration";
-import { defineRequest, requireGM, type Sender } from "../../play/requests/request";
+import { changePoints, playerOf, pointsOf, requirePoint, type PlayerUser } from "../../game/creatures/inspiration";
 import { isPool, mostPoints, options, sessionPoints } from "./options";
 
 const rule = "inspiration";
@@ -16,31 +16,31 @@ export function requireVariant(variant: "pool" | "player", isAllowed = true): vo
   if (isPool() !== (variant === "pool") || !isAllowed) refuse("inspiration.otherVariant");
 }
 
-export const playerWith = (id: unknown): Player =>
+export const playerWith = (id: unknown): PlayerUser =>
   players().find((player) => player.id === id) ?? refuse("inspiration.noPlayer");
 
 /** The player whose point is at stake: the sender, or anyone if a GM asks. */
-export function payerFor(sender: Sender, id: unknown): Player {
+export function payerFor(sender: Sender, id: unknown): PlayerUser {
   if (id !== sender.id) requireGM(sender);
   return playerWith(id);
 }
 
 /** Who pays for a creature's roll: a player for any creature of theirs, while a GM acts for the character's player. */
-export function payerOf(actor: Actor5e | null | undefined, user: Sender): Player | undefined {
+export function payerOf(actor: Actor5e | null | undefined, user: Sender): PlayerUser | undefined {
   if (user.isGM) return playerOf(actor);
   return actor?.testUserPermission(user, "OWNER") ? user : undefined;
 }
 
-export function requireRoom(player: Player): void {
+export function requireRoom(player: PlayerUser): void {
   if (pointsOf(player) >= mostPoints()) refuse("inspiration.full", { player: player.name, most: mostPoints() });
 }
 
-export function gainPoint(consequence: Consequence, player: Player): Consequence {
+export function gainPoint(consequence: Consequence, player: PlayerUser): Consequence {
   requireRoom(player);
   return changePoints(consequence, player, 1);
 }
 
-export function spendPoint(consequence: Consequence, player: Player): Consequence {
+export function spendPoint(consequence: Consequence, player: PlayerUser): Consequence {
   requirePoint(player);
   return changePoints(consequence, player, -1);
 }
@@ -55,7 +55,7 @@ export const requestPoints = defineRequest({
     if (!Number.isInteger(points) || points < 0 || points > mostPoints())
       refuse("inspiration.notPoints", { most: mostPoints() });
     const player = playerWith(id);
-    await changePoints(new Consequence(rule), player, points - pointsOf(player)).enact();
+    await changePoints(new Consequence(rule), player, points - pointsOf(player)).commit();
   },
 });
 
@@ -67,7 +67,7 @@ export const requestAward = defineRequest({
     requireGM(sender);
     const player = playerWith(id);
     const award = gainPoint(new Consequence(rule, { by: sender }), player);
-    await announceIn(award, t("inspiration.awarded", { player: player.name })).enact();
+    await planAnnouncement(award, t("inspiration.awarded", { player: player.name })).commit();
   },
 });
 
@@ -87,7 +87,7 @@ export const requestSession = defineRequest({
     const session = new Consequence(rule, { by: sender });
     for (const player of players()) changePoints(session, player, sessionGain(pointsOf(player)));
     const text = t(`inspiration.sessionStarted.${options().leftOver}`, { points: sessionPoints() });
-    await announceIn(session, text).enact();
+    await planAnnouncement(session, text).commit();
   },
 });
 
@@ -104,6 +104,6 @@ export const requestGift = defineRequest({
     const gift = new Consequence(rule, { by: sender });
     spendPoint(gift, giver);
     gainPoint(gift, receiver);
-    await announceIn(gift, t("inspiration.gave", { giver: giver.name, player: receiver.name })).enact();
+    await planAnnouncement(gift, t("inspiration.gave", { giver: giver.name, player: receiver.name })).commit();
   },
 });

@@ -1,10 +1,10 @@
 // What waits for the GM's yes: a point for another player, or a favour bought with one's own. Until then it costs nothing.
+import { ApprovalCard } from "../../core/cards/approval-card";
+import { defineRequest } from "../../core/requests";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { VerdictCard } from "../../play/cards/verdict";
-import { requirePoint } from "../../play/creatures/inspiration";
-import { defineRequest } from "../../play/requests/request";
+import { requirePoint } from "../../game/creatures/inspiration";
 import { isPool } from "./options";
 import { gainPoint, playerWith, requireRoom, requireVariant, spendPoint } from "./points";
 
@@ -29,7 +29,7 @@ function outcomeOf(proposal: Proposal): string | undefined {
   return outcome && t(`inspiration.outcomes.${outcome}`);
 }
 
-export const proposalCard = new VerdictCard<Proposal>({
+export const proposalCard = new ApprovalCard<Proposal>({
   // The kind under which worlds have these cards stored.
   kind: "wish",
   schema: proposalSchema,
@@ -43,7 +43,7 @@ export const proposalCard = new VerdictCard<Proposal>({
     isGM: game.user.isGM,
     isOwn: proposal.from === game.user.id,
   }),
-  verdicts: {
+  decisions: {
     grant: {
       decide(proposal, { consequence }) {
         if (proposal.nominee) gainPoint(consequence, playerWith(proposal.nominee));

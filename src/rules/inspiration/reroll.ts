@@ -1,31 +1,31 @@
 // A point of the pool rolls a posted test again.
+import { cardButtons, type CardButton } from "../../core/cards/buttons";
+import { withNotes } from "../../core/cards/notes";
+import { Consequence } from "../../core/consequences/consequence";
+import { defineMigration } from "../../core/consequences/migrations";
+import { undoBlockReason, type Undoing } from "../../core/consequences/undo";
+import { extendUndo } from "../../core/consequences/undo-extensions";
+import { defineRequest, requireOwner, type Sender } from "../../core/requests";
+import type { On } from "../../core/rules/rule";
 import { ownDamageOf, replacedByFlag } from "../../dnd5e/attack-cards";
 import { damageConfigAfter } from "../../dnd5e/attacks";
 import type { Message5e } from "../../dnd5e/documents";
 import { plainRollsOf } from "../../dnd5e/merging";
-import { kindOf } from "../../dnd5e/messages";
+import { messageKindOf } from "../../dnd5e/messages";
 import { d20Of, isInitiative, parseRolledD20 } from "../../dnd5e/rerolls";
 import { attackOn } from "../../dnd5e/roll-cards";
 import { flagCard } from "../../dnd5e/rolls";
 import { Busy } from "../../foundry/busy";
 import { Flag, update } from "../../foundry/flags";
-import { redrawMessage, shownMessages } from "../../foundry/messages";
+import { rerenderMessage, shownMessages } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { withNotes } from "../../play/cards/notes";
-import { cardOffers, type Offer } from "../../play/cards/offers";
-import { Consequence } from "../../play/consequences/consequence";
-import { defineMigration } from "../../play/consequences/migrations";
-import { undoObstacle, type Undoing } from "../../play/consequences/undo";
-import { extendUndo } from "../../play/consequences/undo-extensions";
-import { messageFrom } from "../../play/creatures/arguments";
-import { pointsFlag, pointsOf, requirePoint, rollIsFinal, type Player } from "../../play/creatures/inspiration";
-import { planReroll, rerollCard } from "../../play/dice/reroll";
-import { beforeD20, d20Rerolled } from "../../play/moments/d20";
-import { updated } from "../../play/moments/documents";
-import { defineRequest, requireOwner, type Sender } from "../../play/requests/request";
-import type { On } from "../../rulebook/rule";
+import { messageFrom } from "../../game/creatures/arguments";
+import { pointsFlag, pointsOf, requirePoint, rollIsFinal, type PlayerUser } from "../../game/creatures/inspiration";
+import { beforeD20, d20Rerolled } from "../../game/events/d20";
+import { updated } from "../../game/events/documents";
+import { planReroll, rerollCard } from "../../game/rolls/reroll";
 import { isGroupInspired, useUpGroup } from "./groups";
 import { options } from "./options";
 import { payerOf, requireVariant, spendPoint } from "./points";
@@ -40,12 +40,12 @@ const rolling = new Busy<Message5e>();
 /** A roll on its own is a group of one, which keeps two points from going to it even where its card cannot be marked. */
 const groupOf = (message: Message5e): string => groupFlag.get(message) ?? `roll-${message.id}`;
 
-function isRerollable(message: Message5e, payer: Player): boolean {
+function isRerollable(message: Message5e, payer: PlayerUser): boolean {
   const kinds = options().attacksAndSaves ? ["check", "attack", "save"] : ["check"];
   const { blind, whisper, author } = message;
   const secret = blind || (whisper.length > 0 && author !== payer && !whisper.includes(payer.id ?? ""));
   return (
-    kinds.includes(attackOn(message) ? "attack" : kindOf(message)) &&
+    kinds.includes(attackOn(message) ? "attack" : messageKindOf(message)) &&
     !!d20Of(message) &&
     !isInitiative(message) &&
     !secret &&
@@ -56,7 +56,7 @@ function isRerollable(message: Message5e, payer: Player): boolean {
   );
 }
 
-function requireRerollable(message: Message5e, user: Sender): Player {
+function requireRerollable(message: Message5e, user: Sender): PlayerUser {
   requireVariant("pool");
   requireOwner(user, message.getAssociatedActor());
   const payer = payerOf(message.getAssociatedActor(), user) ?? refuse("inspiration.noPlayer");
@@ -66,7 +66,7 @@ function requireRerollable(message: Message5e, user: Sender): Player {
 }
 
 /** The roll that counts, as JSON, and what its card says of the other. */
-function outcomeOf(old: Message5e, json: string, payer: Player): { roll: string; text: string } {
+function outcomeOf(old: Message5e, json: string, payer: PlayerUser): { roll: string; text: string } {
   const first = d20Of(old) ?? refuse("inspiration.notRerollable");
   const second = parseRolledD20(json) ?? refuse("inspiration.notRerollable");
   const words = { player: payer.name, total: first.total, second: second.total };
@@ -89,7 +89,7 @@ const requestReroll = defineRequest({
     useUpGroup(spendPoint(consequence, payer), payer, groupOf(old));
     const changes = { author: sender.id, [rerollFlag.path]: "replacement", [replacesFlag.path]: id };
     const replacementId = planReroll(consequence, old, roll, text, changes);
-    await consequence.enact();
+    await consequence.commit();
     return replacementId;
   },
 });
@@ -100,7 +100,7 @@ export async function reroll(given: Message5e): Promise<void> {
   await rolling.once(message, () => rerollCard(message, (roll) => requestReroll({ message: message.id ?? "", roll })));
 }
 
-const rerollObstacle = ({ card, record }: Undoing): string | undefined =>
+const rerollBlockReason = ({ card, record }: Undoing): string | undefined =>
   record.name === "reroll" && rollIsFinal.ask(card) ? t("inspiration.rerollSettled") : undefined;
 
 const firstRollOf = ({ card, record }: Undoing): Message5e | undefined =>
@@ -134,7 +134,7 @@ defineMigration({
 const isRecent = (message: Message5e): boolean =>
   Date.now() - (message.timestamp ?? 0) < (options().rerollMinutes ?? 0) * 60_000;
 
-function offerReroll(message: Message5e, add: (offer: Offer) => void): void {
+function offerReroll(message: Message5e, add: (offer: CardButton) => void): void {
   const payer = d20Of(message) && isRecent(message) ? payerOf(message.getAssociatedActor(), game.user) : undefined;
   if (!payer || !pointsOf(payer) || !isRerollable(message, payer)) return;
   const result = t(options().keepBetter ? "inspiration.betterStands" : "inspiration.newStands");
@@ -143,13 +143,13 @@ function offerReroll(message: Message5e, add: (offer: Offer) => void): void {
 }
 
 /** A reroll takes the place of a merged card with all its rolls, so the damage is rolled from the new one. */
-function offerDamage(attack: Message5e, add: (offer: Offer) => void): void {
+function offerDamage(attack: Message5e, add: (offer: CardButton) => void): void {
   const old = game.messages.get(replacesFlag.get(attack) ?? "");
-  const activity = old && kindOf(old) === "usage" ? attack.getAssociatedActivity() : undefined;
+  const activity = old && messageKindOf(old) === "usage" ? attack.getAssociatedActivity() : undefined;
   if (!activity?.actor?.isOwner || ownDamageOf(attack).length) return;
   const roll = async (): Promise<void> => {
     await plainRollsOf(activity).rollDamage(damageConfigAfter(attack), { configure: false });
-    redrawMessage(attack);
+    rerenderMessage(attack);
   };
   add({ action: "damage", icon: "fa-burst", label: t("inspiration.damage"), run: () => rolling.once(attack, roll) });
 }
@@ -158,13 +158,13 @@ export function offerRerolls(on: On): void {
   on(beforeD20, ({ config, message }) => {
     if (config.inspirationGroup) flagCard(message, groupFlag, config.inspirationGroup);
   });
-  on(cardOffers, offerReroll);
-  on(cardOffers, offerDamage);
-  on.answer(undoObstacle, rerollObstacle);
+  on(cardButtons, offerReroll);
+  on(cardButtons, offerDamage);
+  on.answer(undoBlockReason, rerollBlockReason);
   on(updated("User"), (_user, { changes }) => {
     if (!pointsFlag.isIn(changes)) return;
     const rolls = shownMessages().filter((message) => isRecent(message) && d20Of(message));
     // dnd5e 6 draws some rolls inside the card they follow from.
-    new Set(rolls.flatMap((message) => [message, message.getOriginatingMessage()])).forEach(redrawMessage);
+    new Set(rolls.flatMap((message) => [message, message.getOriginatingMessage()])).forEach(rerenderMessage);
   });
 }

@@ -1,26 +1,26 @@
+import { undoBlockReason } from "../../core/consequences/undo";
+import { enqueue } from "../../core/requests";
+import { defineRule } from "../../core/rules/rule";
+import { pendingSwitches } from "../../core/rules/runner";
 import { creaturesWith } from "../../dnd5e/creatures";
 import { logError } from "../../foundry/notify";
 import { t } from "../../foundry/text";
-import { undoObstacle } from "../../play/consequences/undo";
-import { pointCap } from "../../play/creatures/inspiration";
-import { pledgeFlag } from "../../play/falling/death-saves";
-import { answersKeptInStep } from "../../play/requests/ask";
-import { inTurn } from "../../play/requests/request";
-import { defineRule } from "../../rulebook/rule";
-import { pendingSwitches } from "../../rulebook/runner";
+import { pointCap } from "../../game/creatures/inspiration";
+import { pledgeFlag } from "../../game/dying/death-saves";
+import { rerolledAnswers } from "../../game/rolls/roll-requests";
 import { declaredFlag, offerDeclarations, undeclare } from "./declare";
 import { showInspiration } from "./display";
 import { adoptMarks, agreeAll, followMarks } from "./mark";
 import { INSPIRATION_OPTIONS, isPool, mostPoints, options } from "./options";
 import { offerPledges, returnPledge } from "./pledge";
 import { offerRerolls } from "./reroll";
-import { stakeObstacle } from "./staked";
+import { stakeBlockReason } from "./staked";
 
 const takesPledges = (): boolean => isPool() && !!options().deathSaves;
 
 /** Gives back the points that wait on a roll which the rule, as it stands, would never change. */
 function refund(): Promise<void> {
-  return inTurn(async () => {
+  return enqueue(async () => {
     if (inspiration.variant !== "player") for (const actor of creaturesWith(declaredFlag)) await undeclare(actor);
     if (!takesPledges()) for (const actor of creaturesWith(pledgeFlag)) await returnPledge(actor);
   });
@@ -34,7 +34,7 @@ export const inspiration = defineRule({
   sets: { realms: "pool", sylvania: "player" },
   variants: ["pool", "player"],
   options: INSPIRATION_OPTIONS,
-  words(chosen, variant) {
+  textData(chosen, variant) {
     const { poolSize, mostHeld, leftOver, attacksAndSaves, keepBetter, deathSaves, gifts, rerollMinutes } = chosen;
     const points = Math.min(chosen.sessionPoints, poolSize);
     const forPool = (text: string): string => (variant === "pool" ? text : "");
@@ -58,18 +58,18 @@ export const inspiration = defineRule({
   needs: ["CONFIG.Dice.D20Roll.prototype.configureModifiers"],
   start(on) {
     on.answer(pointCap, mostPoints);
-    on.answer(undoObstacle, stakeObstacle);
+    on.answer(undoBlockReason, stakeBlockReason);
     followMarks(on);
     showInspiration(on);
     if (isPool()) {
       offerRerolls(on);
-      on.hold(answersKeptInStep);
+      on.retain(rerolledAnswers);
     } else offerDeclarations(on);
     if (takesPledges()) offerPledges(on);
 
     // The variant or the options may just have changed.
     if (game.ready && game.user.isActiveGM) pendingSwitches().then(refund).then(agreeAll).catch(logError);
   },
-  adopt: adoptMarks,
-  release: refund,
+  onEnable: adoptMarks,
+  onDisable: refund,
 });

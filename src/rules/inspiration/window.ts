@@ -1,40 +1,19 @@
-// A player's window for their points, and the GM's panel for everyone's, which is also on the desk.
+// A player's window for their points.
+import { renderCard } from "../../core/cards/card";
 import { party, targetedCreatures } from "../../dnd5e/creatures";
 import type { Creature } from "../../dnd5e/documents";
-import { bindActions, dataOf, valueOf, type Actions } from "../../foundry/actions";
+import { dataOf, valueOf, type Actions } from "../../foundry/actions";
 import { players } from "../../foundry/players";
-import { template, templatePath } from "../../foundry/templates";
+import { templatePath } from "../../foundry/templates";
 import { stringKey } from "../../foundry/text";
+import { clearOnceSent } from "../../foundry/unsaved-input";
 import { HouseWindow } from "../../foundry/window";
-import { clearOnceSent } from "../../foundry/unsent";
-import { drawCard } from "../../play/cards/card";
-import { pointsOf, type Player } from "../../play/creatures/inspiration";
-import { nameOf } from "../../play/creatures/names";
+import { nameOf } from "../../game/creatures/names";
 import { declaredOn, inspirerOf, requestDeclaration, requestUndeclaring } from "./declare";
-import { isPool, mostPoints, options } from "./options";
-import { playerWith, requestAward, requestGift, requestPoints, requestSession } from "./points";
+import { isPool, options } from "./options";
+import { drawPanel, pointsView } from "./panel";
+import { requestGift } from "./points";
 import { proposalCard, requestProposal } from "./proposals";
-
-const panelTemplate = template("inspiration/panel");
-
-function viewOf(player: Player): object {
-  const points = pointsOf(player);
-  const pips = Array.from({ length: mostPoints() }, (_pip, index) => index < points);
-  return { id: player.id, name: player.name, points, pips, full: points >= mostPoints() };
-}
-
-const panelView = (): object => ({ pool: isPool(), players: players().map(viewOf) });
-
-const panelActions: Actions = {
-  session: () => requestSession(null),
-  award: (control) => requestAward({ player: dataOf(control, "player") }),
-  take(control) {
-    const player = playerWith(dataOf(control, "player"));
-    return requestPoints({ player: player.id ?? "", points: Math.max(0, pointsOf(player) - 1) });
-  },
-};
-
-export const drawPanel = (): HTMLElement => bindActions(panelTemplate(panelView()), panelActions);
 
 /** The party, and anyone else that this user has targeted. */
 const candidates = (): Creature[] => [...new Set([...party(), ...targetedCreatures()])];
@@ -59,15 +38,15 @@ export class InspirationWindow extends HouseWindow {
     const others = players().filter((player) => !player.isSelf);
     const { gifts, deathSaves } = options();
     const table = { pool: isPool(), gifts, deathSaves };
-    return { ...viewOf(game.user), ...table, creatures, isGM: game.user.isGM, others: others.map(viewOf) };
+    return { ...pointsView(game.user), ...table, creatures, isGM: game.user.isGM, others: others.map(pointsView) };
   }
 
-  protected override drawn(): void {
+  protected override afterRender(): void {
     if (!game.user.isGM) return;
     const proposals = proposalCard.waiting().map((message) => {
       const holder = document.createElement("div");
       holder.className = "hr-proposal";
-      drawCard(message, holder);
+      renderCard(message, holder);
       return holder;
     });
     this.element.querySelector(".hr-inspiration")?.replaceChildren(...proposals, drawPanel());
@@ -89,5 +68,3 @@ export class InspirationWindow extends HouseWindow {
     };
   }
 }
-
-export const openInspiration = (): Promise<void> => new InspirationWindow().open();

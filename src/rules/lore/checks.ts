@@ -1,17 +1,17 @@
 // A check that a player sets out to make. The GM's client asks for it, so that the answer is taken once, and the
 // player's client rolls at once. If the roll is cancelled, the question waits in the chat.
+import { requireOwner, type Sender } from "../../core/requests";
 import { isCreature, itemAt, type Creature, type Item5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
-import { describeFight, inFight } from "../../play/combat/fights";
-import { rollFor, type Question, type RollPurpose } from "../../play/requests/ask";
-import { itemFrom } from "../../play/creatures/arguments";
-import { requireOwner, type Sender } from "../../play/requests/request";
+import { describeCombat, inCombat } from "../../game/combat/combats";
+import { itemFrom } from "../../game/creatures/arguments";
+import { rollFor, type RollRequest, type RollRequestType } from "../../game/rolls/roll-requests";
 
 /** Returns the id of the question's card. One that is waiting already is used again. */
 export async function askOnce<Data>(
-  purpose: RollPurpose<Data>,
-  question: Question<Data> & { who: Creature },
+  purpose: RollRequestType<Data>,
+  question: RollRequest<Data> & { who: Creature },
 ): Promise<string> {
   const same = (data: Data, actor: string | undefined): boolean =>
     actor === question.who.uuid && JSON.stringify(data) === JSON.stringify(question.data);
@@ -38,6 +38,6 @@ export function requireHeld(sender: Sender, uuid: unknown): { item: Item5e; acto
 }
 
 export function requireLeisure(sender: Sender, ...actors: Creature[]): void {
-  const fighting = actors.find(inFight);
-  if (fighting && !sender.isGM) refuse("lore.inFight", { fight: describeFight(fighting) });
+  const fighting = actors.find(inCombat);
+  if (fighting && !sender.isGM) refuse("lore.inFight", { fight: describeCombat(fighting) });
 }

@@ -1,9 +1,9 @@
 // The card that says what a character has found out.
+import { Card } from "../../core/cards/card";
+import type { Consequence } from "../../core/consequences/consequence";
 import type { Actor5e } from "../../dnd5e/documents";
 import { ownerIds } from "../../foundry/messages";
 import * as s from "../../foundry/schema";
-import { Card } from "../../play/cards/card";
-import type { Consequence } from "../../play/consequences/consequence";
 
 const schema = s.object({
   rule: s.string(),
@@ -28,5 +28,5 @@ const findingsCard = new Card({
 /** Tells a creature's players and the GMs. What to pass on is up to them. */
 export function tell(consequence: Consequence, actor: Actor5e, findings: Findings): void {
   const posting = { summary: findings.text, speaker: actor, whisper: ownerIds(actor) };
-  consequence.tell(findingsCard, { ...findings, rule: consequence.rule ?? "" }, posting);
+  consequence.postCard(findingsCard, { ...findings, rule: consequence.rule ?? "" }, posting);
 }

@@ -1,10 +1,10 @@
 // One member of a list in a flag. Undo takes back that member alone, and keeps those that have joined since.
+import { defineWrite, isSame, type Write } from "../../core/consequences/writes/kind";
+import type { Stored } from "../../core/consequences/writes/values";
 import { definedFlags, type Flag } from "../../foundry/flags";
 import { documentAt } from "../../foundry/lookup";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
-import { defineWrite, isSame, type Write } from "../../play/consequences/writes/kind";
-import type { Stored } from "../../play/consequences/writes/values";
 
 const schema = s.object({
   kind: s.string(),
@@ -27,7 +27,7 @@ const isMade = (write: MemberWrite): boolean => listIn(write).some((one) => isSa
 
 const memberWrite = defineWrite<MemberWrite>("member", {
   schema,
-  make(write) {
+  apply(write) {
     const list = listIn(write).filter((one) => !isSame(one, write.member));
     if (write.isIn) list.push(write.member);
     return flagOf(write).set(holderOf(write) ?? refuse("request.gone"), list.length ? list : undefined);
@@ -35,7 +35,7 @@ const memberWrite = defineWrite<MemberWrite>("member", {
   progress: (write) => (isMade(write) ? "made" : "not made"),
   inverse: (write) => (isMade(write) ? [{ ...write, isIn: !write.isIn }] : []),
   // Only the GM's client plans one.
-  isOpenTo: () => false,
+  isAllowedFor: () => false,
 });
 
 export const joining = <Member>(holder: Stored, flag: Flag<Member[]>, member: Member): Write =>

@@ -1,18 +1,18 @@
 // A potion that heals its maximum only when it takes an action: which way it is drunk, from its dialog to its roll.
+import type { On } from "../../core/rules/rule";
 import { addToUsageDialog, isQuick, setActivation } from "../../dnd5e/consumables";
 import type { Activity } from "../../dnd5e/documents";
 import { flagCard, type ProcessConfig } from "../../dnd5e/rolls";
 import type { Usage } from "../../dnd5e/spell-use";
 import { Flag } from "../../foundry/flags";
-import { mark } from "../../foundry/redraw";
+import { markAsAdded } from "../../foundry/rerender";
 import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import type { On } from "../../rulebook/rule";
-import { inFight } from "../../play/combat/fights";
-import { beforeConsumption, beforeUse, type Noted, type Use } from "../../play/moments/activities";
-import { damageRolled } from "../../play/moments/damage-roll";
-import { usageDialogDrawn } from "../../play/moments/renders";
+import { inCombat } from "../../game/combat/combats";
+import { beforeConsumption, beforeUse, type Noted, type Use } from "../../game/events/activities";
+import { damageRolled } from "../../game/events/damage-roll";
+import { usageDialogRendered } from "../../game/events/renders";
 import { isDrinking, isHealingPotion, isKnownToHeal } from "./drinks";
 
 const waySchema = s.oneOf("action", "quick");
@@ -35,7 +35,7 @@ const justDrunk = new Map<string, Way>();
 const choiceTemplate = template("potions/choice");
 
 /** Outside a fight nobody is short of an action. */
-const usualWay = (activity: Activity): Way => (isQuick(activity) && inFight(activity.actor) ? "quick" : "action");
+const usualWay = (activity: Activity): Way => (isQuick(activity) && inCombat(activity.actor) ? "quick" : "action");
 
 const quickLabel = ({ activation }: Activity): string =>
   t(activation.type === "bonus" ? "potion-action.bonus" : "potion-action.free");
@@ -48,12 +48,15 @@ export function tookAnAction(activity: Activity, { event }: Partial<ProcessConfi
 
 function suggestWay({ activity, usage }: Use): void {
   if (!isDrinking(activity) || !isQuick(activity)) delete usage.drunkAs;
-  else if (!waySchema.fits(usage.drunkAs)) usage.drunkAs = usualWay(activity);
+  else if (!waySchema.isValid(usage.drunkAs)) usage.drunkAs = usualWay(activity);
 }
 
 function offerChoice({ activity, config }: { activity: Activity; config: Usage }, element: HTMLElement): void {
   if (!config.drunkAs || !isKnownToHeal(activity.item)) return;
-  addToUsageDialog(element, mark(choiceTemplate({ quick: quickLabel(activity), isQuick: config.drunkAs === "quick" })));
+  addToUsageDialog(
+    element,
+    markAsAdded(choiceTemplate({ quick: quickLabel(activity), isQuick: config.drunkAs === "quick" })),
+  );
 }
 
 function settleWay({ activity, usage, message, note }: Use & Noted): void {
@@ -68,7 +71,7 @@ function settleWay({ activity, usage, message, note }: Use & Noted): void {
 
 export function askHowPotionsAreDrunk(on: On): void {
   on(beforeUse, suggestWay);
-  on(usageDialogDrawn, offerChoice);
+  on(usageDialogRendered, offerChoice);
   on(beforeConsumption, settleWay);
   on(damageRolled, ({ activity }) => void justDrunk.delete(activity?.uuid ?? ""));
 }

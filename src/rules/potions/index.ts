@@ -1,4 +1,4 @@
-import type { Topic } from "../../rulebook/rule";
+import type { Topic } from "../../core/rules/rule";
 import { maximumPotions } from "./maximum-potions";
 import { potionAction } from "./potion-action";
 import { buyPotion, openMarket, potionMarket } from "./potion-market";

@@ -1,7 +1,7 @@
-import { runClauses } from "../../data-rules/runtime";
-import { facts, type Fact } from "../../data-rules/vocabulary";
+import { defineRule, type Rule } from "../../core/rules/rule";
 import { t } from "../../foundry/text";
-import { defineRule, type Rule } from "../../rulebook/rule";
+import { runClauses } from "../../own-rules/runtime";
+import { facts, type Fact } from "../../own-rules/vocabulary";
 import { askHowPotionsAreDrunk, tookAnAction } from "./drinking-choice";
 import { isPotion } from "./drinks";
 
@@ -26,7 +26,7 @@ export const maximumPotions: Rule<typeof OPTIONS> = defineRule({
   order: 280,
   sets: { club: true, common: { options: { onlyAsAction: true } } },
   options: OPTIONS,
-  words: ({ onlyAsAction, temporaryToo }) => ({
+  textData: ({ onlyAsAction, temporaryToo }) => ({
     when: t(onlyAsAction ? "maximum-potions.words.asAction" : "maximum-potions.words.always"),
     choosing: onlyAsAction ? t("maximum-potions.words.choosing") : "",
     giving: onlyAsAction ? t("maximum-potions.words.giving") : "",

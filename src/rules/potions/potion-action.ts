@@ -1,3 +1,7 @@
+import { renderNotes } from "../../core/cards/notes";
+import { runGuarded } from "../../core/rules/errors";
+import type { OptionValues } from "../../core/rules/options";
+import { defineRule, type Rule } from "../../core/rules/rule";
 import { setActivation, type ActivationType } from "../../dnd5e/consumables";
 import { activitiesOf, type Activity, type Item5e } from "../../dnd5e/documents";
 import {
@@ -9,18 +13,14 @@ import {
 } from "../../dnd5e/preparation";
 import { itemTab } from "../../dnd5e/sheets";
 import { bindActions, isChecked } from "../../foundry/actions";
-import { mark } from "../../foundry/redraw";
+import { markAsAdded } from "../../foundry/rerender";
 import { template } from "../../foundry/templates";
 import { t, type TextData } from "../../foundry/text";
-import { drawNotes } from "../../play/cards/notes";
-import { hasBonusActions } from "../../play/combat/bonus-actions";
-import { nameOf } from "../../play/creatures/names";
-import { beforeUse, type Noted, type Use } from "../../play/moments/activities";
-import { itemSheetDrawn, type Sheet } from "../../play/moments/renders";
-import { areEnemies, targetedTokens, tokenOf, type Token5e } from "../../play/space/tokens";
-import { attempt } from "../../rulebook/faults";
-import type { OptionValues } from "../../rulebook/options";
-import { defineRule, type Rule } from "../../rulebook/rule";
+import { hasBonusActions } from "../../game/combat/bonus-actions";
+import { nameOf } from "../../game/creatures/names";
+import { beforeUse, type Noted, type Use } from "../../game/events/activities";
+import { itemSheetRendered, type Sheet } from "../../game/events/renders";
+import { areEnemies, targetedTokens, tokenOf, type Token5e } from "../../game/grid/tokens";
 import {
   drunkFlag,
   easyReachFlag,
@@ -128,11 +128,14 @@ function noteCost({ activity, note }: Use & Noted): void {
 
 function drawOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLElement): void {
   const cost = costOf(item);
-  if (cost) itemTab(sheet, "description")?.prepend(mark(drawNotes([{ rule: "potion-action", text: reasonFor(cost) }])));
+  if (cost)
+    itemTab(sheet, "description")?.prepend(
+      markAsAdded(renderNotes([{ rule: "potion-action", text: reasonFor(cost) }])),
+    );
 
   const addSwitch = (action: string, view: object, set: (on: boolean) => unknown, disabled = !isEditable): void => {
     const element = switchTemplate({ ...view, action, disabled });
-    itemTab(sheet, "details")?.append(mark(bindActions(element, { [action]: (box) => set(isChecked(box)) })));
+    itemTab(sheet, "details")?.append(markAsAdded(bindActions(element, { [action]: (box) => set(isChecked(box)) })));
   };
   if (item.type === "container" && potionAction.variant === "healing-bonus" && potionAction.options.needsReach) {
     const view = {
@@ -158,7 +161,7 @@ export const potionAction: Rule<typeof OPTIONS> = defineRule({
   },
   variants: ["healing-bonus", "any-bonus", "action-only"],
   options: OPTIONS,
-  words(options, variant) {
+  textData(options, variant) {
     const words = wordsFor(options);
     const isQuick = variant !== "action-only";
     const heedsReach = variant === "healing-bonus" && options.needsReach;
@@ -175,7 +178,7 @@ export const potionAction: Rule<typeof OPTIONS> = defineRule({
   },
   needs: [CONSUMABLE_PREPARATION],
   init() {
-    whenConsumablePrepared((item) => void (potionAction.on && attempt("potion-action", () => prepare(item))));
+    whenConsumablePrepared((item) => void (potionAction.on && runGuarded("potion-action", () => prepare(item))));
   },
   start(on) {
     for (const item of preparedItems().filter((one) => mispriced(one).length)) {
@@ -184,6 +187,6 @@ export const potionAction: Rule<typeof OPTIONS> = defineRule({
     }
     on.stop(() => prepareItemsAgain((item) => activitiesOf(item).some((activity) => repriced.has(activity))));
     on(beforeUse, noteCost);
-    on(itemSheetDrawn, drawOnSheet);
+    on(itemSheetRendered, drawOnSheet);
   },
 });

@@ -1,7 +1,13 @@
+import { planAnnouncement } from "../../core/cards/announcement";
+import { Card } from "../../core/cards/card";
+import { Consequence } from "../../core/consequences/consequence";
+import { defineWrite, writeProgressOf } from "../../core/consequences/writes/kind";
+import { defineRequest, requireGM, requireOwner } from "../../core/requests";
+import { defineRule, requireOn, type Rule } from "../../core/rules/rule";
 import { party } from "../../dnd5e/creatures";
 import { creatureAt, type Creature } from "../../dnd5e/documents";
 import { healingPotion } from "../../dnd5e/inventory";
-import { isSameCreature } from "../../dnd5e/shapes";
+import { isSameCreature } from "../../dnd5e/transformation";
 import { bindActions, dataOf, valueOf } from "../../foundry/actions";
 import { ownerIds } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
@@ -9,19 +15,13 @@ import * as s from "../../foundry/schema";
 import { WorldSetting } from "../../foundry/settings";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { describePrice, describePurse } from "../../play/actions";
-import { announceIn } from "../../play/cards/announcement";
-import { Card } from "../../play/cards/card";
-import { planPurchase } from "../../play/coin/buying";
-import type { Price } from "../../play/coin/coin";
-import { Consequence } from "../../play/consequences/consequence";
-import { defineWrite, progressOf } from "../../play/consequences/writes/kind";
-import { creatureFrom } from "../../play/creatures/arguments";
-import { nameOf } from "../../play/creatures/names";
-import { deskSections } from "../../play/interface/desk";
-import { updated } from "../../play/moments/documents";
-import { defineRequest, requireGM, requireOwner } from "../../play/requests/request";
-import { defineRule, requireOn, type Rule } from "../../rulebook/rule";
+import { describePrice, describePurse } from "../../game/actions";
+import { creatureFrom } from "../../game/creatures/arguments";
+import { nameOf } from "../../game/creatures/names";
+import { planPurchase } from "../../game/currency/buying";
+import type { Price } from "../../game/currency/coin";
+import { updated } from "../../game/events/documents";
+import { deskSections } from "../../game/ui/desk";
 
 const POTIONS = [
   { kind: "healing", identifier: "potion-of-healing", price: "healingPrice" },
@@ -48,7 +48,7 @@ const market = new WorldSetting(
   "potionMarket",
   marketSchema,
   { id: "", stock: [] },
-  { onChange: () => marketCard.redraw() },
+  { onChange: () => marketCard.rerender() },
 );
 const deskTemplate = template("potions/desk");
 
@@ -108,14 +108,14 @@ const stockOf = ({ market: id, grade }: StockWrite): number | undefined =>
 /** A potion that is brought back after its market has closed does not turn up in the next one. */
 const stockWrite = defineWrite<StockWrite>("market-stock", {
   schema: stockSchema,
-  isOpenTo: () => false,
-  async make(write) {
+  isAllowedFor: () => false,
+  async apply(write) {
     const { id, stock } = market.value;
     if (id !== write.market) return;
     const changed = (held: number): number => Math.clamp(held + write.to - write.from, 0, MOST_STOCK);
     await market.set({ id, stock: stock.map((held, grade) => (grade === write.grade ? changed(held) : held)) });
   },
-  progress: (write) => progressOf(stockOf(write), write.from, write.to),
+  progress: (write) => writeProgressOf(stockOf(write), write.from, write.to),
   inverse(write) {
     const from = stockOf(write);
     return from === undefined ? [] : [{ ...write, from, to: from + write.from - write.to }];
@@ -144,7 +144,7 @@ const requestSale = defineRequest({
       potion: name,
       price: describePrice(price),
     });
-    await announceIn(sale, text, { whisper: ownerIds(actor) }).enact();
+    await planAnnouncement(sale, text, { whisper: ownerIds(actor) }).commit();
   },
 });
 
@@ -178,7 +178,7 @@ const marketCard: Card<{ id: string }> = new Card({
   actions: ({ id }) => ({
     buyer(select) {
       picked = valueOf(select);
-      marketCard.redraw();
+      marketCard.rerender();
     },
     buy: (button) =>
       requestSale({ market: id, actor: dataOf(button, "buyer"), grade: Number(dataOf(button, "grade")) }),
@@ -202,7 +202,7 @@ export const potionMarket: Rule<typeof OPTIONS> = defineRule({
       ),
     );
     on(updated("Actor"), (actor, { changes }) => {
-      if (actor.isOwner && foundry.utils.hasProperty(changes, "system.currency")) marketCard.redraw();
+      if (actor.isOwner && foundry.utils.hasProperty(changes, "system.currency")) marketCard.rerender();
     });
   },
 });

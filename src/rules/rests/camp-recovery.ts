@@ -1,19 +1,19 @@
+import { planAnnouncement } from "../../core/cards/announcement";
+import { defineRequest, enqueue, requireOwner } from "../../core/requests";
+import { defineRule, type Rule } from "../../core/rules/rule";
 import { creatureAt, isCharacter, type Actor5e, type Creature } from "../../dnd5e/documents";
 import type { RestResult } from "../../dnd5e/rests";
-import { isSameCreature } from "../../dnd5e/shapes";
+import { isSameCreature } from "../../dnd5e/transformation";
 import { Flag } from "../../foundry/flags";
-import { parse, tidyFormula, valueWith } from "../../foundry/formula";
+import { parseFormula, tidyFormula, valueWith } from "../../foundry/formula";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { applyHealing } from "../../play/actions";
-import { announceIn } from "../../play/cards/announcement";
-import { fightJoined } from "../../play/combat/fights";
-import { nameOf } from "../../play/creatures/names";
-import { RollPurpose } from "../../play/requests/ask";
-import { defineRequest, inTurn, requireOwner } from "../../play/requests/request";
-import { moveClockFor, NIGHT_HOURS } from "../../play/time/rest-clock";
-import { defineRule, type Rule } from "../../rulebook/rule";
+import { applyHealing } from "../../game/actions";
+import { combatJoined } from "../../game/combat/combats";
+import { nameOf } from "../../game/creatures/names";
+import { moveClockFor, NIGHT_HOURS } from "../../game/rests/rest-clock";
+import { RollRequestType } from "../../game/rolls/roll-requests";
 import { planRests } from "./conditions";
 import { HOUR, type Planner } from "./conditions/plan";
 import { STAY_THE_NIGHT } from "./conditions/refusal";
@@ -31,12 +31,12 @@ const OPTIONS = {
 const campFlag = new Flag("camp", s.object({ end: s.number(), offered: s.boolean() }));
 
 function recoveryOf(actor: Creature): number {
-  const terms = parse(tidyFormula(campRecovery.options.recovery), actor.getRollData());
+  const terms = parseFormula(tidyFormula(campRecovery.options.recovery), actor.getRollData());
   return Math.max(0, Math.floor(valueWith(terms, () => 0)));
 }
 
 /** Its data is the world time at which the night ended. */
-const campRoll = new RollPurpose({
+const campRoll = new RollRequestType({
   name: "camp-recovery",
   rule: "camp-recovery",
   schema: s.optional(s.nullable(s.number())),
@@ -44,7 +44,7 @@ const campRoll = new RollPurpose({
     if (!actor) return;
     const count = total >= campRecovery.options.dc ? applyHealing(consequence, actor, recoveryOf(actor)) : 0;
     const text = t(count ? "camp-recovery.recovers" : "camp-recovery.nothing", { name: nameOf(actor), count });
-    announceIn(consequence, text, { speaker: actor });
+    planAnnouncement(consequence, text, { speaker: actor });
   },
 });
 
@@ -119,7 +119,7 @@ export const campRecovery: Rule<typeof OPTIONS> = defineRule({
   order: 210,
   sets: { realms: true },
   options: OPTIONS,
-  words: ({ recovery, hours, hoursBetween, lostInFight }) => ({
+  textData: ({ recovery, hours, hoursBetween, lostInFight }) => ({
     amount: recovery === OPTIONS.recovery.initial ? t("camp-recovery.words.usual") : recovery,
     sleep: describeHours(hours),
     once: hoursBetween ? t("camp-recovery.words.once", { pause: describeHours(hoursBetween) }) : "",
@@ -129,7 +129,7 @@ export const campRecovery: Rule<typeof OPTIONS> = defineRule({
     planRests(on, planCamp);
     moveClockFor(on, "short", "long", "full");
     if (!campRecovery.options.lostInFight) return;
-    on(fightJoined, ({ actor }) => campFlag.get(actor) && inTurn(() => withdrawFrom(actor)));
+    on(combatJoined, ({ actor }) => campFlag.get(actor) && enqueue(() => withdrawFrom(actor)));
   },
-  release: () => campRoll.withdraw(),
+  onDisable: () => campRoll.withdraw(),
 });

@@ -1,12 +1,12 @@
 // How long the book's two rests take and what they restore. As it comes, it only gives back every hit die.
+import type { OptionValues } from "../../core/rules/options";
+import { defineRule, type On, type Rule } from "../../core/rules/rule";
 import { isCreature } from "../../dnd5e/documents";
 import { hitPointsBack, restoreHitPoints, setRestLength } from "../../dnd5e/rests";
 import { t } from "../../foundry/text";
-import type { OptionValues } from "../../rulebook/options";
-import { defineRule, type On, type Rule } from "../../rulebook/rule";
-import { DEADLY_EXHAUSTION } from "../../play/creatures/exhaustion";
-import { restSteps, type Rest } from "../../play/moments/rests";
-import { moveClockFor } from "../../play/time/rest-clock";
+import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
+import { restSteps, type Rest } from "../../game/events/rests";
+import { moveClockFor } from "../../game/rests/rest-clock";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
 import { describeMinutes } from "./words";
@@ -111,7 +111,7 @@ export const fullHitDice: Rule<typeof OPTIONS> = defineRule({
   sets: { realms: true, sylvania: true },
   options: OPTIONS,
   name: (options) => (isRevised(options) ? t("full-hit-dice.revisedName") : undefined),
-  words: (options) => ({ revisions: describeAll(options).join(" ") || t("full-hit-dice.byTheBook") }),
+  textData: (options) => ({ revisions: describeAll(options).join(" ") || t("full-hit-dice.byTheBook") }),
   start(on) {
     setLengths(on);
     planRests(on, planHitDice);

@@ -1,8 +1,8 @@
+import { defineRule, type On, type Rule } from "../../core/rules/rule";
 import { lasting, usualMinutes } from "../../dnd5e/rests";
 import { stringKey, t } from "../../foundry/text";
-import { defineRule, type On, type Rule } from "../../rulebook/rule";
-import { DEADLY_EXHAUSTION } from "../../play/creatures/exhaustion";
-import { moveClockFor } from "../../play/time/rest-clock";
+import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
+import { moveClockFor } from "../../game/rests/rest-clock";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
 import { offerRest, reserveRest } from "./rest-type";
@@ -45,7 +45,7 @@ export const fullRest: Rule<typeof OPTIONS> = defineRule({
   order: 260,
   sets: { coromor: true },
   options: OPTIONS,
-  words: ({ hours, allHitDice, exhaustion, benefits }) => ({
+  textData: ({ hours, allHitDice, exhaustion, benefits }) => ({
     length: describeHours(hours),
     dice: allHitDice ? t("full-rest.words.dice") : "",
     levels: t(exhaustion < DEADLY_EXHAUSTION ? "full-rest.words.someLevels" : "full-rest.words.allLevels", {

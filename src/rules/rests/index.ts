@@ -1,4 +1,4 @@
-import type { Topic } from "../../rulebook/rule";
+import type { Topic } from "../../core/rules/rule";
 import { breakBreathers, breather } from "./breather/rule";
 import { campRecovery } from "./camp-recovery";
 import { exemptFromProvisions, foodAndWater, setDryGoing } from "./food-and-water/rule";

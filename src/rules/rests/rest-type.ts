@@ -1,10 +1,10 @@
+import { isOn, ruleName, type On, type RuleId } from "../../core/rules/rule";
+import { blockedRules } from "../../core/rules/runner";
 import { addRestType, reserveRestType, type RestType } from "../../dnd5e/rests";
 import { lacksRestButtons } from "../../dnd5e/sheets";
 import { notify } from "../../foundry/notify";
 import { t } from "../../foundry/text";
-import { isOn, ruleName, type On, type RuleId } from "../../rulebook/rule";
-import { stoodDown } from "../../rulebook/runner";
-import { sheetBar } from "../../play/interface/sheet-bar";
+import { sheetBar } from "../../game/ui/sheet-bar";
 
 /** Adds a type of rest while a rule is on. A sheet that draws no button for it gets one in our bar. */
 export function offerRest(on: On, type: string, definition: RestType): void {
@@ -20,7 +20,7 @@ export function reserveRest(id: RuleId, type: string): void {
   reserveRestType(type, () => {
     if (isOn(id)) return true;
     const rule = ruleName(id);
-    const reason = stoodDown.get(id);
+    const reason = blockedRules.get(id);
     notify("warn", reason ? `${rule}. ${reason}` : t("request.ruleOff", { rule }));
     return false;
   });

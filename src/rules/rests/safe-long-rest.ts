@@ -1,18 +1,19 @@
+import { defineRule, type Rule } from "../../core/rules/rule";
 import type { Creature } from "../../dnd5e/documents";
 import { usualMinutes } from "../../dnd5e/rests";
-import { shapesOf } from "../../dnd5e/shapes";
+import { formsOf } from "../../dnd5e/transformation";
 import { Flag } from "../../foundry/flags";
+import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { defineRule, type Rule } from "../../rulebook/rule";
-import { nameOf } from "../../play/creatures/names";
-import { moveClockFor } from "../../play/time/rest-clock";
-import { isLongRest } from "../../play/moments/rests";
-import { sceneSwitches } from "../../play/interface/scene-config";
+import { nameOf } from "../../game/creatures/names";
+import { isLongRest } from "../../game/events/rests";
+import { moveClockFor } from "../../game/rests/rest-clock";
+import { sceneSwitches } from "../../game/ui/scene-config";
+import type { Scene } from "../lore/spells/noticing";
 import { planRests } from "./conditions";
 import { hoursShortOfADay, lastRestOnDesk } from "./conditions/day";
 import type { Planner } from "./conditions/plan";
 import { describeHours, spellMinutes } from "./words";
-import * as s from "../../foundry/schema";
 
 const MINUTES = 8 * 60;
 
@@ -31,7 +32,7 @@ const safeFlag = new Flag("safe", s.boolean());
 /** Tokens get left behind on old maps, and a player can look at any, so the active scene comes first. */
 function placeOf(sleeper: Creature): Scene.Implementation | null | undefined {
   const scenes = [game.scenes.active, canvas.scene].filter((scene) => !!scene);
-  const ids = shapesOf(sleeper).map(({ id }) => id);
+  const ids = formsOf(sleeper).map(({ id }) => id);
   const withToken = scenes.find(({ tokens }) => tokens.some(({ actorId }) => ids.includes(actorId)));
   return sleeper.token?.parent ?? withToken ?? scenes[0];
 }
@@ -65,7 +66,7 @@ export const safeLongRest: Rule<typeof OPTIONS> = defineRule({
   sets: { realms: true },
   options: OPTIONS,
   appliesTo: "everyone",
-  words: ({ needsSafePlace, hoursBetween, sleepHours, needsHitPoint }) => ({
+  textData: ({ needsSafePlace, hoursBetween, sleepHours, needsHitPoint }) => ({
     place: needsSafePlace ? t("safe-long-rest.words.place") : "",
     wild: needsSafePlace ? t("safe-long-rest.words.wild") : "",
     interval: hoursBetween ? t("safe-long-rest.words.interval", { hours: describeHours(hoursBetween) }) : "",
@@ -75,7 +76,7 @@ export const safeLongRest: Rule<typeof OPTIONS> = defineRule({
   start(on) {
     planRests(on, setConditions);
     moveClockFor(on, "short", "long", "full");
-    on.hold(lastRestOnDesk);
+    on.retain(lastRestOnDesk);
     if (!safeLongRest.options.needsSafePlace) return;
     on(sceneSwitches, (add) =>
       add({ flag: safeFlag, label: t("safe-long-rest.scene"), hint: t("safe-long-rest.sceneHint") }),

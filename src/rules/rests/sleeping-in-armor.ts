@@ -1,7 +1,7 @@
+import { defineRule, type Rule } from "../../core/rules/rule";
 import { convertWeight, poundsOf, WEIGHT_UNITS, wornArmor } from "../../dnd5e/gear";
 import { t } from "../../foundry/text";
-import { defineRule, type Rule } from "../../rulebook/rule";
-import { isLongRest } from "../../play/moments/rests";
+import { isLongRest } from "../../game/events/rests";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
 
@@ -21,7 +21,7 @@ export const sleepingInArmor: Rule<typeof OPTIONS> = defineRule({
   sets: { sylvania: true },
   options: OPTIONS,
   appliesTo: "everyone",
-  words: ({ pounds }) => ({ kilograms: Number(convertWeight(pounds, "lb", "kg").toFixed(1)) }),
+  textData: ({ pounds }) => ({ kilograms: Number(convertWeight(pounds, "lb", "kg").toFixed(1)) }),
   needs: [WEIGHT_UNITS],
   start: (on) => planRests(on, planSleep),
 });

@@ -1,3 +1,9 @@
+import { planAnnouncement } from "../../core/cards/announcement";
+import { cardRendered } from "../../core/cards/card";
+import { notesFlag } from "../../core/cards/notes";
+import { Consequence } from "../../core/consequences/consequence";
+import { defineRule } from "../../core/rules/rule";
+import { summaryOf } from "../../core/rules/text";
 import { activitiesOf, itemOf, type Activity, type Actor5e, type Item5e, type Message5e } from "../../dnd5e/documents";
 import { concentrationOn, hasLapsed, summonerOf } from "../../dnd5e/effects";
 import { goesBy } from "../../dnd5e/inventory";
@@ -6,23 +12,17 @@ import type { DamageRoll } from "../../dnd5e/rolls";
 import { spendsSlot, type Usage } from "../../dnd5e/spell-use";
 import { bindActions } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
-import { parse, tidyFormula, valueWith } from "../../foundry/formula";
-import { redrawMessage } from "../../foundry/messages";
+import { parseFormula, tidyFormula, valueWith } from "../../foundry/formula";
+import { rerenderMessage } from "../../foundry/messages";
 import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { announceIn } from "../../play/cards/announcement";
-import { cardDrawn } from "../../play/cards/card";
-import { notesFlag } from "../../play/cards/notes";
-import { Consequence } from "../../play/consequences/consequence";
-import { Counter } from "../../play/creatures/counter";
-import { diceSettled } from "../../play/dice/settled";
-import { showRuling } from "../../play/interface/ruling";
-import { afterUse, beforeConsumption, type Use } from "../../play/moments/activities";
-import { damageRolled, damageSteps, type DamageInProgress, type RolledDamage } from "../../play/moments/damage-roll";
-import { updated } from "../../play/moments/documents";
-import { defineRule } from "../../rulebook/rule";
-import { summaryOf } from "../../rulebook/wording";
+import { Counter } from "../../game/creatures/counter";
+import { afterUse, beforeConsumption, type Use } from "../../game/events/activities";
+import { damageRolled, damageSteps, type DamageInProgress, type RolledDamage } from "../../game/events/damage-roll";
+import { updated } from "../../game/events/documents";
+import { diceSettled } from "../../game/rolls/dice-so-nice";
+import { showRuling } from "../../game/ui/ruling";
 
 declare module "../../dnd5e/documents" {
   interface Activity {
@@ -57,7 +57,7 @@ const isTheSpell = (item: Item5e): boolean => goesBy(item, ID);
 /** An activity's data has the spellcasting modifier, as `@mod`. */
 function limitOf(spell: Item5e): number {
   const data = (activitiesOf(spell)[0] ?? spell).getRollData();
-  return Math.max(1, Math.floor(valueWith(parse(tidyFormula(healingSpirit.options.limit), data), () => 0)));
+  return Math.max(1, Math.floor(valueWith(parseFormula(tidyFormula(healingSpirit.options.limit), data), () => 0)));
 }
 
 /** "its tenth healing", or the formula as it was typed. */
@@ -103,7 +103,7 @@ async function planEnd(spell: Item5e, caster: Actor5e, roll: Message5e | undefin
   const ending = new Consequence(ID, { by: game.user, rolled: true });
   const concentration = concentrationOn(spell);
   if (concentration) ending.delete(concentration);
-  return announceIn(ending, t("healing-spirit.ended", { limit: limitOf(spell) }), { speaker: caster, whisper });
+  return planAnnouncement(ending, t("healing-spirit.ended", { limit: limitOf(spell) }), { speaker: caster, whisper });
 }
 
 async function countHealing({ activity, rolls, card }: RolledDamage): Promise<void> {
@@ -140,16 +140,16 @@ export const healingSpirit = defineRule({
   order: 450,
   sets: { sylvania: true },
   options: { limit: { type: "formula", initial: "10", fixed: true } },
-  words: ({ limit }) => ({ last: lastHealing(limit) }),
+  textData: ({ limit }) => ({ last: lastHealing(limit) }),
   start(on): void {
     showRuling(on, isTheSpell, { rule: ID, text: summaryOf(healingSpirit) });
     on(beforeConsumption, noteWhetherFresh);
     on(afterUse, begin);
     on(damageSteps.replace, numberHealing);
     on(damageRolled, countHealing);
-    on(cardDrawn, showCount);
+    on(cardRendered, showCount);
     on(updated("Actor"), (actor, { changes }) => {
-      if (spiritFlag.isIn(changes)) redrawMessage(game.messages.get(spiritFlag.get(actor)?.card ?? ""));
+      if (spiritFlag.isIn(changes)) rerenderMessage(game.messages.get(spiritFlag.get(actor)?.card ?? ""));
     });
   },
 });

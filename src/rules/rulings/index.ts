@@ -1,5 +1,5 @@
-import { creatureFrom } from "../../play/creatures/arguments";
-import type { Topic } from "../../rulebook/rule";
+import type { Topic } from "../../core/rules/rule";
+import { creatureFrom } from "../../game/creatures/arguments";
 import { healingSpirit } from "./healing-spirit";
 import { protectionFromEvilAndGood } from "./protection-from-evil-and-good";
 import { shieldMaster } from "./shield-master/rule";

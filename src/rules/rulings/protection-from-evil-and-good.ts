@@ -1,7 +1,7 @@
-import { runClauses } from "../../data-rules/runtime";
-import { showOnItems } from "../../data-rules/text-rules";
+import { defineRule, type Rule } from "../../core/rules/rule";
 import { t } from "../../foundry/text";
-import { defineRule, type Rule } from "../../rulebook/rule";
+import { runClauses } from "../../own-rules/runtime";
+import { showOnItems } from "../../own-rules/text-rules";
 
 const ID = "protection-from-evil-and-good";
 const THE_SPELL = [{ k: "item.identifier", v: ID }];

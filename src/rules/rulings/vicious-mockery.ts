@@ -1,8 +1,8 @@
-import type { Clause, Condition } from "../../data-rules/format";
-import { runClauses } from "../../data-rules/runtime";
-import { showOnItems } from "../../data-rules/text-rules";
+import { defineRule, type Rule } from "../../core/rules/rule";
 import { t } from "../../foundry/text";
-import { defineRule, type Rule } from "../../rulebook/rule";
+import type { Clause, Condition } from "../../own-rules/format";
+import { runClauses } from "../../own-rules/runtime";
+import { showOnItems } from "../../own-rules/text-rules";
 
 const ID = "vicious-mockery";
 
@@ -12,16 +12,16 @@ const THE_SPELL = [
 ];
 
 /** The first that holds is the verdict. */
-const VERDICTS = Object.entries({
+const DECISIONS = Object.entries({
   casterSilenced: { k: "self.statuses", o: "has", v: "silenced" },
   silence: { k: "target.statuses", o: "has", v: "silenced" },
   wall: { k: "target.outOfEarshot", v: true },
   deaf: { k: "target.statuses", o: "has", v: "deafened" },
 });
 
-function clauseFor([verdict, condition]: [string, Condition], index: number): Clause {
-  const noneBefore = VERDICTS.slice(0, index).map(([, earlier]) => ({ o: "NOT", v: earlier }));
-  const text = t(`vicious-mockery.${verdict}`, { name: "{target}" });
+function clauseFor([decision, condition]: [string, Condition], index: number): Clause {
+  const noneBefore = DECISIONS.slice(0, index).map(([, earlier]) => ({ o: "NOT", v: earlier }));
+  const text = t(`vicious-mockery.${decision}`, { name: "{target}" });
   return { when: "uses-item", if: [...THE_SPELL, ...noneBefore, condition], then: [{ do: "note", text }] };
 }
 
@@ -31,6 +31,6 @@ export const viciousMockery: Rule = defineRule({
   sets: { sylvania: true },
   start(on) {
     showOnItems(on, { id: ID, if: THE_SPELL, text: t("vicious-mockery.ruling") });
-    runClauses(on, viciousMockery, VERDICTS.map(clauseFor));
+    runClauses(on, viciousMockery, DECISIONS.map(clauseFor));
   },
 });

@@ -1,4 +1,4 @@
-import type { Topic } from "../../rulebook/rule";
+import type { Topic } from "../../core/rules/rule";
 import { levelUpHitPoints } from "./level-up-hit-points";
 import { moonlight, moonTonight, setSky } from "./moonlight";
 import { addPaperCharacter, paperSheets } from "./paper-sheets";

@@ -1,10 +1,10 @@
+import { renderNotes } from "../../core/cards/notes";
+import { defineRule } from "../../core/rules/rule";
 import { hitPointStepParts, type HitPointStep } from "../../dnd5e/level-up";
-import { isDice, parse, rewriteDice } from "../../foundry/formula";
-import { mark } from "../../foundry/redraw";
+import { isDice, parseFormula, rewriteDice } from "../../foundry/formula";
+import { markAsAdded } from "../../foundry/rerender";
 import { listOf, t } from "../../foundry/text";
-import { drawNotes } from "../../play/cards/notes";
-import { beforeLevelUpRoll, hitPointStepDrawn, type LevelUpRoll } from "../../play/moments/level-up";
-import { defineRule } from "../../rulebook/rule";
+import { beforeLevelUpRoll, hitPointStepRendered, type LevelUpRoll } from "../../game/events/level-up";
 
 interface Terms {
   reroll: string;
@@ -39,7 +39,7 @@ const noteFor = (faces: number): string =>
   t("level-up-hit-points.note", { terms: describe(levelUpHitPoints.options, faces) });
 
 function changeRoll({ roll, note }: LevelUpRoll): void {
-  const terms = parse(roll.formula);
+  const terms = parseFormula(roll.formula);
   const [die, ...others] = terms.filter(isDice);
   const faces = die?._faces;
   // Another module may have made its own roll of it.
@@ -51,7 +51,7 @@ function changeRoll({ roll, note }: LevelUpRoll): void {
 function showTerms({ advancement: { actor, hitDieValue: faces } }: HitPointStep, step: HTMLElement): void {
   const { result, sum } = hitPointStepParts(step);
   if (!result || !levelUpHitPoints.appliesTo(actor)) return;
-  sum?.after(mark(drawNotes([{ rule: levelUpHitPoints.id, text: noteFor(faces) }])));
+  sum?.after(markAsAdded(renderNotes([{ rule: levelUpHitPoints.id, text: noteFor(faces) }])));
   // The field hears of a change before the system's form does.
   result.addEventListener("change", () => {
     const floor = levelUpHitPoints.on ? floorOf(levelUpHitPoints.options, faces) : 0;
@@ -69,9 +69,9 @@ export const levelUpHitPoints = defineRule({
     floor: { type: "choice", initial: "none", choices: ["none", "half", "average"] },
     bestOfTwo: { type: "boolean", initial: false },
   },
-  words: (terms) => ({ terms: describe(terms) }),
+  textData: (terms) => ({ terms: describe(terms) }),
   start(on): void {
     on(beforeLevelUpRoll, changeRoll);
-    on(hitPointStepDrawn, showTerms);
+    on(hitPointStepRendered, showTerms);
   },
 });

@@ -1,22 +1,23 @@
+import { linkRuleNames } from "../../core/cards/notes";
+import { defineRequest, enqueue, requireGM } from "../../core/requests";
+import { defineRule } from "../../core/rules/rule";
 import { timeOfDay } from "../../dnd5e/daylight";
 import { bindActions, isChecked, valueOf } from "../../foundry/actions";
 import { Flag, update } from "../../foundry/flags";
 import { logError, refuse } from "../../foundry/notify";
-import { playersPanel, redrawPlayers } from "../../foundry/players";
-import { mark } from "../../foundry/redraw";
+import { playersPanel, rerenderPlayers } from "../../foundry/players";
+import { markAsAdded } from "../../foundry/rerender";
+import * as s from "../../foundry/schema";
 import { WorldSetting } from "../../foundry/settings";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { defineRule } from "../../rulebook/rule";
-import { deskSections } from "../../play/interface/desk";
-import { created, updated } from "../../play/moments/documents";
-import { timePassed, userConnected, worldReady } from "../../play/moments/world";
-import { playersDrawn } from "../../play/moments/renders";
-import { linkRuleNames } from "../../play/cards/notes";
-import { defineRequest, inTurn, requireGM } from "../../play/requests/request";
-import { sceneSwitches } from "../../play/interface/scene-config";
+import { created, updated } from "../../game/events/documents";
+import { playersRendered } from "../../game/events/renders";
+import { timePassed, userConnected, worldReady } from "../../game/events/world";
+import { deskSections } from "../../game/ui/desk";
+import { sceneSwitches } from "../../game/ui/scene-config";
+import type { Scene } from "../lore/spells/noticing";
 import { dayOfCycle, givesLight, litPath, phaseOf } from "./moon";
-import * as s from "../../foundry/schema";
 
 type Night = "dim" | "dark";
 
@@ -83,7 +84,7 @@ async function light(scene: Scene.Implementation, night: Night | undefined): Pro
 }
 
 const lightScenes = (): Promise<void> =>
-  inTurn(async () => {
+  enqueue(async () => {
     const tonight = moonlight.on ? moonTonight() : undefined;
     for (const scene of game.scenes) await light(scene, tonight?.night ? tonight.light : undefined);
   });
@@ -95,7 +96,7 @@ function follow(): void {
   if (!game.ready || !moonlight.on) return;
   if (game.user.isActiveGM) lightScenes().catch(logError);
   const tonight = JSON.stringify(moonTonight());
-  if (tonight !== shown) redrawPlayers();
+  if (tonight !== shown) rerenderPlayers();
   shown = tonight;
 }
 
@@ -159,9 +160,9 @@ export const moonlight = defineRule({
     on(sceneSwitches, (add) =>
       add({ flag: openSkyFlag, label: t("moonlight.openSky"), hint: t("moonlight.openSkyHint") }),
     );
-    on(playersDrawn, (_app, list) => playersPanel(list).append(mark(drawMoon())));
+    on(playersRendered, (_app, list) => playersPanel(list).append(markAsAdded(drawMoon())));
     on(deskSections, (add) => add(drawDesk()));
     follow();
   },
-  release: lightScenes,
+  onDisable: lightScenes,
 });

@@ -1,3 +1,6 @@
+import { announce } from "../../core/cards/announcement";
+import { requireGM } from "../../core/requests";
+import { defineRule, requireOn } from "../../core/rules/rule";
 import { characters } from "../../dnd5e/creatures";
 import { isCharacter, type Creature } from "../../dnd5e/documents";
 import { bindActions, dataOf, valueOf } from "../../foundry/actions";
@@ -5,17 +8,14 @@ import { Flag, update } from "../../foundry/flags";
 import { ownerIds } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
 import { players } from "../../foundry/players";
+import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { clearOnceSent } from "../../foundry/unsent";
-import { defineRule, requireOn } from "../../rulebook/rule";
-import { announce } from "../../play/cards/announcement";
-import { nameOf } from "../../play/creatures/names";
-import { beforeD20 } from "../../play/moments/d20";
-import { deskCells, deskSections } from "../../play/interface/desk";
-import { requireGM } from "../../play/requests/request";
-import { sheetBar } from "../../play/interface/sheet-bar";
-import * as s from "../../foundry/schema";
+import { clearOnceSent } from "../../foundry/unsaved-input";
+import { nameOf } from "../../game/creatures/names";
+import { beforeD20 } from "../../game/events/d20";
+import { deskCells, deskSections } from "../../game/ui/desk";
+import { sheetBar } from "../../game/ui/sheet-bar";
 
 interface PaperCharacter {
   name: string;

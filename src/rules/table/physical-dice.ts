@@ -1,3 +1,6 @@
+import { Card } from "../../core/cards/card";
+import { defineRequest } from "../../core/requests";
+import { defineRule, requireOn } from "../../core/rules/rule";
 import { bindActions } from "../../foundry/actions";
 import {
   allowManualDice,
@@ -10,19 +13,16 @@ import {
 import { gmIds } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
 import { playerRow, players } from "../../foundry/players";
-import { mark, redrawInterface } from "../../foundry/redraw";
+import { markAsAdded, rerenderInterface } from "../../foundry/rerender";
+import * as s from "../../foundry/schema";
 import { WorldSetting } from "../../foundry/settings";
 import { template } from "../../foundry/templates";
 import { listOf, t } from "../../foundry/text";
-import { defineRule, requireOn } from "../../rulebook/rule";
-import { Card } from "../../play/cards/card";
-import { deskSections } from "../../play/interface/desk";
-import { changed } from "../../play/moments/documents";
-import { worldReady } from "../../play/moments/world";
-import { playersDrawn } from "../../play/moments/renders";
-import { defineRequest } from "../../play/requests/request";
-import { sheetBar } from "../../play/interface/sheet-bar";
-import * as s from "../../foundry/schema";
+import { changed } from "../../game/events/documents";
+import { playersRendered } from "../../game/events/renders";
+import { worldReady } from "../../game/events/world";
+import { deskSections } from "../../game/ui/desk";
+import { sheetBar } from "../../game/ui/sheet-bar";
 
 /** How this browser rolled before the switch, kept like Foundry's own setting in the browser alone. */
 const replaced = new WorldSetting(
@@ -88,7 +88,7 @@ export async function usePhysicalDice(wanted = true): Promise<void> {
     // Manual entry may have been chosen in Foundry's own window.
     if (entersDice()) await setDiceMethods({ ...everyDie(""), default: "" });
   }
-  redrawInterface();
+  rerenderInterface();
 }
 
 const toggle = (): Promise<void> => usePhysicalDice(!entersDice());
@@ -108,18 +108,18 @@ export const physicalDice = defineRule({
       if (!game.user.isGM)
         add({ id: "physicalDice", icon: "fa-dice", ...words, place: "menu", pressed: entersDice(), run: toggle });
     });
-    on(playersDrawn, (_app, list) =>
+    on(playersRendered, (_app, list) =>
       playerRow(list, game.user)?.append(
-        mark(bindActions(switchTemplate({ pressed: entersDice() }), { physicalDice: toggle })),
+        markAsAdded(bindActions(switchTemplate({ pressed: entersDice() }), { physicalDice: toggle })),
       ),
     );
     on(deskSections, (add) => {
       if (barred().length) add(bindActions(permissionTemplate(permissionView()), permissionActions));
     });
     on(changed("Setting"), ({ key }) => {
-      if (key === "core.permissions") permissionCard.redraw();
+      if (key === "core.permissions") permissionCard.rerender();
     });
     on.stop(giveBack);
   },
-  adopt: tellGM,
+  onEnable: tellGM,
 });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { acrossHeights, flanks, heightBetween, rectangle, touches } from "../../../src/play/space/geometry.ts";
+import { acrossHeights, flanks, heightBetween, rectangle, touches } from "../../../src/game/grid/geometry.ts";
 
 const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 5, numRuns: 600 });
 const whole = (min, max) => fc.integer({ min, max });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { costOf, inCoins, pay, wealthOf } from "../../../src/play/coin/coin.ts";
+import { costOf, inCoins, pay, wealthOf } from "../../../src/game/currency/coin.ts";
 
 const COPPER = { pp: 1000, gp: 100, ep: 50, sp: 10, cp: 1 };
 const coins = Object.fromEntries(Object.entries(COPPER).map(([id, worth]) => [id, { conversion: 100 / worth }]));

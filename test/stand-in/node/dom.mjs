@@ -17,6 +17,24 @@ function exposeFormControls({ HTMLElement, HTMLFormElement }) {
   Object.setPrototypeOf(HTMLFormElement.prototype, new Proxy(Object.create(HTMLElement.prototype), { get }));
 }
 
+/** jsdom gives every element a style object, which is slow to make and seldom used, so it is made on first use. */
+function makeStylesLazily() {
+  const { implementation } = createRequire(import.meta.url)("jsdom/lib/jsdom/living/nodes/HTMLElement-impl.js");
+  const { _initElementCSSInlineStyle: makeStyle } = implementation.prototype;
+  implementation.prototype._initElementCSSInlineStyle = () => {};
+  Object.defineProperty(implementation.prototype, "_style", {
+    get() {
+      makeStyle.call(this);
+      return this._style;
+    },
+    set(value) {
+      Object.defineProperty(this, "_style", { value });
+    },
+  });
+}
+
+makeStylesLazily();
+
 /** `fetch` answers from `readFile`, so nothing reaches the network. */
 export function installDom({ scope = globalThis, onError, readFile }) {
   // jsdom cannot parse nested CSS, which does not matter without layout.

@@ -22,6 +22,11 @@ export class Importer {
     this.#locate = locate;
   }
 
+  /** The files of the scripts that have been loaded. */
+  get files() {
+    return [...this.#modules.keys()];
+  }
+
   async import(name) {
     return (await this.#run(name)).namespace;
   }

@@ -75,6 +75,7 @@ export async function startRealm({ packages, ...environment }) {
     scope,
     errors,
     timers,
+    scripts: () => importer.files,
     pendingCount: () => pendingCount() + timers.immediate.size + importer.pending,
     destroy() {
       scope.game._leave();

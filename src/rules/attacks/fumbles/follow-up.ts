@@ -1,5 +1,8 @@
 // The rolls that follow from a fumble's card: a reply, or a stray shot's second roll, and then its damage. They are
 // filed under the card, which reads its state from them. So each owner rolls alone, and nothing more is written.
+import { addNote, type Note } from "../../../core/cards/notes";
+import { Subscription } from "../../../core/events";
+import type { RuleId } from "../../../core/rules/rule";
 import { cardHits, latestAttack } from "../../../dnd5e/attack-cards";
 import { armorClassOf, damageConfigAfter } from "../../../dnd5e/attacks";
 import type { Activity, Message5e } from "../../../dnd5e/documents";
@@ -10,23 +13,20 @@ import { attackOn, cardAbove, damageOn, rollsUnder } from "../../../dnd5e/roll-c
 import type { DialogConfig, MessageConfig, ProcessConfig } from "../../../dnd5e/rolls";
 import { Busy } from "../../../foundry/busy";
 import { Flag } from "../../../foundry/flags";
-import { redrawMessage } from "../../../foundry/messages";
+import { rerenderMessage } from "../../../foundry/messages";
 import type { Changes } from "../../../foundry/module";
 import { hasDiceInTheAir } from "../../../foundry/neighbours";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { addNote, type Note } from "../../../play/cards/notes";
-import { currentTurn } from "../../../play/combat/turn-record";
-import { diceSettled } from "../../../play/dice/settled";
-import { beforeDamage, type DamageAsked } from "../../../play/moments/damage-roll";
-import { created, deleted } from "../../../play/moments/documents";
-import { creatureOf, withTarget, type Token5e } from "../../../play/space/tokens";
-import { Source } from "../../../rulebook/moment";
-import type { RuleId } from "../../../rulebook/rule";
+import { currentTurn } from "../../../game/combat/turn-record";
+import { beforeDamage, type DamageAsked } from "../../../game/events/damage-roll";
+import { created, deleted } from "../../../game/events/documents";
+import { creatureOf, withTarget, type Token5e } from "../../../game/grid/tokens";
+import { diceSettled } from "../../../game/rolls/dice-so-nice";
 
 /** One attack that a card offers. */
-export interface Offer {
+export interface FollowUpAttack {
   card: Message5e;
   by: Token5e;
   at: Token5e;
@@ -47,7 +47,10 @@ export const followUpFlag = new Flag("followUp", followUpSchema);
 const rolling = new Busy<string>();
 
 /** The newest counts, since inspiration may have rolled it again. */
-function rolledFor({ card, by }: Pick<Offer, "card" | "by">, kind: "attack" | "damage"): Message5e | undefined {
+function rolledFor(
+  { card, by }: Pick<FollowUpAttack, "card" | "by">,
+  kind: "attack" | "damage",
+): Message5e | undefined {
   const isOwners = ({ author }: Message5e): boolean => !!author && by.testUserPermission(author, "OWNER");
   return rollsUnder(card, kind)
     .filter((message) => followUpFlag.get(message)?.by === by.uuid && isOwners(message))
@@ -57,7 +60,7 @@ function rolledFor({ card, by }: Pick<Offer, "card" | "by">, kind: "attack" | "d
 const didHit = (attack: Message5e): boolean => cardHits(attack, followUpFlag.get(attack)?.ac ?? null);
 
 /** How far an offer has got, for this user's eyes. */
-export function progressOf(offer: Offer): object | undefined {
+export function followUpProgress(offer: FollowUpAttack): object | undefined {
   const attack = rolledFor(offer, "attack");
   const damage = rolledFor(offer, "damage");
   if (!attack) return undefined;
@@ -74,13 +77,13 @@ export function progressOf(offer: Offer): object | undefined {
 }
 
 /** Rolls at the offer's target, once however often the button is clicked. Resolves to whether dice fell. */
-async function rollOnce(offer: Offer, roll: () => Promise<Roll[] | null | undefined>): Promise<boolean> {
+async function rollOnce(offer: FollowUpAttack, roll: () => Promise<Roll[] | null | undefined>): Promise<boolean> {
   const key = `${offer.card.id} ${offer.by.uuid}`;
   if (!offer.by.isOwner) refuse("request.notYours");
   return !!(await rolling.once(key, () => withTarget(offer.at, roll)))?.length;
 }
 
-function messageFor({ card }: Offer, followUp: FollowUp): MessageConfig {
+function messageFor({ card }: FollowUpAttack, followUp: FollowUp): MessageConfig {
   return { data: foundry.utils.expandObject({ ...originData(card), [followUpFlag.path]: followUp }) as Changes };
 }
 
@@ -92,7 +95,7 @@ interface Attack {
   dialog?: DialogConfig;
 }
 
-export async function rollAttackFor(offer: Offer, attack: Attack): Promise<boolean> {
+export async function rollAttackFor(offer: FollowUpAttack, attack: Attack): Promise<boolean> {
   const { activity, note, noSneakAttack, config, dialog } = attack;
   const target = creatureOf(offer.at) ?? refuse("request.gone");
   if (rolledFor(offer, "attack")) refuse("fumbles.rolledAlready");
@@ -105,7 +108,7 @@ export async function rollAttackFor(offer: Offer, attack: Attack): Promise<boole
   );
 }
 
-export async function rollDamageFor(offer: Offer, rule: RuleId, event: Event): Promise<void> {
+export async function rollDamageFor(offer: FollowUpAttack, rule: RuleId, event: Event): Promise<void> {
   const attack = rolledFor(offer, "attack");
   const activity = attack?.getAssociatedActivity();
   if (!attack || !activity) refuse("request.gone");
@@ -125,12 +128,12 @@ function barSneakAttack({ activity, actor, message, refuse: stop }: DamageAsked)
 
 async function showProgress(roll: Message5e): Promise<void> {
   await diceSettled(roll);
-  redrawMessage(cardAbove(roll));
+  rerenderMessage(cardAbove(roll));
 }
 
 /** Apart from the rules' own listeners, since whoever replies need not be among those who can fumble. */
-export const followUps = new Source((on) => {
-  for (const moment of [created, deleted])
-    on(moment("ChatMessage"), (roll) => followUpFlag.get(roll) && showProgress(roll));
+export const followUps = new Subscription((on) => {
+  for (const gameEvent of [created, deleted])
+    on(gameEvent("ChatMessage"), (roll) => followUpFlag.get(roll) && showProgress(roll));
   on(beforeDamage, barSneakAttack);
 });

@@ -1,18 +1,18 @@
+import { Card } from "../../../core/cards/card";
+import { defineRule } from "../../../core/rules/rule";
 import { attackModesOf, attackTypeOf, isAtHand, isMeleeAttack, meleeAttacksOf, reachOf } from "../../../dnd5e/attacks";
 import type { Activity, Message5e } from "../../../dnd5e/documents";
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { Card } from "../../../play/cards/card";
-import { combatantOf } from "../../../play/combat/fights";
-import { hasReaction, spendReaction, touchesReaction, wasFirstAttack } from "../../../play/combat/turn-record";
-import { isConcealed, nameOf } from "../../../play/creatures/names";
-import { deleted, statusChanged, updated } from "../../../play/moments/documents";
-import { creaturesWithin, isWalledOff, isWithin } from "../../../play/space/measure";
-import { creatureOf, isUp, threatens, tokenAt, type Token5e } from "../../../play/space/tokens";
-import { defineRule } from "../../../rulebook/rule";
-import { progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
+import { combatantOf } from "../../../game/combat/combats";
+import { hasReaction, spendReaction, touchesReaction, wasFirstAttack } from "../../../game/combat/turn-record";
+import { isConcealed, nameOf } from "../../../game/creatures/names";
+import { deleted, statusChanged, updated } from "../../../game/events/documents";
+import { creaturesWithin, isWalledOff, isWithin } from "../../../game/grid/measure";
+import { creatureOf, isUp, threatens, tokenAt, type Token5e } from "../../../game/grid/tokens";
+import { followUpProgress, rollAttackFor, rollDamageFor, type FollowUpAttack } from "./follow-up";
 import { defineFumble, FUMBLE, fumbleCard, standing, type Fumble, type Fumbled } from "./fumble";
 
 const openingSchema = s.object({
@@ -70,7 +70,7 @@ async function describe(fumble: Fumble, { attack, attacker }: Fumbled): Promise<
 }
 
 /** Why the enemy cannot reply now, if it cannot. Play does not wait for a reply, so the offer outlasts the turn. */
-function obstacleTo(enemy: Token5e, { fight }: Opening): string | undefined {
+function blockReasonTo(enemy: Token5e, { fight }: Opening): string | undefined {
   const actor = creatureOf(enemy);
   const lastRound = (fight?.round ?? Infinity) + Number(fumbleOpening.options.lasts === "nextRound");
   if ((game.combats.get(fight?.id ?? "")?.round ?? Infinity) > lastRound) return t("fumble-opening.late");
@@ -96,8 +96,8 @@ function view(data: Opening, card: Message5e): object {
       token,
       name: nameOf(by, "me"),
       isOwner: by.isOwner,
-      obstacle: obstacleTo(by, data),
-      progress: progressOf({ card, by, at }),
+      obstacle: blockReasonTo(by, data),
+      progress: followUpProgress({ card, by, at }),
       attacks: attacks.map((attack) => ({ uuid: attack.uuid, label: label(attack) })),
     };
   });
@@ -106,16 +106,16 @@ function view(data: Opening, card: Message5e): object {
   return { opened, rows, placed: !!data.attacker, noSneakAttack: data.noSneakAttack };
 }
 
-function offerAt(control: HTMLElement, card: Message5e): Offer {
+function offerAt(control: HTMLElement, card: Message5e): FollowUpAttack {
   const by = tokenAt(dataOf(control, "token"));
   const at = tokenAt(standing(openingCard, card).attacker);
   return by && at ? { card, by, at } : refuse("request.gone");
 }
 
-async function reply(offer: Offer, attackUuid: string, event: Event): Promise<void> {
+async function reply(offer: FollowUpAttack, attackUuid: string, event: Event): Promise<void> {
   const data = standing(openingCard, offer.card);
   const activity = offeredAttacks(offer.by, data).find(({ uuid }) => uuid === attackUuid) ?? refuse("request.gone");
-  const reason = obstacleTo(offer.by, data);
+  const reason = blockReasonTo(offer.by, data);
   if (reason) refuse("fumble-opening.refused", { name: nameOf(offer.by, "me"), reason });
   const attackModeOptions = attackModesOf(activity, true);
   const rolled = await rollAttackFor(offer, {
@@ -153,20 +153,20 @@ export const fumbleOpening = defineRule({
     sneakAttack: { type: "boolean", initial: false, variants: ["first-attack"], rare: true },
     lasts: { type: "choice", initial: "nextRound", choices: ["thisRound", "nextRound"], rare: true },
   },
-  words: ({ sneakAttack }, variant) => ({
+  textData: ({ sneakAttack }, variant) => ({
     attack: t(variant === "any-weapon" ? "fumble-opening.onAny" : "fumble-opening.onFirst"),
     sneak: sneakAttack ? "" : ` ${t("fumble-opening.noSneak")}`,
   }),
   needs: ["CONFIG.ChatMessage.documentClass.prototype.getAssociatedRolls"],
   start(on): void {
-    const redraw = (): void => openingCard.redraw();
+    const rerender = (): void => openingCard.rerender();
     watchFumbles(on);
     on(updated("Combatant"), (_combatant, { changes }) => {
-      if (touchesReaction(changes)) redraw();
+      if (touchesReaction(changes)) rerender();
     });
     on(updated("Combat"), (_combat, { changes }) => {
-      if ("round" in changes) redraw();
+      if ("round" in changes) rerender();
     });
-    on.any([deleted("Combat"), statusChanged], redraw);
+    on.any([deleted("Combat"), statusChanged], rerender);
   },
 });

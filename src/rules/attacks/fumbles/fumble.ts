@@ -1,5 +1,10 @@
 // What every fumble shares: noticing the natural 1, posting its one card, and withdrawing it. The roller's client does
 // this, since it knows the targets and can test the walls, and it needs no GM.
+import { ApprovalCard } from "../../../core/cards/approval-card";
+import type { Card, CardSpec } from "../../../core/cards/card";
+import { defineRequest, requireOwner } from "../../../core/requests";
+import { runGuarded } from "../../../core/rules/errors";
+import { findRule, type On, type RuleId } from "../../../core/rules/rule";
 import { creatureAt, type Message5e } from "../../../dnd5e/documents";
 import { targetsOf } from "../../../dnd5e/messages";
 import { attackOn, rollsUnder } from "../../../dnd5e/roll-cards";
@@ -7,16 +12,11 @@ import { naturalOf } from "../../../dnd5e/rolls";
 import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
-import type { Card, CardSpec } from "../../../play/cards/card";
-import { VerdictCard } from "../../../play/cards/verdict";
-import { keepTurnRecord } from "../../../play/combat/turn-record";
-import { diceSettled } from "../../../play/dice/settled";
-import { d20Rerolled, d20Rolled } from "../../../play/moments/d20";
-import { defineRequest, requireOwner } from "../../../play/requests/request";
-import { measuring } from "../../../play/space";
-import { targetedTokens, tokenOf, type Token5e } from "../../../play/space/tokens";
-import { attempt } from "../../../rulebook/faults";
-import { findRule, type On, type RuleId } from "../../../rulebook/rule";
+import { keepTurnRecord } from "../../../game/combat/turn-record";
+import { d20Rerolled, d20Rolled } from "../../../game/events/d20";
+import { measuring } from "../../../game/grid";
+import { targetedTokens, tokenOf, type Token5e } from "../../../game/grid/tokens";
+import { diceSettled } from "../../../game/rolls/dice-so-nice";
 import { followUpFlag, followUps } from "./follow-up";
 
 /** What each fumble's card stores. */
@@ -72,7 +72,7 @@ const askGMToTell = defineRequest({
     const tell = tellers.get(rule) ?? refuse("request.garbled");
     requireOwner(sender, attack.getAssociatedActor());
     // Not waited for, as dice may have to land first.
-    attempt(rule, () => tell(attack));
+    runGuarded(rule, () => tell(attack));
   },
 });
 
@@ -121,8 +121,8 @@ export function defineFumble<Data extends Fumble>({
   tellers.set(rule, tell);
   return (on) => {
     keepTurnRecord(on);
-    on.hold(followUps);
-    on.hold(measuring);
+    on.retain(followUps);
+    on.retain(measuring);
     on(d20Rolled, ({ kind, roll, card: cardOf }) =>
       kind === "attack" && isNaturalOne(roll) ? cardOf().then(tell) : undefined,
     );
@@ -138,7 +138,7 @@ export function standing<Data extends Fumble>(card: Card<Data>, message: Message
 
 /** A fumble's card, which the GM can withdraw, restore, or show to everyone. */
 export function fumbleCard<Data extends Fumble>(spec: CardSpec<Data>): Card<Data> {
-  return new VerdictCard<Data>({
+  return new ApprovalCard<Data>({
     ...spec,
     isPostedByPlayers: true,
     isOptional: true,
@@ -149,7 +149,7 @@ export function fumbleCard<Data extends Fumble>(spec: CardSpec<Data>): Card<Data
       isGM: game.user.isGM,
       isPrivate: message.whisper.length > 0,
     }),
-    verdicts: {
+    decisions: {
       withdraw: { decide: (data) => ({ ...data, withdrawn: !data.withdrawn }) },
       reveal: {
         decide(data, { consequence, message }) {

@@ -1,3 +1,5 @@
+import { Card } from "../../../core/cards/card";
+import { defineRule } from "../../../core/rules/rule";
 import { spareAmmunition } from "../../../dnd5e/ammunition";
 import { attackModesOf, attackTypeOf, isBow, normalRangeOf } from "../../../dnd5e/attacks";
 import type { Message5e } from "../../../dnd5e/documents";
@@ -6,14 +8,12 @@ import { isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { Card } from "../../../play/cards/card";
-import { wasFirstAttack } from "../../../play/combat/turn-record";
-import { nameOf, type Reader } from "../../../play/creatures/names";
-import { beforeD20, d20Rolled } from "../../../play/moments/d20";
-import { creaturesWithin, isWalledOff, isWithin } from "../../../play/space/measure";
-import { creatureOf, isUp, tokenAt, type Token5e } from "../../../play/space/tokens";
-import { defineRule } from "../../../rulebook/rule";
-import { progressOf, rollAttackFor, rollDamageFor, type Offer } from "./follow-up";
+import { wasFirstAttack } from "../../../game/combat/turn-record";
+import { nameOf, type Reader } from "../../../game/creatures/names";
+import { beforeD20, d20Rolled } from "../../../game/events/d20";
+import { creaturesWithin, isWalledOff, isWithin } from "../../../game/grid/measure";
+import { creatureOf, isUp, tokenAt, type Token5e } from "../../../game/grid/tokens";
+import { followUpProgress, rollAttackFor, rollDamageFor, type FollowUpAttack } from "./follow-up";
 import { defineFumble, FUMBLE, fumbleCard, standing, type Fumble, type Fumbled } from "./fumble";
 
 declare module "../../../dnd5e/rolls" {
@@ -95,7 +95,7 @@ function hindrancesOf({ targets, victim, difficult }: Stray): string[] {
   ];
 }
 
-function offerOf({ attacker, victim }: Stray, card: Message5e): Offer | undefined {
+function offerOf({ attacker, victim }: Stray, card: Message5e): FollowUpAttack | undefined {
   const by = tokenAt(attacker);
   const at = tokenAt(victim);
   return by && at && { card, by, at };
@@ -111,12 +111,13 @@ function view(data: Stray, card: Message5e): object {
       isOwner: offer.by.isOwner,
       difficult: data.difficult,
       hindrances: hindrancesOf(data).map((reason) => t("d20.disadvantage", { reason })),
-      progress: progressOf(offer),
+      progress: followUpProgress(offer),
     },
   };
 }
 
-const standingOffer = (card: Message5e): Offer => offerOf(standing(strayCard, card), card) ?? refuse("request.gone");
+const standingOffer = (card: Message5e): FollowUpAttack =>
+  offerOf(standing(strayCard, card), card) ?? refuse("request.gone");
 
 async function rollSecond(card: Message5e, event: Event): Promise<void> {
   const data = standing(strayCard, card);
@@ -161,7 +162,7 @@ export const strayShot = defineRule({
     feet: { type: "number", initial: 10, min: 5, max: 60, step: 5, rare: true },
     longFeet: { type: "number", initial: 30, min: 5, max: 120, step: 5, rare: true },
   },
-  words: ({ attacks, firstOnly }) => ({
+  textData: ({ attacks, firstOnly }) => ({
     when: t(firstOnly ? "stray-shot.onFirst" : "stray-shot.onAny", { kind: t(`stray-shot.kinds.${attacks}`) }),
     kindLine: attacks === "ranged" ? t("stray-shot.notBowsAlone") : "",
     firstLine: firstOnly ? t("stray-shot.outsideAFight") : "",

@@ -1,4 +1,6 @@
 // Who is a minion, and what that makes of their hit points. Only the flag is stored: the old creature stays beneath it.
+import { requireGM } from "../../../core/requests";
+import { isOn, requireOn } from "../../../core/rules/rule";
 import { selectedCreatures } from "../../../dnd5e/creatures";
 import { HP_PATH } from "../../../dnd5e/death";
 import { isCreature, type Actor5e, type Creature } from "../../../dnd5e/documents";
@@ -7,8 +9,6 @@ import { Flag } from "../../../foundry/flags";
 import { read } from "../../../foundry/lookup";
 import type { Changes } from "../../../foundry/module";
 import { refuse } from "../../../foundry/notify";
-import { isOn, requireOn } from "../../../rulebook/rule";
-import { requireGM } from "../../../play/requests/request";
 import * as s from "../../../foundry/schema";
 
 const minionFlag = new Flag("minion", s.boolean());

@@ -1,27 +1,27 @@
+import { cardRendered } from "../../../core/cards/card";
+import { renderNotes } from "../../../core/cards/notes";
+import { defineRule, type On } from "../../../core/rules/rule";
+import { summaryOf } from "../../../core/rules/text";
 import { creatureAt, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { bodyOf, kindOf, targetsOf } from "../../../dnd5e/messages";
+import { bodyOf, messageKindOf, targetsOf } from "../../../dnd5e/messages";
 import { damageOn } from "../../../dnd5e/roll-cards";
-import { redrawMessage } from "../../../foundry/messages";
+import { rerenderMessage } from "../../../foundry/messages";
 import { notify, showFailure } from "../../../foundry/notify";
 import { addTokenTool } from "../../../foundry/scene-controls";
 import { listOf, t } from "../../../foundry/text";
-import { cardDrawn } from "../../../play/cards/card";
-import { drawNotes } from "../../../play/cards/notes";
-import { hitLinks } from "../../../play/combat/hits";
-import { nameOf } from "../../../play/creatures/names";
-import { followFallsOf } from "../../../play/falling";
-import { sheetBar } from "../../../play/interface/sheet-bar";
-import { addHudSwitch } from "../../../play/interface/token-hud";
-import { beforeUse } from "../../../play/moments/activities";
-import { beforeD20 } from "../../../play/moments/d20";
-import { damageSteps } from "../../../play/moments/damage-roll";
-import { beforeUpdate, created } from "../../../play/moments/documents";
-import { damageCalculating } from "../../../play/moments/hit-points";
-import { actorPrepared } from "../../../play/moments/preparation";
-import { tokenHudDrawn } from "../../../play/moments/renders";
-import { sceneControlsBuilt } from "../../../play/moments/world";
-import { defineRule, type On } from "../../../rulebook/rule";
-import { summaryOf } from "../../../rulebook/wording";
+import { hitLinks } from "../../../game/combat/hits";
+import { nameOf } from "../../../game/creatures/names";
+import { followFallsOf } from "../../../game/dying";
+import { beforeUse } from "../../../game/events/activities";
+import { beforeD20 } from "../../../game/events/d20";
+import { damageSteps } from "../../../game/events/damage-roll";
+import { beforeUpdate, created } from "../../../game/events/documents";
+import { damageCalculating } from "../../../game/events/hit-points";
+import { actorPrepared } from "../../../game/events/preparation";
+import { tokenHudRendered } from "../../../game/events/renders";
+import { sceneControlsBuilt } from "../../../game/events/world";
+import { sheetBar } from "../../../game/ui/sheet-bar";
+import { addHudSwitch } from "../../../game/ui/token-hud";
 import { dealAverage } from "./average";
 import {
   isMinion,
@@ -37,7 +37,7 @@ import { minionsWhoSaved, missed, spareMinion } from "./spared";
 const ICON = "fa-chess-pawn";
 
 function showSpared(damage: Message5e, card: HTMLElement): void {
-  if (!game.user.isGM || !damageOn(damage).length || kindOf(damage) === "healing") return;
+  if (!game.user.isGM || !damageOn(damage).length || messageKindOf(damage) === "healing") return;
   const line = (key: string, spared: Creature[]): string[] =>
     spared.length ? [t(key, { names: listOf(spared.map((minion) => nameOf(minion, "owners"))) })] : [];
   const targeted = targetsOf(damage).map(({ actor }) => creatureAt(actor));
@@ -48,13 +48,13 @@ function showSpared(damage: Message5e, card: HTMLElement): void {
       targeted.filter(isMinion).filter((minion) => missed(minion, damage)),
     ),
   ];
-  if (lines.length) bodyOf(card).append(drawNotes(lines.map((text) => ({ rule: "minions", text }))));
+  if (lines.length) bodyOf(card).append(renderNotes(lines.map((text) => ({ rule: "minions", text }))));
 }
 
 function showSave(save: Message5e): void {
-  if (!game.user.isGM || kindOf(save) !== "save" || !isMinion(save.getAssociatedActor())) return;
+  if (!game.user.isGM || messageKindOf(save) !== "save" || !isMinion(save.getAssociatedActor())) return;
   const usage = save.getOriginatingMessage();
-  [usage, ...usage.getAssociatedRolls("damage")].filter((card) => damageOn(card).length).forEach(redrawMessage);
+  [usage, ...usage.getAssociatedRolls("damage")].filter((card) => damageOn(card).length).forEach(rerenderMessage);
 }
 
 function offerMarking(on: On): void {
@@ -67,7 +67,7 @@ function offerMarking(on: On): void {
         run: () => toggleSelected().catch(showFailure),
       });
   });
-  on(tokenHudDrawn, ({ object: { actor } }, hud) => {
+  on(tokenHudRendered, ({ object: { actor } }, hud) => {
     if (!game.user.isGM || !isMonster(actor)) return;
     addHudSwitch(hud, {
       id: "minion",
@@ -96,7 +96,7 @@ export const minions = defineRule({
   order: 100,
   sets: { club: true },
   options: { average: { type: "boolean", initial: true, rare: true } },
-  words: ({ average }) => ({
+  textData: ({ average }) => ({
     dealing: average ? ` ${t("minions.thatDealAverage")}` : "",
     averageLine: average ? t("minions.dealsAverage") : "",
     criticalLine: average ? t("minions.averageCritical") : "",
@@ -110,9 +110,9 @@ export const minions = defineRule({
     on(beforeUpdate("Actor"), (actor, { changes }) => keepStoredHitPoints(actor, changes));
     followFallsOf(on, isMinion);
 
-    on.hold(hitLinks);
+    on.retain(hitLinks);
     on(damageCalculating, spareMinion);
-    on(cardDrawn, showSpared);
+    on(cardRendered, showSpared);
     on(created("ChatMessage"), showSave);
     // Twenty minions save with one click, not twenty dialogs.
     on(beforeD20, ({ kind, actor, config, dialog }) => {

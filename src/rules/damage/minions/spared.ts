@@ -4,7 +4,7 @@ import type { Creature, Damage, Message5e } from "../../../dnd5e/documents";
 import { isHalvedBySave } from "../../../dnd5e/merging";
 import { damageOnSave, savePassed, targetsOf } from "../../../dnd5e/messages";
 import { damageOn } from "../../../dnd5e/roll-cards";
-import type { Applying } from "../../../play/moments/hit-points";
+import type { Applying } from "../../../game/events/hit-points";
 import { isMinion } from "./mark";
 
 export function missed(minion: Creature, damage: Message5e): boolean {

@@ -4,18 +4,18 @@ import { isMelee, isMeleeAttack } from "../../../dnd5e/attacks";
 import { creatureAt, type Actor5e, type Message5e } from "../../../dnd5e/documents";
 import { damageOn } from "../../../dnd5e/roll-cards";
 import { flagCard, type DamageRoll } from "../../../dnd5e/rolls";
-import { isSameCreature } from "../../../dnd5e/shapes";
+import { isSameCreature } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { attackUnder, weaponDamageUnder } from "../../../play/combat/hits";
-import { nameOf } from "../../../play/creatures/names";
-import { isDamage, type DamageInProgress, type RolledDamage } from "../../../play/moments/damage-roll";
-import { targetedTokens } from "../../../play/space/tokens";
+import { attackUnder, weaponDamageUnder } from "../../../game/combat/hits";
+import { nameOf } from "../../../game/creatures/names";
+import { isDamage, type DamageInProgress, type RolledDamage } from "../../../game/events/damage-roll";
+import { targetedTokens } from "../../../game/grid/tokens";
 import { mercyFlag } from "../declarations";
 import { isCriticalHit } from "../riders";
+import { blockReasonTo } from "./block-reasons";
 import { withdrawOnce } from "./declaring";
-import { obstacleTo } from "./obstacles";
 import { bluntIfUnfit } from "./unfit";
 
 /** Anyone, or the creatures with these UUIDs. */
@@ -49,19 +49,19 @@ const sparedAfter = (attack: Message5e): Spared | undefined =>
 
 export function holdBack(damage: DamageInProgress): void {
   const { actor: attacker, activity, parts, config, message, note } = damage;
-  const hurts = parts.some((part) => part.summands.some((summand) => isDamage(part, summand)));
+  const hurts = parts.some((part) => part.summands.some((damageTerm) => isDamage(part, damageTerm)));
   if (!attacker || !activity || !hurts) return;
   // Sneak Attack and its like are held back if the blow that they ride on was.
   const ridden = attackUnder(activity);
   const spared = (ridden && sparedAfter(ridden)) ?? sparedBy(attacker);
   if (!spared) return;
 
-  const obstacle = obstacleTo({
+  const blockReason = blockReasonTo({
     attacker,
     isMelee: ridden ? isMeleeAttack(ridden) : activity.type === "attack" && isMelee(activity, config.attackMode),
     isCritical: damage.critical || (!!ridden && isCriticalHit(ridden)),
   });
-  if (obstacle) return note(t(obstacle, { name: nameOf(attacker) }));
+  if (blockReason) return note(t(blockReason, { name: nameOf(attacker) }));
 
   flagCard(message, sparesFlag, spared);
   note(t("non-lethal.note"));

@@ -1,20 +1,20 @@
 // Declaring non-lethal damage, and taking that back: on the sheet, and on an attack's card.
+import type { CardButton } from "../../../core/cards/buttons";
+import { requireOwner } from "../../../core/requests";
+import { requireOn } from "../../../core/rules/rule";
 import { isMeleeAttack } from "../../../dnd5e/attacks";
 import { targetedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, type Actor5e, type Creature, type Message5e } from "../../../dnd5e/documents";
 import { targetsOf } from "../../../dnd5e/messages";
 import { attackOn, damageOn } from "../../../dnd5e/roll-cards";
-import { isSameCreature, originalOf } from "../../../dnd5e/shapes";
+import { isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
-import type { Offer } from "../../../play/cards/offers";
-import { nameOf } from "../../../play/creatures/names";
-import type { BarEntry } from "../../../play/interface/sheet-bar";
-import { requireOwner } from "../../../play/requests/request";
-import { requireOn } from "../../../rulebook/rule";
+import { nameOf } from "../../../game/creatures/names";
+import type { BarEntry } from "../../../game/ui/sheet-bar";
 import { isSparing, mercyFlag, type Mercy } from "../declarations";
 import { isCriticalHit } from "../riders";
-import { obstacleFor, obstacleTo } from "./obstacles";
+import { blockReasonFor, blockReasonTo } from "./block-reasons";
 
 const ICON = "fa-hand-holding-heart";
 
@@ -29,8 +29,8 @@ const sparedBesides = (actor: Actor5e, target: Actor5e): { uuid: string }[] =>
 /** Declares an attacker's damage non-lethal: for their next roll, or from now on against one creature. */
 export async function declareNonLethal(actor: Creature, against?: Creature): Promise<void> {
   requireOn("non-lethal");
-  const obstacle = obstacleFor(requireOwner(game.user, actor));
-  if (obstacle && !game.user.isGM) refuse(obstacle, { name: nameOf(actor, "me") });
+  const blockReason = blockReasonFor(requireOwner(game.user, actor));
+  if (blockReason && !game.user.isGM) refuse(blockReason, { name: nameOf(actor, "me") });
   if (!against) return amend(actor, { once: true });
   await amend(actor, { against: [...sparedBesides(actor, against), { uuid: originalOf(against).uuid }] });
 }
@@ -79,10 +79,10 @@ export function addToSheet(actor: Creature, add: (entry: BarEntry) => void): voi
 }
 
 /** Between an attack that can be held back and its damage, its card offers the same. */
-export function offersOn(attack: Message5e, attacker: Creature): Offer[] {
+export function offersOn(attack: Message5e, attacker: Creature): CardButton[] {
   // Any other miss keeps the offers, as their absence would give the AC away.
   if (damageOn(attack).length || attackOn(attack)?.isFumble) return [];
-  if (obstacleTo({ attacker, isMelee: isMeleeAttack(attack), isCritical: isCriticalHit(attack) })) return [];
+  if (blockReasonTo({ attacker, isMelee: isMeleeAttack(attack), isCritical: isCriticalHit(attack) })) return [];
   const once = { action: "once", ...onceWords(), ...switchFor(attacker) };
   const target = creatureAt(targetsOf(attack)[0]?.actor);
   if (!target) return [once];

@@ -1,4 +1,4 @@
-import { optionsOf } from "../../../rulebook/rule";
+import { optionsOf } from "../../../core/rules/rule";
 
 export const OPTIONS = {
   meleeOnly: { type: "boolean", initial: true },

@@ -1,18 +1,18 @@
 // An attacker declares (declaring.ts), the damage roll records whom it spares (blow.ts), and a fall reads that record.
+import { planAnnouncement } from "../../../core/cards/announcement";
+import type { Consequence } from "../../../core/consequences/consequence";
+import { defineRule } from "../../../core/rules/rule";
 import { latestAttack } from "../../../dnd5e/attack-cards";
 import type { Creature } from "../../../dnd5e/documents";
-import { redrawMessage } from "../../../foundry/messages";
+import { rerenderMessage } from "../../../foundry/messages";
 import { t } from "../../../foundry/text";
-import { announceIn } from "../../../play/cards/announcement";
-import { hitLinks } from "../../../play/combat/hits";
-import type { Consequence } from "../../../play/consequences/consequence";
-import { newsOf } from "../../../play/creatures/names";
-import { fallSteps, type FallRecord } from "../../../play/falling";
-import { sheetBar } from "../../../play/interface/sheet-bar";
-import { damageRolled, damageSteps } from "../../../play/moments/damage-roll";
-import { updated } from "../../../play/moments/documents";
-import { itemSheetDrawn } from "../../../play/moments/renders";
-import { defineRule } from "../../../rulebook/rule";
+import { hitLinks } from "../../../game/combat/hits";
+import { nameAndAudienceOf } from "../../../game/creatures/names";
+import { fallSteps, type FallRecord } from "../../../game/dying";
+import { damageRolled, damageSteps } from "../../../game/events/damage-roll";
+import { updated } from "../../../game/events/documents";
+import { itemSheetRendered } from "../../../game/events/renders";
+import { sheetBar } from "../../../game/ui/sheet-bar";
 import { mercyFlag } from "../declarations";
 import { offerOnOpenAttacks } from "../open-attacks";
 import { holdBack, spares, useUpDeclaration } from "./blow";
@@ -22,8 +22,8 @@ import { offerUnfit } from "./unfit";
 
 function tellKnockOut(actor: Creature, { news }: FallRecord, fall: Consequence): void {
   if (!news.includes("knockedOut")) return;
-  const { name, whisper } = newsOf(actor);
-  announceIn(fall, t("non-lethal.knockedOut", { name }), { whisper }, "non-lethal");
+  const { name, whisper } = nameAndAudienceOf(actor);
+  planAnnouncement(fall, t("non-lethal.knockedOut", { name }), { whisper }, "non-lethal");
 }
 
 export const nonLethal = defineRule({
@@ -31,7 +31,7 @@ export const nonLethal = defineRule({
   order: 80,
   sets: { coromor: true },
   options: OPTIONS,
-  words: ({ meleeOnly, criticalsKill, rageKills }) => ({
+  textData: ({ meleeOnly, criticalsKill, rageKills }) => ({
     blow: t(meleeOnly ? "non-lethal.meleeBlow" : "non-lethal.anyBlow"),
     able: t(rageKills ? "non-lethal.mustBeCalm" : "non-lethal.mustBeAble"),
     criticalLine: criticalsKill ? t("non-lethal.critical") : "",
@@ -39,13 +39,13 @@ export const nonLethal = defineRule({
   }),
   start(on): void {
     on(sheetBar, addToSheet);
-    on(itemSheetDrawn, offerUnfit);
+    on(itemSheetRendered, offerUnfit);
     offerOnOpenAttacks(on, offersOn);
     on(updated("Actor"), (actor, { changes }) => {
-      if (actor.isOwner && mercyFlag.isIn(changes)) redrawMessage(latestAttack(actor));
+      if (actor.isOwner && mercyFlag.isIn(changes)) rerenderMessage(latestAttack(actor));
     });
 
-    on.hold(hitLinks);
+    on.retain(hitLinks);
     on(damageSteps.replace, holdBack);
     on(damageRolled, useUpDeclaration);
 

@@ -4,12 +4,12 @@ import { itemTab } from "../../../dnd5e/sheets";
 import { bindActions, isChecked } from "../../../foundry/actions";
 import { Flag } from "../../../foundry/flags";
 import { hasDice, numeric } from "../../../foundry/formula";
-import { mark } from "../../../foundry/redraw";
+import { markAsAdded } from "../../../foundry/rerender";
 import * as s from "../../../foundry/schema";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { flavorOf, type DamageInProgress } from "../../../play/moments/damage-roll";
-import type { Sheet } from "../../../play/moments/renders";
+import { flavorOf, type DamageInProgress } from "../../../game/events/damage-roll";
+import type { Sheet } from "../../../game/events/renders";
 
 const unfitFlag = new Flag("unfit", s.boolean());
 const unfitTemplate = template("damage/unfit");
@@ -28,5 +28,5 @@ export function offerUnfit({ document: item }: Sheet<Item5e>, sheet: HTMLElement
   const field = bindActions(unfitTemplate({ unfit, locked: !game.user.isGM }), {
     unfit: (box) => unfitFlag.set(item, isChecked(box) || undefined),
   });
-  itemTab(sheet, "details")?.append(mark(field));
+  itemTab(sheet, "details")?.append(markAsAdded(field));
 }

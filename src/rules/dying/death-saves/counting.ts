@@ -1,24 +1,34 @@
 // A death save that is kept from the table is counted by the GM's client, and not by the system.
+import { Card } from "../../../core/cards/card";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest, enqueue, requireGM, requireOwner } from "../../../core/requests";
+import type { On } from "../../../core/rules/rule";
 import { deathLimits, neighboursSaveDC } from "../../../dnd5e/death";
 import { creatureAt, isCreature, type Creature } from "../../../dnd5e/documents";
 import { naturalOf } from "../../../dnd5e/rolls";
-import { originalOf } from "../../../dnd5e/shapes";
+import { originalOf } from "../../../dnd5e/transformation";
 import { gmIds, messageMode, ownerIds } from "../../../foundry/messages";
 import { notify, refuse, showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { Card } from "../../../play/cards/card";
-import { turnStarted } from "../../../play/combat/fights";
-import { Consequence } from "../../../play/consequences/consequence";
-import { nameOf } from "../../../play/creatures/names";
-import { fallOf, fallSteps, isAbout, isDying, resultOf, SAVE_RESULTS } from "../../../play/falling";
-import { recordAfter, saveResult, stepIn, termsOf } from "../../../play/falling";
-import { hasPledge, hasSavedThisTurn, passPledgedSave, pledgeFlag } from "../../../play/falling/death-saves";
-import { beforeD20, deathSaveCounting, type D20Test } from "../../../play/moments/d20";
-import { updated } from "../../../play/moments/documents";
-import { RollPurpose } from "../../../play/requests/ask";
-import { defineRequest, inTurn, requireGM, requireOwner } from "../../../play/requests/request";
-import type { On } from "../../../rulebook/rule";
+import { turnStarted } from "../../../game/combat/combats";
+import { nameOf } from "../../../game/creatures/names";
+import {
+  dyingOptionsOf,
+  fallOf,
+  fallSteps,
+  isAbout,
+  isDying,
+  planFallStep,
+  recordAfter,
+  resultOf,
+  SAVE_RESULTS,
+  saveResult,
+} from "../../../game/dying";
+import { hasPledge, hasSavedThisTurn, passPledgedSave, pledgeFlag } from "../../../game/dying/death-saves";
+import { beforeD20, deathSaveCounting, type D20Test } from "../../../game/events/d20";
+import { updated } from "../../../game/events/documents";
+import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { options, RULE } from "./options";
 import { tallySchema, tallyView } from "./tally";
 
@@ -39,9 +49,9 @@ const resultCard = new Card({
   }),
 });
 
-const isSecret = (actor: Creature): boolean => termsOf(actor).seenBy !== "everyone";
+const isSecret = (actor: Creature): boolean => dyingOptionsOf(actor).seenBy !== "everyone";
 
-const gmRolls = (actor: Creature): boolean => termsOf(actor).seenBy === "gm";
+const gmRolls = (actor: Creature): boolean => dyingOptionsOf(actor).seenBy === "gm";
 
 function requireDying(actor: Creature | undefined): Creature {
   if (!actor) refuse("request.gone");
@@ -54,11 +64,15 @@ function countIn(consequence: Consequence, actor: Creature, save: s.Infer<typeof
   const fall = recordAfter(actor, event)?.fall ?? fallOf(actor);
   const tally = tallyView(actor, fall.phase === "stable" ? { ...fall, successes: limits.successes } : fall);
   const summary = `${tally.name}: ${t(`secret-death-saves.${save.result}`)}`;
-  consequence.tell(resultCard, { ...save, tally }, { summary, whisper: gmRolls(actor) ? gmIds() : ownerIds(actor) });
-  stepIn(consequence, actor, event);
+  consequence.postCard(
+    resultCard,
+    { ...save, tally },
+    { summary, whisper: gmRolls(actor) ? gmIds() : ownerIds(actor) },
+  );
+  planFallStep(consequence, actor, event);
 }
 
-export const secretSave = new RollPurpose({
+export const secretSave = new RollRequestType({
   name: "secretDeathSave",
   rule: RULE,
   schema: s.anything(),
@@ -106,7 +120,7 @@ const sendSave = defineRequest({
     if (gmRolls(actor)) requireGM(sender);
     const consequence = new Consequence(RULE, { name: secretSave.spec.name, by: sender, rolled: true });
     countIn(consequence, actor, save);
-    await consequence.enact();
+    await consequence.commit();
   },
 });
 
@@ -136,16 +150,16 @@ export function countInSecret(on: On): void {
     cancel();
   });
   on(turnStarted, ({ actor }) =>
-    inTurn(async () => {
+    enqueue(async () => {
       if (isCreature(actor) && isSecret(actor) && isDying(actor) && !hasSavedThisTurn(actor)) await prompt(actor);
     }),
   );
   on(updated("Actor"), async (actor, { changes }) => {
     if (!game.user.isActiveGM || !isCreature(actor) || !pledgeFlag.isIn(changes)) return;
-    await inTurn(() => (isPrompted(actor) ? passPledgedSave(actor) : undefined));
+    await enqueue(() => (isPrompted(actor) ? passPledgedSave(actor) : undefined));
   });
   on(fallSteps.planned, (actor, record, consequence) => {
     const isSettled = record.cause === "save" || record.fall.phase !== "dying" || (actor.isToken && record.formerly);
-    if (game.user.isGM && isSettled) secretSave.withdrawIn(consequence, isAbout(actor, record));
+    if (game.user.isGM && isSettled) secretSave.planWithdrawal(consequence, isAbout(actor, record));
   });
 }

@@ -1,6 +1,6 @@
-import { SAVE_DC, WITNESSES } from "../../../play/falling";
-import type { OptionSpecs } from "../../../rulebook/options";
-import { optionsOf } from "../../../rulebook/rule";
+import type { OptionSpecs } from "../../../core/rules/options";
+import { optionsOf } from "../../../core/rules/rule";
+import { SAVE_DC, WITNESSES } from "../../../game/dying";
 
 export const RULE = "secret-death-saves";
 

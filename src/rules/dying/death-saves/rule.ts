@@ -1,13 +1,22 @@
+import { enqueue } from "../../../core/requests";
+import { defineRule, type Rule } from "../../../core/rules/rule";
 import { creaturesWhere, creaturesWith } from "../../../dnd5e/creatures";
 import { isCreature } from "../../../dnd5e/documents";
 import { read } from "../../../foundry/lookup";
 import { logError } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
-import { advance, fallFlag, fallTerms, recordOf, rewrite, SAVE_DC, termsOf, WITNESSES } from "../../../play/falling";
-import { beforeD20 } from "../../../play/moments/d20";
-import { isLongRest, restSteps } from "../../../play/moments/rests";
-import { inTurn } from "../../../play/requests/request";
-import { defineRule, type Rule } from "../../../rulebook/rule";
+import {
+  dyingOptions,
+  dyingOptionsOf,
+  fallFlag,
+  fallRecordOf,
+  SAVE_DC,
+  storeFallAgain,
+  storeFallEvent,
+  WITNESSES,
+} from "../../../game/dying";
+import { beforeD20 } from "../../../game/events/d20";
+import { isLongRest, restSteps } from "../../../game/events/rests";
 import { countInSecret, secretSave } from "./counting";
 import { options, OPTIONS, RULE } from "./options";
 import { showTallies } from "./tally";
@@ -18,8 +27,8 @@ async function moveTallies(): Promise<void> {
     ["success", "failure"].some((side) => read(system, `attributes.death.${side}`)),
   );
   for (const actor of new Set([...tallied, ...creaturesWith(fallFlag)])) {
-    const isSecret = termsOf(actor).seenBy !== "everyone";
-    if (isSecret !== !!recordOf(actor)?.secret) await rewrite(actor);
+    const isSecret = dyingOptionsOf(actor).seenBy !== "everyone";
+    if (isSecret !== !!fallRecordOf(actor)?.secret) await storeFallAgain(actor);
   }
   if (!secretDeathSaves.on || options().seenBy === "everyone") await secretSave.withdraw();
 }
@@ -30,7 +39,7 @@ export const secretDeathSaves: Rule<typeof OPTIONS> = defineRule({
   sets: { realms: true, common: { options: { seenBy: "owners" } } },
   options: OPTIONS,
   appliesTo: "everyone",
-  words: ({ seenBy, dc, clears }) => ({
+  textData: ({ seenBy, dc, clears }) => ({
     who: t(`secret-death-saves.words.who.${seenBy}`),
     how: t(`secret-death-saves.words.how.${seenBy}`),
     player: t(`secret-death-saves.words.player.${seenBy}`),
@@ -39,7 +48,7 @@ export const secretDeathSaves: Rule<typeof OPTIONS> = defineRule({
     console: seenBy === "everyone" ? "" : t("secret-death-saves.words.console"),
   }),
   start(on) {
-    on(fallTerms, (_actor, terms) => {
+    on(dyingOptions, (_actor, terms) => {
       terms.seenBy = WITNESSES.find((choice) => choice === options().seenBy) ?? terms.seenBy;
       terms.keepsFailures = options().clears !== "recovery";
     });
@@ -48,11 +57,11 @@ export const secretDeathSaves: Rule<typeof OPTIONS> = defineRule({
     });
     on(restSteps.completed, async ({ actor, config }) => {
       const clears = isLongRest(config) || (config.type === "short" && options().clears === "shortRest");
-      if (clears && isCreature(actor)) await advance(actor, { type: "rest" });
+      if (clears && isCreature(actor)) await storeFallEvent(actor, { type: "rest" });
     });
     countInSecret(on);
     showTallies(on, secretDeathSaves.appliesTo);
-    if (game.ready && game.user.isActiveGM) inTurn(moveTallies).catch(logError);
+    if (game.ready && game.user.isActiveGM) enqueue(moveTallies).catch(logError);
   },
-  release: moveTallies,
+  onDisable: moveTallies,
 });

@@ -1,20 +1,20 @@
 // A tally for those who may know it: on a card, on the desk and on the sheet.
+import { requireGM } from "../../../core/requests";
+import type { On } from "../../../core/rules/rule";
 import { creaturesWith } from "../../../dnd5e/creatures";
 import { deathLimits, drawTally, TALLY_PATHS } from "../../../dnd5e/death";
 import { isCreature, type Creature } from "../../../dnd5e/documents";
-import { eachOnce } from "../../../dnd5e/shapes";
+import { eachOnce } from "../../../dnd5e/transformation";
 import { refuse, showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { creatureFrom } from "../../../play/creatures/arguments";
-import { nameOf } from "../../../play/creatures/names";
-import { advance, fallFlag, fallOf, isDying, termsOf, type Tally } from "../../../play/falling";
-import { deskCells, deskSections, type DeskCell } from "../../../play/interface/desk";
-import { sheetBar, type BarEntry } from "../../../play/interface/sheet-bar";
-import { actorSheetDrawn } from "../../../play/moments/renders";
-import { requireGM } from "../../../play/requests/request";
-import type { On } from "../../../rulebook/rule";
+import { creatureFrom } from "../../../game/creatures/arguments";
+import { nameOf } from "../../../game/creatures/names";
+import { dyingOptionsOf, fallFlag, fallOf, isDying, storeFallEvent, type Tally } from "../../../game/dying";
+import { actorSheetRendered } from "../../../game/events/renders";
+import { deskCells, deskSections, type DeskCell } from "../../../game/ui/desk";
+import { sheetBar, type BarEntry } from "../../../game/ui/sheet-bar";
 
 const SIDES = ["successes", "failures"] as const;
 
@@ -49,18 +49,19 @@ export function deathSaveTally(actor: Creature): Tally {
 
 async function editTally(actor: Creature, tally: Partial<Tally>): Promise<void> {
   requireGM(game.user);
-  if (!(await advance(actor, { type: "tally", tally }))) refuse("falling.notDying", { name: nameOf(actor, "me") });
+  if (!(await storeFallEvent(actor, { type: "tally", tally })))
+    refuse("falling.notDying", { name: nameOf(actor, "me") });
 }
 
 function mayKnow(actor: Creature): boolean {
-  const { seenBy } = termsOf(actor);
+  const { seenBy } = dyingOptionsOf(actor);
   return game.user.isGM || seenBy === "everyone" || (seenBy === "owners" && actor.isOwner);
 }
 
 /** The sheet holds no tally that is secret, nor one that is kept while the creature is up. */
 function fillPips(actor: Creature, sheet: HTMLElement): void {
   const fall = fallOf(actor);
-  const { seenBy, keepsFailures } = termsOf(actor);
+  const { seenBy, keepsFailures } = dyingOptionsOf(actor);
   const isStored = fall.phase === "up" ? !keepsFailures : seenBy === "everyone";
   if (isStored || !mayKnow(actor)) return;
   for (const side of SIDES)
@@ -71,7 +72,7 @@ function fillPips(actor: Creature, sheet: HTMLElement): void {
 
 function barEntryOf(actor: Creature): BarEntry | undefined {
   const { phase, failures } = fallOf(actor);
-  if (phase === "dying" && termsOf(actor).seenBy !== "everyone") {
+  if (phase === "dying" && dyingOptionsOf(actor).seenBy !== "everyone") {
     const label = mayKnow(actor) ? tallyView(actor).label : t("secret-death-saves.hidden");
     return { id: "secret-tally", icon: "fa-eye-slash", label, place: "first" };
   }
@@ -93,7 +94,7 @@ function cellsOf(actor: Creature): DeskCell[] {
 }
 
 export function showTallies(on: On, appliesTo: (actor: Creature) => boolean): void {
-  on(actorSheetDrawn, ({ document: actor }, sheet) => isCreature(actor) && fillPips(actor, sheet));
+  on(actorSheetRendered, ({ document: actor }, sheet) => isCreature(actor) && fillPips(actor, sheet));
   on(sheetBar, (actor, add) => {
     const entry = barEntryOf(actor);
     if (entry) add(entry);

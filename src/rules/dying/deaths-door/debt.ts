@@ -1,27 +1,27 @@
 // The exhaustion that standing on Death's Door costs, from when it is owed until it lands.
+import { announce, planAnnouncement } from "../../../core/cards/announcement";
+import { Consequence } from "../../../core/consequences/consequence";
+import { consequenceFlag, MARKED_UNDONE } from "../../../core/consequences/record";
+import { extendUndo } from "../../../core/consequences/undo-extensions";
+import type { Write } from "../../../core/consequences/writes/kind";
+import { isValuesWrite, valuesWrite } from "../../../core/consequences/writes/values";
+import { enqueue } from "../../../core/requests";
+import { isOn, type On } from "../../../core/rules/rule";
 import { creaturesWith } from "../../../dnd5e/creatures";
 import { isCreature, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { currentShapeOf, eachOnce, originalOf } from "../../../dnd5e/shapes";
+import { currentFormOf, eachOnce, originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { addExhaustion } from "../../../play/actions";
-import { announce, announceIn } from "../../../play/cards/announcement";
-import { fightLeft, inFight } from "../../../play/combat/fights";
-import { Consequence } from "../../../play/consequences/consequence";
-import { MARKED_UNDONE, recordFlag } from "../../../play/consequences/record";
-import { extendUndo } from "../../../play/consequences/undo-extensions";
-import type { Write } from "../../../play/consequences/writes/kind";
-import { isValuesWrite, valuesWrite } from "../../../play/consequences/writes/values";
-import { DEADLY_EXHAUSTION, exhaustionToCome } from "../../../play/creatures/exhaustion";
-import { nameOf } from "../../../play/creatures/names";
-import { enactStep, fallOf, newsOfFall } from "../../../play/falling";
-import { deskCells } from "../../../play/interface/desk";
-import { sheetBar } from "../../../play/interface/sheet-bar";
-import { gmTookOver } from "../../../play/moments/world";
-import { inTurn } from "../../../play/requests/request";
-import { isOn, type On } from "../../../rulebook/rule";
+import { addExhaustion } from "../../../game/actions";
+import { combatLeft, inCombat } from "../../../game/combat/combats";
+import { DEADLY_EXHAUSTION, exhaustionToCome } from "../../../game/creatures/exhaustion";
+import { nameOf } from "../../../game/creatures/names";
+import { audienceOfFall, fallOf } from "../../../game/dying";
+import { gmTookOver } from "../../../game/events/world";
+import { deskCells } from "../../../game/ui/desk";
+import { sheetBar } from "../../../game/ui/sheet-bar";
 import { options, RULE } from "./options";
 
 export const owedFlag = new Flag("exhaustionOwed", s.number());
@@ -38,29 +38,29 @@ async function land(actor: Creature): Promise<void> {
   const payment = new Consequence(RULE, { name: LANDING });
   payment.setFlag(actor, owedFlag, undefined).setFlag(actor, dueFlag, undefined);
   if (levels && fallOf(actor).phase !== "dead" && addExhaustion(payment, actor, levels)) {
-    const { name, whisper } = newsOfFall(actor);
+    const { name, whisper } = audienceOfFall(actor);
     const posting = { whisper, extra: { speaker: { alias: t("title"), actor: originalOf(actor).id } } };
-    announceIn(payment, t("deaths-door.paid", { name, levels }), posting);
+    planAnnouncement(payment, t("deaths-door.paid", { name, levels }), posting);
   }
-  await enactStep(payment);
+  await payment.commit();
 }
 
 const latestLanding = (actor: Creature): Message5e | undefined =>
   game.messages.contents.findLast(
-    (card) => recordFlag.get(card)?.name === LANDING && card.speaker.actor === originalOf(actor).id,
+    (card) => consequenceFlag.get(card)?.name === LANDING && card.speaker.actor === originalOf(actor).id,
   );
 
 /** A debt that Undo has put back waits for a fight's end too. */
-const wasUndone = (actor: Creature): boolean => recordFlag.get(latestLanding(actor))?.state === "undone";
+const wasUndone = (actor: Creature): boolean => consequenceFlag.get(latestLanding(actor))?.state === "undone";
 
 async function landIfDue(actor: Creature): Promise<void> {
-  if (dueFlag.get(actor) && (options().lands === "atOnce" || !inFight(actor))) await land(actor);
+  if (dueFlag.get(actor) && (options().lands === "atOnce" || !inCombat(actor))) await land(actor);
 }
 
 export function oweIn(consequence: Consequence, actor: Creature): void {
   if (!options().levels) return;
   consequence.add(actor, owedFlag.path, options().levels).setFlag(actor, dueFlag, true, { isMinor: true });
-  consequence.afterwards(() => landIfDue(actor));
+  consequence.afterCommit(() => landIfDue(actor));
 }
 
 /** For a stand that turns out to have failed: takes its exhaustion back, whether or not that has landed. */
@@ -82,9 +82,9 @@ extendUndo({ revise: (writes) => (isOn(RULE) ? writes : writes.map(withoutDebt))
 
 export function collectDebts(on: On): void {
   on.answer(exhaustionToCome, owedBy);
-  on(fightLeft, (actor) => inTurn(() => (isCreature(actor) ? land(currentShapeOf(actor)) : undefined)));
+  on(combatLeft, (actor) => enqueue(() => (isCreature(actor) ? land(currentFormOf(actor)) : undefined)));
   on(gmTookOver, () =>
-    inTurn(async () => {
+    enqueue(async () => {
       for (const actor of eachOnce(creaturesWith(dueFlag))) if (!wasUndone(actor)) await landIfDue(actor);
     }),
   );

@@ -1,16 +1,25 @@
+import { Consequence } from "../../../core/consequences/consequence";
+import { enqueue } from "../../../core/requests";
+import { defineRule, type Rule } from "../../../core/rules/rule";
 import { registerConcealedStatus } from "../../../dnd5e/concealed-statuses";
 import { creaturesWith } from "../../../dnd5e/creatures";
 import type { Creature } from "../../../dnd5e/documents";
 import { read } from "../../../foundry/lookup";
 import { iconPath } from "../../../foundry/module";
 import { t } from "../../../foundry/text";
-import { Consequence } from "../../../play/consequences/consequence";
-import { AT_DEATHS_DOOR, fallFlag, fallOf, fallSteps, fallTerms, isAbout } from "../../../play/falling";
-import { recordOf, stepIn, type FallRecord } from "../../../play/falling";
-import { sheetBar } from "../../../play/interface/sheet-bar";
-import { gmTookOver } from "../../../play/moments/world";
-import { inTurn } from "../../../play/requests/request";
-import { defineRule, type Rule } from "../../../rulebook/rule";
+import {
+  AT_DEATHS_DOOR,
+  dyingOptions,
+  fallFlag,
+  fallOf,
+  fallRecordOf,
+  fallSteps,
+  isAbout,
+  planFallStep,
+  type FallRecord,
+} from "../../../game/dying";
+import { gmTookOver } from "../../../game/events/world";
+import { sheetBar } from "../../../game/ui/sheet-bar";
 import { collectDebts, forgiveDebts } from "./debt";
 import { OPTIONS, RULE } from "./options";
 import { askForSave, catchUpOnRiders, changeDC, doorSave } from "./save";
@@ -25,9 +34,9 @@ function follow(actor: Creature, record: FallRecord, consequence: Consequence): 
   // An unlinked token that leaves a shape is a new token, which the old question does not name.
   const isRenamed = actor.isToken && !!formerly;
   const isAsked = doorSave.waiting(isAbout(actor, record)).length > 0;
-  if (!fall.doorDC || isRenamed) doorSave.withdrawIn(consequence, isAbout(actor, record));
+  if (!fall.doorDC || isRenamed) doorSave.planWithdrawal(consequence, isAbout(actor, record));
   if (fall.doorDC && isRenamed && isAsked) askForSave(consequence, actor, record);
-  if (!fall.atDoor) aid.withdrawIn(consequence, (data) => isAbout(actor, record)(data, data.patient));
+  if (!fall.atDoor) aid.planWithdrawal(consequence, (data) => isAbout(actor, record)(data, data.patient));
 }
 
 export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
@@ -36,7 +45,7 @@ export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
   sets: { coromor: true },
   options: OPTIONS,
   appliesTo: "players",
-  words: ({ dc, levels, lands, noticeDC }) => ({
+  textData: ({ dc, levels, lands, noticeDC }) => ({
     against: t(`deaths-door.words.against.${dc}`),
     price: levels ? t("deaths-door.words.price", { levels }) : "",
     landing: levels ? t(`deaths-door.words.landing.${lands}`, { levels }) : "",
@@ -50,25 +59,25 @@ export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
   start(on) {
     // Among the players' creatures it is for their characters, and not their companions.
     const isForCharacters = (): boolean => read(deathsDoor.options, "appliesTo") === "players";
-    on(fallTerms, (actor, terms) => (terms.mayStand = actor.type === "character" || !isForCharacters()));
+    on(dyingOptions, (actor, terms) => (terms.mayStand = actor.type === "character" || !isForCharacters()));
     on(fallSteps.planned, follow);
     on(sheetBar, (actor, add) => {
       const words = { label: t("deaths-door.status"), hint: t("deaths-door.hint") };
       if (fallOf(actor).atDoor && !isHiddenFromUser(actor))
         add({ id: "deaths-door", icon: "fa-door-open", place: "first", ...words });
     });
-    on(gmTookOver, () => inTurn(catchUpOnRiders));
+    on(gmTookOver, () => enqueue(catchUpOnRiders));
     requireNoticing(on);
     collectDebts(on);
   },
-  async release() {
+  async onDisable() {
     await doorSave.withdraw();
     await aid.withdraw();
     for (const actor of creaturesWith(fallFlag)) {
-      const fall = recordOf(actor)?.fall;
+      const fall = fallRecordOf(actor)?.fall;
       const collapse = new Consequence(RULE);
-      if (fall?.atDoor || fall?.doorDC) stepIn(collapse, actor, { type: "collapse" });
-      await collapse.enactUntold();
+      if (fall?.atDoor || fall?.doorDC) planFallStep(collapse, actor, { type: "collapse" });
+      await collapse.commit();
     }
     await forgiveDebts();
   },

@@ -1,25 +1,24 @@
 // The Constitution save to stay upright, from its prompt to a DC that changes after it was asked for.
+import { Consequence } from "../../../core/consequences/consequence";
 import { creaturesWith } from "../../../dnd5e/creatures";
 import type { Creature } from "../../../dnd5e/documents";
-import { originalOf } from "../../../dnd5e/shapes";
+import { originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { notify, refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { Consequence } from "../../../play/consequences/consequence";
-import { exhaustionWouldKill } from "../../../play/creatures/exhaustion";
-import { nameOf } from "../../../play/creatures/names";
+import { exhaustionWouldKill } from "../../../game/creatures/exhaustion";
+import { nameOf } from "../../../game/creatures/names";
 import {
-  enactStep,
   fallFlag,
   fallOf,
+  fallRecordOf,
   isAbout,
-  keepUprightIn,
-  recordOf,
-  stepIn,
+  planFallStep,
+  planStayingUpright,
   type FallRecord,
-} from "../../../play/falling";
-import { RollPurpose } from "../../../play/requests/ask";
+} from "../../../game/dying";
+import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { oweIn, refundIn } from "./debt";
 import { options, RULE } from "./options";
 import { tellOfStand } from "./stabilising";
@@ -38,7 +37,7 @@ const totalFlag = new Flag("doorSaveTotal", s.number());
 const isOpen = ({ dc, damage = dc }: s.Infer<typeof saveSchema>, actor: Creature | undefined): actor is Creature =>
   !!actor && fallOf(actor).doorDC === damage;
 
-export const doorSave = new RollPurpose({
+export const doorSave = new RollRequestType({
   name: "deathsDoor",
   rule: RULE,
   schema: saveSchema,
@@ -46,14 +45,14 @@ export const doorSave = new RollPurpose({
     if (!isOpen(save, actor)) refuse("ask.closed");
     if (total < save.dc) return;
     tellOfStand(consequence, actor);
-    stepIn(consequence, actor, { type: "stand" });
-    keepUprightIn(consequence, actor);
+    planFallStep(consequence, actor, { type: "stand" });
+    planStayingUpright(consequence, actor);
     oweIn(consequence.setFlag(actor, totalFlag, total, { isMinor: true }), actor);
   },
   revisable: (save, _answer, actor) => isOpen(save, actor),
   // Not by its DC, which may still have to catch up with a rider.
   isStillNeeded: ({ fellIn }, actor) =>
-    !!actor && !!fallOf(actor).doorDC && (!fellIn || fellIn === recordOf(actor)?.fellIn),
+    !!actor && !!fallOf(actor).doorDC && (!fellIn || fellIn === fallRecordOf(actor)?.fellIn),
 });
 
 function promptFor(actor: Creature): string {
@@ -78,7 +77,7 @@ export function askForSave(consequence: Consequence, actor: Creature, record: Fa
     data: { dc, damage: fall.doorDC, fellIn },
   } as const;
   // The question tells of the fall, unless the GM needs a card on which to correct the damage.
-  doorSave.askIn(consequence, question, { tells: news.includes("fell") && !blow?.isGuess });
+  doorSave.planRequest(consequence, question, { tells: news.includes("fell") && !blow?.isGuess });
 }
 
 /** The damage of the fall has turned out to be another. A save that has been rolled stands, against the new DC. */
@@ -92,17 +91,18 @@ export function changeDC(consequence: Consequence, actor: Creature, record: Fall
   const stands = record.fall.atDoor && (total ?? dc) >= dc;
   const outcome = stands ? "deaths-door.stillPasses" : "deaths-door.fails";
   const prompt = total === undefined ? promptFor(actor) : t(outcome, { name: nameOf(actor, "owners"), damage });
-  if (asked) doorSave.changeIn(consequence, asked.message, { prompt, dc, data: { dc, damage, fellIn } });
-  if (record.fall.atDoor && !stands && stepIn(consequence, actor, { type: "collapse" })) refundIn(consequence, actor);
+  if (asked) doorSave.planChange(consequence, asked.message, { prompt, dc, data: { dc, damage, fellIn } });
+  if (record.fall.atDoor && !stands && planFallStep(consequence, actor, { type: "collapse" }))
+    refundIn(consequence, actor);
 }
 
 /** For a GM who is back: a rider may have been applied while nobody could change the question. */
 export async function catchUpOnRiders(): Promise<void> {
   for (const actor of creaturesWith(fallFlag)) {
-    const record = recordOf(actor);
+    const record = fallRecordOf(actor);
     if (!record?.hit?.felled || !(record.fall.doorDC || record.fall.atDoor)) continue;
     const consequence = new Consequence(RULE);
     changeDC(consequence, actor, record, record.hit.amount);
-    await enactStep(consequence);
+    await consequence.commit();
   }
 }

@@ -1,25 +1,25 @@
 // Someone on Death's Door does not look as if they were dying: a helper must notice before they can help.
-import { redrawStatusIcons } from "../../../dnd5e/concealed-statuses";
+import { Card } from "../../../core/cards/card";
+import type { Consequence } from "../../../core/consequences/consequence";
+import { consequencesAfter } from "../../../core/consequences/finding";
+import { extendUndo } from "../../../core/consequences/undo-extensions";
+import { isValuesWrite } from "../../../core/consequences/writes/values";
+import { defineRequest, requireOwner } from "../../../core/requests";
+import type { On } from "../../../core/rules/rule";
+import { rerenderStatusIcons } from "../../../dnd5e/concealed-statuses";
 import { selectedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, isCreature, type Creature } from "../../../dnd5e/documents";
-import { currentShapeOf, isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { canAct } from "../../../dnd5e/statuses";
+import { currentFormOf, isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { Card } from "../../../play/cards/card";
-import type { Consequence } from "../../../play/consequences/consequence";
-import { consequencesAfter } from "../../../play/consequences/finding";
-import { extendUndo } from "../../../play/consequences/undo-extensions";
-import { isValuesWrite } from "../../../play/consequences/writes/values";
-import { creatureFrom } from "../../../play/creatures/arguments";
-import { nameOf, newsOf } from "../../../play/creatures/names";
-import { aidObstacle, AT_DEATHS_DOOR, fallOf, isAbout, stepIn, stepsIn } from "../../../play/falling";
-import { statusChanged, updated } from "../../../play/moments/documents";
-import { RollPurpose, type Question } from "../../../play/requests/ask";
-import { defineRequest, requireOwner } from "../../../play/requests/request";
-import type { On } from "../../../rulebook/rule";
+import { creatureFrom } from "../../../game/creatures/arguments";
+import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
+import { aidBlockReason, AT_DEATHS_DOOR, fallOf, isAbout, planFallStep, stepsIn } from "../../../game/dying";
+import { statusChanged, updated } from "../../../game/events/documents";
+import { RollRequestType, type RollRequest } from "../../../game/rolls/roll-requests";
 import { LANDING } from "./debt";
 import { options, RULE } from "./options";
 
@@ -35,7 +35,7 @@ const noticedFlag = new Flag("noticedBy", s.list(s.string()));
 /** The creature in the shape that it has, if it is on Death's Door. */
 function patientAt(uuid: string): Creature | undefined {
   const actor = creatureAt(uuid);
-  const patient = actor && currentShapeOf(actor);
+  const patient = actor && currentFormOf(actor);
   return patient && fallOf(patient).atDoor ? patient : undefined;
 }
 
@@ -53,7 +53,7 @@ export const isHiddenFromUser = (patient: Creature): boolean =>
 
 const dcOf = ({ step }: Pick<Aid, "step">): number => (step === "notice" ? options().noticeDC : MEDICINE_DC);
 
-function questionFor(helper: Creature, patient: Creature, step: Aid["step"]): Question<Aid> {
+function questionFor(helper: Creature, patient: Creature, step: Aid["step"]): RollRequest<Aid> {
   return {
     who: originalOf(helper),
     dc: dcOf({ step }),
@@ -65,7 +65,7 @@ function questionFor(helper: Creature, patient: Creature, step: Aid["step"]): Qu
   };
 }
 
-export const aid: RollPurpose<Aid> = new RollPurpose({
+export const aid: RollRequestType<Aid> = new RollRequestType({
   name: "doorAid",
   rule: RULE,
   schema: aidSchema,
@@ -73,9 +73,9 @@ export const aid: RollPurpose<Aid> = new RollPurpose({
     const patient = patientAt(data.patient);
     if (!patient || !helper) refuse("ask.closed");
     if (total < dcOf(data)) return;
-    if (data.step === "treat") return void stepIn(consequence, patient, { type: "stabilise" });
+    if (data.step === "treat") return void planFallStep(consequence, patient, { type: "stabilise" });
     consequence.setFlag(patient, noticedFlag, [...(noticedFlag.get(patient) ?? []), originalOf(helper).uuid]);
-    aid.askIn(consequence, questionFor(helper, patient, "treat"));
+    aid.planRequest(consequence, questionFor(helper, patient, "treat"));
   },
   revisable: (data, { total }) => total < dcOf(data) && !!patientAt(data.patient),
   isStillNeeded: (data) => !!patientAt(data.patient),
@@ -102,7 +102,7 @@ export async function tryToStabilise(helper: Creature, patient: Creature): Promi
 function helpWithOwnCreature(patient: string): Promise<void> {
   const own: unknown[] = [...selectedCreatures(), game.user.character];
   const helper = own.filter(isCreature).find((actor) => !isSameCreature(actor, creatureAt(patient)));
-  return requestAid({ helper: currentShapeOf(helper ?? refuse("deaths-door.noHelper")).uuid, patient });
+  return requestAid({ helper: currentFormOf(helper ?? refuse("deaths-door.noHelper")).uuid, patient });
 }
 
 /** It bears no rule's name, which would tell the table what it has yet to notice. */
@@ -119,9 +119,9 @@ const doorCard = new Card({
 });
 
 export function tellOfStand(consequence: Consequence, patient: Creature): void {
-  const { name, whisper } = newsOf(patient);
+  const { name, whisper } = nameAndAudienceOf(patient);
   const text = t("deaths-door.stands", { name });
-  consequence.tell(doorCard, { patient: originalOf(patient).uuid, text }, { summary: text, whisper });
+  consequence.postCard(doorCard, { patient: originalOf(patient).uuid, text }, { summary: text, whisper });
   consequence.setFlag(patient, noticedFlag, undefined, { isMinor: true });
 }
 
@@ -141,14 +141,14 @@ extendUndo({
 });
 
 export function requireNoticing(on: On): void {
-  on.answer(aidObstacle, (helper, patient) => {
+  on.answer(aidBlockReason, (helper, patient) => {
     const words = { helper: nameOf(helper, "me"), name: nameOf(patient), dc: options().noticeDC };
     return mustNotice(helper, patient) ? t("deaths-door.unnoticed", words) : undefined;
   });
   on(statusChanged, (_actor, { statuses }) => {
-    if (statuses.has(AT_DEATHS_DOOR) || statuses.has("prone")) doorCard.redraw();
+    if (statuses.has(AT_DEATHS_DOOR) || statuses.has("prone")) doorCard.rerender();
   });
   on(updated("Actor"), (actor, { changes }) => {
-    if (isCreature(actor) && noticedFlag.isIn(changes)) redrawStatusIcons(actor);
+    if (isCreature(actor) && noticedFlag.isIn(changes)) rerenderStatusIcons(actor);
   });
 }

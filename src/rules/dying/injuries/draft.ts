@@ -1,20 +1,20 @@
 // The GM's card on which an injury is rolled and reworded. Nothing reaches the sheet, or a player, until it is given.
+import { ApprovalCard } from "../../../core/cards/approval-card";
+import { Card, type PostOptions } from "../../../core/cards/card";
+import type { Consequence } from "../../../core/consequences/consequence";
+import { requireGM } from "../../../core/requests";
+import { requireOn } from "../../../core/rules/rule";
 import { creatureAt, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { currentShapeOf, originalOf } from "../../../dnd5e/shapes";
+import { currentFormOf, originalOf } from "../../../dnd5e/transformation";
 import { fieldNear, isChecked, valueOf } from "../../../foundry/actions";
 import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
 import { findTable, rollOnTable } from "../../../foundry/roll-tables";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { Card, type Posting } from "../../../play/cards/card";
-import { VerdictCard } from "../../../play/cards/verdict";
-import type { Consequence } from "../../../play/consequences/consequence";
-import { creatureFrom } from "../../../play/creatures/arguments";
-import { nameOf, newsOf } from "../../../play/creatures/names";
-import { termsOf } from "../../../play/falling";
-import { requireGM } from "../../../play/requests/request";
-import { requireOn } from "../../../rulebook/rule";
+import { creatureFrom } from "../../../game/creatures/arguments";
+import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
+import { dyingOptionsOf } from "../../../game/dying";
 import { effectOf, rolledSchema, wordsShape, type Rolled } from "./effects";
 import { options, RULE } from "./options";
 import { INJURIES, wordsOf } from "./table";
@@ -61,14 +61,14 @@ function reworded(control: HTMLElement, { rolled }: Draft): Rolled | undefined {
 
 function giveIn(consequence: Consequence, actor: Creature, rolled: Rolled): void {
   const { name, text, cure } = rolled;
-  const { name: patient, whisper } = newsOf(actor);
+  const { name: patient, whisper } = nameAndAudienceOf(actor);
   consequence.create("ActiveEffect", effectOf(actor, rolled), actor);
-  consequence.tell(givenCard, { patient, name, text, cure }, { summary: `${patient}: ${name}`, whisper });
+  consequence.postCard(givenCard, { patient, name, text, cure }, { summary: `${patient}: ${name}`, whisper });
 }
 
-const rolledIn = (input: unknown): Rolled => (rolledSchema.fits(input) ? input : refuse("request.garbled"));
+const rolledIn = (input: unknown): Rolled => (rolledSchema.isValid(input) ? input : refuse("request.garbled"));
 
-export const draftCard: VerdictCard<Draft> = new VerdictCard({
+export const draftCard: ApprovalCard<Draft> = new ApprovalCard({
   kind: "injury",
   schema: draftSchema,
   rule: RULE,
@@ -77,9 +77,9 @@ export const draftCard: VerdictCard<Draft> = new VerdictCard({
   isOpen: ({ closed }) => !closed,
   view(draft) {
     const actor = creatureAt(draft.actor);
-    return { ...draft, given: draft.closed === "given", secret: actor && termsOf(actor).seenBy === "gm" };
+    return { ...draft, given: draft.closed === "given", secret: actor && dyingOptionsOf(actor).seenBy === "gm" };
   },
-  verdicts: {
+  decisions: {
     roll: { gather: rollInjury, decide: (draft, { input }) => ({ ...draft, rolled: rolledIn(input) }) },
     drop: { decide: (draft) => ({ ...draft, closed: "dropped" }) },
     give: {
@@ -87,14 +87,14 @@ export const draftCard: VerdictCard<Draft> = new VerdictCard({
       decide(draft, { input, consequence }) {
         const rolled = rolledIn(input);
         if (!rolled.name) refuse("lingering-injuries.noName");
-        giveIn(consequence, currentShapeOf(creatureAt(draft.actor) ?? refuse("request.gone")), rolled);
+        giveIn(consequence, currentFormOf(creatureAt(draft.actor) ?? refuse("request.gone")), rolled);
         return { ...draft, rolled, closed: "given" };
       },
     },
   },
 });
 
-export function draftFor(actor: Creature, save?: string): [Draft, Posting] {
+export function draftFor(actor: Creature, save?: string): [Draft, PostOptions] {
   const patient = nameOf(actor, "owners");
   const posting = { summary: t("lingering-injuries.suffers", { name: patient }), whisper: gmIds() };
   return [{ actor: originalOf(actor).uuid, patient, save }, posting];

@@ -1,14 +1,14 @@
 // An injury as an effect on the sheet. It is the creature's, whatever shape it came by it in.
+import { ruleName } from "../../../core/rules/rule";
 import type { Actor5e, Creature } from "../../../dnd5e/documents";
 import type { Effect5e } from "../../../dnd5e/effects";
-import { dataToRevertTo, keepsOriginalEffects, originalOf } from "../../../dnd5e/shapes";
 import { conditionIcon } from "../../../dnd5e/statuses";
+import { dataToRevertTo, keepsOriginalEffects, originalOf } from "../../../dnd5e/transformation";
 import { addingChanges } from "../../../foundry/effect-changes";
 import { Flag, type Flagged } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
 import * as s from "../../../foundry/schema";
 import { paragraph, t } from "../../../foundry/text";
-import { ruleName } from "../../../rulebook/rule";
 import { RULE } from "./options";
 import { hindranceOf, INJURIES } from "./table";
 

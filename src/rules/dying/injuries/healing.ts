@@ -1,22 +1,22 @@
 // After magical healing the GM is asked whether an injury goes: once for each injury, and not during a fight.
+import { ApprovalCard } from "../../../core/cards/approval-card";
+import { extendUndo } from "../../../core/consequences/undo-extensions";
+import { enqueue } from "../../../core/requests";
+import type { On } from "../../../core/rules/rule";
 import { creaturesWhere } from "../../../dnd5e/creatures";
 import { creatureAt, isCreature, type Actor5e } from "../../../dnd5e/documents";
 import type { Effect5e } from "../../../dnd5e/effects";
-import { currentShapeOf, eachOnce, originalOf } from "../../../dnd5e/shapes";
 import { isMagicalRoll } from "../../../dnd5e/spell-use";
+import { currentFormOf, eachOnce, originalOf } from "../../../dnd5e/transformation";
 import { update } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { VerdictCard } from "../../../play/cards/verdict";
-import { fightLeft, inFight } from "../../../play/combat/fights";
-import { extendUndo } from "../../../play/consequences/undo-extensions";
-import { nameOf } from "../../../play/creatures/names";
-import { updated } from "../../../play/moments/documents";
-import { damageApplied } from "../../../play/moments/hit-points";
-import { gmTookOver } from "../../../play/moments/world";
-import { inTurn } from "../../../play/requests/request";
-import type { On } from "../../../rulebook/rule";
+import { combatLeft, inCombat } from "../../../game/combat/combats";
+import { nameOf } from "../../../game/creatures/names";
+import { updated } from "../../../game/events/documents";
+import { damageApplied } from "../../../game/events/hit-points";
+import { gmTookOver } from "../../../game/events/world";
 import { injuriesOf, injuryFlag } from "./effects";
 import { RULE } from "./options";
 
@@ -26,7 +26,7 @@ const injuriesAt = (actor: Actor5e, stage: "fresh" | "healed"): Effect5e[] =>
 const moveOn = (effect: Effect5e, stage: "healed" | "asked"): Promise<void> =>
   update(effect, { [`${injuryFlag.path}.stage`]: stage });
 
-const cureCard = new VerdictCard({
+const cureCard = new ApprovalCard({
   kind: "cure",
   schema: s.object({
     actor: s.string(),
@@ -40,12 +40,12 @@ const cureCard = new VerdictCard({
   template: "dying/cure",
   isOpen: ({ verdict }) => !verdict,
   view: (question) => question,
-  verdicts: {
+  decisions: {
     stays: { decide: (question) => ({ ...question, verdict: t("lingering-injuries.stayed") }) },
     goes: {
       decide(question, { consequence }) {
         const actor = creatureAt(question.actor);
-        const effect = actor && currentShapeOf(actor).effects.get(question.effect);
+        const effect = actor && currentFormOf(actor).effects.get(question.effect);
         if (effect) consequence.delete(effect);
         return { ...question, verdict: t("lingering-injuries.gone") };
       },
@@ -58,14 +58,14 @@ async function deleteMootQuestions(): Promise<void> {
   for (const card of cureCard.waiting()) {
     const { actor: uuid, effect = "" } = cureCard.read(card) ?? {};
     const actor = creatureAt(uuid);
-    if (actor && !currentShapeOf(actor).effects.has(effect)) await card.delete();
+    if (actor && !currentFormOf(actor).effects.has(effect)) await card.delete();
   }
 }
 
 extendUndo({ cleanUp: deleteMootQuestions });
 
 async function askGM(actor: unknown): Promise<void> {
-  if (!isCreature(actor) || inFight(actor)) return;
+  if (!isCreature(actor) || inCombat(actor)) return;
   for (const effect of injuriesAt(actor, "healed")) {
     const text = t("lingering-injuries.healed", { name: nameOf(actor, "owners"), injury: effect.name });
     const cure = injuryFlag.get(effect)?.cure ?? "";
@@ -82,11 +82,11 @@ export function askAfterHealing(on: On): void {
     for (const effect of injuriesAt(actor, "fresh")) await moveOn(effect, "healed");
   });
   on(updated("ActiveEffect"), async (effect) => {
-    if (game.user.isActiveGM && injuryFlag.get(effect)?.stage === "healed") await inTurn(() => askGM(effect.parent));
+    if (game.user.isActiveGM && injuryFlag.get(effect)?.stage === "healed") await enqueue(() => askGM(effect.parent));
   });
-  on(fightLeft, (actor) => inTurn(() => askGM(actor)));
+  on(combatLeft, (actor) => enqueue(() => askGM(actor)));
   on(gmTookOver, async () => {
     const healed = creaturesWhere(({ effects }) => effects?.some((each) => injuryFlag.get(each)?.stage === "healed"));
-    for (const actor of eachOnce(healed)) await inTurn(() => askGM(actor));
+    for (const actor of eachOnce(healed)) await enqueue(() => askGM(actor));
   });
 }

@@ -1,7 +1,7 @@
+import type { OptionSpecs } from "../../../core/rules/options";
+import { optionsOf } from "../../../core/rules/rule";
 import { tableNames } from "../../../foundry/roll-tables";
 import { t } from "../../../foundry/text";
-import type { OptionSpecs } from "../../../rulebook/options";
-import { optionsOf } from "../../../rulebook/rule";
 
 export const RULE = "lingering-injuries";
 

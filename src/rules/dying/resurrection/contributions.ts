@@ -1,17 +1,28 @@
 // Joining a communal rite, and the check that the GM sets each contributor.
+import { defineRequest, requireGM, requireOwner, type Sender } from "../../../core/requests";
 import { creatureAt } from "../../../dnd5e/documents";
 import { canAct } from "../../../dnd5e/statuses";
 import { refuse } from "../../../foundry/notify";
-import { t } from "../../../foundry/text";
-import { RollPurpose } from "../../../play/requests/ask";
-import { oneInspirationAmong } from "../../../play/creatures/inspiration";
-import { nameOf } from "../../../play/creatures/names";
-import { defineRequest, requireGM, requireOwner, type Sender } from "../../../play/requests/request";
-import { allTraits, APPROACHES, approachName, testOf } from "./approaches";
 import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
+import { oneInspirationAmong } from "../../../game/creatures/inspiration";
+import { nameOf } from "../../../game/creatures/names";
+import { RollRequestType } from "../../../game/rolls/roll-requests";
+import { allTraits, APPROACHES, approachName, testOf } from "./approaches";
 import { options, RULE } from "./options";
-import { checkShape, findRite, kindOf, openRites, personOf, requireOpenRite, saveRite, saveRiteIn } from "./rite";
-import type { Contribution, Person, Rite } from "./rite";
+import {
+  checkShape,
+  findRite,
+  kindOf,
+  openRites,
+  personOf,
+  requireOpenRite,
+  saveRite,
+  saveRiteIn,
+  type Contribution,
+  type Person,
+  type Rite,
+} from "./rite";
 
 const placeShape = { rite: s.string(), id: s.string() };
 const placeSchema = s.object(placeShape);
@@ -31,7 +42,7 @@ const amended = (rite: Rite, changed: Contribution): Rite => ({
   contributions: rite.contributions.map((old) => (old.id === changed.id ? changed : old)),
 });
 
-export const contributionRoll = new RollPurpose({
+export const contributionRoll = new RollRequestType({
   name: "contribution",
   rule: RULE,
   schema: placeSchema,

@@ -1,18 +1,18 @@
 // How a rite ends: the last roll, what it does to the fallen, and the card that tells the story.
+import { Card } from "../../../core/cards/card";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest, requireGM } from "../../../core/requests";
 import { HP_PATH, isDrained, TEMP_MAX_PATH } from "../../../dnd5e/death";
 import { creatureAt, type Creature } from "../../../dnd5e/documents";
 import { refundUse } from "../../../dnd5e/spell-use";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { addExhaustion } from "../../../play/actions";
-import { Card } from "../../../play/cards/card";
-import { Consequence } from "../../../play/consequences/consequence";
-import { DEADLY_EXHAUSTION, exhaustionOf, exhaustionOwed } from "../../../play/creatures/exhaustion";
-import { nameOf } from "../../../play/creatures/names";
-import { endConcentrationIn, stepIn } from "../../../play/falling";
-import { RollPurpose, type Question } from "../../../play/requests/ask";
-import { defineRequest, requireGM } from "../../../play/requests/request";
+import { addExhaustion } from "../../../game/actions";
+import { DEADLY_EXHAUSTION, exhaustionOf, exhaustionOwed } from "../../../game/creatures/exhaustion";
+import { nameOf } from "../../../game/creatures/names";
+import { planEndOfConcentration, planFallStep } from "../../../game/dying";
+import { RollRequestType, type RollRequest } from "../../../game/rolls/roll-requests";
 import { owedFlag } from "../deaths-door/debt";
 import { contributionRoll } from "./contributions";
 import { SPELLS } from "./odds";
@@ -56,7 +56,7 @@ function raiseIn(consequence: Consequence, fallen: Creature, rite: Rite): void {
     .setFlag(fallen, noRapidFlag, undefined)
     .setFlag(fallen, soulLostFlag, undefined)
     .setFlag(fallen, owedFlag, Math.min(exhaustionOwed(fallen), Math.max(0, room)) || undefined, { isMinor: true });
-  stepIn(consequence, fallen, { type: "rise" });
+  planFallStep(consequence, fallen, { type: "rise" });
   if (room < 0) addExhaustion(consequence, fallen, room);
 }
 
@@ -66,17 +66,17 @@ function concludeIn(consequence: Consequence, rite: Rite, total?: number): Conse
   const returned = total === undefined || total >= dcOf(rite);
   const isFinal = options().losesSoul;
   const ended = { ...rite, ending: { returned, total, isFinal, dc: dcOf(rite), returns: returnsBefore(rite) } };
-  consequence.tell(storyCard, ended, { summary: endingOf(ended) });
+  consequence.postCard(storyCard, ended, { summary: endingOf(ended) });
   if (returned) raiseIn(consequence, fallen, ended);
   else if (kindOf(rite) === "rapid") consequence.setFlag(fallen, noRapidFlag, true);
   else if (isFinal) consequence.setFlag(fallen, soulLostFlag, true);
   // Only at the end, so that a rite which is called off has changed nothing.
   for (const contributor of rite.contributions.flatMap((person) => actorOf(person) ?? []))
-    endConcentrationIn(consequence, contributor);
+    planEndOfConcentration(consequence, contributor);
   return saveRiteIn(consequence, ended);
 }
 
-export const casterRoll = new RollPurpose({
+export const casterRoll = new RollRequestType({
   name: "rapidRite",
   rule: RULE,
   schema: s.string(),
@@ -86,7 +86,7 @@ export const casterRoll = new RollPurpose({
   isStillNeeded: (id) => !!findRite(id),
 });
 
-export const casterQuestion = (rite: Rite): Question<string> => ({
+export const casterQuestion = (rite: Rite): RollRequest<string> => ({
   who: creatureAt(rite.caster.actor) ?? rite.caster.name,
   test: { kind: "check", ability: rite.ability },
   prompt: t("resurrection.rapidPrompt", { caster: rite.caster.name, name: rite.fallen.name }),
@@ -114,7 +114,11 @@ export const finishRite = defineRequest({
     }
     requireAllRolled(rite);
     if (kind === "communal" && (!Number.isInteger(face) || face < 1 || face > 20)) refuse("resurrection.notAFace");
-    await concludeIn(new Consequence(RULE, { name: "riteEnds" }), rite, kind === "communal" ? face : undefined).enact();
+    await concludeIn(
+      new Consequence(RULE, { name: "riteEnds" }),
+      rite,
+      kind === "communal" ? face : undefined,
+    ).commit();
   },
 });
 

@@ -1,4 +1,8 @@
 // Opening a rite: by casting on a dead character, or by the GM's hand.
+import { Card } from "../../../core/cards/card";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest, requireGM, requireOwner, type Sender } from "../../../core/requests";
+import type { On } from "../../../core/rules/rule";
 import { characters, party, targetedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, isCharacter, type Activity, type Creature } from "../../../dnd5e/documents";
 import { itemOfCard } from "../../../dnd5e/messages";
@@ -6,18 +10,14 @@ import { castingAbility, isFrom2024 } from "../../../dnd5e/spell-use";
 import { bindActions, dataOf, fieldNear, valueOf } from "../../../foundry/actions";
 import { gmIds } from "../../../foundry/messages";
 import { notify, Refusal, refuse, showFailure } from "../../../foundry/notify";
+import { confirm } from "../../../foundry/open-windows";
 import * as s from "../../../foundry/schema";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { confirm } from "../../../foundry/window";
-import { Card } from "../../../play/cards/card";
-import { Consequence } from "../../../play/consequences/consequence";
-import { creatureFrom } from "../../../play/creatures/arguments";
-import { nameOf } from "../../../play/creatures/names";
-import { fallOf, stepIn } from "../../../play/falling";
-import { afterUse, beforeUse } from "../../../play/moments/activities";
-import { defineRequest, requireGM, requireOwner, type Sender } from "../../../play/requests/request";
-import type { On } from "../../../rulebook/rule";
+import { creatureFrom } from "../../../game/creatures/arguments";
+import { nameOf } from "../../../game/creatures/names";
+import { fallOf, planFallStep } from "../../../game/dying";
+import { afterUse, beforeUse } from "../../../game/events/activities";
 import { casterQuestion, casterRoll } from "./ending";
 import { isSpell, SPELLS, type Spell } from "./odds";
 import { RULE } from "./options";
@@ -33,7 +33,8 @@ import {
   spellName,
   type Rite,
 } from "./rite";
-import { RiteWindow } from "./window";
+
+export const showRite = async (id: string): Promise<void> => new (await import("./window")).RiteWindow(id).open();
 
 const openingShape = {
   spell: s.string(),
@@ -70,7 +71,7 @@ export const riteCard = new Card({
   icon: "fa-ankh",
   template: "dying/rite-card",
   view: ({ rite, text }) => ({ text, exists: !!findRite(rite) }),
-  actions: ({ rite }) => ({ show: () => new RiteWindow(rite).open() }),
+  actions: ({ rite }) => ({ show: () => showRite(rite) }),
 });
 
 /** What stands in the way of a rite, though the GM may open it all the same. */
@@ -99,11 +100,11 @@ async function begin({ spell, casterName, casting, ...opening }: Opening): Promi
   };
   const text = t("resurrection.begins", { caster: rite.caster.name, spell: spellName(spell), name });
   const consequence = new Consequence(RULE, { name: "riteBegins" });
-  consequence.tell(riteCard, { rite: rite.id, text }, { summary: text });
-  stepIn(consequence, fallen, { type: "die" });
+  consequence.postCard(riteCard, { rite: rite.id, text }, { summary: text });
+  planFallStep(consequence, fallen, { type: "die" });
   saveRiteIn(consequence, rite);
-  if (kindOf(rite) === "rapid") casterRoll.askIn(consequence, casterQuestion(rite));
-  await consequence.enact();
+  if (kindOf(rite) === "rapid") casterRoll.planRequest(consequence, casterQuestion(rite));
+  await consequence.commit();
 }
 
 const openByHand = defineRequest({
@@ -172,7 +173,7 @@ export function deskSection(): HTMLElement {
   };
   return bindActions(formTemplate(view), {
     open: (button) => submit(button),
-    show: (button) => new RiteWindow(dataOf(button, "rite")).open(),
+    show: (button) => showRite(dataOf(button, "rite")),
   });
 }
 

@@ -1,5 +1,5 @@
-import type { OptionSpecs } from "../../../rulebook/options";
-import { optionsOf } from "../../../rulebook/rule";
+import type { OptionSpecs } from "../../../core/rules/options";
+import { optionsOf } from "../../../core/rules/rule";
 import { USUAL_ODDS } from "./odds";
 
 export const RULE = "resurrection";

@@ -1,16 +1,16 @@
 // What is stored: the rites of the world, and what earlier ones have left on a character.
+import type { Consequence } from "../../../core/consequences/consequence";
+import { defineWrite, isSame, writeProgressOf } from "../../../core/consequences/writes/kind";
+import { GameEvent } from "../../../core/events";
 import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { currentFormOf, originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { WorldSetting } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
-import { Moment } from "../../../rulebook/moment";
-import { fallOf } from "../../../play/falling";
-import { currentShapeOf, originalOf } from "../../../dnd5e/shapes";
-import * as s from "../../../foundry/schema";
-import type { Consequence } from "../../../play/consequences/consequence";
-import { defineWrite, isSame, progressOf } from "../../../play/consequences/writes/kind";
-import { nameOf } from "../../../play/creatures/names";
+import { nameOf } from "../../../game/creatures/names";
+import { fallOf } from "../../../game/dying";
 import { isSpell, riteDC, SPELLS, type Kind, type Spell } from "./odds";
 import { options } from "./options";
 
@@ -65,7 +65,7 @@ export const noRapidFlag = new Flag("noRapidRite", s.boolean());
 export const soulLostFlag = new Flag("soulLost", s.boolean());
 
 /** On every client. */
-export const ritesChanged = new Moment<[]>();
+export const ritesChanged = new GameEvent<[]>();
 
 const stored = new WorldSetting("rites", s.list(riteSchema), [], { onChange: () => ritesChanged.emit() });
 
@@ -94,13 +94,13 @@ const riteWriteSchema = s.object({
 /** One character's rite, so that Undo leaves the others as they have gone on. */
 const riteWrite = defineWrite<s.Infer<typeof riteWriteSchema>>("rite", {
   schema: riteWriteSchema,
-  make: ({ from, to }) => (to ? saveRite(to) : removeRite(from?.id ?? "")),
-  progress: ({ fallen, from, to }) => progressOf(riteOf(fallen), from, to),
+  apply: ({ from, to }) => (to ? saveRite(to) : removeRite(from?.id ?? "")),
+  progress: ({ fallen, from, to }) => writeProgressOf(riteOf(fallen), from, to),
   inverse(write) {
     if (!isSame(riteOf(write.fallen), write.to)) refuse("resurrection.goneOn", { name: write.fallen.name });
     return [{ ...write, from: write.to, to: write.from }];
   },
-  isOpenTo: () => false,
+  isAllowedFor: () => false,
 });
 
 export const saveRiteIn = (consequence: Consequence, rite: Rite): Consequence =>
@@ -111,7 +111,7 @@ export const personOf = (actor: Creature): Person => ({ actor: originalOf(actor)
 /** In the shape that they have now. */
 export function actorOf({ actor: uuid }: Partial<Person>): Creature | undefined {
   const actor = creatureAt(uuid);
-  return actor && currentShapeOf(actor);
+  return actor && currentFormOf(actor);
 }
 
 export const kindOf = ({ spell }: Rite): Kind => SPELLS[spell].kind;

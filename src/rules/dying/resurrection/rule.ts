@@ -1,21 +1,21 @@
+import { MARKED_UNDONE } from "../../../core/consequences/record";
+import { undone } from "../../../core/consequences/undo";
+import type { Write } from "../../../core/consequences/writes/kind";
+import { defineRule, isOn, type On } from "../../../core/rules/rule";
 import { isCharacter, type Creature } from "../../../dnd5e/documents";
 import { update, type Flag } from "../../../foundry/flags";
-import { notify } from "../../../foundry/notify";
+import { notify, showFailure } from "../../../foundry/notify";
+import { windowsWithId } from "../../../foundry/open-windows";
 import { t } from "../../../foundry/text";
-import { openWindows } from "../../../foundry/window";
-import { MARKED_UNDONE } from "../../../play/consequences/record";
-import { undone } from "../../../play/consequences/undo";
-import type { Write } from "../../../play/consequences/writes/kind";
-import { nameOf } from "../../../play/creatures/names";
-import { stepsIn } from "../../../play/falling";
-import { beforeUse } from "../../../play/moments/activities";
-import { beforeDamageApplied } from "../../../play/moments/hit-points";
-import { worldReady } from "../../../play/moments/world";
-import { defineRule, isOn, type On } from "../../../rulebook/rule";
-import { deskCells, deskSections, type DeskCell } from "../../../play/interface/desk";
-import { sheetBar } from "../../../play/interface/sheet-bar";
+import { nameOf } from "../../../game/creatures/names";
+import { stepsIn } from "../../../game/dying";
+import { beforeUse } from "../../../game/events/activities";
+import { beforeDamageApplied } from "../../../game/events/hit-points";
+import { worldReady } from "../../../game/events/world";
+import { deskCells, deskSections, type DeskCell } from "../../../game/ui/desk";
+import { sheetBar } from "../../../game/ui/sheet-bar";
 import { abandon } from "./ending";
-import { deskSection, offerCard, openOnCasting, riteCard } from "./opening";
+import { deskSection, offerCard, openOnCasting, riteCard, showRite } from "./opening";
 import { OPTIONS, RULE } from "./options";
 import {
   actorOf,
@@ -29,13 +29,13 @@ import {
   ritesChanged,
   soulLostFlag,
 } from "./rite";
-import { RiteWindow } from "./window";
+import type { RiteWindow } from "./window";
 
 /** The rites that have come up by themselves on this client. One that the user has closed stays closed. */
 const shown = new Set<string>();
 
-function redrawWindows(): void {
-  for (const window of openWindows(RiteWindow)) {
+function rerenderWindows(): void {
+  for (const window of windowsWithId<RiteWindow>("house-rules-rite")) {
     void (isOn(RULE) && findRite(window.rite) ? window.render() : window.close());
   }
 }
@@ -44,20 +44,20 @@ function redrawWindows(): void {
 function showNewRites(): void {
   for (const rite of openRites()) {
     const concernsUser = kindOf(rite) === "communal" || (kindOf(rite) === "guaranteed" && game.user.isGM);
-    if (concernsUser && !shown.has(rite.id)) void new RiteWindow(rite.id).open();
+    if (concernsUser && !shown.has(rite.id)) showRite(rite.id).catch(showFailure);
     shown.add(rite.id);
   }
 }
 
 function keepWindowsCurrent(on: On): void {
   on(ritesChanged, () => {
-    redrawWindows();
+    rerenderWindows();
     showNewRites();
-    riteCard.redraw();
-    offerCard.redraw();
+    riteCard.rerender();
+    offerCard.rerender();
   });
   on(worldReady, showNewRites);
-  on.stop(() => queueMicrotask(redrawWindows));
+  on.stop(() => queueMicrotask(rerenderWindows));
 }
 
 function holdToTheRite(on: On): void {
@@ -106,7 +106,7 @@ export const resurrection = defineRule({
   order: 190,
   sets: { sylvania: true },
   options: OPTIONS,
-  words: ({ losesSoul, perReturn }) => ({
+  textData: ({ losesSoul, perReturn }) => ({
     harder: perReturn ? t("resurrection.words.harder", { perReturn }) : "",
     failing: t(losesSoul ? "resurrection.words.lost" : "resurrection.words.again"),
   }),
@@ -125,7 +125,7 @@ export const resurrection = defineRule({
       if (soulLostFlag.get(actor)) add({ id: "soul-lost", icon: "fa-ghost", label: t("resurrection.soulLostMark") });
     });
   },
-  async release() {
+  async onDisable() {
     for (const rite of openRites()) await abandon(rite);
   },
 });

@@ -1,19 +1,19 @@
 // Help that has been given and not used yet. It is kept on whoever is helped.
+import { planAnnouncement } from "../../../core/cards/announcement";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest, requireOwner } from "../../../core/requests";
 import { party } from "../../../dnd5e/creatures";
 import { creatureAt, isCharacter, type Actor5e, type Creature } from "../../../dnd5e/documents";
-import { isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { skillLabel } from "../../../dnd5e/tests";
+import { isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { announceIn } from "../../../play/cards/announcement";
-import { Consequence } from "../../../play/consequences/consequence";
-import { creatureFrom } from "../../../play/creatures/arguments";
-import { isConcealed, nameOf } from "../../../play/creatures/names";
-import { defineRequest, requireOwner } from "../../../play/requests/request";
-import { areAllies, creatureOf, isUp, tokenAt, tokenOf, type Token5e } from "../../../play/space/tokens";
+import { creatureFrom } from "../../../game/creatures/arguments";
+import { isConcealed, nameOf } from "../../../game/creatures/names";
+import { areAllies, creatureOf, isUp, tokenAt, tokenOf, type Token5e } from "../../../game/grid/tokens";
 import { formulaFrom, skillsToHelpWith } from "./options";
 
 const helpSchema = s.object({ helper: s.string(), formula: s.optional(s.string()) });
@@ -87,7 +87,7 @@ const sendHelp = defineRequest({
     const consequence = new Consequence("proficient-help", { by: sender });
     consequence.update(originalOf(chosen), { [`${helpFlag.path}.${skill}`]: help });
     const text = t(formula ? "proficient-help.givenFormula" : "proficient-help.given", words);
-    await announceIn(consequence, text, { whisper: secret ? [...gmIds(), sender.id ?? ""] : [] }).enact();
+    await planAnnouncement(consequence, text, { whisper: secret ? [...gmIds(), sender.id ?? ""] : [] }).commit();
   },
 });
 
@@ -95,9 +95,9 @@ export async function helpWithCheck(
   helper: Actor5e,
   ally: Actor5e,
   skill: string,
-  manner?: { overrule?: boolean },
+  writeOptions?: { overrule?: boolean },
 ): Promise<void> {
   const actor = creatureFrom(helper);
   const named = { helper: actor.uuid, token: tokenOf(actor)?.uuid, ally: creatureFrom(ally).uuid };
-  await sendHelp({ ...named, skill: String(skill ?? ""), overrule: !!manner?.overrule });
+  await sendHelp({ ...named, skill: String(skill ?? ""), overrule: !!writeOptions?.overrule });
 }

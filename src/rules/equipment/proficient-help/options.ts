@@ -1,8 +1,8 @@
+import type { OptionSpecs } from "../../../core/rules/options";
+import { optionsOf } from "../../../core/rules/rule";
 import type { Creature } from "../../../dnd5e/documents";
 import { tidyFormula } from "../../../foundry/formula";
 import { t } from "../../../foundry/text";
-import type { OptionSpecs } from "../../../rulebook/options";
-import { optionsOf } from "../../../rulebook/rule";
 import { proficiencies } from "../proficiency";
 
 export const OPTIONS = {

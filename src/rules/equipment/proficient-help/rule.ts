@@ -1,23 +1,22 @@
+import { appliedAmong, writesOn } from "../../../core/consequences/record";
+import { undoBlockReason } from "../../../core/consequences/undo";
+import { defineRule } from "../../../core/rules/rule";
+import { summaryOf } from "../../../core/rules/text";
 import { creaturesWith } from "../../../dnd5e/creatures";
 import type { Creature } from "../../../dnd5e/documents";
 import { skillLabel } from "../../../dnd5e/tests";
+import { closeWindows } from "../../../foundry/open-windows";
 import { t } from "../../../foundry/text";
-import { closeWindows } from "../../../foundry/window";
-import { madeAmong, writesOn } from "../../../play/consequences/record";
-import { undoObstacle } from "../../../play/consequences/undo";
-import { sheetBar, type BarEntry } from "../../../play/interface/sheet-bar";
-import { beforeD20, d20Rolled } from "../../../play/moments/d20";
-import { defineRule } from "../../../rulebook/rule";
-import { summaryOf } from "../../../rulebook/wording";
+import { beforeD20, d20Rolled } from "../../../game/events/d20";
+import { sheetBar, type BarEntry } from "../../../game/ui/sheet-bar";
 import { dropHelp, helpFlag, helpWith } from "./help";
 import { benefitText, OPTIONS, skillsToHelpWith } from "./options";
-import { HelpWindow } from "./window";
 
 const icon = "fa-handshake-angle";
 
 function addToBar(actor: Creature, add: (entry: BarEntry) => void): void {
   if (game.user.isGM || skillsToHelpWith(actor).length) {
-    const run = (): unknown => new HelpWindow(actor).open();
+    const run = async (): Promise<void> => new (await import("./window")).HelpWindow(actor).open();
     add({ id: "help", icon, label: t("proficient-help.help"), hint: summaryOf(proficientHelp), run });
   }
   for (const skill of Object.keys(helpFlag.get(actor) ?? {})) {
@@ -37,7 +36,7 @@ export const proficientHelp = defineRule({
   order: 330,
   sets: { coromor: true },
   options: OPTIONS,
-  words: ({ formula }) => ({
+  textData: ({ formula }) => ({
     benefit: benefitText(formula),
     formulaText: formula.includes("@") ? t("proficient-help.formulaText") : "",
   }),
@@ -56,12 +55,14 @@ export const proficientHelp = defineRule({
     on(d20Rolled, async ({ actor, config: { skill } }) => {
       if (skill && actor.isOwner && helpWith(actor, skill)) await dropHelp(actor, skill);
     });
-    on.answer(undoObstacle, ({ card, record }) =>
-      record.rule === proficientHelp.id && !madeAmong(writesOn(card)).length ? t("proficient-help.spent") : undefined,
+    on.answer(undoBlockReason, ({ card, record }) =>
+      record.rule === proficientHelp.id && !appliedAmong(writesOn(card)).length
+        ? t("proficient-help.spent")
+        : undefined,
     );
-    on.stop(() => closeWindows(HelpWindow));
+    on.stop(() => closeWindows("hr-help"));
   },
-  async release() {
+  async onDisable() {
     for (const actor of creaturesWith(helpFlag)) await helpFlag.unset(actor);
   },
 });

@@ -6,8 +6,8 @@ import { refuse } from "../../../foundry/notify";
 import { templatePath } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { HouseWindow } from "../../../foundry/window";
-import { nameOf } from "../../../play/creatures/names";
-import { tokenOf } from "../../../play/space/tokens";
+import { nameOf } from "../../../game/creatures/names";
+import { tokenOf } from "../../../game/grid/tokens";
 import { alliesOf, helpWithCheck } from "./help";
 import { benefitText, formulaFrom, skillsToHelpWith } from "./options";
 

@@ -1,11 +1,11 @@
 // The write with which a rush ends its turn. Undo gives the turn back, unless play has gone on.
+import { defineWrite, type Write } from "../../../core/consequences/writes/kind";
+import { isOn } from "../../../core/rules/rule";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { hasFinishedTurn, roundSoFar } from "../../../foundry/turn-order";
-import { hasActed } from "../../../play/combat/turn-record";
-import { defineWrite, type Write } from "../../../play/consequences/writes/kind";
-import { isOn } from "../../../rulebook/rule";
+import { hasActed } from "../../../game/combat/turn-record";
 import { ADDRESS, addressOf, combatantAt, combatOf } from "../address";
 import { goBack, openNext } from "../slots/moves";
 
@@ -44,8 +44,8 @@ async function make(write: EndTurn): Promise<void> {
 
 const write = defineWrite<EndTurn>("end-turn", {
   schema,
-  make,
-  isOpenTo: () => false,
+  apply: make,
+  isAllowedFor: () => false,
   progress: (turn) => (isEnded(turn) === turn.ends ? "made" : "not made"),
   inverse(turn, strict) {
     const combat = game.combats.get(turn.combat);

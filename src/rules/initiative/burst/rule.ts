@@ -1,26 +1,26 @@
+import { planAnnouncement } from "../../../core/cards/announcement";
+import { Consequence } from "../../../core/consequences/consequence";
+import { findConsequence } from "../../../core/consequences/finding";
+import { undoFor } from "../../../core/consequences/undo";
+import { defineRequest, enqueue, requireOwner } from "../../../core/requests";
+import { defineRule, type Rule } from "../../../core/rules/rule";
+import { summaryOf } from "../../../core/rules/text";
 import { registerStatus } from "../../../dnd5e/statuses";
 import { bindActions } from "../../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
-import { parse, tidyFormula, valueWith } from "../../../foundry/formula";
+import { parseFormula, tidyFormula, valueWith } from "../../../foundry/formula";
 import { iconPath } from "../../../foundry/module";
 import { refuse } from "../../../foundry/notify";
-import { mark } from "../../../foundry/redraw";
+import { markAsAdded } from "../../../foundry/rerender";
 import * as s from "../../../foundry/schema";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { addControl, combatantRows } from "../../../foundry/tracker";
 import { hasFinishedTurn, raiseInitiative, whoseTurn } from "../../../foundry/turn-order";
-import { showStatus } from "../../../play/actions";
-import { announceIn } from "../../../play/cards/announcement";
-import { fightStepped } from "../../../play/combat/fights";
-import { actionRecord } from "../../../play/combat/turn-record";
-import { Consequence } from "../../../play/consequences/consequence";
-import { findConsequence } from "../../../play/consequences/finding";
-import { undoFor } from "../../../play/consequences/undo";
-import { trackerDrawn } from "../../../play/moments/renders";
-import { defineRequest, inTurn, requireOwner } from "../../../play/requests/request";
-import { defineRule, type Rule } from "../../../rulebook/rule";
-import { summaryOf } from "../../../rulebook/wording";
+import { showStatus } from "../../../game/actions";
+import { combatStepped } from "../../../game/combat/combats";
+import { actionRecord } from "../../../game/combat/turn-record";
+import { trackerRendered } from "../../../game/events/renders";
 import {
   ADDRESS,
   addressOf,
@@ -40,7 +40,7 @@ import { applyPenalties, describePenalties, firstWindedRound, updateWinded } fro
 const buttonTemplate = template("initiative/rush");
 
 function bonusFor({ actor }: Combatant5e): number {
-  const terms = parse(tidyFormula(burstOfSpeed.options.bonus), actor?.getRollData());
+  const terms = parseFormula(tidyFormula(burstOfSpeed.options.bonus), actor?.getRollData());
   return Math.floor(valueWith(terms, () => 0));
 }
 
@@ -62,7 +62,7 @@ const requestRush = defineRequest({
     const text = t("burst-of-speed.done", { name, initiative, next: rush.round + 1, winded: firstWindedRound(rush) });
     const consequence = new Consequence("burst-of-speed", { name: "rush", by: sender });
     consequence.write(rushWrite({ ...addressOf(combatant), rush, stands: true })).write(endTurnWrite(combatant));
-    await announceIn(consequence, text, { whisper }).enact();
+    await planAnnouncement(consequence, text, { whisper }).commit();
   },
 });
 
@@ -76,7 +76,7 @@ function takeBack(combatant: Combatant5e): Promise<void> {
 }
 
 /** Going back into the turn that ended with a rush takes the rush back. */
-async function followFight(combat: Combat5e, direction: number): Promise<void> {
+async function followCombat(combat: Combat5e, direction: number): Promise<void> {
   for (const combatant of game.combats.has(combat.id ?? "") && burstOfSpeed.on ? combat.combatants : []) {
     const rush = rushOf(combatant);
     if (!rush) continue;
@@ -91,7 +91,7 @@ function offerRush({ viewed }: { viewed: Combat5e | null }, tracker: HTMLElement
   const hint = t("burst-of-speed.hint", { summary: summaryOf(burstOfSpeed) });
   const button = buttonTemplate({ hint, bonus: bonusFor(current).signedString() });
   const [, controls] = combatantRows(viewed, tracker).find(([combatant]) => combatant === current) ?? [];
-  if (controls) addControl(controls, mark(bindActions(button, { rush: () => rush(current) })));
+  if (controls) addControl(controls, markAsAdded(bindActions(button, { rush: () => rush(current) })));
 }
 
 const word = (key: string, count?: number): string => t(`burst-of-speed.words.${key}`, { count });
@@ -102,7 +102,7 @@ export const burstOfSpeed: Rule<typeof BURST_OPTIONS> = defineRule({
   sets: { coromor: true },
   options: BURST_OPTIONS,
   appliesTo: "players",
-  words: (options) => ({
+  textData: (options) => ({
     who: word(String(foundry.utils.getProperty(options, "appliesTo"))),
     bonus: options.bonus === BURST_OPTIONS.bonus.initial ? word("usualBonus") : options.bonus,
     when: word(["atOnce", "afterOne"][options.freeTurns] ?? "afterMore", options.freeTurns),
@@ -114,15 +114,15 @@ export const burstOfSpeed: Rule<typeof BURST_OPTIONS> = defineRule({
   needs: ["CONFIG.DND5E.conditionEffects.halfMovement"],
   init: () => registerStatus(WINDED, { name: "burst-of-speed.status", img: iconPath("winded"), hud: false }),
   start(on) {
-    on.hold(actionRecord);
+    on.retain(actionRecord);
     raiseInitiative(rushBonus);
     on.stop(() => raiseInitiative(undefined));
     applyPenalties(on, burstOfSpeed.options);
-    on(trackerDrawn, offerRush);
+    on(trackerRendered, offerRush);
     keepOffersInStep(on);
-    on(fightStepped, (combat, direction) => rushesFlag.get(combat) && inTurn(() => followFight(combat, direction)));
+    on(combatStepped, (combat, direction) => rushesFlag.get(combat) && enqueue(() => followCombat(combat, direction)));
   },
-  async release() {
+  async onDisable() {
     for (const combat of game.combats) {
       const rushers = combat.combatants.filter((combatant) => !!rushOf(combatant));
       for (const { actor } of rushers) if (actor) await showStatus(actor, WINDED, false);

@@ -1,12 +1,12 @@
 // The bursts of speed declared in a fight, and the write that declares one or takes it back.
+import { defineWrite, type Write } from "../../../core/consequences/writes/kind";
 import type { Combatant5e } from "../../../foundry/combat";
 import { Flag, update } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import { patchOf } from "../../../foundry/patch";
 import * as s from "../../../foundry/schema";
 import { holdOrder } from "../../../foundry/turn-order";
-import { showStatus } from "../../../play/actions";
-import { defineWrite, type Write } from "../../../play/consequences/writes/kind";
+import { showStatus } from "../../../game/actions";
 import { ADDRESS, combatantAt } from "../address";
 import { burstOptions } from "./options";
 
@@ -64,9 +64,9 @@ function isStored(write: RushWrite): boolean {
 
 export const rushWrite = defineWrite<RushWrite>("rush", {
   schema: writeSchema,
-  isOpenTo: () => false,
+  isAllowedFor: () => false,
   progress: (write) => (isStored(write) === write.stands ? "made" : "not made"),
-  make(write) {
+  apply(write) {
     const combatant = combatantAt(write) ?? refuse("request.gone");
     return write.stands ? storeRush(combatant, write.rush) : removeRush(combatant);
   },
@@ -77,4 +77,4 @@ export const rushWrite = defineWrite<RushWrite>("rush", {
 });
 
 export const isRushOf = (combatant: Combatant5e, write: Write): boolean =>
-  writeSchema.fits(write) && combatantAt(write) === combatant;
+  writeSchema.isValid(write) && combatantAt(write) === combatant;

@@ -1,19 +1,19 @@
 // The price of a burst of speed: when a creature is winded, and what it cannot do then.
+import type { On } from "../../../core/rules/rule";
 import type { Activity, Actor5e } from "../../../dnd5e/documents";
-import { shapesOf } from "../../../dnd5e/shapes";
+import { formsOf } from "../../../dnd5e/transformation";
 import type { Combatant5e } from "../../../foundry/combat";
 import { t } from "../../../foundry/text";
 import { hasReachedTurn } from "../../../foundry/turn-order";
-import { showStatus } from "../../../play/actions";
-import { bonusActionsLost } from "../../../play/combat/bonus-actions";
-import { fightLeft, inFight } from "../../../play/combat/fights";
-import { nameOf } from "../../../play/creatures/names";
-import { sheetBar } from "../../../play/interface/sheet-bar";
-import { beforeUse } from "../../../play/moments/activities";
-import { beforeD20 } from "../../../play/moments/d20";
-import { beforeDamage } from "../../../play/moments/damage-roll";
-import type { Stoppable } from "../../../play/moments/refusals";
-import type { On } from "../../../rulebook/rule";
+import { showStatus } from "../../../game/actions";
+import { bonusActionsLost } from "../../../game/combat/bonus-actions";
+import { combatLeft, inCombat } from "../../../game/combat/combats";
+import { nameOf } from "../../../game/creatures/names";
+import { beforeUse } from "../../../game/events/activities";
+import { beforeD20 } from "../../../game/events/d20";
+import { beforeDamage } from "../../../game/events/damage-roll";
+import type { Stoppable } from "../../../game/events/refusals";
+import { sheetBar } from "../../../game/ui/sheet-bar";
 import { burstOptions, type BurstOptions } from "./options";
 import { storeRush, WINDED, type Rush } from "./rushes";
 
@@ -25,7 +25,7 @@ export function describePenalties(options: Partial<BurstOptions>): string {
 }
 
 const isWinded = (actor: Actor5e | null | undefined): boolean =>
-  !!actor && shapesOf(actor).some(({ statuses }) => statuses.has(WINDED));
+  !!actor && formsOf(actor).some(({ statuses }) => statuses.has(WINDED));
 
 export const firstWindedRound = ({ round }: Rush): number => round + 1 + (burstOptions().freeTurns ?? 0);
 
@@ -68,9 +68,9 @@ export function applyPenalties(on: On, options: BurstOptions): void {
   on(beforeDamage, ({ activity, refuse }) => {
     if (activity?.item.identifier === "sneak-attack") check(activity, refuse);
   });
-  on(fightLeft, (actor) => showStatus(actor, WINDED, false));
+  on(combatLeft, (actor) => showStatus(actor, WINDED, false));
   on(sheetBar, (actor, add) => {
-    if (!isWinded(actor) || !inFight(actor)) return;
+    if (!isWinded(actor) || !inCombat(actor)) return;
     const lift = game.user.isGM ? () => showStatus(actor, WINDED, false) : undefined;
     const label = t(lift ? "burst-of-speed.lift" : "burst-of-speed.status");
     add({ id: "winded", icon: "fa-lungs", label, hint: describePenalties(options), place: "first", run: lift });

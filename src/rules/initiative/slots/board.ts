@@ -2,7 +2,7 @@
 import { isLair } from "../../../dnd5e/lairs";
 import { rolledOrder, type Combat5e, type Combatant5e } from "../../../foundry/combat";
 import { initiativeIn, roundByOrder, type RoundSoFar } from "../../../foundry/turn-order";
-import { hasBegun } from "../../../play/combat/fights";
+import { hasBegun } from "../../../game/combat/combats";
 import { slotOptions } from "./options";
 import {
   candidatesFor,
@@ -10,7 +10,7 @@ import {
   seatInOrder,
   slotsToCome,
   waitingIn,
-  type Field,
+  type Participants,
   type Seat,
   type Side,
   type Slot,
@@ -27,7 +27,7 @@ export function sideOf(combatant: Combatant5e): Side {
   return combatant.actor.hasPlayerOwner ? "players" : "gm";
 }
 
-export function fieldOf(combat: Combat5e, round: number): Field {
+export function fieldOf(combat: Combat5e, round: number): Participants {
   const entrants = rolledOrder(combat, round).map((combatant) => ({
     id: combatant.id ?? "",
     side: sideOf(combatant),
@@ -63,7 +63,7 @@ export function roundSoFar(combat: Combat5e): RoundSoFar {
 /** A round as it stands. */
 export interface Round {
   number: number;
-  field: Field;
+  field: Participants;
   seats: Seat[];
 }
 

@@ -1,9 +1,9 @@
 // The chat card on which players claim their open slot. A fight has one at most, at the foot of the chat.
+import { Card } from "../../../core/cards/card";
 import { dataOf } from "../../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { Card } from "../../../play/cards/card";
 import { boardOf } from "./board";
 import { slotOptions } from "./options";
 import { openSlotView } from "./view";

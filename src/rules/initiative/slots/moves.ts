@@ -2,7 +2,7 @@
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { update } from "../../../foundry/flags";
 import { stepTo, type Handover } from "../../../foundry/turn-events";
-import { openingFlag } from "../../../play/combat/fights";
+import { openingFlag } from "../../../game/combat/combats";
 import { hasFirstClaim } from "../burst/rushes";
 import { boardOf, fieldOf, type Board } from "./board";
 import { offerSlot } from "./card";

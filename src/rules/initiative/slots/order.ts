@@ -22,7 +22,7 @@ export interface Seat extends Slot {
   combatant: string;
 }
 
-export interface Field {
+export interface Participants {
   /** By initiative. */
   entrants: Entrant[];
   /** The slots of combatants that have been removed. */
@@ -34,7 +34,7 @@ export interface Field {
 }
 
 /** Those of one team share their slots. */
-function teamsIn({ monstersKeepOrder }: Field): (slot: Slot) => string {
+function teamsIn({ monstersKeepOrder }: Participants): (slot: Slot) => string {
   return ({ id, side }) => (side === "fixed" || (side === "gm" && monstersKeepOrder) ? id : side);
 }
 
@@ -42,7 +42,7 @@ const byValue = (a: Slot, b: Slot): number =>
   (b.value ?? -Number.MAX_SAFE_INTEGER) - (a.value ?? -Number.MAX_SAFE_INTEGER);
 
 /** Gives all the slots of a side one value: the best or the average of its rolls. The players win a tie. */
-export function formBlocks(field: Field, by: string | undefined): Field {
+export function formBlocks(field: Participants, by: string | undefined): Participants {
   const valueOf = (side: Side): number | null => {
     const rolls = [...field.entrants, ...field.left].flatMap((slot) => (slot.side === side ? (slot.value ?? []) : []));
     if (!rolls.length) return null;
@@ -56,13 +56,13 @@ export function formBlocks(field: Field, by: string | undefined): Field {
   return { ...field, entrants: entrants.sort(byValue), left: [], inBlocks: true };
 }
 
-export function waitingIn({ entrants }: Field, seats: Seat[]): Entrant[] {
+export function waitingIn({ entrants }: Participants, seats: Seat[]): Entrant[] {
   const acted = new Set(seats.map(({ combatant }) => combatant));
   return entrants.filter(({ id, able }) => able && !acted.has(id));
 }
 
 /** The slots still to come, highest first. A side has as many as it has waiting, so a loss costs it its last. */
-export function slotsToCome(field: Field, seats: Seat[]): Slot[] {
+export function slotsToCome(field: Participants, seats: Seat[]): Slot[] {
   const teamOf = teamsIn(field);
   const unplaced = new Map<string, Entrant[]>();
   for (const entrant of waitingIn(field, seats)) {
@@ -81,13 +81,13 @@ export function slotsToCome(field: Field, seats: Seat[]): Slot[] {
   return [...toCome.filter(({ side }) => side === acting), ...toCome.filter(({ side }) => side !== acting)];
 }
 
-export function candidatesFor(slot: Slot, field: Field, seats: Seat[]): Entrant[] {
+export function candidatesFor(slot: Slot, field: Participants, seats: Seat[]): Entrant[] {
   const teamOf = teamsIn(field);
   return waitingIn(field, seats).filter((entrant) => teamOf(entrant) === teamOf(slot));
 }
 
 /** Seats for combatants that took their turns in this order, each in the highest slot left to its side. */
-export function seatInOrder(ids: string[], field: Field): Seat[] {
+export function seatInOrder(ids: string[], field: Participants): Seat[] {
   const teamOf = teamsIn(field);
   const byId = new Map(field.entrants.map((entrant) => [entrant.id, entrant]));
   const free = [...field.entrants, ...field.left].sort(byValue);
@@ -107,7 +107,7 @@ export function seatInOrder(ids: string[], field: Field): Seat[] {
  * The order that Foundry sees: those who have acted, then a placeholder of the right side for each slot to come, then
  * those who cannot act. Placeholders keep the order they had, so that the tracker's rows move as little as they can.
  */
-export function turnOrder(field: Field, seats: Seat[], previous: string[]): string[] {
+export function turnOrder(field: Participants, seats: Seat[], previous: string[]): string[] {
   const teamOf = teamsIn(field);
   const place = new Map(previous.map((id, index) => [id, index]));
   // Whoever stood where the last slot was filled changes places with the one who filled it.

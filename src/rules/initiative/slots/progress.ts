@@ -75,7 +75,7 @@ function formsOf(combat: Combat5e): { listed: Progress; keyed: Keyed } | undefin
   const stored = progressFlag.get(combat);
   if (!stored) return undefined;
   if (!forms.has(stored)) {
-    const both = keyedSchema.fits(stored)
+    const both = keyedSchema.isValid(stored)
       ? { keyed: stored, listed: listed(stored) }
       : { keyed: keyed(stored), listed: stored };
     forms.set(stored, both);

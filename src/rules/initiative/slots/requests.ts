@@ -1,12 +1,12 @@
 // What players and GMs may ask of a fight with slots, each checked by the active GM.
+import { defineRequest, requireGM, requireOwner, type Sender } from "../../../core/requests";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { update } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import { patchOf } from "../../../foundry/patch";
 import * as s from "../../../foundry/schema";
-import { hasBegun } from "../../../play/combat/fights";
-import { hasActed } from "../../../play/combat/turn-record";
-import { defineRequest, requireGM, requireOwner, type Sender } from "../../../play/requests/request";
+import { hasBegun } from "../../../game/combat/combats";
+import { hasActed } from "../../../game/combat/turn-record";
 import { ADDRESS, addressOf, combatantAt, combatOf, nameIn } from "../address";
 import { boardOf, holderOf, type Board } from "./board";
 import { fill, giveBack, goBack, openNext, review } from "./moves";

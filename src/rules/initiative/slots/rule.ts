@@ -1,16 +1,16 @@
+import { enqueue } from "../../../core/requests";
+import { defineRule } from "../../../core/rules/rule";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { update } from "../../../foundry/flags";
 import { showFailure } from "../../../foundry/notify";
 import { patchOf } from "../../../foundry/patch";
 import { t } from "../../../foundry/text";
-import { direct, initiativeIn, type Step } from "../../../foundry/turn-order";
-import { fightChanged, hasBegun, openingFlag } from "../../../play/combat/fights";
-import { actionRecord } from "../../../play/combat/turn-record";
-import { deleted } from "../../../play/moments/documents";
-import { trackerDrawn } from "../../../play/moments/renders";
-import { gmTookOver } from "../../../play/moments/world";
-import { inTurn } from "../../../play/requests/request";
-import { defineRule } from "../../../rulebook/rule";
+import { initiativeIn, setTurnController, type TurnPosition } from "../../../foundry/turn-order";
+import { combatChanged, hasBegun, openingFlag } from "../../../game/combat/combats";
+import { actionRecord } from "../../../game/combat/turn-record";
+import { deleted } from "../../../game/events/documents";
+import { trackerRendered } from "../../../game/events/renders";
+import { gmTookOver } from "../../../game/events/world";
 import { isBetweenRounds, isInOwnSlot, leftSlots, roundSoFar, sideOf } from "./board";
 import { claimSlotsWith, offerSlot, slotCard } from "./card";
 import { giveBack, review } from "./moves";
@@ -21,7 +21,7 @@ import { offerSidesInMenu, showSlots } from "./tracker";
 import { registerSlotKey, showWhoseTurn } from "./whose-turn";
 
 /** With no GM to fill slots, or nobody to fill them with, turns go by in the order shown. */
-async function intercept(combat: Combat5e, to: Step, direction: number): Promise<boolean> {
+async function intercept(combat: Combat5e, to: TurnPosition, direction: number): Promise<boolean> {
   if (!game.users.activeGM || combat.combatants.contents.every(({ isDefeated }) => isDefeated)) return false;
   await step(combat, to.round, direction).catch(showFailure);
   return true;
@@ -31,14 +31,14 @@ const exists = (combat: Combat5e): boolean => game.combats.has(combat.id ?? "");
 
 /** Runs in line with the requests, unless the fight or the rule is gone by then. */
 const whileItLasts = (combat: Combat5e, work: () => Promise<void>): Promise<void> =>
-  inTurn(() => (exists(combat) && initiativeSlots.on ? work() : undefined));
+  enqueue(() => (exists(combat) && initiativeSlots.on ? work() : undefined));
 
 /** When who can act has changed, the open slot may have one candidate left, or be another slot. */
 async function reconsider(combat: Combat5e, what: "combat" | "combatants"): Promise<void> {
   if (!progressFlag.get(combat)) return;
-  slotCard.redraw();
+  slotCard.rerender();
   if (!game.user.isActiveGM) return;
-  if (!exists(combat)) await inTurn(() => offerSlot(combat, false));
+  if (!exists(combat)) await enqueue(() => offerSlot(combat, false));
   else if (what === "combatants") await whileItLasts(combat, () => review(combat));
 }
 
@@ -61,7 +61,7 @@ export const initiativeSlots = defineRule({
   order: 10,
   sets: { realms: true },
   options: SLOT_OPTIONS,
-  words: ({ blocks, blocksBy, monstersKeepOrder, chatCard }) => ({
+  textData: ({ blocks, blocksBy, monstersKeepOrder, chatCard }) => ({
     gist: t(`initiative-slots.words.${blocks ? "blocksGist" : "slotsGist"}`),
     order: t(`initiative-slots.words.${blocks ? blocksBy : "slots"}`),
     monsters: monstersKeepOrder ? t("initiative-slots.words.monsters") : "",
@@ -76,23 +76,30 @@ export const initiativeSlots = defineRule({
     registerSlotKey();
   },
   start(on) {
-    direct({ placesIn: storedPlaces, roundSoFar, intercept, isBetweenRounds, isInOwnSlot, giveTurnBack: giveBack });
-    on.stop(() => direct(undefined));
+    setTurnController({
+      placesIn: storedPlaces,
+      roundSoFar,
+      intercept,
+      isBetweenRounds,
+      isInOwnSlot,
+      giveTurnBack: giveBack,
+    });
+    on.stop(() => setTurnController(undefined));
     claimSlotsWith(fillSlot);
-    on.hold(actionRecord);
+    on.retain(actionRecord);
     showWhoseTurn(on);
-    on(trackerDrawn, ({ viewed }, tracker) => showSlots(viewed, tracker));
+    on(trackerRendered, ({ viewed }, tracker) => showSlots(viewed, tracker));
     on(deleted("Combatant"), keepSlotOf);
-    on(fightChanged, reconsider);
+    on(combatChanged, reconsider);
     on(gmTookOver, reconsiderAll);
     // The options may just have changed who can take an open slot.
     if (game.ready) reconsiderAll().catch(showFailure);
   },
 
   /** The round is played out, and then the fight goes on by initiative. */
-  release: () =>
-    inTurn(async () => {
-      for (const combat of game.combats.filter((fight) => !!progressFlag.get(fight))) {
+  onDisable: () =>
+    enqueue(async () => {
+      for (const combat of game.combats.filter((combat) => !!progressFlag.get(combat))) {
         const isTurnOver = combat.started && storedProgress(combat)?.open;
         const forgotten = [progressFlag, leftSlotsFlag, openingFlag].map((flag) => flag.change(combat, undefined));
         await update(combat, Object.assign({}, ...forgotten), { turnEvents: false });

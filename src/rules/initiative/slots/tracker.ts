@@ -1,7 +1,8 @@
 // Slots in Foundry's own combat tracker: the round at a glance above the list, and a small mark on each row.
+import { isOn } from "../../../core/rules/rule";
 import { bindActions, dataOf } from "../../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
-import { mark } from "../../../foundry/redraw";
+import { markAsAdded } from "../../../foundry/rerender";
 import { repeatedTemplate, template } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
 import {
@@ -12,7 +13,6 @@ import {
   groupRows,
   trackerTitle,
 } from "../../../foundry/tracker";
-import { isOn } from "../../../rulebook/rule";
 import { nameIn } from "../address";
 import { boardOf, holderOf, sideOf, type Board } from "./board";
 import { SIDES, slotsToCome } from "./order";
@@ -70,7 +70,7 @@ function offerOnGroups(board: Board, tracker: HTMLElement): void {
     const first = board.open?.candidates.find((each) => ids.includes(each.id ?? "") && mayFill(board, each));
     if (!first) continue;
     const button = rowTemplate({ side: sideOf(first), mayFill: true, label: claimLabel(), action: "claimFirst" });
-    addControl(controls, mark(bindActions(button, { claimFirst: () => fillSlot(first) })));
+    addControl(controls, markAsAdded(bindActions(button, { claimFirst: () => fillSlot(first) })));
   }
 }
 
@@ -82,12 +82,12 @@ export function showSlots(combat: Combat5e | null, tracker: HTMLElement): void {
   const acted = new Set(seats.map(({ combatant }) => combatant));
   // Until its first slot is filled, Foundry has not begun the round.
   if (title && board.open) title.textContent = t("initiative-slots.round", { round: board.coming.number });
-  addAboveRows(tracker, mark(drawPanel(combat, board)));
+  addAboveRows(tracker, markAsAdded(drawPanel(combat, board)));
   for (const [combatant, controls] of combatantRows(combat, tracker)) {
     const view = { side: sideOf(combatant), acted: acted.has(combatant.id ?? ""), mayFill: mayFill(board, combatant) };
     const row = rowTemplate({ ...view, label: claimLabel(), action: "claim" });
     if (view.mayFill) row.querySelector("button")?.setAttribute("data-candidate", combatant.id ?? "");
-    addControl(controls, mark(bindActions(row, { claim: () => fillSlot(combatant) })));
+    addControl(controls, markAsAdded(bindActions(row, { claim: () => fillSlot(combatant) })));
   }
   if (board.open) offerOnGroups(board, tracker);
 }

@@ -1,18 +1,18 @@
 // While a slot is open it is nobody's turn. This shows who could take it, away from the tracker: on the map, on a
 // token's HUD, by a sound and by a key.
-import { isSameCreature } from "../../../dnd5e/shapes";
+import { isOn, type On } from "../../../core/rules/rule";
+import { isSameCreature } from "../../../dnd5e/transformation";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
-import { Highlights, patchesUnder } from "../../../foundry/highlights";
+import { gridSpacesUnder, Highlights } from "../../../foundry/highlights";
 import { MODULE_ID } from "../../../foundry/module";
 import { refuse, showFailure } from "../../../foundry/notify";
 import { stringKey, t } from "../../../foundry/text";
 import { hideTurnMarker, playTurnSound } from "../../../foundry/turn-signals";
-import { fightChanged } from "../../../play/combat/fights";
-import { addHudSwitch } from "../../../play/interface/token-hud";
-import { changed } from "../../../play/moments/documents";
-import { tokenHudDrawn } from "../../../play/moments/renders";
-import { sceneViewed, sightChanged } from "../../../play/moments/world";
-import { isOn, type On } from "../../../rulebook/rule";
+import { combatChanged } from "../../../game/combat/combats";
+import { changed } from "../../../game/events/documents";
+import { tokenHudRendered } from "../../../game/events/renders";
+import { sceneViewed, sightChanged } from "../../../game/events/world";
+import { addHudSwitch } from "../../../game/ui/token-hud";
 import { boardOf, openBoardOf } from "./board";
 import { fillSlot } from "./requests";
 import { knownCandidates, mayFill } from "./view";
@@ -29,7 +29,7 @@ function markCandidates(): void {
   const board = openBoardOf(game.combat);
   const tokens = (board ? knownCandidates(board) : []).flatMap(({ token }) => token ?? []);
   const seen = tokens.filter((token) => token.parent === canvas.scene && token.object?.isVisible);
-  marks.show(seen.flatMap((token) => patchesUnder(token)));
+  marks.show(seen.flatMap((token) => gridSpacesUnder(token)));
   hideTurnMarker(!!board);
 }
 
@@ -85,9 +85,9 @@ export function registerSlotKey(): void {
 }
 
 export function showWhoseTurn(on: On): void {
-  on(fightChanged, soundOnce);
-  on.any([fightChanged, sceneViewed, sightChanged, changed("Token")], markCandidates);
-  on(tokenHudDrawn, offerOnHud);
+  on(combatChanged, soundOnce);
+  on.any([combatChanged, sceneViewed, sightChanged, changed("Token")], markCandidates);
+  on(tokenHudRendered, offerOnHud);
   on.stop(() => {
     marks.clear();
     hideTurnMarker(false);

@@ -1,19 +1,19 @@
+import { planAnnouncement } from "../../../core/cards/announcement";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest, requireOwner, type Sender } from "../../../core/requests";
+import { defineRule, isOn, type Rule } from "../../../core/rules/rule";
 import { bindActions, valueOf } from "../../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { refuse } from "../../../foundry/notify";
-import { mark } from "../../../foundry/redraw";
+import { markAsAdded } from "../../../foundry/rerender";
 import * as s from "../../../foundry/schema";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { addControl, combatantRows } from "../../../foundry/tracker";
 import { hasFinishedTurn } from "../../../foundry/turn-order";
-import { moveInitiative } from "../../../play/actions";
-import { announceIn } from "../../../play/cards/announcement";
-import { hasActed, keepTurnRecord } from "../../../play/combat/turn-record";
-import { Consequence } from "../../../play/consequences/consequence";
-import { trackerDrawn } from "../../../play/moments/renders";
-import { defineRequest, requireOwner, type Sender } from "../../../play/requests/request";
-import { defineRule, isOn, type Rule } from "../../../rulebook/rule";
+import { moveInitiative } from "../../../game/actions";
+import { hasActed, keepTurnRecord } from "../../../game/combat/turn-record";
+import { trackerRendered } from "../../../game/events/renders";
 import {
   ADDRESS,
   addressOf,
@@ -77,7 +77,7 @@ async function delay(combatant: Combatant5e, initiative: number, sender: Sender,
   const words = { name, ally: ally && nameIn(ally), initiative: Math.round(initiative) };
   const consequence = new Consequence("you-first", { by: sender });
   moveInitiative(consequence, combatant, () => initiative);
-  await announceIn(consequence, t(ally ? "you-first.done" : "you-first.delayed", words), { whisper }).enact();
+  await planAnnouncement(consequence, t(ally ? "you-first.done" : "you-first.delayed", words), { whisper }).commit();
 }
 
 const requestYield = defineRequest({
@@ -149,7 +149,7 @@ function offerDelays({ viewed: combat }: { viewed: Combat5e | null }, tracker: H
     if ((!others.length && !anyValue) || isTooLate(combat, combatant)) continue;
     const label = t(anyValue ? "you-first.pickFreely" : "you-first.pick");
     const control = rowTemplate({ label, others, anyValue: anyValue && ANY_VALUE });
-    addControl(controls, mark(bindActions(control, { yieldTo: (select) => choose(combatant, select) })));
+    addControl(controls, markAsAdded(bindActions(control, { yieldTo: (select) => choose(combatant, select) })));
   }
 }
 
@@ -159,14 +159,14 @@ export const youFirst: Rule<typeof OPTIONS> = defineRule({
   sets: { coromor: true, common: { options: { anyRound: true, anyValue: true } } },
   options: OPTIONS,
   appliesTo: "players",
-  words: (options) => ({
+  textData: (options) => ({
     when: t(options.anyRound ? "you-first.words.anyRound" : "you-first.words.firstRound"),
     where: t(options.anyValue ? "you-first.words.anyValue" : "you-first.words.belowAlly"),
     who: t(`you-first.words.${String(foundry.utils.getProperty(options, "appliesTo"))}`),
   }),
   start(on) {
     keepTurnRecord(on);
-    on(trackerDrawn, offerDelays);
+    on(trackerRendered, offerDelays);
     keepOffersInStep(on);
   },
 });

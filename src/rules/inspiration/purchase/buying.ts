@@ -1,19 +1,19 @@
 // What can be a remembered purchase, and what it costs.
+import { planAnnouncement } from "../../../core/cards/announcement";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest, requireOwner } from "../../../core/requests";
+import type { OptionValues } from "../../../core/rules/options";
+import { running } from "../../../core/rules/rule";
 import { creatureAt, type Creature } from "../../../dnd5e/documents";
 import { compendiumItem, dataWithContents, isMagical, isPhysical, type ItemEntry } from "../../../dnd5e/inventory";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { changeInspiration, describePrice } from "../../../play/actions";
-import { announceIn } from "../../../play/cards/announcement";
-import { planPurchase } from "../../../play/coin/buying";
-import { wealthOf, type Price } from "../../../play/coin/coin";
-import { Consequence } from "../../../play/consequences/consequence";
-import { bankOf, isInspired, pointsOf } from "../../../play/creatures/inspiration";
-import { nameOf, newsOf } from "../../../play/creatures/names";
-import { defineRequest, requireOwner } from "../../../play/requests/request";
-import type { OptionValues } from "../../../rulebook/options";
-import { running } from "../../../rulebook/rule";
+import { changeInspiration, describePrice } from "../../../game/actions";
+import { bankOf, isInspired, pointsOf } from "../../../game/creatures/inspiration";
+import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
+import { planPurchase } from "../../../game/currency/buying";
+import { wealthOf, type Price } from "../../../game/currency/coin";
 
 const rule = "remembered-purchase";
 
@@ -78,8 +78,8 @@ export const requestPurchase = defineRequest({
     const purchase = new Consequence(rule, { by: sender });
     changeInspiration(purchase, actor, -costFor(actor));
     planPurchase(purchase, actor, price, goods);
-    const { name, whisper } = newsOf(actor);
+    const { name, whisper } = nameAndAudienceOf(actor);
     const words = { name, item: item.name, price: describePrice(price), cost: describeCost(actor) };
-    await announceIn(purchase, t("remembered-purchase.bought", words), { whisper }).enact();
+    await planAnnouncement(purchase, t("remembered-purchase.bought", words), { whisper }).commit();
   },
 });

@@ -1,21 +1,21 @@
+import { defineRule, type Rule } from "../../../core/rules/rule";
+import { summaryOf } from "../../../core/rules/text";
 import { isCharacter } from "../../../dnd5e/documents";
-import { isSameCreature } from "../../../dnd5e/shapes";
+import { isSameCreature } from "../../../dnd5e/transformation";
+import { closeWindows, windowsWithId } from "../../../foundry/open-windows";
 import { t } from "../../../foundry/text";
-import { closeWindows, openWindows } from "../../../foundry/window";
-import { isInspired } from "../../../play/creatures/inspiration";
-import { sheetBar } from "../../../play/interface/sheet-bar";
-import { updated } from "../../../play/moments/documents";
-import { defineRule, type Rule } from "../../../rulebook/rule";
-import { summaryOf } from "../../../rulebook/wording";
+import { isInspired } from "../../../game/creatures/inspiration";
+import { updated } from "../../../game/events/documents";
+import { sheetBar } from "../../../game/ui/sheet-bar";
 import { PURCHASE_OPTIONS } from "./buying";
-import { PurchaseWindow } from "./window";
+import type { PurchaseWindow } from "./window";
 
 export const rememberedPurchase: Rule<typeof PURCHASE_OPTIONS> = defineRule({
   id: "remembered-purchase",
   order: 310,
   sets: { coromor: true },
   options: PURCHASE_OPTIONS,
-  words: ({ mostGold }) => ({
+  textData: ({ mostGold }) => ({
     limit: mostGold ? t("remembered-purchase.words.limit", { mostGold }) : "",
     limitDetail: mostGold ? t("remembered-purchase.words.limitDetail", { mostGold }) : "",
   }),
@@ -29,12 +29,13 @@ export const rememberedPurchase: Rule<typeof PURCHASE_OPTIONS> = defineRule({
         label: t("remembered-purchase.button"),
         hint: summaryOf(rememberedPurchase),
         place: "menu",
-        run: () => new PurchaseWindow(actor).open(),
+        run: async () => new (await import("./window")).PurchaseWindow(actor).open(),
       });
     });
     on(updated("Actor"), (actor) => {
-      for (const window of openWindows(PurchaseWindow)) if (isSameCreature(window.actor, actor)) void window.render();
+      for (const window of windowsWithId<PurchaseWindow>("house-rules-purchase"))
+        if (isSameCreature(window.actor, actor)) void window.render();
     });
-    on.stop(() => closeWindows(PurchaseWindow));
+    on.stop(() => closeWindows("house-rules-purchase"));
   },
 });

@@ -6,10 +6,10 @@ import { showFailure } from "../../../foundry/notify";
 import { template, templatePath } from "../../../foundry/templates";
 import { stringKey } from "../../../foundry/text";
 import { HouseWindow } from "../../../foundry/window";
-import { describePrice, describePurse } from "../../../play/actions";
-import { canAfford } from "../../../play/coin/buying";
-import { isInspired } from "../../../play/creatures/inspiration";
-import { nameOf } from "../../../play/creatures/names";
+import { describePrice, describePurse } from "../../../game/actions";
+import { isInspired } from "../../../game/creatures/inspiration";
+import { nameOf } from "../../../game/creatures/names";
+import { canAfford } from "../../../game/currency/buying";
 import { describeCost, isOnOffer, priceOf, requestPurchase } from "./buying";
 
 const MOST_SHOWN = 30;
@@ -81,7 +81,7 @@ export class PurchaseWindow extends HouseWindow {
     this.element?.querySelector(".hr-scroll")?.replaceChildren(content);
   }
 
-  protected override drawn(): void {
+  protected override afterRender(): void {
     this.#showMatches();
     const search = this.element.querySelector<HTMLInputElement>('[type="search"]');
     search?.addEventListener("input", () => {

@@ -1,24 +1,24 @@
 // Analyze and Scrutinize: who may try, at what cost, and the check that is asked for.
+import { Card } from "../../../core/cards/card";
+import { defineRequest, requireOwner } from "../../../core/requests";
 import { creatureAt, itemsOf, type Creature } from "../../../dnd5e/documents";
-import { currentShapeOf, isSameCreature, originalOf } from "../../../dnd5e/shapes";
 import { skillLabel } from "../../../dnd5e/tests";
+import { currentFormOf, isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { Card } from "../../../play/cards/card";
-import { currentTurn } from "../../../play/combat/turn-record";
-import { nameOf, newsOf } from "../../../play/creatures/names";
-import { RollPurpose } from "../../../play/requests/ask";
-import { defineRequest, requireOwner } from "../../../play/requests/request";
-import { isWithin } from "../../../play/space/measure";
-import { creatureOf, tokenAt, tokenOf, type Token5e } from "../../../play/space/tokens";
+import { currentTurn } from "../../../game/combat/turn-record";
+import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
+import { isWithin } from "../../../game/grid/measure";
+import { creatureOf, tokenAt, tokenOf, type Token5e } from "../../../game/grid/tokens";
+import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { askOnce, rollAsked } from "../checks";
 import { joining } from "../members";
+import { openBestiary } from "./open";
 import { options, SKILLS } from "./options";
 import { planAnalysis, planScrutiny, resultSchema, type Result } from "./results";
 import { forgetOldTries, hasTried, isAgainst, recentTries, triesFlag, type Action } from "./tries";
-import { openBestiary } from "./window";
 
 const REACH_FEET = 5;
 
@@ -90,7 +90,7 @@ export const resultCard: Card<Result> = new Card({
   }),
 });
 
-const check = new RollPurpose({
+const check = new RollRequestType({
   name: "examine",
   rule: "examination",
   schema: attemptSchema,
@@ -101,10 +101,14 @@ const check = new RollPurpose({
     if (!token || !target || !actor) refuse("request.gone");
     requireFresh(actor, target, action);
     const made = { target: originalOf(target).uuid, action, time: game.time.worldTime, turn: currentTurn(actor) };
-    consequence.write(joining(originalOf(actor), triesFlag, made)).afterwards(() => forgetOldTries(actor));
+    consequence.write(joining(originalOf(actor), triesFlag, made)).afterCommit(() => forgetOldTries(actor));
     const plan = action === "analyze" ? planAnalysis : planScrutiny;
     const result = await plan(consequence, { actor, token, target, total, using: attempt.using });
-    consequence.tell(resultCard, result, { summary: result.text, speaker: actor, whisper: newsOf(actor).whisper });
+    consequence.postCard(resultCard, result, {
+      summary: result.text,
+      speaker: actor,
+      whisper: nameAndAudienceOf(actor).whisper,
+    });
   },
 });
 
@@ -113,7 +117,7 @@ const begin = defineRequest({
   rule: "examination",
   schema: s.object({ ...ATTEMPT, actor: s.string() }),
   async run({ using, careful, ...named }, sender) {
-    const actor = currentShapeOf(requireOwner(sender, creatureAt(named.actor)));
+    const actor = currentFormOf(requireOwner(sender, creatureAt(named.actor)));
     const token = tokenAt(named.target);
     const target = creatureOf(token);
     if (!token || !target || (token.hidden && !sender.isGM) || isSameCreature(target, actor))

@@ -1,10 +1,10 @@
 // The party's bestiary: one entry for each kind of creature, which outlives its tokens and its actor.
+import { GameEvent } from "../../../core/events";
 import { isCreature, type Creature } from "../../../dnd5e/documents";
 import { statBlockOf, statBlockSchema, type StatBlock } from "../../../dnd5e/stat-block";
 import * as s from "../../../foundry/schema";
 import { SettingList } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
-import { Moment } from "../../../rulebook/moment";
 import { options } from "./options";
 import { dcFor } from "./thresholds";
 
@@ -32,7 +32,7 @@ export const entrySchema = s.object({
 
 export type Entry = s.Infer<typeof entrySchema>;
 
-export const bestiaryChanged = new Moment<[]>();
+export const bestiaryChanged = new GameEvent<[]>();
 
 const onChange = (): void => bestiaryChanged.emit();
 

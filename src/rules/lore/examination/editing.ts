@@ -1,9 +1,9 @@
 // What the GM writes in the bestiary.
+import { defineRequest, requireGM } from "../../../core/requests";
 import { creatureAt, type Creature } from "../../../dnd5e/documents";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
-import { creatureFrom } from "../../../play/creatures/arguments";
-import { defineRequest, requireGM } from "../../../play/requests/request";
+import { creatureFrom } from "../../../game/creatures/arguments";
 import { entries, entryOf, findingsWith, nextNumber, NOTES, put, remove, store } from "./bestiary";
 import { THRESHOLDS } from "./thresholds";
 

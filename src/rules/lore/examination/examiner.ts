@@ -1,21 +1,22 @@
 // The window in which a character chooses how to examine the targeted creature.
 import type { Creature } from "../../../dnd5e/documents";
-import { isSameCreature } from "../../../dnd5e/shapes";
 import { creatureTypeLabel } from "../../../dnd5e/stat-block";
 import { abilityLabel, skillLabel } from "../../../dnd5e/tests";
+import { isSameCreature } from "../../../dnd5e/transformation";
 import { dataOf, isChecked, type Actions } from "../../../foundry/actions";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey } from "../../../foundry/text";
-import { HouseWindow, openWindows } from "../../../foundry/window";
-import { nameOf } from "../../../play/creatures/names";
-import { creatureOf, targetedTokens, type Token5e } from "../../../play/space/tokens";
+import { HouseWindow } from "../../../foundry/window";
+import { nameOf } from "../../../game/creatures/names";
+import { creatureOf, targetedTokens, type Token5e } from "../../../game/grid/tokens";
 import { ABILITIES, examine, isRanger } from "./attempts";
+import { EXAMINER_ID } from "./open";
 import { options, SKILLS, typesFor } from "./options";
 import { allowAgain, hasTried } from "./tries";
 
 export class Examiner extends HouseWindow {
   static override DEFAULT_OPTIONS = {
-    id: "house-rules-examiner",
+    id: EXAMINER_ID,
     position: { width: 400 },
     window: { title: stringKey("examination.examine"), icon: "fa-solid fa-magnifying-glass" },
   };
@@ -78,8 +79,4 @@ export class Examiner extends HouseWindow {
       },
     };
   }
-}
-
-export function openExaminer(actor: Creature): Promise<void> {
-  return Object.assign(openWindows(Examiner)[0] ?? new Examiner(actor), { actor }).open();
 }

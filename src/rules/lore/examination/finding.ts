@@ -1,9 +1,9 @@
 // What a check adds to the bestiary, as a step of its consequence. It names the creature, so the card holds no secret.
+import type { Consequence } from "../../../core/consequences/consequence";
+import { defineWrite, isSame, writeProgressOf, type Write } from "../../../core/consequences/writes/kind";
 import { creatureAt, type Creature } from "../../../dnd5e/documents";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
-import type { Consequence } from "../../../play/consequences/consequence";
-import { defineWrite, isSame, progressOf, type Write } from "../../../play/consequences/writes/kind";
 import {
   entries,
   entryFor,
@@ -65,10 +65,10 @@ function inverse({ kind, id, isNew, from, to }: FindingWrite): Write[] {
 
 const findingWrite = defineWrite<FindingWrite>("finding", {
   schema,
-  make,
+  apply: make,
   inverse,
-  progress: ({ id, from, to }) => progressOf(findingsIn(entryWith(id)), from, to),
-  isOpenTo: () => false,
+  progress: ({ id, from, to }) => writeProgressOf(findingsIn(entryWith(id)), from, to),
+  isAllowedFor: () => false,
 });
 
 /** Returns the creature's entry as it will be. */

@@ -1,25 +1,25 @@
 // Format 1 kept the whole bestiary in one setting.
+import { defineMigration } from "../../../core/consequences/migrations";
+import { enqueue } from "../../../core/requests";
 import { isCreature } from "../../../dnd5e/documents";
 import { featuresOf, statBlockSchema, type StatBlock } from "../../../dnd5e/stat-block";
 import { read } from "../../../foundry/lookup";
 import { showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { WorldSetting } from "../../../foundry/settings";
-import { defineMigration } from "../../../play/consequences/migrations";
-import { inTurn } from "../../../play/requests/request";
 import { addAll, entries, entrySchema, type Entry } from "./bestiary";
 
 /** A macro may still write entries here, as to restore a copy. */
 const wholeBestiary = new WorldSetting("bestiary", s.list(s.anything()), [], {
   onChange() {
-    if (game.ready && game.user.isActiveGM) inTurn(splitBestiary).catch(showFailure);
+    if (game.ready && game.user.isActiveGM) enqueue(splitBestiary).catch(showFailure);
   },
 });
 
 type OldEntry = Entry & { stats: StatBlock };
 
 const isOldEntry = (value: unknown): value is OldEntry =>
-  entrySchema.fits(value) && statBlockSchema.fits(read(value, "stats"));
+  entrySchema.isValid(value) && statBlockSchema.isValid(read(value, "stats"));
 
 /** Its features were stored with their Secret blocks, so they are read again where the actor remains. */
 async function withoutSecrets({ stats, ...entry }: OldEntry): Promise<{ entry: Entry; stats: StatBlock }> {

@@ -1,11 +1,11 @@
 // What a check of Analyze or Scrutinize finds.
+import type { Consequence } from "../../../core/consequences/consequence";
 import type { Creature } from "../../../dnd5e/documents";
 import { creatureTypeOf } from "../../../dnd5e/stat-block";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import type { Consequence } from "../../../play/consequences/consequence";
-import { nameOf, newsOf } from "../../../play/creatures/names";
-import type { Token5e } from "../../../play/space/tokens";
+import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
+import type { Token5e } from "../../../game/grid/tokens";
 import { dcOf, entryFor, readStats } from "./bestiary";
 import { addFindings } from "./finding";
 import { options, SKILLS, skillsFor } from "./options";
@@ -30,7 +30,7 @@ export interface Check {
 }
 
 const resultOf = ({ actor, token, target, total }: Check, found: Partial<Result>): Result => ({
-  text: t("examination.nothing", { name: newsOf(actor).name, target: nameOf(token, "strangers") }),
+  text: t("examination.nothing", { name: nameAndAudienceOf(actor).name, target: nameOf(token, "strangers") }),
   secret: t("lore.against", { total, dc: dcOf(target) }),
   ...found,
 });
@@ -43,7 +43,12 @@ export async function planAnalysis(consequence: Consequence, check: Check): Prom
   const stats = await readStats(target);
   const kind = [stats.type, stats.race].filter(Boolean).join(", ");
   return resultOf(check, {
-    text: t("examination.analyzed", { name: newsOf(actor).name, target: entry.name, kind, number: entry.number }),
+    text: t("examination.analyzed", {
+      name: nameAndAudienceOf(actor).name,
+      target: entry.name,
+      kind,
+      number: entry.number,
+    }),
     entry: { id: entry.id, img: entry.img },
     next: { ...next, skills: skillsFor(creatureTypeOf(target)) },
   });
@@ -51,7 +56,7 @@ export async function planAnalysis(consequence: Consequence, check: Check): Prom
 
 export function planScrutiny(consequence: Consequence, check: Check): Result {
   const { actor, token, target, using, total } = check;
-  const { name } = newsOf(actor);
+  const { name } = nameAndAudienceOf(actor);
   if (!skillsFor(creatureTypeOf(target)).some((skill) => skill === using)) {
     const text = t("examination.guessedWrong", { name, target: nameOf(token, "strangers") });
     return resultOf(check, {

@@ -1,14 +1,14 @@
 import { showFailure } from "../../../foundry/notify";
 import { addTokenTool, type SceneControls } from "../../../foundry/scene-controls";
 import { t } from "../../../foundry/text";
-import { closeWindows, renderWindows } from "../../../foundry/window";
-import { defineRule, isOn } from "../../../rulebook/rule";
-import { beforeD20 } from "../../../play/moments/d20";
-import { restMovesClock } from "../../../play/time/rest-clock";
-import { restSteps, type Rest } from "../../../play/moments/rests";
-import { sheetBar } from "../../../play/interface/sheet-bar";
-import { updated } from "../../../play/moments/documents";
-import { sceneControlsBuilt, timePassed, tokenTargeted } from "../../../play/moments/world";
+import { closeWindows, renderWindows } from "../../../foundry/open-windows";
+import { defineRule, isOn } from "../../../core/rules/rule";
+import { beforeD20 } from "../../../game/events/d20";
+import { restMovesClock } from "../../../game/rests/rest-clock";
+import { restSteps, type Rest } from "../../../game/events/rests";
+import { sheetBar } from "../../../game/ui/sheet-bar";
+import { updated } from "../../../game/events/documents";
+import { sceneControlsBuilt, timePassed, tokenTargeted } from "../../../game/events/world";
 import { bestiaryChanged } from "./bestiary";
 import { enterInBestiary } from "./editing";
 import { Examiner, openExaminer } from "./examiner";
@@ -40,7 +40,7 @@ export const examination = defineRule({
   order: 400,
   sets: { coromor: true },
   options: OPTIONS,
-  words: ({ shared, tellsWrong }) => ({
+  textData: ({ shared, tellsWrong }) => ({
     triesText: t(shared ? "examination.partyTries" : "examination.ownTries"),
     guessText: t(tellsWrong ? "examination.guessTold" : "examination.guessHidden"),
   }),
@@ -66,17 +66,17 @@ export const examination = defineRule({
       const tries = triesAfter(rest);
       if (tries) updateData[triesFlag.path] = tries;
     });
-    on(bestiaryChanged, () => renderWindows(Bestiary));
-    on.any([tokenTargeted, timePassed], () => renderWindows(Examiner));
+    on(bestiaryChanged, () => renderWindows(BESTIARY_ID));
+    on.any([tokenTargeted, timePassed], () => renderWindows(EXAMINER_ID));
     on(updated("Actor"), (_actor, { changes }) => {
       if (!triesFlag.isIn(changes)) return;
-      renderWindows(Examiner);
-      resultCard.redraw();
+      renderWindows(EXAMINER_ID);
+      resultCard.rerender();
     });
     // A change of options stops the rule too, and starts it again at once.
     on.stop(async () => {
       await Promise.resolve();
-      if (!isOn("examination")) [Bestiary, Examiner].forEach(closeWindows);
+      if (!isOn("examination")) [BESTIARY_ID, EXAMINER_ID].forEach(closeWindows);
     });
   },
 });

@@ -1,7 +1,7 @@
 // Who has tried what on which creature, and when they may try again.
 import { party } from "../../../dnd5e/creatures";
 import type { Actor5e, Creature } from "../../../dnd5e/documents";
-import { originalOf } from "../../../dnd5e/shapes";
+import { originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import * as s from "../../../foundry/schema";
 import { options } from "./options";

@@ -1,12 +1,13 @@
 // The bestiary's window. What a player has not earned never reaches the template.
 import type { StatBlock } from "../../../dnd5e/stat-block";
 import { dataOf, isChecked, valueOf, type Actions } from "../../../foundry/actions";
+import { confirm } from "../../../foundry/open-windows";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
-import { confirm, HouseWindow, openWindows } from "../../../foundry/window";
-import { requireOn } from "../../../rulebook/rule";
+import { HouseWindow } from "../../../foundry/window";
 import { entries, isDiscovered, statsOf, type Entry } from "./bestiary";
 import { editEntry } from "./editing";
+import { BESTIARY_ID } from "./open";
 import { options } from "./options";
 import { armorRange, dcFor, hitPointRange, THRESHOLDS } from "./thresholds";
 
@@ -75,7 +76,7 @@ function pageOf(entry: Entry, stats: StatBlock): object {
 
 export class Bestiary extends HouseWindow {
   static override DEFAULT_OPTIONS = {
-    id: "house-rules-bestiary",
+    id: BESTIARY_ID,
     classes: ["hr-bestiary"],
     position: { width: 820, height: 700 },
     window: { title: stringKey("examination.bestiary"), icon: "fa-solid fa-dragon" },
@@ -125,7 +126,7 @@ export class Bestiary extends HouseWindow {
     };
   }
 
-  protected override drawn(): void {
+  protected override afterRender(): void {
     const search = this.element.querySelector('[type="search"]');
     const filter = (): void => {
       this.#query = valueOf(search);
@@ -135,11 +136,4 @@ export class Bestiary extends HouseWindow {
     search?.addEventListener("input", filter);
     filter();
   }
-}
-
-export async function openBestiary(entryId?: string): Promise<void> {
-  requireOn("examination");
-  const window = openWindows(Bestiary)[0] ?? new Bestiary();
-  if (entryId) window.chosen = entryId;
-  await window.open();
 }

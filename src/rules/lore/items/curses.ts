@@ -1,9 +1,9 @@
 // Finding a curse in a description, and keeping it from players.
 import type { Item5e } from "../../../dnd5e/documents";
-import { descriptionOf, paragraphsOf, parse, serialise, wordsOf } from "../../../dnd5e/prose";
-import { veilDescriptions } from "../../../dnd5e/veils";
+import { maskDescriptions } from "../../../dnd5e/masks";
+import { descriptionOf, paragraphsOf, parseDescription, plainTextOf, serialise } from "../../../dnd5e/prose";
 import { read } from "../../../foundry/lookup";
-import { recordFlag } from "./record";
+import { studyFlag } from "./record";
 
 export const MENTIONS_CURSE = /\bcurse/i;
 
@@ -14,15 +14,15 @@ const isHeading = (block: Element): boolean => /^H\d$/.test(block.tagName);
 
 function headingOf(block: Element): string | undefined {
   const runIn = block.querySelector("strong, b");
-  if (isHeading(block)) return wordsOf(block);
-  return runIn && wordsOf(block).startsWith(wordsOf(runIn)) ? wordsOf(runIn) : undefined;
+  if (isHeading(block)) return plainTextOf(block);
+  return runIn && plainTextOf(block).startsWith(plainTextOf(runIn)) ? plainTextOf(runIn) : undefined;
 }
 
 /** What stands under the heading "Curse", up to the next heading. */
 export function curseBlocks(root: Element): Element[] {
   const blocks: Element[] = [];
   for (const first of root.querySelectorAll("p, li, h1, h2, h3, h4, h5, h6")) {
-    if (!/^Cursed?\s*([.:]|$)/i.test(headingOf(first) ?? wordsOf(first))) continue;
+    if (!/^Cursed?\s*([.:]|$)/i.test(headingOf(first) ?? plainTextOf(first))) continue;
     let block: Element | null = first;
     do {
       blocks.push(block);
@@ -34,7 +34,7 @@ export function curseBlocks(root: Element): Element[] {
 
 /** The curses that players do not know of. With no record yet, it is whatever the description heads as one. */
 function hiddenCurses(item: Item5e): string[] | undefined {
-  const curses = recordFlag.get(item)?.properties.filter(({ tier, known }) => tier === "curse" && !known);
+  const curses = studyFlag.get(item)?.properties.filter(({ tier, known }) => tier === "curse" && !known);
   if (!curses) return [];
   return curses.length ? curses.map(({ text }) => text.slice(0, OPENING_LENGTH)) : undefined;
 }
@@ -43,8 +43,10 @@ function hiddenCurses(item: Item5e): string[] | undefined {
 export function removeCurses(root: Element, item: Item5e): boolean {
   const openings = item.system.identified === undefined ? undefined : hiddenCurses(item);
   if (!openings || !(openings.length || MENTIONS_CURSE.test(root.textContent ?? ""))) return false;
-  const quoted = paragraphsOf(root).filter((block) => openings.some((text) => text && wordsOf(block).includes(text)));
-  const notes = [...root.querySelectorAll("section.secret")].filter((note) => MENTIONS_CURSE.test(wordsOf(note)));
+  const quoted = paragraphsOf(root).filter((block) =>
+    openings.some((text) => text && plainTextOf(block).includes(text)),
+  );
+  const notes = [...root.querySelectorAll("section.secret")].filter((note) => MENTIONS_CURSE.test(plainTextOf(note)));
   const found = [...curseBlocks(root), ...quoted];
   if (found.length) for (const block of [...found, ...notes]) block.remove();
   return found.length > 0;
@@ -55,17 +57,20 @@ const storedDescription = (item: Item5e): string => String(read(item._source, "s
 /** Quick to tell, as it is asked of every item. A spell or a feature is never identified, so it hides no curse. */
 export const mayBeCursed = (item: Item5e): boolean =>
   item.system.identified !== undefined &&
-  (!!recordFlag.get(item) || MENTIONS_CURSE.test(storedDescription(item)) || MENTIONS_CURSE.test(descriptionOf(item)));
+  (!!studyFlag.get(item) || MENTIONS_CURSE.test(storedDescription(item)) || MENTIONS_CURSE.test(descriptionOf(item)));
 
 export function hidesCurse(item: Item5e): boolean {
   const openings = hiddenCurses(item);
   const stored = storedDescription(item);
-  return !!openings && (openings.length > 0 || (MENTIONS_CURSE.test(stored) && curseBlocks(parse(stored)).length > 0));
+  return (
+    !!openings &&
+    (openings.length > 0 || (MENTIONS_CURSE.test(stored) && curseBlocks(parseDescription(stored)).length > 0))
+  );
 }
 
-export function veilCurses(item: Item5e): void {
-  veilDescriptions(item, (html) => {
-    const root = parse(html);
+export function maskCurses(item: Item5e): void {
+  maskDescriptions(item, (html) => {
+    const root = parseDescription(html);
     return removeCurses(root, item) ? serialise(root) : html;
   });
 }

@@ -2,13 +2,13 @@
 import type { Item5e } from "../../../dnd5e/documents";
 import {
   addedDamageOf,
-  magicActivitiesOf,
   isMagic,
+  magicActivitiesOf,
   magicOf,
   rarityLabel,
   trueNameOf,
 } from "../../../dnd5e/magic-items";
-import { descriptionOf, paragraphsOf, proseOf, wordsOf } from "../../../dnd5e/prose";
+import { descriptionOf, paragraphsOf, plainTextOf, proseOf } from "../../../dnd5e/prose";
 import { traitLabel } from "../../../dnd5e/stat-block";
 import { abilityLabel } from "../../../dnd5e/tests";
 import { listOf, t } from "../../../foundry/text";
@@ -16,7 +16,7 @@ import { spellOn } from "../scrolls/reading";
 import { curseBlocks } from "./curses";
 import type { Property, Tier } from "./properties";
 import { readDescription, type Reading } from "./reading";
-import { recordFlag, type ItemRecord } from "./record";
+import { studyFlag, type ItemRecord } from "./record";
 import type { Kind } from "./sentences";
 
 /** For these the data is more exact than the text, which may only point to a table. */
@@ -62,19 +62,19 @@ async function readText(item: Item5e): Promise<{ readings: Reading[]; curse: str
   const curse = curseBlocks(prose);
   // Secret sections are the GM's notes.
   for (const block of [...curse, ...prose.querySelectorAll("section.secret")]) block.remove();
-  const paragraphs = paragraphsOf(prose).map(wordsOf);
+  const paragraphs = paragraphsOf(prose).map(plainTextOf);
   const name = trueNameOf(item);
   const unnamed = (text: string): string =>
     name.includes(" ") ? text.replaceAll(name, t("identify-items.draft.item")) : text;
   return {
-    readings: readDescription(paragraphs.length ? paragraphs : [wordsOf(prose)]).map((reading) => ({
+    readings: readDescription(paragraphs.length ? paragraphs : [plainTextOf(prose)]).map((reading) => ({
       ...reading,
       text:
         reading.kind === "attunement"
           ? t("identify-items.draft.condition", { condition: reading.text })
           : unnamed(reading.text),
     })),
-    curse: curse.map(wordsOf).join(" ").trim(),
+    curse: curse.map(plainTextOf).join(" ").trim(),
   };
 }
 
@@ -102,6 +102,6 @@ export async function draftProperties(item: Item5e): Promise<Property[]> {
   return [...ofTier("minor"), ...ofTier("major"), ...ofTier("unique"), ...curses];
 }
 
-export async function recordOf(item: Item5e): Promise<ItemRecord> {
-  return recordFlag.get(item) ?? { key: foundry.utils.randomID(), properties: await draftProperties(item) };
+export async function studyOf(item: Item5e): Promise<ItemRecord> {
+  return studyFlag.get(item) ?? { key: foundry.utils.randomID(), properties: await draftProperties(item) };
 }

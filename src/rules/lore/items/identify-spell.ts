@@ -1,23 +1,23 @@
 // The Identify spell: its caster picks an item on the spell's card.
+import { cardRendered } from "../../../core/cards/card";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest, requireOwner } from "../../../core/requests";
+import type { On } from "../../../core/rules/rule";
 import { consumableType } from "../../../dnd5e/consumables";
 import { party } from "../../../dnd5e/creatures";
 import { isCreature, itemAt, itemsOf, type Creature, type Item5e, type Message5e } from "../../../dnd5e/documents";
 import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { bodyOf, itemOfCard } from "../../../dnd5e/messages";
 import { flagCard } from "../../../dnd5e/rolls";
-import { eachOnce } from "../../../dnd5e/shapes";
+import { eachOnce } from "../../../dnd5e/transformation";
 import { bindActions, valueOf } from "../../../foundry/actions";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { cardDrawn } from "../../../play/cards/card";
-import { Consequence } from "../../../play/consequences/consequence";
-import { nameOf } from "../../../play/creatures/names";
-import { beforeItemCard } from "../../../play/moments/activities";
-import { defineRequest, requireOwner } from "../../../play/requests/request";
-import type { On } from "../../../rulebook/rule";
+import { nameOf } from "../../../game/creatures/names";
+import { beforeItemCard } from "../../../game/events/activities";
 import { holderOf } from "../checks";
 import { spellOn } from "../scrolls/reading";
 import { labelled } from "./labels";
@@ -63,7 +63,7 @@ const identify = defineRequest({
       identifies: true,
       text: (hasLearnt) => t(hasLearnt ? "identify-items.casts" : "identify-items.castsInVain", words),
     });
-    await consequence.enact();
+    await consequence.commit();
   },
 });
 
@@ -88,5 +88,5 @@ export function identifyBySpell(on: On): void {
   on(beforeItemCard, ({ item, activity, message }) => {
     if (activity && isIdentify(item)) flagCard(message, waitsFlag, true);
   });
-  on(cardDrawn, drawPicker);
+  on(cardRendered, drawPicker);
 }

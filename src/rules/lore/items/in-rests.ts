@@ -1,15 +1,15 @@
 // Studying an item as part of a rest.
+import type { On } from "../../../core/rules/rule";
 import { isCreature, itemOf, itemsOf, type Actor5e } from "../../../dnd5e/documents";
 import { isUnidentified } from "../../../dnd5e/magic-items";
 import { restDialogParts, type RestDialog } from "../../../dnd5e/rests";
 import { bindActions, valueOf } from "../../../foundry/actions";
 import { showFailure } from "../../../foundry/notify";
 import { players } from "../../../foundry/players";
-import { mark } from "../../../foundry/redraw";
+import { markAsAdded } from "../../../foundry/rerender";
 import { template } from "../../../foundry/templates";
-import { restDialogDrawn } from "../../../play/moments/renders";
-import { addRestChoice, isLongRest, restSteps } from "../../../play/moments/rests";
-import type { On } from "../../../rulebook/rule";
+import { restDialogRendered } from "../../../game/events/renders";
+import { addRestChoice, isLongRest, restSteps } from "../../../game/events/rests";
 import { labelled } from "./labels";
 import { options } from "./options";
 import { studiedFlag } from "./record";
@@ -35,7 +35,7 @@ function offerStudy({ actor, config }: RestDialog, element: HTMLElement): void {
   if (!open.length) return;
   const items = labelled(open).map(({ item: { id }, label }) => ({ id, label, chosen: id === config.studyItem }));
   const choose = (control: HTMLElement): unknown => (config.studyItem = valueOf(control));
-  restDialogParts(element).body?.append(mark(bindActions(choiceTemplate({ items }), { choose })));
+  restDialogParts(element).body?.append(markAsAdded(bindActions(choiceTemplate({ items }), { choose })));
 }
 
 /** A rest that the GM has allowed ends on the GM's client, but the roll is still its player's. */
@@ -43,7 +43,7 @@ const isAnothersRoll = (actor: Actor5e): boolean =>
   game.user.isGM && players().some((player) => player.active && actor.testUserPermission(player, "OWNER"));
 
 export function studyInRests(on: On): void {
-  on(restDialogDrawn, offerStudy);
+  on(restDialogRendered, offerStudy);
   on(restSteps.worked, ({ actor, config }, { updateData }) => {
     if (isLongRest(config) && studiedFlag.get(actor)?.length) updateData[studiedFlag.path] = [];
   });

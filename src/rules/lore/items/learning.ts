@@ -1,16 +1,16 @@
 // What follows when a character learns some of an item's properties, by study or by spell.
+import type { Consequence } from "../../../core/consequences/consequence";
 import type { Creature, Item5e } from "../../../dnd5e/documents";
 import { isUnidentified, trueNameOf } from "../../../dnd5e/magic-items";
 import { t } from "../../../foundry/text";
-import type { Consequence } from "../../../play/consequences/consequence";
 import { tell } from "../findings";
-import { recordOf } from "./draft";
+import { studyOf } from "./draft";
 import { hasMore, knowingAllButCurses, type Property } from "./properties";
-import { recordFlag, type ItemRecord } from "./record";
+import { studyFlag, type ItemRecord } from "./record";
 
 /** What an identified item's description gives away is known. */
 export async function currentRecord(item: Item5e): Promise<ItemRecord> {
-  const record = await recordOf(item);
+  const record = await studyOf(item);
   return isUnidentified(item) ? record : { ...record, properties: knowingAllButCurses(record.properties) };
 }
 
@@ -29,7 +29,7 @@ export function learn(consequence: Consequence, { actor, item, before, after, id
   const learnt = after.filter(({ known }, index) => known && !before.properties[index]?.known);
   const isDone = identifies && !hasMore(after);
   const closing = isDone ? t("identify-items.identified", { item: trueNameOf(item) }) : t("identify-items.more");
-  consequence.setFlag(item, recordFlag, { ...before, properties: after, studied: true });
+  consequence.setFlag(item, studyFlag, { ...before, properties: after, studied: true });
   if (isDone) consequence.update(item, { "system.identified": true });
   tell(consequence, actor, {
     text: text(learnt.length > 0),

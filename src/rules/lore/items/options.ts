@@ -1,6 +1,6 @@
+import type { OptionSpecs } from "../../../core/rules/options";
+import { optionsOf } from "../../../core/rules/rule";
 import { t } from "../../../foundry/text";
-import type { OptionSpecs } from "../../../rulebook/options";
-import { optionsOf } from "../../../rulebook/rule";
 import { USUAL_DCS } from "./properties";
 
 const HOUR_MINUTES = 60;

@@ -12,7 +12,7 @@ const schema = s.object({
 export type ItemRecord = s.Infer<typeof schema>;
 
 /** On an item, from its first study or the GM's first edit. Until then its properties are drafted afresh. */
-export const recordFlag = new Flag("lore", schema);
+export const studyFlag = new Flag("lore", schema);
 
 /** On a creature: the keys of the items that it has studied since its last long rest. */
 export const studiedFlag = new Flag("studied", s.list(s.string()));

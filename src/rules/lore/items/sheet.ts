@@ -1,20 +1,20 @@
 // An item's sheet: what has been learnt, the offer of study, and the GM's list.
+import { linkRuleNames } from "../../../core/cards/notes";
 import { isDisguised } from "../../../dnd5e/disguise";
 import type { Item5e } from "../../../dnd5e/documents";
 import { descriptionEditors, featureRows, isMagic, isUnidentified } from "../../../dnd5e/magic-items";
 import { itemTab } from "../../../dnd5e/sheets";
 import { bindActions, dataOf, isChecked, valueOf, type Actions } from "../../../foundry/actions";
-import { mark } from "../../../foundry/redraw";
+import { markAsAdded } from "../../../foundry/rerender";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import type { Sheet } from "../../../play/moments/renders";
-import { linkRuleNames } from "../../../play/cards/notes";
+import type { Sheet } from "../../../game/events/renders";
 import { holderOf } from "../checks";
 import { hidesCurse, MENTIONS_CURSE } from "./curses";
-import { draftProperties, recordOf } from "./draft";
+import { draftProperties, studyOf } from "./draft";
 import { options, studyTime } from "./options";
 import { dcOf, hasMore, isTier, type Property, type Tier } from "./properties";
-import { recordFlag, studiedFlag } from "./record";
+import { studiedFlag, studyFlag } from "./record";
 import { hasStudied, isWorthStudy, studyItem } from "./study";
 
 const studyTemplate = template("lore/study");
@@ -31,11 +31,11 @@ function editing(item: Item5e): Actions {
     identifies = false,
   ): Promise<void> =>
     (edits ??= new foundry.utils.Semaphore(1)).add(async () => {
-      const record = await recordOf(item);
+      const record = await studyOf(item);
       const properties = await change(record.properties);
       const isDone = identifies && !hasMore(properties);
       await item.update({
-        ...recordFlag.change(item, { ...record, properties }),
+        ...studyFlag.change(item, { ...record, properties }),
         ...(isDone && { "system.identified": true }),
       });
     });
@@ -69,7 +69,7 @@ async function drawList(sheet: Sheet<Item5e>, panel: HTMLElement): Promise<void>
     unique: t("identify-items.tiers.unique"),
     curse: t("identify-items.tiers.curse"),
   } satisfies Record<Tier, string>;
-  const properties = (await recordOf(item)).properties.map((property) => {
+  const properties = (await studyOf(item)).properties.map((property) => {
     const dc = dcOf(property.tier, item.system.rarity, options());
     return { ...property, dc: Number.isFinite(dc) && dc };
   });
@@ -86,7 +86,7 @@ export async function drawStudy(sheet: Sheet<Item5e>, element: HTMLElement): Pro
     for (const part of [...descriptionEditors(element), ...named]) part.remove();
   }
   if (isDisguised(item)) return;
-  const record = recordFlag.get(item);
+  const record = studyFlag.get(item);
   const actor = holderOf(item);
   const unidentified = isUnidentified(item);
   const mayEdit = isGM && !item.pack && (unidentified || isMagic(item));
@@ -109,6 +109,6 @@ export async function drawStudy(sheet: Sheet<Item5e>, element: HTMLElement): Pro
       if (actor) await studiedFlag.set(actor, others);
     },
   });
-  itemTab(element, "description")?.prepend(mark(panel));
+  itemTab(element, "description")?.prepend(markAsAdded(panel));
   if (mayEdit) await drawList(sheet, panel);
 }

@@ -1,31 +1,31 @@
 // The study of an item, and its check.
+import { defineRequest } from "../../../core/requests";
 import { itemAt, type Creature, type Item5e } from "../../../dnd5e/documents";
 import { isAttuned, isMagic, isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
-import { isSameCreature, originalOf } from "../../../dnd5e/shapes";
+import { isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
-import { nameOf } from "../../../play/creatures/names";
-import { RollPurpose } from "../../../play/requests/ask";
-import { defineRequest } from "../../../play/requests/request";
+import { nameOf } from "../../../game/creatures/names";
+import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { aboutItem, askOnce, holderOf, itemSchema, requireHeld, requireLeisure, rollAsked } from "../checks";
 import { joining } from "../members";
 import { currentRecord, learn } from "./learning";
 import { options, studyTime } from "./options";
 import { afterCheck } from "./properties";
-import { recordFlag, studiedFlag } from "./record";
+import { studiedFlag, studyFlag } from "./record";
 
 /** Whether an item is cursed, or magic at all, must not show in whether it can be studied. */
 export const isWorthStudy = (item: Item5e): boolean =>
   isUnidentified(item) || (isMagic(item) && item.type !== "consumable");
 
 export const hasStudied = (actor: Creature | undefined, item: Item5e): boolean =>
-  !!studiedFlag.get(actor)?.includes(recordFlag.get(item)?.key ?? "");
+  !!studiedFlag.get(actor)?.includes(studyFlag.get(item)?.key ?? "");
 
 function requireFresh(actor: Creature, item: Item5e): void {
   if (hasStudied(actor, item)) refuse("identify-items.tried", { name: nameOf(actor, "owners") });
 }
 
-const study = new RollPurpose({
+const study = new RollRequestType({
   name: "studyItem",
   rule: "identify-items",
   schema: itemSchema,

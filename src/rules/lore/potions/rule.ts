@@ -1,5 +1,7 @@
+import { addNote, linkRuleNames } from "../../../core/cards/notes";
+import { defineRule, type On } from "../../../core/rules/rule";
 import {
-  damageAfter,
+  damageAfterDisguise,
   dressAsPotion,
   giveawaysOn,
   isDisguised,
@@ -11,16 +13,14 @@ import { isUnidentified } from "../../../dnd5e/magic-items";
 import { originData } from "../../../dnd5e/messages";
 import { itemTab } from "../../../dnd5e/sheets";
 import { bindActions, valueOf } from "../../../foundry/actions";
-import { mark } from "../../../foundry/redraw";
+import { markAsAdded } from "../../../foundry/rerender";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { addNote, linkRuleNames } from "../../../play/cards/notes";
-import { afterUse, beforeItemCard } from "../../../play/moments/activities";
-import { itemSheetDrawn, type Sheet } from "../../../play/moments/renders";
-import { sheetPrepared } from "../../../play/moments/sheet-context";
-import { defineRule, type On } from "../../../rulebook/rule";
+import { afterUse, beforeItemCard } from "../../../game/events/activities";
+import { itemSheetRendered, type Sheet } from "../../../game/events/renders";
+import { sheetPrepared } from "../../../game/events/sheet-context";
 import { holderOf } from "../checks";
-import { guardIdentification, veilItems } from "../veils";
+import { guardIdentification, maskItems } from "../masks";
 import { canBeTasted, disguiseOf, isHiddenPoison, lookFlag, tastedFlag } from "./poisons";
 import { setDisguise, tastePotion } from "./taste";
 
@@ -34,7 +34,7 @@ function drawTaste({ document: item }: Sheet<Item5e>, element: HTMLElement): voi
     taste: () => tastePotion(item),
     disguise: (control) => setDisguise(item, valueOf(control).trim()),
   });
-  itemTab(element, "description")?.prepend(mark(panel));
+  itemTab(element, "description")?.prepend(markAsAdded(panel));
 }
 
 function disguise(poison: Item5e): void {
@@ -43,12 +43,12 @@ function disguise(poison: Item5e): void {
 }
 
 function keepDisguises(on: On): void {
-  veilItems(on, isHiddenPoison, disguise);
+  maskItems(on, isHiddenPoison, disguise);
   on(sheetPrepared, (document, context, sheet) => {
     if (document instanceof Item && isDisguised(document as Item5e))
       keepFromEditing(sheet, document as Item5e, context);
   });
-  on(itemSheetDrawn, ({ document }, element) => {
+  on(itemSheetRendered, ({ document }, element) => {
     if (isDisguised(document)) for (const part of giveawaysOn(element)) part.remove();
   });
 }
@@ -61,7 +61,8 @@ function actWhenDrunk(on: On): void {
   });
   on(afterUse, async ({ activity, card }) => {
     if (game.user.isGM || !isHiddenPoison(activity.item)) return;
-    for (const damage of damageAfter(activity)) await damage.rollDamage({}, {}, { data: card && originData(card) });
+    for (const damage of damageAfterDisguise(activity))
+      await damage.rollDamage({}, {}, { data: card && originData(card) });
   });
 }
 
@@ -70,7 +71,7 @@ export const identifyPotions = defineRule({
   order: 370,
   sets: { sylvania: true },
   start(on) {
-    on(itemSheetDrawn, drawTaste);
+    on(itemSheetRendered, drawTaste);
     guardIdentification(on, canBeTasted, () => t("identify-potions.consume"));
     keepDisguises(on);
     actWhenDrunk(on);

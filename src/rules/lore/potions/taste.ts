@@ -1,13 +1,13 @@
 // A taste, which names a potion or lends a poison its disguise.
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest } from "../../../core/requests";
 import { findPotion, lookOf, type Look } from "../../../dnd5e/disguise";
 import type { Item5e } from "../../../dnd5e/documents";
 import { shownNameOf, trueNameOf } from "../../../dnd5e/magic-items";
 import { update } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
-import { Consequence } from "../../../play/consequences/consequence";
-import { nameOf } from "../../../play/creatures/names";
-import { defineRequest } from "../../../play/requests/request";
+import { nameOf } from "../../../game/creatures/names";
 import { aboutItem, itemSchema, requireHeld } from "../checks";
 import { tell } from "../findings";
 import { canBeTasted, disguiseFlag, disguiseOf, isHiddenPoison, lookFlag, tastedFlag } from "./poisons";
@@ -40,7 +40,7 @@ const taste = defineRequest({
       text: t(potion ? "identify-potions.tastes" : "identify-potions.tastesNothing", words),
       secret: isPoison ? truth : "",
     });
-    await consequence.enact();
+    await consequence.commit();
   },
 });
 

@@ -1,18 +1,18 @@
 // Casting from a scroll, with the check that it may take.
+import { addNote } from "../../../core/cards/notes";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest } from "../../../core/requests";
+import type { On } from "../../../core/rules/rule";
 import { itemAt, type Item5e } from "../../../dnd5e/documents";
 import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
-import { isSameCreature, originalOf } from "../../../dnd5e/shapes";
+import { isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { Busy } from "../../../foundry/busy";
 import { refuse, showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { addNote } from "../../../play/cards/notes";
-import { Consequence } from "../../../play/consequences/consequence";
-import { nameOf } from "../../../play/creatures/names";
-import { afterUse, beforeUse } from "../../../play/moments/activities";
-import { RollPurpose } from "../../../play/requests/ask";
-import { defineRequest } from "../../../play/requests/request";
-import type { On } from "../../../rulebook/rule";
+import { nameOf } from "../../../game/creatures/names";
+import { afterUse, beforeUse } from "../../../game/events/activities";
+import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { aboutItem, askOnce, holderOf, itemSchema, requireHeld, rollAsked } from "../checks";
 import { tell } from "../findings";
 import { failureText, options } from "./options";
@@ -25,7 +25,7 @@ function useUpOne(consequence: Consequence, scroll: Item5e): void {
   else consequence.delete(scroll);
 }
 
-const castingCheck = new RollPurpose({
+const castingCheck = new RollRequestType({
   name: "castScroll",
   rule: "identify-scrolls",
   schema: s.object({ item: s.string(), dc: s.number() }),
@@ -120,7 +120,7 @@ const castBare = defineRequest({
     if ((scroll.system.quantity ?? 1) > 1) consequence.setFlag(scroll, passedFlag, undefined);
     useUpOne(consequence, scroll);
     tell(consequence, actor, { closing, text: t("identify-scrolls.casts", { name: nameOf(actor, "owners"), spell }) });
-    await consequence.enact();
+    await consequence.commit();
   },
 });
 

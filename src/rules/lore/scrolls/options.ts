@@ -1,6 +1,6 @@
+import type { OptionSpecs } from "../../../core/rules/options";
+import { optionsOf } from "../../../core/rules/rule";
 import { t } from "../../../foundry/text";
-import type { OptionSpecs } from "../../../rulebook/options";
-import { optionsOf } from "../../../rulebook/rule";
 
 export const OPTIONS = {
   castDC: { type: "number", initial: 10, min: 0, max: 30 },

@@ -1,8 +1,8 @@
 // What is on a scroll, and who can read and cast it.
 import { consumableType } from "../../../dnd5e/consumables";
 import { creatureAt, type Creature, type Item5e } from "../../../dnd5e/documents";
-import { isSameCreature } from "../../../dnd5e/shapes";
 import { identifierFrom, sourceOf, spellWrittenOn, standingOf, type Spell } from "../../../dnd5e/spell-lists";
+import { isSameCreature } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import * as s from "../../../foundry/schema";
 import { options } from "./options";

@@ -1,20 +1,20 @@
+import { linkRuleNames } from "../../../core/cards/notes";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest } from "../../../core/requests";
+import { defineRule } from "../../../core/rules/rule";
 import type { Item5e } from "../../../dnd5e/documents";
 import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { itemTab } from "../../../dnd5e/sheets";
 import { bindActions, valueOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
-import { mark } from "../../../foundry/redraw";
+import { markAsAdded } from "../../../foundry/rerender";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { linkRuleNames } from "../../../play/cards/notes";
-import { Consequence } from "../../../play/consequences/consequence";
-import { nameOf } from "../../../play/creatures/names";
-import { itemSheetDrawn, type Sheet } from "../../../play/moments/renders";
-import { defineRequest } from "../../../play/requests/request";
-import { defineRule } from "../../../rulebook/rule";
+import { nameOf } from "../../../game/creatures/names";
+import { itemSheetRendered, type Sheet } from "../../../game/events/renders";
 import { aboutItem, holderOf, itemSchema, requireHeld } from "../checks";
 import { tell } from "../findings";
-import { guardIdentification } from "../veils";
+import { guardIdentification } from "../masks";
 import { castBareScroll, checkBeforeCasting, dcToCast, leaveToCast } from "./casting";
 import { failureText, OPTIONS } from "./options";
 import { canRead, namedFlag, spellOn } from "./reading";
@@ -37,7 +37,7 @@ const read = defineRequest({
     const consequence = new Consequence("identify-scrolls", { name: "reading", by: sender });
     if (known) consequence.update(item, { "system.identified": true });
     tell(consequence, actor, { text: t(known ? "identify-scrolls.reads" : "identify-scrolls.cannotRead", words) });
-    await consequence.enact();
+    await consequence.commit();
   },
 });
 
@@ -70,7 +70,7 @@ function drawScroll({ document: item }: Sheet<Item5e>, element: HTMLElement): vo
     spell: (control) => name({ name: valueOf(control).trim() }),
     level: (control) => name({ level: Math.clamp(Math.round(Number(valueOf(control))) || 0, 0, HIGHEST_LEVEL) }),
   });
-  itemTab(element, "description")?.prepend(mark(panel));
+  itemTab(element, "description")?.prepend(markAsAdded(panel));
 }
 
 export const identifyScrolls = defineRule({
@@ -78,10 +78,10 @@ export const identifyScrolls = defineRule({
   order: 380,
   sets: { sylvania: true },
   options: OPTIONS,
-  words: (options) => ({ failure: failureText(options) }),
+  textData: (options) => ({ failure: failureText(options) }),
   needs: ["dnd5e.registry.spellLists", "CONFIG.DND5E.spellcasting"],
   start(on) {
-    on(itemSheetDrawn, drawScroll);
+    on(itemSheetRendered, drawScroll);
     checkBeforeCasting(on);
     guardIdentification(on, (item) => !!spellOn(item));
   },

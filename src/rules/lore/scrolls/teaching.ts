@@ -1,16 +1,16 @@
 // An hour's teaching. The holder asks on a card, and anyone who can cast the scroll may answer.
+import { Card } from "../../../core/cards/card";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest, requireOwner } from "../../../core/requests";
 import { party, selectedCreatures } from "../../../dnd5e/creatures";
 import { creatureAt, itemAt, type Creature, type Item5e } from "../../../dnd5e/documents";
 import { shownNameOf } from "../../../dnd5e/magic-items";
-import { originalOf } from "../../../dnd5e/shapes";
+import { originalOf } from "../../../dnd5e/transformation";
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { Card } from "../../../play/cards/card";
-import { Consequence } from "../../../play/consequences/consequence";
-import { nameOf, newsOf } from "../../../play/creatures/names";
-import { defineRequest, requireOwner } from "../../../play/requests/request";
+import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
 import { holderOf, itemSchema, requireHeld, requireLeisure } from "../checks";
 import { joining } from "../members";
 import { rightToCast, spellOn, taughtFlag } from "./reading";
@@ -35,11 +35,11 @@ const teach = defineRequest({
     requireLeisure(sender, teacher, pupil);
     const taught = t("identify-scrolls.taughtBy", { teacher: nameOf(teacher), name: nameOf(pupil) });
     await new Consequence("identify-scrolls", { name: "lesson", by: sender })
-      .keepOn(message)
+      .attachUndoTo(message)
       .write(joining(scroll, taughtFlag, originalOf(pupil).uuid))
       .update(scroll, { "system.identified": true })
-      .rewrite(lessonCard, message, { ...lesson, taught })
-      .enact();
+      .updateCard(lessonCard, message, { ...lesson, taught })
+      .commit();
   },
 });
 
@@ -71,7 +71,7 @@ export const askForLesson = defineRequest({
     if (!spellOn(item)) refuse("identify-scrolls.notAScroll");
     const last = lessonCard.readTrusted(game.messages.contents.at(-1));
     if (last?.scroll === data.item && !last.taught) return;
-    const { name, whisper } = newsOf(actor);
+    const { name, whisper } = nameAndAudienceOf(actor);
     const text = t("identify-scrolls.asks", { name, item: shownNameOf(item) });
     await lessonCard.post({ scroll: data.item, text }, { summary: text, whisper });
   },

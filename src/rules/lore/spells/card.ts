@@ -1,7 +1,8 @@
 // One card, drawn for each user by what their character made out.
+import { linkRuleNames, renderNotes } from "../../../core/cards/notes";
 import type { Message5e } from "../../../dnd5e/documents";
 import { keepRollsOutOf } from "../../../dnd5e/merging";
-import { bodyOf, damageOnSave, kindOf, summariesIn } from "../../../dnd5e/messages";
+import { bodyOf, damageOnSave, messageKindOf, summariesIn } from "../../../dnd5e/messages";
 import { attackOn, damageOn } from "../../../dnd5e/roll-cards";
 import { headingsOf, itemHeaderOf, rollSaveFrom, savers, showsDC } from "../../../dnd5e/spell-cards";
 import { describeTest } from "../../../dnd5e/tests";
@@ -10,8 +11,7 @@ import { update } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { drawNotes, linkRuleNames } from "../../../play/cards/notes";
-import { nameOf } from "../../../play/creatures/names";
+import { nameOf } from "../../../game/creatures/names";
 import { castingFlag, castingOf, degreeFor, followsFlag, isSaveOrCheck, type Casting } from "./casting";
 import { DEGREES, reaches, type Degree } from "./noticing";
 
@@ -41,7 +41,7 @@ function totalsOf(message: Message5e): { label: string; total: number | undefine
     return { total, label: label ?? t("identify-spells.roll") };
   });
   if (attack) return [{ total: attack.total, label: t("identify-spells.attack") }, ...damage];
-  if (damage.length || kindOf(message) === "usage") return damage;
+  if (damage.length || messageKindOf(message) === "usage") return damage;
   return message.rolls.map(({ total }) => ({ total, label: t("identify-spells.roll") }));
 }
 
@@ -53,7 +53,7 @@ function onSaveText(message: Message5e): string {
 
 function mask(message: Message5e, card: HTMLElement, casting: Casting, degree: Degree): void {
   const { sender, flavor } = headingsOf(card);
-  const isCard = kindOf(message) === "usage";
+  const isCard = messageKindOf(message) === "usage";
   const summaries = summariesIn(card).map(([, element]) => element);
   flavor?.remove();
   if (casting.concealed || !reaches(degree, "cast")) sender?.replaceWith(senderTemplate());
@@ -119,8 +119,8 @@ export function withholdDice(messageId: string | null, context: { blind?: boolea
 function drawForPlayer(message: Message5e, card: HTMLElement, casting: Casting, degree: Degree): void {
   if (isMasked(casting, degree)) return mask(message, card, casting, degree);
   const text = [slotText(casting), casting.metamagic && t("identify-spells.with", { metamagic: casting.metamagic })];
-  if (kindOf(message) === "usage")
-    bodyOf(card).append(drawNotes([{ rule: "identify-spells", text: text.filter(Boolean).join(" ") }]));
+  if (messageKindOf(message) === "usage")
+    bodyOf(card).append(renderNotes([{ rule: "identify-spells", text: text.filter(Boolean).join(" ") }]));
 }
 
 /** A save or check is the roller's own and stays whole, but for a heading that names the spell. */

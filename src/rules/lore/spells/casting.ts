@@ -1,15 +1,15 @@
 // The record of a casting, kept on its card.
 import { party } from "../../../dnd5e/creatures";
 import { creatureAt, isCreature, type Activity, type Item5e, type Message5e } from "../../../dnd5e/documents";
-import { kindOf } from "../../../dnd5e/messages";
-import { originalOf } from "../../../dnd5e/shapes";
+import { messageKindOf } from "../../../dnd5e/messages";
 import { savesOf } from "../../../dnd5e/spell-cards";
 import type { Spell } from "../../../dnd5e/spell-lists";
+import { originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { recentMessages } from "../../../foundry/message-index";
 import * as s from "../../../foundry/schema";
-import { isConcealed } from "../../../play/creatures/names";
-import { targetedTokens, tokenOf } from "../../../play/space/tokens";
+import { isConcealed } from "../../../game/creatures/names";
+import { targetedTokens, tokenOf } from "../../../game/grid/tokens";
 import { spellOn } from "../scrolls/reading";
 import { DEGREES, notices, reaches, recognition, tokensOn, type Degree } from "./noticing";
 
@@ -73,7 +73,7 @@ export const lastCasting = (item: Item5e): Message5e | undefined =>
   recentMessages().findLast((message) => castingFlag.get(message)?.item === item.uuid);
 
 /** These are made against a spell, and have no record of their own. */
-export const isSaveOrCheck = (message: Message5e): boolean => ["save", "check"].includes(kindOf(message));
+export const isSaveOrCheck = (message: Message5e): boolean => ["save", "check"].includes(messageKindOf(message));
 
 /** A roll goes by the card that it follows, and by its own copy once that card is deleted. */
 export function castingOf(message: Message5e): Casting | undefined {

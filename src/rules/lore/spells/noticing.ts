@@ -1,10 +1,10 @@
 // How much of a casting a character makes out.
 import type { Creature, Item5e } from "../../../dnd5e/documents";
 import { isUnder } from "../../../dnd5e/effects";
-import { originalOf } from "../../../dnd5e/shapes";
 import { standingOf, type Spell } from "../../../dnd5e/spell-lists";
-import { canSee, isWalledOff, isWithin } from "../../../play/space/measure";
-import type { Token5e } from "../../../play/space/tokens";
+import { originalOf } from "../../../dnd5e/transformation";
+import { canSee, isWalledOff, isWithin } from "../../../game/grid/measure";
+import type { Token5e } from "../../../game/grid/tokens";
 import { options } from "./options";
 
 /** Each holds the ones before it. With "felt" a target only knows what happens to them. */

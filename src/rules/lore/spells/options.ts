@@ -1,5 +1,5 @@
-import type { OptionSpecs } from "../../../rulebook/options";
-import { optionsOf } from "../../../rulebook/rule";
+import type { OptionSpecs } from "../../../core/rules/options";
+import { optionsOf } from "../../../core/rules/rule";
 
 export const OPTIONS = {
   nameAt: { type: "number", initial: 12, min: 0, max: 30 },

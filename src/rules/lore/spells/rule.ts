@@ -1,19 +1,19 @@
+import { cardRendered } from "../../../core/cards/card";
+import { defineRule } from "../../../core/rules/rule";
 import type { Activity, Message5e } from "../../../dnd5e/documents";
 import { isConcentration, itemBehind, type Effect5e } from "../../../dnd5e/effects";
-import { itemOfCard, kindOf } from "../../../dnd5e/messages";
+import { maskEffect } from "../../../dnd5e/masks";
+import { itemOfCard, messageKindOf } from "../../../dnd5e/messages";
 import type { MessageConfig } from "../../../dnd5e/rolls";
 import { mayBeFromSpell, scalingOf } from "../../../dnd5e/spell-cards";
-import { veilEffect } from "../../../dnd5e/veils";
 import { Flag } from "../../../foundry/flags";
-import { redrawMessage, shownMessages } from "../../../foundry/messages";
+import { rerenderMessage, shownMessages } from "../../../foundry/messages";
 import * as s from "../../../foundry/schema";
 import { stringKey, t } from "../../../foundry/text";
-import { cardDrawn } from "../../../play/cards/card";
-import { beforeItemCard } from "../../../play/moments/activities";
-import { beforeCreate, updated } from "../../../play/moments/documents";
-import { diceThrowing } from "../../../play/moments/world";
-import { defineRule } from "../../../rulebook/rule";
-import { veilEffects } from "../veils";
+import { beforeItemCard } from "../../../game/events/activities";
+import { beforeCreate, updated } from "../../../game/events/documents";
+import { diceThrowing } from "../../../game/events/world";
+import { maskEffects } from "../masks";
 import { drawCasting, withholdDice } from "./card";
 import { castingFlag, degreeFor, followsFlag, isSaveOrCheck, lastCasting, secretSpell, witness } from "./casting";
 import { reaches } from "./noticing";
@@ -32,7 +32,7 @@ function recordCasting(activity: Activity, { data = {} }: MessageConfig): void {
 
 function recordRoll(message: Message5e): void {
   if (!game.user.isGM || !mayBeFromSpell(message) || !message.rolls.length) return;
-  if (kindOf(message) === "usage" || isSaveOrCheck(message)) return;
+  if (messageKindOf(message) === "usage" || isSaveOrCheck(message)) return;
   const item = itemOfCard(message);
   const origin = message.getOriginatingMessage();
   const card = origin !== message && castingFlag.get(origin) ? origin : item && secretSpell(item) && lastCasting(item);
@@ -54,10 +54,10 @@ function isUnknown(effect: Effect5e): boolean {
   return knownToFlag.get(effect)?.includes(game.user.id) === false;
 }
 
-function redrawRollsOf(card: Message5e): void {
+function rerenderRollsOf(card: Message5e): void {
   const follows = (message: Message5e): boolean =>
     isSaveOrCheck(message) ? message.getOriginatingMessage() === card : followsFlag.get(message) === card.id;
-  shownMessages().filter(follows).forEach(redrawMessage);
+  shownMessages().filter(follows).forEach(rerenderMessage);
 }
 
 export const identifySpells = defineRule({
@@ -71,11 +71,11 @@ export const identifySpells = defineRule({
     on(beforeItemCard, ({ activity, message }) => activity && recordCasting(activity, message));
     on(beforeCreate("ChatMessage"), recordRoll);
     on(beforeCreate("ActiveEffect"), recordEffect);
-    on(cardDrawn, drawCasting);
+    on(cardRendered, drawCasting);
     on(diceThrowing, withholdDice);
     on(updated("ChatMessage"), (card, { changes }) => {
-      if (castingFlag.isIn(changes)) redrawRollsOf(card);
+      if (castingFlag.isIn(changes)) rerenderRollsOf(card);
     });
-    veilEffects(on, isUnknown, (effect) => veilEffect(effect, stringKey("identify-spells.unknown")));
+    maskEffects(on, isUnknown, (effect) => maskEffect(effect, stringKey("identify-spells.unknown")));
   },
 });

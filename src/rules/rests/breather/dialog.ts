@@ -1,7 +1,7 @@
 import { isCreature, type Actor5e } from "../../../dnd5e/documents";
 import { restDialogParts, type RestDialog } from "../../../dnd5e/rests";
 import { bindActions } from "../../../foundry/actions";
-import { mark } from "../../../foundry/redraw";
+import { markAsAdded } from "../../../foundry/rerender";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import type { Plan } from "../conditions/plan";
@@ -42,7 +42,7 @@ export function showBreather(dialog: RestDialog, element: HTMLElement): void {
       dialog.render();
     },
   };
-  body?.prepend(mark(bindActions(breatherTemplate(view), actions)));
+  body?.prepend(markAsAdded(bindActions(breatherTemplate(view), actions)));
 }
 
 export function lockHitDie({ actor, config }: RestDialog, element: HTMLElement, plans: Plan[]): void {

@@ -1,10 +1,10 @@
 // Holding a breather to its hit dice.
+import type { On } from "../../../core/rules/rule";
 import type { Actor5e } from "../../../dnd5e/documents";
 import { openRestDialogs, type RestDialog } from "../../../dnd5e/rests";
-import type { On } from "../../../rulebook/rule";
-import { beforeHitDie, hitDieRolled, hitDieSpent } from "../../../play/moments/hit-points";
-import { restSteps } from "../../../play/moments/rests";
-import { obstaclesIn, plansFor } from "../conditions/plan";
+import { beforeHitDie, hitDieRolled, hitDieSpent } from "../../../game/events/hit-points";
+import { restSteps } from "../../../game/events/rests";
+import { blockReasonsIn, plansFor } from "../conditions/plan";
 import { completesShortRest, diceSpent, hasSpentDice, runOf, storingRun } from "./run";
 import { allDiceSpent } from "./words";
 
@@ -21,10 +21,10 @@ const isLimited = (actor: Actor5e): boolean =>
   !completesShortRest(actor) && (automatic.has(actor) || !!dialogOf(actor));
 
 /** A die is spent before the breather is confirmed, and its healing would take the obstacle away. */
-function obstacleFor(actor: Actor5e): string | undefined {
+function blockReasonFor(actor: Actor5e): string | undefined {
   const dialog = dialogOf(actor);
   const plan = dialog && plansFor(actor, dialog.config).find(({ refused }) => refused);
-  return plan && obstaclesIn(plan)[0]?.text;
+  return plan && blockReasonsIn(plan)[0]?.text;
 }
 
 export function limitHitDice(on: On): void {
@@ -37,8 +37,8 @@ export function limitHitDice(on: On): void {
   });
   on(restSteps.worked, ({ actor }) => void automatic.delete(actor));
   on(beforeHitDie, ({ actor, refuse, cancel }) => {
-    const obstacle = obstacleFor(actor);
-    if (obstacle && refuse(obstacle)) return;
+    const blockReason = blockReasonFor(actor);
+    if (blockReason && refuse(blockReason)) return;
     if (!isLimited(actor)) return;
     if (rolling.has(actor) || (hasSpentDice(actor) && automatic.has(actor))) return cancel();
     if (hasSpentDice(actor) && refuse(allDiceSpent())) return;

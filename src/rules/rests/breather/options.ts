@@ -1,4 +1,4 @@
-import { optionsOf } from "../../../rulebook/rule";
+import { optionsOf } from "../../../core/rules/rule";
 
 export const OPTIONS = {
   minutes: { type: "number", initial: 10, min: 1, max: 60 },

@@ -1,20 +1,20 @@
+import { requireOwner } from "../../../core/requests";
+import { defineRule, type On } from "../../../core/rules/rule";
 import { isCreature } from "../../../dnd5e/documents";
 import { lasting, restersOf, type RestConfig, type RestResult } from "../../../dnd5e/rests";
 import { stringKey, t } from "../../../foundry/text";
-import { describeFight, fightJoined, inFight } from "../../../play/combat/fights";
-import { creatureFrom } from "../../../play/creatures/arguments";
-import { nameOf } from "../../../play/creatures/names";
-import { fallOf } from "../../../play/falling";
-import { deskCells } from "../../../play/interface/desk";
-import { afterUse } from "../../../play/moments/activities";
-import { d20Rolled } from "../../../play/moments/d20";
-import { hitPointsLost } from "../../../play/moments/hit-points";
-import type { Stoppable } from "../../../play/moments/refusals";
-import { restDialogDrawn } from "../../../play/moments/renders";
-import { restSteps, typeAskedFor, type Rest } from "../../../play/moments/rests";
-import { requireOwner } from "../../../play/requests/request";
-import { endOfRest, moveClockFor } from "../../../play/time/rest-clock";
-import { defineRule, type On } from "../../../rulebook/rule";
+import { combatJoined, describeCombat, inCombat } from "../../../game/combat/combats";
+import { creatureFrom } from "../../../game/creatures/arguments";
+import { nameOf } from "../../../game/creatures/names";
+import { fallOf } from "../../../game/dying";
+import { afterUse } from "../../../game/events/activities";
+import { d20Rolled } from "../../../game/events/d20";
+import { hitPointsLost } from "../../../game/events/hit-points";
+import type { Stoppable } from "../../../game/events/refusals";
+import { restDialogRendered } from "../../../game/events/renders";
+import { restSteps, typeAskedFor, type Rest } from "../../../game/events/rests";
+import { endOfRest, moveClockFor } from "../../../game/rests/rest-clock";
+import { deskCells } from "../../../game/ui/desk";
 import { planRests } from "../conditions";
 import { plansShown } from "../conditions/dialog";
 import type { Planner } from "../conditions/plan";
@@ -35,9 +35,9 @@ function registerRestType(on: On): void {
   });
 }
 
-function refuseInFight({ actor, config, refuse }: Rest & Stoppable): void {
-  const fighter = config.type === "breather" && !config.isRuling && restersOf(actor, config.targets).find(inFight);
-  if (fighter) refuse(t("breather.inFight", { fight: describeFight(fighter) }), { evenForGM: true });
+function refuseInCombat({ actor, config, refuse }: Rest & Stoppable): void {
+  const fighter = config.type === "breather" && !config.isRuling && restersOf(actor, config.targets).find(inCombat);
+  if (fighter) refuse(t("breather.inFight", { fight: describeCombat(fighter) }), { evenForGM: true });
 }
 
 function refuseTheFallen({ sleeper, config, say }: Planner): void {
@@ -76,21 +76,21 @@ export const breather = defineRule({
   order: 200,
   sets: { realms: true },
   options: OPTIONS,
-  words: wordsFor,
+  textData: wordsFor,
   needs: ["CONFIG.DND5E.restTypes.short.dialogClass"],
   init: () => reserveRest("breather", "breather"),
   start(on) {
     registerRestType(on);
-    on(restSteps.asked, refuseInFight);
-    on(restSteps.confirmed, refuseInFight);
+    on(restSteps.asked, refuseInCombat);
+    on(restSteps.confirmed, refuseInCombat);
     on(restSteps.confirmed, completeShortRest);
     planRests(on, refuseTheFallen);
     limitHitDice(on);
     moveClockFor(on, "breather");
     on(restSteps.worked, countRun);
-    on(fightJoined, (combatant) => breakRun(combatant.actor));
+    on(combatJoined, (combatant) => breakRun(combatant.actor));
     if (options().exertionBreaks) breakRunOnExertion(on);
-    on(restDialogDrawn, showBreather);
+    on(restDialogRendered, showBreather);
     on(plansShown, lockHitDie);
     on(deskCells, (actor, add) =>
       add({

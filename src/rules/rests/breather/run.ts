@@ -3,7 +3,7 @@ import { isCreature, type Actor5e } from "../../../dnd5e/documents";
 import { Flag } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
 import * as s from "../../../foundry/schema";
-import { Counter } from "../../../play/creatures/counter";
+import { Counter } from "../../../game/creatures/counter";
 import { options } from "./options";
 
 /** Breathers taken in a row. */

@@ -1,11 +1,11 @@
 // The day between one long rest and the next, which the GM can let pass where nobody else moves the clock.
-import { Flag } from "../../../foundry/flags";
+import { Subscription } from "../../../core/events";
 import type { Creature } from "../../../dnd5e/documents";
-import { t } from "../../../foundry/text";
-import { Source } from "../../../rulebook/moment";
-import { deskCells } from "../../../play/interface/desk";
-import { HOUR, type Planner } from "./plan";
+import { Flag } from "../../../foundry/flags";
 import * as s from "../../../foundry/schema";
+import { t } from "../../../foundry/text";
+import { deskCells } from "../../../game/ui/desk";
+import { HOUR, type Planner } from "./plan";
 
 /** The world time at which the creature's last long rest ended. */
 const lastRestFlag = new Flag("lastLongRest", s.number());
@@ -28,7 +28,7 @@ function describeLastRest(actor: Creature): string {
 }
 
 /** For the rules that record a long rest's end. */
-export const lastRestOnDesk = new Source((on) =>
+export const lastRestOnDesk = new Subscription((on) =>
   on(deskCells, (actor, add) => {
     const label = t("rest.last.column");
     add({ id: "lastLongRest", kind: "text", label, column: label, value: describeLastRest(actor) });

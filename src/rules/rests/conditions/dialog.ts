@@ -1,17 +1,17 @@
 // Our questions and the preview, inside the system's own rest dialog.
+import { linkRuleNames } from "../../../core/cards/notes";
+import { GameEvent } from "../../../core/events";
+import { ruleName } from "../../../core/rules/rule";
 import { isGroup } from "../../../dnd5e/documents";
 import { restDialogParts, tickedMembers, type RestDialog } from "../../../dnd5e/rests";
 import { bindActions, dataOf, isChecked, valueOf } from "../../../foundry/actions";
-import { mark } from "../../../foundry/redraw";
+import { markAsAdded } from "../../../foundry/rerender";
 import { template } from "../../../foundry/templates";
-import { Moment } from "../../../rulebook/moment";
-import { ruleName } from "../../../rulebook/rule";
-import { linkRuleNames } from "../../../play/cards/notes";
-import { nameOf } from "../../../play/creatures/names";
-import { isLongRest } from "../../../play/moments/rests";
+import { nameOf } from "../../../game/creatures/names";
+import { isLongRest } from "../../../game/events/rests";
 import { giveAnswer, holderOf, MAX_ANSWER_LENGTH, mayAnswer } from "./answers";
 import { gainsOf } from "./gains";
-import { HOUR, isObstacle, obstaclesIn, plansFor, restPlanned, wordingOf, type Plan } from "./plan";
+import { blockReasonsIn, HOUR, isBlockReason, plansFor, restPlanned, wordingOf, type Plan } from "./plan";
 import { restBrieflyInstead } from "./refusal";
 
 const planTemplate = template("rests/plan");
@@ -20,7 +20,7 @@ const planTemplate = template("rests/plan");
 const PARTY_WIDTH = 760;
 
 /** The dialog shows these plans, as it has been drawn or an answer has changed. */
-export const plansShown = new Moment<[dialog: RestDialog, element: HTMLElement, plans: Plan[]]>();
+export const plansShown = new GameEvent<[dialog: RestDialog, element: HTMLElement, plans: Plan[]]>();
 
 const watched = new WeakSet<HTMLElement>();
 
@@ -37,11 +37,11 @@ function questionsOf({ asked, sleeper, config }: Plan, party: boolean): { id: st
 }
 
 const linesOf = (plan: Plan): { text: string }[] =>
-  (plan.refused ? obstaclesIn(plan) : plan.lines).map((line) => ({
+  (plan.refused ? blockReasonsIn(plan) : plan.lines).map((line) => ({
     ...line,
     name: ruleName(line.rule),
     text: wordingOf(line, plan),
-    bad: line.kind === "loss" || (isObstacle(line) && plan.refused),
+    bad: line.kind === "loss" || (isBlockReason(line) && plan.refused),
   }));
 
 function viewOf({ actor, config }: RestDialog, plans: Plan[]): object {
@@ -75,7 +75,7 @@ export function showPlans(dialog: RestDialog, element: HTMLElement): void {
   const shown = element.querySelector(".hr-rest-plan");
   const scrolled = shown?.scrollTop ?? 0;
   shown?.remove();
-  if (!body || !restPlanned.heard) return;
+  if (!body || !restPlanned.hasListeners) return;
   if (!watched.has(body)) body.addEventListener("change", () => showPlans(dialog, element));
   watched.add(body);
 
@@ -98,7 +98,7 @@ export function showPlans(dialog: RestDialog, element: HTMLElement): void {
       restBrieflyInstead(actor, config.request);
     },
   });
-  body.append(mark(panel));
+  body.append(markAsAdded(panel));
   panel.scrollTop = scrolled;
   if (isGroup(actor) && dialog.position.width !== PARTY_WIDTH) dialog.setPosition({ width: PARTY_WIDTH });
 }

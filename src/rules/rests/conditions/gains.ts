@@ -1,7 +1,7 @@
 // What a rest would give back, in words.
 import { hitPointsBack, isStarved, usualHitDiceShare } from "../../../dnd5e/rests";
 import { t } from "../../../foundry/text";
-import { exhaustionOf } from "../../../play/creatures/exhaustion";
+import { exhaustionOf } from "../../../game/creatures/exhaustion";
 import type { Plan } from "./plan";
 
 function hitDiceBack({ sleeper, config }: Plan): number {

@@ -1,14 +1,14 @@
 // One set of conditions for a rest. Each rule has its say in a plan; here the plans are shown, checked and carried out.
+import { Subscription } from "../../../core/events";
+import type { On } from "../../../core/rules/rule";
 import { isGroup, type Message5e } from "../../../dnd5e/documents";
 import { isRestRequest, type RestConfig, type RestResult } from "../../../dnd5e/rests";
 import { showFailure } from "../../../foundry/notify";
-import { Source } from "../../../rulebook/moment";
-import type { On } from "../../../rulebook/rule";
-import { beforeCreate } from "../../../play/moments/documents";
-import type { Stoppable } from "../../../play/moments/refusals";
-import { restDialogDrawn } from "../../../play/moments/renders";
-import { endOfRest } from "../../../play/time/rest-clock";
-import { restSteps, type Rest } from "../../../play/moments/rests";
+import { beforeCreate } from "../../../game/events/documents";
+import type { Stoppable } from "../../../game/events/refusals";
+import { restDialogRendered } from "../../../game/events/renders";
+import { restSteps, type Rest } from "../../../game/events/rests";
+import { endOfRest } from "../../../game/rests/rest-clock";
 import { answersToKeep, giveAnswer, groupAnswersFlag, lastAnswersFlag, PARTY } from "./answers";
 import { showPlans } from "./dialog";
 import { plansFor, restPlanned, wordingOf, type Plan, type Planner } from "./plan";
@@ -67,8 +67,8 @@ function carryOut({ actor, config, note }: Rest, result: RestResult): void {
 
 const followUp = ({ config }: Rest): unknown => Promise.all(accepted.get(config)?.sequels.map((work) => work()) ?? []);
 
-const keepConditions = new Source((on) => {
-  on(restDialogDrawn, showPlans);
+const keepConditions = new Subscription((on) => {
+  on(restDialogRendered, showPlans);
   on(restSteps.confirmed, check);
   on(beforeCreate("ChatMessage"), passAnswersOn);
   on(restSteps.worked, carryOut);
@@ -78,5 +78,5 @@ const keepConditions = new Source((on) => {
 /** Gives a rule its say in every rest while it is on. */
 export function planRests(on: On, say: (planner: Planner) => void): void {
   on(restPlanned, say);
-  on.hold(keepConditions);
+  on.retain(keepConditions);
 }

@@ -1,12 +1,12 @@
 // What a rest would do for one creature. The dialog's preview and the rest itself both come from here, so they agree.
+import type { Note } from "../../../core/cards/notes";
+import { GameEvent } from "../../../core/events";
+import type { RuleId } from "../../../core/rules/rule";
 import type { Actor5e, Creature } from "../../../dnd5e/documents";
 import { restersOf, type RestConfig, type RestResult } from "../../../dnd5e/rests";
 import { t } from "../../../foundry/text";
-import { Moment } from "../../../rulebook/moment";
-import type { RuleId } from "../../../rulebook/rule";
-import type { Note } from "../../../play/cards/notes";
-import { isApproved } from "../../../play/moments/refusals";
-import { endOfRest } from "../../../play/time/rest-clock";
+import { isApproved } from "../../../game/events/refusals";
+import { endOfRest } from "../../../game/rests/rest-clock";
 import { answerTo, type Answer, type Question } from "./answers";
 
 declare module "../../../dnd5e/rests" {
@@ -72,13 +72,13 @@ export interface Planner extends Pick<Plan, "sleeper" | "config"> {
   afterwards(work: () => unknown): void;
 }
 
-export const restPlanned = new Moment<[planner: Planner]>(undefined, ({ sleeper }) => sleeper);
+export const restPlanned = new GameEvent<[planner: Planner]>(undefined, ({ sleeper }) => sleeper);
 
 export const OVERRULE = "overrule";
 export const LET_DAY_PASS = "letDayPass";
 
-export const isObstacle = ({ kind }: Line): boolean => kind === "obstacle" || kind === "tooSoon";
-export const obstaclesIn = ({ lines }: Plan): Line[] => lines.filter(isObstacle);
+export const isBlockReason = ({ kind }: Line): boolean => kind === "obstacle" || kind === "tooSoon";
+export const blockReasonsIn = ({ lines }: Plan): Line[] => lines.filter(isBlockReason);
 
 /** `actor` is whose rest it is: the sleeper, or a group with the sleeper in it. */
 function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores: Stores): Plan {
@@ -145,7 +145,7 @@ function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores:
       afterwards: (work) => void plan.sequels.push(work),
     },
   ]);
-  if (obstaclesIn(plan).length && !isApproved(config))
+  if (blockReasonsIn(plan).length && !isApproved(config))
     plan.refused = !ask({ id: OVERRULE, label: t("rest.overrule"), initial: false, gmOnly: true, lasts: "rest" });
   if (!plan.refused) for (const holder of plan.takes) stores.set(holder, (stores.get(holder) ?? 0) - 1);
   return plan;
@@ -158,4 +158,4 @@ export function plansFor(actor: Actor5e, config: RestConfig, targets = config.ta
 }
 
 export const wordingOf = (line: Line, { refused }: Plan): string =>
-  isObstacle(line) && !refused ? t("rest.overruled", { obstacle: line.text }) : line.text;
+  isBlockReason(line) && !refused ? t("rest.overruled", { obstacle: line.text }) : line.text;

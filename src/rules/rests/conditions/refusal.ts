@@ -1,15 +1,15 @@
 // The card of a refused rest: why, a short rest in its place, and the GM's last word.
+import { ApprovalCard } from "../../../core/cards/approval-card";
 import { creatureAt, isGroup, type Actor5e, type Message5e } from "../../../dnd5e/documents";
 import { restersOf, type RestConfig } from "../../../dnd5e/rests";
 import { ownerIds } from "../../../foundry/messages";
 import { notify, refuse, showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { listOf, t } from "../../../foundry/text";
-import { VerdictCard } from "../../../play/cards/verdict";
-import { nameOf } from "../../../play/creatures/names";
-import { choicesIn, isLongRest, typeAskedFor } from "../../../play/moments/rests";
+import { nameOf } from "../../../game/creatures/names";
+import { choicesIn, isLongRest, typeAskedFor } from "../../../game/events/rests";
 import { allAnswersSchema, giveAnswer, PARTY } from "./answers";
-import { LET_DAY_PASS, obstaclesIn, OVERRULE, type Plan } from "./plan";
+import { blockReasonsIn, LET_DAY_PASS, OVERRULE, type Plan } from "./plan";
 
 export const STAY_THE_NIGHT = "night";
 
@@ -64,7 +64,7 @@ async function restAfterAll(refused: Refused, message: Message5e, letDayPass: bo
   await actor.initiateRest(config);
 }
 
-const refusalCard = new VerdictCard<Refused>({
+const refusalCard = new ApprovalCard<Refused>({
   kind: "rest-refused",
   schema,
   rule: ({ rule }) => rule,
@@ -84,7 +84,7 @@ const refusalCard = new VerdictCard<Refused>({
       mayAllow: open && game.user.isGM,
     };
   },
-  verdicts: {
+  decisions: {
     allow: { decide: markAllowed, follow: (refused, message) => restAfterAll(refused, message, false) },
     letDayPass: { decide: markAllowed, follow: (refused, message) => restAfterAll(refused, message, true) },
     uphold: { decide: (refused) => ({ ...refused, closed: true }) },
@@ -108,10 +108,10 @@ export async function closeRefusalsOf(actor: Actor5e): Promise<void> {
 
 /** Each reason once. For a group, it is headed by those whom it is about, unless it names the one already. */
 function reasonsIn(plans: Plan[], actor: Actor5e): string[] {
-  const reasons = [...new Set(plans.flatMap(obstaclesIn).map(({ text }) => text))];
+  const reasons = [...new Set(plans.flatMap(blockReasonsIn).map(({ text }) => text))];
   if (!isGroup(actor)) return reasons;
   return reasons.map((reason) => {
-    const hindered = plans.filter((plan) => obstaclesIn(plan).some(({ text }) => text === reason));
+    const hindered = plans.filter((plan) => blockReasonsIn(plan).some(({ text }) => text === reason));
     const names = hindered.map(({ sleeper }) => nameOf(sleeper));
     if (names.length === 1 && reason.startsWith(`${names[0]} `)) return reason;
     const isEveryone = names.length > 1 && names.length === plans.length;
@@ -120,17 +120,17 @@ function reasonsIn(plans: Plan[], actor: Actor5e): string[] {
 }
 
 export function tellRefusal(plans: Plan[], actor: Actor5e, config: RestConfig): void {
-  const obstacles = plans.flatMap(obstaclesIn);
+  const blockReasons = plans.flatMap(blockReasonsIn);
   const reasons = reasonsIn(plans, actor);
   const summary = t("rest.refusal", { name: nameOf(actor, "owners"), reasons: reasons.join(" ") });
   const refused = {
-    rule: obstacles[0]?.rule ?? "",
+    rule: blockReasons[0]?.rule ?? "",
     actor: actor.uuid ?? "",
     reasons,
     choices: { ...choicesIn(config), type: typeAskedFor(config) },
     request: config.request?.id,
     dead: plans.flatMap(({ sleeper }) => (isDead(sleeper) && sleeper.id) || []),
-    tooSoon: obstacles.some(({ kind }) => kind === "tooSoon"),
+    tooSoon: blockReasons.some(({ kind }) => kind === "tooSoon"),
   };
   refusalCard.post(refused, { summary, speaker: actor, whisper: ownerIds(actor) }).catch(showFailure);
   notify("warn", summary);

@@ -1,18 +1,18 @@
 // Drinking from what is carried, and the rest of a creature that has gone without.
+import { planAnnouncement } from "../../../core/cards/announcement";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest, enqueue, requireOwner } from "../../../core/requests";
 import { timeOfDay } from "../../../dnd5e/daylight";
 import { creatureAt, itemOf, itemsOf, type Creature } from "../../../dnd5e/documents";
 import { isStarved } from "../../../dnd5e/rests";
-import { isSameCreature } from "../../../dnd5e/shapes";
+import { isSameCreature } from "../../../dnd5e/transformation";
 import { ownerIds } from "../../../foundry/messages";
 import { refuse, showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { announceIn } from "../../../play/cards/announcement";
-import { Consequence } from "../../../play/consequences/consequence";
-import { exhaustionOf } from "../../../play/creatures/exhaustion";
-import { nameOf } from "../../../play/creatures/names";
-import { isLongRest } from "../../../play/moments/rests";
-import { defineRequest, inTurn, requireOwner } from "../../../play/requests/request";
+import { exhaustionOf } from "../../../game/creatures/exhaustion";
+import { nameOf } from "../../../game/creatures/names";
+import { isLongRest } from "../../../game/events/rests";
 import type { Planner } from "../conditions/plan";
 import { describeGallons } from "../words";
 import { dryGoing, isThirsty, setThirsty } from "./going";
@@ -57,7 +57,7 @@ const quenchThirst = defineRequest({
     setThirsty(consequence, actor, false);
     const water = describeGallons(options().gallons);
     const text = t("food-and-water.quenched", { name: nameOf(actor, "owners"), water });
-    await announceIn(consequence, text, { whisper: ownerIds(actor) }).enact();
+    await planAnnouncement(consequence, text, { whisper: ownerIds(actor) }).commit();
   },
 });
 
@@ -65,10 +65,10 @@ const quenchThirst = defineRequest({
 export function planRefill({ sleeper, config, afterwards }: Planner): void {
   if (!isLongRest(config) || dryGoing.value.dry || !packOf(sleeper).isOwner) return;
   afterwards(() =>
-    inTurn(async () => {
+    enqueue(async () => {
       const filling = new Consequence("food-and-water");
       await refill(filling, sleeper);
-      await filling.enactUntold();
+      await filling.commit();
     }),
   );
 }

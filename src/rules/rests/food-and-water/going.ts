@@ -1,11 +1,11 @@
 // Whether water is at hand, and who has gone without.
+import type { Consequence } from "../../../core/consequences/consequence";
 import type { Creature } from "../../../dnd5e/documents";
 import { DEHYDRATION } from "../../../dnd5e/rests";
-import { shapesOf } from "../../../dnd5e/shapes";
+import { formsOf } from "../../../dnd5e/transformation";
 import * as s from "../../../foundry/schema";
 import { WorldSetting } from "../../../foundry/settings";
-import { setStatus } from "../../../play/actions";
-import type { Consequence } from "../../../play/consequences/consequence";
+import { setStatus } from "../../../game/actions";
 
 /** `day` is the last one that has been drunk for, and `since` the world time at which the going became dry. */
 export const dryGoing = new WorldSetting(
@@ -18,8 +18,7 @@ export const dryGoing = new WorldSetting(
 );
 
 /** Thirst is the system's own condition, so every way of resting heeds it, and the GM can lift it from the sheet. */
-export const isThirsty = (actor: Creature): boolean =>
-  shapesOf(actor).some(({ statuses }) => statuses.has(DEHYDRATION));
+export const isThirsty = (actor: Creature): boolean => formsOf(actor).some(({ statuses }) => statuses.has(DEHYDRATION));
 
 export function setThirsty(consequence: Consequence, actor: Creature, thirsty: boolean): void {
   setStatus(consequence, actor, DEHYDRATION, thirsty);

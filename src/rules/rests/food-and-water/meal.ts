@@ -1,4 +1,7 @@
 // The meal that a long rest needs.
+import { planAnnouncement } from "../../../core/cards/announcement";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest, requireOwner } from "../../../core/requests";
 import { afterOneUse } from "../../../dnd5e/consumables";
 import { creatureAt, isCharacter, type Actor5e, type Creature } from "../../../dnd5e/documents";
 import type { RestResult } from "../../../dnd5e/rests";
@@ -6,11 +9,8 @@ import { ownerIds } from "../../../foundry/messages";
 import { refuse, showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { announceIn } from "../../../play/cards/announcement";
-import { Consequence } from "../../../play/consequences/consequence";
-import { nameOf } from "../../../play/creatures/names";
-import { isLongRest } from "../../../play/moments/rests";
-import { defineRequest, requireOwner } from "../../../play/requests/request";
+import { nameOf } from "../../../game/creatures/names";
+import { isLongRest } from "../../../game/events/rests";
 import type { Planner } from "../conditions/plan";
 import { options } from "./options";
 import { companionsOf, countRations, isExempt, packOf, rationsOf } from "./provisions";
@@ -51,8 +51,8 @@ const takeRation = defineRequest({
       meal.add(ration, "system.uses.spent", left.spent - (ration.system.uses?.spent ?? 0));
     }
     const whisper = [...new Set([...ownerIds(eater), ...ownerIds(holder)])];
-    if (holder !== packOf(eater)) announceIn(meal, t("food-and-water.shared", names), { whisper });
-    await meal.enact();
+    if (holder !== packOf(eater)) planAnnouncement(meal, t("food-and-water.shared", names), { whisper });
+    await meal.commit();
   },
 });
 

@@ -1,4 +1,4 @@
-import { optionsOf } from "../../../rulebook/rule";
+import { optionsOf } from "../../../core/rules/rule";
 
 export const OPTIONS = {
   gallons: { type: "number", initial: 1, min: 0.5, max: 4, step: 0.5 },

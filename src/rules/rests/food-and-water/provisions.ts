@@ -1,14 +1,14 @@
 // Who has to eat and drink, and what they carry for it.
+import type { Consequence } from "../../../core/consequences/consequence";
 import { consumableType, usesIn } from "../../../dnd5e/consumables";
 import { party } from "../../../dnd5e/creatures";
 import { isCharacter, isGroup, itemsOf, type Actor5e, type Creature, type Item5e } from "../../../dnd5e/documents";
 import { goesBy, namesOf, pintOfWater } from "../../../dnd5e/inventory";
 import { restersOf } from "../../../dnd5e/rests";
-import { eachOnce, isSameCreature, originalOf } from "../../../dnd5e/shapes";
+import { eachOnce, isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import type { Consequence } from "../../../play/consequences/consequence";
 
 export const PINTS_IN_A_GALLON = 8;
 const PINTS_IN_A_SKIN = 4;

@@ -1,17 +1,17 @@
+import { Consequence } from "../../../core/consequences/consequence";
+import { enqueue, requireGM } from "../../../core/requests";
+import { defineRule } from "../../../core/rules/rule";
 import { creatureAt, type Creature } from "../../../dnd5e/documents";
 import { bindActions, dataOf, isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
-import { Consequence } from "../../../play/consequences/consequence";
-import { creatureFrom } from "../../../play/creatures/arguments";
-import { nameOf } from "../../../play/creatures/names";
-import { deskCells, deskSections, type DeskCell } from "../../../play/interface/desk";
-import { isLongRest } from "../../../play/moments/rests";
-import { gmTookOver, timePassed } from "../../../play/moments/world";
-import { inTurn, requireGM } from "../../../play/requests/request";
-import { moveClockFor, playersLetDayPass, wasClockMovedSince } from "../../../play/time/rest-clock";
-import { defineRule } from "../../../rulebook/rule";
+import { creatureFrom } from "../../../game/creatures/arguments";
+import { nameOf } from "../../../game/creatures/names";
+import { isLongRest } from "../../../game/events/rests";
+import { gmTookOver, timePassed } from "../../../game/events/world";
+import { moveClockFor, playersLetDayPass, wasClockMovedSince } from "../../../game/rests/rest-clock";
+import { deskCells, deskSections, type DeskCell } from "../../../game/ui/desk";
 import { planRests } from "../conditions";
 import { hoursShortOfADay, lastRestOnDesk } from "../conditions/day";
 import type { Planner } from "../conditions/plan";
@@ -85,7 +85,7 @@ export const foodAndWater = defineRule({
   order: 250,
   sets: { coromor: true },
   options: OPTIONS,
-  words: ({ gallons, sharing, monstersForage }) => ({
+  textData: ({ gallons, sharing, monstersForage }) => ({
     water: describeGallons(gallons),
     sharing: sharing ? t("food-and-water.words.sharing") : "",
     foraging: monstersForage ? t("food-and-water.words.foraging") : "",
@@ -98,16 +98,16 @@ export const foodAndWater = defineRule({
     planRests(on, planRefill);
     moveClockFor(on, "short", "long", "full");
     on.any([timePassed, gmTookOver], () => (game.user.isActiveGM && dryGoing.value.dry ? passDryDays() : undefined));
-    on.hold(lastRestOnDesk);
+    on.retain(lastRestOnDesk);
     on(deskCells, (actor, add) => add(describeStores(actor)));
     on(deskSections, (add) => add(drawSection()));
   },
-  async release() {
+  async onDisable() {
     if (!dryGoing.value.dry) return;
-    await inTurn(() => {
+    await enqueue(() => {
       const consequence = new Consequence(undefined);
       for (const actor of travellers()) setThirsty(consequence, actor, false);
-      return consequence.enactUntold();
+      return consequence.commit();
     });
     await dryGoing.set(dryGoing.initial);
   },

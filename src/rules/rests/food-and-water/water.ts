@@ -1,19 +1,19 @@
 // Dry going: each new day takes its water from what a traveller carries, or costs exhaustion.
+import { planAnnouncement } from "../../../core/cards/announcement";
+import { ApprovalCard } from "../../../core/cards/approval-card";
+import { Consequence } from "../../../core/consequences/consequence";
+import { consequenceFlag } from "../../../core/consequences/record";
+import { defineWrite } from "../../../core/consequences/writes/kind";
+import { defineRequest, enqueue, requireGM } from "../../../core/requests";
 import { timeOfDay } from "../../../dnd5e/daylight";
 import { creatureAt, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { currentShapeOf } from "../../../dnd5e/shapes";
+import { currentFormOf } from "../../../dnd5e/transformation";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { addExhaustion, canBeExhausted } from "../../../play/actions";
-import { announceIn } from "../../../play/cards/announcement";
-import { VerdictCard } from "../../../play/cards/verdict";
-import { Consequence } from "../../../play/consequences/consequence";
-import { recordFlag } from "../../../play/consequences/record";
-import { defineWrite } from "../../../play/consequences/writes/kind";
-import { DEADLY_EXHAUSTION, exhaustionOf, exhaustionWouldKill } from "../../../play/creatures/exhaustion";
-import { nameOf } from "../../../play/creatures/names";
-import { defineRequest, inTurn, requireGM } from "../../../play/requests/request";
+import { addExhaustion, canBeExhausted } from "../../../game/actions";
+import { DEADLY_EXHAUSTION, exhaustionOf, exhaustionWouldKill } from "../../../game/creatures/exhaustion";
+import { nameOf } from "../../../game/creatures/names";
 import { draughtOf, drink, pintsADay } from "./drinking";
 import { dryGoing, setThirsty } from "./going";
 import { options } from "./options";
@@ -64,7 +64,7 @@ const sharesOf = (days: number): Share[] =>
 
 function travellerOf(share: Share): Creature | undefined {
   const actor = creatureAt(share.actor);
-  return actor && currentShapeOf(actor);
+  return actor && currentFormOf(actor);
 }
 
 /** With a `sign` of -1, gives back what the shares took. */
@@ -85,11 +85,11 @@ function wouldDie(share: Share): boolean {
 
 /** Found water, or undone as a whole. */
 function isClosed({ state }: DryDays, message: Message5e): boolean {
-  const record = recordFlag.get(message);
+  const record = consequenceFlag.get(message);
   return state === "waived" || (!!record?.ownsCard && record.state !== "done");
 }
 
-const dryDaysCard = new VerdictCard<DryDays>({
+const dryDaysCard = new ApprovalCard<DryDays>({
   kind: "dry-days",
   schema,
   rule: "food-and-water",
@@ -102,7 +102,7 @@ const dryDaysCard = new VerdictCard<DryDays>({
     deadly: card.state === "waiting" && card.shares.some(wouldDie),
     mayDecide: game.user.isGM && !isClosed(card, message),
   }),
-  verdicts: {
+  decisions: {
     apply: {
       decide(card, { consequence }) {
         const shares = sharesOf(card.days);
@@ -124,10 +124,10 @@ const findWater = defineRequest({
     const message = game.messages.get(id);
     const card = dryDaysCard.readTrusted(message);
     if (!message || !card || isClosed(card, message)) refuse("verdict.given");
-    const consequence = new Consequence("food-and-water", { name: "waive", by: sender }).keepOn(message);
+    const consequence = new Consequence("food-and-water", { name: "waive", by: sender }).attachUndoTo(message);
     if (card.state === "applied") charge(consequence, card.shares, -1);
     for (const actor of card.shares.map(travellerOf)) if (actor) setThirsty(consequence, actor, false);
-    await consequence.rewrite(dryDaysCard, message, { ...card, state: "waived" }).enact();
+    await consequence.updateCard(dryDaysCard, message, { ...card, state: "waived" }).commit();
   },
 });
 
@@ -136,15 +136,15 @@ const daySchema = s.object({ kind: s.string(), day: s.number() });
 /** Undo does not bring the days back, or the next tick of the clock would charge them again. */
 const daysPassed = defineWrite<s.Infer<typeof daySchema>>("dry-day", {
   schema: daySchema,
-  make: ({ day }) => dryGoing.set({ ...dryGoing.value, day }),
+  apply: ({ day }) => dryGoing.set({ ...dryGoing.value, day }),
   progress: ({ day }) => (dryGoing.value.day === day ? "made" : "not made"),
   inverse: () => [],
-  isOpenTo: () => false,
+  isAllowedFor: () => false,
 });
 
 /** For the active GM, when the clock has moved. Setting it back and forward again costs no day twice. */
 export const passDryDays = (): Promise<void> =>
-  inTurn(async () => {
+  enqueue(async () => {
     const day = today();
     const days = day - dryGoing.value.day;
     if (!dryGoing.value.dry || (days < 1 && days >= -MOST_DAYS_BACK)) return;
@@ -158,8 +158,8 @@ export const passDryDays = (): Promise<void> =>
 
     const thirst = new Consequence("food-and-water", { name: "days" }).write(daysPassed({ day }));
     charge(thirst, shares, 1);
-    thirst.tell(dryDaysCard, { days, shares, state: "applied" }, posting);
-    await thirst.enact().catch(async (error: unknown) => {
+    thirst.postCard(dryDaysCard, { days, shares, state: "applied" }, posting);
+    await thirst.commit().catch(async (error: unknown) => {
       await leaveToGM();
       throw error;
     });
@@ -178,6 +178,6 @@ export const changeGoing = defineRequest({
       await refill(consequence, actor);
       setThirsty(consequence, actor, false);
     }
-    await announceIn(consequence, t("food-and-water.atHand")).enact();
+    await planAnnouncement(consequence, t("food-and-water.atHand")).commit();
   },
 });

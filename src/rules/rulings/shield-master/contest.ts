@@ -1,4 +1,7 @@
 // The target's roll against a shove, and what comes of it.
+import { Card } from "../../../core/cards/card";
+import { Consequence } from "../../../core/consequences/consequence";
+import { defineRequest, requireOwner } from "../../../core/requests";
 import { creatureAt, itemsOf } from "../../../dnd5e/documents";
 import { goesBy } from "../../../dnd5e/inventory";
 import { d20Of } from "../../../dnd5e/rerolls";
@@ -6,13 +9,10 @@ import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { addStatus, resistsStatus } from "../../../play/actions";
-import { Card } from "../../../play/cards/card";
-import { Consequence } from "../../../play/consequences/consequence";
-import { nameOf, newsOf } from "../../../play/creatures/names";
-import { RollPurpose } from "../../../play/requests/ask";
-import { defineRequest, requireOwner } from "../../../play/requests/request";
-import { creatureOf, tokenAt } from "../../../play/space/tokens";
+import { addStatus, resistsStatus } from "../../../game/actions";
+import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
+import { creatureOf, tokenAt } from "../../../game/grid/tokens";
+import { RollRequestType } from "../../../game/rolls/roll-requests";
 
 const ID = "shield-master";
 
@@ -48,21 +48,21 @@ const knockProne = defineRequest({
     const consequence = new Consequence(ID, { by: sender });
     addStatus(consequence, actor, "prone");
     const text = t(resistsStatus(actor, "prone") ? "shield-master.immune" : "shield-master.felled", {
-      name: newsOf(actor).name,
+      name: nameAndAudienceOf(actor).name,
     });
-    await consequence.rewrite(outcomeCard, message, { text }).keepOn(message).enact();
+    await consequence.updateCard(outcomeCard, message, { text }).attachUndoTo(message).commit();
   },
 });
 
-const resistance = new RollPurpose({
+const resistance = new RollRequestType({
   name: "resistShove",
   rule: ID,
   schema: s.object({ check: s.string(), target: s.string(), total: s.number() }),
   answered({ target, total }, answer, actor, consequence) {
-    const { name, whisper } = newsOf(actor ?? refuse("request.gone"));
+    const { name, whisper } = nameAndAudienceOf(actor ?? refuse("request.gone"));
     const won = total > answer.total;
     const text = t(won ? "shield-master.won" : "shield-master.lost", { name });
-    consequence.post(outcomeCard, { text, shoved: won ? target : undefined }, { summary: text, whisper });
+    consequence.postFollowUp(outcomeCard, { text, shoved: won ? target : undefined }, { summary: text, whisper });
   },
 });
 

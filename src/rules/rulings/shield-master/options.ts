@@ -1,4 +1,4 @@
-import { optionsOf } from "../../../rulebook/rule";
+import { optionsOf } from "../../../core/rules/rule";
 
 export const OPTIONS = { beforeAttack: { type: "boolean", initial: true } } as const;
 

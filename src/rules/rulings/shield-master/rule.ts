@@ -1,24 +1,24 @@
 // Where the shove is on offer: on the cards of an Attack action, and on the sheet.
+import { cardButtons } from "../../../core/cards/buttons";
+import { defineRule } from "../../../core/rules/rule";
 import type { Activity, Creature, Message5e } from "../../../dnd5e/documents";
 import { goesBy } from "../../../dnd5e/inventory";
 import { flagCard, type MessageConfig } from "../../../dnd5e/rolls";
 import { Flag } from "../../../foundry/flags";
-import { redrawMessage, shownMessages } from "../../../foundry/messages";
+import { rerenderMessage, shownMessages } from "../../../foundry/messages";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { cardOffers } from "../../../play/cards/offers";
-import { inFight } from "../../../play/combat/fights";
-import { currentTurn, keepTurnRecord } from "../../../play/combat/turn-record";
-import { showRuling } from "../../../play/interface/ruling";
-import { sheetBar } from "../../../play/interface/sheet-bar";
-import { beforeItemCard } from "../../../play/moments/activities";
-import { beforeD20 } from "../../../play/moments/d20";
-import { created, deleted, updated } from "../../../play/moments/documents";
-import { measuring } from "../../../play/space";
-import { defineRule } from "../../../rulebook/rule";
+import { inCombat } from "../../../game/combat/combats";
+import { currentTurn, keepTurnRecord } from "../../../game/combat/turn-record";
+import { beforeItemCard } from "../../../game/events/activities";
+import { beforeD20 } from "../../../game/events/d20";
+import { created, deleted, updated } from "../../../game/events/documents";
+import { measuring } from "../../../game/grid";
+import { showRuling } from "../../../game/ui/ruling";
+import { sheetBar } from "../../../game/ui/sheet-bar";
 import { shoveFlag } from "./contest";
 import { OPTIONS, options } from "./options";
-import { hasShoved, isShieldMaster, keepDeletedShove, obstacleTo, shove, shovesBy } from "./shove";
+import { blockReasonTo, hasShoved, isShieldMaster, keepDeletedShove, shove, shovesBy } from "./shove";
 
 const ID = "shield-master";
 
@@ -42,11 +42,11 @@ function shoverOn(card: Message5e): Creature | undefined {
   const actor = offer && card.getAssociatedActor();
   if (!isShieldMaster(actor) || !actor.isOwner || offer?.turn !== (currentTurn(actor) ?? "")) return undefined;
   const isUsed = shovesBy(actor).some(({ timestamp }) => timestamp >= card.timestamp);
-  return isUsed || obstacleTo(actor) ? undefined : actor;
+  return isUsed || blockReasonTo(actor) ? undefined : actor;
 }
 
-function redrawOffers(): void {
-  for (const card of shownMessages()) if (offerFlag.get(card)) redrawMessage(card);
+function rerenderOffers(): void {
+  for (const card of shownMessages()) if (offerFlag.get(card)) rerenderMessage(card);
   for (const actor of leftOut) {
     leftOut.delete(actor);
     if (actor.sheet?.rendered) void actor.sheet.render();
@@ -57,7 +57,7 @@ function showShoveUsed(check: Message5e): void {
   const actor = shoveFlag.get(check) && check.getAssociatedActor();
   if (!isShieldMaster(actor) || !actor.isOwner) return;
   leftOut.add(actor);
-  redrawOffers();
+  rerenderOffers();
 }
 
 export const shieldMaster = defineRule({
@@ -65,7 +65,7 @@ export const shieldMaster = defineRule({
   order: 440,
   sets: { sylvania: true },
   options: OPTIONS,
-  words: ({ beforeAttack }) => ({
+  textData: ({ beforeAttack }) => ({
     when: t(beforeAttack ? "shield-master.anyPoint" : "shield-master.afterOne"),
     firstLine: beforeAttack ? t("shield-master.evenFirst") : "",
   }),
@@ -73,21 +73,21 @@ export const shieldMaster = defineRule({
     const { beforeAttack } = options();
     const button = { icon: "fa-shield-halved", label: t("shield-master.shove"), hint: rulingFor(beforeAttack) };
     if (!beforeAttack) keepTurnRecord(on);
-    on.hold(measuring);
+    on.retain(measuring);
     showRuling(on, (item) => goesBy(item, ID), { rule: ID, text: button.hint });
     on(beforeItemCard, ({ activity, message }) => offerWith(activity, message));
     on(beforeD20, ({ activity, message }) => offerWith(activity, message));
-    on(cardOffers, (card, add) => {
+    on(cardButtons, (card, add) => {
       const actor = shoverOn(card);
       if (actor) add({ ...button, action: "shove", run: (event) => shove(actor, event) });
     });
     on(sheetBar, (actor, add) => {
       if (!isShieldMaster(actor)) return;
       if (hasShoved(actor) && !game.user.isGM) leftOut.add(actor);
-      else add({ ...button, id: "shove", place: inFight(actor) ? undefined : "menu", run: () => shove(actor) });
+      else add({ ...button, id: "shove", place: inCombat(actor) ? undefined : "menu", run: () => shove(actor) });
     });
     on(created("ChatMessage"), showShoveUsed);
     on(deleted("ChatMessage"), (check, event) => keepDeletedShove(check, event).then(() => showShoveUsed(check)));
-    on.any([updated("Combat"), deleted("Combat")], redrawOffers);
+    on.any([updated("Combat"), deleted("Combat")], rerenderOffers);
   },
 });

@@ -1,24 +1,24 @@
 // Whether a creature may shove, and its roll.
+import { addNote } from "../../../core/cards/notes";
+import { requireOwner } from "../../../core/requests";
+import { requireOn } from "../../../core/rules/rule";
 import { isCreature, itemsOf, type Creature, type Message5e } from "../../../dnd5e/documents";
 import { goesBy } from "../../../dnd5e/inventory";
 import { cardOf } from "../../../dnd5e/roll-cards";
 import { flagCard, type MessageConfig } from "../../../dnd5e/rolls";
-import { isSameCreature } from "../../../dnd5e/shapes";
+import { isSameCreature } from "../../../dnd5e/transformation";
 import { Busy } from "../../../foundry/busy";
 import { MessageIndex } from "../../../foundry/message-index";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
-import { addNote } from "../../../play/cards/notes";
-import { hasBonusActions } from "../../../play/combat/bonus-actions";
-import { inFight } from "../../../play/combat/fights";
-import { attacksMade, currentTurn, hasDeletedCard, isOwnTurn, keepDeletedCard } from "../../../play/combat/turn-record";
-import { nameOf } from "../../../play/creatures/names";
-import { diceSettled } from "../../../play/dice/settled";
-import type { DocumentEvent } from "../../../play/moments/documents";
-import { requireOwner } from "../../../play/requests/request";
-import { creaturesWithin, isWithin } from "../../../play/space/measure";
-import { creatureOf, isSeen, isUp, targetedTokens, threatens, tokenOf, type Token5e } from "../../../play/space/tokens";
-import { requireOn } from "../../../rulebook/rule";
+import { hasBonusActions } from "../../../game/combat/bonus-actions";
+import { inCombat } from "../../../game/combat/combats";
+import { attacksMade, currentTurn, hasDeletedCard, isOwnTurn, keepDeletedCard } from "../../../game/combat/turn-record";
+import { nameOf } from "../../../game/creatures/names";
+import type { DocumentEvent } from "../../../game/events/documents";
+import { creaturesWithin, isWithin } from "../../../game/grid/measure";
+import { creatureOf, isSeen, isUp, targetedTokens, threatens, tokenOf, type Token5e } from "../../../game/grid/tokens";
+import { diceSettled } from "../../../game/rolls/dice-so-nice";
 import { askForResistance, shoveFlag } from "./contest";
 import { options } from "./options";
 
@@ -47,15 +47,15 @@ export async function keepDeletedShove(check: Message5e, { isMine }: DocumentEve
   if (actor) await keepDeletedCard(actor, turn, ID);
 }
 
-export function obstacleTo(actor: Creature): string | undefined {
+export function blockReasonTo(actor: Creature): string | undefined {
   if (!itemsOf(actor).some(({ system }) => system.type?.value === "shield" && system.equipped))
     return t("shield-master.noShield");
-  if (inFight(actor) && !isOwnTurn(actor)) return t("shield-master.notYourTurn");
-  if (!options().beforeAttack && inFight(actor) && !attacksMade(actor)) return t("shield-master.noAttack");
+  if (inCombat(actor) && !isOwnTurn(actor)) return t("shield-master.notYourTurn");
+  if (!options().beforeAttack && inCombat(actor) && !attacksMade(actor)) return t("shield-master.noAttack");
   return isUp(actor) && hasBonusActions(actor) && !hasShoved(actor) ? undefined : t("shield-master.noBonusAction");
 }
 
-function obstacleAgainst(target: Token5e, actor: Creature): string | undefined {
+function blockReasonAgainst(target: Token5e, actor: Creature): string | undefined {
   const token = tokenOf(actor);
   const name = nameOf(target);
   const size = (creature?: Creature): number => SIZES.indexOf(creature?.system.traits.size ?? "");
@@ -79,7 +79,7 @@ export async function shove(actor: Creature, event?: Event): Promise<void> {
   requireOwner(game.user, actor);
   if (!isShieldMaster(actor)) refuse("shield-master.noFeat");
   const target = targetOf(actor);
-  const reason = obstacleTo(actor) ?? (target && obstacleAgainst(target, actor));
+  const reason = blockReasonTo(actor) ?? (target && blockReasonAgainst(target, actor));
   if (reason && !game.user.isGM) refuse("shield-master.refused", { reason });
 
   const message: MessageConfig = {};

@@ -1,0 +1,42 @@
+// The picker's buttons for the table's own rules. The form itself is loaded only when it is opened.
+import { ruleName, type Rule } from "../../core/rules/rule";
+import { isOwnId } from "../../core/settings/own-ids";
+import { notify } from "../../foundry/notify";
+import { confirm } from "../../foundry/open-windows";
+import { t } from "../../foundry/text";
+import { deleteRule, ownRuleData } from "../../own-rules/storage";
+
+interface PickerButton {
+  /** For `data-button`, by which tests and styles find it. */
+  id: string;
+  /** A Font Awesome name, such as "fa-pen". */
+  icon: string;
+  label: string;
+  run(): unknown;
+}
+
+async function openForm(id?: string): Promise<void> {
+  const { RuleForm } = await import("../rule-form/rule-form");
+  await RuleForm.show(id);
+}
+
+async function copy(id: string): Promise<void> {
+  await game.clipboard.copyPlainText(JSON.stringify(ownRuleData(id), null, 2));
+  notify("info", t("form.copied", { name: ruleName(id) }));
+}
+
+async function remove(id: string): Promise<void> {
+  if (await confirm(t("form.delete"), t("form.deleteSure", { name: ruleName(id) }))) await deleteRule(id);
+}
+
+const buttonsFor = (id: string): PickerButton[] => [
+  { id: "edit", icon: "fa-pen", label: t("form.edit"), run: () => openForm(id) },
+  { id: "copy", icon: "fa-copy", label: t("form.copy"), run: () => copy(id) },
+  { id: "delete", icon: "fa-trash", label: t("form.delete"), run: () => remove(id) },
+];
+
+/** The buttons on a rule's row or, with no rule, those beside the search box. */
+export function buttonsOf(rule?: Rule): PickerButton[] {
+  if (!rule) return [{ id: "write", icon: "fa-pen-nib", label: t("form.title"), run: openForm }];
+  return isOwnId(rule.id) ? buttonsFor(rule.id) : [];
+}

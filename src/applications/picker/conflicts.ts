@@ -1,0 +1,69 @@
+// Where the ticked sets disagree about a rule that is on, and the GM's pick.
+import { resolveRule, type Conflict } from "../../core/rules/resolve";
+import { allRules, ruleName, type Rule } from "../../core/rules/rule";
+import { stateOf } from "../../core/rules/runner";
+import { setName } from "../../core/rules/sets";
+import { settingLabel, settingText } from "../../core/rules/text";
+import type { RuleChanges } from "../../core/settings/changes";
+import { readConfiguration } from "../../core/settings/storage";
+import { dataOf, valueOf } from "../../foundry/actions";
+import { listOf, t } from "../../foundry/text";
+
+interface ConflictView {
+  id: string;
+  option: string | undefined;
+  /** Differs between any two clashes, and when a set joins one with a new value. */
+  key: string;
+  ruleName: string;
+  name: string;
+  isDecided: boolean;
+  /** What is in play, unless a checked choice shows it. */
+  hint: string | undefined;
+  choices: object[];
+}
+
+function conflictView(rule: Rule, { option, sides, value, isDecided }: Conflict): ConflictView {
+  const name = ruleName(rule.id);
+  const choices = sides.map((side) => {
+    const text = settingText(rule, option, side.value);
+    const sets = listOf(side.sets.map(setName)) || t("picker.byDefault");
+    const chosen = isDecided && side.value === value;
+    return { chosen, value: String(side.value), label: t("picker.variantOf", { variant: text, sets }) };
+  });
+  const inPlay = { value: settingText(rule, option, value) };
+  const isShown = choices.some(({ chosen }) => chosen);
+  return {
+    id: rule.id,
+    option,
+    key: JSON.stringify([rule.id, option, sides.map((side) => String(side.value)).sort()]),
+    ruleName: name,
+    name: option ? `${name}: ${settingLabel(rule, option)}` : name,
+    isDecided,
+    hint: isShown ? undefined : t(isDecided ? "picker.ownChoice" : "picker.undecided", inPlay),
+    choices,
+  };
+}
+
+export function conflictViews(): ConflictView[] {
+  const configuration = readConfiguration();
+  return allRules().flatMap((rule) => {
+    const { on, clashes } = resolveRule(rule, configuration);
+    return on ? clashes.map((conflict) => conflictView(rule, conflict)) : [];
+  });
+}
+
+/** The keys of the clashes in which the GM has not picked. */
+export const undecidedConflicts = (): string[] =>
+  conflictViews().flatMap(({ key, isDecided }) => (isDecided ? [] : key));
+
+/** The change that picks a side of a clash, for as long as the clash lasts. Undefined if the value is no side of one. */
+export function pickSide(rule: Rule, option: string | undefined, picked: string): RuleChanges | undefined {
+  const conflict = stateOf(rule).clashes.find((each) => each.option === option);
+  const side = conflict?.sides.find(({ value }) => String(value) === picked);
+  if (!side) return undefined;
+  if (!option) return { variant: null, settled: picked };
+  return { options: { [option]: null }, settledOptions: { [option]: side.value } };
+}
+
+export const chooseSide = (radio: HTMLElement, rule: Rule): RuleChanges =>
+  pickSide(rule, dataOf(radio, "clash-option") || undefined, valueOf(radio)) ?? {};

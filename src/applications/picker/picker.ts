@@ -1,0 +1,186 @@
+// The rule picker: every rule with its switch, variant and options. Each change is stored at once.
+import { resolveRule } from "../../core/rules/resolve";
+import { allRules, findRule, topics, type Rule, type RuleId } from "../../core/rules/rule";
+import { allSets, setHint, setName } from "../../core/rules/sets";
+import type { ConfigurationChanges, RuleChanges } from "../../core/settings/changes";
+import { configure } from "../../core/settings/configure";
+import { exportRules } from "../../core/settings/file";
+import { MAX_NAME_LENGTH } from "../../core/settings/own-sets";
+import { readConfiguration } from "../../core/settings/storage";
+import { WorldCheck } from "../../diagnostics/world-check";
+import { dataOf, isChecked, type Actions } from "../../foundry/actions";
+import { refuse, showFailure } from "../../foundry/notify";
+import { templatePath } from "../../foundry/templates";
+import { listOf, stringKey, t } from "../../foundry/text";
+import { HouseWindow } from "../../foundry/window";
+import { drawChart } from "../chart/chart";
+import { Handout } from "../handout";
+import { ImportPreview } from "../import";
+import { tellWhenClosed } from "../rule-changes";
+import { topicName } from "../rule-view";
+import { connectSearch } from "../search";
+import { buttonsOf } from "./buttons";
+import { backToSets, checkFormula, chooseOption, chooseSwitch, chooseVariant, reportRetyping } from "./choices";
+import { chooseSide, conflictViews, undecidedConflicts } from "./conflicts";
+import { dormantActions, dormantView } from "./dormant";
+import { ownSetActions, ownSetsView } from "./own-sets";
+import { showPage } from "./pages";
+import { ruleView } from "./rows";
+
+const USUAL_FORMULA = "1d8 + 4";
+
+export class RulePicker extends HouseWindow {
+  static override DEFAULT_OPTIONS = {
+    id: "house-rules-picker",
+    position: { width: 880, height: 680 },
+    window: { title: stringKey("picker.title"), icon: "fa-solid fa-list-check" },
+  };
+
+  static override PARTS = {
+    header: { template: templatePath("picker-header") },
+    rules: {
+      template: templatePath("picker-rules"),
+      templates: ["picker-rule", "picker-option", "picker-pages"].map((name) => templatePath(name)),
+      scrollable: [".hr-picker-page", ".hr-picker-nav"],
+    },
+    footer: { template: templatePath("picker-footer") },
+  };
+
+  #query = "";
+  #formula = USUAL_FORMULA;
+  #page = topics[0]?.id;
+  #on: RuleId[] = [];
+  /** A rule that is switched off stays on the page of what is on until the GM turns it, so that a slip can be undone. */
+  #seenOn = new Set<RuleId>();
+  #undecided: string[] = [];
+
+  override open(): Promise<void> {
+    if (!game.user.isGM) refuse("config.gmOnly");
+    return super.open();
+  }
+
+  protected view(): object {
+    const configuration = readConfiguration();
+    const conflicts = conflictViews();
+    this.#on = allRules().flatMap((rule) => (resolveRule(rule, configuration).on ? rule.id : []));
+    this.#seenOn = new Set([...this.#seenOn, ...this.#on]);
+    return {
+      formula: this.#formula,
+      sets: allSets(configuration.ownSets)
+        .toSorted((a, b) => Number(!!b.isForNewcomers) - Number(!!a.isForNewcomers))
+        .map((set) => ({ id: set.id, name: setName(set), hint: setHint(set), on: configuration.sets[set.id] })),
+      buttons: buttonsOf(),
+      count: this.#on.length,
+      clashes: conflicts,
+      clashNames: listOf([...new Set(conflicts.map(({ ruleName }) => ruleName))]),
+      isUndecided: conflicts.some(({ isDecided }) => !isDecided),
+      topics: topics
+        .filter(({ rules }) => rules.length)
+        .map(({ id, rules }) => ({
+          id,
+          name: topicName(id),
+          count: t("picker.count", {
+            on: rules.filter((rule) => this.#on.includes(rule.id)).length,
+            all: rules.length,
+          }),
+          rules: rules.map((rule) => ruleView(rule, configuration)),
+        })),
+      ownSets: ownSetsView(configuration),
+      maxNameLength: MAX_NAME_LENGTH,
+      dormant: dormantView(configuration),
+    };
+  }
+
+  protected override controls(): Actions {
+    const forRule = (choose: (control: HTMLElement, rule: Rule) => RuleChanges) => (control: HTMLElement) => {
+      const rule = findRule(dataOf(control, "rule"));
+      return rule && this.#change(() => ({ rules: { [rule.id]: choose(control, rule) } }));
+    };
+    return {
+      ...ownSetActions,
+      ...dormantActions,
+      set: (control) => this.#change(() => ({ sets: { [dataOf(control, "set")]: isChecked(control) } })),
+      switch: forRule(chooseSwitch),
+      variant: forRule(chooseVariant),
+      option: forRule(chooseOption),
+      side: forRule(chooseSide),
+      reset: forRule(backToSets),
+      turnTo: (button) => this.turnTo(dataOf(button, "turn-to")),
+      button: (button) =>
+        buttonsOf(findRule(dataOf(button, "rule")))
+          .find(({ id }) => id === dataOf(button, "button"))
+          ?.run(),
+      check: () => new WorldCheck().open(),
+      handout: () => Handout.show(),
+      export: () =>
+        foundry.utils.saveDataToFile(exportRules(), "application/json", `house-rules-${game.world.id}.json`),
+      chooseFile: () => this.element.querySelector<HTMLElement>('[type="file"]')?.click(),
+      import: async (input) => {
+        const [file] = (input as HTMLInputElement).files ?? [];
+        // Emptied, so that choosing the same file again is a change too.
+        Object.assign(input, { value: "" });
+        if (file) await ImportPreview.show(file);
+      },
+    };
+  }
+
+  /** Shows a topic, by its id, from its top. */
+  turnTo(page: string): void {
+    this.#page = page;
+    this.#query = "";
+    this.#seenOn = new Set(this.#on);
+    this.#narrow();
+    const list = this.element.querySelector(".hr-picker-page");
+    if (list) list.scrollTop = 0;
+  }
+
+  protected override afterRender(): void {
+    tellWhenClosed(this);
+    this.#narrow();
+    this.#showNewClashes();
+    const typed = 'input[data-hr-action="option"]:not([type="checkbox"])';
+    this.element.querySelectorAll<HTMLInputElement>(typed).forEach(reportRetyping);
+    for (const field of this.element.querySelectorAll<HTMLElement>(".hr-formula-option")) {
+      field.oninput = () => checkFormula(field);
+      checkFormula(field);
+    }
+    const box = this.element.querySelector<HTMLInputElement>(".hr-formula");
+    if (!box) return;
+    box.oninput = () => this.#chart(box.value).catch(showFailure);
+    this.#chart(box.value).catch(showFailure);
+  }
+
+  /** The clashes are at the top of a page that may be scrolled down. */
+  #showNewClashes(): void {
+    const known = this.#undecided;
+    this.#undecided = undecidedConflicts();
+    const panel = this.element.querySelector<HTMLDetailsElement>(".hr-clashes");
+    if (!panel?.parentElement || this.#undecided.every((key) => known.includes(key))) return;
+    panel.open = true;
+    panel.parentElement.scrollTop = 0;
+  }
+
+  #narrow(): void {
+    const show = (): void => showPage(this.element, this.#query.trim() ? undefined : this.#page, this.#seenOn);
+    connectSearch(this.element, this.#query, (query) => {
+      this.#query = query;
+      show();
+    });
+    show();
+  }
+
+  async #chart(formula: string): Promise<void> {
+    this.#formula = formula;
+    const chart = await drawChart(formula);
+    if (formula === this.#formula) this.element?.querySelector(".hr-chart")?.replaceWith(chart);
+  }
+
+  async #change(changes: () => ConfigurationChanges): Promise<void> {
+    try {
+      await configure(changes());
+    } finally {
+      // A change that was refused, or that stored nothing new, leaves its control showing what is not so.
+      void this.render();
+    }
+  }
+}

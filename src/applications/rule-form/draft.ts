@@ -1,0 +1,120 @@
+// The rule that is being written, and the changes that the form's controls make to it. It may be unfinished.
+import { AUDIENCES } from "../../core/rules/rule";
+import { firstFreeId } from "../../core/settings/own-ids";
+import { readConfiguration } from "../../core/settings/storage";
+import { documentAt, read } from "../../foundry/lookup";
+import { AMONG, COMPARISONS, OWN_PREFIX, type Clause, type Condition, type RuleData } from "../../own-rules/format";
+import { linkedUuid } from "../../own-rules/links";
+import { readRule } from "../../own-rules/reader";
+import { ownRuleData } from "../../own-rules/storage";
+import {
+  effects,
+  everyEffect,
+  facts,
+  fieldsOfType,
+  triggers,
+  type EffectData,
+  type Fact,
+  type Given,
+} from "../../own-rules/vocabulary";
+
+/** It gets its id when it is first saved. */
+export type Draft = Omit<RuleData, "id"> & { id?: string };
+
+/** One comparison, which the form shows as a row. */
+export interface Row {
+  fact: string;
+  comparison: string;
+  isNegated: boolean;
+  value: unknown;
+}
+
+export const givesOf = ({ when }: Draft): Given[] => triggers.get(when ?? "")?.gives ?? ["item"];
+
+/** Undefined for a group of conditions, which only a pasted rule can have. */
+export function rowOf(condition: Condition): Row | undefined {
+  const isNegated = condition.o === "NOT";
+  const { k, o = "exact", v } = isNegated ? (condition.v as Condition) : condition;
+  return k ? { fact: k, comparison: o, isNegated, value: v } : undefined;
+}
+
+export function conditionOf({ fact, comparison, isNegated, value }: Row): Condition {
+  const plain = { k: fact, o: comparison, v: value };
+  return isNegated ? { o: "NOT", v: plain } : plain;
+}
+
+function firstValue({ type, choices }: Fact): unknown {
+  if (type === "boolean") return true;
+  return type === "number" ? 1 : (Object.keys(choices?.() ?? {})[0] ?? "");
+}
+
+export function newCondition(id: string): Condition[] {
+  const fact = facts.get(id);
+  // "At least 1" would always hold for a count.
+  return fact ? [{ k: id, o: fact.isCount ? "lte" : COMPARISONS[fact.type][0], v: firstValue(fact) }] : [];
+}
+
+/** The value goes along when a comparison with one value becomes one with several, or back. */
+export function withComparison(row: Row, chosen: string): Row {
+  const comparison = chosen.replace("not ", "");
+  const values = [row.value].flat();
+  return {
+    ...row,
+    comparison,
+    isNegated: chosen !== comparison,
+    value: AMONG.includes(comparison) ? values : values[0],
+  };
+}
+
+export function newEffect(id: string): EffectData {
+  const data: EffectData = { do: id };
+  for (const [key, field] of Object.entries(effects.get(id)?.fields ?? {}))
+    if (field.required && field.type !== "effects") data[key] = field.initial;
+  return data;
+}
+
+/** `often` is "always", "once" or "several". */
+export function setHowOften(draft: Draft, often: string): void {
+  draft.limit = often === "always" ? undefined : { times: often === "once" ? 1 : 2, per: draft.limit?.per ?? "turn" };
+}
+
+/** The list at a dotted path, made if it is not there yet. */
+export function listAt<Entry>(draft: Draft, path: string): Entry[] {
+  if (!Array.isArray(read(draft, path))) foundry.utils.setProperty(draft, path, []);
+  return read(draft, path) as Entry[];
+}
+
+const freeId = (name: string): string =>
+  firstFreeId(OWN_PREFIX + (name.slugify({ strict: true }).slice(0, 60) || "rule"), (id) => !!ownRuleData(id));
+
+/** One of the world's rules, as the picker has it now, and with the present names of its tables and effects. */
+export function draftOf(id: string): Draft {
+  const stored = readRule(ownRuleData(id));
+  for (const data of everyEffect(stored.then, stored.else)) {
+    for (const [key, reference] of fieldsOfType(data, "document"))
+      data[key] = read(documentAt(linkedUuid(data, key)), "name") ?? reference;
+  }
+  const chosen = read(readConfiguration().rules[id], "options.appliesTo");
+  return { ...stored, for: AUDIENCES.find((audience) => audience === chosen) ?? stored.for };
+}
+
+/** What a rule does, apart from whom it is for and which table or effect it draws on. */
+export function mechanicsOf({ when, if: conditions, limit, then, else: otherwise }: Partial<Clause>): string {
+  const isLink = (key: string): boolean => /^(table|effect)(Uuid)?$/.test(key);
+  const parts = [when, conditions ?? [], limit, then ?? [], otherwise ?? []];
+  return JSON.stringify(parts, (key, value: unknown) => (isLink(key) ? undefined : value));
+}
+
+/** Without what its kind of rule has no use for, and what was left empty. */
+export function finished(draft: Draft): RuleData {
+  const unused = draft.when
+    ? ["items", ...(givesOf(draft).includes("event") ? [] : ["limit"])]
+    : ["for", "limit", "then", "else", "button"];
+  const isKept = ([key, value]: [string, unknown]): boolean =>
+    !unused.includes(key) && (Array.isArray(value) ? value.length > 0 : !!value);
+  return {
+    ...Object.fromEntries(Object.entries(draft).filter(isKept)),
+    id: draft.id ?? freeId(draft.name),
+    name: draft.name,
+  };
+}

@@ -1,0 +1,80 @@
+// The lists from which the form offers items, roll tables and effects, and what a drop on one of them chooses.
+import type { Item5e } from "../../dnd5e/documents";
+import { knownItems, nameOfReference, referenceTo, typeIn } from "../../dnd5e/item-references";
+import { identifierFrom } from "../../dnd5e/spell-lists";
+import { refuse } from "../../foundry/notify";
+import { t } from "../../foundry/text";
+import { findLinked, linkable, linkedName, type Linked, type LinkedType } from "../../own-rules/links";
+
+export interface Choice {
+  value: string;
+  label: string;
+  selected?: boolean;
+}
+
+/** What a list's values are: "type:identifier", an identifier alone, or the name of a linked document. */
+export type Picked = "item" | "identifier" | "name" | LinkedType;
+
+const ITEM_VALUES = {
+  item: referenceTo,
+  identifier: (item: Item5e) => item.identifier,
+  name: (item: Item5e) => identifierFrom(item.name),
+};
+
+const isLinked = (picked: Picked): picked is LinkedType => !(picked in ITEM_VALUES);
+
+export const itemLabel = (reference: string): string => {
+  const type = typeIn(reference);
+  const name = nameOfReference(reference);
+  return type ? t("form.itemOfType", { name, type: game.i18n.localize(`TYPES.Item.${type}`) }) : name;
+};
+
+/** A document goes by its name, unless that would find another. */
+const valueOfLinked = (type: LinkedType, { uuid, name }: Linked): string =>
+  findLinked(type, name)?.uuid === uuid ? name : uuid;
+
+function itemChoices(picked: keyof typeof ITEM_VALUES): Choice[] {
+  const label = ({ name, type }: Item5e): string =>
+    picked === "item" ? t("form.itemOfType", { name, type: game.i18n.localize(`TYPES.Item.${type}`) }) : name;
+  return [...new Map(knownItems().map((item) => [ITEM_VALUES[picked](item), label(item)]))].map(([value, text]) => ({
+    value,
+    label: text,
+  }));
+}
+
+/** What is chosen already is among the choices, even if this world does not have it. */
+export function pickerView(picked: Picked, chosen: string[]): { picked: Picked; as: string; choices: Choice[] } {
+  const offered = isLinked(picked)
+    ? linkable(picked).map((document) => ({ value: valueOfLinked(picked, document), label: document.name }))
+    : itemChoices(picked);
+  const values = chosen.filter(Boolean).map((value) => {
+    const found = isLinked(picked) && findLinked(picked, value);
+    return found ? valueOfLinked(picked, found) : value;
+  });
+  const missing = values
+    .filter((value) => !offered.some((choice) => choice.value === value))
+    .map((value) => ({ value, label: isLinked(picked) ? linkedName(picked, value) : itemLabel(value) }));
+  const choices = [...offered, ...missing].sort((a, b) => a.label.localeCompare(b.label));
+  return {
+    picked,
+    as: "text",
+    choices: [
+      { value: "", label: t("form.pick") },
+      ...choices.map((choice) => ({ ...choice, selected: values.includes(choice.value) })),
+    ],
+  };
+}
+
+/** The choice for a document that has been dragged from the sidebar, a compendium or a sheet. */
+export async function droppedChoice(picked: Picked, event: DragEvent): Promise<Choice> {
+  const { uuid } = Object(foundry.applications.ux.TextEditor.implementation.getDragEventData(event));
+  const dropped: unknown = typeof uuid === "string" ? await fromUuid(uuid) : undefined;
+  if (!isLinked(picked)) {
+    if (!(dropped instanceof Item)) refuse("form.drop.item");
+    return { value: ITEM_VALUES[picked](dropped as Item5e), label: dropped.name };
+  }
+  const isLinkable =
+    picked === "RollTable" ? dropped instanceof RollTable : linkable(picked).some((each) => each === dropped);
+  const found = (isLinkable && findLinked(picked, uuid)) || refuse(`form.drop.${picked}`);
+  return { value: valueOfLinked(picked, found), label: found.name };
+}

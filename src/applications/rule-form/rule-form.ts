@@ -1,0 +1,276 @@
+// "Write a rule": a gallery of recipes, and then a form of lists and plain fields.
+import { requireGM } from "../../core/requests";
+import { isOn } from "../../core/rules/rule";
+import { readJSON } from "../../core/settings/json";
+import { dataOf, isChecked, valueOf, type Actions } from "../../foundry/actions";
+import { elementOf } from "../../foundry/detached";
+import type { HookName } from "../../foundry/hooks";
+import { read } from "../../foundry/lookup";
+import { notify, Refusal, showFailure } from "../../foundry/notify";
+import { openWindows } from "../../foundry/open-windows";
+import { templatePath } from "../../foundry/templates";
+import { stringKey, t } from "../../foundry/text";
+import { HouseWindow } from "../../foundry/window";
+import type { Condition } from "../../own-rules/format";
+import { followHistory } from "../../own-rules/history";
+import { uuidKey } from "../../own-rules/links";
+import { readRule } from "../../own-rules/reader";
+import { editRule, OWN_TOPIC } from "../../own-rules/storage";
+import { RulePicker } from "../picker/picker";
+import { dropOutdatedRecipeText, numbersOf } from "./description";
+import {
+  conditionOf,
+  draftOf,
+  finished,
+  listAt,
+  newCondition,
+  newEffect,
+  rowOf,
+  setHowOften,
+  withComparison,
+  type Draft,
+  type Row,
+} from "./draft";
+import { editorView } from "./editor-view";
+import { faultsOf, faultText, markFaults } from "./errors";
+import { droppedChoice, type Picked } from "./pickers";
+import { readingView } from "./reading-view";
+import { COMMONEST, recipeName, recipes, recipeText } from "./recipes";
+import { keepDraft, keptDraft, mayDiscard, settleSameId } from "./unsaved";
+
+/** A control's value, by its `data-as`. */
+function entered(control: HTMLElement): unknown {
+  const text = valueOf(control);
+  switch (control.dataset.as) {
+    case "boolean":
+      return text === "true";
+    case "switch":
+      return isChecked(control);
+    case "number":
+      return text === "" ? "" : Number(text);
+    case "several":
+      return [...(control as HTMLSelectElement).selectedOptions].flatMap(({ value }) => value || []);
+    case "list":
+      return text.split(/[,;\n]/).flatMap((part) => part.trim() || []);
+    default:
+      return text;
+  }
+}
+
+function galleryView(): object {
+  const all = Object.entries(recipes()).map(([id, { icon }]) => ({
+    id,
+    icon,
+    name: recipeName(id),
+    text: recipeText(id),
+  }));
+  return { gallery: { common: all.slice(0, COMMONEST), more: all.slice(COMMONEST) } };
+}
+
+export class RuleForm extends HouseWindow {
+  static override DEFAULT_OPTIONS = {
+    id: "house-rules-form",
+    position: { width: 680, height: 720 },
+    window: { title: stringKey("form.title"), icon: "fa-solid fa-pen-nib" },
+  };
+
+  static override PARTS = {
+    editor: {
+      template: templatePath("own-rules/editor"),
+      templates: ["gallery", "condition-value"].map((name) => templatePath(`own-rules/${name}`)),
+      scrollable: [""],
+    },
+    reading: { template: templatePath("own-rules/reading"), scrollable: [""] },
+    footer: { template: templatePath("own-rules/footer") },
+  };
+
+  /** Opens one of the table's rules. With no id it opens the rule that was left half written, or else the gallery. */
+  static async show(id?: string): Promise<void> {
+    requireGM(game.user);
+    const open = openWindows(RuleForm)[0];
+    const form = open ?? new RuleForm();
+    const kept = open ? undefined : keptDraft();
+    if (kept) form.#load(kept, { isUnsaved: true });
+    await form.open();
+    if (id && id !== form.#draft?.id && (await form.#mayLeave())) await form.#begin(draftOf(id));
+  }
+
+  protected override readonly watched: HookName[] = ["controlToken", "targetToken", "updateToken", "updateActor"];
+
+  #draft: Draft | undefined;
+  /** The draft as JSON, when it held nothing that would be missed. */
+  #clean: string | undefined;
+  /** The rule's numbers when its text was last written. */
+  #numbers: string[] = [];
+  #itemTried: string | undefined;
+  /** The control that gets the keyboard after the next render. */
+  #focus: string | undefined;
+
+  get #unsaved(): Draft | undefined {
+    return JSON.stringify(this.#draft) === this.#clean ? undefined : this.#draft;
+  }
+
+  protected view(): object {
+    const draft = this.#draft;
+    return draft
+      ? { ...editorView(draft), reading: readingView(draft, this.#itemTried, this.#numbers) }
+      : galleryView();
+  }
+
+  protected override afterRender(): void {
+    // Only the reading follows the typing, so that no field is drawn again under the user's hands.
+    this.element.oninput = ({ target }) => {
+      if ((target as Element).matches("input[data-as], textarea[data-as]")) this.#enter(target as HTMLElement);
+    };
+    this.element.ondragover = (event) => event.preventDefault();
+    this.element.ondrop = (event) => void this.#drop(event).catch(showFailure);
+    keepDraft(this.#unsaved);
+    markFaults(this.element, this.#draft ? faultsOf(this.#draft) : []);
+    if (this.#focus) this.element.querySelector<HTMLElement>(this.#focus)?.focus();
+    this.#focus = undefined;
+  }
+
+  protected override _onClose(options: never): void {
+    super._onClose(options);
+    followHistory();
+    keepDraft(this.#unsaved);
+  }
+
+  #showReading(): void {
+    if (this.rendered) void this.render({ parts: ["reading"] });
+  }
+
+  /** A drop anywhere in a row goes to that row's list. */
+  async #drop(event: DragEvent): Promise<void> {
+    const list = elementOf(event)?.closest(".hr-part, .hr-line")?.querySelector<HTMLSelectElement>("[data-picked]");
+    if (!list) return;
+    event.preventDefault();
+    const { value, label } = await droppedChoice(list.dataset.picked as Picked, event);
+    if (list.closest(".hr-items")) return this.#addItem(value);
+    const option =
+      [...list.options].find((each) => each.value === value) ??
+      list.appendChild(list.ownerDocument.createElement("option"));
+    Object.assign(option, { value, selected: true, text: option.text || label });
+    this.#enter(list);
+  }
+
+  async #addItem(reference: string): Promise<void> {
+    const add = (draft: Draft): unknown => (draft.items = [...new Set([...(draft.items ?? []), reference])]);
+    if (reference) await this.#reshape(add, ".hr-items select");
+  }
+
+  #changeRow(control: HTMLElement, change: (row: Row) => Row): void {
+    const conditions = this.#draft?.if ?? [];
+    const index = Number(dataOf(control, "condition"));
+    const row = conditions[index] && rowOf(conditions[index]);
+    if (row) conditions[index] = conditionOf(change(row));
+  }
+
+  #enter(control: HTMLElement): void {
+    const draft = this.#draft;
+    const { path, picked } = control.dataset;
+    if (!draft) return;
+    if (path) foundry.utils.setProperty(draft, path, entered(control));
+    else this.#changeRow(control, (row) => ({ ...row, value: entered(control) }));
+    if (path && picked && read(draft, uuidKey(path))) foundry.utils.setProperty(draft, uuidKey(path), undefined);
+    if (path === "text") this.#numbers = numbersOf(draft);
+    dropOutdatedRecipeText(draft);
+    for (const key of ["name", "text"] as const) {
+      const field = this.element.querySelector<HTMLInputElement>(`[data-path="${key}"]`);
+      if (field && field !== control) field.value = draft[key] ?? "";
+    }
+    this.#showReading();
+  }
+
+  #load(draft: Draft | undefined, { isUnsaved = false } = {}): void {
+    if (draft) dropOutdatedRecipeText(draft);
+    this.#draft = draft;
+    this.#clean = isUnsaved ? undefined : JSON.stringify(draft);
+    this.#numbers = draft ? numbersOf(draft) : [];
+    followHistory(draft?.id, draft?.id ? () => this.#showReading() : undefined);
+  }
+
+  #begin(draft: Draft | undefined, how?: { isUnsaved: boolean }): Promise<unknown> {
+    this.#load(draft, how);
+    this.#focus = draft ? '[data-path="name"]' : "[data-recipe]";
+    return this.render();
+  }
+
+  async #mayLeave(): Promise<boolean> {
+    return !this.#unsaved || mayDiscard(this.#unsaved);
+  }
+
+  /** Changes which rows there are. */
+  #reshape(change: (draft: Draft) => unknown, focus?: string): Promise<unknown> {
+    if (this.#draft) {
+      change(this.#draft);
+      dropOutdatedRecipeText(this.#draft);
+    }
+    this.#focus = focus;
+    return this.render();
+  }
+
+  async #paste(): Promise<void> {
+    const draft = await settleSameId(readRule(readJSON(valueOf(this.element.querySelector(".hr-paste")))));
+    if (draft) await this.#begin(draft, { isUnsaved: true });
+  }
+
+  async #save(): Promise<void> {
+    if (!this.#draft) return;
+    const [fault] = faultsOf(this.#draft);
+    if (fault) {
+      this.element.querySelector<HTMLElement>(fault.at)?.focus();
+      throw new Refusal(faultText(fault));
+    }
+    const rule = finished(this.#draft);
+    await editRule(rule);
+    this.#clean = JSON.stringify(this.#draft);
+    notify("info", t(isOn(rule.id) ? "form.saved" : "form.savedOff", { name: rule.name }));
+    await this.close();
+    for (const picker of openWindows(RulePicker)) picker.turnTo(OWN_TOPIC);
+  }
+
+  protected override controls(): Actions {
+    return {
+      recipe: (button) => {
+        const id = dataOf(button, "recipe");
+        const { icon: _icon, ...recipe } = recipes()[id] ?? {};
+        return this.#begin({ ...recipe, name: recipeName(id), text: recipeText(id) });
+      },
+      blank: () => this.#begin({ name: "", when: "before-attack" }),
+      textRule: () => this.#begin({ name: "" }),
+      paste: () => this.#paste(),
+      back: async () => (await this.#mayLeave()) && this.#begin(undefined),
+      often: (select) => this.#reshape((draft) => setHowOften(draft, valueOf(select)), '[data-hr-action="often"]'),
+      addItem: (button) => this.#addItem(valueOf(button.previousElementSibling)),
+      enter: (control) => control.matches("select, [type=checkbox]") && this.#enter(control),
+      when: (select) =>
+        this.#reshape((draft) => (draft.when = valueOf(select) || undefined), '[data-hr-action="when"]'),
+      compare: (select) => this.#reshape(() => this.#changeRow(select, (row) => withComparison(row, valueOf(select)))),
+      addCondition: (button) => {
+        const chosen = valueOf(button.previousElementSibling);
+        const place = `[data-condition="${this.#draft?.if?.length ?? 0}"] [data-as]`;
+        return this.#reshape((draft) => listAt<Condition>(draft, "if").push(...newCondition(chosen)), place);
+      },
+      addEffect: (button) => {
+        const path = dataOf(button, "list");
+        const index = this.#draft ? listAt(this.#draft, path).length : 0;
+        const place = `[data-list="${path}"][data-index="${index}"] :is([data-as], button)`;
+        return this.#reshape(
+          (draft) => listAt(draft, path).push(newEffect(valueOf(button.previousElementSibling))),
+          place,
+        );
+      },
+      remove: (button) => {
+        const path = dataOf(button, "list");
+        const adder = `.hr-adder[data-list="${path}"] select`;
+        return this.#reshape((draft) => listAt(draft, path).splice(Number(dataOf(button, "index")), 1), adder);
+      },
+      tryWith: (select) => {
+        this.#itemTried = valueOf(select);
+        this.#showReading();
+      },
+      save: () => this.#save(),
+    };
+  }
+}

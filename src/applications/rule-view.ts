@@ -1,0 +1,19 @@
+// A rule's place among the sets and the other modules, in words.
+import { describeOverlap, overlapsOf } from "../core/rules/overlaps";
+import type { Rule } from "../core/rules/rule";
+import { setEntryOf, setName, setsContaining, type RuleSet } from "../core/rules/sets";
+import { variantName } from "../core/rules/text";
+import { hasString, listOf, t } from "../foundry/text";
+
+/** How a rule that runs shares its job with other modules. */
+export const sharedJobs = ({ id, on }: Rule): string[] => (on ? overlapsOf(id).map(describeOverlap) : []);
+
+/** "Roll plus maximum (Sylvania and Club)". */
+export function variantWithSets(rule: Rule, variant: string, ownSets: RuleSet[]): string {
+  const sets = setsContaining(rule, ownSets).filter((set) => setEntryOf(set, rule)?.variant === variant);
+  const name = variantName(rule.id, variant);
+  return sets.length ? t("picker.variantOf", { variant: name, sets: listOf(sets.map(setName)) }) : name;
+}
+
+/** Another module's topic is named by its id if it brings no string. */
+export const topicName = (id: string): string => (hasString(`topics.${id}`) ? t(`topics.${id}`) : id);

@@ -1,0 +1,40 @@
+// Importing a file of rules. A file is too large for a request, so the GM who imports it also writes it.
+import { refuse } from "../../foundry/notify";
+import { t } from "../../foundry/text";
+import { enqueue } from "../requests";
+import type { Configuration } from "../rules/resolve";
+import { pendingSwitches } from "../rules/runner";
+import { readRulesFile } from "./file";
+import { addToConfiguration } from "./merge";
+import { checkStoredSize } from "./size";
+import { readConfiguration, writeConfiguration } from "./storage";
+import { entriesOf, wrongValue } from "./validation";
+
+export const IMPORT_MODES = ["add", "replace"] as const;
+
+export type ImportMode = (typeof IMPORT_MODES)[number];
+
+/** The configuration that the world would have after the import. */
+export function afterImport(text: string, mode: ImportMode): Configuration {
+  const world = readConfiguration();
+  const next = mode === "add" ? addToConfiguration(world, readRulesFile(text, world)) : readRulesFile(text);
+  checkStoredSize(next, world);
+  return next;
+}
+
+/** A misspelt option is refused, as it would otherwise replace everything. */
+function modeIn(options: unknown): ImportMode {
+  const { mode = "replace" } = Object.fromEntries(entriesOf(options, "options", ["mode"]));
+  return (
+    IMPORT_MODES.find((known) => known === mode) ??
+    wrongValue("options.mode", mode, t("config.expected.choice", { choices: IMPORT_MODES.join(", ") }))
+  );
+}
+
+/** Replaces the table's rules with those of the file or, with the mode "add", adds the file's to them. */
+export async function importRules(text: string, options: { mode?: ImportMode } = {}): Promise<void> {
+  if (!game.user.isGM) refuse("config.gmOnly");
+  const mode = modeIn(options);
+  await enqueue(() => writeConfiguration(afterImport(text, mode), { whole: mode === "replace" }));
+  await pendingSwitches();
+}

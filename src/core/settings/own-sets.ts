@@ -1,0 +1,72 @@
+// Saving, deleting and switching to a set that the table has made of the rules that were on.
+import { refuse } from "../../foundry/notify";
+import { resolveRule, type Configuration } from "../rules/resolve";
+import { allRules, findRule, type Rule } from "../rules/rule";
+import { allSets, setEntryOf, setName, type RuleSet, type SetEntry, type SetId } from "../rules/sets";
+import { defineChange } from "./configure";
+import { firstFreeId, isOwnId, OWN_PREFIX } from "./own-ids";
+
+export const MAX_NAME_LENGTH = 40;
+
+export const isNamed = (name: string) => (set: RuleSet) => setName(set).toLowerCase() === name.trim().toLowerCase();
+
+function freeId(name: string, sets: RuleSet[]): SetId {
+  const words = name
+    .normalize("NFD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z\d]+/g);
+  return firstFreeId(OWN_PREFIX + (words?.join("-") ?? "set"), (id) => sets.some((set) => set.id === id));
+}
+
+/** Undefined for a rule that is off. */
+function holdingFor(rule: Rule, configuration: Configuration): SetEntry | undefined {
+  const { on, variant, options } = resolveRule(rule, configuration);
+  if (!on) return undefined;
+  const changed = Object.entries(options).filter(([key, value]) => value !== rule.optionSpecs[key]?.initial);
+  if (!changed.length) return variant ?? true;
+  return { ...(variant && { variant }), options: Object.fromEntries(changed) };
+}
+
+export function requireSet({ ownSets }: Configuration, id: unknown): RuleSet {
+  return ownSets.find((set) => set.id === id) ?? refuse("ownSets.gone");
+}
+
+/** A set of that name is replaced. What is played stays as it is. */
+export function withSavedSet(current: Configuration, typed: unknown): Configuration {
+  const name = typeof typed === "string" ? typed.trim() : "";
+  if (!name || name.length > MAX_NAME_LENGTH) refuse("ownSets.noName", { max: MAX_NAME_LENGTH });
+  if (allSets([]).some(isNamed(name))) refuse("ownSets.taken", { name });
+  const holdings = allRules().flatMap((rule) => {
+    const holding = holdingFor(rule, current);
+    return holding ? [[rule.id, holding] as const] : [];
+  });
+  if (!holdings.length) refuse("ownSets.empty");
+  const old = current.ownSets.find(isNamed(name));
+  // The GM cannot switch on a rule whose module is off, so its absence is no choice of theirs.
+  const dormant = Object.entries(old?.rules ?? {}).filter(([id]) => !findRule(id) && !isOwnId(id));
+  const rules = Object.fromEntries([...dormant, ...holdings]);
+  const set = { ...old, id: old?.id ?? freeId(name, current.ownSets), name, rules };
+  const ownSets = old ? current.ownSets.map((each) => (each === old ? set : each)) : [...current.ownSets, set];
+  return { ...current, ownSets };
+}
+
+export function withoutSet(current: Configuration, id: unknown): Configuration {
+  const set = requireSet(current, id);
+  const ownSets = current.ownSets.filter((other) => other !== set);
+  return { ...current, ownSets, sets: { ...current.sets, [set.id]: false } };
+}
+
+/** The overrides of dormant rules stay, as they do nothing. */
+export function withSetAlone(current: Configuration, id: unknown): Configuration {
+  const set = requireSet(current, id);
+  const dormant = Object.entries(current.rules).filter(([rule]) => !findRule(rule));
+  const unwanted = allRules()
+    .filter((rule) => rule.spec.startsOn && !setEntryOf(set, rule))
+    .map((rule) => [rule.id, { on: false }] as const);
+  return { ...current, sets: { [set.id]: true }, rules: Object.fromEntries([...dormant, ...unwanted]) };
+}
+
+export const saveSet = defineChange<string>("saveSet", withSavedSet);
+export const deleteSet = defineChange<SetId>("deleteSet", withoutSet);
+export const playByAlone = defineChange<SetId>("playBySetAlone", withSetAlone);

@@ -1,0 +1,30 @@
+// What a rehearsal makes is marked as it is made, so that it can be removed even if the tab is closed halfway.
+import { hasTemporaryRules } from "../../core/rules/runner";
+import { Flag, type Flagged } from "../../foundry/flags";
+import { listen } from "../../foundry/hooks";
+import { logError } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
+
+/** The id of the user whose rehearsal made the document. */
+export const scratchFlag = new Flag("scratch", s.string(), { ofBody: true });
+
+interface Removable extends Flagged {
+  delete(): Promise<unknown>;
+}
+
+/** The scene is made first and removed last, so a world with no scratch scene has nothing else of a rehearsal. */
+export async function removeScratch(userId: string): Promise<void> {
+  const collections: Iterable<Removable>[] = [game.combats, game.messages, game.actors, game.scenes];
+  for (const collection of collections)
+    for (const document of [...collection]) if (scratchFlag.get(document) === userId) await document.delete();
+}
+
+async function removeAbandoned(): Promise<void> {
+  if (!game.user.isActiveGM || hasTemporaryRules()) return;
+  for (const id of new Set(game.scenes.contents.flatMap((scene) => scratchFlag.get(scene) ?? [])))
+    if (id === game.user.id || !game.users.get(id)?.active) await removeScratch(id);
+}
+
+export function clearLeftovers(): void {
+  listen(["ready", "userConnected"], () => void removeAbandoned().catch(logError));
+}

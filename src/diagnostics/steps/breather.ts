@@ -1,0 +1,25 @@
+import { logError } from "../../foundry/notify";
+import { restDialogRendered } from "../../game/events/renders";
+import { deskCells } from "../../game/ui/desk";
+import { fail, see, watchDialog, type RehearsalStep } from "../rehearsal/step";
+
+export const breatherStep: RehearsalStep = {
+  id: "breather",
+  rules: { breather: {} },
+  async play(stage) {
+    // A monster rests on its own time, so the world's clock stays.
+    const { actor } = stage.cast.foe;
+    const drawn = watchDialog(stage, restDialogRendered);
+    const resting = actor.initiateRest({ type: "breather", advanceTime: false }).catch(logError);
+    const dialog = await stage.until(drawn, "noWindow");
+    await see(stage, dialog, ".hr-breather", "breather");
+    (await stage.until(() => dialog.querySelector<HTMLElement>('button[type="submit"]'), "noWindow")).click();
+    await resting;
+
+    let count: unknown;
+    deskCells.emit(actor, ({ id, value }) => {
+      if (id === "breathers") count = value;
+    });
+    if (count !== 1) fail("notCounted");
+  },
+};

@@ -1,0 +1,24 @@
+import type { Message5e } from "../../dnd5e/documents";
+import { showSidebarTab } from "../../foundry/visibility";
+import { scratchFlag } from "../rehearsal/scratch";
+import { see, type Stage } from "../rehearsal/step";
+
+/** Returns the function that gives the rehearsal's messages from this moment on. */
+export function watchChat(): () => Message5e[] {
+  const scratch = (): Message5e[] => game.messages.filter((message) => !!scratchFlag.get(message));
+  const { length } = scratch();
+  return () => scratch().slice(length);
+}
+
+/** Waits for a control of ours to be seen on one of these cards. */
+export async function seeInChat(
+  stage: Stage,
+  cards: Message5e[],
+  selector: string,
+  name: string,
+): Promise<HTMLElement> {
+  stage.afterwards(showSidebarTab("chat"));
+  const chat = await stage.until(() => ui.chat?.element, "noWindow");
+  const selectors = cards.map(({ id }) => `.chat-log [data-message-id="${id}"] ${selector}`);
+  return see(stage, chat, selectors.join(", "), name);
+}

@@ -1,0 +1,25 @@
+// The steps of the rehearsal that play rules. They go through the controls and the public API, as a GM would.
+import type { RehearsalStep } from "../rehearsal/step";
+import { critical, flankedAttack } from "./attack";
+import { breatherStep } from "./breather";
+import { fall, undoStep } from "./fall";
+import { slots, tracker } from "./slots";
+import { hud, itemSheet, playerList, potion, sceneSheet, settings, sheet, toolPicker } from "./windows";
+
+export const RULE_STEPS: RehearsalStep[] = [
+  tracker,
+  slots,
+  flankedAttack,
+  critical,
+  fall,
+  undoStep,
+  breatherStep,
+  settings,
+  sheet,
+  itemSheet,
+  toolPicker,
+  potion,
+  sceneSheet,
+  hud,
+  playerList,
+];

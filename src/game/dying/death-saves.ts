@@ -1,0 +1,99 @@
+// Who may make a death save, and one that passes without a roll because something was pledged for it.
+import { GameEvent, Subscription } from "../../core/events";
+import { enqueue } from "../../core/requests";
+import type { On } from "../../core/rules/rule";
+import { creaturesWith } from "../../dnd5e/creatures";
+import { isCreature, type Creature } from "../../dnd5e/documents";
+import { currentFormOf } from "../../dnd5e/transformation";
+import { Busy } from "../../foundry/busy";
+import { Flag } from "../../foundry/flags";
+import { messageMode } from "../../foundry/messages";
+import { notify, showFailure } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
+import { t } from "../../foundry/text";
+import { currentTurn } from "../combat/turn-record";
+import { nameOf } from "../creatures/names";
+import { beforeD20, type D20Test } from "../events/d20";
+import { statusChanged, updated } from "../events/documents";
+import { gmTookOver } from "../events/world";
+import { fallCard } from "./card";
+import { appliesDyingRules } from "./options";
+import { storeFallEvent } from "./pending-steps";
+import { audienceOfFall, fallOf, isDying, savedInFlag } from "./record";
+
+declare module "../../dnd5e/rolls" {
+  interface ProcessConfig {
+    /** A death save that answers the GM's card, which then counts it. */
+    prompted?: boolean;
+  }
+}
+
+export const pledgeFlag = new Flag("deathSavePledged", s.boolean(), { uncopied: true });
+
+/** For the active GM, in line with the requests: a creature with a pledge, still set, is not dying any more. */
+export const pledgeLapsed = new GameEvent<[actor: Creature]>();
+
+const passing = new Busy<Creature>();
+
+export const hasPledge = (actor: Creature): boolean => pledges.isActive && !!pledgeFlag.get(actor);
+
+export const mayPledge = (actor: Creature): boolean => isDying(actor) && !hasPledge(actor);
+
+export const hasSavedThisTurn = (actor: Creature): boolean =>
+  !!savedInFlag.get(actor) && savedInFlag.get(actor) === currentTurn(actor);
+
+/** Counts the pledged save as a success, and uses the pledge up. */
+export async function passPledgedSave(actor: Creature): Promise<void> {
+  if (!hasPledge(actor) || !isDying(actor)) return;
+  await passing.once(actor, async () => {
+    const { name, whisper } = audienceOfFall(actor);
+    const record = await storeFallEvent(
+      actor,
+      { type: "save", result: "success" },
+      pledgeFlag.change(actor, undefined),
+    );
+    const lines = [t("falling.pledgedSave", { name })];
+    if (record?.news.includes("stabilised") && !appliesDyingRules(actor)) lines.push(t("falling.stabilised", { name }));
+    const text = lines.join(" ");
+    await fallCard.post({ text, grave: false }, { summary: text, whisper });
+  });
+}
+
+function admit({ kind, actor, config, message, refuse, cancel }: D20Test): void {
+  if (kind !== "death") return;
+  const name = nameOf(actor, "me");
+  if (appliesDyingRules(actor) && !isDying(actor)) {
+    notify("warn", t("falling.notDying", { name }));
+    return cancel();
+  }
+  const isOneTooMany = !game.user.isGM && !config.prompted && hasSavedThisTurn(actor);
+  if (isOneTooMany && refuse(t("falling.savedAlready", { name }), { evenForGM: true })) return;
+  if (hasPledge(actor)) {
+    passPledgedSave(actor).catch(showFailure);
+    return cancel();
+  }
+  // Others have to notice that it is dying.
+  if (fallOf(actor).atDoor) message.rollMode = messageMode("gm");
+}
+
+export const deathSaves = new Subscription((on) => on(beforeD20, admit));
+
+function noticeLapse(changed: unknown): Promise<void> | undefined {
+  if (!game.user.isActiveGM || !isCreature(changed) || !pledgeFlag.get(changed)) return undefined;
+  return enqueue(async () => {
+    const actor = currentFormOf(changed);
+    if (pledgeFlag.get(actor) && !isDying(actor)) await pledgeLapsed.run(actor);
+  });
+}
+
+const pledges = new Subscription((on) => {
+  on.retain(deathSaves);
+  on(updated("Actor"), noticeLapse);
+  on(statusChanged, noticeLapse);
+  on(gmTookOver, async () => {
+    for (const actor of await enqueue(() => creaturesWith(pledgeFlag))) await noticeLapse(actor);
+  });
+});
+
+/** Call from the `start` of the rule that takes pledges. It needs no dying rule. */
+export const honourPledges = (on: On): void => on.retain(pledges);

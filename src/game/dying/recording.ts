@@ -1,0 +1,104 @@
+// Hears damage, death saves and edits on the client that makes them, and adds the step to the same write.
+import type { GameEvent, SharedListener } from "../../core/events";
+import { drains, HP_PATH, isAutoDowned, isCriticalDamage, lossTypedIn, TALLY_PATHS } from "../../dnd5e/death";
+import type { Actor5e, Creature, Message5e } from "../../dnd5e/documents";
+import { naturalOf, type D20Roll } from "../../dnd5e/rolls";
+import { read } from "../../foundry/lookup";
+import type { Changes } from "../../foundry/module";
+import { hitLinkFlag } from "../combat/hits";
+import { deathSaveCounting } from "../events/d20";
+import { beforeCreate, beforeUpdate } from "../events/documents";
+import { beforeDamageApplied } from "../events/hit-points";
+import { actorSheetRendered } from "../events/renders";
+import { changesForDamage, type DamageTaken } from "./damage";
+import { dyingOptionsOf, isFollowed } from "./options";
+import { changesForStep } from "./pending-steps";
+import { fallFlag, fallOf, recordAfter, sheetTally } from "./record";
+import { saveResult, type FallEvent, type SaveResult, type Tally } from "./state-machine";
+
+/** Damage that is about to leave a creature at 0 hit points, or whose riders still may. */
+export interface IncomingDamage {
+  actor: Creature;
+  /** The card with the damage roll, if the damage was applied from one. */
+  message: Message5e | undefined;
+  /** If the hit takes it to 0, it is unconscious, stable and out of the fight, however great the damage. */
+  knockOut(): void;
+}
+
+/** A sheet stores what is typed at once. A loss that is older was refused on the way. */
+const TYPING_MILLISECONDS = 2000;
+
+const typedLosses = new WeakMap<Actor5e, { amount: number; until: number }>();
+const watchedSheets = new WeakSet<HTMLElement>();
+
+export const resultOf = (roll: D20Roll): SaveResult =>
+  roll.isCritical && roll.isSuccess ? "critical" : saveResult(roll.total, naturalOf(roll), roll.options.target);
+
+function watchTyping(actor: Actor5e, sheet: HTMLElement): void {
+  if (watchedSheets.has(sheet)) return;
+  watchedSheets.add(sheet);
+  const note = (change: Event): void => {
+    const amount = lossTypedIn(change);
+    if (amount) typedLosses.set(actor, { amount, until: Date.now() + TYPING_MILLISECONDS });
+    else typedLosses.delete(actor);
+  };
+  sheet.addEventListener("change", note, { capture: true });
+}
+
+function eventOfHitPoints(actor: Creature, after: number): FallEvent | undefined {
+  const before = actor.system.attributes.hp.value;
+  const typed = typedLosses.get(actor);
+  typedLosses.delete(actor);
+  if (after > 0) return before > 0 ? undefined : { type: "rise" };
+  const known = typed && typed.until > Date.now() ? typed.amount : after < 0 && before - after;
+  const amount = Math.max(known || 0, before);
+  return amount ? { type: "damage", amount, excess: amount - before, isGuess: !known } : undefined;
+}
+
+function eventOfTally(actor: Creature, changes: Changes): FallEvent | undefined {
+  const isSecret = dyingOptionsOf(actor).seenBy !== "everyone";
+  const tally: Partial<Tally> = {};
+  for (const key of ["successes", "failures"] as const) {
+    const count = read(changes, TALLY_PATHS[key]);
+    if (typeof count !== "number" || count === sheetTally(actor)[key]) continue;
+    if (isSecret) foundry.utils.setProperty(changes, TALLY_PATHS[key], 0);
+    if (game.user.isGM || !isSecret) tally[key] = count;
+  }
+  return Object.keys(tally).length ? { type: "tally", tally } : undefined;
+}
+
+/** The event behind hit points or a tally that someone has set outright. */
+function eventOfEdit(actor: Creature, changes: Changes): FallEvent | undefined {
+  if (drains(actor, changes)) return { type: "die" };
+  const after = Number(read(changes, HP_PATH));
+  return (Number.isNaN(after) ? undefined : eventOfHitPoints(actor, after)) ?? eventOfTally(actor, changes);
+}
+
+export function recordFallSteps(on: SharedListener, blow: GameEvent<[IncomingDamage]>): void {
+  on(beforeDamageApplied, ({ actor, amount, updates, card }) => {
+    const link = hitLinkFlag.get(card);
+    if (!isFollowed(actor) || amount <= 0 || (!link && Number(updates[HP_PATH]) > 0)) return;
+    if (!actor.system.attributes.hp.effectiveMax || fallOf(actor).phase === "dead") return;
+    const damage: DamageTaken = { amount, link, critical: isCriticalDamage(card), card: card?.id ?? undefined };
+    blow.emit({ actor, message: card, knockOut: () => (damage.knockOut = true) });
+    Object.assign(updates, changesForDamage(actor, damage, updates));
+  });
+  on(deathSaveCounting, ({ roll, details }) => {
+    const actor = details.subject;
+    if (!isFollowed(actor)) return;
+    const record = recordAfter(actor, { type: "save", result: resultOf(roll) });
+    // On Death's Door the roll is private, so the system's word of its outcome does not reach the table.
+    if (record && !fallOf(actor).atDoor) record.roll = roll.parent?.id ?? undefined;
+    details.updates = { ...details.updates, ...changesForStep(actor, record) };
+  });
+  on(beforeUpdate("Actor"), (actor, { changes }) => {
+    const event = isFollowed(actor) && !fallFlag.isIn(changes) && eventOfEdit(actor, changes);
+    if (!event) return;
+    for (const [path, value] of Object.entries(changesForStep(actor, recordAfter(actor, event), changes)))
+      foundry.utils.setProperty(changes, path, value);
+  });
+  on(actorSheetRendered, ({ document }, sheet) => watchTyping(document, sheet));
+  on(beforeCreate("ActiveEffect"), (effect, { cancel }) => {
+    if (isFollowed(effect.parent) && isAutoDowned(effect)) cancel();
+  });
+}

@@ -1,0 +1,40 @@
+// Moments at which a rule can add to Foundry's and the system's windows. Each render starts clean: whatever was put
+// there with `mark` before is removed first.
+import { GameEvent, Subscription } from "../../core/events";
+import type { Activity, Actor5e, Item5e } from "../../dnd5e/documents";
+import type { RestDialog } from "../../dnd5e/rests";
+import type { RollDialog } from "../../dnd5e/rolls";
+import type { RenderHook } from "../../foundry/hooks";
+import { removeAdded } from "../../foundry/rerender";
+
+/** The moment at which windows that fire one of `hooks` have been drawn. */
+export function renderEvent<App extends object>(...hooks: RenderHook[]): GameEvent<[app: App, element: HTMLElement]> {
+  const draw = (app: App, element: HTMLElement): void => {
+    removeAdded(element);
+    gameEvent.emit(app, element);
+  };
+  const gameEvent = new GameEvent<[App, HTMLElement]>(new Subscription((on) => on.hook(hooks, draw)));
+  return gameEvent;
+}
+
+export interface Sheet<Document> {
+  document: Document;
+  isEditable: boolean;
+  render(): unknown;
+}
+
+export const actorSheetRendered = renderEvent<Sheet<Actor5e>>("renderActorSheetV2");
+export const itemSheetRendered = renderEvent<Sheet<Item5e>>("renderItemSheet5e", "renderItemSheetV2");
+/** The dialogs that configure one part of an actor, such as its Armor Class. */
+export const actorConfigRendered = renderEvent<object>("renderBaseConfigSheet");
+export const restDialogRendered = renderEvent<RestDialog>("renderBaseRestDialog");
+export const rollDialogRendered = renderEvent<RollDialog>("renderRollConfigurationDialog");
+export const trackerRendered = renderEvent<{ viewed: Combat.Implementation | null }>("renderCombatTracker");
+export const tokenHudRendered = renderEvent<{ object: Token.Implementation }>("renderTokenHUD");
+export const playersRendered = renderEvent<object>("renderPlayers");
+export const activityChoiceRendered = renderEvent<{ item: Item5e }>("renderActivityChoiceDialog");
+export const usageDialogRendered = renderEvent<{ activity: Activity; config: object }>("renderActivityUsageDialog");
+export const activitySheetRendered = renderEvent<{ item: Item5e; close(): unknown }>("renderActivitySheet");
+export const effectSheetRendered = renderEvent<{ document: ActiveEffect.Implementation; close(): unknown }>(
+  "renderActiveEffectConfig",
+);

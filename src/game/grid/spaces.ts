@@ -1,0 +1,50 @@
+// The space that a token takes up, where it is or where it might go.
+import type { Scene } from "../../rules/lore/spells/noticing";
+import { cachedForScene } from "./cache";
+import { rectangle, type Layout, type Point, type Space } from "./geometry";
+import type { Token5e } from "./tokens";
+
+/** A token as if its top left corner were at another point, in pixels. */
+export interface Moved {
+  token: Token5e;
+  to: Point;
+}
+
+export type Placed = Token5e | Moved;
+
+export const tokenIn = (placed: Placed): Token5e => ("to" in placed ? placed.token : placed);
+
+export const layoutOf = ({ grid }: Scene.Implementation): Layout =>
+  grid.isGridless ? "gridless" : grid.isHexagonal ? "hex" : "square";
+
+function hexesOf(token: Token5e, { x, y }: Point): Point[] {
+  const { grid } = token.parent;
+  const { elevation, width, height } = token._source;
+  const position = { x, y, elevation, width, height };
+  // Foundry 14 lists a hex once for each level.
+  const offsets = new Map(token.getOccupiedGridSpaceOffsets(position).map(({ i, j }) => [`${i} ${j}`, { i, j }]));
+  const centres = [...offsets.values()].map((offset) => grid.getCenterPoint(offset));
+  return centres.map(({ x, y }) => ({ x: x / grid.size, y: y / grid.size }));
+}
+
+/** A creature is as tall as it is wide. */
+function spaceAt(token: Token5e, at: Point): Space {
+  const { size, distance } = token.parent.grid;
+  const { elevation, width, height } = token._source;
+  const layout = layoutOf(token.parent);
+  const hexes = layout === "hex" ? hexesOf(token, at) : [];
+  return {
+    cells: hexes.length ? hexes : rectangle(layout, { x: at.x / size, y: at.y / size, width, height }),
+    bottom: elevation / distance,
+    levels: Math.max(1, Math.round(Math.min(width, height))),
+  };
+}
+
+export const spaceOf = (placed: Placed): Space =>
+  cachedForScene(placed, "space", () =>
+    "to" in placed ? spaceAt(placed.token, placed.to) : spaceAt(placed, placed._source),
+  );
+
+/** Tells one placing from another, among those on a scene. */
+export const placementKey = (placed: Placed): string =>
+  "to" in placed ? `${placed.token.id} ${placed.to.x} ${placed.to.y}` : `${placed.id}`;

@@ -1,0 +1,121 @@
+// What a rule counts for each creature: the times that it has come in this turn and fight and since a rest, and its countdown.
+import type { Consequence } from "../core/consequences/consequence";
+import { Subscription } from "../core/events";
+import { ruleName } from "../core/rules/rule";
+import { creaturesWith } from "../dnd5e/creatures";
+import type { Actor5e, Creature } from "../dnd5e/documents";
+import { Flag, update } from "../foundry/flags";
+import { Refusal } from "../foundry/notify";
+import * as s from "../foundry/schema";
+import { t } from "../foundry/text";
+import { deleting } from "../foundry/updates";
+import { combatantOf } from "../game/combat/combats";
+import { currentTurn } from "../game/combat/turn-record";
+import { Counter } from "../game/creatures/counter";
+import { isLongRest, restSteps } from "../game/events/rests";
+import type { Condition, Limit } from "./format";
+
+export const SPANS = ["turn", "fight", "shortRest", "longRest"] as const;
+
+export type Span = (typeof SPANS)[number];
+
+const SPAN_OF_PERIOD: Record<Limit["per"], Span> = {
+  turn: "turn",
+  fight: "fight",
+  "short-rest": "shortRest",
+  "long-rest": "longRest",
+};
+
+/** A count holds while `during` still names the turn, the fight or the latest rest. */
+const tallySchema = s.object({ during: s.string(), times: s.integer() });
+
+const countsFlag = new Flag("ruleCounts", s.record(s.record(tallySchema)));
+const countdownsFlag = new Flag("ruleCountdowns", s.record(s.number()));
+
+/** Differs after each rest of that kind. */
+const restsFlag = new Flag("ruleRests", s.object({ shortRest: s.string(), longRest: s.string() }));
+
+/** A rule's id holds a dot, which a flag's keys may not. */
+export const flagKeyOf = (rule: string): string => rule.replaceAll(".", ":");
+
+/** Undefined outside a fight, where each time is the first of its turn and of its fight. */
+function current(actor: Actor5e, span: Span): string | undefined {
+  if (span === "turn") return currentTurn(actor);
+  return span === "fight" ? (combatantOf(actor)?.parent?.id ?? undefined) : (restsFlag.get(actor)?.[span] ?? "");
+}
+
+const counterOf = (rule: string, span: Span): Counter<string> =>
+  new Counter({
+    read(actor) {
+      const tally = countsFlag.get(actor)?.[flagKeyOf(rule)]?.[span];
+      return tally && { count: tally.times, period: tally.during };
+    },
+    changes: ({ count, period }) => ({
+      [`${countsFlag.path}.${flagKeyOf(rule)}.${span}`]: { during: period, times: count },
+    }),
+    isOver: (period, actor) => period !== current(actor, span),
+  });
+
+/** How often the rule has triggered in the span, including this time. */
+export const timesSoFar = (actor: Creature, rule: string, span: Span): number => counterOf(rule, span).get(actor) + 1;
+
+export function planCount(consequence: Consequence, actor: Creature, rule: string): void {
+  for (const span of SPANS) {
+    const changes = counterOf(rule, span).changes(timesSoFar(actor, rule, span), current(actor, span) ?? "");
+    consequence.update(actor, changes, { isMinor: true });
+  }
+}
+
+/** A limit counts only the times that the rule has happened, so it has a count of its own. */
+const limitOf = (rule: string): string => `${rule}.limit`;
+
+export const planUseOfLimit = (consequence: Consequence, actor: Creature, rule: string): void =>
+  planCount(consequence, actor, limitOf(rule));
+
+/** The span of a limit that the creature has reached. */
+export function limitReached(actor: Creature, rule: string, limit: Limit | undefined): Span | undefined {
+  const span = limit && SPAN_OF_PERIOD[limit.per];
+  return span && timesSoFar(actor, limitOf(rule), span) > limit.times ? span : undefined;
+}
+
+/** The span of a condition on a `times` fact that no further time can meet. */
+export function countExceeded(actor: Creature, rule: string, conditions: Condition[] = []): Span | undefined {
+  return SPANS.findLast((span) =>
+    conditions.some(({ k, o = "exact", v }) => {
+      const most = { exact: Number(v), lte: Number(v), lt: Number(v) - 1 }[o] ?? Infinity;
+      return k === `times.${span}` && timesSoFar(actor, rule, span) > most;
+    }),
+  );
+}
+
+/** For a GM, when rules have been deleted: a new rule with the same id starts afresh. */
+export async function forgetCounts(rules: string[]): Promise<void> {
+  const keys = rules.flatMap((rule) => [rule, limitOf(rule)]).map(flagKeyOf);
+  for (const flag of [countsFlag, countdownsFlag]) {
+    for (const actor of creaturesWith(flag)) {
+      const stored = keys.filter((key) => key in (flag.get(actor) ?? {}));
+      if (stored.length)
+        await update(actor, Object.assign({}, ...stored.map((key) => deleting(`${flag.path}.${key}`))));
+    }
+  }
+}
+
+export const countdownOf = (actor: Creature, rule: string): number | undefined =>
+  countdownsFlag.get(actor)?.[flagKeyOf(rule)];
+
+export function planCountdown(consequence: Consequence, actor: Creature, rule: string, left: number | undefined): void {
+  consequence.update(actor, { [`${countdownsFlag.path}.${flagKeyOf(rule)}`]: left });
+}
+
+/** Held while the world has any rule that may count, on or off, as a rest starts the count again either way. */
+export const restsCounted = new Subscription((on) =>
+  on(restSteps.worked, ({ actor, config }, { updateData }) => {
+    if (!countsFlag.get(actor) || !(config.type === "short" || isLongRest(config))) return;
+    const id = foundry.utils.randomID();
+    const longRest = isLongRest(config) ? id : (restsFlag.get(actor)?.longRest ?? "");
+    updateData[restsFlag.path] = { shortRest: id, longRest };
+  }),
+);
+
+export const spentRefusal = (rule: string, span: Span): Refusal =>
+  new Refusal(t("own.spent", { rule: ruleName(rule), when: t(`own.returns.${span}`) }));

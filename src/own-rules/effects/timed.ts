@@ -1,0 +1,134 @@
+// Effects that last: a status, an effect from one of the world's items, a changed number, advantage on rolls to come.
+import { ruleName } from "../../core/rules/rule";
+import { addStatChange, STAT_CHANGES, STATS, type StatChange } from "../../dnd5e/stats";
+import { copyOfEffect, statusData } from "../../dnd5e/world-effects";
+import { documentAt } from "../../foundry/lookup";
+import type { Changes } from "../../foundry/module";
+import { refuse } from "../../foundry/notify";
+import { t } from "../../foundry/text";
+import { addStatus, exhaustionAfter, removeStatus, resistsStatus, STATE_STATUSES } from "../../game/actions";
+import { addTimedEffect, ENDS, type Timed } from "../../game/actions/timed-effects";
+import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
+import { named, statuses } from "../choices";
+import { keepEdges, keepStats, TESTS } from "../expiry";
+import { lowestResult } from "../formulas";
+import { findLinked } from "../links";
+import { givenAtFlag, positionOf } from "../refunds";
+import { defineEffect, type EffectField, type Planning } from "../vocabulary";
+import { planExhaustion } from "./amounts";
+import { targetFor, who, whom, type Recipient } from "./recipients";
+
+const until = {
+  type: "choice",
+  initial: "next-turn",
+  needs: ["event"],
+  choices: named("until", ENDS),
+} as const satisfies EffectField;
+
+const statusField = {
+  type: "choice",
+  initial: "prone",
+  required: true,
+  choices: statuses,
+} as const satisfies EffectField;
+
+const asStatChange = (stat: string, how: string, amount: number): StatChange => ({ stat, how, amount }) as StatChange;
+
+function give(
+  planning: Planning,
+  { actor, name }: Recipient,
+  what: string,
+  timed: Omit<Timed, "rule">,
+  data: Changes = {},
+): void {
+  const { rule, consequence, say } = planning;
+  if (addTimedEffect(consequence, actor, { rule, ...timed }, { name: `${ruleName(rule)}: ${what}`, ...data }))
+    say(t("own.done.lasts", { name, what, until: t(`own.until.${timed.until}`) }));
+}
+
+/** Being dead or stable does not wear off. */
+const endOf = (status: string, end: string): string => (STATE_STATUSES.includes(status) ? "removed" : end);
+
+function giveStatus(planning: Planning, one: Recipient, status: string, end: string): void {
+  const { actor, name } = one;
+  const what = statuses()[status] ?? status;
+  if (status === "exhaustion") planExhaustion(planning, one, exhaustionAfter(planning.consequence, actor) ? 0 : 1, end);
+  else if (resistsStatus(actor, status)) planning.say(t("own.done.immune", { name, what }));
+  else if (end !== "removed") give(planning, one, what, { until: end }, statusData(status));
+  else if (addStatus(planning.consequence, actor, status))
+    planning.say(t("own.done.lasts", { name, what, until: t("own.until.removed") }));
+}
+
+export const TIMED_EFFECTS = [
+  defineEffect({
+    id: "status",
+    fields: { status: statusField, until, who },
+    words: ({ status, until: end }) => ({ until: t(`own.until.${endOf(status, end)}`) }),
+    plan({ status, until: end, who: chosen }, planning) {
+      for (const one of whom(chosen, planning)) giveStatus(planning, one, status, endOf(status, end));
+    },
+  }),
+  defineEffect({
+    id: "end-status",
+    fields: { status: statusField, who },
+    plan({ status, who: chosen }, planning) {
+      for (const one of whom(chosen, planning)) {
+        if (status === "exhaustion") planExhaustion(planning, one, -DEADLY_EXHAUSTION, "removed");
+        else if (removeStatus(planning.consequence, one.actor, status))
+          planning.say(t("own.done.ended", { name: one.name, what: statuses()[status] }));
+      }
+    },
+  }),
+  defineEffect({
+    id: "effect",
+    fields: { effect: { type: "document", documentName: "ActiveEffect", initial: "", required: true }, until, who },
+    lacks: ({ effect }) => (findLinked("ActiveEffect", effect) ? undefined : t("own.lacks.effect", { effect })),
+    plan({ effect, until: end, who: chosen }, planning) {
+      const found = documentAt(findLinked("ActiveEffect", effect)?.uuid);
+      if (!(found instanceof ActiveEffect)) refuse("own.lacks.effect", { effect });
+      for (const one of whom(chosen, planning)) give(planning, one, found.name, { until: end }, copyOfEffect(found));
+    },
+  }),
+  defineEffect({
+    id: "stat",
+    fields: {
+      stat: { type: "choice", initial: "armor-class", required: true, choices: named("stats", STATS) },
+      how: { type: "choice", initial: "add", choices: named("how", STAT_CHANGES) },
+      formula: { type: "formula", initial: "1", required: true, fixed: true },
+      until,
+      who,
+    },
+    words: ({ until: end }, gives) => ({ until: gives.includes("event") ? t(`own.until.${end}`) : "" }),
+    start: keepStats,
+    changesWith: "prepared",
+    change({ stat, how, formula }, { actor }, { rule }) {
+      addStatChange(actor, asStatChange(stat, how, lowestResult({ rule, actor, targets: [] }, formula)));
+    },
+    plan({ stat, how, formula, until: end, who: chosen }, planning) {
+      for (const one of whom(chosen, planning)) {
+        const amount = planning.lowest(formula, targetFor(chosen, one));
+        const what = t("own.done.stat", {
+          stat: t(`own.stats.${stat}`),
+          how: t(`own.how.${how}`),
+          amount: Number(amount.toFixed(2)),
+        });
+        const data = stat === "speed" ? { [givenAtFlag.path]: positionOf(one.actor) } : {};
+        give(planning, one, what, { until: end, stat: asStatChange(stat, how, amount) }, data);
+      }
+    },
+  }),
+  defineEffect({
+    id: "edge",
+    fields: {
+      edge: { type: "choice", initial: "advantage", choices: named("edges", ["advantage", "disadvantage"]) },
+      on: { type: "choice", initial: "attack", choices: named("rolls", [...Object.keys(TESTS), "any"]) },
+      until,
+      who,
+    },
+    start: keepEdges,
+    plan({ edge, on, until: end, who: chosen }, planning) {
+      const what = t("own.done.edge", { edge: t(`own.edges.${edge}`), on: t(`own.rolls.${on}`) });
+      for (const one of whom(chosen, planning)) give(planning, one, what, { until: end, edge: { edge, on } });
+    },
+  }),
+];

@@ -1,0 +1,129 @@
+// Ends timed effects when their time is up, and applies those that the system cannot apply by itself.
+import { planAnnouncement } from "../core/cards/announcement";
+import { Consequence } from "../core/consequences/consequence";
+import { undoBlockReason } from "../core/consequences/undo";
+import { GameEvent, Subscription } from "../core/events";
+import { enqueue } from "../core/requests";
+import { isOn, type On } from "../core/rules/rule";
+import { targetsWhere } from "../dnd5e/creatures";
+import { isCreature, isTarget, type Actor5e, type Creature, type Target } from "../dnd5e/documents";
+import { addStatChange } from "../dnd5e/stats";
+import { currentFormOf, eachOnce } from "../dnd5e/transformation";
+import type { Combatant5e } from "../foundry/combat";
+import { t } from "../foundry/text";
+import { timedEffectEdits } from "../game/actions/timed-effect-edits";
+import {
+  dueRoundFlag,
+  ENDS,
+  endTimedEffect,
+  timedEffectsOf,
+  timedEffectsOn,
+  timedFlag,
+  type TimedEffect,
+} from "../game/actions/timed-effects";
+import { combatLeft, inCombat, isDue, turnEnded, turnStarted } from "../game/combat/combats";
+import { nameAndAudienceOf } from "../game/creatures/names";
+import { beforeD20, type D20Kind, type D20Test } from "../game/events/d20";
+import { initiativeBuilding } from "../game/events/initiative";
+import { statsGathered } from "../game/events/preparation";
+import { isLongRest, restSteps } from "../game/events/rests";
+import { timePassed } from "../game/events/world";
+import { blockReasonToRefund } from "./refunds";
+import { pendingInitiative } from "./triggers/pending-initiative";
+
+export const TESTS = {
+  attack: ["attack"],
+  check: ["check", "skill", "tool"],
+  save: ["save", "concentration", "death"],
+};
+
+/** Outside a fight there are no turns to end. */
+const LONGEST_TURN_SECONDS = 60;
+
+const bearers = (): Target[] =>
+  eachOnce(targetsWhere(({ effects }) => effects?.some((effect) => timedFlag.get(effect))));
+
+type Ends = (timed: TimedEffect) => boolean;
+
+async function end(actor: Target, ends: Ends): Promise<void> {
+  for (const timed of actor.isOwner ? timedEffectsOf(actor).filter(ends) : []) {
+    const consequence = new Consequence(timed.rule);
+    const { name, whisper } = nameAndAudienceOf(currentFormOf(actor));
+    const levels = endTimedEffect(consequence, actor, timed);
+    if (levels) planAnnouncement(consequence, t("own.done.recovers", { name, levels }), { whisper });
+    await consequence.commit();
+  }
+}
+
+function endWhere(actor: Actor5e | null, ends: Ends): Promise<void> | undefined {
+  return isTarget(actor) && timedEffectsOf(actor).length ? enqueue(() => end(actor, ends)) : undefined;
+}
+
+const endAt = (actor: Actor5e | null, ...ends: string[]): Promise<void> | undefined =>
+  endWhere(actor, ({ until }) => ends.includes(until));
+
+const endWithTurn = ({ actor }: Combatant5e, round: number, ending: string): Promise<void> | undefined =>
+  endWhere(actor, ({ until, effect }) => until === ending && isDue(dueRoundFlag.get(effect), round));
+
+const upTo = (last: (typeof ENDS)[number]): string[] => ENDS.slice(0, ENDS.indexOf(last) + 1);
+
+/** Held by every rule that can give a timed effect. */
+export const expiry: Subscription = new Subscription((on) => {
+  on.retain(timedEffectEdits);
+  on(undoBlockReason.event, blockReasonToRefund);
+  on(turnEnded, async (combatant, round) => {
+    await endWithTurn(combatant, round, "turn-end");
+    await afterExpiry.turnEnded.run(combatant, round);
+  });
+  on(turnStarted, async (combatant, round) => {
+    await endWithTurn(combatant, round, "next-turn");
+    await afterExpiry.turnStarted.run(combatant, round);
+  });
+  on(combatLeft, (actor) => endAt(actor, ...upTo("fight-end")));
+  on(restSteps.completed, async ({ actor, config }) => {
+    const shorter = config.type === "short" ? "short-rest" : "fight-end";
+    await endAt(actor, ...upTo(isLongRest(config) ? "long-rest" : shorter));
+    if (isCreature(actor)) await afterExpiry.rested.run(actor, config.type);
+  });
+  on(timePassed, async (_now, seconds) => {
+    if (seconds < LONGEST_TURN_SECONDS || !game.user.isActiveGM) return;
+    for (const actor of bearers()) if (!inCombat(actor)) await endAt(actor, ...upTo("next-turn"));
+  });
+});
+
+/** For the triggers: these come once what lasted until then has ended, so what a rule gives lasts until the next time. */
+export const afterExpiry = {
+  turnStarted: new GameEvent<[combatant: Combatant5e, round: number]>(expiry),
+  turnEnded: new GameEvent<[combatant: Combatant5e, round: number]>(expiry),
+  rested: new GameEvent<[actor: Creature, type: string]>(expiry),
+};
+
+const activeOn = (actor: Actor5e): TimedEffect[] => timedEffectsOn(actor).filter(({ effect }) => effect.active);
+
+const statsKept = new Subscription((on) =>
+  on(statsGathered, (actor) => {
+    for (const { rule, stat } of activeOn(actor)) if (stat && isOn(rule)) addStatChange(actor, stat);
+  }),
+);
+
+export const keepStats = (on: On): void => on.retain(statsKept);
+
+const covers = (tests: string, kind: D20Kind): boolean =>
+  Object.entries(TESTS).some(([name, kinds]) => [name, "any"].includes(tests) && kinds.includes(kind));
+
+/** Each rule gives its own edges, so that the roll names it. */
+export function keepEdges(on: On, rule: string): void {
+  const give = (actor: Creature, kind: D20Kind, roll: Pick<D20Test, "advantage" | "disadvantage">): void => {
+    for (const { edge, until, rule: giver } of activeOn(actor)) {
+      if (giver !== rule || !edge || !covers(edge.on, kind)) continue;
+      (edge.edge === "advantage" ? roll.advantage : roll.disadvantage)(t(`own.until.${until}`));
+    }
+  };
+  on(beforeD20, (test) => give(test.actor, test.kind, test));
+  on(initiativeBuilding, (building) => give(building.actor, "check", pendingInitiative(building)));
+}
+
+/** For a rule that has gone off. */
+export async function endTimedEffectsOf(rule: string): Promise<void> {
+  for (const actor of bearers()) await enqueue(() => end(actor, (timed) => timed.rule === rule));
+}

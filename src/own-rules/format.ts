@@ -1,0 +1,77 @@
+// A rule as data. docs/own-rules.md describes it for those who write one.
+import type { Audience } from "../core/rules/rule";
+import { MAX_OWN_RULES } from "../core/settings/own-ids";
+import type { Field } from "../foundry/fields";
+import type { EffectData, Fact } from "./vocabulary";
+
+/** An entry of the system's own filter format: a comparison of a fact, or a group of conditions. */
+export interface Condition {
+  k?: string;
+  o?: string;
+  v: unknown;
+}
+
+export const PERIODS = ["turn", "fight", "short-rest", "long-rest"] as const;
+
+/** How often a rule's "then" can happen for one creature. */
+export interface Limit {
+  times: number;
+  per: (typeof PERIODS)[number];
+}
+
+/** What happens at one trigger. */
+export interface Clause {
+  when: string;
+  if?: Condition[];
+  limit?: Limit;
+  then?: EffectData[];
+  else?: EffectData[];
+}
+
+export interface RuleData extends Partial<Clause> {
+  id: string;
+  name: string;
+  text?: string;
+  for?: Audience;
+  /** What its button says, if not its name. */
+  button?: string;
+  /** For a text rule: the items on which it shows, as `isItem` takes them. */
+  items?: string[];
+}
+
+export const LIMITS = {
+  rules: MAX_OWN_RULES,
+  conditions: 20,
+  effects: 20,
+  items: 50,
+  depth: 4,
+  times: 100,
+  name: 80,
+  text: 2000,
+};
+
+export { OWN_PREFIX } from "../core/settings/own-ids";
+
+export const GROUPS = ["AND", "OR", "NAND", "NOR", "XOR"];
+
+/** The first of each is the one that the form starts with. */
+export const COMPARISONS: Record<Fact["type"], string[]> = {
+  boolean: ["exact"],
+  number: ["gte", "exact", "lte", "gt", "lt"],
+  choice: ["exact", "in"],
+  text: ["exact", "in", "icontains", "istartswith", "contains", "startswith", "endswith"],
+  list: ["has", "hasany", "hasall"],
+};
+
+/** The comparisons whose value is a list. */
+export const AMONG = ["in", "hasany", "hasall"];
+
+/** The conditions inside a group or a negation; none inside a comparison. */
+export const partsOf = ({ k, v }: Condition): Condition[] => (k ? [] : ([v].flat() as Condition[]));
+
+export const usesTarget = (formula: string): boolean => formula.includes("@target");
+
+export const factsIn = (condition: Condition): string[] =>
+  condition.k ? [condition.k] : partsOf(condition).flatMap(factsIn);
+
+export const LIMIT_TIMES = { type: "number", initial: 1, min: 1, max: LIMITS.times } as const satisfies Field;

@@ -1,0 +1,55 @@
+// A rule that always raises the hit point maximum leaves unhurt creatures unhurt, as a GM who raised it by hand would.
+import { Subscription } from "../core/events";
+import { enqueue } from "../core/requests";
+import { runGuarded } from "../core/rules/errors";
+import type { On } from "../core/rules/rule";
+import { hasTemporaryRules } from "../core/rules/runner";
+import { creaturesWhere } from "../dnd5e/creatures";
+import { HP_PATH } from "../dnd5e/death";
+import { isCreature, type Creature } from "../dnd5e/documents";
+import { storedHitPoints, whenPreparedAgain } from "../dnd5e/preparation";
+import { ownMaximumOf } from "../dnd5e/stats";
+import { keepsHitPoints } from "../dnd5e/transformation";
+import { read } from "../foundry/lookup";
+import type { Changes } from "../foundry/module";
+import { beforeCreate, created } from "../game/events/documents";
+
+const storedValueOf = (actor: Creature): number => storedHitPoints(actor).value;
+
+const maximumOf = (actor: Creature): number => actor.system.attributes.hp.effectiveMax;
+
+const toFull = (actor: Creature): Changes => ({ [HP_PATH]: maximumOf(actor) });
+
+/** A new creature comes with the full hit points of its stat block. A shape may have brought its own along. */
+const isNewAndUnhurt = (actor: unknown): actor is Creature =>
+  isCreature(actor) &&
+  storedValueOf(actor) === ownMaximumOf(actor) &&
+  storedValueOf(actor) < maximumOf(actor) &&
+  !keepsHitPoints(actor);
+
+async function fill(creatures: Creature[]): Promise<void> {
+  const raised = creatures.filter((actor) => storedValueOf(actor) < maximumOf(actor));
+  const updates = raised.filter(({ isToken }) => !isToken).map((actor) => ({ _id: actor.id, ...toFull(actor) }));
+  if (updates.length) await Actor.updateDocuments(updates);
+  // A token may have been filled through its base actor.
+  for (const actor of raised)
+    if (actor.isToken && storedValueOf(actor) < maximumOf(actor)) await actor.update(toFull(actor));
+}
+
+const newCreatures = new Subscription((on) => {
+  on(beforeCreate("Actor"), (actor) => {
+    if (isNewAndUnhurt(actor) && !actor.pack) actor.updateSource(toFull(actor));
+  });
+  on(created("Token"), async (token, { isMine }) => {
+    if (isMine && !token.actorLink && isNewAndUnhurt(token.actor)) await fill([token.actor]);
+  });
+});
+
+/** Call from a rule's `start`, while the actors are still prepared without the rule. */
+export function keepUnhurtCreaturesFull(on: On, rule: string): void {
+  on.retain(newCreatures);
+  if (!game.ready || !game.user.isActiveGM || hasTemporaryRules()) return;
+  const withHitPoints = creaturesWhere((source) => read(source, HP_PATH));
+  const unhurt = withHitPoints.filter((actor) => storedValueOf(actor) === maximumOf(actor));
+  runGuarded(rule, () => whenPreparedAgain().then(() => enqueue(() => fill(unhurt))));
+}

@@ -1,0 +1,99 @@
+// The hook `house-rules-5e.register`, in which another module adds to the rulebook under its own prefix.
+import { GameEvent } from "../core/events";
+import { findRule, setTopic, type Rule } from "../core/rules/rule";
+import { addSet, allSets, setSchema } from "../core/rules/sets";
+import { isCreature } from "../dnd5e/documents";
+import { callHook } from "../foundry/hooks";
+import { MODULE_ID } from "../foundry/module";
+import { logError, refuse } from "../foundry/notify";
+import * as s from "../foundry/schema";
+import { creatureFrom, tokenFrom } from "../game/creatures/arguments";
+import { restsCounted } from "./counts";
+import { readId, readRule } from "./reader";
+import { compile } from "./runtime";
+import { effects, facts, triggers, type Effect, type Fact, type Given, type Occasion } from "./vocabulary";
+
+const isFunction = s.where((value): value is () => unknown => typeof value === "function");
+const entry = { id: s.string(), label: s.string() };
+const needs = s.optional(s.list(s.string()));
+
+const SCHEMAS = {
+  trigger: s.object({ ...entry, gives: s.optional(s.list(s.oneOf("target", "item"))) }),
+  fact: s.object({ ...entry, needs, type: s.oneOf("boolean", "number", "choice", "text", "list"), read: isFunction }),
+  effect: s.object({ ...entry, needs, change: s.optional(isFunction), plan: s.optional(isFunction) }),
+  set: setSchema,
+};
+
+/** The id must begin with that of an active module. */
+function prefixOf(given: unknown): string {
+  const id = String(Object(given).id);
+  const prefix = id.slice(0, id.indexOf(".") + 1);
+  if (!game.modules.get(prefix.slice(0, -1))?.active) refuse("own.register.prefix", { id });
+  readId(id, prefix);
+  return prefix;
+}
+
+function checked<Value extends { id: string }>(
+  kind: string,
+  schema: s.Schema<Value>,
+  given: unknown,
+  isTaken: (id: string) => boolean,
+): Value {
+  prefixOf(given);
+  if (!schema.isValid(given)) refuse("own.register.incomplete", { kind, id: String(Object(given).id) });
+  if (isTaken(given.id)) refuse("own.reader.twice", { id: given.id });
+  return given;
+}
+
+/** Returns the function that tells the rules that it has come. */
+function addTrigger(
+  given: unknown,
+): (actor: unknown, more?: { targets?: unknown[]; item?: Occasion["item"] }) => Promise<void> {
+  const { id, label, gives = [] } = checked("trigger", SCHEMAS.trigger, given, (taken) => triggers.has(taken));
+  const gameEvent = new GameEvent<[Occasion]>();
+  triggers.set(id, {
+    id,
+    label,
+    gives: ["event", ...gives] satisfies Given[],
+    listen: (on, { fire }) => on(gameEvent, fire),
+  });
+  return async (actor, { targets = [], item } = {}) =>
+    gameEvent.run({ item, actor: isCreature(actor) ? actor : creatureFrom(actor), targets: targets.map(tokenFrom) });
+}
+
+export function registerOtherModules(): void {
+  const written: unknown[] = [];
+  callHook("house-rules-5e.register", {
+    trigger: addTrigger,
+    fact(given: Fact): void {
+      checked("fact", SCHEMAS.fact, given, (id) => facts.has(id));
+      facts.set(given.id, given);
+    },
+    effect(given: Effect): void {
+      checked("effect", SCHEMAS.effect, given, (id) => effects.has(id));
+      effects.set(given.id, { ...given, fields: given.fields ?? {} });
+    },
+    set(given: unknown): void {
+      const set = checked("set", SCHEMAS.set, given, (id) => allSets([]).some((other) => other.id === id));
+      addSet({ ...set, name: set.name ?? set.id, isForNewcomers: false });
+    },
+    rule(given: unknown): void {
+      prefixOf(given);
+      written.push(given);
+    },
+  });
+  // Last, so that a rule may use the words of a module that came after its own.
+  const rules: Rule[] = [];
+  for (const given of written) {
+    try {
+      const data = readRule(given, prefixOf(given));
+      if (findRule(data.id) ?? rules.some(({ id }) => id === data.id)) refuse("own.reader.twice", { id: data.id });
+      rules.push(compile(data));
+    } catch (error) {
+      logError(error);
+    }
+  }
+  if (!rules.length) return;
+  setTopic({ id: "modules", rules });
+  restsCounted.retain(MODULE_ID);
+}

@@ -1,0 +1,231 @@
+// One trigger of a running rule. It tries the conditions, changes the roll at once, and reports the rest to the GM's client.
+import { notifyGMOfError, runGuarded } from "../core/rules/errors";
+import type { On, Rule } from "../core/rules/rule";
+import type { Creature } from "../dnd5e/documents";
+import { isUnidentified } from "../dnd5e/magic-items";
+import { isThrowaway } from "../dnd5e/throwaway";
+import { Refusal } from "../foundry/notify";
+import { t } from "../foundry/text";
+import type { Token5e } from "../game/grid/tokens";
+import { reportOccasion } from "./applying";
+import { asksAboutTarget, firstUnmet, isCount, type Stop } from "./conditions";
+import { blockReasonForEffects } from "./costs";
+import { countExceeded, limitReached, spentRefusal, type Span } from "./counts";
+import { factsIn, type Clause, type Condition } from "./format";
+import { BadFormula, itemPathsIn, itemValuesFor, reportBadFormula, withItemValues, type ItemValues } from "./formulas";
+import { remember } from "./history";
+import type { TriggerReport } from "./reports";
+import { conditionsText } from "./sentence";
+import {
+  effects,
+  everyEffect,
+  fieldsOfType,
+  formulasIn,
+  isImmediate,
+  paramsOf,
+  triggers,
+  type EffectData,
+  type Occasion,
+  type Trigger,
+} from "./vocabulary";
+
+export interface Wording {
+  /** What a changed roll's card says after the rule's name. Without it, the card gives the conditions. */
+  reason?: string;
+  button?: string;
+}
+
+type Branch = "then" | "else";
+
+interface Decision {
+  /** The targets against which every condition holds; undefined if they hold in no way. */
+  met?: Token5e[];
+  /** The others, and what stopped the first of them; undefined if nothing did. */
+  unmet?: { targets: Token5e[]; stop: Stop };
+  isCounted?: boolean;
+}
+
+/** The dice chart and the world check roll for nobody: the roll is changed, and nothing else comes of it. */
+const asTrial = (occasion: Occasion): Occasion => ({
+  ...occasion,
+  isTrial: true,
+  refuse: undefined,
+  whenDone: () => undefined,
+});
+
+function whenChosen(occasion: Occasion, work: () => void): void {
+  if (occasion.isTrial) return;
+  if (occasion.whenChosen) occasion.whenChosen(work);
+  else work();
+}
+
+const isAboutItem = (condition: Condition): boolean => factsIn(condition).some((id) => /^(item|potion)\./.test(id));
+
+export class RunningClause {
+  readonly #trigger: Trigger;
+  readonly #plain: Condition[];
+  readonly #counts: Condition[];
+  readonly #asksAboutTarget: boolean;
+  readonly #formulas: string[];
+
+  constructor(
+    readonly rule: Rule,
+    readonly clause: Clause,
+    readonly index: number,
+    readonly wording: Wording,
+  ) {
+    const trigger = triggers.get(clause.when);
+    if (!trigger) throw new Error(t("own.reader.noTrigger", { where: rule.id, trigger: clause.when }));
+    const conditions = clause.if ?? [];
+    this.#trigger = trigger;
+    this.#plain = conditions.filter((condition) => !isCount(condition));
+    this.#counts = conditions.filter(isCount);
+    this.#asksAboutTarget = conditions.some(asksAboutTarget);
+    this.#formulas = formulasIn(everyEffect(clause.then, clause.else));
+  }
+
+  start(on: On): void {
+    const { rule, clause } = this;
+    for (const id of new Set(everyEffect(clause.then, clause.else).map((data) => data.do)))
+      effects.get(id)?.start?.(on, rule.id);
+    const read = new Set([
+      ...this.#plain.flatMap(factsIn),
+      ...(this.#formulas.flatMap(itemPathsIn).length ? ["item.level"] : []),
+    ]);
+    const outcomeOf = (occasion: Occasion): string =>
+      this.#judgeConditions(occasion)
+        .met?.map(({ id }) => id)
+        .join() ?? "unmet";
+    this.#trigger.listen(on, {
+      rule,
+      label: this.wording.button ?? "",
+      isMet: (occasion) =>
+        rule.appliesTo(occasion.actor) && !!this.#judge(occasion).met && !this.#limitReached(occasion.actor),
+      fire: (occasion) => this.#fire(isThrowaway(occasion.actor) ? asTrial(occasion) : occasion),
+      isSameFor: (first, second) => outcomeOf(first) === outcomeOf(second),
+      dependsOn: (fact) => read.has(fact),
+      spentFor: (actor) => this.#limitReached(actor) ?? countExceeded(actor, rule.id, this.#counts),
+    });
+  }
+
+  #limitReached(actor: Creature): Span | undefined {
+    return limitReached(actor, this.rule.id, this.clause.limit);
+  }
+
+  /** Leaves out the conditions on how often the trigger has come. */
+  #judgeConditions(occasion: Occasion): Decision {
+    const { targets = [] } = occasion;
+    const tried = this.#asksAboutTarget && targets.length ? targets : [targets[0]];
+    const stops = tried.map((target) => firstUnmet(this.#plain, { ...occasion, target }, this.rule.id));
+    const stop = stops.find(Boolean);
+    if (stop && stops.every(Boolean)) return { unmet: { targets, stop } };
+    const others = targets.filter((_target, index) => stops[index]);
+    return { met: targets.filter((target) => !others.includes(target)), unmet: stop && { stop, targets: others } };
+  }
+
+  #judge(occasion: Occasion): Decision {
+    const decision = this.#judgeConditions(occasion);
+    if (!decision.met || !this.#counts.length) return decision;
+    const stop = firstUnmet(this.#counts, occasion, this.rule.id);
+    const isCounted = !countExceeded(occasion.actor, this.rule.id, this.#counts);
+    return stop ? { isCounted, unmet: { stop, targets: occasion.targets ?? [] } } : { ...decision, isCounted };
+  }
+
+  #remember(occasion: Occasion, outcome?: Stop | string): void {
+    if (this.#trigger.gives.includes("event"))
+      whenChosen(occasion, () => remember(this.rule.id, occasion.actor, outcome));
+  }
+
+  /** Each branch runs once, for its targets. One roll stands for them all, so "then" changes it only if all are met. */
+  #fire(occasion: Occasion): Promise<void> | undefined {
+    if (!this.rule.appliesTo(occasion.actor)) return void this.#remember(occasion, t("own.notForIt"));
+    const { met, unmet, isCounted = false } = this.#judge(occasion);
+    const forMet = met && { ...occasion, targets: met, roll: unmet ? undefined : occasion.roll };
+    const spent = met && this.#limitReached(occasion.actor);
+    const blockReason = spent ? spentRefusal(this.rule.id, spent) : forMet && this.#obstacleTo(forMet, "then");
+    this.#remember(occasion, blockReason?.message ?? (met && !occasion.roll ? undefined : unmet?.stop));
+    const then = forMet && !blockReason ? this.#run(forMet, "then", isCounted) : undefined;
+    const forUnmet = unmet && { ...occasion, targets: unmet.targets };
+    const otherwise =
+      forUnmet && !this.#obstacleTo(forUnmet, "else") ? this.#run(forUnmet, "else", isCounted && !met) : undefined;
+    return then && otherwise ? Promise.all([then, otherwise]).then(() => undefined) : (then ?? otherwise);
+  }
+
+  #isImmediate(data: EffectData): boolean {
+    const effect = effects.get(data.do);
+    return !!effect && isImmediate(effect, this.#trigger.gives);
+  }
+
+  /** Where nothing is done at once, the GM's client finds any obstacle by itself. */
+  #obstacleTo(occasion: Occasion, branch: Branch): Refusal | undefined {
+    const { id } = this.rule;
+    const list = this.clause[branch] ?? [];
+    if (!list.some((data) => this.#isImmediate(data))) return undefined;
+    const blockReason = blockReasonForEffects(list, occasion, id, itemValuesFor(this.#formulas, occasion));
+    if (!(blockReason instanceof BadFormula)) return blockReason;
+    // Nothing may be posted while an actor is being prepared.
+    if (this.#trigger.gives.includes("event"))
+      whenChosen(occasion, () => runGuarded(id, reportBadFormula, id, blockReason));
+    else if (game.ready) notifyGMOfError(id, blockReason.message);
+    return blockReason;
+  }
+
+  /** The conditions on an unidentified item would give it away. */
+  #reasonFor({ item }: Occasion): string {
+    const { reason, button = "" } = this.wording;
+    if (reason !== undefined) return reason;
+    const isSecret = !!item && isUnidentified(item);
+    return conditionsText(this.clause.if?.filter((condition) => !isSecret || !isAboutItem(condition))) || button;
+  }
+
+  #change(data: EffectData, occasion: Occasion, itemValues: ItemValues | undefined): void {
+    const formulas = fieldsOfType(data, "formula").map(([key, formula]) => [key, withItemValues(formula, itemValues)]);
+    const reasonFor = (): string => this.#reasonFor(occasion);
+    effects.get(data.do)?.change?.({ ...paramsOf(data), ...Object.fromEntries(formulas) }, occasion, {
+      rule: this.rule.id,
+      get reason() {
+        return reasonFor();
+      },
+    });
+  }
+
+  #run(occasion: Occasion, branch: Branch, isCounted: boolean): Promise<void> | undefined {
+    const list = this.clause[branch] ?? [];
+    if (!list.length && !isCounted) return undefined;
+    const itemValues = itemValuesFor(this.#formulas, occasion);
+    const later = list.filter((data) => !this.#isImmediate(data));
+    const plans = later.some((data) => effects.get(data.do)?.plan);
+    // The GM's client stops a rule that has set itself off, so none of it may happen here.
+    const isLoop = plans && !!occasion.chain?.includes(this.rule.id);
+    for (const data of list) if (!isLoop && !later.includes(data)) this.#change(data, occasion, itemValues);
+
+    const isLimited = branch === "then" && !!this.clause.limit;
+    const isReported = plans || isCounted || isLimited;
+    if (!isReported && !later.length) return undefined;
+    const report = isReported ? { ...this.#reportOn(occasion), branch, isCounted, itemValues } : undefined;
+    const finish = (card = occasion.card): Promise<void> => this.#finish({ ...occasion, card }, later, report);
+    if (!occasion.whenDone) return finish();
+    occasion.whenDone((card) => runGuarded(this.rule.id, () => finish(card)), report);
+    return undefined;
+  }
+
+  #reportOn({ actor, targets = [], item, combatant, isSecret, chain, step, whenDone }: Occasion): TriggerReport {
+    return {
+      isSecret,
+      chain,
+      // A report that is stored on a card may be sent twice.
+      step: step ?? (whenDone && foundry.utils.randomID()),
+      rule: this.rule.id,
+      clause: this.index,
+      actor: actor.uuid,
+      targets: targets.map(({ uuid }) => uuid),
+      item: item?.uuid ?? undefined,
+      combatant: combatant?.uuid ?? undefined,
+    };
+  }
+
+  async #finish(occasion: Occasion, later: EffectData[], report: TriggerReport | undefined): Promise<void> {
+    if (report) await reportOccasion({ ...report, card: (await occasion.card?.())?.id ?? undefined });
+    for (const data of later) await effects.get(data.do)?.follow?.(paramsOf(data), occasion, this.rule);
+  }
+}

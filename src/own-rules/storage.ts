@@ -1,0 +1,140 @@
+// The table's own rules: read from the configuration, saved and deleted.
+import { enqueue } from "../core/requests";
+import type { Configuration } from "../core/rules/resolve";
+import { defineRule, findRule, setTopic, type Rule } from "../core/rules/rule";
+import { refreshRules } from "../core/rules/runner";
+import { defineChange } from "../core/settings/configure";
+import { readJSON } from "../core/settings/json";
+import { idOf, ownRuleReader } from "../core/settings/own-ids";
+import { readConfiguration, watchConfiguration } from "../core/settings/storage";
+import { listen } from "../foundry/hooks";
+import { reportInvalid } from "../foundry/invalid-data";
+import { read } from "../foundry/lookup";
+import { MODULE_ID } from "../foundry/module";
+import { logError, reasonOf, refuse } from "../foundry/notify";
+import { forgetCounts, restsCounted } from "./counts";
+import { LIMITS, OWN_PREFIX, type RuleData } from "./format";
+import { valueFault } from "./formulas";
+import { findLinked, linkedUuid, uuidKey } from "./links";
+import { readRule, readRules } from "./reader";
+import { compile } from "./runtime";
+import { effects, everyEffect, formulasIn, triggers, type EffectData } from "./vocabulary";
+
+export const OWN_TOPIC = "own";
+
+/** One that cannot be read, perhaps as the module that gave one of its words is off, stays stored and stands down. */
+function ruleFrom(stored: unknown): Rule {
+  const known = findRule(idOf(stored));
+  if (known?.spec.revision === JSON.stringify(stored)) return known;
+  try {
+    return compile(readRule(stored), { startsOn: true });
+  } catch (error) {
+    const text = {
+      name: String(read(stored, "name") ?? idOf(stored)).slice(0, LIMITS.name),
+      describe: () => ({ summary: "" }),
+    };
+    const lacks = (): string => reasonOf(error);
+    return defineRule({
+      id: idOf(stored),
+      text,
+      missingDocument: lacks,
+      startsOn: true,
+      isUnreadable: true,
+      start: () => undefined,
+    });
+  }
+}
+
+let provided: string[] = [];
+let stopCountingRests: (() => void) | undefined;
+
+function followCounts(ids: string[]): void {
+  const deleted = provided.filter((id) => !ids.includes(id));
+  provided = ids;
+  if (deleted.length && game.user?.isActiveGM) enqueue(() => forgetCounts(deleted)).catch(logError);
+  const stop = stopCountingRests;
+  stopCountingRests = ids.length ? restsCounted.retain(MODULE_ID) : undefined;
+  stop?.();
+}
+
+function provide(): void {
+  const { ownRules } = readConfiguration();
+  const byId = new Map(ownRules.slice(0, LIMITS.rules).map((stored) => [idOf(stored), stored]));
+  const named = [...byId].filter(([id]) => id.startsWith(OWN_PREFIX));
+  if (named.length < ownRules.length) reportInvalid("ownRules");
+  setTopic({ id: OWN_TOPIC, rules: named.map(([, stored]) => ruleFrom(stored)) });
+  followCounts(named.map(([id]) => id));
+}
+
+/** Call before the rules are started. */
+export function provideOwnRules(): void {
+  ownRuleReader.read = readRules;
+  ownRuleReader.compile = ruleFrom;
+  provide();
+  watchConfiguration(provide);
+  // A rule may name a roll table or an effect that comes or goes, and a status that another module adds late.
+  const reconsider = (): void => {
+    if (!game.ready || !readConfiguration().ownRules.length) return;
+    provide();
+    refreshRules();
+  };
+  listen(["ready", "createRollTable", "updateRollTable", "deleteRollTable"], reconsider);
+  listen(["createItem", "deleteItem"], (item) => item.parent ?? reconsider());
+  listen(["createActiveEffect", "updateActiveEffect", "deleteActiveEffect"], (...[{ parent }]) => {
+    if (parent instanceof Item && !parent.parent) reconsider();
+  });
+}
+
+/** A rule as it is stored, for the form and for copying. */
+export const ownRuleData = (id: string): unknown => readConfiguration().ownRules.find((stored) => idOf(stored) === id);
+
+function withRule(current: Configuration, id: string, rule?: RuleData): Configuration {
+  const ownRules = [...current.ownRules];
+  const index = ownRules.findIndex((stored) => idOf(stored) === id);
+  ownRules.splice(index < 0 ? ownRules.length : index, 1, ...(rule ? [rule] : []));
+  if (ownRules.length > LIMITS.rules && index < 0) refuse("own.reader.tooManyRules", { most: LIMITS.rules });
+  const rules = Object.fromEntries(Object.entries(current.rules).filter(([other]) => other !== id));
+  return { ...current, ownRules, rules };
+}
+
+/** Stores the UUID of each table and effect beside its name. A name that now belongs to another document wins. */
+function linkDocuments(data: EffectData): void {
+  for (const [key, field] of Object.entries(effects.get(data.do)?.fields ?? {})) {
+    if (field.type !== "document") continue;
+    const linked = findLinked(field.documentName, linkedUuid(data, key) ?? "");
+    const found =
+      linked && linked.name === data[key] ? linked : (findLinked(field.documentName, String(data[key])) ?? linked);
+    if (found) Object.assign(data, { [key]: found.name, [uuidKey(key)]: found.uuid });
+  }
+}
+
+function readForSaving(given: unknown): RuleData {
+  const rule = readRule(typeof given === "string" ? readJSON(given) : given);
+  const all = everyEffect(rule.then, rule.else);
+  const gives = triggers.get(rule.when ?? "")?.gives ?? [];
+  const fault = formulasIn(all)
+    .map((formula) => valueFault(formula, gives))
+    .find(Boolean);
+  if (fault) refuse("own.reader.badValue", { fault, where: rule.id });
+  all.forEach(linkDocuments);
+  return rule;
+}
+
+/** Takes a rule or its JSON text. It replaces the one with its id, and is on. */
+export const saveRule = defineChange<RuleData | string>("saveRule", (current, given) => {
+  const rule = readForSaving(given);
+  return withRule(current, rule.id, rule);
+});
+
+/** Like `saveRule`, but a rule that the GM has switched off stays off. */
+export const editRule = defineChange<RuleData>("editRule", (current, given) => {
+  const rule = readForSaving(given);
+  const next = withRule(current, rule.id, rule);
+  return current.rules[rule.id]?.on === false ? { ...next, rules: { ...next.rules, [rule.id]: { on: false } } } : next;
+});
+
+export const deleteRule = defineChange<string>("deleteRule", (current, id) => {
+  if (typeof id !== "string" || !current.ownRules.some((stored) => idOf(stored) === id))
+    refuse("own.notOwn", { id: String(id).slice(0, LIMITS.name) });
+  return withRule(current, id);
+});

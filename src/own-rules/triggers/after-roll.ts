@@ -1,0 +1,68 @@
+// Fires a rule for a roll that has fallen. Where it can, it does so as the card is being posted, so that the card carries
+// the rule's notes and reports from the start.
+import { notesFlag, withNotes, type Note } from "../../core/cards/notes";
+import { runGuarded } from "../../core/rules/errors";
+import type { Message5e } from "../../dnd5e/documents";
+import { diceSettled } from "../../game/rolls/dice-so-nice";
+import { revokeForRoll } from "../applying";
+import { storeReports } from "../reports";
+import type { Listening, Occasion } from "../vocabulary";
+import { Callbacks } from "./callbacks";
+import { rollIdFlag } from "./posting";
+
+type CardOf = NonNullable<Occasion["card"]>;
+
+/** Several rules may change one card at once. */
+const noteWrites = new foundry.utils.Semaphore(1);
+
+async function changeNotes(card: Message5e | undefined, change: (notes: Note[]) => Note[]): Promise<void> {
+  if (card?.isOwner) await noteWrites.add(() => notesFlag.set(card, change(notesFlag.get(card) ?? [])));
+}
+
+export class AfterRoll {
+  readonly #sequels = new Callbacks();
+  readonly #fired = new WeakSet<object>();
+
+  constructor(readonly listening: Listening) {}
+
+  /** `key` stands for the roll, and `card` is not stored yet. */
+  posting(key: object, card: Message5e, occasion: Occasion): void {
+    const { rule, fire } = this.listening;
+    this.#fired.add(key);
+    runGuarded(rule.id, fire, {
+      ...occasion,
+      isSecret: occasion.isSecret || card.whisper.length > 0,
+      step: rollIdFlag.get(card),
+      note: (text) => void card.updateSource(withNotes(card, [{ rule: rule.id, text }])),
+      whenDone: this.#sequels.for(key),
+    });
+    storeReports(card, this.#sequels.reportsFor(key));
+  }
+
+  /** A roll that has no card of its own, or shares one with other rolls, fires the rule only now. */
+  async rolled(key: object, card: CardOf, occasion: () => Occasion): Promise<void> {
+    const { rule, fire } = this.listening;
+    if (!this.#fired.delete(key)) {
+      const note = (text: string): void =>
+        void runGuarded(rule.id, async () => changeNotes(await card(), (notes) => [...notes, { rule: rule.id, text }]));
+      await fire({ ...occasion(), card, note, whenDone: this.#sequels.for(key) });
+    }
+    if (!this.#sequels.has(key)) return;
+    await diceSettled(await card());
+    this.#sequels.run(key, card);
+  }
+
+  /** If the new roll changes how the conditions come out, what the rule made of the old roll is taken back. */
+  async rerolled(replacement: Message5e, old: Occasion, occasion: Occasion): Promise<void> {
+    const { rule, isSameFor } = this.listening;
+    if (!rule.appliesTo(occasion.actor) || isSameFor(old, occasion)) return;
+    const step = rollIdFlag.get(replacement);
+    await changeNotes(replacement, (notes) => notes.filter((note) => note.rule !== rule.id));
+    if (step) await runGuarded(rule.id, revokeForRoll, { rule: rule.id, step });
+    await this.rolled(
+      replacement,
+      async () => replacement,
+      () => ({ ...occasion, step }),
+    );
+  }
+}

@@ -1,0 +1,36 @@
+// The moment between a roll's dice and its card, for which the system has no hook.
+import { Subscription } from "../../core/events";
+import type { Message5e } from "../../dnd5e/documents";
+import { flagCard, type MessageConfig } from "../../dnd5e/rolls";
+import { Flag } from "../../foundry/flags";
+import * as s from "../../foundry/schema";
+import { beforeCreate } from "../../game/events/documents";
+
+/** Names a roll on its card, and on the card of its reroll. It begins with the id of the user who rolled. */
+export const rollIdFlag = new Flag("rollId", s.string());
+
+/** A roll that is never posted leaves its entry behind, so only the latest are kept. */
+const MOST_WAITING = 50;
+
+const waiting = new Map<string, ((card: Message5e) => void)[]>();
+
+const newRollId = (): string => `${game.user.id} ${foundry.utils.randomID()}`;
+
+/** Runs `work` when the card is about to be posted, if it ever is. Hold `postings` for this. */
+export function whenPosting(message: MessageConfig, work: (card: Message5e) => void): void {
+  const known = rollIdFlag.get(message.data);
+  const id = known && waiting.has(known) ? known : newRollId();
+  flagCard(message, rollIdFlag, id);
+  waiting.set(id, [...(waiting.get(id) ?? []), work]);
+  const [oldest = ""] = waiting.keys();
+  if (waiting.size > MOST_WAITING) waiting.delete(oldest);
+}
+
+export const postings = new Subscription((on) =>
+  on(beforeCreate("ChatMessage"), (card) => {
+    const id = rollIdFlag.get(card) ?? "";
+    const works = waiting.get(id) ?? [];
+    waiting.delete(id);
+    for (const work of works) work(card);
+  }),
+);

@@ -1,0 +1,30 @@
+// The panel with every player's points, which the desk and the inspiration window show.
+import { bindActions, dataOf, type Actions } from "../../foundry/actions";
+import { players } from "../../foundry/players";
+import { template } from "../../foundry/templates";
+import { pointsOf, type PlayerUser } from "../../game/creatures/inspiration";
+import { isPool, mostPoints } from "./options";
+import { playerWith, requestAward, requestPoints, requestSession } from "./points";
+
+const panelTemplate = template("inspiration/panel");
+
+export function pointsView(player: PlayerUser): object {
+  const points = pointsOf(player);
+  const pips = Array.from({ length: mostPoints() }, (_pip, index) => index < points);
+  return { id: player.id, name: player.name, points, pips, full: points >= mostPoints() };
+}
+
+export const panelView = (): object => ({ pool: isPool(), players: players().map(pointsView) });
+
+export const panelActions: Actions = {
+  session: () => requestSession(null),
+  award: (control) => requestAward({ player: dataOf(control, "player") }),
+  take(control) {
+    const player = playerWith(dataOf(control, "player"));
+    return requestPoints({ player: player.id ?? "", points: Math.max(0, pointsOf(player) - 1) });
+  },
+};
+
+export const drawPanel = (): HTMLElement => bindActions(panelTemplate(panelView()), panelActions);
+
+export const openInspiration = async (): Promise<void> => new (await import("./window")).InspirationWindow().open();

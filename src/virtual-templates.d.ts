@@ -1,5 +1,0 @@
-/** The source of each template outside `templates/applications`, by its path without the extension. The build makes it. */
-declare module "virtual:templates" {
-  const sources: Record<string, string>;
-  export default sources;
-}
