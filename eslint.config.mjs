@@ -4,7 +4,7 @@ import tseslint from "typescript-eslint";
 import { readdirSync, readFileSync } from "node:fs";
 
 /** Imports run down this list, never up. */
-const LAYERS = ["windows", "rules", "data-rules", "play", "rulebook", "dnd5e", "foundry"];
+const LAYERS = ["applications", "diagnostics", "rules", "own-rules", "game", "core", "dnd5e", "foundry"];
 const TOPICS = readdirSync(new URL("src/rules", import.meta.url)).filter((name) => !name.endsWith(".ts"));
 
 const STRINGS = new URL("lang/en/", import.meta.url);
@@ -17,9 +17,9 @@ const HOMONYMS = {
   // The system's own status.
   "src/dnd5e/bloodied.ts": "bloodied",
   // The system's own inspiration, and a player's points, which a rule of the table's own can read and change too.
-  "src/play/creatures/inspiration.ts": "inspiration",
-  "src/data-rules/{facts/creatures,effects/amounts}.ts": "inspiration",
-  "src/windows/own-rules/recipes.ts": "inspiration",
+  "src/game/creatures/inspiration.ts": "inspiration",
+  "src/own-rules/{facts/creatures,effects/amounts}.ts": "inspiration",
+  "src/applications/rule-form/recipes.ts": "inspiration",
 };
 
 const TELLS_VERSIONS = {
@@ -39,16 +39,16 @@ const USES_SYSTEM_FLAGS = {
 /** By its id, or by a key of its strings. */
 const namesRule = (ids) => ({
   selector: `Literal[value=/^(${ids.join("|")})($|\\.)/], TemplateElement[value.raw=/^(${ids.join("|")})\\./]`,
-  message: "Only src/rules names a rule. Ask a Query, or emit a Moment.",
+  message: "Only src/rules and src/diagnostics name a rule. Ask a Query, or emit a GameEvent.",
 });
 
 const HOOKS_DIRECTLY = {
   selector: [
     "Identifier[name=/^(Hooks|libWrapper)$/]",
     "CallExpression[callee.property.name='hook']",
-    "ImportSpecifier[imported.name=/^(listen|wrap|relayed|drawn)$/]",
+    "ImportSpecifier[imported.name=/^(listen|wrap|hookEvent|renderEvent)$/]",
   ].join(", "),
-  message: "A rule hears the system only through the moments of src/play.",
+  message: "A rule hears the system only through the events of src/game.",
 };
 
 function restrictSyntax(files, ...restrictions) {
@@ -101,9 +101,9 @@ export default tseslint.config(
     },
   },
   restrictSyntax("src/*.ts", namesRule(RULE_IDS)),
-  LAYERS.map((layer) =>
-    restrictSyntax(`src/${layer}/**/*.ts`, layer === "rules" ? HOOKS_DIRECTLY : namesRule(RULE_IDS)),
-  ),
+  LAYERS.map((layer) => restrictSyntax(`src/${layer}/**/*.ts`, namesRule(RULE_IDS))),
+  restrictSyntax("src/rules/**/*.ts", HOOKS_DIRECTLY),
+  restrictSyntax("src/diagnostics/**/*.ts"),
   Object.entries(HOMONYMS).map(([files, word]) =>
     restrictSyntax(files, namesRule(RULE_IDS.filter((id) => id !== word))),
   ),
@@ -114,8 +114,8 @@ export default tseslint.config(
       [0, 1, 2],
       [
         above("rules", 2),
-        { up: 1, names: TOPICS.filter((other) => other !== topic), message: "Topics meet in src/play, not directly." },
-        { up: 2, names: ["rules"], message: "Topics meet in src/play, not directly." },
+        { up: 1, names: TOPICS.filter((other) => other !== topic), message: "Topics meet in src/game, not directly." },
+        { up: 2, names: ["rules"], message: "Topics meet in src/game, not directly." },
       ],
     ),
   ),

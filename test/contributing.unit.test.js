@@ -5,15 +5,17 @@ import { expect, test } from "vitest";
 
 const page = readFileSync("docs/contributing.md", "utf8");
 
-test("the table of moments has every moment of src/play", () => {
-  const source = readdirSync("src/play", { recursive: true })
-    .filter((path) => path.endsWith(".ts"))
-    .map((path) => readFileSync(`src/play/${path}`, "utf8"))
+test("the table of events has every event of src/core and src/game", () => {
+  const source = readdirSync("src", { recursive: true })
+    .filter((path) => /^(core|game)\b.*\.ts$/.test(path))
+    .map((path) => readFileSync(`src/${path}`, "utf8"))
     .join("\n");
-  const definitions = source.matchAll(/^export const (\w+)(?:: \w*Moment\b| = (?:new Moment|relayed|drawn)\b)/gm);
-  const moments = [...definitions].map(([, name]) => name);
-  expect(moments).toContain("beforeD20");
-  expect(moments.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
+  const definitions = source.matchAll(
+    /^export const (\w+)(?:: \w*GameEvent\b| = (?:new GameEvent|hookEvent|renderEvent)\b)/gm,
+  );
+  const events = [...definitions].map(([, name]) => name);
+  expect(events).toContain("beforeD20");
+  expect(events.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });
 
 test("the example rule compiles", { timeout: 180_000 }, () => {

@@ -1,12 +1,8 @@
 // A rule's place among the sets and the other modules, in words.
-import { describeOverlap, overlapsOf } from "../core/rules/overlaps";
 import type { Rule } from "../core/rules/rule";
 import { setEntryOf, setName, setsContaining, type RuleSet } from "../core/rules/sets";
 import { variantName } from "../core/rules/text";
 import { hasString, listOf, t } from "../foundry/text";
-
-/** How a rule that runs shares its job with other modules. */
-export const sharedJobs = ({ id, on }: Rule): string[] => (on ? overlapsOf(id).map(describeOverlap) : []);
 
 /** "Roll plus maximum (Sylvania and Club)". */
 export function variantWithSets(rule: Rule, variant: string, ownSets: RuleSet[]): string {

@@ -1,6 +1,6 @@
 // "Check this world": whether each rule that is switched on can work here, as text for a bug report.
-import { sharedJobs } from "../applications/rule-view";
 import { requireGM } from "../core/requests";
+import { sharedJobs } from "../core/rules/overlaps";
 import { allRules, ruleName, type Rule, type RuleId } from "../core/rules/rule";
 import { blockedRules, isPresent, needsOf, stateOf, whenRulesRestored } from "../core/rules/runner";
 import type { Actions } from "../foundry/actions";

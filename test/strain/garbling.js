@@ -34,7 +34,7 @@ const source = readdirSync(folder, { recursive: true })
 const namesIn = (pattern) => [...source.matchAll(pattern)].map(([, name]) => name);
 
 export const FLAGS = namesIn(/new Flag\b[^(]*\(\s*"(\w+)"/g);
-const CARDS = namesIn(/new \w*Card\b.*?\bkind: "([\w-]+)"/gs);
+const CARDS = namesIn(/(?:new \w*|= fumble)Card\b.*?\bkind: "([\w-]+)"/gs);
 
 /** Every document, with those embedded in it, and every token's delta. */
 function* documentsIn(value) {

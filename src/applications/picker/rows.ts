@@ -1,5 +1,6 @@
 // What the picker shows of one rule.
 import { isOptionRelevant } from "../../core/rules/options";
+import { sharedJobs } from "../../core/rules/overlaps";
 import { resolveRule, type Configuration, type RuleState } from "../../core/rules/resolve";
 import { ruleName, type Rule } from "../../core/rules/rule";
 import { blockedRules } from "../../core/rules/runner";
@@ -7,7 +8,7 @@ import { setName, setsContaining } from "../../core/rules/sets";
 import { choicesOf, optionLabel, summaryOf, variantText } from "../../core/rules/text";
 import { optionsFrom, renderInput } from "../../foundry/fields";
 import { t } from "../../foundry/text";
-import { sharedJobs, variantWithSets } from "../rule-view";
+import { variantWithSets } from "../rule-view";
 import { buttonsOf } from "./buttons";
 
 function optionsView(rule: Rule, { variant, options, usualOptions }: RuleState): object {

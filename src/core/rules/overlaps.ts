@@ -2,7 +2,7 @@
 import { listen } from "../../foundry/hooks";
 import { isActive, NEIGHBOURS, type Neighbour } from "../../foundry/neighbours";
 import { t } from "../../foundry/text";
-import type { RuleId } from "./rule";
+import type { Rule, RuleId } from "./rule";
 
 export interface Overlap {
   /** Its strings are under `overlaps.<id>`: the neighbour's `setting`, and the `outcome`. */
@@ -48,3 +48,6 @@ export function watchOverlaps(watcher: () => void): void {
   };
   listen(["ready", "createSetting", "updateSetting"], compare);
 }
+
+/** How a rule that runs shares its job with other modules. */
+export const sharedJobs = ({ id, on }: Rule): string[] => (on ? overlapsOf(id).map(describeOverlap) : []);

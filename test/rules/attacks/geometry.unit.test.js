@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { acrossHeights, flanks, heightBetween, rectangle, touches } from "../../../src/game/grid/geometry.ts";
+import { acrossHeights, flanks, heightBetween, rectangle, spacesTouch } from "../../../src/game/grid/geometry.ts";
 
 const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 5, numRuns: 600 });
 const whole = (min, max) => fc.integer({ min, max });
@@ -47,7 +47,7 @@ describe("flanking", () => {
     const inside = (q, r) => HEX_SHAPES[size - 1].some((cell) => cell[0] === q && cell[1] === r);
     const ring = range
       .flatMap((q) => range.flatMap((r) => (inside(q, r) ? [] : hexes(q, r))))
-      .filter((space) => touches(space, enemy));
+      .filter((space) => spacesTouch(space, enemy));
     expect(ring.map((a) => ring.filter((b) => flanks("hex", a, b, enemy)).length)).toEqual(Array(count).fill(opposite));
   });
 

@@ -1,22 +1,21 @@
+import { defineRule, isOn } from "../../../core/rules/rule";
 import { showFailure } from "../../../foundry/notify";
+import { closeWindows, renderWindows } from "../../../foundry/open-windows";
 import { addTokenTool, type SceneControls } from "../../../foundry/scene-controls";
 import { t } from "../../../foundry/text";
-import { closeWindows, renderWindows } from "../../../foundry/open-windows";
-import { defineRule, isOn } from "../../../core/rules/rule";
 import { beforeD20 } from "../../../game/events/d20";
-import { restMovesClock } from "../../../game/rests/rest-clock";
-import { restSteps, type Rest } from "../../../game/events/rests";
-import { sheetBar } from "../../../game/ui/sheet-bar";
 import { updated } from "../../../game/events/documents";
+import { restSteps, type Rest } from "../../../game/events/rests";
 import { sceneControlsBuilt, timePassed, tokenTargeted } from "../../../game/events/world";
+import { restMovesClock } from "../../../game/rests/rest-clock";
+import { sheetBar } from "../../../game/ui/sheet-bar";
+import { resultCard } from "./attempts";
 import { bestiaryChanged } from "./bestiary";
 import { enterInBestiary } from "./editing";
-import { Examiner, openExaminer } from "./examiner";
 import "./migration";
+import { BESTIARY_ID, EXAMINER_ID, openBestiary, openExaminer } from "./open";
 import { OPTIONS } from "./options";
-import { resultCard } from "./attempts";
 import { triesFlag } from "./tries";
-import { Bestiary, openBestiary } from "./window";
 
 declare module "../../../dnd5e/rolls" {
   interface ProcessConfig {
