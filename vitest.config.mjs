@@ -24,7 +24,7 @@ export default defineConfig({
       "--experimental-vm-modules",
       "--disable-warning=ExperimentalWarning",
       "--max-old-space-size=6144",
-      "--max-semi-space-size=128",
+      "--max-semi-space-size=64",
       "--single-threaded-gc",
       "--no-flush-bytecode",
     ],

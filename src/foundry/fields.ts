@@ -101,11 +101,8 @@ export interface InputConfig {
 export const optionsFrom = (labels: Labels): InputConfig["options"] =>
   Object.entries(labels).map(([value, label]) => ({ value, label }));
 
-/** The field's input, for a template. */
-export function renderInput(field: Field, config: InputConfig): Handlebars.SafeString {
+/** The arguments for Foundry's `formInput` helper, as the partial `house-rules-5e.input` passes them on. */
+export function inputOf(field: Field, config: InputConfig): object {
   const options = config.options ?? (field.type === "choice" ? optionsFrom(labelsOfChoices(field)) : undefined);
-  // Without the type, Foundry renders a number that has a range as a slider.
-  const type = field.type === "number" && { type: "number" };
-  const input = dataFieldOf(field).toInput({ ...config, ...(options && { options, blank: null }), ...type });
-  return new Handlebars.SafeString(input.outerHTML);
+  return { ...config, options, field: dataFieldOf(field), isNumber: field.type === "number" };
 }

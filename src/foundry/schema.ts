@@ -2,7 +2,6 @@
 
 export interface DataField {
   validate(value: unknown, options: object): unknown;
-  toInput(config: object): HTMLElement;
 }
 
 type FieldClasses = Record<`${FieldKind}Field`, new (...args: unknown[]) => DataField>;

@@ -69,7 +69,7 @@ test("a rerolled save is struck through wherever it is shown, also inside its us
   await ana.click('[data-hr-action="reroll"]', shown(ana));
 
   const css = await table.packages.readFile("modules/house-rules-5e/dist/house-rules-5e.css");
-  const [, struck] = css.match(/^(\.hr-replaced[^{]*)\{[^}]*line-through/m);
+  const [, struck] = css.match(/(?<=\})(\.hr-replaced[^{]*)\{[^}]*line-through/m);
   for (const seat of [ana, gm]) {
     expect(
       seat

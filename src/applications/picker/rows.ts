@@ -6,7 +6,7 @@ import { ruleName, type Rule } from "../../core/rules/rule";
 import { blockedRules } from "../../core/rules/runner";
 import { setName, setsContaining } from "../../core/rules/sets";
 import { choicesOf, optionLabel, summaryOf, variantText } from "../../core/rules/text";
-import { optionsFrom, renderInput } from "../../foundry/fields";
+import { inputOf, optionsFrom } from "../../foundry/fields";
 import { t } from "../../foundry/text";
 import { variantWithSets } from "../rule-view";
 import { buttonsOf } from "./buttons";
@@ -17,7 +17,7 @@ function optionsView(rule: Rule, { variant, options, usualOptions }: RuleState):
     .map(([key, spec]) => {
       const [value, choices] = [options[key], choicesOf(rule, key)];
       const isFormula = spec.type === "formula";
-      const input = renderInput(spec, {
+      const input = inputOf(spec, {
         value,
         id: `house-rules-picker-${rule.id}-${key}`,
         classes: isFormula ? "hr-formula-option" : undefined,

@@ -1,6 +1,6 @@
 // The form's lists and fields, from the vocabulary. Only what fits the trigger is offered.
 import { AUDIENCES } from "../../core/rules/rule";
-import { renderInput, type Field } from "../../foundry/fields";
+import { inputOf, type Field } from "../../foundry/fields";
 import { t } from "../../foundry/text";
 import { named } from "../../own-rules/choices";
 import { AMONG, COMPARISONS, LIMITS, PERIODS, type Condition } from "../../own-rules/format";
@@ -81,10 +81,10 @@ function conditionView(condition: Condition, index: number): object {
 /** The form reads each input by its `data-as`. */
 const READ_AS: Partial<Record<Field["type"], string>> = { boolean: "switch", number: "number" };
 
-function inputFor(field: EffectField & Field, value: unknown, path: string, label: string): Handlebars.SafeString {
+function inputFor(field: EffectField & Field, value: unknown, path: string, label: string): object {
   const picked = field.type === "document" ? field.documentName : field.type === "item" ? field.type : undefined;
   const choices = picked && pickerView(picked, [String(value)]).choices;
-  return renderInput(field, {
+  return inputOf(field, {
     value: choices?.find(({ selected }) => selected)?.value ?? value,
     options: choices,
     classes: field.type === "text" ? "hr-wide" : undefined,

@@ -130,7 +130,8 @@ describe("identify-spells", () => {
     await seat(ana, { Fighter: 5 });
     await gm.do(gm.item(await table.place(hexer()), "Fireball").displayCard());
     expect(ana.text(ana.card())).toContain("Fireball");
-    expect(gm.game.i18n.localize("HOUSERULES.identify-spells.forGM")).toContain("Display in Chat");
+    await gm.do(gm.api.openHandout());
+    expect(gm.text('.hr-entry[data-rule="identify-spells"]')).toContain("Display in Chat");
   });
 
   test("a character in another shape is a witness, and keeps what she made out when she reverts", async () => {

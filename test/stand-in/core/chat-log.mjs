@@ -87,7 +87,7 @@ export class ChatLog extends HandlebarsApplicationMixin(ApplicationV2) {
       const { html, shown } = await this.#draw(message);
       const isLater = ({ dataset }) => game.messages.get(dataset.messageId)?.timestamp > message.timestamp;
       if (shown) shown.replaceWith(html);
-      else this.#log.insertBefore(html, [...this.#log.children].find(isLater) ?? null);
+      else this.#log.insertBefore(html, [...this.#log.childNodes].find(isLater) ?? null);
     });
   }
 

@@ -208,11 +208,13 @@ export const escapeHTML = (text) => Handlebars.escapeExpression(String(text));
 export function parseHTML(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
-  const fragment = document.createDocumentFragment();
-  fragment.append(template.content);
-  if (/<\w+-/.test(html)) customElements.upgrade(fragment);
-  const { children } = fragment;
-  return children.length > 1 ? children : children[0];
+  const { content } = template;
+  const isSingle = content.firstElementChild === content.lastElementChild;
+  const root = isSingle ? content.firstElementChild : document.importNode(content, true);
+  if (!root) return undefined;
+  document.adoptNode(root);
+  if (/<\w+-/.test(html)) customElements.upgrade(root);
+  return isSingle ? root : root.children;
 }
 
 export const getRoute = (path) => `/${path.replace(/^\/+/, "")}`;

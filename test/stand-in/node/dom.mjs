@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import Handlebars from "handlebars";
 import { JSDOM, VirtualConsole } from "jsdom";
+import "./faster-jsdom.mjs";
 
 const PAGE = `<!doctype html><body><aside id="tooltip"></aside><ol id="notifications"></ol><aside id="ui-left"></aside><aside id="sidebar"></aside><div id="ui-middle"><header id="ui-top"></header></div></body>`;
 
@@ -17,23 +18,21 @@ function exposeFormControls({ HTMLElement, HTMLFormElement }) {
   Object.setPrototypeOf(HTMLFormElement.prototype, new Proxy(Object.create(HTMLElement.prototype), { get }));
 }
 
-/** jsdom gives every element a style object, which is slow to make and seldom used, so it is made on first use. */
-function makeStylesLazily() {
-  const { implementation } = createRequire(import.meta.url)("jsdom/lib/jsdom/living/nodes/HTMLElement-impl.js");
-  const { _initElementCSSInlineStyle: makeStyle } = implementation.prototype;
-  implementation.prototype._initElementCSSInlineStyle = () => {};
-  Object.defineProperty(implementation.prototype, "_style", {
-    get() {
-      makeStyle.call(this);
-      return this._style;
-    },
-    set(value) {
-      Object.defineProperty(this, "_style", { value });
-    },
-  });
-}
+const templateSpecs = new Map();
 
-makeStylesLazily();
+/** Each client has its own helpers and partials, but a template is compiled once for all of them. */
+function createHandlebars() {
+  const handlebars = Handlebars.create();
+  handlebars.compile = (source, options) => {
+    const key = JSON.stringify(options) + source;
+    let render;
+    return (...args) => {
+      if (!templateSpecs.has(key)) templateSpecs.set(key, new Function(`return ${Handlebars.precompile(source, options)}`)());
+      return (render ??= handlebars.template(templateSpecs.get(key)))(...args);
+    };
+  };
+  return handlebars;
+}
 
 /** `fetch` answers from `readFile`, so nothing reaches the network. */
 export function installDom({ scope = globalThis, onError, readFile }) {
@@ -76,7 +75,7 @@ export function installDom({ scope = globalThis, onError, readFile }) {
       text: async () => text,
       json: async () => scope.JSON.parse(text),
     }));
-  Object.assign(scope, { Handlebars: Handlebars.create(), fetch });
+  Object.assign(scope, { Handlebars: createHandlebars(), fetch });
   return window;
 }
 
