@@ -8,7 +8,7 @@ import { findRule, orderOf, type Rule, type RuleId } from "./rules/rule";
 
 /** How shared work listens: to hooks, and to other moments, which it hears after every rule has. */
 export interface SharedListener {
-  <Args extends unknown[]>(gameEvent: GameEvent<Args>, listener: NoInfer<Listener<Args>>): void;
+  <Args extends unknown[]>(gameEvent: Listenable<Args>, listener: NoInfer<Listener<Args>>): void;
   hook: typeof listen;
   retain(source: Subscription): void;
 }
@@ -62,7 +62,7 @@ export class Subscription {
         runGuarded(holder(), () => listener(...args));
     const hook: typeof listen = (names, listener, options) =>
       keep(listen(names, guarded(listener), options), [names].flat().map(sourceOfHook));
-    const on = <Args extends unknown[]>(gameEvent: GameEvent<Args>, listener: Listener<Args>): void => {
+    const on = <Args extends unknown[]>(gameEvent: Listenable<Args>, listener: Listener<Args>): void => {
       keep(gameEvent.listen(holder(), listener, true), gameEvent.subscription?.needs);
     };
     return Object.assign(on, {
@@ -77,62 +77,102 @@ type Subject<Args extends unknown[]> = (...args: Args) => Actor5e | null | undef
 interface Entry<Args extends unknown[]> {
   id: RuleId;
   order: number;
-  /** Set if it may hear of some creatures only. */
+  /** Set if the rule applies to some creatures only. */
   limitedBy?: Rule;
+  selectors?: string[];
   listener: Listener<Args>;
 }
 
-/** Something that happens at the table. Rules hear it in their order, whenever they were switched on. */
-export class GameEvent<Args extends unknown[]> {
-  #entries: Entry<Args>[] = [];
+/** An event, or some of its kinds. */
+export interface Listenable<Args extends unknown[]> {
+  subscription?: Subscription;
+  /** Returns the function that stops listening. A rule uses `on` instead. */
+  listen(id: RuleId, listener: Listener<Args>, isShared?: boolean): () => void;
+}
 
-  /** `subject` is the creature that it is about, by which a rule's `appliesTo` goes. */
+/** Something that happens in the game. Rules' listeners are called by their `order`, whenever they were switched on. */
+export class GameEvent<Args extends unknown[]> implements Listenable<Args> {
+  #entries: Entry<Args>[] = [];
+  readonly #bySelector = new Map<string, Entry<Args>[]>();
+
+  /**
+   * `subject` gives the creature that the event is about, for a rule's `appliesTo`. `selectorOf` gives its kind, such
+   * as the kind of a roll, for `only`.
+   */
   constructor(
     readonly subscription?: Subscription,
     readonly subject?: NoInfer<Subject<Args>>,
+    readonly selectorOf?: NoInfer<(...args: Args) => string>,
   ) {}
 
   get hasListeners(): boolean {
     return this.#entries.length > 0;
   }
 
-  /** Returns the function that stops listening. Rules use `on` instead. */
-  listen(id: RuleId, listener: Listener<Args>, isShared = false): () => void {
+  listen(id: RuleId, listener: Listener<Args>, isShared = false, selectors?: string[]): () => void {
     const rule = isShared ? undefined : findRule(id);
     const order = isShared ? Number.MAX_SAFE_INTEGER : orderOf(id);
-    const isLimited = this.subject && rule?.spec.appliesTo && !rule.spec.checksAudienceItself;
-    const entry = { id, order, listener, limitedBy: isLimited ? rule : undefined };
-    this.#entries = [...this.#entries, entry].sort((a, b) => a.order - b.order);
+    // A rule is started again when its options change.
+    const isLimited = this.subject && (rule?.options.appliesTo ?? "everyone") !== "everyone";
+    const limitedBy = isLimited && !rule?.spec.checksAudienceItself ? rule : undefined;
+    const entry = { id, order, listener, limitedBy, selectors };
+    this.#setEntries([...this.#entries, entry].sort((a, b) => a.order - b.order));
     const release = this.subscription?.retain(id);
     return () => {
-      this.#entries = this.#entries.filter((other) => other !== entry);
+      this.#setEntries(this.#entries.filter((other) => other !== entry));
       release?.();
     };
   }
 
-  #tell({ id, limitedBy, listener }: Entry<Args>, args: Args): unknown {
-    const isLimited = limitedBy && limitedBy.options.appliesTo !== "everyone";
-    return isLimited && !limitedBy.appliesTo(this.subject?.(...args)) ? undefined : runGuarded(id, listener, ...args);
+  /** The same event, for a listener that is called only for these kinds. */
+  only(...selectors: string[]): Listenable<Args> {
+    const { subscription } = this;
+    return { subscription, listen: (id, listener, isShared) => this.listen(id, listener, isShared, selectors) };
   }
 
-  /** Tells each rule, without waiting for any. */
+  #setEntries(entries: Entry<Args>[]): void {
+    this.#entries = entries;
+    this.#bySelector.clear();
+  }
+
+  #entriesFor(args: Args): Entry<Args>[] {
+    const selector = this.selectorOf?.(...args);
+    if (selector === undefined) return this.#entries;
+    let entries = this.#bySelector.get(selector);
+    if (!entries) {
+      entries = this.#entries.filter(({ selectors }) => selectors?.includes(selector) ?? true);
+      this.#bySelector.set(selector, entries);
+    }
+    return entries;
+  }
+
+  #call({ id, limitedBy, listener }: Entry<Args>, args: Args): unknown {
+    return limitedBy && !limitedBy.appliesTo(this.subject?.(...args)) ? undefined : runGuarded(id, listener, ...args);
+  }
+
+  /** Calls each listener, without waiting for any. */
   emit(...args: Args): void {
-    this.emitEach(() => args);
+    for (const entry of this.#entriesFor(args)) this.#call(entry, args);
   }
 
   /** Like `emit`, with arguments made for each rule, so that what it adds can carry its name. */
   emitEach(argsFor: (rule: RuleId) => Args, isOver?: () => boolean): void {
-    for (const entry of this.#entries) if (!isOver?.()) this.#tell(entry, argsFor(entry.id));
+    const entries = this.selectorOf && this.hasListeners ? this.#entriesFor(argsFor(MODULE_ID)) : this.#entries;
+    for (const entry of entries) if (!isOver?.()) this.#call(entry, argsFor(entry.id));
   }
 
-  /** Like `emit`, but waits for each rule before telling the next. */
+  /** Like `emit`, but waits for each listener before it calls the next. */
   async run(...args: Args): Promise<void> {
-    for (const entry of this.#entries) await this.#tell(entry, args);
+    for (const entry of this.#entriesFor(args)) await this.#call(entry, args);
   }
 
-  /** What each listener gives, one at a time. For `Query`. */
-  *results(...args: Args): Generator<unknown> {
-    for (const entry of this.#entries) yield this.#tell(entry, args);
+  /** The first result of a listener that is not undefined. */
+  firstResult(...args: Args): unknown {
+    for (const entry of this.#entriesFor(args)) {
+      const result = this.#call(entry, args);
+      if (result !== undefined) return result;
+    }
+    return undefined;
   }
 }
 
@@ -146,7 +186,6 @@ export class Query<Args extends unknown[], Answer> {
 
   /** The answer of the first rule that has one. */
   ask(...args: Args): Answer | undefined {
-    for (const answer of this.event.results(...args)) if (answer !== undefined) return answer as Answer;
-    return undefined;
+    return this.event.firstResult(...args) as Answer | undefined;
   }
 }

@@ -4,8 +4,7 @@ import { messagesSpokenBy } from "../foundry/message-index";
 import * as s from "../foundry/schema";
 import { hits } from "./attacks";
 import type { Actor5e, Message5e } from "./documents";
-import { isSameActivity } from "./merging";
-import { targetsOf } from "./messages";
+import { activityKeyOf, targetsOf } from "./messages";
 import { attackOn, cardInProgress, damageOn } from "./roll-cards";
 import { activityOf, type ProcessConfig } from "./rolls";
 
@@ -84,9 +83,7 @@ export function damageAfter(attack: Message5e): Message5e[] {
 
 /** The same, without what rides on it. */
 export const ownDamageOf = (attack: Message5e): Message5e[] =>
-  damageAfter(attack).filter((damage) =>
-    isSameActivity(attack.getAssociatedActivity(), damage.getAssociatedActivity()),
-  );
+  damageAfter(attack).filter((damage) => !!activityKeyOf(attack) && activityKeyOf(attack) === activityKeyOf(damage));
 
 /** The attack for which this damage is being rolled: from the card that was clicked, else the latest if it has had none. */
 export function attackBehind(config: ProcessConfig): Message5e | undefined {
@@ -99,7 +96,7 @@ export function attackBehind(config: ProcessConfig): Message5e | undefined {
   const fromCard = origin && attackAwaitingDamage(rollsFrom(origin, activity.actor));
   if (fromCard) return fromCard;
   const latest = messagesSpokenBy(activity.actor).findLast(
-    (card) => isAttackBy(card, activity.actor) && isSameActivity(activity, card.getAssociatedActivity()),
+    (card) => isAttackBy(card, activity.actor) && activityKeyOf(card) === `${activity.item.id} ${activity.id}`,
   );
   return latest && !ownDamageOf(latest).length ? latest : undefined;
 }

@@ -105,3 +105,9 @@ export function bodyOf(card: HTMLElement): HTMLElement {
   // A roll that is drawn inside another card has no body of its own.
   return (card.matches(".chat-message") ? BODY.find(card) : BODY.peek(card)) ?? card;
 }
+
+/** The ids of the item and the activity that a card is about. Reading them is much faster than finding the documents. */
+export function activityKeyOf(message: Message5e): string | undefined {
+  const { item, activity } = Object(read(message, hasTypedMessages() ? "system" : "flags.dnd5e"));
+  return activity?.id && `${item?.id} ${activity.id}`;
+}

@@ -1,6 +1,6 @@
 // The row of buttons that rules add to any card, the system's own included.
 import type { Message5e } from "../../dnd5e/documents";
-import { bodyOf } from "../../dnd5e/messages";
+import { bodyOf, messageKindOf } from "../../dnd5e/messages";
 import { bindActions, type Actions } from "../../foundry/actions";
 import { repeatedTemplate } from "../../foundry/templates";
 import { GameEvent } from "../events";
@@ -25,6 +25,7 @@ const rows = new WeakMap<HTMLElement, HTMLElement>();
 export const cardButtons = new GameEvent<[message: Message5e, add: (offer: CardButton) => void, card: HTMLElement]>(
   undefined,
   (message) => message.getAssociatedActor(),
+  messageKindOf,
 );
 
 export function renderCardButtons(message: Message5e, card: HTMLElement): void {

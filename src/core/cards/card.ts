@@ -1,7 +1,7 @@
 // The module's own chat cards. A card stores only data and a line of plain text; each client draws it for its own
 // user. With the rule off or the module disabled, that line is what remains.
 import type { Actor5e, Message5e } from "../../dnd5e/documents";
-import { bodyOf, summariesIn, summarisingCard } from "../../dnd5e/messages";
+import { bodyOf, messageKindOf, summariesIn, summarisingCard } from "../../dnd5e/messages";
 import { bindActions, type Actions } from "../../foundry/actions";
 import { Flag, storedFlags, update } from "../../foundry/flags";
 import { listen } from "../../foundry/hooks";
@@ -152,7 +152,11 @@ export const renderCard = (message: Message5e, into: HTMLElement): void =>
  * Any message is being drawn for this user, who may see its content. Add to `bodyOf(card)`. A rule that hides what the
  * card is about calls `conceal`, and no later rule adds to it.
  */
-export const cardRendered = new GameEvent<[message: Message5e, card: HTMLElement, conceal: () => void]>();
+export const cardRendered = new GameEvent<[message: Message5e, card: HTMLElement, conceal: () => void]>(
+  undefined,
+  undefined,
+  messageKindOf,
+);
 
 function decorate(message: Message5e, card: HTMLElement): void {
   if (!message.isContentVisible) return;

@@ -2,23 +2,18 @@ import type { Actor5e } from "../../dnd5e/documents";
 import type { Listener } from "../../foundry/hooks";
 import { refuse } from "../../foundry/notify";
 import { t, type TextData } from "../../foundry/text";
-import type { GameEvent, Query, Subscription } from "../events";
+import type { Listenable, Query, Subscription } from "../events";
 import type { OptionSpecs, OptionValues } from "./options";
 import type { RuleState } from "./resolve";
 import type { SetEntry } from "./sets";
 
 export type RuleId = string;
 
-export interface Listenable {
-  subscription?: Subscription;
-  listen(id: RuleId, listener: () => unknown): () => void;
-}
-
 /** How a rule listens. All of it is undone when the rule goes off, and an error in it is put down to the rule. */
 export interface On {
-  <Args extends unknown[]>(gameEvent: GameEvent<Args>, listener: NoInfer<Listener<Args>>): void;
+  <Args extends unknown[]>(gameEvent: Listenable<Args>, listener: NoInfer<Listener<Args>>): void;
   /** For a listener that takes no arguments. */
-  any(gameEvents: Listenable[], listener: () => unknown): void;
+  any(gameEvents: Listenable<unknown[]>[], listener: () => unknown): void;
   /** Undefined leaves the question to the next rule. */
   answer<Args extends unknown[], Answer>(
     query: Query<Args, Answer>,

@@ -4,12 +4,12 @@ import { read } from "../../foundry/lookup";
 import { logError, notify, reasonOf, refuse } from "../../foundry/notify";
 import { rerenderInterface } from "../../foundry/rerender";
 import { t } from "../../foundry/text";
-import type { GameEvent, Query, Subscription } from "../events";
+import type { Listenable, Query, Subscription } from "../events";
 import { readConfiguration, watchConfiguration } from "../settings/storage";
 import { runGuarded } from "./errors";
 import { describeOverlap, overlapsOf, watchOverlaps } from "./overlaps";
 import { resolveRule, type Configuration, type RuleState } from "./resolve";
-import { allRules, findRule, ruleName, running, type Listenable, type On, type Rule, type RuleId } from "./rule";
+import { allRules, findRule, ruleName, running, type On, type Rule, type RuleId } from "./rule";
 
 interface Started {
   /** The state it was started with, as JSON. */
@@ -52,10 +52,10 @@ function createOn(id: RuleId, { needs, stops }: Started): On {
     stops.push(stop);
     source?.needs.forEach((need) => needs.add(need));
   };
-  const on = <Args extends unknown[]>(gameEvent: GameEvent<Args>, listener: Listener<Args>): void =>
+  const on = <Args extends unknown[]>(gameEvent: Listenable<Args>, listener: Listener<Args>): void =>
     keep(gameEvent.listen(id, listener), gameEvent.subscription);
   return Object.assign(on, {
-    any(gameEvents: Listenable[], listener: () => unknown): void {
+    any(gameEvents: Listenable<unknown[]>[], listener: () => unknown): void {
       for (const gameEvent of gameEvents)
         keep(
           gameEvent.listen(id, () => listener()),

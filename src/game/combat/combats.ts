@@ -49,11 +49,15 @@ const createdAt = (combat: Combat5e): number => combat._stats.createdTime ?? 0;
 
 /** The creature's place in the fight that counts for it: the newest that is under way and not left behind. */
 export function combatantOf(actor: Actor5e | null | undefined): Combatant5e | undefined {
-  const combats = game.combats.filter(hasBegun).sort((a, b) => createdAt(a) - createdAt(b));
-  if (!actor || !combats.length) return undefined;
-  const shapes = formsOf(actor);
-  const places = combats.flatMap((combat) => combatantIn(combat, actor, shapes) ?? []);
-  return places.findLast((combatant) => !isLeftBehind(combatant));
+  if (!actor || !game.combats.size) return undefined;
+  const forms = formsOf(actor);
+  let newest: Combatant5e | undefined;
+  for (const combat of game.combats) {
+    const isNewer = hasBegun(combat) && (!newest?.parent || createdAt(combat) >= createdAt(newest.parent));
+    const combatant = isNewer ? combatantIn(combat, actor, forms) : undefined;
+    if (combatant && !isLeftBehind(combatant)) newest = combatant;
+  }
+  return newest;
 }
 
 export const inCombat = (actor: Actor5e | null | undefined): boolean => !!combatantOf(actor);

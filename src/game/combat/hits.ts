@@ -76,8 +76,8 @@ function linkToHit({ activity, config, message }: DamageAsked): void {
 
 /** Held by each rule that asks which attack some damage is for. */
 export const hitLinks = new Subscription((on) => {
-  on(beforeD20, ({ kind, actor, message }) => {
-    if (kind === "attack") flagCard(message, attackIdFlag, { id: foundry.utils.randomID(), turn: currentTurn(actor) });
+  on(beforeD20.only("attack"), ({ actor, message }) => {
+    flagCard(message, attackIdFlag, { id: foundry.utils.randomID(), turn: currentTurn(actor) });
   });
   on(beforeDamage, linkToHit);
 });

@@ -20,7 +20,7 @@ import { t } from "../../foundry/text";
 import { addControl, combatantRows } from "../../foundry/tracker";
 import { hasReachedTurn, whoseTurn } from "../../foundry/turn-order";
 import { afterUse, beforeItemCard } from "../events/activities";
-import { d20Confirmed, d20KindOf } from "../events/d20";
+import { d20Confirmed } from "../events/d20";
 import { created, deleted, type DocumentEvent } from "../events/documents";
 import { tokenHudRendered, trackerRendered } from "../events/renders";
 import { addHudSwitch } from "../ui/token-hud";
@@ -165,7 +165,7 @@ export async function restoreReaction(actor: Actor5e | null | undefined): Promis
 export const touchesReaction = (changes: object): boolean => reactionFlag.isIn(changes);
 
 function stampAttack(_roll: Roll, config: ProcessConfig, message: MessageConfig): void {
-  const actor = d20KindOf(config) === "attack" && !config.uncounted ? rollerOf(config) : undefined;
+  const actor = config.uncounted ? undefined : rollerOf(config);
   const turn = currentTurn(actor);
   if (!actor || !turn) return;
   const stamp = { id: foundry.utils.randomID(), actor: originalOf(actor).uuid ?? "", turn, first: !attacksMade(actor) };
@@ -244,7 +244,7 @@ function offerCorrections({ object: { actor } }: { object: Token.Implementation 
 
 /** For a rule that asks only `hasActed`. */
 export const actionRecord = new Subscription((on) => {
-  on(d20Confirmed, stampAttack);
+  on(d20Confirmed.only("attack"), stampAttack);
   on(beforeItemCard, ({ activity, message }) => activity && stampUse(activity, message));
   on(created("ChatMessage"), showAction);
   on(deleted("ChatMessage"), keepStamps);

@@ -59,8 +59,7 @@ export async function passPledgedSave(actor: Creature): Promise<void> {
   });
 }
 
-function admit({ kind, actor, config, message, refuse, cancel }: D20Test): void {
-  if (kind !== "death") return;
+function admit({ actor, config, message, refuse, cancel }: D20Test): void {
   const name = nameOf(actor, "me");
   if (appliesDyingRules(actor) && !isDying(actor)) {
     notify("warn", t("falling.notDying", { name }));
@@ -76,7 +75,7 @@ function admit({ kind, actor, config, message, refuse, cancel }: D20Test): void 
   if (fallOf(actor).atDoor) message.rollMode = messageMode("gm");
 }
 
-export const deathSaves = new Subscription((on) => on(beforeD20, admit));
+export const deathSaves = new Subscription((on) => on(beforeD20.only("death"), admit));
 
 function noticeLapse(changed: unknown): Promise<void> | undefined {
   if (!game.user.isActiveGM || !isCreature(changed) || !pledgeFlag.get(changed)) return undefined;

@@ -85,6 +85,6 @@ export function applyDeathWards(on: SharedListener): void {
     const [target, ...others] = isDeathWardWithoutEffect(activity.item) ? targetedCreatures() : [];
     if (card && target && !others.length) ward(card, target).catch(showFailure);
   });
-  on(cardButtons, offerWard);
+  on(cardButtons.only("usage"), offerWard);
   on(updated("ChatMessage"), (card) => rerenderMessage(game.messages.get(wardCard.read(card)?.casting ?? "")));
 }

@@ -203,6 +203,7 @@ export const beforeD20: GameEvent<[test: D20Test]> = new GameEvent(
     on.hook("renderRollConfigurationDialog", (dialog: RollDialog, element) => showReasons(dialog, element));
   }, PIPELINE),
   ({ actor }) => actor,
+  ({ kind }) => kind,
 );
 
 /** On the roller's client, straight after the dialog: for refusing a test because of what was chosen there. */
@@ -226,6 +227,7 @@ export const d20Confirmed: GameEvent<[roll: D20Roll, config: ProcessConfig, mess
     PIPELINE,
   ),
   (_roll, config) => rollerOf(config),
+  (_roll, config) => d20KindOf(config),
 );
 
 export interface RolledD20 extends Pick<D20Test, "kind" | "actor" | "activity" | "config" | "message"> {
@@ -269,6 +271,7 @@ export const d20Rolled: GameEvent<[rolled: RolledD20]> = new GameEvent(
     on.hook(["dnd5e.rollAttack", ...tests], tellRolled);
   }),
   ({ actor }) => actor,
+  ({ kind }) => kind,
 );
 
 /** A death save has been rolled, and the system is about to count it. `cancel` stops its count and its card. */

@@ -104,17 +104,23 @@ function tell<More extends object>(
   ]);
 }
 
+/** Differs whenever the part's formula does, and is quicker to make. */
+const signatureOf = ({ summands }: DamagePart): string =>
+  summands.map(({ terms, negative, doubled }) => `${negative}${formulaOf(terms)}${!!doubled}`).join();
+
 /** Has the rules change rolls that have not fallen yet. Returns whether they go ahead. */
 function runSteps(rolls: DamageRoll[], ...configs: [ProcessConfig, DialogConfig, MessageConfig]): boolean {
   if (!rolls.length) return true;
   const parts = rolls.map((roll) => ({ roll, summands: damageTermsOf(roll.terms) }));
-  const before = parts.map(({ summands }) => formulaOf(termsOf(summands)));
+  const before = parts.map(signatureOf);
   const critical = rolls.some((roll) => roll.isCritical);
-  if (!Object.values(damageSteps).every((step) => tell(step, configs, { parts, critical }))) return false;
-  for (const [index, { roll, summands }] of parts.entries()) {
-    const terms = termsOf(summands);
-    if (formulaOf(terms) === before[index]) continue;
-    roll.terms = terms;
+  const steps = Object.values(damageSteps).filter(
+    (step) => step.hasListeners && (critical || step !== damageSteps.critical),
+  );
+  if (!steps.every((step) => tell(step, configs, { parts, critical }))) return false;
+
+  for (const { roll, summands } of parts.filter((part, index) => signatureOf(part) !== before[index])) {
+    roll.terms = termsOf(summands);
     roll.resetFormula();
   }
   return true;
@@ -126,6 +132,7 @@ const actorOf = ({ actor }: Pick<DamageAsked, "actor">): Actor5e | undefined => 
 export const beforeDamage: GameEvent<[damage: DamageAsked]> = new GameEvent(
   new Subscription((on) => on.hook("dnd5e.preRollDamage", (...configs) => tell(beforeDamage, configs, {}))),
   actorOf,
+  ({ activity }) => activity?.type ?? "",
 );
 
 /** The system is about to make one of the rolls. With a dialog this comes again with each change in it. */
@@ -163,6 +170,7 @@ const step = (): GameEvent<[damage: DamageInProgress]> => new GameEvent(source, 
 export const damageSteps = {
   /** Dice are added, or take the place of the roll's own. */
   replace: step(),
+  /** Only for a critical hit. */
   critical: step(),
   /** Dice are rerolled, given a floor or maximised. */
   adjust: step(),

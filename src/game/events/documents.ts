@@ -1,6 +1,7 @@
 // Documents being made, changed and deleted. The "before" moments come only on the client that does it, the others on all.
 import { GameEvent, Subscription } from "../../core/events";
-import { isCreature, type Creature } from "../../dnd5e/documents";
+import { isCreature, type Creature, type Message5e } from "../../dnd5e/documents";
+import { messageKindOf } from "../../dnd5e/messages";
 import { changesTo, type DocumentName, type Documents, type HookName } from "../../foundry/hooks";
 import type { Changes } from "../../foundry/module";
 
@@ -20,6 +21,10 @@ export interface PendingEvent extends DocumentEvent {
 
 type DocumentGameEvent<Name extends DocumentName, Event> = GameEvent<[document: Documents[Name], event: Event]>;
 
+/** A listener for chat messages can ask for some kinds only. */
+const selectorOf = (document: unknown): string =>
+  document instanceof ChatMessage ? messageKindOf(document as Message5e) : "";
+
 const gameEvents = new Map<string, unknown>();
 
 function gameEventOf<Name extends DocumentName, Event>(hooks: HookName[]): DocumentGameEvent<Name, Event> {
@@ -34,7 +39,11 @@ function gameEventOf<Name extends DocumentName, Event>(hooks: HookName[]): Docum
     );
     return !isCancelled;
   };
-  const gameEvent = new GameEvent<[unknown, PendingEvent]>(new Subscription((on) => on.hook(hooks, relay)));
+  const gameEvent = new GameEvent<[unknown, PendingEvent]>(
+    new Subscription((on) => on.hook(hooks, relay)),
+    undefined,
+    selectorOf,
+  );
   if (!gameEvents.has(hooks.join())) gameEvents.set(hooks.join(), gameEvent);
   return gameEvents.get(hooks.join()) as DocumentGameEvent<Name, Event>;
 }

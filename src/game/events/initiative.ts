@@ -1,6 +1,6 @@
 // Initiative, by every route: a sheet's dialog, the tracker's own die, or Roll All.
 import { notesFlag, type Note } from "../../core/cards/notes";
-import { GameEvent, Subscription } from "../../core/events";
+import { GameEvent, Subscription, type Listenable } from "../../core/events";
 import { isCreature, type Actor5e, type Creature, type Message5e } from "../../dnd5e/documents";
 import { d20Of, isInitiative } from "../../dnd5e/rerolls";
 import type { D20Roll, RollConfig } from "../../dnd5e/rolls";
@@ -29,7 +29,7 @@ export const initiativeBuilding: GameEvent<
 > = new GameEvent(
   new Subscription((on) => {
     on.hook("dnd5e.preConfigureInitiative", tellBuilding);
-    on(beforeCreate("ChatMessage"), addNotes);
+    on(beforeCreate("ChatMessage").only("other", "check"), addNotes);
   }),
   ({ actor }) => actor,
 );
@@ -57,7 +57,7 @@ function initiativeOn(message: Message5e): RolledInitiative | undefined {
 }
 
 function initiativeGameEvent<Event extends DocumentEvent>(
-  written: GameEvent<[Message5e, Event]>,
+  written: Listenable<[Message5e, Event]>,
 ): GameEvent<[rolled: RolledInitiative]> {
   const tell = (message: Message5e, { isMine }: DocumentEvent): void => {
     const rolled = isMine && initiativeOn(message);
@@ -71,7 +71,7 @@ function initiativeGameEvent<Event extends DocumentEvent>(
 }
 
 /** On the roller's client, as the card is about to be posted. Change it with `updateSource`. */
-export const initiativePosting = initiativeGameEvent(beforeCreate("ChatMessage"));
+export const initiativePosting = initiativeGameEvent(beforeCreate("ChatMessage").only("other", "check"));
 
 /** On the roller's client, once the result is in the tracker and its card is posted. */
-export const initiativeRolled = initiativeGameEvent(created("ChatMessage"));
+export const initiativeRolled = initiativeGameEvent(created("ChatMessage").only("other", "check"));

@@ -97,8 +97,7 @@ function listenBefore(on: On, { fire, dependsOn }: Listening, kinds: D20Kind[]):
   const chosen = (config: ProcessConfig, roll: D20Roll): Tried | undefined =>
     triedFor.get(config)?.find(({ isChosen }) => isChosen?.(modeOf(config, roll)) ?? true);
   on.retain(postings);
-  on(beforeD20, (test) => {
-    if (!kinds.includes(test.kind)) return;
+  on(beforeD20.only(...kinds), (test) => {
     const all = modesOf(test, dependsOn("roll.ability")).map((mode): Tried => ({ ...mode, whenChosen: [] }));
     triedFor.set(test.config, all);
     // Nothing is waited for, as all that follows comes once the die has fallen.
@@ -107,12 +106,12 @@ function listenBefore(on: On, { fire, dependsOn }: Listening, kinds: D20Kind[]):
     if (all.every(({ refusal }) => refusal) && !choose(all[0], test)) for (const tried of all) tried.whenChosen = [];
   });
   on(d20Chosen, (test) => choose(chosen(test.config, test.roll), test));
-  on(d20Confirmed, (roll, config, message) => {
+  on(d20Confirmed.only(...kinds), (roll, config, message) => {
     const tried = chosen(config, roll);
     if (tried?.minimum) raiseMinimum(roll, tried.minimum);
     if (tried) callbacks.storeOn(tried, message);
   });
-  on(d20Rolled, ({ config, roll, card }) => {
+  on(d20Rolled.only(...kinds), ({ config, roll, card }) => {
     const tried = chosen(config, roll);
     if (tried) callbacks.run(tried, card);
   });
@@ -152,15 +151,13 @@ export function occasionOfCard(card: Message5e): Occasion | undefined {
 function listenAfter(on: On, listening: Listening, kinds: D20Kind[]): void {
   const after = new AfterRoll(listening);
   on.retain(postings);
-  on(d20Confirmed, (roll, config, message) => {
+  on(d20Confirmed.only(...kinds), (roll, config, message) => {
     const [kind, actor] = [d20KindOf(config), rollerOf(config)];
-    if (!kinds.includes(kind) || !isCreature(actor)) return;
+    if (!isCreature(actor)) return;
     const rolled = { kind, actor, roll, config, message, activity: activityOf(config) };
     whenPosting(message, (card) => after.posting(roll, card, afterOccasion(rolled)));
   });
-  on(d20Rolled, (rolled) =>
-    kinds.includes(rolled.kind) ? after.rolled(rolled.roll, rolled.card, () => afterOccasion(rolled)) : undefined,
-  );
+  on(d20Rolled.only(...kinds), (rolled) => after.rolled(rolled.roll, rolled.card, () => afterOccasion(rolled)));
   on(d20Rerolled, async (old, replacement) => {
     const occasion = occasionOfCard(replacement);
     if (occasion && kinds.some((kind) => kind === occasion.test?.kind))

@@ -59,7 +59,7 @@ const benefitFor = (bonus: string, actor: { getRollData(): object } | null | und
   bonus.trim() && actor ? signedFormula(tidyFormula(bonus), actor.getRollData()) : benefitOf(bonus);
 
 function giveEdge({ meleeOnly, edgeAgainst }: Position, test: D20Test): void {
-  const targets = test.kind === "attack" ? targetedTokens() : [];
+  const targets = targetedTokens();
   if (!targets.length) return;
   const attacker = tokenOf(test.actor);
   const edges = targets.flatMap((target) => {
@@ -102,8 +102,8 @@ export function rewardPosition(on: On, position: Position): void {
   const { meleeOnly, edgeAgainst, map } = position;
   on.retain(measuring);
   const untargeted = new WeakMap<MessageConfig, D20Test>();
-  on(beforeD20, (test) => {
-    if (test.kind === "attack" && !game.user.targets.size) untargeted.set(test.message, test);
+  on(beforeD20.only("attack"), (test) => {
+    if (!game.user.targets.size) untargeted.set(test.message, test);
     giveEdge(position, test);
   });
   on(rollDialogRendered, ({ message }, dialog) => {

@@ -129,7 +129,7 @@ export const criticalHits = defineRule({
   },
   start(on): void {
     on.retain(hitLinks);
-    on(beforeDamage, followAttack);
+    on(beforeDamage.only("damage"), followAttack);
     on(damageBuilding, suppressSystemCritical);
     on(damageSteps.critical, makeCritical);
     on.stop(refreshDialogs);

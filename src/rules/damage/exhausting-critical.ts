@@ -159,7 +159,7 @@ export const exhaustingCritical = defineRule({
       const label = t("exhausting-critical.button", { levels });
       return [{ action: "makeCritical", label, hint: summaryOf(exhaustingCritical), run: () => makeCritical(attack) }];
     });
-    on(cardRendered, (attack, card) => {
+    on(cardRendered.only("attack", "usage"), (attack, card) => {
       if (!madeCriticalFlag.get(attack)) return;
       bodyOf(card).append(renderNotes([{ rule: ID, text: made() }]));
       if (damageOn(attack).some((roll) => !roll.isCritical)) strikeDamage(card);
@@ -169,7 +169,7 @@ export const exhaustingCritical = defineRule({
     });
     on(damageSteps.replace, keepFallenDice);
     on(damageSteps.critical, (damage) => {
-      if (damage.critical && isBought(damage)) damage.note(made());
+      if (isBought(damage)) damage.note(made());
     });
     on.answer(undoBlockReason, blockReasonToUndo);
   },

@@ -82,6 +82,6 @@ export const explodingDamage = defineRule({
   }),
   start(on): void {
     on(damageSteps.explode, explodeAll);
-    on(cardRendered, noteExplosion);
+    on(cardRendered.only("damage", "healing", "usage"), noteExplosion);
   },
 });

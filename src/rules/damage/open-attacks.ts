@@ -37,7 +37,7 @@ const keptUpToDate = new Subscription((on) => {
 /** Asks a rule for its offers on each attack of this user's creatures from which play has not moved on. */
 export function offerOnOpenAttacks(on: On, offersFor: (attack: Message5e, attacker: Creature) => CardButton[]): void {
   on.retain(keptUpToDate);
-  on(cardButtons, (attack, add, card) => {
+  on(cardButtons.only("attack", "usage"), (attack, add, card) => {
     const attacker = !isLeftToPlayer(attack) && attackOn(attack) && attack.getAssociatedActor();
     if (!isCreature(attacker) || !attacker.isOwner || isSettled(attack)) return;
     const offers = offersFor(attack, attacker);

@@ -77,7 +77,7 @@ export const mithril = defineRule({
     prepareMarkedArmor();
     on.stop(prepareMarkedArmor);
     on(itemSheetRendered, showOnSheet);
-    on(beforeD20, ({ actor, config, note }) => {
+    on(beforeD20.only("skill"), ({ actor, config, note }) => {
       if (config.skill !== "ste") return;
       const quieted = wornArmor(actor).find((item) => isMithril(item) && storedData(item).properties?.includes(NOISY));
       if (quieted) note(t("mithril.quiet", { armor: quieted.name }));

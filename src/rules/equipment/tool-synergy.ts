@@ -61,10 +61,10 @@ export const toolSynergy = defineRule({
   textData: ({ half }) => ({ halfText: t(half ? "tool-synergy.halfCounts" : "tool-synergy.halfFails") }),
   start(on): void {
     on(rollDialogRendered, offerPartners);
-    on(beforeD20, ({ config, advantage }) => {
+    on(beforeD20.only("skill", "tool"), ({ config, advantage }) => {
       if (partnersFor(config).length) advantage(t("tool-synergy.reason"), () => hasSynergy(config));
     });
-    on(d20Confirmed, (_roll, config, message) => {
+    on(d20Confirmed.only("skill", "tool"), (_roll, config, message) => {
       if (!hasSynergy(config)) return;
       const text = t("tool-synergy.note", {
         skill: skillLabel(config.skill ?? ""),

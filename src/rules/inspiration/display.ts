@@ -99,7 +99,7 @@ export function showInspiration(on: On): void {
   on(tokenTargeted, (user) => {
     if (user.isSelf) rerenderWindow();
   });
-  on(changed("ChatMessage"), (message) => {
+  on(changed("ChatMessage").only("other"), (message) => {
     if (game.user.isGM && proposalCard.read(message)) rerenderWindow();
   });
   on(deleted("User"), () => {

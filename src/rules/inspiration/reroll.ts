@@ -158,8 +158,8 @@ export function offerRerolls(on: On): void {
   on(beforeD20, ({ config, message }) => {
     if (config.inspirationGroup) flagCard(message, groupFlag, config.inspirationGroup);
   });
-  on(cardButtons, offerReroll);
-  on(cardButtons, offerDamage);
+  on(cardButtons.only("attack", "usage", "check", "save"), offerReroll);
+  on(cardButtons.only("attack"), offerDamage);
   on.answer(undoBlockReason, rerollBlockReason);
   on(updated("User"), (_user, { changes }) => {
     if (!pointsFlag.isIn(changes)) return;

@@ -74,7 +74,7 @@ function maskDialogs(on: SharedListener): void {
 }
 
 function maskCards(on: SharedListener): void {
-  on(cardRendered, (message, card) => {
+  on(cardRendered.only("usage", "other"), (message, card) => {
     const details = itemCardDetails(card);
     const item = details.length ? itemOfCard(message) : undefined;
     if (item && isMasked(item)) for (const part of details) part.remove();

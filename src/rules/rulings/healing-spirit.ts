@@ -147,7 +147,7 @@ export const healingSpirit = defineRule({
     on(afterUse, begin);
     on(damageSteps.replace, numberHealing);
     on(damageRolled, countHealing);
-    on(cardRendered, showCount);
+    on(cardRendered.only("usage", "other"), showCount);
     on(updated("Actor"), (actor, { changes }) => {
       if (spiritFlag.isIn(changes)) rerenderMessage(game.messages.get(spiritFlag.get(actor)?.card ?? ""));
     });

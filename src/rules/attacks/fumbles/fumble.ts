@@ -123,9 +123,7 @@ export function defineFumble<Data extends Fumble>({
     keepTurnRecord(on);
     on.retain(followUps);
     on.retain(measuring);
-    on(d20Rolled, ({ kind, roll, card: cardOf }) =>
-      kind === "attack" && isNaturalOne(roll) ? cardOf().then(tell) : undefined,
-    );
+    on(d20Rolled.only("attack"), ({ roll, card: cardOf }) => (isNaturalOne(roll) ? cardOf().then(tell) : undefined));
     on(d20Rerolled, followReroll);
   };
 }

@@ -3,7 +3,7 @@ import { renderNotes } from "../../../core/cards/notes";
 import { defineRule, type On } from "../../../core/rules/rule";
 import { summaryOf } from "../../../core/rules/text";
 import { creatureAt, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { bodyOf, messageKindOf, targetsOf } from "../../../dnd5e/messages";
+import { bodyOf, targetsOf } from "../../../dnd5e/messages";
 import { damageOn } from "../../../dnd5e/roll-cards";
 import { rerenderMessage } from "../../../foundry/messages";
 import { notify, showFailure } from "../../../foundry/notify";
@@ -37,7 +37,7 @@ import { minionsWhoSaved, missed, spareMinion } from "./spared";
 const ICON = "fa-chess-pawn";
 
 function showSpared(damage: Message5e, card: HTMLElement): void {
-  if (!game.user.isGM || !damageOn(damage).length || messageKindOf(damage) === "healing") return;
+  if (!game.user.isGM || !damageOn(damage).length) return;
   const line = (key: string, spared: Creature[]): string[] =>
     spared.length ? [t(key, { names: listOf(spared.map((minion) => nameOf(minion, "owners"))) })] : [];
   const targeted = targetsOf(damage).map(({ actor }) => creatureAt(actor));
@@ -52,7 +52,7 @@ function showSpared(damage: Message5e, card: HTMLElement): void {
 }
 
 function showSave(save: Message5e): void {
-  if (!game.user.isGM || messageKindOf(save) !== "save" || !isMinion(save.getAssociatedActor())) return;
+  if (!game.user.isGM || !isMinion(save.getAssociatedActor())) return;
   const usage = save.getOriginatingMessage();
   [usage, ...usage.getAssociatedRolls("damage")].filter((card) => damageOn(card).length).forEach(rerenderMessage);
 }
@@ -112,11 +112,11 @@ export const minions = defineRule({
 
     on.retain(hitLinks);
     on(damageCalculating, spareMinion);
-    on(cardRendered, showSpared);
-    on(created("ChatMessage"), showSave);
+    on(cardRendered.only("damage", "usage"), showSpared);
+    on(created("ChatMessage").only("save"), showSave);
     // Twenty minions save with one click, not twenty dialogs.
-    on(beforeD20, ({ kind, actor, config, dialog }) => {
-      if (kind === "save" && config.target && isMinion(actor)) dialog.configure ??= false;
+    on(beforeD20.only("save"), ({ actor, config, dialog }) => {
+      if (config.target && isMinion(actor)) dialog.configure ??= false;
     });
 
     if (minions.options.average) on(damageSteps.fix, dealAverage);

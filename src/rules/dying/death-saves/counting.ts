@@ -127,8 +127,8 @@ const sendSave = defineRequest({
 /** The creatures whose save, now being rolled on this client, answers a prompt. */
 const prompted = new WeakSet<Creature>();
 
-function keepSecret({ kind, actor, config, message, cancel }: D20Test): void {
-  if (kind !== "death" || !isSecret(actor)) return;
+function keepSecret({ actor, config, message, cancel }: D20Test): void {
+  if (!isSecret(actor)) return;
   const isPledged = hasPledge(actor);
   if (isPledged || !game.users.activeGM || (gmRolls(actor) && !game.user.isGM)) {
     askGM(actor.uuid).then(() => isPledged || notify("info", t("secret-death-saves.asked")), showFailure);
@@ -142,7 +142,7 @@ function keepSecret({ kind, actor, config, message, cancel }: D20Test): void {
 }
 
 export function countInSecret(on: On): void {
-  on(beforeD20, keepSecret);
+  on(beforeD20.only("death"), keepSecret);
   on(deathSaveCounting, ({ roll, details: { subject }, cancel }) => {
     const save = { total: roll.total, natural: naturalOf(roll), result: resultOf(roll) };
     if (!isSecret(subject)) return;

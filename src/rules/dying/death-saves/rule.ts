@@ -52,8 +52,8 @@ export const secretDeathSaves: Rule<typeof OPTIONS> = defineRule({
       terms.seenBy = WITNESSES.find((choice) => choice === options().seenBy) ?? terms.seenBy;
       terms.keepsFailures = options().clears !== "recovery";
     });
-    on(beforeD20, ({ kind, config }) => {
-      if (kind === "death" && config.target === SAVE_DC) config.target = options().dc;
+    on(beforeD20.only("death"), ({ config }) => {
+      if (config.target === SAVE_DC) config.target = options().dc;
     });
     on(restSteps.completed, async ({ actor, config }) => {
       const clears = isLongRest(config) || (config.type === "short" && options().clears === "shortRest");

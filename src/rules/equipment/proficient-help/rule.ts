@@ -43,8 +43,8 @@ export const proficientHelp = defineRule({
   start(on): void {
     on(sheetBar, addToBar);
     // A tool's check may be given its skill in the dialog.
-    on(beforeD20, ({ kind, actor, config, advantage, bonus }) => {
-      for (const skill of kind === "skill" || kind === "tool" ? Object.keys(helpFlag.get(actor) ?? {}) : []) {
+    on(beforeD20.only("skill", "tool"), ({ actor, config, advantage, bonus }) => {
+      for (const skill of Object.keys(helpFlag.get(actor) ?? {})) {
         const { helper, formula } = helpWith(actor, skill) ?? {};
         const reason = t("proficient-help.reason", { helper });
         const holds = (): boolean => config.skill === skill;
@@ -52,7 +52,7 @@ export const proficientHelp = defineRule({
         else advantage(reason, holds);
       }
     });
-    on(d20Rolled, async ({ actor, config: { skill } }) => {
+    on(d20Rolled.only("skill", "tool"), async ({ actor, config: { skill } }) => {
       if (skill && actor.isOwner && helpWith(actor, skill)) await dropHelp(actor, skill);
     });
     on.answer(undoBlockReason, ({ card, record }) =>

@@ -61,8 +61,8 @@ export function applyPenalties(on: On, options: BurstOptions): void {
   if (options.halfSpeed) halfMovement?.add(WINDED);
   on.stop(() => halfMovement?.delete(WINDED));
   on.answer(bonusActionsLost, (actor) => (options.noBonusActions && isWinded(actor)) || undefined);
-  on(beforeD20, ({ kind, actor, disadvantage }) => {
-    if (options.disadvantage && kind === "attack" && isWinded(actor)) disadvantage(t("burst-of-speed.reason"));
+  on(beforeD20.only("attack"), ({ actor, disadvantage }) => {
+    if (options.disadvantage && isWinded(actor)) disadvantage(t("burst-of-speed.reason"));
   });
   on(beforeUse, ({ activity, refuse }) => check(activity, refuse));
   on(beforeDamage, ({ activity, refuse }) => {

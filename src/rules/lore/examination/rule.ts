@@ -58,7 +58,7 @@ export const examination = defineRule({
       add({ ...bestiary, run: () => openBestiary() });
     });
     on(sceneControlsBuilt, addTool);
-    on(beforeD20, ({ config, advantage }) => {
+    on(beforeD20.only("skill"), ({ config, advantage }) => {
       if (config.examinesWithCare) advantage(t("examination.withCare"));
     });
     on(restSteps.worked, (rest, { updateData }) => {

@@ -34,8 +34,8 @@ export function hideAttunement(on: On): void {
     if (mayBeTried(item) && item.isOwner) offerAttuneEntry(entries);
   });
   on(beforeUpdate("Item"), (document, { changes, cancel }) => {
-    const item = itemAt(document.uuid);
-    if (!item || read(changes, "system.attuned") !== true || !isMasked(item) || attunementOf(item)) return;
+    const item = read(changes, "system.attuned") === true && itemAt(document.uuid);
+    if (!item || !isMasked(item) || attunementOf(item)) return;
     notify("info", t("identify-items.noAttunement", { item: item.name }));
     cancel();
   });

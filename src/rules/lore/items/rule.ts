@@ -47,7 +47,7 @@ export const identifyItems = defineRule({
   init: initMasks,
   start(on) {
     on(itemSheetRendered, drawStudy);
-    on(beforeD20, ({ config, advantage }) => {
+    on(beforeD20.only("skill", "tool", "check"), ({ config, advantage }) => {
       if (config.attunedToStudied) advantage(t("identify-items.attuned"));
     });
     studyInRests(on);

@@ -62,7 +62,7 @@ function countRun({ actor, config, note }: Rest, { updateData }: RestResult): vo
 }
 
 function breakRunOnExertion(on: On): void {
-  on(d20Rolled, ({ kind, actor }) => (kind === "attack" ? breakRun(actor) : undefined));
+  on(d20Rolled.only("attack"), ({ actor }) => breakRun(actor));
   on(afterUse, ({ activity }) => (activity.item.type === "spell" ? breakRun(activity.actor) : undefined));
   on(hitPointsLost, breakRun);
 }

@@ -70,7 +70,7 @@ const followUp = ({ config }: Rest): unknown => Promise.all(accepted.get(config)
 const keepConditions = new Subscription((on) => {
   on(restDialogRendered, showPlans);
   on(restSteps.confirmed, check);
-  on(beforeCreate("ChatMessage"), passAnswersOn);
+  on(beforeCreate("ChatMessage").only("other"), passAnswersOn);
   on(restSteps.worked, carryOut);
   on(restSteps.completed, followUp);
 });

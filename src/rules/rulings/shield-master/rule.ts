@@ -76,7 +76,7 @@ export const shieldMaster = defineRule({
     on.retain(measuring);
     showRuling(on, (item) => goesBy(item, ID), { rule: ID, text: button.hint });
     on(beforeItemCard, ({ activity, message }) => offerWith(activity, message));
-    on(beforeD20, ({ activity, message }) => offerWith(activity, message));
+    on(beforeD20.only("attack"), ({ activity, message }) => offerWith(activity, message));
     on(cardButtons, (card, add) => {
       const actor = shoverOn(card);
       if (actor) add({ ...button, action: "shove", run: (event) => shove(actor, event) });
@@ -86,7 +86,7 @@ export const shieldMaster = defineRule({
       if (hasShoved(actor) && !game.user.isGM) leftOut.add(actor);
       else add({ ...button, id: "shove", place: inCombat(actor) ? undefined : "menu", run: () => shove(actor) });
     });
-    on(created("ChatMessage"), showShoveUsed);
+    on(created("ChatMessage").only("check"), showShoveUsed);
     on(deleted("ChatMessage"), (check, event) => keepDeletedShove(check, event).then(() => showShoveUsed(check)));
     on.any([updated("Combat"), deleted("Combat")], rerenderOffers);
   },
