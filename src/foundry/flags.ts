@@ -66,6 +66,12 @@ export class Flag<Value> {
     return undefined;
   }
 
+  /** A text inside the flag, without validating the rest of it. An index reads every new message, so it must be quick. */
+  textAt(document: Flagged, key: keyof Value & string): string | undefined {
+    const value = (storedFlags(document)?.[this.key] as Changes | null | undefined)?.[key];
+    return typeof value === "string" ? value : undefined;
+  }
+
   /** Whether the changes of an update hook set, change or remove this flag. */
   isIn(changes: object): boolean {
     return touches(changes, this.path);

@@ -2,9 +2,15 @@ export type TextData = Record<string, string | number | null | undefined>;
 
 export const stringKey = (key: string): string => `HOUSERULES.${key}`;
 
+/** Buttons ask for the same few strings on every card. */
+const localized = new Map<string, string>();
+
 /** One of the module's own strings, as plain text. */
 export function t(key: string, data?: TextData): string {
-  return data ? game.i18n.format(stringKey(key), data as Record<string, string>) : game.i18n.localize(stringKey(key));
+  if (data) return game.i18n.format(stringKey(key), data as Record<string, string>);
+  const text = localized.get(key) ?? game.i18n.localize(stringKey(key));
+  if (game.ready) localized.set(key, text);
+  return text;
 }
 
 export const hasString = (key: string): boolean => game.i18n.has(stringKey(key));

@@ -48,7 +48,7 @@ const cardFlag = new Flag("card", s.object({ kind: s.string(), data: s.anything(
 const frameTemplate = template("table/card");
 const cards = new Map<string, Card<unknown>>();
 
-const cardsByKind = new MessageIndex((message) => cardFlag.get(message)?.kind);
+const cardsByKind = new MessageIndex((message) => cardFlag.textAt(message, "kind"));
 
 /** Define one at the top level of a file. */
 export class Card<Data> {

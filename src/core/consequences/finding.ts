@@ -4,7 +4,7 @@ import { MessageIndex } from "../../foundry/message-index";
 import { consequenceFlag, writesOn, type ConsequenceRecord } from "./record";
 import type { Write } from "./writes/kind";
 
-const cardsByName = new MessageIndex((card) => consequenceFlag.get(card)?.name);
+const cardsByName = new MessageIndex((card) => consequenceFlag.textAt(card, "name"));
 
 /** The writes on a card that can still be undone. A record that is garbled or untrusted has none. */
 export function undoableWritesOn(card: Message5e): Write[] {

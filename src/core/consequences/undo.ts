@@ -19,7 +19,7 @@ import type { Undoing } from "./undo-extensions";
 export { isUndoUnderWay, undone, undoBlockReason } from "./reversing";
 export type { Undoing };
 
-const cardsByUser = new MessageIndex((card) => consequenceFlag.get(card)?.by);
+const cardsByUser = new MessageIndex((card) => consequenceFlag.textAt(card, "by"));
 
 const isLatestOf = (user: User.Implementation, card: Message5e): boolean =>
   cardsByUser.get(user.id).findLast((each) => consequenceFlag.get(each)?.state === "done") === card;

@@ -29,7 +29,7 @@ export type HitLink = s.Infer<typeof hitLinkSchema>;
 export const hitLinkFlag = new Flag("hit", hitLinkSchema);
 
 /** The damage cards of each hit, by the id of its attack. */
-export const damageOfHit = new MessageIndex((card) => hitLinkFlag.get(card)?.id);
+export const damageOfHit = new MessageIndex((card) => hitLinkFlag.textAt(card, "id"));
 
 function cardsOfThisTurn(activity: Activity): Message5e[] {
   const turn = currentTurn(activity.actor);
@@ -70,7 +70,7 @@ function linkToHit({ activity, config, message }: DamageAsked): void {
   const isRider = activity.type !== "attack";
   const id = isRider
     ? hitUnder(activity)?.id
-    : (attackIdFlag.get(attackBehind(config))?.id ?? foundry.utils.randomID());
+    : (attackIdFlag.textAt(attackBehind(config) ?? {}, "id") ?? foundry.utils.randomID());
   if (id) flagCard(message, hitLinkFlag, { id, isRider, turn: currentTurn(activity.actor) });
 }
 

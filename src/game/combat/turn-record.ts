@@ -40,10 +40,8 @@ const BY_WHOM_AND_WHEN = { actor: s.string(), turn: s.string() };
 const stampFlag = new Flag("attackMade", s.object({ ...BY_WHOM_AND_WHEN, id: s.string(), first: s.boolean() }));
 /** On the card of an item, spell or feature that was used. */
 const useFlag = new Flag("usedInTurn", s.object(BY_WHOM_AND_WHEN));
-const keyOf = (made: { actor: string; turn: string } | undefined): string | undefined =>
-  made && `${made.turn} ${made.actor}`;
-const attacksByTurn = new MessageIndex((card) => keyOf(stampFlag.get(card)));
-const usesByTurn = new MessageIndex((card) => keyOf(useFlag.get(card)));
+const attacksByTurn = new MessageIndex((card) => stampFlag.textAt(card, "turn"));
+const usesByTurn = new MessageIndex((card) => useFlag.textAt(card, "turn"));
 const correctionFlag = new Flag("attacksCorrected", s.object({ turn: s.string(), by: s.integer() }));
 const reactionFlag = new Flag(
   "reactionSpent",
@@ -71,8 +69,9 @@ export function isOwnTurn(actor: Actor5e | null | undefined): boolean {
 
 /** A card counts only for a creature that its author owns. */
 function cardsIn(index: MessageIndex, actor: Actor5e, turn: string): Message5e[] {
-  const cards = index.get(keyOf({ turn, actor: originalOf(actor).uuid ?? "" }));
-  return cards.filter(({ author }) => author && actor.testUserPermission(author, "OWNER"));
+  const isFor = (card: Message5e): boolean =>
+    (stampFlag.get(card) ?? useFlag.get(card))?.actor === originalOf(actor).uuid;
+  return index.get(turn).filter((card) => isFor(card) && card.author && actor.testUserPermission(card.author, "OWNER"));
 }
 
 /** Whether one of the creature's cards of this kind, from the current turn, has been deleted. */
@@ -182,7 +181,8 @@ let lastShown: string | undefined;
 
 /** The tracker offers some things only until the creature has acted, so it is drawn again for its first deed of a turn. */
 function showAction(message: Message5e): void {
-  const key = keyOf(useFlag.get(message) ?? stampFlag.get(message));
+  const flag = useFlag.textAt(message, "turn") ? useFlag : stampFlag;
+  const key = [flag.textAt(message, "turn"), flag.textAt(message, "actor")].join("");
   if (!key || lastShown === key) return;
   lastShown = key;
   if (ui.combat?.element?.querySelector("[data-until-acted]")) void ui.combat.render();

@@ -153,11 +153,12 @@ export const exhaustingCritical = defineRule({
   start(on): void {
     const { levels } = exhaustingCritical.options;
     const made = (): string => t("exhausting-critical.made", { price: priceOf(levels) });
+    const label = t("exhausting-critical.button", { levels });
+    const hint = summaryOf(exhaustingCritical);
     on.retain(hitLinks);
     offerOnOpenAttacks(on, (attack, attacker) => {
       if (!isCharacter(attacker) || !isPlainHit(attack)) return [];
-      const label = t("exhausting-critical.button", { levels });
-      return [{ action: "makeCritical", label, hint: summaryOf(exhaustingCritical), run: () => makeCritical(attack) }];
+      return [{ action: "makeCritical", label, hint, run: () => makeCritical(attack) }];
     });
     on(cardRendered.only("attack", "usage"), (attack, card) => {
       if (!madeCriticalFlag.get(attack)) return;
