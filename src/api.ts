@@ -1,4 +1,4 @@
-// The public API. Macros rely on it, so a released name keeps working.
+// This is the public API. Macros rely on it, so a released name must keep working.
 import { windowsApi } from "./applications";
 import { undo } from "./core/consequences/undo";
 import { allRules, topics, type RuleId } from "./core/rules/rule";

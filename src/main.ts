@@ -1,6 +1,6 @@
 import { publishApi } from "./api";
 import { registerWindows } from "./applications";
-import { tellOfOverlaps } from "./applications/overlap-notice";
+import { reportOverlaps } from "./applications/overlap-notice";
 import { welcome } from "./applications/welcome";
 import { renderCardsInChat } from "./core/cards/card";
 import { callAppliedHooks } from "./core/cards/hooks";
@@ -14,7 +14,6 @@ import { addOverlaps } from "./core/rules/overlaps";
 import { setTopic } from "./core/rules/rule";
 import { initializeRules, startRules } from "./core/rules/runner";
 import { addSet } from "./core/rules/sets";
-// The active GM serves these requests even if they have not opened the picker.
 import "./core/settings/own-sets";
 import { addSetCheckbox } from "./core/settings/storage";
 import { followRollsToCards } from "./dnd5e/roll-cards";
@@ -22,7 +21,7 @@ import { supportKeyboard } from "./foundry/keyboard";
 import { indexMessages } from "./foundry/message-index";
 import { registerSettings } from "./foundry/settings";
 import { registerTemplates } from "./foundry/templates";
-import { watchTurns } from "./game/combat/combats";
+import { watchTurns } from "./game/combat/turns";
 import { syncTransformedActors } from "./game/creatures/transformation";
 import { watchPreparation } from "./game/events/preparation";
 import { watchApprovals } from "./game/events/refusals";
@@ -46,7 +45,7 @@ Hooks.once("init", () => {
   renderCardsInChat();
   callAppliedHooks();
   followRollsToCards();
-  // Last of those that ask to be called first, so that every other listener finds the indexes up to date.
+  // Of the listeners that ask to be first, the last one registered wins. The indexes must be updated before any other.
   indexMessages();
   watchApprovals();
   addUndoButtons();
@@ -58,7 +57,7 @@ Hooks.once("init", () => {
   publishApi();
 });
 
-// The last moment before the world's documents are prepared, which some rules take part in.
+// This is the last hook before the world's documents are prepared, and some rules change prepared data.
 Hooks.once("i18nInit", () => {
   provideDataRules();
   releaseBeforeDisabling();
@@ -66,4 +65,4 @@ Hooks.once("i18nInit", () => {
 });
 
 Hooks.once("ready", welcome);
-Hooks.once("ready", tellOfOverlaps);
+Hooks.once("ready", reportOverlaps);

@@ -1,4 +1,4 @@
-// The desk's button among the token controls, with the number of things that wait for the GM.
+// Shows on the desk's button how many roll requests and approvals are waiting for the GM.
 import { pendingApprovals } from "../core/cards/approval-card";
 import { isCard } from "../core/cards/card";
 import { changesTo, listen } from "../foundry/hooks";

@@ -1,4 +1,3 @@
-// The party at a glance: how each character is, in a few words under each heading.
 import { characters } from "../dnd5e/creatures";
 import type { Creature } from "../dnd5e/documents";
 import { dataOf, isChecked, valueOf } from "../foundry/actions";
@@ -8,7 +7,7 @@ import { exhaustionOf } from "../game/creatures/exhaustion";
 import { fallOf } from "../game/dying";
 import { deskCells, type DeskCell } from "../game/ui/desk";
 
-/** The party, and the dead whom nobody plays any more, as they may yet be raised. */
+/** Dead characters that nobody plays any more are included, because they may still be raised. */
 export const charactersOnDesk = (): Creature[] =>
   characters().filter((actor) => actor.hasPlayerOwner || actor.statuses.has("dead"));
 
@@ -29,13 +28,13 @@ export function setCell(input: HTMLElement): unknown {
   refuse(cell.max === undefined ? "desk.notACount" : "desk.outOfRange", { label: cell.label, max: cell.max });
 }
 
-interface Glance {
+interface CellSummary {
   text: string;
   label?: string;
   isBad?: boolean;
 }
 
-function glanceAt(cell: DeskCell): Glance {
+function summarizeCell(cell: DeskCell): CellSummary {
   const { label, isBad } = cell;
   if (cell.glance !== undefined) return { label, isBad, text: cell.glance };
   if (cell.kind === "text") return { label, isBad, text: cell.value };
@@ -43,8 +42,8 @@ function glanceAt(cell: DeskCell): Glance {
   return { isBad, text: cell.kind === "yes-or-no" ? label : t("desk.count", { label, value: cell.value }) };
 }
 
-/** What the book's own rules say of a character. */
-function conditionOf(actor: Creature): Glance[] {
+/** Returns the character's condition under the standard rules. */
+function conditionOf(actor: Creature): CellSummary[] {
   const { phase } = fallOf(actor);
   const level = exhaustionOf(actor);
   return [
@@ -58,16 +57,16 @@ function hitPointsOf(actor: Creature): object {
   return { value, max, temp, percent: max > 0 ? Math.round((100 * value) / max) : 0, isLow: value <= max / 2 };
 }
 
-/** `editing` are the ids of the characters whose fields show. */
+/** `editing` has the ids of the characters whose rows are expanded. */
 export function partyView(editing: Set<string>): { columns: string[]; rows: object[]; hasCells: boolean } {
   const condition = t("desk.condition");
   const party = charactersOnDesk().map((actor) => ({ actor, cells: cellsOf(actor) }));
   const all = party.flatMap(({ cells }) => cells);
   const columns = [...new Set([condition, ...all.map(({ column = condition }) => column)])];
   const rows = party.map(({ actor, cells }) => {
-    const under = (heading: string): Glance[] => [
+    const under = (heading: string): CellSummary[] => [
       ...(heading === condition ? conditionOf(actor) : []),
-      ...cells.filter(({ column = condition }) => column === heading).map(glanceAt),
+      ...cells.filter(({ column = condition }) => column === heading).map(summarizeCell),
     ];
     return {
       id: actor.id,

@@ -1,4 +1,3 @@
-// The GM's desk: what waits for the GM, how the party is, and what the active rules keep.
 import { pendingApprovals } from "../core/cards/approval-card";
 import { renderCard } from "../core/cards/card";
 import { requireGM } from "../core/requests";
@@ -8,7 +7,7 @@ import { changesTo, type HookName } from "../foundry/hooks";
 import { templatePath } from "../foundry/templates";
 import { stringKey } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
-import { pendingRollRequests, rollFor, typeFor, withdrawRollRequest } from "../game/rolls/roll-requests";
+import { pendingRollRequests, rollForRequest, answerWithTotal, withdrawRollRequest } from "../game/rolls/roll-requests";
 import { deskSections } from "../game/ui/desk";
 import { charactersOnDesk, partyView, setCell } from "./desk-party";
 import { Handout } from "./handout";
@@ -16,7 +15,6 @@ import { RulePicker } from "./picker/picker";
 
 const DOCUMENTS = ["Actor", "ActiveEffect", "ChatMessage", "Combat", "Item", "Scene", "Setting", "User"] as const;
 const CHANGES: HookName[] = ["updateWorldTime", "userConnected", "canvasReady", ...changesTo(...DOCUMENTS)];
-/** The name, the hit points and the button that edits. */
 const FIXED_COLUMNS = 3;
 
 interface Section {
@@ -27,7 +25,7 @@ interface Section {
 function sectionsOnDesk(): Section[] {
   const sections: Section[] = [];
   deskSections.emitEach((rule) => [
-    (element, placing) => (placing?.isFirst ? sections.unshift({ rule, element }) : sections.push({ rule, element })),
+    (element, options) => (options?.isFirst ? sections.unshift({ rule, element }) : sections.push({ rule, element })),
   ]);
   return sections;
 }
@@ -73,7 +71,7 @@ export class Desk extends HouseWindow {
   }
 
   protected override controls(): Actions {
-    const forQuestion =
+    const forRequest =
       (act: (...args: [ChatMessage.Implementation, HTMLElement, Event]) => unknown) =>
       (control: HTMLElement, event: Event) => {
         const message = game.messages.get(dataOf(control, "question"));
@@ -94,25 +92,27 @@ export class Desk extends HouseWindow {
         charactersOnDesk()
           .find(({ id }) => id === dataOf(button, "actor"))
           ?.sheet?.render(true),
-      rollQuestion: forQuestion((message, _control, event) => rollFor(message, event)),
-      typeQuestion: forQuestion((message, control) =>
-        typeFor(message, valueOf(control.parentElement?.querySelector("input") ?? null)),
+      rollQuestion: forRequest((message, _control, event) => rollForRequest(message, event)),
+      typeQuestion: forRequest((message, control) =>
+        answerWithTotal(message, valueOf(control.parentElement?.querySelector("input") ?? null)),
       ),
-      withdrawQuestion: forQuestion((message) => withdrawRollRequest(message)),
+      withdrawQuestion: forRequest((message) => withdrawRollRequest(message)),
       openPicker: () => new RulePicker().open(),
       openHandout: () => new Handout().open(),
     };
   }
 
-  /** Cards and sections go in before the part is shown, so that Foundry keeps the scroll position and the focus. */
+  /** Cards and sections are added before the part is shown, so that Foundry keeps the scroll position and the focus. */
   protected override async _renderHTML(context: never, options: never): Promise<Record<string, HTMLElement>> {
     const parts = await super._renderHTML(context, options);
-    for (const holder of parts.desk?.querySelectorAll<HTMLElement>("[data-verdict]") ?? []) {
-      const message = game.messages.get(dataOf(holder, "verdict"));
-      if (message) renderCard(message, holder);
+    for (const container of parts.desk?.querySelectorAll<HTMLElement>("[data-verdict]") ?? []) {
+      const message = game.messages.get(dataOf(container, "verdict"));
+      if (message) renderCard(message, container);
     }
-    for (const holder of parts.desk?.querySelectorAll<HTMLElement>(".hr-desk-section") ?? [])
-      holder.append(...this.#sections.flatMap(({ rule, element }) => (rule === holder.dataset.rule ? element : [])));
+    for (const container of parts.desk?.querySelectorAll<HTMLElement>(".hr-desk-section") ?? [])
+      container.append(
+        ...this.#sections.flatMap(({ rule, element }) => (rule === container.dataset.rule ? element : [])),
+      );
     return parts;
   }
 }

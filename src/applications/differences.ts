@@ -1,7 +1,8 @@
-// Everything that differs between two configurations, as rows for the GM to read before a change is made.
-import { resolveRule, type Configuration, type Override, type RuleState } from "../core/rules/resolve";
-import { allRules, ruleName, type Rule, type RuleId } from "../core/rules/rule";
-import { allSets, setName, type RuleSet, type SetEntry } from "../core/rules/sets";
+// Lists everything that differs between two configurations, for the GM to read before a change is made.
+import { isSame } from "../core/consequences/writes/kind";
+import { type Configuration, type Override, resolveRule, type RuleState } from "../core/rules/resolve";
+import { allRules, type Rule, type RuleId, ruleName } from "../core/rules/rule";
+import { allSets, type RuleSet, type SetEntry, setName } from "../core/rules/sets";
 import { linesOf, settingLabel, settingText } from "../core/rules/text";
 import { findRuleIn, idOf, isOwnId } from "../core/settings/own-ids";
 import { readConfiguration, unreadableLostTo } from "../core/settings/storage";
@@ -14,11 +15,10 @@ export interface Difference {
   what: string;
   from: string;
   to: string;
-  /** Whether something that the GM has made or chosen is lost. */
+  /** True if something that the GM made or chose would be lost. */
   isDeletion: boolean;
 }
 
-/** A value before and after a change. */
 type Pair<Value> = [before: Value, after: Value];
 
 const both = <Value, Result>([before, after]: Pair<Value>, map: (value: Value) => Result): Pair<Result> => [
@@ -26,19 +26,13 @@ const both = <Value, Result>([before, after]: Pair<Value>, map: (value: Value) =
   map(after),
 ];
 
-const withSortedKeys = (_key: string, value: unknown): unknown =>
-  typeof value === "object" && value !== null && !Array.isArray(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a.localeCompare(b)))
-    : value;
-
-const isSame = ([before, after]: Pair<unknown>): boolean =>
-  JSON.stringify(before, withSortedKeys) === JSON.stringify(after, withSortedKeys);
+const isUnchanged = (pair: Pair<unknown>): boolean => isSame(...pair);
 
 const isDropped = ([before, after]: Pair<unknown>): boolean => before !== undefined && after === undefined;
 
 const keysIn = (records: Pair<object | undefined>): string[] => Object.keys({ ...records[0], ...records[1] });
 
-/** No row if nothing differs. Undefined stands for something that is not there. */
+/** Returns no row if nothing differs. An undefined text means that the thing does not exist. */
 function row(what: string, texts: Pair<string | undefined>, isDeletion = isDropped(texts)): Difference[] {
   const [from, to] = texts;
   if (from === to) return [];
@@ -51,19 +45,18 @@ const dormantName = (id: string): string => `${id} (${t("dormant.state")})`;
 
 const nameOf = (rule: Rule): string => rule.spec.text?.name ?? ruleName(rule.id);
 
-/** A rule under one of the two configurations. */
 interface Version {
   rule: Rule;
   state: RuleState;
   override: Override;
 }
 
-function standingOf({ rule, state: { on, variant }, override }: Version): string {
+function stateText({ rule, state: { on, variant }, override }: Version): string {
   const state = on && variant ? settingText(rule, undefined, variant) : onOrOff(on);
   return override.on === undefined ? state : t("sharing.forced", { state });
 }
 
-/** The rows for one option or, with none, for the variant. */
+/** Returns the rows for one option or, without an option, for the variant. */
 function settingRows(name: string, versions: Pair<Version>, option?: string): Difference[] {
   const rule = versions.find((version) => !option || option in version.rule.optionSpecs)?.rule;
   const what = `${name}: ${rule ? settingLabel(rule, option) : option}`;
@@ -73,34 +66,34 @@ function settingRows(name: string, versions: Pair<Version>, option?: string): Di
   const settled = both(versions, ({ override }) => (option ? override.settledOptions?.[option] : override.settled));
   const values = both(versions, ({ state }) => text(option ? state.options[option] : state.variant));
   const isUndecided = both(versions, ({ state }) =>
-    state.clashes.some((conflict) => state.on && conflict.option === option && !conflict.isDecided),
+    state.conflicts.some((conflict) => state.on && conflict.option === option && !conflict.isDecided),
   );
-  // That a new value is the file's own choice needs no saying, unless the value alone shows no difference.
-  const namesChoices = forced[0] !== undefined || isSame(values);
+  // A new value is only labelled as an override if the value alone would not show the difference.
+  const namesChoices = forced[0] !== undefined || isUnchanged(values);
   const described = both<0 | 1, string | undefined>([0, 1], (side) => {
     const state = values[side] ?? text(forced[side]);
     if (isUndecided[side]) return t("sharing.undecided", { state });
     return namesChoices && forced[side] !== undefined ? t("sharing.forced", { state }) : state;
   });
-  // The rule's own row shows its variant, and what the sets give a rule that is off changes nothing.
-  const isNews = !isSame(forced) || (versions[1].state.on && (!!option || !isSame(isUndecided)));
+  // The rule's own row already shows its variant, and a set's options do not matter for a rule that is off.
+  const isRelevant = !isUnchanged(forced) || (versions[1].state.on && (!!option || !isUnchanged(isUndecided)));
   return [
-    ...(isNews ? row(what, described, isDropped(forced)) : []),
+    ...(isRelevant ? row(what, described, isDropped(forced)) : []),
     ...row(t("sharing.settled", { what }), both(settled, text)),
   ];
 }
 
-/** What an own rule says and does. If that reads the same, the difference is in its stored data. */
+/** Compares an own rule's descriptions. If they read the same, it compares the stored data instead. */
 function rewritingRows(name: string, versions: Pair<Version>, stored: Pair<unknown>): Difference[] {
   const described = both(versions, ({ rule }) => [...linesOf(rule, "summary"), ...linesOf(rule, "details")].join(" "));
-  const inWords = isSame(described) ? [] : ["text", "for", "when", "then", "else", "if"];
+  const inWords = isUnchanged(described) ? [] : ["text", "for", "when", "then", "else", "if"];
   const otherKeys = keysIn(both(stored, Object)).filter((key) => !inWords.includes(key));
   const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : JSON.stringify(value));
   return [
     ...row(name, described),
     ...otherKeys.flatMap((key) => {
       const values = both(stored, (data) => read(data, key));
-      return isSame(values) ? [] : row(`${name}: ${key}`, both(values, textOf));
+      return isUnchanged(values) ? [] : row(`${name}: ${key}`, both(values, textOf));
     }),
   ];
 }
@@ -113,16 +106,16 @@ function ruleRows(id: RuleId, configurations: Pair<Configuration>, sharedNames: 
   });
   const [before, after] = found;
   const known = before ?? after;
-  if (!known) return isSame(overrides) ? [] : row(dormantName(id), both(overrides, JSON.stringify));
+  if (!known) return isUnchanged(overrides) ? [] : row(dormantName(id), both(overrides, JSON.stringify));
   const name =
     isOwnId(id) && sharedNames.has(nameOf(known.rule)) ? `${nameOf(known.rule)} (${id})` : nameOf(known.rule);
-  const standing = row(
+  const states = row(
     name,
-    both(found, (version) => version && standingOf(version)),
+    both(found, (version) => version && stateText(version)),
     !after || isDropped(both(overrides, (override) => override?.on)),
   );
-  if (!after) return standing;
-  // A new rule is compared with itself as it comes, so that its options show only where they are changed.
+  if (!after) return states;
+  // A new rule is compared with its own defaults, so that only changed options are listed.
   const plain = { sets: {}, rules: {}, ownSets: [], ownRules: [] };
   const versions: Pair<Version> = [before ?? { ...after, override: {}, state: resolveRule(after.rule, plain) }, after];
   const stored = both(configurations, ({ ownRules }) => ownRules.find((rule) => idOf(rule) === id));
@@ -130,14 +123,14 @@ function ruleRows(id: RuleId, configurations: Pair<Configuration>, sharedNames: 
     both(versions, ({ rule, override }) => ({ ...rule.optionSpecs, ...override.options, ...override.settledOptions })),
   );
   return [
-    ...standing,
-    ...(before && !isSame(stored) ? rewritingRows(name, versions, stored) : []),
+    ...states,
+    ...(before && !isUnchanged(stored) ? rewritingRows(name, versions, stored) : []),
     ...[undefined, ...options].flatMap((option) => settingRows(name, versions, option)),
   ];
 }
 
-function holdingText(rule: Rule | undefined, holding: SetEntry): string {
-  const { variant, options = {} } = typeof holding === "object" ? holding : { variant: holding !== true && holding };
+function setEntryText(rule: Rule | undefined, entry: SetEntry): string {
+  const { variant, options = {} } = typeof entry === "object" ? entry : { variant: entry !== true && entry };
   const settings: [string | undefined, FieldValue][] = Object.entries(options);
   if (variant) settings.unshift([undefined, variant]);
   const texts = settings.map(([option, value]) =>
@@ -151,11 +144,11 @@ function holdingText(rule: Rule | undefined, holding: SetEntry): string {
 function contentRows(name: string, sets: Pair<RuleSet | undefined>, configurations: Pair<Configuration>): Difference[] {
   return keysIn(both(sets, (set) => set?.rules)).flatMap((id) => {
     const rule = findRuleIn(configurations[1], id) ?? findRuleIn(configurations[0], id);
-    // Of a new set, only a rule that is missing needs a row: the others show when it is ticked.
+    // For a new set, only missing rules need a row. The others are listed if the set is enabled.
     if (!sets[0] && rule) return [];
-    const holdings = both(sets, (set) => set?.rules?.[id]);
-    const texts = both(holdings, (holding) => (holding === undefined ? undefined : holdingText(rule, holding)));
-    return isSame(holdings) ? [] : row(`${name}: ${rule ? nameOf(rule) : t("sharing.missing", { id })}`, texts);
+    const entries = both(sets, (set) => set?.rules?.[id]);
+    const texts = both(entries, (entry) => (entry === undefined ? undefined : setEntryText(rule, entry)));
+    return isUnchanged(entries) ? [] : row(`${name}: ${rule ? nameOf(rule) : t("sharing.missing", { id })}`, texts);
   });
 }
 
@@ -165,20 +158,20 @@ function setRows(id: string, configurations: Pair<Configuration>): Difference[] 
   const known = before ?? after;
   const name = known ? setName(known) : dormantName(id);
   const what = t("sharing.set", { name });
-  const standing = both<0 | 1, string | undefined>([0, 1], (side) => {
+  const states = both<0 | 1, string | undefined>([0, 1], (side) => {
     const isTicked = configurations[side].sets[id];
     return sets[side] || isTicked ? onOrOff(isTicked) : undefined;
   });
-  const wording = (key: "name" | "hint"): Difference[] => (before && after ? row(what, [before[key], after[key]]) : []);
+  const textRows = (key: "name" | "hint"): Difference[] =>
+    before && after ? row(what, [before[key], after[key]]) : [];
   return [
-    ...row(what, standing),
-    ...wording("name"),
-    ...wording("hint"),
+    ...row(what, states),
+    ...textRows("name"),
+    ...textRows("hint"),
     ...(after ? contentRows(name, sets, configurations) : []),
   ];
 }
 
-/** The names that more than one own rule has. */
 function sharedNamesIn(ownRules: unknown[]): Set<string> {
   const idsByName = new Map<string, string>();
   const shared = new Set<string>();
@@ -190,7 +183,7 @@ function sharedNamesIn(ownRules: unknown[]): Set<string> {
   return shared;
 }
 
-/** What would change if the world stored `next`. `whole` is as for `writeConfiguration`. */
+/** Returns what would change if the world stored `next`. `whole` is the same as for `writeConfiguration`. */
 export function differencesTo(next: Configuration, { whole = false } = {}): Difference[] {
   const configurations: Pair<Configuration> = [readConfiguration(), next];
   const ownRules = configurations.flatMap((configuration) => configuration.ownRules);
@@ -216,7 +209,7 @@ export function differencesTo(next: Configuration, { whole = false } = {}): Diff
 const confirmTemplate = template("windows/confirm-changes");
 const tableTemplate = template("windows/differences");
 
-/** Asks a yes-or-no question, with the list of what would change if the world stored `next`. */
+/** Asks for confirmation, and shows what would change if the world stored `next`. */
 export async function confirmChanges(title: string, question: string, next: Configuration): Promise<boolean> {
   const changes = differencesTo(next);
   const content = confirmTemplate({ question });

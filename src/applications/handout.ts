@@ -1,4 +1,4 @@
-// This table's rules as they are configured, for anyone to read, and for the GM to save as a journal entry.
+// The handout describes this table's rules for everyone. The GM can also save it as a journal entry.
 import { requireGM } from "../core/requests";
 import { isOptionRelevant } from "../core/rules/options";
 import { resolveRule, type RuleState } from "../core/rules/resolve";
@@ -21,7 +21,7 @@ const handoutFlag = new Flag("handout", s.boolean());
 const pageTemplate = template("windows/handout-page");
 const printTemplate = template("windows/handout-print");
 
-/** Only those that are not as the rule comes. */
+/** Returns only the options that differ from their defaults. */
 function optionsOf(rule: Rule, { variant, options }: RuleState): object[] {
   return Object.entries(rule.optionSpecs).flatMap(([key, spec]) => {
     const value = options[key] ?? spec.initial;
@@ -38,7 +38,7 @@ function entryOf(rule: Rule, state: RuleState, forGM: boolean): object {
     off: !rule.on,
     summary: summaryOf(rule, state),
     details: linesOf(rule, "details", state),
-    // The later lines of a table's own text are as much the rule as its first.
+    // All lines of an own rule's text are part of the rule, so the printed page includes them.
     printsDetails: !!rule.spec.text,
     howTo: linesOf(rule, "howTo", state),
     forGM: forGM && linesOf(rule, "forGM", state),
@@ -48,7 +48,7 @@ function entryOf(rule: Rule, state: RuleState, forGM: boolean): object {
   };
 }
 
-/** `also` is shown even while it is off, since an old card may lead to it. */
+/** The rule `also` is shown even if it is off, because an old card may link to it. */
 function topicsInPlay({ also = "", forGM = false } = {}): object[] {
   const configuration = readConfiguration();
   return topics.flatMap(({ id, rules }) => {
@@ -58,7 +58,7 @@ function topicsInPlay({ also = "", forGM = false } = {}): object[] {
   });
 }
 
-/** For a GM: writes the handout to a journal entry that players can read. Saving again renews that entry's page. */
+/** Writes the handout to a journal entry that players can read. Saving again updates the same page. */
 export async function saveHandout(): Promise<void> {
   requireGM(game.user);
   const name = t("handout.title");
@@ -87,7 +87,7 @@ export class Handout extends HouseWindow {
     rules: { template: templatePath("handout"), scrollable: [""] },
   };
 
-  /** Opens the handout, at one rule's entry if that is given. */
+  /** Opens the handout, scrolled to a rule if one is given. */
   static async show(rule?: string | null): Promise<void> {
     if (rule !== undefined && rule !== null && !findRule(rule))
       refuse("handout.noSuchRule", { id: typeof rule === "string" ? rule : typeof rule });

@@ -1,4 +1,4 @@
-// A file of rules, shown as a list of changes before it is added to the world's rules or replaces them.
+// Previews the changes in a file of rules before it is merged into the world's rules or replaces them.
 import { readRulesFile } from "../core/settings/file";
 import { afterImport, IMPORT_MODES, importRules, type ImportMode } from "../core/settings/import-rules";
 import { checkFileSize } from "../core/settings/size";
@@ -10,9 +10,9 @@ import { templatePath } from "../foundry/templates";
 import { stringKey, t } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
 import { differencesTo, type Difference } from "./differences";
-import { tellWhenClosed } from "./rule-changes";
+import { announceOnClose } from "./rule-changes";
 
-/** What the import would change, or why it cannot be made in this mode. */
+/** Returns what the import would change, or the error that prevents it in this mode. */
 function preview(text: string, mode: ImportMode): { changes?: Difference[]; fault?: string } {
   try {
     return { changes: differencesTo(afterImport(text, mode), { whole: mode === "replace" }) };
@@ -43,7 +43,7 @@ export class ImportPreview extends HouseWindow {
     changes: { template: templatePath("import") },
   };
 
-  /** Refuses a file that cannot be read, and otherwise shows what it would change. */
+  /** Refuses a file that cannot be read, and otherwise opens the preview. */
   static async show(file: File): Promise<void> {
     if (!game.user.isGM) refuse("config.gmOnly");
     const text = await readText(file);
@@ -76,7 +76,7 @@ export class ImportPreview extends HouseWindow {
       },
       cancel: () => this.close(),
       apply: async () => {
-        tellWhenClosed(this);
+        announceOnClose(this);
         await importRules(this.#file.text, { mode: this.#mode });
         await this.close();
       },

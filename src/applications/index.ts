@@ -4,7 +4,7 @@ import { rehearse } from "../diagnostics/rehearsal";
 import { clearLeftovers } from "../diagnostics/rehearsal/scratch";
 import { listen } from "../foundry/hooks";
 import { MODULE_ID } from "../foundry/module";
-import { receiveMissingPlaces } from "../foundry/mount-points";
+import { receiveMissingMountPoints } from "../foundry/mount-points";
 import { showFailure } from "../foundry/notify";
 import { addTokenTool, type SceneControls } from "../foundry/scene-controls";
 import { stringKey } from "../foundry/text";
@@ -22,7 +22,7 @@ export const windowsApi = {
   openHandout,
 };
 
-/** A settings menu needs an application class at start-up. This one only opens the real window. */
+/** A settings menu needs an application class at start-up. This one only loads and opens the real window. */
 const menuFor = (open: () => Promise<void>): typeof foundry.applications.api.ApplicationV2 =>
   class extends foundry.applications.api.ApplicationV2 {
     override async render(): Promise<this> {
@@ -69,7 +69,7 @@ export function registerWindows(): void {
   followSetsInSettings();
   watchRuleChanges();
   countOnDeskButton();
-  receiveMissingPlaces();
+  receiveMissingMountPoints();
   clearLeftovers();
   explainRulesWith(openHandout);
 }

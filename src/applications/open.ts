@@ -1,4 +1,3 @@
-// The module's windows are loaded when they are first opened.
 import type { WorldReport } from "../diagnostics/world-check";
 
 export const openPicker = async (): Promise<void> => new (await import("./picker/picker")).RulePicker().open();

@@ -1,4 +1,4 @@
-// Tells the GMs of each overlap with another module, once for as long as it lasts.
+// Tells the GMs about each overlap with another module, once for as long as it lasts.
 import { Card } from "../core/cards/card";
 import { enqueue } from "../core/requests";
 import { runGuarded } from "../core/rules/errors";
@@ -11,8 +11,8 @@ import { logError } from "../foundry/notify";
 import * as s from "../foundry/schema";
 import { WorldSetting } from "../foundry/settings";
 
-/** As "rule overlap". */
-const told = new WorldSetting("overlapsTold", s.list(s.string()), []);
+/** Each entry is a rule's id and an overlap's id. */
+const reported = new WorldSetting("overlapsTold", s.list(s.string()), []);
 
 const card = new Card({
   kind: "overlaps",
@@ -22,24 +22,23 @@ const card = new Card({
   view: (lines) => ({ lines }),
 });
 
-async function tell(atStart: boolean): Promise<void> {
+async function report(atStart: boolean): Promise<void> {
   const current = allRules()
     .filter((rule) => stateOf(rule).on)
     .flatMap((rule) => overlapsOf(rule.id).map((overlap) => ({ rule, overlap, key: `${rule.id} ${overlap.id}` })));
-  const news = current.filter(({ key }) => !told.value.includes(key));
-  if (!news.length && current.length === told.value.length) return;
-  // A neighbour is enabled between two sessions, so nobody saw these rules go off.
-  for (const { rule } of atStart ? news : []) if (!rule.on) await runGuarded(rule.id, () => rule.spec.onDisable?.());
-  const lines = news.map(({ rule, overlap }) => ({ name: ruleName(rule.id), text: describeOverlap(overlap) }));
+  const added = current.filter(({ key }) => !reported.value.includes(key));
+  if (!added.length && current.length === reported.value.length) return;
+  // The other module was enabled while the world was closed, so these rules never got to run `onDisable`.
+  for (const { rule } of atStart ? added : []) if (!rule.on) await runGuarded(rule.id, () => rule.spec.onDisable?.());
+  const lines = added.map(({ rule, overlap }) => ({ name: ruleName(rule.id), text: describeOverlap(overlap) }));
   const summary = lines.map(({ name, text }) => `${name}: ${text}`).join(" ");
   if (lines.length) await card.post(lines, { summary, whisper: gmIds() });
-  await told.set(current.map(({ key }) => key));
+  await reported.set(current.map(({ key }) => key));
 }
 
-/** Call once the world is ready. */
-export function tellOfOverlaps(): void {
+export function reportOverlaps(): void {
   const check = (atStart = false): void => {
-    if (game.user.isActiveGM) enqueue(() => tell(atStart)).catch(logError);
+    if (game.user.isActiveGM) enqueue(() => report(atStart)).catch(logError);
   };
   check(true);
   watchConfiguration(check);

@@ -1,4 +1,4 @@
-// One card tells the table what has changed in its rules. It is posted when the GM has done, and not for each click.
+// Posts one card that tells the table what changed in its rules, when the GM has finished editing them.
 import { Card } from "../core/cards/card";
 import { defineRequest, requireGM } from "../core/requests";
 import { isOptionRelevant } from "../core/rules/options";
@@ -13,26 +13,26 @@ import { WorldSetting } from "../foundry/settings";
 import { listOf, t } from "../foundry/text";
 import { openHandout } from "./open";
 
-const playedSchema = s.object({
+const activeRuleSchema = s.object({
   id: s.string(),
   name: s.string(),
   variant: s.nullable(s.string()),
   options: optionValuesSchema,
-  /** The words of a rule that brings its own. */
+  /** The description of an own rule. */
   text: s.optional(s.string()),
 });
 
-type Played = s.Infer<typeof playedSchema>;
+type ActiveRule = s.Infer<typeof activeRuleSchema>;
 
 const lineSchema = s.object({ id: s.string(), name: s.string(), text: s.string() });
 const changesSchema = s.object({ added: s.list(lineSchema), changed: s.list(lineSchema), dropped: s.list(s.string()) });
 
-type Changes = s.Infer<typeof changesSchema>;
+type RuleDifferences = s.Infer<typeof changesSchema>;
 
-/** The rules as the table last heard them, once it has heard any. */
-const told = new WorldSetting("rulesTold", s.object({ rules: s.optional(s.list(playedSchema)) }), {});
+/** The rules as they were last announced. */
+const announced = new WorldSetting("rulesTold", s.object({ rules: s.optional(s.list(activeRuleSchema)) }), {});
 
-/** More new rules than this are only named. */
+/** If more rules than this are added, the card only lists their names. */
 const MOST_SUMMARIES = 5;
 const MOST_NAMES = 12;
 
@@ -55,7 +55,7 @@ const card = new Card({
   actions: () => ({ openHandout: () => openHandout() }),
 });
 
-export function rulesInPlay(): Played[] {
+export function activeRules(): ActiveRule[] {
   return allRules()
     .filter((rule) => rule.on)
     .map((rule) => ({
@@ -67,76 +67,76 @@ export function rulesInPlay(): Played[] {
     }));
 }
 
-function differences(rule: Rule, before: Played, after: Played): string[] {
+function differences(rule: Rule, before: ActiveRule, after: ActiveRule): string[] {
   const { variant, options } = after;
   const changed = Object.entries(rule.optionSpecs).flatMap(([key, spec]) => {
     const old = before.options[key] ?? spec.initial;
     const value = options[key] ?? spec.initial;
     if (old === value || !isOptionRelevant(spec, variant, options)) return [];
-    const words = {
+    const textData = {
       label: optionLabel(rule, key),
       from: settingText(rule, key, old),
       to: settingText(rule, key, value),
     };
-    return t("ruleChanges.option", words);
+    return t("ruleChanges.option", textData);
   });
   if (variant && variant !== before.variant) changed.unshift(`${variantName(rule.id, variant)}.`);
   if (after.text !== before.text) changed.unshift(summaryOf(rule));
   return changed;
 }
 
-function changesBetween(before: Played[], after: Played[]): Changes {
-  const dropped = before.filter(({ id }) => !after.some((played) => played.id === id)).map(({ name }) => name);
-  const changes: Changes = { added: [], changed: [], dropped };
-  for (const played of after) {
-    const { id, name } = played;
+function changesBetween(before: ActiveRule[], after: ActiveRule[]): RuleDifferences {
+  const dropped = before.filter(({ id }) => !after.some((active) => active.id === id)).map(({ name }) => name);
+  const changes: RuleDifferences = { added: [], changed: [], dropped };
+  for (const active of after) {
+    const { id, name } = active;
     const rule = findRule(id);
     const old = before.find((other) => other.id === id);
     if (!rule) continue;
-    const text = old ? differences(rule, old, played).join(" ") : summaryOf(rule);
+    const text = old ? differences(rule, old, active).join(" ") : summaryOf(rule);
     if (!old) changes.added.push({ id, name, text });
     else if (text) changes.changed.push({ id, name, text });
   }
   return changes;
 }
 
-/** `earlier` is how the rules stood before this GM began. It counts only if the table has heard nothing yet. */
-export const tellOfChanges = defineRequest({
+/** `earlier` has the rules from before this GM started editing. It is only used if nothing was ever announced. */
+export const announceChanges = defineRequest({
   name: "tellOfChanges",
-  schema: s.list(playedSchema),
+  schema: s.list(activeRuleSchema),
   async run(earlier, sender) {
     requireGM(sender);
-    const rules = rulesInPlay();
-    const changes = changesBetween(told.value.rules ?? earlier, rules);
+    const rules = activeRules();
+    const changes = changesBetween(announced.value.rules ?? earlier, rules);
     const names = [...[...changes.added, ...changes.changed].map(({ name }) => name), ...changes.dropped];
     if (!names.length) return;
     await card.post(changes, { summary: t("ruleChanges.summary", { rules: named(names) }) });
-    await told.set({ rules });
+    await announced.set({ rules });
   },
 });
 
 const editors = new Set<EventTarget>();
-let earlier: Played[] = [];
+let earlier: ActiveRule[] = [];
 
-async function tell(rules: Played[]): Promise<void> {
+async function announce(rules: ActiveRule[]): Promise<void> {
   await whenRulesRestored();
-  if (game.user.isGM && game.socket.connected) tellOfChanges(rules).catch(logError);
+  if (game.user.isGM && game.socket.connected) announceChanges(rules).catch(logError);
 }
 
-/** For a window in which a GM changes the rules: the table is told when it closes. */
-export function tellWhenClosed(editor: EventTarget): void {
+/** Announces the changes when a window in which the GM edits the rules is closed. */
+export function announceOnClose(editor: EventTarget): void {
   if (editors.has(editor) || hasTemporaryRules()) return;
-  if (!editors.size) earlier = rulesInPlay();
+  if (!editors.size) earlier = activeRules();
   editors.add(editor);
   const closed = (): void => {
     editors.delete(editor);
-    void tell(earlier);
+    void announce(earlier);
   };
   editor.addEventListener("close", closed, { once: true });
 }
 
-/** What a macro has changed, or a GM who left with the picker open, is told with the next change or at start-up. */
+/** Changes by a macro, or by a GM who left with the picker open, are announced with the next change or at start-up. */
 export function watchRuleChanges(): void {
-  listen("renderSettingsConfig", tellWhenClosed);
-  listen("ready", () => game.user.isActiveGM && tell(rulesInPlay()));
+  listen("renderSettingsConfig", announceOnClose);
+  listen("ready", () => game.user.isActiveGM && announce(activeRules()));
 }

@@ -1,15 +1,14 @@
-// A rule's place among the sets and the other modules, in words.
 import type { Rule } from "../core/rules/rule";
 import { setEntryOf, setName, setsContaining, type RuleSet } from "../core/rules/sets";
 import { variantName } from "../core/rules/text";
 import { hasString, listOf, t } from "../foundry/text";
 
-/** "Roll plus maximum (Sylvania and Club)". */
+/** Returns a label such as "Roll plus maximum (Sylvania and Club)". */
 export function variantWithSets(rule: Rule, variant: string, ownSets: RuleSet[]): string {
   const sets = setsContaining(rule, ownSets).filter((set) => setEntryOf(set, rule)?.variant === variant);
   const name = variantName(rule.id, variant);
   return sets.length ? t("picker.variantOf", { variant: name, sets: listOf(sets.map(setName)) }) : name;
 }
 
-/** Another module's topic is named by its id if it brings no string. */
+/** Another module's topic is shown by its id if it has no string. */
 export const topicName = (id: string): string => (hasString(`topics.${id}`) ? t(`topics.${id}`) : id);

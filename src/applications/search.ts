@@ -1,4 +1,4 @@
-// Searching a list of rules without drawing it again, so that the search box keeps its focus.
+// Filters a list of rules without re-rendering it, so that the search box keeps its focus.
 import { t } from "../foundry/text";
 
 const wordsIn = (text: string): string[] =>
@@ -8,17 +8,17 @@ const wordsIn = (text: string): string[] =>
     .replace(/\p{M}|['’]/gu, "")
     .match(/[\p{L}\p{N}]+/gu) ?? [];
 
-/** Options put figures in a rule's text, where people may look for the word: "10" is also "ten". */
+/** Options put digits in a rule's text, but people may search for the word, so "10" also matches "ten". */
 function withNumbersSpelt(words: string[]): string[] {
   const spelt = wordsIn(t("numberWords"));
   return [...words, ...words.flatMap((word) => spelt[Number(word)] ?? [])];
 }
 
-/** Element by element, as two that adjoin may have no space between them. */
+/** The text is joined with spaces, because adjacent elements may have none between them. */
 const textOf = (node: Node): string =>
   node.hasChildNodes() ? [...node.childNodes].map(textOf).join(" ") : (node.textContent ?? "");
 
-/** Hides each `[data-rule]` in which no word begins with one of the query's, and each `[data-topic]` left empty. */
+/** Hides each rule that does not match every word of the query, and each topic that is left empty. */
 function filterRules(root: HTMLElement, query: string): void {
   const sought = wordsIn(query);
   for (const entry of root.querySelectorAll<HTMLElement>("[data-topic] [data-rule]")) {
@@ -32,7 +32,7 @@ function filterRules(root: HTMLElement, query: string): void {
   if (nothing) nothing.hidden = !!root.querySelector("[data-topic]:not([hidden])");
 }
 
-/** Makes the window's search box work, and applies what it holds. */
+/** Connects the window's search box and applies the query. */
 export function connectSearch(root: HTMLElement, query: string, onInput: (query: string) => void): void {
   const box = root.querySelector<HTMLInputElement>('input[type="search"]');
   if (!box) return;

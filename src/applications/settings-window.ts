@@ -1,4 +1,4 @@
-// The sets' checkboxes in Foundry's settings window. It saves every checkbox, so they must follow what is ticked elsewhere.
+// Foundry's settings window saves every checkbox, so the sets' checkboxes must follow changes made elsewhere.
 import { readConfiguration, watchConfiguration } from "../core/settings/storage";
 import { listen } from "../foundry/hooks";
 import { MODULE_ID } from "../foundry/module";
@@ -11,7 +11,7 @@ import { undecidedConflicts } from "./picker/conflicts";
 const BOX = `input[name^="${MODULE_ID}."]`;
 const BOXES = new MountPoint("settingsBoxes", BOX);
 
-/** A tick that the GM has not saved yet stays, unless that very set has changed. */
+/** An unsaved change to a checkbox is kept, unless that same set was changed elsewhere. */
 function showStoredSets({ element }: { element: HTMLElement }): void {
   const { sets } = readConfiguration();
   for (const box of element.querySelectorAll<HTMLInputElement>(BOX)) {
@@ -22,12 +22,12 @@ function showStoredSets({ element }: { element: HTMLElement }): void {
   }
 }
 
-/** The undecided clashes when the window was last saved. */
+/** The undecided conflicts from just before the window was saved. */
 let beforeSaving: string[] | undefined;
 
 const noteConflicts = (): void => void (beforeSaving = undecidedConflicts());
 
-/** That window cannot show a clash, so the picker opens if saving it has brought one. */
+/** The settings window cannot show a conflict, so the picker opens if saving has created one. */
 function showNewConflicts(): void {
   const known = beforeSaving;
   beforeSaving = undefined;

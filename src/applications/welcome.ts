@@ -8,7 +8,7 @@ import * as s from "../foundry/schema";
 import { WorldSetting } from "../foundry/settings";
 import { t } from "../foundry/text";
 import { openPicker } from "./open";
-import { rulesInPlay, tellOfChanges } from "./rule-changes";
+import { activeRules, announceChanges } from "./rule-changes";
 
 const welcomed = new WorldSetting("welcomed", s.boolean(), false);
 
@@ -17,9 +17,9 @@ const firstSet = (): RuleSet | undefined => allSets([]).find(({ isForNewcomers }
 async function startWithFirstSet(): Promise<void> {
   const set = firstSet();
   if (!set) return;
-  const before = rulesInPlay();
+  const before = activeRules();
   await configure({ sets: { [set.id]: true } });
-  await tellOfChanges(before);
+  await announceChanges(before);
 }
 
 const welcomeCard = new Card({
@@ -37,7 +37,7 @@ const welcomeCard = new Card({
   actions: () => ({ start: startWithFirstSet, openPicker }),
 });
 
-/** Shows the GMs the way to the rules, once in a world's life. */
+/** Posts a card that shows the GMs where the rules are, once for each world. */
 export async function welcome(): Promise<void> {
   if (!game.user.isActiveGM || welcomed.value) return;
   await welcomed.set(true);

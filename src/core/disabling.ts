@@ -1,11 +1,12 @@
-// Before the module is disabled, the rules stop on every client and the active GM has them give back what they hold.
-// A world setting says how far that has come. The configuration is untouched, so the same rules start again later.
+// Before the module is disabled, the rules stop on every client and the active GM runs their `onDisable`. A world
+// setting tracks the progress. The configuration is kept, so the same rules start if the module is enabled again.
 import { wrap } from "../dnd5e/wrap";
 import { listen } from "../foundry/hooks";
 import { gmIds } from "../foundry/messages";
 import { MODULE_ID } from "../foundry/module";
 import { enablesModule, holdOffReload, isModuleEnabled, isModuleSetting } from "../foundry/module-management";
 import { logError, notify, reasonOf, refuse } from "../foundry/notify";
+import { withTimeout } from "../foundry/promises";
 import * as s from "../foundry/schema";
 import { WorldSetting } from "../foundry/settings";
 import { t } from "../foundry/text";
@@ -21,16 +22,15 @@ const progress = new WorldSetting(
   "disabling",
   s.object({
     step: s.oneOf("running", "releasing", "released"),
-    /** The id of the user who is disabling the module. */
     by: s.optional(s.string()),
-    /** Why the rules are running again. */
+    /** The error that made the rules start again. */
     failure: s.optional(s.string()),
   }),
   { step: "running" },
   { onChange: followProgress },
 );
 
-/** False on a client that was loaded with the rules suspended: the module has been enabled again since. */
+/** False on a client that loaded while the rules were suspended, which means that the module was enabled again. */
 let hasSeenChange = false;
 
 const waiting = new Set<() => void>();
@@ -44,7 +44,7 @@ async function release(): Promise<void> {
   try {
     await whenRulesRestored();
     await releaseSuspendedRules();
-    // What the rules gave back may have set off more of the GM's work.
+    // The rules' `onDisable` may have queued more work.
     await enqueue(() => undefined);
     if (progress.value.step === "releasing") await progress.set({ ...progress.value, step: "released" });
   } catch (error) {
@@ -72,25 +72,22 @@ function followProgress(): void {
   if (game.ready) queueNextStep();
 }
 
-/** Resolves once the rules have given back what they hold, and rejects with the reason if they have not. */
 async function askForRelease(): Promise<void> {
   if (!game.users.activeGM) refuse("request.noGM");
   notify("info", t("disabling.releasing"));
   let wake = (): void => undefined;
   const answered = new Promise<void>((resolve) => waiting.add((wake = resolve)));
-  const timer = setTimeout(wake, TIMEOUT_MILLISECONDS);
   try {
     await progress.set({ step: "releasing", by: game.user.id });
-    await answered;
+    await withTimeout(answered, TIMEOUT_MILLISECONDS);
   } finally {
-    clearTimeout(timer);
     waiting.delete(wake);
   }
   const { step, failure } = progress.value;
   if (step !== "released") throw new Error(failure ?? t("disabling.unfinished"));
 }
 
-/** The card is still there after the reload, when the notification is gone. */
+/** The error is also whispered to the GMs, because the notification disappears with the reload. */
 async function stayEnabled(error: unknown): Promise<void> {
   const text = t("disabling.failed", { reason: reasonOf(error) });
   notify("error", text);
@@ -110,16 +107,16 @@ async function saveModules(modules: unknown, store: (modules: unknown) => Promis
   try {
     return await store(modules);
   } finally {
-    // It has been ticked again with no reload in between, or the change could not be stored.
+    // The module was enabled again without a reload, or the setting could not be saved.
     if (isModuleEnabled()) await resumeRules().catch(logError);
   }
 }
 
-/** Call before the rules are started. */
+/** Call this before the rules are started. */
 export function releaseBeforeDisabling(): void {
   if (progress.value.step !== "running") suspendRules(true);
   listen(["ready", "userConnected"], queueNextStep);
-  // A hook cannot make a write wait, and whoever stores this setting reloads as soon as it has been stored.
+  // A hook cannot delay the write, and Foundry reloads as soon as this setting is saved.
   wrap<unknown, SetSetting>("game.settings.set", (wrapped, ...args) => {
     const [namespace, key, modules, options] = args;
     if (!isModuleSetting(namespace, key) || !game.ready || !game.user.can("SETTINGS_MODIFY")) return wrapped(...args);

@@ -1,9 +1,9 @@
-// Something that a user asks of the GM. It travels as a flag on the asker's own User, so Foundry itself vouches for the sender:
-// the update hook names whoever wrote it. The active GM checks it, runs it and writes the answer beside it.
+// A request asks the active GM's client to do something. It is sent as a flag on the sender's own User, because the
+// update hook then proves who sent it. The GM validates it, runs it and writes the reply to another flag.
 import { Flag, parseJSON, update } from "../foundry/flags";
 import { listen } from "../foundry/hooks";
 import { logError, reasonOf, Refusal, refuse } from "../foundry/notify";
-import { retried } from "../foundry/retry";
+import { withRetry } from "../foundry/promises";
 import * as s from "../foundry/schema";
 import { t } from "../foundry/text";
 import { reportRuleError } from "./rules/errors";
@@ -14,70 +14,71 @@ export type Sender = User.Implementation;
 
 export interface RequestSpec<Data, Result> {
   name: string;
-  /** Anything else is refused before `run`. */
+  /** Data that fails this schema is refused before `run` is called. */
   schema: s.Schema<Data>;
-  /** The request is refused while this rule, or every one of these, is off. */
+  /** The request is refused unless this rule, or one of these rules, is on. */
   rule?: RuleId | RuleId[];
-  /** With no GM online it runs on the asker's own client, as it writes only what they own. */
+  /**
+   * If no GM is online, it runs on the sender's client. Only use this if it changes nothing but their own documents.
+   */
   worksWithoutGM?: boolean;
   /**
-   * Runs on the active GM's client, one request at a time. `data` is only a claim: check it against `sender`. It must
-   * not wait for a person (a dialog, a roll) or for another request, as all others wait behind it.
+   * Runs on the active GM's client, one request at a time. Check `data` against `sender` before trusting it. Never wait
+   * here for a dialog, a roll or another request, because that would block the queue.
    */
   run(data: Data, sender: Sender): Result | Promise<Result>;
 }
 
-const askedSchema = s.object({
+const requestSchema = s.object({
   id: s.string(),
   name: s.string(),
   data: s.anything(),
-  /** The server's time after which its sender is about to stop waiting. */
+  /** The server time after which the sender is about to time out. */
   until: s.optional(s.number()),
 });
-const answerSchema = s.object({ id: s.string(), result: s.anything(), refusal: s.optional(s.string()) });
+const replySchema = s.object({ id: s.string(), result: s.anything(), refusal: s.optional(s.string()) });
 
-type Asked = s.Infer<typeof askedSchema>;
-type Answer = s.Infer<typeof answerSchema>;
+type RequestData = s.Infer<typeof requestSchema>;
+type Reply = s.Infer<typeof replySchema>;
 
 const TIMEOUT_MILLISECONDS = 30_000;
-/** Time for an answer to reach its asker. */
 const MARGIN_MILLISECONDS = 5000;
 const MAX_LENGTH = 100_000;
 const WITHDRAWALS_KEPT = 20;
 
-// JSON text, since an object would be merged into the one before it. What is no request is ignored, and not reported.
+// These flags hold JSON text, because Foundry would merge an object into the previous one.
 const requestFlag = new Flag("request", s.anything());
-const answerFlag = new Flag("answer", s.anything());
+const replyFlag = new Flag("answer", s.anything());
 
-/** The ids of the requests for which this user has stopped waiting. */
+/** The ids of the requests that this user has stopped waiting for. */
 const withdrawnFlag = new Flag("withdrawn", s.list(s.string()));
 
 const specs = new Map<string, RequestSpec<unknown, unknown>>();
-const waiting = new Map<string, (answer: Answer) => void>();
+const waiting = new Map<string, (answer: Reply) => void>();
 const withdrawn: string[] = [];
 const queue = new foundry.utils.Semaphore(1);
 
-/** Whether the sender of the request that is being run has stopped waiting for it. */
-let isGivenUp: (() => boolean) | undefined;
+/** Returns true if the sender of the running request has stopped waiting for it. */
+let hasTimedOut: (() => boolean) | undefined;
 
-/** Its sender may be asking again by now, so a request that has timed out must leave nothing behind. */
-export function requireStillWanted(): void {
-  if (isGivenUp?.()) refuse("request.noAnswer");
+/** A request that has timed out must change nothing, because its sender may have sent it again. */
+export function requireNotTimedOut(): void {
+  if (hasTimedOut?.()) refuse("request.noAnswer");
 }
 
-/** Runs the GM's own bookkeeping in line with the requests. The same limits hold as for a request's `run`. */
+/** Runs work in the request queue. Like a request's `run`, it must not wait for a person or for another request. */
 export const enqueue = <Result>(work: () => Result | Promise<Result>): Promise<Result> =>
   queue.add(work) as Promise<Result>;
 
-function execute(spec: RequestSpec<unknown, unknown>, sender: Sender, asked: Partial<Asked>): Promise<unknown> {
-  const { id, data, until = Infinity } = asked;
+function execute(spec: RequestSpec<unknown, unknown>, sender: Sender, request: Partial<RequestData>): Promise<unknown> {
+  const { id, data, until = Infinity } = request;
   return enqueue(async () => {
     const rules = [spec.rule ?? []].flat();
     if (rules[0] && !rules.some(isOn)) requireOn(rules[0]);
     if (!spec.schema.isValid(data)) refuse("request.garbled");
-    isGivenUp = () => game.time.serverTime > until || (!!id && !!withdrawnFlag.get(sender)?.includes(id));
+    hasTimedOut = () => game.time.serverTime > until || (!!id && !!withdrawnFlag.get(sender)?.includes(id));
     try {
-      requireStillWanted();
+      requireNotTimedOut();
       return await spec.run(data, sender);
     } catch (error) {
       if (error instanceof Refusal) throw error;
@@ -85,7 +86,7 @@ function execute(spec: RequestSpec<unknown, unknown>, sender: Sender, asked: Par
       else logError(error);
       refuse("failed", { reason: reasonOf(error) });
     } finally {
-      isGivenUp = undefined;
+      hasTimedOut = undefined;
     }
   });
 }
@@ -98,9 +99,9 @@ function withdraw(id: string): void {
 async function send(name: string, data: unknown): Promise<unknown> {
   const id = foundry.utils.randomID();
   const until = game.time.serverTime + TIMEOUT_MILLISECONDS - MARGIN_MILLISECONDS;
-  const text = JSON.stringify({ id, name, data, until } satisfies Asked);
+  const text = JSON.stringify({ id, name, data, until } satisfies RequestData);
   if (text.length > MAX_LENGTH) refuse("request.tooLarge");
-  const answered = new Promise<Answer>((resolve) => waiting.set(id, resolve));
+  const answered = new Promise<Reply>((resolve) => waiting.set(id, resolve));
   const giveUp = (): void => {
     waiting.get(id)?.({ id, refusal: t("request.noAnswer") });
     withdraw(id);
@@ -122,7 +123,6 @@ async function send(name: string, data: unknown): Promise<unknown> {
   }
 }
 
-/** Call at the top level of a file. Returns the function that asks, which rejects with a refusal in words. */
 export function defineRequest<Data, Result = void>(spec: RequestSpec<Data, Result>): (data: Data) => Promise<Result> {
   specs.set(spec.name, spec);
   return async (data) => {
@@ -134,24 +134,25 @@ export function defineRequest<Data, Result = void>(spec: RequestSpec<Data, Resul
 
 const parse = (text: unknown): unknown => (String(text).length <= MAX_LENGTH ? parseJSON(text) : undefined);
 
-async function answer(sender: Sender, asked: Asked): Promise<void> {
-  const { id, name } = asked;
+async function answer(sender: Sender, request: RequestData): Promise<void> {
+  const { id, name } = request;
   const spec = specs.get(name);
   if (!spec) return;
   if (hasTemporaryRules()) await whenRulesRestored();
-  const reply = await execute(spec, sender, asked).then(
+  const reply = await execute(spec, sender, request).then(
     (result) => ({ id, result }),
     (error: unknown) => ({ id, refusal: reasonOf(error) }),
   );
-  await retried(() => update(sender, { [answerFlag.path]: JSON.stringify(reply) }));
+  await withRetry(() => update(sender, { [replyFlag.path]: JSON.stringify(reply) }));
 }
 
 export function serveRequests(): void {
   listen("updateUser", (user, changes, _options, userId) => {
-    const asked = parse(requestFlag.get(changes));
-    if (askedSchema.isValid(asked) && user.id === userId && game.user.isActiveGM) answer(user, asked).catch(logError);
-    const reply = user.isSelf && parse(answerFlag.get(changes));
-    if (answerSchema.isValid(reply)) waiting.get(reply.id)?.(reply);
+    const request = parse(requestFlag.get(changes));
+    if (requestSchema.isValid(request) && user.id === userId && game.user.isActiveGM)
+      answer(user, request).catch(logError);
+    const reply = user.isSelf && parse(replyFlag.get(changes));
+    if (replySchema.isValid(reply)) waiting.get(reply.id)?.(reply);
   });
 }
 
@@ -163,7 +164,7 @@ interface Owned {
   testUserPermission(user: Sender, level: "OWNER"): boolean;
 }
 
-/** Returns the document, if it exists and is the sender's. The refusal names nothing, as it may be hidden. */
+/** Returns the document if the sender owns it. The refusal does not name it, because it may be hidden from them. */
 export function requireOwner<Document extends Owned>(sender: Sender, document: Document | null | undefined): Document {
   if (!document) refuse("request.gone");
   if (!document.testUserPermission(sender, "OWNER")) refuse("request.notYours");

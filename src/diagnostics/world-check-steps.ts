@@ -1,4 +1,4 @@
-// The steps of "Check this world". Each tries one rule as the table has configured it, and stores and posts nothing.
+// The steps of "Check this world". Each tries one rule as it is configured, and stores and posts nothing.
 import type { Rule, RuleId } from "../core/rules/rule";
 import type { DamageRoll } from "../dnd5e/rolls";
 import { isListed } from "../dnd5e/spell-lists";
@@ -9,7 +9,6 @@ import { explodingDamage } from "../rules/damage/exploding-damage";
 import { potionAction } from "../rules/potions/potion-action";
 import type { StepResult } from "./rehearsal/step";
 
-/** A type of creature that the rule applies to. */
 const typeFor = ({ options }: Rule): "npc" | "character" =>
   ["players", "characters"].includes(String(options.appliesTo)) ? "character" : "npc";
 
@@ -19,7 +18,6 @@ function expectRoll({ formula, total }: DamageRoll, isRight: boolean): StepResul
   return { text };
 }
 
-/** By the id of their rule. */
 export const WORLD_CHECK_STEPS: Record<RuleId, () => Promise<StepResult>> = {
   async "critical-hits"() {
     const roll = await throwawayDamage("1d8 + 4", { critical: true, type: typeFor(criticalHits) });
@@ -30,7 +28,7 @@ export const WORLD_CHECK_STEPS: Record<RuleId, () => Promise<StepResult>> = {
   },
 
   async "exploding-damage"() {
-    // Among thirty d2, at least one almost surely explodes. Every 2 that may explode must have added another die.
+    // At least one of thirty d2 almost certainly explodes. Every 2 that may explode must have added another die.
     const roll = await throwawayDamage("30d2", { type: typeFor(explodingDamage) });
     const faces = roll.dice[0]?.results.map(({ result }) => result) ?? [];
     const explosive = explodingDamage.options.once ? faces.slice(0, 30) : faces;

@@ -1,4 +1,4 @@
-// "Check this world": whether each rule that is switched on can work here, as text for a bug report.
+// "Check this world" reports whether each rule that is switched on can work here, as text for a bug report.
 import { requireGM } from "../core/requests";
 import { sharedJobs } from "../core/rules/overlaps";
 import { allRules, ruleName, type Rule, type RuleId } from "../core/rules/rule";
@@ -23,25 +23,23 @@ export interface Finding {
 export interface WorldReport {
   versions: string;
   rules: Finding[];
-  /** All of it as plain text. */
   text: string;
 }
 
 async function examine(rule: Rule): Promise<Finding> {
   const { id } = rule;
   const missing = needsOf(rule).filter((path) => !isPresent(path));
-  const fault =
+  const error =
     blockedRules.get(id) ?? (missing.length ? t("check.missing", { paths: missing.join(", ") }) : undefined);
-  if (fault) return { id, ok: false, text: fault };
+  if (error) return { id, ok: false, text: error };
   const shared = sharedJobs(rule);
-  // Another module that shares the rule's job would change the step's roll, or post it.
+  // Another module that overlaps with the rule would change the step's roll, or post it.
   const step = shared.length ? undefined : WORLD_CHECK_STEPS[id];
   if (!step) return { id, ok: true, text: [t("check.present"), ...shared].join(" ") };
   const { ok, text } = await withoutManualDice(() => runStep(id, step));
   return { id, ok, text: ok ? t("check.tried", { seen: text }) : text };
 }
 
-/** Stores nothing and posts nothing. */
 export async function checkWorld(): Promise<WorldReport> {
   requireGM(game.user);
   await whenRulesRestored();

@@ -1,4 +1,4 @@
-// Finding the attack that a damage roll follows from, and whether it hit. One card may hold an attack and its damage.
+// Finds the attack that a damage roll belongs to, and whether it hit. One card may contain both rolls.
 import { Flag } from "../foundry/flags";
 import { messagesSpokenBy } from "../foundry/message-index";
 import * as s from "../foundry/schema";
@@ -8,17 +8,19 @@ import { activityKeyOf, targetsOf } from "./messages";
 import { attackOn, cardInProgress, damageOn } from "./roll-cards";
 import { activityOf, type ProcessConfig } from "./rolls";
 
-/** On an attack's card. Its reroll has the same. */
+/** Identifies an attack. A reroll of the attack has the same id. */
 export const attackIdFlag = new Flag("attackStamp", s.object({ id: s.string(), turn: s.optional(s.string()) }));
 
-/** On a roll that no longer counts, because it was rerolled or its reason was undone: the id of the rule behind that. */
+/**
+ * Marks a roll that no longer counts because it was rerolled or undone. The value is the id of the responsible rule.
+ */
 export const replacedByFlag = new Flag("replacedBy", s.string());
 
 const hasDamage = (card: Message5e): boolean => damageOn(card).length > 0 && !replacedByFlag.get(card);
 
 type Roller = Actor5e | null | undefined;
 
-/** The speaker is asked first, as finding a card's actor is slow. */
+/** The speaker is compared first, because `getAssociatedActor` is slow. */
 const isBy = (card: Message5e, actor: Roller): boolean =>
   card.speaker.actor === actor?.id && card.getAssociatedActor() === actor;
 
@@ -33,7 +35,7 @@ function withoutRerolled(cards: Message5e[]): Message5e[] {
   return cards.filter((_card, index) => !ids[index] || ids.lastIndexOf(ids[index]) === index);
 }
 
-/** A creature's attacks among some cards, oldest first. One that was rolled again counts as its reroll. */
+/** Returns an actor's attacks among some cards, oldest first. A rerolled attack counts only as its reroll. */
 export const attacksAmong = (cards: Message5e[], actor: Roller): Message5e[] =>
   withoutRerolled(cards.filter((card) => isAttackBy(card, actor)));
 
@@ -42,19 +44,19 @@ export function cardHits(attack: Message5e, ac: number | null): boolean {
   return !!roll && hits(roll, ac);
 }
 
-/** With no target, anything but a natural 1 may have hit. */
+/** Without a target, any roll but a natural 1 counts as a hit. */
 export function hitsAnyTarget(attack: Message5e, unknownAC = -Infinity): boolean {
   const targets = targetsOf(attack);
   return targets.length ? targets.some(({ ac }) => cardHits(attack, ac)) : cardHits(attack, unknownAC);
 }
 
-/** What a creature has rolled from an item's card, oldest first. A fumble's card holds the rolls of several. */
+/** Returns an actor's rolls from one item card, oldest first. A fumble's card can have rolls by several actors. */
 function rollsFrom(origin: Message5e, actor: Roller): Message5e[] {
-  const filed = [origin, ...origin.getAssociatedRolls()].filter((card) => isBy(card, actor));
-  return withoutRerolled([...new Set(filed)].sort((a, b) => a.timestamp - b.timestamp));
+  const related = [origin, ...origin.getAssociatedRolls()].filter((card) => isBy(card, actor));
+  return withoutRerolled([...new Set(related)].sort((a, b) => a.timestamp - b.timestamp));
 }
 
-/** The next damage after these rolls is for the latest hit that has had none, or else for the latest attack. */
+/** The next damage roll belongs to the latest hit that has no damage yet, or else to the latest attack. */
 function attackAwaitingDamage(rolls: Message5e[], unknownAC?: number): Message5e | undefined {
   const waiting: Message5e[] = [];
   for (const card of rolls) {
@@ -64,7 +66,7 @@ function attackAwaitingDamage(rolls: Message5e[], unknownAC?: number): Message5e
   return waiting.at(-1) ?? rolls.findLast(attackOn);
 }
 
-/** The attacks that were rolled from the same card before some damage, and the one that it is for. */
+/** Returns the attacks that were rolled from the same card before a damage roll, and the one that it belongs to. */
 export function attacksBefore(damage: Message5e, unknownAC?: number): { all: Message5e[]; own?: Message5e } {
   if (attackOn(damage)) return { all: [damage], own: damage };
   const rolls = rollsFrom(damage.getOriginatingMessage(), damage.getAssociatedActor());
@@ -72,7 +74,7 @@ export function attacksBefore(damage: Message5e, unknownAC?: number): { all: Mes
   return { all: earlier.filter(attackOn), own: attackAwaitingDamage(earlier, unknownAC) };
 }
 
-/** The damage that a creature has rolled since one of its attacks, up to its next. */
+/** Returns the damage that the attacker rolled after this attack and before their next one. */
 export function damageAfter(attack: Message5e): Message5e[] {
   const actor = attack.getAssociatedActor();
   const cards = messagesSpokenBy(actor);
@@ -81,12 +83,14 @@ export function damageAfter(attack: Message5e): Message5e[] {
   return (end < 0 ? since : since.slice(0, end)).filter((card) => hasDamage(card) && isBy(card, actor));
 }
 
-/** The same, without what rides on it. */
+/** Returns the attack's own damage, without riders such as Sneak Attack. */
 export const ownDamageOf = (attack: Message5e): Message5e[] =>
   damageAfter(attack).filter((damage) => !!activityKeyOf(attack) && activityKeyOf(attack) === activityKeyOf(damage));
 
-/** The attack for which this damage is being rolled: from the card that was clicked, else the latest if it has had none. */
-export function attackBehind(config: ProcessConfig): Message5e | undefined {
+/**
+ * Finds the attack that this damage is rolled for: from the card that was clicked, or else the latest without damage.
+ */
+export function attackForDamage(config: ProcessConfig): Message5e | undefined {
   const activity = activityOf(config);
   if (activity?.type !== "attack") return undefined;
   const merged = cardInProgress(config);
@@ -101,6 +105,6 @@ export function attackBehind(config: ProcessConfig): Message5e | undefined {
   return latest && !ownDamageOf(latest).length ? latest : undefined;
 }
 
-/** Whether play has moved on from an attack: its damage is on a later card, or the creature has attacked again. */
-export const isSettled = (attack: Message5e): boolean =>
+/** Returns true once the attack's damage is on a later card, or the creature has attacked again. */
+export const isAttackResolved = (attack: Message5e): boolean =>
   latestAttack(attack.getAssociatedActor()) !== attack || ownDamageOf(attack).some((damage) => damage !== attack);

@@ -1,4 +1,4 @@
-// The system's own Bloodied marker. It hides from players, or is absent, by a setting of the system.
+// dnd5e's Bloodied effect. A system setting can hide it from players or turn it off.
 import type { Changes } from "../foundry/module";
 import type { Actor5e } from "./documents";
 
@@ -13,7 +13,7 @@ declare module "./documents" {
 
 export const SYSTEM_BLOODIED_ID = "dnd5ebloodied000";
 
-/** An effect that looks like the system's and gives the same status, under another id. */
+/** Returns effect data that looks like dnd5e's Bloodied and gives the same status, but has another id. */
 export function bloodiedEffect(id: string): Changes & { name: string } {
   const { name, img } = CONFIG.DND5E.bloodied;
   const showIcon = (CONST as { ACTIVE_EFFECT_SHOW_ICON?: { ALWAYS: number } }).ACTIVE_EFFECT_SHOW_ICON?.ALWAYS;

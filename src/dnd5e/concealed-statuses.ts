@@ -1,4 +1,4 @@
-// A status whose icon only some users see. The system hides its own Bloodied in the same way, through `isConcealed`.
+// A status whose icon only some users see. dnd5e hides its Bloodied icon in the same way, with `isConcealed`.
 import { isCreature, type Creature } from "./documents";
 import { SHOWN_AS_TEMPORARY } from "./effects";
 import { registerStatus } from "./statuses";
@@ -9,13 +9,13 @@ interface ConcealableEffect {
   get isConcealed(): boolean;
 }
 
-/** Like `registerStatus`, for a status that only its rule puts on a token. Call from the rule's `init`. */
+/** Works like `registerStatus`, and keeps the status out of the token HUD. Call it from a rule's `init`. */
 export function registerConcealedStatus(
   id: string,
   status: { name: string; img: string },
   isHiddenFromUser: (actor: Creature) => boolean,
 ): void {
-  // Foundry 14 always draws a status's icon, unless it is told to draw it only while the effect is temporary.
+  // Foundry 14 always shows a status's icon, unless it is set to show only while the effect is temporary.
   const showIcon = (CONST as { ACTIVE_EFFECT_SHOW_ICON?: { CONDITIONAL: number } }).ACTIVE_EFFECT_SHOW_ICON
     ?.CONDITIONAL;
   const effectData = foundry.utils.expandObject({ ...SHOWN_AS_TEMPORARY, ...(showIcon !== undefined && { showIcon }) });
@@ -29,7 +29,7 @@ export function registerConcealedStatus(
   };
 }
 
-/** Draws a creature's status icons again on this client, for when one may have come into or gone out of view. */
+/** Redraws a creature's status icons on this client, after their visibility may have changed. */
 export function rerenderStatusIcons(actor: Creature): void {
   for (const token of actor.getActiveTokens()) token.renderFlags.set({ redrawEffects: true });
   if (actor.inCombat) void ui.combat?.render();

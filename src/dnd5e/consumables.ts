@@ -1,17 +1,15 @@
-// Potions and other consumables: what they do, and what using them costs.
 import { MountPoint } from "../foundry/mount-points";
 import type { Activity, Item5e } from "./documents";
 
 declare module "./rolls" {
   interface RollOptions {
-    /** The types of damage or healing that the roller may choose from. */
     types?: string[];
   }
 }
 
 declare module "./documents" {
   interface ItemData {
-    /** On a spell that an item casts: the item's activity. */
+    /** On a spell that an item casts, this is the item's activity. */
     linkedActivity?: Activity | null;
   }
 }
@@ -21,17 +19,18 @@ export function restoresHitPoints(activity: Activity): boolean {
   return activity.type === "heal" && !!healing?.types.has("healing");
 }
 
-/** The system has no free interaction, so that is "special". */
+/** dnd5e has no activation type for a free interaction, so "special" stands for it. */
 export type ActivationType = "action" | "bonus" | "special";
 
-export const isQuick = ({ activation }: Activity): boolean => ["bonus", "special"].includes(activation.type);
+export const isBonusOrFree = ({ activation }: Activity): boolean => ["bonus", "special"].includes(activation.type);
 
 const USAGE_FOOTER = new MountPoint("usageFooter", '[data-application-part="footer"]');
 
-/** Puts a part into the dialog of an activity's use. Its named inputs go into the use's configuration. */
-export const addToUsageDialog = (dialog: HTMLElement, part: HTMLElement): void => USAGE_FOOTER.putBefore(dialog, part);
+/** Adds markup to an activity's usage dialog. Its named inputs become part of the usage configuration. */
+export const addToUsageDialog = (dialog: HTMLElement, part: HTMLElement): void =>
+  USAGE_FOOTER.insertBefore(dialog, part);
 
-/** Changes the prepared cost of an activity, with the words in which sheets and cards show it. */
+/** Changes an activity's prepared activation type, and the labels that sheets and cards show for it. */
 export function setActivation(activity: Activity, type: ActivationType, label: string): void {
   const { activation, labels } = activity as Activity & { labels?: object };
   const legacy = label.toLowerCase();
@@ -44,16 +43,16 @@ export const consumableType = (item: Item5e): string | undefined =>
 
 const usesOfEach = ({ system }: Item5e): number => Math.max(1, Number(system.uses?.max) || 1);
 
-/** The uses left in a whole stack: the system counts `spent` against the one on top. */
+/** Returns the uses left in a whole stack. dnd5e counts `spent` against the top item only. */
 export const usesIn = (item: Item5e): number =>
   Math.max(0, (item.system.quantity ?? 0) * usesOfEach(item) - (item.system.uses?.spent ?? 0));
 
-/** A stack once one use is gone, or undefined if the system would then delete it. */
+/** Returns a stack's numbers after one use, or undefined if dnd5e would delete the item. */
 export function afterOneUse(item: Item5e): { quantity: number; spent: number } | undefined {
   const each = usesOfEach(item);
   const left = usesIn(item) - 1;
   if (!left && item.system.uses?.autoDestroy) return undefined;
-  // An emptied pack of several stays, to be filled again.
+  // An empty item with several uses is kept, so that it can be refilled.
   const quantity = left || each === 1 ? Math.ceil(left / each) : 1;
   return { quantity, spent: quantity * each - left };
 }

@@ -1,10 +1,9 @@
-// The creatures of the world, of the party, and those that this user points at.
 import { storedFlags, type Flag } from "../foundry/flags";
 import { read } from "../foundry/lookup";
 import { isCharacter, isCreature, isTarget, type Actor5e, type Creature, type Target } from "./documents";
-import { eachOnce } from "./transformation";
+import { uniqueCreatures } from "./transformation";
 
-/** An actor's stored data, or the part of it that an unlinked token has changed. */
+/** An actor's source data, or an unlinked token's delta. */
 export interface ActorSource {
   flags?: unknown;
   system?: object;
@@ -13,9 +12,9 @@ export interface ActorSource {
 }
 
 /**
- * The creatures and vehicles whose stored data passes a test, with unlinked tokens on any scene. A token's actor is costly to make,
- * so only those are made whose own changes pass, or with `inherited` their base actor's data. The test of a token's
- * changes is given its base actor too.
+ * Finds the creatures and vehicles whose source data passes a test, including unlinked tokens on any scene. Creating a
+ * token's actor is slow, so the test is run on the token's delta, with its base actor as the second argument. With
+ * `inherited`, a token also matches if its base actor does.
  */
 export function targetsWhere(
   test: (source: ActorSource, base?: Actor5e) => unknown,
@@ -37,14 +36,12 @@ export function targetsWhere(
 export const creaturesWhere = (...search: Parameters<typeof targetsWhere>): Creature[] =>
   targetsWhere(...search).filter(isCreature);
 
-/** The creatures on which a flag has been set, in each of their shapes. */
+/** Returns the creatures that have a flag, including each actor of a transformed creature. */
 export const creaturesWith = ({ key }: Flag<unknown>): Creature[] =>
   creaturesWhere((source) => storedFlags(source)?.[key] !== undefined);
 
-/** The characters of the world, each once, in the shape that it has now. */
-export const characters = (): Creature[] => eachOnce((game.actors.contents as Actor5e[]).filter(isCharacter));
+export const characters = (): Creature[] => uniqueCreatures((game.actors.contents as Actor5e[]).filter(isCharacter));
 
-/** The player characters: those that a player owns. */
 export const party = (): Creature[] => characters().filter((actor) => actor.hasPlayerOwner);
 
 const creaturesOf = (tokens: Iterable<{ actor: unknown }>): Creature[] =>

@@ -1,9 +1,9 @@
-// Taking the arithmetic of a critical hit away from the system, whose own differs between 5.3 and 6.
+// Turns off dnd5e's calculation of critical damage, which differs between 5.3 and 6, so that a rule can do it.
 import type { Term } from "../foundry/formula";
 import { read } from "../foundry/lookup";
 import type { CriticalOptions, DamageRoll, DialogConfig, ProcessConfig, RollConfig, RollDialog } from "./rolls";
 
-/** What only a critical hit adds to one damage roll: more of its first die, and a formula. */
+/** The extra dice and the extra formula that a damage roll only gets on a critical hit. */
 export interface CriticalExtras {
   dice: number;
   formula: string;
@@ -26,7 +26,7 @@ const NO_CRITICAL: CriticalOptions = {
   bonusDice: 0,
 };
 
-/** Makes the system build this roll as a normal one even on a critical. A roll's own options beat the settings. */
+/** Makes dnd5e build this roll as a normal one even on a critical hit. A roll's options override the settings. */
 export function suppressSystemCritical(config: ProcessConfig, roll: RollConfig): void {
   const options = (roll.options ??= {});
   const { bonusDice, bonusDamage } = { ...config.critical, ...options.critical };
@@ -34,24 +34,24 @@ export function suppressSystemCritical(config: ProcessConfig, roll: RollConfig):
   options.critical = { ...options.critical, ...NO_CRITICAL };
 }
 
-/** Undefined for a roll whose critical is still the system's own. */
+/** Returns undefined unless `suppressSystemCritical` was called for the roll. */
 export const criticalExtrasOf = (roll: DamageRoll): CriticalExtras | undefined => roll.options.criticalExtras;
 
-/** Gives a damage roll's dialog its Critical Hit button, whatever the activity says. */
+/** Adds the Critical Hit button to a damage dialog, even if the activity does not allow criticals. */
 export function allowCritical(config: ProcessConfig): void {
   config.critical = { ...config.critical, allow: true };
 }
 
-/** Makes a damage roll critical, unless the roller chooses otherwise in its dialog. */
+/** Makes a damage roll critical, unless the user chooses otherwise in its dialog. */
 export function suggestCritical(config: ProcessConfig, dialog: DialogConfig): void {
   allowCritical(config);
   config.isCritical = true;
-  // Midi-QOL has the last word on the rolls that it asks for.
+  // Midi-QOL's own option overrides `isCritical` on the rolls that it starts.
   if (config.midiOptions) config.midiOptions.isCritical = true;
   dialog.options = { ...dialog.options, defaultButton: "critical" };
 }
 
-/** A dialog makes its rolls when it opens, and again only when something in it changes. */
+/** An open dialog only rebuilds its rolls when one of its inputs changes. */
 export function rebuildDamageDialogs(): void {
   const DamageDialog = read(CONFIG.Dice, "DamageRoll.DefaultConfigurationDialog") as new () => RollDialog;
   for (const app of foundry.applications.instances.values()) {
@@ -59,7 +59,7 @@ export function rebuildDamageDialogs(): void {
   }
 }
 
-/** A formula's terms as the system would have made them part of this roll, which on its own critical means doubled. */
+/** Parses a formula as dnd5e would if it were part of this roll, which doubles it on dnd5e's own critical hit. */
 export function termsAsPartOf(roll: DamageRoll, formula: string): Term[] {
   const SystemRoll = read(CONFIG.Dice, "DamageRoll") as new (formula: string, data: object, options: object) => Roll;
   const critical = { ...roll.options.critical, bonusDice: 0, bonusDamage: "" };

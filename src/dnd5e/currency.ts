@@ -1,4 +1,3 @@
-// The world's coins.
 import { listOf } from "../foundry/text";
 
 declare module "./documents" {
@@ -7,7 +6,6 @@ declare module "./documents" {
   }
 }
 
-/** "50 gp", or "4 gp and 5 sp". */
 export function describeCoins(coins: Record<string, number>): string {
   const name = (denomination: string): string =>
     game.i18n.localize(CONFIG.DND5E.currencies[denomination]?.abbreviation ?? denomination);

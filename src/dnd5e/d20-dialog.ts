@@ -1,4 +1,4 @@
-// The system's dialog for a d20 test. Its markup is no API, so any part may be missing.
+// Reads and changes dnd5e's dialog for a d20 test.
 import { read } from "../foundry/lookup";
 import { MountPoint } from "../foundry/mount-points";
 import type { ProcessConfig, RollConfig, RollDialog } from "./rolls";
@@ -8,25 +8,23 @@ const FIELDS = new MountPoint("rollFields", '[data-application-part="configurati
 
 const buttonsOf = (dialog: HTMLElement): HTMLElement | null => BUTTONS.find(dialog);
 
-export const addAboveButtons = (dialog: HTMLElement, element: HTMLElement): void => BUTTONS.putBefore(dialog, element);
+export const addAboveButtons = (dialog: HTMLElement, element: HTMLElement): void =>
+  BUTTONS.insertBefore(dialog, element);
 
-/**
- * What the roller can switch in a test's dialog: an attack's mode, as when a dagger is thrown, or the ability of a skill
- * or tool check. `roll` is the roll or its configuration, once there is one.
- */
+/** Returns what the user can switch in the dialog: an attack's mode, or the ability of a skill or tool check. */
 export function modeOf(config: ProcessConfig, roll?: Pick<RollConfig, "options" | "data">): string | undefined {
   if (!config.skill && !config.tool) return roll?.options?.attackMode ?? config.attackMode;
   const ability = read(roll?.data, "abilityId");
   return typeof ability === "string" ? ability : config.ability;
 }
 
-/** The mode that the dialog shows now. */
+/** Returns the mode that is selected in the dialog. */
 export function modeIn({ config }: RollDialog, dialog: HTMLElement): string | undefined {
   const field = config.skill || config.tool ? "ability" : "attackMode";
   return dialog.querySelector<HTMLSelectElement>(`[name="${field}"]`)?.value ?? modeOf(config);
 }
 
-/** Makes another button the default: 1 is advantage, 0 normal and -1 disadvantage. */
+/** Changes the dialog's default button. The mode is 1 for advantage, 0 for normal and -1 for disadvantage. */
 export function preselect(dialog: HTMLElement, mode: number): void {
   const wanted = ["disadvantage", "normal", "advantage"][mode + 1];
   for (const button of buttonsOf(dialog)?.querySelectorAll("button") ?? []) {
@@ -36,10 +34,8 @@ export function preselect(dialog: HTMLElement, mode: number): void {
   }
 }
 
-/** Where a field goes among a roll dialog's own. */
-export const rollDialogFields = (dialog: HTMLElement): HTMLElement => FIELDS.holder(dialog);
+export const rollDialogFields = (dialog: HTMLElement): HTMLElement => FIELDS.container(dialog);
 
-/** Submits the dialog with the button that it suggests. */
 export function submitAsSuggested(dialog: HTMLElement): void {
   const button = (selector: string): HTMLElement | null | undefined => buttonsOf(dialog)?.querySelector(selector);
   (button("[autofocus]") ?? button('[data-action="normal"]'))?.click();

@@ -7,8 +7,8 @@ declare module "./documents" {
 }
 
 /**
- * What is left of some damage, healing ("healing") or temporary hit points ("temphp") after the actor's immunities,
- * resistances and damage threshold. With no type nothing reduces it, as when a number is applied to a token.
+ * Returns how much damage, "healing" or "temphp" is left after immunities, resistances and the damage threshold.
+ * Without a type nothing reduces it, as when a plain number is applied to a token.
  */
 export function amountTaken(actor: Target, value: number, type?: string): number {
   const options = { invertHealing: false, ignore: !type || undefined };
@@ -16,8 +16,7 @@ export function amountTaken(actor: Target, value: number, type?: string): number
   return taken ? Math.max(0, type === "temphp" ? taken.temp : taken.amount) : 0;
 }
 
-/** An update option with which a loss of hit points calls for no concentration save. */
+/** With this update option, a loss of hit points does not prompt a concentration save. */
 export const NO_CONCENTRATION_SAVE = { dnd5e: { concentrationCheck: false } };
 
-/** Takes the system's buttons for applying damage off a card. */
 export const removeDamageTray = (card: HTMLElement): void => card.querySelector("damage-application")?.remove();

@@ -1,4 +1,4 @@
-// The time of day. The system's calendars know when the sun rises and sets; any other gets twelve hours of each.
+// dnd5e's calendars know when the sun rises and sets. With any other calendar, day and night are equally long.
 
 interface Calendar {
   days?: { hoursPerDay: number; minutesPerHour: number; secondsPerMinute: number };
@@ -7,12 +7,12 @@ interface Calendar {
 }
 
 export interface TimeOfDay {
-  /** Whole days of world time. */
+  /** The number of whole days of world time. */
   day: number;
-  /** The day that it will be in so many seconds. */
+  /** Returns what `day` will be after this many seconds. */
   dayIn(seconds: number): number;
   night: boolean;
-  /** Seconds until the next sunrise or sunset. */
+  /** The seconds until the next sunrise or sunset. */
   untilChange: number;
 }
 
@@ -22,11 +22,11 @@ export function timeOfDay(): TimeOfDay {
   const { hoursPerDay = 24, minutesPerHour = 60, secondsPerMinute = 60 } = calendar.days ?? {};
   const hour = minutesPerHour * secondsPerMinute;
   const length = hoursPerDay * hour;
-  // A calendar of another module need not begin at midnight.
+  // Another module's calendar may not start at midnight.
   const now = components.hour * hour + components.minute * secondsPerMinute + components.second;
   const sunrise = (calendar.sunrise?.() ?? hoursPerDay / 4) * hour;
   const sunset = (calendar.sunset?.() ?? (3 * hoursPerDay) / 4) * hour;
-  const next = [sunrise, sunset].find((gameEvent) => gameEvent > now) ?? sunrise + length;
+  const next = [sunrise, sunset].find((time) => time > now) ?? sunrise + length;
   const day = Math.round((worldTime - now) / length);
   return {
     day,

@@ -1,14 +1,13 @@
-// What the system keeps and does about creatures at 0 hit points.
 import { elementOf } from "../foundry/detached";
 import { hasRunOut } from "../foundry/effect-duration";
 import { Flag } from "../foundry/flags";
 import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
-import { isActive } from "../foundry/neighbours";
+import { isModuleActive } from "../foundry/neighbours";
 import * as s from "../foundry/schema";
 import { foreignSetting } from "../foundry/settings";
 import { itemsOf, type Creature, type Item5e, type Message5e } from "./documents";
-import { isConcentration, itemBehind, type Effect5e } from "./effects";
+import { isConcentration, sourceItemOf, type Effect5e } from "./effects";
 import { damageOn } from "./roll-cards";
 import type { D20Roll, RollMethod } from "./rolls";
 import { isTransformed, keepsHitPoints } from "./transformation";
@@ -34,7 +33,7 @@ export interface DeathSaveDetails {
   updates?: Changes;
 }
 
-/** As the system's sheets decide it. */
+/** This is the same test that dnd5e's sheets use. */
 export const rollsDeathSaves = (actor: Creature): boolean =>
   actor.type === "character" || !!actor.system.traits.important || itemsOf(actor).some(({ type }) => type === "class");
 
@@ -43,65 +42,67 @@ export function deathLimits(actor: Creature): { successes: number; failures: num
   return { successes: threshold?.success ?? 3, failures: threshold?.failure ?? 3 };
 }
 
-/** What Custom D&D 5e sets on every death save, if that is not the book's 10. */
-export function neighboursSaveDC(): number | undefined {
-  const dc = isActive("custom-dnd5e") && Number(foreignSetting("custom-dnd5e", "death-saves-target-value"));
+/** Returns the death save DC that Custom D&D 5e sets, unless it is the standard 10. */
+export function customDeathSaveDC(): number | undefined {
+  const dc = isModuleActive("custom-dnd5e") && Number(foreignSetting("custom-dnd5e", "death-saves-target-value"));
   return dc && dc !== 10 ? dc : undefined;
 }
 
-/** Whether another module is set to make the fallen unconscious, at the same moment as the rules do. */
-export const neighbourMarksTheFallen = (): boolean =>
-  (isActive("custom-dnd5e") && !!foreignSetting("custom-dnd5e", "apply-unconscious")) ||
-  (isActive("midi-qol") && (read(foreignSetting("midi-qol", "ConfigSettings"), "addDead") ?? "none") !== "none");
+/** Returns true if another module also makes creatures unconscious at 0 hit points. */
+export const otherModuleAppliesUnconscious = (): boolean =>
+  (isModuleActive("custom-dnd5e") && !!foreignSetting("custom-dnd5e", "apply-unconscious")) ||
+  (isModuleActive("midi-qol") && (read(foreignSetting("midi-qol", "ConfigSettings"), "addDead") ?? "none") !== "none");
 
-/** Whether dnd5e 6 is adding this effect by itself, under its setting `autoApplyDowned`. */
+/** Returns true if dnd5e 6 is adding this effect itself, under its setting `autoApplyDowned`. */
 export const isAutoDowned = (effect: object): boolean => !!read(effect, "flags.dnd5e.autoDowned");
 
 export const isCriticalDamage = (card: Message5e | undefined): boolean =>
   !!card && damageOn(card).some((roll) => roll.options.isCritical);
 
-/** A sheet that nobody has filled in has no maximum to lose. */
+/** An actor whose hit points were never filled in has a maximum of 0, but has not been drained. */
 export const isDrained = ({ system }: Creature): boolean =>
   system.attributes.hp.max > 0 && !system.attributes.hp.effectiveMax;
 
-/** Whether an update takes the hit point maximum to 0. */
-export function drains(actor: Creature, changes: Changes): boolean {
+/** Returns true if an update reduces the hit point maximum to 0. */
+export function drainsMaximum(actor: Creature, changes: Changes): boolean {
   const { effectiveMax } = actor.system.attributes.hp;
   const tempMax = read(changes, TEMP_MAX_PATH);
   const shift = tempMax === undefined ? 0 : Number(tempMax) - Number(read(actor._source, TEMP_MAX_PATH) ?? 0);
   return effectiveMax > 0 && (effectiveMax + shift <= 0 || read(changes, "system.attributes.hp.max") === 0);
 }
 
-/** A shape with a store of hit points apart from the creature's, as in 2014. A change of looks alone has none. */
+/** Returns true if a form has its own hit points, as under the 2014 rules. A change of appearance alone does not. */
 export const hasFormHitPoints = (actor: Creature): boolean =>
   isTransformed(actor) &&
   !keepsHitPoints(actor) &&
   ![read(actor, "flags.dnd5e.transformOptions.keep")].flat().includes("self");
 
-/** The system hands back only the tokens of the viewed scene, and makes a new token for an unlinked one. */
-export const canRevertHere = (shape: Creature): boolean =>
-  shape.isToken
+/** dnd5e only reverts the tokens on the viewed scene, and it creates a new token for an unlinked actor. */
+export const canRevertHere = (form: Creature): boolean =>
+  form.isToken
     ? game.user.isGM
     : game.scenes.contents.every(
-        (scene) => scene === canvas.scene || !scene.tokens.some(({ actorId }) => actorId === shape.id),
+        (scene) => scene === canvas.scene || !scene.tokens.some(({ actorId }) => actorId === form.id),
       );
 
-/** On the effect that the module gives for a Death Ward that has none of its own. */
+/** Marks the effect that the module creates for a Death Ward spell that has no effect of its own. */
 export const wardFlag = new Flag("deathWard", s.boolean());
 
 export const isDeathWardWithoutEffect = (item: Item5e | undefined): boolean =>
   item?.identifier === "death-ward" && !item.effects.size;
 
-/** An effect that a table has made by hand is known by its name. */
+/** An effect that a GM made by hand is recognized by its name. */
 const isDeathWard = (effect: Effect5e): boolean =>
-  !!wardFlag.get(effect) || [itemBehind(effect)?.identifier, effect.name.slugify()].includes("death-ward");
+  !!wardFlag.get(effect) || [sourceItemOf(effect)?.identifier, effect.name.slugify()].includes("death-ward");
 
 export const deathWardOn = (actor: Creature): Effect5e | undefined =>
   actor.effects.find((effect) => effect.active && isDeathWard(effect) && !hasRunOut(effect));
 
-export const isStabilising = (effect: Effect5e): boolean => itemBehind(effect)?.identifier === "spare-the-dying";
+export const isStabilising = (effect: Effect5e): boolean => sourceItemOf(effect)?.identifier === "spare-the-dying";
 
-/** What goes when a creature stops concentrating: the effects and items that hang on it, then the effects themselves. */
+/**
+ * Returns what is deleted when a creature stops concentrating: the dependent documents, then the effects themselves.
+ */
 export function keptByConcentration(actor: Creature): (Effect5e | Item5e)[] {
   const effects = actor.effects.filter(isConcentration);
   const dependents = effects.flatMap((effect) => (effect as { getDependents?(): unknown[] }).getDependents?.() ?? []);
@@ -110,15 +111,15 @@ export function keptByConcentration(actor: Creature): (Effect5e | Item5e)[] {
   return [...new Set([...dependents.filter(isEmbedded), ...effects])];
 }
 
-/** The loss that a change of a sheet's field asks for, such as "-25". The system keeps only the hit points left. */
+/** Returns the damage typed into a sheet's hit point field, such as "-25". dnd5e's update only has the new value. */
 export function lossTypedIn(change: Event): number | undefined {
   const field = elementOf(change) as HTMLInputElement | undefined;
   if (!field?.matches("input") || (field.name || field.dataset.tidyField) !== HP_PATH) return undefined;
   return /^-\d+$/.test(field.value.trim()) ? -Number(field.value) : undefined;
 }
 
-/** Draws one side of a tally on a sheet in place of the stored one. `set` takes a click on a pip, or a typed number. */
-export function drawTally(sheet: HTMLElement, path: string, count: number, set: (count: number) => void): void {
+/** Shows `count` on a sheet's death save pips instead of the stored value. `set` is called when the user changes it. */
+export function renderTally(sheet: HTMLElement, path: string, count: number, set: (count: number) => void): void {
   for (const pip of sheet.querySelectorAll<HTMLElement>(`.pips[data-prop="${path}"] [data-n]`)) {
     const place = Number(pip.dataset.n);
     pip.classList.toggle("filled", place <= count);
@@ -129,7 +130,6 @@ export function drawTally(sheet: HTMLElement, path: string, count: number, set: 
     };
   }
   for (const field of sheet.querySelectorAll<HTMLInputElement>(`input[name="${path}"]`)) {
-    // Without its name the form leaves it out.
     field.removeAttribute("name");
     field.type = "number";
     field.value = String(count);

@@ -1,4 +1,4 @@
-// One potion in the likeness of another. Like any veil, it changes one client's prepared data and nothing that is stored.
+// Disguises one potion as another. Like every mask, it only changes one client's prepared data.
 import { read } from "../foundry/lookup";
 import * as s from "../foundry/schema";
 import { consumableType, restoresHitPoints } from "./consumables";
@@ -9,12 +9,11 @@ import { descriptionOf } from "./prose";
 
 const POTION_IMAGE = "icons/consumables/potions/potion-tube-corked-red.webp";
 
-/** The labels of an activity that a tooltip shows, but for its cost, which rules may change. */
 const SHOWN_LABELS = ["duration", "range", "target"];
 
 const PLAY_MODE = 1;
 
-/** What sheets, tooltips and dialogs show of a potion. */
+/** Everything that sheets, tooltips and dialogs show about a potion. */
 export const lookSchema = s.object({
   img: s.string(),
   description: s.string(),
@@ -23,7 +22,6 @@ export const lookSchema = s.object({
   weight: s.object({ value: s.number(), units: s.string() }),
   heals: s.boolean(),
   activity: s.optional(s.object({ name: s.string(), img: s.string(), labels: s.record(s.string()) })),
-  /** The system's own labels for its dice. */
   damages: s.list(s.anything()),
 });
 
@@ -60,7 +58,7 @@ export function lookOf(potion: Item5e): Look {
 const isPlainPotion = (item: unknown): item is Item5e =>
   item instanceof Item && consumableType(item as Item5e) === "potion" && !isUnidentified(item as Item5e);
 
-/** The potion of this name: the world's own, or else a compendium's, of the same rules as `like` if there is one. */
+/** Finds a potion by name in the world, or else in the compendiums, preferring the same rules edition as `like`. */
 export async function findPotion(name: string, like: Item5e): Promise<Item5e | undefined> {
   const isNamed = (entry: { name?: string | null }): boolean => entry.name?.toLowerCase() === name.toLowerCase();
   const own = game.items.filter(isNamed).find(isPlainPotion);
@@ -72,42 +70,41 @@ export async function findPotion(name: string, like: Item5e): Promise<Item5e | u
   return found.find((potion) => rulesOf(potion) === rulesOf(like)) ?? found[0];
 }
 
-/** The activity with which a potion is drunk: the first that uses it up. */
-function drinkingOf(item: Item5e): Activity | undefined {
+/** Returns the activity that drinks a potion, which is the first that consumes it. */
+function drinkActivityOf(item: Item5e): Activity | undefined {
   const activities = activitiesOf(item);
   return activities.find((activity) => read(activity, "consumption.targets.length")) ?? activities[0];
 }
 
-/** The damage that drinking deals through activities of its own, as the 2014 Potion of Poison's does. */
-export const damageAfterDisguise = (drinking: Activity): Activity[] =>
-  activitiesOf(drinking.item).filter(({ id, type }) => type === "damage" && id !== drinking.id);
+/** Returns the separate damage activities that follow drinking, as on the 2014 Potion of Poison. */
+export const damageAfterDisguise = (drinkActivity: Activity): Activity[] =>
+  activitiesOf(drinkActivity.item).filter(({ id, type }) => type === "damage" && id !== drinkActivity.id);
 
-/** Gives a poison the type and picture of a potion, and like a potion one way to use it. */
-export function dressAsPotion(item: Item5e): void {
+/** Gives a poison a potion's type and image, and hides all but one of its activities. */
+export function showAsPotion(item: Item5e): void {
   const label = read(CONFIG.DND5E, "consumableTypes.potion.label");
   Object.assign(item.system.type ?? {}, { value: "potion", subtype: "", label });
   item.img = POTION_IMAGE;
-  const drinking = drinkingOf(item);
+  const drinkActivity = drinkActivityOf(item);
   const never = { value: false, configurable: true };
-  // From dnd5e 6.1 on, an actor's sheet goes by `isHidden`.
+  // From dnd5e 6.1 on, an actor's sheet checks `isHidden`.
   const hidden = { canUse: never, canConfigure: never, isHidden: { value: true, configurable: true } };
-  for (const activity of activitiesOf(item)) if (activity !== drinking) Object.defineProperties(activity, hidden);
+  for (const activity of activitiesOf(item)) if (activity !== drinkActivity) Object.defineProperties(activity, hidden);
 }
 
-/** By an item's system data, which is made anew whenever the item is. */
-const worn = new WeakMap<object, Look | undefined>();
+/** The key is an item's system data, which is replaced whenever the item is initialized again. */
+const disguises = new WeakMap<object, Look | undefined>();
 
-/** Whether this client shows the item as another. */
-export const isDisguised = (item: Item5e): boolean => worn.has(item.system);
+export const isDisguised = (item: Item5e): boolean => disguises.has(item.system);
 
-/** Whether this client shows the item as a potion that heals, so that it must be treated like one until it is drunk. */
-export const passesForHealing = (item: Item5e): boolean => !!worn.get(item.system)?.heals;
+/** An item that this client shows as a healing potion must be treated like one until it is drunk. */
+export const passesForHealing = (item: Item5e): boolean => !!disguises.get(item.system)?.heals;
 
-/** Shows an unidentified item as an identified potion of this name. With no look it keeps its unidentified text. */
-export function passOff(item: Item5e, name: string, look: Look | undefined): void {
+/** Shows an unidentified item as an identified potion. Without a look, it keeps its unidentified description. */
+export function applyDisguise(item: Item5e, name: string, look: Look | undefined): void {
   const { system } = item;
   const value = look?.description ?? read(system, "unidentified.description") ?? "";
-  worn.set(system, look);
+  disguises.set(system, look);
   Object.assign(item, { name, img: look?.img ?? item.img });
   const rarity = look?.rarity ?? "common";
   Object.assign(system, { identified: true }, "rarities" in system ? { rarities: new Set([rarity]) } : { rarity });
@@ -115,26 +112,26 @@ export function passOff(item: Item5e, name: string, look: Look | undefined): voi
   Object.assign(system.price ?? {}, look?.price);
   Object.assign(system.weight ?? {}, look?.weight);
   labelsOf(item).damages = look?.damages ?? [];
-  // An inventory marks a potion as magical, which a poison need not be.
+  // The inventory marks a potion as magical, but a poison may not be.
   const magical: object = read(CONFIG.DND5E, "itemProperties.mgc") ?? {};
   labelsOf(item).properties = [{ ...magical, abbr: "mgc" }];
-  const drinking = drinkingOf(item);
-  if (!drinking || !look?.activity) return;
+  const drinkActivity = drinkActivityOf(item);
+  if (!drinkActivity || !look?.activity) return;
   const { labels, ...heading } = look.activity;
-  Object.assign(drinking, heading);
-  for (const shown of [labelsOf(drinking), labelsOf(item).activations?.[0]]) Object.assign(shown ?? {}, labels);
+  Object.assign(drinkActivity, heading);
+  for (const shown of [labelsOf(drinkActivity), labelsOf(item).activations?.[0]]) Object.assign(shown ?? {}, labels);
 }
 
-/** Keeps a sheet out of its edit mode, which shows what is stored and would save the disguise over it. */
-export function keepFromEditing(sheet: object, { name, img, system }: Item5e, context: SheetContext): void {
+/** Locks a sheet in play mode. Edit mode shows the source data, and would save the disguise over it. */
+export function lockInPlayMode(sheet: object, { name, img, system }: Item5e, context: SheetContext): void {
   Object.assign(sheet, { _mode: PLAY_MODE });
   Object.assign(context, { editable: false, source: system, info: [] });
   Object.assign(read(context, "name") ?? {}, { editable: name });
   Object.assign(read(context, "img") ?? {}, { editable: img });
 }
 
-/** The parts of a disguised item's sheet that lead to what is stored, and the choices that its locked lists do not show. */
-export const giveawaysOn = (sheet: HTMLElement): Element[] => [
+/** Returns the parts of a disguised item's sheet that would reveal its source data. */
+export const revealingElementsOn = (sheet: HTMLElement): Element[] => [
   ...descriptionEditors(sheet),
   ...featureRows(sheet),
   ...sheet.querySelectorAll('select[name^="system.type"] option:not([selected])'),

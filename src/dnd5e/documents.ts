@@ -1,4 +1,4 @@
-// The system's documents, as far as the rules read them. A file that needs more adds to these interfaces.
+// Types for the parts of dnd5e's documents that the module uses. Other files extend these interfaces.
 import { documentAt } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
 import type { RestConfig, RestResult, RestType } from "./rests";
@@ -27,13 +27,13 @@ export interface Traits {
 }
 
 export interface Proficient {
-  /** 0, 0.5, 1 or 2. */
+  /** The multiplier is 0, 0.5, 1 or 2. */
   prof: { multiplier: number };
   ability: string;
   total: number;
 }
 
-/** What creatures and vehicles have in common. */
+/** The data that creatures and vehicles have in common. */
 export interface CombatData {
   attributes: Pick<Attributes, "hp" | "ac">;
   currency: Record<string, number>;
@@ -53,7 +53,7 @@ export interface GroupData {
   members: { actor: Actor5e | null }[];
 }
 
-/** Every type of item in one shape: a field is absent on the types that lack it. */
+/** The data of every item type in one interface. A field is undefined on the types that lack it. */
 export interface ItemData {
   activities?: Collection<Activity>;
   container?: string | null;
@@ -104,7 +104,6 @@ export interface SystemConfig {
   statusEffects: Record<string, { name: string; img: string; statuses?: string[] }>;
 }
 
-/** The `dnd5e` global. */
 export interface SystemApi {
   version: string;
 }
@@ -123,7 +122,7 @@ export interface ActorMethods {
 
 export interface ItemMethods {
   readonly identifier: string;
-  /** dnd5e 6 lets an effect hide an item. */
+  /** In dnd5e 6, an effect can hide an item. */
   readonly isHidden?: boolean;
 }
 
@@ -204,9 +203,8 @@ export type Actor5e = Actor.Implementation;
 export type Item5e = Item.Implementation & { system: ItemData };
 export type Message5e = ChatMessage.Implementation;
 
-/** A player character or a monster. */
 export type Creature = Actor5e & { system: CreatureData; uuid: string };
-/** A creature or a vehicle: whatever can be damaged, given a status or paid. */
+/** A creature or a vehicle, which is anything that can take damage, have a status or hold currency. */
 export type Target = Actor5e & { system: CombatData; uuid: string };
 export type Group = Actor5e & { system: GroupData };
 
@@ -220,7 +218,7 @@ export const isCharacter = (actor: unknown): actor is Creature => isCreature(act
 
 export const isGroup = (actor: unknown): actor is Group => actor instanceof Actor && actor.type === "group";
 
-/** The creature that an actor's or a token's UUID names, if it still exists. */
+/** Accepts the UUID of an actor or of a token. */
 export function creatureAt(uuid: string | null | undefined): Creature | undefined {
   const found = documentAt(uuid);
   const actor = found instanceof TokenDocument ? found.actor : found;

@@ -1,5 +1,3 @@
-// The system's own format for conditions, and its own test of them.
-
 declare module "./documents" {
   interface SystemApi {
     Filter: { performCheck(data: object, filter: object): boolean };

@@ -1,4 +1,3 @@
-// Armor and weights, as the system's items describe them.
 import { itemsOf, type Actor5e, type Item5e } from "./documents";
 
 declare module "./documents" {
@@ -12,7 +11,7 @@ declare module "./documents" {
   }
 }
 
-/** Shields are not. */
+/** A shield does not count as armor here. */
 export const isArmor = ({ type, system }: Item5e): boolean =>
   type === "equipment" && ["light", "medium", "heavy"].includes(system.type?.value ?? "");
 
@@ -21,17 +20,16 @@ export const wornArmor = (actor: Actor5e): Item5e[] =>
 
 export const WEIGHT_UNITS = "CONFIG.DND5E.weightUnits";
 
-/** By the system's own rates: a kilogram is 2.5 pounds. Its `convertWeight` takes other arguments from 6.1 on. */
+/** Uses dnd5e's rates, where a kilogram is 2.5 pounds. dnd5e's own `convertWeight` changed its arguments in 6.1. */
 export function convertWeight(value: number, from: string, to: string): number {
   const rateOf = (unit: string): number => CONFIG.DND5E.weightUnits[unit]?.conversion ?? 1;
   return Number(((value * rateOf(from)) / rateOf(to)).toFixed(6));
 }
 
-/** The weight of one. */
 export const poundsOf = ({ system: { weight } }: Item5e): number =>
   convertWeight(weight?.value ?? 0, weight?.units ?? "lb", "lb");
 
-/** How often an item can still be used: its charges if it has them, else how many there are. */
+/** Returns an item's remaining charges or, if it has none, its quantity. */
 export function usesLeft({ system: { uses, quantity = 1 } }: Item5e): number {
   const max = Number(uses?.max);
   return max && quantity && !(max === 1 && uses?.autoDestroy) ? max - (uses?.spent ?? 0) : quantity;

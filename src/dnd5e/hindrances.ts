@@ -1,7 +1,5 @@
-// What an effect must add, and where, to hinder a creature.
 import { read } from "../foundry/lookup";
 
-/** Amounts to add, by the key of an effect's change. */
 export type Hindrance = Record<string, number>;
 
 const DISADVANTAGE = -1;
@@ -9,7 +7,6 @@ const DISADVANTAGE = -1;
 const disadvantageOn = (paths: string[]): Hindrance =>
   Object.fromEntries(paths.map((path) => [`system.${path}.roll.mode`, DISADVANTAGE]));
 
-/** Disadvantage on each of these. */
 export const hinder = {
   skills: (...ids: string[]): Hindrance => disadvantageOn(ids.map((id) => `skills.${id}`)),
   checks: (...abilities: string[]): Hindrance => disadvantageOn(abilities.map((id) => `abilities.${id}.check`)),
@@ -20,7 +17,7 @@ export const hinder = {
 
 export const lowerMaxHP = (points: number): Hindrance => ({ "system.attributes.hp.tempmax": -points });
 
-/** Every speed. Five feet count as 1.5 metres. */
+/** Reduces every speed. Five feet count as 1.5 meters. */
 export function slowBy(feet: number, actor: object): Hindrance {
   const isMetric = read(actor, "system.attributes.movement.units") === "m";
   return { "system.attributes.movement.bonus": isMetric ? (-feet / 5) * 1.5 : -feet };

@@ -1,4 +1,4 @@
-// The hooks of the system and of its sheets that the module listens to, and what must exist for each to fire.
+// Types for dnd5e's hooks, and the methods that must exist for them to fire.
 import type { Changes } from "../foundry/module";
 import type { AttackDetails } from "./ammunition";
 import type { DeathSaveDetails } from "./death";
@@ -51,7 +51,7 @@ declare module "../foundry/hooks" {
     "dnd5e.restCompleted": [actor: Actor5e, result: RestResult, config: RestConfig];
     "dnd5e.groupRestCompleted": [group: Actor5e, results: Map<Actor5e, unknown>];
     "dnd5e.transformActorV2": [actor: Actor5e, source: Actor5e, data: object];
-    "dnd5e.revertOriginalForm": [shape: Actor5e];
+    "dnd5e.revertOriginalForm": [form: Actor5e];
     "dnd5e.renderChatMessage": [message: Message5e, card: HTMLElement];
     "dnd5e.prepareSheetContext": [sheet: { document: Item5e | Actor5e }, part: string, context: SheetContext];
     "tidy5e-sheet.prepareSheetContext": [document: Item5e | Actor5e, sheet: object, context: SheetContext];
@@ -59,7 +59,7 @@ declare module "../foundry/hooks" {
   }
 }
 
-// Nothing shows that a hook exists until it fires. The nearest sign is the system's method that fires it.
+// There is no way to check that a hook exists, so the module checks for the method that calls it.
 const ACTOR = "CONFIG.Actor.documentClass.prototype";
 const ACTIVITY = "CONFIG.DND5E.activityTypes.attack.documentClass.prototype";
 
@@ -75,6 +75,6 @@ const SOURCES: [RegExp, string][] = [
   [/Rest(Completed)?$/i, `${ACTOR}.initiateRest`],
 ];
 
-/** What must exist for one of the system's hooks to fire, as a path from the global scope. */
+/** Returns the path, from the global scope, of the method that calls one of dnd5e's hooks. */
 export const sourceOfHook = (name: string): string | undefined =>
   name.startsWith("dnd5e.") ? SOURCES.find(([pattern]) => pattern.test(name))?.[1] : undefined;

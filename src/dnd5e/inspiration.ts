@@ -1,8 +1,8 @@
-// Where sheets show inspiration: the system's mark, and the counter of Tidy 5e Sheets.
+// dnd5e's inspiration toggle, and the inspiration counter of Tidy 5e Sheets.
 import { listen } from "../foundry/hooks";
 import type { Actor5e } from "./documents";
 
-export const inspirationMark = (sheet: HTMLElement): HTMLElement | null =>
+export const inspirationToggle = (sheet: HTMLElement): HTMLElement | null =>
   sheet.querySelector("button.inspiration, .tidy5e-sheet div.inspiration");
 
 export interface InspirationBank {
@@ -14,7 +14,7 @@ interface TidyApi {
   config?: { actorInspiration?: { configureBankedInspiration(bank: Partial<InspirationBank>): void } };
 }
 
-/** Gives Tidy 5e Sheets the count, now or once it is ready. Returns the function that takes it away. */
+/** Connects Tidy's counter now or when Tidy is ready. Returns a function that disconnects it. */
 export function bankInspiration(bank: InspirationBank): () => void {
   let tidy = (game.modules.get("tidy5e-sheet") as { api?: TidyApi } | undefined)?.api;
   const configure = (given: Partial<InspirationBank>): void =>
@@ -26,7 +26,7 @@ export function bankInspiration(bank: InspirationBank): () => void {
   configure(bank);
   return () => {
     stop();
-    // Without the two callbacks, Tidy goes back to its own way of counting.
+    // Without the two callbacks, Tidy returns to its own counting.
     configure({});
   };
 }

@@ -1,10 +1,9 @@
-// Things that can be bought: finding them in the compendiums, and putting them in an inventory.
+// Finds items in the compendiums, and prepares them for an inventory.
 import type { Changes } from "../foundry/module";
 import { foreignSetting } from "../foundry/settings";
 import { itemsOf, type Actor5e, type Item5e, type ItemData } from "./documents";
 import { identifierFrom } from "./spell-lists";
 
-/** An item, or its entry in a compendium's index. */
 export interface ItemEntry {
   uuid: string;
   name: string;
@@ -13,25 +12,25 @@ export interface ItemEntry {
   system?: Omit<ItemData, "properties"> & { properties?: Iterable<string>; rarities?: Iterable<string> };
 }
 
-/** By name, as this is asked of every item on an attack. */
+/** This is cached, because every attack looks through all of the attacker's items. */
 const identifiers = new Map<string, string>();
 
-/** An item goes by its identifier and by its name: one that was made by hand keeps the identifier of its first name. */
-export function namesOf({ identifier, name }: Item5e): string[] {
+/** Returns an item's identifier and the one its name would give. A renamed item keeps its first identifier. */
+export function identifiersOf({ identifier, name }: Item5e): string[] {
   const fromName = identifiers.get(name) ?? identifierFrom(name);
   identifiers.set(name, fromName);
   return [identifier, fromName];
 }
 
-export const goesBy = (item: Item5e, ...wanted: string[]): boolean =>
-  namesOf(item).some((name) => wanted.includes(name));
+export const hasIdentifier = (item: Item5e, ...wanted: string[]): boolean =>
+  identifiersOf(item).some((name) => wanted.includes(name));
 
 const PHYSICAL = ["weapon", "equipment", "consumable", "tool", "loot", "container"];
 const INDEXED = ["price", "properties", "rarity", "rarities", "container", "type", "quantity"];
 
 export const isPhysical = ({ type }: ItemEntry): boolean => PHYSICAL.includes(type);
 
-/** Much mundane gear is filed as common, so only the magic property or a higher rarity tells. */
+/** A lot of mundane gear has the rarity "common", so that rarity does not count. */
 export function isMagical(source: ItemEntry | ItemSource): boolean {
   const { system } = source as ItemEntry;
   const [rarity = system?.rarity] = system?.rarities ?? [];
@@ -42,7 +41,7 @@ export function isMagical(source: ItemEntry | ItemSource): boolean {
   );
 }
 
-/** The entries of every item compendium that this user can see, each with the name of its compendium. */
+/** Returns the entries of every Item compendium that this user can see. */
 export async function compendiumEntries(
   onProgress: (done: number, of: number) => void,
 ): Promise<(ItemEntry & { source: string })[]> {
@@ -58,7 +57,7 @@ export async function compendiumEntries(
   return (await Promise.all(lists)).flat();
 }
 
-/** A compendium's item, if `user` may look at it. */
+/** Returns a compendium item if `user` is allowed to see it. */
 export async function compendiumItem(
   uuid: unknown,
   user: User.Implementation,
@@ -79,7 +78,7 @@ interface ItemClass {
   createWithContents(items: Item5e[]): Promise<ItemSource[]>;
 }
 
-/** What a copy of a compendium's item is made from: the item first, then whatever it holds. */
+/** Returns the data for a copy of an item, followed by the data of its contents. */
 export const dataWithContents = (item: Item5e): Promise<ItemSource[]> =>
   (CONFIG.Item.documentClass as object as ItemClass).createWithContents([item]);
 
@@ -92,7 +91,7 @@ const HEALING_POTIONS = {
   ],
 };
 
-/** The system's potion of healing of a grade (0 to 2) for this world's edition, or a plain one where it has none. */
+/** Returns dnd5e's potion of healing of a grade from 0 to 2, or a plain one if the compendium is missing. */
 export async function healingPotion(grade: number, plain: { name: string; identifier: string }): Promise<ItemSource[]> {
   const edition = foreignSetting("dnd5e", "rulesVersion") === "legacy" ? "legacy" : "modern";
   const shipped = await compendiumItem(`Compendium.dnd5e.${HEALING_POTIONS[edition][grade]}`, game.user);
@@ -117,7 +116,7 @@ export async function healingPotion(grade: number, plain: { name: string; identi
   return [{ name: plain.name, type: "consumable", system }];
 }
 
-/** The system's pint of water, or a plain one where it has none. */
+/** Returns dnd5e's pint of water, or a plain one if the compendium is missing. */
 export async function pintOfWater(plainName: string): Promise<ItemSource> {
   const shipped = await compendiumItem("Compendium.dnd5e.equipment24.Item.phbWaterpint0000", game.user);
   const [source] = shipped ? await dataWithContents(shipped) : [];
@@ -125,7 +124,7 @@ export async function pintOfWater(plainName: string): Promise<ItemSource> {
   return source ?? { name: plainName, type: "consumable", system };
 }
 
-/** A consumable joins a loose stack of its kind. */
+/** Finds the stack that a new consumable should join. Stacks in containers are not used. */
 export const stackFor = (actor: Actor5e, [source]: ItemSource[]): Item5e | undefined =>
   itemsOf(actor).find(
     ({ type, name, identifier, system }) =>

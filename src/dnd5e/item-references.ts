@@ -1,7 +1,7 @@
-// Naming a kind of item, of which every creature has a copy of its own: by a name, an identifier, or the system's
-// "type:identifier", which tells the Shield spell from a shield.
+// An item reference matches a kind of item on any actor. It is a name, an identifier, or dnd5e's "type:identifier",
+// which tells the Shield spell from a shield.
 import { itemsOf, type Item5e } from "./documents";
-import { namesOf } from "./inventory";
+import { identifiersOf } from "./inventory";
 import { isUnidentified } from "./magic-items";
 import { identifierFrom } from "./spell-lists";
 
@@ -19,22 +19,21 @@ export const referenceTo = ({ type, identifier }: Item5e): string => `${type}:${
 
 export const typeIn = (reference: string): string | undefined => parseReference(reference).type;
 
-/** `goesBy` are the identifiers that the item goes by. */
-export function isItem(item: Item5e, reference: string, goesBy = namesOf(item)): boolean {
+export function isItem(item: Item5e, reference: string, identifiers = identifiersOf(item)): boolean {
   const { type = item.type, identifier } = parseReference(reference);
-  return item.type === type && goesBy.includes(identifier);
+  return item.type === type && identifiers.includes(identifier);
 }
 
-/** The items in the sidebar and on the world's actors, as far as their names are no secret. */
+/** Returns the identified items in the sidebar and on the world's actors. */
 export const knownItems = (): Item5e[] =>
   [...(game.items.contents as Item5e[]), ...game.actors.contents.flatMap(itemsOf)].filter(
     (item) => !isUnidentified(item),
   );
 
-/** By identifier, as a card's note asks for one on every roll. */
+/** This is cached, because a note on a card needs a name for every roll. */
 const names = new Map<string, string>();
 
-/** A name to show for a reference. A name that was typed stays as it is. */
+/** Returns a display name for a reference. A name that the GM typed is returned unchanged. */
 export function nameOfReference(reference: string): string {
   const { type, identifier } = parseReference(reference);
   if (!type && identifier !== reference) return reference;

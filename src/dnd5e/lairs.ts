@@ -1,7 +1,7 @@
 import { read } from "../foundry/lookup";
 import { activitiesOf, itemsOf, type Actor5e } from "./documents";
 
-/** Whether an actor stands for a lair: it has no actions of its own, and has lair actions or is named as one. */
+/** An NPC stands for a lair if it has no actions of its own, and has lair actions or "lair" in its name. */
 export function isLair(actor: Actor5e): boolean {
   if (actor.type !== "npc") return false;
   const takes = (...types: string[]): boolean =>

@@ -1,10 +1,7 @@
-// Lengths in feet. The system counts 1.5 metres as 5 feet.
-
 const FEET = { feet: 1, metres: 10 / 3, kilometres: 10_000 / 3, miles: 5280, yards: 3, squares: 5 };
 
 type Unit = keyof typeof FEET;
 
-/** The system's own keys, and their English names. */
 const NAMES: [Unit, RegExp][] = [
   ["feet", /^(ft|feet|foot|')$/],
   ["metres", /^(m|met(er|re)s?)$/],
@@ -14,7 +11,7 @@ const NAMES: [Unit, RegExp][] = [
   ["squares", /^(sq|squares?|hex|hexes)$/],
 ];
 
-/** How some other languages write them, without accents. */
+/** These are unit names in some other languages, without accents. */
 const FOREIGN_NAMES: [Unit, RegExp][] = [
   ["kilometres", /^(kil|quil|chil|км|кил|公里)/],
   ["metres", /^(met|mtr?s?$|м$|метр|μετρ|米|メートル|미터)/],
@@ -32,17 +29,17 @@ function unitIn(names: [Unit, RegExp][], label: string | null | undefined): Unit
   return names.find(([, pattern]) => pattern.test(name))?.[0];
 }
 
-/** For the system's own data, in which a length with no units is in feet. */
+/** Converts a length from dnd5e's data, where no unit means feet. Like dnd5e, it counts 1.5 meters as 5 feet. */
 export const toFeet = (length: number, units: string | null | undefined): number =>
   length && length * FEET[unitIn(NAMES, units) ?? "feet"];
 
 export interface Scale {
   feetPerUnit: number;
-  /** What the units were taken for, where their label does not settle it. */
+  /** The unit that was guessed, if the label was not a known English one. */
   assumed?: Unit;
 }
 
-/** A scene's units are free text. Where that says nothing, the size of a grid space tells which they are. */
+/** A scene's units are free text. If they are not recognized, they are guessed from the size of a grid space. */
 export function scaleOf({ distance, units }: { distance: number; units: string }): Scale {
   const known = unitIn(NAMES, units);
   if (known) return { feetPerUnit: FEET[known] };

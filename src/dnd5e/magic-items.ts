@@ -1,4 +1,3 @@
-// What an item's data says about its magic, and the places where the system shows it.
 import { documentAt, read } from "../foundry/lookup";
 import { t } from "../foundry/text";
 import { activitiesOf, type Activity, type Item5e } from "./documents";
@@ -28,7 +27,7 @@ export const magicActivitiesOf = (item: Item5e): MagicActivity[] => activitiesOf
 
 export const isUnidentified = (item: Item5e): boolean => item.system.identified === false;
 
-/** As it is stored, whatever this client has been made to show. */
+/** This reads the source data, which masks and disguises do not change. */
 export const isTrulyUnidentified = (item: Item5e): boolean => storedData(item).identified === false;
 
 export const isMagic = (item: Item5e): boolean =>
@@ -36,19 +35,18 @@ export const isMagic = (item: Item5e): boolean =>
 
 export const isAttuned = (item: Item5e): boolean => !!dataOf(item).attuned;
 
-/** "required", "optional" or empty. Undefined for a type of item that has no such field, such as loot. */
+/** Returns "required", "optional" or "". It is undefined for item types without attunement, such as loot. */
 export const attunementOf = (item: Item5e): string | undefined => dataOf(item).attunement;
 
-/** The name that players may read. The system leaves an unidentified item its true name if it has no other. */
+/** Returns the name that players may see. dnd5e shows an unidentified item's true name if it has no other. */
 export const shownNameOf = (item: Item5e): string =>
   isUnidentified(item) && !read(item, "system.unidentified.name") ? t("lore.unnamed") : item.name;
 
-/** While an item is unidentified, `name` is its other name, for GMs too. */
 export const trueNameOf = (item: Item5e): string => (isUnidentified(item) ? item._source.name : item.name);
 
 export const rarityLabel = (rarity: string): string => String(read(CONFIG.DND5E, `itemRarity.${rarity}`) ?? rarity);
 
-/** The damage that an item's attack adds to its own dice on every hit, or that using it deals. */
+/** Returns the damage parts of an activity, without the weapon's base damage. */
 export const addedDamageOf = (activity: MagicActivity | undefined): { formula: string; types: string[] }[] =>
   (activity?.damage?.parts ?? [])
     .filter((part) => !part.base)
@@ -60,7 +58,6 @@ export interface Magic {
   bonus: number;
   armorBonus: number;
   spells: string[];
-  /** What the item's effects change on whoever carries it. */
   changes: { key: string; value: string }[];
 }
 
@@ -80,13 +77,12 @@ export function magicOf(item: Item5e): Magic {
   };
 }
 
-/** The buttons that open a description as it is stored, which is more than may be shown. */
+/** Returns the buttons that open a description's editor, which would show the unmasked text. */
 export const descriptionEditors = (sheet: HTMLElement): Element[] => [
   ...sheet.querySelectorAll('[data-action="editDescription"][data-target^="system.description"]'),
   ...sheet.querySelectorAll(".tidy5e-sheet :is(.collapsible-editor a.edit, .edit-item-description)"),
 ];
 
-/** The rows of effects and activities on a sheet. */
 export const featureRows = (sheet: HTMLElement): Element[] => [
   ...sheet.querySelectorAll(":is(li, .tidy5e-sheet div):is([data-effect-id], [data-activity-id])"),
 ];

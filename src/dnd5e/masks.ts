@@ -1,5 +1,5 @@
-// Hiding things from one user by changing that client's prepared data, which every sheet, tooltip and token draws from.
-// Nothing that is stored changes.
+// A mask hides something from one player by changing that client's prepared data, which every sheet, tooltip and token
+// is rendered from. Stored data never changes.
 import { read } from "../foundry/lookup";
 import { iconPath } from "../foundry/module";
 import type { Item5e } from "./documents";
@@ -15,7 +15,7 @@ function after<Self>(path: string, prepared: (document: Self) => void): void {
   });
 }
 
-/** Calls back on players' clients, perhaps more than once for one preparation. */
+/** The callbacks only run on players' clients, and may run more than once for one preparation. */
 export function watchItemPreparation(item: (item: Item5e) => void, effect: (effect: Effect5e) => void): void {
   after("CONFIG.Item.documentClass.prototype.prepareDerivedData", item);
   after("CONFIG.Item.documentClass.prototype.prepareFinalAttributes", item);
@@ -27,28 +27,27 @@ export function maskDescriptions(item: Item5e, mask: (html: string) => string): 
   for (const key of ["value", "chat"]) if (description[key]) description[key] = mask(description[key]);
 }
 
-/** Stands in for a number that a player may not see. */
 export const UNKNOWN = "?";
 
-/** By an item's system data, which is made anew whenever the item is. */
+/** The key is an item's system data, which is replaced whenever the item is initialized again. */
 const masked = new WeakSet<object>();
 
-/** Whether this client hides what the item is, even if it shows it as another that is identified. */
+/** Returns true if this client hides what the item is, including when it is disguised as an identified item. */
 export const hasMask = (item: Item5e): boolean => masked.has(item.system);
 
-/** Whether this client shows the item as unidentified, and hides what it does. */
+/** Returns true if this client shows the item as unidentified and hides what it does. */
 export const isMasked = (item: Item5e): boolean => hasMask(item) && isUnidentified(item);
 
-/** Has one object's method answer with `answer` while the item is veiled. */
-function answerWhileMasked(item: Item5e, holder: object, method: string, answer: () => unknown): void {
-  const original: unknown = read(Object.getPrototypeOf(holder), method);
+/** Overrides a method on one object while the item is masked. */
+function overrideWhileMasked(item: Item5e, target: object, method: string, override: () => unknown): void {
+  const original: unknown = read(Object.getPrototypeOf(target), method);
   if (typeof original !== "function") return;
   const value = async (...args: unknown[]): Promise<unknown> =>
-    isMasked(item) ? answer() : original.apply(holder, args);
-  Object.defineProperty(holder, method, { value, configurable: true });
+    isMasked(item) ? override() : original.apply(target, args);
+  Object.defineProperty(target, method, { value, configurable: true });
 }
 
-/** A weapon plainly attacks. The kind of any other activity would tell what it does. */
+/** Anyone can see that a weapon attacks. The type of any other activity would reveal what the item does. */
 function maskActivity(activity: MagicActivity, name: string): void {
   const { item } = activity;
   const isPlain = item.type === "weapon" && activity.type === "attack";
@@ -58,26 +57,25 @@ function maskActivity(activity: MagicActivity, name: string): void {
   Object.assign(activity.spell ?? {}, { spellbook: false });
   Object.assign(activity.activation ?? {}, { condition: "" });
   Object.assign(read(activity, "description") ?? {}, { chatFlavor: "", value: "" });
-  answerWhileMasked(item, activity, "getFavoriteData", () => ({ img, title: activity.name }));
-  // dnd5e 6 gives an activity a tooltip of its own.
-  answerWhileMasked(item, activity, "richTooltip", () => (item as { richTooltip?(): unknown }).richTooltip?.());
+  overrideWhileMasked(item, activity, "getFavoriteData", () => ({ img, title: activity.name }));
+  // In dnd5e 6 an activity has its own tooltip.
+  overrideWhileMasked(item, activity, "richTooltip", () => (item as { richTooltip?(): unknown }).richTooltip?.());
 }
 
 /**
- * Gives an item's activities the name `use`. Keeps its dice, charges and capacity off the sheets, its spells out of the
- * spellbook and its true name out of its effects.
+ * Hides an item's dice, charges, capacity and spells, and its true name in its effects. Its activities are named `use`.
  */
-export function maskWorkings(item: Item5e, use: string): void {
+export function maskItemMechanics(item: Item5e, use: string): void {
   const { system } = item;
   masked.add(system);
   item.name = shownNameOf(item);
   const labels: { properties?: { abbr: string }[] } = read(item, "labels") ?? {};
   const properties = labels.properties?.filter(({ abbr }) => abbr !== "mgc");
   Object.assign(labels, { damages: [], toHit: "", modifier: "", properties });
-  // With no limit the system still adds up the contents' weight, which anyone can see.
+  // Without a limit, dnd5e still shows the weight of the contents, which is no secret.
   const weight = { value: Infinity, units: system.weight?.units };
   if ("capacity" in system) Object.assign(system, { capacity: { count: null, volume: { value: null }, weight } });
-  answerWhileMasked(item, system, "getFavoriteData", () => ({
+  overrideWhileMasked(item, system, "getFavoriteData", () => ({
     img: item.img,
     title: item.name,
     subtitle: read(system, "type.label"),
@@ -92,14 +90,14 @@ export interface SheetContext {
   itemContext?: Record<string, object>;
 }
 
-/** Gives an effect the name and picture of its item, in place of its own and of the source that it would name. */
+/** Gives an effect the shown name and image of its item, and hides its source. */
 export function maskEffectAs(effect: Effect5e, item: Item5e | undefined): void {
   if (!item) return;
   Object.assign(effect, { name: item.name, img: item.img, description: "" });
   Object.defineProperty(effect, "sourceName", { get: () => effect.name, configurable: true });
 }
 
-/** Leaves an effect no more than its condition, or `name` if it brings none. */
+/** Shows an effect as just its condition, or as `name` if it has none. */
 export function maskEffect(effect: Effect5e, name: string): void {
   const status = Object.values(CONFIG.statusEffects).find(({ id }) => effect.statuses.has(id));
   const img = status?.img ?? iconPath("unknown-magic");

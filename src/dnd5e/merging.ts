@@ -1,9 +1,9 @@
-// What RSReforged and Midi-QOL do in place of the system's roll messages: they roll an item's attack and damage with
-// `create: false`, and keep the rolls on the item's own card.
+// RSReforged and Midi-QOL roll an item's attack and damage with `create: false`, and merge the rolls into the item's
+// card instead of posting a message for each.
 import { elementOf } from "../foundry/detached";
 import { documentAt, read } from "../foundry/lookup";
 import { recentMessages } from "../foundry/message-index";
-import { isActive } from "../foundry/neighbours";
+import { isModuleActive } from "../foundry/neighbours";
 import { foreignSetting } from "../foundry/settings";
 import type { Activity, Message5e } from "./documents";
 import type { DamageOptions } from "./hooks";
@@ -22,28 +22,28 @@ interface AttackMethods {
   rollDamage: RollMethod<DamageRoll>;
 }
 
-/** Where RSReforged keeps a card's rolls, as data. Midi-QOL uses the message's own `rolls`. */
+/** RSReforged stores a card's rolls as data in this flag. Midi-QOL uses the message's `rolls`. */
 export const RSR_ROLLS = "flags.rsreforged.rolls";
 
-/** For a copy of a card with other rolls, which RSReforged's own would hide. */
+/** A copy of a card must drop RSReforged's flags, or their rolls would hide the copy's own. */
 export const withoutMergedRolls = (flags: object): object =>
   Object.fromEntries(Object.entries(flags).filter(([scope]) => scope !== "rsreforged"));
 
-export const mayMergeCards = (): boolean => isActive("rsreforged") || isActive("midi-qol");
+export const mayMergeCards = (): boolean => isModuleActive("rsreforged") || isModuleActive("midi-qol");
 
 export const isRSRCard = (card: Message5e): boolean => !!read(card, "flags.rsreforged.quickRoll");
 
-/** With its "vanilla" rolls, RSReforged lets the system post a roll, copies it to the item's card, and deletes it. */
+/** With its "vanilla" setting, RSReforged lets dnd5e post a roll, copies it to the item's card, and deletes it. */
 export const movesPostedRolls = (): boolean =>
-  isActive("rsreforged") && !!foreignSetting("rsreforged", "enableVanillaQuickRoll");
+  isModuleActive("rsreforged") && !!foreignSetting("rsreforged", "enableVanillaQuickRoll");
 
-/** The card on which the user's click, that is being handled, fell. */
+/** Returns the card that the click which is being handled was on. */
 export function clickedCard(): Message5e | undefined {
   const card = elementOf(read(window, "event") as Event | undefined)?.closest<HTMLElement>("[data-message-id]");
   return game.messages.get(card?.dataset.messageId ?? "");
 }
 
-/** An activity that is being used belongs to a clone of its item, so only ids can be compared. */
+/** An activity that is being used belongs to a clone of its item, so only the ids can be compared. */
 export const isSameActivity = (a: Activity | undefined, b: Activity | undefined): boolean =>
   !!a && a.id === b?.id && a.item.id === b.item.id;
 
@@ -52,7 +52,9 @@ function isUseOf(card: Message5e, activity: Activity | undefined): boolean {
   return isSameActivity(used, activity) && used?.actor?.uuid === activity?.actor?.uuid;
 }
 
-/** The card for which a neighbour is making this roll. Call before anything is awaited, while a click is still known. */
+/**
+ * Finds the card that another module is rolling for. Call this before any `await`, while the click event is current.
+ */
 export function findCardInProgress(config: ProcessConfig, message: MessageConfig): Message5e | undefined {
   const midiCard = documentAt(read(config, "workflow.itemCardUuid") ?? read(config, "subject.workflow.itemCardUuid"));
   if (midiCard instanceof ChatMessage) return midiCard as Message5e;
@@ -63,7 +65,7 @@ export function findCardInProgress(config: ProcessConfig, message: MessageConfig
   return recentMessages().findLast((card) => card.isAuthor && isRSRCard(card) && isUseOf(card, activity));
 }
 
-/** Midi-QOL names only the attacker when it applies damage, which is then from their latest card. */
+/** Midi-QOL only names the attacker when it applies damage, so this uses the attacker's latest card. */
 export function cardOfMidiDamage(options: object): Message5e | undefined {
   const attacker = read(options, "midi.sourceActorUuid");
   if (!attacker) return undefined;
@@ -72,25 +74,22 @@ export function cardOfMidiDamage(options: object): Message5e | undefined {
   );
 }
 
-/** Whether half of some damage is being applied, as after a save. Midi-QOL says so in its own way. */
+/** Midi-QOL marks a successful save with its own option instead of the multiplier. */
 export const isHalvedBySave = (options: DamageOptions): boolean =>
   options.multiplier === 0.5 || !!read(options, "midi.saved");
 
-/**
- * An attack's rolls as the system makes them, each on a message of its own. Midi-QOL's activities roll nothing outside
- * one of its workflows.
- */
+/** Returns dnd5e's own roll methods for an attack. Midi-QOL's overrides roll nothing outside of a workflow. */
 export function plainRollsOf(activity: Activity): AttackMethods {
   const { rollAttack, rollDamage } = read(dnd5e, "documents.activity.AttackActivity.prototype") as AttackMethods;
   return { rollAttack: rollAttack.bind(activity), rollDamage: rollDamage.bind(activity) };
 }
 
-/** Shows that a later roll takes the place of a merged card's damage. The neighbour may not have drawn that yet. */
+/** Strikes through a merged card's damage. It uses a class, because the damage may not have been rendered yet. */
 export const strikeDamage = (card: HTMLElement): void => card.classList.add("hr-damage-replaced");
 
-/** Takes out any roll that is drawn into a card's body from now on. RSReforged draws its own after every hook. */
+/** Removes any roll that is added to a card's body later. RSReforged renders its rolls after all hooks have run. */
 export function keepRollsOutOf(body: HTMLElement): void {
-  if (!isActive("rsreforged")) return;
+  if (!isModuleActive("rsreforged")) return;
   const own = new Set(body.children);
   const sweep = (): void => {
     for (const part of [...body.children]) if (!own.has(part) && part.querySelector(".dice-formula")) part.remove();

@@ -1,9 +1,9 @@
-// Roll messages: flags on a plain message in dnd5e 5.3, typed messages in 6.
 import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
 import { MountPoint } from "../foundry/mount-points";
 import type { Item5e, Message5e } from "./documents";
 
+/** dnd5e 5.3 stores a roll's kind in flags on a plain message. dnd5e 6 has a message type for each kind. */
 export type MessageKind = "attack" | "damage" | "healing" | "save" | "death" | "check" | "hitDie" | "usage" | "other";
 
 const hasTypedMessages = (): boolean => "attack" in CONFIG.ChatMessage.dataModels;
@@ -32,26 +32,26 @@ export function messageKindOf(message: Message5e): MessageKind {
   return KINDS[type] ?? KINDS[(message.flags as RollFlags).dnd5e?.roll?.type ?? ""] ?? "other";
 }
 
-/** The item that a card is about. dnd5e 6 throws when a turn's card is asked, as its `origin` names no message. */
+/** dnd5e 6 throws if a turn's card is asked for its item, because its `origin` is not a message. */
 export const itemOfCard = (message: Message5e | undefined): Item5e | undefined =>
   String(message?.type) === "turn" ? undefined : message?.getAssociatedItem();
 
-/** Message data that files a roll under the card of the activity it follows from, or under none. */
+/** Returns the message data that links a roll to the card that it was made from. */
 export const originData = (card: Message5e | undefined): Changes => ({
   [hasTypedMessages() ? "system.origin" : "flags.dnd5e.originatingMessage"]: card?.id ?? null,
 });
 
 /**
- * Message data that gives a save or check the item and activity of its usage card. Without them, dnd5e 6.1 throws as it
- * draws a roll under the card of an item that is used up.
+ * Returns the item and activity data for a save or check that is made from a usage card. Without them, dnd5e 6.1 throws
+ * when it renders the roll under the card of an item that was used up.
  */
-export function sourcesOf(usage: Message5e): Changes {
+export function usageSourceData(usage: Message5e): Changes {
   if (!hasTypedMessages()) return {};
   const { activity, item } = Object(read(usage.toObject(), "system"));
   return { system: { activity, item } };
 }
 
-/** The data of a card for an attack that has had none of its own, with the item and the targets of its usage card. */
+/** Returns the data for a separate attack card, with the item and the targets of its usage card. */
 export function attackDataFrom(usage: Message5e): Changes {
   const flavor = `${itemOfCard(usage)?.name ?? ""} - ${game.i18n.localize("DND5E.AttackRoll")}`;
   const { activity, item, targets } = Object(read(usage.toObject(), hasTypedMessages() ? "system" : "flags.dnd5e"));
@@ -59,7 +59,7 @@ export function attackDataFrom(usage: Message5e): Changes {
   return { flavor, flags: { dnd5e: { activity, item, targets, messageType: "roll", roll: { type: "attack" } } } };
 }
 
-/** What a successful save leaves of a damage roll; undefined where there is no save. */
+/** Returns how much of a damage roll is taken after a successful save, or undefined if there is no save. */
 export function damageOnSave(damage: Message5e): "half" | "none" | "full" | undefined {
   const path = hasTypedMessages() ? "system.onSave" : "flags.dnd5e.roll.damageOnSave";
   const isMerged = messageKindOf(damage) === "usage";
@@ -67,20 +67,20 @@ export function damageOnSave(damage: Message5e): "half" | "none" | "full" | unde
   return (share ?? undefined) as "half" | "none" | "full" | undefined;
 }
 
-/** Whether a save was passed, by the roll or by legendary resistance. */
+/** A save also succeeds if legendary resistance was used. */
 export function savePassed(save: Message5e): boolean {
   const resisted = read(save, hasTypedMessages() ? "system.resisted" : "flags.dnd5e.roll.forceSuccess");
   return !!resisted || !!read(save, "rolls.0.isSuccess");
 }
 
-/** The actors that were targeted for a card, each with its AC at the time (null under total cover). */
+/** Returns a card's targets, each with the AC that it had at the time. The AC is null under total cover. */
 export function targetsOf(message: Message5e): { actor: string; ac: number | null }[] {
   const stored = read(message, hasTypedMessages() ? "system.targets" : "flags.dnd5e.targets") ?? [];
   const targets = stored as { actor?: string; uuid?: string; ac: number | null }[];
   return targets.map(({ actor, uuid, ac }) => ({ actor: actor ?? uuid ?? "", ac }));
 }
 
-/** dnd5e 6 draws some rolls inside their parent card, with no render hook of their own. */
+/** dnd5e 6 renders some rolls inside their parent card, without calling a render hook for them. */
 export function summariesIn(card: HTMLElement): [Message5e, HTMLElement][] {
   if (!hasTypedMessages()) return [];
   return [...card.querySelectorAll<HTMLElement>(".card-summary[data-message-id]")].flatMap((element) => {
@@ -89,7 +89,7 @@ export function summariesIn(card: HTMLElement): [Message5e, HTMLElement][] {
   });
 }
 
-/** The card that may show this roll inside itself. dnd5e 6 draws it again only when the roll's `system` changes. */
+/** Returns the card that shows this roll inside itself. dnd5e 6 only re-renders it when the roll's `system` changes. */
 export function summarisingCard(message: Message5e): Message5e | undefined {
   const isSummarised = hasTypedMessages() && ["save", "death", "check"].includes(messageKindOf(message));
   const origin = isSummarised ? message.getOriginatingMessage() : message;
@@ -98,15 +98,15 @@ export function summarisingCard(message: Message5e): Message5e | undefined {
 
 const BODY = new MountPoint("cardBody", ".message-content");
 
-/** Where additions to a card go. It is the card's last child unless another module has added one. */
+/** Returns the element that additions to a card go into. The first check is only a shortcut for the usual case. */
 export function bodyOf(card: HTMLElement): HTMLElement {
   const last = card.lastElementChild as HTMLElement | null;
   if (last?.className === "message-content") return last;
-  // A roll that is drawn inside another card has no body of its own.
+  // A roll that is rendered inside another card has no body of its own.
   return (card.matches(".chat-message") ? BODY.find(card) : BODY.peek(card)) ?? card;
 }
 
-/** The ids of the item and the activity that a card is about. Reading them is much faster than finding the documents. */
+/** Returns the ids of a card's item and activity. Comparing these is much faster than finding the documents. */
 export function activityKeyOf(message: Message5e): string | undefined {
   const { item, activity } = Object(read(message, hasTypedMessages() ? "system" : "flags.dnd5e"));
   return activity?.id && `${item?.id} ${activity.id}`;

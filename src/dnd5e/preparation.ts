@@ -1,4 +1,4 @@
-// Changing what actors and items derive from their stored data, which itself stays as it is.
+// Lets rules change the prepared data of actors and items. Their stored data never changes.
 import { read } from "../foundry/lookup";
 import { logError } from "../foundry/notify";
 import { activitiesOf, type Actor5e, type Item5e, type ItemData } from "./documents";
@@ -10,10 +10,10 @@ declare module "./documents" {
   }
 }
 
-/** The unlinked tokens whose actor exists. Foundry makes it on first use, and asking for it is such a use. */
+/** The unlinked tokens whose actor has been created. Reading `token.actor` to find out would create it. */
 const tokensWithActors = new WeakSet<object>();
 
-/** Call once, at `init`. `adjust` runs whenever the system has prepared an actor. */
+/** Calls `adjust` whenever dnd5e has prepared an actor. Call this once, at `init`. */
 export function afterActorPrepared(adjust: (actor: Actor5e) => void): void {
   wrap<Actor5e, () => void>("CONFIG.Actor.documentClass.prototype.prepareDerivedData", function (wrapped) {
     wrapped();
@@ -22,19 +22,17 @@ export function afterActorPrepared(adjust: (actor: Actor5e) => void): void {
   });
 }
 
-/** The hit points that are stored, whatever has been derived from them. */
 export function storedHitPoints(actor: Actor5e): { value: number; max: number } {
   return read(actor._source, "system.attributes.hp") as { value: number; max: number };
 }
 
 type StoredItemData = Omit<ItemData, "properties"> & { properties?: string[] };
 
-/** An item's data as it is stored, before effects and rules change it. */
 export const storedData = (item: Item5e): StoredItemData => item._source.system as StoredItemData;
 
 export const EQUIPMENT_PREPARATION = "CONFIG.Item.dataModels.equipment.prototype.prepareBaseData";
 
-/** Lets `alter` change a piece of equipment before its enchantments apply, and before its wearer's AC is worked out. */
+/** Calls `alter` before a piece of equipment's enchantments apply, and before its wearer's AC is calculated. */
 export function whenEquipmentPrepared(alter: (item: Item5e) => void): void {
   wrap<{ parent: Item5e }, () => void>(EQUIPMENT_PREPARATION, function (wrapped) {
     wrapped();
@@ -44,7 +42,7 @@ export function whenEquipmentPrepared(alter: (item: Item5e) => void): void {
 
 export const CONSUMABLE_PREPARATION = "CONFIG.Item.dataModels.consumable.prototype.prepareFinalData";
 
-/** Runs `adjust` whenever a consumable's activities have been prepared. The stored item never learns of it. */
+/** Calls `adjust` whenever a consumable's activities have been prepared. */
 export function whenConsumablePrepared(adjust: (item: Item5e) => void): void {
   wrap<{ parent: Item5e }, () => void>(CONSUMABLE_PREPARATION, function (wrapped, ...args) {
     wrapped(...args);
@@ -52,7 +50,9 @@ export function whenConsumablePrepared(adjust: (item: Item5e) => void): void {
   });
 }
 
-/** The actors that this client has prepared. Any other will be prepared by the rules of the day when it is first used. */
+/**
+ * Returns the actors that this client has prepared. Any other actor is prepared with the current rules on first use.
+ */
 export function preparedActors(): Actor5e[] {
   const tokens = game.scenes.contents.flatMap((scene) => scene.tokens.filter((token) => tokensWithActors.has(token)));
   return [...game.actors, ...tokens.flatMap(({ actor, actorLink }) => (actor && !actorLink ? [actor] : []))];
@@ -66,18 +66,17 @@ function resetStale(): void {
   for (const document of documents) document.reset();
 }
 
-/** Each once, for all the rules that are switched together. */
-function prepareAgain(documents: (Actor5e | Item5e)[]): void {
+/** The documents are reset once, even if several rules are switched together. */
+function queueReset(documents: (Actor5e | Item5e)[]): void {
   if (!stale.size) Promise.resolve().then(resetStale).catch(logError);
   for (const document of documents) stale.add(document);
 }
 
-/** Resolves once the documents that the rules being switched now ask for have been prepared again. */
-export const whenPreparedAgain = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
+/** Resolves once the documents that rules have just asked for have been prepared again. */
+export const whenReset = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
 
-/** Prepares again, on this client, the actors that match. */
-export function prepareActorsAgain(matches: (actor: Actor5e) => boolean): void {
-  if (game.ready) prepareAgain(preparedActors().filter(matches));
+export function resetActors(matches: (actor: Actor5e) => boolean): void {
+  if (game.ready) queueReset(preparedActors().filter(matches));
 }
 
 function unownedItems(): Item5e[] {
@@ -85,11 +84,13 @@ function unownedItems(): Item5e[] {
   return [...game.items, ...loaded] as Item5e[];
 }
 
-/** For a change that can be made to prepared data as it stands, which costs far less than preparing its actor again. */
+/** Changing these items' prepared data in place is much cheaper than preparing their actors again. */
 export const preparedItems = (): Item5e[] =>
   game.ready ? [...unownedItems(), ...preparedActors().flatMap(({ items }) => items.contents as Item5e[])] : [];
 
-/** Call after changing a cost in place: a prepared item has copied the label of its first activity. */
+/**
+ * Call this after changing an activation in place, because a prepared item has a copy of its first activity's label.
+ */
 export function copyActivationLabel(item: Item5e): void {
   const [activity] = activitiesOf(item);
   for (const path of ["labels", "labels.activations.0"]) {
@@ -99,9 +100,9 @@ export function copyActivationLabel(item: Item5e): void {
   }
 }
 
-/** Prepares again, on this client, the items that match, and whoever carries them. */
-export function prepareItemsAgain(matches: (item: Item5e) => boolean): void {
+/** Prepares the matching items, and the actors that own them, again on this client. */
+export function resetItems(matches: (item: Item5e) => boolean): void {
   if (!game.ready) return;
-  prepareAgain(unownedItems().filter(matches));
-  prepareActorsAgain((actor) => (actor.items.contents as Item5e[]).some(matches));
+  queueReset(unownedItems().filter(matches));
+  resetActors((actor) => (actor.items.contents as Item5e[]).some(matches));
 }

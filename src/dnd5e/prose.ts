@@ -1,4 +1,3 @@
-// The words of a description, without its markup.
 import { read } from "../foundry/lookup";
 import type { Item5e } from "./documents";
 
@@ -7,7 +6,7 @@ export const parseDescription = (html: string): HTMLElement =>
 
 export const serialise = (root: HTMLElement): string => root.outerHTML.slice("<div>".length, -"</div>".length);
 
-/** An element's text. Of a link or a roll that was not enriched, only the label is kept. */
+/** Returns an element's text. For a link or roll that was not enriched, only its label is kept. */
 export const plainTextOf = (element: Element): string =>
   (element.textContent ?? "")
     .replace(/(?:[@&]\w+\[[^\]]*\]|\[\[.*?\]\])\{([^}]*)\}/g, "$1")
@@ -17,8 +16,8 @@ export const plainTextOf = (element: Element): string =>
 
 export const descriptionOf = (item: Item5e): string => String(read(item, "system.description.value") ?? "");
 
-/** An item's description with its rolls and links spelt out. An enchantment's text is in the item that it embeds. */
-export async function proseOf(item: Item5e): Promise<HTMLElement> {
+/** Returns an item's enriched description, with the text of any embedded item, such as an enchantment, included. */
+export async function enrichedDescriptionOf(item: Item5e): Promise<HTMLElement> {
   const embeds = /(?:<p>\s*)?@Embed\[([^\]\s]+)[^\]]*\](?:\{[^}]*\})?(?:\s*<\/p>)?/gi;
   let html = descriptionOf(item);
   for (const [embed, uuid = ""] of html.matchAll(embeds)) {
@@ -30,6 +29,6 @@ export async function proseOf(item: Item5e): Promise<HTMLElement> {
   return parseDescription(await implementation.enrichHTML(html.replace(embeds, ""), options));
 }
 
-/** The paragraphs and list entries of a text, without its tables. */
+/** Returns the paragraphs and list items of a text, without those in tables. */
 export const paragraphsOf = (root: Element): Element[] =>
   [...root.querySelectorAll("p, li")].filter((block) => !block.closest("table") && !block.querySelector("p, li"));

@@ -1,4 +1,4 @@
-// Rolling a posted d20 test again, for which the system has no API, and steering one that is about to be rolled.
+// Rerolls a posted d20 test, which dnd5e has no API for, and changes a test that is about to be rolled.
 import { storedFlags } from "../foundry/flags";
 import { read } from "../foundry/lookup";
 import { MODULE_ID, type Changes } from "../foundry/module";
@@ -21,14 +21,14 @@ export function d20Of(message: Message5e): D20Roll | undefined {
 export const isInitiative = (message: Message5e): boolean =>
   !!read(message, "flags.core.initiativeRoll") || read(message, "system.type") === "initiative";
 
-/** The same test with new dice, as JSON. Configuring it afresh restores its thresholds and its one set of advantage. */
+/** Rolls the same test again and returns it as JSON. With `configured: false`, advantage is not applied twice. */
 export async function rollAgain(old: D20Roll): Promise<string> {
   const roll = new (d20Class())(old.formula, old.data, { ...foundry.utils.deepClone(old.options), configured: false });
   await roll.evaluate();
   return JSON.stringify(roll);
 }
 
-/** The roll in text that `rollAgain` gave; undefined for any other. */
+/** Parses the result of `rollAgain`, and returns undefined for anything else. */
 export function parseRolledD20(json: string): D20Roll | undefined {
   try {
     const roll = Roll.fromJSON(json);
@@ -39,10 +39,10 @@ export function parseRolledD20(json: string): D20Roll | undefined {
 }
 
 /**
- * The data of a roll's card with another roll. It keeps the targets, the audience and the link to its usage card. An
- * attack that was merged into that card gets one of its own, with no link by which it could be merged again.
+ * Returns a copy of a roll's message data with another roll. It keeps the targets, the visibility and the link to the
+ * usage card. An attack that was merged into its usage card gets a separate card without that link.
  */
-export function dataInPlaceOf(old: Message5e, roll: string, changes: Changes): Changes {
+export function replacementData(old: Message5e, roll: string, changes: Changes): Changes {
   const { type, system, speaker, flavor, flags, whisper, blind, sound } = old.toObject();
   const { mergeObject } = foundry.utils;
   const kept =
@@ -52,22 +52,22 @@ export function dataInPlaceOf(old: Message5e, roll: string, changes: Changes): C
   return mergeObject({ ...kept, speaker, whisper, blind, sound, rolls: [roll] }, changes);
 }
 
-const isHindered = (roll: D20Roll, config: ProcessConfig): boolean =>
+const hasDisadvantage = (roll: D20Roll, config: ProcessConfig): boolean =>
   !!(config.disadvantage || roll.options.disadvantage);
 
-/** Whether a roll, as its dialog left it, has advantage or has used it to cancel disadvantage. */
+/** Returns true if a configured roll has advantage, or has used it to cancel disadvantage. */
 export function countsAdvantage(roll: D20Roll, config: ProcessConfig): boolean {
   const { advantageMode } = roll.options;
-  return advantageMode === 1 || (!advantageMode && isHindered(roll, config));
+  return advantageMode === 1 || (!advantageMode && hasDisadvantage(roll, config));
 }
 
-/** Adds a source of advantage to a roll whose dialog is over. It cancels against disadvantage. */
+/** Adds advantage to a roll after its dialog has closed. It cancels out with disadvantage. */
 export function addAdvantage(roll: D20Roll, config: ProcessConfig): void {
-  roll.options.advantageMode = isHindered(roll, config) || roll.options.advantageMode === -1 ? 0 : 1;
+  roll.options.advantageMode = hasDisadvantage(roll, config) || roll.options.advantageMode === -1 ? 0 : 1;
   (roll as Configurable).configureModifiers();
 }
 
-/** The system shows the dialog for initiative first, and only then finds that there is nothing to roll. */
+/** dnd5e shows the initiative dialog before it checks whether there is anything to roll. */
 export function wouldRollInitiative(actor: Actor5e): boolean {
   if (!game.combat) return game.user.isGM;
   const combatants = game.combat.getCombatantsByActor(actor as Actor.Stored);

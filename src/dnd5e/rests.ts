@@ -1,23 +1,14 @@
-// The system's rests: their types, configuration, result and dialogs.
 import { listen } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
-import { MODULE_ID, type Changes } from "../foundry/module";
+import { type Changes, MODULE_ID } from "../foundry/module";
 import { MountPoint } from "../foundry/mount-points";
 import { foreignSetting } from "../foundry/settings";
-import { isCreature, isGroup, type Actor5e, type Creature, type Damage, type Message5e } from "./documents";
-
-declare module "./documents" {
-  interface ActorMethods {
-    calculateDamage(damages: Damage[], options?: object): { amount: number } | false;
-  }
-}
+import { type Actor5e, type Creature, isCreature, isGroup, type Message5e } from "./documents";
 
 export interface RestType {
   label: string;
   icon: string;
-  /** Minutes, for each of the system's rest variants. */
   duration: Record<"normal" | "gritty" | "epic", number>;
-  /** The key of the card's text. */
   chat?: string;
   dialogClass?: unknown;
   exhaustionDelta?: number;
@@ -28,37 +19,35 @@ export interface RestType {
 
 export interface RestConfig {
   type: string;
-  /** Minutes. */
   duration: number;
   advanceTime?: boolean;
   autoHD?: boolean;
   autoHDThreshold?: number;
-  /** A group's members rest at once, on the same client. Passed on to their own configuration. */
+  /** A group's members rest at once on the same client. This is passed on to each member's configuration. */
   autoRest?: boolean;
   chat?: boolean;
   dialog?: boolean;
-  /** Ours: the creature drinks its fill, so its dehydration does not count. */
+  /** The module sets this when the creature drinks enough during the rest, so that its dehydration is ignored. */
   drinksFirst?: boolean;
   exhaustionDelta?: number;
-  /** The share of hit dice that comes back. */
+  /** The fraction of hit dice that is recovered. */
   fraction?: number;
   maxHitDice?: number;
   newDay?: boolean;
   recoverLongRestResources?: boolean;
   recoverTemp?: boolean;
   recoverTempMax?: boolean;
-  /** The group's card that asked for this rest. */
+  /** The group's card that requested this rest. */
   request?: Message5e;
-  /** The ids of the members of a group who rest. Without it, all do. */
+  /** The ids of the group members who rest. By default they all do. */
   targets?: string[];
 }
 
 export interface RestResult {
   type: string;
-  /** The creature as it was before. */
   clone?: Actor5e;
   deltas: { hitDice: number; hitPoints: number };
-  /** The hit points that the card tells of. */
+  /** The change in hit points that the card reports. */
   dhp?: number;
   longRest?: boolean;
   message?: Message5e;
@@ -76,30 +65,30 @@ export interface RestDialog {
   setPosition(position: { width: number }): unknown;
 }
 
-/** The sheets draw a button for each type that can be listed. */
+/** Sheets show a button for each enumerable rest type. */
 function defineRestType(type: string, value: RestType | undefined, enumerable: boolean): void {
   Object.defineProperty(CONFIG.DND5E.restTypes, type, { value, enumerable, writable: true, configurable: true });
 }
 
 const hideRestType = (type: string): void => defineRestType(type, CONFIG.DND5E.restTypes.short, false);
 
-/** The book's two, and those that rules have reserved. */
+/** dnd5e's two rest types, and those that rules have reserved. */
 export const restTypes = new Set(["short", "long"]);
 
-/** The hooks before and after a rest's dialog. The system names them after its type, and hands all the same. */
+/** Returns the hooks before and after a rest's dialog. All rest types get the same arguments. */
 export const hooksOfRest = (type: string): { before: "dnd5e.preLongRest"; after: "dnd5e.longRest" } => ({
   before: `dnd5e.pre${type.capitalize()}Rest` as "dnd5e.preLongRest",
   after: `dnd5e.${type}Rest` as "dnd5e.longRest",
 });
 
-/** Makes a type of rest known, with no button, as the system throws at one that it does not know. */
+/** Registers a rest type without a button, because dnd5e throws on an unknown type. */
 export function reserveRestType(type: string, mayBegin: () => boolean): void {
   hideRestType(type);
   restTypes.add(type);
   listen(hooksOfRest(type).before, mayBegin);
 }
 
-/** Adds a type of rest, with its button on every sheet. Returns the function that takes it away again. */
+/** Adds a rest type with a button on every sheet, and returns a function that removes it. */
 export function addRestType(type: string, definition: RestType): () => void {
   defineRestType(type, definition, true);
   return () => {
@@ -108,7 +97,6 @@ export function addRestType(type: string, definition: RestType): () => void {
   };
 }
 
-/** The rest dialogs that are open on this client. */
 export function openRestDialogs(): RestDialog[] {
   const apps = [...foundry.applications.instances.values()];
   return apps.filter((app): app is typeof app & RestDialog => app.options.classes.includes("rest"));
@@ -116,79 +104,81 @@ export function openRestDialogs(): RestDialog[] {
 
 const BODY = new MountPoint("restBody", '[data-application-part="content"]');
 
-/** Parts of a rest dialog. They are no API, so any may be missing. */
+/** The dialog's markup is not an API, so any of these parts may be missing. */
 export function restDialogParts(
   dialog: HTMLElement,
 ): Record<"body" | "hint" | "hitDie" | "autoHitDice", HTMLElement | null> {
   return {
-    body: BODY.holder(dialog),
+    body: BODY.container(dialog),
     hint: dialog.querySelector(".note.info"),
     hitDie: dialog.querySelector('[data-action="rollHitDie"]'),
     autoHitDice: dialog.querySelector('[name="autoHD"]')?.closest(".form-group") ?? null,
   };
 }
 
-/** The members that a group's dialog has ticked. */
-export function tickedMembers(dialog: HTMLElement): string[] | undefined {
+export function checkedMembers(dialog: HTMLElement): string[] | undefined {
   const boxes = [...dialog.querySelectorAll<HTMLInputElement>('[name^="targets."]')];
   const ids = boxes.filter(({ checked }) => checked).map((box) => box.getAttribute("name")?.split(".")[1] ?? "");
   return boxes.length ? ids : undefined;
 }
 
-/** The creature itself, or those of a group's members who rest. */
-export function restersOf(actor: Actor5e, targets?: string[]): Creature[] {
+/** Returns the creature itself, or the members of a group who rest. */
+export function restingCreaturesOf(actor: Actor5e, targets?: string[]): Creature[] {
   if (!isGroup(actor)) return isCreature(actor) ? [actor] : [];
   const members = actor.system.members.map((member) => member.actor).filter(isCreature);
   return members.filter(({ id }) => !targets || targets.includes(id ?? ""));
 }
 
-/** How long a type of rest takes under the world's rest variant. */
-export const usualMinutes = (type: string): number =>
+/** Returns the length of a rest type under the world's rest variant. */
+export const defaultRestMinutes = (type: string): number =>
   CONFIG.DND5E.restTypes[type]?.duration[(foreignSetting("dnd5e", "restVariant") ?? "normal") as "normal"] ?? 0;
 
-/** Gives a type of rest one length under every rest variant. Returns the function that puts its own back. */
+/** Gives a rest type the same length under every rest variant, and returns a function that restores it. */
 export function setRestLength(type: string, minutes: number): () => void {
   const definition = CONFIG.DND5E.restTypes[type];
   if (!definition) return () => undefined;
   const { duration } = definition;
-  definition.duration = lasting(minutes);
+  definition.duration = durationForAllVariants(minutes);
   return () => void (definition.duration = duration);
 }
 
-export const lasting = (minutes: number): RestType["duration"] => ({ normal: minutes, gritty: minutes, epic: minutes });
+export const durationForAllVariants = (minutes: number): RestType["duration"] => ({
+  normal: minutes,
+  gritty: minutes,
+  epic: minutes,
+});
 
-/** The hit points that a rest gives a creature when a share of its maximum comes back. */
-export function hitPointsBack({ system }: Creature, { recoverTempMax }: RestConfig, share: number): number {
+/** Returns the hit points that a creature regains if a rest restores a fraction of its maximum. */
+export function hitPointsRegained({ system }: Creature, { recoverTempMax }: RestConfig, share: number): number {
   const { hp } = system.attributes;
   const max = Math.max(0, recoverTempMax ? hp.max : hp.effectiveMax);
   return Math.min(max - hp.value, Math.floor(max * share));
 }
 
-/** Makes a rest that has been worked out restore this many hit points, beside those from hit dice. */
+/** Changes a rest's result to restore this many hit points, in addition to those from hit dice. */
 export function restoreHitPoints(actor: Creature, result: RestResult, count: number): void {
   const { value } = actor.system.attributes.hp;
   const path = "system.attributes.hp.value";
-  // Merging changes into a result may have unfolded its dotted keys.
+  // Merging other changes into the result may have expanded its dotted keys.
   const changes = foundry.utils.flattenObject(result.updateData) as Changes;
-  const byTheBook = Math.max(0, Number(changes[path] ?? value) - value);
+  const standardAmount = Math.max(0, Number(changes[path] ?? value) - value);
   result.updateData = { ...changes, [path]: value + count };
-  result.deltas.hitPoints += Math.max(0, count) - byTheBook;
+  result.deltas.hitPoints += Math.max(0, count) - standardAmount;
   result.dhp = result.deltas.hitPoints;
 }
 
-/** The share of hit dice that a long rest restores by the book. */
-export const usualHitDiceShare = (): number => (foreignSetting("dnd5e", "rulesVersion") === "legacy" ? 0.5 : 1);
+export const defaultHitDiceFraction = (): number => (foreignSetting("dnd5e", "rulesVersion") === "legacy" ? 0.5 : 1);
 
 export const DEHYDRATION = "dehydration";
 
-/** The system's own conditions that keep a rest from removing exhaustion. */
+/** These dnd5e conditions stop a rest from removing exhaustion. */
 export const isStarved = ({ statuses }: Actor5e, { drinksFirst }: RestConfig): boolean =>
   statuses.has("malnutrition") || (statuses.has(DEHYDRATION) && !drinksFirst);
 
 export const isRestRequest = (message: Message5e): boolean =>
   String(message.type) === "request" && read(message, "system.handler") === "rest";
 
-/** A rest's card lists every number that the rest changed, and would show the module's flags by their raw paths. */
+/** A rest's card lists every number that changed, and would show the module's flags by their raw paths. */
 export function hideOwnFlags(card: Message5e): void {
   const listed = (read(card, "_source.system.deltas.actor") ?? []) as { keyPath: string }[];
   const others = listed.filter(({ keyPath }) => !keyPath.startsWith(`flags.${MODULE_ID}.`));

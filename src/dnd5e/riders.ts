@@ -1,8 +1,8 @@
-// Damage that is rolled on its own, yet is part of an attack's: Sneak Attack, a smite, a mark.
+// A rider is damage that is rolled separately but is part of an attack's hit, such as Sneak Attack or a smite.
 import { read } from "../foundry/lookup";
 import type { Activity } from "./documents";
 
-/** The system's data has nothing that says so, and ships most of these as unable to be critical. */
+/** dnd5e's data does not mark riders, and most of these do not even allow a critical hit there. */
 const RIDERS = new Set([
   ...["sneak-attack", "cunning-strike", "brutal-strike", "frenzy", "divine-fury", "lifedrinker"],
   ...["divine-strike", "blessed-strikes-divine-strike", "elemental-fury-primal-strike", "radiant-strikes"],
@@ -17,7 +17,7 @@ export const isSneakAttack = ({ item }: Activity): boolean =>
 const isMarkedAsRider = (activity: Activity): boolean =>
   RIDERS.has(activity.item.identifier) || (activity.type === "damage" && !!read(activity, "damage.critical.allow"));
 
-/** Whether an activity's damage can be part of some hit. It may be damage on a save, as a bite's poison is. */
+/** A save activity can be a rider too, such as the poison of a bite. */
 export function mayBeRider(activity: Activity): boolean {
   const { type, item, activation } = activity;
   if (type !== "damage" && type !== "save") return false;
@@ -26,6 +26,6 @@ export function mayBeRider(activity: Activity): boolean {
   return type === "save" || ["", "special"].includes(activation.type ?? "");
 }
 
-/** Whether an activity's damage belongs to a hit that was made with `attack`. */
+/** Returns true if an activity's damage belongs to a hit that was made with `attack`. */
 export const isPartOfHit = (activity: Activity, attack: Activity | undefined): boolean =>
   mayBeRider(activity) && (activity.item.type !== "weapon" || activity.item.id === attack?.item.id);

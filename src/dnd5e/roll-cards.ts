@@ -1,12 +1,13 @@
-// Which card a roll is on. The system posts a message for each; a neighbour may merge them into the item's card, and drop
-// the message's data. Only a roll's options survive that, so the module's flags travel there, and are set on whichever
-// message the roll comes to.
+// Finds the card that a roll ends up on. dnd5e posts a message for each roll, but another module may merge the rolls
+// into the item's card and drop the message data. Only a roll's options survive that, so the module's flags are put in
+// a tag there, and copied to whichever message receives the roll.
 import { Flag, parseJSON, storedFlags, update } from "../foundry/flags";
 import { listen } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
 import { MessageIndex, recentMessages, reindexMessage } from "../foundry/message-index";
-import { MODULE_ID, type Changes } from "../foundry/module";
+import { type Changes, MODULE_ID } from "../foundry/module";
 import { logError } from "../foundry/notify";
+import { withTimeout } from "../foundry/promises";
 import * as s from "../foundry/schema";
 import type { Message5e } from "./documents";
 import type { DamageOptions } from "./hooks";
@@ -24,7 +25,7 @@ import type { D20Roll, DamageRoll, MessageConfig, ProcessConfig } from "./rolls"
 
 interface RollTag {
   id: string;
-  /** JSON text. */
+  /** The flags as JSON text. */
   flags: string;
 }
 
@@ -32,50 +33,48 @@ interface RollData {
   options?: { houseRules?: RollTag; rollType?: string };
 }
 
-/** A roll that no card has taken by then has none. */
-const PATIENCE_MILLISECONDS = 30_000;
+/** A roll that has not reached a card after this long is assumed to have none. */
+const TIMEOUT_MILLISECONDS = 30_000;
 
-/** In place of the system's link from a roll to its card. */
-const filedFlag = new Flag("filedUnder", s.string());
-const rollsFiledApart = new MessageIndex((roll) => filedFlag.get(roll));
+/** Replaces dnd5e's link from a roll to its card, where that link would make RSReforged move the roll. */
+const originCardFlag = new Flag("filedUnder", s.string());
+const unlinkedRolls = new MessageIndex((roll) => originCardFlag.get(roll));
 
-/** Who waits for a card, by the id of the roll's stamp. */
-const waiting = new Map<string, Set<(card: Message5e) => void>>();
+const waiting = new Map<string, ((card: Message5e) => void)[]>();
 const cardsInProgress = new WeakMap<ProcessConfig, Message5e | undefined>();
-/** Rolls that this client has made for a card, and that the neighbour has not stored on it yet. */
-const rollsInFlight = new WeakMap<Message5e, Roll[][]>();
-const cardsBehind = new WeakMap<DamageOptions, Message5e | undefined>();
+/** Rolls that this client has made for a card, and that the other module has not stored on it yet. */
+const unsavedRolls = new WeakMap<Message5e, Roll[][]>();
+const damageCards = new WeakMap<DamageOptions, Message5e | undefined>();
 const revivedRolls = new WeakMap<object, Roll[]>();
 
 const tagOf = (roll: unknown): RollTag | undefined =>
   ((typeof roll === "string" ? parseJSON(roll) : roll) as RollData | undefined)?.options?.houseRules;
 
-/** In a message, its data, or changes to it. */
+/** Accepts a message, its data or an update to it. */
 function tagsIn(message: object): RollTag[] {
   const rolls = [read(message, "rolls"), read(message, RSR_ROLLS)].filter(Array.isArray).flat();
   return rolls.flatMap((roll) => tagOf(roll) ?? []);
 }
 
-const holds = (message: object, stamp: RollTag | undefined): boolean =>
-  tagsIn(message).some(({ id }) => id === stamp?.id);
+const hasTag = (message: object, tag: RollTag | undefined): boolean => tagsIn(message).some(({ id }) => id === tag?.id);
 
-/** The flags that stamps bring to a card. Lists, such as notes, are joined. */
-function flagsFrom(stamps: RollTag[], card: Message5e): Changes {
+/** Returns the flags that tags add to a card. Arrays, such as notes, are merged. */
+function flagsFrom(tags: RollTag[], card: Message5e): Changes {
   const flags: Changes = {};
-  for (const [key, value] of stamps.flatMap((each) => Object.entries(Object(parseJSON(each.flags))))) {
-    const held = flags[key] ?? storedFlags(card)?.[key];
-    const joined = Array.isArray(value) && Array.isArray(held) ? [...held, ...value] : undefined;
+  for (const [key, value] of tags.flatMap((each) => Object.entries(Object(parseJSON(each.flags))))) {
+    const existing = flags[key] ?? storedFlags(card)?.[key];
+    const joined = Array.isArray(value) && Array.isArray(existing) ? [...existing, ...value] : undefined;
     flags[key] = joined ? [...new Map(joined.map((entry) => [JSON.stringify(entry), entry])).values()] : value;
   }
   return foundry.utils.isEmpty(flags) ? {} : { flags: { [MODULE_ID]: flags } };
 }
 
-/** The damage follows at once, and its rules ask the card what the attack was. */
-function sendAhead(card: Message5e, rolls: Roll[], stamp: RollTag): void {
-  rollsInFlight.set(card, [...(rollsInFlight.get(card) ?? []), rolls]);
-  const changes = flagsFrom([stamp], card);
+/** The flags are set early, because the damage is rolled at once and its rules read the attack from the card. */
+function setFlagsEarly(card: Message5e, rolls: Roll[], tag: RollTag): void {
+  unsavedRolls.set(card, [...(unsavedRolls.get(card) ?? []), rolls]);
+  const changes = flagsFrom([tag], card);
   if (!changes.flags) return;
-  // RSReforged keeps its own work on this client's copy, which an update would reset, and then stores all its flags.
+  // RSReforged keeps unsaved data on this client's copy, which an update would reset. It saves all flags later.
   foundry.utils.mergeObject(card.flags, changes.flags);
   reindexMessage(card);
   // Midi-QOL may have the GM apply the damage before it stores the rolls.
@@ -86,34 +85,34 @@ function tagRolls(rolls: Roll[], config: ProcessConfig, message: MessageConfig):
   const card = cardInProgress(config);
   if (!rolls[0] || (message.create !== false && !card && !movesPostedRolls())) return;
   const flags = JSON.stringify(storedFlags(foundry.utils.expandObject(message.data ?? {})) ?? {});
-  const stamp = { id: foundry.utils.randomID(), flags };
-  Object.assign(rolls[0].options, { houseRules: stamp });
-  if (card) sendAhead(card, rolls, stamp);
+  const tag = { id: foundry.utils.randomID(), flags };
+  Object.assign(rolls[0].options, { houseRules: tag });
+  if (card) setFlagsEarly(card, rolls, tag);
 }
 
-function noteArrival(card: Message5e): void {
-  const inFlight = rollsInFlight.get(card)?.filter(([first]) => !holds(card, tagOf(first)));
-  if (inFlight) rollsInFlight.set(card, inFlight);
-  for (const { id } of waiting.size ? tagsIn(card) : []) waiting.get(id)?.forEach((tell) => tell(card));
+function onRollsStored(card: Message5e): void {
+  const unsaved = unsavedRolls.get(card)?.filter(([first]) => !hasTag(card, tagOf(first)));
+  if (unsaved) unsavedRolls.set(card, unsaved);
+  for (const { id } of waiting.size ? tagsIn(card) : []) waiting.get(id)?.forEach((resolve) => resolve(card));
 }
 
 const isAttackOrDamage = (card: Message5e): boolean => ["attack", "damage"].includes(messageKindOf(card));
 
-/** RSReforged would move the roll into any card that it is filed under, but draws it only on an item's. */
-function keepApart(roll: Message5e): void {
+/** RSReforged would move the roll into any card that it is linked to, but only renders it on an item's card. */
+function unlinkFromOrigin(roll: Message5e): void {
   const origin = movesPostedRolls() && isAttackOrDamage(roll) ? roll.getOriginatingMessage() : roll;
   if (origin === roll || messageKindOf(origin) === "usage") return;
-  roll.updateSource({ ...originData(undefined), [filedFlag.path]: origin.id });
+  roll.updateSource({ ...originData(undefined), [originCardFlag.path]: origin.id });
 }
 
-/** The card under which a roll is filed, or else the roll itself. */
-export const cardAbove = (roll: Message5e): Message5e =>
-  game.messages.get(filedFlag.get(roll) ?? "") ?? roll.getOriginatingMessage();
+/** Returns the card that a roll was made from, or the roll itself. */
+export const originCardOf = (roll: Message5e): Message5e =>
+  game.messages.get(originCardFlag.get(roll) ?? "") ?? roll.getOriginatingMessage();
 
-/** The attacks or damage rolls that are filed under one of the module's cards, oldest first. */
-export function rollsUnder(card: Message5e, kind: "attack" | "damage"): Message5e[] {
-  const apart = rollsFiledApart.get(card.id);
-  return [...card.getAssociatedRolls(kind), ...apart.filter((roll) => messageKindOf(roll) === kind)];
+/** Returns the attacks or damage rolls that were made from one of the module's cards, oldest first. */
+export function rollsFromCard(card: Message5e, kind: "attack" | "damage"): Message5e[] {
+  const unlinked = unlinkedRolls.get(card.id);
+  return [...card.getAssociatedRolls(kind), ...unlinked.filter((roll) => messageKindOf(roll) === kind)];
 }
 
 export function followRollsToCards(): void {
@@ -123,44 +122,37 @@ export function followRollsToCards(): void {
     if (changes.flags) card.updateSource(changes as object);
   });
   listen("preUpdateChatMessage", (card, changes) => {
-    const arriving = tagsIn(changes).filter((stamp) => !holds(card._source, stamp));
+    const arriving = tagsIn(changes).filter((tag) => !hasTag(card._source, tag));
     foundry.utils.mergeObject(changes, flagsFrom(arriving, card));
   });
-  listen(["createChatMessage", "updateChatMessage"], (...[card]) => noteArrival(card), { first: true });
+  listen(["createChatMessage", "updateChatMessage"], (...[card]) => onRollsStored(card), { first: true });
   if (!mayMergeCards()) return;
-  listen("preCreateChatMessage", keepApart);
-  // A neighbour's button is known only while its click is being handled.
+  listen("preCreateChatMessage", unlinkFromOrigin);
+  // The button that was clicked is only known while its click is being handled.
   listen(
     ["dnd5e.preRollAttack", "dnd5e.preRollDamage"],
     (config, _dialog, message) => void cardsInProgress.set(config, findCardInProgress(config, message)),
     { first: true },
   );
-  listen("dnd5e.preCalculateDamage", (_actor, _damages, options) => void cardBehind(options), { first: true });
+  listen("dnd5e.preCalculateDamage", (_actor, _damages, options) => void damageCardOf(options), { first: true });
 }
 
-/** The item's card into which a neighbour is going to merge this attack or damage. */
+/** Returns the item card that another module is going to merge this attack or damage into. */
 export const cardInProgress = (config: ProcessConfig): Message5e | undefined => cardsInProgress.get(config);
 
-/** Whether RSReforged deletes this card and moves its roll, with our flags, to the item's card. */
+/** Returns true if RSReforged is about to delete this card and move its roll to the item's card. */
 export const isAboutToMove = (card: Message5e): boolean =>
   movesPostedRolls() && isAttackOrDamage(card) && card.getOriginatingMessage() !== card;
 
-/** The card on which notes and offers for a roll go, once it has one. */
+/** Resolves to the card that a roll's notes and buttons go on, once it has one. */
 export async function cardOf(roll: Roll & { parent?: Message5e }): Promise<Message5e | undefined> {
-  const stamp = tagOf(roll);
-  if (!stamp) return roll.parent;
+  const tag = tagOf(roll);
+  if (!tag) return roll.parent;
   if (roll.parent && !isAboutToMove(roll.parent)) return roll.parent;
-  const arrived = recentMessages().findLast((card) => card !== roll.parent && holds(card._source, stamp));
+  const arrived = recentMessages().findLast((card) => card !== roll.parent && hasTag(card._source, tag));
   if (arrived) return arrived;
-  return new Promise((resolve) => {
-    const timer = setTimeout(() => finish(roll.parent), PATIENCE_MILLISECONDS);
-    const finish = (card: Message5e | undefined): void => {
-      clearTimeout(timer);
-      waiting.delete(stamp.id);
-      resolve(card);
-    };
-    waiting.set(stamp.id, (waiting.get(stamp.id) ?? new Set()).add(finish));
-  });
+  const stored = new Promise<Message5e>((resolve) => waiting.set(tag.id, [...(waiting.get(tag.id) ?? []), resolve]));
+  return (await withTimeout(stored, TIMEOUT_MILLISECONDS).finally(() => waiting.delete(tag.id))) ?? roll.parent;
 }
 
 function storedRollsOn(card: Message5e): Roll[] {
@@ -171,22 +163,22 @@ function storedRollsOn(card: Message5e): Roll[] {
   return rolls;
 }
 
-/** Every roll that a card shows, or is about to. RSReforged also keeps here a check that was changed after the roll. */
+/** Returns every roll that a card shows or is about to show, including those that RSReforged keeps in its flag. */
 export function rollsOn(card: Message5e): Roll[] {
-  const inFlight = (rollsInFlight.get(card) ?? []).filter(([first]) => !holds(card, tagOf(first)));
-  return [...storedRollsOn(card), ...inFlight.flat().filter(({ total }) => total !== undefined)];
+  const unsaved = (unsavedRolls.get(card) ?? []).filter(([first]) => !hasTag(card, tagOf(first)));
+  return [...storedRollsOn(card), ...unsaved.flat().filter(({ total }) => total !== undefined)];
 }
 
 const typeOf = (roll: Roll): string => (roll as RollData).options?.rollType ?? "";
 
-/** The attack on a card: its own, or the latest that a neighbour has merged into an item's card. */
+/** Returns a card's attack roll. On a merged card, that is the latest one. */
 export function attackOn(card: Message5e): D20Roll | undefined {
   const kind = messageKindOf(card);
   if (kind === "attack") return rollsOn(card)[0] as D20Roll | undefined;
   return kind === "usage" ? (rollsOn(card).findLast((roll) => typeOf(roll) === "attack") as D20Roll) : undefined;
 }
 
-/** The damage and healing rolls on a card, which may hold their attack too. */
+/** Returns a card's damage and healing rolls. */
 export function damageOn(card: Message5e): DamageRoll[] {
   const kind = messageKindOf(card);
   if (kind === "damage" || kind === "healing") return rollsOn(card) as DamageRoll[];
@@ -194,12 +186,12 @@ export function damageOn(card: Message5e): DamageRoll[] {
   return kind === "usage" ? (rollsOn(card).filter(isDamage) as DamageRoll[]) : [];
 }
 
-/** The card whose damage is being applied. The neighbours' own buttons do not say. */
-export function cardBehind(options: DamageOptions): Message5e | undefined {
+/** Returns the card whose damage is being applied. Other modules' buttons do not pass it in the options. */
+export function damageCardOf(options: DamageOptions): Message5e | undefined {
   if (options.originatingMessage || !mayMergeCards()) return options.originatingMessage;
-  if (!cardsBehind.has(options)) {
+  if (!damageCards.has(options)) {
     const clicked = clickedCard();
-    cardsBehind.set(options, clicked && damageOn(clicked).length ? clicked : cardOfMidiDamage(options));
+    damageCards.set(options, clicked && damageOn(clicked).length ? clicked : cardOfMidiDamage(options));
   }
-  return cardsBehind.get(options);
+  return damageCards.get(options);
 }

@@ -1,8 +1,8 @@
-// Whether a formula's @value exists. The system counts a misspelt one as 0, and nobody would notice.
+// Checks that a formula's @value exists, because dnd5e silently counts a misspelt one as 0.
 import { read } from "../foundry/lookup";
 import { itemsOf } from "./documents";
 
-/** What lies under these depends on the creature's classes and tools. */
+/** The keys under these paths depend on the creature's classes and tools. */
 const OPEN_PATHS = /^(classes|scale|tools)\.[^.]+\.[^.]+/;
 
 let samples: object[] | undefined;
@@ -15,10 +15,10 @@ function createSamples(): object[] {
   return actors.flatMap((actor) => [actor.getRollData(), ...itemsOf(actor).map((item) => ({ item: item.system }))]);
 }
 
-/** A proficiency is an object that prints as its number. */
+/** A proficiency is an object, but it converts to its number. */
 const isUsable = (value: unknown): boolean => value !== undefined && !String(value).startsWith("[object ");
 
-/** `path` is without its "@". */
+/** `path` does not include the "@". */
 export function isRollValue(path: string): boolean {
   if (OPEN_PATHS.test(path) || /^(mod|scaling(\.(increase|value))?)$/.test(path)) return true;
   return (samples ??= createSamples()).some((data) => isUsable(read(data, path)));

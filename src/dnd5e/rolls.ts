@@ -1,4 +1,4 @@
-// The system's roll pipeline: the three configurations that every roll hook receives, and its roll classes.
+// Types for dnd5e's rolls, and for the three configuration objects that every roll hook receives.
 import { Flag } from "../foundry/flags";
 import type { Changes } from "../foundry/module";
 import type { Activity, Actor5e, Message5e } from "./documents";
@@ -17,12 +17,12 @@ export interface RollOptions {
   advantageMode?: number;
   ammunition?: string;
   attackMode?: string;
-  /** Marks the roll of a weapon's own dice. */
+  /** True for the roll of a weapon's base damage. */
   base?: boolean;
   critical?: CriticalOptions;
   disadvantage?: boolean;
   isCritical?: boolean;
-  /** No face of the d20 counts for less. */
+  /** The lowest result that the d20 can count as. */
   minimum?: number;
   properties?: string[];
   target?: number;
@@ -49,7 +49,7 @@ export interface ProcessConfig {
   isCritical?: boolean;
   rolls: RollConfig[];
   skill?: string;
-  /** The activity for attacks and damage, else the actor. An inline roll has none. */
+  /** The activity for an attack or damage, and otherwise the actor. An inline roll has none. */
   subject?: Activity | Actor5e;
   target?: number;
   tool?: string;
@@ -69,7 +69,6 @@ export interface MessageConfig {
 interface SystemRoll {
   options: RollOptions;
   isCritical: boolean;
-  /** The roll's message, once it is posted. */
   parent?: Message5e;
   total: number;
 }
@@ -78,14 +77,13 @@ export type DamageRoll = Roll & SystemRoll;
 
 export type D20Roll = Roll & SystemRoll & { d20: foundry.dice.terms.Die; isFumble: boolean; isSuccess: boolean };
 
-/** Resolves to nothing when the roll is cancelled. */
+/** A roll method resolves to nothing if the roll is cancelled. */
 export type RollMethod<Result> = (
   config?: Partial<ProcessConfig> & Changes,
   dialog?: DialogConfig,
   message?: MessageConfig,
 ) => Promise<Result[] | null | undefined>;
 
-/** One of the system's roll dialogs. */
 export interface RollDialog {
   config: ProcessConfig;
   message: MessageConfig;
@@ -101,21 +99,21 @@ export function rollerOf(config: Pick<ProcessConfig, "subject">): Actor5e | unde
   return config.subject instanceof Actor ? config.subject : (activityOf(config)?.actor ?? undefined);
 }
 
-/** What the d20 counts as, after advantage, rerolls and any minimum or maximum. */
+/** Returns the d20's result after advantage, rerolls and any minimum or maximum. */
 export function naturalOf(roll: Roll): number {
-  // Listing a roll's dice is slow, and its d20 is nearly always the first term.
+  // `roll.dice` is slow, and the d20 is nearly always the first term.
   const [first] = roll.terms;
   const die = first instanceof foundry.dice.terms.Die ? first : roll.dice[0];
   const kept = die?.results.find(({ active }) => active);
   return kept?.count ?? kept?.result ?? 0;
 }
 
-/** Sets a flag on the card that a roll or an activity is about to post. */
+/** Sets a flag on the message that a roll or an activity is about to create. */
 export function flagCard<Value>(message: MessageConfig, flag: Flag<Value>, value: NoInfer<Value>): void {
   foundry.utils.setProperty((message.data ??= {}), flag.path, value);
 }
 
-/** For a test whose dialog is over, and whose die has not fallen. */
+/** Call this after the roll's dialog has closed and before it is evaluated. */
 export function raiseMinimum(roll: D20Roll, face: number): void {
   roll.options.minimum = Math.max(roll.options.minimum ?? 0, face);
   (roll as D20Roll & { configureModifiers(): void }).configureModifiers();

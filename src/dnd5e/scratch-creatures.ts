@@ -1,11 +1,10 @@
-// The data of a rehearsal's creatures.
 import { t } from "../foundry/text";
 
 export const SCRATCH_HIT_POINTS = 20;
 
 const ID = "scratchActivity0";
 
-/** Each has a sword that deals 1d8 + 2, a breastplate and a potion of healing. */
+/** Returns the data of a creature for the rehearsal. It has a sword that deals 1d8 + 2, a breastplate and a potion. */
 export function scratchCreature(name: string, type: "character" | "npc"): object {
   const sword = {
     type: { value: "martialM" },

@@ -1,8 +1,8 @@
-// Which spells a creature's classes know of, and up to which level each class casts them.
+// Checks whether a spell is on a creature's class lists, and whether the class can cast its level.
 import { documentAt, read } from "../foundry/lookup";
 import { itemsOf, type Creature, type Item5e } from "./documents";
 
-export interface Spell {
+export interface SpellInfo {
   identifier: string;
   name: string;
   level: number;
@@ -24,10 +24,10 @@ interface Registry {
   spellLists: { forType(type: string, identifier: string): { identifiers: Set<string> } | null };
 }
 
-/** Subclasses that cast from another class's list. */
+/** These subclasses cast from another class's list. */
 const BORROWED_LISTS: Record<string, string> = { "arcane-trickster": "wizard", "eldritch-knight": "wizard" };
 
-/** From this level a warlock casts above their slots, one spell level more for every two class levels. */
+/** From this level on, Mystic Arcanum lets a warlock cast spells above their slot level. */
 const FIRST_ARCANUM = 11;
 
 export const identifierFrom = (name: string): string =>
@@ -38,7 +38,7 @@ export function isListed(type: string, list: string | undefined, identifier: str
   return !!list && !!spellLists.forType(type, list)?.identifiers.has(identifier);
 }
 
-/** As if the class were the creature's only one. */
+/** Returns the highest spell level that the class could cast if it were the creature's only class. */
 function highestLevel({ spellcasting, system: { levels } }: ClassItem): number {
   const casting = read(CONFIG.DND5E, `spellcasting.${spellcasting?.type}`) as Casting | undefined;
   const progression = casting?.progression?.[spellcasting?.progression ?? ""];
@@ -49,11 +49,16 @@ function highestLevel({ spellcasting, system: { levels } }: ClassItem): number {
   return Math.max(0, ...Object.keys(slots ?? {}).map(Number));
 }
 
-/** "castable" is on a class's list at a level which that class casts. A creature with no class goes by its own spells. */
-export function standingOf(actor: Creature, { identifier, level }: Spell): "castable" | "listed" | undefined {
+/**
+ * A spell is "listed" if it is on a class's list, and "castable" if that class can also cast its level. A creature
+ * without a class can cast the spells that it has.
+ */
+export function spellAccessOf(actor: Creature, { identifier, level }: SpellInfo): "castable" | "listed" | undefined {
   const items = itemsOf(actor);
   const classes = items.filter((item): item is Item5e & ClassItem => item.type === "class");
-  const copies = items.filter((item) => item.type === "spell" && item.identifier === identifier && !sourceOf(item));
+  const copies = items.filter(
+    (item) => item.type === "spell" && item.identifier === identifier && !castingItemOf(item),
+  );
   if (!classes.length) return copies.length ? "castable" : undefined;
   const listing = classes.filter(
     ({ identifier: id, subclass }) =>
@@ -66,12 +71,12 @@ export function standingOf(actor: Creature, { identifier, level }: Spell): "cast
   return listing.some((entry) => highestLevel(entry) >= level) ? "castable" : "listed";
 }
 
-/** The item that lends a spell to its holder, as a wand or a scroll does. */
-export const sourceOf = (spell: Item5e): Item5e | undefined =>
+/** Returns the item that casts this spell, such as a wand or a scroll. */
+export const castingItemOf = (spell: Item5e): Item5e | undefined =>
   (spell.system as { linkedActivity?: { item: Item5e } | null }).linkedActivity?.item;
 
-/** What a scroll's own data says of its spell. The system's generic scrolls have only a level. */
-export function spellWrittenOn(scroll: Item5e): Spell | undefined {
+/** Reads a scroll's spell from its data. dnd5e's generic scrolls only have a level. */
+export function spellWrittenOn(scroll: Item5e): SpellInfo | undefined {
   const cast = scroll.system.activities?.find(({ type }) => type === "cast");
   const linked = cast && (read(cast, "cachedSpell") ?? documentAt(read(cast, "spell.uuid")));
   const title = scroll._source.name;

@@ -1,4 +1,4 @@
-// Using a spell or a feature: its edition and ability, and what it consumes.
+// Reads and changes what using a spell or a feature consumes.
 import { read } from "../foundry/lookup";
 import type { Activity, Creature, Item5e, Message5e } from "./documents";
 import { itemOfCard } from "./messages";
@@ -18,7 +18,7 @@ export interface Materials {
 export const spendsSlot = ({ consume }: Usage): boolean =>
   typeof consume === "object" ? !!consume.spellSlot : !!consume;
 
-/** Leaves out of a use whatever the activity would take from the inventory. */
+/** Stops a use from consuming any items from the inventory. */
 export function spareMaterials(activity: Activity, usage: Usage): void {
   if (usage.consume === true) usage.consume = { action: true, resources: true, spellSlot: true } as Usage["consume"];
   if (typeof usage.consume !== "object" || !usage.consume.resources) return;
@@ -27,12 +27,12 @@ export function spareMaterials(activity: Activity, usage: Usage): void {
   usage.consume.resources = chosen.filter((index) => targets[index]?.type !== "material");
 }
 
-/** Changes prepared data only, on the copy of the spell that a use works with and draws its card from. */
-export function restateMaterials({ item }: Activity, materials: Materials): void {
+/** This only changes the prepared data of the spell's clone, which the use and its card work with. */
+export function setMaterials({ item }: Activity, materials: Materials): void {
   Object.assign(read(item, "system.materials") ?? {}, materials);
 }
 
-/** The level at which a spell is being cast, or that of the spell on a scroll. Undefined for any other item. */
+/** Returns the level at which a spell is being cast, or the level of a scroll's spell. */
 export function spellLevelOf(item: Item5e): number | undefined {
   if (item.type !== "spell") return item.system.type?.value === "scroll" ? spellWrittenOn(item)?.level : undefined;
   const { level = 0 } = item.system;
@@ -41,13 +41,13 @@ export function spellLevelOf(item: Item5e): number | undefined {
 
 export const isFrom2024 = (item: Item5e): boolean => read(item, "system.source.rules") === "2024";
 
-/** The ability that a creature casts this spell with, or casts with at all. */
+/** Returns the spell's own ability if it has one, and otherwise the caster's spellcasting ability. */
 export function castingAbility(caster: Creature | undefined, spell?: Item5e): string | undefined {
   const [own] = (read(spell, "system.availableAbilities") as Set<string> | undefined) ?? [];
   return own || caster?.system.attributes.spellcasting || undefined;
 }
 
-/** Whether a healing or damage roll comes from a spell, a potion or something else magical. */
+/** Returns true if a healing or damage roll comes from a spell, a potion or another magical source. */
 export function isMagicalRoll(message: Message5e | undefined): boolean {
   const item = itemOfCard(message);
   if (item?.type === "spell" || item?.system.type?.value === "potion" || item?.system.properties?.has("mgc"))
@@ -55,7 +55,7 @@ export function isMagicalRoll(message: Message5e | undefined): boolean {
   return !!message && damageOn(message).some(({ options }) => options.properties?.includes("mgc"));
 }
 
-/** Gives back what a use has spent, as the card's own button would. Its author wrote it, so only for their own. */
+/** Refunds a use as the card's own button would. The card's author wrote its data, so they must own the actor. */
 export async function refundUse(card: Message5e | undefined): Promise<void> {
   const activity = card?.getAssociatedActivity() as { refund?(spent: unknown): Promise<unknown> } | undefined;
   const spent = read(card, "system.deltas");

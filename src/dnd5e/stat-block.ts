@@ -1,12 +1,11 @@
-// A creature's stat block as plain values and words.
 import { read } from "../foundry/lookup";
 import * as s from "../foundry/schema";
 import { signed } from "../foundry/text";
 import { itemsOf, type Creature } from "./documents";
-import { paragraphsOf, plainTextOf, proseOf } from "./prose";
+import { paragraphsOf, plainTextOf, enrichedDescriptionOf } from "./prose";
 import { abilityLabel, skillLabel } from "./tests";
 
-const words = s.list(s.string());
+const strings = s.list(s.string());
 
 export const statBlockSchema = s.object({
   type: s.string(),
@@ -14,12 +13,12 @@ export const statBlockSchema = s.object({
   size: s.string(),
   ac: s.nullable(s.number()),
   hp: s.nullable(s.number()),
-  immunities: words,
-  resistances: words,
-  vulnerabilities: words,
-  skills: words,
-  saves: words,
-  speeds: words,
+  immunities: strings,
+  resistances: strings,
+  vulnerabilities: strings,
+  skills: strings,
+  saves: strings,
+  speeds: strings,
   abilities: s.list(s.object({ label: s.string(), score: s.nullable(s.number()), modifier: s.string() })),
   features: s.list(s.object({ name: s.string(), text: s.string() })),
 });
@@ -39,7 +38,7 @@ export function traitLabel(trait: string, key: string): string {
   return labelOf(trait === "ci" ? "conditionTypes" : "damageTypes", key);
 }
 
-/** `unless` words the weapons that get past a defence against physical damage. */
+/** `unless` formats a defense that some weapons bypass. */
 function traitsOf(actor: Creature, trait: string, unless: (damage: string, weapons: string[]) => string): string[] {
   const data = read(actor, `system.traits.${trait}`) as
     { value?: Set<string>; bypasses?: Set<string>; custom?: string } | undefined;
@@ -62,7 +61,7 @@ function speedsOf(actor: Creature): string[] {
     });
 }
 
-/** A Secret block that has not been revealed, or the system's advice on running a feature. */
+/** Returns true for an unrevealed Secret block, and for dnd5e's notes on how to run a feature. */
 const isForGM = (block: Element): boolean =>
   !!block.closest("section.secret:not(.revealed)") ||
   /^Foundry Note/i.test(plainTextOf(block.closest("section") ?? block));
@@ -70,7 +69,7 @@ const isForGM = (block: Element): boolean =>
 export async function featuresOf(actor: Creature): Promise<StatBlock["features"]> {
   const features = [];
   for (const item of itemsOf(actor).filter(({ type }) => type === "feat" || type === "weapon")) {
-    const prose = await proseOf(item);
+    const prose = await enrichedDescriptionOf(item);
     const paragraphs = paragraphsOf(prose).filter((block) => !isForGM(block));
     features.push({ name: item.name, text: paragraphs.map(plainTextOf).join(" ") });
   }

@@ -1,4 +1,4 @@
-// The numbers on a creature that a rule can change once the system has worked them out. Nothing stored changes.
+// Lets rules change a creature's numbers after dnd5e has prepared them. Stored data never changes.
 import { read } from "../foundry/lookup";
 import type { Target } from "./documents";
 import { storedHitPoints } from "./preparation";
@@ -24,7 +24,7 @@ export interface StatChange {
   amount: number;
 }
 
-/** The order in which Foundry applies the changes of Active Effects. */
+/** Foundry applies the changes of Active Effects in this order. */
 const ORDER = ["multiply", "add", "set"];
 
 const pending = new WeakMap<Target, StatChange[]>();
@@ -34,14 +34,14 @@ const ownMaximums = new WeakMap<Target, number>();
 const changed = (old: number, { how, amount }: StatChange): number =>
   Math.max(0, { add: old + amount, set: amount, multiply: old * amount }[how]);
 
-function changeAt(holder: unknown, key: string, change: StatChange): void {
-  const old = read(holder, key);
-  if (typeof old === "number") foundry.utils.setProperty(Object(holder), key, Math.floor(changed(old, change)));
+function changeAt(data: unknown, key: string, change: StatChange): void {
+  const old = read(data, key);
+  if (typeof old === "number") foundry.utils.setProperty(Object(data), key, Math.floor(changed(old, change)));
 }
 
 function changeHitPoints(actor: Target, change: StatChange): void {
   const { hp } = actor.system.attributes;
-  // A sheet that nobody has filled in stays so.
+  // An actor whose hit points were never filled in is left alone.
   if (!hp.max) return;
   const before = hp.max;
   changeAt(hp, "max", change);
@@ -55,7 +55,7 @@ function changeHitPoints(actor: Target, change: StatChange): void {
   });
 }
 
-/** Call once, at `init`. It notes each creature's speeds before the system takes exhaustion and encumbrance off. */
+/** Records each creature's speeds before dnd5e subtracts exhaustion and encumbrance. Call this once, at `init`. */
 export function watchBaseSpeeds(isNeeded: () => boolean): void {
   const path = "dnd5e.dataModels.actor.AttributesFields.prepareMovement";
   wrap<{ parent: Target }, (rollData?: object) => void>(path, function (wrapped, rollData) {
@@ -64,15 +64,15 @@ export function watchBaseSpeeds(isNeeded: () => boolean): void {
   });
 }
 
-/** dnd5e 6 keeps each way of moving one level down. */
+/** dnd5e 6 stores the speeds one level deeper. */
 function speedsOf(actor: Target): Record<string, number> {
   const movement = read(actor, "system.attributes.movement");
   return Object(read(movement, "speeds") ?? movement);
 }
 
 /**
- * As with an Active Effect, a factor multiplies the base speed, a speed of 0 stays 0, and a halved speed gains half.
- * Speeds may be fractions of a metre.
+ * This works like an Active Effect: a factor multiplies the base speed, a speed of 0 stays 0, and a halved speed gains
+ * only half of a bonus.
  */
 function changeSpeeds(actor: Target, { how, amount }: StatChange): void {
   const base = baseSpeeds.get(actor);
@@ -103,12 +103,14 @@ const CHANGERS: Record<Stat, (actor: Target, change: StatChange) => void> = {
   },
 };
 
-/** Call while the actor is being prepared. The changes are collected, so that the order of the rules does not matter. */
+/**
+ * Call this while the actor is being prepared. Changes are collected first, so that the rules' order does not matter.
+ */
 export function addStatChange(actor: Target, change: StatChange): void {
   pending.set(actor, [...(pending.get(actor) ?? []), change]);
 }
 
-/** Of two changes that set the same number, the lower holds. */
+/** If two changes set the same number, the lower one wins. */
 export function applyStatChanges(actor: Target): void {
   ownMaximums.set(actor, actor.system.attributes.hp.effectiveMax);
   const changes = pending.get(actor) ?? [];
@@ -117,5 +119,4 @@ export function applyStatChanges(actor: Target): void {
   for (const change of changes) CHANGERS[change.stat](actor, change);
 }
 
-/** The actor's hit point maximum before any of these changes. */
 export const ownMaximumOf = (actor: Target): number | undefined => ownMaximums.get(actor);

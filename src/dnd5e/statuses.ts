@@ -4,8 +4,8 @@ import type { Actor5e } from "./documents";
 import { wrap } from "./wrap";
 
 /**
- * Adds a status. Call from a rule's `init`: the system reads its list once, at start-up. The id is letters and digits,
- * and unique in its first 11. With `hud: false` only the rule can put it on a token.
+ * Adds a status. Call this from a rule's `init`, because dnd5e reads its list once. The id must be alphanumeric, and
+ * unique in its first 11 characters.
  */
 export function registerStatus(
   id: string,
@@ -20,16 +20,16 @@ const allStatuses = (): StatusConfig[] => Object.values(CONFIG.statusEffects);
 
 export const findStatus = (id: string): StatusConfig | undefined => allStatuses().find((status) => status.id === id);
 
-/** A status and those that it includes, as being stunned includes being incapacitated. */
+/** Returns a status and those that it includes. For example, Stunned includes Incapacitated. */
 export const statusesWith = (id: string): string[] => [id, ...Array.from<string>(Object(findStatus(id)?.statuses))];
 
-/** The id of the effect that a token's HUD toggles for a status. */
+/** Returns the id of the effect that the token HUD toggles for a status. */
 export const hudEffectId = (id: string): string => String(findStatus(id)?._id ?? id);
 
-/** Whether the effect that a token's HUD toggles is there, whatever else may give the same status. */
+/** This ignores other effects that give the same status. */
 export const hasHudEffect = (actor: Actor5e, id: string): boolean => actor.effects.has(hudEffectId(id));
 
-/** Whether this is the HUD's effect for a condition that a creature keeps when it changes shape. */
+/** Returns true for the token HUD's effect of a condition that a creature keeps when it transforms. */
 export const isConditionEffect = ({ id }: ActiveEffect.Implementation): boolean =>
   Object.keys(Object(read(CONFIG.DND5E, "conditionTypes"))).some(
     (condition) => condition !== "exhaustion" && hudEffectId(condition) === id,
@@ -40,25 +40,24 @@ export function isImmuneTo(actor: Actor5e, id: string): boolean {
   return immunities instanceof Set && immunities.has(id);
 }
 
-/** The statuses of an effect's data. */
 export const statusesIn = (data: object): string[] => Array.from<string>(Object(read(data, "statuses")));
 
-/** The conditions that the system adds beside an effect, and leaves when it ends, such as Prone beside Unconscious. */
+/** Returns the conditions that dnd5e adds together with an effect, such as Prone with Unconscious. */
 export const ridersOf = (data: object): string[] => [
   ...Array.from<string>(Object(read(data, "system.rider.statuses") ?? read(data, "flags.dnd5e.riders.statuses"))),
   ...statusesIn(data).flatMap((id) => Array.from(findStatus(id)?.riders ?? [])),
 ];
 
-/** The statuses that this one replaces, as one degree of cover replaces another. */
+/** Returns the statuses that this one replaces. For example, one degree of cover replaces another. */
 export function statusesReplacedBy(id: string): string[] {
   const group = findStatus(id)?.exclusiveGroup;
   return allStatuses().flatMap((other) => (group && other.exclusiveGroup === group && other.id !== id ? other.id : []));
 }
 
-/** Call once, at `init`. While `isSkipped` is true, the system adds no rider conditions to a new effect. */
+/** Stops dnd5e from adding rider conditions while `isSkipped` returns true. Call this once, at `init`. */
 export function skipRiderConditions(isSkipped: () => boolean): void {
   const effects = CONFIG.ActiveEffect.documentClass.prototype;
-  // dnd5e 6 gathers them for one batch, where 5.3 creates them.
+  // dnd5e 6 collects them for one batch, where 5.3 creates them directly.
   const method = "collectRiderConditions" in effects ? "collectRiderConditions" : "createRiderConditions";
   wrap<ActiveEffect.Implementation, () => Promise<unknown[]>>(
     `CONFIG.ActiveEffect.documentClass.prototype.${method}`,
@@ -68,7 +67,7 @@ export function skipRiderConditions(isSkipped: () => boolean): void {
 }
 
 /**
- * Adds or deletes the effect that a token's HUD toggles. For a condition with levels, such as exhaustion, dnd5e 6's
+ * Adds or deletes the token HUD's effect. For a condition with levels, such as exhaustion, dnd5e 6's
  * `toggleStatusEffect` ignores `active` and adds a level.
  */
 export async function setStatusEffect(actor: Actor5e, id: string, active: boolean, overlay = false): Promise<void> {
@@ -78,8 +77,7 @@ export async function setStatusEffect(actor: Actor5e, id: string, active: boolea
   else if (!active) await effect?.delete();
 }
 
-/** The dead are not `incapacitated` in the system's eyes. */
+/** In dnd5e, a dead creature does not have the status `incapacitated`. */
 export const canAct = (actor: Actor5e): boolean => !actor.statuses.has("incapacitated") && !actor.statuses.has("dead");
 
-/** The system's own picture for a condition, which is still there when this module is not. */
 export const conditionIcon = (id: string): unknown => read(CONFIG.DND5E, `conditionTypes.${id}.img`);

@@ -1,4 +1,4 @@
-// Rolling and naming a d20 test that is described as plain data.
+// Describes a d20 test as plain data, so that it can be stored on a card and rolled later.
 import { read } from "../foundry/lookup";
 import * as s from "../foundry/schema";
 import { t } from "../foundry/text";
@@ -6,7 +6,7 @@ import type { Activity, Creature, Item5e, Message5e } from "./documents";
 import { messageKindOf } from "./messages";
 import type { MessageConfig, ProcessConfig } from "./rolls";
 
-/** Added to the system's roll configuration, as `{ advantage: true }` would be. */
+/** Extra roll configuration for dnd5e, such as `{ advantage: true }`. */
 const config = s.optional(s.record(s.anything()));
 const ability = s.optional(s.string());
 
@@ -14,9 +14,9 @@ export const testSchema = s.either(
   s.object({ config, kind: s.oneOf("save", "check"), ability: s.string() }),
   s.object({ config, kind: s.oneOf("skill"), skill: s.string(), ability }),
   s.object({ config, kind: s.oneOf("tool"), tool: s.string(), ability }),
-  // The system leaves the counting of a death save to whoever asked.
+  // The code that requests a death save must count its result itself.
   s.object({ config, kind: s.oneOf("death") }),
-  // A bare die, with nothing added.
+  // A plain roll with no modifiers.
   s.object({ config, kind: s.oneOf("die"), formula: s.string() }),
 );
 
@@ -52,7 +52,7 @@ const METHODS = {
   tool: "rollToolCheck",
 } as const;
 
-/** Rolls and posts a test. Someone who is just a name rolls a bare d20. Resolves to nothing if it is cancelled. */
+/** Rolls and posts a test. If `who` is just a name, it rolls a plain d20. Resolves to undefined if it is cancelled. */
 export async function rollTest(
   who: Creature | string,
   test: Test,
@@ -76,13 +76,13 @@ export async function rollTest(
   )[0];
 }
 
-/** A d20 test as the system configures it. `kind` is "attack", "skill", "tool", "save" and so on. */
+/** `kind` is "attack", "skill", "tool", "save" and so on. */
 export interface ConfiguredTest {
   kind: string;
   config: Partial<ProcessConfig>;
 }
 
-/** What a posted test was: dnd5e 5.3 keeps that in flags, and 6 in the message's own data. */
+/** Reads which test a message contains. dnd5e 5.3 stores that in flags, and 6 in the message's system data. */
 export function testOn(message: Message5e): ConfiguredTest {
   const stored = (...paths: string[]): string | undefined =>
     paths.map((path) => read(message, path)).find((value) => typeof value === "string" && value) as string | undefined;

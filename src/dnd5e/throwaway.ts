@@ -1,4 +1,4 @@
-// Trying a rule on the system's real pipeline with a creature that is never stored, and a card that is never posted.
+// Tries a rule on dnd5e's real roll pipeline, with a creature that is never stored and a card that is never posted.
 import { read } from "../foundry/lookup";
 import { refuse } from "../foundry/notify";
 import { t } from "../foundry/text";
@@ -11,7 +11,7 @@ export const isThrowaway = ({ id }: { id: string | null }): boolean => id === ID
 
 const part = (formula: string, type: string): object => ({ custom: { enabled: true, formula }, types: [type] });
 
-/** An activity of an item that a throwaway creature holds. `flags` are the creature's. */
+/** Creates a temporary creature with these flags and one item, and returns the item's activity. */
 export function throwawayActivity(
   item: { type: string; system?: object },
   activity: object,
@@ -20,7 +20,7 @@ export function throwawayActivity(
 ): Activity {
   const system = { ...item.system, activities: { [ID]: { _id: ID, ...activity } } };
   const data = {
-    // dnd5e 6 checks the item's UUID, of which this is a part, even for a card that is not posted.
+    // dnd5e 6 validates the item's UUID, which contains this id, even for a card that is not posted.
     _id: ID,
     name: t("check.creature"),
     type,
@@ -28,7 +28,7 @@ export function throwawayActivity(
     items: [{ _id: ID, name: t("check.item"), type: item.type, system }],
   };
   const actor = new CONFIG.Actor.documentClass(data as never);
-  // Without its id in the actor's collection, the system does not try to remember the roll's damage type on the item.
+  // dnd5e would try to save the roll's damage type on the item if it found the item in the actor's collection.
   const held = actor.items.contents[0] as Item5e;
   (actor.items as unknown as Map<string, unknown>).has = () => false;
   const found = held.system.activities?.contents[0];
@@ -54,7 +54,9 @@ interface DamageBuilder {
   build(config: object, dialog: object, message: object): Promise<DamageRoll[]>;
 }
 
-/** The formula that a character's weapon would roll for this damage, once the system and the rules have had their say. */
+/**
+ * Returns the formula that a character's weapon would roll for this damage, after dnd5e and the rules have changed it.
+ */
 export async function unrolledDamage(formula: string, isCritical: boolean): Promise<string> {
   const weapon = { type: "weapon", system: { type: { value: "martialM" } } };
   const config = {

@@ -1,25 +1,23 @@
-// One creature in several shapes. The system's Transform makes a second actor for a linked creature, and a player's
-// revert leaves that actor in the world. An unlinked token changes in place.
+// dnd5e's Transform creates a second actor for a linked creature, and that actor stays in the world when a player
+// reverts. An unlinked token is changed in place. Each of a creature's actors is called a form here.
 import { read } from "../foundry/lookup";
-import type { Actor5e } from "./documents";
+import { type Actor5e, type Creature, creatureAt } from "./documents";
 
-interface ShapeFlags {
+interface TransformFlags {
   originalActor?: string;
   isPolymorphed?: boolean;
   previousActorIds?: string[];
   transformOptions?: { keep?: string[]; effects?: string[] };
 }
 
-const flagsOf = (actor: Actor5e): ShapeFlags => (actor.flags as { dnd5e?: ShapeFlags }).dnd5e ?? {};
+const flagsOf = (actor: Actor5e): TransformFlags => (actor.flags as { dnd5e?: TransformFlags }).dnd5e ?? {};
 
-/** Whether this is a shape that the creature has taken and not left. */
 export const isTransformed = (actor: Actor5e): boolean => !!flagsOf(actor).isPolymorphed;
 
-/** Whether a shape has the creature's own hit points, and not a store of its own. */
-export const keepsHitPoints = (shape: Actor5e): boolean =>
-  [flagsOf(shape).transformOptions?.keep].flat().includes("hp");
+/** Returns true if a form shares the original creature's hit points. */
+export const keepsHitPoints = (form: Actor5e): boolean => [flagsOf(form).transformOptions?.keep].flat().includes("hp");
 
-/** The creature in its own shape: the one actor that stands for it, whatever shape it is in. */
+/** Returns a creature's original actor, which identifies the creature in any form. */
 export function originalOf<Self extends Actor5e>(actor: Self): Self {
   const id = actor.isToken ? undefined : flagsOf(actor).originalActor;
   return (game.actors.get(id ?? "") as Self | undefined) ?? actor;
@@ -28,37 +26,41 @@ export function originalOf<Self extends Actor5e>(actor: Self): Self {
 export const isSameCreature = (a: Actor5e | null | undefined, b: Actor5e | null | undefined): boolean =>
   !!a && !!b && originalOf(a).uuid === originalOf(b).uuid;
 
-/** The creature's own actor, then each shape that it has taken and not left, the latest last. */
+/** Returns the original actor, followed by each form that the creature has not reverted from, in order. */
 export function formsOf<Self extends Actor5e>(actor: Self): Self[] {
   if (actor.isToken || actor.pack) return [actor];
   const original = originalOf(actor);
-  const depth = (shape: Actor5e): number => flagsOf(shape).previousActorIds?.length ?? 0;
+  const depth = (form: Actor5e): number => flagsOf(form).previousActorIds?.length ?? 0;
   const taken = game.actors.filter((other) => isTransformed(other) && flagsOf(other).originalActor === original.id);
-  return [original, ...(taken as Self[]).filter((shape) => shape !== original).sort((a, b) => depth(a) - depth(b))];
+  return [original, ...(taken as Self[]).filter((form) => form !== original).sort((a, b) => depth(a) - depth(b))];
 }
 
-/** The actor that the creature is played with now. */
 export const currentFormOf = <Self extends Actor5e>(actor: Self): Self => formsOf(actor).at(-1) ?? actor;
 
-/** Each creature once, in the shape that it has now. */
-export function eachOnce<Self extends Actor5e>(actors: Self[]): Self[] {
+/** Returns each creature once, in its current form. */
+export function uniqueCreatures<Self extends Actor5e>(actors: Self[]): Self[] {
   const changed = new Set(game.actors.contents.flatMap((actor) => flagsOf(actor).originalActor ?? []));
   const originals = [...new Set(actors.map(originalOf))];
   return originals.map((actor) => (changed.has(actor.id ?? "") ? currentFormOf(actor) : actor));
 }
 
-/** What an unlinked token's actor will be made from when it reverts. The system reads it straight after its hook. */
-export const dataToRevertTo = (shape: Actor5e): object | undefined =>
-  (read(shape.token, "flags.dnd5e.previousActorData") ?? undefined) as object | undefined;
+/** Returns the data that an unlinked token reverts to. dnd5e reads it straight after its hook. */
+export const dataToRevertTo = (form: Actor5e): object | undefined =>
+  (read(form.token, "flags.dnd5e.previousActorData") ?? undefined) as object | undefined;
 
-/** Whether a transformed actor was given the effects that stood on the original actor itself. */
+/** Returns true if a transformed actor was given the effects that were directly on the original actor. */
 export function keepsOriginalEffects(actor: Actor5e): boolean {
   const kept = [flagsOf(actor).transformOptions?.effects].flat();
   return kept.includes("origin") || kept.includes("all");
 }
 
-/** The new actor data in the update with which the system transforms an unlinked token. It calls no hook for that. */
+/** Returns the new actor data if an update transforms an unlinked token. dnd5e calls no hook for that. */
 export const formDataIn = (changes: object): object | undefined =>
   read(changes, "delta.flags.dnd5e.isPolymorphed") && read(changes, "delta.effects")
     ? Object(read(changes, "delta"))
     : undefined;
+
+export function currentFormAt(uuid: string | null | undefined): Creature | undefined {
+  const actor = creatureAt(uuid);
+  return actor && currentFormOf(actor);
+}

@@ -1,12 +1,12 @@
-// What the system's sheets, tooltips and cards would show of a veiled item, although it is unidentified.
+// Hides what dnd5e's sheets, tooltips and cards would reveal about an unidentified item.
 import { documentAt, read } from "../foundry/lookup";
 import { itemAt, itemsOf, type Actor5e, type Item5e } from "./documents";
-import { itemBehind, type Effect5e } from "./effects";
+import { sourceItemOf, type Effect5e } from "./effects";
 import { isMasked, UNKNOWN, type SheetContext } from "./masks";
 import { parseDescription, serialise } from "./prose";
 import { wrap } from "./wrap";
 
-/** An entry of a context menu. Foundry 14 calls these keys `label` and `visible`, and still reads the old ones. */
+/** Foundry 14 renamed `name` to `label` and `condition` to `visible`, but still reads the old keys. */
 export interface MenuEntry {
   name?: string;
   label?: string;
@@ -21,10 +21,10 @@ declare module "../foundry/hooks" {
   }
 }
 
-/** The inventory's filters that go by what an item does. */
-const TELLING_FILTERS = ["mgc", "action", "bonus", "reaction"];
+/** These inventory filters would reveal what an item does. */
+const REVEALING_FILTERS = ["mgc", "action", "bonus", "reaction"];
 
-export const isTellingFilter = (filters: Set<string>): boolean => TELLING_FILTERS.some((key) => filters.has(key));
+export const isRevealingFilter = (filters: Set<string>): boolean => REVEALING_FILTERS.some((key) => filters.has(key));
 
 export const maskedItemsOf = (actor: unknown): Item5e[] =>
   actor instanceof Actor ? itemsOf(actor as Actor5e).filter(isMasked) : [];
@@ -38,7 +38,6 @@ function showAsUnknown(root: Element | null, selector: string): void {
   }
 }
 
-/** Shows or hides the entries of an item's context menu that have one of these labels. */
 function showMenuEntries(entries: MenuEntry[], labels: string[], isShown: boolean): void {
   for (const entry of entries) {
     if (!labels.includes(entry.label ?? entry.name ?? "")) continue;
@@ -49,17 +48,17 @@ function showMenuEntries(entries: MenuEntry[], labels: string[], isShown: boolea
 export const hideRecharge = (entries: MenuEntry[]): void =>
   showMenuEntries(entries, ["DND5E.ContextMenuActionCharge", "DND5E.ContextMenuActionExpendCharge"], false);
 
-export const offerAttuneEntry = (entries: MenuEntry[]): void =>
+export const showAttuneEntry = (entries: MenuEntry[]): void =>
   showMenuEntries(entries, ["DND5E.ContextMenuActionAttune"], true);
 
-/** Gives an item's row the button that attunes to it, under this label. Only a character's sheet has such buttons. */
-export function offerAttuneButton(item: Item5e, context: SheetContext, title: string): void {
+/** Adds the attunement button to an item's row. Only a character's sheet has these buttons. */
+export function showAttuneButton(item: Item5e, context: SheetContext, title: string): void {
   if (String(item.actor?.type) !== "character") return;
   const attunement = { applicable: true, disabled: !item.isOwner, icon: "fa-sun", cls: "", title };
   Object.assign(context.itemContext?.[item.id ?? ""] ?? {}, { attunement });
 }
 
-/** The bonuses, DCs, charges and activities, on an item's own sheet and in its holder's inventory. */
+/** Hides bonuses, DCs, charges and activities on an item's own sheet and in its owner's inventory. */
 export function maskSheetContext(document: unknown, context: SheetContext, sheet: object): void {
   if (document instanceof Item && isMasked(document as Item5e)) context.info = [];
   // A group's sheet may list the cargo of its vehicle.
@@ -75,7 +74,7 @@ export function maskSheetContext(document: unknown, context: SheetContext, sheet
   }
 }
 
-/** Only the character sheet hides a price, and it still shows the coin. */
+/** Only the character sheet hides an unidentified item's price, and even that still shows the denomination. */
 export function maskInventory(sheet: HTMLElement): void {
   for (const row of findAll(sheet, ".item-list > [data-item-id][data-uuid]")) {
     const item = itemAt(row.dataset.uuid);
@@ -83,7 +82,7 @@ export function maskInventory(sheet: HTMLElement): void {
   }
 }
 
-/** The source's dialog has the item's true name, in its identifier and in the link to its compendium. */
+/** The source dialog reveals the item's true name, in its identifier and in its compendium link. */
 export function maskItemSheet(sheet: HTMLElement): void {
   showAsUnknown(sheet, ".encumbrance .max");
   for (const book of findAll(sheet, ".source-book > span")) book.textContent = "";
@@ -94,13 +93,13 @@ export function maskItemSheet(sheet: HTMLElement): void {
 export function maskContributions(dialog: HTMLElement): void {
   for (const link of findAll(dialog, ".form-group a[data-uuid]")) {
     const linked = documentAt(link.dataset.uuid);
-    const item = linked instanceof ActiveEffect ? itemBehind(linked as Effect5e) : itemAt(link.dataset.uuid);
+    const item = linked instanceof ActiveEffect ? sourceItemOf(linked as Effect5e) : itemAt(link.dataset.uuid);
     if (item && isMasked(item))
       showAsUnknown(link.closest(".form-group"), ".armor-value, .magical-bonus, .form-fields");
   }
 }
 
-/** The lines of an attribution tooltip have only the name of their source. */
+/** The lines of an attribution tooltip can only be matched by the name of their source. */
 function maskAttribution(actor: Actor5e, html: string): string {
   const names = maskedItemsOf(actor).map(({ name }) => name);
   if (!names.length) return html;
@@ -110,11 +109,11 @@ function maskAttribution(actor: Actor5e, html: string): string {
   return serialise(root);
 }
 
-/** A card that the GM's client wrote lists the item's properties, as the GM sees them. */
+/** A card that the GM's client created lists the item's properties as the GM sees them. */
 export const itemCardDetails = (card: HTMLElement): Element[] =>
   findAll(card, ":is(.item-card, .activation-card) > :is(.card-footer, .supplement), .activation-card .subtitle");
 
-/** The lines of a rest's or a turn's card that say what an item has regained, or that it can be used now. */
+/** Returns the lines of a rest or turn card that say that a masked item has recharged or can be used. */
 export function itemReminders(card: HTMLElement, actor: () => unknown): Element[] {
   const lines = findAll(card, ".deltas .delta-item, .activities [data-item-uuid]");
   const items = lines.length ? maskedItemsOf(actor()) : [];
@@ -123,7 +122,7 @@ export function itemReminders(card: HTMLElement, actor: () => unknown): Element[
   return lines.filter((line) => items.some((item) => isAbout(line, item)));
 }
 
-/** Call once, at `init`. No hook stands before an inventory's expanded row or an attribution tooltip. */
+/** There is no hook for an inventory's expanded row or an attribution tooltip. Call this once, at `init`. */
 export function wrapSheetData(): void {
   wrap<Item5e, () => Promise<object>>(
     "CONFIG.Item.documentClass.prototype.getChatData",
@@ -141,8 +140,8 @@ export function wrapSheetData(): void {
 }
 
 /**
- * Call once, at `init`. A consumable that is dropped on a sheet joins a stack with its true name and source, which
- * would identify it and lose its disguise. While `isOn`, an unidentified one is offered without its source.
+ * dnd5e stacks a dropped consumable with others from the same source, which would identify it. While `isOn` returns
+ * true, the source of an unidentified one is hidden from that check. Call this once, at `init`.
  */
 export function keepOutOfStacks(isOn: () => boolean): void {
   wrap<object, (event: unknown, data: object, options?: object) => unknown>(

@@ -1,12 +1,10 @@
-// Effects to copy onto a creature: a status's, or one that the GM has made on an item.
 import type { Changes } from "../foundry/module";
 import { findStatus, statusesWith } from "./statuses";
 
-/** The effects on the items in the sidebar. */
 export const worldEffects = (): ActiveEffect.Implementation[] =>
   game.items.contents.flatMap(({ effects }) => effects.contents);
 
-/** Whoever gives it says when it ends, so it has no duration of its own. */
+/** The copy has no duration, because the rule that gives it decides when it ends. */
 export function copyOfEffect(effect: ActiveEffect.Implementation): Changes {
   const { _id, _stats, duration, start, origin, ...data }: Changes = { ...effect.toObject() };
   return { ...data, disabled: false, transfer: false };

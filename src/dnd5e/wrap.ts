@@ -1,7 +1,7 @@
-// Wrapping a method of the system, for the few places where no hook stands.
+// Wraps a method where Foundry or dnd5e has no hook. It uses libWrapper if that is active.
 import { read } from "../foundry/lookup";
 import { MODULE_ID } from "../foundry/module";
-import { isActive } from "../foundry/neighbours";
+import { isModuleActive } from "../foundry/neighbours";
 
 type Method = (...args: never[]) => unknown;
 
@@ -12,9 +12,8 @@ interface LibWrapper {
 }
 
 /**
- * Wraps the method at a path from the global scope, such as "CONFIG.Actor.documentClass.prototype.updateDowned", if
- * there is one. Call once for a path, from a rule's `init`; the wrapper stays while the rule is off. Unless its type is
- * "MIXED" it must always call `wrapped`, or libWrapper drops it.
+ * Wraps the method at a path from the global scope, if it exists. Call this once for a path, from a rule's `init`. The
+ * wrapper stays while the rule is off. Unless its type is "MIXED", it must always call `wrapped`.
  */
 export function wrap<Self, Wrapped extends Method>(
   path: string,
@@ -24,10 +23,10 @@ export function wrap<Self, Wrapped extends Method>(
   const original: unknown = read(globalThis, path);
   if (typeof original !== "function") return;
   const { libWrapper } = globalThis as { libWrapper?: LibWrapper };
-  if (libWrapper && isActive("lib-wrapper")) return libWrapper.register(MODULE_ID, path, wrapper, type);
+  if (libWrapper && isModuleActive("lib-wrapper")) return libWrapper.register(MODULE_ID, path, wrapper, type);
   const dot = path.lastIndexOf(".");
-  const holder = read(globalThis, path.slice(0, dot)) as Record<string, unknown>;
-  holder[path.slice(dot + 1)] = function (this: Self, ...args: Parameters<Wrapped>): unknown {
+  const target = read(globalThis, path.slice(0, dot)) as Record<string, unknown>;
+  target[path.slice(dot + 1)] = function (this: Self, ...args: Parameters<Wrapped>): unknown {
     return wrapper.call(this, original.bind(this) as Wrapped, ...args);
   };
 }

@@ -1,14 +1,14 @@
-// Our buttons carry `data-hr-action`, because dnd5e's cards and sheets take every `data-action` for their own.
+// The module's controls use `data-hr-action`, because dnd5e's cards and sheets handle every `data-action` themselves.
 import { showFailure } from "./notify";
 
 export type Actions = Record<string, (control: HTMLElement, event: Event) => unknown>;
 
 /**
- * Makes the controls inside `root` work: buttons on a click, inputs on a change. A control does nothing while its
- * action is under way, and a refusal is shown to the user.
+ * Runs an action when a button inside `root` is clicked or an input changes. Further clicks are ignored until the
+ * action has finished, and its errors are shown to the user.
  */
 export function bindActions<Root extends HTMLElement>(root: Root, actions: Actions): Root {
-  async function act(event: Event): Promise<void> {
+  async function onEvent(event: Event): Promise<void> {
     const control = (event.target as Element).closest<HTMLElement>("[data-hr-action]");
     const action = actions[control?.dataset.hrAction ?? ""];
     const isInput = !!control?.matches("input, select, textarea");
@@ -25,21 +25,20 @@ export function bindActions<Root extends HTMLElement>(root: Root, actions: Actio
       control.removeAttribute("aria-busy");
     }
   }
-  root.addEventListener("click", act);
-  root.addEventListener("change", act);
+  root.addEventListener("click", onEvent);
+  root.addEventListener("change", onEvent);
   return root;
 }
 
-/** The value of the nearest `data-*` attribute at or above a control. */
+/** Returns the value of the closest `data-*` attribute. */
 export function dataOf(control: HTMLElement, attribute: string): string {
   return control.closest(`[data-${attribute}]`)?.getAttribute(`data-${attribute}`) ?? "";
 }
 
-/** What an input holds; for a checkbox, use `isChecked`. */
 export const valueOf = (control: Element | null): string => (control as HTMLInputElement | null)?.value ?? "";
 
 export const isChecked = (control: Element | null): boolean => !!(control as HTMLInputElement | null)?.checked;
 
-/** The input with a `data-field` in the part of a form, found by `holder`, that a control belongs to. */
-export const fieldNear = (control: HTMLElement, holder: string, name: string): Element | null =>
-  control.closest(holder)?.querySelector(`[data-field="${name}"]`) ?? null;
+/** Finds the input with this `data-field` inside the control's closest ancestor that matches `container`. */
+export const fieldNear = (control: HTMLElement, container: string, name: string): Element | null =>
+  control.closest(container)?.querySelector(`[data-field="${name}"]`) ?? null;

@@ -1,8 +1,7 @@
-/** Keeps a second click from starting work that is still under way on this client. */
+/** Ignores a second click while the work that the first one started is still running on this client. */
 export class Busy<Key> {
   readonly #keys = new Set<Key>();
 
-  /** Resolves to undefined at once if work for this key is under way. */
   async once<Result>(key: Key, work: () => Promise<Result>): Promise<Result | undefined> {
     if (this.#keys.has(key)) return undefined;
     this.#keys.add(key);

@@ -1,6 +1,6 @@
-// The module's one subclass of the system's Combat, and of its Combatant. They only connect Foundry to `turn-order.ts`
-// and `turn-events.ts`, and report the start and end of each turn.
-import { correctEvent, noteRunningEvents, type TurnContext, type TurnEvent } from "./turn-events";
+// The module's subclasses of Combat and Combatant. They apply `turn-order.ts` and `turn-events.ts`, and report the
+// start and end of each turn.
+import { correctEvent, trackTurnEvents, type TurnContext, type TurnEvent } from "./turn-events";
 import {
   bonusIn,
   directionTo,
@@ -15,13 +15,13 @@ import {
 export type Combat5e = Combat.Implementation;
 export type Combatant5e = Combatant.Implementation;
 
-type TurnWatcher = (edge: "start" | "end", event: TurnEvent) => void;
+type TurnWatcher = (phase: "start" | "end", event: TurnEvent) => void;
 
-/** False stops the change. */
-type Decision = Awaited<ReturnType<Combat["_preUpdate"]>>;
+/** Returning false cancels the update. */
+type PreUpdateResult = Awaited<ReturnType<Combat["_preUpdate"]>>;
 
 interface StepOptions {
-  /** The director is making this update. */
+  /** Set when the turn controller itself makes the update. */
   directed?: boolean;
   direction?: number;
   turnEvents?: boolean;
@@ -29,19 +29,18 @@ interface StepOptions {
 
 let systemOrder: (a: Combatant5e, b: Combatant5e) => number;
 
-/** The combatants by their initiative in a round, whatever a director says. Ties fall as the system has them. */
+/** Sorts the combatants by their initiative in a round, ignoring any turn controller. dnd5e breaks ties. */
 export function rolledOrder(combat: Combat5e, round: number): Combatant5e[] {
   const value = (combatant: Combatant5e): number => initiativeIn(combatant, round) ?? -Number.MAX_SAFE_INTEGER;
   return combat.combatants.contents.sort((a, b) => value(b) - value(a) || systemOrder.call(combat, a, b));
 }
 
-/** The order of turns in this round, or as it was in an earlier one. */
+/** Returns the turn order of the current round or of an earlier one. */
 export function turnsIn(combat: Combat5e, round: number): Combatant5e[] {
   if (round === combat.round) return combat.turns;
   return rolledOrder(combat, round).sort((a, b) => placeOf(a, round) - placeOf(b, round));
 }
 
-/** Whether the director has taken an update over. */
 async function isIntercepted(combat: Combat5e, changes: Partial<TurnPosition>, options: StepOptions): Promise<boolean> {
   if (!turnController || options.directed || options.turnEvents === false) return false;
   if (!("round" in changes || "turn" in changes)) return false;
@@ -50,7 +49,7 @@ async function isIntercepted(combat: Combat5e, changes: Partial<TurnPosition>, o
   return direction !== 0 && turnController.intercept(combat, { round, turn }, direction);
 }
 
-/** Foundry picks the first living combatant of the next round from this round's order. */
+/** Foundry picks the next round's first living combatant from this round's order, which a rule may have changed. */
 function correctFirstTurn(combat: Combat5e, changes: Partial<TurnPosition>): void {
   if (changes.round !== combat.round + 1 || turnController || !isReordered(combat) || !combat.settings.skipDefeated)
     return;
@@ -58,23 +57,23 @@ function correctFirstTurn(combat: Combat5e, changes: Partial<TurnPosition>): voi
   changes.turn = Math.max(0, first);
 }
 
-export function extendCombat(report: TurnWatcher): void {
+export function extendCombat(onTurnEvent: TurnWatcher): void {
   const SystemCombat: typeof Combat<"base"> = CONFIG.Combat.documentClass;
   systemOrder = SystemCombat.prototype["_sortCombatants"];
 
   class HouseRulesCombat extends SystemCombat {
-    /** Foundry calls this unbound. */
+    /** Foundry calls this without binding `this`. */
     override _sortCombatants(a: Combatant5e, b: Combatant5e): number {
       return placeOf(a) - placeOf(b) || systemOrder.call(a.parent, a, b);
     }
 
-    /** Foundry may sort again only when combatants change. */
+    /** Foundry only sorts again when combatants change, but a rule's order also depends on the round. */
     override prepareDerivedData(): void {
       super.prepareDerivedData();
       if (isReordered(this)) this.turns?.sort(this._sortCombatants);
     }
 
-    override async _preUpdate(...args: Parameters<Combat["_preUpdate"]>): Promise<Decision> {
+    override async _preUpdate(...args: Parameters<Combat["_preUpdate"]>): Promise<PreUpdateResult> {
       const changes = args[0] as Partial<TurnPosition>;
       if (await isIntercepted(this, changes, args[1] as StepOptions)) return false;
       correctFirstTurn(this, changes);
@@ -83,7 +82,7 @@ export function extendCombat(report: TurnWatcher): void {
 
     override _manageTurnEvents(...args: Parameters<Combat["_manageTurnEvents"]>): Promise<void> {
       const running = super._manageTurnEvents(...args);
-      noteRunningEvents(this, running);
+      trackTurnEvents(this, running);
       return running;
     }
 
@@ -91,14 +90,14 @@ export function extendCombat(report: TurnWatcher): void {
       const event = correctEvent(this, "end", { combatant, context });
       if (!event) return;
       await super._onEndTurn(event.combatant as Combatant.Stored, event.context);
-      report("end", event);
+      onTurnEvent("end", event);
     }
 
     override async _onStartTurn(combatant: Combatant5e, context: TurnContext): Promise<void> {
       const event = correctEvent(this, "start", { combatant, context });
       if (!event) return;
       await super._onStartTurn(event.combatant as Combatant.Stored, event.context);
-      report("start", event);
+      onTurnEvent("start", event);
     }
   }
   Object.assign(CONFIG.Combat, { documentClass: HouseRulesCombat });
@@ -114,15 +113,15 @@ export function extendCombatant(): void {
       if (bonusIn(this, round)) this.initiative = initiativeIn(this, round);
     }
 
-    /** What the GM types is what the tracker should then show. */
-    override _preUpdate(...args: Parameters<Combatant["_preUpdate"]>): Promise<Decision> {
+    /** The bonus is subtracted before saving, so that the tracker shows the number that the GM typed. */
+    override _preUpdate(...args: Parameters<Combatant["_preUpdate"]>): Promise<PreUpdateResult> {
       const [changes] = args;
       if (typeof changes.initiative === "number") changes.initiative -= bonusIn(this, storedRound(this));
       return super._preUpdate(...args);
     }
 
-    /** In a directed fight, Foundry would hand the turn to whoever comes to stand in this one's place. */
-    override _preDelete(...args: Parameters<Combatant["_preDelete"]>): Promise<Decision> {
+    /** While a controller sets the order, Foundry must not start the turn of whoever moves up into this place. */
+    override _preDelete(...args: Parameters<Combatant["_preDelete"]>): Promise<PreUpdateResult> {
       if (this.parent && turnController?.placesIn(this.parent)) Object.assign(args[0], { turnEvents: false });
       return super._preDelete(...args);
     }

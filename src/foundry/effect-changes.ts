@@ -1,9 +1,9 @@
-// An effect's changes: a list with numbered modes in Foundry 13, and in its system data with named types in 14.
+// An Active Effect's changes have numbered modes in Foundry 13. In 14 they are system data with named types.
 import type { Changes } from "./module";
 
 const ADD_MODE = 2;
 
-/** The data that makes an effect add these amounts, by key. */
+/** Returns the effect data that adds these amounts to these keys. */
 export function addingChanges(amounts: Record<string, number>): Changes {
   const changes = Object.entries(amounts).map(([key, amount]) => ({ key, value: String(amount) }));
   return game.release.generation < 14

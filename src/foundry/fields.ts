@@ -1,25 +1,22 @@
-// A field is a value that a GM enters: an option of a rule, or a parameter of an effect. Each is described as plain
-// data, from which a Foundry DataField is made that validates the value and renders its input.
-import { formulaError, tidyFormula } from "./formula";
+import { formulaError, normalizeFormula } from "./formula";
 import { dataField, type DataField } from "./schema";
 import { t } from "./text";
 
 export type FieldValue = boolean | number | string;
 
-/** Labels by value. */
 export type Labels = Record<string, string>;
 
+/** A value that a GM enters. A Foundry DataField is created from it, which validates the value and renders its input. */
 export type Field = { label?: string; required?: boolean } & (
   | { type: "boolean"; initial: boolean }
   | { type: "number"; initial: number; min: number; max: number; step?: number }
   | { type: "choice"; initial: string; choices: readonly string[] | (() => Labels) }
-  /** A roll formula. It may be blank only if it starts blank, and with `fixed` it may contain no dice. */
+  /** A formula may be blank only if its initial value is blank. With `fixed`, it may not contain dice. */
   | { type: "formula"; initial: string; fixed?: boolean }
-  /** Any text. The values of "item" and "document" fields name such a document. */
+  /** An "item" or "document" field holds the name of that document. */
   | { type: "text" | "item" | "document"; initial: string; max?: number }
 );
 
-/** The type of a field's value. */
 export type ValueOf<Of> = Of extends { type: "boolean" }
   ? boolean
   : Of extends { type: "number" }
@@ -33,7 +30,7 @@ export const MAX_TEXT_LENGTH = 500;
 export const labelsOfChoices = ({ choices }: Field & { type: "choice" }): Labels =>
   typeof choices === "function" ? choices() : Object.fromEntries(choices.map((value) => [value, value]));
 
-/** Says what is wrong with the formula in a formula field, if anything is. */
+/** Returns an error message if a formula field's value is invalid. */
 export function formulaErrorIn(field: Field, formula: string): string | undefined {
   const mayBeBlank = !field.initial && !field.required;
   return field.type !== "formula" || (mayBeBlank && !formula.trim()) ? undefined : formulaError(formula, field);
@@ -65,19 +62,19 @@ function dataFieldOf(field: Field): DataField {
 export const isValid = (field: Field, value: unknown): value is FieldValue =>
   !dataFieldOf(field).validate(value, { strict: false });
 
-/** Reads a value as people type it: a number in quotes, a formula without them, or a choice by its label in any case. */
-export function asIntended(field: Field, given: unknown): unknown {
+/** Accepts a value as people type it: a number in quotes, a formula without quotes, or a choice's label in any case. */
+export function parseTypedValue(field: Field, given: unknown): unknown {
   if (field.type === "formula" && typeof given === "number") return String(given);
   if (typeof given !== "string") return given;
   const text = given.replaceAll("\r\n", "\n").trim();
-  if (field.type === "number") return text ? Number(tidyFormula(text)) : given;
+  if (field.type === "number") return text ? Number(normalizeFormula(text)) : given;
   if (field.type !== "choice") return text;
   const choices = Object.entries(labelsOfChoices(field));
   const isTyped = (name: string): boolean => name.toLowerCase() === text.toLowerCase();
   return (choices.find(([value]) => isTyped(value)) ?? choices.find(([, label]) => isTyped(label)))?.[0] ?? given;
 }
 
-/** What a field expects in place of an invalid value, such as "a number from 1 to 6". */
+/** Describes the values that a field accepts, such as "a number from 1 to 6". */
 export function describeExpected(field: Field, value?: unknown): string {
   if (field.type === "boolean") return t("config.expected.boolean");
   if (field.type === "number")
@@ -94,14 +91,14 @@ export interface InputConfig {
   classes?: string;
   dataset: Record<string, string>;
   aria?: { label: string };
-  /** With these, the input is a list to choose from. */
+  /** With options, the input is rendered as a select. */
   options?: { value: string; label: string }[];
 }
 
 export const optionsFrom = (labels: Labels): InputConfig["options"] =>
   Object.entries(labels).map(([value, label]) => ({ value, label }));
 
-/** The arguments for Foundry's `formInput` helper, as the partial `house-rules-5e.input` passes them on. */
+/** Returns the arguments for Foundry's `formInput` helper, which the partial `house-rules-5e.input` calls. */
 export function inputOf(field: Field, config: InputConfig): object {
   const options = config.options ?? (field.type === "choice" ? optionsFrom(labelsOfChoices(field)) : undefined);
   return { ...config, options, field: dataFieldOf(field), isNumber: field.type === "number" };

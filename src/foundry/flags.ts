@@ -3,7 +3,6 @@ import { MODULE_ID, type Changes } from "./module";
 import type { Schema } from "./schema";
 import { changeTo, touches } from "./updates";
 
-/** A document, its raw data, or the changes in an update hook. */
 export interface Flagged {
   flags?: unknown;
 }
@@ -12,26 +11,25 @@ export interface Updatable extends Flagged {
   update(changes: never, options?: never): Promise<unknown>;
 }
 
-/** Updates any document by dotted keys, which Foundry's types cannot express. */
+/** Updates a document by dotted keys, which Foundry's types cannot express. */
 export async function update(document: Updatable, changes: Changes, options: object = {}): Promise<void> {
   await document.update(changes as never, options as never);
 }
 
 interface FlagOptions {
-  /** Stored as JSON text: an update then replaces it whole, and the keys inside it may hold dots. */
+  /** The value is stored as JSON text, so that an update replaces it whole and its keys may contain dots. */
   asText?: boolean;
-  /** On an actor: it belongs to this body, and not to the creature in its other shapes. */
-  ofBody?: boolean;
-  /** On an actor: it holds something of which there is only one, so a duplicate starts without it. */
+  /** The flag stays on its actor, and is not copied when the creature transforms or reverts. */
+  staysOnForm?: boolean;
+  /** The flag is removed from a duplicate of the actor. */
   uncopied?: boolean;
-  /** On an effect: the effect goes with its creature into a new shape and back. */
-  followsShapes?: boolean;
+  /** An effect with this flag moves with its creature when the creature transforms or reverts. */
+  followsForms?: boolean;
 }
 
-/** Every flag of the module. */
 export const definedFlags: Flag<unknown>[] = [];
 
-/** The module's flags on a document, unchecked. */
+/** Returns the module's flags on a document without validating them. */
 export const storedFlags = (document: Flagged | null | undefined): Changes | undefined =>
   (document?.flags as Record<string, Changes | undefined> | undefined)?.[MODULE_ID];
 
@@ -43,7 +41,7 @@ export function parseJSON(text: unknown): unknown {
   }
 }
 
-/** One flag of this module. Its value is JSON, and the keys inside it hold no dots (so a UUID is never a key). */
+/** A typed flag of this module. Foundry expands dots in keys, so a UUID must never be used as a key in its value. */
 export class Flag<Value> {
   readonly path: string;
 
@@ -56,7 +54,6 @@ export class Flag<Value> {
     definedFlags.push(this);
   }
 
-  /** Undefined if it is not set, or does not fit. For the partial changes of an update hook, use `isIn`. */
   get(document: Flagged | null | undefined): Value | undefined {
     const stored = storedFlags(document)?.[this.key];
     if (stored === undefined || stored === null) return undefined;
@@ -66,23 +63,21 @@ export class Flag<Value> {
     return undefined;
   }
 
-  /** A text inside the flag, without validating the rest of it. An index reads every new message, so it must be quick. */
+  /** Reads one string from the flag without validating the rest. Message indexes call this for every new message. */
   textAt(document: Flagged, key: keyof Value & string): string | undefined {
     const value = (storedFlags(document)?.[this.key] as Changes | null | undefined)?.[key];
     return typeof value === "string" ? value : undefined;
   }
 
-  /** Whether the changes of an update hook set, change or remove this flag. */
   isIn(changes: object): boolean {
     return touches(changes, this.path);
   }
 
-  /** A value as it is stored. */
   encode(value: Value | undefined): unknown {
     return this.options.asText ? JSON.stringify(value) : value;
   }
 
-  /** The change that makes the flag exactly `value`, or removes it, to send together with others. */
+  /** Returns the update data that replaces or removes the flag, to be sent together with other changes. */
   change(document: Flagged, value: Value | undefined): Changes {
     return changeTo(this.path, storedFlags(document)?.[this.key], this.encode(value));
   }

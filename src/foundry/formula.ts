@@ -1,16 +1,14 @@
-// Reading and rewriting the terms of a roll that has not been rolled yet.
 import { t } from "./text";
 
 export type Term = foundry.dice.terms.RollTerm;
 
-/** A group of like dice, such as 4d6kh3. */
+/** A group of identical dice, such as 4d6kh3. */
 export interface Dice {
   count: number;
   faces: number;
   modifiers: string[];
 }
 
-/** A term whose count or faces may be a formula of their own. */
 export type DiceTerm = Term & { _number: number | Roll; _faces: number | Roll; modifiers: string[] };
 
 export const parseFormula = (formula: string, data: object = {}): Term[] => Roll.create(formula, data as never).terms;
@@ -26,7 +24,7 @@ export const operator = (symbol: string): Term => new foundry.dice.terms.Operato
 export const numeric = (number: number, flavor?: string): Term =>
   new foundry.dice.terms.NumericTerm({ number, options: flavor ? { flavor } : {} });
 
-/** The terms as a formula in which each group of dice, however deep in brackets, is replaced. */
+/** Returns the formula of the terms with each dice term replaced, including those nested in brackets. */
 export function rewriteDice(terms: Term[], replace: (dice: DiceTerm) => string): string {
   const inner = (formula: string): string => rewriteDice(parseFormula(formula), replace);
   const expression = (term: Term): string => {
@@ -40,15 +38,16 @@ export function rewriteDice(terms: Term[], replace: (dice: DiceTerm) => string):
   return terms.map((term) => expression(term) + (term.flavor ? `[${term.flavor}]` : "")).join("");
 }
 
-/** The value of the terms when each group of dice counts as `worth` says. So does one that gives a count or faces. */
-export function valueWith(terms: Term[], worth: (dice: Dice) => number): number {
-  const formula = rewriteDice(terms, (term) => String(worth(readDice(term, worth))));
+/** Evaluates the terms without rolling. `valueOfDice` gives the value of each dice term. */
+export function evaluateWith(terms: Term[], valueOfDice: (dice: Dice) => number): number {
+  const formula = rewriteDice(terms, (term) => String(valueOfDice(readDice(term, valueOfDice))));
   return Roll.create(formula).evaluateSync({ strict: false }).total ?? 0;
 }
 
-export function readDice(term: DiceTerm, worth: (dice: Dice) => number): Dice {
-  const read = (part: number | Roll): number => (typeof part === "number" ? part : valueWith(part.terms, worth));
-  // Foundry may leave modifiers run together, as in "r1kh3".
+export function readDice(term: DiceTerm, valueOfDice: (dice: Dice) => number): Dice {
+  const read = (part: number | Roll): number =>
+    typeof part === "number" ? part : evaluateWith(part.terms, valueOfDice);
+  // Foundry may leave several modifiers in one string, as in "r1kh3".
   const modifiers = term.modifiers.flatMap((text) => text.toLowerCase().match(MODIFIER) ?? []);
   return { count: read(term._number), faces: read(term._faces), modifiers };
 }
@@ -61,16 +60,16 @@ const MAX_FORMULA_LENGTH = 100;
 const MAX_DICE = 100;
 const MAX_FACES = 1000;
 
-/** Foundry works a formula's sums out as JavaScript, so nothing but dice, numbers, @values and these gets that far. */
-const FORMULA_WORD =
+/** Foundry evaluates a formula's arithmetic as JavaScript, so only these tokens are allowed in it. */
+const FORMULA_TOKEN =
   /\s+|@[a-z][\w.]*|(?:floor|ceil|round|abs|min|max)(?=\()|\d*d(?:\d+(?:(?:kh|kl|min|max|rr|r|x)[<>=]*\d*)*|(?=[(@]))|\d+(?:\.\d+)?|\[[a-z ]+\]|[-+*/(),]/gi;
 
-/** Where a creature's roll data keeps its numbers. A misspelt one would count as 0, and nobody would notice. */
-const VALUES =
+/** The roll data that a formula may use. Foundry would silently count a misspelt path as 0. */
+const ROLL_DATA_PATH =
   /^@(target\.)?(prof|mod|scaling|(abilities|attributes|classes|currency|details|item|resources|scale|skills|spells|tools)\..+)$/;
 
-/** A formula as people type it, with a real minus sign, a leading plus or a capital D, as Foundry reads it. */
-export const tidyFormula = (typed: string): string =>
+/** Converts what people type, such as a typographic minus, a leading plus or a capital D, to Foundry's syntax. */
+export const normalizeFormula = (typed: string): string =>
   typed
     .replaceAll(/[−–—]/g, "-")
     .replaceAll("×", "*")
@@ -78,39 +77,44 @@ export const tidyFormula = (typed: string): string =>
     .trim()
     .replace(/^\+\s*/, "");
 
-/** What is wrong with a formula that someone has typed, in words; undefined if nothing is. */
+/** Returns an error message if a typed formula is invalid. */
 export function formulaError(typed: string, { fixed = false } = {}): string | undefined {
-  const formula = tidyFormula(typed);
+  const formula = normalizeFormula(typed);
   if (!formula) return t("formula.empty");
   if (formula.length > MAX_FORMULA_LENGTH) return t("formula.tooLong", { max: MAX_FORMULA_LENGTH });
-  const stray = formula.replaceAll(FORMULA_WORD, " ").trim();
-  if (stray) return t("formula.stray", { part: /\S*/.exec(formula.slice(formula.indexOf(stray[0] ?? "")))?.[0] });
-  const unknown = formula.match(/@[\w.]+/g)?.find((value) => !VALUES.test(value));
+  const invalidPart = formula.replaceAll(FORMULA_TOKEN, " ").trim();
+  if (invalidPart)
+    return t("formula.stray", { part: /\S*/.exec(formula.slice(formula.indexOf(invalidPart[0] ?? "")))?.[0] });
+  const unknown = formula.match(/@[\w.]+/g)?.find((value) => !ROLL_DATA_PATH.test(value));
   if (unknown) return t("formula.unknownValue", { value: unknown });
   if (/[-+*/(,]\s*($|[*/),])|^[*/),]|[\w)]\s+[\w(@]/.test(formula)) return t("formula.unreadable");
   try {
     const terms = parseFormula(formula.replaceAll(/@[\w.]+/g, "1"));
     if (fixed && hasDice(terms)) return t("formula.noDice");
     const dice: Dice[] = [];
-    const most = valueWith(terms, (group) => {
+    const maximum = evaluateWith(terms, (group) => {
       dice.push(group);
       return group.count * group.faces;
     });
     if (dice.some(({ count, faces }) => count > MAX_DICE || faces > MAX_FACES))
       return t("formula.tooMany", { dice: MAX_DICE, faces: MAX_FACES });
-    return Number.isFinite(most) && !dice.some(neverEnds) ? undefined : t("formula.unreadable");
+    return Number.isFinite(maximum) && !dice.some(neverEnds) ? undefined : t("formula.unreadable");
   } catch {
     return t("formula.unreadable");
   }
 }
 
-/** A die with no faces, or one that is rolled again whatever it shows. */
+/** Returns true for a die that has no faces, or that is rolled again on every result. */
 function neverEnds({ faces, modifiers }: Dice): boolean {
   return faces < 1 || modifiers.some((text) => /^(x|rr)/.test(text) && (faces === 1 || /[<>]/.test(text)));
 }
 
-/** "+2", "−1d4" or "+1d6 + 3", with its @values filled in. */
+/** Formats a bonus such as "+2" or "−1d4", with its roll data filled in. */
 export function signedFormula(formula: string, data: object): string {
   const filled = Roll.replaceFormulaData(formula, { ...data }, { missing: "0" }).trim();
   return filled.startsWith("-") ? `−${filled.slice(1).trim()}` : `+${filled}`;
 }
+
+/** Evaluates a typed formula that has no dice, and rounds it down. */
+export const evaluateFixed = (formula: string, data?: object): number =>
+  Math.floor(evaluateWith(parseFormula(normalizeFormula(formula), data), () => 0));

@@ -1,8 +1,8 @@
-// Colouring spaces of the viewed scene for this user alone, on Foundry's highlight layers.
+// Highlights grid spaces for this user only.
 import { MODULE_ID } from "./module";
 import { logError } from "./notify";
 
-/** A grid space, by its top left corner in pixels. Without a grid it is a box, and has its size too. */
+/** A grid space's top left corner in pixels. On a gridless scene it also has a size. */
 export interface GridSpace {
   x: number;
   y: number;
@@ -10,7 +10,7 @@ export interface GridSpace {
   height?: number;
 }
 
-/** The spaces that a token covers where it is stored, or would cover at another place. */
+/** Returns the spaces that a token covers at its stored position, or would cover at another one. */
 export function gridSpacesUnder(token: TokenDocument.Implementation, at?: { x: number; y: number }): GridSpace[] {
   const { x, y, elevation, width, height } = { ...token._source, ...at };
   const grid = token.parent?.grid;
@@ -20,10 +20,10 @@ export function gridSpacesUnder(token: TokenDocument.Implementation, at?: { x: n
   return token.getOccupiedGridSpaceOffsets(position).map(({ i, j }) => grid.getTopLeftPoint({ i, j }));
 }
 
-/** One layer of spaces in one colour. Foundry drops it with the scene, so show it again on `canvasReady`. */
+/** A highlight layer in one color. Foundry removes it with the scene, so call `show` again on `canvasReady`. */
 export class Highlights {
   readonly #name: string;
-  #drawn: { layer: object | undefined; patches: string } | undefined;
+  #rendered: { layer: object | undefined; key: string } | undefined;
 
   constructor(
     name: string,
@@ -32,10 +32,10 @@ export class Highlights {
     this.#name = `${MODULE_ID}.${name}`;
   }
 
-  /** Replaces what the layer shows, unless that is the same. It never throws: play goes on without the drawing. */
-  show(patches: GridSpace[]): void {
+  /** Replaces the highlighted spaces. Errors are only logged, so that a failed highlight never stops a roll. */
+  show(spaces: GridSpace[]): void {
     try {
-      if (canvas.ready && (patches.length || this.#drawn)) this.#draw(patches);
+      if (canvas.ready && (spaces.length || this.#rendered)) this.#render(spaces);
     } catch (error) {
       logError(error);
     }
@@ -45,17 +45,17 @@ export class Highlights {
     this.show([]);
   }
 
-  #draw(patches: GridSpace[]): void {
+  #render(spaces: GridSpace[]): void {
     const grid = canvas.interface?.grid;
-    const wanted = { layer: grid?.addHighlightLayer(this.#name), patches: JSON.stringify(patches) };
-    if (!grid || (wanted.layer === this.#drawn?.layer && wanted.patches === this.#drawn?.patches)) return;
-    this.#drawn = undefined;
+    const next = { layer: grid?.addHighlightLayer(this.#name), key: JSON.stringify(spaces) };
+    if (!grid || (next.layer === this.#rendered?.layer && next.key === this.#rendered?.key)) return;
+    this.#rendered = undefined;
     grid.clearHighlightLayer(this.#name);
     const { color, alpha = 0.35 } = this.style;
-    for (const { x, y, width, height } of patches) {
+    for (const { x, y, width, height } of spaces) {
       const shape = width && height ? { shape: new PIXI.Rectangle(x, y, width, height) } : {};
       grid.highlightPosition(this.#name, { x, y, color, border: color, alpha, ...shape });
     }
-    if (patches.length) this.#drawn = wanted;
+    if (spaces.length) this.#rendered = next;
   }
 }

@@ -1,7 +1,6 @@
 import type { Changes } from "./module";
 import type { SceneControls } from "./scene-controls";
 
-/** The documents whose changes the module hears. */
 export interface Documents {
   ActiveEffect: ActiveEffect.Implementation;
   Actor: Actor.Implementation;
@@ -33,7 +32,7 @@ type HooksWithout = {
   [Name in DocumentName as `${"create" | "preDelete" | "delete"}${Name}`]: [Documents[Name], Changes, string];
 };
 
-/** Every hook that the module listens to, with its arguments. `dnd5e/hooks.ts` adds the system's. */
+/** The arguments of each hook that the module listens to. `dnd5e/hooks.ts` adds the system's hooks. */
 export interface HookMap extends HooksWithChanges, HooksWithout {
   setup: [];
   ready: [];
@@ -75,7 +74,7 @@ export type HookArgs<Name extends HookName> = Name extends keyof HookMap ? HookM
 
 export type Listener<Args extends unknown[]> = (...args: Args) => unknown;
 
-/** A method's type, so that a listener may ask for a narrower document or application than the hook promises. */
+/** This is declared as a method, so that a listener may ask for a narrower document or application type. */
 type HookListener<Args extends unknown[]> = { listener(...args: Args): unknown }["listener"];
 
 interface HookBus {
@@ -88,8 +87,8 @@ interface HookBus {
 const bus = (): HookBus => Hooks as object as HookBus;
 
 /**
- * Listens to hooks of Foundry, the system or another module. Returns the function that stops listening. Listeners are
- * called in the order they came; `first` goes ahead of other modules', which may end the hook or act on what it holds.
+ * Registers a hook listener, and returns a function that removes it. With `first`, it runs before the listeners of
+ * other modules, which may cancel the hook or act on its arguments.
  */
 export function listen<Name extends HookName>(
   names: Name | Name[],
@@ -105,9 +104,7 @@ export function listen<Name extends HookName>(
   return () => ids.forEach(({ name, id }) => bus().off(name, id));
 }
 
-/** Tells macros and other modules. */
 export const callHook = (name: `house-rules-5e.${string}`, ...args: unknown[]): void => bus().callAll(name, ...args);
 
-/** The hooks for creating, updating and deleting these types of document. */
 export const changesTo = <Name extends DocumentName>(...types: Name[]): `${"create" | "update" | "delete"}${Name}`[] =>
   types.flatMap((type) => [`create${type}`, `update${type}`, `delete${type}`] as const);

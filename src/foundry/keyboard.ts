@@ -1,41 +1,41 @@
-// The keyboard on the module's controls, wherever they are: in a window, on a card, on a sheet or in the tracker.
+// Keyboard support for the module's controls in windows, chat cards, sheets and the combat tracker.
 import { elementOf, forEachDocument } from "./detached";
-import { scopeOf, trailTo } from "./selector-path";
+import { scopeOf, selectorPathTo } from "./selector-path";
 import { keepUnsentInput } from "./unsaved-input";
 
 const CONTROLS = "button, input, select, textarea, summary";
 const FIELDS = "input:is([type=text], [type=number]), textarea";
 
-/** The control at the end of a trail or, if it has gone, what held it: never another button, which a key would press. */
-function follow(trail: string[], scope: HTMLElement): HTMLElement {
-  const found = trail.length ? scope.querySelector<HTMLElement>(`${trail.join(" ")}:not(:disabled)`) : scope;
-  return found ?? follow(trail.slice(0, -1), scope);
+/** Finds the control at the end of a selector path. If it is gone, returns its closest remaining ancestor. */
+function findByPath(path: string[], scope: HTMLElement): HTMLElement {
+  const found = path.length ? scope.querySelector<HTMLElement>(`${path.join(" ")}:not(:disabled)`) : scope;
+  return found ?? findByPath(path.slice(0, -1), scope);
 }
 
-/** Anyone's move may draw a window or a card again. Foundry then finds the focus only by an id or a name. */
+/** Another user's action can re-render a window or a card, and Foundry only restores the focus by id or name. */
 function keepFocus({ target }: FocusEvent): void {
   const control = target as HTMLInputElement;
   if (!control.matches?.(`.house-rules :is(${CONTROLS})`) || !control.matches(":focus-visible")) return;
   const scope = scopeOf(control);
-  const trail = trailTo(control, scope);
+  const path = selectorPathTo(control, scope);
   const page = control.ownerDocument;
   const restore = (): void => {
-    const twin = follow(trail, scope) as HTMLInputElement;
-    if (![page.body, twin].includes(page.activeElement as HTMLElement) || twin === page.body) return;
-    if (!twin.matches(`${CONTROLS}, [tabindex]`)) twin.tabIndex = -1;
-    twin.focus({ preventScroll: true });
+    const replacement = findByPath(path, scope) as HTMLInputElement;
+    if (![page.body, replacement].includes(page.activeElement as HTMLElement) || replacement === page.body) return;
+    if (!replacement.matches(`${CONTROLS}, [tabindex]`)) replacement.tabIndex = -1;
+    replacement.focus({ preventScroll: true });
   };
   const watcher = new MutationObserver(() => {
     if (control === page.activeElement) return;
     watcher.disconnect();
-    // A redraw may come in several steps.
+    // A render may replace the markup in several steps.
     if (!control.isConnected) page.defaultView?.requestAnimationFrame(restore);
   });
   watcher.observe(scope, { childList: true, subtree: true });
 }
 
-/** Enter in a field presses the button beside it. */
-function pressNeighbour(event: KeyboardEvent): void {
+/** Pressing Enter in a text field clicks the button next to it. */
+function clickAdjacentButton(event: KeyboardEvent): void {
   const field = event.target as Element;
   if (event.key !== "Enter" || event.isComposing || !field.matches?.(".house-rules input:not([data-hr-action])"))
     return;
@@ -46,17 +46,17 @@ function pressNeighbour(event: KeyboardEvent): void {
   button.click();
 }
 
-const OURS = ".house-rules, .house-rules *, [data-hr-action]";
+const MODULE_CONTROLS = ".house-rules, .house-rules *, [data-hr-action]";
 
-/** Foundry takes Space, Tab and the arrows for its own shortcuts, unless the focused element asks for them. */
+/** Foundry uses Space, Tab and the arrow keys as shortcuts, unless the focused element has this attribute. */
 function claimKeys(event: FocusEvent): void {
   const target = elementOf(event);
-  if (target?.matches(OURS)) target.setAttribute("data-keyboard-focus", "true");
+  if (target?.matches(MODULE_CONTROLS)) target.setAttribute("data-keyboard-focus", "true");
 }
 
-/** A click leaves the focus on its button, and whoever uses the mouse expects the keys to move the map again. */
+/** A click leaves the focus on its button, but a mouse user expects the keys to pan the canvas again. */
 function releaseKeys({ activeElement }: Document): void {
-  if (activeElement?.matches(OURS)) activeElement.removeAttribute("data-keyboard-focus");
+  if (activeElement?.matches(MODULE_CONTROLS)) activeElement.removeAttribute("data-keyboard-focus");
 }
 
 export function supportKeyboard(): void {
@@ -64,7 +64,7 @@ export function supportKeyboard(): void {
     page.addEventListener("focusin", claimKeys);
     page.addEventListener("pointerup", () => releaseKeys(page));
     page.addEventListener("focusin", keepFocus);
-    page.addEventListener("keydown", pressNeighbour);
+    page.addEventListener("keydown", clickAdjacentButton);
     keepUnsentInput(page);
   });
 }

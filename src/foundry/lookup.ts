@@ -1,6 +1,6 @@
-/** The value at a dotted path, for data that has no type of ours. */
+/** Reads a dotted path from untyped data. */
 export const read = (source: unknown, path: string): unknown => foundry.utils.getProperty(Object(source), path);
 
-/** The document with a UUID, or its entry in a compendium's index. Null for anything that names none. */
+/** Returns the document or compendium index entry with this UUID, or null. */
 export const documentAt = (uuid: unknown): unknown =>
   uuid && typeof uuid === "string" ? fromUuidSync(uuid, { strict: false }) : null;

@@ -1,7 +1,7 @@
-// Foundry's own manual dice entry: a setting of each browser, and a permission of each role.
+// Foundry's manual dice entry, which is a client setting and a permission.
 import { foreignSetting } from "./settings";
 
-/** How each kind of die is rolled, by denomination. */
+/** The fulfillment method for each die denomination. */
 export type DiceMethods = Record<string, string>;
 
 const PERMISSION = "MANUAL_ROLLS";
@@ -23,7 +23,7 @@ export function entersDice(): boolean {
   return mayEnterDice(game.user) && (d20 || fallback) === "manual";
 }
 
-/** For a GM. Every role that may already enter dice still may. */
+/** Grants the permission to these users' roles. Only a GM can call this. */
 export function allowManualDice(users: User.Implementation[]): Promise<unknown> {
   const permissions = foreignSetting("core", "permissions") as Record<string, number[] | undefined> | undefined;
   const byDefault = Object.values(CONST.USER_ROLES).filter(
@@ -33,22 +33,22 @@ export function allowManualDice(users: User.Implementation[]): Promise<unknown> 
   return setCore("permissions", { ...permissions, [PERMISSION]: [...roles].sort() });
 }
 
-let trials = 0;
-let usualEvaluate: Roll["evaluate"];
+let depth = 0;
+let originalEvaluate: Roll["evaluate"];
 
-function evaluateUnasked(this: Roll, options: object = {}): unknown {
-  return usualEvaluate.call(this, { ...options, allowInteractive: false });
+function evaluateWithoutPrompt(this: Roll, options: object = {}): unknown {
+  return originalEvaluate.call(this, { ...options, allowInteractive: false });
 }
 
-/** While `trial` runs, a user who types in real dice is not asked for any. The system has no option for that. */
-export async function withoutManualDice<Result>(trial: () => Promise<Result>): Promise<Result> {
-  if (trials++ === 0) {
-    usualEvaluate = Roll.prototype.evaluate;
-    Object.assign(Roll.prototype, { evaluate: evaluateUnasked });
+/** Runs `work` without prompting for manual dice. dnd5e's roll functions have no option for that. */
+export async function withoutManualDice<Result>(work: () => Promise<Result>): Promise<Result> {
+  if (depth++ === 0) {
+    originalEvaluate = Roll.prototype.evaluate;
+    Object.assign(Roll.prototype, { evaluate: evaluateWithoutPrompt });
   }
   try {
-    return await trial();
+    return await work();
   } finally {
-    if (--trials === 0) Object.assign(Roll.prototype, { evaluate: usualEvaluate });
+    if (--depth === 0) Object.assign(Roll.prototype, { evaluate: originalEvaluate });
   }
 }

@@ -3,23 +3,22 @@ import { listen } from "./hooks";
 
 type Message = ChatMessage.Implementation;
 
-/** More messages than a few rounds of combat post. */
+/** This is more messages than a few rounds of combat produce. */
 const RECENT = 300;
 
 const indexes: MessageIndex[] = [];
 
-/** Define one at the top level of a file. It reads the chat when it is first used, and then follows each change. */
+/** Create an index at the top level of a file. It reads the chat log on first use, and then follows each change. */
 export class MessageIndex {
   readonly #keys = new Map<Message, string | undefined>();
   readonly #messages = new Map<string, readonly Message[]>();
   #isBuilt = false;
 
-  /** `flagKeyOf` gives undefined for a message that the index should leave out. */
+  /** `keyOf` returns undefined for a message that should not be indexed. */
   constructor(readonly keyOf: (message: Message) => string | null | undefined) {
     indexes.push(this);
   }
 
-  /** The messages with this key, oldest first. */
   get(key: string | null | undefined): readonly Message[] {
     if (!this.#isBuilt || this.#keys.size !== game.messages.size) this.#build();
     return this.#messages.get(key ?? "") ?? [];
@@ -62,7 +61,7 @@ export class MessageIndex {
   }
 }
 
-/** Call after changing a message on this client alone. */
+/** Call this after changing a message's source on this client only. */
 export const reindexMessage = (message: Message): void => indexes.forEach((index) => index.update(message));
 
 export function indexMessages(): void {
@@ -75,9 +74,9 @@ export function indexMessages(): void {
 
 const bySpeaker = new MessageIndex(({ speaker }) => speaker.actor);
 
-/** The messages that an actor has spoken, oldest first. The unlinked tokens of one actor share its id, and so this list. */
+/** Returns an actor's messages, oldest first. Unlinked tokens share their base actor's id, and so its messages. */
 export const messagesSpokenBy = (actor: { id: string | null } | null | undefined): readonly Message[] =>
   bySpeaker.get(actor?.id);
 
-/** The latest messages, oldest first. This copies the list of all messages, so a roll uses an index instead. */
+/** This copies the whole message collection, so code that runs on every roll should use a MessageIndex instead. */
 export const recentMessages = (): Message[] => game.messages.contents.slice(-RECENT);

@@ -1,4 +1,4 @@
-// Manage Modules stores which modules are enabled in a world setting, and asks whether to reload.
+// Foundry's Manage Modules window stores the enabled modules in a world setting, and then offers to reload.
 import { listen } from "./hooks";
 import { MODULE_ID, type Changes } from "./module";
 import { foreignSetting } from "./settings";
@@ -8,12 +8,11 @@ const RELOAD_BUTTONS = "#reload-world-confirm button";
 
 export const isModuleSetting = (namespace: string, key: string): boolean => namespace === "core" && key === SETTING;
 
-/** Whether a value of that setting has this module enabled. */
 export const enablesModule = (modules: unknown): boolean => !!(modules as Changes | null | undefined)?.[MODULE_ID];
 
 export const isModuleEnabled = (): boolean => enablesModule(foreignSetting("core", SETTING));
 
-/** Foundry may offer to reload before the setting is stored, so its prompt and the browser are both made to wait. */
+/** Disables Foundry's reload prompt, which may appear before the setting is saved, until `work` has finished. */
 export async function holdOffReload<Result>(work: () => Promise<Result>): Promise<Result> {
   const disableButtons = (disabled: boolean): void =>
     document.querySelectorAll(RELOAD_BUTTONS).forEach((button) => button.toggleAttribute("disabled", disabled));

@@ -1,5 +1,5 @@
-// Where our controls go in windows that are not ours. That markup is no API, so any place may be missing. The GM is then
-// told, and the control goes into a menu of ours at the top of the same window.
+// A mount point is a place in Foundry's or dnd5e's markup where the module adds a control. That markup is not an API.
+// If a mount point is missing, the GM is warned and the control goes into a fallback menu at the top of the window.
 import { MODULE_ID } from "./module";
 import { notify } from "./notify";
 import { markAsAdded } from "./rerender";
@@ -11,64 +11,63 @@ const CHANNEL = `module.${MODULE_ID}`;
 const menuTemplate = template("rehearsal/spare-menu");
 const lineTemplate = template("rehearsal/spare-line");
 
-const places = new Map<string, MountPoint>();
+const mountPoints = new Map<string, MountPoint>();
 
-/** The places that this client has reported since it was loaded. */
-const told = new Set<MountPoint>();
+const reported = new Set<MountPoint>();
 
-function tell(place: MountPoint): void {
-  if (told.has(place)) return;
-  told.add(place);
-  if (game.user.isGM) notify("warn", t("places.missing", { place: place.name }));
-  else game.socket.emit(CHANNEL, { missingPlace: place.id });
+function warnGM(mountPoint: MountPoint): void {
+  if (reported.has(mountPoint)) return;
+  reported.add(mountPoint);
+  if (game.user.isGM) notify("warn", t("places.missing", { place: mountPoint.name }));
+  else game.socket.emit(CHANNEL, { missingPlace: mountPoint.id });
 }
 
-let hearOfMissing = tell;
+let onMissing = warnGM;
 
-/** Has `listener` hear of missing places instead of the GM. Returns the function that ends that. */
-export function divertMissingPlaces(listener: (place: MountPoint) => void): () => void {
-  hearOfMissing = listener;
-  return () => (hearOfMissing = tell);
+/** Reports missing mount points to `listener` instead of the GM, until the returned function is called. */
+export function captureMissingMountPoints(listener: (mountPoint: MountPoint) => void): () => void {
+  onMissing = listener;
+  return () => (onMissing = warnGM);
 }
 
-export function receiveMissingPlaces(): void {
+export function receiveMissingMountPoints(): void {
   game.socket.on(CHANNEL, (data: { missingPlace?: unknown } | null) => {
-    const place = places.get(String(data?.missingPlace));
-    if (place && game.user.isGM) tell(place);
+    const mountPoint = mountPoints.get(String(data?.missingPlace));
+    if (mountPoint && game.user.isGM) warnGM(mountPoint);
   });
 }
 
-/** Our menu in a window, for the controls that have no place there. It shows only once it holds one. */
-export function spareMenu(window: HTMLElement): HTMLElement {
+/** Returns the window's fallback menu, which stays hidden while it is empty. */
+export function fallbackMenu(window: HTMLElement): HTMLElement {
   const top = window.querySelector(".window-content") ?? window;
   if (!top.querySelector(":scope > .hr-spare")) top.prepend(markAsAdded(menuTemplate()));
   return top.querySelector<HTMLElement>(":scope > .hr-spare > div") ?? window;
 }
 
-/** A line of that menu, for the controls of one row of a list. */
-export function spareLine(window: HTMLElement, id: string, name: string): HTMLElement {
-  const menu = spareMenu(window);
+/** Returns the line of the fallback menu that stands in for one row of a list. */
+export function fallbackLine(window: HTMLElement, id: string, name: string): HTMLElement {
+  const menu = fallbackMenu(window);
   return menu.querySelector(`[data-line="${id}"]`) ?? menu.appendChild(lineTemplate({ id, name }));
 }
 
-/** Define one at the top level of a file. Its name is the string `places.names.<id>`. */
+/** Create a mount point at the top level of a file. Its name is the string `places.names.<id>`. */
 export class MountPoint {
   readonly #selectors: string[];
 
-  /** The first selector that matches counts. */
+  /** The first selector that matches is used. */
   constructor(
     readonly id: string,
     ...selectors: string[]
   ) {
     this.#selectors = selectors;
-    places.set(id, this);
+    mountPoints.set(id, this);
   }
 
   get name(): string {
     return t(`places.names.${this.id}`);
   }
 
-  /** For where it may rightly be absent. */
+  /** Finds the element without reporting it if it is missing. */
   peek(window: HTMLElement): HTMLElement | null {
     for (const selector of this.#selectors) {
       const found = window.querySelector<HTMLElement>(selector);
@@ -77,21 +76,21 @@ export class MountPoint {
     return null;
   }
 
-  /** Reports it if it is missing. For a control that has somewhere else to go. */
+  /** Finds the element, and reports it if it is missing. */
   find(window: HTMLElement): HTMLElement | null {
     const found = this.peek(window);
-    if (!found) hearOfMissing(this);
+    if (!found) onMissing(this);
     return found;
   }
 
-  /** What to put a control into. */
-  holder(window: HTMLElement): HTMLElement {
-    return this.find(window) ?? spareMenu(window);
+  /** Returns the element, or the fallback menu if it is missing. */
+  container(window: HTMLElement): HTMLElement {
+    return this.find(window) ?? fallbackMenu(window);
   }
 
-  putBefore(window: HTMLElement, control: HTMLElement): void {
+  insertBefore(window: HTMLElement, control: HTMLElement): void {
     const found = this.find(window);
     if (found) found.before(control);
-    else spareMenu(window).append(control);
+    else fallbackMenu(window).append(control);
   }
 }

@@ -1,6 +1,5 @@
-// Other modules that the rules work beside. docs/neighbours.md says which versions were read.
+// Other modules that the rules are compatible with. docs/neighbours.md lists the versions.
 
-/** Each one's id, and the name that it goes by in any language. */
 export const NEIGHBOURS = {
   "automated-conditions-5e": "Automated Conditions 5e",
   "custom-dnd5e": "Custom D&D 5e",
@@ -12,7 +11,7 @@ export const NEIGHBOURS = {
 
 export type Neighbour = keyof typeof NEIGHBOURS;
 
-export const isActive = (id: Neighbour): boolean => !!game.modules.get(id)?.active;
+export const isModuleActive = (id: Neighbour): boolean => !!game.modules.get(id)?.active;
 
 interface DiceSoNice {
   waitFor3DAnimationByMessageID(id: string): Promise<unknown>;
@@ -20,5 +19,5 @@ interface DiceSoNice {
 
 export const diceSoNice = (): DiceSoNice | undefined => (game as { dice3d?: DiceSoNice }).dice3d;
 
-/** Whether Dice So Nice is showing a message's dice on this client. */
-export const hasDiceInTheAir = (message: object): boolean => "_dice3danimating" in message;
+/** Returns true while Dice So Nice is animating a message's dice on this client. */
+export const isAnimatingDice = (message: object): boolean => "_dice3danimating" in message;

@@ -1,18 +1,17 @@
 import { t, type TextData } from "./text";
 
-/** The rules say no. The message gives the reason in words for the person who asked. */
+/** An expected error: the rules do not allow an action. Its message is shown to the user who tried it. */
 export class Refusal extends Error {}
 
 export function refuse(key: string, data?: TextData): never {
   throw new Refusal(t(key, data));
 }
 
-/** Foundry shows a notification as HTML, and ours carry names that users typed. */
+/** Foundry renders a notification as HTML, and ours contain names that users typed. */
 export function notify(level: "info" | "warn" | "error", text: string): void {
   ui.notifications[level](text.replaceAll("&", "&amp;").replaceAll("<", "&lt;"));
 }
 
-/** Tells this user why something did not happen. Anything but a refusal is also logged as an error. */
 export function showFailure(error: unknown): void {
   if (error instanceof Refusal) return notify("warn", error.message);
   notify("error", t("failed", { reason: reasonOf(error) }));

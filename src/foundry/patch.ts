@@ -1,4 +1,4 @@
-// Changing a flag that grows by sending only what differs.
+// Updates a large flag by sending only the keys that changed.
 import { storedFlags, type Flag, type Flagged } from "./flags";
 import type { Changes } from "./module";
 import { changeTo } from "./updates";
@@ -12,7 +12,7 @@ function differences(path: string, stored: unknown, wanted: unknown): Changes {
   return Object.assign({}, ...[...keys].map((key) => differences(`${path}.${key}`, stored[key], wanted[key])));
 }
 
-/** Like `flag.change`, but leaves out the keys that stay as they are. A list still goes whole. */
+/** Works like `flag.change`, but leaves out unchanged keys. An array is always sent whole. */
 export function patchOf<Value>(flag: Flag<Value>, document: Flagged, value: Value): Changes {
   if (flag.get(document) === undefined) return flag.change(document, value);
   return differences(flag.path, storedFlags(document)?.[flag.key], value);

@@ -1,8 +1,8 @@
 const FRAME_ID = "house-rules-print";
 
-/** Prints a page by itself, from a frame that Foundry's styles do not reach. */
+/** Prints a page from an iframe, so that Foundry's styles do not apply to it. */
 export function printPage(page: HTMLElement): void {
-  // The last frame stays until now, as some browsers print after `print` has returned.
+  // The previous iframe is only removed now, because some browsers print after `print` has returned.
   document.getElementById(FRAME_ID)?.remove();
   const frame = document.createElement("iframe");
   frame.id = FRAME_ID;

@@ -1,6 +1,5 @@
-// Rolling on one of the world's tables, with nothing posted and nothing marked as drawn.
+// Rolls on a RollTable without posting a message or marking the result as drawn.
 
-/** The names of the world's tables, by id. */
 export const tableNames = (): Record<string, string> =>
   Object.fromEntries(game.tables.contents.map(({ id, name }) => [id, name]));
 
@@ -12,7 +11,7 @@ function plainText(html: string): string {
 export const findTable = (idOrName: string): RollTable.Implementation | undefined =>
   game.tables.get(idOrName) ?? game.tables.getName(idOrName);
 
-/** The result as plain text; undefined if the table has none to give. */
+/** Returns the result as plain text, or undefined if the table has no result for the roll. */
 export async function rollOnTable(
   table: RollTable.Implementation,
 ): Promise<{ total: number; name: string; text: string } | undefined> {

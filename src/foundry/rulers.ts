@@ -1,33 +1,32 @@
-// Subclasses of the measuring ruler and of a token's drag ruler, whose labels a rule can restate.
+// Subclasses of the ruler and the token ruler that let a rule change the distances on their labels.
 
-interface Spot {
+interface Point {
   x: number;
   y: number;
 }
 
-interface Waypoint extends Spot {
+interface Waypoint extends Point {
   elevation: number;
   previous?: Waypoint | null;
-  /** On a token's ruler, x and y are a corner. */
-  center?: Spot;
-  /** One of the steps between two waypoints of a token's path. */
+  /** On a token's ruler, x and y are the token's top left corner. */
+  center?: Point;
+  /** True for a step between two waypoints of a token's path. */
   intermediate?: boolean;
   measurement?: { distance: number; cost?: number };
 }
 
-interface Figure {
+interface LabelValue {
   total: string;
   delta?: string;
 }
 
-type Label = { distance?: Figure; cost?: Figure } | undefined;
+type Label = { distance?: LabelValue; cost?: LabelValue } | undefined;
 
 type RulerClass = new (...args: never[]) => { _getWaypointLabelContext(waypoint: Waypoint, state: object): Label };
 
-/** The length of one leg of a path, in the scene's units. */
-export type LegLength = (floor: number, height: number) => number;
+export type SegmentLength = (floor: number, height: number) => number;
 
-/** Foundry 14's types let only a grid of one kind measure a path. Every kind takes the same points. */
+/** Foundry 14's types only allow measuring with one specific grid class, although all of them take the same points. */
 export type AnyGrid = foundry.grid.SquareGrid;
 
 function pathTo(end: Waypoint): Waypoint[] {
@@ -36,8 +35,8 @@ function pathTo(end: Waypoint): Waypoint[] {
   return path;
 }
 
-function legsOf(path: Waypoint[], length: LegLength): number[] {
-  // Measured as a whole, since alternating diagonals carry over from leg to leg.
+function segmentLengths(path: Waypoint[], length: SegmentLength): number[] {
+  // The path is measured as a whole, because alternating diagonals carry over from one segment to the next.
   const floor = (canvas.grid as AnyGrid | null)?.measurePath(
     path.map((point) => ({ x: (point.center ?? point).x, y: (point.center ?? point).y })),
     {},
@@ -46,27 +45,27 @@ function legsOf(path: Waypoint[], length: LegLength): number[] {
   return floor?.segments.map(({ distance }, index) => length(distance, climb(index))) ?? [];
 }
 
-function restate(figure: Figure | undefined, legs: number[], factor: number): void {
-  if (!figure || !Number.isFinite(factor)) return;
+function rewriteLabel(value: LabelValue | undefined, segments: number[], factor: number): void {
+  if (!value || !Number.isFinite(factor)) return;
   const format = (value: number): string => (Math.round(value * factor * 100) / 100).toLocaleString(game.i18n.lang);
-  figure.total = format(legs.reduce((sum, leg) => sum + leg, 0));
-  if (figure.delta) figure.delta = `+${format(legs.at(-1) ?? 0)}`;
+  value.total = format(segments.reduce((sum, segment) => sum + segment, 0));
+  if (value.delta) value.delta = `+${format(segments.at(-1) ?? 0)}`;
 }
 
-/** Call once, at start-up. While `lengthNow` gives nothing, and on level ground, the labels stay Foundry's. */
-export function extendRulers(lengthNow: () => LegLength | undefined): void {
-  for (const holder of [CONFIG.Canvas, CONFIG.Token] as unknown as { rulerClass?: RulerClass }[]) {
-    if (!holder.rulerClass) continue;
-    holder.rulerClass = class extends holder.rulerClass {
+/** The labels are unchanged on level ground, and while `getLength` returns undefined. */
+export function extendRulers(getLength: () => SegmentLength | undefined): void {
+  for (const config of [CONFIG.Canvas, CONFIG.Token] as unknown as { rulerClass?: RulerClass }[]) {
+    if (!config.rulerClass) continue;
+    config.rulerClass = class extends config.rulerClass {
       override _getWaypointLabelContext(waypoint: Waypoint, state: object): Label {
-        const [label, length] = [super._getWaypointLabelContext(waypoint, state), lengthNow()];
+        const [label, length] = [super._getWaypointLabelContext(waypoint, state), getLength()];
         const path = label && length ? pathTo(waypoint) : [];
         if (!label || !length || path.every(({ elevation }) => elevation === waypoint.elevation)) return label;
         const { distance = 0, cost = distance } = waypoint.measurement ?? {};
-        const legs = legsOf(path, length);
-        restate(label.distance, legs, 1);
-        // Difficult terrain keeps its share.
-        restate(label.cost, legs, cost / distance);
+        const segments = segmentLengths(path, length);
+        rewriteLabel(label.distance, segments, 1);
+        // The extra cost of difficult terrain is kept in proportion.
+        rewriteLabel(label.cost, segments, cost / distance);
         return label;
       }
     };

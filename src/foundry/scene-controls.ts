@@ -1,9 +1,8 @@
 import { stringKey } from "./text";
 
-/** The argument of the `getSceneControlButtons` hook. */
 export type SceneControls = Record<string, { tools: Record<string, object> } | undefined>;
 
-/** Adds a button to the token controls. `title` is the key of one of our strings. */
+/** Adds a button to the token controls. `title` is the key of one of the module's strings. */
 export function addTokenTool(
   { tokens }: SceneControls,
   { name, title, icon, run }: { name: string; title: string; icon: string; run(): unknown },

@@ -1,4 +1,4 @@
-// What stored data must look like, as fields of `foundry.data.fields` from which its type is inferred.
+// Schemas for stored data. Each is built from `foundry.data.fields`, and its TypeScript type is inferred from it.
 
 export interface DataField {
   validate(value: unknown, options: object): unknown;
@@ -18,10 +18,10 @@ const fields = (): FieldClasses => foundry.data.fields as object as FieldClasses
 
 export class Schema<Value> {
   #field: DataField | undefined;
-  /** Documents make their data anew with each change, so an object that has passed is not checked again. */
+  /** A document replaces its data objects when they change, so an object that passed once is not validated again. */
   readonly #passed = new WeakSet<object>();
 
-  /** A field belongs to one parent, so each use makes its own. */
+  /** A DataField can have only one parent, so each use creates its own. */
   constructor(readonly createField: (presence: Presence) => DataField) {}
 
   isValid(value: unknown): value is Value {
@@ -48,7 +48,7 @@ interface Range {
   max?: number;
 }
 
-/** A field's validator. It never answers true, as Foundry would then skip the field's own checks and its members'. */
+/** A validator must not return true, because Foundry would then skip the field's own checks and its children's. */
 const validator =
   <Value>(test: (value: Value) => boolean) =>
   (value: Value): false | undefined =>
@@ -56,7 +56,6 @@ const validator =
 
 const isPlain = validator((value) => typeof value === "object" && !Array.isArray(value));
 
-/** A field of one of Foundry's classes that accepts only what passes the test. */
 export const dataField = (kind: FieldKind, test: (value: unknown) => boolean, options: object = {}): DataField =>
   new (fields()[`${kind}Field`])({ ...PRESENT, ...options, validate: validator(test) });
 
@@ -71,13 +70,11 @@ export function number({ min = -Infinity, max = Infinity }: Range = {}, isWhole 
 
 export const integer = (range?: Range): Schema<number> => number(range, true);
 
-/** `max` is the greatest length. */
 export function string({ max = Infinity } = {}): Schema<string> {
   const test = (value: unknown): boolean => typeof value === "string" && value.length <= max;
   return new Schema((presence) => dataField("String", test, { ...presence, blank: true }));
 }
 
-/** Any value that passes the test. */
 export const where = <Value>(test: (value: unknown) => value is Value): Schema<Value> =>
   new Schema((presence) => dataField("Data", test, presence));
 
@@ -87,20 +84,20 @@ export const oneOf = <const Value extends string | number | boolean>(...choices:
 export const either = <Of extends Schema<unknown>[]>(...schemas: Of): Schema<Infer<Of[number]>> =>
   where((value): value is Infer<Of[number]> => schemas.some((schema) => schema.isValid(value)));
 
-/** For a part that its reader checks, or hands on unread. */
+/** Accepts any value. Use it for data that is validated later, or passed on unread. */
 export const anything = (): Schema<unknown> =>
   new Schema(() => new (fields().DataField)({ required: false, nullable: true }));
 
 export const list = <Value>(element: Schema<Value>): Schema<Value[]> =>
   new Schema((presence) => new (fields().ArrayField)(element.createField(PRESENT), presence));
 
-/** Any keys. On a flag they must hold no dots. */
+/** In a flag, the keys must not contain dots. */
 export const record = <Value>(element: Schema<Value>): Schema<Record<string, Value>> =>
   new Schema(
     (presence) => new (fields().TypedObjectField)(element.createField(PRESENT), { ...presence, validate: isPlain }),
   );
 
-/** Keys that the shape does not name are let through. */
+/** Keys that the shape does not list are allowed. */
 export function object<Of extends Shape>(shape: Of): Schema<ObjectOf<Of>> {
   return new Schema((presence) => {
     const members = Object.entries(shape).map(([key, member]) => [key, member.createField(PRESENT)]);

@@ -1,22 +1,23 @@
-// Finding a control again after its window or card has been drawn afresh.
+// Finds a control again after its window or card has been re-rendered.
 
-/** Attributes that say how things stand, and not what an element is. */
-const PASSING = /^data-(tooltip|state|side|keyboard-focus)/;
+/** These attributes describe an element's state, so they do not identify it. */
+const STATE_ATTRIBUTES = /^data-(tooltip|state|side|keyboard-focus)/;
 
-/** Tells an element from its fellows in a way that outlasts a redraw. Empty if nothing does. */
-function labelOf(element: Element): string {
-  const marks = [...element.attributes].filter(({ name }) => /^(id$|name$|data-)/.test(name) && !PASSING.test(name));
-  return marks.map(({ name, value }) => `[${name}=${JSON.stringify(value)}]`).join("");
+/** Returns an attribute selector that identifies an element across renders, or an empty string. */
+function selectorOf(element: Element): string {
+  const attributes = [...element.attributes].filter(
+    ({ name }) => /^(id$|name$|data-)/.test(name) && !STATE_ATTRIBUTES.test(name),
+  );
+  return attributes.map(({ name, value }) => `[${name}=${JSON.stringify(value)}]`).join("");
 }
 
-/** Selectors that lead from `scope` down to a control, the control's own last. */
-export function trailTo(control: Element, scope: Element): string[] {
-  const trail = [control.localName + labelOf(control)];
-  for (let holder = control.parentElement; holder && holder !== scope; holder = holder.parentElement)
-    trail.unshift(labelOf(holder));
-  return trail.filter(Boolean);
+/** Returns the selectors that lead from `scope` down to a control. */
+export function selectorPathTo(control: Element, scope: Element): string[] {
+  const path = [control.localName + selectorOf(control)];
+  for (let parent = control.parentElement; parent && parent !== scope; parent = parent.parentElement)
+    path.unshift(selectorOf(parent));
+  return path.filter(Boolean);
 }
 
-/** What holds a control and outlasts its redraws. */
 export const scopeOf = (control: Element): HTMLElement =>
   control.closest<HTMLElement>(".application, .chat-log") ?? control.ownerDocument.body;

@@ -12,12 +12,11 @@ const settings = (): Settings => game.settings as unknown as Settings;
 
 const defined = new Map<string, WorldSetting<unknown>>();
 
-/** From start-up on, a setting is registered as it is defined. */
 let isRegistering = false;
 
-/** A typed world setting. Define it at the top level of a file, and it is registered at start-up. */
+/** A typed world setting. Create it at the top level of a file, and it is registered at start-up. */
 export class WorldSetting<Value> {
-  /** `config` is passed to Foundry: `onChange`, or `config`, `name` and `hint` to show it in the settings window. */
+  /** `config` is passed to `game.settings.register`. */
   constructor(
     readonly key: string,
     readonly schema: Schema<Value>,
@@ -29,15 +28,15 @@ export class WorldSetting<Value> {
   }
 
   /**
-   * A copy of what is stored, unchecked. Foundry may give every reader the same object, and in a setting of type
-   * `Object` it wraps a value such as `false`, which JSON unwraps.
+   * A copy of the stored value, not validated. Foundry may share one object between callers, and it wraps a primitive
+   * such as `false` in a setting of type `Object`. The JSON round trip undoes both.
    */
   get stored(): unknown {
     const value = settings().get(MODULE_ID, this.key);
     return typeof value === "object" ? JSON.parse(JSON.stringify(value)) : value;
   }
 
-  /** The initial value, if what is stored does not fit. */
+  /** The stored value, or the initial value if the stored one is invalid. */
   get value(): Value {
     const { stored } = this;
     if (this.schema.isValid(stored)) return stored;
@@ -50,9 +49,11 @@ export class WorldSetting<Value> {
   }
 }
 
-/** A list that grows, with a setting for each entry, as Foundry sends and stores a setting whole. */
+/**
+ * A long list that is stored as one setting for each entry, because Foundry always sends a setting whole. Null ends
+ * the list, and false marks a removed entry.
+ */
 export class SettingList<Value> {
-  /** Null ends the list. False is an entry that has been removed from its middle. */
   readonly #settings: WorldSetting<Value | false | null>[] = [];
   readonly #schema: Schema<Value | false | null>;
 
@@ -68,7 +69,7 @@ export class SettingList<Value> {
     return (this.#settings[index] ??= new WorldSetting(this.key + index, this.#schema, null, this.config));
   }
 
-  /** With undefined for each that has been removed or is garbled, so that none changes its index. */
+  /** An entry that was removed or is invalid is undefined, so that the others keep their indexes. */
   get values(): (Value | undefined)[] {
     const values: (Value | undefined)[] = [];
     while (this.#at(values.length).stored != null) values.push(this.valueAt(values.length));
@@ -100,7 +101,7 @@ export function registerSettings(): void {
   defined.forEach(register);
 }
 
-/** A setting of Foundry, the system or another module; undefined where this version has no such setting. */
+/** Reads a setting of Foundry, dnd5e or another module. Returns undefined if it is not registered. */
 export function foreignSetting(namespace: string, key: string): unknown {
   return game.settings.settings.has(`${namespace}.${key}` as never) ? settings().get(namespace, key) : undefined;
 }

@@ -1,22 +1,20 @@
-// The templates of cards and controls are part of the script, so that a hook can draw them without waiting.
+// The templates of cards and controls are bundled into the script, so that a hook can render them synchronously.
 import { MODULE_ID } from "./module";
 import sources from "virtual:templates";
 
-/** Renders a template, which must have one root element. */
 export type Template = (context?: object) => HTMLElement;
 
 const MAX_CACHED = 100;
 
-/** The path from which Foundry fetches a window's template. `name` is its path in `templates/applications`. */
 export const templatePath = (name: string): string => `modules/${MODULE_ID}/templates/applications/${name}.hbs`;
 
-/** Registers each bundled template as the partial `house-rules-5e.<name>`. Handlebars compiles it when it is first used. */
+/** Registers each bundled template as the partial `house-rules-5e.<name>`. Handlebars compiles it on first use. */
 export function registerTemplates(): void {
   for (const [name, source] of Object.entries(sources))
     Handlebars.registerPartial(`${MODULE_ID}.${name}`, Handlebars.compile(source, { preventIndent: true }));
 }
 
-/** `name` is the template's path in `templates/`, without the extension. */
+/** `name` is the template's path in `templates/`, without the extension. The template must have one root element. */
 export function template(name: string): Template {
   return (context = {}) => {
     const render: Handlebars.TemplateDelegate = Handlebars.partials[`${MODULE_ID}.${name}`];
@@ -25,7 +23,7 @@ export function template(name: string): Template {
   };
 }
 
-/** Like `template`, for notes and buttons that go on many cards: it copies what it has rendered. The context must be JSON. */
+/** Works like `template`, but caches the result by its JSON context. Use it for markup that is on many cards. */
 export function repeatedTemplate(name: string): Template {
   const render = template(name);
   const cache = new Map<string, HTMLElement>();

@@ -1,7 +1,7 @@
-// Places in the combat tracker. Its markup is no API, so any may be missing.
+// Mount points in the combat tracker.
 import type { Combat5e, Combatant5e } from "./combat";
 import { listen } from "./hooks";
-import { MountPoint, spareLine } from "./mount-points";
+import { MountPoint, fallbackLine } from "./mount-points";
 import { showFailure } from "./notify";
 
 declare module "./hooks" {
@@ -12,9 +12,9 @@ declare module "./hooks" {
 }
 
 export interface TrackerRow {
-  /** One combatant, or those that the system has folded under one heading. */
+  /** One combatant, or all those that dnd5e shows as one group. */
   ids: string[];
-  /** The line of small controls under the name. What goes there leaves the row as tall as it is. */
+  /** The line of small controls under the name. Adding to it does not make the row taller. */
   controls: HTMLElement;
 }
 
@@ -29,9 +29,8 @@ const all = (root: HTMLElement, selector: string): HTMLElement[] => [...root.que
 
 const idOf = (row: HTMLElement): string => row.dataset.combatantId ?? "";
 
-export const addAboveRows = (tracker: HTMLElement, panel: HTMLElement): void => LIST.putBefore(tracker, panel);
+export const addAboveRows = (tracker: HTMLElement, panel: HTMLElement): void => LIST.insertBefore(tracker, panel);
 
-/** The heading that names the round. */
 export const trackerTitle = (tracker: HTMLElement): HTMLElement | null => TITLE.find(tracker);
 
 export const groupRows = (tracker: HTMLElement): TrackerRow[] =>
@@ -41,39 +40,39 @@ export const groupRows = (tracker: HTMLElement): TrackerRow[] =>
       group.querySelector<HTMLElement>(".group-numbers") ?? group.querySelector<HTMLElement>(".token-name") ?? group,
   }));
 
-/** Each combatant that this user sees, with its row's line of controls. */
+/** Returns each combatant that this user can see, with the element that holds its row's controls. */
 export function combatantRows(combat: Combat5e | null, tracker: HTMLElement): [Combatant5e, HTMLElement][] {
   const seen = combat?.turns.filter(({ visible }) => visible) ?? [];
-  // A list that is empty was drawn before they joined.
+  // An empty list was rendered before the combatants were added.
   if (!seen.length || LIST.peek(tracker)?.childElementCount === 0) return [];
-  if (!ROWS.find(tracker)) return seen.map((each) => [each, spareLine(tracker, each.id ?? "", each.name ?? "")]);
+  if (!ROWS.find(tracker)) return seen.map((each) => [each, fallbackLine(tracker, each.id ?? "", each.name ?? "")]);
   return all(tracker, ROW).flatMap((row): [Combatant5e, HTMLElement][] => {
     const combatant = combat?.combatants.get(idOf(row));
-    return combatant ? [[combatant, CONTROLS.find(row) ?? spareLine(tracker, idOf(row), combatant.name ?? "")]] : [];
+    return combatant ? [[combatant, CONTROLS.find(row) ?? fallbackLine(tracker, idOf(row), combatant.name ?? "")]] : [];
   });
 }
 
-/** Adds to a line of controls, ahead of the icons of effects, which take up the rest of it. */
+/** The control goes before the effect icons, which fill the rest of the line. */
 export function addControl(controls: HTMLElement, control: HTMLElement): void {
   controls.insertBefore(control, controls.querySelector(":scope > .token-effects"));
 }
 
 export interface TrackerMenuEntry {
-  /** Its label, as `stringKey` gives it. */
   key: string;
-  /** A Font Awesome name. */
   icon: string;
-  isOffered(combatant: Combatant5e): boolean;
+  isVisible(combatant: Combatant5e): boolean;
   run(combatant: Combatant5e): Promise<unknown>;
 }
 
-/** Adds to the menu of a combatant's row. Call from a rule's `init`: Foundry builds the menu once. */
-export function addTrackerMenuEntry({ key, icon, isOffered, run }: TrackerMenuEntry): void {
+/**
+ * Adds an entry to a combatant's context menu. Call this from a rule's `init`, because Foundry builds the menu once.
+ */
+export function addTrackerMenuEntry({ key, icon, isVisible, run }: TrackerMenuEntry): void {
   const add = (tracker: { viewed: Combat5e | null }, entries: { label?: string }[]): void => {
     const combatantOf = (row: HTMLElement): Combatant5e | undefined => tracker.viewed?.combatants.get(idOf(row));
     const visible = (row: HTMLElement): boolean => {
       const combatant = combatantOf(row);
-      return !!combatant && isOffered(combatant);
+      return !!combatant && isVisible(combatant);
     };
     const callback = (row: HTMLElement): void => {
       const combatant = combatantOf(row);
@@ -84,6 +83,6 @@ export function addTrackerMenuEntry({ key, icon, isOffered, run }: TrackerMenuEn
     const entry = { icon: `<i class="fa-solid ${icon}"></i>`, ...in13, ...in14 };
     if (!entries.some((other) => other.label === key)) entries.push(entry);
   };
-  // Foundry's documentation names the first, and modules report the second.
+  // Foundry's documentation names the first hook, and published modules use the second.
   listen(["getCombatantContextOptions", "getCombatTrackerContextOptions"], add);
 }

@@ -1,5 +1,5 @@
-// Foundry works out whose turn ends and starts from indexes, so it may name the wrong creature when the order changes
-// in the same update. Whoever makes such a change says here which turns it ends and starts.
+// Foundry works out whose turn ends and starts from indexes, so it names the wrong combatant when the same update
+// changes the order. Code that makes such an update calls `changeTurn` with the right combatants.
 import type { Combat5e, Combatant5e } from "./combat";
 import { update } from "./flags";
 import type { Changes } from "./module";
@@ -16,78 +16,80 @@ export interface TurnEvent {
   context: TurnContext;
 }
 
-export interface Handover {
+export interface TurnChange {
   ending?: Combatant5e;
   starting?: Combatant5e;
 }
 
-/** The events of a handover that have not been raised yet. */
-interface Owed {
+/** The turn events of a `changeTurn` call that have not fired yet. */
+interface PendingEvents {
   end?: TurnEvent;
   start?: TurnEvent;
-  /** Foundry's own run of events for the same update. */
+  /** Foundry's own turn events for the same update. */
   running?: Promise<unknown>;
 }
 
-const owedBy = new WeakMap<Combat5e, Owed>();
+const pendingEvents = new WeakMap<Combat5e, PendingEvents>();
 
-/** The event to raise in place of the one that Foundry is raising, if any. */
-export function correctEvent(combat: Combat5e, edge: "start" | "end", given: TurnEvent): TurnEvent | undefined {
-  // Foundry passes a bare number when the turn changes hands in one place (foundryvtt/foundryvtt#13085).
+/** Returns the event that should fire instead of Foundry's, or undefined if none should. */
+export function correctEvent(combat: Combat5e, phase: "start" | "end", given: TurnEvent): TurnEvent | undefined {
+  // Foundry passes a number instead of a context when the index stays the same (foundryvtt/foundryvtt#13085).
   const context = typeof given.context === "object" ? given.context : contextAt(combat);
-  const owed = owedBy.get(combat);
-  if (owed) {
+  const pending = pendingEvents.get(combat);
+  if (pending) {
     if (context.skipped) return undefined;
-    const event = owed[edge];
-    owed[edge] = undefined;
+    const event = pending[phase];
+    pending[phase] = undefined;
     return event;
   }
-  // In a directed fight, turns change hands only by a handover.
+  // While a controller sets the order, turn events only come from `changeTurn`.
   if (turnController?.placesIn(combat)) return undefined;
-  const mayBeWrong = edge === "end" && !context.skipped && isReordered(combat);
+  const mayBeWrong = phase === "end" && !context.skipped && isReordered(combat);
   const previous = mayBeWrong ? combat.combatants.get(combat.previous?.combatantId ?? "") : undefined;
   return { combatant: previous ?? given.combatant, context };
 }
 
-/** Lets a handover wait for Foundry's events, which Foundry itself does not wait for. */
-export function noteRunningEvents(combat: Combat5e, running: Promise<unknown>): void {
-  const owed = owedBy.get(combat);
-  if (owed) owed.running = running;
+/** Lets `changeTurn` await Foundry's turn events, which Foundry itself does not await. */
+export function trackTurnEvents(combat: Combat5e, running: Promise<unknown>): void {
+  const pending = pendingEvents.get(combat);
+  if (pending) pending.running = running;
 }
 
 const contextAt = ({ round, turn }: TurnPosition): TurnContext => ({ round, turn: turn ?? 0, skipped: false });
 
-/** Makes a write that takes the fight to `to`, and sees that exactly these turns end and start. For the active GM. */
-export async function handOver(
+/** Runs an update that moves the combat to `to`, and fires the turn events for exactly these combatants. */
+export async function changeTurn(
   combat: Combat5e,
   to: TurnPosition,
-  { ending, starting }: Handover,
+  { ending, starting }: TurnChange,
   write: () => Promise<unknown>,
 ): Promise<void> {
-  const owed: Owed = {
+  const pending: PendingEvents = {
     end: ending && { combatant: ending, context: contextAt(combat) },
     start: starting && { combatant: starting, context: contextAt(to) },
   };
-  owedBy.set(combat, owed);
+  pendingEvents.set(combat, pending);
   try {
     await write();
-    await owed.running;
-    // Foundry may raise nothing when the index stays, as it does after the current combatant was deleted.
-    if (owed.end) await combat["_onEndTurn"](owed.end.combatant as Combatant.Stored, owed.end.context);
-    if (owed.start) await combat["_onStartTurn"](owed.start.combatant as Combatant.Stored, owed.start.context);
+    await pending.running;
+    // Foundry may fire no event if the index is unchanged, as it is after the current combatant was deleted.
+    if (pending.end) await combat["_onEndTurn"](pending.end.combatant as Combatant.Stored, pending.end.context);
+    if (pending.start) await combat["_onStartTurn"](pending.start.combatant as Combatant.Stored, pending.start.context);
   } finally {
-    owedBy.delete(combat);
+    pendingEvents.delete(combat);
   }
 }
 
-/** Moves a directed fight to `to` in one write, along with `changes`. For the active GM. */
+/**
+ * Moves a combat to another turn in one update, together with `changes`. Only the active GM's controller calls this.
+ */
 export function stepTo(
   combat: Combat5e,
   to: TurnPosition,
   changes: Changes,
-  { direction, ...handover }: Handover & { direction: number },
+  { direction, ...change }: TurnChange & { direction: number },
 ): Promise<void> {
   const worldTime = { delta: combat.getTimeDelta(combat.round, combat.turn, to.round, to.turn) };
   const write = (): Promise<void> => update(combat, { ...to, ...changes }, { direction, worldTime, directed: true });
-  return handOver(combat, to, handover, write);
+  return changeTurn(combat, to, change, write);
 }

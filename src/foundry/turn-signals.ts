@@ -1,4 +1,4 @@
-// Foundry's own ways of showing whose turn it is: the marker under a token, and a sound.
+// Foundry's turn marker and turn sound.
 import type { Combat5e } from "./combat";
 import { listen } from "./hooks";
 import { logError } from "./notify";
@@ -18,7 +18,6 @@ function applyTo({ turnMarker }: Marked): void {
   if (turnMarker) turnMarker.visible = !stopHiding;
 }
 
-/** Hides the turn marker on this client, or shows it again. */
 export function hideTurnMarker(isHidden: boolean): void {
   if (isHidden === !!stopHiding) return;
   stopHiding?.();
@@ -26,7 +25,7 @@ export function hideTurnMarker(isHidden: boolean): void {
   canvas.tokens?.placeables.forEach(applyTo);
 }
 
-/** Plays "your turn" from the combat theme that this user has chosen. */
+/** Plays the "your turn" sound of this user's combat theme. */
 export function playTurnSound(combat: Combat5e): void {
   try {
     combat["_playCombatSound"]("yourTurn");

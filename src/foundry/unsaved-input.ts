@@ -1,50 +1,51 @@
-// Anyone's move may draw a window or a card again. What this user has entered there, and not sent, goes on into the
-// field that takes the old one's place.
-import { scopeOf, trailTo } from "./selector-path";
+// Another user's action can re-render a window or a card. Input that this user has not sent yet is copied into the
+// field that replaces the old one.
+import { scopeOf, selectorPathTo } from "./selector-path";
 
 type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 const FIELDS = "input:not([type=file], [type=search], [type=hidden]), select, textarea";
 const TYPED = "input:is([type=text], [type=number]), textarea";
-/** A redraw may come in steps. A field that is away for longer has gone. */
-const PATIENCE_MILLISECONDS = 2000;
+/** A render may take several steps. A field that is missing for longer than this has been removed. */
+const TIMEOUT_MILLISECONDS = 2000;
 
-const isTicked = (field: Field): field is HTMLInputElement => field.matches("[type=checkbox], [type=radio]");
-const isList = (field: Field): field is HTMLSelectElement => field.localName === "select";
+const isCheckable = (field: Field): field is HTMLInputElement => field.matches("[type=checkbox], [type=radio]");
+const isSelect = (field: Field): field is HTMLSelectElement => field.localName === "select";
 
-const entryIn = (field: Field): string => (isTicked(field) ? String(field.checked) : field.value);
+const currentValue = (field: Field): string => (isCheckable(field) ? String(field.checked) : field.value);
 
-/** What the template put in a field. */
-function drawnIn(field: Field): string {
-  if (isTicked(field)) return String(field.defaultChecked);
-  if (!isList(field)) return field.defaultValue;
+function renderedValue(field: Field): string {
+  if (isCheckable(field)) return String(field.defaultChecked);
+  if (!isSelect(field)) return field.defaultValue;
   const options = [...field.options];
   return (options.find((option) => option.defaultSelected) ?? options[0])?.value ?? "";
 }
 
-function enter(field: Field, entry: string): void {
-  if (isTicked(field)) field.checked = entry === "true";
-  else field.value = entry;
+function setValue(field: Field, value: string): void {
+  if (isCheckable(field)) field.checked = value === "true";
+  else field.value = value;
 }
 
-/** A choice holds while it is on offer. Anything else gives way when the field is drawn with other contents. */
+/** A selection is kept while its option exists. Other input is dropped if the field is rendered with a new value. */
 function stillApplies(from: Field, to: Field): boolean {
-  return isList(to) ? [...to.options].some(({ value }) => value === from.value) : drawnIn(from) === drawnIn(to);
+  return isSelect(to)
+    ? [...to.options].some(({ value }) => value === from.value)
+    : renderedValue(from) === renderedValue(to);
 }
 
-const kept = new WeakMap<Field, Unsent>();
+const kept = new WeakMap<Field, UnsentInput>();
 
-class Unsent {
+class UnsentInput {
   readonly #scope: HTMLElement;
-  readonly #trail: string;
+  readonly #selector: string;
   readonly #index: number;
   readonly #watcher = new MutationObserver(() => this.#follow());
   #missingSince: number | undefined;
 
   constructor(public field: Field) {
     this.#scope = scopeOf(field);
-    this.#trail = trailTo(field, this.#scope).join(" ");
-    this.#index = this.#fellows().indexOf(field);
+    this.#selector = selectorPathTo(field, this.#scope).join(" ");
+    this.#index = this.#matches().indexOf(field);
     this.#watcher.observe(this.#scope, { childList: true, subtree: true });
     kept.set(field, this);
   }
@@ -54,61 +55,63 @@ class Unsent {
     kept.delete(this.field);
   }
 
-  #fellows(): Field[] {
-    return [...this.#scope.querySelectorAll<Field>(this.#trail)];
+  #matches(): Field[] {
+    return [...this.#scope.querySelectorAll<Field>(this.#selector)];
   }
 
   #follow(): void {
     if (this.#scope.contains(this.field)) return;
     this.#missingSince ??= Date.now();
-    if (Date.now() - this.#missingSince > PATIENCE_MILLISECONDS) return this.forget();
-    const twin = this.#fellows()[this.#index];
-    if (!twin) return;
-    if (stillApplies(this.field, twin)) this.#moveTo(twin);
+    if (Date.now() - this.#missingSince > TIMEOUT_MILLISECONDS) return this.forget();
+    const replacement = this.#matches()[this.#index];
+    if (!replacement) return;
+    if (stillApplies(this.field, replacement)) this.#moveTo(replacement);
     else this.forget();
   }
 
-  #moveTo(twin: Field): void {
+  #moveTo(replacement: Field): void {
     const old = this.field;
-    this.field = twin;
+    this.field = replacement;
     this.#missingSince = undefined;
     kept.delete(old);
-    kept.set(twin, this);
-    enter(twin, entryIn(old));
-    if (!isList(old) && !isList(twin) && typeof old.selectionStart === "number")
-      twin.setSelectionRange(old.selectionStart, old.selectionEnd);
-    twin.dispatchEvent(new Event("input", { bubbles: true }));
-    // The browser reports a change only in a field that the user has typed in.
-    twin.addEventListener("focusout", () => {
-      if (twin.isConnected && kept.has(twin) && sendsItself(twin))
-        twin.dispatchEvent(new Event("change", { bubbles: true }));
+    kept.set(replacement, this);
+    setValue(replacement, currentValue(old));
+    if (!isSelect(old) && !isSelect(replacement) && typeof old.selectionStart === "number")
+      replacement.setSelectionRange(old.selectionStart, old.selectionEnd);
+    replacement.dispatchEvent(new Event("input", { bubbles: true }));
+    // The browser only fires a change event for a field that the user has typed in.
+    replacement.addEventListener("focusout", () => {
+      if (replacement.isConnected && kept.has(replacement) && submitsOnChange(replacement))
+        replacement.dispatchEvent(new Event("change", { bubbles: true }));
     });
   }
 }
 
-/** A field with an action of its own, or on someone else's sheet, is sent as soon as it has changed. */
-const sendsItself = (field: Field): boolean => !!field.dataset.hrAction || !field.closest(".house-rules");
+/** A field that has its own action, or is on another application's sheet, is submitted when it changes. */
+const submitsOnChange = (field: Field): boolean => !!field.dataset.hrAction || !field.closest(".house-rules");
 
 function keep(field: Field): void {
-  if (entryIn(field) === drawnIn(field)) kept.get(field)?.forget();
-  else if (!kept.has(field)) new Unsent(field);
+  if (currentValue(field) === renderedValue(field)) kept.get(field)?.forget();
+  else if (!kept.has(field)) new UnsentInput(field);
 }
 
-/** Call before drawing someone else's sheet again. */
+/** Call this before re-rendering a sheet that is not the module's. */
 export function keepTyping(sheet: HTMLElement): void {
   const field = sheet.ownerDocument.activeElement;
   if (field?.matches(TYPED) && sheet.contains(field)) keep(field as Field);
 }
 
-/** Runs an action that sends the fields in `holder`, and then empties them. If it fails, they stay as they are. */
-export async function clearOnceSent<Result>(holder: Element | null, send: () => Result): Promise<Awaited<Result>> {
-  const fields = holder?.matches(FIELDS) ? [holder as Field] : [...(holder?.querySelectorAll<Field>(FIELDS) ?? [])];
-  const sent = fields.map((field) => ({ unsent: kept.get(field), entry: entryIn(field) }));
+/** Runs an action that submits the fields in `container`, and resets them if it succeeds. */
+export async function clearOnceSent<Result>(container: Element | null, send: () => Result): Promise<Awaited<Result>> {
+  const fields = container?.matches(FIELDS)
+    ? [container as Field]
+    : [...(container?.querySelectorAll<Field>(FIELDS) ?? [])];
+  const sent = fields.map((field) => ({ unsent: kept.get(field), entry: currentValue(field) }));
   const result = await send();
-  for (const { unsent, entry } of sent) {
-    if (!unsent || entryIn(unsent.field) !== entry) continue;
+  for (const { unsent, entry: value } of sent) {
+    if (!unsent || currentValue(unsent.field) !== value) continue;
     unsent.forget();
-    enter(unsent.field, drawnIn(unsent.field));
+    setValue(unsent.field, renderedValue(unsent.field));
   }
   return result;
 }
@@ -116,12 +119,12 @@ export async function clearOnceSent<Result>(holder: Element | null, send: () => 
 export function keepUnsentInput(page: Document): void {
   const onInput = ({ target }: Event): void => {
     const field = target as Field;
-    if (field.matches?.(FIELDS) && field.closest(".house-rules") && (!sendsItself(field) || field.matches(TYPED)))
+    if (field.matches?.(FIELDS) && field.closest(".house-rules") && (!submitsOnChange(field) || field.matches(TYPED)))
       keep(field);
   };
   const onChange = ({ target }: Event): void => {
     const field = target as Field;
-    if (kept.has(field) && sendsItself(field)) kept.get(field)?.forget();
+    if (kept.has(field) && submitsOnChange(field)) kept.get(field)?.forget();
   };
   page.addEventListener("input", onInput, { capture: true });
   page.addEventListener("change", onChange, { capture: true });

@@ -1,4 +1,4 @@
-// Replacing and deleting a key in an update: a prefix on the key in Foundry 13, an operator as the value in 14.
+// Foundry 13 replaces or deletes a key by a prefix on the key. Foundry 14 uses an operator as the value.
 import type { Changes } from "./module";
 
 interface Operators {
@@ -11,7 +11,7 @@ const operators = (): Operators | undefined => (foundry.data as { operators?: Op
 
 const prefixed = (path: string, prefix: string): string => path.replace(/[^.]+$/, (key) => prefix + key);
 
-/** Sets an object whole, where a plain update would merge it into the old one. */
+/** Replaces an object, which a plain update would merge into the old one. */
 function replacing(path: string, value: unknown): Changes {
   const replacement = operators()?.ForcedReplacement;
   return replacement ? { [path]: replacement.create(value) } : { [prefixed(path, "==")]: value };
@@ -22,13 +22,13 @@ export function deleting(path: string): Changes {
   return Deletion ? { [path]: new Deletion() } : { [prefixed(path, "-=")]: null };
 }
 
-/** The change that turns what is stored at a path into exactly `value`, or with undefined removes it. */
+/** Returns the update data that makes a path exactly `value`. Undefined deletes it. */
 export function changeTo(path: string, stored: unknown, value: unknown): Changes {
   if (value === undefined) return stored === undefined ? {} : deleting(path);
   return foundry.utils.getType(stored) === "Object" ? replacing(path, value) : { [path]: value };
 }
 
-/** Whether the `changes` of an update hook set, replace or delete anything at, above or below `path`. */
+/** Returns true if the `changes` of an update hook set, replace or delete anything at, above or below `path`. */
 export function touches(changes: object, path: string): boolean {
   let level = changes as Record<string, unknown>;
   for (const key of path.split(".")) {

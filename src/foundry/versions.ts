@@ -1,6 +1,5 @@
 import { MODULE_ID } from "./module";
 
-/** Foundry, the system, this module, then every other active module, each with its version. */
 export function versions(): string {
   const active = game.modules.filter((module) => module.active);
   const ours = (id: string): number => Number(id === MODULE_ID);

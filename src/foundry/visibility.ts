@@ -1,11 +1,10 @@
-// Whether something on the page can be seen, and bringing it into view.
 import { read } from "./lookup";
 
-function lineageOf(element: HTMLElement): HTMLElement[] {
-  return element.parentElement ? [element, ...lineageOf(element.parentElement)] : [element];
+function ancestorsOf(element: HTMLElement): HTMLElement[] {
+  return element.parentElement ? [element, ...ancestorsOf(element.parentElement)] : [element];
 }
 
-const isSwitchedOff = ({ hidden, style }: HTMLElement): boolean => !!hidden || style.display === "none";
+const isHidden = ({ hidden, style }: HTMLElement): boolean => !!hidden || style.display === "none";
 
 const isTransparent = (element: HTMLElement): boolean => getComputedStyle(element).opacity === "0";
 
@@ -17,22 +16,22 @@ function clips(element: HTMLElement): boolean {
 const overlap = (a: DOMRect, b: DOMRect): boolean =>
   Math.min(a.right, b.right) > Math.max(a.left, b.left) && Math.min(a.bottom, b.bottom) > Math.max(a.top, b.top);
 
-/** It is displayed, has a size, and is neither off the screen nor cut off whole. Another window may still cover it. */
+/** Returns true if an element is displayed, has a size and is not clipped. Another window may still cover it. */
 export function isVisible(element: HTMLElement): boolean {
-  const lineage = lineageOf(element);
-  if (!element.isConnected || lineage.some(isSwitchedOff)) return false;
-  // A page with no layout has no sizes to go by.
+  const ancestors = ancestorsOf(element);
+  if (!element.isConnected || ancestors.some(isHidden)) return false;
+  // A page without layout, such as in a test, has no sizes to check.
   if (!document.documentElement.clientWidth) return true;
-  if (lineage.some(isTransparent) || getComputedStyle(element).visibility === "hidden") return false;
+  if (ancestors.some(isTransparent) || getComputedStyle(element).visibility === "hidden") return false;
   element.scrollIntoView({ block: "nearest", inline: "nearest" });
   const box = element.getBoundingClientRect();
-  const positioned = lineage.findIndex((each) => getComputedStyle(each).position === "fixed");
-  const clipping = lineage.slice(1, positioned < 0 ? -2 : positioned + 1).filter(clips);
+  const positioned = ancestors.findIndex((each) => getComputedStyle(each).position === "fixed");
+  const clipping = ancestors.slice(1, positioned < 0 ? -2 : positioned + 1).filter(clips);
   const frames = [new DOMRect(0, 0, innerWidth, innerHeight), ...clipping.map((each) => each.getBoundingClientRect())];
   return frames.every((frame) => overlap(box, frame));
 }
 
-/** Turns a window to the tab that holds an element. */
+/** Activates the tab that contains an element. */
 export function reveal(element: HTMLElement): void {
   const tab = element.closest<HTMLElement>(".tab[data-tab]:not(.active)");
   const button = `[data-action="tab"][data-tab="${tab?.dataset.tab}"]`;
@@ -46,7 +45,7 @@ interface Sidebar {
   toggleExpanded(expanded: boolean): void;
 }
 
-/** Opens the sidebar at a tab. Returns the function that puts it back. */
+/** Opens the sidebar at a tab, and returns a function that restores it. */
 export function showSidebarTab(tab: "chat" | "combat"): () => void {
   const sidebar = read(ui, "sidebar") as Sidebar | undefined;
   if (!sidebar) return () => undefined;

@@ -2,15 +2,15 @@ import { read } from "./lookup";
 
 export type WallSense = "sight" | "sound" | "move";
 
-interface Spot {
+interface Point {
   x: number;
   y: number;
   elevation: number;
 }
 
-type Backends = Record<WallSense, { testCollision(a: Spot, b: Spot, config: object): unknown } | undefined>;
+type Backends = Record<WallSense, { testCollision(a: Point, b: Point, config: object): unknown } | undefined>;
 
-/** The floor that a token stands on, in Foundry 14. Without it, a collision test takes the floor that is viewed. */
+/** Returns the token's scene level in Foundry 14. Without it, a collision test uses the level that is being viewed. */
 function levelOf(token: TokenDocument.Implementation): { level?: unknown } {
   const levels = read(token.parent, "levels") as Map<unknown, unknown> | undefined;
   const level = levels?.get(read(token._source, "level"));
@@ -22,16 +22,16 @@ interface WallSource extends Record<WallSense, number> {
   door: number;
   ds: number;
   threshold?: Partial<Record<WallSense, number | null>>;
-  /** In Foundry 14. A wall that names no floor is on all. */
+  /** In Foundry 14, a wall with no levels is on all of them. */
   levels?: string[];
 }
 
-/** Foundry 14 has renamed them. */
+/** Foundry 14 renamed these constants. */
 const senseTypes = (): typeof CONST.WALL_SENSE_TYPES =>
   (read(CONST, "EDGE_SENSE_TYPES") as typeof CONST.WALL_SENSE_TYPES | undefined) ?? CONST.WALL_SENSE_TYPES;
 
-/** How far along the line from `from` to `to` it meets the wall, from 0 to 1. Undefined if it does not. */
-function crossingOf({ c: [x0, y0, x1, y1] }: WallSource, from: Spot, to: Spot): number | undefined {
+/** Returns where the line from `from` to `to` crosses the wall, from 0 to 1, or undefined if it does not. */
+function crossingOf({ c: [x0, y0, x1, y1] }: WallSource, from: Point, to: Point): number | undefined {
   const [dx, dy, wallX, wallY] = [to.x - from.x, to.y - from.y, x1 - x0, y1 - y0];
   const scale = dx * wallY - dy * wallX;
   const alongLine = ((x0 - from.x) * wallY - (y0 - from.y) * wallX) / scale;
@@ -39,8 +39,8 @@ function crossingOf({ c: [x0, y0, x1, y1] }: WallSource, from: Spot, to: Spot): 
   return alongLine > 0 && alongLine <= 1 && alongWall >= 0 && alongWall <= 1 ? alongLine : undefined;
 }
 
-/** For a scene that is not on the canvas. A one-way wall counts from both sides here. */
-function storedWallBetween(token: TokenDocument.Implementation, from: Spot, to: Spot, type: WallSense): boolean {
+/** Tests the walls of a scene that is not on the canvas. A one-way wall blocks in both directions here. */
+function storedWallBetween(token: TokenDocument.Implementation, from: Point, to: Point, type: WallSense): boolean {
   const { NONE, LIMITED, PROXIMITY, DISTANCE } = senseTypes();
   const { parent: scene } = token;
   if (!scene) return false;
@@ -56,14 +56,14 @@ function storedWallBetween(token: TokenDocument.Implementation, from: Spot, to: 
     const isNear = crossing * length < (wall.threshold?.[type] ?? 0);
     if (wall[type] === (isNear ? PROXIMITY : DISTANCE)) continue;
     if (wall[type] !== LIMITED) return true;
-    // It takes two limited walls to block, and two that are crossed where they join count as one.
+    // It takes two limited walls to block. Two that are crossed at their shared endpoint count as one.
     limited.add(crossing.toFixed(6));
   }
   return limited.size > 1;
 }
 
-/** By the walls of the token's floor. Foundry's own test knows only the scene that this client views. */
-export function wallBetween(token: TokenDocument.Implementation, from: Spot, to: Spot, type: WallSense): boolean {
+/** Foundry's own collision test only works for the scene that this client is viewing. */
+export function wallBetween(token: TokenDocument.Implementation, from: Point, to: Point, type: WallSense): boolean {
   if (from.x === to.x && from.y === to.y) return false;
   if (!canvas.ready || canvas.scene !== token.parent) return storedWallBetween(token, from, to, type);
   const backends = CONFIG.Canvas.polygonBackends as unknown as Backends | undefined;

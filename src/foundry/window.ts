@@ -12,38 +12,37 @@ const LONGEST_CLICK_MILLISECONDS = 1000;
 function endOfClick(page: Document): Promise<void> {
   return new Promise((resolve) => {
     setTimeout(resolve, LONGEST_CLICK_MILLISECONDS);
-    // The click itself comes after the pointer is let go.
+    // The click event fires after the pointer is released.
     page.addEventListener("pointerup", () => setTimeout(resolve), { once: true, capture: true });
   });
 }
 
-/** The base of the module's windows. A subclass gives `DEFAULT_OPTIONS`, `PARTS` and `view`. */
+/** The base class of the module's windows. A subclass defines `DEFAULT_OPTIONS`, `PARTS` and `view`. */
 export abstract class HouseWindow extends HandlebarsApplicationMixin(ApplicationV2) {
   static override DEFAULT_OPTIONS: object = {
     classes: ["house-rules"],
     window: { contentClasses: ["standard-form"], resizable: true },
   };
 
-  /** The hooks that draw it again while it is open. */
+  /** These hooks re-render the window while it is open. */
   protected readonly watched: HookName[] = [];
 
   #stopWatching: (() => void) | undefined;
   #isStale = false;
-  /** Leaving a changed field by a click draws the window again, which must wait, or the click would be lost. */
+  /** Clicking away from a changed field re-renders the window. That must wait, or the click would be lost. */
   #click: Promise<void> | undefined;
 
-  /** What the templates show. */
+  /** Returns the render context. */
   protected abstract view(): object | Promise<object>;
 
-  /** What the controls with `data-hr-action` do. */
+  /** Returns the handlers for the controls that have a `data-hr-action`. */
   protected controls(): Actions {
     return {};
   }
 
-  /** Runs after each render, for what a template cannot do. */
   protected afterRender?(): void;
 
-  /** Shows the window. If one with its id is open already, that one comes to the front. */
+  /** Renders the window, or brings it to the front if one with its id is open already. */
   async open(): Promise<void> {
     const shown = (foundry.applications.instances.get(this.id) ?? this) as HouseWindow;
     await shown.render({ force: true });
@@ -65,7 +64,7 @@ export abstract class HouseWindow extends HandlebarsApplicationMixin(Application
     });
   }
 
-  /** A `<details>` with a `data-fold` stays as the user has left it. */
+  /** A `<details>` element with a `data-fold` attribute stays open or closed across renders. */
   protected override _replaceHTML(parts: Record<string, HTMLElement>, content: HTMLElement, options: never): void {
     const foldsIn = (root: HTMLElement): HTMLDetailsElement[] => [...root.querySelectorAll<HTMLDetailsElement>(FOLD)];
     const wasOpen = new Map(foldsIn(content).map(({ dataset, open }) => [dataset.fold, open]));

@@ -1,5 +1,5 @@
-// The effects of a rule that change the world. The GM's client reads them from the rule as it is stored, never from
-// whoever reports that its trigger came, and makes them as one consequence.
+// Applies the effects of a rule that change the world, as one consequence. The GM's client reads them from the stored
+// rule, and never trusts the client that reported the trigger.
 import { announce } from "../core/cards/announcement";
 import { Consequence } from "../core/consequences/consequence";
 import { findConsequence } from "../core/consequences/finding";
@@ -24,7 +24,7 @@ import { tokenAt, type Token5e } from "../game/grid/tokens";
 import { firstUnmet, isCount } from "./conditions";
 import { limitReached, planCount, planUseOfLimit, spentRefusal } from "./counts";
 import { usesTarget, type Clause } from "./format";
-import { planEffects, runningClauses, type Subject } from "./planning";
+import { planEffects, runningClauses, type PlanningContext } from "./planning";
 import { clearReport, reportSchema, reportsDueOn, type TriggerReport } from "./reports";
 import { rollIdFlag } from "./triggers/posting";
 import {
@@ -38,24 +38,26 @@ import {
   type Trigger,
 } from "./vocabulary";
 
-/** The rules whose consequences are being made or followed up on this client, by the creature that they change. */
+/** The rules whose consequences are running on this client, by the creature that they change. This detects loops. */
 const chains = new Map<string, string[]>();
 
-/** The rules that have set off what is happening to a creature now. */
+/** Returns the rules that led to what is happening to a creature now. */
 export const chainOn = (actor: Creature): string[] => chains.get(originalOf(actor).uuid) ?? [];
 
 const stepName = (rule: string, step: string | undefined, branch?: string): string | undefined =>
   step && `${rule} at ${step}${branch === "else" ? " otherwise" : ""}`;
 
-const appliedAs = (name: string | undefined): Message5e | undefined =>
+const findAppliedCard = (name: string | undefined): Message5e | undefined =>
   name ? findConsequence(name, () => true) : undefined;
 
-/** Takes back what a rule has made of an event. Only inside a request, or `enqueue`. */
+/** Undoes a rule's consequence for an event. Call this inside a request or `enqueue`. */
 export async function revokeStep(rule: string, step: string | undefined): Promise<void> {
-  for (const branch of ["else", "then"]) await revoke(appliedAs(stepName(rule, step, branch)));
+  for (const branch of ["else", "then"]) await revoke(findAppliedCard(stepName(rule, step, branch)));
 }
 
-/** For a roll that has been rolled again. The name of its step begins with the id of whoever rolled. */
+/**
+ * Undoes a rule's consequence for a roll that was rerolled. The step's name starts with the id of the user who rolled.
+ */
 export const revokeForRoll = defineRequest({
   name: "revokeRule",
   schema: s.object({ rule: s.string(), step: s.string() }),
@@ -67,7 +69,7 @@ export const revokeForRoll = defineRequest({
   },
 });
 
-/** What follows from a write is heard while it is made, or in line behind it. */
+/** The chain is released through the queue, because events that a write causes may still be queued behind it. */
 function holdChain(chain: string[], creatures: Target[]): () => void {
   const ids = creatures.map((creature) => originalOf(creature).uuid);
   for (const id of ids) chains.set(id, chain);
@@ -75,11 +77,11 @@ function holdChain(chain: string[], creatures: Target[]): () => void {
   return () => void enqueue(release);
 }
 
-/** The cards whose targets a rule has been applied to, as "card rule". */
+/** The cards whose targets a rule has already been applied to. */
 const usedCards = new Set<string>();
 
-/** A player reaches a creature that is not theirs only by a button, or once for each roll or use of their own. */
-function targetsOf(report: TriggerReport, trigger: Trigger, actor: Creature, sender: Sender): Token5e[] {
+/** A player can only affect another creature with a button, or once for each of their own rolls or item uses. */
+function reportedTargets(report: TriggerReport, trigger: Trigger, actor: Creature, sender: Sender): Token5e[] {
   const tokens = report.targets.flatMap((uuid) => tokenAt(uuid) ?? []).filter(({ hidden }) => sender.isGM || !hidden);
   if (sender.isGM || trigger.isButton) return tokens;
   const card = game.messages.get(report.card ?? "");
@@ -89,7 +91,7 @@ function targetsOf(report: TriggerReport, trigger: Trigger, actor: Creature, sen
   return tokens;
 }
 
-/** The facts of a roll cannot be tried again here, and count as its roller has reported them. */
+/** Facts about a roll cannot be checked again on the GM's client, so the reported result is trusted for those. */
 function requireMet({ rule, branch }: TriggerReport, clause: Clause, occasion: Occasion): void {
   const known = (clause.if ?? []).filter((condition) => {
     const stop = firstUnmet([condition], occasion, rule);
@@ -98,15 +100,20 @@ function requireMet({ rule, branch }: TriggerReport, clause: Clause, occasion: O
   if (branch === "then" && firstUnmet(known, occasion, rule)) refuse("own.notNow", { rule: ruleName(rule) });
 }
 
-/** Whether any of the effects is for the target, or takes a value from it. */
+/** Returns true if any of the effects applies to the target, or uses one of its values. */
 const needsTarget = (list: EffectData[]): boolean =>
   list.some(({ who }) => who === "target") || formulasIn(list).some(usesTarget);
 
-/** Whether some of the effects are made by the client where the trigger came, and not planned here. */
+/** Returns true if some of the effects are applied by the client where the trigger fired, instead of here. */
 const actsElsewhere = (list: EffectData[], { gives }: Trigger): boolean =>
   list.flatMap((data) => effects.get(data.do) ?? []).some((effect) => effect.follow || isImmediate(effect, gives));
 
-function subjectOf(report: TriggerReport, actor: Creature, tokens: Token5e[], consequence: Consequence): Subject {
+function subjectOf(
+  report: TriggerReport,
+  actor: Creature,
+  tokens: Token5e[],
+  consequence: Consequence,
+): PlanningContext {
   const { rule, itemValues, isSecret = false, chain = [] } = report;
   const named = documentAt(report.combatant);
   const item = itemAt(report.item);
@@ -129,11 +136,11 @@ async function apply(report: TriggerReport, sender: Sender): Promise<void> {
   const clause = runningClauses.get(rule)?.[report.clause] ?? refuse("request.gone");
   const trigger = triggers.get(clause.when) ?? refuse("request.gone");
   const actor = requireOwner(sender, creatureAt(report.actor));
-  const words = { rule: ruleName(rule) };
-  if (trigger.isGMs && game.users.activeGM) requireGM(sender);
-  if (!findRule(rule)?.appliesTo(actor)) refuse("own.notNow", words);
+  const textData = { rule: ruleName(rule) };
+  if (trigger.isGMOnly && game.users.activeGM) requireGM(sender);
+  if (!findRule(rule)?.appliesTo(actor)) refuse("own.notNow", textData);
   const name = stepName(rule, report.step, branch);
-  if (appliedAs(name)) return;
+  if (findAppliedCard(name)) return;
   if (chain.includes(rule)) {
     const rules = [...chain.slice(chain.indexOf(rule)), rule].map(ruleName).join(" → ");
     return void (await announce(rule, t("own.loop", { rules }), { whisper: gmIds() }));
@@ -143,23 +150,23 @@ async function apply(report: TriggerReport, sender: Sender): Promise<void> {
   const limit = branch === "then" ? clause.limit : undefined;
   const spent = limitReached(actor, rule, limit);
   if (spent) throw spentRefusal(rule, spent);
-  const tokens = targetsOf(report, trigger, actor, sender);
+  const tokens = reportedTargets(report, trigger, actor, sender);
   if (trigger.isButton) requireMet(report, clause, { actor, target: tokens[0] });
-  if (trigger.isButton && !tokens.length && needsTarget(everyEffect(list))) refuse("own.needsTarget", words);
+  if (trigger.isButton && !tokens.length && needsTarget(everyEffect(list))) refuse("own.needsTarget", textData);
 
   const consequence = new Consequence(rule, { name, by: trigger.isButton ? sender : undefined });
   const subject = subjectOf(report, actor, tokens, consequence);
   const hasPlanned = !!branch && (await planEffects(`${report.clause}.${branch}`, trigger.gives, subject));
   const hasHappened = hasPlanned || actsElsewhere(list, trigger);
-  if (trigger.isButton && branch === "then" && !hasHappened) refuse("own.noChange", words);
+  if (trigger.isButton && branch === "then" && !hasHappened) refuse("own.noChange", textData);
   if (report.isCounted && clause.if?.some(isCount)) planCount(consequence, subject.actor, rule);
   if (limit && hasHappened) planUseOfLimit(consequence, subject.actor, rule);
-  // A button on a roll's card leads to more rolling.
+  // A button on a roll's card leads to another roll, so a player must not be able to undo it.
   if (trigger.gives.includes("posted")) consequence.cause.rolled = true;
-  await enactInChain(subject);
+  await commitInChain(subject);
 }
 
-async function enactInChain({ actor, targets, consequence, chain }: Subject): Promise<void> {
+async function commitInChain({ actor, targets, consequence, chain }: PlanningContext): Promise<void> {
   const release = holdChain(chain, [actor, ...targets]);
   try {
     await consequence.commit();
@@ -184,21 +191,21 @@ export const reportOccasion = defineRequest({
   run: applyAndClear,
 });
 
-async function applyLeftReports(isLeft: (card: Message5e) => boolean): Promise<void> {
-  for (const card of game.user.isActiveGM ? recentMessages().filter(isLeft) : []) {
+async function applyAbandonedReports(isAbandoned: (card: Message5e) => boolean): Promise<void> {
+  for (const card of game.user.isActiveGM ? recentMessages().filter(isAbandoned) : []) {
     const { author, id } = card;
     for (const report of reportsDueOn(card))
       if (author && id) await runGuarded(report.rule, () => applyAndClear({ ...report, card: id }, author));
   }
 }
 
-/** The GM's client applies the reports on the cards of those who have gone. */
-export const leftReports = new Subscription((on) => {
-  const isOfSomeoneGone = (card: Message5e): boolean => !card.author?.active;
-  on(userConnected, (_user, connected) => connected || enqueue(() => applyLeftReports(isOfSomeoneGone)));
+/** The GM's client applies the reports on the cards of users who have disconnected. */
+export const abandonedReports = new Subscription((on) => {
+  const isAuthorOffline = (card: Message5e): boolean => !card.author?.active;
+  on(userConnected, (_user, connected) => connected || enqueue(() => applyAbandonedReports(isAuthorOffline)));
   on(
     created("ChatMessage"),
-    (card) => isOfSomeoneGone(card) && enqueue(() => applyLeftReports((each) => each === card)),
+    (card) => isAuthorOffline(card) && enqueue(() => applyAbandonedReports((each) => each === card)),
   );
-  on(worldReady, () => enqueue(() => applyLeftReports(() => true)));
+  on(worldReady, () => enqueue(() => applyAbandonedReports(() => true)));
 });

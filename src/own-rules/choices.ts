@@ -1,4 +1,3 @@
-// The lists that facts and effects choose from, as labels by value.
 import type { Labels } from "../foundry/fields";
 import { t } from "../foundry/text";
 
@@ -9,8 +8,7 @@ export function labelsOf(table: object | undefined): Labels {
   return Object.fromEntries(entries.map((entry) => [entry[0], label(entry)]));
 }
 
-/** Labels that are among the module's strings, under `own.<list>`. */
-export const named = (list: string, values: readonly string[]) => (): Labels =>
+export const labelsFromStrings = (list: string, values: readonly string[]) => (): Labels =>
   Object.fromEntries(values.map((value) => [value, t(`own.${list}.${value}`)]));
 
 export const statuses = (): Labels =>

@@ -1,11 +1,10 @@
-// Trying a rule's conditions. The system's own filter decides; a fact is worked out only when a condition asks for it.
+// Tests a rule's conditions with dnd5e's own filter. A fact is only read when a condition uses it.
 import { passesFilter } from "../dnd5e/filter";
 import { factsIn, partsOf, type Condition } from "./format";
 import { facts, type FactValue, type Occasion } from "./vocabulary";
 
 export interface ConditionResult {
   isMet: boolean;
-  /** By fact. */
   found: Record<string, FactValue | undefined>;
 }
 
@@ -13,20 +12,19 @@ export function tryCondition(condition: Condition, occasion: Occasion, rule: str
   const found = Object.fromEntries(factsIn(condition).map((id) => [id, facts.get(id)?.read(occasion, rule)]));
   if (!Object.values(found).includes(undefined))
     return { found, isMet: passesFilter(foundry.utils.expandObject(found), condition) };
-  // With no token a rule about positions is skipped, whichever way round it asks, unless another choice holds.
+  // A condition on an unknown fact is never met, even if it is negated. Another branch of an "OR" can still be met.
   const choices = condition.o === "OR" ? partsOf(condition) : [];
   return { found, isMet: choices.some((choice) => tryCondition(choice, occasion, rule).isMet) };
 }
 
-/** The first condition that does not hold, with what was found. */
-export interface Stop extends ConditionResult {
+export interface UnmetCondition extends ConditionResult {
   condition: Condition;
 }
 
-export function firstUnmet(conditions: Condition[], occasion: Occasion, rule: string): Stop | undefined {
+export function firstUnmet(conditions: Condition[], occasion: Occasion, rule: string): UnmetCondition | undefined {
   for (const condition of conditions) {
-    const finding = tryCondition(condition, occasion, rule);
-    if (!finding.isMet) return { ...finding, condition };
+    const result = tryCondition(condition, occasion, rule);
+    if (!result.isMet) return { ...result, condition };
   }
   return undefined;
 }

@@ -1,4 +1,5 @@
-// A rule happens whole or not at all. A roll is changed before the GM's client takes the price, so the price is tried first.
+// A rule happens completely or not at all. A roll is changed before the GM's client takes the cost, so the cost is
+// checked first.
 import { Consequence } from "../core/consequences/consequence";
 import { isTarget } from "../dnd5e/documents";
 import { Refusal } from "../foundry/notify";
@@ -8,10 +9,10 @@ import { effects, formulasIn, paramsOf, type Checking, type EffectData, type Occ
 
 type Check = (consequence: Consequence) => void;
 
-/** The costs that rules have already put on a roll or a use, and that have not been paid yet. */
+/** The costs that rules have already added to a roll or an item use, and that are not paid yet. */
 const accepted = new WeakMap<object, Check[]>();
 
-/** The reason why these effects could not all happen now, if there is one. */
+/** Returns a refusal if these effects could not all be applied now. */
 export function blockReasonForEffects(
   list: EffectData[],
   occasion: Occasion,

@@ -1,4 +1,4 @@
-// What a rule counts for each creature: the times that it has come in this turn and fight and since a rest, and its countdown.
+// Counts how often a rule has triggered for each creature, per turn, combat and rest, and keeps its countdown.
 import type { Consequence } from "../core/consequences/consequence";
 import { Subscription } from "../core/events";
 import { ruleName } from "../core/rules/rule";
@@ -26,19 +26,19 @@ const SPAN_OF_PERIOD: Record<Limit["per"], Span> = {
   "long-rest": "longRest",
 };
 
-/** A count holds while `during` still names the turn, the fight or the latest rest. */
+/** A count is valid while `during` is still the key of the current turn, combat or rest. */
 const tallySchema = s.object({ during: s.string(), times: s.integer() });
 
 const countsFlag = new Flag("ruleCounts", s.record(s.record(tallySchema)));
 const countdownsFlag = new Flag("ruleCountdowns", s.record(s.number()));
 
-/** Differs after each rest of that kind. */
+/** Each value changes after a rest of that kind. */
 const restsFlag = new Flag("ruleRests", s.object({ shortRest: s.string(), longRest: s.string() }));
 
-/** A rule's id holds a dot, which a flag's keys may not. */
+/** A rule's id contains a dot, which a key in a flag may not. */
 export const flagKeyOf = (rule: string): string => rule.replaceAll(".", ":");
 
-/** Undefined outside a fight, where each time is the first of its turn and of its fight. */
+/** This is undefined outside combat, where every time counts as the first of its turn and its combat. */
 function current(actor: Actor5e, span: Span): string | undefined {
   if (span === "turn") return currentTurn(actor);
   return span === "fight" ? (combatantOf(actor)?.parent?.id ?? undefined) : (restsFlag.get(actor)?.[span] ?? "");
@@ -56,7 +56,7 @@ const counterOf = (rule: string, span: Span): Counter<string> =>
     isOver: (period, actor) => period !== current(actor, span),
   });
 
-/** How often the rule has triggered in the span, including this time. */
+/** Returns how often the rule has triggered in the span, including this time. */
 export const timesSoFar = (actor: Creature, rule: string, span: Span): number => counterOf(rule, span).get(actor) + 1;
 
 export function planCount(consequence: Consequence, actor: Creature, rule: string): void {
@@ -66,19 +66,19 @@ export function planCount(consequence: Consequence, actor: Creature, rule: strin
   }
 }
 
-/** A limit counts only the times that the rule has happened, so it has a count of its own. */
+/** A limit only counts the times that the rule really happened, so it has its own count. */
 const limitOf = (rule: string): string => `${rule}.limit`;
 
 export const planUseOfLimit = (consequence: Consequence, actor: Creature, rule: string): void =>
   planCount(consequence, actor, limitOf(rule));
 
-/** The span of a limit that the creature has reached. */
+/** Returns the limit's span if the creature has reached the limit. */
 export function limitReached(actor: Creature, rule: string, limit: Limit | undefined): Span | undefined {
   const span = limit && SPAN_OF_PERIOD[limit.per];
   return span && timesSoFar(actor, limitOf(rule), span) > limit.times ? span : undefined;
 }
 
-/** The span of a condition on a `times` fact that no further time can meet. */
+/** Returns the span of a condition on a `times` fact that can no longer be met. */
 export function countExceeded(actor: Creature, rule: string, conditions: Condition[] = []): Span | undefined {
   return SPANS.findLast((span) =>
     conditions.some(({ k, o = "exact", v }) => {
@@ -88,7 +88,7 @@ export function countExceeded(actor: Creature, rule: string, conditions: Conditi
   );
 }
 
-/** For a GM, when rules have been deleted: a new rule with the same id starts afresh. */
+/** Deletes the counts of deleted rules, so that a new rule with the same id starts from zero. */
 export async function forgetCounts(rules: string[]): Promise<void> {
   const keys = rules.flatMap((rule) => [rule, limitOf(rule)]).map(flagKeyOf);
   for (const flag of [countsFlag, countdownsFlag]) {
@@ -107,7 +107,7 @@ export function planCountdown(consequence: Consequence, actor: Creature, rule: s
   consequence.update(actor, { [`${countdownsFlag.path}.${flagKeyOf(rule)}`]: left });
 }
 
-/** Held while the world has any rule that may count, on or off, as a rest starts the count again either way. */
+/** This is retained while the world has any own rule, because a rest resets the counts even if the rule is off. */
 export const restsCounted = new Subscription((on) =>
   on(restSteps.worked, ({ actor, config }, { updateData }) => {
     if (!countsFlag.get(actor) || !(config.type === "short" || isLongRest(config))) return;

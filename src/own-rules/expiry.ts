@@ -1,14 +1,14 @@
-// Ends timed effects when their time is up, and applies those that the system cannot apply by itself.
+// Ends timed effects when they expire, and applies those that dnd5e cannot apply itself.
 import { planAnnouncement } from "../core/cards/announcement";
 import { Consequence } from "../core/consequences/consequence";
-import { undoBlockReason } from "../core/consequences/undo";
+import { undoBlockReason } from "../core/consequences/reversing";
 import { GameEvent, Subscription } from "../core/events";
 import { enqueue } from "../core/requests";
 import { isOn, type On } from "../core/rules/rule";
 import { targetsWhere } from "../dnd5e/creatures";
-import { isCreature, isTarget, type Actor5e, type Creature, type Target } from "../dnd5e/documents";
+import { type Actor5e, type Creature, isCreature, isTarget, type Target } from "../dnd5e/documents";
 import { addStatChange } from "../dnd5e/stats";
-import { currentFormOf, eachOnce } from "../dnd5e/transformation";
+import { currentFormOf, uniqueCreatures } from "../dnd5e/transformation";
 import type { Combatant5e } from "../foundry/combat";
 import { t } from "../foundry/text";
 import { timedEffectEdits } from "../game/actions/timed-effect-edits";
@@ -16,12 +16,13 @@ import {
   dueRoundFlag,
   ENDS,
   endTimedEffect,
+  type TimedEffect,
   timedEffectsOf,
   timedEffectsOn,
   timedFlag,
-  type TimedEffect,
 } from "../game/actions/timed-effects";
-import { combatLeft, inCombat, isDue, turnEnded, turnStarted } from "../game/combat/combats";
+import { combatLeft, inCombat } from "../game/combat/combats";
+import { isDue, turnEnded, turnStarted } from "../game/combat/turns";
 import { nameAndAudienceOf } from "../game/creatures/names";
 import { beforeD20, type D20Kind, type D20Test } from "../game/events/d20";
 import { initiativeBuilding } from "../game/events/initiative";
@@ -37,11 +38,11 @@ export const TESTS = {
   save: ["save", "concentration", "death"],
 };
 
-/** Outside a fight there are no turns to end. */
+/** Outside combat, an effect that lasts for a turn ends once this much world time passes at once. */
 const LONGEST_TURN_SECONDS = 60;
 
-const bearers = (): Target[] =>
-  eachOnce(targetsWhere(({ effects }) => effects?.some((effect) => timedFlag.get(effect))));
+const actorsWithTimedEffects = (): Target[] =>
+  uniqueCreatures(targetsWhere(({ effects }) => effects?.some((effect) => timedFlag.get(effect))));
 
 type Ends = (timed: TimedEffect) => boolean;
 
@@ -67,7 +68,7 @@ const endWithTurn = ({ actor }: Combatant5e, round: number, ending: string): Pro
 
 const upTo = (last: (typeof ENDS)[number]): string[] => ENDS.slice(0, ENDS.indexOf(last) + 1);
 
-/** Held by every rule that can give a timed effect. */
+/** Every rule that can give a timed effect retains this. */
 export const expiry: Subscription = new Subscription((on) => {
   on.retain(timedEffectEdits);
   on(undoBlockReason.event, blockReasonToRefund);
@@ -87,11 +88,11 @@ export const expiry: Subscription = new Subscription((on) => {
   });
   on(timePassed, async (_now, seconds) => {
     if (seconds < LONGEST_TURN_SECONDS || !game.user.isActiveGM) return;
-    for (const actor of bearers()) if (!inCombat(actor)) await endAt(actor, ...upTo("next-turn"));
+    for (const actor of actorsWithTimedEffects()) if (!inCombat(actor)) await endAt(actor, ...upTo("next-turn"));
   });
 });
 
-/** For the triggers: these come once what lasted until then has ended, so what a rule gives lasts until the next time. */
+/** Triggers use these events, which come after old effects have expired. A new effect then lasts until the next one. */
 export const afterExpiry = {
   turnStarted: new GameEvent<[combatant: Combatant5e, round: number]>(expiry),
   turnEnded: new GameEvent<[combatant: Combatant5e, round: number]>(expiry),
@@ -100,19 +101,19 @@ export const afterExpiry = {
 
 const activeOn = (actor: Actor5e): TimedEffect[] => timedEffectsOn(actor).filter(({ effect }) => effect.active);
 
-const statsKept = new Subscription((on) =>
+const statEffects = new Subscription((on) =>
   on(statsGathered, (actor) => {
     for (const { rule, stat } of activeOn(actor)) if (stat && isOn(rule)) addStatChange(actor, stat);
   }),
 );
 
-export const keepStats = (on: On): void => on.retain(statsKept);
+export const applyStatEffects = (on: On): void => on.retain(statEffects);
 
 const covers = (tests: string, kind: D20Kind): boolean =>
   Object.entries(TESTS).some(([name, kinds]) => [name, "any"].includes(tests) && kinds.includes(kind));
 
-/** Each rule gives its own edges, so that the roll names it. */
-export function keepEdges(on: On, rule: string): void {
+/** Each rule applies its own advantage effects, so that the roll's note has the rule's name. */
+export function applyAdvantageEffects(on: On, rule: string): void {
   const give = (actor: Creature, kind: D20Kind, roll: Pick<D20Test, "advantage" | "disadvantage">): void => {
     for (const { edge, until, rule: giver } of activeOn(actor)) {
       if (giver !== rule || !edge || !covers(edge.on, kind)) continue;
@@ -123,7 +124,6 @@ export function keepEdges(on: On, rule: string): void {
   on(initiativeBuilding, (building) => give(building.actor, "check", pendingInitiative(building)));
 }
 
-/** For a rule that has gone off. */
 export async function endTimedEffectsOf(rule: string): Promise<void> {
-  for (const actor of bearers()) await enqueue(() => end(actor, (timed) => timed.rule === rule));
+  for (const actor of actorsWithTimedEffects()) await enqueue(() => end(actor, (timed) => timed.rule === rule));
 }

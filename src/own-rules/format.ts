@@ -1,10 +1,12 @@
-// A rule as data. docs/own-rules.md describes it for those who write one.
+// The format of an own rule. docs/own-rules.md describes it.
 import type { Audience } from "../core/rules/rule";
 import { MAX_OWN_RULES } from "../core/settings/own-ids";
 import type { Field } from "../foundry/fields";
 import type { EffectData, Fact } from "./vocabulary";
 
-/** An entry of the system's own filter format: a comparison of a fact, or a group of conditions. */
+/**
+ * A condition in dnd5e's filter format: a comparison `o` of the fact `k` with the value `v`, or a group of conditions.
+ */
 export interface Condition {
   k?: string;
   o?: string;
@@ -13,13 +15,12 @@ export interface Condition {
 
 export const PERIODS = ["turn", "fight", "short-rest", "long-rest"] as const;
 
-/** How often a rule's "then" can happen for one creature. */
+/** A limit says how often a rule's "then" can happen for one creature. */
 export interface Limit {
   times: number;
   per: (typeof PERIODS)[number];
 }
 
-/** What happens at one trigger. */
 export interface Clause {
   when: string;
   if?: Condition[];
@@ -33,9 +34,9 @@ export interface RuleData extends Partial<Clause> {
   name: string;
   text?: string;
   for?: Audience;
-  /** What its button says, if not its name. */
+  /** The label of the rule's button. The default is the rule's name. */
   button?: string;
-  /** For a text rule: the items on which it shows, as `isItem` takes them. */
+  /** For a text rule, references to the items that it is shown on. */
   items?: string[];
 }
 
@@ -54,7 +55,7 @@ export { OWN_PREFIX } from "../core/settings/own-ids";
 
 export const GROUPS = ["AND", "OR", "NAND", "NOR", "XOR"];
 
-/** The first of each is the one that the form starts with. */
+/** The form selects the first comparison of each type by default. */
 export const COMPARISONS: Record<Fact["type"], string[]> = {
   boolean: ["exact"],
   number: ["gte", "exact", "lte", "gt", "lt"],
@@ -63,10 +64,9 @@ export const COMPARISONS: Record<Fact["type"], string[]> = {
   list: ["has", "hasany", "hasall"],
 };
 
-/** The comparisons whose value is a list. */
 export const AMONG = ["in", "hasany", "hasall"];
 
-/** The conditions inside a group or a negation; none inside a comparison. */
+/** Returns the conditions inside a group or a negation. */
 export const partsOf = ({ k, v }: Condition): Condition[] => (k ? [] : ([v].flat() as Condition[]));
 
 export const usesTarget = (formula: string): boolean => formula.includes("@target");

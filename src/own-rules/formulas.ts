@@ -1,10 +1,9 @@
-// Working out the formulas in a rule's effects.
 import { announce } from "../core/cards/announcement";
 import { ruleName } from "../core/rules/rule";
 import type { Creature, Target } from "../dnd5e/documents";
 import { isRollValue } from "../dnd5e/roll-data";
 import { spellLevelOf } from "../dnd5e/spell-use";
-import { valueWith } from "../foundry/formula";
+import { evaluateWith } from "../foundry/formula";
 import { read } from "../foundry/lookup";
 import { gmIds } from "../foundry/messages";
 import type { Changes } from "../foundry/module";
@@ -16,15 +15,14 @@ import type { Given, Occasion } from "./vocabulary";
 
 export const itemValuesSchema = s.record(s.number());
 
-/** By their paths in a formula, such as "item.level". */
 export type ItemValues = s.Infer<typeof itemValuesSchema>;
 
 const ITEM_VALUE = /(?<=@)(?:item\.[\w.]+|mod\b|scaling(?:\.\w+)?)/g;
 
-/** The paths of the values that a formula takes from the item that was used. */
+/** Returns the paths of the values that a formula takes from the item that was used. */
 export const itemPathsIn = (formula: string): string[] => formula.match(ITEM_VALUE) ?? [];
 
-/** The item may be used up, or cast at another level, by the time that the GM's client works a formula out. */
+/** These values are captured early, because the item may be used up before the GM's client evaluates the formula. */
 export function itemValuesFor(
   formulas: string[],
   { item, activity }: Pick<Occasion, "item" | "activity">,
@@ -40,7 +38,7 @@ export function itemValuesFor(
 export const withItemValues = (formula: string, values: ItemValues = {}): string =>
   formula.replaceAll(/@([\w.]+)/g, (reference, path: string) => String(values[path] ?? reference));
 
-/** A formula has no result, as when it divides by 0. The GM is told, since only they can mend the rule. */
+/** A formula has no result, for example because it divides by 0. The GM is told, as only they can fix the rule. */
 export class BadFormula extends Refusal {
   constructor(rule: string, formula: string) {
     super(t("own.badFormula", { formula, rule: ruleName(rule) }));
@@ -50,45 +48,49 @@ export class BadFormula extends Refusal {
 export const reportBadFormula = (rule: string, { message }: BadFormula): Promise<unknown> =>
   announce(rule, message, { whisper: gmIds() });
 
-interface Subject {
+interface FormulaContext {
   rule: string;
   actor: Creature;
   targets: Target[];
   itemValues?: ItemValues;
 }
 
-function createRoll({ actor, targets, itemValues }: Subject, formula: string, target = targets[0]): Roll<Changes> {
+function createRoll(
+  { actor, targets, itemValues }: FormulaContext,
+  formula: string,
+  target = targets[0],
+): Roll<Changes> {
   return Roll.create(withItemValues(formula, itemValues), { ...actor.getRollData(), target: target?.getRollData() });
 }
 
-export function lowestResult(subject: Subject, formula: string, target?: Target): number {
+export function lowestResult(context: FormulaContext, formula: string, target?: Target): number {
   try {
-    const { terms } = createRoll(subject, formula, target);
-    const results = [valueWith(terms, ({ count }) => count), valueWith(terms, maximumOf)];
+    const { terms } = createRoll(context, formula, target);
+    const results = [evaluateWith(terms, ({ count }) => count), evaluateWith(terms, maximumOf)];
     if (results.every(Number.isFinite)) return Math.min(...results);
   } catch {
     // Foundry throws for 0 / 0.
   }
-  throw new BadFormula(subject.rule, formula);
+  throw new BadFormula(context.rule, formula);
 }
 
 export async function rollFormula(
-  subject: Subject,
+  context: FormulaContext,
   formula: string,
   target?: Target,
 ): Promise<{ total: number; hasDice: boolean }> {
-  lowestResult(subject, formula, target);
-  // Every other request waits behind this one, so nobody is asked to type a die in.
-  const roll = await createRoll(subject, formula, target).evaluate({ allowInteractive: false });
-  if (!Number.isFinite(roll.total)) throw new BadFormula(subject.rule, formula);
+  lowestResult(context, formula, target);
+  // This runs in the request queue, so it must not wait for a user to type in a die.
+  const roll = await createRoll(context, formula, target).evaluate({ allowInteractive: false });
+  if (!Number.isFinite(roll.total)) throw new BadFormula(context.rule, formula);
   return { total: Math.trunc(roll.total), hasDice: !roll.isDeterministic };
 }
 
 /**
- * What is wrong with the values that a formula names, in words. It is asked when a rule is saved and not when one is
- * loaded, so that a stored rule keeps running. `gives` is what the rule's trigger gives.
+ * Returns an error message if a formula uses a value that does not exist. This is only checked when a rule is saved, so
+ * that a stored rule keeps running.
  */
-export function valueFault(formula: string, gives: Given[]): string | undefined {
+export function rollValueError(formula: string, gives: Given[]): string | undefined {
   const [fromItem] = itemPathsIn(formula);
   if (fromItem && !gives.includes("item")) return t("formula.noItem", { value: `@${fromItem}` });
   const unknown = formula.match(/@[\w.]+/g)?.find((value) => !isRollValue(value.replace(/^@(target\.)?/, "")));

@@ -1,4 +1,4 @@
-// A rule that always raises the hit point maximum leaves unhurt creatures unhurt, as a GM who raised it by hand would.
+// A rule that always raises the hit point maximum keeps unhurt creatures at full hit points, as a GM would.
 import { Subscription } from "../core/events";
 import { enqueue } from "../core/requests";
 import { runGuarded } from "../core/rules/errors";
@@ -7,7 +7,7 @@ import { hasTemporaryRules } from "../core/rules/runner";
 import { creaturesWhere } from "../dnd5e/creatures";
 import { HP_PATH } from "../dnd5e/death";
 import { isCreature, type Creature } from "../dnd5e/documents";
-import { storedHitPoints, whenPreparedAgain } from "../dnd5e/preparation";
+import { storedHitPoints, whenReset } from "../dnd5e/preparation";
 import { ownMaximumOf } from "../dnd5e/stats";
 import { keepsHitPoints } from "../dnd5e/transformation";
 import { read } from "../foundry/lookup";
@@ -20,7 +20,7 @@ const maximumOf = (actor: Creature): number => actor.system.attributes.hp.effect
 
 const toFull = (actor: Creature): Changes => ({ [HP_PATH]: maximumOf(actor) });
 
-/** A new creature comes with the full hit points of its stat block. A shape may have brought its own along. */
+/** A new creature has the full hit points of its stat block. A form may have taken over the original's instead. */
 const isNewAndUnhurt = (actor: unknown): actor is Creature =>
   isCreature(actor) &&
   storedValueOf(actor) === ownMaximumOf(actor) &&
@@ -31,7 +31,7 @@ async function fill(creatures: Creature[]): Promise<void> {
   const raised = creatures.filter((actor) => storedValueOf(actor) < maximumOf(actor));
   const updates = raised.filter(({ isToken }) => !isToken).map((actor) => ({ _id: actor.id, ...toFull(actor) }));
   if (updates.length) await Actor.updateDocuments(updates);
-  // A token may have been filled through its base actor.
+  // A token may already have been updated through its base actor.
   for (const actor of raised)
     if (actor.isToken && storedValueOf(actor) < maximumOf(actor)) await actor.update(toFull(actor));
 }
@@ -45,11 +45,11 @@ const newCreatures = new Subscription((on) => {
   });
 });
 
-/** Call from a rule's `start`, while the actors are still prepared without the rule. */
+/** Call this from a rule's `start`, while the actors are still prepared without the rule. */
 export function keepUnhurtCreaturesFull(on: On, rule: string): void {
   on.retain(newCreatures);
   if (!game.ready || !game.user.isActiveGM || hasTemporaryRules()) return;
   const withHitPoints = creaturesWhere((source) => read(source, HP_PATH));
   const unhurt = withHitPoints.filter((actor) => storedValueOf(actor) === maximumOf(actor));
-  runGuarded(rule, () => whenPreparedAgain().then(() => enqueue(() => fill(unhurt))));
+  runGuarded(rule, () => whenReset().then(() => enqueue(() => fill(unhurt))));
 }

@@ -1,4 +1,4 @@
-// Rules that are written as data: the table's own, other modules', and some of the built-in ones.
+// Own rules are rules written as data: the table's, other modules', and some of the built-in ones.
 import { AMOUNT_EFFECTS } from "./effects/amounts";
 import { REROLL_EFFECT } from "./effects/reroll";
 import { ASKING_EFFECTS } from "./effects/roll-requests";
@@ -25,7 +25,7 @@ for (const trigger of TRIGGERS.flat()) triggers.set(trigger.id, trigger);
 for (const fact of FACTS.flat()) facts.set(fact.id, fact);
 for (const effect of EFFECTS.flat()) effects.set(effect.id, effect);
 
-/** Call once every module has had its `init`, and before the rules are started. */
+/** Call this after every module's `init`, and before the rules are started. */
 export function provideDataRules(): void {
   registerOtherModules();
   provideOwnRules();

@@ -1,11 +1,10 @@
-// The roll tables and effects that a rule names. A rule stores the name, by which another world finds the document, and
-// beside it the UUID, which still finds it here after a rename.
+// A rule can refer to a roll table or an effect. It stores the name, which finds the document in another world, and the
+// UUID, which still finds it in this world after it is renamed.
 import { worldEffects } from "../dnd5e/world-effects";
 import { documentAt, read } from "../foundry/lookup";
 
 export type LinkedType = "RollTable" | "ActiveEffect";
 
-/** A document, or its entry in a compendium's index. */
 export interface Linked {
   uuid: string;
   name: string;
@@ -18,7 +17,7 @@ export const linkable = (type: LinkedType): (Linked & { id: string | null })[] =
 
 const isOfType = (uuid: string, type: LinkedType): boolean => uuid.split(".").at(-2) === type;
 
-/** By its UUID, its id or its name. */
+/** The reference can be a UUID, an id or a name. */
 export function findLinked(type: LinkedType, reference: string): Linked | undefined {
   const byUuid = isOfType(reference, type) && documentAt(reference);
   if (byUuid) return { uuid: reference, name: String(read(byUuid, "name")) };
@@ -29,7 +28,7 @@ export function findLinked(type: LinkedType, reference: string): Linked | undefi
   );
 }
 
-/** The UUID that is stored beside a field, if that document still exists. */
+/** Returns the UUID that is stored next to a field, if that document still exists. */
 export function linkedUuid(data: Record<string, unknown>, key: string): string | undefined {
   const uuid = data[uuidKey(key)];
   return typeof uuid === "string" && documentAt(uuid) ? uuid : undefined;

@@ -1,4 +1,3 @@
-// Turns a running rule's effects into one consequence, with the card that says what they did.
 import { Card } from "../core/cards/card";
 import { Consequence } from "../core/consequences/consequence";
 import { gmIds } from "../foundry/messages";
@@ -18,7 +17,6 @@ import {
   type Planning,
 } from "./vocabulary";
 
-/** The clauses of each data rule that is running on this client. */
 export const runningClauses = new Map<string, Clause[]>();
 
 const appliedCard = new Card({
@@ -30,10 +28,9 @@ const appliedCard = new Card({
   view: ({ lines }) => ({ lines }),
 });
 
-/** What a rule's effects are planned for. */
-export type Subject = Omit<Planning, "place" | "say" | "roll" | "lowest" | "planAll">;
+export type PlanningContext = Omit<Planning, "place" | "say" | "roll" | "lowest" | "planAll">;
 
-/** Other modules' effects reach the game actions as methods of the consequence. */
+/** Other modules' effects call the game actions as methods of the consequence. */
 function withActions(consequence: Consequence): Consequence {
   const chained =
     <Args extends unknown[]>(action: (consequence: Consequence, ...args: Args) => unknown) =>
@@ -48,7 +45,7 @@ async function planEach(
   list: EffectData[],
   place: string,
   gives: Given[],
-  subject: Subject,
+  subject: PlanningContext,
   say: Planning["say"],
 ): Promise<void> {
   const lowest: Planning["lowest"] = (formula, target) => lowestResult(subject, formula, target);
@@ -68,8 +65,8 @@ async function planEach(
   }
 }
 
-/** Plans the list of effects at a place in a running rule, such as "0.then". Returns whether they do or say anything. */
-export async function planEffects(place: string, gives: Given[], subject: Subject): Promise<boolean> {
+/** Plans the effects at a path in a running rule, such as "0.then". Returns true if they change or report anything. */
+export async function planEffects(place: string, gives: Given[], subject: PlanningContext): Promise<boolean> {
   const { rule, actor, targets, consequence, isSecret } = subject;
   const list: unknown = foundry.utils.getProperty(runningClauses.get(rule) ?? [], place);
   const lines: string[] = [];

@@ -1,4 +1,4 @@
-// "Try it": what a rule would find and do for a creature as it stands. Nothing is stored, rolled or remembered.
+// The form's "Try it" panel shows what a rule would find and do for a creature. Nothing is stored or rolled.
 import { isInAudience } from "../core/rules/rule";
 import { activitiesOf, type Creature, type Item5e } from "../dnd5e/documents";
 import type { Token5e } from "../game/grid/tokens";
@@ -12,15 +12,13 @@ import { conditionText, effectText } from "./sentence";
 import { formulasIn, triggers } from "./vocabulary";
 
 export interface Trial {
-  /** Whether the rule is for this creature at all. */
   applies: boolean;
-  /** Why it would not happen although its conditions hold, in words. */
-  obstacle?: string;
-  /** `isMet` is undefined where only the event itself can tell, as of the face of a die. */
+  /** The reason why the rule would not happen although its conditions are met. */
+  blockReason?: string;
+  /** `isMet` is undefined if it depends on the event itself, such as the result of a die. */
   conditions: { text: string; isMet: boolean | undefined; found: string }[];
-  /** "maybe": every condition that can be tried now holds. */
+  /** "maybe" means that every condition that can be tested now is met. */
   outcome: "yes" | "maybe" | "no";
-  /** What would happen, in words. */
   effects: string[];
 }
 
@@ -28,9 +26,9 @@ export function tryRule(rule: RuleData, actor: Creature, { target, item }: { tar
   const activities = item ? activitiesOf(item) : [];
   const activity = activities.find(({ type }) => type === "attack") ?? activities[0];
   const conditions = (rule.if ?? []).map((condition) => {
-    const finding = tryCondition(condition, { actor, target, item, activity }, rule.id);
-    const isUnknown = !finding.isMet && Object.values(finding.found).includes(undefined);
-    return { text: conditionText(condition), isMet: isUnknown ? undefined : finding.isMet, found: foundText(finding) };
+    const result = tryCondition(condition, { actor, target, item, activity }, rule.id);
+    const isUnknown = !result.isMet && Object.values(result.found).includes(undefined);
+    return { text: conditionText(condition), isMet: isUnknown ? undefined : result.isMet, found: foundText(result) };
   });
   const applies = isInAudience(rule.for, actor);
   const results = conditions.map(({ isMet }) => isMet);
@@ -46,7 +44,7 @@ export function tryRule(rule: RuleData, actor: Creature, { target, item }: { tar
     applies,
     conditions,
     outcome,
-    obstacle: blockReason?.message,
+    blockReason: blockReason?.message,
     effects: branch.map((data) => effectText(data, gives)),
   };
 }

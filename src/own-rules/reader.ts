@@ -1,9 +1,9 @@
-// Reads a rule that someone has written. It gives back only what it knows, tidied, or refuses and quotes what is wrong.
+// Validates and normalizes a rule that someone has written. An error quotes the value that is wrong.
 import { AUDIENCES, type Audience } from "../core/rules/rule";
 import { idOf } from "../core/settings/own-ids";
 import { shortened } from "../core/settings/validation";
 import {
-  asIntended,
+  parseTypedValue,
   describeExpected,
   isValid,
   MAX_TEXT_LENGTH,
@@ -11,10 +11,10 @@ import {
   type Labels,
   type ValueOf,
 } from "../foundry/fields";
-import { tidyFormula } from "../foundry/formula";
+import { normalizeFormula } from "../foundry/formula";
 import { refuse } from "../foundry/notify";
 import { listOf, t } from "../foundry/text";
-import { named } from "./choices";
+import { labelsFromStrings } from "./choices";
 import {
   AMONG,
   COMPARISONS,
@@ -47,7 +47,7 @@ import {
 
 const KEYS = ["id", "name", "text", "for", "appliesTo", "when", "if", "limit", "then", "else", "button", "items"];
 
-/** A text rule's conditions say which items it is about. */
+/** A text rule's conditions select the items that it is shown on. */
 const TEXT_RULE_GIVES: Given[] = ["item"];
 
 function quote(value: unknown): string {
@@ -74,7 +74,7 @@ function listAt(value: unknown, where: string, most: number): unknown[] {
 }
 
 function valueAt<Of extends Field>(given: unknown, where: string, field: Of): ValueOf<Of> {
-  const value = asIntended(field, given);
+  const value = parseTypedValue(field, given);
   return isValid(field, value) ? (value as ValueOf<Of>) : wrong(where, given, describeExpected(field, value));
 }
 
@@ -84,9 +84,9 @@ const textAt = (value: unknown, where: string, max: number, { mayBeEmpty = false
 const choiceAt = (value: unknown, where: string, choices: Labels): string =>
   valueAt(value, where, { type: "choice", initial: "", choices: () => choices });
 
-/** A condition may compare with any number, whole or not. */
+/** A condition may compare with any number, not only a whole one. */
 function numberAt(value: unknown, where: string): number {
-  const number = typeof value === "string" && value.trim() ? Number(tidyFormula(value)) : value;
+  const number = typeof value === "string" && value.trim() ? Number(normalizeFormula(value)) : value;
   return typeof number === "number" && Number.isFinite(number) ? number : wrong(where, value, t("own.reader.aNumber"));
 }
 
@@ -101,8 +101,8 @@ function factValue(fact: Fact, value: unknown, where: string): unknown {
   if (fact.type === "number") return numberAt(value, where);
   if (fact.choices) return choiceAt(value, where, fact.choices());
   const text = textAt(value, where, LIMITS.name);
-  // Tidying can lengthen it, and what is stored must be readable again.
-  return textAt(fact.tidy?.(text) || text, where, LIMITS.name);
+  // Normalizing can make the text longer, and the stored value must pass validation again.
+  return textAt(fact.normalize?.(text) || text, where, LIMITS.name);
 }
 
 function readComparison(k: unknown, o: unknown, v: unknown, where: string, gives: Given[]): Condition {
@@ -130,7 +130,7 @@ function readCondition(value: unknown, where: string, gives: Given[], depth: num
 }
 
 function readConditions(value: unknown, where: string, gives: Given[], depth = 1): Condition[] {
-  // As in the system's own filters, one condition can stand for a list of one.
+  // As in dnd5e's own filters, a single condition can be written without the array.
   const given = listAt(foundry.utils.getType(value) === "Object" ? [value] : value, where, LIMITS.conditions);
   const conditions = given.map((one, index) => readCondition(one, `${where}[${index}]`, gives, depth));
   if (conditions.flatMap(factsIn).length > LIMITS.conditions)
@@ -143,7 +143,7 @@ function readField(field: EffectField, value: unknown, where: string, gives: Giv
     refuse("own.reader.misfit", { where, word: quote(value) });
   if (field.type === "effects") return readEffects(value, where, givenLater(gives), depth + 1);
   const read = valueAt(value, where, field);
-  return field.type === "formula" ? tidyFormula(String(read)) : read;
+  return field.type === "formula" ? normalizeFormula(String(read)) : read;
 }
 
 function readEffect(value: unknown, where: string, gives: Given[], depth: number): EffectData {
@@ -159,7 +159,7 @@ function readEffect(value: unknown, where: string, gives: Given[], depth: number
     if (key in given || field.required) data[key] = readField(field, written, `${where}.${key}`, gives, depth);
     if (uuidKey(key) in given)
       data[uuidKey(key)] = textAt(given[uuidKey(key)], `${where}.${uuidKey(key)}`, MAX_TEXT_LENGTH);
-    // It would count as 0, and nobody would notice.
+    // Without a target, the value would silently count as 0.
     const lacksTarget = !gives.includes("target") || isImmediate(effect, gives);
     if (field.type === "formula" && lacksTarget && usesTarget(String(data[key])))
       refuse("own.reader.noTarget", { where: `${where}.${key}`, formula: quote(data[key]) });
@@ -179,7 +179,7 @@ function readEffects(value: unknown, where: string, gives: Given[], depth = 1): 
 function readLimit(value: unknown, where: string, gives: Given[]): Limit {
   if (!gives.includes("event")) refuse("own.reader.misfit", { where, word: "limit" });
   const { times = 1, per } = objectAt(value, where, ["times", "per"]);
-  const chosen = choiceAt(per, `${where}.per`, named("per", PERIODS)());
+  const chosen = choiceAt(per, `${where}.per`, labelsFromStrings("per", PERIODS)());
   return {
     times: valueAt(times, `${where}.times`, LIMIT_TIMES),
     per: PERIODS.find((period) => period === chosen) ?? "turn",
@@ -198,7 +198,7 @@ export function readRule(value: unknown, prefix = OWN_PREFIX): RuleData {
   const rule: RuleData = { id, name: textAt(given.name, at("name"), LIMITS.name) };
   if ("text" in given) rule.text = textAt(given.text, at("text"), LIMITS.text, { mayBeEmpty: true });
   if ("button" in given) rule.button = textAt(given.button, at("button"), LIMITS.name, { mayBeEmpty: true });
-  // The picker and a file's overrides call it `appliesTo`.
+  // The picker and a file's overrides call this option `appliesTo`.
   for (const key of ["for", "appliesTo"].filter((name) => name in given)) {
     const audience = audienceAt(given[key], at(key));
     if (rule.for && rule.for !== audience) wrong(at(key), given[key], rule.for);
@@ -221,7 +221,7 @@ export function readRule(value: unknown, prefix = OWN_PREFIX): RuleData {
   return rule;
 }
 
-/** A file's own rules. The `dormant` ones could not be read where it was written, so only their ids are checked. */
+/** Reads a file's own rules. The `dormant` ones were unreadable when it was exported, so only their ids are checked. */
 export function readRules(values: unknown[], dormant: unknown[]): unknown[] {
   if (values.length > LIMITS.rules) refuse("own.reader.tooManyRules", { most: LIMITS.rules });
   if (values.length + dormant.length > LIMITS.rules) refuse("sharing.tooManyDormant", { most: LIMITS.rules });

@@ -1,9 +1,9 @@
-// A player who undoes a rule gets its price back, so they may not once they can have had the benefit.
+// Undoing a rule refunds its cost, so a player may not undo it once they could have used its benefit.
 import { undoableWritesOn } from "../core/consequences/finding";
-import type { Undoing } from "../core/consequences/undo";
+import type { UndoContext } from "../core/consequences/undo-extensions";
 import { isExistenceWrite } from "../core/consequences/writes/existence";
 import type { Write } from "../core/consequences/writes/kind";
-import { targetAt, type Target } from "../dnd5e/documents";
+import { type Target, targetAt } from "../dnd5e/documents";
 import { currentFormOf } from "../dnd5e/transformation";
 import { Flag } from "../foundry/flags";
 import { recentMessages } from "../foundry/message-index";
@@ -13,7 +13,7 @@ import { isStatusWrite } from "../game/actions/writes";
 import { tokenOf } from "../game/grid/tokens";
 import { runningClauses } from "./planning";
 
-/** On a timed change of speed: where the creature's token stood when it was given. */
+/** Set on a timed change of speed, to the token's position when the effect was given. */
 export const givenAtFlag = new Flag("givenAt", s.string());
 
 export function positionOf(actor: Target): string {
@@ -30,8 +30,8 @@ function hasMovedWith(write: Write): boolean {
 const changesEffects = (write: Write): boolean =>
   isStatusWrite(write) || (isExistenceWrite(write) && write.type === "ActiveEffect");
 
-/** Any roll may have been changed by an effect: the creature's own, or one that was made against it. */
-export function blockReasonToRefund({ card, record, user }: Undoing): string | undefined {
+/** Any roll since then may have been changed by the effect, whether it was made by the creature or against it. */
+export function blockReasonToRefund({ card, record, user }: UndoContext): string | undefined {
   const writes = !user.isGM && runningClauses.has(record.rule ?? "") ? undoableWritesOn(card) : [];
   if (!writes.some(changesEffects)) return undefined;
   const cards = recentMessages();

@@ -1,4 +1,4 @@
-// The hook `house-rules-5e.register`, in which another module adds to the rulebook under its own prefix.
+// In the hook `house-rules-5e.register`, another module adds rules, sets, triggers, facts and effects.
 import { GameEvent } from "../core/events";
 import { findRule, setTopic, type Rule } from "../core/rules/rule";
 import { addSet, allSets, setSchema } from "../core/rules/sets";
@@ -24,7 +24,7 @@ const SCHEMAS = {
   set: setSchema,
 };
 
-/** The id must begin with that of an active module. */
+/** An id must start with the id of an active module. */
 function prefixOf(given: unknown): string {
   const id = String(Object(given).id);
   const prefix = id.slice(0, id.indexOf(".") + 1);
@@ -45,20 +45,20 @@ function checked<Value extends { id: string }>(
   return given;
 }
 
-/** Returns the function that tells the rules that it has come. */
+/** Returns the function that fires the trigger. */
 function addTrigger(
   given: unknown,
 ): (actor: unknown, more?: { targets?: unknown[]; item?: Occasion["item"] }) => Promise<void> {
   const { id, label, gives = [] } = checked("trigger", SCHEMAS.trigger, given, (taken) => triggers.has(taken));
-  const gameEvent = new GameEvent<[Occasion]>();
+  const event = new GameEvent<[Occasion]>();
   triggers.set(id, {
     id,
     label,
     gives: ["event", ...gives] satisfies Given[],
-    listen: (on, { fire }) => on(gameEvent, fire),
+    listen: (on, { fire }) => on(event, fire),
   });
   return async (actor, { targets = [], item } = {}) =>
-    gameEvent.run({ item, actor: isCreature(actor) ? actor : creatureFrom(actor), targets: targets.map(tokenFrom) });
+    event.run({ item, actor: isCreature(actor) ? actor : creatureFrom(actor), targets: targets.map(tokenFrom) });
 }
 
 export function registerOtherModules(): void {
@@ -82,7 +82,7 @@ export function registerOtherModules(): void {
       written.push(given);
     },
   });
-  // Last, so that a rule may use the words of a module that came after its own.
+  // Rules are read last, so that they can use triggers, facts and effects from a module that registers later.
   const rules: Rule[] = [];
   for (const given of written) {
     try {

@@ -1,5 +1,5 @@
-// What a client tells the GM's client when a rule's trigger has come. A report about a roll or a use is also stored on its
-// card, so that the rule still happens if the roller's browser closes before it is sent.
+// A report tells the GM's client that a rule has triggered. A report about a roll or an item use is also stored on its
+// card, so that the rule still happens if the user disconnects before sending it.
 import type { Message5e } from "../dnd5e/documents";
 import { Flag } from "../foundry/flags";
 import * as s from "../foundry/schema";
@@ -8,7 +8,7 @@ import { itemValuesSchema } from "./formulas";
 export const reportSchema = s.object({
   rule: s.string(),
   clause: s.integer(),
-  /** With neither branch, the time is only counted. */
+  /** Without a branch, the trigger is only counted. */
   branch: s.optional(s.oneOf("then", "else")),
   isCounted: s.optional(s.boolean()),
   actor: s.string(),
@@ -16,7 +16,6 @@ export const reportSchema = s.object({
   item: s.optional(s.string()),
   itemValues: s.optional(itemValuesSchema),
   combatant: s.optional(s.string()),
-  /** The id of the card of the roll or the use. */
   card: s.optional(s.string()),
   isSecret: s.optional(s.boolean()),
   step: s.optional(s.string()),
@@ -25,12 +24,11 @@ export const reportSchema = s.object({
 
 export type TriggerReport = s.Infer<typeof reportSchema>;
 
-/** On the card of a roll or a use, until they have been dealt with. */
+/** The reports stay on the card until they have been applied. */
 const dueFlag = new Flag("reportsDue", s.list(reportSchema), { asText: true });
 
 export const reportsDueOn = (card: Message5e | undefined): TriggerReport[] => dueFlag.get(card) ?? [];
 
-/** For a card that is about to be posted. */
 export function storeReports(card: Message5e, reports: TriggerReport[]): void {
   if (reports.length) card.updateSource({ [dueFlag.path]: dueFlag.encode([...reportsDueOn(card), ...reports]) });
 }

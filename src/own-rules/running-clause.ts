@@ -1,4 +1,5 @@
-// One trigger of a running rule. It tries the conditions, changes the roll at once, and reports the rest to the GM's client.
+// One trigger of a running rule. It tests the conditions, changes the roll at once, and reports the remaining effects
+// to the GM's client.
 import { notifyGMOfError, runGuarded } from "../core/rules/errors";
 import type { On, Rule } from "../core/rules/rule";
 import type { Creature } from "../dnd5e/documents";
@@ -8,12 +9,12 @@ import { Refusal } from "../foundry/notify";
 import { t } from "../foundry/text";
 import type { Token5e } from "../game/grid/tokens";
 import { reportOccasion } from "./applying";
-import { asksAboutTarget, firstUnmet, isCount, type Stop } from "./conditions";
+import { asksAboutTarget, firstUnmet, isCount, type UnmetCondition } from "./conditions";
 import { blockReasonForEffects } from "./costs";
 import { countExceeded, limitReached, spentRefusal, type Span } from "./counts";
 import { factsIn, type Clause, type Condition } from "./format";
 import { BadFormula, itemPathsIn, itemValuesFor, reportBadFormula, withItemValues, type ItemValues } from "./formulas";
-import { remember } from "./history";
+import { recordTrigger } from "./history";
 import type { TriggerReport } from "./reports";
 import { conditionsText } from "./sentence";
 import {
@@ -29,23 +30,22 @@ import {
   type Trigger,
 } from "./vocabulary";
 
-export interface Wording {
-  /** What a changed roll's card says after the rule's name. Without it, the card gives the conditions. */
+export interface ClauseLabels {
   reason?: string;
   button?: string;
 }
 
 type Branch = "then" | "else";
 
-interface Decision {
-  /** The targets against which every condition holds; undefined if they hold in no way. */
+interface TestResult {
+  /** The targets that meet every condition. It is undefined if the conditions are not met at all. */
   met?: Token5e[];
-  /** The others, and what stopped the first of them; undefined if nothing did. */
-  unmet?: { targets: Token5e[]; stop: Stop };
+  /** The other targets, and the condition that stopped the first of them. */
+  unmet?: { targets: Token5e[]; stop: UnmetCondition };
   isCounted?: boolean;
 }
 
-/** The dice chart and the world check roll for nobody: the roll is changed, and nothing else comes of it. */
+/** The dice chart and the world check roll for a temporary creature. The roll is changed, and nothing else happens. */
 const asTrial = (occasion: Occasion): Occasion => ({
   ...occasion,
   isTrial: true,
@@ -72,7 +72,7 @@ export class RunningClause {
     readonly rule: Rule,
     readonly clause: Clause,
     readonly index: number,
-    readonly wording: Wording,
+    readonly labels: ClauseLabels,
   ) {
     const trigger = triggers.get(clause.when);
     if (!trigger) throw new Error(t("own.reader.noTrigger", { where: rule.id, trigger: clause.when }));
@@ -93,14 +93,14 @@ export class RunningClause {
       ...(this.#formulas.flatMap(itemPathsIn).length ? ["item.level"] : []),
     ]);
     const outcomeOf = (occasion: Occasion): string =>
-      this.#judgeConditions(occasion)
+      this.#testConditions(occasion)
         .met?.map(({ id }) => id)
         .join() ?? "unmet";
     this.#trigger.listen(on, {
       rule,
-      label: this.wording.button ?? "",
+      label: this.labels.button ?? "",
       isMet: (occasion) =>
-        rule.appliesTo(occasion.actor) && !!this.#judge(occasion).met && !this.#limitReached(occasion.actor),
+        rule.appliesTo(occasion.actor) && !!this.#test(occasion).met && !this.#limitReached(occasion.actor),
       fire: (occasion) => this.#fire(isThrowaway(occasion.actor) ? asTrial(occasion) : occasion),
       isSameFor: (first, second) => outcomeOf(first) === outcomeOf(second),
       dependsOn: (fact) => read.has(fact),
@@ -112,8 +112,8 @@ export class RunningClause {
     return limitReached(actor, this.rule.id, this.clause.limit);
   }
 
-  /** Leaves out the conditions on how often the trigger has come. */
-  #judgeConditions(occasion: Occasion): Decision {
+  /** This leaves out the conditions on how often the rule has triggered. */
+  #testConditions(occasion: Occasion): TestResult {
     const { targets = [] } = occasion;
     const tried = this.#asksAboutTarget && targets.length ? targets : [targets[0]];
     const stops = tried.map((target) => firstUnmet(this.#plain, { ...occasion, target }, this.rule.id));
@@ -123,31 +123,31 @@ export class RunningClause {
     return { met: targets.filter((target) => !others.includes(target)), unmet: stop && { stop, targets: others } };
   }
 
-  #judge(occasion: Occasion): Decision {
-    const decision = this.#judgeConditions(occasion);
-    if (!decision.met || !this.#counts.length) return decision;
+  #test(occasion: Occasion): TestResult {
+    const result = this.#testConditions(occasion);
+    if (!result.met || !this.#counts.length) return result;
     const stop = firstUnmet(this.#counts, occasion, this.rule.id);
     const isCounted = !countExceeded(occasion.actor, this.rule.id, this.#counts);
-    return stop ? { isCounted, unmet: { stop, targets: occasion.targets ?? [] } } : { ...decision, isCounted };
+    return stop ? { isCounted, unmet: { stop, targets: occasion.targets ?? [] } } : { ...result, isCounted };
   }
 
-  #remember(occasion: Occasion, outcome?: Stop | string): void {
+  #remember(occasion: Occasion, outcome?: UnmetCondition | string): void {
     if (this.#trigger.gives.includes("event"))
-      whenChosen(occasion, () => remember(this.rule.id, occasion.actor, outcome));
+      whenChosen(occasion, () => recordTrigger(this.rule.id, occasion.actor, outcome));
   }
 
-  /** Each branch runs once, for its targets. One roll stands for them all, so "then" changes it only if all are met. */
+  /** Each branch runs once for its targets. They share one roll, so "then" only changes it if all of them match. */
   #fire(occasion: Occasion): Promise<void> | undefined {
     if (!this.rule.appliesTo(occasion.actor)) return void this.#remember(occasion, t("own.notForIt"));
-    const { met, unmet, isCounted = false } = this.#judge(occasion);
+    const { met, unmet, isCounted = false } = this.#test(occasion);
     const forMet = met && { ...occasion, targets: met, roll: unmet ? undefined : occasion.roll };
     const spent = met && this.#limitReached(occasion.actor);
-    const blockReason = spent ? spentRefusal(this.rule.id, spent) : forMet && this.#obstacleTo(forMet, "then");
+    const blockReason = spent ? spentRefusal(this.rule.id, spent) : forMet && this.#blockReasonFor(forMet, "then");
     this.#remember(occasion, blockReason?.message ?? (met && !occasion.roll ? undefined : unmet?.stop));
     const then = forMet && !blockReason ? this.#run(forMet, "then", isCounted) : undefined;
     const forUnmet = unmet && { ...occasion, targets: unmet.targets };
     const otherwise =
-      forUnmet && !this.#obstacleTo(forUnmet, "else") ? this.#run(forUnmet, "else", isCounted && !met) : undefined;
+      forUnmet && !this.#blockReasonFor(forUnmet, "else") ? this.#run(forUnmet, "else", isCounted && !met) : undefined;
     return then && otherwise ? Promise.all([then, otherwise]).then(() => undefined) : (then ?? otherwise);
   }
 
@@ -156,23 +156,23 @@ export class RunningClause {
     return !!effect && isImmediate(effect, this.#trigger.gives);
   }
 
-  /** Where nothing is done at once, the GM's client finds any obstacle by itself. */
-  #obstacleTo(occasion: Occasion, branch: Branch): Refusal | undefined {
+  /** If no effect is immediate, the GM's client finds any block reason itself. */
+  #blockReasonFor(occasion: Occasion, branch: Branch): Refusal | undefined {
     const { id } = this.rule;
     const list = this.clause[branch] ?? [];
     if (!list.some((data) => this.#isImmediate(data))) return undefined;
     const blockReason = blockReasonForEffects(list, occasion, id, itemValuesFor(this.#formulas, occasion));
     if (!(blockReason instanceof BadFormula)) return blockReason;
-    // Nothing may be posted while an actor is being prepared.
+    // No message may be posted while an actor is being prepared.
     if (this.#trigger.gives.includes("event"))
       whenChosen(occasion, () => runGuarded(id, reportBadFormula, id, blockReason));
     else if (game.ready) notifyGMOfError(id, blockReason.message);
     return blockReason;
   }
 
-  /** The conditions on an unidentified item would give it away. */
+  /** Conditions about an unidentified item are left out, because they would reveal what it is. */
   #reasonFor({ item }: Occasion): string {
-    const { reason, button = "" } = this.wording;
+    const { reason, button = "" } = this.labels;
     if (reason !== undefined) return reason;
     const isSecret = !!item && isUnidentified(item);
     return conditionsText(this.clause.if?.filter((condition) => !isSecret || !isAboutItem(condition))) || button;
@@ -195,7 +195,7 @@ export class RunningClause {
     const itemValues = itemValuesFor(this.#formulas, occasion);
     const later = list.filter((data) => !this.#isImmediate(data));
     const plans = later.some((data) => effects.get(data.do)?.plan);
-    // The GM's client stops a rule that has set itself off, so none of it may happen here.
+    // The GM's client stops a rule that has triggered itself, so its immediate effects must not happen either.
     const isLoop = plans && !!occasion.chain?.includes(this.rule.id);
     for (const data of list) if (!isLoop && !later.includes(data)) this.#change(data, occasion, itemValues);
 
@@ -213,7 +213,7 @@ export class RunningClause {
     return {
       isSecret,
       chain,
-      // A report that is stored on a card may be sent twice.
+      // A report that is stored on a card may be sent twice, and the step lets the GM's client notice that.
       step: step ?? (whenDone && foundry.utils.randomID()),
       rule: this.rule.id,
       clause: this.index,

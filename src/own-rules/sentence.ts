@@ -1,4 +1,3 @@
-// A rule, and each of its parts, in words. All of it is plain text.
 import { nameOfReference } from "../dnd5e/item-references";
 import { labelsOfChoices } from "../foundry/fields";
 import { hasString, listOf, t, type TextData } from "../foundry/text";
@@ -19,10 +18,8 @@ import {
   type Trigger,
 } from "./vocabulary";
 
-/** "before an attack". */
 export const triggerLabel = ({ id, label }: Trigger): string => label ?? t(`own.triggers.${id}`);
 
-/** "the attack is ranged", or for a fact that has a value "the distance to the target in feet". */
 export function factLabel({ id, label }: Fact): string {
   const [group, name] = id.split(".");
   return label ?? t(`own.facts.${group}.${name}`);
@@ -35,7 +32,6 @@ export function fieldLabel(effect: Effect, key: string): string {
   return hasString(`own.effects.${effect.id}.${key}`) ? t(`own.effects.${effect.id}.${key}`) : t(`own.fields.${key}`);
 }
 
-/** "is at least", or negated "is less than". */
 export const comparisonLabel = (comparison: string, isNegated = false): string =>
   t(isNegated ? `own.negated.${comparison}` : `own.comparisons.${comparison}`);
 
@@ -78,14 +74,13 @@ function fieldText(field: EffectField, value: unknown, gives: Given[]): string {
   return field.type === "choice" ? (labelsOfChoices(field)[String(value)] ?? String(value)) : String(value);
 }
 
-/** `gives` is what the rule's trigger gives. */
 export function effectText(data: EffectData, gives: Given[]): string {
   const effect = effects.get(data.do);
   const params = paramsOf(data);
   if (!effect || effect.label) return effect?.says?.(params) ?? effect?.label ?? data.do;
-  const gaps: TextData = {};
-  for (const [key, field] of Object.entries(effect.fields)) gaps[key] = fieldText(field, params[key], gives);
-  return t(`own.effects.${effect.id}.says`, { ...gaps, ...effect.words?.(params, gives) }).trim();
+  const textData: TextData = {};
+  for (const [key, field] of Object.entries(effect.fields)) textData[key] = fieldText(field, params[key], gives);
+  return t(`own.effects.${effect.id}.says`, { ...textData, ...effect.textData?.(params, gives) }).trim();
 }
 
 const effectsText = (list: EffectData[] = [], gives: Given[]): string =>
@@ -97,7 +92,7 @@ export const conditionsText = (conditions: Condition[] = []): string =>
 const limitText = ({ times, per }: Limit): string =>
   t(times === 1 ? "own.limit.once" : "own.limit.several", { times, per: t(`own.per.${per}`) });
 
-/** "For everyone, before an attack, if the attack is ranged: add 2 to the roll." A text rule has none. */
+/** Describes a rule, as in "For everyone, before an attack, if the attack is ranged: add 2 to the roll." */
 export function sentenceOf(rule: RuleData): string {
   const trigger = triggers.get(rule.when ?? "");
   if (!trigger) return "";

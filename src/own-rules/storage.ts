@@ -1,4 +1,3 @@
-// The table's own rules: read from the configuration, saved and deleted.
 import { enqueue } from "../core/requests";
 import type { Configuration } from "../core/rules/resolve";
 import { defineRule, findRule, setTopic, type Rule } from "../core/rules/rule";
@@ -14,7 +13,7 @@ import { MODULE_ID } from "../foundry/module";
 import { logError, reasonOf, refuse } from "../foundry/notify";
 import { forgetCounts, restsCounted } from "./counts";
 import { LIMITS, OWN_PREFIX, type RuleData } from "./format";
-import { valueFault } from "./formulas";
+import { rollValueError } from "./formulas";
 import { findLinked, linkedUuid, uuidKey } from "./links";
 import { readRule, readRules } from "./reader";
 import { compile } from "./runtime";
@@ -22,7 +21,7 @@ import { effects, everyEffect, formulasIn, triggers, type EffectData } from "./v
 
 export const OWN_TOPIC = "own";
 
-/** One that cannot be read, perhaps as the module that gave one of its words is off, stays stored and stands down. */
+/** A rule that cannot be read, perhaps because it needs a module that is off, stays stored and is blocked. */
 function ruleFrom(stored: unknown): Rule {
   const known = findRule(idOf(stored));
   if (known?.spec.revision === JSON.stringify(stored)) return known;
@@ -33,11 +32,11 @@ function ruleFrom(stored: unknown): Rule {
       name: String(read(stored, "name") ?? idOf(stored)).slice(0, LIMITS.name),
       describe: () => ({ summary: "" }),
     };
-    const lacks = (): string => reasonOf(error);
+    const errorMessage = (): string => reasonOf(error);
     return defineRule({
       id: idOf(stored),
       text,
-      missingDocument: lacks,
+      missingDocument: errorMessage,
       startsOn: true,
       isUnreadable: true,
       start: () => undefined,
@@ -66,13 +65,12 @@ function provide(): void {
   followCounts(named.map(([id]) => id));
 }
 
-/** Call before the rules are started. */
 export function provideOwnRules(): void {
   ownRuleReader.read = readRules;
   ownRuleReader.compile = ruleFrom;
   provide();
   watchConfiguration(provide);
-  // A rule may name a roll table or an effect that comes or goes, and a status that another module adds late.
+  // A rule may name a roll table or an effect that is created or deleted later, or a status that a module adds late.
   const reconsider = (): void => {
     if (!game.ready || !readConfiguration().ownRules.length) return;
     provide();
@@ -85,7 +83,6 @@ export function provideOwnRules(): void {
   });
 }
 
-/** A rule as it is stored, for the form and for copying. */
 export const ownRuleData = (id: string): unknown => readConfiguration().ownRules.find((stored) => idOf(stored) === id);
 
 function withRule(current: Configuration, id: string, rule?: RuleData): Configuration {
@@ -97,7 +94,7 @@ function withRule(current: Configuration, id: string, rule?: RuleData): Configur
   return { ...current, ownRules, rules };
 }
 
-/** Stores the UUID of each table and effect beside its name. A name that now belongs to another document wins. */
+/** Stores the UUID of each table and effect next to its name. If the name now finds another document, the name wins. */
 function linkDocuments(data: EffectData): void {
   for (const [key, field] of Object.entries(effects.get(data.do)?.fields ?? {})) {
     if (field.type !== "document") continue;
@@ -112,21 +109,21 @@ function readForSaving(given: unknown): RuleData {
   const rule = readRule(typeof given === "string" ? readJSON(given) : given);
   const all = everyEffect(rule.then, rule.else);
   const gives = triggers.get(rule.when ?? "")?.gives ?? [];
-  const fault = formulasIn(all)
-    .map((formula) => valueFault(formula, gives))
+  const error = formulasIn(all)
+    .map((formula) => rollValueError(formula, gives))
     .find(Boolean);
-  if (fault) refuse("own.reader.badValue", { fault, where: rule.id });
+  if (error) refuse("own.reader.badValue", { fault: error, where: rule.id });
   all.forEach(linkDocuments);
   return rule;
 }
 
-/** Takes a rule or its JSON text. It replaces the one with its id, and is on. */
+/** Accepts a rule or its JSON text. It replaces the rule with the same id, and is switched on. */
 export const saveRule = defineChange<RuleData | string>("saveRule", (current, given) => {
   const rule = readForSaving(given);
   return withRule(current, rule.id, rule);
 });
 
-/** Like `saveRule`, but a rule that the GM has switched off stays off. */
+/** Works like `saveRule`, but a rule that the GM has switched off stays off. */
 export const editRule = defineChange<RuleData>("editRule", (current, given) => {
   const rule = readForSaving(given);
   const next = withRule(current, rule.id, rule);

@@ -1,4 +1,4 @@
-// A rule that needs no automation shows on the sheets and cards of the items that it is about.
+// A text rule has no automation. It is shown on the sheets and cards of the items that it is about.
 import type { On } from "../core/rules/rule";
 import { isCreature, type Item5e } from "../dnd5e/documents";
 import { isItem, knownItems } from "../dnd5e/item-references";
@@ -15,8 +15,8 @@ type TextRule = Pick<RuleData, "id"> & Partial<RuleData>;
 const asWords = (text: string): string => ` ${text.replaceAll(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
 
 /**
- * Whether the text names the item as it is written, in whole words. It does not where those words are part of another
- * item's name, as "Light" is of "Crossbow, Light", nor for a shield where it says "the Shield spell".
+ * Returns true if the text contains the item's name as whole words. It does not count if those words are part of
+ * another item's name, like "Light" in "Crossbow, Light", or for a shield in "the Shield spell".
  */
 function mentions(text: string, item: Item5e): boolean {
   const name = asWords(item.name);
@@ -30,7 +30,7 @@ function mentions(text: string, item: Item5e): boolean {
   return words.includes(name);
 }
 
-/** An unidentified item goes only by the name that it shows. */
+/** An unidentified item only matches by the name that it shows. */
 function isAbout({ id, name = "", text = "", items = [], if: conditions = [] }: TextRule, item: Item5e): boolean {
   const names = [identifierFrom(item.name), ...(isUnidentified(item) ? [] : [item.identifier])];
   if (!items.length && !conditions.length)

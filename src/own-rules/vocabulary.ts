@@ -1,4 +1,4 @@
-// The words that a rule can be written in: triggers, facts and effects. Each entry brings its fields and its wording.
+// The types of the three things that an own rule is written with: triggers, facts and effects.
 import type { Consequence } from "../core/consequences/consequence";
 import type { On, Rule } from "../core/rules/rule";
 import type { Activity, Creature, Item5e, Message5e, Target } from "../dnd5e/documents";
@@ -14,51 +14,51 @@ import type { ItemValues } from "./formulas";
 import { linkedUuid, type LinkedType } from "./links";
 import type { TriggerReport } from "./reports";
 
-/** What a trigger gives, and a fact or an effect needs. The form offers only those that fit. */
+/** A trigger gives some of these, and a fact or an effect needs some. The form only offers those that fit. */
 export type Given =
-  /** It happens at a time, so the world can change then and the times can be counted. Only "always" does not. */
+  /** The trigger is an event, so it can change the world and be counted. Only "always" is not. */
   | "event"
   | "target"
   | "item"
   | "attack"
   | "test"
-  /** A d20 has fallen. */
+  /** A d20 has been rolled. */
   | "result"
   | "damage"
   | "rest"
   | "status"
   | "combatant"
-  /** A card to put a note on. */
+  /** There is a card to put a note on. */
   | "card"
-  /** A d20 test that has been posted. */
+  /** A d20 test has been posted. */
   | "posted"
   | "stoppable"
-  /** A roll that has not fallen: of any kind, a d20 test, or one of other dice. */
+  /** A roll is about to be made. "d20" is a d20 test, and "dice" is any other roll. */
   | "roll"
   | "d20"
   | "dice"
-  /** A use whose materials have not been taken. */
+  /** An item is being used, and its materials are not consumed yet. */
   | "use"
   | "prepared";
 
-/** How a roll that has not fallen can be changed. `reason` goes on its card. */
+/** The ways to change a roll before it is evaluated. `reason` is shown on its card. */
 export interface PendingRoll {
   add(formula: string, reason: string): void;
-  /** No die counts for less. */
+  /** No die counts as less than `face`. */
   minimum(face: number, reason: string): void;
   advantage?(reason: string): void;
   disadvantage?(reason: string): void;
-  /** With a `type`, only the dice of that type of damage or healing. */
+  /** With a `type`, only the dice of that damage or healing type are maximized. */
   maximise?(reason: string, type?: string): void;
-  /** Dice that show this or less are rolled again, once. */
+  /** Dice that show `face` or less are rerolled once. */
   reroll?(face: number, reason: string): void;
 }
 
-/** One coming of a trigger. */
+/** An occasion is one firing of a trigger, with everything that facts and effects can know about it. */
 export interface Occasion {
   actor: Creature;
   targets?: Token5e[];
-  /** One of the targets, while the conditions are tried against it. */
+  /** The target that the conditions are currently being tested against. */
   target?: Token5e;
   item?: Item5e;
   activity?: Activity;
@@ -69,58 +69,56 @@ export interface Occasion {
   statuses?: ReadonlySet<string>;
   combatant?: Combatant5e;
   roll?: PendingRoll;
-  /** Only the GMs may learn of it. */
+  /** Only the GMs may see the rule's card. */
   isSecret?: boolean;
-  /** Names an event that may be reported twice, such as a turn or a step of a fall. A rule is applied to it once. */
+  /** Identifies an event that may be reported twice, such as a turn or a step of a fall. A rule applies to it once. */
   step?: string;
-  /** It is a trial roll for nobody, which the history leaves out. */
+  /** It is a test roll for a temporary creature, which is left out of the history. */
   isTrial?: boolean;
-  /** For one of several ways in which a roll may yet be made: runs `work` if the roller chooses this one. */
+  /** If the roll can still be made in several modes, this runs `work` once the user chooses this one. */
   whenChosen?(work: () => void): void;
-  /** The same object for all the rules that hear of one roll or use, so that their costs add up. */
+  /** All rules get the same object for one roll or item use, so that their costs add up. */
   costKey?: object;
-  /** The rules that have set this off, in order. */
   chain?: string[];
   card?(): Promise<Message5e | undefined>;
   note?(text: string): void;
-  /** Changes a use for its dialog, and again for what is really taken. */
+  /** Changes an item use, both for its dialog and for what is really consumed. */
   changeUse?(change: (use: Use) => void): void;
   refuse?: Stoppable["refuse"];
   /**
-   * For something that can still be called off: runs `work` once it has been done. `report` is what that work will ask of
-   * the GM. It is stored on the card, in case this client goes away first.
+   * For an action that can still be cancelled, this runs `work` once it has happened. `report` is what that work will
+   * send to the GM. It is stored on the card, in case this client disconnects first.
    */
   whenDone?(work: (card?: Occasion["card"]) => unknown, report?: TriggerReport): void;
 }
 
 interface Entry {
   id: string;
-  /** Another module's entries bring their own words. Ours are among the strings, under `own`. */
+  /** Another module's entries have their own label. The built-in ones are in the language file, under `own`. */
   label?: string;
 }
 
-export interface Listening {
+export interface TriggerContext {
   rule: Rule;
-  /** What a button for the rule says. */
   label: string;
-  /** Whether the conditions hold, with nothing done or noted. */
+  /** Tests the conditions without applying or recording anything. */
   isMet(occasion: Occasion): boolean;
   fire(occasion: Occasion): Promise<void> | undefined;
-  /** Whether the conditions come out the same way for both, as for a roll and its reroll. */
+  /** Returns true if the conditions have the same outcome for both occasions, such as a roll and its reroll. */
   isSameFor(first: Occasion, second: Occasion): boolean;
-  /** Whether a condition or a formula reads this fact, which is then worth waiting for. */
+  /** Returns true if a condition or a formula reads this fact. */
   dependsOn(fact: string): boolean;
-  /** If the creature has used the rule as often as it may: the span that must pass before it can again. */
+  /** Returns the span that must pass, if the creature has used the rule as often as it may. */
   spentFor(actor: Creature): Span | undefined;
 }
 
 export interface Trigger extends Entry {
   gives: Given[];
-  /** It comes on the GM's client, so no player's word is taken for it. */
-  isGMs?: boolean;
-  /** A user sets it off at will, so the GM's client tries the conditions again. */
+  /** The trigger fires on the GM's client, so a player's report of it is refused. */
+  isGMOnly?: boolean;
+  /** A user can fire the trigger at will, so the GM's client tests the conditions again. */
   isButton?: boolean;
-  listen(on: On, listening: Listening): void;
+  listen(on: On, context: TriggerContext): void;
 }
 
 export type FactValue = boolean | number | string | string[];
@@ -128,24 +126,23 @@ export type FactValue = boolean | number | string | string[];
 export interface Fact extends Entry {
   needs?: Given[];
   type: "boolean" | "number" | "choice" | "text" | "list";
-  /** Labels by value. A choice is one of these; so is each of a list's entries, if it has them. */
+  /** Returns the possible values with their labels. */
   choices?(): Record<string, string>;
-  /** Makes a typed value like those that `read` gives. */
-  tidy?(typed: string): string;
-  /** Its values are the identifiers of items, which the form lets the GM pick. */
+  /** Converts a typed value to the form that `read` returns. */
+  normalize?(typed: string): string;
+  /** The values are item identifiers, so the form shows an item picker. */
   namesItem?: boolean;
-  /** It counts the times that the rule's other conditions have held. */
+  /** The fact counts the times that the rule's other conditions were met. */
   isCount?: boolean;
-  /** Undefined where it cannot be known, as a distance with no token. */
+  /** Returns undefined if the fact cannot be known, such as a distance without a token. */
   read(occasion: Occasion, rule: string): FactValue | undefined;
 }
 
-/** A parameter of an effect. */
 export type EffectField = { needs?: Given[] } & (
   | (Field & { type: Exclude<Field["type"], "document"> })
-  /** The name of one of the world's documents. Its UUID is stored beside it: see `links.ts`. */
+  /** The name of a document in the world. Its UUID is stored next to it. See `links.ts`. */
   | (Field & { type: "document"; documentName: LinkedType })
-  /** A list of further effects, which the GM's client plans later. */
+  /** A nested list of effects, which the GM's client plans later. */
   | { type: "effects"; label?: string; required?: boolean }
 );
 
@@ -160,52 +157,56 @@ export type Params<Of extends Fields> = {
   [Key in keyof Of]: Of[Key] extends { type: "effects" } ? EffectData[] : ValueOf<Of[Key]>;
 };
 
-/** What an effect that changes the world is planned with, on the GM's client. */
+/** What an effect that changes the world gets on the GM's client. */
 export interface Planning {
   rule: string;
   actor: Creature;
   targets: Target[];
   item?: Item5e;
-  /** What the rule's formulas take from the item, by path, as it was when it was used. */
+  /** The item's values that the rule's formulas use, by path, as they were when it was used. */
   itemValues?: ItemValues;
   combatant?: Combatant5e;
-  /** The rules that have set this off, this one last. */
+  /** The rules that led to this, ending with this rule. */
   chain: string[];
   consequence: Consequence;
-  /** Where in the rule the effect stands, such as "0.then.2". */
+  /** The effect's path in the rule, such as "0.then.2". */
   place: string;
   isSecret: boolean;
-  /** A line on the rule's card. */
   say(line: string): void;
-  /** Rolls a formula with the creature's values, and under `@target` those of a target: its first, unless given. */
+  /** Rolls a formula with the creature's roll data. `@target` is the given target, or else the first one. */
   roll(formula: string, target?: Target): Promise<number>;
-  /** The lowest result that such a roll can have. For a formula without dice it is the exact result, not rounded. */
+  /** Returns the lowest possible result of a formula. Without dice, that is its exact value. */
   lowest(formula: string, target?: Target): number;
-  /** Plans one of the effect's own lists of effects. */
+  /** Plans the nested effects in one of this effect's fields. */
   planAll(field: string): Promise<void>;
 }
 
-/** What an effect's cost is tried with. Nothing is rolled, and the consequence is thrown away. */
+/** What an effect gets to check its cost with. Nothing is rolled, and the consequence is discarded. */
 export type Checking = Pick<Planning, "rule" | "actor" | "targets" | "consequence" | "say" | "lowest">;
 
 export interface Effect<Of extends Fields = Fields> extends Entry {
   needs?: Given[];
   fields: Of;
-  /** Its part in the sentence, for another module's effect; ours add what fills the gaps of their strings. */
+  /**
+   * Another module's effect describes itself with `says`. A built-in one fills its string's placeholders with
+   * `textData`.
+   */
   says?(params: Params<Of>): string;
-  words?(params: Params<Of>, gives: Given[]): TextData;
-  /** What it names that this world lacks, in words. The rule then stands down. */
-  lacks?(params: Params<Of>): string | undefined;
-  /** At once, on the client where the trigger came. Beside `plan`, only for a trigger that gives `changesWith`. */
+  textData?(params: Params<Of>, gives: Given[]): TextData;
+  /** Returns a message if the effect names a document that this world lacks. The rule is then blocked. */
+  missingDocument?(params: Params<Of>): string | undefined;
+  /**
+   * Runs at once on the client where the trigger fired. With `plan`, it only runs if the trigger gives `changesWith`.
+   */
   change?(params: Params<Of>, occasion: Occasion, cause: { rule: string; reason: string }): void;
   changesWith?: Given;
-  /** Adds its writes to the rule's consequence. */
+  /** Adds the effect's writes to the rule's consequence. */
   plan?(params: Params<Of>, planning: Planning): unknown;
-  /** Refuses if `plan` could. It runs before the rule changes a roll, on the client where the trigger came. */
+  /** Refuses if `plan` would. It runs on the client where the trigger fired, before the rule changes a roll. */
   check?(params: Params<Of>, checking: Checking): void;
-  /** On the client where the trigger came, once the consequence is done. It may wait for a person. */
+  /** Runs on the client where the trigger fired, after the consequence is committed. It may wait for a person. */
   follow?(params: Params<Of>, occasion: Occasion, rule: Rule): Promise<unknown>;
-  /** Work that must run while a rule with this effect is on. */
+  /** Adds the listeners that the effect needs while its rule is on. */
   start?(on: On, rule: string): void;
 }
 
@@ -213,13 +214,12 @@ export const triggers = new Map<string, Trigger>();
 export const facts = new Map<string, Fact>();
 export const effects = new Map<string, Effect>();
 
-/** Gives an effect's methods the types of its fields. */
 export const defineEffect = <const Of extends Fields>(effect: Effect<Of>): Effect => effect as Effect<Fields>;
 
 export const fitsTrigger = ({ needs = [] }: { needs?: Given[] }, gives: Given[]): boolean =>
   needs.every((need) => gives.includes(need));
 
-/** The effects inside another are planned later, when only the creatures are still known. */
+/** Nested effects are planned later, when only the creatures are still known. */
 export const givenLater = (gives: Given[]): Given[] => gives.filter((given) => ["event", "target"].includes(given));
 
 export function effectFits(effect: Effect, gives: Given[]): boolean {
@@ -227,11 +227,11 @@ export function effectFits(effect: Effect, gives: Given[]): boolean {
   return fitsTrigger(effect, gives) && (changes || !effect.plan || gives.includes("event"));
 }
 
-/** Whether an effect is made at once, and not planned. */
+/** Returns true if an effect is applied at once with `change`, instead of being planned. */
 export const isImmediate = ({ change, changesWith }: Effect, gives: Given[]): boolean =>
   !!change && (!changesWith || gives.includes(changesWith));
 
-/** An effect's fields, with the defaults of those that were left out. */
+/** Returns an effect's parameters, with defaults for those that were left out. */
 export function paramsOf(data: EffectData): Params<Fields> {
   const fields = Object.entries(effects.get(data.do)?.fields ?? {});
   const valueOf = (key: string, field: EffectField): unknown =>
@@ -240,16 +240,15 @@ export function paramsOf(data: EffectData): Params<Fields> {
   return Object.fromEntries(fields.map(([key, field]) => [key, valueOf(key, field)])) as Params<Fields>;
 }
 
-/** The list of further effects in one of an effect's fields. */
 export const effectsIn = (data: EffectData, key: string): EffectData[] => (Array.isArray(data[key]) ? data[key] : []);
 
-/** The effects in these lists, with those inside others. */
+/** Flattens these lists of effects, including nested ones. */
 export const everyEffect = (...lists: (EffectData[] | undefined)[]): EffectData[] =>
   lists.flatMap((list = []) =>
     list.flatMap((data) => [data, ...everyEffect(...Object.values(data).filter(Array.isArray))]),
   );
 
-/** The values of an effect's fields of one type, by key. */
+/** Returns the keys and values of an effect's fields of one type. */
 export function fieldsOfType(data: EffectData, type: EffectField["type"]): [key: string, value: string][] {
   const params = paramsOf(data);
   const fields = Object.entries(effects.get(data.do)?.fields ?? {});

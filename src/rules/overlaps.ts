@@ -1,6 +1,6 @@
-// Which settings of other modules meet which rules. The table in docs/neighbours.md follows this one.
+// The settings of other modules that overlap with the rules. Keep the table in docs/neighbours.md in step with this.
 import type { Overlap } from "../core/rules/overlaps";
-import { neighboursSaveDC } from "../dnd5e/death";
+import { customDeathSaveDC } from "../dnd5e/death";
 import { read } from "../foundry/lookup";
 import { foreignSetting } from "../foundry/settings";
 import { maximumPotions } from "./potions/maximum-potions";
@@ -9,20 +9,20 @@ const midi = (path: string): unknown => read(foreignSetting("midi-qol", "ConfigS
 
 const isChosen = (value: unknown): boolean => !!value && !["none", "off", "default"].includes(value as string);
 
-/** For players and for the GM. Older versions keep each in a setting of its own. */
+/** Midi-QOL has one setting for players and one for the GM. Older versions stored them outside `ConfigSettings`. */
 const midiCriticals = (): unknown[] =>
   ["criticalDamage", "criticalDamageGM"].map((key) => midi(key) ?? foreignSetting("midi-qol", key.capitalize()));
 
-const midiMarksTheFallen = (): boolean => isChosen(midi("addDead"));
+const midiAppliesDead = (): boolean => isChosen(midi("addDead"));
 
 const MIDI: Omit<Overlap, "module">[] = [
   {
     id: "flanking",
     rules: ["flanking"],
-    standsDown: true,
+    blocksRules: true,
     isSet: () => midi("optionalRulesEnabled") && isChosen(midi("optionalRules.checkFlanking")),
   },
-  { id: "criticals", rules: ["critical-hits"], standsDown: true, isSet: () => midiCriticals().some(isChosen) },
+  { id: "criticals", rules: ["critical-hits"], blocksRules: true, isSet: () => midiCriticals().some(isChosen) },
   {
     id: "explosions",
     rules: ["exploding-damage"],
@@ -32,17 +32,17 @@ const MIDI: Omit<Overlap, "module">[] = [
   {
     id: "wounded",
     rules: ["bloodied"],
-    standsDown: true,
+    blocksRules: true,
     isSet: () => ["addWounded", "addWoundedStyle", "midiWoundedCondition"].map(midi).every(isChosen),
   },
   {
     id: "appliesDamage",
     rules: ["exhausting-critical"],
-    standsDown: true,
+    blocksRules: true,
     isSet: () => isChosen(midi("autoRollDamage")) && String(midi("autoApplyDamage")).startsWith("yes"),
   },
-  { id: "dead", rules: ["non-lethal"], standsDown: true, isSet: midiMarksTheFallen },
-  { id: "fallen", rules: ["secret-death-saves", "lingering-injuries", "deaths-door"], isSet: midiMarksTheFallen },
+  { id: "dead", rules: ["non-lethal"], blocksRules: true, isSet: midiAppliesDead },
+  { id: "fallen", rules: ["secret-death-saves", "lingering-injuries", "deaths-door"], isSet: midiAppliesDead },
   {
     id: "blindSaves",
     rules: ["secret-death-saves"],
@@ -56,38 +56,38 @@ const MIDI: Omit<Overlap, "module">[] = [
   { id: "height", rules: ["elevation-distance"], isSet: () => midi("optionalRules.distanceIncludesHeight") },
 ];
 
-// It replaces the rest dialogs and works out hit dice and exhaustion again, whatever its settings.
+// Rest Recovery replaces the rest dialogs and recalculates hit dice and exhaustion, whatever its settings are.
 const REST_RECOVERY: Omit<Overlap, "module">[] = [
-  { id: "hitDice", rules: ["full-hit-dice"], standsDown: true },
-  { id: "armor", rules: ["sleeping-in-armor"], standsDown: true },
+  { id: "hitDice", rules: ["full-hit-dice"], blocksRules: true },
+  { id: "armor", rules: ["sleeping-in-armor"], blocksRules: true },
   {
     id: "food",
     rules: ["food-and-water"],
-    standsDown: true,
+    blocksRules: true,
     isSet: () => foreignSetting("rest-recovery", "enable-food-and-water"),
   },
-  { id: "restTypes", rules: ["breather", "full-rest"], standsDown: true },
-  { id: "camp", rules: ["camp-recovery"], standsDown: true },
+  { id: "restTypes", rules: ["breather", "full-rest"], blocksRules: true },
+  { id: "camp", rules: ["camp-recovery"], blocksRules: true },
   { id: "questions", rules: ["safe-long-rest", "food-and-water"] },
 ];
 
 const custom = (key: string): unknown => foreignSetting("custom-dnd5e", key);
 
-/** It posts an average in place of the damage roll, so no rule takes part in it. */
+/** Custom D&D 5e posts an average instead of a damage roll, so no rule can change it. */
 const averagesFor = (type: string): boolean => [type, "both"].includes(custom("use-average-damage") as string);
 
 const CUSTOM_DND5E: Omit<Overlap, "module">[] = [
-  { id: "appliesDead", rules: ["non-lethal"], standsDown: true, isSet: () => custom("apply-dead") },
+  { id: "appliesDead", rules: ["non-lethal"], blocksRules: true, isSet: () => custom("apply-dead") },
   {
     id: "allAverage",
     rules: ["critical-hits", "exploding-damage"],
-    standsDown: true,
+    blocksRules: true,
     isSet: () => averagesFor("both"),
   },
   {
     id: "heroesAverage",
     rules: ["non-lethal", "exhausting-critical", "maximum-potions"],
-    standsDown: true,
+    blocksRules: true,
     isSet: () => averagesFor("character"),
   },
   {
@@ -98,15 +98,15 @@ const CUSTOM_DND5E: Omit<Overlap, "module">[] = [
   {
     id: "levelUp",
     rules: ["level-up-hit-points"],
-    standsDown: true,
+    blocksRules: true,
     isSet: () => Number(custom("level-up-hit-points-reroll-minimum-value")) > 1,
   },
-  { id: "saveTarget", rules: ["secret-death-saves"], isSet: neighboursSaveDC },
+  { id: "saveTarget", rules: ["secret-death-saves"], isSet: customDeathSaveDC },
   { id: "minionsAverage", rules: ["minions"], isSet: () => averagesFor("npc") },
   {
     id: "newInitiative",
     rules: ["initiative-slots"],
-    standsDown: true,
+    blocksRules: true,
     isSet: () => isChosen(custom("reroll-initiative-each-round")) || custom("enable-speed-factor-initiative"),
   },
 ];

@@ -1,4 +1,4 @@
-// The sets that ship. Each rule says which of them hold it. Where enabled sets clash, the first in this list wins.
+// The built-in sets. Each rule lists the sets that contain it. When enabled sets conflict, the first here wins.
 import type { RuleSet } from "../core/rules/sets";
 
 export const SETS: RuleSet[] = [

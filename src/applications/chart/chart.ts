@@ -1,11 +1,11 @@
-// The picker's chart: a formula's damage by the book against this table, on a hit and on a critical hit.
+// The picker's chart compares a formula's damage under the standard rules and under this table's rules.
 import { unrolledDamage } from "../../dnd5e/throwaway";
-import { tidyFormula } from "../../foundry/formula";
+import { normalizeFormula } from "../../foundry/formula";
 import { Refusal, refuse } from "../../foundry/notify";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { formulaOdds } from "./formula-odds";
-import { mapTotals, meanOf, reachOf, type Odds } from "./odds";
+import { mapTotals, meanOf, upperBoundOf, type Odds } from "./odds";
 
 const chartTemplate = template("windows/chart");
 
@@ -19,14 +19,13 @@ const TAIL_SHARE = 0.002;
 const PLAIN_DAMAGE_TERM = /^\s*(\d*d[1-9]\d*|\d{1,6})\s*$/;
 const DICE = /(\d*)d(\d+)/g;
 
-/** Plain dice and numbers, added or subtracted, with each count written out. */
+/** Accepts only plain dice and numbers that are added or subtracted, and writes out each count. */
 function readDamage(typed: string): string {
   if (typed.length > MAX_LENGTH) refuse("chart.tooLong", { max: MAX_LENGTH });
-  const formula = tidyFormula(typed).replaceAll(/(?<!\d)d/g, "1d");
-  const damageTerms = formula.replace(/^-/, "").split(/\+\s*-|[-+]/);
+  const formula = normalizeFormula(typed).replaceAll(/(?<!\d)d/g, "1d");
+  const groups = formula.replace(/^-/, "").split(/\+\s*-|[-+]/);
   const dice = [...formula.matchAll(DICE)].map(([, count, faces]) => ({ count: Number(count), faces: Number(faces) }));
-  if (!dice.length || !damageTerms.every((damageTerm) => PLAIN_DAMAGE_TERM.test(damageTerm)))
-    refuse("chart.unreadable");
+  if (!dice.length || !groups.every((group) => PLAIN_DAMAGE_TERM.test(group))) refuse("chart.unreadable");
   if (dice.reduce((sum, { count }) => sum + count, 0) > MAX_DICE || dice.some(({ faces }) => faces > MAX_FACES))
     refuse("chart.tooMany", { dice: MAX_DICE, faces: MAX_FACES });
   return formula;
@@ -35,18 +34,18 @@ function readDamage(typed: string): string {
 const withTwiceTheDice = (formula: string): string =>
   formula.replaceAll(DICE, (_dice, count: string, faces: string) => `${2 * Number(count)}d${faces}`);
 
-/** Damage is a whole number, and never less than nothing. */
+/** Damage is a whole number and never negative. */
 const damageOdds = (formula: string): Odds =>
   mapTotals(formulaOdds(formula), (total) => Math.max(Math.floor(total), 0));
 
-function figure(title: string, byTheBook: string, atThisTable: string): object {
-  const book = damageOdds(byTheBook);
-  const here = damageOdds(atThisTable);
+function figure(title: string, standardFormula: string, houseFormula: string): object {
+  const book = damageOdds(standardFormula);
+  const here = damageOdds(houseFormula);
   const low = Math.min(...book.keys(), ...here.keys());
-  const high = Math.max(reachOf(book, TAIL_SHARE), reachOf(here, TAIL_SHARE));
+  const high = Math.max(upperBoundOf(book, TAIL_SHARE), upperBoundOf(here, TAIL_SHARE));
   const peak = Math.max(...book.values(), ...here.values());
   const step = WIDTH / (high - low + 1);
-  /** Two bars to a total, the book's on the left. */
+  /** Each total has two bars, with the standard rules on the left. */
   const bars = (odds: Odds, side: number): string =>
     [...odds]
       .filter(([total]) => total <= high)
@@ -58,7 +57,7 @@ function figure(title: string, byTheBook: string, atThisTable: string): object {
   const mean = (odds: Odds): number => Number(meanOf(odds).toFixed(2));
   return {
     title,
-    formula: atThisTable,
+    formula: houseFormula,
     low,
     high,
     book: { bars: bars(book, 0), mean: mean(book) },
@@ -66,7 +65,7 @@ function figure(title: string, byTheBook: string, atThisTable: string): object {
   };
 }
 
-export async function drawChart(typed: string): Promise<HTMLElement> {
+export async function renderChart(typed: string): Promise<HTMLElement> {
   try {
     const formula = readDamage(typed);
     const figures = [

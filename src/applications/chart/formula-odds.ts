@@ -1,10 +1,9 @@
-// The odds of whatever formula the rules have made of a roll.
 import { isDice, operatorOf, parseFormula, readDice, type Term } from "../../foundry/formula";
 import { refuse } from "../../foundry/notify";
-import { damageTermsOf } from "../../game/events/damage-roll";
-import { certainly, combine, diceOdds, mapTotals, type Odds } from "./odds";
+import { termGroupsOf } from "../../game/events/damage-roll";
+import { constantOdds, combine, diceOdds, mapTotals, type Odds } from "./odds";
 
-/** The members of Foundry's terms that hold other formulas: a bracket, a function and a pool. */
+/** Foundry's parenthetical, function and pool terms keep their inner formulas in these members. */
 type Nesting = Partial<{ term: string; fn: string; terms: string[]; modifiers: string[] }>;
 
 const ROUNDINGS: Record<string, ((total: number) => number) | undefined> = { floor: Math.floor, ceil: Math.ceil };
@@ -16,11 +15,11 @@ const PICKS: Record<string, ((x: number, y: number) => number) | undefined> = {
   kl: Math.min,
 };
 
-const beyondReach = (term: Term): never => refuse("chart.beyondReach", { part: term.formula });
+const unsupported = (term: Term): never => refuse("chart.beyondReach", { part: term.formula });
 
 function termOdds(term: Term): Odds {
-  if (term instanceof foundry.dice.terms.NumericTerm) return certainly(term.number);
-  if (isDice(term)) return diceOdds(readDice(term, () => beyondReach(term))) ?? beyondReach(term);
+  if (term instanceof foundry.dice.terms.NumericTerm) return constantOdds(term.number);
+  if (isDice(term)) return diceOdds(readDice(term, () => unsupported(term))) ?? unsupported(term);
   const { term: bracket, fn, terms, modifiers } = term as Nesting;
   if (term instanceof foundry.dice.terms.ParentheticalTerm) return formulaOdds(bracket ?? "");
   const [first, ...others] = terms?.map(formulaOdds) ?? [];
@@ -29,11 +28,11 @@ function termOdds(term: Term): Odds {
   const pick = PICKS[name];
   if (first && rounding) return mapTotals(first, rounding);
   if (first && pick) return others.reduce((best, other) => combine(best, other, pick), first);
-  return beyondReach(term);
+  return unsupported(term);
 }
 
 function productOdds(terms: Term[]): Odds {
-  let odds = certainly(1);
+  let odds = constantOdds(1);
   let divides = false;
   for (const term of terms) {
     const sign = operatorOf(term);
@@ -43,10 +42,9 @@ function productOdds(terms: Term[]): Odds {
   return odds;
 }
 
-/** Refuses a formula whose odds it cannot work out. */
 export function formulaOdds(formula: string): Odds {
-  return damageTermsOf(parseFormula(formula)).reduce(
+  return termGroupsOf(parseFormula(formula)).reduce(
     (sum, { terms, negative }) => combine(sum, productOdds(terms), (x, y) => (negative ? x - y : x + y)),
-    certainly(0),
+    constantOdds(0),
   );
 }

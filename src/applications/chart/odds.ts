@@ -1,13 +1,11 @@
-// The exact odds of sums and products of dice. Plain values in and out.
 import type { Dice } from "../../foundry/formula";
 
-/** Chances by total. */
 export type Odds = Map<number, number>;
 
-/** Runs of explosions less likely than this are left out. */
+/** Chains of explosions that are less likely than this are left out. */
 const NEGLIGIBLE = 1e-10;
 
-export const certainly = (total: number): Odds => new Map([[total, 1]]);
+export const constantOdds = (total: number): Odds => new Map([[total, 1]]);
 
 export function combine(a: Odds, b: Odds, total: (x: number, y: number) => number): Odds {
   const odds: Odds = new Map();
@@ -17,9 +15,10 @@ export function combine(a: Odds, b: Odds, total: (x: number, y: number) => numbe
   return odds;
 }
 
-export const mapTotals = (odds: Odds, change: (total: number) => number): Odds => combine(odds, certainly(0), change);
+export const mapTotals = (odds: Odds, change: (total: number) => number): Odds =>
+  combine(odds, constantOdds(0), change);
 
-/** `explosions` is how many more dice one die can bring. */
+/** `explosions` is the number of extra dice that one die can add. */
 function dieOdds(faces: number, explosions: number): Odds {
   const odds: Odds = new Map();
   for (let run = 0; faces ** -run > NEGLIGIBLE; run++) {
@@ -32,20 +31,20 @@ function dieOdds(faces: number, explosions: number): Odds {
 
 const EXPLOSIONS: Record<string, number | undefined> = { "": 0, x: Infinity, xo: 1 };
 
-/** Undefined for dice with any modifier but a plain explosion. */
+/** Returns undefined for dice with any modifier other than a plain explosion. */
 export function diceOdds({ count, faces, modifiers }: Dice): Odds | undefined {
   const explosions = EXPLOSIONS[modifiers.join("")];
   if (explosions === undefined) return undefined;
   const die = dieOdds(faces, explosions);
-  let odds = certainly(0);
+  let odds = constantOdds(0);
   for (let index = 0; index < count; index++) odds = combine(odds, die, (sum, face) => sum + face);
   return odds;
 }
 
 export const meanOf = (odds: Odds): number => [...odds].reduce((sum, [total, chance]) => sum + total * chance, 0);
 
-/** The total that all but this share of rolls stay at or below. */
-export function reachOf(odds: Odds, share: number): number {
+/** Returns the highest total once this fraction of the highest rolls is left out. */
+export function upperBoundOf(odds: Odds, share: number): number {
   let beyond = 0;
   return [...odds.keys()].sort((a, b) => b - a).find((total) => (beyond += odds.get(total) ?? 0) > share) ?? 0;
 }

@@ -1,4 +1,3 @@
-// The picker's buttons for the table's own rules. The form itself is loaded only when it is opened.
 import { ruleName, type Rule } from "../../core/rules/rule";
 import { isOwnId } from "../../core/settings/own-ids";
 import { notify } from "../../foundry/notify";
@@ -7,9 +6,7 @@ import { t } from "../../foundry/text";
 import { deleteRule, ownRuleData } from "../../own-rules/storage";
 
 interface PickerButton {
-  /** For `data-button`, by which tests and styles find it. */
   id: string;
-  /** A Font Awesome name, such as "fa-pen". */
   icon: string;
   label: string;
   run(): unknown;
@@ -35,7 +32,7 @@ const buttonsFor = (id: string): PickerButton[] => [
   { id: "delete", icon: "fa-trash", label: t("form.delete"), run: () => remove(id) },
 ];
 
-/** The buttons on a rule's row or, with no rule, those beside the search box. */
+/** Returns the buttons for a rule's row or, without a rule, those next to the search box. */
 export function buttonsOf(rule?: Rule): PickerButton[] {
   if (!rule) return [{ id: "write", icon: "fa-pen-nib", label: t("form.title"), run: openForm }];
   return isOwnId(rule.id) ? buttonsFor(rule.id) : [];

@@ -1,4 +1,4 @@
-// What each control on a rule's row changes. A variant or option that the GM enters is theirs, whatever the sets say.
+// Turns the controls on a rule's row into configuration changes.
 import { findRule, type Rule } from "../../core/rules/rule";
 import { stateOf } from "../../core/rules/runner";
 import { optionLabel } from "../../core/rules/text";
@@ -8,12 +8,12 @@ import { formulaErrorIn, type FieldValue } from "../../foundry/fields";
 import { refuse } from "../../foundry/notify";
 import { pickSide } from "./conflicts";
 
-/** A switch that is put back as the sets have it follows them again. */
+/** Setting a switch back to what the sets say removes the override. */
 export function chooseSwitch(control: HTMLElement, rule: Rule): RuleChanges {
-  return { on: isChecked(control) === stateOf(rule).held ? null : isChecked(control) };
+  return { on: isChecked(control) === stateOf(rule).isOnByDefault ? null : isChecked(control) };
 }
 
-/** A side taken in a clash lasts only as long as the clash. */
+/** Choosing one side of a conflict only lasts as long as that conflict. */
 export function chooseVariant(control: HTMLElement, rule: Rule): RuleChanges {
   const chosen = valueOf(control);
   return pickSide(rule, undefined, chosen) ?? { variant: chosen, settled: null };
@@ -25,26 +25,26 @@ function optionValue(control: HTMLElement): FieldValue | null {
   return valueOf(control) === "" ? null : Number(valueOf(control));
 }
 
-function formulaFaultOf(control: HTMLElement): string | undefined {
+function formulaErrorOf(control: HTMLElement): string | undefined {
   const spec = findRule(dataOf(control, "rule"))?.optionSpecs[dataOf(control, "option")];
   return spec && formulaErrorIn(spec, valueOf(control));
 }
 
 export function chooseOption(control: HTMLElement, rule: Rule): RuleChanges {
   const key = dataOf(control, "option");
-  const fault = formulaFaultOf(control);
-  if (fault) refuse("picker.wrongFormula", { label: optionLabel(rule, key), fault });
+  const error = formulaErrorOf(control);
+  if (error) refuse("picker.wrongFormula", { label: optionLabel(rule, key), fault: error });
   return { options: { [key]: optionValue(control) } };
 }
 
-/** The GM's picks in clashes stay, as they say which of the sets to go back to. */
+/** The GM's choices in conflicts are kept, because they say which set to go back to. */
 export const backToSets = (_button: HTMLElement, { spec }: Rule): RuleChanges => ({
   on: null,
   options: null,
   ...(spec.variants && { variant: null }),
 });
 
-/** A browser reports no change when a value is typed over itself, but the GM has chosen it all the same. */
+/** A browser fires no change event when the same value is typed again, but that should still create an override. */
 export function reportRetyping(field: HTMLInputElement): void {
   let isTyped = false;
   field.addEventListener("input", () => (isTyped = true));
@@ -56,12 +56,12 @@ export function reportRetyping(field: HTMLInputElement): void {
   field.addEventListener("keydown", ({ key }) => key === "Enter" && finish());
 }
 
-/** Says under a formula's field what is wrong with what it holds. */
+/** Shows a formula's error under its field. */
 export function checkFormula(field: HTMLElement): void {
-  const fault = formulaFaultOf(field);
-  field.setAttribute("aria-invalid", String(!!fault));
+  const error = formulaErrorOf(field);
+  field.setAttribute("aria-invalid", String(!!error));
   field
     .closest("[data-option]")
     ?.querySelector(".hr-fault")
-    ?.replaceChildren(fault ?? "");
+    ?.replaceChildren(error ?? "");
 }

@@ -1,4 +1,3 @@
-// Where the ticked sets disagree about a rule that is on, and the GM's pick.
 import { resolveRule, type Conflict } from "../../core/rules/resolve";
 import { allRules, ruleName, type Rule } from "../../core/rules/rule";
 import { stateOf } from "../../core/rules/runner";
@@ -12,12 +11,12 @@ import { listOf, t } from "../../foundry/text";
 interface ConflictView {
   id: string;
   option: string | undefined;
-  /** Differs between any two clashes, and when a set joins one with a new value. */
+  /** The key identifies the conflict, and changes when another set joins it with a new value. */
   key: string;
   ruleName: string;
   name: string;
   isDecided: boolean;
-  /** What is in play, unless a checked choice shows it. */
+  /** Says which value is in use, unless a checked choice already shows it. */
   hint: string | undefined;
   choices: object[];
 }
@@ -47,18 +46,17 @@ function conflictView(rule: Rule, { option, sides, value, isDecided }: Conflict)
 export function conflictViews(): ConflictView[] {
   const configuration = readConfiguration();
   return allRules().flatMap((rule) => {
-    const { on, clashes } = resolveRule(rule, configuration);
-    return on ? clashes.map((conflict) => conflictView(rule, conflict)) : [];
+    const { on, conflicts } = resolveRule(rule, configuration);
+    return on ? conflicts.map((conflict) => conflictView(rule, conflict)) : [];
   });
 }
 
-/** The keys of the clashes in which the GM has not picked. */
 export const undecidedConflicts = (): string[] =>
   conflictViews().flatMap(({ key, isDecided }) => (isDecided ? [] : key));
 
-/** The change that picks a side of a clash, for as long as the clash lasts. Undefined if the value is no side of one. */
+/** Returns the change that chooses one side of a conflict, or undefined if the value is not a side of one. */
 export function pickSide(rule: Rule, option: string | undefined, picked: string): RuleChanges | undefined {
-  const conflict = stateOf(rule).clashes.find((each) => each.option === option);
+  const conflict = stateOf(rule).conflicts.find((each) => each.option === option);
   const side = conflict?.sides.find(({ value }) => String(value) === picked);
   if (!side) return undefined;
   if (!option) return { variant: null, settled: picked };

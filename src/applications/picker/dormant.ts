@@ -1,4 +1,3 @@
-// Ids in the configuration that nobody provides.
 import type { Configuration } from "../../core/rules/resolve";
 import { findRule } from "../../core/rules/rule";
 import { allSets } from "../../core/rules/sets";

@@ -1,4 +1,3 @@
-// The picker's page for the table's own sets.
 import type { Configuration } from "../../core/rules/resolve";
 import { setName, type RuleSet } from "../../core/rules/sets";
 import { exportRules } from "../../core/settings/file";
@@ -6,7 +5,7 @@ import { idOf } from "../../core/settings/own-ids";
 import {
   deleteSet,
   isNamed,
-  playByAlone,
+  useOnlySet,
   requireSet,
   saveSet,
   withoutSet,
@@ -19,7 +18,7 @@ import { t } from "../../foundry/text";
 import { clearOnceSent } from "../../foundry/unsaved-input";
 import { confirmChanges } from "../differences";
 
-/** A file in which the set is ticked, with the table's own rules that it holds. */
+/** Exports a file that has just this set, enabled, with the own rules that it contains. */
 function exportSet(set: RuleSet): void {
   const ownRules = readConfiguration().ownRules.filter((rule) => set.rules?.[idOf(rule)]);
   const text = exportRules({ sets: { [set.id]: true }, rules: {}, ownSets: [set], ownRules });
@@ -50,7 +49,7 @@ export const ownSetActions: Actions = {
   },
   async playByAlone(button) {
     const set = setOf(button);
-    if (await isSure("ownSets.aloneSure", set, withSetAlone(readConfiguration(), set.id))) await playByAlone(set.id);
+    if (await isSure("ownSets.aloneSure", set, withSetAlone(readConfiguration(), set.id))) await useOnlySet(set.id);
   },
   exportSet: (button) => exportSet(setOf(button)),
 };

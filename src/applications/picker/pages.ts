@@ -1,12 +1,12 @@
-// The picker holds every rule, so that a search finds it, and shows one page of them.
+// The picker renders every rule so that a search can find it, and hides those that are not on the current page.
 import type { RuleId } from "../../core/rules/rule";
 
-/** The page of what is on. Each other page is a topic's id, or the `data-page` of a section. */
+/** This page lists the rules that are on. Every other page is a topic's id or a section's `data-page`. */
 export const WHAT_IS_ON = "on";
 
 const AWAY = "hr-away";
 
-/** `seenOn` are the rules on the page of what is on. With no page, a search is under way and all topics show. */
+/** `seenOn` has the rules for the page of rules that are on. Without a page, all topics are shown for a search. */
 export function showPage(root: HTMLElement, page: string | undefined, seenOn: Set<RuleId>): void {
   for (const button of root.querySelectorAll<HTMLElement>("[data-turn-to]"))
     button.setAttribute("aria-current", String(button.dataset.turnTo === page));

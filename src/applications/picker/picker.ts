@@ -1,4 +1,3 @@
-// The rule picker: every rule with its switch, variant and options. Each change is stored at once.
 import { resolveRule } from "../../core/rules/resolve";
 import { allRules, findRule, topics, type Rule, type RuleId } from "../../core/rules/rule";
 import { allSets, setHint, setName } from "../../core/rules/sets";
@@ -13,10 +12,10 @@ import { refuse, showFailure } from "../../foundry/notify";
 import { templatePath } from "../../foundry/templates";
 import { listOf, stringKey, t } from "../../foundry/text";
 import { HouseWindow } from "../../foundry/window";
-import { drawChart } from "../chart/chart";
+import { renderChart } from "../chart/chart";
 import { Handout } from "../handout";
 import { ImportPreview } from "../import";
-import { tellWhenClosed } from "../rule-changes";
+import { announceOnClose } from "../rule-changes";
 import { topicName } from "../rule-view";
 import { connectSearch } from "../search";
 import { buttonsOf } from "./buttons";
@@ -27,7 +26,7 @@ import { ownSetActions, ownSetsView } from "./own-sets";
 import { showPage } from "./pages";
 import { ruleView } from "./rows";
 
-const USUAL_FORMULA = "1d8 + 4";
+const DEFAULT_FORMULA = "1d8 + 4";
 
 export class RulePicker extends HouseWindow {
   static override DEFAULT_OPTIONS = {
@@ -47,10 +46,12 @@ export class RulePicker extends HouseWindow {
   };
 
   #query = "";
-  #formula = USUAL_FORMULA;
+  #formula = DEFAULT_FORMULA;
   #page = topics[0]?.id;
   #on: RuleId[] = [];
-  /** A rule that is switched off stays on the page of what is on until the GM turns it, so that a slip can be undone. */
+  /**
+   * A rule that is switched off stays on the page of active rules until the GM leaves it, so a misclick is easy to fix.
+   */
   #seenOn = new Set<RuleId>();
   #undecided: string[] = [];
 
@@ -117,27 +118,27 @@ export class RulePicker extends HouseWindow {
       chooseFile: () => this.element.querySelector<HTMLElement>('[type="file"]')?.click(),
       import: async (input) => {
         const [file] = (input as HTMLInputElement).files ?? [];
-        // Emptied, so that choosing the same file again is a change too.
+        // The input is cleared, so that choosing the same file again fires another change event.
         Object.assign(input, { value: "" });
         if (file) await ImportPreview.show(file);
       },
     };
   }
 
-  /** Shows a topic, by its id, from its top. */
+  /** Shows a page, scrolled to the top. */
   turnTo(page: string): void {
     this.#page = page;
     this.#query = "";
     this.#seenOn = new Set(this.#on);
-    this.#narrow();
+    this.#filter();
     const list = this.element.querySelector(".hr-picker-page");
     if (list) list.scrollTop = 0;
   }
 
   protected override afterRender(): void {
-    tellWhenClosed(this);
-    this.#narrow();
-    this.#showNewClashes();
+    announceOnClose(this);
+    this.#filter();
+    this.#showNewConflicts();
     const typed = 'input[data-hr-action="option"]:not([type="checkbox"])';
     this.element.querySelectorAll<HTMLInputElement>(typed).forEach(reportRetyping);
     for (const field of this.element.querySelectorAll<HTMLElement>(".hr-formula-option")) {
@@ -150,8 +151,8 @@ export class RulePicker extends HouseWindow {
     this.#chart(box.value).catch(showFailure);
   }
 
-  /** The clashes are at the top of a page that may be scrolled down. */
-  #showNewClashes(): void {
+  /** The conflicts are at the top of a page that may be scrolled down. */
+  #showNewConflicts(): void {
     const known = this.#undecided;
     this.#undecided = undecidedConflicts();
     const panel = this.element.querySelector<HTMLDetailsElement>(".hr-clashes");
@@ -160,7 +161,7 @@ export class RulePicker extends HouseWindow {
     panel.parentElement.scrollTop = 0;
   }
 
-  #narrow(): void {
+  #filter(): void {
     const show = (): void => showPage(this.element, this.#query.trim() ? undefined : this.#page, this.#seenOn);
     connectSearch(this.element, this.#query, (query) => {
       this.#query = query;
@@ -171,7 +172,7 @@ export class RulePicker extends HouseWindow {
 
   async #chart(formula: string): Promise<void> {
     this.#formula = formula;
-    const chart = await drawChart(formula);
+    const chart = await renderChart(formula);
     if (formula === this.#formula) this.element?.querySelector(".hr-chart")?.replaceWith(chart);
   }
 
@@ -179,7 +180,7 @@ export class RulePicker extends HouseWindow {
     try {
       await configure(changes());
     } finally {
-      // A change that was refused, or that stored nothing new, leaves its control showing what is not so.
+      // If the change was refused or stored nothing new, its control must be reset.
       void this.render();
     }
   }

@@ -1,4 +1,3 @@
-// What the picker shows of one rule.
 import { isOptionRelevant } from "../../core/rules/options";
 import { sharedJobs } from "../../core/rules/overlaps";
 import { resolveRule, type Configuration, type RuleState } from "../../core/rules/resolve";
@@ -46,7 +45,7 @@ export function ruleView(rule: Rule, configuration: Configuration): object {
     name: ruleName(id),
     summary: summaryOf(rule, state),
     fault: blockedRules.get(id),
-    departs: state.departs && Object.values(sets).includes(true),
+    departs: state.isOverridden && Object.values(sets).includes(true),
     overridden: Object.keys(rules[id] ?? {}).some((key) => !key.startsWith("settled")),
     shared: sharedJobs(rule),
     sets: setsContaining(rule, ownSets).map((set) => ({ name: setName(set), enabled: sets[set.id] })),

@@ -1,11 +1,13 @@
-// Keeps a rule's description true while its numbers change.
+// Keeps a rule's description accurate when its numbers change.
 import { hasString, t } from "../../foundry/text";
 import { mechanicsOf, type Draft } from "./draft";
 import { recipeName, recipes, recipeText } from "./recipes";
 
 const numbersIn = (text: string): string[] => text.match(/\d+(?:\.\d+)?/g) ?? [];
 
-/** A recipe's text describes the recipe as it comes. Once that is changed, the generated description takes over. */
+/**
+ * A recipe's text describes the unchanged recipe. Once the GM changes it, the generated description is used instead.
+ */
 export function dropOutdatedRecipeText(draft: Draft): void {
   const [id, recipe] = Object.entries(recipes()).find(([each]) => recipeText(each) === draft.text) ?? [];
   if (!id || !recipe || mechanicsOf(recipe) === mechanicsOf(draft)) return;
@@ -14,10 +16,9 @@ export function dropOutdatedRecipeText(draft: Draft): void {
     draft.name = t(`recipes.${id}.generalName`);
 }
 
-/** The numbers that a rule has, to compare with later. */
 export const numbersOf = (draft: Draft): string[] => numbersIn(mechanicsOf(draft));
 
-/** A warning if the GM's own words were written for other numbers than the rule has now. */
+/** Returns a warning if the GM's own text was written for other numbers than the rule has now. */
 export function descriptionWarning(draft: Draft, numbersThen: string[]): string | undefined {
   const numbers = numbersOf(draft);
   const gone = numbersThen.filter((number) => !numbers.includes(number));

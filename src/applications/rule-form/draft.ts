@@ -1,4 +1,4 @@
-// The rule that is being written, and the changes that the form's controls make to it. It may be unfinished.
+// A draft is the rule in the form, which may be incomplete. These functions make the form's changes to it.
 import { AUDIENCES } from "../../core/rules/rule";
 import { firstFreeId } from "../../core/settings/own-ids";
 import { readConfiguration } from "../../core/settings/storage";
@@ -18,10 +18,10 @@ import {
   type Given,
 } from "../../own-rules/vocabulary";
 
-/** It gets its id when it is first saved. */
+/** A draft gets its id when it is first saved. */
 export type Draft = Omit<RuleData, "id"> & { id?: string };
 
-/** One comparison, which the form shows as a row. */
+/** The form shows one comparison as a row. */
 export interface Row {
   fact: string;
   comparison: string;
@@ -31,7 +31,7 @@ export interface Row {
 
 export const givesOf = ({ when }: Draft): Given[] => triggers.get(when ?? "")?.gives ?? ["item"];
 
-/** Undefined for a group of conditions, which only a pasted rule can have. */
+/** Returns undefined for a group of conditions, which only a pasted rule can have. */
 export function rowOf(condition: Condition): Row | undefined {
   const isNegated = condition.o === "NOT";
   const { k, o = "exact", v } = isNegated ? (condition.v as Condition) : condition;
@@ -50,11 +50,11 @@ function firstValue({ type, choices }: Fact): unknown {
 
 export function newCondition(id: string): Condition[] {
   const fact = facts.get(id);
-  // "At least 1" would always hold for a count.
+  // "At least 1" would always be true for a count.
   return fact ? [{ k: id, o: fact.isCount ? "lte" : COMPARISONS[fact.type][0], v: firstValue(fact) }] : [];
 }
 
-/** The value goes along when a comparison with one value becomes one with several, or back. */
+/** The value is kept when a comparison with one value becomes one with several, or the other way round. */
 export function withComparison(row: Row, chosen: string): Row {
   const comparison = chosen.replace("not ", "");
   const values = [row.value].flat();
@@ -78,7 +78,7 @@ export function setHowOften(draft: Draft, often: string): void {
   draft.limit = often === "always" ? undefined : { times: often === "once" ? 1 : 2, per: draft.limit?.per ?? "turn" };
 }
 
-/** The list at a dotted path, made if it is not there yet. */
+/** Returns the array at a dotted path, and creates it if necessary. */
 export function listAt<Entry>(draft: Draft, path: string): Entry[] {
   if (!Array.isArray(read(draft, path))) foundry.utils.setProperty(draft, path, []);
   return read(draft, path) as Entry[];
@@ -87,7 +87,7 @@ export function listAt<Entry>(draft: Draft, path: string): Entry[] {
 const freeId = (name: string): string =>
   firstFreeId(OWN_PREFIX + (name.slugify({ strict: true }).slice(0, 60) || "rule"), (id) => !!ownRuleData(id));
 
-/** One of the world's rules, as the picker has it now, and with the present names of its tables and effects. */
+/** Returns a stored rule with the picker's choice of audience, and the current names of its tables and effects. */
 export function draftOf(id: string): Draft {
   const stored = readRule(ownRuleData(id));
   for (const data of everyEffect(stored.then, stored.else)) {
@@ -98,15 +98,15 @@ export function draftOf(id: string): Draft {
   return { ...stored, for: AUDIENCES.find((audience) => audience === chosen) ?? stored.for };
 }
 
-/** What a rule does, apart from whom it is for and which table or effect it draws on. */
+/** Returns a key for what a rule does, ignoring who it applies to and which table or effect it uses. */
 export function mechanicsOf({ when, if: conditions, limit, then, else: otherwise }: Partial<Clause>): string {
   const isLink = (key: string): boolean => /^(table|effect)(Uuid)?$/.test(key);
   const parts = [when, conditions ?? [], limit, then ?? [], otherwise ?? []];
   return JSON.stringify(parts, (key, value: unknown) => (isLink(key) ? undefined : value));
 }
 
-/** Without what its kind of rule has no use for, and what was left empty. */
-export function finished(draft: Draft): RuleData {
+/** Converts a draft to a rule, without empty values and keys that its kind of rule does not use. */
+export function ruleFromDraft(draft: Draft): RuleData {
   const unused = draft.when
     ? ["items", ...(givesOf(draft).includes("event") ? [] : ["limit"])]
     : ["for", "limit", "then", "else", "button"];

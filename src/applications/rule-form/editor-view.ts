@@ -1,8 +1,8 @@
-// The form's lists and fields, from the vocabulary. Only what fits the trigger is offered.
+// Builds the context for the form's fields. Only facts and effects that fit the trigger are offered.
 import { AUDIENCES } from "../../core/rules/rule";
 import { inputOf, type Field } from "../../foundry/fields";
 import { t } from "../../foundry/text";
-import { named } from "../../own-rules/choices";
+import { labelsFromStrings } from "../../own-rules/choices";
 import { AMONG, COMPARISONS, LIMITS, PERIODS, type Condition } from "../../own-rules/format";
 import {
   comparisonLabel,
@@ -32,7 +32,7 @@ import { itemLabel, pickerView } from "./pickers";
 const options = (labels: [string, string][], chosen: unknown): object[] =>
   labels.map(([value, label]) => ({ value, label, selected: [chosen].flat().includes(value) }));
 
-/** A label is written to stand inside a sentence. */
+/** Labels are written to be used inside a sentence, so a heading needs a capital and no comma. */
 export const asHeading = (label: string): string => label.replace(/,$/, "").capitalize();
 
 function valueView(fact: Fact, { comparison, value }: Row): object {
@@ -53,7 +53,7 @@ function valueView(fact: Fact, { comparison, value }: Row): object {
   return { as: isSeveral ? "list" : fact.type, isNumber: fact.type === "number", value: [value].flat().join(", ") };
 }
 
-/** Each comparison, and its opposite where that is not another of them. */
+/** Returns each comparison, and its negation unless that equals another comparison. */
 function comparisonsFor({ type }: Fact, { comparison, isNegated }: Row): object[] {
   const offered = COMPARISONS[type].slice(0, type === "text" ? 4 : undefined);
   const chosen = isNegated ? `not ${comparison}` : comparison;
@@ -78,7 +78,7 @@ function conditionView(condition: Condition, index: number): object {
   };
 }
 
-/** The form reads each input by its `data-as`. */
+/** The form parses each input according to its `data-as`. */
 const READ_AS: Partial<Record<Field["type"], string>> = { boolean: "switch", number: "number" };
 
 function inputFor(field: EffectField & Field, value: unknown, path: string, label: string): object {
@@ -101,11 +101,11 @@ function limitView({ limit }: Draft): object {
       often,
     ),
     times: often === "several" && { value: limit?.times, max: LIMITS.times },
-    periods: limit && options(Object.entries(named("per", PERIODS)()), limit.per),
+    periods: limit && options(Object.entries(labelsFromStrings("per", PERIODS)()), limit.per),
   };
 }
 
-/** A list of effects as rows, each followed by the lists inside it. */
+/** Returns a row for each effect, followed by the rows of its nested lists. */
 function listView(list: EffectData[], path: string, heading: string, gives: Given[], depth: number): object[] {
   const rows = list.flatMap((data, index) => {
     const effect = effects.get(data.do);

@@ -1,4 +1,3 @@
-// The lists from which the form offers items, roll tables and effects, and what a drop on one of them chooses.
 import type { Item5e } from "../../dnd5e/documents";
 import { knownItems, nameOfReference, referenceTo, typeIn } from "../../dnd5e/item-references";
 import { identifierFrom } from "../../dnd5e/spell-lists";
@@ -12,7 +11,7 @@ export interface Choice {
   selected?: boolean;
 }
 
-/** What a list's values are: "type:identifier", an identifier alone, or the name of a linked document. */
+/** The kind of value that a picker stores: "type:identifier", an identifier, a name, or a linked document. */
 export type Picked = "item" | "identifier" | "name" | LinkedType;
 
 const ITEM_VALUES = {
@@ -29,7 +28,7 @@ export const itemLabel = (reference: string): string => {
   return type ? t("form.itemOfType", { name, type: game.i18n.localize(`TYPES.Item.${type}`) }) : name;
 };
 
-/** A document goes by its name, unless that would find another. */
+/** A document is stored by its name, unless that name would find a different document. */
 const valueOfLinked = (type: LinkedType, { uuid, name }: Linked): string =>
   findLinked(type, name)?.uuid === uuid ? name : uuid;
 
@@ -42,7 +41,7 @@ function itemChoices(picked: keyof typeof ITEM_VALUES): Choice[] {
   }));
 }
 
-/** What is chosen already is among the choices, even if this world does not have it. */
+/** The current values are always among the choices, even if this world does not have them. */
 export function pickerView(picked: Picked, chosen: string[]): { picked: Picked; as: string; choices: Choice[] } {
   const offered = isLinked(picked)
     ? linkable(picked).map((document) => ({ value: valueOfLinked(picked, document), label: document.name }))
@@ -65,7 +64,7 @@ export function pickerView(picked: Picked, chosen: string[]): { picked: Picked; 
   };
 }
 
-/** The choice for a document that has been dragged from the sidebar, a compendium or a sheet. */
+/** Returns the choice for a document that was dragged from the sidebar, a compendium or a sheet. */
 export async function droppedChoice(picked: Picked, event: DragEvent): Promise<Choice> {
   const { uuid } = Object(foundry.applications.ux.TextEditor.implementation.getDragEventData(event));
   const dropped: unknown = typeof uuid === "string" ? await fromUuid(uuid) : undefined;

@@ -1,4 +1,3 @@
-// Beside the fields: the rule as one sentence, tried on the selected token, and the last times that its trigger came.
 import { findRule, ruleName } from "../../core/rules/rule";
 import { idOf } from "../../core/settings/own-ids";
 import { readConfiguration } from "../../core/settings/storage";
@@ -10,11 +9,11 @@ import { targetedTokens } from "../../game/grid/tokens";
 import type { RuleData } from "../../own-rules/format";
 import { historyOf } from "../../own-rules/history";
 import { tryRule } from "../../own-rules/preview";
-import { lackOf } from "../../own-rules/runtime";
+import { missingDocumentOf } from "../../own-rules/runtime";
 import { sentenceOf } from "../../own-rules/sentence";
 import { descriptionWarning } from "./description";
-import { finished, givesOf, mechanicsOf, type Draft } from "./draft";
-import { faultsOf, faultText } from "./errors";
+import { ruleFromDraft, givesOf, mechanicsOf, type Draft } from "./draft";
+import { errorsOf, errorText } from "./errors";
 
 function itemsToTry(draft: Draft, actor: Creature): Item5e[] {
   const isUsable = (item: Item5e): boolean =>
@@ -28,70 +27,75 @@ function trialView(draft: Draft, itemId: string | undefined, isRunning: boolean)
   const [target] = targetedTokens();
   const items = itemsToTry(draft, actor);
   const item = items.find(({ id }) => id === itemId) ?? items[0];
-  const { applies, conditions, outcome, effects, obstacle } = tryRule(finished(draft), actor, { target, item });
+  const { applies, conditions, outcome, effects, blockReason } = tryRule(ruleFromDraft(draft), actor, { target, item });
   const names = { name: nameOf(actor, "me"), target: nameOf(target, "me") };
   const decision = outcome === "no" ? (effects.length ? "otherwise" : "no") : isRunning ? outcome : "ifRunning";
   return {
-    effects: obstacle ? [] : effects,
+    effects: blockReason ? [] : effects,
     who: t(target ? "form.trial.against" : "form.trial.alone", names),
     items: items.map(({ id, name }) => ({ value: id, label: name, selected: id === item?.id })),
     conditions: conditions.map(({ text, isMet, found }) => {
       const state = isMet === undefined ? "unknown" : isMet ? "met" : "unmet";
       return { text, state, [state]: true, label: t(`form.trial.${state}`), found: isMet !== undefined && found };
     }),
-    verdict: applies ? (obstacle ?? t(`form.trial.${decision}`)) : t("form.trial.notForIt", names),
+    verdict: applies ? (blockReason ?? t(`form.trial.${decision}`)) : t("form.trial.notForIt", names),
   };
 }
 
 function historyView(id: string): object[] {
   const clock = new Intl.DateTimeFormat(game.i18n.lang, { timeStyle: "short" });
-  return historyOf(id).map((coming) => ({
-    ...coming,
-    time: clock.format(Date.now() - game.time.serverTime + coming.time),
+  return historyOf(id).map((entry) => ({
+    ...entry,
+    time: clock.format(Date.now() - game.time.serverTime + entry.time),
   }));
 }
 
 const isSwitchedOff = ({ id = "" }: Draft): boolean => readConfiguration().rules[id]?.on === false;
 
-/** Another of the table's rules that has the same name or does the same. */
-function twinOf(draft: Draft): string | undefined {
-  const isTwin = (other: Partial<RuleData>): boolean =>
+/** Returns the name of another own rule that has the same name or does the same thing. */
+function duplicateOf(draft: Draft): string | undefined {
+  const isDuplicate = (other: Partial<RuleData>): boolean =>
     other.name === draft.name.trim() ||
     (!!draft.when &&
       (other.for ?? "everyone") === (draft.for ?? "everyone") &&
       mechanicsOf(other) === mechanicsOf(draft));
-  const twin = readConfiguration().ownRules.find((stored) => idOf(stored) !== draft.id && isTwin(Object(stored)));
-  return twin ? ruleName(idOf(twin)) : undefined;
+  const duplicate = readConfiguration().ownRules.find(
+    (stored) => idOf(stored) !== draft.id && isDuplicate(Object(stored)),
+  );
+  return duplicate ? ruleName(idOf(duplicate)) : undefined;
 }
 
 function warningsFor(draft: Draft, numbersThen: string[]): string[] {
   const saved = findRule(draft.id ?? "");
-  const twin = twinOf(draft);
+  const duplicate = duplicateOf(draft);
   return [
     descriptionWarning(draft, numbersThen),
-    twin && t("form.twin", { name: twin }),
+    duplicate && t("form.twin", { name: duplicate }),
     saved && ruleName(saved.id) !== draft.name && t("form.replaces", { name: ruleName(saved.id) }),
   ].flatMap((warning) => warning || []);
 }
 
-/** A rule can be tried before it has a name or an effect, but not with a wrong value. */
-const isComplete = (draft: Draft): boolean => !faultsOf(draft).some(({ isWrongValue }) => isWrongValue);
+/** A rule can be tried before it has a name or an effect, but not while it has an invalid value. */
+const isComplete = (draft: Draft): boolean => !errorsOf(draft).some(({ isWrongValue }) => isWrongValue);
 
-/** Why the rule would not run at all once it is saved. */
+/** Returns the reason why the rule would not run at all once it is saved. */
 function whyIdle(draft: Draft): string | undefined {
-  const lack = isComplete(draft) ? lackOf(draft) : undefined;
-  if (lack) return t("form.trial.lacks", { lack });
+  const missing = isComplete(draft) ? missingDocumentOf(draft) : undefined;
+  if (missing) return t("form.trial.lacks", { lack: missing });
   return isSwitchedOff(draft) ? t("form.trial.off") : undefined;
 }
 
-/** `numbersThen` are the numbers that the rule had when its text was written. */
+/**
+ * Builds the context for the panel with the rule's sentence, its trial and its history. `numbersThen` has the rule's
+ * numbers from when its text was written.
+ */
 export function readingView(draft: Draft, itemId: string | undefined, numbersThen: string[]): object {
   const saved = findRule(draft.id ?? "");
-  const faults = faultsOf(draft);
+  const errors = errorsOf(draft);
   return {
-    faults: faults.map(faultText),
+    faults: errors.map(errorText),
     warnings: warningsFor(draft, numbersThen),
-    sentence: sentenceOf(finished(draft)) || t("form.textRule"),
+    sentence: sentenceOf(ruleFromDraft(draft)) || t("form.textRule"),
     canBeTried: !!draft.when,
     idle: whyIdle(draft),
     trial:

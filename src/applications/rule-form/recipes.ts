@@ -1,4 +1,4 @@
-// The rules that other tables play, ready to be changed and saved. The commonest come first.
+// Recipes are rules that other tables play, ready to be changed and saved. The most common ones come first.
 import { t } from "../../foundry/text";
 import type { Condition, RuleData } from "../../own-rules/format";
 import type { EffectData } from "../../own-rules/vocabulary";
@@ -10,7 +10,6 @@ const has = (k: string, v: string): Condition => ({ k, o: "has", v });
 const atLeast = (k: string, v: number): Condition => ({ k, o: "gte", v });
 const note = (id: string): EffectData => ({ do: "note", text: t(`recipes.${id}.note`, { self: "{self}" }) });
 
-/** How many of them the gallery shows before "More". */
 export const COMMONEST = 8;
 
 export const recipes = (): Record<string, Recipe> => ({

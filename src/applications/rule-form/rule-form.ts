@@ -1,4 +1,3 @@
-// "Write a rule": a gallery of recipes, and then a form of lists and plain fields.
 import { requireGM } from "../../core/requests";
 import { isOn } from "../../core/rules/rule";
 import { readJSON } from "../../core/settings/json";
@@ -21,7 +20,7 @@ import { dropOutdatedRecipeText, numbersOf } from "./description";
 import {
   conditionOf,
   draftOf,
-  finished,
+  ruleFromDraft,
   listAt,
   newCondition,
   newEffect,
@@ -32,13 +31,13 @@ import {
   type Row,
 } from "./draft";
 import { editorView } from "./editor-view";
-import { faultsOf, faultText, markFaults } from "./errors";
+import { errorsOf, errorText, markErrors } from "./errors";
 import { droppedChoice, type Picked } from "./pickers";
 import { readingView } from "./reading-view";
 import { COMMONEST, recipeName, recipes, recipeText } from "./recipes";
-import { keepDraft, keptDraft, mayDiscard, settleSameId } from "./unsaved";
+import { keepDraft, keptDraft, mayDiscard, resolveDuplicateId } from "./unsaved";
 
-/** A control's value, by its `data-as`. */
+/** Parses a control's value according to its `data-as`. */
 function entered(control: HTMLElement): unknown {
   const text = valueOf(control);
   switch (control.dataset.as) {
@@ -84,7 +83,7 @@ export class RuleForm extends HouseWindow {
     footer: { template: templatePath("own-rules/footer") },
   };
 
-  /** Opens one of the table's rules. With no id it opens the rule that was left half written, or else the gallery. */
+  /** Opens an own rule. Without an id, it opens the unsaved draft if there is one, and otherwise the recipe gallery. */
   static async show(id?: string): Promise<void> {
     requireGM(game.user);
     const open = openWindows(RuleForm)[0];
@@ -98,12 +97,12 @@ export class RuleForm extends HouseWindow {
   protected override readonly watched: HookName[] = ["controlToken", "targetToken", "updateToken", "updateActor"];
 
   #draft: Draft | undefined;
-  /** The draft as JSON, when it held nothing that would be missed. */
+  /** The draft as JSON when it last had no unsaved changes. */
   #clean: string | undefined;
-  /** The rule's numbers when its text was last written. */
+  /** The rule's numbers when its text was last edited. */
   #numbers: string[] = [];
   #itemTried: string | undefined;
-  /** The control that gets the keyboard after the next render. */
+  /** A selector for the control that gets the focus after the next render. */
   #focus: string | undefined;
 
   get #unsaved(): Draft | undefined {
@@ -118,14 +117,14 @@ export class RuleForm extends HouseWindow {
   }
 
   protected override afterRender(): void {
-    // Only the reading follows the typing, so that no field is drawn again under the user's hands.
+    // Typing only re-renders the summary panel, so that the field being edited is never replaced.
     this.element.oninput = ({ target }) => {
       if ((target as Element).matches("input[data-as], textarea[data-as]")) this.#enter(target as HTMLElement);
     };
     this.element.ondragover = (event) => event.preventDefault();
     this.element.ondrop = (event) => void this.#drop(event).catch(showFailure);
     keepDraft(this.#unsaved);
-    markFaults(this.element, this.#draft ? faultsOf(this.#draft) : []);
+    markErrors(this.element, this.#draft ? errorsOf(this.#draft) : []);
     if (this.#focus) this.element.querySelector<HTMLElement>(this.#focus)?.focus();
     this.#focus = undefined;
   }
@@ -140,7 +139,7 @@ export class RuleForm extends HouseWindow {
     if (this.rendered) void this.render({ parts: ["reading"] });
   }
 
-  /** A drop anywhere in a row goes to that row's list. */
+  /** A drop anywhere on a row goes to that row's picker. */
   async #drop(event: DragEvent): Promise<void> {
     const list = elementOf(event)?.closest(".hr-part, .hr-line")?.querySelector<HTMLSelectElement>("[data-picked]");
     if (!list) return;
@@ -156,7 +155,7 @@ export class RuleForm extends HouseWindow {
 
   async #addItem(reference: string): Promise<void> {
     const add = (draft: Draft): unknown => (draft.items = [...new Set([...(draft.items ?? []), reference])]);
-    if (reference) await this.#reshape(add, ".hr-items select");
+    if (reference) await this.#changeRows(add, ".hr-items select");
   }
 
   #changeRow(control: HTMLElement, change: (row: Row) => Row): void {
@@ -200,8 +199,8 @@ export class RuleForm extends HouseWindow {
     return !this.#unsaved || mayDiscard(this.#unsaved);
   }
 
-  /** Changes which rows there are. */
-  #reshape(change: (draft: Draft) => unknown, focus?: string): Promise<unknown> {
+  /** Makes a change that adds or removes rows, and re-renders the form. */
+  #changeRows(change: (draft: Draft) => unknown, focus?: string): Promise<unknown> {
     if (this.#draft) {
       change(this.#draft);
       dropOutdatedRecipeText(this.#draft);
@@ -211,18 +210,18 @@ export class RuleForm extends HouseWindow {
   }
 
   async #paste(): Promise<void> {
-    const draft = await settleSameId(readRule(readJSON(valueOf(this.element.querySelector(".hr-paste")))));
+    const draft = await resolveDuplicateId(readRule(readJSON(valueOf(this.element.querySelector(".hr-paste")))));
     if (draft) await this.#begin(draft, { isUnsaved: true });
   }
 
   async #save(): Promise<void> {
     if (!this.#draft) return;
-    const [fault] = faultsOf(this.#draft);
-    if (fault) {
-      this.element.querySelector<HTMLElement>(fault.at)?.focus();
-      throw new Refusal(faultText(fault));
+    const [error] = errorsOf(this.#draft);
+    if (error) {
+      this.element.querySelector<HTMLElement>(error.at)?.focus();
+      throw new Refusal(errorText(error));
     }
-    const rule = finished(this.#draft);
+    const rule = ruleFromDraft(this.#draft);
     await editRule(rule);
     this.#clean = JSON.stringify(this.#draft);
     notify("info", t(isOn(rule.id) ? "form.saved" : "form.savedOff", { name: rule.name }));
@@ -241,22 +240,23 @@ export class RuleForm extends HouseWindow {
       textRule: () => this.#begin({ name: "" }),
       paste: () => this.#paste(),
       back: async () => (await this.#mayLeave()) && this.#begin(undefined),
-      often: (select) => this.#reshape((draft) => setHowOften(draft, valueOf(select)), '[data-hr-action="often"]'),
+      often: (select) => this.#changeRows((draft) => setHowOften(draft, valueOf(select)), '[data-hr-action="often"]'),
       addItem: (button) => this.#addItem(valueOf(button.previousElementSibling)),
       enter: (control) => control.matches("select, [type=checkbox]") && this.#enter(control),
       when: (select) =>
-        this.#reshape((draft) => (draft.when = valueOf(select) || undefined), '[data-hr-action="when"]'),
-      compare: (select) => this.#reshape(() => this.#changeRow(select, (row) => withComparison(row, valueOf(select)))),
+        this.#changeRows((draft) => (draft.when = valueOf(select) || undefined), '[data-hr-action="when"]'),
+      compare: (select) =>
+        this.#changeRows(() => this.#changeRow(select, (row) => withComparison(row, valueOf(select)))),
       addCondition: (button) => {
         const chosen = valueOf(button.previousElementSibling);
         const place = `[data-condition="${this.#draft?.if?.length ?? 0}"] [data-as]`;
-        return this.#reshape((draft) => listAt<Condition>(draft, "if").push(...newCondition(chosen)), place);
+        return this.#changeRows((draft) => listAt<Condition>(draft, "if").push(...newCondition(chosen)), place);
       },
       addEffect: (button) => {
         const path = dataOf(button, "list");
         const index = this.#draft ? listAt(this.#draft, path).length : 0;
         const place = `[data-list="${path}"][data-index="${index}"] :is([data-as], button)`;
-        return this.#reshape(
+        return this.#changeRows(
           (draft) => listAt(draft, path).push(newEffect(valueOf(button.previousElementSibling))),
           place,
         );
@@ -264,7 +264,7 @@ export class RuleForm extends HouseWindow {
       remove: (button) => {
         const path = dataOf(button, "list");
         const adder = `.hr-adder[data-list="${path}"] select`;
-        return this.#reshape((draft) => listAt(draft, path).splice(Number(dataOf(button, "index")), 1), adder);
+        return this.#changeRows((draft) => listAt(draft, path).splice(Number(dataOf(button, "index")), 1), adder);
       },
       tryWith: (select) => {
         this.#itemTried = valueOf(select);

@@ -1,4 +1,4 @@
-// A rule that is half written outlasts its window, and is never thrown away unasked.
+// An unsaved draft is kept when its window closes, and is never discarded without asking.
 import { ruleName } from "../../core/rules/rule";
 import { confirm } from "../../foundry/open-windows";
 import { paragraph, t } from "../../foundry/text";
@@ -9,17 +9,17 @@ const kept = new WeakMap<User.Implementation, Draft | undefined>();
 
 export const keptDraft = (): Draft | undefined => kept.get(game.user);
 
-/** Call whenever the draft changes, with nothing if it holds no unsaved work. */
+/** Call this whenever the draft changes, with undefined if it has no unsaved changes. */
 export const keepDraft = (draft: Draft | undefined): void => void kept.set(game.user, draft);
 
-// The browser asks before it closes or reloads the page.
+// This makes the browser ask before it closes or reloads the page.
 window.addEventListener("beforeunload", (event) => keptDraft() && event.preventDefault());
 
 export const mayDiscard = ({ name }: Draft): Promise<boolean> =>
   confirm(t("form.discard"), name.trim() ? t("form.discardSure", { name }) : t("form.discardUnnamed"));
 
-/** For a pasted rule with the id of one in this world. Resolves to the draft to go on with, or to nothing. */
-export async function settleSameId(draft: Draft): Promise<Draft | undefined> {
+/** Asks what to do with a pasted rule whose id already exists. Resolves to undefined if the GM cancels. */
+export async function resolveDuplicateId(draft: Draft): Promise<Draft | undefined> {
   if (!draft.id || !ownRuleData(draft.id)) return draft;
   const choice: unknown = await foundry.applications.api.DialogV2.wait({
     window: { title: t("form.paste") },

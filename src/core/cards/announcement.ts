@@ -13,22 +13,20 @@ const card = new Card({
   view: ({ text }) => ({ text }),
 });
 
-/** Posts a line of plain text under a rule's name. */
 export function announce(
   rule: RuleId,
   text: string,
-  posting: Omit<PostOptions, "summary"> = {},
+  options: Omit<PostOptions, "summary"> = {},
 ): Promise<Message5e | undefined> {
-  return card.post({ rule, text }, { ...posting, summary: text });
+  return card.post({ rule, text }, { ...options, summary: text });
 }
 
-/** Makes a line of plain text the card of a consequence. */
 export function planAnnouncement(
   consequence: Consequence,
   text: string,
-  posting: Omit<PostOptions, "summary"> = {},
+  options: Omit<PostOptions, "summary"> = {},
   rule = consequence.rule ?? "",
 ): Consequence {
-  consequence.postCard(card, { rule, text }, { ...posting, summary: text });
+  consequence.postCard(card, { rule, text }, { ...options, summary: text });
   return consequence;
 }

@@ -1,5 +1,5 @@
-// The module's own chat cards. A card stores only data and a line of plain text; each client draws it for its own
-// user. With the rule off or the module disabled, that line is what remains.
+// The module's chat cards. A card stores data and one line of plain text, and each client renders it for its own user.
+// The line of text is what remains when the rule is off or the module is disabled.
 import type { Actor5e, Message5e } from "../../dnd5e/documents";
 import { bodyOf, messageKindOf, summariesIn, summarisingCard } from "../../dnd5e/messages";
 import { bindActions, type Actions } from "../../foundry/actions";
@@ -21,26 +21,22 @@ import { showIfReplaced } from "./replaced";
 
 export interface CardSpec<Data> {
   kind: string;
-  /** A card whose data does not fit shows only its line of text. */
+  /** A card whose data is invalid shows only its line of text. */
   schema: s.Schema<Data>;
-  /** The rule whose name heads the card. */
+  /** The rule whose name is shown in the card's header. */
   rule?: RuleId | { of(data: Data): RuleId | undefined }["of"];
-  /** A Font Awesome name, such as "fa-dice-d20". */
   icon: string;
-  /** The template of the card's body. */
   template: string;
-  /** What this user sees. */
+  /** Returns the template's context for this user. */
   view(data: Data, message: Message5e): object;
   actions?(data: Data, message: Message5e): Actions;
 }
 
 export interface PostOptions {
-  /** Plain text that everyone who sees the card may read. */
   summary: string;
   speaker?: Actor5e;
-  /** User ids. Without it the card is public. */
+  /** The ids of the users who may see it. By default the card is public. */
   whisper?: string[];
-  /** More message data. */
   extra?: Changes;
 }
 
@@ -50,7 +46,6 @@ const cards = new Map<string, Card<unknown>>();
 
 const cardsByKind = new MessageIndex((message) => cardFlag.textAt(message, "kind"));
 
-/** Define one at the top level of a file. */
 export class Card<Data> {
   readonly #spec: CardSpec<Data>;
   readonly #template: Template;
@@ -71,21 +66,19 @@ export class Card<Data> {
     };
   }
 
-  /** What makes a message this card, with this data. */
   changes(data: Data): Changes {
     return { [cardFlag.path]: { kind: this.#spec.kind, data } };
   }
 
-  /** The path in a message to a part of this card's data. */
   pathTo(key: string): string {
     return `${cardFlag.path}.data.${key}`;
   }
 
-  async post(data: Data, posting: PostOptions): Promise<Message5e | undefined> {
-    return ChatMessage.create(this.messageData(data, posting) as object) as Promise<Message5e | undefined>;
+  async post(data: Data, options: PostOptions): Promise<Message5e | undefined> {
+    return ChatMessage.create(this.messageData(data, options) as object) as Promise<Message5e | undefined>;
   }
 
-  /** The data of a message that is this kind of card. Its author wrote it, and anyone can post a message. */
+  /** Returns the data of a message that is this kind of card. Any user can post one, so do not trust the data. */
   read(message: Message5e | null | undefined): Data | undefined {
     const { kind, schema } = this.#spec;
     const stored = cardFlag.get(message);
@@ -95,7 +88,7 @@ export class Card<Data> {
     return undefined;
   }
 
-  /** Every card of this kind in the chat, however old, the oldest first. */
+  /** Returns every card of this kind in the chat log, oldest first. */
   all(): Message5e[] {
     return cardsByKind.get(this.#spec.kind).filter((message) => this.read(message) !== undefined);
   }
@@ -105,19 +98,19 @@ export class Card<Data> {
     return typeof rule === "function" ? rule(data) : rule;
   }
 
-  /** Like `read`, for a card that only a GM may post. */
+  /** Works like `read`, but ignores a card that a GM did not post. */
   readTrusted(message: Message5e | null | undefined): Data | undefined {
     return message?.author?.isGM ? this.read(message) : undefined;
   }
 
-  /** With a `summary`, the card's line of text changes too. */
+  /** With a `summary`, the card's line of text is replaced too. */
   write(message: Message5e, data: Data, summary?: string): Promise<void> {
     const card = { kind: this.#spec.kind, data };
     if (summary === undefined) return cardFlag.set(message, card);
     return update(message, { ...cardFlag.change(message, card), content: paragraph(summary) });
   }
 
-  /** Draws the cards of this kind again on this client, for when what they show lives in another document. */
+  /** Re-renders the cards of this kind on this client. Call it when a document that they show has changed. */
   rerender(): void {
     for (const message of shownMessages()) if (this.read(message) !== undefined) rerenderMessage(message);
   }
@@ -127,30 +120,29 @@ export class Card<Data> {
     const data = this.read(message);
     if (data === undefined) return;
     const rule = this.ruleOf(data);
-    const draw = (): void => {
+    const render = (): void => {
       const frame = linkRuleNames(frameTemplate({ icon, rule, kind: this.#spec.kind, name: rule && ruleName(rule) }));
       frame.append(
         bindActions(this.#template(this.#spec.view(data, message)), this.#spec.actions?.(data, message) ?? {}),
       );
       bodyOf(card).replaceChildren(frame);
     };
-    if (!rule || isOn(rule)) runGuarded(rule ?? MODULE_ID, draw);
+    if (!rule || isOn(rule)) runGuarded(rule ?? MODULE_ID, render);
   }
 }
 
-/** The line of plain text that a card stores. */
 export const summaryOfCard = (message: Message5e): string =>
   (foundry.utils.parseHTML(`<div>${message.content}</div>`) as HTMLElement).textContent ?? "";
 
 export const isCard = (message: Message5e): boolean => !!cardFlag.get(message);
 
-/** Draws a card of ours into an element: the message in the chat, or a place on the desk. */
+/** Renders one of the module's cards into a chat message or into the GM's desk. */
 export const renderCard = (message: Message5e, into: HTMLElement): void =>
   cards.get(cardFlag.get(message)?.kind ?? "")?.render(message, into);
 
 /**
- * Any message is being drawn for this user, who may see its content. Add to `bodyOf(card)`. A rule that hides what the
- * card is about calls `conceal`, and no later rule adds to it.
+ * A message is being rendered for a user who may see its content. A rule that hides what the card is about calls
+ * `conceal`, which stops later rules from adding to it.
  */
 export const cardRendered = new GameEvent<[message: Message5e, card: HTMLElement, conceal: () => void]>(
   undefined,

@@ -1,4 +1,4 @@
-// The line on a card that says which rule changed a roll, and why.
+// A note is a line on a chat card that says which rule changed a roll, and why.
 import type { Message5e } from "../../dnd5e/documents";
 import { bodyOf } from "../../dnd5e/messages";
 import { flagCard, type MessageConfig } from "../../dnd5e/rolls";
@@ -12,7 +12,7 @@ import { findRule, ruleName } from "../rules/rule";
 const noteSchema = s.object({
   rule: s.string(),
   text: s.string(),
-  /** Shown to GMs only. */
+  /** Only GMs see a secret note. */
   secret: s.optional(s.boolean()),
 });
 
@@ -24,29 +24,27 @@ const notesTemplate = repeatedTemplate("table/notes");
 
 let explain: ((rule: string) => unknown) | undefined;
 
-/** Sets what a click on a rule's name does. */
 export const explainRulesWith = (open: (rule: string) => unknown): void => void (explain = open);
 
-/** Adds a note to the card that a roll or an activity is about to post. */
+/** Adds a note to the message that a roll or an activity is about to create. */
 export function addNote(message: MessageConfig, note: Note): void {
-  // Nothing has been stored yet, so these are the module's own and need no checking.
+  // The message is not stored yet, so these notes are the module's own and need no validation.
   const notes = (storedFlags(message.data)?.[notesFlag.key] ?? []) as Note[];
   const others = notes.filter(({ rule, text }) => rule !== note.rule || text !== note.text);
   flagCard(message, notesFlag, [...others, note]);
 }
 
-/** The change that adds notes to a message. */
+/** Returns the update data that adds notes to a message. */
 export const withNotes = (message: Message5e, notes: Note[]): Changes => ({
   [notesFlag.path]: [...(notesFlag.get(message) ?? []), ...notes],
 });
 
-/** Notes as an element, for a card, a dialog or a sheet. */
 export function renderNotes(notes: Note[]): HTMLElement {
   const element = notesTemplate({ notes: notes.map((note) => ({ ...note, name: ruleName(note.rule) })) });
   return linkRuleNames(element);
 }
 
-/** Makes each control with `data-hr-action="explain"` and `data-rule` lead to that rule's entry. */
+/** Makes a click on a rule's name open that rule's description. */
 export const linkRuleNames = (element: HTMLElement): HTMLElement =>
   bindActions(element, { explain: (control) => explain?.(dataOf(control, "rule")) });
 

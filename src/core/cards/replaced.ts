@@ -1,4 +1,4 @@
-// A roll that no longer counts says so on its card, also after the rule behind that has been switched off.
+// Marks a roll that has been replaced. This also works after the rule that replaced it is switched off.
 import { replacedByFlag } from "../../dnd5e/attack-cards";
 import { removeDamageTray } from "../../dnd5e/damage";
 import type { Message5e } from "../../dnd5e/documents";

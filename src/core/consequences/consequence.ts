@@ -1,52 +1,51 @@
-// The one way in which a rule changes the world. A consequence is worked out as a list of writes, stored with its card,
-// and only then made. From that record it can be undone, and finished or taken back if its client goes away halfway.
+// A consequence is how a rule changes the world. It is planned as a list of writes, stored on its chat card, and then
+// applied. With that record it can be undone, and finished or reverted if its client disconnects halfway.
 import type { Message5e } from "../../dnd5e/documents";
 import type { Flag } from "../../foundry/flags";
 import type { Changes } from "../../foundry/module";
 import { logError, refuse } from "../../foundry/notify";
-import { retried } from "../../foundry/retry";
+import { withRetry } from "../../foundry/promises";
 import type { Card, PostOptions } from "../cards/card";
-import { requireStillWanted } from "../requests";
+import { requireNotTimedOut } from "../requests";
 import type { RuleId } from "../rules/rule";
-import { applyAll, consequenceFlag, updateRecord, writesOn, type ConsequenceRecord } from "./record";
-import { existenceWrite, messagesPostedBy, type Deletable, type MadeType } from "./writes/existence";
-import { isSame, writeKindOf, type Write } from "./writes/kind";
+import { applyAll, consequenceFlag, type ConsequenceRecord, updateRecord, writesOn } from "./record";
+import { type CreatableType, type Deletable, existenceWrite, messagesPostedBy } from "./writes/existence";
+import { isSame, type Write, writeKindOf } from "./writes/kind";
 import {
-  addressOfHolder,
+  addressOfTarget,
   countOf,
   isValuesWrite,
   storedAt,
-  valuesWrite,
-  type Holder,
-  type Stored,
+  type StoredDocument,
   type ValueChange,
+  valuesWrite,
   type ValuesWrite,
+  type WriteTarget,
 } from "./writes/values";
 
 export interface Cause {
-  /** Tells a rule's consequences apart, for `undoAsked` and `undone`. */
+  /** Tells a rule's consequences apart in `undoBlockReason` and `undone`. */
   name?: string;
-  /** Whose deed it is. A player can undo their own. */
+  /** The user who caused it. A player can undo their own consequences. */
   by?: User.Implementation;
-  /** It follows from a roll, so only a GM can undo it. */
+  /** It is the result of a roll, so only a GM can undo it. */
   rolled?: boolean;
 }
 
 interface WriteOptions {
-  /** If it has changed since, Undo leaves it and goes on. Without this, Undo refuses. */
+  /** If the value has changed since, Undo skips it. Without this, Undo refuses. */
   isMinor?: boolean;
-  /** For the document's update. */
+  /** Options for the document's update. */
   options?: Changes;
-  /** If a change to one of these paths is planned already, this one is stored in the same update. */
   storedWith?: string[];
 }
 
-/** Plan it and enact it inside a request, or `enqueue`. Planning changes nothing. */
+/** Plan and commit a consequence inside a request or `enqueue`. Nothing changes until `commit` is called. */
 export class Consequence {
   readonly #writes: Write[] = [];
-  /** Those among them that something else has made already. */
-  readonly #made = new Set<Write>();
-  readonly #sequels: (() => unknown)[] = [];
+  /** The writes that other code has applied already. */
+  readonly #applied = new Set<Write>();
+  readonly #callbacks: (() => unknown)[] = [];
   #newCard: Changes | undefined;
   #oldCard: Message5e | undefined;
   #sharesUndo = false;
@@ -58,45 +57,45 @@ export class Consequence {
     readonly cause: Cause = {},
   ) {}
 
-  #plannedFor(holder: Holder): ValuesWrite[] {
+  #plannedFor(target: WriteTarget): ValuesWrite[] {
     return this.#writes
       .filter(isValuesWrite)
-      .filter((write) => write.holder === addressOfHolder(holder) && !this.#made.has(write));
+      .filter((write) => write.holder === addressOfTarget(target) && !this.#applied.has(write));
   }
 
-  #planned(holder: Holder, path: string): ValueChange | undefined {
-    return this.#plannedFor(holder)
+  #planned(target: WriteTarget, path: string): ValueChange | undefined {
+    return this.#plannedFor(target)
       .flatMap(({ values }) => values)
       .find((value) => value.path === path);
   }
 
-  /** What will be stored at a path, with all that has been planned so far. */
-  valueAt(holder: Holder, path: string): unknown {
-    const planned = this.#planned(holder, path);
-    return planned ? planned.to : storedAt(holder, path);
+  /** Returns the value that a path will have once the writes planned so far are applied. */
+  valueAt(target: WriteTarget, path: string): unknown {
+    const planned = this.#planned(target, path);
+    return planned ? planned.to : storedAt(target, path);
   }
 
-  #change(holder: Holder, change: Omit<ValueChange, "from">, { options, storedWith = [] }: WriteOptions): void {
-    const planned = this.#planned(holder, change.path);
+  #change(target: WriteTarget, change: Omit<ValueChange, "from">, { options, storedWith = [] }: WriteOptions): void {
+    const planned = this.#planned(target, change.path);
     if (planned) return void Object.assign(planned, change);
-    const value = foundry.utils.deepClone({ ...change, from: storedAt(holder, change.path) });
+    const value = foundry.utils.deepClone({ ...change, from: storedAt(target, change.path) });
     if (isSame(value.from, value.to)) return;
     const joins = (write: ValuesWrite): boolean =>
       write.values.some(({ path }) => storedWith.includes(path)) ||
       (write === this.#writes.at(-1) && isSame(write.options, options));
-    const joined = this.#plannedFor(holder).find(joins);
+    const joined = this.#plannedFor(target).find(joins);
     if (joined) joined.values.push(value);
-    else this.write(valuesWrite({ holder: addressOfHolder(holder), values: [value], options }));
+    else this.write(valuesWrite({ holder: addressOfTarget(target), values: [value], options }));
   }
 
-  /** Makes the values at these dotted paths exactly so; undefined removes one. In a setting, "" is the whole. */
-  update(holder: Holder, changes: Changes, { isMinor, ...writeOptions }: WriteOptions = {}): this {
-    for (const [path, to] of Object.entries(changes)) this.#change(holder, { path, to, isMinor }, writeOptions);
+  /** Replaces the values at these dotted paths. Undefined deletes one. In a setting, the path "" is the whole value. */
+  update(target: WriteTarget, changes: Changes, { isMinor, ...writeOptions }: WriteOptions = {}): this {
+    for (const [path, to] of Object.entries(changes)) this.#change(target, { path, to, isMinor }, writeOptions);
     return this;
   }
 
   setFlag<Value>(
-    document: Stored,
+    document: StoredDocument,
     flag: Flag<Value>,
     value: NoInfer<Value> | undefined,
     writeOptions?: WriteOptions,
@@ -104,75 +103,73 @@ export class Consequence {
     return this.update(document, { [flag.path]: flag.encode(value) }, writeOptions);
   }
 
-  /** Changes a counter, which Undo takes back by the difference. */
+  /** Adds to a number. Undo subtracts the same amount, so later changes to the number are kept. */
   add(
-    holder: Holder,
+    target: WriteTarget,
     path: string,
     amount: number,
     { min = 0, max, ...writeOptions }: WriteOptions & { min?: number; max?: number } = {},
   ): this {
-    const to = Math.clamp(countOf(this.valueAt(holder, path)) + amount, min, max ?? Infinity);
-    this.#change(holder, { path, to, range: { min, max } }, writeOptions);
+    const to = Math.clamp(countOf(this.valueAt(target, path)) + amount, min, max ?? Infinity);
+    this.#change(target, { path, to, range: { min, max } }, writeOptions);
     return this;
   }
 
-  /** Records what something else has stored already, such as the system's own damage, so that Undo covers it. */
-  recordExisting(holder: Holder, values: ValueChange[]): this {
+  /** Records changes that other code has stored already, such as dnd5e's damage, so that Undo reverts them too. */
+  recordExisting(target: WriteTarget, values: ValueChange[]): this {
     const write = valuesWrite({
-      holder: addressOfHolder(holder),
+      holder: addressOfTarget(target),
       values: values.filter(({ from, to }) => !isSame(from, to)),
     });
-    this.#made.add(write);
+    this.#applied.add(write);
     return this.write(write);
   }
 
   /** Returns the id that the document will have. */
-  create(type: MadeType, data: Changes, parent?: { uuid: string | null }): string {
+  create(type: CreatableType, data: Changes, parent?: { uuid: string | null }): string {
     const id = typeof data._id === "string" ? data._id : foundry.utils.randomID();
     this.write(existenceWrite({ type, id, data, parent: parent?.uuid ?? undefined, exists: true }));
     return id;
   }
 
-  /** With `isMinor`, Undo goes on even if the parent of the document is gone by then. */
+  /** With `isMinor`, Undo continues even if the document's parent no longer exists. */
   delete(document: Deletable, { isMinor }: WriteOptions = {}): this {
-    const type = document.documentName as MadeType;
+    const type = document.documentName as CreatableType;
     const parent = document.parent?.uuid ?? undefined;
     return this.write(
       existenceWrite({ type, parent, isMinor, id: document.id ?? "", data: { ...document.toObject() }, exists: false }),
     );
   }
 
-  /** A write of a kind that a rule has defined. */
   write(write: Write): this {
     this.#writes.push(write);
     return this;
   }
 
-  /** Takes a write out of the plan again. */
   cancel(write: Write): this {
     this.#writes.splice(this.#writes.indexOf(write), 1);
     return this;
   }
 
-  /** Says that its main card will be added last, with `postMainCard`. */
+  /** Declares that `postMainCard` will be called later. */
   expectCard(): this {
     this.#expectsCard = true;
     return this;
   }
 
-  /** Like `postCard`, but this card carries the Undo even if another has been planned before it. */
-  postMainCard<Data>(card: Card<Data>, data: NoInfer<Data>, posting: PostOptions): string {
+  /** Works like `postCard`, but this card gets the Undo button even if another card was planned before it. */
+  postMainCard<Data>(card: Card<Data>, data: NoInfer<Data>, options: PostOptions): string {
     if (this.#newCard) this.create("ChatMessage", this.#newCard);
     this.#newCard = undefined;
-    return this.postCard(card, data, posting);
+    return this.postCard(card, data, options);
   }
 
-  /** The card that tells of it, and carries its Undo. Returns the id that the card will have. */
-  postCard<Data>(card: Card<Data>, data: NoInfer<Data>, posting: PostOptions): string {
-    return this.postMessage(card.messageData(data, posting));
+  /** Plans the card that reports the consequence and has its Undo button. Returns the id that the card will have. */
+  postCard<Data>(card: Card<Data>, data: NoInfer<Data>, options: PostOptions): string {
+    return this.postMessage(card.messageData(data, options));
   }
 
-  /** Like `postCard`, for a message that is no card of ours, such as a roll. */
+  /** Works like `postCard`, for a message that is not one of the module's cards, such as a roll. */
   postMessage(message: Changes): string {
     if (this.#newCard) return this.create("ChatMessage", message);
     const _id = foundry.utils.randomID();
@@ -180,31 +177,30 @@ export class Consequence {
     return _id;
   }
 
-  /** A further card, such as a question that follows. Undo deletes it. */
-  postFollowUp<Data>(card: Card<Data>, data: NoInfer<Data>, posting: PostOptions): string {
-    return this.create("ChatMessage", card.messageData(data, posting));
+  /** Plans a further card, such as a roll request. Undo deletes it. */
+  postFollowUp<Data>(card: Card<Data>, data: NoInfer<Data>, options: PostOptions): string {
+    return this.create("ChatMessage", card.messageData(data, options));
   }
 
-  /** Changes a card that is in the chat already. */
   updateCard<Data>(card: Card<Data>, message: Message5e, data: NoInfer<Data>, writeOptions?: WriteOptions): this {
     return this.update(message, card.changes(data), writeOptions);
   }
 
-  /** The card that carries its Undo, unless it tells of itself on a new one. */
+  /** Stores the record on an existing card, unless the consequence posts a new one. */
   attachUndoTo(card: Message5e): this {
     this.#oldCard = card;
     return this;
   }
 
-  /** Like `attachUndoTo`, but the consequence that the card has already stays, and one Undo takes both back. */
+  /** Works like `attachUndoTo`, but keeps the card's earlier record, so that one Undo reverts both consequences. */
   shareUndoWith(card: Message5e): this {
     this.#sharesUndo = true;
     return this.attachUndoTo(card);
   }
 
-  /** Work that follows once it is done, and is no part of the record: it must be harmless to lose. */
+  /** Runs a callback after the commit. It is not recorded, so it must be harmless if it never runs. */
   afterCommit(work: () => unknown): this {
-    this.#sequels.push(work);
+    this.#callbacks.push(work);
     return this;
   }
 
@@ -212,19 +208,18 @@ export class Consequence {
     return !!this.#newCard;
   }
 
-  /** Whether a card tells of it: a new one, or one that it shares. */
+  /** True if a new card or a shared one reports the consequence. */
   get hasCard(): boolean {
     return !!this.#newCard || this.#sharesUndo || this.#expectsCard;
   }
 
-  /** Says that a later consequence will follow from this one, and has to be undone with it. */
+  /** Declares that a later consequence will follow from this one, and must be undone with it. */
   expectFollowUp(): this {
     this.#expectsFollowUp = true;
     return this;
   }
 
-  /** Whether it posts further cards, or expects a follow-up. */
-  get leadsToMore(): boolean {
+  get hasFollowUp(): boolean {
     return this.#expectsFollowUp || messagesPostedBy(this.#writes).length > 0;
   }
 
@@ -234,29 +229,29 @@ export class Consequence {
 
   /**
    * Applies every write, or throws and leaves none applied. Without a card there is no record, and so no Undo and no
-   * recovery. That suits a single write, and writes that are worked out again from stored data if they are interrupted.
+   * recovery. That suits a single write, and writes that can be planned again from stored data.
    */
   async commit(): Promise<void> {
-    await this.#make(this.#writes.filter((write) => !this.#made.has(write)));
-    for (const work of this.#sequels) await Promise.resolve().then(work).catch(logError);
+    await this.#apply(this.#writes.filter((write) => !this.#applied.has(write)));
+    for (const work of this.#callbacks) await Promise.resolve().then(work).catch(logError);
   }
 
-  async #make(toMake: Write[]): Promise<unknown> {
+  async #apply(pending: Write[]): Promise<unknown> {
     const old = this.#oldCard;
-    const isOwnCards = (write: Write): boolean => isValuesWrite(write) && write.holder === old?.uuid;
-    if (!this.#newCard && (!old || this.#writes.every(isOwnCards))) {
-      for (const write of toMake) await writeKindOf(write).apply(write);
+    const changesOldCard = (write: Write): boolean => isValuesWrite(write) && write.holder === old?.uuid;
+    if (!this.#newCard && (!old || this.#writes.every(changesOldCard))) {
+      for (const write of pending) await writeKindOf(write).apply(write);
       return;
     }
     if (!this.#writes.length) return this.#postCard();
     const before = consequenceFlag.get(old);
-    const card = await this.#store(toMake.length ? "pending" : "done");
+    const card = await this.#store(pending.length ? "pending" : "done");
     const finish = (): Promise<void> => {
-      if (!this.cause.rolled) requireStillWanted();
-      return retried(() => updateRecord(card, { state: "done" }));
+      if (!this.cause.rolled) requireNotTimedOut();
+      return withRetry(() => updateRecord(card, { state: "done" }));
     };
-    if (toMake.length)
-      await applyAll(toMake, finish, () => (this.#newCard ? card.delete() : consequenceFlag.set(card, before)));
+    if (pending.length)
+      await applyAll(pending, finish, () => (this.#newCard ? card.delete() : consequenceFlag.set(card, before)));
   }
 
   async #postCard(more: Changes = {}): Promise<Message5e> {

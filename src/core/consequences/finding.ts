@@ -1,4 +1,3 @@
-// Finds the cards of consequences that have not been undone.
 import type { Message5e } from "../../dnd5e/documents";
 import { MessageIndex } from "../../foundry/message-index";
 import { consequenceFlag, writesOn, type ConsequenceRecord } from "./record";
@@ -6,7 +5,7 @@ import type { Write } from "./writes/kind";
 
 const cardsByName = new MessageIndex((card) => consequenceFlag.textAt(card, "name"));
 
-/** The writes on a card that can still be undone. A record that is garbled or untrusted has none. */
+/** Returns the writes on a card that can still be undone. An invalid or untrusted record has none. */
 export function undoableWritesOn(card: Message5e): Write[] {
   try {
     return consequenceFlag.get(card)?.state === "done" ? writesOn(card) : [];
@@ -15,11 +14,11 @@ export function undoableWritesOn(card: Message5e): Write[] {
   }
 }
 
-/** The newest card of a consequence with this name that has a write that passes the test. */
+/** Finds the newest card whose consequence has this name and a write that passes the test. */
 export const findConsequence = (name: string, test: (write: Write) => boolean): Message5e | undefined =>
   cardsByName.get(name).findLast((card) => undoableWritesOn(card).some(test));
 
-/** The consequences on the cards that were posted after this one, oldest first. */
+/** Returns the consequences on the cards that were posted after this one, oldest first. */
 export function consequencesAfter(
   earlier: Message5e,
 ): { card: Message5e; record: ConsequenceRecord; writes: Write[] }[] {

@@ -1,19 +1,18 @@
-// What earlier formats stored is brought up to date by the active GM, before any request is served.
+// The active GM migrates data from earlier formats before any request is served.
 import { listen } from "../../foundry/hooks";
 import { showFailure } from "../../foundry/notify";
 import { enqueue } from "../requests";
 import { closeOldExchanges } from "./old-exchanges";
 
 export interface Migration {
-  /** They run in this order. A released number is never used again. */
+  /** Migrations run in the order of their numbers. Never reuse a released number. */
   number: number;
-  /** Finds the old data and moves it. With none it writes nothing, so one that was cut off just runs again. */
+  /** It must write nothing if there is no old data, because it runs at every start. */
   run(): Promise<unknown>;
 }
 
 const migrations: Migration[] = [closeOldExchanges];
 
-/** Call at the top level of a file. */
 export const defineMigration = (migration: Migration): void => void migrations.push(migration);
 
 async function migrate(): Promise<void> {

@@ -1,4 +1,3 @@
-// A consequence as its card stores it: who caused it, its writes, and how far they have got.
 import type { Message5e } from "../../dnd5e/documents";
 import { Flag, parseJSON, update } from "../../foundry/flags";
 import { logError, Refusal, refuse } from "../../foundry/notify";
@@ -8,17 +7,16 @@ import { isReadable, writeKindOf, writeSchema, type Write } from "./writes/kind"
 const recordSchema = s.object({
   state: s.oneOf("pending", "done", "undoing", "undone"),
   rule: s.optional(s.string()),
-  /** Tells a rule's consequences apart. */
   name: s.optional(s.string()),
-  /** The id of the user whose deed it is. */
+  /** The id of the user who caused it. */
   by: s.optional(s.string()),
-  /** It follows from a roll, so undoing it would be a way to roll again. */
+  /** It is the result of a roll, so undoing it would let a player roll again. */
   rolled: s.optional(s.boolean()),
-  /** The id of the user whose client makes the writes. */
+  /** The id of the user whose client applies the writes. */
   runner: s.string(),
-  /** The card was posted for it, and goes if it is taken back. */
+  /** The card was posted for this consequence, and is deleted if the consequence is abandoned. */
   ownsCard: s.optional(s.boolean()),
-  /** JSON text, as keys in it hold dots. */
+  /** This is JSON text, because its keys contain dots. */
   writes: s.string(),
 });
 
@@ -28,7 +26,7 @@ export const consequenceFlag = new Flag("consequence", recordSchema);
 
 const writesSchema = s.list(writeSchema);
 
-/** Refuses a record that is garbled, or that would do more than its card's author could. */
+/** Refuses a record that is invalid, or that has a write which the card's author is not allowed to make. */
 export function writesOn(card: Message5e): Write[] {
   const writes = parseJSON(consequenceFlag.get(card)?.writes);
   if (!writesSchema.isValid(writes) || !writes.every(isReadable)) refuse("undo.garbled");
@@ -42,16 +40,16 @@ export async function updateRecord(card: Message5e, changes: Partial<Consequence
   await update(card, { [consequenceFlag.path]: changes });
 }
 
-/** Writes are made in order, so one that has been changed since was made if any after it was. */
+/** Writes are applied in order, so one whose value has changed since counts as applied if any later one is. */
 export function appliedAmong(writes: Write[]): Write[] {
   const progress = writes.map((write) => writeKindOf(write).progress(write));
-  const last = progress.lastIndexOf("made");
-  return writes.filter((_write, index) => index <= last && progress[index] !== "not made");
+  const last = progress.lastIndexOf("applied");
+  return writes.filter((_write, index) => index <= last && progress[index] !== "not applied");
 }
 
-/** Goes back on writes, the last first, as far as it can. */
-export async function revertWrites(made: Write[]): Promise<void> {
-  for (const write of made.toReversed()) {
+/** Reverts writes in reverse order, and skips those that can no longer be reverted. */
+export async function revertWrites(applied: Write[]): Promise<void> {
+  for (const write of applied.toReversed()) {
     try {
       for (const inverse of writeKindOf(write).inverse(write, false)) await writeKindOf(inverse).apply(inverse);
     } catch (error) {
@@ -61,22 +59,22 @@ export async function revertWrites(made: Write[]): Promise<void> {
 }
 
 /**
- * Makes all of the writes and then `finish`, or none. `abandon` runs once those that were made have been taken back. If
- * even that fails, the record stays as it is, for recovery.
+ * Applies all of the writes and then calls `finish`. If one fails, it reverts the others and calls `abandon`. If that
+ * fails too, the record stays for recovery.
  */
 export async function applyAll(writes: Write[], finish: () => unknown, abandon: () => unknown): Promise<void> {
-  const made: Write[] = [];
+  const applied: Write[] = [];
   try {
     for (const write of writes) {
       await writeKindOf(write).apply(write);
-      made.push(write);
+      applied.push(write);
     }
     await finish();
   } catch (error) {
-    await revertWrites(made).then(abandon).catch(logError);
+    await revertWrites(applied).then(abandon).catch(logError);
     throw error;
   }
 }
 
-/** The change for a card whose consequence has been taken back by other means, so that it offers no Undo. */
+/** The update data for a card whose consequence was reverted in some other way, so that it no longer offers Undo. */
 export const MARKED_UNDONE = { [`${consequenceFlag.path}.state`]: "undone" };

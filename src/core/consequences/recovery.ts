@@ -1,4 +1,4 @@
-// What a client left half done when it went away is finished, or taken back, by whoever can.
+// Finishes or reverts the consequences that a client left half applied when it disconnected.
 import type { Message5e } from "../../dnd5e/documents";
 import { listen } from "../../foundry/hooks";
 import { logError, Refusal } from "../../foundry/notify";
@@ -7,8 +7,8 @@ import { appliedAmong, consequenceFlag, revertWrites, updateRecord, writesOn, ty
 import { cleanUpAfterUndo } from "./undo-extensions";
 import { writeKindOf, type Write } from "./writes/kind";
 
-/** Whoever asked for it was told that nobody answered, and may well ask again. A roll cannot be made again. */
-const isGivenUp = ({ state, by, runner, rolled }: ConsequenceRecord): boolean =>
+/** The user was told that their request timed out, and may repeat it. A roll cannot be repeated, so it is finished. */
+const hasTimedOut = ({ state, by, runner, rolled }: ConsequenceRecord): boolean =>
   state === "pending" && !!by && by !== runner && !rolled;
 
 function unfinished(): [Message5e, ConsequenceRecord][] {
@@ -18,29 +18,29 @@ function unfinished(): [Message5e, ConsequenceRecord][] {
   });
 }
 
-async function abandon(card: Message5e, { ownsCard }: ConsequenceRecord, made: Write[]): Promise<void> {
-  await revertWrites(made);
+async function abandon(card: Message5e, { ownsCard }: ConsequenceRecord, applied: Write[]): Promise<void> {
+  await revertWrites(applied);
   await (ownsCard ? card.delete() : consequenceFlag.unset(card));
 }
 
 async function recover(card: Message5e, record: ConsequenceRecord): Promise<void> {
-  let made: Write[] = [];
+  let applied: Write[] = [];
   try {
     const writes = writesOn(card);
-    made = appliedAmong(writes);
-    if (isGivenUp(record) && made.length < writes.length) return await abandon(card, record, made);
-    for (const write of writes.filter((one) => !made.includes(one))) {
+    applied = appliedAmong(writes);
+    if (hasTimedOut(record) && applied.length < writes.length) return await abandon(card, record, applied);
+    for (const write of writes.filter((one) => !applied.includes(one))) {
       await writeKindOf(write).apply(write);
-      made.push(write);
+      applied.push(write);
     }
     await updateRecord(card, record.state === "pending" ? { state: "done" } : { state: "undone", writes: "[]" });
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    await abandon(card, { ...record, ownsCard: record.ownsCard && record.state === "pending" }, made);
+    await abandon(card, { ...record, ownsCard: record.ownsCard && record.state === "pending" }, applied);
   }
 }
 
-/** This runs in line with the requests, so nothing of this client's own is under way. */
+/** This runs in the request queue, so none of this client's own consequences is in progress. */
 async function recoverAll(): Promise<void> {
   for (const [card, record] of unfinished()) {
     const runner = game.users.get(record.runner);
@@ -49,23 +49,23 @@ async function recoverAll(): Promise<void> {
   if (game.user.isActiveGM) await cleanUpAfterUndo();
 }
 
-/** The last GM has gone. A player gets back at once what was theirs; the rest waits for a GM. */
-async function reclaim(gm: User.Implementation): Promise<void> {
+/** When the last GM disconnects, a player reverts the writes to their own documents. The rest waits for a GM. */
+async function revertOwnWrites(gm: User.Implementation): Promise<void> {
   for (const [card, record] of unfinished()) {
-    if (record.runner !== gm.id || record.by !== game.user.id || !isGivenUp(record) || !card.author?.isGM) continue;
+    if (record.runner !== gm.id || record.by !== game.user.id || !hasTimedOut(record) || !card.author?.isGM) continue;
     const writes = writesOn(card);
-    const made = appliedAmong(writes);
-    if (made.length < writes.length)
-      await revertWrites(made.filter((write) => writeKindOf(write).isAllowedFor(write, game.user)));
+    const applied = appliedAmong(writes);
+    if (applied.length < writes.length)
+      await revertWrites(applied.filter((write) => writeKindOf(write).isAllowedFor(write, game.user)));
   }
 }
 
 export function recoverConsequences(): void {
   listen("ready", () => enqueue(recoverAll).catch(logError), { first: true });
-  const follow = (user: User.Implementation, connected: boolean): void => {
+  const onUserConnected = (user: User.Implementation, connected: boolean): void => {
     if (connected) return;
     if (game.user.isActiveGM) enqueue(recoverAll).catch(logError);
-    else if (!game.users.activeGM) enqueue(() => reclaim(user)).catch(logError);
+    else if (!game.users.activeGM) enqueue(() => revertOwnWrites(user)).catch(logError);
   };
-  listen("userConnected", follow, { first: true });
+  listen("userConnected", onUserConnected, { first: true });
 }

@@ -1,65 +1,64 @@
-// Takes a consequence back, together with the later ones that depend on it: all of them or none.
+// Undoes a consequence together with the later ones that depend on it. Either all are undone, or none is.
 import type { Message5e } from "../../dnd5e/documents";
 import { logError, Refusal, refuse } from "../../foundry/notify";
-import { retried } from "../../foundry/retry";
+import { withRetry } from "../../foundry/promises";
 import { withNotes } from "../cards/notes";
 import { GameEvent, Query } from "../events";
 import { Consequence } from "./consequence";
 import { consequencesAfter } from "./finding";
 import { applyAll, consequenceFlag, revertWrites, updateRecord, writesOn } from "./record";
-import { cleanUpAfterUndo, undoExtensions, type Undoing } from "./undo-extensions";
+import { cleanUpAfterUndo, type UndoContext, undoExtensions } from "./undo-extensions";
 import { messagesPostedBy } from "./writes/existence";
-import { writeKindOf, type Write } from "./writes/kind";
+import { type Write, writeKindOf } from "./writes/kind";
 import { isValuesWrite, mergeRepeatedValues } from "./writes/values";
 
-/** Why a consequence cannot be undone, in words, where its writes do not show it: the damage has been rolled, say. */
-export const undoBlockReason = new Query<[undoing: Undoing], string>();
+/** A rule can give a reason why a consequence cannot be undone, for example that its damage has been rolled. */
+export const undoBlockReason = new Query<[undoing: UndoContext], string>();
 
-/** On the client that has undone a consequence, in line with the requests. `writes` are those that it had made. */
-export const undone = new GameEvent<[undoing: Undoing, writes: Write[]]>();
+/** Runs in the request queue of the client that undid a consequence. `writes` are its original writes. */
+export const undone = new GameEvent<[undoing: UndoContext, writes: Write[]]>();
 
 interface Reversal {
-  undoing: Undoing;
+  context: UndoContext;
   recorded: Write[];
-  /** The writes that took them back. */
+  /** The writes that reverted them. */
   inverse: Write[];
 }
 
-export function requireNoBlockReason(undoing: Undoing): void {
-  const blockReason = undoBlockReason.ask(undoing);
+export function requireNoBlockReason(context: UndoContext): void {
+  const blockReason = undoBlockReason.ask(context);
   if (blockReason) throw new Refusal(blockReason);
 }
 
-/** The consequences that followed from answering one of the cards that this one posted. */
-function answersTo({ card, record }: Undoing, writes: Write[]): Message5e[] {
+/** Returns the consequences that resulted from answering a card that this one posted. */
+function answersTo({ card, record }: UndoContext, writes: Write[]): Message5e[] {
   const posted = [...messagesPostedBy(writes), ...(record.ownsCard ? [card.uuid] : [])];
   const isAnswer = (write: Write): boolean =>
     isValuesWrite(write) && posted.includes(write.holder) && write.values.some(({ isMinor }) => !isMinor);
   return consequencesAfter(card).flatMap((later) => (later.writes.some(isAnswer) ? later.card : []));
 }
 
-/** The newest first. */
-function dependentsOf(undoing: Undoing, writes: Write[]): Message5e[] {
-  const named = undoExtensions.flatMap(({ dependents }) => dependents?.(undoing, writes) ?? []);
-  const all = new Set([...answersTo(undoing, writes), ...named]);
+function dependentsOf(context: UndoContext, writes: Write[]): Message5e[] {
+  const named = undoExtensions.flatMap(({ dependents }) => dependents?.(context, writes) ?? []);
+  const all = new Set([...answersTo(context, writes), ...named]);
   return all.size ? game.messages.contents.filter((card) => all.has(card)).reverse() : [];
 }
 
-function inverseOf(undoing: Undoing, recorded: Write[]): Write[] {
-  const { card, record, user } = undoing;
+function inverseOf(context: UndoContext, recorded: Write[]): Write[] {
+  const { card, record, user } = context;
   let writes = mergeRepeatedValues(recorded);
-  for (const { revise } of undoExtensions) writes = revise?.(writes, undoing) ?? writes;
+  for (const { revise } of undoExtensions) writes = revise?.(writes, context) ?? writes;
   const inverse = writes.toReversed().flatMap((write) => writeKindOf(write).inverse(write, !user.isGM));
   const remarks = writes.flatMap((write) => writeKindOf(write).remarksOnUndo?.(write) ?? []);
   const changes = new Consequence(record.rule);
   const { rule } = record;
   const notes = rule ? remarks.map((text) => ({ rule, text })) : [];
   if (notes.length) changes.update(card, withNotes(card, notes));
-  for (const { plan } of undoExtensions) plan?.(undoing, changes, remarks);
+  for (const { plan } of undoExtensions) plan?.(context, changes, remarks);
   return [...inverse, ...changes.writes];
 }
 
-/** A player is told only that it has been built on, as the reason may name what is hidden from them. */
+/** A player gets a general refusal, because the real reason may name something that is hidden from them. */
 function withReasonFor<Result>(user: User.Implementation, work: () => Result): Result {
   try {
     return work();
@@ -69,52 +68,52 @@ function withReasonFor<Result>(user: User.Implementation, work: () => Result): R
   }
 }
 
-async function reverseInto(reversals: Reversal[], undoing: Undoing): Promise<void> {
-  const { card, record, user } = undoing;
+async function reverseInto(reversals: Reversal[], context: UndoContext): Promise<void> {
+  const { card, record, user } = context;
   const recorded = writesOn(card);
-  for (const later of withReasonFor(user, () => dependentsOf(undoing, recorded))) {
+  for (const later of withReasonFor(user, () => dependentsOf(context, recorded))) {
     const laterRecord = consequenceFlag.get(later);
-    // It may have gone already, as a dependent of another.
+    // It may have been undone already, as a dependent of another card.
     if (laterRecord?.state !== "done" || !game.messages.has(later.id ?? "")) continue;
     if (!user.isGM) refuse("undo.builtOn");
     const dependent = { card: later, record: laterRecord, user };
     requireNoBlockReason(dependent);
     await reverseInto(reversals, dependent);
   }
-  const inverse = withReasonFor(user, () => inverseOf(undoing, recorded));
+  const inverse = withReasonFor(user, () => inverseOf(context, recorded));
   await updateRecord(card, { state: "undoing", runner: game.user.id, writes: JSON.stringify(inverse) });
   await applyAll(
     inverse,
-    () => retried(() => updateRecord(card, { state: "undone", writes: "[]" })),
+    () => withRetry(() => updateRecord(card, { state: "undone", writes: "[]" })),
     () => updateRecord(card, { state: "done", writes: record.writes }),
   );
-  reversals.push({ undoing, recorded, inverse });
+  reversals.push({ context, recorded, inverse });
 }
 
-async function restore({ undoing: { card, record }, inverse }: Reversal): Promise<void> {
+async function restore({ context: { card, record }, inverse }: Reversal): Promise<void> {
   await revertWrites(inverse);
   await updateRecord(game.messages.get(card.id ?? "") ?? card, { state: "done", writes: record.writes });
 }
 
-let undosUnderWay = 0;
+let runningUndos = 0;
 
-/** Whether this client is making the writes of an Undo. What they restore is not news to any rule. */
-export const isUndoUnderWay = (): boolean => undosUnderWay > 0;
+/** True while this client applies the writes of an Undo. Rules must not react to what it restores. */
+export const isUndoInProgress = (): boolean => runningUndos > 0;
 
-export async function reverse(undoing: Undoing): Promise<void> {
+export async function reverse(context: UndoContext): Promise<void> {
   const reversals: Reversal[] = [];
-  undosUnderWay++;
+  runningUndos++;
   try {
-    await reverseInto(reversals, undoing);
+    await reverseInto(reversals, context);
   } catch (error) {
     for (const reversal of reversals.toReversed()) await restore(reversal).catch(logError);
     throw error;
   } finally {
-    undosUnderWay--;
+    runningUndos--;
   }
   for (const reversal of reversals) {
-    for (const { after } of undoExtensions) await after?.(reversal.undoing);
-    await undone.run(reversal.undoing, reversal.recorded);
+    for (const { after } of undoExtensions) await after?.(reversal.context);
+    await undone.run(reversal.context, reversal.recorded);
   }
   await cleanUpAfterUndo();
 }

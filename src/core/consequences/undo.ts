@@ -1,4 +1,3 @@
-// Undo, on the card of every consequence.
 import type { Message5e } from "../../dnd5e/documents";
 import { skipRiderConditions } from "../../dnd5e/statuses";
 import { listen } from "../../foundry/hooks";
@@ -13,18 +12,15 @@ import { cardButtons, type CardButton } from "../cards/buttons";
 import { isCard } from "../cards/card";
 import { defineRequest } from "../requests";
 import { consequenceFlag } from "./record";
-import { isUndoUnderWay, requireNoBlockReason, reverse } from "./reversing";
-import type { Undoing } from "./undo-extensions";
-
-export { isUndoUnderWay, undone, undoBlockReason } from "./reversing";
-export type { Undoing };
+import { isUndoInProgress, requireNoBlockReason, reverse } from "./reversing";
+import type { UndoContext } from "./undo-extensions";
 
 const cardsByUser = new MessageIndex((card) => consequenceFlag.textAt(card, "by"));
 
 const isLatestOf = (user: User.Implementation, card: Message5e): boolean =>
   cardsByUser.get(user.id).findLast((each) => consequenceFlag.get(each)?.state === "done") === card;
 
-function requireUndoable(card: Message5e | undefined, user: User.Implementation): Undoing {
+function requireUndoable(card: Message5e | undefined, user: User.Implementation): UndoContext {
   const record = consequenceFlag.get(card);
   if (!card || !record) refuse("undo.nothing");
   if (!user.isGM && record.by !== user.id) refuse("undo.notYours");
@@ -36,11 +32,11 @@ function requireUndoable(card: Message5e | undefined, user: User.Implementation)
   return { card, record, user };
 }
 
-/** Only inside a request. Refuses, with nothing changed, if it cannot be undone. */
+/** Call this inside a request. If the card cannot be undone, it refuses and changes nothing. */
 export const undoFor = async (user: User.Implementation, message: Message5e | undefined): Promise<void> =>
   reverse(requireUndoable(message, user));
 
-/** Like `undoFor`, when a rule itself takes back what it did, and no user needs the right to. */
+/** Works like `undoFor` without the permission checks, for a rule that reverts its own consequence. */
 export async function revoke(card: Message5e | undefined): Promise<void> {
   const record = consequenceFlag.get(card);
   if (card?.isOwner && record?.state === "done") await reverse({ card, record, user: game.user });
@@ -57,14 +53,14 @@ export async function undo(message: Message5e): Promise<void> {
   await requestUndo(message.id ?? "");
 }
 
-/** A card that was posted for something that has been undone keeps its text, and offers nothing more. */
+/** An undone card keeps its text and loses its controls. */
 function strikeOut(element: HTMLElement): void {
   element.classList.add("hr-undone");
   for (const control of element.querySelectorAll(".hr-card > :not(.hr-card-header) :is(button, input, select)"))
     control.remove();
 }
 
-function offerUndo(card: Message5e, add: (offer: CardButton) => void, element: HTMLElement): void {
+function addUndoButton(card: Message5e, add: (button: CardButton) => void, element: HTMLElement): void {
   const record = consequenceFlag.get(card);
   if (!record) return;
   const { state, by, rolled, runner, ownsCard } = record;
@@ -81,15 +77,15 @@ function offerUndo(card: Message5e, add: (offer: CardButton) => void, element: H
     add({ action: "undo", icon, label: t("undo.button"), hint: t("undo.hint"), run: () => undo(card) });
 }
 
-/** What a card offers often depends on other documents, and an Undo may have changed any of those. */
+/** A card's buttons often depend on other documents, and an Undo may have changed any of them. */
 function rerenderAfterUndo(_card: Message5e, changes: object): void {
   if (read(changes, `${consequenceFlag.path}.state`) === "undone")
     shownMessages().filter(isCard).forEach(rerenderMessage);
 }
 
 export function addUndoButtons(): void {
-  cardButtons.listen(MODULE_ID, offerUndo, true);
+  cardButtons.listen(MODULE_ID, addUndoButton, true);
   listen("updateChatMessage", rerenderAfterUndo);
-  // An Undo restores each effect that was deleted, and must add none.
-  skipRiderConditions(isUndoUnderWay);
+  // An Undo restores each deleted effect itself, so dnd5e must not add rider conditions again.
+  skipRiderConditions(isUndoInProgress);
 }

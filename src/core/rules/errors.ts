@@ -1,4 +1,4 @@
-// A rule that throws is reported to the GM by name, and everything else goes on.
+// When a rule throws, the GM is told which rule it was, and the other rules continue.
 import { MODULE_ID } from "../../foundry/module";
 import { logError, notify, reasonOf, Refusal } from "../../foundry/notify";
 import { t } from "../../foundry/text";
@@ -8,12 +8,12 @@ const CHANNEL = `module.${MODULE_ID}`;
 const QUIET_MILLISECONDS = 60_000;
 const MAX_REASON_LENGTH = 200;
 
-const lastTold = new Map<RuleId, number>();
+const lastReported = new Map<RuleId, number>();
 
-/** A fault in a render hook comes many times over, so each rule is named once a minute at most. */
+/** An error in a render hook repeats many times, so each rule is reported at most once a minute. */
 export function notifyGMOfError(rule: RuleId, reason: string): void {
-  if (Date.now() - (lastTold.get(rule) ?? 0) < QUIET_MILLISECONDS) return;
-  lastTold.set(rule, Date.now());
+  if (Date.now() - (lastReported.get(rule) ?? 0) < QUIET_MILLISECONDS) return;
+  lastReported.set(rule, Date.now());
   if (game.user.isGM) notify("error", t("fault", { rule: ruleName(rule), reason: reason.slice(0, MAX_REASON_LENGTH) }));
   else game.socket.emit(CHANNEL, { fault: rule, reason });
 }
@@ -25,7 +25,7 @@ export function reportRuleError(rule: RuleId, error: unknown): void {
   else Hooks.once("ready", () => notifyGMOfError(rule, reasonOf(error)));
 }
 
-/** Runs a piece of a rule. If it throws or rejects, that is reported and the result is undefined. */
+/** Calls a rule's function. If it throws or rejects, the error is reported and the result is undefined. */
 export function runGuarded<Args extends unknown[]>(
   rule: RuleId,
   work: (...args: Args) => unknown,

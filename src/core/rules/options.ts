@@ -1,14 +1,13 @@
 import type { Field, FieldValue, Labels, ValueOf } from "../../foundry/fields";
 
-/** Something about a rule that the GM can change. The label of a choice is the string `<rule>.options.<option>.<choice>`. */
+/** A setting of a rule. The label of a choice is the string `<rule>.options.<option>.<choice>`. */
 export type OptionSpec = Field & {
-  /** The variants in which it has an effect. By default it has one in all. */
+  /** The variants in which the option has an effect. The default is all of them. */
   variants?: readonly string[];
-  /** Whether it has an effect, given the rule's other options. */
+  /** Returns false if the rule's other options make this one irrelevant. */
   shown?(options: Record<string, FieldValue>): boolean;
-  /** Few tables change it, so the picker folds it away. */
+  /** The picker collapses options that few tables change. */
   rare?: boolean;
-  /** The values that the picker offers for a text option. */
   suggestions?(): Labels;
 };
 
@@ -16,7 +15,6 @@ export type OptionSpecs = Record<string, OptionSpec>;
 
 export type OptionValues<Specs extends OptionSpecs> = { [Key in keyof Specs]: ValueOf<Specs[Key]> };
 
-/** Whether an option has an effect in a rule as it is configured. */
 export const isOptionRelevant = (
   spec: OptionSpec,
   variant: string | null,

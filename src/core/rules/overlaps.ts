@@ -1,45 +1,46 @@
-// Where another module is set to do what a rule does.
+// An overlap is a setting of another module that does the same job as one of the rules.
 import { listen } from "../../foundry/hooks";
-import { isActive, NEIGHBOURS, type Neighbour } from "../../foundry/neighbours";
+import { isModuleActive, NEIGHBOURS, type Neighbour } from "../../foundry/neighbours";
 import { t } from "../../foundry/text";
 import type { Rule, RuleId } from "./rule";
 
 export interface Overlap {
-  /** Its strings are under `overlaps.<id>`: the neighbour's `setting`, and the `outcome`. */
+  /** Its strings are `overlaps.<id>.setting` and `overlaps.<id>.outcome`. */
   id: string;
   module: Neighbour;
   rules: RuleId[];
-  /** Whether the rules leave the job to the neighbour. If not, they run on, and nothing is done twice. */
-  standsDown?: boolean;
-  /** Without it, the neighbour does this whenever it is active. */
+  /** If true, the rules are blocked and the other module does the job. Otherwise they share it. */
+  blocksRules?: boolean;
+  /** Without this test, the overlap applies whenever the other module is active. */
   isSet?(): unknown;
 }
 
 const overlaps: Overlap[] = [];
 
-/** Call before the rules start. */
 export const addOverlaps = (more: Overlap[]): void => void overlaps.push(...more);
 
-const holds = ({ module, isSet }: Overlap): boolean => isActive(module) && (!isSet || !!isSet());
+const applies = ({ module, isSet }: Overlap): boolean => isModuleActive(module) && (!isSet || !!isSet());
 
-/** What holds for a rule now. Once it stands down, only the reason for that matters. */
+/** Returns a rule's current overlaps. If one of them blocks the rule, only that one is returned. */
 export function overlapsOf(rule: RuleId): Overlap[] {
-  const all = overlaps.filter((overlap) => overlap.rules.includes(rule) && holds(overlap));
-  const decisive = all.find(({ standsDown }) => standsDown);
+  const all = overlaps.filter((overlap) => overlap.rules.includes(rule) && applies(overlap));
+  const decisive = all.find(({ blocksRules }) => blocksRules);
   return decisive ? [decisive] : all;
 }
 
-export const describeOverlap = ({ id, module, standsDown }: Overlap): string =>
-  t(standsDown ? "overlaps.standsDown" : "overlaps.runsOn", {
+export const describeOverlap = ({ id, module, blocksRules }: Overlap): string =>
+  t(blocksRules ? "overlaps.standsDown" : "overlaps.runsOn", {
     module: NEIGHBOURS[module],
     setting: t(`overlaps.${id}.setting`),
     outcome: t(`overlaps.${id}.outcome`),
   });
 
-/** Calls `watcher` on every client when an overlap begins or ends. Some neighbours store a setting with every roll. */
+/**
+ * Calls `watcher` when an overlap begins or ends. Some modules save a setting on every roll, so this compares first.
+ */
 export function watchOverlaps(watcher: () => void): void {
-  if (!overlaps.some(({ module }) => isActive(module))) return;
-  const current = (): string => overlaps.map(holds).join();
+  if (!overlaps.some(({ module }) => isModuleActive(module))) return;
+  const current = (): string => overlaps.map(applies).join();
   let last = current();
   const compare = (): void => {
     if (last === current()) return;
@@ -49,5 +50,4 @@ export function watchOverlaps(watcher: () => void): void {
   listen(["ready", "createSetting", "updateSetting"], compare);
 }
 
-/** How a rule that runs shares its job with other modules. */
 export const sharedJobs = ({ id, on }: Rule): string[] => (on ? overlapsOf(id).map(describeOverlap) : []);

@@ -1,6 +1,6 @@
-// Enabled sets and the GM's overrides give each rule's state. Plain values in and out.
+// Works out each rule's state from the enabled sets and the GM's overrides.
 import { isValid, type FieldValue } from "../../foundry/fields";
-import { tidyFormula } from "../../foundry/formula";
+import { normalizeFormula } from "../../foundry/formula";
 import * as s from "../../foundry/schema";
 import { isOptionRelevant } from "./options";
 import type { Rule, RuleId } from "./rule";
@@ -8,10 +8,10 @@ import { optionValuesSchema, setEntryOf, setsContaining, type RuleSet, type SetI
 
 export const overrideSchema = s.object({
   on: s.optional(s.boolean()),
-  /** These two hold whatever the sets say. */
+  /** The variant and the options override every set. */
   variant: s.optional(s.string()),
   options: s.optional(optionValuesSchema),
-  /** The GM's picks in clashes. Each holds only while the enabled sets clash over that value. */
+  /** The GM's choices in conflicts between sets. Each applies only while that conflict exists. */
   settled: s.optional(s.string()),
   settledOptions: s.optional(optionValuesSchema),
 });
@@ -20,43 +20,38 @@ export type Override = s.Infer<typeof overrideSchema>;
 
 export interface Configuration {
   sets: Record<SetId, boolean>;
-  /** An id that nobody provides stays here, dormant. */
+  /** An override for a rule that no active module provides is kept, and called dormant. */
   rules: Record<RuleId, Override>;
   ownSets: RuleSet[];
-  /** The table's own rules as they are stored. Whoever compiles them checks them. */
+  /** The table's own rules as stored. They are validated when they are compiled. */
   ownRules: unknown[];
 }
 
-/** The enabled sets differ in a rule's variant, or in one of its options. */
+/** The enabled sets disagree about one of a rule's options or, if `option` is undefined, about its variant. */
 export interface Conflict {
-  /** Undefined for the variant. */
   option?: string;
-  /** Each value with the sets that give it. A default that is in play though no set gives it has no sets. */
+  /** Each value with the sets that use it. A default value that no set names has an empty list. */
   sides: { value: FieldValue; sets: RuleSet[] }[];
-  /** The value in play. */
   value: FieldValue;
-  /** Whether the GM has chosen that value. */
   isDecided: boolean;
 }
 
 export interface RuleState {
   on: boolean;
-  /** Whether it would be on with no override. */
-  held: boolean;
+  /** True if the rule would be on without the GM's override. */
+  isOnByDefault: boolean;
   variant: string | null;
-  clashes: Conflict[];
+  conflicts: Conflict[];
   options: Record<string, FieldValue>;
-  /** The options as the sets, or the rule itself, have them. */
+  /** The options without the GM's overrides. */
   usualOptions: Record<string, FieldValue>;
-  /** Whether the GM has made it other than the enabled sets have it. */
-  departs: boolean;
+  /** True if the GM's overrides make the rule differ from the enabled sets. */
+  isOverridden: boolean;
 }
 
-/** What the sets and the GM say about a variant or an option. */
 interface Sources<Value> {
   option?: string;
   fromSets: { set: RuleSet; value: Value }[];
-  /** The value until the GM chooses. */
   fallback: Value;
   settled: unknown;
   forced: Value | undefined;
@@ -64,9 +59,9 @@ interface Sources<Value> {
 
 interface Decision<Value> {
   value: Value;
-  /** The value without a choice that holds whatever the sets say. */
+  /** The value without the GM's override. */
   usual: Value;
-  clash?: Conflict;
+  conflict?: Conflict;
 }
 
 function decide<Value extends FieldValue>(sources: Sources<Value>): Decision<Value> {
@@ -80,20 +75,20 @@ function decide<Value extends FieldValue>(sources: Sources<Value>): Decision<Val
     value: side,
     sets: fromSets.filter((given) => given.value === side).map(({ set }) => set),
   }));
-  return { value, usual, clash: { option, sides, value, isDecided: (forced ?? picked) !== undefined } };
+  return { value, usual, conflict: { option, sides, value, isDecided: (forced ?? picked) !== undefined } };
 }
 
-/** Those of the values that fit the rule's options, with formulas tidied so that they can be compared. */
+/** Drops invalid values, and normalizes formulas so that they can be compared. */
 function validOptions(rule: Rule, given: Override["options"] = {}): RuleState["options"] {
   const values = Object.entries(rule.optionSpecs).flatMap(([key, spec]) => {
     const value = given[key];
     if (value === undefined || !isValid(spec, value)) return [];
-    return [[key, spec.type === "formula" ? tidyFormula(String(value)) : value] as const];
+    return [[key, spec.type === "formula" ? normalizeFormula(String(value)) : value] as const];
   });
   return Object.fromEntries(values);
 }
 
-/** How an enabled set plays a rule. An option that it does not mention has its default, as when the set is alone. */
+/** A rule as one enabled set configures it. An option that the set does not mention has its default value. */
 interface SetVersion {
   set: RuleSet;
   variant: string | undefined;
@@ -113,22 +108,21 @@ function decideOptions(
   versions: SetVersion[],
   override: Override,
   variant: string | null,
-): Pick<RuleState, "options" | "usualOptions" | "clashes"> {
+): Pick<RuleState, "options" | "usualOptions" | "conflicts"> {
   const forced = validOptions(rule, override.options);
   const settled = validOptions(rule, override.settledOptions);
-  // Until the GM picks, the options are those of the first set that plays this variant.
+  // Until the GM chooses, the options come from the first set that uses this variant.
   const first = versions.find((version) => (version.variant ?? variant) === variant)?.options ?? initialOptions(rule);
   const unpicked = { ...first, ...forced };
-  const state = { options: { ...unpicked }, usualOptions: { ...first }, clashes: [] as Conflict[] };
+  const state = { options: { ...unpicked }, usualOptions: { ...first }, conflicts: [] as Conflict[] };
   for (const [option, spec] of Object.entries(rule.optionSpecs)) {
     if (!isOptionRelevant(spec, variant, state.options)) continue;
-    // A set has no say in an option that does nothing in its own version of the rule.
     const fromSets = versions
       .filter((version) => isOptionRelevant(spec, version.variant ?? variant, version.options))
       .map(({ set, options }) => ({ set, value: options[option] ?? spec.initial }));
-    // An option that matters only because of an earlier pick starts from the sets that use it.
+    // An option that only became relevant through an earlier choice starts from the sets that use it.
     const fallback = (isOptionRelevant(spec, variant, unpicked) ? undefined : fromSets[0]?.value) ?? first[option];
-    const { value, usual, clash } = decide({
+    const { value, usual, conflict } = decide({
       option,
       fromSets,
       fallback: fallback ?? spec.initial,
@@ -137,7 +131,7 @@ function decideOptions(
     });
     state.options[option] = value;
     state.usualOptions[option] = usual;
-    if (clash) state.clashes.push(clash);
+    if (conflict) state.conflicts.push(conflict);
   }
   return state;
 }
@@ -155,11 +149,13 @@ export function resolveRule(rule: Rule, { sets, rules, ownSets }: Configuration)
     });
   const decision = decideVariant(rule, versions, override);
   const variant = decision?.value ?? null;
-  const { options, usualOptions, clashes } = decideOptions(rule, versions, override, variant);
-  if (decision?.clash) clashes.unshift(decision.clash);
-  const held = versions.length > 0 || !!rule.spec.startsOn;
-  const on = override.on ?? held;
-  const departs =
-    on !== held || decision?.value !== decision?.usual || JSON.stringify(options) !== JSON.stringify(usualOptions);
-  return { on, held, variant, clashes, options, usualOptions, departs };
+  const { options, usualOptions, conflicts } = decideOptions(rule, versions, override, variant);
+  if (decision?.conflict) conflicts.unshift(decision.conflict);
+  const isOnByDefault = versions.length > 0 || !!rule.spec.startsOn;
+  const on = override.on ?? isOnByDefault;
+  const isOverridden =
+    on !== isOnByDefault ||
+    decision?.value !== decision?.usual ||
+    JSON.stringify(options) !== JSON.stringify(usualOptions);
+  return { on, isOnByDefault, variant, conflicts, options, usualOptions, isOverridden };
 }

@@ -9,61 +9,63 @@ import type { SetEntry } from "./sets";
 
 export type RuleId = string;
 
-/** How a rule listens. All of it is undone when the rule goes off, and an error in it is put down to the rule. */
+/** A rule adds its listeners with `on`. They are removed when it is switched off, and their errors name the rule. */
 export interface On {
-  <Args extends unknown[]>(gameEvent: Listenable<Args>, listener: NoInfer<Listener<Args>>): void;
-  /** For a listener that takes no arguments. */
-  any(gameEvents: Listenable<unknown[]>[], listener: () => unknown): void;
-  /** Undefined leaves the question to the next rule. */
+  <Args extends unknown[]>(event: Listenable<Args>, listener: NoInfer<Listener<Args>>): void;
+  any(events: Listenable<unknown[]>[], listener: () => unknown): void;
+  /** Returning undefined leaves the query to the next rule. */
   answer<Args extends unknown[], Answer>(
     query: Query<Args, Answer>,
     answer: (...args: Args) => NoInfer<Answer> | undefined,
   ): void;
-  /** Has work run that other rules may need too. */
-  retain(source: Subscription): void;
-  /** Undoes something that `start` did on this client. */
+  /** Keeps a shared subscription active while the rule is on. */
+  retain(subscription: Subscription): void;
+  /** Registers a function that runs on this client when the rule stops. */
   stop(undo: () => void): void;
 }
 
 export interface RuleSpec<Specs extends OptionSpecs = OptionSpecs> {
   id: RuleId;
-  /** Rules hear a moment by this number, the lowest first. Without it, after the built-in ones. */
+  /** Rules with a lower number get each event first. Without a number, a rule comes after the built-in ones. */
   order?: number;
-  /** The sets that hold it, by id. */
+  /** The sets that contain the rule, by id. */
   sets?: Record<string, SetEntry>;
-  /** It is on with no set, until the GM switches it off. */
+  /** The rule is on without any set, until the GM switches it off. */
   startsOn?: boolean;
-  /** The first is the one that it has when no set says otherwise. */
+  /** The first variant is the default. */
   variants?: readonly string[];
-  /** For a rule whose words are not among the module's strings. */
+  /** The name and description of a rule that has no entry in the language file. */
   text?: { name: string; describe(options: RuleState["options"]): { summary: string; details?: string } };
   options?: Specs;
-  /** Gives it the option `appliesTo`, with this default. It then hears no moment about any other creature. */
+  /** Adds the option `appliesTo` with this default. The rule then gets no events about other creatures. */
   appliesTo?: Audience;
-  /** It hears about every creature all the same, and asks `appliesTo` itself. */
+  /** The rule gets events about every creature, and calls `appliesTo` itself. */
   checksAudienceItself?: boolean;
-  /** Another name, for options under which its own would mislead. */
+  /** Returns a different name, for options that would make the usual name misleading. */
   name?(options: OptionValues<Specs>): string | undefined;
-  /** What fills the gaps in its strings, beside its options by their keys. */
+  /** Returns values for the placeholders in the rule's strings. Its options are filled in automatically. */
   textData?(options: OptionValues<Specs>, variant: string | null): TextData;
-  /** Paths from the global scope, such as "CONFIG.Dice.DamageRoll", that the rule cannot work without. */
+  /** Paths from the global scope, such as "CONFIG.Dice.DamageRoll". The rule is blocked if one is missing. */
   needs?: string[];
-  /** What it names that this world lacks, in words. It then stands down. */
+  /** Returns a message if the rule names a document that this world lacks. The rule is then blocked. */
   missingDocument?(): string | undefined;
-  /** For a rule that can be rewritten in a running world: when this differs, it is started again. */
   revision?: string;
-  /** It stands for stored data that could not be read. */
+  /** The rule is a placeholder for stored data that could not be read. */
   isUnreadable?: boolean;
-  /** Runs once at start-up, on or off: for statuses and subclasses, which cannot be added later. */
+  /**
+   * Runs once at start-up, even if the rule is off. Use it for statuses and subclasses, which cannot be added later.
+   */
   init?(): void;
   /**
-   * Runs on every client when the rule goes on, and again after its variant or options change. At start-up that is
-   * before the world's documents and `game.user` exist.
+   * Runs on every client when the rule is switched on, and again when its variant, options or `revision` change. At
+   * start-up, the world's documents and `game.user` do not exist yet.
    */
   start(on: On): void;
-  /** Runs once, for the active GM, when the rule is switched on in a running world. */
+  /** Runs once on the active GM's client when the rule is switched on in a running world. */
   onEnable?(): Promise<unknown>;
-  /** Runs once, for the active GM, when the rule is switched off: gives back whatever the rule held. */
+  /**
+   * Runs once on the active GM's client when the rule is switched off, to remove what the rule has left on documents.
+   */
   onDisable?(): Promise<unknown>;
 }
 
@@ -73,9 +75,7 @@ export interface Rule<Specs extends OptionSpecs = OptionSpecs> {
   readonly on: boolean;
   readonly variant: string | null;
   readonly options: OptionValues<Specs>;
-  /** Its options, with `appliesTo`. */
   readonly optionSpecs: OptionSpecs;
-  /** Whether it is on, and for this creature. */
   appliesTo(actor: Actor5e | null | undefined): boolean;
 }
 
@@ -83,7 +83,7 @@ export const AUDIENCES = ["everyone", "players", "characters", "monsters"] as co
 
 export type Audience = (typeof AUDIENCES)[number];
 
-/** The players' creatures are the characters, and whatever else a player owns, such as a summoned wolf. */
+/** "players" means characters and any other actor that a player owns, such as a summoned wolf. */
 export function isInAudience(audience: unknown, actor: Actor5e | null | undefined): boolean {
   if (audience === "characters") return actor?.type === "character";
   if (audience !== "players" && audience !== "monsters") return true;
@@ -133,16 +133,14 @@ export function defineRule<const Specs extends OptionSpecs>(spec: RuleSpec<Specs
 export interface Topic {
   id: string;
   rules: Rule[];
-  /** Functions for the public API. Once released, each keeps its name and arguments. */
+  /** Functions for the public API. A released function keeps its name and arguments. */
   api?: Record<string, (...args: never[]) => unknown>;
 }
 
-/** Every rule that someone provides, by topic. */
 export const topics: Topic[] = [];
 
 const byId = new Map<RuleId, Rule>();
 
-/** Adds a topic, or replaces the one with its id. */
 export function setTopic(topic: Topic): void {
   const index = topics.findIndex(({ id }) => id === topic.id);
   for (const { id } of topics[index]?.rules ?? []) byId.delete(id);
@@ -154,7 +152,7 @@ export const allRules = (): Rule[] => topics.flatMap(({ rules }) => rules);
 
 export const findRule = (id: string): Rule | undefined => byId.get(id);
 
-/** A rule's options as this table has them, for the files that its definition imports. */
+/** Reads a rule's options from a file that the rule imports, where importing the rule would be circular. */
 export const optionsOf =
   <Specs extends OptionSpecs>(id: RuleId) =>
   (): OptionValues<Specs> =>

@@ -1,4 +1,4 @@
-// Keeps the rules that run on this client in step with the configuration.
+// Starts and stops the rules on this client when the configuration changes.
 import type { Listener } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
 import { logError, notify, reasonOf, refuse } from "../../foundry/notify";
@@ -12,7 +12,7 @@ import { resolveRule, type Configuration, type RuleState } from "./resolve";
 import { allRules, findRule, ruleName, running, type On, type Rule, type RuleId } from "./rule";
 
 interface Started {
-  /** The state it was started with, as JSON. */
+  /** The state that the rule was started with, as JSON. */
   key: string;
   rule: Rule;
   needs: Set<string>;
@@ -21,50 +21,48 @@ interface Started {
 
 const started = new Map<RuleId, Started>();
 
-/** Why a rule that is switched on does not run here. */
 export const blockedRules = new Map<RuleId, string>();
 
-/** Set while this client runs other rules than the table's. */
-let borrowed: { rules?: Configuration["rules"]; over: Promise<void> } | undefined;
+/** Set while this client temporarily runs other rules than the table's. */
+let temporary: { rules?: Configuration["rules"]; over: Promise<void> } | undefined;
 
-export const hasTemporaryRules = (): boolean => !!borrowed;
+export const hasTemporaryRules = (): boolean => !!temporary;
 
-/** Resolves once this client runs the table's own rules. Nearly always it does, and this is undefined. */
-export const whenRulesRestored = (): Promise<void> | undefined => borrowed?.over;
+/** Returns a promise while temporary rules are running, which resolves when the table's rules are back. */
+export const whenRulesRestored = (): Promise<void> | undefined => temporary?.over;
 
-/** Set while no rule runs because the module is being disabled. It has those that have yet to give back what they hold. */
+/** Set while the module is being disabled. It holds the rules whose `onDisable` has not run yet. */
 let suspended: Set<Rule> | undefined;
 
 const switches = new foundry.utils.Semaphore(1);
 
-/** Resolves once the rules that were just switched have taken up or given back what they hold. */
+/** Resolves when the `onEnable` and `onDisable` of the rules that were just switched have finished. */
 export const pendingSwitches = (): Promise<unknown> => switches.add(() => undefined);
 
 export const stateOf = (rule: Rule): RuleState => resolveRule(rule, readConfiguration());
 
-/** What a rule that is switched on depends on, as paths from the global scope. */
 export const needsOf = (rule: Rule): string[] => [...(started.get(rule.id)?.needs ?? [])];
 
 export const isPresent = (path: string): boolean => read(globalThis, path) !== undefined;
 
 function createOn(id: RuleId, { needs, stops }: Started): On {
-  const keep = (stop: () => void, source?: Subscription): void => {
+  const track = (stop: () => void, subscription?: Subscription): void => {
     stops.push(stop);
-    source?.needs.forEach((need) => needs.add(need));
+    subscription?.needs.forEach((need) => needs.add(need));
   };
-  const on = <Args extends unknown[]>(gameEvent: Listenable<Args>, listener: Listener<Args>): void =>
-    keep(gameEvent.listen(id, listener), gameEvent.subscription);
+  const on = <Args extends unknown[]>(event: Listenable<Args>, listener: Listener<Args>): void =>
+    track(event.listen(id, listener), event.subscription);
   return Object.assign(on, {
-    any(gameEvents: Listenable<unknown[]>[], listener: () => unknown): void {
-      for (const gameEvent of gameEvents)
-        keep(
-          gameEvent.listen(id, () => listener()),
-          gameEvent.subscription,
+    any(events: Listenable<unknown[]>[], listener: () => unknown): void {
+      for (const event of events)
+        track(
+          event.listen(id, () => listener()),
+          event.subscription,
         );
     },
     answer: <Args extends unknown[]>(query: Query<Args, unknown>, answer: Listener<Args>) => on(query.event, answer),
-    retain: (source: Subscription) => keep(source.retain(id), source),
-    stop: (undo: () => void) => keep(undo),
+    retain: (subscription: Subscription) => track(subscription.retain(id), subscription),
+    stop: (undo: () => void) => track(undo),
   });
 }
 
@@ -100,7 +98,7 @@ function notifyBlocked(id: RuleId): void {
     notify("error", t("check.stoodDown", { rule: ruleName(id), reason: blockedRules.get(id) }));
 }
 
-function handOver(rule: Rule, wasOn: boolean): void {
+function queueSwitchCallback(rule: Rule, wasOn: boolean): void {
   const { id, spec, on } = rule;
   if (wasOn === on) return;
   if (suspended) suspended.add(rule);
@@ -108,12 +106,14 @@ function handOver(rule: Rule, wasOn: boolean): void {
     void switches.add(() => runGuarded(id, () => (wasOn ? spec.onDisable?.() : spec.onEnable?.())));
 }
 
-/** Brings one rule in line with its state; with none, it is gone. Returns whether anything changed. */
+/** Starts, restarts or stops one rule to match its state. Returns true if anything changed. */
 function switchRule(rule: Rule, state?: RuleState): boolean {
   const { id, spec } = rule;
-  const yieldsTo = state?.on ? overlapsOf(id).find(({ standsDown }) => standsDown) : undefined;
-  const lack = state?.on ? spec.missingDocument?.() : undefined;
-  const key = state?.on ? JSON.stringify([state.variant, state.options, yieldsTo?.id, lack, spec.revision]) : undefined;
+  const blockingOverlap = state?.on ? overlapsOf(id).find(({ blocksRules: standsDown }) => standsDown) : undefined;
+  const missingDocument = state?.on ? spec.missingDocument?.() : undefined;
+  const key = state?.on
+    ? JSON.stringify([state.variant, state.options, blockingOverlap?.id, missingDocument, spec.revision])
+    : undefined;
   if (key === started.get(id)?.key) return false;
 
   const wasOn = rule.on;
@@ -123,15 +123,15 @@ function switchRule(rule: Rule, state?: RuleState): boolean {
   if (key && state) {
     const entry: Started = { key, rule, needs: new Set(spec.needs), stops: [] };
     started.set(id, entry);
-    if (yieldsTo) blockedRules.set(id, describeOverlap(yieldsTo));
-    else if (lack) block(id, lack);
+    if (blockingOverlap) blockedRules.set(id, describeOverlap(blockingOverlap));
+    else if (missingDocument) block(id, missingDocument);
     else start(entry, state);
   }
-  if (!borrowed) handOver(rule, wasOn);
+  if (!temporary) queueSwitchCallback(rule, wasOn);
   return true;
 }
 
-function borrowedState(rule: Rule, rules: Configuration["rules"]): RuleState {
+function temporaryState(rule: Rule, rules: Configuration["rules"]): RuleState {
   return { ...resolveRule(rule, { sets: {}, rules, ownSets: [], ownRules: [] }), on: rule.id in rules };
 }
 
@@ -139,7 +139,7 @@ function switchAll(): boolean {
   const configuration = readConfiguration();
   const gone = [...started.values()].filter(({ rule }) => !findRule(rule.id)).map(({ rule }) => switchRule(rule));
   const wanted = (rule: Rule): RuleState | undefined => {
-    if (borrowed?.rules) return borrowedState(rule, borrowed.rules);
+    if (temporary?.rules) return temporaryState(rule, temporary.rules);
     return suspended ? undefined : resolveRule(rule, configuration);
   };
   const present = allRules().map((rule) => switchRule(rule, wanted(rule)));
@@ -151,24 +151,23 @@ function synchronise(): void {
   if (game.ready) rerenderInterface();
 }
 
-/** For when something that a rule names may have come or gone. */
 export function refreshRules(): void {
   if (switchAll()) rerenderInterface();
 }
 
-/** Stops every rule on this client, whatever the configuration says, or starts them again as if just switched on. */
+/** Stops every rule on this client regardless of the configuration, or starts them again. */
 export function suspendRules(isSuspended: boolean): void {
   if (isSuspended === !!suspended) return;
   suspended = isSuspended ? new Set() : undefined;
   synchronise();
 }
 
-/** For the active GM: the suspended rules give back what they hold. Rejects at the first that cannot, and names it. */
+/** Runs `onDisable` for each suspended rule. It rejects with the name of the first rule that fails. */
 export async function releaseSuspendedRules(): Promise<void> {
   await switches.add(async () => {
     for (const rule of [...(suspended ?? [])]) {
       try {
-        // The rules may have been started again meanwhile.
+        // The rules may have been started again in the meantime.
         if (suspended?.delete(rule)) await rule.spec.onDisable?.();
       } catch (error) {
         logError(error);
@@ -179,27 +178,27 @@ export async function releaseSuspendedRules(): Promise<void> {
 }
 
 /**
- * Lets `work` run just the rules that it names to `use`, on this client alone. Nothing is stored, and no rule takes up or
- * gives back what it holds.
+ * Lets `work` choose which rules run on this client, by calling `use`. Nothing is stored, and neither `onEnable` nor
+ * `onDisable` is called.
  */
 export async function withTemporaryRules(
   work: (use: (rules: Configuration["rules"]) => void) => Promise<void>,
 ): Promise<void> {
   const wereOn = new Set(running.keys());
   let end = (): void => undefined;
-  const loan: NonNullable<typeof borrowed> = { over: new Promise((resolve) => (end = resolve)) };
-  borrowed = loan;
+  const run: NonNullable<typeof temporary> = { over: new Promise((resolve) => (end = resolve)) };
+  temporary = run;
   try {
     await work((rules) => {
-      loan.rules = rules;
+      run.rules = rules;
       refreshRules();
     });
   } finally {
-    loan.rules = undefined;
+    run.rules = undefined;
     synchronise();
-    borrowed = undefined;
-    // The configuration may have changed meanwhile.
-    for (const rule of allRules()) handOver(rule, wereOn.has(rule.id));
+    temporary = undefined;
+    // The configuration may have changed in the meantime.
+    for (const rule of allRules()) queueSwitchCallback(rule, wereOn.has(rule.id));
     end();
   }
 }

@@ -1,4 +1,4 @@
-// A rule in words, with this table's numbers in the gaps of its strings.
+// Builds a rule's description, with this table's options filled into its strings.
 import { labelsOfChoices, type FieldValue } from "../../foundry/fields";
 import { hasString, t, type TextData } from "../../foundry/text";
 import type { RuleState } from "./resolve";
@@ -8,18 +8,21 @@ type Setting = Pick<RuleState, "options" | "variant">;
 
 export const variantName = (id: RuleId, variant: string): string => t(`${id}.variants.${variant}.name`);
 
-/** `appliesTo` is one option on many rules, with one set of strings. */
-const ownerOf = ({ id }: Rule, key: string): string => (key === "appliesTo" ? "shared" : id);
+/** Many rules have the option `appliesTo`, and they share its strings. */
+const stringGroupOf = ({ id }: Rule, key: string): string => (key === "appliesTo" ? "shared" : id);
 
-export const optionLabel = (rule: Rule, key: string): string => t(`${ownerOf(rule, key)}.options.${key}.label`);
+export const optionLabel = (rule: Rule, key: string): string => t(`${stringGroupOf(rule, key)}.options.${key}.label`);
 
-/** The labels of an option's choices, by value; undefined for an option that is typed or ticked. */
+/** Returns the labels of an option's choices, or undefined if it is not a choice. */
 export function choicesOf(rule: Rule, key: string): Record<string, string> | undefined {
   const spec = rule.optionSpecs[key];
   if (spec?.type === "text") return spec.suggestions?.();
   if (spec?.type !== "choice") return undefined;
   return Object.fromEntries(
-    Object.keys(labelsOfChoices(spec)).map((choice) => [choice, t(`${ownerOf(rule, key)}.options.${key}.${choice}`)]),
+    Object.keys(labelsOfChoices(spec)).map((choice) => [
+      choice,
+      t(`${stringGroupOf(rule, key)}.options.${key}.${choice}`),
+    ]),
   );
 }
 
@@ -28,23 +31,22 @@ export function optionText(rule: Rule, key: string, value: FieldValue): string {
   return choicesOf(rule, key)?.[String(value)] ?? String(value);
 }
 
-/** The label of an option or, with none, of the rule's variant. */
 export const settingLabel = (rule: Rule, option: string | undefined): string =>
   option ? optionLabel(rule, option) : t("picker.variant");
 
-/** A value of an option or, with none, a variant, in words that can stand alone. */
+/** Formats an option's value or, without an option, a variant. */
 export function settingText(rule: Rule, option: string | undefined, value: FieldValue): string {
   if (option) return optionText(rule, option, value) || t("picker.empty");
   return rule.spec.variants?.includes(String(value)) ? variantName(rule.id, String(value)) : String(value);
 }
 
-/** What fills the gaps of a rule's strings: each option by its key, and what the rule's `words` add. */
+/** Returns the values for the placeholders in a rule's strings. */
 export function textDataOf(rule: Rule, { options, variant }: Setting = rule): TextData {
   const shown = Object.entries(options).map(([key, value]) => [key, optionText(rule, key, value)]);
   return { ...Object.fromEntries(shown), ...rule.spec.textData?.(options, variant) };
 }
 
-/** The lines of one part of a rule's text. A line that is left empty, as its gap is, is dropped. */
+/** Returns the lines of one part of a rule's description. A line whose placeholder is empty is dropped. */
 export function linesOf(
   rule: Rule,
   part: "summary" | "details" | "howTo" | "forGM" | "ours",

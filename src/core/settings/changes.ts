@@ -1,5 +1,5 @@
-// Checking changes to the configuration, which come from the picker, a macro or a file, and applying them to a copy.
-import { asIntended, describeExpected, isValid, type FieldValue } from "../../foundry/fields";
+// Validates changes to the configuration from the picker, a macro or a file, and applies them to a copy.
+import { parseTypedValue, describeExpected, isValid, type FieldValue } from "../../foundry/fields";
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import type { OptionSpec, OptionSpecs } from "../rules/options";
@@ -8,7 +8,7 @@ import { findRule, type Rule, type RuleId } from "../rules/rule";
 import { allSets, type SetId } from "../rules/sets";
 import { entriesOf, shortened, unknownKey, wrongValue } from "./validation";
 
-/** `null` drops an override. */
+/** A null value removes an override. */
 export interface ConfigurationChanges {
   sets?: Partial<Record<SetId, boolean>>;
   rules?: Partial<Record<RuleId, RuleChanges | null>>;
@@ -22,12 +22,12 @@ export interface RuleChanges {
   settledOptions?: Record<string, FieldValue | null> | null;
 }
 
-/** Returns `target` with the checked changes made, and without the keys that were set to null. */
+/** Returns a copy of `target` with the validated changes applied. */
 function changed(target: object, changes: [string, unknown][], specs: OptionSpecs, where: string): object {
   const next = new Map(Object.entries(target));
   for (const [key, given] of changes) {
     const spec = (Object.hasOwn(specs, key) && specs[key]) || unknownKey(key, where, Object.keys(specs));
-    const value = asIntended(spec, given);
+    const value = parseTypedValue(spec, given);
     if (given === null) next.delete(key);
     else if (isValid(spec, value)) next.set(key, value);
     else wrongValue(`${where}.${key}`, given, describeExpected(spec, value));
@@ -37,10 +37,9 @@ function changed(target: object, changes: [string, unknown][], specs: OptionSpec
 
 const SWITCH: OptionSpec = { type: "boolean", initial: false };
 
-/** The parts of an override that hold values by option. */
 export const OPTION_PARTS = ["options", "settledOptions"] as const;
 
-/** The override after `changes`. A refusal calls the place of the changes `where`. */
+/** Returns the override with `changes` applied. `where` names their location in error messages. */
 export function changedOverride(rule: Rule, override: Override, changes: unknown, where = rule.id): Override {
   const { variants } = rule.spec;
   const variant: OptionSpec = { type: "choice", initial: "", choices: variants ?? [] };
@@ -59,7 +58,7 @@ export function changedOverride(rule: Rule, override: Override, changes: unknown
 
 export const unknownRule = (id: string): never => refuse("config.unknownRule", { id: shortened(id) });
 
-/** The configuration after `changes`. Throws a refusal that names the first thing wrong with them. */
+/** Returns the configuration with `changes` applied, or refuses with the first error in them. */
 export function applyChanges(current: Configuration, changes: unknown): Configuration {
   const sets = { ...current.sets };
   const known = allSets(current.ownSets).map(({ id }) => id);
@@ -71,7 +70,7 @@ export function applyChanges(current: Configuration, changes: unknown): Configur
         sets[key] = typeof value === "boolean" ? value : wrongValue(`sets.${key}`, value, describeExpected(SWITCH));
         continue;
       }
-      // A dormant rule can be dropped, though nobody provides it.
+      // A dormant rule's override can be removed even though the rule does not exist.
       if (value === null && rules.delete(key)) continue;
       const rule = findRule(key) ?? unknownRule(key);
       const override = value === null ? {} : changedOverride(rule, rules.get(key) ?? {}, value);

@@ -1,5 +1,5 @@
-// Changing the table's rules. The active GM makes each change on the result of the last, so that neither quick clicks
-// nor two GMs at once lose one.
+// The active GM applies each configuration change to the result of the previous one, so that quick clicks or two GMs
+// never lose a change.
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { defineRequest } from "../requests";
@@ -12,7 +12,7 @@ function requireConfigurer(user: User.Implementation): void {
   if (!user.isGM) refuse("config.gmOnly");
 }
 
-/** Call at the top level of a file. `next` refuses what it cannot use; it runs for the asker first, who then sends nothing. */
+/** Defines a request that changes the configuration. `next` also runs on the sender's client, to validate early. */
 export function defineChange<Data>(
   name: string,
   next: (current: Configuration, data: unknown) => Configuration,
@@ -33,5 +33,4 @@ export function defineChange<Data>(
   };
 }
 
-/** Changes only what it is given. */
 export const configure = defineChange<ConfigurationChanges>("configure", applyChanges);

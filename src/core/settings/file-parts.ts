@@ -1,4 +1,4 @@
-// Checking the overrides and the own sets in a file of rules.
+// Validates the overrides and own sets in an imported file.
 import { MAX_TEXT_LENGTH } from "../../foundry/fields";
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
@@ -9,29 +9,28 @@ import { changedOverride, OPTION_PARTS, unknownRule } from "./changes";
 import { isOwnId, OWN_PREFIX } from "./own-ids";
 import { entriesOf, wrongValue } from "./validation";
 
-/** Another module's, or the table's own. */
 export const hasPrefix = (id: string): boolean => id.includes(".");
 
-/** `rule` is the one with that id, if there is one. Of a rule that cannot be read, only the shape can be checked. */
+/** For a rule that is missing or unreadable, only the shape of its override can be validated. */
 export function readOverride(id: RuleId, rule: Rule | undefined, given: unknown): Override {
   if (rule && !rule.spec.isUnreadable) return changedOverride(rule, {}, given);
-  // Another module's rule may be missing here through no fault of the file.
+  // A rule from another module may be missing only because that module is not active here.
   if (!rule && (!hasPrefix(id) || isOwnId(id))) unknownRule(id);
   entriesOf(given, id, ["on", "variant", "settled", ...OPTION_PARTS]);
   return overrideSchema.isValid(given) ? given : refuse("sharing.wrongPart", { part: id });
 }
 
-/** Stands for any rule that is written as data: its one option is whom it applies to. */
+/** Stands in for any own rule or module rule. Their only option is `appliesTo`. */
 const DATA_RULE = defineRule({ id: "", appliesTo: "everyone", start: () => undefined });
 
-function readHolding(id: RuleId, given: unknown, where: string): SetEntry {
-  // A set goes on naming a rule that has been deleted or whose module is off, so that rule need not exist.
+function readSetEntry(id: RuleId, given: unknown, where: string): SetEntry {
+  // A set keeps the id of a rule that was deleted or whose module is off, so the rule does not have to exist.
   const rule = hasPrefix(id) ? DATA_RULE : (findRule(id) ?? unknownRule(id));
   if (given === true) return true;
   const detail = typeof given === "string" ? { variant: given } : given;
   entriesOf(detail, where, ["variant", "options"]);
-  const holding = changedOverride(rule, {}, detail, where);
-  return typeof given === "string" ? (holding.variant ?? true) : holding;
+  const entry = changedOverride(rule, {}, detail, where);
+  return typeof given === "string" ? (entry.variant ?? true) : entry;
 }
 
 function textAt(value: unknown, where: string): string {
@@ -44,14 +43,14 @@ function readOwnSet(given: unknown, index: number): RuleSet {
   const { id, name, hint, rules } = Object.fromEntries(entriesOf(given, at, ["id", "name", "hint", "rules"]));
   if (typeof id !== "string" || !isOwnId(id) || !/^[\w-]+$/.test(id.slice(OWN_PREFIX.length)))
     wrongValue(`${at}.id`, id, t("own.reader.anId", { prefix: OWN_PREFIX }));
-  const holdings = entriesOf(rules ?? {}, `${id}.rules`).map(
-    ([rule, holding]) => [rule, readHolding(rule, holding, `${id}: ${rule}`)] as const,
+  const entries = entriesOf(rules ?? {}, `${id}.rules`).map(
+    ([rule, entry]) => [rule, readSetEntry(rule, entry, `${id}: ${rule}`)] as const,
   );
   return {
     id,
     name: textAt(name, `${id}.name`),
     ...(!!hint && { hint: textAt(hint, `${id}.hint`) }),
-    rules: Object.fromEntries(holdings),
+    rules: Object.fromEntries(entries),
   };
 }
 

@@ -1,4 +1,4 @@
-// A table's rules as a JSON file.
+// Exports and reads a table's rules as a JSON file.
 import { MODULE_ID } from "../../foundry/module";
 import { Refusal, refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
@@ -14,14 +14,11 @@ import { bytesIn, checkFileSize } from "./size";
 import { FORMAT_VERSION, readConfiguration } from "./storage";
 import { entriesOf } from "./validation";
 
-export { readJSON };
-
-/** Well above the deepest rule that can be written. */
 const MAX_DEPTH = 24;
 
 /**
- * What format 2 adds. `dormant` holds the overrides that fitted no rule when the file was written, and `dormantRules`
- * the own rules that could not be read then.
+ * The keys that format 2 adds. `dormant` holds the overrides that matched no rule when the file was exported, and
+ * `dormantRules` holds the own rules that could not be read.
  */
 const ADDED = {
   ownRules: s.optional(s.list(s.anything())),
@@ -39,7 +36,7 @@ function isReadable(stored: unknown): boolean {
   return !!rule && !rule.spec.isUnreadable;
 }
 
-/** Its rule is missing, or has changed so that an import would refuse it. */
+/** Returns true if the override's rule is missing, or has changed so that an import would refuse the override. */
 function isDormant([id, override]: [RuleId, Override]): boolean {
   const rule = findRule(id);
   try {
@@ -50,7 +47,7 @@ function isDormant([id, override]: [RuleId, Override]): boolean {
   }
 }
 
-/** Written in format 1 when that can hold it all, so that older releases open it too. */
+/** The file is in format 1 if that can hold everything, so that older releases can import it too. */
 export function exportRules({ sets, rules, ownRules, ownSets }: Configuration = readConfiguration()): string {
   const overrides = Object.entries(rules);
   const dormant = overrides.filter(isDormant);
@@ -74,7 +71,7 @@ export function exportRules({ sets, rules, ownRules, ownSets }: Configuration = 
   return `${JSON.stringify(file, null, 2)}\n`;
 }
 
-/** The top-level keys of a file that is ours, in a format that we know. */
+/** Parses a file, and refuses it unless it belongs to this module and has a known format. */
 function readParts(text: string): Record<string, unknown> {
   const file: Record<string, unknown> = Object(readJSON(text));
   const version = typeof file.version === "string" ? Number(file.version) : file.version;
@@ -88,8 +85,8 @@ function readParts(text: string): Record<string, unknown> {
 }
 
 /**
- * The whole configuration that a file describes. A refusal names what is wrong with it. A file that is to be added to
- * a `world` may name that world's own rules and sets.
+ * Returns the configuration in a file, or refuses with its first error. A file that is added to a `world` may refer to
+ * that world's own rules and sets.
  */
 export function readRulesFile(text: string, world?: Configuration): Configuration {
   const { sets = {}, rules = {}, ...added } = readParts(text);
@@ -102,7 +99,7 @@ export function readRulesFile(text: string, world?: Configuration): Configuratio
   const overrides = entriesOf(rules, "rules")
     .map(([id, given]) => [id, readOverride(id, findRuleIn(known, id), given ?? {})] as const)
     .filter(([, override]) => Object.keys(override).length);
-  // Another module's set may be missing here through no fault of the file.
+  // A set from another module may be missing only because that module is not active here.
   const otherSets = entriesOf(sets, "sets")
     .filter(([id]) => (isOwnId(id) ? world?.ownSets.some((set) => set.id === id) : hasPrefix(id)))
     .map(([id]) => [id, false] as const);

@@ -1,4 +1,4 @@
-// Importing a file of rules. A file is too large for a request, so the GM who imports it also writes it.
+// A file can be too large for a request, so the GM who imports it also saves it.
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { enqueue } from "../requests";
@@ -14,7 +14,6 @@ export const IMPORT_MODES = ["add", "replace"] as const;
 
 export type ImportMode = (typeof IMPORT_MODES)[number];
 
-/** The configuration that the world would have after the import. */
 export function afterImport(text: string, mode: ImportMode): Configuration {
   const world = readConfiguration();
   const next = mode === "add" ? addToConfiguration(world, readRulesFile(text, world)) : readRulesFile(text);
@@ -22,7 +21,7 @@ export function afterImport(text: string, mode: ImportMode): Configuration {
   return next;
 }
 
-/** A misspelt option is refused, as it would otherwise replace everything. */
+/** A misspelt option is refused, because the default mode replaces everything. */
 function modeIn(options: unknown): ImportMode {
   const { mode = "replace" } = Object.fromEntries(entriesOf(options, "options", ["mode"]));
   return (
@@ -31,7 +30,7 @@ function modeIn(options: unknown): ImportMode {
   );
 }
 
-/** Replaces the table's rules with those of the file or, with the mode "add", adds the file's to them. */
+/** Replaces the table's rules with the file's or, with the mode "add", merges the file into them. */
 export async function importRules(text: string, options: { mode?: ImportMode } = {}): Promise<void> {
   if (!game.user.isGM) refuse("config.gmOnly");
   const mode = modeIn(options);

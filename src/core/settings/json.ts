@@ -1,13 +1,13 @@
-// JSON text as people save, paste and type it.
+// Parses JSON as people really save, paste and type it.
 import { reasonOf, refuse } from "../../foundry/notify";
 import { bytesIn, checkFileSize } from "./size";
 
 const CODE_FENCE = /^```\w*([^]*)```$/;
 
-/** A string in straight quotes, a string in curly quotes, a space that JSON does not know, or a trailing comma. */
+/** Matches a string in straight or curly quotes, a kind of space that JSON does not allow, or a trailing comma. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|[“„]([^“”„"]*)[”“"]|[^\S \t\r\n]|,(?=\s*[\]}])/g;
 
-/** Undoes what typing, a chat program or a word processor does to the syntax. What is inside a string stays as it is. */
+/** Repairs what typing, a chat program or a word processor does to the syntax. Strings are left unchanged. */
 const withPlainSyntax = (text: string): string =>
   text
     .replace(CODE_FENCE, "$1")
@@ -19,7 +19,7 @@ export function readJSON(text: unknown): unknown {
   if (typeof text !== "string") refuse("sharing.notText");
   checkFileSize(bytesIn(text));
   try {
-    // Trimming also drops a byte-order mark.
+    // Trimming also removes a byte-order mark.
     return JSON.parse(withPlainSyntax(text.trim()));
   } catch (error) {
     refuse("sharing.notJSON", { reason: reasonOf(error) });

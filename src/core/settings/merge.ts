@@ -1,4 +1,4 @@
-// Adding a file's configuration to a world's. No set is unticked, and nothing is deleted.
+// Merges a file's configuration into a world's. No set is disabled, and nothing is deleted.
 import { read } from "../../foundry/lookup";
 import { refuse } from "../../foundry/notify";
 import type { Configuration, Override } from "../rules/resolve";
@@ -8,8 +8,8 @@ import { firstFreeId, idOf, MAX_OWN_RULES } from "./own-ids";
 const nameOf = (entry: unknown): string => String(read(entry, "name")).normalize("NFKC").toLowerCase();
 
 /**
- * The ids that a file's own rules or sets get in the world. One with the id and the name of the world's is a version of
- * it, and takes its place. Ids are made from names, so two unrelated ones can share an id; the file's then gets another.
+ * Maps the ids of a file's own rules or sets to ids in the world. An entry with the same id and name replaces the
+ * world's. Ids are derived from names, so an unrelated entry can have the same id. It then gets a new one.
  */
 function newIds(world: unknown[], file: unknown[]): (id: string) => string {
   const names = new Map(world.map((entry) => [idOf(entry), nameOf(entry)]));
@@ -40,7 +40,7 @@ function mergeOverrides(world: Override | undefined, file: Override): Override {
   return merged;
 }
 
-/** Where both have a value for the same switch, variant or option, the file's holds. */
+/** Where both have a value for the same switch, variant or option, the file's value wins. */
 export function addToConfiguration(world: Configuration, file: Configuration): Configuration {
   const ruleId = newIds(world.ownRules, file.ownRules);
   const setId = newIds(world.ownSets, file.ownSets);

@@ -1,4 +1,4 @@
-// Saving, deleting and switching to a set that the table has made of the rules that were on.
+// An own set is a set that the GM has saved from the rules that were on.
 import { refuse } from "../../foundry/notify";
 import { resolveRule, type Configuration } from "../rules/resolve";
 import { allRules, findRule, type Rule } from "../rules/rule";
@@ -11,16 +11,15 @@ export const MAX_NAME_LENGTH = 40;
 export const isNamed = (name: string) => (set: RuleSet) => setName(set).toLowerCase() === name.trim().toLowerCase();
 
 function freeId(name: string, sets: RuleSet[]): SetId {
-  const words = name
+  const parts = name
     .normalize("NFD")
     .replace(/\p{M}/gu, "")
     .toLowerCase()
     .match(/[a-z\d]+/g);
-  return firstFreeId(OWN_PREFIX + (words?.join("-") ?? "set"), (id) => sets.some((set) => set.id === id));
+  return firstFreeId(OWN_PREFIX + (parts?.join("-") ?? "set"), (id) => sets.some((set) => set.id === id));
 }
 
-/** Undefined for a rule that is off. */
-function holdingFor(rule: Rule, configuration: Configuration): SetEntry | undefined {
+function setEntryFor(rule: Rule, configuration: Configuration): SetEntry | undefined {
   const { on, variant, options } = resolveRule(rule, configuration);
   if (!on) return undefined;
   const changed = Object.entries(options).filter(([key, value]) => value !== rule.optionSpecs[key]?.initial);
@@ -32,20 +31,20 @@ export function requireSet({ ownSets }: Configuration, id: unknown): RuleSet {
   return ownSets.find((set) => set.id === id) ?? refuse("ownSets.gone");
 }
 
-/** A set of that name is replaced. What is played stays as it is. */
+/** Saves the current rules as a set, and replaces an own set with the same name. */
 export function withSavedSet(current: Configuration, typed: unknown): Configuration {
   const name = typeof typed === "string" ? typed.trim() : "";
   if (!name || name.length > MAX_NAME_LENGTH) refuse("ownSets.noName", { max: MAX_NAME_LENGTH });
   if (allSets([]).some(isNamed(name))) refuse("ownSets.taken", { name });
-  const holdings = allRules().flatMap((rule) => {
-    const holding = holdingFor(rule, current);
-    return holding ? [[rule.id, holding] as const] : [];
+  const entries = allRules().flatMap((rule) => {
+    const entry = setEntryFor(rule, current);
+    return entry ? [[rule.id, entry] as const] : [];
   });
-  if (!holdings.length) refuse("ownSets.empty");
+  if (!entries.length) refuse("ownSets.empty");
   const old = current.ownSets.find(isNamed(name));
-  // The GM cannot switch on a rule whose module is off, so its absence is no choice of theirs.
+  // The GM cannot switch on a rule whose module is off, so such rules stay in the set.
   const dormant = Object.entries(old?.rules ?? {}).filter(([id]) => !findRule(id) && !isOwnId(id));
-  const rules = Object.fromEntries([...dormant, ...holdings]);
+  const rules = Object.fromEntries([...dormant, ...entries]);
   const set = { ...old, id: old?.id ?? freeId(name, current.ownSets), name, rules };
   const ownSets = old ? current.ownSets.map((each) => (each === old ? set : each)) : [...current.ownSets, set];
   return { ...current, ownSets };
@@ -57,7 +56,7 @@ export function withoutSet(current: Configuration, id: unknown): Configuration {
   return { ...current, ownSets, sets: { ...current.sets, [set.id]: false } };
 }
 
-/** The overrides of dormant rules stay, as they do nothing. */
+/** Enables only this set. The overrides of dormant rules are kept. */
 export function withSetAlone(current: Configuration, id: unknown): Configuration {
   const set = requireSet(current, id);
   const dormant = Object.entries(current.rules).filter(([rule]) => !findRule(rule));
@@ -69,4 +68,4 @@ export function withSetAlone(current: Configuration, id: unknown): Configuration
 
 export const saveSet = defineChange<string>("saveSet", withSavedSet);
 export const deleteSet = defineChange<SetId>("deleteSet", withoutSet);
-export const playByAlone = defineChange<SetId>("playBySetAlone", withSetAlone);
+export const useOnlySet = defineChange<SetId>("playBySetAlone", withSetAlone);

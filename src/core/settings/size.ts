@@ -1,12 +1,12 @@
-// One limit for what a world stores and what a file holds, so that whatever can be saved can be imported.
+// A world and a file have the same size limit, so that anything that can be saved can also be imported.
 import { refuse } from "../../foundry/notify";
 import type { Configuration } from "../rules/resolve";
 
 const MEGABYTE = 1_000_000;
 const MAX_MEGABYTES = 25;
-/** A file of format 1 holds no rules or sets of the table's own. */
+/** A file in format 1 cannot contain own rules or own sets. */
 const MAX_MEGABYTES_IN_FORMAT_1 = 1;
-/** For the keys that a file has beyond the configuration. */
+/** This allows for the keys that a file has in addition to the configuration. */
 const HEADER_BYTES = 500;
 
 export const bytesIn = (text: string): number => new TextEncoder().encode(text).length;
@@ -19,7 +19,7 @@ export function checkFileSize(bytes: number, format?: number): void {
 const exportedBytes = (configuration: Configuration): number =>
   bytesIn(JSON.stringify(configuration, null, 2)) + HEADER_BYTES;
 
-/** A world that is over the limit already can still be made smaller. */
+/** A world that is already over the limit may still be made smaller. */
 export function checkStoredSize(next: Configuration, current: Configuration): void {
   const bytes = exportedBytes(next);
   if (bytes > MAX_MEGABYTES * MEGABYTE && bytes > exportedBytes(current))

@@ -1,4 +1,4 @@
-// The configuration as the world stores it: a checkbox for each set that ships, a setting for the overrides, and one for
+// The configuration is stored as one checkbox setting for each built-in set, one setting for the overrides, and one for
 // the table's own rules and sets.
 import { reportInvalid } from "../../foundry/invalid-data";
 import { refuse } from "../../foundry/notify";
@@ -10,7 +10,6 @@ import { setSchema, type RuleSet, type SetId } from "../rules/sets";
 import { idOf } from "./own-ids";
 import { checkStoredSize } from "./size";
 
-/** The newest format of these two settings and of exported files. */
 export const FORMAT_VERSION = 2;
 
 const watchers: (() => void)[] = [];
@@ -18,13 +17,13 @@ const onChange = (): void => watchers.forEach((watcher) => watcher());
 
 const checkboxes = new Map<SetId, WorldSetting<boolean>>();
 
-/** Gives a set its checkbox in Foundry's settings. Call before the settings are registered. */
+/** Adds a set's checkbox to Foundry's settings window. Call this before the settings are registered. */
 export function addSetCheckbox({ id }: RuleSet): void {
   const config = { config: true, name: stringKey(`sets.${id}.name`), hint: stringKey(`sets.${id}.hint`), onChange };
   checkboxes.set(id, new WorldSetting(id, s.boolean(), false, config));
 }
 
-// Entries are checked one by one, so that a garbled one costs no other.
+// Entries are validated one by one, so that an invalid entry does not affect the others.
 const overrides = new WorldSetting(
   "overrides",
   s.object({ version: s.integer(), rules: s.record(s.anything()), sets: s.optional(s.record(s.boolean())) }),
@@ -38,7 +37,6 @@ const own = new WorldSetting(
   { onChange },
 );
 
-/** Calls `watcher` on every client when the configuration changes. */
 export const watchConfiguration = (watcher: () => void): void => void watchers.push(watcher);
 
 const isOwnSet = (set: unknown): set is RuleSet => setSchema.isValid(set) && !!set.name;
@@ -69,14 +67,13 @@ const unreadOverrides = (): [string, unknown][] =>
 
 const unreadSets = (): unknown[] => own.value.sets.filter((set) => !isOwnSet(set));
 
-/** The settings that must be written to store `next`, with their new values. */
 function writesFor(next: Configuration, whole: boolean): [WorldSetting<unknown>, unknown][] {
   const otherSets = Object.entries(next.sets).filter(([id, on]) => on && !checkboxes.has(id));
   const sets = [...next.ownSets, ...(whole ? [] : unreadSets())];
   const rules = { ...Object.fromEntries(whole ? [] : unreadOverrides()), ...next.rules };
   const ticks = (to: boolean): [WorldSetting<unknown>, unknown][] =>
     [...checkboxes].filter(([id]) => !!next.sets[id] === to).map(([, checkbox]) => [checkbox, to]);
-  // Sets go on first and off last, so that a rule which stays on is never off in between.
+  // Sets are enabled first and disabled last, so that a rule which stays on is never off in between.
   const writes: [WorldSetting<unknown>, unknown][] = [
     ...ticks(true),
     [own, { version: FORMAT_VERSION, rules: next.ownRules, sets }],
@@ -86,7 +83,7 @@ function writesFor(next: Configuration, whole: boolean): [WorldSetting<unknown>,
   return writes.filter(([setting, value]) => differs(setting, value) || (whole && isUnreadable(setting)));
 }
 
-/** The ids and setting keys of what is stored, cannot be read, and would be overwritten by storing `next`. */
+/** Returns the ids and keys of the unreadable stored data that saving `next` would overwrite. */
 export function unreadableLostTo(next: Configuration, { whole = false } = {}): string[] {
   return [
     ...writesFor(next, whole).flatMap(([setting]) => (isUnreadable(setting) ? setting.key : [])),
@@ -95,7 +92,7 @@ export function unreadableLostTo(next: Configuration, { whole = false } = {}): s
   ];
 }
 
-/** What is stored and could not be read stays beside what could, unless the `whole` is to be replaced. */
+/** Unreadable stored data is kept, unless `whole` is set. */
 export async function writeConfiguration(next: Configuration, { whole = false } = {}): Promise<void> {
   const version = Math.max(overrides.value.version, own.value.version);
   if (version > FORMAT_VERSION) refuse("config.storedIsNewer", { version });

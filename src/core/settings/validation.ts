@@ -1,4 +1,4 @@
-// Refusals that name what is wrong with data from a macro or a file, and where it is.
+// Validation errors for data from a macro or a file. Each one says what is wrong and where.
 import { refuse } from "../../foundry/notify";
 import { listOf, t } from "../../foundry/text";
 
@@ -15,7 +15,7 @@ export function wrongValue(where: string, value: unknown, expected: string): nev
 export const unknownKey = (key: string, where: string, known: readonly string[]): never =>
   refuse("config.unknownKey", { key: shortened(key), where, known: listOf(known) || t("config.nothing") });
 
-/** Refuses anything but an object and, if `known` is given, any other key in it. */
+/** Returns an object's entries. It refuses any other value, and any key that is not in `known`. */
 export function entriesOf(value: unknown, where: string, known?: readonly string[]): [string, unknown][] {
   if (typeof value !== "object" || value === null || Array.isArray(value))
     wrongValue(where, value, t("config.expected.object"));

@@ -1,5 +1,5 @@
-// What the module assumes of Foundry where no source settles it, tried with no rule on. A difference is no failure: it
-// is for a bug report, and the steps that follow show whether it matters.
+// Tests what the module assumes about Foundry where its documentation is silent. A difference is not a failure. It is
+// useful in a bug report, and the later steps show whether it matters.
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import { update } from "../../foundry/flags";
 import { listen, type HookArgs, type HookName } from "../../foundry/hooks";
@@ -14,24 +14,24 @@ declare module "../../foundry/hooks" {
 }
 
 interface TurnEvent {
-  edge: "start" | "end" | "hook";
+  phase: "start" | "end" | "hook";
   combatant?: Combatant5e;
   context?: unknown;
 }
 
-/** Each assumption, with whether it held. What differs is worded under `rehearsal.differences`. */
-function differencesIn(held: Record<string, unknown>): { differences: string[] } {
-  const broken = Object.keys(held).filter((key) => !held[key]);
+/** Takes each assumption with whether it was true. The messages are under `rehearsal.differences`. */
+function differencesIn(results: Record<string, unknown>): { differences: string[] } {
+  const broken = Object.keys(results).filter((key) => !results[key]);
   return { differences: broken.map((key) => t(`rehearsal.differences.${key}`)) };
 }
 
-/** Foundry's own events, which then reach neither this module nor the system. */
+/** Intercepts Foundry's own turn events, so that neither this module nor dnd5e gets them. */
 function catchEvents(stage: Stage, combat: Combat5e): (move: () => Promise<unknown>) => Promise<TurnEvent[]> {
   const events: TurnEvent[] = [];
-  const catcher = (edge: TurnEvent["edge"]) => async (combatant: Combatant5e, context: unknown) =>
-    void events.push({ edge, combatant, context });
+  const catcher = (phase: TurnEvent["phase"]) => async (combatant: Combatant5e, context: unknown) =>
+    void events.push({ phase, combatant, context });
   Object.assign(combat, { _onStartTurn: catcher("start"), _onEndTurn: catcher("end") });
-  stage.afterwards(listen("combatTurnChange", () => void events.push({ edge: "hook" })));
+  stage.afterwards(listen("combatTurnChange", () => void events.push({ phase: "hook" })));
   return async (move) => {
     await move();
     await stage.quiet();
@@ -43,11 +43,11 @@ export const turnEvents: RehearsalStep = {
   id: "turnEvents",
   rules: {},
   async play(stage) {
-    const { combat, fighters } = await stage.fight();
-    const { hero, ally } = fighters;
+    const { combat, combatants } = await stage.createCombat();
+    const { hero, ally } = combatants;
     const eventsOf = catchEvents(stage, combat);
-    const has = (events: TurnEvent[], edge: string, who: Combatant5e): boolean =>
-      events.some((event) => event.edge === edge && event.combatant === who);
+    const has = (events: TurnEvent[], phase: string, who: Combatant5e): boolean =>
+      events.some((event) => event.phase === phase && event.combatant === who);
 
     const begun = await eventsOf(() => update(combat, { round: 1, turn: 0 }));
     if (!has(begun, "start", hero)) fail("noTurnEvents");
@@ -70,12 +70,12 @@ export const turnEvents: RehearsalStep = {
       endsByIndex: has(reordered, "end", ally),
       removalStepsBack: combat.round === 3,
       orderInHook: firstInHook === hero,
-      turnChangeHook: begun.at(-1)?.edge === "hook" && wentBack.some(({ edge }) => edge === "hook"),
+      turnChangeHook: begun.at(-1)?.phase === "hook" && wentBack.some(({ phase }) => phase === "hook"),
     });
   },
 };
 
-/** The arguments of each call of a hook while `work` runs. */
+/** Returns the arguments of each call of a hook while `work` runs. */
 async function callsOf<Name extends HookName>(name: Name, work: () => Promise<unknown>): Promise<HookArgs<Name>[]> {
   const calls: HookArgs<Name>[] = [];
   const stop = listen(name, (...args) => void calls.push(args));
@@ -93,13 +93,13 @@ async function tryUnlinkedToken({ scene, cast: { brute } }: Stage): Promise<Reco
     ofActor = await callsOf("updateActor", () => actor.update({ "system.attributes.hp.value": 1 }));
   });
   await base.delete();
-  const held = {
+  const results = {
     unlinkedHooks: ofActor.length && !ofToken.length,
     hookNamesUser: ofActor.every(([, , , userId]) => userId === game.user.id),
     orphanedToken: !token?.actor,
   };
   await token?.delete();
-  return held;
+  return results;
 }
 
 export const assumptions: RehearsalStep = {

@@ -1,4 +1,3 @@
-// The rehearsal is loaded only when it is asked for.
 import type { Report } from "./run";
 
 export async function rehearse(): Promise<Report> {

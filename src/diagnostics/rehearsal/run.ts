@@ -1,4 +1,3 @@
-// The rehearsal: every step in turn on a scratch scene, with a line for each.
 import { enqueue, requireGM } from "../../core/requests";
 import { describeOverlap, overlapsOf } from "../../core/rules/overlaps";
 import { ruleName } from "../../core/rules/rule";
@@ -13,13 +12,12 @@ import { RULE_STEPS } from "../steps";
 import { assumptions, turnEvents } from "./assumptions";
 import { buildScenery, keepView, whisperMessages, type Scenery } from "./scenery";
 import { removeScratch, scratchFlag } from "./scratch";
-import { inTime, lineOf, playStep, type Line } from "./stage";
+import { withTimeLimit, reportOf, playStep, type StepReport } from "./stage";
 import type { RehearsalStep } from "./step";
 
 export interface Report {
   versions: string;
-  steps: Line[];
-  /** All of it as plain text. */
+  steps: StepReport[];
   text: string;
 }
 
@@ -33,43 +31,43 @@ export function requireReady(): void {
   if (hasTemporaryRules()) refuse("rehearsal.underWay");
   if (!game.user.isActiveGM) refuse("rehearsal.otherGM", { name: game.users.activeGM?.name });
   const combats = game.combats.filter((combat) => !scratchFlag.get(combat));
-  const fight = combats.find(hasBegun);
-  if (fight?.scene) refuse("rehearsal.fightOn", { scene: fight.scene.name });
-  // It would take the tracker on the scratch scene too.
+  const startedCombat = combats.find(hasBegun);
+  if (startedCombat?.scene) refuse("rehearsal.fightOn", { scene: startedCombat.scene.name });
+  // A combat without a scene would take over the tracker on the scratch scene too.
   if (combats.some(({ scene }) => !scene)) refuse("rehearsal.encounter");
 }
 
-function lineFor(step: RehearsalStep, scenery: Scenery, use: UseRules): Promise<Line> | Line {
+function lineFor(step: RehearsalStep, scenery: Scenery, use: UseRules): Promise<StepReport> | StepReport {
   use(step.rules);
   const rules = Object.keys(step.rules);
-  const overlap = rules.flatMap(overlapsOf).find(({ standsDown }) => standsDown || step.needsWholeJob);
-  if (overlap) return lineOf(step.id, "skipped", describeOverlap(overlap));
+  const overlap = rules.flatMap(overlapsOf).find(({ blocksRules }) => blocksRules || step.needsWholeJob);
+  if (overlap) return reportOf(step.id, "skipped", describeOverlap(overlap));
   const absent = rules.find((id) => blockedRules.has(id));
   return absent
-    ? lineOf(step.id, "failed", `${ruleName(absent)}: ${blockedRules.get(absent)}`)
+    ? reportOf(step.id, "failed", `${ruleName(absent)}: ${blockedRules.get(absent)}`)
     : playStep(step, scenery);
 }
 
-const failed = (id: string, error: unknown): Line => lineOf(id, "failed", reasonOf(error));
+const failed = (id: string, error: unknown): StepReport => reportOf(id, "failed", reasonOf(error));
 
-async function clearAway(restoreView: () => Promise<void>): Promise<Line> {
+async function clearAway(restoreView: () => Promise<void>): Promise<StepReport> {
   try {
-    await inTime(restoreView()).finally(() => inTime(enqueue(() => removeScratch(game.user.id))));
-    return lineOf("clearing", "passed", t("rehearsal.steps.clearing.seen"));
+    await withTimeLimit(restoreView()).finally(() => withTimeLimit(enqueue(() => removeScratch(game.user.id))));
+    return reportOf("clearing", "passed", t("rehearsal.steps.clearing.seen"));
   } catch (error) {
-    return lineOf("clearing", "failed", t("rehearsal.failures.notCleared", { reason: reasonOf(error) }));
+    return reportOf("clearing", "failed", t("rehearsal.failures.notCleared", { reason: reasonOf(error) }));
   }
 }
 
-async function playAll(use: UseRules, add: (line: Line) => void): Promise<void> {
-  // What is under way belongs to the table.
-  await inTime(pendingSwitches().then(() => enqueue(() => undefined)));
+async function playAll(use: UseRules, add: (line: StepReport) => void): Promise<void> {
+  // Work that is already running belongs to the real game, and must finish first.
+  await withTimeLimit(pendingSwitches().then(() => enqueue(() => undefined)));
   use({});
   const restoreView = keepView();
   const stopWhispering = whisperMessages();
   try {
-    const scenery = await inTime(buildScenery());
-    add(lineOf("scenery", "passed", t("rehearsal.steps.scenery.seen")));
+    const scenery = await withTimeLimit(buildScenery());
+    add(reportOf("scenery", "passed", t("rehearsal.steps.scenery.seen")));
     for (const step of STEPS) add(await lineFor(step, scenery, use));
   } catch (error) {
     add(failed("scenery", error));
@@ -80,18 +78,18 @@ async function playAll(use: UseRules, add: (line: Line) => void): Promise<void> 
 
 export const stepName = (id: string): string => t(`rehearsal.steps.${id}.name`);
 
-/** `heard` is given each line as it is known. */
-export async function runRehearsal(heard?: (line: Line) => void): Promise<Report> {
+/** Plays every step on a scratch scene. `onLine` is called with each result as soon as it is known. */
+export async function runRehearsal(onLine?: (line: StepReport) => void): Promise<Report> {
   requireReady();
-  const steps: Line[] = [];
-  const add = (line: Line): void => {
+  const steps: StepReport[] = [];
+  const add = (line: StepReport): void => {
     steps.push(line);
-    heard?.(line);
+    onLine?.(line);
   };
   await withTemporaryRules((use) => withoutManualDice(() => playAll(use, add)));
-  // What players have left for the GM meanwhile.
+  // This handles anything that players have left for the GM in the meantime.
   await gmTookOver.run();
-  const label = ({ outcome }: Line): string => t(`rehearsal.outcomes.${outcome}`).padEnd(LABEL_WIDTH);
+  const label = ({ outcome }: StepReport): string => t(`rehearsal.outcomes.${outcome}`).padEnd(LABEL_WIDTH);
   const lines = steps.map((line) => `${label(line)} ${stepName(line.id)}: ${line.text}`);
   return { versions: versions(), steps, text: [versions(), ...lines].join("\n") };
 }

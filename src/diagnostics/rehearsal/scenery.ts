@@ -1,4 +1,4 @@
-// Making the scratch scene and its creatures, and keeping the rest of the world out of it.
+// Creates the rehearsal's scratch scene and creatures, and keeps them apart from the rest of the world.
 import { isCreature, type Message5e } from "../../dnd5e/documents";
 import { scratchCreature } from "../../dnd5e/scratch-creatures";
 import type { Flagged } from "../../foundry/flags";
@@ -6,9 +6,8 @@ import { listen } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
 import type { Changes } from "../../foundry/module";
 import { t } from "../../foundry/text";
-import type { Scene } from "../../rules/lore/spells/noticing";
 import { scratchFlag } from "./scratch";
-import { fail, type CastMember, type Role, type Stage } from "./step";
+import { type CastMember, fail, type Role, type Stage } from "./step";
 
 export type Scenery = Pick<Stage, "scene" | "cast">;
 
@@ -58,7 +57,7 @@ export async function buildScenery(): Promise<Scenery> {
   return { scene, cast };
 }
 
-export async function buildCombat({ scene, cast }: Scenery): ReturnType<Stage["fight"]> {
+export async function buildCombat({ scene, cast }: Scenery): ReturnType<Stage["createCombat"]> {
   const combat = (await Combat.create(marked({ scene: scene.id }) as Combat.CreateData)) ?? fail("notMade");
   combat.getTimeDelta = () => 0;
   const entries = ROLES.map((role) => {
@@ -68,13 +67,13 @@ export async function buildCombat({ scene, cast }: Scenery): ReturnType<Stage["f
   await combat.createEmbeddedDocuments("Combatant", entries);
   const shown: object = { combat };
   await ui.combat?.render(shown);
-  const fighters = await byRole(
+  const combatants = await byRole(
     async (role) => combat.combatants.find(({ tokenId }) => tokenId === cast[role].token.id) ?? fail("notMade"),
   );
-  return { combat, fighters };
+  return { combat, combatants };
 }
 
-/** A message is the rehearsal's if it names a scratch creature or fight. What else the GM says meanwhile stays. */
+/** A message belongs to the rehearsal if it mentions a scratch creature or combat. The GM's other messages are kept. */
 function keepToSelf(message: Message5e): void {
   const actors = game.actors.filter(isScratch).flatMap(({ id, name }) => [id, name]);
   const signs = [...actors, ...game.combats.filter(isScratch).map(({ id }) => id)];
@@ -84,10 +83,10 @@ function keepToSelf(message: Message5e): void {
   message.updateSource(changes);
 }
 
-/** Whispers the rehearsal's messages to this user, and marks them. Returns the function that ends that. */
+/** Flags the rehearsal's messages and whispers them to this user, until the returned function is called. */
 export const whisperMessages = (): (() => void) => listen("preCreateChatMessage", keepToSelf);
 
-/** Returns the function that gives this user back their scene, their selection and their targets. */
+/** Returns a function that restores this user's scene, selection and targets. */
 export function keepView(): () => Promise<void> {
   const { scene } = canvas;
   // Foundry 14 views one level of a scene.

@@ -1,18 +1,18 @@
-// What a rehearsal makes is marked as it is made, so that it can be removed even if the tab is closed halfway.
+// Everything that a rehearsal creates is flagged, so that it can be deleted even if the tab is closed halfway.
 import { hasTemporaryRules } from "../../core/rules/runner";
 import { Flag, type Flagged } from "../../foundry/flags";
 import { listen } from "../../foundry/hooks";
 import { logError } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 
-/** The id of the user whose rehearsal made the document. */
-export const scratchFlag = new Flag("scratch", s.string(), { ofBody: true });
+/** The id of the user whose rehearsal created the document. */
+export const scratchFlag = new Flag("scratch", s.string(), { staysOnForm: true });
 
 interface Removable extends Flagged {
   delete(): Promise<unknown>;
 }
 
-/** The scene is made first and removed last, so a world with no scratch scene has nothing else of a rehearsal. */
+/** The scene is created first and deleted last, so a world without a scratch scene has no other leftovers. */
 export async function removeScratch(userId: string): Promise<void> {
   const collections: Iterable<Removable>[] = [game.combats, game.messages, game.actors, game.scenes];
   for (const collection of collections)

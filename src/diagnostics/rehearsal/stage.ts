@@ -1,9 +1,10 @@
-// Playing one step: what it may wait for, how long it may take, and tidying up after it.
+// Runs one step with a time limit, and cleans up after it.
 import { enqueue } from "../../core/requests";
 import { listen } from "../../foundry/hooks";
 import { MODULE_ID } from "../../foundry/module";
-import { divertMissingPlaces } from "../../foundry/mount-points";
+import { captureMissingMountPoints } from "../../foundry/mount-points";
 import { reasonOf } from "../../foundry/notify";
+import { withTimeout } from "../../foundry/promises";
 import { t } from "../../foundry/text";
 import { buildCombat, type Scenery } from "./scenery";
 import { fail, type RehearsalStep, type Stage } from "./step";
@@ -14,20 +15,19 @@ declare module "../../foundry/hooks" {
   }
 }
 
-export interface Line {
+export interface StepReport {
   id: string;
-  /** False only for the outcome "failed". */
   ok: boolean;
   outcome: "passed" | "differs" | "skipped" | "failed";
   text: string;
 }
 
-const GLANCE_MILLISECONDS = 50;
-const MOST_GLANCES = 100;
+const POLL_MILLISECONDS = 50;
+const MAX_POLLS = 100;
 const QUIET_MILLISECONDS = 250;
 const LONGEST_MILLISECONDS = 60_000;
 
-export const lineOf = (id: string, outcome: Line["outcome"], text: string): Line => ({
+export const reportOf = (id: string, outcome: StepReport["outcome"], text: string): StepReport => ({
   id,
   ok: outcome !== "failed",
   outcome,
@@ -36,13 +36,9 @@ export const lineOf = (id: string, outcome: Line["outcome"], text: string): Line
 
 const pause = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** Fails if `work` hangs. */
-export async function inTime<Result>(work: Promise<Result>): Promise<Result> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<never>((_resolve, reject) => {
-    timer = setTimeout(() => reject(new Error(t("rehearsal.failures.hung"))), LONGEST_MILLISECONDS);
-  });
-  return Promise.race([work, late]).finally(() => clearTimeout(timer));
+/** Rejects if `work` hangs. */
+export async function withTimeLimit<Result>(work: Promise<Result>): Promise<Result> {
+  return ((await withTimeout(Promise.all([work]), LONGEST_MILLISECONDS)) ?? fail("hung"))[0];
 }
 
 async function quiet(): Promise<void> {
@@ -56,8 +52,8 @@ function stageFor(scenery: Scenery, undos: (() => unknown)[], isOver: () => bool
     ...scenery,
     afterwards,
     quiet,
-    on: (gameEvent, listener) => afterwards(gameEvent.listen(MODULE_ID, listener, true)),
-    async fight() {
+    on: (event, listener) => afterwards(event.listen(MODULE_ID, listener, true)),
+    async createCombat() {
       const combat = await buildCombat(scenery);
       afterwards(() => enqueue(() => combat.combat.delete()));
       return combat;
@@ -68,37 +64,37 @@ function stageFor(scenery: Scenery, undos: (() => unknown)[], isOver: () => bool
       return window.element;
     },
     async until(find, key, data) {
-      for (let glances = 0; glances < MOST_GLANCES && !isOver(); glances++) {
+      for (let polls = 0; polls < MAX_POLLS && !isOver(); polls++) {
         const found = find();
         if (found) return found;
-        await pause(GLANCE_MILLISECONDS);
+        await pause(POLL_MILLISECONDS);
       }
       fail(key, data?.());
     },
   };
 }
 
-export const playStep = ({ id, play }: RehearsalStep, scenery: Scenery): Promise<Line> =>
+export const playStep = ({ id, play }: RehearsalStep, scenery: Scenery): Promise<StepReport> =>
   runStep(id, (undos, isOver) => play(stageFor(scenery, undos, isOver)));
 
-/** A step fails if it throws, if a place for a control is missing, or if any error is reported while it runs. */
+/** A step fails if it throws, if a mount point is missing, or if any error is reported while it runs. */
 export async function runStep(
   id: string,
   run: (undos: (() => unknown)[], isOver: () => boolean) => ReturnType<RehearsalStep["play"]>,
-): Promise<Line> {
-  const faults = new Set<string>();
-  const note = (error: unknown): void => void faults.add(reasonOf(error));
+): Promise<StepReport> {
+  const errors = new Set<string>();
+  const note = (error: unknown): void => void errors.add(reasonOf(error));
   const undos: (() => unknown)[] = [
     listen("error", (_location, error) => note(error)),
-    divertMissingPlaces(({ name }) => faults.add(t("rehearsal.failures.noPlace", { place: name }))),
+    captureMissingMountPoints(({ name }) => errors.add(t("rehearsal.failures.noPlace", { place: name }))),
   ];
   let isOver = false;
-  const result = await inTime<Awaited<ReturnType<RehearsalStep["play"]>>>(run(undos, () => isOver)).catch(note);
+  const result = await withTimeLimit<Awaited<ReturnType<RehearsalStep["play"]>>>(run(undos, () => isOver)).catch(note);
   isOver = true;
-  for (const undo of undos.reverse()) await inTime(Promise.resolve().then(undo)).catch(note);
+  for (const undo of undos.reverse()) await withTimeLimit(Promise.resolve().then(undo)).catch(note);
 
   const { differences = [], seen = {}, text } = result ?? {};
-  if (faults.size) return lineOf(id, "failed", [...faults].join(" "));
-  if (differences.length) return lineOf(id, "differs", differences.join(" "));
-  return lineOf(id, "passed", text ?? t(`rehearsal.steps.${id}.seen`, seen));
+  if (errors.size) return reportOf(id, "failed", [...errors].join(" "));
+  if (differences.length) return reportOf(id, "differs", differences.join(" "));
+  return reportOf(id, "passed", text ?? t(`rehearsal.steps.${id}.seen`, seen));
 }

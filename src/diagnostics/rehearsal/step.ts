@@ -1,15 +1,13 @@
-// A step of the rehearsal, and what it is given to play with.
-import "../../foundry/window-strings";
-import { activitiesOf, itemsOf, type Activity, type Creature } from "../../dnd5e/documents";
+import type { GameEvent } from "../../core/events";
+import type { Configuration } from "../../core/rules/resolve";
+import { activitiesOf, type Activity, type Creature, itemsOf } from "../../dnd5e/documents";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import type { Listener } from "../../foundry/hooks";
 import { t, type TextData } from "../../foundry/text";
 import { isVisible, reveal } from "../../foundry/visibility";
-import type { GameEvent } from "../../core/events";
-import type { Configuration } from "../../core/rules/resolve";
-import type { Scene } from "../../rules/lore/spells/noticing";
+import "../../foundry/window-strings";
 
-/** The hero and the ally stand on either side of the foe. */
+/** The hero and the ally stand on opposite sides of the foe. */
 export type Role = "hero" | "ally" | "foe" | "brute";
 
 export interface CastMember {
@@ -17,7 +15,7 @@ export interface CastMember {
   token: TokenDocument.Implementation;
 }
 
-export interface Window {
+export interface StageWindow {
   element: HTMLElement;
   render(options: { force: true }): unknown;
   close(): unknown;
@@ -26,37 +24,34 @@ export interface Window {
 export interface Stage {
   scene: Scene.Implementation;
   cast: Record<Role, CastMember>;
-  /** A fight of all four that has not begun, with initiative in the order of the roles. It moves no clock. */
-  fight(): Promise<{ combat: Combat5e; fighters: Record<Role, Combatant5e> }>;
-  /** Runs when the step is over, however it ends. */
+  /** Creates a combat of all four that has not started, with initiative in the order of the roles. */
+  createCombat(): Promise<{ combat: Combat5e; combatants: Record<Role, Combatant5e> }>;
+  /** Runs `undo` when the step is over, however it ends. */
   afterwards(undo: () => unknown): void;
-  /** Listens until the step is over. */
-  on<Args extends unknown[]>(gameEvent: GameEvent<Args>, listener: NoInfer<Listener<Args>>): void;
-  /** Shows a window until the step is over. */
-  open(window: Window): Promise<HTMLElement>;
-  /** Waits for `find` to give something. If it does not, the step fails with the string `rehearsal.failures.<key>`. */
+  on<Args extends unknown[]>(event: GameEvent<Args>, listener: NoInfer<Listener<Args>>): void;
+  open(window: StageWindow): Promise<HTMLElement>;
+  /** Waits for `find` to return something. Otherwise the step fails with the string `rehearsal.failures.<key>`. */
   until<Found>(find: () => Found, key: string, data?: () => TextData): Promise<NonNullable<Found>>;
-  /** Waits for what may still follow, before the step says that nothing does. */
+  /** Waits for pending work, so that the step can check that nothing else happens. */
   quiet(): Promise<void>;
 }
 
 export interface StepResult {
-  /** What the step found to be different from what the module assumes. */
+  /** The ways in which Foundry differs from what the module assumes. */
   differences?: string[];
-  /** The data for the step's string `seen`. */
+  /** The data for the step's `seen` string. */
   seen?: TextData;
-  /** What the step saw, in place of that string. */
+  /** A text that replaces the `seen` string. */
   text?: string;
 }
 
 export interface RehearsalStep {
-  /** Its strings are under `rehearsal.steps.<id>`. */
+  /** The step's strings are under `rehearsal.steps.<id>`. */
   id: string;
-  /** The only rules that run on this client meanwhile. */
+  /** Only these rules run on this client during the step. */
   rules: Configuration["rules"];
-  /** It is skipped even where a rule runs on beside a module that shares its job. */
+  /** The step is skipped if another module overlaps with its rule, even if the rule is not blocked. */
   needsWholeJob?: boolean;
-  /** Throws if the step fails. */
   play(stage: Stage): Promise<StepResult | undefined> | Promise<void>;
 }
 
@@ -64,7 +59,7 @@ export function fail(key: string, data?: TextData): never {
   throw new Error(t(`rehearsal.failures.${key}`, data));
 }
 
-/** Waits for a control of ours to be drawn and seen. `name` is a string under `rehearsal.controls`. */
+/** Waits until one of the module's controls is rendered and visible. `name` is a string under `rehearsal.controls`. */
 export async function see(stage: Stage, window: HTMLElement, selector: string, name: string): Promise<HTMLElement> {
   const data = (): TextData => ({ control: t(`rehearsal.controls.${name}`) });
   const find = (): HTMLElement | null => window.querySelector(selector);
@@ -79,18 +74,17 @@ export async function see(stage: Stage, window: HTMLElement, selector: string, n
   );
 }
 
-/** Returns the function that gives the dialog once it has been drawn. It is closed when the step is over. */
+/** Returns a function that returns the dialog once it is rendered. The dialog is closed when the step is over. */
 export function watchDialog<App extends object>(
   stage: Stage,
-  drawn: GameEvent<[App, HTMLElement]>,
+  rendered: GameEvent<[App, HTMLElement]>,
 ): () => HTMLElement | undefined {
   let dialog: HTMLElement | undefined;
-  stage.on(drawn, (_app, element) => void (dialog = element));
+  stage.on(rendered, (_app, element) => void (dialog = element));
   stage.afterwards(() => dialog && foundry.applications.instances.get(dialog.id)?.close());
   return () => dialog;
 }
 
-/** What the hero does with the sword or the potion. */
 export function heroActivity({ cast }: Stage, type: "attack" | "heal"): Activity {
   const activities = itemsOf(cast.hero.actor).flatMap(activitiesOf);
   return activities.find((activity) => activity.type === type) ?? fail("notMade");

@@ -1,4 +1,3 @@
-// The rehearsal's window: what it will do, and then its lines as they come.
 import type { Actions } from "../../foundry/actions";
 import { notify } from "../../foundry/notify";
 import { templatePath } from "../../foundry/templates";
@@ -6,7 +5,7 @@ import { stringKey, t } from "../../foundry/text";
 import { versions } from "../../foundry/versions";
 import { HouseWindow } from "../../foundry/window";
 import { requireReady, runRehearsal, stepName } from "./run";
-import type { Line } from "./stage";
+import type { StepReport } from "./stage";
 
 const ICONS = {
   passed: "fa-check hr-good",
@@ -24,7 +23,7 @@ export class Rehearsal extends HouseWindow {
 
   static override PARTS = { report: { template: templatePath("rehearsal"), scrollable: [".hr-scroll"] } };
 
-  #lines: Line[] = [];
+  #lines: StepReport[] = [];
   #text = "";
   #isPlaying = false;
 

@@ -19,14 +19,14 @@ export const flankedAttack: RehearsalStep = {
     target.setTarget(true);
     stage.afterwards(() => target.setTarget(false));
     const posted = watchChat();
-    const drawn = watchDialog(stage, rollDialogRendered);
+    const openDialog = watchDialog(stage, rollDialogRendered);
     let made: Roll | undefined;
     stage.on(d20Rolled, ({ roll }) => void (made = roll));
 
     heroActivity(stage, "attack").use().catch(logError);
     // Another module may skip the dialog.
-    await stage.until(() => drawn() ?? made, "noRoll");
-    const dialog = drawn();
+    await stage.until(() => openDialog() ?? made, "noRoll");
+    const dialog = openDialog();
     if (dialog) {
       await see(stage, dialog, '.hr-reasons [data-rule="flanking"]', "reason");
       submitAsSuggested(dialog);
@@ -39,7 +39,7 @@ export const flankedAttack: RehearsalStep = {
   },
 };
 
-/** The sword's die at its highest, and its bonus. */
+/** This is the maximum of the sword's die plus its bonus. */
 const ON_TOP = 8 + 2;
 
 export const critical: RehearsalStep = {

@@ -7,11 +7,11 @@ export const breatherStep: RehearsalStep = {
   id: "breather",
   rules: { breather: {} },
   async play(stage) {
-    // A monster rests on its own time, so the world's clock stays.
+    // A monster's rest does not advance the world time.
     const { actor } = stage.cast.foe;
-    const drawn = watchDialog(stage, restDialogRendered);
+    const openDialog = watchDialog(stage, restDialogRendered);
     const resting = actor.initiateRest({ type: "breather", advanceTime: false }).catch(logError);
-    const dialog = await stage.until(drawn, "noWindow");
+    const dialog = await stage.until(openDialog, "noWindow");
     await see(stage, dialog, ".hr-breather", "breather");
     (await stage.until(() => dialog.querySelector<HTMLElement>('button[type="submit"]'), "noWindow")).click();
     await resting;

@@ -3,14 +3,14 @@ import { showSidebarTab } from "../../foundry/visibility";
 import { scratchFlag } from "../rehearsal/scratch";
 import { see, type Stage } from "../rehearsal/step";
 
-/** Returns the function that gives the rehearsal's messages from this moment on. */
+/** Returns a function that returns the rehearsal's messages from now on. */
 export function watchChat(): () => Message5e[] {
   const scratch = (): Message5e[] => game.messages.filter((message) => !!scratchFlag.get(message));
   const { length } = scratch();
   return () => scratch().slice(length);
 }
 
-/** Waits for a control of ours to be seen on one of these cards. */
+/** Waits until one of the module's controls is visible on one of these cards. */
 export async function seeInChat(
   stage: Stage,
   cards: Message5e[],

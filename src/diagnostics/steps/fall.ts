@@ -7,9 +7,8 @@ import { seeInChat, watchChat } from "./chat";
 
 const isDown = (actor: Creature): boolean => isDying(actor) && actor.statuses.has("unconscious");
 
-/** Returns the card of the fall. */
 async function fell(stage: Stage, actor: Creature): Promise<Message5e> {
-  // This has falls followed with no rule on. A rule about dying would move the real party's death saves as it starts.
+  // Listening turns the dying rules on. Starting a real dying rule would move the real party's death saves.
   stage.on(fallSteps.changed, () => undefined);
   const posted = watchChat();
   await actor.applyDamage([{ value: SCRATCH_HIT_POINTS, type: "slashing" }]);

@@ -1,4 +1,4 @@
-// The steps of the rehearsal that play rules. They go through the controls and the public API, as a GM would.
+// These steps play rules through their controls and the public API, as a GM would.
 import type { RehearsalStep } from "../rehearsal/step";
 import { critical, flankedAttack } from "./attack";
 import { breatherStep } from "./breather";

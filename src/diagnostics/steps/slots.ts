@@ -3,8 +3,8 @@ import { read } from "../../foundry/lookup";
 import { MODULE_ID } from "../../foundry/module";
 import { listOf, t } from "../../foundry/text";
 import { showSidebarTab } from "../../foundry/visibility";
-import { turnEnded, turnStarted } from "../../game/combat/combats";
-import { fail, see, type RehearsalStep, type Stage } from "../rehearsal/step";
+import { turnEnded, turnStarted } from "../../game/combat/turns";
+import { fail, type RehearsalStep, see, type Stage } from "../rehearsal/step";
 
 interface SlotsApi {
   fillSlot(combatant: Combatant5e): Promise<void>;
@@ -15,10 +15,10 @@ const rules = { "initiative-slots": {} };
 
 const api = (): SlotsApi => read(game.modules.get(MODULE_ID), "api") as SlotsApi;
 
-/** Two players' slots, of which the first is open, and then two of the GM's. */
-async function begin(stage: Stage): ReturnType<Stage["fight"]> {
-  const combat = await stage.fight();
-  for (const combatant of [combat.fighters.hero, combat.fighters.ally]) await api().setSide(combatant, "players");
+/** Starts a combat with two players' slots, of which the first is open, and then two of the GM's. */
+async function begin(stage: Stage): ReturnType<Stage["createCombat"]> {
+  const combat = await stage.createCombat();
+  for (const combatant of [combat.combatants.hero, combat.combatants.ally]) await api().setSide(combatant, "players");
   await combat.combat.startCombat();
   return combat;
 }
@@ -36,11 +36,11 @@ export const tracker: RehearsalStep = {
   rules,
   async play(stage) {
     stage.afterwards(showSidebarTab("combat"));
-    const { combat, fighters } = await begin(stage);
+    const { combat, combatants } = await begin(stage);
     const element = await stage.until(() => ui.combat?.element, "noWindow");
     await see(stage, element, ".hr-slots-open", "slots");
-    (await see(stage, element, `[data-candidate="${fighters.ally.id}"]`, "take")).click();
-    await stage.until(() => combat.started && combat.combatant === fighters.ally, "notTaken");
+    (await see(stage, element, `[data-candidate="${combatants.ally.id}"]`, "take")).click();
+    await stage.until(() => combat.started && combat.combatant === combatants.ally, "notTaken");
     await stage.quiet();
     await seeMenuEntry(stage, element.querySelector<HTMLElement>(".hr-slot-row") ?? element);
   },
@@ -50,24 +50,24 @@ export const slots: RehearsalStep = {
   id: "slots",
   rules,
   async play(stage) {
-    const heard: string[] = [];
+    const events: string[] = [];
     const starts = ({ name }: Combatant5e): string => t("rehearsal.starts", { name });
     const ends = ({ name }: Combatant5e): string => t("rehearsal.ends", { name });
-    stage.on(turnStarted, (combatant) => void heard.push(starts(combatant)));
-    stage.on(turnEnded, (combatant) => void heard.push(ends(combatant)));
+    stage.on(turnStarted, (combatant) => void events.push(starts(combatant)));
+    stage.on(turnEnded, (combatant) => void events.push(ends(combatant)));
 
     async function expectAfter(move: Promise<unknown>, ...expected: string[]): Promise<void> {
       const words = (events: string[]): string => listOf(events) || t("rehearsal.nothing");
-      const data = (): Record<string, string> => ({ expected: words(expected), heard: words(heard) });
+      const data = (): Record<string, string> => ({ expected: words(expected), heard: words(events) });
       await move;
-      await stage.until(() => heard.length >= expected.length, "wrongTurns", data);
+      await stage.until(() => events.length >= expected.length, "wrongTurns", data);
       await stage.quiet();
-      if (heard.join() !== expected.join()) fail("wrongTurns", data());
-      heard.length = 0;
+      if (events.join() !== expected.join()) fail("wrongTurns", data());
+      events.length = 0;
     }
 
-    const { combat, fighters } = await begin(stage);
-    const { hero, ally, foe, brute } = fighters;
+    const { combat, combatants } = await begin(stage);
+    const { hero, ally, foe, brute } = combatants;
     const { fillSlot } = api();
     await expectAfter(fillSlot(ally), starts(ally));
     await expectAfter(combat.nextTurn(), ends(ally), starts(hero));

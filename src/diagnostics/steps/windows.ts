@@ -1,4 +1,3 @@
-// Foundry's and the system's windows, each with a rule on that adds to it.
 import { itemsOf } from "../../dnd5e/documents";
 import { Flag } from "../../foundry/flags";
 import { MODULE_ID } from "../../foundry/module";
@@ -9,22 +8,31 @@ import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { playersRendered, rollDialogRendered, usageDialogRendered } from "../../game/events/renders";
 import { sceneSwitches } from "../../game/ui/scene-config";
-import { fail, heroActivity, see, watchDialog, type RehearsalStep, type Stage, type Window } from "../rehearsal/step";
+import {
+  fail,
+  heroActivity,
+  see,
+  watchDialog,
+  type RehearsalStep,
+  type Stage,
+  type StageWindow,
+} from "../rehearsal/step";
 
-interface Hud extends Window {
+interface Hud extends StageWindow {
   bind(token: Token.Implementation): unknown;
 }
 
 const trialFlag = new Flag("rehearsed", s.boolean());
 
-const openSheet = (stage: Stage, { sheet }: { sheet: unknown }): Promise<HTMLElement> => stage.open(sheet as Window);
+const openSheet = (stage: Stage, { sheet }: { sheet: unknown }): Promise<HTMLElement> =>
+  stage.open(sheet as StageWindow);
 
 export const settings: RehearsalStep = {
   id: "settings",
   rules: {},
   async play(stage) {
     const { SettingsConfig } = foundry.applications.settings;
-    // One that the GM has open stays, with what is not saved in it.
+    // If the GM already has this window open, it stays open with its unsaved changes.
     const element = openWindows(SettingsConfig)[0]?.element ?? (await stage.open(new SettingsConfig()));
     await see(stage, element, `[data-key="${MODULE_ID}.picker"]`, "picker");
     await see(stage, element, `[name^="${MODULE_ID}."]`, "sets");
@@ -78,7 +86,7 @@ export const sceneSheet: RehearsalStep = {
   id: "sceneSheet",
   rules: {},
   async play(stage) {
-    // A rule about the sky would light the real scenes as it starts.
+    // This uses its own checkbox, because starting the daylight rule would change the real scenes.
     stage.on(sceneSwitches, (add) => add({ flag: trialFlag, label: t("rehearsal.title"), hint: "" }));
     await see(stage, await openSheet(stage, stage.scene), ".hr-scene-switches", "switches");
   },
@@ -91,7 +99,7 @@ export const hud: RehearsalStep = {
     const token = await stage.until(() => stage.cast.foe.token.object, "noCanvas");
     const window = canvas.tokens?.hud ?? fail("noCanvas");
     stage.afterwards(() => window.close());
-    await (window as Window as Hud).bind(token);
+    await (window as StageWindow as Hud).bind(token);
     await see(stage, await stage.until(() => window.element, "noWindow"), "[data-entry]", "switches");
   },
 };

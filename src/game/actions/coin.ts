@@ -1,4 +1,4 @@
-// Gaining and paying coin. The system throws a shape's purse away when the shape ends, so these use the creature's own.
+// dnd5e discards a transformed actor's currency when it reverts, so these actions use the original actor's.
 import type { Consequence } from "../../core/consequences/consequence";
 import { describeCoins } from "../../dnd5e/currency";
 import type { Target } from "../../dnd5e/documents";
@@ -29,9 +29,9 @@ export function gainCoin(consequence: Consequence, actor: Target, { value, denom
   changePurse(consequence, actor, (purse) => ({ ...purse, [denomination]: (purse[denomination] ?? 0) + value }));
 }
 
-/** Takes change where it must. Refuses if the purse is short. */
+/** Makes change if necessary, and refuses if the actor cannot afford the price. */
 export function payCoin(consequence: Consequence, actor: Target, price: Price): void {
-  const words = (): Record<string, string> => ({
+  const textData = (): Record<string, string> => ({
     name: nameOf(actor, "owners"),
     price: describePrice(price),
     purse: describePurse(actor),
@@ -39,6 +39,6 @@ export function payCoin(consequence: Consequence, actor: Target, price: Price): 
   changePurse(
     consequence,
     actor,
-    (purse) => pay(purse, price, CONFIG.DND5E.currencies) ?? refuse("buying.short", words()),
+    (purse) => pay(purse, price, CONFIG.DND5E.currencies) ?? refuse("buying.short", textData()),
   );
 }

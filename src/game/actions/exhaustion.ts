@@ -9,7 +9,7 @@ import { exhaustionWrite, isExhaustionWrite } from "./writes";
 export const canBeExhausted = (actor: Target): boolean =>
   isCreature(actor) && !isImmuneTo(currentFormOf(actor), "exhaustion") && !isExhaustionDisabled();
 
-/** The level that the actor will have after what the consequence has planned so far. */
+/** Returns the level that the actor will have once the writes planned so far are applied. */
 export function exhaustionAfter(consequence: Consequence, actor: Target): number {
   if (!isCreature(actor)) return 0;
   const planned = consequence.writes
@@ -18,7 +18,7 @@ export function exhaustionAfter(consequence: Consequence, actor: Target): number
   return planned?.to ?? exhaustionOf(currentFormOf(actor));
 }
 
-/** Adds levels, or with a negative number removes them. Returns by how many the level really changes. */
+/** A negative number removes levels. Returns the actual change. */
 export function addExhaustion(consequence: Consequence, actor: Target, levels: number): number {
   if (!isCreature(actor) || (levels > 0 && !canBeExhausted(actor))) return 0;
   const from = exhaustionAfter(consequence, actor);

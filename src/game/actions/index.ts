@@ -1,5 +1,5 @@
-// The game actions that built-in and own rules share. Each adds its writes to a consequence, takes account of what that
-// has planned so far, finds the right shape of a transformed creature, and refuses if it cannot be done.
+// The game actions that built-in and own rules share. Each adds its writes to a consequence, takes the writes already
+// planned into account, picks the right actor of a transformed creature, and refuses if it cannot be done.
 export { describePrice, describePurse, gainCoin, payCoin } from "./coin";
 export { addExhaustion, canBeExhausted, exhaustionAfter } from "./exhaustion";
 export { applyDamage, applyHealing, applyTemporaryHitPoints } from "./hit-points";

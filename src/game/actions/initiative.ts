@@ -1,85 +1,93 @@
-// Changing a combatant's initiative in a running fight, so that nobody gains or loses a turn.
+// Changes a combatant's initiative during a combat, so that nobody gains or loses a turn.
 import type { Consequence } from "../../core/consequences/consequence";
 import { defineWrite, writeProgressOf } from "../../core/consequences/writes/kind";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import { update } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
-import { handOver } from "../../foundry/turn-events";
+import { changeTurn } from "../../foundry/turn-events";
 import {
   bonusIn,
   hasReachedTurn,
-  holdOrder,
+  keepActedFirst,
   releaseFromOrder,
-  roundSoFar,
+  roundProgress,
   turnController,
-  whoseTurn,
+  currentCombatant,
 } from "../../foundry/turn-order";
 import { hasActed } from "../combat/turn-record";
 
-/** Where the fight stood when the initiative was changed. */
-const standingSchema = s.object({ round: s.integer(), finished: s.integer(), current: s.optional(s.string()) });
+/** The combat's position when the initiative was changed. */
+const positionSchema = s.object({ round: s.integer(), finished: s.integer(), current: s.optional(s.string()) });
 
-/** `from` and `to` are as stored, without a rush's bonus. */
+/** `from` and `to` are stored values, without any rule's initiative bonus. */
 const schema = s.object({
   kind: s.string(),
   combat: s.string(),
   combatant: s.string(),
   from: s.number(),
   to: s.number(),
-  stood: standingSchema,
+  stood: positionSchema,
 });
 
-type Standing = s.Infer<typeof standingSchema>;
+type CombatPosition = s.Infer<typeof positionSchema>;
 
-function standingOf(combat: Combat5e): Standing {
-  const { acted, current } = roundSoFar(combat);
+function positionOf(combat: Combat5e): CombatPosition {
+  const { acted, current } = roundProgress(combat);
   if (turnController?.isBetweenRounds(combat)) return { round: combat.round + 1, finished: 0 };
   return { round: combat.round, finished: acted.length - (current ? 1 : 0), current: current?.id ?? undefined };
 }
 
-/** Whether no turn has ended since, and whoever has the turn because of the delay has not used it. */
-function isUntouched(combat: Combat5e, stood: Standing): boolean {
-  const { round, finished, current } = standingOf(combat);
-  const holder = whoseTurn(combat);
-  const isUsed = !!holder && current !== stood.current && hasActed(holder);
-  return round === stood.round && finished === stood.finished && !isUsed;
+/** Returns true if no turn has ended since, and whoever got the turn because of the change has not acted. */
+function isUntouched(combat: Combat5e, position: CombatPosition): boolean {
+  const { round, finished, current } = positionOf(combat);
+  const acting = currentCombatant(combat);
+  const isUsed = !!acting && current !== position.current && hasActed(acting);
+  return round === position.round && finished === position.finished && !isUsed;
 }
 
-/** If the turn is theirs and still unused, it passes to whoever comes next, and theirs comes later. */
-async function drop(combat: Combat5e, combatant: Combatant5e, initiative: number): Promise<void> {
+/** If it is the combatant's turn and they have not acted, the turn passes to the next one and theirs comes later. */
+async function lower(combat: Combat5e, combatant: Combatant5e, initiative: number): Promise<void> {
   if (turnController) {
     const givesUpTurn = turnController.isInOwnSlot(combatant) && !hasActed(combatant);
     await update(combatant, { initiative });
     if (givesUpTurn) await turnController.giveTurnBack(combat);
     return;
   }
-  if (hasReachedTurn(combatant, combat.round) && (whoseTurn(combat) !== combatant || hasActed(combatant))) {
-    await holdOrder(combat);
+  if (hasReachedTurn(combatant, combat.round) && (currentCombatant(combat) !== combatant || hasActed(combatant))) {
+    await keepActedFirst(combat);
     return update(combatant, { initiative });
   }
-  const later = whoseTurn(combat) === combatant ? combat.turns.slice((combat.turn ?? 0) + 1) : [];
+  const later = currentCombatant(combat) === combatant ? combat.turns.slice((combat.turn ?? 0) + 1) : [];
   const next = later.find(({ isDefeated }) => !isDefeated || !combat.settings.skipDefeated);
   if (!next || (next.initiative ?? -Infinity) < initiative) return update(combatant, { initiative });
   const to = { round: combat.round, turn: combat.turns.indexOf(next) - 1 };
   await releaseFromOrder(combatant);
-  await handOver(combat, to, { starting: next }, () => update(combatant, { initiative }, { combatTurn: to.turn }));
+  await changeTurn(combat, to, { starting: next }, () => update(combatant, { initiative }, { combatTurn: to.turn }));
 }
 
-/** If this undoes a drop and play has not gone on, the turn goes back too. Otherwise the round is played out in the order that it has. */
-async function raise(combat: Combat5e, combatant: Combatant5e, initiative: number, stood: Standing): Promise<void> {
-  const holder = whoseTurn(combat);
-  const turnGoesBack = !!holder && holder.id !== stood.current && isUntouched(combat, stood);
+/**
+ * If this undoes a decrease and nobody has acted since, the combatant gets the turn back. Otherwise the rest of the
+ * round keeps its current order.
+ */
+async function raise(
+  combat: Combat5e,
+  combatant: Combatant5e,
+  initiative: number,
+  position: CombatPosition,
+): Promise<void> {
+  const acting = currentCombatant(combat);
+  const turnGoesBack = !!acting && acting.id !== position.current && isUntouched(combat, position);
   if (turnController) {
     await update(combatant, { initiative });
     if (turnGoesBack) await turnController.giveTurnBack(combat);
   } else if (turnGoesBack) {
-    const { acted } = roundSoFar(combat);
-    await update(combatant, { initiative }, { combatTurn: stood.finished, turnEvents: false });
+    const { acted } = roundProgress(combat);
+    await update(combatant, { initiative }, { combatTurn: position.finished, turnEvents: false });
     if (combat.combatant !== combatant)
-      await holdOrder(combat, [...acted.slice(0, stood.finished), combatant.id ?? ""]);
+      await keepActedFirst(combat, [...acted.slice(0, position.finished), combatant.id ?? ""]);
   } else {
-    await holdOrder(combat);
+    await keepActedFirst(combat);
     await update(combatant, { initiative });
   }
 }
@@ -100,7 +108,7 @@ const initiativeWrite = defineWrite<InitiativeWrite>("delay", {
     // Only a GM can change whose turn it is.
     if (!game.user.isGM) return update(combatant, { initiative });
     return write.to < write.from
-      ? drop(combat, combatant, initiative)
+      ? lower(combat, combatant, initiative)
       : raise(combat, combatant, initiative, write.stood);
   },
   inverse(write, strict) {
@@ -112,7 +120,7 @@ const initiativeWrite = defineWrite<InitiativeWrite>("delay", {
   },
 });
 
-/** `move` gives the new initiative from the old one, both as the tracker shows them. */
+/** `move` calculates the new initiative from the old one, both as the tracker shows them. */
 export function moveInitiative(
   consequence: Consequence,
   combatant: Combatant5e,
@@ -127,5 +135,5 @@ export function moveInitiative(
   const bonus = bonusIn(combatant, combat.round);
   const to = move((planned?.to ?? from) + bonus) - bonus;
   if (planned) planned.to = to;
-  else consequence.write(initiativeWrite({ ...address, from, to, stood: standingOf(combat) }));
+  else consequence.write(initiativeWrite({ ...address, from, to, stood: positionOf(combat) }));
 }

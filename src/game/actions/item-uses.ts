@@ -1,4 +1,3 @@
-// Spending and restoring an item's uses, as the system does when an activity consumes them.
 import type { Consequence } from "../../core/consequences/consequence";
 import { isExistenceWrite } from "../../core/consequences/writes/existence";
 import { countOf } from "../../core/consequences/writes/values";
@@ -8,10 +7,10 @@ import { read } from "../../foundry/lookup";
 
 const QUANTITY = "system.quantity";
 
-/** Of these, each piece is a use if the item has no limited uses. */
+/** For these types, the quantity counts as uses if the item has no limited uses. */
 const COUNTED_TYPES = ["consumable", "loot"];
 
-/** Where the item's limited uses are: on itself, or else on one of its activities. */
+/** Finds the item's limited uses, which are on the item or on one of its activities. */
 function usesOf(item: Item5e): { spentPath: string; max: number } | undefined {
   const activity = activitiesOf(item).find((each) => Number(read(each, "uses.max")));
   const own = Number(item.system.uses?.max);
@@ -21,7 +20,7 @@ function usesOf(item: Item5e): { spentPath: string; max: number } | undefined {
   );
 }
 
-/** Returns the real change, or undefined if the item has too few uses. */
+/** Returns the actual change, or undefined if the item has too few uses. */
 function changeUsesOf(consequence: Consequence, item: Item5e, amount: number): number | undefined {
   const uses = usesOf(item);
   const isDeleted = consequence.writes.some(
@@ -45,7 +44,7 @@ function changeUsesOf(consequence: Consequence, item: Item5e, amount: number): n
   if (!isUsedUp || amount > 0) consequence.add(item, spentPath, -amount, { max });
   else if (!left) consequence.delete(item, { isMinor: !!item.actor && item.actor !== originalOf(item.actor) });
   else {
-    // The next piece of the stack is opened.
+    // When one item of a stack is used up, the next one is started.
     const pieces = Math.ceil(left / max);
     consequence.add(item, QUANTITY, pieces - quantity).add(item, spentPath, pieces * max - left - spent, { max });
   }
@@ -53,8 +52,8 @@ function changeUsesOf(consequence: Consequence, item: Item5e, amount: number): n
 }
 
 /**
- * Changes the uses left of the first matching item that has enough. A transformed creature's own item changes together
- * with the copy that its shape carries. Returns undefined, with nothing planned, if there is no such item.
+ * Changes the uses of the first matching item that has enough, as dnd5e's consumption would. The copies on a
+ * transformed creature's other forms change too. Returns undefined and plans nothing if there is no such item.
  */
 export function changeItemUses(
   consequence: Consequence,
@@ -62,11 +61,11 @@ export function changeItemUses(
   matches: (item: Item5e) => boolean,
   amount: number,
 ): { item: Item5e; change: number } | undefined {
-  const shapes = formsOf(actor).toReversed();
-  for (const item of shapes.flatMap(itemsOf).filter(matches)) {
+  const forms = formsOf(actor).toReversed();
+  for (const item of forms.flatMap(itemsOf).filter(matches)) {
     const change = changeUsesOf(consequence, item, amount);
     if (change === undefined) continue;
-    for (const copy of shapes.flatMap((shape) => itemOf(shape, item.id) ?? []))
+    for (const copy of forms.flatMap((form) => itemOf(form, item.id) ?? []))
       if (copy !== item) changeUsesOf(consequence, copy, amount);
     return { item, change };
   }

@@ -1,4 +1,4 @@
-// The statuses that an actor will have once a consequence's writes are made, and the HUD toggles that lead there.
+// Works out which statuses an actor will have once a consequence is committed.
 import type { Consequence } from "../../core/consequences/consequence";
 import { isExistenceWrite } from "../../core/consequences/writes/existence";
 import type { Write } from "../../core/consequences/writes/kind";
@@ -13,7 +13,6 @@ interface PlannedEffect {
   statuses: string[];
 }
 
-/** The effects that the consequence creates on the actor or deletes from it. */
 export function plannedEffects(consequence: Consequence, { uuid }: Target): PlannedEffect[] {
   return consequence.writes.flatMap((write): PlannedEffect | [] => {
     if (isStatusWrite(write) && write.actor === uuid)
@@ -38,7 +37,7 @@ const plannedToggle = (consequence: Consequence, actor: Target, id: string): Pla
 export const willHaveHudEffect = (consequence: Consequence, actor: Target, id: string): boolean =>
   plannedToggle(consequence, actor, id)?.exists ?? actor.effects.has(hudEffectId(id));
 
-/** Switches the HUD's effect for a status, and nothing else. Rules use the actions in `game/actions/statuses`. */
+/** Toggles only the token HUD's effect for a status. Rules should use `addStatus` and `removeStatus` instead. */
 export function toggleHudEffect(consequence: Consequence, actor: Target, id: string, active: boolean): void {
   if (willHaveHudEffect(consequence, actor, id) === active) return;
   const opposite = plannedToggle(consequence, actor, id);

@@ -1,35 +1,35 @@
-// Giving and ending statuses. A status is given to every shape of a transformed creature, so that it outlasts the shape.
+// A status is added to every form of a transformed creature, so that it is still there after reverting.
 import { Consequence } from "../../core/consequences/consequence";
 import { isTarget, type Actor5e, type Target } from "../../dnd5e/documents";
 import { isImmuneTo, ridersOf, statusesIn, statusesReplacedBy, statusesWith } from "../../dnd5e/statuses";
 import { currentFormOf, formsOf, originalOf } from "../../dnd5e/transformation";
 import { DEADLY_EXHAUSTION } from "../creatures/exhaustion";
-import { fallAfter, isFollowed, planEndOfConcentration, planFallStep } from "../dying";
+import { fallAfter, usesDyingRules, planEndOfConcentration, planFallStep } from "../dying";
 import { addExhaustion } from "./exhaustion";
 import { plannedEffects, toggleHudEffect, willHaveHudEffect, willHaveStatus } from "./planned-statuses";
 
-/** These statuses show a state that the module keeps elsewhere, so they cannot be timed. */
+/** These statuses reflect the dying state, so they cannot be given for a limited time. */
 export const STATE_STATUSES = ["dead", "stable"];
 
 export const resistsStatus = (actor: Target, id: string): boolean => isImmuneTo(currentFormOf(actor), id);
 
-/** Plans what the system and the dying rules would add to a new effect, so that Undo covers that too. */
+/** Plans what dnd5e and the dying rules would add to a new effect, so that Undo reverts that too. */
 export function addSideEffects(consequence: Consequence, actor: Target, effectData: object): void {
-  const shape = currentFormOf(actor);
+  const form = currentFormOf(actor);
   const knocksOut = statusesIn(effectData).some((id) => ["unconscious", "dead"].includes(id));
-  if (knocksOut && isFollowed(shape)) planEndOfConcentration(consequence, shape);
+  if (knocksOut && usesDyingRules(form)) planEndOfConcentration(consequence, form);
   for (const each of formsOf(actor))
     for (const rider of ridersOf(effectData)) toggleHudEffect(consequence, each, rider, true);
 }
 
-/** Returns whether the actor gains it. It does not if it is immune, or has it from the token's HUD already. */
+/** Returns false if the actor is immune to the status, or already has it from the token HUD. */
 export function addStatus(consequence: Consequence, actor: Target, id: string): boolean {
-  const shape = currentFormOf(actor);
-  if (resistsStatus(actor, id) || willHaveHudEffect(consequence, shape, id)) return false;
+  const form = currentFormOf(actor);
+  if (resistsStatus(actor, id) || willHaveHudEffect(consequence, form, id)) return false;
   if (id === "exhaustion") return addExhaustion(consequence, actor, 1) > 0;
   if (STATE_STATUSES.includes(id)) {
-    const step = isFollowed(shape) && planFallStep(consequence, shape, { type: id === "dead" ? "die" : "stabilise" });
-    if (!step) toggleHudEffect(consequence, shape, id, true);
+    const step = usesDyingRules(form) && planFallStep(consequence, form, { type: id === "dead" ? "die" : "stabilise" });
+    if (!step) toggleHudEffect(consequence, form, id, true);
     return true;
   }
   addSideEffects(consequence, actor, { statuses: statusesWith(id) });
@@ -40,15 +40,15 @@ export function addStatus(consequence: Consequence, actor: Target, id: string): 
   return true;
 }
 
-/** Ends the dying code's own state behind "dead" or "stable". Returns whether the creature was in it. */
+/** Ends the dying state "dead" or "stable". Returns false if the creature was not in that state. */
 function leaveState(consequence: Consequence, actor: Target, id: string): boolean {
-  if (!isFollowed(actor) || fallAfter(consequence, actor).phase !== id) return false;
+  if (!usesDyingRules(actor) || fallAfter(consequence, actor).phase !== id) return false;
   return !!planFallStep(consequence, actor, { type: actor.system.attributes.hp.value > 0 ? "rise" : "reopen" });
 }
 
 /**
- * Deletes the effects that give the status, and returns whether there were any. An effect that gives other statuses too,
- * beyond those that this one includes, is left.
+ * Deletes the effects that give the status, and returns true if the actor loses it. An effect that also gives unrelated
+ * statuses is kept.
  */
 export function removeStatus(consequence: Consequence, actor: Target, id: string): boolean {
   const current = currentFormOf(actor);
@@ -57,13 +57,13 @@ export function removeStatus(consequence: Consequence, actor: Target, id: string
   const had = willHaveStatus(consequence, current, id);
   const givesOnlyIt = (statuses: string[]): boolean =>
     statuses.includes(id) && statuses.every((each) => statusesWith(id).includes(each));
-  for (const shape of formsOf(actor)) {
-    const planned = plannedEffects(consequence, shape);
+  for (const form of formsOf(actor)) {
+    const planned = plannedEffects(consequence, form);
     for (const { write, exists, statuses } of planned) if (exists && givesOnlyIt(statuses)) consequence.cancel(write);
-    for (const effect of shape.effects) {
+    for (const effect of form.effects) {
       const isDeleted = planned.some((each) => each.id === effect.id);
       if (!isDeleted && givesOnlyIt([...effect.statuses]))
-        consequence.delete(effect, { isMinor: shape !== originalOf(actor) });
+        consequence.delete(effect, { isMinor: form !== originalOf(actor) });
     }
   }
   return had && !willHaveStatus(consequence, current, id);
@@ -72,7 +72,7 @@ export function removeStatus(consequence: Consequence, actor: Target, id: string
 export const setStatus = (consequence: Consequence, actor: Target, id: string, active: boolean): boolean =>
   (active ? addStatus : removeStatus)(consequence, actor, id);
 
-/** For a status that only shows what a rule has stored elsewhere, and so needs no card and no Undo. */
+/** Sets a status that only reflects data stored elsewhere, and so needs no card and no Undo. */
 export async function showStatus(actor: Actor5e, id: string, active: boolean): Promise<void> {
   const consequence = new Consequence(undefined);
   if (isTarget(actor)) setStatus(consequence, actor, id, active);

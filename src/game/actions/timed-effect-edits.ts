@@ -1,4 +1,4 @@
-// Keeps timed effects true when someone deletes one, or cures the exhaustion that it holds.
+// Keeps timed effects consistent when a user deletes one, or removes the exhaustion that it gave.
 import { Consequence } from "../../core/consequences/consequence";
 import { Subscription } from "../../core/events";
 import { enqueue } from "../../core/requests";
@@ -11,7 +11,7 @@ import { exhaustionOf } from "../creatures/exhaustion";
 import { beforeUpdate, changed, deleted } from "../events/documents";
 import { endTimedEffect, releaseTimedExhaustion, timedEffectsOf, timedFlag } from "./timed-effects";
 
-/** The levels that this client's user is taking off by hand. A rest takes the levels that are not timed first. */
+/** The levels that this user is removing by hand. Those come off timed effects first, unlike those of a rest. */
 const beingCured = new WeakMap<Actor5e, number>();
 
 const timedLevelsOf = (actor: Creature): number =>

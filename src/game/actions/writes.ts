@@ -1,22 +1,22 @@
-// What a consequence does to a creature through the system: statuses, exhaustion and coin.
-import { defineWrite, writeProgressOf, type Write } from "../../core/consequences/writes/kind";
-import { creatureAt, targetAt, type Creature, type Target } from "../../dnd5e/documents";
+// The kinds of write that go through dnd5e: statuses, exhaustion and currency.
+import { defineWrite, type Write, writeProgressOf } from "../../core/consequences/writes/kind";
+import { type Creature, creatureAt, type Target, targetAt } from "../../dnd5e/documents";
 import { writeExhaustion } from "../../dnd5e/exhaustion";
 import { hasHudEffect, setStatusEffect } from "../../dnd5e/statuses";
-import { currentFormOf } from "../../dnd5e/transformation";
+import { currentFormAt } from "../../dnd5e/transformation";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { DEADLY_EXHAUSTION, exhaustionOf } from "../creatures/exhaustion";
-import { pay, wealthOf, type Purse } from "../currency/coin";
+import { pay, type Purse, wealthOf } from "../currency/coin";
 
 const base = { kind: s.string(), actor: s.string() };
 
-const required = (uuid: string): Target => targetAt(uuid) ?? refuse("undo.gone");
+const requireTarget = (uuid: string): Target => targetAt(uuid) ?? refuse("undo.gone");
 
-const isOpenTo = ({ actor }: { actor: string }, user: User.Implementation): boolean =>
+const isOwnedBy = ({ actor }: { actor: string }, user: User.Implementation): boolean =>
   targetAt(actor)?.testUserPermission(user, "OWNER") ?? true;
 
-/** The creatures whose statuses a consequence is setting on this client, as against a person setting them. */
+/** The actors whose statuses a consequence is setting on this client. Hooks use it to ignore those changes. */
 export const statusesBeingSet = new WeakSet<Target>();
 
 const statusSchema = s.object({ ...base, id: s.string(), active: s.boolean() });
@@ -25,35 +25,35 @@ type StatusWrite = s.Infer<typeof statusSchema>;
 
 export const isStatusWrite = (write: Write): write is StatusWrite => write.kind === "status";
 
-/** An immune creature has the effect without the status, and another module's status may have no fixed effect. */
-function isMade({ actor: uuid, id, active }: StatusWrite): boolean {
+/** An immune creature has the effect but not the status. Another module's status may have no fixed effect id. */
+function isApplied({ actor: uuid, id, active }: StatusWrite): boolean {
   const actor = targetAt(uuid);
   return !!actor && (active ? hasHudEffect(actor, id) || actor.statuses.has(id) : !hasHudEffect(actor, id));
 }
 
 export const statusWrite = defineWrite<StatusWrite>("status", {
   schema: statusSchema,
-  isAllowedFor: isOpenTo,
+  isAllowedFor: isOwnedBy,
   async apply({ actor: uuid, id, active }) {
-    const actor = required(uuid);
+    const actor = requireTarget(uuid);
     statusesBeingSet.add(actor);
     try {
       await setStatusEffect(actor, id, active, id === "dead");
     } catch (error) {
-      // Another module may be setting the same status at this moment, and Foundry refuses the second write.
+      // Another module may be setting the same status at the same time, and Foundry rejects the second write.
       if (actor.statuses.has(id) !== active) throw error;
     } finally {
       statusesBeingSet.delete(actor);
     }
   },
-  progress: (write) => (isMade(write) ? "made" : "not made"),
-  inverse: (write) => (isMade(write) ? [{ ...write, active: !write.active }] : []),
+  progress: (write) => (isApplied(write) ? "applied" : "not applied"),
+  inverse: (write) => (isApplied(write) ? [{ ...write, active: !write.active }] : []),
 });
 
 const exhaustionSchema = s.object({ ...base, from: s.integer(), to: s.integer() });
 
-/** Exhaustion goes with a creature from shape to shape. */
-const tired = (uuid: string): Creature => currentFormOf(creatureAt(uuid) ?? refuse("undo.gone"));
+/** Exhaustion stays with a creature when it transforms. */
+const requireForm = (uuid: string): Creature => currentFormAt(uuid) ?? refuse("undo.gone");
 
 type ExhaustionWrite = s.Infer<typeof exhaustionSchema>;
 
@@ -61,12 +61,12 @@ export const isExhaustionWrite = (write: Write): write is ExhaustionWrite => wri
 
 export const exhaustionWrite = defineWrite<ExhaustionWrite>("exhaustion", {
   schema: exhaustionSchema,
-  isAllowedFor: isOpenTo,
+  isAllowedFor: isOwnedBy,
   apply: ({ actor, from, to }) =>
-    writeExhaustion(tired(actor), Math.clamp(exhaustionOf(tired(actor)) + to - from, 0, DEADLY_EXHAUSTION)),
-  progress: ({ actor, from, to }) => writeProgressOf(creatureAt(actor) && exhaustionOf(tired(actor)), from, to),
+    writeExhaustion(requireForm(actor), Math.clamp(exhaustionOf(requireForm(actor)) + to - from, 0, DEADLY_EXHAUSTION)),
+  progress: ({ actor, from, to }) => writeProgressOf(creatureAt(actor) && exhaustionOf(requireForm(actor)), from, to),
   inverse(write) {
-    const from = exhaustionOf(tired(write.actor));
+    const from = exhaustionOf(requireForm(write.actor));
     const to = Math.clamp(from - (write.to - write.from), 0, DEADLY_EXHAUSTION);
     return from === to ? [] : [{ ...write, from, to }];
   },
@@ -78,7 +78,7 @@ type CoinWrite = s.Infer<typeof coinSchema>;
 
 export const isCoinWrite = (write: Write): write is CoinWrite => write.kind === "coin";
 
-/** The same coins where the purse has them; otherwise their worth, with change. */
+/** Applies the difference in the same coins if the actor has them, and otherwise pays their value with change. */
 function purseAfter(actor: Target, from: Purse, to: Purse): Purse {
   const { currencies } = CONFIG.DND5E;
   const now = actor.system.currency;
@@ -93,11 +93,12 @@ function purseAfter(actor: Target, from: Purse, to: Purse): Purse {
 
 export const coinWrite = defineWrite<CoinWrite>("coin", {
   schema: coinSchema,
-  isAllowedFor: isOpenTo,
-  apply: ({ actor, from, to }) => required(actor).update({ "system.currency": purseAfter(required(actor), from, to) }),
+  isAllowedFor: isOwnedBy,
+  apply: ({ actor, from, to }) =>
+    requireTarget(actor).update({ "system.currency": purseAfter(requireTarget(actor), from, to) }),
   progress: ({ actor, from, to }) => writeProgressOf({ ...targetAt(actor)?.system.currency }, from, to),
   inverse(write, strict) {
-    const actor = required(write.actor);
+    const actor = requireTarget(write.actor);
     const worth = (purse: Purse): number => wealthOf(purse, CONFIG.DND5E.currencies);
     const isSpent = worth(write.to) > worth(write.from) && worth(actor.system.currency) < worth(write.to);
     if (strict && isSpent) refuse("undo.spent", { name: actor.name });

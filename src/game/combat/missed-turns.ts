@@ -1,22 +1,22 @@
-// Foundry raises no turn event while no GM is online, so the GM who comes back works out which turns have passed.
+// Foundry fires no turn events while no GM is online, so a returning GM works out which turns have passed.
 import { turnsIn, type Combat5e, type Combatant5e } from "../../foundry/combat";
 import { Flag } from "../../foundry/flags";
 import * as s from "../../foundry/schema";
 import { hasReachedTurn } from "../../foundry/turn-order";
 
 export interface MissedEvent {
-  edge: "start" | "end";
+  phase: "start" | "end";
   combatant: Combatant5e;
   round: number;
 }
 
-/** The latest turn that a GM's client has followed. */
+/** The latest turn that a GM's client has handled. */
 export const lastTurnFlag = new Flag("lastTurnSeen", s.object({ round: s.integer(), combatant: s.string() }));
 
-/** A fight that has gone on for longer was played with the module disabled. */
+/** If more rounds than this were missed, the combat was played with the module disabled. */
 const MOST_ROUNDS = 10;
 
-/** Every start and end of a turn since the start of the latest that a GM followed, in order. */
+/** Returns every start and end of a turn since the last one that a GM handled, in order. */
 export function missedEvents(combat: Combat5e): MissedEvent[] {
   const isFirstTurn = combat.round === 1 && combat.turn === 0;
   const last = lastTurnFlag.get(combat) ?? (isFirstTurn && { round: 1, combatant: "" });
@@ -29,8 +29,8 @@ export function missedEvents(combat: Combat5e): MissedEvent[] {
     for (const [index, combatant] of order.entries()) {
       if (index < first || index > current || !hasReachedTurn(combatant, round)) continue;
       if (index !== first && combatant.isDefeated && combat.settings.skipDefeated) continue;
-      if (index !== first) events.push({ edge: "start", combatant, round });
-      if (index !== current) events.push({ edge: "end", combatant, round });
+      if (index !== first) events.push({ phase: "start", combatant, round });
+      if (index !== current) events.push({ phase: "end", combatant, round });
     }
   }
   return events;

@@ -1,12 +1,12 @@
-// The record of the turn. Attacks and other actions are counted from their cards; a spent reaction is a flag on the combatant, so it
-// goes with the fight. Outside a fight there are no turns: every attack is a first, and a reaction is always at hand.
+// Tracks what a creature has done this turn. Attacks and item uses are counted from their cards, and a spent reaction
+// is a flag on the combatant. Outside combat every attack counts as the first, and a reaction is always available.
 import { Subscription } from "../../core/events";
 import { requireGM } from "../../core/requests";
 import type { On } from "../../core/rules/rule";
-import { creatureAt, type Activity, type Actor5e, type Message5e } from "../../dnd5e/documents";
-import { isCaughtBySurprise, mayReact } from "../../dnd5e/reactions";
+import { type Activity, type Actor5e, creatureAt, type Message5e } from "../../dnd5e/documents";
+import { isSurprised, mayReact } from "../../dnd5e/reactions";
 import { isAboutToMove } from "../../dnd5e/roll-cards";
-import { flagCard, rollerOf, type MessageConfig, type ProcessConfig } from "../../dnd5e/rolls";
+import { flagCard, type MessageConfig, type ProcessConfig, rollerOf } from "../../dnd5e/rolls";
 import { isSameCreature, originalOf } from "../../dnd5e/transformation";
 import { bindActions } from "../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
@@ -18,29 +18,30 @@ import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { addControl, combatantRows } from "../../foundry/tracker";
-import { hasReachedTurn, whoseTurn } from "../../foundry/turn-order";
+import { currentCombatant, hasReachedTurn } from "../../foundry/turn-order";
 import { afterUse, beforeItemCard } from "../events/activities";
 import { d20Confirmed } from "../events/d20";
 import { created, deleted, type DocumentEvent } from "../events/documents";
 import { tokenHudRendered, trackerRendered } from "../events/renders";
 import { addHudSwitch } from "../ui/token-hud";
-import { combatantOf, hasHadATurn, isDue, nextTurnRound, turnStarted } from "./combats";
+import { combatantOf } from "./combats";
 import { countDeleted, deletedCounts } from "./deleted-cards";
+import { hasHadATurn, isDue, nextTurnRound, turnStarted } from "./turns";
 
 declare module "../../dnd5e/rolls" {
   interface ProcessConfig {
-    /** This roll continues an earlier attack, and is not another. */
+    /** The roll continues an earlier attack, and is not counted as another. */
     uncounted?: boolean;
   }
 }
 
-const BY_WHOM_AND_WHEN = { actor: s.string(), turn: s.string() };
+const ACTOR_AND_TURN = { actor: s.string(), turn: s.string() };
 
-/** On an attack's card. A card and its reroll share the id. */
-const stampFlag = new Flag("attackMade", s.object({ ...BY_WHOM_AND_WHEN, id: s.string(), first: s.boolean() }));
-/** On the card of an item, spell or feature that was used. */
-const useFlag = new Flag("usedInTurn", s.object(BY_WHOM_AND_WHEN));
-const attacksByTurn = new MessageIndex((card) => stampFlag.textAt(card, "turn"));
+/** Set on an attack's card. A card and its reroll have the same id. */
+const attackFlag = new Flag("attackMade", s.object({ ...ACTOR_AND_TURN, id: s.string(), first: s.boolean() }));
+/** Set on the card of an item, spell or feature that was used. */
+const useFlag = new Flag("usedInTurn", s.object(ACTOR_AND_TURN));
+const attacksByTurn = new MessageIndex((card) => attackFlag.textAt(card, "turn"));
 const usesByTurn = new MessageIndex((card) => useFlag.textAt(card, "turn"));
 const correctionFlag = new Flag("attacksCorrected", s.object({ turn: s.string(), by: s.integer() }));
 const reactionFlag = new Flag(
@@ -48,38 +49,37 @@ const reactionFlag = new Flag(
   s.object({
     turn: s.string(),
     round: s.integer(),
-    /** The round of the turn with which it comes back. */
+    /** The round of the turn in which the reaction comes back. */
     backIn: s.optional(s.integer()),
   }),
 );
 const spentTemplate = template("table/reaction-spent");
 
-/** By the creature, not its index, which changes under initiative slots. */
+/** This uses the combatant's id, because its index changes under initiative slots. */
 const turnOf = (combat: Combat5e): string => `${combat.id} ${combat.round} ${combat.combatant?.id}`;
 
-/** Names the current turn of the creature's fight, whoever's it is. Undefined outside a fight. */
+/** Returns a key for the current turn of the creature's combat, whoever is acting. It is undefined outside combat. */
 export function currentTurn(actor: Actor5e | null | undefined): string | undefined {
   const combat = combatantOf(actor)?.parent;
   return combat ? turnOf(combat) : undefined;
 }
 
 export function isOwnTurn(actor: Actor5e | null | undefined): boolean {
-  return isSameCreature(whoseTurn(combatantOf(actor)?.parent)?.actor, actor);
+  return isSameCreature(currentCombatant(combatantOf(actor)?.parent)?.actor, actor);
 }
 
-/** A card counts only for a creature that its author owns. */
+/** A card only counts if its author owns the creature. */
 function cardsIn(index: MessageIndex, actor: Actor5e, turn: string): Message5e[] {
   const isFor = (card: Message5e): boolean =>
-    (stampFlag.get(card) ?? useFlag.get(card))?.actor === originalOf(actor).uuid;
+    (attackFlag.get(card) ?? useFlag.get(card))?.actor === originalOf(actor).uuid;
   return index.get(turn).filter((card) => isFor(card) && card.author && actor.testUserPermission(card.author, "OWNER"));
 }
 
-/** Whether one of the creature's cards of this kind, from the current turn, has been deleted. */
 export const hasDeletedCard = (actor: Actor5e, kind: string): boolean =>
   !!deletedCounts(combatantOf(actor), currentTurn(actor))[kind];
 
-/** Call when a card from `turn` is deleted. It is remembered while that turn lasts. */
-export async function keepDeletedCard(
+/** Records that a card from `turn` was deleted, for as long as that turn lasts. */
+export async function countDeletedCard(
   actor: Actor5e,
   turn: string | undefined,
   kind: string,
@@ -90,12 +90,11 @@ export async function keepDeletedCard(
 }
 
 const attacksInChat = (actor: Actor5e, turn: string): Set<string | undefined> =>
-  new Set(cardsIn(attacksByTurn, actor, turn).map((card) => stampFlag.get(card)?.id));
+  new Set(cardsIn(attacksByTurn, actor, turn).map((card) => attackFlag.get(card)?.id));
 
 const attacksOnCards = (actor: Actor5e, combatant: Combatant5e, turn: string): number =>
   attacksInChat(actor, turn).size + (deletedCounts(combatant, turn).attack ?? 0);
 
-/** How many attacks the creature has made in the current turn. */
 export function attacksMade(actor: Actor5e): number {
   const combatant = combatantOf(actor);
   if (!combatant?.parent) return 0;
@@ -104,16 +103,16 @@ export function attacksMade(actor: Actor5e): number {
   return Math.max(0, attacksOnCards(actor, combatant, turn) + (correction?.turn === turn ? correction.by : 0));
 }
 
-/** Whether the combatant has the turn, and has attacked or used an item, spell or feature in it. */
+/** Returns true if it is the combatant's turn, and they have attacked or used an item in it. */
 export function hasActed(combatant: Combatant5e): boolean {
   const { actor, parent: combat } = combatant;
-  if (!actor || !combat || whoseTurn(combat) !== combatant) return false;
+  if (!actor || !combat || currentCombatant(combat) !== combatant) return false;
   const turn = turnOf(combat);
   return attacksMade(actor) > 0 || cardsIn(usesByTurn, actor, turn).length > 0 || hasDeletedCard(actor, "use");
 }
 
-/** Whether an attack's card is of its roller's first attack in that turn. */
-export const wasFirstAttack = (attack: Message5e): boolean => stampFlag.get(attack)?.first ?? true;
+/** Returns true if a card has its creature's first attack of that turn. */
+export const wasFirstAttack = (attack: Message5e): boolean => attackFlag.get(attack)?.first ?? true;
 
 export async function setAttacksMade(actor: Actor5e, count: number): Promise<void> {
   requireGM(game.user);
@@ -124,7 +123,7 @@ export async function setAttacksMade(actor: Actor5e, count: number): Promise<voi
   await correctionFlag.set(combatant, { turn, by: count - attacksOnCards(actor, combatant, turn) });
 }
 
-/** The GM's client clears the flag. Until it has, or with no GM online, the round and turn tell that it is stale. */
+/** The GM's client clears the flag. Until then, or with no GM online, the round and turn show that it has expired. */
 function isSpent(combatant: Combatant5e): boolean {
   const spent = reactionFlag.get(combatant);
   const combat = combatant.parent;
@@ -133,16 +132,16 @@ function isSpent(combatant: Combatant5e): boolean {
   return combat.combatant !== combatant || spent.turn === turnOf(combat);
 }
 
-/** Whether it has not spent its reaction, and nothing forbids it one. */
+/** Returns true if the creature has not spent its reaction, and nothing prevents it from taking one. */
 export function hasReaction(actor: Actor5e | null | undefined): boolean {
   if (!actor) return true;
   const combatant = combatantOf(actor);
   if (!mayReact(actor)) return false;
-  if (isCaughtBySurprise(actor) && !(combatant && hasHadATurn(combatant))) return false;
+  if (isSurprised(actor) && !(combatant && hasHadATurn(combatant))) return false;
   return !combatant || !isSpent(combatant);
 }
 
-/** For the creature's owner or a GM. Does nothing outside a fight. */
+/** This does nothing outside combat. */
 export async function spendReaction(actor: Actor5e | null | undefined): Promise<void> {
   const combatant = combatantOf(actor);
   if (!combatant?.parent || isSpent(combatant)) return;
@@ -154,24 +153,27 @@ export async function spendReaction(actor: Actor5e | null | undefined): Promise<
   });
 }
 
-/** For the creature's owner or a GM. */
 export async function restoreReaction(actor: Actor5e | null | undefined): Promise<void> {
   const combatant = combatantOf(actor);
   if (combatant) await reactionFlag.unset(combatant);
 }
 
-/** Whether the changes of an `updateCombatant` hook may have spent or restored a reaction. */
 export const touchesReaction = (changes: object): boolean => reactionFlag.isIn(changes);
 
-function stampAttack(_roll: Roll, config: ProcessConfig, message: MessageConfig): void {
+function flagAttack(_roll: Roll, config: ProcessConfig, message: MessageConfig): void {
   const actor = config.uncounted ? undefined : rollerOf(config);
   const turn = currentTurn(actor);
   if (!actor || !turn) return;
-  const stamp = { id: foundry.utils.randomID(), actor: originalOf(actor).uuid ?? "", turn, first: !attacksMade(actor) };
-  flagCard(message, stampFlag, stamp);
+  const attack = {
+    id: foundry.utils.randomID(),
+    actor: originalOf(actor).uuid ?? "",
+    turn,
+    first: !attacksMade(actor),
+  };
+  flagCard(message, attackFlag, attack);
 }
 
-function stampUse({ activation, actor }: Activity, message: MessageConfig): void {
+function flagUse({ activation, actor }: Activity, message: MessageConfig): void {
   const turn = currentTurn(actor);
   if (actor && turn && activation.type !== "reaction")
     flagCard(message, useFlag, { turn, actor: originalOf(actor).uuid ?? "" });
@@ -179,29 +181,29 @@ function stampUse({ activation, actor }: Activity, message: MessageConfig): void
 
 let lastShown: string | undefined;
 
-/** The tracker offers some things only until the creature has acted, so it is drawn again for its first deed of a turn. */
+/** The tracker shows some buttons only until the creature has acted, so its first action re-renders the tracker. */
 function showAction(message: Message5e): void {
-  const flag = useFlag.textAt(message, "turn") ? useFlag : stampFlag;
+  const flag = useFlag.textAt(message, "turn") ? useFlag : attackFlag;
   const key = [flag.textAt(message, "turn"), flag.textAt(message, "actor")].join("");
   if (!key || lastShown === key) return;
   lastShown = key;
   if (ui.combat?.element?.querySelector("[data-until-acted]")) void ui.combat.render();
 }
 
-/** Nothing is stored for a card whose stamp is on another too, as a reroll's is. */
-async function keepStamps(message: Message5e, { isMine }: DocumentEvent): Promise<void> {
-  const [attack, use] = [stampFlag.get(message), useFlag.get(message)];
+/** Nothing is counted if another card still has the same id, as a reroll does. */
+async function recordDeletedCard(message: Message5e, { isMine }: DocumentEvent): Promise<void> {
+  const [attack, use] = [attackFlag.get(message), useFlag.get(message)];
   const actor = isMine && !isAboutToMove(message) ? creatureAt((attack ?? use)?.actor) : undefined;
   if (!actor || !message.author || !actor.testUserPermission(message.author, "OWNER")) return;
   const isLostAttack = attack && !attacksInChat(actor, attack.turn).has(attack.id);
   const isLostUse = use && !cardsIn(usesByTurn, actor, use.turn).length;
   await Promise.all([
-    isLostAttack && keepDeletedCard(actor, attack.turn, "attack", attack.id),
-    isLostUse && keepDeletedCard(actor, use.turn, "use"),
+    isLostAttack && countDeletedCard(actor, attack.turn, "attack", attack.id),
+    isLostUse && countDeletedCard(actor, use.turn, "use"),
   ]);
 }
 
-async function noticeReaction({ activation, actor }: Activity): Promise<void> {
+async function spendReactionOnUse({ activation, actor }: Activity): Promise<void> {
   if (activation.type === "reaction" && actor?.isOwner) await spendReaction(actor);
 }
 
@@ -222,7 +224,7 @@ function markTracker({ viewed }: { viewed: Combat5e | null }, tracker: HTMLEleme
   }
 }
 
-function offerCorrections({ object: { actor } }: { object: Token.Implementation }, hud: HTMLElement): void {
+function addHudSwitches({ object: { actor } }: { object: Token.Implementation }, hud: HTMLElement): void {
   const combatant = game.user.isGM ? combatantOf(actor) : undefined;
   if (!actor || !combatant) return;
   addHudSwitch(hud, {
@@ -242,23 +244,23 @@ function offerCorrections({ object: { actor } }: { object: Token.Implementation 
   });
 }
 
-/** For a rule that asks only `hasActed`. */
+/** A rule that only needs `hasActed` retains this instead of calling `trackTurns`. */
 export const actionRecord = new Subscription((on) => {
-  on(d20Confirmed.only("attack"), stampAttack);
-  on(beforeItemCard, ({ activity, message }) => activity && stampUse(activity, message));
+  on(d20Confirmed.only("attack"), flagAttack);
+  on(beforeItemCard, ({ activity, message }) => activity && flagUse(activity, message));
   on(created("ChatMessage"), showAction);
-  on(deleted("ChatMessage"), keepStamps);
+  on(deleted("ChatMessage"), recordDeletedCard);
 });
 
 const reactionRecord = new Subscription((on) => {
-  on(afterUse, ({ activity }) => noticeReaction(activity));
+  on(afterUse, ({ activity }) => spendReactionOnUse(activity));
   on(turnStarted, renewReaction);
   on(trackerRendered, markTracker);
-  on(tokenHudRendered, offerCorrections);
+  on(tokenHudRendered, addHudSwitches);
 });
 
-/** Call from the `start` of every rule that reads the record. */
-export function keepTurnRecord(on: On): void {
+/** Call this from the `start` of every rule that reads attacks or reactions. */
+export function trackTurns(on: On): void {
   on.retain(actionRecord);
   on.retain(reactionRecord);
 }

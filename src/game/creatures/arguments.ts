@@ -1,18 +1,16 @@
-// What a macro hands to the API, checked. Anything else is refused in words.
 import { isCreature, type Creature, type Item5e, type Message5e } from "../../dnd5e/documents";
 import { currentFormOf } from "../../dnd5e/transformation";
 import { documentAt, read } from "../../foundry/lookup";
 import { refuse } from "../../foundry/notify";
 import { tokenAt, tokenOf, type Token5e } from "../grid/tokens";
 
-/** An actor, or a token or combatant that has one; in the shape that it has now. */
+/** Accepts an actor, a token or a combatant, and returns the creature's current form. */
 export function creatureFrom(given: unknown): Creature {
   const found = documentAt(read(given, "uuid")) ?? given;
   const actor = isCreature(found) || found instanceof Item ? found : read(found, "actor");
   return isCreature(actor) ? currentFormOf(actor) : refuse("arguments.creature");
 }
 
-/** A token, its document or its actor. */
 export const tokenFrom = (given: unknown): Token5e =>
   tokenAt(read(given, "document.uuid") ?? read(given, "uuid")) ??
   tokenOf(creatureFrom(given)) ??

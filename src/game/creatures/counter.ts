@@ -1,4 +1,4 @@
-// A number that a rule keeps on a creature for one period, such as a turn, a run of breathers or a casting of a spell.
+// A counter is a number that a rule keeps on a creature for one period, such as a turn or the casting of a spell.
 import { Consequence } from "../../core/consequences/consequence";
 import { enqueue } from "../../core/requests";
 import type { Actor5e } from "../../dnd5e/documents";
@@ -11,11 +11,9 @@ export interface Count<Period> {
 }
 
 interface CounterSpec<Period> {
-  /** Reads the count from the actor's flags. */
   read(actor: Actor5e): Count<Period> | undefined;
-  /** The update that stores it. */
   changes(count: Count<Period>): Changes;
-  /** Whether a period is over, so that its count reads as 0. By default it lasts until another count is stored. */
+  /** Once a period is over, its count reads as 0. By default it lasts until another count is stored. */
   isOver?(period: Period, actor: Actor5e): boolean;
 }
 
@@ -27,7 +25,6 @@ export class Counter<Period> {
     this.#spec = spec;
   }
 
-  /** Undefined if nothing has been counted in the present period. */
   current(actor: Actor5e): Count<Period> | undefined {
     const count = this.#unsaved.get(originalOf(actor)) ?? this.#spec.read(actor);
     return count && !this.#spec.isOver?.(count.period, actor) ? count : undefined;
@@ -37,14 +34,14 @@ export class Counter<Period> {
     return this.current(actor)?.count ?? 0;
   }
 
-  /** For an update that the system is about to store. */
+  /** Returns the update data for a count, to add to an update that dnd5e is about to make. */
   changes(count: number, period: Period): Changes {
     return this.#spec.changes({ count, period });
   }
 
   /**
-   * Stores a count, and commits whatever `plan` adds to the same consequence. This client reads the new count at once,
-   * because the system may roll again before the write has arrived.
+   * Stores a count, together with whatever `plan` adds to the same consequence. This client reads the new count at
+   * once, because dnd5e may roll again before the write is saved.
    */
   async set(actor: Actor5e, next: Count<Period>, plan?: () => Promise<Consequence>): Promise<void> {
     const key = originalOf(actor);

@@ -1,4 +1,4 @@
-// What the module keeps about a creature follows it from shape to shape, and stays off its duplicates.
+// Keeps the module's flags and effects in step between a creature's forms, and removes some flags from duplicates.
 import { GameEvent } from "../../core/events";
 import { enqueue } from "../../core/requests";
 import { running } from "../../core/rules/rule";
@@ -21,81 +21,78 @@ import { BY_MODULE, type Changes } from "../../foundry/module";
 import { logError } from "../../foundry/notify";
 import { changeTo, deleting } from "../../foundry/updates";
 
-/** An option of the updates with which one shape follows another. */
-const FOLLOWS_SHAPE = "houseRulesFollowsShape";
+/** This option marks the updates that copy flags from one form to another. */
+const MIRRORED = "houseRulesFollowsShape";
 
-/**
- * On the client that reverts a creature, before the system does. `carry` adds changes, by dotted keys, to those that
- * its own shape gets.
- */
-export const formReverting = new GameEvent<[shape: Creature, carry: (changes: Changes) => void]>();
+/** Emitted on the client that reverts a creature, before dnd5e does. `carry` adds changes to the original actor. */
+export const formReverting = new GameEvent<[form: Creature, carry: (changes: Changes) => void]>();
 
-/** The creatures for which this client's system is making a new shape. */
+/** The ids of the creatures that dnd5e is transforming on this client. */
 const transforming = new Set<string | null>();
 
 async function mirrorFlags(actor: Actor5e, changes: object, options: Changes, userId: string): Promise<void> {
-  if (userId !== game.user.id || options[FOLLOWS_SHAPE] || !("flags" in changes)) return;
-  const shapes = formsOf(actor);
-  if (shapes.length < 2 || !shapes.includes(actor)) return;
-  const changed = definedFlags.filter((flag) => !flag.options.ofBody && flag.isIn(changes));
-  for (const other of changed.length ? shapes.filter((shape) => shape !== actor && shape.isOwner) : []) {
+  if (userId !== game.user.id || options[MIRRORED] || !("flags" in changes)) return;
+  const forms = formsOf(actor);
+  if (forms.length < 2 || !forms.includes(actor)) return;
+  const changed = definedFlags.filter((flag) => !flag.options.staysOnForm && flag.isIn(changes));
+  for (const other of changed.length ? forms.filter((form) => form !== actor && form.isOwner) : []) {
     const copies = changed.map(({ key, path }) => changeTo(path, storedFlags(other)?.[key], storedFlags(actor)?.[key]));
-    await update(other, Object.assign({}, ...copies), { [FOLLOWS_SHAPE]: true });
+    await update(other, Object.assign({}, ...copies), { [MIRRORED]: true });
   }
 }
 
-const followsShapes = (effect: Flagged): boolean =>
-  definedFlags.some((flag) => flag.options.followsShapes && flag.get(effect));
+const followsForms = (effect: Flagged): boolean =>
+  definedFlags.some((flag) => flag.options.followsForms && flag.get(effect));
 
-/** A condition or a timed effect that ends in one shape has ended in all of them. */
+/** When a condition or a timed effect ends on one form, it ends on all of them. */
 async function mirrorDeletion(effect: ActiveEffect.Implementation, userId: string): Promise<void> {
   const { parent: actor, id } = effect;
-  const shapes = userId === game.user.id && running.size && isCreature(actor) ? formsOf(actor) : [];
-  if (shapes.length < 2 || !shapes.some((shape) => shape === actor)) return;
-  if (!followsShapes(effect) && !isConditionEffect(effect)) return;
-  // In line with the requests, as a consequence may be about to delete the other copies itself.
+  const forms = userId === game.user.id && running.size && isCreature(actor) ? formsOf(actor) : [];
+  if (forms.length < 2 || !forms.some((form) => form === actor)) return;
+  if (!followsForms(effect) && !isConditionEffect(effect)) return;
+  // This is queued, because a consequence may be about to delete the other copies itself.
   await enqueue(async () => {
     if (actor?.effects.has(id ?? "")) return;
-    for (const shape of shapes) if (shape.isOwner) await shape.effects.get(id ?? "")?.delete({ ...BY_MODULE });
+    for (const form of forms) if (form.isOwner) await form.effects.get(id ?? "")?.delete({ ...BY_MODULE });
   });
 }
 
-/** Gives an actor's data the creature's current effects that follow its shapes, in place of any that it has. */
+/** Replaces the transferable effects in an actor's data with the creature's current ones. */
 function carryEffects(from: Actor5e, data: { effects?: Flagged[] }): void {
-  const carried = from.effects.filter(followsShapes).map((effect) => effect.toObject());
+  const carried = from.effects.filter(followsForms).map((effect) => effect.toObject());
   if (carried.length || data.effects)
-    data.effects = [...(data.effects ?? []).filter((each) => !followsShapes(each)), ...carried];
+    data.effects = [...(data.effects ?? []).filter((each) => !followsForms(each)), ...carried];
 }
 
-async function carryBack(shape: Actor5e): Promise<void> {
-  if (!isCreature(shape) || !running.size) return;
+async function carryBack(form: Actor5e): Promise<void> {
+  if (!isCreature(form) || !running.size) return;
   const changes: Changes = {};
-  formReverting.emit(shape, (more) => Object.assign(changes, more));
-  // The system gives a shape the creature's exhaustion, and forgets what it gains there.
-  const { exhaustion } = shape.system.attributes;
-  const delta = dataToRevertTo(shape);
+  formReverting.emit(form, (more) => Object.assign(changes, more));
+  // dnd5e copies exhaustion to a new form, but does not copy it back.
+  const { exhaustion } = form.system.attributes;
+  const delta = dataToRevertTo(form);
   if (delta) {
-    carryEffects(shape, delta);
-    changes["system.currency"] = { ...shape.system.currency };
-    const kept = definedFlags.filter(({ options }) => !options.ofBody);
-    const flags = Object.fromEntries(kept.map(({ key, path }) => [path, storedFlags(shape)?.[key]]));
+    carryEffects(form, delta);
+    changes["system.currency"] = { ...form.system.currency };
+    const kept = definedFlags.filter(({ options }) => !options.staysOnForm);
+    const flags = Object.fromEntries(kept.map(({ key, path }) => [path, storedFlags(form)?.[key]]));
     for (const [path, value] of Object.entries({ ...flags, [EXHAUSTION_PATH]: exhaustion, ...changes }))
       if (value !== undefined || foundry.utils.hasProperty(delta, path))
         foundry.utils.setProperty(delta, path, value ?? null);
     return;
   }
-  const original = originalOf(shape);
-  if (original === shape || !original.isOwner) return;
+  const original = originalOf(form);
+  if (original === form || !original.isOwner) return;
   if (Object.keys(changes).length) await update(original, changes);
   await writeExhaustion(original, exhaustion);
 }
 
-/** A group's rest goes to a member's own shape, whose exhaustion the shape that it has now will overwrite. */
+/** A group's rest applies to a member's original actor, whose exhaustion the current form will later overwrite. */
 async function shareRest(actor: Actor5e, { clone }: RestResult): Promise<void> {
-  const shape = currentFormOf(actor);
-  if (!running.size || shape === actor || !shape.isOwner || !isCreature(shape) || !isCreature(clone)) return;
-  const eased = clone.system.attributes.exhaustion - Number(read(actor._source, EXHAUSTION_PATH));
-  if (eased > 0) await writeExhaustion(shape, Math.max(0, shape.system.attributes.exhaustion - eased));
+  const form = currentFormOf(actor);
+  if (!running.size || form === actor || !form.isOwner || !isCreature(form) || !isCreature(clone)) return;
+  const removed = clone.system.attributes.exhaustion - Number(read(actor._source, EXHAUSTION_PATH));
+  if (removed > 0) await writeExhaustion(form, Math.max(0, form.system.attributes.exhaustion - removed));
 }
 
 function cleanDuplicate(actor: Actor5e): void {
@@ -111,7 +108,7 @@ export function syncTransformedActors(): void {
     transforming.add(originalOf(actor).id);
     carryEffects(actor, data);
   });
-  listen("dnd5e.revertOriginalForm", (shape: Actor5e) => void carryBack(shape).catch(logError));
+  listen("dnd5e.revertOriginalForm", (form: Actor5e) => void carryBack(form).catch(logError));
   listen("dnd5e.restCompleted", (actor, result) => void shareRest(actor, result).catch(logError));
   listen("preUpdateToken", ({ actor }, changes) => {
     const data = formDataIn(changes);

@@ -1,4 +1,3 @@
-// Coin and goods move together.
 import type { Consequence } from "../../core/consequences/consequence";
 import type { Creature } from "../../dnd5e/documents";
 import { stackFor, type ItemSource } from "../../dnd5e/inventory";
@@ -9,7 +8,7 @@ import { pay, type Price } from "./coin";
 export const canAfford = (actor: Creature, price: Price): boolean =>
   !!pay(purseOf(actor), price, CONFIG.DND5E.currencies);
 
-/** Plans paying for an item, which comes first in `items` and its contents after. Refuses if the purse is short. */
+/** Plans paying for an item and receiving it. `items` is the item followed by its contents. */
 export function planPurchase(consequence: Consequence, buyer: Creature, price: Price, items: ItemSource[]): void {
   const actor = originalOf(buyer);
   payCoin(consequence, actor, price);

@@ -1,7 +1,7 @@
-// Prices in any coin, and paying them with change. Sums are made in the smallest coin, so nothing is rounded away.
-// The system's CurrencyManager can leave fractions of a coin in a mixed purse, and gives change in one coin only.
+// Pays prices with change. All sums use the smallest coin, so nothing is lost to rounding. dnd5e's CurrencyManager is
+// not used, because it can leave fractions of a coin and gives change in only one denomination.
 
-/** The world's coins, as in `CONFIG.DND5E.currencies`: `conversion` is how many make one gold piece. */
+/** This has the shape of `CONFIG.DND5E.currencies`, where `conversion` is the number of coins in one gold piece. */
 export type Coins = Record<string, { conversion: number }>;
 
 export type Purse = Record<string, number>;
@@ -11,10 +11,10 @@ export interface Price {
   denomination: string;
 }
 
-/** Nobody wants electrum as change. */
+/** Electrum is never given as change. */
 const NOT_FOR_CHANGE = "ep";
 
-/** Allows for binary fractions: 0.07 gp is 7 cp, not 7.000000000000001. */
+/** Removes floating-point error, so that 0.07 gp is 7 cp and not 7.000000000000001. */
 const exact = (number: number): number => Math.round(number * 1e6) / 1e6;
 
 function worthOf(denomination: string, coins: Coins): number {
@@ -22,7 +22,7 @@ function worthOf(denomination: string, coins: Coins): number {
   return exact(smallest / (coins[denomination]?.conversion ?? NaN));
 }
 
-/** The coins that are worth a whole number of the smallest, the dearest first. Any other is never touched. */
+/** Returns the coins that are worth a whole number of the smallest one, most valuable first. Others are ignored. */
 function usable(coins: Coins): [denomination: string, worth: number][] {
   return Object.keys(coins)
     .map((denomination): [string, number] => [denomination, worthOf(denomination, coins)])
@@ -32,14 +32,14 @@ function usable(coins: Coins): [denomination: string, worth: number][] {
 
 const countOf = (purse: Purse, denomination: string): number => Math.max(0, Math.floor(purse[denomination] ?? 0));
 
-/** A price in the smallest coin, with any fraction. NaN if the world has no such coin. */
+/** Converts a price to the smallest coin. Returns NaN if the world has no such denomination. */
 export const costOf = (price: Price, coins: Coins): number => exact(price.value * worthOf(price.denomination, coins));
 
-/** What a purse holds, in the smallest coin. */
+/** Returns the total value of a purse in the smallest coin. */
 export const wealthOf = (purse: Purse, coins: Coins): number =>
   usable(coins).reduce((sum, [denomination, worth]) => sum + countOf(purse, denomination) * worth, 0);
 
-/** An amount of the smallest coin as few coins, none dearer than `largest`. */
+/** Splits an amount of the smallest coin into as few coins as possible, none larger than `largest`. */
 export function inCoins(amount: number, coins: Coins, largest = "gp"): Purse {
   const purse: Purse = {};
   for (const [denomination, worth] of usable(coins)) {
@@ -50,7 +50,7 @@ export function inCoins(amount: number, coins: Coins, largest = "gp"): Purse {
   return purse;
 }
 
-/** The purse after paying, or null if it is short. A fraction of the smallest coin is rounded up. */
+/** Returns the purse after paying, or null if it holds too little. A fraction of the smallest coin is rounded up. */
 export function pay(purse: Purse, price: Price, coins: Coins): Purse | null {
   let owed = Math.ceil(costOf(price, coins));
   if (!(owed >= 0 && owed <= wealthOf(purse, coins))) return null;
@@ -59,7 +59,7 @@ export function pay(purse: Purse, price: Price, coins: Coins): Purse | null {
     if (count) left[denomination] = (left[denomination] ?? 0) + count;
   };
 
-  // The coin that the price names, then dearer ones, then small change.
+  // It pays in the price's own denomination first, then in larger coins, and then in smaller ones.
   const named = worthOf(price.denomination, coins);
   const rising = usable(coins).reverse();
   const order = [
@@ -72,7 +72,7 @@ export function pay(purse: Purse, price: Price, coins: Coins): Purse | null {
     owed -= count * worth;
   }
 
-  // Every coin that is left is worth more than what is still owed.
+  // Every remaining coin is worth more than the amount still owed, so one has to be changed.
   const broken = rising.find(([denomination]) => countOf(left, denomination) > 0);
   if (!owed || !broken) return left;
   add(broken[0], -1);

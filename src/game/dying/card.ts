@@ -1,4 +1,3 @@
-// The line in the chat that tells of a step and carries its Undo.
 import { Card } from "../../core/cards/card";
 import type { Consequence } from "../../core/consequences/consequence";
 import { undoableWritesOn } from "../../core/consequences/finding";
@@ -13,16 +12,16 @@ import { readTotal } from "../rolls/roll-requests";
 import { correctDamage, guessedDamage } from "./correction";
 import { dyingOptionsOf } from "./options";
 import { audienceOfFall, type FallRecord } from "./record";
-import type { News } from "./state-machine";
+import type { Outcome } from "./state-machine";
 
 export const fallCard = new Card({
   kind: "fall",
   schema: s.object({
     text: s.string(),
     grave: s.boolean(),
-    /** On the card of a fall whose damage was a guess. */
+    /** Set if the damage of the fall was only a guess. */
     guessed: s.optional(s.object({ actor: s.string(), step: s.string() })),
-    /** On the card of the monsters that one damage card has killed: that card's id, and their names. */
+    /** Set if one damage roll killed several monsters. `by` is the id of that roll's card. */
     slain: s.optional(s.object({ by: s.string(), names: s.list(s.string()) })),
   }),
   icon: "fa-heart-pulse",
@@ -39,8 +38,8 @@ export const fallCard = new Card({
   }),
 });
 
-/** The most telling first. */
-const TOLD = [
+/** The card reports the first of these that happened. */
+const REPORTED = [
   "killedOutright",
   "died",
   "stabilised",
@@ -52,19 +51,19 @@ const TOLD = [
   "knockedOut",
   "fell",
   "sameHit",
-] as const satisfies News[];
+] as const satisfies Outcome[];
 
-/** Those who hear of it; undefined for the GMs alone. */
-function hearersOf(
+/** Returns who is told about a step, or undefined if only the GMs are. */
+function recipientsOf(
   actor: Creature,
-  told: News,
+  reported: Outcome,
   { fall, roll }: FallRecord,
 ): ReturnType<typeof nameAndAudienceOf> | undefined {
   const owners = { name: nameOf(actor, "owners"), whisper: ownerIds(actor) };
-  if (told === "warded" || told === "lostShape") return owners;
-  if (told === "fell" || told === "knockedOut" || roll || !rollsDeathSaves(actor)) return undefined;
-  if (told === "sameHit") return dyingOptionsOf(actor).seenBy === "gm" ? undefined : owners;
-  if (told !== "hurt" && told !== "hurtBadly") return nameAndAudienceOf(actor);
+  if (reported === "warded" || reported === "lostShape") return owners;
+  if (reported === "fell" || reported === "knockedOut" || roll || !rollsDeathSaves(actor)) return undefined;
+  if (reported === "sameHit") return dyingOptionsOf(actor).seenBy === "gm" ? undefined : owners;
+  if (reported !== "hurt" && reported !== "hurtBadly") return nameAndAudienceOf(actor);
   return { gm: undefined, owners, everyone: audienceOfFall(actor, fall) }[dyingOptionsOf(actor).seenBy];
 }
 
@@ -76,7 +75,7 @@ function slainText(names: string[]): string {
   return t("falling.slain", { names: listOf(counted) });
 }
 
-/** The monsters that one blast kills share a card, and its Undo. Returns whether there was a card to share. */
+/** Monsters that die from one damage roll share a card and its Undo. Returns false if there is no card to share yet. */
 function addToSlain(consequence: Consequence, by: string, name: string): boolean {
   const card = fallCard.all().findLast((each) => fallCard.readTrusted(each)?.slain?.by === by);
   const earlier = fallCard.read(card)?.slain;
@@ -87,9 +86,9 @@ function addToSlain(consequence: Consequence, by: string, name: string): boolean
   return true;
 }
 
-/** A death save is no news by itself. If more follows from it, the GMs get a line on which that can be undone. */
-function tellTally(consequence: Consequence, actor: Creature, { fall, cause }: FallRecord): void {
-  if (!game.user.isGM || !["save", "tally"].includes(cause) || consequence.hasCard || !consequence.leadsToMore) return;
+/** A death save gets no card by itself. If it has further results, the GMs get a card so that they can undo them. */
+function planTallyCard(consequence: Consequence, actor: Creature, { fall, cause }: FallRecord): void {
+  if (!game.user.isGM || !["save", "tally"].includes(cause) || consequence.hasCard || !consequence.hasFollowUp) return;
   const text = t("falling.tally", {
     name: nameOf(actor, "owners"),
     successes: fall.successes,
@@ -100,16 +99,16 @@ function tellTally(consequence: Consequence, actor: Creature, { fall, cause }: F
 
 export function planFallCard(consequence: Consequence, actor: Creature, record: FallRecord): void {
   const { news, blow } = record;
-  const told = TOLD.find((candidate) => news.includes(candidate));
-  if (!told) return tellTally(consequence, actor, record);
-  const hearers = hearersOf(actor, told, record);
-  // A line for the GMs alone is there for its Undo. A player would see their own whisper.
-  if (!hearers && (!game.user.isGM || (consequence.hasCard && !blow?.isGuess))) return;
-  const { name, whisper } = hearers ?? { name: nameOf(actor, "owners"), whisper: gmIds() };
-  const lines = [t(`falling.${told}`, { name, excess: blow?.excess, amount: record.hit?.amount })];
-  if (told === "lostShape" && !canRevertHere(actor)) lines.push(t("falling.revertByHand"));
+  const reported = REPORTED.find((candidate) => news.includes(candidate));
+  if (!reported) return planTallyCard(consequence, actor, record);
+  const recipients = recipientsOf(actor, reported, record);
+  // A card for the GMs alone only exists for its Undo button. A player cannot post it, as they would see it too.
+  if (!recipients && (!game.user.isGM || (consequence.hasCard && !blow?.isGuess))) return;
+  const { name, whisper } = recipients ?? { name: nameOf(actor, "owners"), whisper: gmIds() };
+  const lines = [t(`falling.${reported}`, { name, excess: blow?.excess, amount: record.hit?.amount })];
+  if (reported === "lostShape" && !canRevertHere(actor)) lines.push(t("falling.revertByHand"));
   const text = lines.join(" ");
-  const guessed = blow?.isGuess && told === "fell" ? { actor: actor.uuid, step: record.id } : undefined;
+  const guessed = blow?.isGuess && reported === "fell" ? { actor: actor.uuid, step: record.id } : undefined;
   const grave = news.includes("died");
   const by = grave && !rollsDeathSaves(actor) ? blow?.card : undefined;
   if (by && addToSlain(consequence, by, name)) return;

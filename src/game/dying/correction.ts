@@ -1,4 +1,3 @@
-// Where hit points were only set to 0, the GM can say what the damage was.
 import { defineRequest, requireGM } from "../../core/requests";
 import { creatureAt } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
@@ -6,7 +5,7 @@ import * as s from "../../foundry/schema";
 import { storeFallEvent } from "./pending-steps";
 import { fallRecordOf, isDying } from "./record";
 
-/** The damage that a fall was taken to be from, while it can still be corrected. */
+/** If hit points were simply set to 0, the damage is a guess. Returns it while the GM can still correct it. */
 export function guessedDamage(uuid: string, step: string): { amount: number; least: number } | undefined {
   const actor = creatureAt(uuid);
   const { blow, fellIn } = (actor && isDying(actor) && fallRecordOf(actor)) || {};

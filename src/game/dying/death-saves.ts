@@ -1,4 +1,4 @@
-// Who may make a death save, and one that passes without a roll because something was pledged for it.
+// Decides who may roll a death save. A pledge, such as a point of inspiration, passes the next save without a roll.
 import { GameEvent, Subscription } from "../../core/events";
 import { enqueue } from "../../core/requests";
 import type { On } from "../../core/rules/rule";
@@ -23,14 +23,14 @@ import { audienceOfFall, fallOf, isDying, savedInFlag } from "./record";
 
 declare module "../../dnd5e/rolls" {
   interface ProcessConfig {
-    /** A death save that answers the GM's card, which then counts it. */
+    /** The death save answers a roll request, which counts the result itself. */
     prompted?: boolean;
   }
 }
 
 export const pledgeFlag = new Flag("deathSavePledged", s.boolean(), { uncopied: true });
 
-/** For the active GM, in line with the requests: a creature with a pledge, still set, is not dying any more. */
+/** Runs in the active GM's request queue when a creature that still has a pledge has stopped dying. */
 export const pledgeLapsed = new GameEvent<[actor: Creature]>();
 
 const passing = new Busy<Creature>();
@@ -42,7 +42,7 @@ export const mayPledge = (actor: Creature): boolean => isDying(actor) && !hasPle
 export const hasSavedThisTurn = (actor: Creature): boolean =>
   !!savedInFlag.get(actor) && savedInFlag.get(actor) === currentTurn(actor);
 
-/** Counts the pledged save as a success, and uses the pledge up. */
+/** Counts a success for the pledged save, and removes the pledge. */
 export async function passPledgedSave(actor: Creature): Promise<void> {
   if (!hasPledge(actor) || !isDying(actor)) return;
   await passing.once(actor, async () => {
@@ -59,7 +59,7 @@ export async function passPledgedSave(actor: Creature): Promise<void> {
   });
 }
 
-function admit({ actor, config, message, refuse, cancel }: D20Test): void {
+function checkDeathSave({ actor, config, message, refuse, cancel }: D20Test): void {
   const name = nameOf(actor, "me");
   if (appliesDyingRules(actor) && !isDying(actor)) {
     notify("warn", t("falling.notDying", { name }));
@@ -71,13 +71,13 @@ function admit({ actor, config, message, refuse, cancel }: D20Test): void {
     passPledgedSave(actor).catch(showFailure);
     return cancel();
   }
-  // Others have to notice that it is dying.
+  // The roll is private, because others cannot see that an upright creature is dying.
   if (fallOf(actor).atDoor) message.rollMode = messageMode("gm");
 }
 
-export const deathSaves = new Subscription((on) => on(beforeD20.only("death"), admit));
+export const deathSaves = new Subscription((on) => on(beforeD20.only("death"), checkDeathSave));
 
-function noticeLapse(changed: unknown): Promise<void> | undefined {
+function checkForLapse(changed: unknown): Promise<void> | undefined {
   if (!game.user.isActiveGM || !isCreature(changed) || !pledgeFlag.get(changed)) return undefined;
   return enqueue(async () => {
     const actor = currentFormOf(changed);
@@ -87,12 +87,12 @@ function noticeLapse(changed: unknown): Promise<void> | undefined {
 
 const pledges = new Subscription((on) => {
   on.retain(deathSaves);
-  on(updated("Actor"), noticeLapse);
-  on(statusChanged, noticeLapse);
+  on(updated("Actor"), checkForLapse);
+  on(statusChanged, checkForLapse);
   on(gmTookOver, async () => {
-    for (const actor of await enqueue(() => creaturesWith(pledgeFlag))) await noticeLapse(actor);
+    for (const actor of await enqueue(() => creaturesWith(pledgeFlag))) await checkForLapse(actor);
   });
 });
 
-/** Call from the `start` of the rule that takes pledges. It needs no dying rule. */
-export const honourPledges = (on: On): void => on.retain(pledges);
+/** Call this from the `start` of a rule that accepts pledges. */
+export const acceptPledges = (on: On): void => on.retain(pledges);

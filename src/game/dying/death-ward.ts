@@ -1,4 +1,4 @@
-// The 2014 Death Ward ships with no effect to apply, so casting it puts one on its target.
+// dnd5e's 2014 Death Ward has no effect to apply, so the module adds one to its target.
 import { cardButtons, type CardButton } from "../../core/cards/buttons";
 import { Card } from "../../core/cards/card";
 import { Consequence } from "../../core/consequences/consequence";
@@ -20,8 +20,8 @@ import { updated } from "../events/documents";
 
 const WARD_SECONDS = 8 * 3600;
 
-/** An older casting offers no button. */
-const OFFER_MILLISECONDS = 60 * 60_000;
+/** A casting that is older than this has no button. */
+const BUTTON_MILLISECONDS = 60 * 60_000;
 
 const wardCard = new Card({
   kind: "deathWard",
@@ -56,7 +56,7 @@ const requestWard = defineRequest({
     if (earlier) consequence.delete(earlier);
     const effect = { name: t("falling.deathWard"), img: spell.img, [wardFlag.path]: true };
     consequence.create("ActiveEffect", { ...effect, ...durationData(WARD_SECONDS) }, target);
-    // A player learns nothing here of a spell that one of the GM's creatures has cast.
+    // Players must not learn about a spell that one of the GM's creatures has cast.
     const whisper = [...new Set([...ownerIds(caster), ...(caster.hasPlayerOwner ? ownerIds(target) : [])])];
     const text = t("falling.wardCast", { name: nameOf(target) });
     consequence.postCard(wardCard, { casting: data.casting, text }, { summary: text, whisper });
@@ -67,15 +67,15 @@ const requestWard = defineRequest({
 const ward = (casting: Message5e, target: Creature): Promise<void> =>
   requestWard({ casting: casting.id ?? "", target: target.uuid });
 
-function offerWard(casting: Message5e, add: (offer: CardButton) => void): void {
-  const isRecent = Date.now() - casting.timestamp < OFFER_MILLISECONDS;
+function addWardButton(casting: Message5e, add: (button: CardButton) => void): void {
+  const isRecent = Date.now() - casting.timestamp < BUTTON_MILLISECONDS;
   const caster = casting.isOwner && isRecent && isCasting(casting) && casting.getAssociatedActor();
   if (!isCreature(caster) || isApplied(casting)) return;
-  const words = { label: t("falling.applyWard"), hint: t("falling.applyWardHint") };
+  const labels = { label: t("falling.applyWard"), hint: t("falling.applyWardHint") };
   add({
     action: "ward",
     icon: "fa-shield-heart",
-    ...words,
+    ...labels,
     run: () => ward(casting, targetedCreatures()[0] ?? caster),
   });
 }
@@ -85,6 +85,6 @@ export function applyDeathWards(on: SharedListener): void {
     const [target, ...others] = isDeathWardWithoutEffect(activity.item) ? targetedCreatures() : [];
     if (card && target && !others.length) ward(card, target).catch(showFailure);
   });
-  on(cardButtons.only("usage"), offerWard);
+  on(cardButtons.only("usage"), addWardButton);
   on(updated("ChatMessage"), (card) => rerenderMessage(game.messages.get(wardCard.read(card)?.casting ?? "")));
 }

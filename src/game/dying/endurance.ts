@@ -1,8 +1,8 @@
-// Features such as Relentless Endurance, which leave a creature at 1 hit point, and the card that offers them.
+// Features such as Relentless Endurance leave a creature at 1 hit point. A card offers them after a fall.
 import { Card } from "../../core/cards/card";
 import { Consequence } from "../../core/consequences/consequence";
 import type { Write } from "../../core/consequences/writes/kind";
-import { addressOfHolder, valuesWrite } from "../../core/consequences/writes/values";
+import { addressOfTarget, valuesWrite } from "../../core/consequences/writes/values";
 import { activitiesOf, creatureAt, itemsOf, type Creature, type Item5e } from "../../dnd5e/documents";
 import { read } from "../../foundry/lookup";
 import { ownerIds } from "../../foundry/messages";
@@ -18,15 +18,15 @@ export const isEndurance = (item: Item5e | undefined): boolean => ENDURANCES.inc
 const unspentEndurance = (actor: Creature): Item5e | undefined =>
   itemsOf(actor).find((item) => isEndurance(item) && Number(read(item, "system.uses.value")) > 0);
 
-/** The use of the feature with which a creature has endured a fall, as writes that an Undo can reverse. */
+/** Returns the write that spent the feature's use, so that an Undo can revert it. */
 export function spendingOfEndurance(actor: Creature): Write[] {
   const feature = itemsOf(actor).find((item) => isEndurance(item) && item.system.uses?.spent);
   const spent = feature?.system.uses?.spent ?? 0;
   const values = [{ path: "system.uses.spent", from: spent - 1, to: spent }];
-  return feature ? [valuesWrite({ holder: addressOfHolder(feature), values })] : [];
+  return feature ? [valuesWrite({ holder: addressOfTarget(feature), values })] : [];
 }
 
-/** Only straight after the blow, and not one that killed outright. */
+/** The feature can only be used right after the damage, and not if that killed outright. */
 export const canBeEndured = (record: FallRecord | undefined): boolean =>
   !!record?.blow && record.fall.phase !== "up" && !record.news.includes("killedOutright");
 
@@ -48,10 +48,10 @@ export const enduranceCard = new Card({
   }),
 });
 
-export function offerEndurance(actor: Creature, record: FallRecord, consequence: Consequence): void {
+export function planEnduranceCard(actor: Creature, record: FallRecord, consequence: Consequence): void {
   const feature = record.id === record.fellIn && canBeEndured(record) && unspentEndurance(actor);
   if (!feature) return;
   const text = t("falling.mayEndure", { name: nameOf(actor, "owners") });
-  const posting = { summary: text, whisper: ownerIds(actor) };
-  consequence.postFollowUp(enduranceCard, { actor: actor.uuid, step: record.id, text }, posting);
+  const postOptions = { summary: text, whisper: ownerIds(actor) };
+  consequence.postFollowUp(enduranceCard, { actor: actor.uuid, step: record.id, text }, postOptions);
 }

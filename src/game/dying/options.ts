@@ -1,31 +1,30 @@
-// How this table plays dying, as the rules that are on have it.
 import { GameEvent, Query, Subscription } from "../../core/events";
 import { isCreature, type Creature } from "../../dnd5e/documents";
-import type { Body } from "./state-machine";
+import type { DyingTraits } from "./state-machine";
 
-export const WITNESSES = ["gm", "owners", "everyone"] as const;
+export const VISIBILITIES = ["gm", "owners", "everyone"] as const;
 
-export interface DyingOptions extends Pick<Body, "mayStand" | "woundedAt" | "keepsFailures"> {
-  /** Who may know how its death saves go. */
-  seenBy: (typeof WITNESSES)[number];
+export interface DyingOptions extends Pick<DyingTraits, "mayStand" | "woundedAt" | "keepsFailures"> {
+  /** Who may see the creature's death saves. */
+  seenBy: (typeof VISIBILITIES)[number];
 }
 
-/** A rule changes the terms on which a creature dies. */
+/** A rule changes the dying options for a creature here. */
 export const dyingOptions = new GameEvent<[actor: Creature, terms: DyingOptions]>(undefined, (actor) => actor);
 
 export function dyingOptionsOf(actor: Creature): DyingOptions {
-  const terms: DyingOptions = { seenBy: "everyone", mayStand: false };
-  dyingOptions.emit(actor, terms);
-  return terms;
+  const options: DyingOptions = { seenBy: "everyone", mayStand: false };
+  dyingOptions.emit(actor, options);
+  return options;
 }
 
-/** Held while any rule listens to the steps of a fall. */
+/** This is active while any rule listens to `fallSteps`. */
 export const dyingRules = new Subscription();
 
-/** Answer true for a creature whose falls are followed even while no rule listens to the steps of a fall. */
-export const isFollowedAnyway = new Query<[actor: Creature], true>();
+/** A rule answers true if the rules for 0 hit points apply to a creature even while `dyingRules` is inactive. */
+export const dyingRulesRequired = new Query<[actor: Creature], true>();
 
-/** Whether the module applies the standard rules for 0 hit points to this creature. */
-export const appliesDyingRules = (actor: Creature): boolean => dyingRules.isActive || !!isFollowedAnyway.ask(actor);
+/** Returns true if the module applies the standard rules for 0 hit points to this creature. */
+export const appliesDyingRules = (actor: Creature): boolean => dyingRules.isActive || !!dyingRulesRequired.ask(actor);
 
-export const isFollowed = (actor: unknown): actor is Creature => isCreature(actor) && appliesDyingRules(actor);
+export const usesDyingRules = (actor: unknown): actor is Creature => isCreature(actor) && appliesDyingRules(actor);

@@ -1,4 +1,5 @@
-// A step that is stored in one write with what caused it, by whoever did. It waits on the actor until it is followed up.
+// A step of a fall is stored in the same update as its cause, by the user who caused it. It then waits on the actor
+// until the active GM turns it into a consequence, with its statuses and its card.
 import { defineWrite } from "../../core/consequences/writes/kind";
 import { HP_PATH, TALLY_PATHS, TEMP_HP_PATH, TEMP_MAX_PATH } from "../../dnd5e/death";
 import { creatureAt, type Creature } from "../../dnd5e/documents";
@@ -21,7 +22,7 @@ import {
 } from "./record";
 import type { FallEvent } from "./state-machine";
 
-/** All that a step may change. A player writes the list of its changes, so Undo is trusted with no more. */
+/** A step may only change these paths. A player writes the list of changes, so Undo must not trust any others. */
 const PATHS = [
   HP_PATH,
   TEMP_HP_PATH,
@@ -39,36 +40,35 @@ const storedSchema = s.object({
 
 export type StoredStep = s.Infer<typeof storedSchema>;
 
-/** As JSON text, each under its id, so that steps which are stored at once do not overwrite each other. */
-export const waitingFlag = new Flag("fallSteps", s.record(s.string()), { ofBody: true, uncopied: true });
+/** Each step is JSON text under its own id, so that steps stored at the same time do not overwrite each other. */
+export const pendingStepsFlag = new Flag("fallSteps", s.record(s.string()), { staysOnForm: true, uncopied: true });
 
-export const waitingSteps = (actor: Creature): StoredStep[] =>
-  Object.values(waitingFlag.get(actor) ?? {})
+export const pendingSteps = (actor: Creature): StoredStep[] =>
+  Object.values(pendingStepsFlag.get(actor) ?? {})
     .map(parseJSON)
     .filter((stored) => storedSchema.isValid(stored));
 
-/** The change that leaves a step to be followed up. */
-export const waiting = (stored: StoredStep): Changes => ({
-  [`${waitingFlag.path}.${stored.record.id}`]: JSON.stringify(stored),
+export const changesToQueue = (stored: StoredStep): Changes => ({
+  [`${pendingStepsFlag.path}.${stored.record.id}`]: JSON.stringify(stored),
 });
 
-const followedSchema = s.object({ kind: s.string(), actor: s.string(), id: s.string() });
+const processedSchema = s.object({ kind: s.string(), actor: s.string(), id: s.string() });
 
-const isWaiting = (actor: Creature | undefined, id: string): actor is Creature => !!waitingFlag.get(actor)?.[id];
+const isPending = (actor: Creature | undefined, id: string): actor is Creature => !!pendingStepsFlag.get(actor)?.[id];
 
-/** Takes a step off those that wait. Undo does not put it back, or it would be followed up again. */
-export const followedWrite = defineWrite<s.Infer<typeof followedSchema>>("fallFollowed", {
-  schema: followedSchema,
+/** Removes a step from the pending ones. Undo does not put it back, because it would be processed again. */
+export const processedWrite = defineWrite<s.Infer<typeof processedSchema>>("fallFollowed", {
+  schema: processedSchema,
   async apply({ actor: uuid, id }) {
     const actor = creatureAt(uuid);
-    if (isWaiting(actor, id)) await actor.update(deleting(`${waitingFlag.path}.${id}`));
+    if (isPending(actor, id)) await actor.update(deleting(`${pendingStepsFlag.path}.${id}`));
   },
-  progress: ({ actor, id }) => (isWaiting(creatureAt(actor), id) ? "not made" : "made"),
+  progress: ({ actor, id }) => (isPending(creatureAt(actor), id) ? "not applied" : "applied"),
   inverse: () => [],
   isAllowedFor: ({ actor }, user) => creatureAt(actor)?.testUserPermission(user, "OWNER") ?? true,
 });
 
-/** The changes that store a step. `cause` is the rest of the same update. */
+/** Returns the update data that stores a step. `cause` is the rest of the same update. */
 export function changesForStep(actor: Creature, record: FallRecord | undefined, cause: Changes = {}): Changes {
   if (!record) return {};
   const own = valuesOf(actor, record);
@@ -80,10 +80,10 @@ export function changesForStep(actor: Creature, record: FallRecord | undefined, 
     if (to === undefined && !(path in own)) return [];
     return { path, from: read(actor._source, path), to: path === HP_PATH ? Math.max(0, Number(to)) : to };
   });
-  return { ...changes, ...(appliesDyingRules(actor) && waiting({ record, values })) };
+  return { ...changes, ...(appliesDyingRules(actor) && changesToQueue({ record, values })) };
 }
 
-/** Stores an event in one write with `more`. For an owner of the creature. */
+/** Stores an event in one update together with `more`. The user must own the creature. */
 export async function storeFallEvent(
   actor: Creature,
   event: FallEvent,
@@ -95,7 +95,7 @@ export async function storeFallEvent(
   return record;
 }
 
-/** Stores a fall again, which moves its tally to where it belongs: the sheet or the secret record. */
+/** Stores a fall again, which moves its death saves to the sheet or to the secret record, as the rules now require. */
 export async function storeFallAgain(actor: Creature, fall = fallOf(actor)): Promise<void> {
   await actor.update(changesForStep(actor, recordFor(actor, { fall, news: [] }, "rewrite")));
 }

@@ -1,4 +1,3 @@
-// A creature's fall as its actor stores it.
 import { deathLimits, deathWardOn, hasFormHitPoints, HP_PATH, rollsDeathSaves, TALLY_PATHS } from "../../dnd5e/death";
 import type { Creature } from "../../dnd5e/documents";
 import { Flag } from "../../foundry/flags";
@@ -9,12 +8,12 @@ import { currentTurn } from "../combat/turn-record";
 import { nameAndAudienceOf, nameOf } from "../creatures/names";
 import { appliesDyingRules, dyingOptionsOf } from "./options";
 import {
-  NEWS,
+  OUTCOMES,
   nextFallStep,
   PHASES,
   SAVE_RESULTS,
   UP,
-  type Body,
+  type DyingTraits,
   type Fall,
   type FallEvent,
   type FallStep,
@@ -23,7 +22,7 @@ import {
 } from "./state-machine";
 
 export const recordSchema = s.object({
-  /** Differs on every step. */
+  /** Each step has a new id. */
   id: s.string(),
   fall: s.object({
     phase: s.oneOf(...PHASES),
@@ -34,18 +33,18 @@ export const recordSchema = s.object({
     atDoor: s.boolean(),
     wounded: s.boolean(),
   }),
-  news: s.list(s.oneOf(...NEWS)),
-  /** The type of the event, or "rewrite" for the same fall stored again. */
+  news: s.list(s.oneOf(...OUTCOMES)),
+  /** The type of the event, or "rewrite" if the same fall was stored again. */
   cause: s.string(),
-  /** How the death save went that caused this step. */
+  /** The result of the death save that caused this step. */
   saved: s.optional(s.oneOf(...SAVE_RESULTS)),
-  /** The tally is the one in here, and the sheet's is blank. */
+  /** The death saves are only stored in this record, and the sheet shows none. */
   secret: s.boolean(),
-  /** Whether it lay prone before it fell. */
+  /** The creature was prone before it fell. */
   wasProne: s.boolean(),
-  /** The id of the message with the roll that caused this step, on which the system tells its outcome. */
+  /** The id of the roll's message, on which dnd5e already reports the outcome. */
   roll: s.optional(s.string()),
-  /** The damage that has taken it to 0, until anything else happens. */
+  /** The damage that reduced the creature to 0. It is only kept until the next step. */
   blow: s.optional(
     s.object({
       amount: s.number(),
@@ -54,32 +53,29 @@ export const recordSchema = s.object({
       card: s.optional(s.string()),
     }),
   ),
-  /** The id of the hit whose damage caused this step. */
+  /** The id of the hit that caused this step. */
   hitId: s.optional(s.string()),
-  /** On a step that adds a rider to a hit: the damage of the whole hit, and whether that hit took it to 0. */
+  /** For a rider's step: the damage of the whole hit, and whether that hit reduced the creature to 0. */
   hit: s.optional(s.object({ amount: s.number(), felled: s.boolean() })),
-  /** The id of the step that took it to 0. */
+  /** The id of the step that reduced the creature to 0. */
   fellIn: s.optional(s.string()),
-  /** The UUID that it had in the shape from which this fall comes. */
   formerly: s.optional(s.string()),
 });
 
 export type FallRecord = s.Infer<typeof recordSchema>;
 
-/** As text: dnd5e 6 would list any number or boolean that a death save changes on the roll's card. */
-export const fallFlag = new Flag("fall", recordSchema, { asText: true, ofBody: true });
+/** This is stored as text, because dnd5e 6 lists every changed number and boolean on a death save's card. */
+export const fallFlag = new Flag("fall", recordSchema, { asText: true, staysOnForm: true });
 
-/** The turn in which it last made a death save. */
 export const savedInFlag = new Flag("deathSaveTurn", s.string());
 
 const hitSchema = s.object({
   id: s.string(),
-  /** The damage so far, after resistances. */
   amount: s.number(),
   critical: s.boolean(),
   knockOut: s.boolean(),
   hasWeaponDamage: s.boolean(),
-  /** Set once it has left the creature at 0 hit points. `fellIn` is the record's at that time. */
+  /** Set once the hit has left the creature at 0 hit points. `fellIn` is copied from the record at that time. */
   atZero: s.optional(
     s.object({ felled: s.boolean(), warded: s.boolean(), excess: s.number(), fellIn: s.optional(s.string()) }),
   ),
@@ -87,8 +83,8 @@ const hitSchema = s.object({
 
 export type Hit = s.Infer<typeof hitSchema>;
 
-/** The latest hits whose damage it has taken, oldest first, as more of each may still be applied. */
-export const hitsFlag = new Flag("hitsTaken", s.list(hitSchema), { asText: true, ofBody: true, uncopied: true });
+/** The latest hits that the creature has taken, oldest first. Each may still get riders. */
+export const hitsFlag = new Flag("hitsTaken", s.list(hitSchema), { asText: true, staysOnForm: true, uncopied: true });
 
 export const fallRecordOf = (actor: Creature): FallRecord | undefined => fallFlag.get(actor);
 
@@ -102,17 +98,17 @@ function tallyOf(actor: Creature): Tally {
   return record?.secret ? { successes: record.fall.successes, failures: record.fall.failures } : sheetTally(actor);
 }
 
-/** The phase that hit points, statuses and tally show, whatever was recorded. */
+/** Returns the phase that the actor's hit points, statuses and death saves show, ignoring the record. */
 export function shownPhase(actor: Creature): Phase {
   const { value, effectiveMax } = actor.system.attributes.hp;
   if (actor.statuses.has("dead")) return "dead";
-  // A sheet that nobody has filled in has no hit points to lose.
+  // An actor whose hit points were never filled in counts as up.
   if (value > 0 || !effectiveMax || hasFormHitPoints(actor)) return "up";
   if (actor.statuses.has("stable")) return "stable";
   return rollsDeathSaves(actor) && tallyOf(actor).failures < deathLimits(actor).failures ? "dying" : "dead";
 }
 
-/** Where a creature stands, with its true tally. At 0 the record decides, as the statuses follow it a moment later. */
+/** Returns the creature's dying state. At 0 hit points the record decides, because the statuses lag behind it. */
 export function fallOf(actor: Creature): Fall {
   const recorded = fallRecordOf(actor)?.fall ?? UP;
   const isRecorded = recorded.phase !== "up" && actor.system.attributes.hp.value <= 0 && appliesDyingRules(actor);
@@ -123,20 +119,20 @@ export function fallOf(actor: Creature): Fall {
 
 export const isDying = (actor: Creature): boolean => fallOf(actor).phase === "dying";
 
-/** Like `nameAndAudienceOf`, for a card that shows that a creature is dying. Of one who stays upright, others have to notice. */
+/** Works like `nameAndAudienceOf`, but only the owners are told about a dying creature that is still upright. */
 export const audienceOfFall = (
   actor: Creature,
   { atDoor }: Fall = fallOf(actor),
 ): ReturnType<typeof nameAndAudienceOf> =>
   atDoor ? { name: nameOf(actor, "owners"), whisper: ownerIds(actor) } : nameAndAudienceOf(actor);
 
-const bodyOf = (actor: Creature): Body => ({
+const traitsOf = (actor: Creature): DyingTraits => ({
   ...dyingOptionsOf(actor),
   maxHP: actor.system.attributes.hp.effectiveMax,
   rollsSaves: rollsDeathSaves(actor),
   limits: deathLimits(actor),
   isWarded: !!deathWardOn(actor),
-  isShape: hasFormHitPoints(actor),
+  isForm: hasFormHitPoints(actor),
 });
 
 export function recordFor(actor: Creature, { fall, news }: FallStep, cause: FallRecord["cause"]): FallRecord {
@@ -151,14 +147,14 @@ function withHit(
   previous: FallRecord | undefined,
 ): FallRecord {
   const blow = felled && previous?.blow ? { amount, excess } : undefined;
-  // A creature that has endured the hit has endured all of it.
+  // A creature that has endured a hit has also endured its riders.
   const cause = record.fall.phase === "up" && previous?.cause === "endure" ? previous.cause : record.cause;
   return { ...record, cause, blow, hit: { amount, felled } };
 }
 
-/** What an event would make of a fall; undefined if it does nothing. */
+/** Returns the record after an event, or undefined if the event changes nothing. */
 export function recordAfter(actor: Creature, event: FallEvent, before = fallOf(actor)): FallRecord | undefined {
-  const next = nextFallStep(before, event, bodyOf(actor));
+  const next = nextFallStep(before, event, traitsOf(actor));
   if (next.fall === before) return undefined;
   const record = recordFor(actor, next, event.type);
   if (event.type === "save") return { ...record, saved: event.result };
@@ -175,13 +171,13 @@ export function recordAfter(actor: Creature, event: FallEvent, before = fallOf(a
   };
 }
 
-/** The tally that the sheet holds beside a record, by dotted paths. */
+/** Returns the death saves that the sheet should show for a record, by dotted path. */
 export function sheetTallyFor(record: FallRecord | undefined): Changes {
   const shown = !record || record.secret || record.fall.phase === "up" ? UP : record.fall;
   return { [TALLY_PATHS.successes]: shown.successes, [TALLY_PATHS.failures]: shown.failures };
 }
 
-/** The values that store a step, by dotted paths. Undefined stands for none. */
+/** Returns the values that store a step, by dotted path. Undefined deletes a value. */
 export function valuesOf(actor: Creature, record: FallRecord): Changes {
   const { news, cause } = record;
   return {

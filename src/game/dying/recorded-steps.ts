@@ -1,4 +1,3 @@
-// The steps of a fall that a consequence has stored, read back from its writes.
 import { consequenceFlag, writesOn } from "../../core/consequences/record";
 import type { Write } from "../../core/consequences/writes/kind";
 import { isValuesWrite } from "../../core/consequences/writes/values";
@@ -6,7 +5,6 @@ import { creatureAt, type Creature, type Message5e } from "../../dnd5e/documents
 import { parseJSON } from "../../foundry/flags";
 import { fallFlag, recordSchema, type FallRecord } from "./record";
 
-/** One creature's record before and after a consequence. */
 export interface RecordedStep {
   actor: Creature;
   before: FallRecord | undefined;
@@ -28,14 +26,14 @@ export function stepsIn(writes: Write[]): RecordedStep[] {
   return [...steps.values()];
 }
 
-/** The UUIDs of the creatures that have a step in these writes, and have been deleted since. */
+/** Returns the UUIDs of the creatures that have a step in these writes and have since been deleted. */
 export const deletedCreaturesIn = (writes: Write[]): string[] =>
   writes
     .filter(isValuesWrite)
     .filter(({ holder, values }) => values.some(({ path }) => path === fallFlag.path) && !creatureAt(holder))
     .map(({ holder }) => holder);
 
-/** The card with all that followed from a step. */
+/** Finds the card of the consequence that followed from a step. */
 export function cardOfStep(id: string | undefined): Message5e | undefined {
   const isOfStep = (card: Message5e): boolean =>
     !!card.author?.isGM &&

@@ -1,6 +1,6 @@
-// Hears damage, death saves and edits on the client that makes them, and adds the step to the same write.
+// Watches damage, death saves and edits on the client that makes them, and adds the step to the same update.
 import type { GameEvent, SharedListener } from "../../core/events";
-import { drains, HP_PATH, isAutoDowned, isCriticalDamage, lossTypedIn, TALLY_PATHS } from "../../dnd5e/death";
+import { drainsMaximum, HP_PATH, isAutoDowned, isCriticalDamage, lossTypedIn, TALLY_PATHS } from "../../dnd5e/death";
 import type { Actor5e, Creature, Message5e } from "../../dnd5e/documents";
 import { naturalOf, type D20Roll } from "../../dnd5e/rolls";
 import { read } from "../../foundry/lookup";
@@ -11,21 +11,20 @@ import { beforeCreate, beforeUpdate } from "../events/documents";
 import { beforeDamageApplied } from "../events/hit-points";
 import { actorSheetRendered } from "../events/renders";
 import { changesForDamage, type DamageTaken } from "./damage";
-import { dyingOptionsOf, isFollowed } from "./options";
+import { dyingOptionsOf, usesDyingRules } from "./options";
 import { changesForStep } from "./pending-steps";
 import { fallFlag, fallOf, recordAfter, sheetTally } from "./record";
 import { saveResult, type FallEvent, type SaveResult, type Tally } from "./state-machine";
 
-/** Damage that is about to leave a creature at 0 hit points, or whose riders still may. */
+/** Damage that is about to reduce a creature to 0 hit points, or whose riders still might. */
 export interface IncomingDamage {
   actor: Creature;
-  /** The card with the damage roll, if the damage was applied from one. */
   message: Message5e | undefined;
-  /** If the hit takes it to 0, it is unconscious, stable and out of the fight, however great the damage. */
+  /** If the hit reduces the creature to 0, it is left unconscious and stable, no matter how large the damage is. */
   knockOut(): void;
 }
 
-/** A sheet stores what is typed at once. A loss that is older was refused on the way. */
+/** A sheet saves typed input at once, so older input must have been rejected. */
 const TYPING_MILLISECONDS = 2000;
 
 const typedLosses = new WeakMap<Actor5e, { amount: number; until: number }>();
@@ -67,38 +66,38 @@ function eventOfTally(actor: Creature, changes: Changes): FallEvent | undefined 
   return Object.keys(tally).length ? { type: "tally", tally } : undefined;
 }
 
-/** The event behind hit points or a tally that someone has set outright. */
+/** Returns the event for an update that sets hit points or death saves directly. */
 function eventOfEdit(actor: Creature, changes: Changes): FallEvent | undefined {
-  if (drains(actor, changes)) return { type: "die" };
+  if (drainsMaximum(actor, changes)) return { type: "die" };
   const after = Number(read(changes, HP_PATH));
   return (Number.isNaN(after) ? undefined : eventOfHitPoints(actor, after)) ?? eventOfTally(actor, changes);
 }
 
-export function recordFallSteps(on: SharedListener, blow: GameEvent<[IncomingDamage]>): void {
+export function recordFallSteps(on: SharedListener, incomingDamage: GameEvent<[IncomingDamage]>): void {
   on(beforeDamageApplied, ({ actor, amount, updates, card }) => {
     const link = hitLinkFlag.get(card);
-    if (!isFollowed(actor) || amount <= 0 || (!link && Number(updates[HP_PATH]) > 0)) return;
+    if (!usesDyingRules(actor) || amount <= 0 || (!link && Number(updates[HP_PATH]) > 0)) return;
     if (!actor.system.attributes.hp.effectiveMax || fallOf(actor).phase === "dead") return;
     const damage: DamageTaken = { amount, link, critical: isCriticalDamage(card), card: card?.id ?? undefined };
-    blow.emit({ actor, message: card, knockOut: () => (damage.knockOut = true) });
+    incomingDamage.emit({ actor, message: card, knockOut: () => (damage.knockOut = true) });
     Object.assign(updates, changesForDamage(actor, damage, updates));
   });
   on(deathSaveCounting, ({ roll, details }) => {
     const actor = details.subject;
-    if (!isFollowed(actor)) return;
+    if (!usesDyingRules(actor)) return;
     const record = recordAfter(actor, { type: "save", result: resultOf(roll) });
-    // On Death's Door the roll is private, so the system's word of its outcome does not reach the table.
+    // An upright creature's roll is private, so the table does not see dnd5e's report of the outcome.
     if (record && !fallOf(actor).atDoor) record.roll = roll.parent?.id ?? undefined;
     details.updates = { ...details.updates, ...changesForStep(actor, record) };
   });
   on(beforeUpdate("Actor"), (actor, { changes }) => {
-    const event = isFollowed(actor) && !fallFlag.isIn(changes) && eventOfEdit(actor, changes);
+    const event = usesDyingRules(actor) && !fallFlag.isIn(changes) && eventOfEdit(actor, changes);
     if (!event) return;
     for (const [path, value] of Object.entries(changesForStep(actor, recordAfter(actor, event), changes)))
       foundry.utils.setProperty(changes, path, value);
   });
   on(actorSheetRendered, ({ document }, sheet) => watchTyping(document, sheet));
   on(beforeCreate("ActiveEffect"), (effect, { cancel }) => {
-    if (isFollowed(effect.parent) && isAutoDowned(effect)) cancel();
+    if (usesDyingRules(effect.parent) && isAutoDowned(effect)) cancel();
   });
 }

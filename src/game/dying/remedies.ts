@@ -1,4 +1,4 @@
-// The book's answers to a fall: features that leave a creature at 1 hit point, and a spell or a kit that stabilises.
+// Automates the standard ways to help at 0 hit points: endurance features, Spare the Dying and a healer's kit.
 import { Consequence } from "../../core/consequences/consequence";
 import { Query, type SharedListener } from "../../core/events";
 import { defineRequest, requireGM, requireOwner } from "../../core/requests";
@@ -18,7 +18,7 @@ import { planFallStep, planStayingUpright } from "./steps";
 
 const STABILISERS = ["spare-the-dying", "healers-kit"];
 
-/** Why one creature cannot stabilise another, in words. */
+/** A rule answers with the reason why one creature cannot stabilize another. */
 export const aidBlockReason = new Query<[helper: Creature, patient: Creature], string>((_helper, patient) => patient);
 
 const isStabiliser = (item: Item5e | undefined): boolean => STABILISERS.includes(item?.identifier ?? "");
@@ -31,7 +31,7 @@ const endure = defineRequest({
     const actor = requireOwner(sender, creatureAt(uuid));
     if (!canBeEndured(fallRecordOf(actor)) || !itemsOf(actor).some(isEndurance)) refuse("falling.tooLate");
     const consequence = new Consequence(undefined).update(actor, { [HP_PATH]: 1 });
-    // It never fell, so no rule is to hear that it rose.
+    // The creature never fell, so the rules must not be told that it got up.
     planFallStep(consequence, actor, { type: "endure" });
     planStayingUpright(consequence, actor);
     return consequence.commit();
@@ -44,7 +44,7 @@ const stabilise = defineRequest({
   run(data, sender) {
     const helper = requireOwner(sender, creatureAt(data.helper));
     const patient = creatureAt(data.patient) ?? refuse("request.gone");
-    // A kit's last use takes it off the sheet, and leaves only its card.
+    // A kit's last use deletes the item, so only its card is left to check.
     const card = game.messages.get(data.card ?? "");
     const means = [...itemsOf(helper), card?.author === sender ? itemOfCard(card) : undefined];
     if (!means.some(isStabiliser)) requireGM(sender);
@@ -60,7 +60,7 @@ const stabilise = defineRequest({
 const patientOf = ({ activity }: Use): Creature | undefined =>
   isStabiliser(activity.item) ? targetedCreatures().find(isDying) : undefined;
 
-export function offerRemedies(on: SharedListener): void {
+export function watchRemedies(on: SharedListener): void {
   on(beforeUse, (use) => {
     const helper = use.activity.actor;
     const patient = patientOf(use);
@@ -77,7 +77,7 @@ export function offerRemedies(on: SharedListener): void {
     if (endures) endure(actor.uuid).catch(showFailure);
     if (patient || endures) use.skipRolls();
   });
-  // The feature's card still offers its 1 point of healing, which has been had.
+  // The feature's card still offers its 1 point of healing, which has already been given.
   on(beforeDamageApplied, ({ actor, card, cancel }) => {
     if (isCreature(actor) && fallRecordOf(actor)?.cause === "endure" && isEndurance(itemOfCard(card))) cancel();
   });

@@ -1,4 +1,5 @@
-// The one ordered account of falling to 0, failing, stabilising, dying and rising. Plain values in, plain values out.
+// The state machine for a fall: dropping to 0 hit points, death saves, stabilizing, dying and getting up. It works on
+// plain values only.
 
 export const PHASES = ["up", "dying", "stable", "dead"] as const;
 
@@ -11,32 +12,32 @@ export interface Tally {
 
 export interface Fall extends Tally {
   phase: Phase;
-  /** Stable, because the blow was not meant to kill. */
+  /** The creature is stable because the damage was non-lethal. */
   knockedOut: boolean;
-  /** The damage of the fall, while a save to stay upright can still be tried; else 0. */
+  /** The DC of the save to stay upright, which is the damage of the fall. It is 0 if no such save can be tried. */
   doorDC: number;
-  /** Dying, but upright. */
+  /** The creature is dying but upright. */
   atDoor: boolean;
-  /** The failures have reached `woundedAt` in this fall. */
+  /** The failures have reached `woundedAt` during this fall. */
   wounded: boolean;
 }
 
-export interface Body {
+export interface DyingTraits {
   maxHP: number;
-  /** Anything else dies at 0. */
+  /** A creature that rolls no death saves dies at 0 hit points. */
   rollsSaves: boolean;
-  /** Whether a fall allows a save to stay upright. */
+  /** The creature may try a save to stay upright. */
   mayStand: boolean;
-  /** How many of each end the dying. */
+  /** The number of successes that stabilize, and of failures that kill. */
   limits: Tally;
-  /** The failures that wound; with 0 the fall itself does. */
+  /** The number of failures that cause a wound. With 0, the fall itself does. */
   woundedAt?: number;
-  /** Failures outlast being healed or stabilised. */
+  /** Failures are kept when the creature is healed or stabilized. */
   keepsFailures?: boolean;
-  /** A spell will leave it at 1 hit point instead. */
+  /** Death Ward will leave the creature at 1 hit point. */
   isWarded?: boolean;
-  /** A shape with hit points of its own, which ends at 0. */
-  isShape?: boolean;
+  /** The actor is a form with its own hit points, which reverts at 0. */
+  isForm?: boolean;
 }
 
 export const SAVE_RESULTS = ["critical", "success", "failure", "fumble"] as const;
@@ -44,7 +45,7 @@ export const SAVE_RESULTS = ["critical", "success", "failure", "fumble"] as cons
 export type SaveResult = (typeof SAVE_RESULTS)[number];
 
 export type FallEvent =
-  /** Damage that leaves 0 hit points. `excess` is what the hit points, temporary ones included, did not absorb. */
+  /** Damage that leaves 0 hit points. `excess` is what hit points and temporary hit points did not absorb. */
   | {
       type: "damage";
       amount: number;
@@ -55,18 +56,20 @@ export type FallEvent =
       card?: string;
     }
   /**
-   * More damage from a hit that has been counted at 0 hit points already. `amount` and `excess` are of the whole hit.
-   * `felled` is whether it is the hit that took the creature to 0.
+   * More damage from a hit that has already been counted at 0 hit points. `amount` and `excess` are for the whole hit,
+   * and `felled` is true if this hit caused the fall.
    */
   | { type: "sameHit"; amount: number; excess: number; felled: boolean; turnsCritical?: boolean; knockOut?: boolean }
-  /** The true damage of a fall whose amount was a guess. */
+  /** The GM gives the real damage of a fall whose damage was a guess. */
   | { type: "correct"; amount: number; excess: number }
   | { type: "save"; result: SaveResult }
   | { type: "tally"; tally: Partial<Tally> }
-  /** `endure` takes back a fall, and `reopen` being stable or dead; `stand` and `collapse` begin and end being upright. */
+  /**
+   * "endure" cancels a fall. "reopen" ends being stable or dead. "stand" and "collapse" start and end being upright.
+   */
   | { type: "rise" | "endure" | "stabilise" | "die" | "reopen" | "stand" | "collapse" | "rest" };
 
-export const NEWS = [
+export const OUTCOMES = [
   "warded",
   "lostShape",
   "fell",
@@ -83,15 +86,14 @@ export const NEWS = [
   "sameHit",
 ] as const;
 
-export type News = (typeof NEWS)[number];
+export type Outcome = (typeof OUTCOMES)[number];
 
 export interface FallStep {
   fall: Fall;
-  /** What happened, in order. */
-  news: News[];
+  /** What happened in this step, in order. */
+  news: Outcome[];
 }
 
-/** The status of a creature that is dying but upright. */
 export const AT_DEATHS_DOOR = "hrDeathsDoor";
 
 const FAILURES_THAT_WOUND = 2;
@@ -115,103 +117,107 @@ export function saveResult(total: number, natural: number, dc = SAVE_DC): SaveRe
 
 export const isUnconscious = ({ phase, atDoor }: Fall): boolean => phase === "stable" || (phase === "dying" && !atDoor);
 
-const dead = ({ successes, failures }: Fall, ...news: News[]): FallStep => ({
+const dead = ({ successes, failures }: Fall, ...news: Outcome[]): FallStep => ({
   fall: { ...UP, phase: "dead", successes, failures },
   news: [...news, "died"],
 });
 
-/** What is left of a fall once the dying is over. */
-const cleared = ({ phase, failures }: Fall, { keepsFailures }: Body): Fall =>
+/** Returns what is kept of a fall once the creature has stopped dying. */
+const cleared = ({ phase, failures }: Fall, { keepsFailures }: DyingTraits): Fall =>
   keepsFailures && phase !== "dead" ? { ...UP, failures } : UP;
 
-const stable = (fall: Fall, body: Body): FallStep => ({
-  fall: { ...cleared(fall, body), phase: "stable", wounded: fall.wounded },
+const stable = (fall: Fall, traits: DyingTraits): FallStep => ({
+  fall: { ...cleared(fall, traits), phase: "stable", wounded: fall.wounded },
   news: ["stabilised"],
 });
 
-/** What follows from a dying creature's new tally. */
-function count(fall: Fall, body: Body, ...news: News[]): FallStep {
-  const { limits, woundedAt = FAILURES_THAT_WOUND } = body;
+/** Returns the step that follows from a dying creature's new count of death saves. */
+function count(fall: Fall, traits: DyingTraits, ...news: Outcome[]): FallStep {
+  const { limits, woundedAt = FAILURES_THAT_WOUND } = traits;
   if (fall.failures >= limits.failures) return dead({ ...fall, failures: limits.failures }, ...news);
-  if (fall.successes >= limits.successes) return stable(fall, body);
+  if (fall.successes >= limits.successes) return stable(fall, traits);
   if (fall.wounded || fall.failures < woundedAt) return { fall, news };
   return { fall: { ...fall, wounded: true }, news: [...news, "wounded"] };
 }
 
-type Damage = Extract<FallEvent, { type: "damage" }>;
+type DamageEvent = Extract<FallEvent, { type: "damage" }>;
 
-/** In order: a ward, a shape's end, a knock-out, massive damage, a monster's death, the fall. */
-function drop(fall: Fall, blow: Damage, body: Body): FallStep {
-  const kept = cleared(fall, body);
-  if (body.isWarded) return { fall: { ...kept }, news: ["warded"] };
-  if (body.isShape) return { fall: { ...kept }, news: ["lostShape"] };
-  if (blow.knockOut) return { fall: { ...kept, phase: "stable", knockedOut: true }, news: ["knockedOut"] };
-  if (blow.excess >= body.maxHP) return dead(fall, "killedOutright");
-  if (!body.rollsSaves) return dead(fall);
-  const fallen: Fall = { ...kept, phase: "dying", doorDC: body.mayStand ? blow.amount : 0 };
-  // Failures that are kept from an earlier fall do not wound by themselves.
-  return body.woundedAt === 0 ? count(fallen, body, "fell") : { fall: fallen, news: ["fell"] };
+/** Handles damage that reduces a creature to 0. The order of the checks is the order of precedence. */
+function drop(fall: Fall, damage: DamageEvent, traits: DyingTraits): FallStep {
+  const kept = cleared(fall, traits);
+  if (traits.isWarded) return { fall: { ...kept }, news: ["warded"] };
+  if (traits.isForm) return { fall: { ...kept }, news: ["lostShape"] };
+  if (damage.knockOut) return { fall: { ...kept, phase: "stable", knockedOut: true }, news: ["knockedOut"] };
+  if (damage.excess >= traits.maxHP) return dead(fall, "killedOutright");
+  if (!traits.rollsSaves) return dead(fall);
+  const fallen: Fall = { ...kept, phase: "dying", doorDC: traits.mayStand ? damage.amount : 0 };
+  // Failures that were kept from an earlier fall do not cause a wound by themselves.
+  return traits.woundedAt === 0 ? count(fallen, traits, "fell") : { fall: fallen, news: ["fell"] };
 }
 
-function hurt(fall: Fall, blow: Damage, body: Body): FallStep {
-  if (blow.knockOut && fall.phase === "stable") return { fall, news: [] };
-  if (blow.excess >= body.maxHP) return dead(fall, "killedOutright");
-  if (!body.rollsSaves) return dead(fall);
-  const failures = fall.failures + (blow.critical ? 2 : 1);
-  return count({ ...fall, phase: "dying", knockedOut: false, failures }, body, blow.critical ? "hurtBadly" : "hurt");
+function hurt(fall: Fall, damage: DamageEvent, traits: DyingTraits): FallStep {
+  if (damage.knockOut && fall.phase === "stable") return { fall, news: [] };
+  if (damage.excess >= traits.maxHP) return dead(fall, "killedOutright");
+  if (!traits.rollsSaves) return dead(fall);
+  const failures = fall.failures + (damage.critical ? 2 : 1);
+  return count(
+    { ...fall, phase: "dying", knockedOut: false, failures },
+    traits,
+    damage.critical ? "hurtBadly" : "hurt",
+  );
 }
 
-/** Nothing is counted a second time, but the hit as a whole may be massive, critical, or harder to stand up to. */
-function continueHit(fall: Fall, hit: Extract<FallEvent, { type: "sameHit" }>, body: Body): FallStep {
+/** A rider adds no failure by itself, but it can make the whole hit massive, critical, or harder to stay up from. */
+function continueHit(fall: Fall, hit: Extract<FallEvent, { type: "sameHit" }>, traits: DyingTraits): FallStep {
   const noted: FallStep = { fall: { ...fall }, news: ["sameHit"] };
-  if (body.isShape) return { ...noted, news: ["sameHit", "lostShape"] };
+  if (traits.isForm) return { ...noted, news: ["sameHit", "lostShape"] };
   if (hit.knockOut && fall.phase === "stable") return noted;
-  if (hit.excess >= body.maxHP) return dead(fall, "sameHit", "killedOutright");
+  if (hit.excess >= traits.maxHP) return dead(fall, "sameHit", "killedOutright");
   if (hit.felled) return { ...noted, fall: { ...fall, doorDC: fall.doorDC && hit.amount } };
   if (!hit.turnsCritical || fall.phase !== "dying") return noted;
-  return count({ ...fall, failures: fall.failures + 1 }, body, "sameHit", "hurtBadly");
+  return count({ ...fall, failures: fall.failures + 1 }, traits, "sameHit", "hurtBadly");
 }
 
-function save(fall: Fall, result: SaveResult, body: Body): FallStep {
-  if (result === "critical") return { fall: cleared(fall, body), news: ["woke"] };
+function save(fall: Fall, result: SaveResult, traits: DyingTraits): FallStep {
+  if (result === "critical") return { fall: cleared(fall, traits), news: ["woke"] };
   const successes = fall.successes + Number(result === "success");
   const failures = fall.failures + { success: 0, failure: 1, fumble: 2 }[result];
   const next = { ...fall, successes, failures, doorDC: 0 };
-  return result === "success" && successes < body.limits.successes ? { fall: next, news: [] } : count(next, body);
+  return result === "success" && successes < traits.limits.successes ? { fall: next, news: [] } : count(next, traits);
 }
 
-/** An event that does not apply leaves the fall as it is. */
-export function nextFallStep(fall: Fall, event: FallEvent, body: Body): FallStep {
+/** An event that does not apply returns the same fall object. */
+export function nextFallStep(fall: Fall, event: FallEvent, traits: DyingTraits): FallStep {
   const unchanged: FallStep = { fall, news: [] };
   const { phase } = fall;
-  if (event.type === "rise") return phase === "up" ? unchanged : { fall: cleared(fall, body), news: ["rose"] };
-  if (event.type === "endure") return { fall: { ...cleared(fall, body) }, news: [] };
+  if (event.type === "rise") return phase === "up" ? unchanged : { fall: cleared(fall, traits), news: ["rose"] };
+  if (event.type === "endure") return { fall: { ...cleared(fall, traits) }, news: [] };
   if (event.type === "reopen") {
-    if (phase !== "dead" && !(phase === "stable" && body.rollsSaves)) return unchanged;
-    const reopened = body.rollsSaves ? "dying" : "stable";
-    return { fall: { ...cleared(fall, body), phase: reopened, wounded: fall.wounded }, news: [] };
+    if (phase !== "dead" && !(phase === "stable" && traits.rollsSaves)) return unchanged;
+    const reopened = traits.rollsSaves ? "dying" : "stable";
+    return { fall: { ...cleared(fall, traits), phase: reopened, wounded: fall.wounded }, news: [] };
   }
   if (phase === "dead") return unchanged;
   if (event.type === "die") return dead(fall);
-  if (event.type === "damage") return (phase === "up" ? drop : hurt)(fall, event, body);
-  if (event.type === "sameHit") return continueHit(fall, event, body);
+  if (event.type === "damage") return (phase === "up" ? drop : hurt)(fall, event, traits);
+  if (event.type === "sameHit") return continueHit(fall, event, traits);
   if (event.type === "rest")
     return phase !== "dying" && fall.failures ? { fall: { ...fall, failures: 0 }, news: [] } : unchanged;
   if (phase !== "dying") {
-    if (event.type !== "tally" || !body.keepsFailures) return unchanged;
-    const failures = Math.min(event.tally.failures ?? fall.failures, body.limits.failures - 1);
+    if (event.type !== "tally" || !traits.keepsFailures) return unchanged;
+    const failures = Math.min(event.tally.failures ?? fall.failures, traits.limits.failures - 1);
     return { fall: { ...fall, failures }, news: [] };
   }
   switch (event.type) {
     case "correct":
-      if (event.excess >= body.maxHP) return dead(fall, "killedOutright");
+      if (event.excess >= traits.maxHP) return dead(fall, "killedOutright");
       return { fall: { ...fall, doorDC: fall.doorDC && event.amount }, news: [] };
     case "save":
-      return save(fall, event.result, body);
+      return save(fall, event.result, traits);
     case "tally":
-      return count({ ...fall, ...event.tally }, body);
+      return count({ ...fall, ...event.tally }, traits);
     case "stabilise":
-      return stable(fall, body);
+      return stable(fall, traits);
     case "collapse":
       return { fall: { ...fall, doorDC: 0, atDoor: false }, news: [] };
     case "stand":

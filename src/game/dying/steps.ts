@@ -1,4 +1,4 @@
-// What follows from a step: one consequence, with its marks, its card and whatever the rules add.
+// Each step of a fall becomes one consequence, with its statuses, its card and whatever the rules add.
 import { Consequence } from "../../core/consequences/consequence";
 import type { ValueChange } from "../../core/consequences/writes/values";
 import { GameEvent } from "../../core/events";
@@ -7,31 +7,31 @@ import type { Creature } from "../../dnd5e/documents";
 import { originalOf } from "../../dnd5e/transformation";
 import { toggleHudEffect } from "../actions/planned-statuses";
 import { planFallCard } from "./card";
-import { offerEndurance } from "./endurance";
+import { planEnduranceCard } from "./endurance";
 import { appliesDyingRules, dyingRules } from "./options";
-import { followedWrite, waitingSteps, type StoredStep } from "./pending-steps";
+import { processedWrite, pendingSteps, type StoredStep } from "./pending-steps";
 import { fallFlag, fallOf, fallRecordOf, hitsFlag, recordAfter, valuesOf, type FallRecord } from "./record";
 import { cardOfStep } from "./recorded-steps";
 import type { IncomingDamage } from "./recording";
 import type { Fall, FallEvent } from "./state-machine";
 import { planResumedConcentration, planStatuses } from "./statuses";
-import { endSpentShape } from "./transformation";
+import { revertSpentForm } from "./transformation";
 
-/** Listening to any of these keeps the book's side of falling to 0. */
+/** While a rule listens to these events, the module also applies the standard rules for 0 hit points. */
 export const fallSteps = {
-  /** On the client that applies the damage, before anything is stored. */
+  /** Emitted on the client that applies the damage, before anything is stored. */
   blow: new GameEvent<[blow: IncomingDamage]>(dyingRules, ({ actor }) => actor),
   /**
-   * What follows from a step is being planned: by the active GM or, with none online, by whoever caused it. What a rule
-   * adds is undone with it. The step may not be stored yet, so go by the record.
+   * Emitted while a step's consequence is planned, for the active GM or else the user who caused it. What a rule adds
+   * is undone with the step. The step may not be stored yet, so read the record and not the actor.
    */
   planned: new GameEvent<[actor: Creature, record: FallRecord, consequence: Consequence]>(dyingRules, (actor) => actor),
-  /** On the same client, once the step is stored and shown. It runs in line with the requests, and has their limits. */
+  /** Runs in the request queue of the same client, after the consequence is committed. */
   changed: new GameEvent<[actor: Creature, record: FallRecord]>(dyingRules, (actor) => actor),
 };
 
-/** For the questions that a rule has put to a creature, in whichever shape. */
-export const isAbout =
+/** Returns a matcher for the roll requests that were made to a creature in any of its forms. */
+export const isRequestFor =
   (actor: Creature, record?: FallRecord) =>
   (_data: unknown, uuid: string | undefined): boolean =>
     !!uuid && [actor.uuid, originalOf(actor).uuid, record?.formerly].includes(uuid);
@@ -42,20 +42,19 @@ function planEffectsOfStep(consequence: Consequence, actor: Creature, record: Fa
   planStatuses(consequence, actor, latest);
   fallSteps.planned.emit(actor, record, consequence);
   planFallCard(consequence, actor, record);
-  offerEndurance(actor, record, consequence);
+  planEnduranceCard(actor, record, consequence);
   consequence.afterCommit(() => fallSteps.changed.run(actor, record));
 }
 
-/** Hit points and the record of the fall are stored together, or the update would be taken for a new step. */
+/** Hit points and the fall's record must be stored in one update, or the update would be taken for a new step. */
 export const WITH_FALL = { storedWith: [HP_PATH, fallFlag.path] };
 
 const plannedSteps = new WeakMap<Consequence, Map<Creature, FallRecord>>();
 
-/** Where a creature will stand after the steps that a consequence has planned so far. */
 export const fallAfter = (consequence: Consequence, actor: Creature): Fall =>
   plannedSteps.get(consequence)?.get(actor)?.fall ?? fallOf(actor);
 
-/** Plans an event and all that follows from it. Returns the step, or undefined if the event does nothing. */
+/** Plans an event and everything that follows from it. Returns undefined if the event changes nothing. */
 export function planFallStep(
   consequence: Consequence,
   actor: Creature,
@@ -72,40 +71,39 @@ export function planFallStep(
   consequence.update(actor, valuesOf(actor, record), WITH_FALL);
   if (appliesDyingRules(actor)) planEffectsOfStep(consequence, actor, record);
   else planStatuses(consequence, actor, record.fall);
-  if (record.news.includes("lostShape")) consequence.afterCommit(() => endSpentShape(actor));
+  if (record.news.includes("lostShape")) consequence.afterCommit(() => revertSpentForm(actor));
   return record;
 }
 
-/** For a creature that turns out not to have gone down: it is on its feet if it was, and still concentrates. */
+/** Removes Prone and restores concentration, for a creature that turns out not to have gone down. */
 export function planStayingUpright(consequence: Consequence, actor: Creature): void {
   if (!fallRecordOf(actor)?.wasProne) toggleHudEffect(consequence, actor, "prone", false);
   planResumedConcentration(consequence, cardOfStep(fallRecordOf(actor)?.fellIn));
 }
 
-/** Undo gives hit points back by their difference. */
+/** Undo restores hit points by their difference. */
 function undoable(value: ValueChange): ValueChange {
   if (value.path === HP_PATH || value.path === TEMP_HP_PATH) return { ...value, range: { min: 0 } };
   return { ...value, isMinor: value.path === TEMP_MAX_PATH || value.path === hitsFlag.path };
 }
 
-/** Another module may have left the creature its hit points, later in the same write. */
+/** Another module may have changed the same update later, so that the creature kept its hit points. */
 const wasAverted = (actor: Creature, { id, cause, fall }: FallRecord): boolean =>
   cause === "damage" && fall.phase !== "up" && fallRecordOf(actor)?.id === id && actor.system.attributes.hp.value > 0;
 
-async function follow(actor: Creature, { record, values }: StoredStep): Promise<void> {
+async function processStep(actor: Creature, { record, values }: StoredStep): Promise<void> {
   const consequence = new Consequence(undefined, { name: "fall" });
   if (wasAverted(actor, record)) {
     for (const { path, from } of values)
       if (!path.startsWith("system.attributes.hp")) consequence.update(actor, { [path]: from });
   } else {
     consequence.recordExisting(actor, values.map(undoable));
-    // A later step may have been stored meanwhile.
+    // A later step may have been stored in the meantime.
     planEffectsOfStep(consequence, actor, record, fallRecordOf(actor)?.fall);
   }
-  await consequence.write(followedWrite({ actor: actor.uuid, id: record.id })).commit();
+  await consequence.write(processedWrite({ actor: actor.uuid, id: record.id })).commit();
 }
 
-/** In line with the requests. */
-export async function followWaitingSteps(actor: Creature): Promise<void> {
-  for (const stored of waitingSteps(actor)) await follow(actor, stored);
+export async function processPendingSteps(actor: Creature): Promise<void> {
+  for (const stored of pendingSteps(actor)) await processStep(actor, stored);
 }

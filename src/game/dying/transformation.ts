@@ -1,4 +1,4 @@
-// A fall across a change of shape. With the creature's own hit points it goes along; a shape's own end the shape.
+// A fall carries over between forms that share hit points. A form with its own hit points reverts at 0.
 import type { SharedListener } from "../../core/events";
 import { canRevertHere, hasFormHitPoints, HP_PATH, TALLY_PATHS, TEMP_HP_PATH } from "../../dnd5e/death";
 import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
@@ -9,46 +9,46 @@ import * as s from "../../foundry/schema";
 import { formReverting } from "../creatures/transformation";
 import { beforeCreate } from "../events/documents";
 import { changesForDamage } from "./damage";
-import { waiting } from "./pending-steps";
+import { changesToQueue } from "./pending-steps";
 import { fallFlag, fallOf, fallRecordOf, hitsFlag, recordFor, sheetTally, valuesOf } from "./record";
 
-/** The damage that was left over when a shape ended, until the creature has taken it. */
-export const carriedFlag = new Flag("damageCarried", s.number({ min: 0 }), { ofBody: true, uncopied: true });
+/** The excess damage from a form that reverted, until the original actor has taken it. */
+export const carriedFlag = new Flag("damageCarried", s.number({ min: 0 }), { staysOnForm: true, uncopied: true });
 
-const isSpent = (shape: Creature): boolean =>
-  hasFormHitPoints(shape) && shape.system.attributes.hp.value <= 0 && !!fallRecordOf(shape)?.news.includes("lostShape");
+const isSpent = (form: Creature): boolean =>
+  hasFormHitPoints(form) && form.system.attributes.hp.value <= 0 && !!fallRecordOf(form)?.news.includes("lostShape");
 
-function carryBack(shape: Creature, carry: (changes: Changes) => void): void {
-  const last = fallRecordOf(shape);
-  if (isSpent(shape)) {
-    // The hit that ended the shape starts afresh against the creature's own hit points.
-    const hit = hitsFlag.get(shape)?.findLast(({ atZero }) => atZero?.felled && atZero.fellIn === last?.fellIn);
+function carryBack(form: Creature, carry: (changes: Changes) => void): void {
+  const last = fallRecordOf(form);
+  if (isSpent(form)) {
+    // The hit that ended the form starts again from 0 against the creature's own hit points.
+    const hit = hitsFlag.get(form)?.findLast(({ atZero }) => atZero?.felled && atZero.fellIn === last?.fellIn);
     const hits = hit && [{ ...hit, amount: 0, atZero: undefined }];
     return carry({ [carriedFlag.path]: last?.blow?.excess || undefined, [hitsFlag.path]: hitsFlag.encode(hits ?? []) });
   }
-  if (!last || !keepsHitPoints(shape)) return;
-  const record = { ...recordFor(shape, { fall: fallOf(shape), news: [] }, "rewrite"), formerly: shape.uuid };
+  if (!last || !keepsHitPoints(form)) return;
+  const record = { ...recordFor(form, { fall: fallOf(form), news: [] }, "rewrite"), formerly: form.uuid };
   carry({
-    [HP_PATH]: shape.system.attributes.hp.value,
-    ...valuesOf(shape, record),
-    ...waiting({ record, values: [] }),
+    [HP_PATH]: form.system.attributes.hp.value,
+    ...valuesOf(form, record),
+    ...changesToQueue({ record, values: [] }),
   });
 }
 
-/** The system copies the record to a new shape, and takes the tally from the beast. */
-function carryInto(shape: Actor5e): void {
-  const before = isTransformed(shape) && currentFormOf(originalOf(shape));
-  if (!isCreature(before) || !isCreature(shape) || !fallRecordOf(shape)) return;
+/** dnd5e copies the fall's record to a new form, but takes the death saves from the source creature. */
+function carryInto(form: Actor5e): void {
+  const before = isTransformed(form) && currentFormOf(originalOf(form));
+  if (!isCreature(before) || !isCreature(form) || !fallRecordOf(form)) return;
   const { successes, failures } = sheetTally(before);
   const tally: Changes = { [TALLY_PATHS.successes]: successes, [TALLY_PATHS.failures]: failures };
-  shape.updateSource(hasFormHitPoints(shape) ? fallFlag.change(shape, undefined) : tally);
+  form.updateSource(hasFormHitPoints(form) ? fallFlag.change(form, undefined) : tally);
 }
 
-export async function endSpentShape(shape: Creature): Promise<void> {
-  if (isSpent(shape) && canRevertHere(shape)) await shape.revertOriginalForm();
+export async function revertSpentForm(form: Creature): Promise<void> {
+  if (isSpent(form) && canRevertHere(form)) await form.revertOriginalForm();
 }
 
-/** In one write with the flag's removal, so that it is taken once. */
+/** The flag is removed in the same update, so that the damage is only taken once. */
 export async function takeCarriedDamage(actor: Creature): Promise<void> {
   const amount = carriedFlag.get(actor);
   if (!amount) return;

@@ -1,5 +1,5 @@
-// Undoing a step of a fall after more has happened. Healing is kept. Death saves and whatever else came only of the fall
-// go with it. Later damage has to be undone first.
+// Undoes a step of a fall after more has happened. Later healing is kept. Death saves and anything else that only
+// happened because of the fall are undone with it. Later damage has to be undone first.
 import { summaryOfCard } from "../../core/cards/card";
 import { consequencesAfter } from "../../core/consequences/finding";
 import { extendUndo } from "../../core/consequences/undo-extensions";
@@ -18,21 +18,21 @@ import { deletedCreaturesIn, stepsIn, type RecordedStep } from "./recorded-steps
 import { AT_DEATHS_DOOR, UP, type Fall } from "./state-machine";
 import { isDeletion } from "./statuses";
 
-/** The causes of steps that would have happened without the fall too. */
+/** Steps with these causes would have happened without the fall too. */
 const INDEPENDENT_CAUSES = ["damage", "die", "rise"];
 
 const FALL_STATUSES = ["dead", "stable", "unconscious", AT_DEATHS_DOOR];
 const FALL_PATHS: string[] = [fallFlag.path, savedInFlag.path, ...Object.values(TALLY_PATHS)];
 
-/** Whether the step is the fall itself, or the damage that made a stable creature dying again. */
+/** Returns true for the fall itself, and for damage that made a stable creature start dying again. */
 const startsDying = ({ before, after }: RecordedStep): boolean =>
   after.id === after.fellIn || (before?.fall.phase === "stable" && after.fall.phase === "dying");
 
-/** Whether the step brought a creature that was not dead back to its feet. */
+/** Returns true if the step woke up a creature that was not dead. */
 const isWaking = ({ before, after }: RecordedStep): boolean =>
   after.news.includes("woke") || (after.news.includes("rose") && before?.fall.phase !== "dead");
 
-/** A hit's later parts go with its first. A stand on Death's Door takes along the riders that were judged against it. */
+/** Riders are undone with their hit. UndoContext a save to stay upright also undoes the riders that raised its DC. */
 const isRiderOf = ({ after }: RecordedStep, next: FallRecord): boolean =>
   !!next.hit && (after.cause === "stand" ? next.hit.felled : next.hitId === after.hitId);
 
@@ -47,7 +47,7 @@ function dependentsOf(card: Message5e, step: RecordedStep): Message5e[] {
   });
 }
 
-/** A fall without one of its steps. The tally goes back by the difference. */
+/** Returns a fall without one of its steps. The death saves are reverted by their difference. */
 function withoutStep(actor: Creature, now: Fall, before: Fall, after: Fall): Fall {
   const failures = Math.max(0, now.failures - after.failures + before.failures);
   return {
@@ -60,13 +60,13 @@ function withoutStep(actor: Creature, now: Fall, before: Fall, after: Fall): Fal
   };
 }
 
-/** The record that undoing a step should leave, where more has happened since. */
+/** Returns the record that undoing a step should leave if more has happened since. */
 function recordWithout(step: RecordedStep, now: FallRecord): FallRecord | undefined {
   const { actor, before, after } = step;
   const earlier = before?.fall ?? UP;
   const isSameFall = now.fellIn === after.fellIn && (after.fall.phase !== "up" || isWaking(step));
   if (isSameFall && now.fall.phase === "up") {
-    // Only failures that outlast healing are left to take back.
+    // Only failures that are kept after healing are left to revert.
     const { failures } = startsDying(step) ? earlier : withoutStep(actor, now.fall, earlier, after.fall);
     return { ...now, fall: { ...now.fall, failures: Math.min(failures, now.fall.failures) } };
   }
@@ -77,25 +77,29 @@ function recordWithout(step: RecordedStep, now: FallRecord): FallRecord | undefi
   return refuse("undo.changed", { name: actor.name });
 }
 
-/** Hit points go back by the difference, up to the maximum. Temporary ones do not stack with any gained since. */
-function restateHitPoints(actor: Creature, now: FallRecord, value: ValueChange): ValueChange {
+/**
+ * Hit points are reverted by their difference, up to the maximum. Temporary hit points do not stack with newer ones.
+ */
+function reviseHitPoints(actor: Creature, now: FallRecord, value: ValueChange): ValueChange {
   if (value.path === TEMP_HP_PATH) return { ...value, range: undefined, isMinor: true };
   if (value.path !== HP_PATH) return value;
-  // The hit point that enduring left is not healing, so it is not kept.
+  // The 1 hit point from an endurance feature is not healing, so it is not kept.
   const to = now.cause === "endure" ? 1 : value.to;
   return { ...value, to, range: { min: 0, max: actor.system.attributes.hp.effectiveMax } };
 }
 
-/** Whether reversing a write would give a creature that is up again a fall's status, or a second concentration. */
+/** Returns true if reverting a write would give a recovered creature a dying status, or a second concentration. */
 function isOutdated(actor: Creature, write: Write): boolean {
   const removals = FALL_STATUSES.map((id) => statusWrite({ actor: actor.uuid, id, active: false }));
   return removals.some((each) => isSame(each, write)) || (isDeletion(write) && actor.effects.some(isConcentration));
 }
 
-/** Replaces what a step wrote about the fall with a write that leads from the wanted record to the present one. */
-function restate(writes: Write[], step: RecordedStep): Write[] {
+/**
+ * Replaces a step's writes to the fall with one write, whose inverse leads from the current record to the wanted one.
+ */
+function reviseWrites(writes: Write[], step: RecordedStep): Write[] {
   const { actor, after } = step;
-  // With no dying rule on, the record may have been removed, and the sheet says how things stand.
+  // If no dying rule is on, the record may have been removed, and the sheet has the current state.
   const now = fallRecordOf(actor) ?? { ...after, fall: fallOf(actor) };
   const own = writes.filter(isValuesWrite).filter(({ holder }) => holder === actor.uuid);
   const wokeWith = own.flatMap(({ values }) => values).find(({ path }) => path === HP_PATH)?.to;
@@ -104,19 +108,19 @@ function restate(writes: Write[], step: RecordedStep): Write[] {
   const wanted = recordWithout(step, now);
   const values = { ...sheetTallyFor(wanted), [fallFlag.path]: fallFlag.encode(wanted) };
   if (startsDying(step)) values[savedInFlag.path] = undefined;
-  const restated = Object.entries(values).map(([path, from]) => ({ path, from, to: storedAt(actor, path) }));
+  const revised = Object.entries(values).map(([path, from]) => ({ path, from, to: storedAt(actor, path) }));
 
   const kept = writes.flatMap((write) => {
     if (now.fall.phase === "up" && isOutdated(actor, write)) return [];
     if (!isValuesWrite(write) || write.holder !== actor.uuid) return write;
     const others = write.values.filter(({ path }) => !FALL_PATHS.includes(path));
-    return { ...write, values: others.map((value) => restateHitPoints(actor, now, value)) };
+    return { ...write, values: others.map((value) => reviseHitPoints(actor, now, value)) };
   });
   const endurance = now.cause === "endure" && startsDying(step) ? spendingOfEndurance(actor) : [];
-  return [valuesWrite({ holder: actor.uuid, values: restated }), ...kept, ...endurance];
+  return [valuesWrite({ holder: actor.uuid, values: revised }), ...kept, ...endurance];
 }
 
-/** Of several creatures that share a card, those that are left can still be brought back. */
+/** If several creatures share a card, those that still exist can be restored. */
 function withoutDeletedCreatures(writes: Write[]): Write[] {
   const deleted = stepsIn(writes).length ? deletedCreaturesIn(writes) : [];
   return writes.filter((write) => !Object.values(write).some((part) => deleted.includes(part)));
@@ -124,5 +128,5 @@ function withoutDeletedCreatures(writes: Write[]): Write[] {
 
 extendUndo({
   dependents: ({ card }, writes) => stepsIn(writes).flatMap((step) => dependentsOf(card, step)),
-  revise: (writes) => stepsIn(writes).reduce(restate, withoutDeletedCreatures(writes)),
+  revise: (writes) => stepsIn(writes).reduce(reviseWrites, withoutDeletedCreatures(writes)),
 });

@@ -1,7 +1,8 @@
-// Keeps the account: notices stored steps, statuses that people set, and what a GM who went away left waiting.
+// Processes pending steps, statuses that users set by hand, and anything that a disconnected GM left unfinished.
 import { Consequence } from "../../core/consequences/consequence";
 import { findConsequence } from "../../core/consequences/finding";
-import { revoke, undoBlockReason } from "../../core/consequences/undo";
+import { undoBlockReason } from "../../core/consequences/reversing";
+import { revoke } from "../../core/consequences/undo";
 import { Subscription } from "../../core/events";
 import { enqueue } from "../../core/requests";
 import type { On } from "../../core/rules/rule";
@@ -22,32 +23,32 @@ import { diceSettled } from "../rolls/dice-so-nice";
 import { fallCard } from "./card";
 import { deathSaves } from "./death-saves";
 import { applyDeathWards } from "./death-ward";
-import { dyingRules, isFollowed, isFollowedAnyway } from "./options";
-import { storeFallAgain, waitingFlag, waitingSteps } from "./pending-steps";
+import { dyingRules, dyingRulesRequired, usesDyingRules } from "./options";
+import { pendingSteps, pendingStepsFlag, storeFallAgain } from "./pending-steps";
 import { fallFlag, fallOf, fallRecordOf, sheetTally, shownPhase } from "./record";
 import { stepsIn } from "./recorded-steps";
 import { recordFallSteps } from "./recording";
-import { offerRemedies } from "./remedies";
-import { UP, type Fall, type FallEvent } from "./state-machine";
-import { fallSteps, followWaitingSteps, planFallStep } from "./steps";
-import { carriedFlag, carryFallsAcrossForms, endSpentShape, takeCarriedDamage } from "./transformation";
+import { watchRemedies } from "./remedies";
+import { type Fall, type FallEvent, UP } from "./state-machine";
+import { fallSteps, planFallStep, processPendingSteps } from "./steps";
+import { carriedFlag, carryFallsAcrossForms, revertSpentForm, takeCarriedDamage } from "./transformation";
 
 const WATCHED = ["dead", "stable", "unconscious", "exhaustion"];
 
-/** The name of a death that only taking back its exhaustion can undo. */
-const WORN_OUT = "wornOut";
+/** The name of the consequence for a death by exhaustion. It is only undone by removing the exhaustion. */
+const DEATH_BY_EXHAUSTION = "wornOut";
 
-/** The active GM or, with none online, whoever made the change. */
-const followsUp = (userId: string): boolean => (game.users.activeGM?.id ?? userId) === game.user.id;
+/** The active GM handles a change. With no GM online, the user who made it does. */
+const isResponsibleFor = (userId: string): boolean => (game.users.activeGM?.id ?? userId) === game.user.id;
 
-/** The fall as it was before its statuses changed. */
+/** Returns the fall as it was before the creature's statuses changed. */
 function recordedFall(actor: Creature): Fall {
   const recorded = fallRecordOf(actor)?.fall ?? UP;
   const now = fallOf(actor);
   return now.phase === "dead" || recorded.phase === "dead" ? recorded : now;
 }
 
-/** The event behind statuses that someone has set or removed, exhaustion that kills, or a maximum of 0. */
+/** Returns the event for a status that a user set or removed, for deadly exhaustion, or for a maximum of 0. */
 function eventOfState(actor: Creature, statuses: ReadonlySet<string>): FallEvent | undefined {
   const { phase } = recordedFall(actor);
   const isDown = actor.system.attributes.hp.value <= 0;
@@ -61,84 +62,86 @@ function eventOfState(actor: Creature, statuses: ReadonlySet<string>): FallEvent
   return phase === "stable" ? { type: "reopen" } : undefined;
 }
 
-/** Without its sixth level the creature never died of exhaustion, so the card of that death is undone. */
+/** When the sixth level is removed, the death that it caused is undone. */
 async function undoDeathByExhaustion(actor: Creature): Promise<void> {
   const record = fallRecordOf(actor);
   if (record?.fall.phase !== "dead" || exhaustionOf(actor) >= DEADLY_EXHAUSTION) return;
-  const card = findConsequence(WORN_OUT, (write) => stepsIn([write]).some(({ after }) => after.id === record.id));
-  // If it cannot be undone, the creature still comes back, by a step of its own.
+  const card = findConsequence(DEATH_BY_EXHAUSTION, (write) =>
+    stepsIn([write]).some(({ after }) => after.id === record.id),
+  );
+  // If the card cannot be undone, a new step brings the creature back instead.
   await revoke(card).catch((error: unknown) => {
     if (!(error instanceof Refusal)) throw error;
   });
 }
 
-async function followState(actor: Creature, statuses: ReadonlySet<string>): Promise<void> {
+async function processStatuses(actor: Creature, statuses: ReadonlySet<string>): Promise<void> {
   await undoDeathByExhaustion(actor);
   const event = eventOfState(actor, statuses);
-  const isWornOut = event?.type === "die" && exhaustionOf(actor) >= DEADLY_EXHAUSTION;
-  const consequence = new Consequence(undefined, { name: isWornOut ? WORN_OUT : "fall" });
-  // A monster that the GM strikes off needs no card.
-  const isStruckOff = event?.type === "die" && !rollsDeathSaves(actor) && statuses.has("dead") && !fallRecordOf(actor);
-  if (event && !isStruckOff && planFallStep(consequence, actor, event, recordedFall(actor))) {
-    // Whoever set the status has made this write already; it is here for Undo.
+  const isByExhaustion = event?.type === "die" && exhaustionOf(actor) >= DEADLY_EXHAUSTION;
+  const consequence = new Consequence(undefined, { name: isByExhaustion ? DEATH_BY_EXHAUSTION : "fall" });
+  // A monster that the GM marks as dead needs no card.
+  const isMarkedDead = event?.type === "die" && !rollsDeathSaves(actor) && statuses.has("dead") && !fallRecordOf(actor);
+  if (event && !isMarkedDead && planFallStep(consequence, actor, event, recordedFall(actor))) {
+    // The user has already set the status. The write is only recorded so that Undo reverts it.
     for (const id of ["dead", "stable"])
-      if (statuses.has(id) && actor.statuses.has(id) && !isWornOut)
+      if (statuses.has(id) && actor.statuses.has(id) && !isByExhaustion)
         consequence.write(statusWrite({ actor: actor.uuid, id, active: true }));
     await consequence.commit();
   }
   if (actor.statuses.has("unconscious") || actor.statuses.has("dead")) await actor.endConcentration();
 }
 
-async function followUp(actor: Creature): Promise<void> {
-  // While this waited its turn, an earlier blow may have ended the shape, which deletes its actor or token.
+async function processActor(actor: Creature): Promise<void> {
+  // While this was queued, earlier damage may have reverted the form, which deletes its actor or token.
   if (!documentAt(actor.uuid)) return;
   await takeCarriedDamage(actor);
-  await followWaitingSteps(actor);
-  await endSpentShape(actor);
+  await processPendingSteps(actor);
+  await revertSpentForm(actor);
 }
 
-/** A shape that a player has left stays in the world. */
+/** A form that a player has reverted from stays in the world. */
 const isInPlay = (actor: Creature): boolean => isTransformed(actor) || originalOf(actor) === actor;
 
-/** Also brings records in line with what happened while no rule kept the account. */
+/** This also updates records that went out of date while no dying rule was on. */
 async function catchUp(): Promise<void> {
   for (const actor of new Set(
-    [...creaturesWith(fallFlag), ...creaturesWith(carriedFlag)].filter(isInPlay).filter(isFollowed),
+    [...creaturesWith(fallFlag), ...creaturesWith(carriedFlag)].filter(isInPlay).filter(usesDyingRules),
   )) {
-    await followUp(actor);
+    await processActor(actor);
     const recorded = fallRecordOf(actor)?.fall.phase ?? "up";
     const phase = shownPhase(actor);
-    if (recorded === "up" || recorded === phase || waitingSteps(actor).length) continue;
+    if (recorded === "up" || recorded === phase || pendingSteps(actor).length) continue;
     await storeFallAgain(actor, phase === "up" ? UP : { ...UP, phase, ...sheetTally(actor) });
   }
 }
 
-const followingFalls = new Subscription((on) => {
+const fallTracking = new Subscription((on) => {
   recordFallSteps(on, fallSteps.blow);
   carryFallsAcrossForms(on);
   on(updated("Actor"), async (actor, { changes, userId }) => {
-    if (!isFollowed(actor)) return;
+    if (!usesDyingRules(actor)) return;
     if (game.user.isGM && fallFlag.isIn(changes) && rollsDeathSaves(actor)) fallCard.rerender();
-    if (!followsUp(userId)) return;
-    if (carriedFlag.get(actor) || (waitingFlag.isIn(changes) && waitingSteps(actor).length)) {
+    if (!isResponsibleFor(userId)) return;
+    if (carriedFlag.get(actor) || (pendingStepsFlag.isIn(changes) && pendingSteps(actor).length)) {
       await diceSettled(game.messages.get(fallRecordOf(actor)?.roll ?? ""));
-      await enqueue(() => followUp(actor)).catch(showFailure);
+      await enqueue(() => processActor(actor)).catch(showFailure);
     }
     if (touches(changes, "system.attributes.hp") && isDrained(actor))
-      await enqueue(() => followState(actor, new Set())).catch(showFailure);
+      await enqueue(() => processStatuses(actor, new Set())).catch(showFailure);
   });
-  // An unlinked token that leaves a shape is made anew.
+  // When an unlinked token reverts, dnd5e creates a new token.
   on(created("Token"), (token, { userId }) => {
     const delta = { flags: read(token._source, "delta.flags") };
-    const actor = (carriedFlag.get(delta) || waitingFlag.get(delta)) && followsUp(userId) && token.actor;
-    if (isFollowed(actor)) enqueue(() => followUp(actor)).catch(showFailure);
+    const actor = (carriedFlag.get(delta) || pendingStepsFlag.get(delta)) && isResponsibleFor(userId) && token.actor;
+    if (usesDyingRules(actor)) enqueue(() => processActor(actor)).catch(showFailure);
   });
   on(changed("ActiveEffect"), ({ parent: actor, statuses }, { userId }) => {
-    if (!isFollowed(actor) || statusesBeingSet.has(actor) || !followsUp(userId)) return;
+    if (!usesDyingRules(actor) || statusesBeingSet.has(actor) || !isResponsibleFor(userId)) return;
     if (WATCHED.some((id) => statuses.has(id)) || isDrained(actor))
-      enqueue(() => followState(actor, statuses)).catch(showFailure);
+      enqueue(() => processStatuses(actor, statuses)).catch(showFailure);
   });
-  on(undoBlockReason.event, ({ record }) => (record.name === WORN_OUT ? t("falling.wornOut") : undefined));
+  on(undoBlockReason.event, ({ record }) => (record.name === DEATH_BY_EXHAUSTION ? t("falling.wornOut") : undefined));
   on(gmTookOver, () => enqueue(catchUp));
 });
 
@@ -147,15 +150,17 @@ function catchUpOnStart(): void {
 }
 
 dyingRules.add((on) => {
-  for (const source of [deathSaves, hitLinks, followingFalls]) on.retain(source);
-  offerRemedies(on);
+  for (const subscription of [deathSaves, hitLinks, fallTracking]) on.retain(subscription);
+  watchRemedies(on);
   applyDeathWards(on);
   catchUpOnStart();
 });
 
-/** For a rule's `start`: the standard rules for 0 hit points apply to these creatures, whichever other rules are on. */
-export function followFallsOf(on: On, isAmongThem: (actor: Creature) => boolean): void {
-  on.answer(isFollowedAnyway, (actor) => isAmongThem(actor) || undefined);
-  on.retain(followingFalls);
+/**
+ * Applies the standard rules for 0 hit points to these creatures while a rule is on. Call it from the rule's `start`.
+ */
+export function requireDyingRules(on: On, isAmongThem: (actor: Creature) => boolean): void {
+  on.answer(dyingRulesRequired, (actor) => isAmongThem(actor) || undefined);
+  on.retain(fallTracking);
   catchUpOnStart();
 }

@@ -1,4 +1,3 @@
-// Using an item, on the client of whoever uses it. The activity belongs to a clone of its item, so compare by id.
 import { addNote } from "../../core/cards/notes";
 import { GameEvent, Subscription } from "../../core/events";
 import { itemOf, type Activity, type Item5e, type Message5e } from "../../dnd5e/documents";
@@ -11,21 +10,20 @@ export interface Use {
   usage: Usage;
 }
 
-export interface Noted {
+export interface WithNotes {
   message: MessageConfig;
-  /** Says on the card what this rule did. */
   note(text: string): void;
 }
 
 const userOf = ({ activity }: Use): Activity["actor"] => activity.actor;
 
-interface AskedUse extends Use, Noted, Stoppable {
+interface PendingUse extends Use, WithNotes, Stoppable {
   dialog: DialogConfig;
-  /** Starts the same use again, as its caller configured it. */
+  /** Starts the same use again with its original configuration. */
   again(): unknown;
 }
 
-/** By the use's own copy of its item: how to start the use again. */
+/** The key is the clone of the item that the use works with. */
 const retries = new WeakMap<Item5e, () => unknown>();
 
 const attemptAt = ({ actor, item, id }: Activity): Attempt => ({
@@ -35,12 +33,12 @@ const attemptAt = ({ actor, item, id }: Activity): Attempt => ({
   config: item,
 });
 
-/** Before the dialog, with nothing spent. */
-export const beforeUse: GameEvent<[use: AskedUse]> = new GameEvent(
+/** Emitted on the user's client before the usage dialog. The activity belongs to a clone of its item. */
+export const beforeUse: GameEvent<[use: PendingUse]> = new GameEvent(
   new Subscription((on) =>
     on.hook("dnd5e.preUseActivity", (activity, usage, dialog, message) => {
       const { actor, item, id } = activity;
-      // Copied before the rules change them, as the rules will be heard again.
+      // The configurations are copied before the rules change them, because a retry emits this event again.
       const configs = [usage, dialog, message].map((config) => foundry.utils.deepClone<object>(config));
       const again = (): unknown =>
         itemOf(actor, item.id)
@@ -55,8 +53,8 @@ export const beforeUse: GameEvent<[use: AskedUse]> = new GameEvent(
   userOf,
 );
 
-/** After the dialog and the choice of a slot, before slots, uses and materials are taken. */
-export const beforeConsumption: GameEvent<[use: Use & Noted & Stoppable]> = new GameEvent(
+/** Emitted after the dialog, before spell slots, uses and materials are consumed. */
+export const beforeConsumption: GameEvent<[use: Use & WithNotes & Stoppable]> = new GameEvent(
   new Subscription((on) =>
     on.hook("dnd5e.preActivityConsumption", (activity, usage, message) =>
       emitStoppable(beforeConsumption, attemptAt(activity), (rule, stoppable) => [
@@ -67,28 +65,28 @@ export const beforeConsumption: GameEvent<[use: Use & Noted & Stoppable]> = new 
   userOf,
 );
 
-/** An item's card is about to be posted: for a use, or with no activity because it is only shown. */
-export const beforeItemCard: GameEvent<[card: Noted & { item: Item5e; activity?: Activity }]> = new GameEvent(
+/** Emitted before an item's card is posted. There is no activity if the item is only being displayed. */
+export const beforeItemCard: GameEvent<[card: WithNotes & { item: Item5e; activity?: Activity }]> = new GameEvent(
   new Subscription((on) => {
-    const tell = (item: Item5e, message: MessageConfig, activity?: Activity): void => {
+    const emit = (item: Item5e, message: MessageConfig, activity?: Activity): void => {
       beforeItemCard.emitEach((rule) => [
         { item, activity, message, note: (text) => addNote(message, { rule, text }) },
       ]);
     };
-    on.hook("dnd5e.preCreateUsageMessage", (activity, message) => tell(activity.item, message, activity));
-    on.hook("dnd5e.preDisplayCard", (item, message) => tell(item, message));
+    on.hook("dnd5e.preCreateUsageMessage", (activity, message) => emit(activity.item, message, activity));
+    on.hook("dnd5e.preDisplayCard", (item, message) => emit(item, message));
   }),
   ({ item }) => item.actor,
 );
 
-/** The card is posted. `skipRolls` keeps the system from going on to the attack, damage or healing. */
+/** Emitted after the card is posted. `skipRolls` stops dnd5e from going on to the attack, damage or healing. */
 export const afterUse: GameEvent<[use: Use & { card: Message5e | undefined; skipRolls(): void }]> = new GameEvent(
   new Subscription((on) =>
     on.hook("dnd5e.postUseActivity", (activity, usage, { message }) => {
-      let goesOn = true;
+      let continues = true;
       const card = message instanceof ChatMessage ? message : undefined;
-      afterUse.emit({ activity, usage, card, skipRolls: () => void (goesOn = false) });
-      return goesOn;
+      afterUse.emit({ activity, usage, card, skipRolls: () => void (continues = false) });
+      return continues;
     }),
   ),
   userOf,

@@ -1,4 +1,3 @@
-// Every d20 test, before and after it is rolled. Rules give advantage here, always with a reason.
 import { addNote, notesFlag, renderNotes, type Note } from "../../core/cards/notes";
 import { GameEvent, Subscription } from "../../core/events";
 import type { AttackDetails } from "../../dnd5e/ammunition";
@@ -17,33 +16,31 @@ import {
   type RollDialog,
 } from "../../dnd5e/rolls";
 import { signedFormula } from "../../foundry/formula";
-import { isActive } from "../../foundry/neighbours";
+import { isModuleActive } from "../../foundry/neighbours";
 import { t } from "../../foundry/text";
 import { emitStoppable, type Attempt, type Stoppable } from "./refusals";
 
 export type D20Kind = "attack" | "death" | "concentration" | "save" | "initiative" | "skill" | "tool" | "check";
 
-/** Whether a reason holds for a mode, which the roller can change in the dialog: see `modeOf`. */
+/** Returns true if a modifier applies in a mode that the user can switch in the dialog. See `modeOf`. */
 type Condition = (mode: string | undefined) => boolean;
 
 export interface D20Test extends Stoppable {
   kind: D20Kind;
   actor: Creature;
-  /** For an attack. */
   activity: Activity | undefined;
   config: ProcessConfig;
   dialog: DialogConfig;
   message: MessageConfig;
-  /** `reason` completes "Advantage: …". If the roller chooses otherwise in the dialog, the card leaves it out. */
-  advantage(reason: string, holds?: Condition): void;
-  disadvantage(reason: string, holds?: Condition): void;
+  /** `reason` completes "Advantage: …". The card leaves it out if the user chooses otherwise in the dialog. */
+  advantage(reason: string, applies?: Condition): void;
+  disadvantage(reason: string, applies?: Condition): void;
   /** Adds a formula to the roll. `reason` completes "+2: …". */
-  bonus(formula: string, reason: string, holds?: Condition): void;
-  /** Says something else in the dialog and on the card. */
-  note(text: string, holds?: Condition): void;
+  bonus(formula: string, reason: string, applies?: Condition): void;
+  note(text: string, applies?: Condition): void;
 }
 
-/** By the system's hook names, the most specific first. */
+/** Maps dnd5e's hook names to kinds, with the most specific first. */
 const KINDS: [string, D20Kind][] = [
   ["attack", "attack"],
   ["deathSave", "death"],
@@ -60,18 +57,18 @@ export const d20KindOf = ({ hookNames }: ProcessConfig): D20Kind =>
 type AdvantageMode = "advantage" | "disadvantage";
 
 interface RollModifier {
-  /** One or the other. With neither, it is only a note. */
-  edge?: AdvantageMode;
+  /** A modifier has an advantage mode or a bonus. With neither, it is only a note. */
+  advantageMode?: AdvantageMode;
   bonus?: string;
   note: Note;
-  holds?: Condition;
+  applies?: Condition;
 }
 
 interface RollModifiers {
-  claims: RollModifier[];
-  /** Whether it was a rule that set each in the roll's configuration. */
+  list: RollModifier[];
+  /** True for each advantage mode that a rule, and not the caller, set in the roll's configuration. */
   given: Record<AdvantageMode, boolean>;
-  /** The mode for which the dialog's default button was chosen. */
+  /** The mode that the dialog's default button was chosen for. */
   mode: string | undefined;
 }
 
@@ -80,12 +77,17 @@ const OPPOSITES = { advantage: "disadvantage", disadvantage: "advantage" } as co
 
 const modifiersByRoll = new WeakMap<MessageConfig | ProcessConfig, RollModifiers>();
 
-const holding = ({ claims }: RollModifiers, mode: string | undefined): RollModifier[] =>
-  claims.filter(({ holds }) => holds?.(mode) ?? true);
+const activeModifiers = ({ list }: RollModifiers, mode: string | undefined): RollModifier[] =>
+  list.filter(({ applies }) => applies?.(mode) ?? true);
 
-function hasMode(edge: AdvantageMode, edges: RollModifiers, config: ProcessConfig, mode: string | undefined): boolean {
-  const fromElsewhere = config.rolls[0]?.options?.[edge] || (config[edge] && !edges.given[edge]);
-  return !!fromElsewhere || holding(edges, mode).some((claim) => claim.edge === edge);
+function hasMode(
+  chosenMode: AdvantageMode,
+  modifiers: RollModifiers,
+  config: ProcessConfig,
+  mode: string | undefined,
+): boolean {
+  const fromElsewhere = config.rolls[0]?.options?.[chosenMode] || (config[chosenMode] && !modifiers.given[chosenMode]);
+  return !!fromElsewhere || activeModifiers(modifiers, mode).some((modifier) => modifier.advantageMode === chosenMode);
 }
 
 const attemptAt = (config: ProcessConfig): Attempt => ({
@@ -94,24 +96,25 @@ const attemptAt = (config: ProcessConfig): Attempt => ({
   action: () => [d20KindOf(config), activityOf(config)?.uuid ?? config.tool ?? config.skill ?? config.ability ?? ""],
 });
 
-function announce(
-  gameEvent: GameEvent<[D20Test]>,
+function emitBeforeD20(
+  event: GameEvent<[D20Test]>,
   config: ProcessConfig,
   dialog: DialogConfig,
   message: MessageConfig,
 ): boolean {
   const actor = rollerOf(config);
   if (!isCreature(actor)) return true;
-  const edges: RollModifiers = { claims: [], given: { advantage: false, disadvantage: false }, mode: modeOf(config) };
-  modifiersByRoll.set(message, edges);
-  modifiersByRoll.set(config, edges);
+  const modifiers: RollModifiers = { list: [], given: { advantage: false, disadvantage: false }, mode: modeOf(config) };
+  modifiersByRoll.set(message, modifiers);
+  modifiersByRoll.set(config, modifiers);
   const kind = d20KindOf(config);
   const activity = activityOf(config);
-  // No spread: this is made for each rule on every roll, and an object that starts with one is slow to make.
-  return emitStoppable(gameEvent, attemptAt(config), (rule, { refuse, cancel }) => {
-    const give = (edge: AdvantageMode, text: string, holds?: Condition): void => {
-      edges.claims.push({ edge, holds, note: { rule, text } });
-      if (!config[edge] && (holds?.(modeOf(config)) ?? true)) config[edge] = edges.given[edge] = true;
+  // This avoids object spread, which is measurably slower in code that runs for each rule on every roll.
+  return emitStoppable(event, attemptAt(config), (rule, { refuse, cancel }) => {
+    const give = (chosenMode: AdvantageMode, text: string, applies?: Condition): void => {
+      modifiers.list.push({ advantageMode: chosenMode, applies, note: { rule, text } });
+      if (!config[chosenMode] && (applies?.(modeOf(config)) ?? true))
+        config[chosenMode] = modifiers.given[chosenMode] = true;
     };
     return [
       {
@@ -123,14 +126,14 @@ function announce(
         config,
         dialog,
         message,
-        bonus(bonus, reason, holds) {
+        bonus(bonus, reason, applies) {
           const text = t("d20.bonus", { reason, bonus: signedFormula(bonus, actor.getRollData()) });
-          edges.claims.push({ bonus, holds, note: { rule, text } });
+          modifiers.list.push({ bonus, applies, note: { rule, text } });
         },
-        note: (text, holds) =>
-          holds ? void edges.claims.push({ holds, note: { rule, text } }) : addNote(message, { rule, text }),
-        advantage: (reason, holds) => give("advantage", t("d20.advantage", { reason }), holds),
-        disadvantage: (reason, holds) => give("disadvantage", t("d20.disadvantage", { reason }), holds),
+        note: (text, applies) =>
+          applies ? void modifiers.list.push({ applies, note: { rule, text } }) : addNote(message, { rule, text }),
+        advantage: (reason, applies) => give("advantage", t("d20.advantage", { reason }), applies),
+        disadvantage: (reason, applies) => give("disadvantage", t("d20.disadvantage", { reason }), applies),
       },
     ];
   });
@@ -138,15 +141,15 @@ function announce(
 
 function showReasons(dialog: RollDialog, element: HTMLElement): void {
   const { config, message } = dialog;
-  const [edges, mode] = [modifiersByRoll.get(message), modeIn(dialog, element)];
-  if (edges?.claims.some(({ holds }) => holds) && mode !== edges.mode) {
-    edges.mode = mode;
-    const has = (edge: AdvantageMode): number => Number(hasMode(edge, edges, config, mode));
+  const [modifiers, mode] = [modifiersByRoll.get(message), modeIn(dialog, element)];
+  if (modifiers?.list.some(({ applies }) => applies) && mode !== modifiers.mode) {
+    modifiers.mode = mode;
+    const has = (chosenMode: AdvantageMode): number => Number(hasMode(chosenMode, modifiers, config, mode));
     preselect(element, has("advantage") - has("disadvantage"));
   }
   element.querySelector(".hr-reasons")?.remove();
   const notes = [
-    ...(edges ? holding(edges, mode).map(({ note }) => note) : []),
+    ...(modifiers ? activeModifiers(modifiers, mode).map(({ note }) => note) : []),
     ...(notesFlag.get(message.data) ?? []).filter(({ secret }) => !secret || game.user.isGM),
   ];
   if (!notes.length) return;
@@ -155,58 +158,63 @@ function showReasons(dialog: RollDialog, element: HTMLElement): void {
   addAboveButtons(element, reasons);
 }
 
-/** The system builds the roll afresh with each change in its dialog. */
+/** dnd5e builds the roll again after each change in its dialog. */
 function addBonuses(config: ProcessConfig, roll: RollConfig, index: number): void {
-  const edges = index ? undefined : modifiersByRoll.get(config);
-  const claims = edges ? holding(edges, modeOf(config, roll)) : [];
-  const bonuses = claims.flatMap(({ bonus }) => bonus ?? []);
+  const modifiers = index ? undefined : modifiersByRoll.get(config);
+  const list = modifiers ? activeModifiers(modifiers, modeOf(config, roll)) : [];
+  const bonuses = list.flatMap(({ bonus }) => bonus ?? []);
   if (bonuses.length) roll.parts = [...(roll.parts ?? []), ...bonuses];
 }
 
-/** The card keeps the reasons that shaped the roll as it is made. */
-function keepReasons([roll]: D20Roll[], config: ProcessConfig, dialog: DialogConfig, message: MessageConfig): void {
-  const edges = modifiersByRoll.get(message);
-  if (!roll || !edges) return;
-  const { advantageMode = 0 } = roll.options;
+/** Adds a note to the card for each modifier that really applied to the roll. */
+function addModifierNotes(
+  [roll]: D20Roll[],
+  config: ProcessConfig,
+  dialog: DialogConfig,
+  message: MessageConfig,
+): void {
+  const modifiers = modifiersByRoll.get(message);
+  if (!roll || !modifiers) return;
+  const { advantageMode: chosenMode = 0 } = roll.options;
   const mode = modeOf(config, roll);
-  for (const { edge, note } of holding(edges, mode)) {
+  for (const { advantageMode: edge, note } of activeModifiers(modifiers, mode)) {
     if (!edge) {
       addNote(message, note);
       continue;
     }
-    // With no dialog to choose in, only a held key can have made it a normal roll.
-    const opposed = dialog.configure === false || hasMode(OPPOSITES[edge], edges, config, mode);
-    if (advantageMode === SIGNS[edge]) addNote(message, note);
-    else if (!advantageMode && opposed) addNote(message, { ...note, text: t("d20.cancelled", { note: note.text }) });
+    // Without a dialog, only a held key can have made it a normal roll.
+    const opposed = dialog.configure === false || hasMode(OPPOSITES[edge], modifiers, config, mode);
+    if (chosenMode === SIGNS[edge]) addNote(message, note);
+    else if (!chosenMode && opposed) addNote(message, { ...note, text: t("d20.cancelled", { note: note.text }) });
   }
 }
 
 const PIPELINE = ["CONFIG.Dice.D20Roll.buildConfigure"];
 
-const announced = new WeakSet<ProcessConfig>();
+const emitted = new WeakSet<ProcessConfig>();
 
-function announceOnce(config: ProcessConfig, dialog: DialogConfig, message: MessageConfig): boolean {
-  if (announced.has(config)) return true;
-  announced.add(config);
-  return announce(beforeD20, config, dialog, message);
+function emitOnce(config: ProcessConfig, dialog: DialogConfig, message: MessageConfig): boolean {
+  if (emitted.has(config)) return true;
+  emitted.add(config);
+  return emitBeforeD20(beforeD20, config, dialog, message);
 }
 
-/** On the roller's client, before the dialog. */
+/** Emitted on the rolling client before the dialog of any d20 test. */
 export const beforeD20: GameEvent<[test: D20Test]> = new GameEvent(
   new Subscription((on) => {
-    // Automated Conditions 5e settles advantage in these earlier hooks, from what it finds there.
+    // Automated Conditions 5e decides advantage in these earlier hooks, so the rules must run before it.
     const earlier = ["dnd5e.preRollAttack", "dnd5e.preRollAbilityCheck", "dnd5e.preRollSavingThrow"] as const;
-    if (isActive("automated-conditions-5e")) on.hook([...earlier], announceOnce, { first: true });
-    on.hook("dnd5e.preRollD20Test", announceOnce);
+    if (isModuleActive("automated-conditions-5e")) on.hook([...earlier], emitOnce, { first: true });
+    on.hook("dnd5e.preRollD20Test", emitOnce);
     on.hook("dnd5e.postBuildD20TestRollConfig", addBonuses);
-    on.hook("dnd5e.postD20TestRollConfiguration", keepReasons);
+    on.hook("dnd5e.postD20TestRollConfiguration", addModifierNotes);
     on.hook("renderRollConfigurationDialog", (dialog: RollDialog, element) => showReasons(dialog, element));
   }, PIPELINE),
   ({ actor }) => actor,
   ({ kind }) => kind,
 );
 
-/** On the roller's client, straight after the dialog: for refusing a test because of what was chosen there. */
+/** Emitted right after the dialog, so that a rule can refuse a test because of what was chosen there. */
 export const d20Chosen: GameEvent<[test: Stoppable & { roll: D20Roll; config: ProcessConfig }]> = new GameEvent(
   new Subscription((on) => {
     const ask = ([roll]: D20Roll[], config: ProcessConfig): boolean =>
@@ -217,7 +225,7 @@ export const d20Chosen: GameEvent<[test: Stoppable & { roll: D20Roll; config: Pr
   ({ config }) => rollerOf(config),
 );
 
-/** On the roller's client, once the dialog has been confirmed and before the die falls. */
+/** Emitted after the dialog is confirmed and before the die is rolled. */
 export const d20Confirmed: GameEvent<[roll: D20Roll, config: ProcessConfig, message: MessageConfig]> = new GameEvent(
   new Subscription(
     (on) =>
@@ -232,15 +240,17 @@ export const d20Confirmed: GameEvent<[roll: D20Roll, config: ProcessConfig, mess
 
 export interface RolledD20 extends Pick<D20Test, "kind" | "actor" | "activity" | "config" | "message"> {
   roll: D20Roll;
-  /** For an attack. Ammunition is spent after this moment. */
+  /** Only set for an attack. Its ammunition is consumed after this event. */
   attack?: AttackDetails;
-  /** The card that shows the roll. Beside another module that may come later, hold other rolls too, or never come. */
+  /**
+   * Resolves to the roll's card. With a module that merges cards, it may come later, have other rolls, or never come.
+   */
   card(): Promise<Message5e | undefined>;
 }
 
 const configsByRoll = new WeakMap<Roll, Pick<D20Test, "config" | "message">>();
 
-function tellRolled([roll]: D20Roll[], details?: object): void {
+function emitRolled([roll]: D20Roll[], details?: object): void {
   const configs = roll && configsByRoll.get(roll);
   const actor = configs && rollerOf(configs.config);
   if (!roll || !configs || !isCreature(actor)) return;
@@ -258,7 +268,9 @@ function tellRolled([roll]: D20Roll[], details?: object): void {
   });
 }
 
-/** On the roller's client, once the die has fallen, whether or not the roll is posted. Not for initiative. */
+/**
+ * Emitted on the rolling client after the die is rolled, even if the roll is not posted. Initiative has other events.
+ */
 export const d20Rolled: GameEvent<[rolled: RolledD20]> = new GameEvent(
   new Subscription((on) => {
     on(d20Confirmed, (roll, config, message) => configsByRoll.set(roll, { config, message }));
@@ -268,13 +280,13 @@ export const d20Rolled: GameEvent<[rolled: RolledD20]> = new GameEvent(
       "dnd5e.rollSkill",
       "dnd5e.rollToolCheck",
     ] as const;
-    on.hook(["dnd5e.rollAttack", ...tests], tellRolled);
+    on.hook(["dnd5e.rollAttack", ...tests], emitRolled);
   }),
   ({ actor }) => actor,
   ({ kind }) => kind,
 );
 
-/** A death save has been rolled, and the system is about to count it. `cancel` stops its count and its card. */
+/** Emitted when dnd5e is about to count a rolled death save. `cancel` stops the count and its card. */
 export const deathSaveCounting: GameEvent<[save: Stoppable & { roll: D20Roll; details: DeathSaveDetails }]> =
   new GameEvent(
     new Subscription((on) =>
@@ -289,5 +301,5 @@ export const deathSaveCounting: GameEvent<[save: Stoppable & { roll: D20Roll; de
     ({ details }) => details.subject,
   );
 
-/** On the roller's client, when a rule has rolled a posted test again. The new message stands in for the old. */
+/** Emitted on the rolling client after a rule has rerolled a posted test. */
 export const d20Rerolled = new GameEvent<[old: Message5e, replacement: Message5e]>();

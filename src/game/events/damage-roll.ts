@@ -1,95 +1,93 @@
-// The one place where rules change a damage or healing roll, in the order of `damageSteps`.
+// Rules change a damage or healing roll here, in the order of `damageSteps`.
 import { addNote } from "../../core/cards/notes";
 import { GameEvent, Subscription } from "../../core/events";
 import type { Activity, Actor5e, Message5e } from "../../dnd5e/documents";
 import { cardOf } from "../../dnd5e/roll-cards";
 import {
   activityOf,
-  rollerOf,
   type DamageRoll,
   type DialogConfig,
   type MessageConfig,
   type ProcessConfig,
-  type RollConfig,
+  rollerOf,
 } from "../../dnd5e/rolls";
 import { formulaOf, numeric, operator, operatorOf, type Term } from "../../foundry/formula";
+import { hookEvent } from "./hooks";
 import { emitStoppable, type Stoppable } from "./refusals";
 
-/** The terms between two signs of a formula. The system gives each such stretch one damage type. */
-export interface DamageTerm {
+/** The terms between two plus or minus signs of a formula. dnd5e gives each such group one damage type. */
+export interface TermGroup {
   terms: Term[];
   negative: boolean;
-  /** A critical hit adds "maximum" (of the normal dice) and "extra" (dice that only a critical has). */
+  /** A critical hit can add the "maximum" of the normal dice, and "extra" dice. */
   origin: "normal" | "maximum" | "extra";
   doubled?: boolean;
 }
 
-/** One of the rolls that make up a damage roll, such as a sword's slashing or its fire. */
+/** One of the rolls in a damage roll, such as a sword's slashing damage or its fire damage. */
 export interface DamagePart {
   roll: DamageRoll;
-  summands: DamageTerm[];
+  groups: TermGroup[];
 }
 
-export interface DamageAsked extends Stoppable {
+export interface PendingDamage extends Stoppable {
   actor: Actor5e | undefined;
   activity: Activity | undefined;
   config: ProcessConfig;
   dialog: DialogConfig;
   message: MessageConfig;
-  /** Says on the card what this rule did. */
   note(text: string): void;
 }
 
-export interface DamageInProgress extends DamageAsked {
+export interface DamageInProgress extends PendingDamage {
   parts: DamagePart[];
   critical: boolean;
 }
 
-export function damageTermsOf(terms: Term[], origin: DamageTerm["origin"] = "normal"): DamageTerm[] {
-  const damageTerms: DamageTerm[] = [{ terms: [], negative: false, origin }];
+export function termGroupsOf(terms: Term[], origin: TermGroup["origin"] = "normal"): TermGroup[] {
+  const groups: TermGroup[] = [{ terms: [], negative: false, origin }];
   for (const term of terms) {
-    const [last, sign] = [damageTerms.at(-1) as DamageTerm, operatorOf(term)];
+    const [last, sign] = [groups.at(-1) as TermGroup, operatorOf(term)];
     const previous = last.terms.at(-1);
-    // A sign straight after * or / belongs to the factor.
+    // A sign right after * or / belongs to the factor.
     if ((sign !== "+" && sign !== "-") || (previous && operatorOf(previous))) last.terms.push(term);
-    else if (previous) damageTerms.push({ terms: [], negative: sign === "-", origin });
+    else if (previous) groups.push({ terms: [], negative: sign === "-", origin });
     else last.negative = last.negative !== (sign === "-");
   }
-  return damageTerms.filter((damageTerm) => damageTerm.terms.length);
+  return groups.filter((group) => group.terms.length);
 }
 
-function termsOf(damageTerms: DamageTerm[]): Term[] {
-  const terms = damageTerms.flatMap(({ terms, negative, doubled }) => [
+function termsOf(groups: TermGroup[]): Term[] {
+  const terms = groups.flatMap(({ terms, negative, doubled }) => [
     operator(negative ? "-" : "+"),
     ...terms,
     ...(doubled ? [operator("*"), numeric(2)] : []),
   ]);
-  return damageTerms[0]?.negative === false ? terms.slice(1) : [numeric(0), ...terms];
+  return groups[0]?.negative === false ? terms.slice(1) : [numeric(0), ...terms];
 }
 
-/** A damage type written on the terms themselves, as in 1d6[fire]. */
-export function flavorOf({ terms }: DamageTerm): string | undefined {
+/** Returns a damage type that is written on the terms themselves, as in 1d6[fire]. */
+export function flavorOf({ terms }: TermGroup): string | undefined {
   const { damageTypes, healingTypes } = CONFIG.DND5E;
   return terms
     .map(({ flavor }) => flavor.toLowerCase().trim())
     .find((type) => type in damageTypes || type in healingTypes);
 }
 
-export const typeOf = (part: DamagePart, damageTerm: DamageTerm): string =>
-  flavorOf(damageTerm) ?? part.roll.options.type ?? "";
+export const typeOf = (part: DamagePart, group: TermGroup): string => flavorOf(group) ?? part.roll.options.type ?? "";
 
-export const isDamage = (part: DamagePart, damageTerm: DamageTerm): boolean =>
-  !(typeOf(part, damageTerm) in CONFIG.DND5E.healingTypes);
+export const isDamage = (part: DamagePart, group: TermGroup): boolean =>
+  !(typeOf(part, group) in CONFIG.DND5E.healingTypes);
 
-function tell<More extends object>(
-  gameEvent: GameEvent<[DamageAsked & More]>,
+function emitDamageEvent<More extends object>(
+  event: GameEvent<[PendingDamage & More]>,
   [config, dialog, message]: [ProcessConfig, DialogConfig, MessageConfig],
   more: More,
 ): boolean {
   const actor = rollerOf(config);
   const activity = activityOf(config);
   const action = (): string[] => ["damage", activity?.uuid ?? ""];
-  return emitStoppable(gameEvent, { actor, config, action }, (rule, { refuse, cancel }) => [
+  return emitStoppable(event, { actor, config, action }, (rule, { refuse, cancel }) => [
     {
       actor,
       activity,
@@ -104,52 +102,47 @@ function tell<More extends object>(
   ]);
 }
 
-/** Differs whenever the part's formula does, and is quicker to make. */
-const signatureOf = ({ summands }: DamagePart): string =>
-  summands.map(({ terms, negative, doubled }) => `${negative}${formulaOf(terms)}${!!doubled}`).join();
+/** This changes whenever the part's formula does, and is faster to build. */
+const signatureOf = ({ groups }: DamagePart): string =>
+  groups.map(({ terms, negative, doubled }) => `${negative}${formulaOf(terms)}${!!doubled}`).join();
 
-/** Has the rules change rolls that have not fallen yet. Returns whether they go ahead. */
+/** Lets the rules change rolls that are not evaluated yet. Returns false if a rule stopped them. */
 function runSteps(rolls: DamageRoll[], ...configs: [ProcessConfig, DialogConfig, MessageConfig]): boolean {
   if (!rolls.length) return true;
-  const parts = rolls.map((roll) => ({ roll, summands: damageTermsOf(roll.terms) }));
+  const parts = rolls.map((roll) => ({ roll, groups: termGroupsOf(roll.terms) }));
   const before = parts.map(signatureOf);
   const critical = rolls.some((roll) => roll.isCritical);
   const steps = Object.values(damageSteps).filter(
     (step) => step.hasListeners && (critical || step !== damageSteps.critical),
   );
-  if (!steps.every((step) => tell(step, configs, { parts, critical }))) return false;
+  if (!steps.every((step) => emitDamageEvent(step, configs, { parts, critical }))) return false;
 
-  for (const { roll, summands } of parts.filter((part, index) => signatureOf(part) !== before[index])) {
-    roll.terms = termsOf(summands);
+  for (const { roll, groups } of parts.filter((part, index) => signatureOf(part) !== before[index])) {
+    roll.terms = termsOf(groups);
     roll.resetFormula();
   }
   return true;
 }
 
-const actorOf = ({ actor }: Pick<DamageAsked, "actor">): Actor5e | undefined => actor;
+const actorOf = ({ actor }: Pick<PendingDamage, "actor">): Actor5e | undefined => actor;
 
-/** On the roller's client, before the dialog. */
-export const beforeDamage: GameEvent<[damage: DamageAsked]> = new GameEvent(
-  new Subscription((on) => on.hook("dnd5e.preRollDamage", (...configs) => tell(beforeDamage, configs, {}))),
+/** Emitted on the rolling client before the damage dialog. */
+export const beforeDamage: GameEvent<[damage: PendingDamage]> = new GameEvent(
+  new Subscription((on) => on.hook("dnd5e.preRollDamage", (...configs) => emitDamageEvent(beforeDamage, configs, {}))),
   actorOf,
   ({ activity }) => activity?.type ?? "",
 );
 
-/** The system is about to make one of the rolls. With a dialog this comes again with each change in it. */
-export const damageBuilding: GameEvent<[config: ProcessConfig, roll: RollConfig]> = new GameEvent(
-  new Subscription((on) =>
-    on.hook("dnd5e.postBuildDamageRollConfig", (config, roll) => damageBuilding.emit(config, roll)),
-  ),
-  (config) => rollerOf(config),
-);
+/** Emitted before dnd5e builds one of the rolls, and again after each change in the dialog. */
+export const damageBuilding = hookEvent("dnd5e.postBuildDamageRollConfig", (config, _roll) => rollerOf(config));
 
-export interface RolledDamage extends Pick<DamageAsked, "actor" | "activity"> {
+export interface RolledDamage extends Pick<PendingDamage, "actor" | "activity"> {
   rolls: DamageRoll[];
-  /** The card that shows the rolls. Beside another module that may come later, hold their attack too, or never come. */
+  /** Resolves to the rolls' card. See `RolledD20.card`. */
   card(): Promise<Message5e | undefined>;
 }
 
-/** On the roller's client, once the dice have fallen, whether or not they are posted. */
+/** Emitted on the rolling client after the dice are rolled, even if they are not posted. */
 export const damageRolled: GameEvent<[damage: RolledDamage]> = new GameEvent(
   new Subscription((on) =>
     on.hook("dnd5e.rollDamage", (rolls, { subject: activity } = {}) => {
@@ -160,22 +153,22 @@ export const damageRolled: GameEvent<[damage: RolledDamage]> = new GameEvent(
   actorOf,
 );
 
-const source = new Subscription(
+const subscription = new Subscription(
   (on) => on.hook("dnd5e.postDamageRollConfiguration", runSteps),
   ["CONFIG.Dice.DamageRoll.build"],
 );
-const step = (): GameEvent<[damage: DamageInProgress]> => new GameEvent(source, actorOf);
+const step = (): GameEvent<[damage: DamageInProgress]> => new GameEvent(subscription, actorOf);
 
-/** In this order, after the roll's dialog and before the dice fall. */
+/** These are emitted in this order, after the dialog and before the dice are rolled. */
 export const damageSteps = {
-  /** Dice are added, or take the place of the roll's own. */
+  /** Dice are added, or replace the roll's own. */
   replace: step(),
-  /** Only for a critical hit. */
+  /** This is only emitted for a critical hit. */
   critical: step(),
-  /** Dice are rerolled, given a floor or maximised. */
+  /** Dice are rerolled, given a minimum or maximized. */
   adjust: step(),
-  /** Dice become numbers: a potion's maximum, a minion's average. */
+  /** Dice are replaced with numbers, such as a potion's maximum or a minion's average. */
   fix: step(),
-  /** Whatever dice are left may explode. */
+  /** The remaining dice may explode. */
   explode: step(),
 };

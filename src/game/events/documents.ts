@@ -1,4 +1,3 @@
-// Documents being made, changed and deleted. The "before" moments come only on the client that does it, the others on all.
 import { GameEvent, Subscription } from "../../core/events";
 import { isCreature, type Creature, type Message5e } from "../../dnd5e/documents";
 import { messageKindOf } from "../../dnd5e/messages";
@@ -6,28 +5,27 @@ import { changesTo, type DocumentName, type Documents, type HookName } from "../
 import type { Changes } from "../../foundry/module";
 
 export interface DocumentEvent {
-  /** Empty but for an update, or the data before a creation. */
+  /** The changes of an update, or the data of a document that is about to be created. Otherwise it is empty. */
   changes: Changes;
   options: Changes;
   userId: string;
-  /** Whether this client's user did it. */
   isMine: boolean;
 }
 
 export interface PendingEvent extends DocumentEvent {
-  /** Keeps it from being stored, with no word to anyone. */
+  /** Silently cancels the operation. The "before" events are only emitted on the client that started it. */
   cancel(): void;
 }
 
 type DocumentGameEvent<Name extends DocumentName, Event> = GameEvent<[document: Documents[Name], event: Event]>;
 
-/** A listener for chat messages can ask for some kinds only. */
+/** A listener for chat messages can use `only` to pick kinds of message. */
 const selectorOf = (document: unknown): string =>
   document instanceof ChatMessage ? messageKindOf(document as Message5e) : "";
 
-const gameEvents = new Map<string, unknown>();
+const events = new Map<string, unknown>();
 
-function gameEventOf<Name extends DocumentName, Event>(hooks: HookName[]): DocumentGameEvent<Name, Event> {
+function documentEventOf<Name extends DocumentName, Event>(hooks: HookName[]): DocumentGameEvent<Name, Event> {
   const relay = (...[document, ...rest]: unknown[]): boolean => {
     const [userId, options = {}, changes = {}] = rest.reverse() as [string, Changes?, Changes?];
     let isCancelled = false;
@@ -44,21 +42,20 @@ function gameEventOf<Name extends DocumentName, Event>(hooks: HookName[]): Docum
     undefined,
     selectorOf,
   );
-  if (!gameEvents.has(hooks.join())) gameEvents.set(hooks.join(), gameEvent);
-  return gameEvents.get(hooks.join()) as DocumentGameEvent<Name, Event>;
+  if (!events.has(hooks.join())) events.set(hooks.join(), gameEvent);
+  return events.get(hooks.join()) as DocumentGameEvent<Name, Event>;
 }
 
 type Of<Event> = <Name extends DocumentName>(name: Name) => DocumentGameEvent<Name, Event>;
 
-export const beforeCreate: Of<PendingEvent> = (name) => gameEventOf([`preCreate${name}`]);
-export const beforeUpdate: Of<PendingEvent> = (name) => gameEventOf([`preUpdate${name}`]);
-export const created: Of<DocumentEvent> = (name) => gameEventOf([`create${name}`]);
-export const updated: Of<DocumentEvent> = (name) => gameEventOf([`update${name}`]);
-export const deleted: Of<DocumentEvent> = (name) => gameEventOf([`delete${name}`]);
+export const beforeCreate: Of<PendingEvent> = (name) => documentEventOf([`preCreate${name}`]);
+export const beforeUpdate: Of<PendingEvent> = (name) => documentEventOf([`preUpdate${name}`]);
+export const created: Of<DocumentEvent> = (name) => documentEventOf([`create${name}`]);
+export const updated: Of<DocumentEvent> = (name) => documentEventOf([`update${name}`]);
+export const deleted: Of<DocumentEvent> = (name) => documentEventOf([`delete${name}`]);
 
-/** Any of the three, for any of these types. */
 export const changed = <Name extends DocumentName>(...names: Name[]): DocumentGameEvent<Name, DocumentEvent> =>
-  gameEventOf(changesTo<DocumentName>(...names));
+  documentEventOf(changesTo<DocumentName>(...names));
 
 export interface StatusEvent {
   statuses: ReadonlySet<string>;
@@ -66,15 +63,15 @@ export interface StatusEvent {
   isMine: boolean;
 }
 
-/** A creature has gained or lost an effect that carries statuses. */
+/** Emitted on every client when a creature gains or loses an effect that has statuses. */
 export const statusChanged: GameEvent<[actor: Creature, event: StatusEvent]> = new GameEvent(
   new Subscription((on) => {
-    const tell =
+    const emit =
       (gained: boolean) =>
       ({ parent, statuses }: ActiveEffect.Implementation, { isMine }: DocumentEvent): void => {
         if (statuses.size && isCreature(parent)) statusChanged.emit(parent, { statuses, gained, isMine });
       };
-    on(created("ActiveEffect"), tell(true));
-    on(deleted("ActiveEffect"), tell(false));
+    on(created("ActiveEffect"), emit(true));
+    on(deleted("ActiveEffect"), emit(false));
   }),
 );

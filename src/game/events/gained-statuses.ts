@@ -1,13 +1,12 @@
-// A creature has a status that it did not have a moment ago, by whatever effect or item.
-import { isUndoUnderWay } from "../../core/consequences/undo";
+import { isUndoInProgress } from "../../core/consequences/reversing";
 import { GameEvent, Subscription } from "../../core/events";
-import { isCreature, type Creature } from "../../dnd5e/documents";
+import { type Creature, isCreature } from "../../dnd5e/documents";
 import { preparedActors } from "../../dnd5e/preparation";
 import { currentFormOf } from "../../dnd5e/transformation";
 import { changed, type DocumentEvent } from "./documents";
 import { actorPrepared } from "./preparation";
 
-/** The statuses that each creature had after its last change, by its UUID. */
+/** The statuses that each creature had after its last change, by UUID. */
 const known = new Map<string, Set<string>>();
 
 const remember = (actor: Creature): void => void known.set(actor.uuid, new Set(actor.statuses));
@@ -20,12 +19,12 @@ function compare(document: ActiveEffect.Implementation | Item.Implementation, { 
   const effects = document instanceof Item ? document.effects.contents : [document];
   const isNew = (id: string): boolean => !before?.has(id) && effects.some(({ statuses }) => statuses.has(id));
   const statuses = new Set([...actor.statuses].filter(isNew));
-  // A shape that the creature is not in only follows the one that it is in.
-  if (statuses.size && currentFormOf(actor) === actor && !(isMine && isUndoUnderWay()))
+  // A creature's other forms only mirror its current one.
+  if (statuses.size && currentFormOf(actor) === actor && !(isMine && isUndoInProgress()))
     statusGained.emit(actor, { statuses, isMine });
 }
 
-/** On every client. It does not come for a second source of a status, nor for one that Undo gives back. */
+/** Emitted on every client when a creature gains a status that it did not have. Undo does not emit it. */
 export const statusGained: GameEvent<[actor: Creature, event: { statuses: ReadonlySet<string>; isMine: boolean }]> =
   new GameEvent(
     new Subscription((on) => {

@@ -1,4 +1,3 @@
-// Initiative, by every route: a sheet's dialog, the tracker's own die, or Roll All.
 import { notesFlag, type Note } from "../../core/cards/notes";
 import { GameEvent, Subscription, type Listenable } from "../../core/events";
 import { isCreature, type Actor5e, type Creature, type Message5e } from "../../dnd5e/documents";
@@ -7,10 +6,10 @@ import type { D20Roll, RollConfig } from "../../dnd5e/rolls";
 import type { Combatant5e } from "../../foundry/combat";
 import { beforeCreate, created, type DocumentEvent } from "./documents";
 
-/** Foundry posts the card, so the notes wait for it here. */
+/** Foundry creates the initiative message itself, so the notes are kept here until it does. */
 const pendingNotes = new WeakMap<Actor5e, Note[]>();
 
-function tellBuilding(actor: Actor5e, roll: RollConfig): void {
+function emitBuilding(actor: Actor5e, roll: RollConfig): void {
   const notes: Note[] = [];
   pendingNotes.set(actor, notes);
   if (isCreature(actor))
@@ -23,23 +22,23 @@ function addNotes(message: Message5e): void {
   if (notes?.length) message.updateSource({ [notesFlag.path]: [...(notesFlag.get(message) ?? []), ...notes] });
 }
 
-/** On the roller's client, as the roll is put together. */
+/** Emitted on the rolling client while an initiative roll is built, whether from a sheet, the tracker or Roll All. */
 export const initiativeBuilding: GameEvent<
   [building: { actor: Creature; roll: RollConfig; note(text: string): void }]
 > = new GameEvent(
   new Subscription((on) => {
-    on.hook("dnd5e.preConfigureInitiative", tellBuilding);
+    on.hook("dnd5e.preConfigureInitiative", emitBuilding);
     on(beforeCreate("ChatMessage").only("other", "check"), addNotes);
   }),
   ({ actor }) => actor,
 );
 
-/** The fight need not have begun. */
+/** This also finds a combatant in a combat that has not started. */
 function combatantSpeaking({ speaker }: Message5e): Combatant5e | undefined {
-  const isIts = ({ tokenId, actorId }: Combatant5e): boolean =>
+  const isSpeaker = ({ tokenId, actorId }: Combatant5e): boolean =>
     speaker.token ? tokenId === speaker.token : actorId === speaker.actor;
   return [game.combat, ...game.combats.contents.toReversed()]
-    .map((combat) => combat?.combatants.find(isIts))
+    .map((combat) => combat?.combatants.find(isSpeaker))
     .find(Boolean);
 }
 
@@ -59,19 +58,19 @@ function initiativeOn(message: Message5e): RolledInitiative | undefined {
 function initiativeGameEvent<Event extends DocumentEvent>(
   written: Listenable<[Message5e, Event]>,
 ): GameEvent<[rolled: RolledInitiative]> {
-  const tell = (message: Message5e, { isMine }: DocumentEvent): void => {
+  const emit = (message: Message5e, { isMine }: DocumentEvent): void => {
     const rolled = isMine && initiativeOn(message);
-    if (rolled) gameEvent.emit(rolled);
+    if (rolled) event.emit(rolled);
   };
-  const gameEvent: GameEvent<[RolledInitiative]> = new GameEvent(
-    new Subscription((on) => on(written, tell)),
+  const event: GameEvent<[RolledInitiative]> = new GameEvent(
+    new Subscription((on) => on(written, emit)),
     ({ actor }) => actor,
   );
-  return gameEvent;
+  return event;
 }
 
-/** On the roller's client, as the card is about to be posted. Change it with `updateSource`. */
+/** Emitted on the rolling client before the message is created. Change it with `updateSource`. */
 export const initiativePosting = initiativeGameEvent(beforeCreate("ChatMessage").only("other", "check"));
 
-/** On the roller's client, once the result is in the tracker and its card is posted. */
+/** Emitted on the rolling client once the result is in the tracker and its message is posted. */
 export const initiativeRolled = initiativeGameEvent(created("ChatMessage").only("other", "check"));

@@ -1,4 +1,3 @@
-// Hit points on gaining a level, on the client of whoever has the advancement window open.
 import { addNote } from "../../core/cards/notes";
 import { GameEvent, Subscription } from "../../core/events";
 import type { Actor5e } from "../../dnd5e/documents";
@@ -7,9 +6,7 @@ import { renderEvent } from "./renders";
 
 export interface LevelUpRoll {
   actor: Actor5e;
-  /** A rule may change the formula. */
   roll: { formula: string };
-  /** Says on the roll's card what this rule did. */
   note(text: string): void;
 }
 

@@ -3,10 +3,10 @@ import { isCreature, isTarget, type Creature, type Target } from "../../dnd5e/do
 import { afterActorPrepared } from "../../dnd5e/preparation";
 import { applyStatChanges, watchBaseSpeeds } from "../../dnd5e/stats";
 
-/** On every client, whenever the system has worked out an actor's numbers. Listeners call `addStatChange`. */
+/** Emitted on every client whenever dnd5e has prepared an actor. Listeners call `addStatChange`. */
 export const statsGathered = new GameEvent<[actor: Target]>(undefined, (actor) => actor);
 
-/** Like `statsGathered`, once those changes have been made. Change only what is prepared. */
+/** Emitted after the stat changes have been applied. Only change prepared data here. */
 export const actorPrepared = new GameEvent<[actor: Creature]>(undefined, (actor) => actor);
 
 export function watchPreparation(): void {

@@ -1,4 +1,4 @@
-// How a rule stops something, and how the GM overrules it.
+// Lets a rule stop an action, and lets the GM allow it anyway.
 import { ApprovalCard } from "../../core/cards/approval-card";
 import type { GameEvent } from "../../core/events";
 import { findRule, type RuleId } from "../../core/rules/rule";
@@ -12,22 +12,23 @@ import { nameOf } from "../creatures/names";
 
 export interface Stoppable {
   /**
-   * Stops a player, with the reason. A GM is told it too, but goes ahead, so the GM overrules by doing it for them.
-   * With `evenForGM` it stops anyone, and the GM gets a card on which to allow it. An action that the GM has allowed
-   * is refused by no rule. Returns whether it was stopped.
+   * Stops a player and shows the reason. A GM sees the reason but is not stopped. With `evenForGM` it stops everyone,
+   * and the GM gets a card on which to allow the action. Returns true if the action was stopped.
    */
   refuse(reason: string, options?: { evenForGM?: boolean }): boolean;
-  /** Stops it with no word: for a rule that does it in another way, or has said why itself. */
+  /** Stops the action silently, for a rule that does it in another way or has shown its own message. */
   cancel(): void;
 }
 
 export interface Attempt {
   actor: Actor5e | null | undefined;
-  /** Tells this action from the actor's others, such as "use" and the ids of the item and its activity. Asked only on a refusal. */
+  /** Identifies the action, such as "use" with the ids of the item and its activity. It is only called on a refusal. */
   action?(): string[];
-  /** The system's configuration, for an action that can be stopped at several moments. An approval covers them all. */
+  /**
+   * dnd5e's configuration object, for an action that can be stopped at several events. One approval covers them all.
+   */
   config?: object;
-  /** Tries it again, once the GM has allowed it. Without it, the user is told to. */
+  /** Retries the action once the GM has allowed it. Without this, the user is told to try again. */
   again?(): unknown;
 }
 
@@ -35,24 +36,23 @@ const refusalSchema = s.object({
   /** The first rule that refused. */
   rule: s.string(),
   actor: s.string(),
-  /** Without it, the approval is for the next action that the rule refuses. */
+  /** Without an action, the approval applies to the next action that the rule refuses. */
   action: s.optional(s.string()),
   text: s.string(),
   verdict: s.optional(s.string()),
 });
 
-type Refused = s.Infer<typeof refusalSchema>;
+type RefusalData = s.Infer<typeof refusalSchema>;
 
-/** What this client was refused, by the id of the card. */
+/** The retry function for each action that was refused on this client, by card id. */
 const refused = new Map<string, Attempt["again"]>();
 
-/** What the GM has allowed this user to do once, by the id of the card. It is undefined once it is used. */
-const passes = new Map<string, Refused | undefined>();
+/** The actions that the GM has allowed once, by card id. An approval becomes undefined when it is used. */
+const approvals = new Map<string, RefusalData | undefined>();
 
-/** The actions under way that the GM has allowed. */
+/** The running actions that the GM has allowed. */
 const allowed = new WeakSet<object>();
 
-/** Whether the GM has allowed the action that the system is running with this configuration. */
 export const isApproved = (config: object): boolean => allowed.has(config);
 
 const refusalCard = new ApprovalCard({
@@ -86,44 +86,44 @@ async function askGM(rule: RuleId, reasons: string[], attempt: Attempt): Promise
   if (card?.id) refused.set(card.id, again);
 }
 
-/** The hook names who wrote the verdict, so a player cannot allow it on their own card. */
-async function takePass(message: Message5e, userId: string): Promise<void> {
+/** The hook says who made the update, so a player cannot approve their own card. */
+async function onApproval(message: Message5e, userId: string): Promise<void> {
   const { id } = message;
   const data = message.isAuthor ? refusalCard.read(message) : undefined;
-  if (!id || data?.verdict !== "allowed" || passes.has(id) || !game.users.get(userId)?.isGM) return;
+  if (!id || data?.verdict !== "allowed" || approvals.has(id) || !game.users.get(userId)?.isGM) return;
   const again = refused.get(id);
   refused.delete(id);
-  passes.set(id, data);
+  approvals.set(id, data);
   if (!again) return notify("info", t("refusal.tryAgain"));
   try {
     await again();
   } finally {
-    // If no rule refused this time, the pass must not be left for a later action.
-    passes.set(id, undefined);
+    // If no rule refused this time, the approval must not be left for a later action.
+    approvals.set(id, undefined);
   }
 }
 
 export function watchApprovals(): void {
-  listen("updateChatMessage", (message, _changes, _options, userId) => takePass(message, userId).catch(showFailure));
+  listen("updateChatMessage", (message, _changes, _options, userId) => onApproval(message, userId).catch(showFailure));
 }
 
-/** Whether the GM has allowed this action. The first refusal of it uses up the pass. */
+/** Returns true if the GM has allowed this action. The first refusal uses up the approval. */
 function isAllowed(rule: RuleId, attempt: Attempt): boolean {
   const key = attempt.config ?? attempt;
   if (allowed.has(key)) return true;
-  for (const [id, pass] of passes) {
-    if (pass?.actor !== (attempt.actor?.uuid ?? "")) continue;
-    if (pass.action ? pass.action !== actionOf(attempt) : pass.rule !== rule) continue;
-    passes.set(id, undefined);
+  for (const [id, approval] of approvals) {
+    if (approval?.actor !== (attempt.actor?.uuid ?? "")) continue;
+    if (approval.action ? approval.action !== actionOf(attempt) : approval.rule !== rule) continue;
+    approvals.set(id, undefined);
     allowed.add(key);
     return true;
   }
   return false;
 }
 
-/** Tells the rules of something that they can stop. Returns whether it goes ahead, as the system's hooks want. */
+/** Emits an event that rules can stop. Returns false if one did, which is what dnd5e's hooks expect. */
 export function emitStoppable<Args extends unknown[]>(
-  gameEvent: GameEvent<Args>,
+  event: GameEvent<Args>,
   attempt: Attempt,
   argsFor: NoInfer<(rule: RuleId, stoppable: Stoppable) => Args>,
 ): boolean {
@@ -140,11 +140,11 @@ export function emitStoppable<Args extends unknown[]>(
       if (evenForGM || !game.user.isGM) reasons.push(reason);
       return reasons.length > 0;
     };
-  // Rules without an `order` are heard last and start nothing before the action, so all their reasons can go on the
-  // card. A built-in rule may start something, such as a scroll's check, and is not told of a refused action.
+  // Own rules have no `order`. They are called last and have no side effects here, so all of their reasons can be
+  // collected. A built-in rule may start something, such as a scroll's check, so it is not called after a refusal.
   const isOver = (): boolean =>
     isCancelled || (reasons.length > 0 && (!askingRule || findRule(askingRule)?.spec.order !== undefined));
-  gameEvent.emitEach((rule) => argsFor(rule, { cancel, refuse: refuseFor(rule) }), isOver);
+  event.emitEach((rule) => argsFor(rule, { cancel, refuse: refuseFor(rule) }), isOver);
   if (askingRule && !isCancelled) askGM(askingRule, reasons, attempt).catch(showFailure);
   return !isCancelled && !reasons.length;
 }

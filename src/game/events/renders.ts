@@ -1,5 +1,5 @@
-// Moments at which a rule can add to Foundry's and the system's windows. Each render starts clean: whatever was put
-// there with `mark` before is removed first.
+// Rules add to Foundry's and dnd5e's windows in these events. Elements that were marked with `markAsAdded` are removed
+// before each one.
 import { GameEvent, Subscription } from "../../core/events";
 import type { Activity, Actor5e, Item5e } from "../../dnd5e/documents";
 import type { RestDialog } from "../../dnd5e/rests";
@@ -7,14 +7,13 @@ import type { RollDialog } from "../../dnd5e/rolls";
 import type { RenderHook } from "../../foundry/hooks";
 import { removeAdded } from "../../foundry/rerender";
 
-/** The moment at which windows that fire one of `hooks` have been drawn. */
 export function renderEvent<App extends object>(...hooks: RenderHook[]): GameEvent<[app: App, element: HTMLElement]> {
-  const draw = (app: App, element: HTMLElement): void => {
+  const onRender = (app: App, element: HTMLElement): void => {
     removeAdded(element);
-    gameEvent.emit(app, element);
+    event.emit(app, element);
   };
-  const gameEvent = new GameEvent<[App, HTMLElement]>(new Subscription((on) => on.hook(hooks, draw)));
-  return gameEvent;
+  const event = new GameEvent<[App, HTMLElement]>(new Subscription((on) => on.hook(hooks, onRender)));
+  return event;
 }
 
 export interface Sheet<Document> {
@@ -25,7 +24,6 @@ export interface Sheet<Document> {
 
 export const actorSheetRendered = renderEvent<Sheet<Actor5e>>("renderActorSheetV2");
 export const itemSheetRendered = renderEvent<Sheet<Item5e>>("renderItemSheet5e", "renderItemSheetV2");
-/** The dialogs that configure one part of an actor, such as its Armor Class. */
 export const actorConfigRendered = renderEvent<object>("renderBaseConfigSheet");
 export const restDialogRendered = renderEvent<RestDialog>("renderBaseRestDialog");
 export const rollDialogRendered = renderEvent<RollDialog>("renderRollConfigurationDialog");

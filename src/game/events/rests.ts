@@ -1,4 +1,4 @@
-// The steps of a rest, of any type, on the client of whoever rests. For a group they come for the group first.
+// The steps of a rest of any type, on the client of the user who rests. A group's rest emits them for the group first.
 import { notesFlag, type Note } from "../../core/cards/notes";
 import { GameEvent, Subscription } from "../../core/events";
 import type { RuleId } from "../../core/rules/rule";
@@ -8,7 +8,9 @@ import { emitStoppable, type Stoppable } from "./refusals";
 
 declare module "../../dnd5e/rests" {
   interface RestConfig {
-    /** The type that was asked for, once a rule has turned the rest into another. It lasts as long as that one. */
+    /**
+     * The type that the user chose, if a rule has turned the rest into another type. The rest keeps that type's length.
+     */
     askedAs?: string;
   }
 }
@@ -16,11 +18,11 @@ declare module "../../dnd5e/rests" {
 export interface Rest {
   actor: Actor5e;
   config: RestConfig;
-  /** Says on the rest's card what this rule, or the one named, did. */
+  /** Adds a note to the rest's card, by default under the listening rule's name. */
   note(text: string, rule?: RuleId): void;
 }
 
-/** Any rest that restores what a long one does counts as one. */
+/** Any rest that recovers long-rest uses counts as a long rest. */
 export const isLongRest = ({ type }: Pick<RestConfig, "type">): boolean =>
   type === "long" || !!CONFIG.DND5E.restTypes[type]?.recoverPeriods?.includes("lr");
 
@@ -36,50 +38,50 @@ const choiceKeys = new Set<string>([
   "recoverTempMax",
 ]);
 
-/** Call at the top level of a file, for a choice that a rule adds to the dialog: it then outlasts a refusal. */
+/** Registers a choice that a rule adds to the dialog, so that it is kept when a refused rest is retried. */
 export const addRestChoice = (key: keyof RestConfig): void => void choiceKeys.add(key);
 
-/** What was chosen in the dialog and nothing else, so that it can be taken from a card that a player wrote. */
+/** Returns only the dialog's choices, so that it is safe to use on data that a player wrote. */
 export const choicesIn = (config: object): Partial<RestConfig> =>
   Object.fromEntries(Object.entries(config).filter(([key, value]) => choiceKeys.has(key) && value !== undefined));
 
-/** Notes for the card that the system is about to post, by the resting actor. */
+/** The notes for the card that dnd5e is about to post, by resting actor. */
 const pendingNotes = new WeakMap<Actor5e, Note[]>();
 
-function restFor(listener: RuleId, actor: Actor5e, config: RestConfig): Rest {
-  const note = (text: string, rule = listener): void =>
+function restFor(ruleId: RuleId, actor: Actor5e, config: RestConfig): Rest {
+  const note = (text: string, rule = ruleId): void =>
     void pendingNotes.set(actor, [...(pendingNotes.get(actor) ?? []), { rule, text }]);
   return { actor, config, note };
 }
 
-/** Each rest's configuration as its caller gave it, before the rules and the dialog changed it. */
-const asCalled = new WeakMap<RestConfig, RestConfig>();
+/** Each rest's original configuration, before the rules and the dialog changed it. */
+const originalConfigs = new WeakMap<RestConfig, RestConfig>();
 
-function mayGoOn(gameEvent: GameEvent<[Rest & Stoppable]>, actor: Actor5e, config: RestConfig): boolean {
+function emitRestStep(event: GameEvent<[Rest & Stoppable]>, actor: Actor5e, config: RestConfig): boolean {
   const type = typeAskedFor(config);
   const again = (): unknown =>
-    actor.initiateRest({ request: config.request, ...asCalled.get(config), ...choicesIn(config), type });
-  return emitStoppable(gameEvent, { actor, config, again, action: () => ["rest", type] }, (rule, stoppable) => [
+    actor.initiateRest({ request: config.request, ...originalConfigs.get(config), ...choicesIn(config), type });
+  return emitStoppable(event, { actor, config, again, action: () => ["rest", type] }, (rule, stoppable) => [
     { ...restFor(rule, actor, config), ...stoppable },
   ]);
 }
 
 function ask(actor: Actor5e, config: RestConfig): boolean {
   pendingNotes.delete(actor);
-  asCalled.set(config, foundry.utils.deepClone(config));
-  return mayGoOn(restSteps.asked, actor, config);
+  originalConfigs.set(config, foundry.utils.deepClone(config));
+  return emitRestStep(restSteps.asked, actor, config);
 }
 
 function confirm(actor: Actor5e, config: RestConfig): boolean {
-  if (!mayGoOn(restSteps.confirmed, actor, config)) return false;
+  if (!emitRestStep(restSteps.confirmed, actor, config)) return false;
   restSteps.begun.emitEach((rule) => [restFor(rule, actor, config)]);
   return true;
 }
 
-const tellResult =
-  (gameEvent: GameEvent<[Rest, RestResult]>) =>
+const emitResult =
+  (event: GameEvent<[Rest, RestResult]>) =>
   (actor: Actor5e, result: RestResult, config: RestConfig): void =>
-    void gameEvent.emitEach((rule) => [restFor(rule, actor, config), result]);
+    void event.emitEach((rule) => [restFor(rule, actor, config), result]);
 
 function finishCard(message: Message5e): void {
   if (String(message.type) !== "rest") return;
@@ -89,37 +91,37 @@ function finishCard(message: Message5e): void {
   if (notes) message.updateSource({ [notesFlag.path]: notes });
 }
 
-function tellGroupRest(group: Actor5e, results: Map<Actor5e, unknown>): void {
+function emitGroupRest(group: Actor5e, results: Map<Actor5e, unknown>): void {
   const rested = [...results].filter(([, result]) => result).map(([actor]) => actor);
   restSteps.groupCompleted.emit(group, rested);
 }
 
-const source: Subscription = new Subscription(
+const subscription: Subscription = new Subscription(
   (on) => {
-    // Rest Recovery ends these hooks and finishes the rest by itself.
+    // Rest Recovery cancels these hooks and finishes the rest itself, so the rules must run before it.
     const first = { first: true };
     for (const { before, after } of [...restTypes].map(hooksOfRest)) {
       on.hook(before, ask, first);
       on.hook(after, confirm, first);
     }
-    on.hook("dnd5e.preRestCompleted", tellResult(restSteps.worked), first);
+    on.hook("dnd5e.preRestCompleted", emitResult(restSteps.worked), first);
     on.hook("preCreateChatMessage", finishCard);
-    on.hook("dnd5e.restCompleted", tellResult(restSteps.completed));
-    on.hook("dnd5e.groupRestCompleted", tellGroupRest);
+    on.hook("dnd5e.restCompleted", emitResult(restSteps.completed));
+    on.hook("dnd5e.groupRestCompleted", emitGroupRest);
   },
   ["CONFIG.DND5E.restTypes.short", "CONFIG.DND5E.restTypes.long"],
 );
 
 export const restSteps = {
-  /** Before the dialog. */
-  asked: new GameEvent<[rest: Rest & Stoppable]>(source),
-  /** After the dialog, before anything is worked out. */
-  confirmed: new GameEvent<[rest: Rest & Stoppable]>(source),
-  /** No rule has stopped it. */
-  begun: new GameEvent<[rest: Rest]>(source),
-  /** The result is worked out but not stored. Never for a group. */
-  worked: new GameEvent<[rest: Rest, result: RestResult]>(source),
-  completed: new GameEvent<[rest: Rest, result: RestResult]>(source),
-  /** With those who rested at once; none if they were sent a request. */
-  groupCompleted: new GameEvent<[group: Actor5e, rested: Actor5e[]]>(source),
+  /** Emitted before the dialog. */
+  asked: new GameEvent<[rest: Rest & Stoppable]>(subscription),
+  /** Emitted after the dialog, before anything is calculated. */
+  confirmed: new GameEvent<[rest: Rest & Stoppable]>(subscription),
+  /** Emitted if no rule has stopped the rest. */
+  begun: new GameEvent<[rest: Rest]>(subscription),
+  /** Emitted when the result is calculated but not stored. It is never emitted for a group. */
+  worked: new GameEvent<[rest: Rest, result: RestResult]>(subscription),
+  completed: new GameEvent<[rest: Rest, result: RestResult]>(subscription),
+  /** `rested` has the members who rested at once. It is empty if they were sent a request. */
+  groupCompleted: new GameEvent<[group: Actor5e, rested: Actor5e[]]>(subscription),
 };

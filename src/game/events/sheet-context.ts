@@ -1,9 +1,9 @@
 import { GameEvent, Subscription } from "../../core/events";
 import type { Item5e } from "../../dnd5e/documents";
 import type { SheetContext } from "../../dnd5e/masks";
-import type { MenuEntry } from "../../dnd5e/unidentified-sheets";
+import { hookEvent } from "./hooks";
 
-/** The sheet of an actor or an item has worked out what it will show, and has not drawn it yet. */
+/** Emitted when an actor's or item's sheet has prepared its context, before it is rendered. */
 export const sheetPrepared: GameEvent<[document: unknown, context: SheetContext, sheet: object]> = new GameEvent(
   new Subscription((on) => {
     on.hook("dnd5e.prepareSheetContext", (sheet, _part, context) => sheetPrepared.emit(sheet.document, context, sheet));
@@ -13,14 +13,10 @@ export const sheetPrepared: GameEvent<[document: unknown, context: SheetContext,
   }),
 );
 
-/** An item's context menu in an inventory is about to open. */
-export const itemMenuOpened: GameEvent<[item: Item5e, entries: MenuEntry[]]> = new GameEvent(
-  new Subscription((on) =>
-    on.hook("dnd5e.getItemContextOptions", (item, entries) => itemMenuOpened.emit(item, entries)),
-  ),
-);
+/** Emitted before an item's context menu opens in an inventory. */
+export const itemMenuOpened = hookEvent("dnd5e.getItemContextOptions");
 
-/** An inventory tests an item against its filters. `exclude` leaves it off the list. */
+/** Emitted when an inventory tests an item against its filters. */
 export const itemFiltered: GameEvent<[item: Item5e, filters: Set<string>, exclude: () => void]> = new GameEvent(
   new Subscription((on) =>
     on.hook("dnd5e.filterItem", (_sheet, item, filters) => {

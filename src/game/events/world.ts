@@ -1,15 +1,6 @@
-// What happens to the world as a whole, and to this user's view of it.
 import { GameEvent, Subscription } from "../../core/events";
 import { enqueue } from "../../core/requests";
-import type { HookArgs, HookName } from "../../foundry/hooks";
-
-/** A moment that hands a hook on as it is. */
-function hookEvent<Name extends HookName>(...names: Name[]): GameEvent<HookArgs<Name>> {
-  const gameEvent: GameEvent<HookArgs<Name>> = new GameEvent(
-    new Subscription((on) => on.hook(names, (...args) => gameEvent.emit(...args))),
-  );
-  return gameEvent;
-}
+import { hookEvent } from "./hooks";
 
 export const worldReady = hookEvent("ready");
 export const userConnected = hookEvent("userConnected");
@@ -20,17 +11,17 @@ export const tokenTargeted = hookEvent("targetToken");
 export const tokenSelected = hookEvent("controlToken");
 export const sceneControlsBuilt = hookEvent("getSceneControlButtons");
 
-/** Dice So Nice is about to throw a message's dice for this user. */
+/** Emitted when Dice So Nice is about to show a message's dice to this user. */
 export const diceThrowing = hookEvent("diceSoNiceRollStart");
 
 async function takeOver(): Promise<void> {
-  // Migrations and recovery get in line during the same hook, and what they finish may leave more to take up.
+  // Migrations and recovery are queued during the same hook, and must finish first.
   await Promise.resolve();
   await enqueue(() => undefined);
   if (game.user.isActiveGM) await gmTookOver.run();
 }
 
-/** This client has just become the one that does the GM's work, or may have: the time to take up what was left. */
+/** Emitted when this client may just have become the active GM, so that rules can finish what the last one left. */
 export const gmTookOver: GameEvent<[]> = new GameEvent(
   new Subscription((on) => on.hook(["ready", "userConnected"], takeOver)),
 );

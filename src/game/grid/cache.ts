@@ -1,20 +1,20 @@
-// Each attack asks the same few things about the map. The answers are kept until a token, a wall or a scene changes.
+// Each attack needs the same few measurements. They are cached until a token, a wall or a scene changes.
 import { Subscription } from "../../core/events";
 import { changesTo } from "../../foundry/hooks";
 
-let answers = new WeakMap<object, Map<unknown, unknown>>();
+let cache = new WeakMap<object, Map<unknown, unknown>>();
 
-const forget = (): void => void (answers = new WeakMap());
+const clear = (): void => void (cache = new WeakMap());
 
 export const sceneCache = new Subscription((on) => {
-  forget();
-  on.hook(["ready", "canvasReady", ...changesTo("Token", "Wall", "Scene")], forget, { first: true });
+  clear();
+  on.hook(["ready", "canvasReady", ...changesTo("Token", "Wall", "Scene")], clear, { first: true });
 });
 
-/** For what depends only on tokens, walls and scenes, never on an actor. `key` tells the questions about one thing apart. */
-export function cachedForScene<Answer>(about: object, key: string, workOut: () => Answer): Answer {
-  if (!sceneCache.isActive) return workOut();
-  const known = answers.get(about) ?? new Map<unknown, unknown>();
-  if (!known.has(key)) answers.set(about, known.set(key, workOut()));
-  return known.get(key) as Answer;
+/** Only cache what depends on tokens, walls and scenes, never on an actor. */
+export function cachedForScene<Result>(about: object, key: string, calculate: () => Result): Result {
+  if (!sceneCache.isActive) return calculate();
+  const known = cache.get(about) ?? new Map<unknown, unknown>();
+  if (!known.has(key)) cache.set(about, known.set(key, calculate()));
+  return known.get(key) as Result;
 }

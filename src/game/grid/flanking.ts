@@ -1,4 +1,3 @@
-// Who flanks whom, by where they stand and whether they are able to.
 import { areAdjacent, areOpposite, canSee, creaturesWithin } from "./measure";
 import { tokenIn, type Placed } from "./spaces";
 import { threatens, type Token5e } from "./tokens";
@@ -6,18 +5,16 @@ import { threatens, type Token5e } from "./tokens";
 const isAble = (placed: Placed, target: Token5e): boolean =>
   threatens(tokenIn(placed), target) && canSee(placed, target);
 
-/** The attacker's allies who stand next to the target and are able to fight it. */
+/** Returns the attacker's allies who are adjacent to the target and able to fight it. */
 export const alliesBeside = (attacker: Token5e, target: Token5e): Token5e[] =>
   creaturesWithin(target).filter((ally) => ally !== attacker && isAble(ally, target));
 
 interface Flanking {
-  /** Whether corner to opposite corner counts. */
   corners?: boolean;
-  /** The allies to choose from, where they have been found already. */
   allies?: Token5e[];
 }
 
-/** The allies with whom the attacker flanks the target. */
+/** Returns the allies that the attacker flanks the target with. */
 export function flankingAllies(
   attacker: Placed,
   target: Token5e,

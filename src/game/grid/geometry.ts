@@ -1,4 +1,4 @@
-// The arithmetic of spaces. Every length is in cells: the centres of neighbouring squares or hexes are 1 apart.
+// Geometry on plain values. Every length is in cells, so the centers of neighboring squares or hexes are 1 apart.
 
 export type Layout = "square" | "hex" | "gridless";
 
@@ -11,7 +11,7 @@ export interface Point3 extends Point {
   z: number;
 }
 
-/** A creature's space: the centres of its cells on the floor, stacked `levels` high from `bottom`. */
+/** A creature's space is the centers of its cells on the floor, stacked `levels` high from `bottom`. */
 export interface Space {
   cells: Point[];
   bottom: number;
@@ -20,15 +20,15 @@ export interface Space {
 
 const EPSILON = 1e-6;
 
-/** Off the grid, a distance counts as the nearest whole number of cells. */
+/** On a gridless scene, a distance is rounded to the nearest whole cell. */
 export const HALF_A_CELL = 0.5;
 
-/** Where spaces have no four sides, two creatures are opposite when the angle between them is at least this. */
+/** Without square spaces, two creatures are on opposite sides if the angle between them is at least this. */
 const OPPOSITE_DEGREES = { hex: 155, gridless: 140 };
 
 const steps = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 
-/** The cells of a rectangle with its top left corner at x, y. On squares, they are the nearest whole ones. */
+/** Returns the cells of a rectangle whose top left corner is at x, y. On a square grid they snap to whole cells. */
 export function rectangle(layout: Layout, { x, y, width, height }: Point & { width: number; height: number }): Point[] {
   const along = (start: number, length: number): number[] => {
     const count = Math.max(1, Math.round(length));
@@ -45,7 +45,7 @@ export function centreOf({ cells }: Space): Point {
 
 const apart = (a: Point, b: Point): number => ((a.x - b.x) ** 2 + (a.y - b.y) ** 2) ** 0.5;
 
-/** The cell of each space that is nearest to the other. */
+/** Returns the cell of each space that is closest to the other space. */
 export function nearestCells(a: Space, b: Space): [Point, Point] {
   let nearest = [a.cells[0], b.cells[0]] as [Point, Point];
   for (const from of a.cells) {
@@ -54,19 +54,19 @@ export function nearestCells(a: Space, b: Space): [Point, Point] {
   return nearest;
 }
 
-/** The height between the nearest levels of two spaces: 1 when one rests on the other. */
+/** Returns the height between the closest levels of two spaces. It is 1 if one is directly on top of the other. */
 export const heightBetween = (a: Space, b: Space): number =>
   Math.max(0, b.bottom - (a.bottom + a.levels - 1), a.bottom - (b.bottom + b.levels - 1));
 
-/** Whether two spaces meet, if only at a corner. The next ring of squares is 2 away, and that of hexes 1.73. */
+/** Corners count as touching. The next ring of squares is 2 away, and the next ring of hexes 1.73. */
 export const spacesTouch = (a: Space, b: Space): boolean =>
   Math.max(heightBetween(a, b), apart(...nearestCells(a, b))) < 1 + HALF_A_CELL - EPSILON;
 
-/** The larger of the two, plus half the smaller. */
+/** Combines a horizontal and a vertical distance as the larger plus half the smaller. */
 export const acrossHeights = (floor: number, height: number): number =>
   Math.max(floor, height) + Math.min(floor, height) / 2;
 
-/** The centres of those cubes of a space that touch another. */
+/** Returns the centers of the cubes of a space that touch another space. */
 function cubesTouching({ cells, bottom, levels }: Space, other: Space): Point3[] {
   return cells.flatMap((cell) =>
     steps(levels)
@@ -92,7 +92,7 @@ function crossesOppositeFaces(a: Point3, b: Point3, { cells, bottom, levels }: S
   return AXES.some((axis) => box[axis].every((face) => crosses(axis, face)));
 }
 
-/** The angle between two points in degrees, seen from the middle of a space, at the level nearest to theirs. */
+/** Returns the angle between two points in degrees, seen from the center of a space at the level closest to theirs. */
 function angleAround(a: Point3, b: Point3, space: Space): number {
   const z = Math.min(Math.max((a.z + b.z) / 2, space.bottom + 0.5), space.bottom + space.levels - 0.5);
   const pivot = { z, ...centreOf(space) };
@@ -102,7 +102,7 @@ function angleAround(a: Point3, b: Point3, space: Space): number {
   return lengths < EPSILON ? 0 : (Math.acos(Math.min(1, Math.max(-1, dot(a, b) / lengths))) * 180) / Math.PI;
 }
 
-/** Whether any cube of `a` and any of `b` touch `enemy` on opposite sides. Only squares have corners. */
+/** Returns true if `a` and `b` touch `enemy` on opposite sides. `corners` only matters on a square grid. */
 export function flanks(layout: Layout, a: Space, b: Space, enemy: Space, { corners = true } = {}): boolean {
   const opposite = (from: Point3, to: Point3): boolean =>
     layout === "square"
@@ -114,6 +114,5 @@ export function flanks(layout: Layout, a: Space, b: Space, enemy: Space, { corne
   return cubesTouching(a, enemy).some((from) => counts(from) && others.some((to) => opposite(from, to)));
 }
 
-/** Whether two spaces share any room. */
 export const overlaps = (a: Space, b: Space): boolean =>
   Math.max(heightBetween(a, b), apart(...nearestCells(a, b))) < 1 - EPSILON;

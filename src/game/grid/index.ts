@@ -1,4 +1,3 @@
-// Who stands where. Nothing is worked out until it is asked for.
 export * from "./flanking";
 export * from "./measure";
 export { measuring } from "./scale";

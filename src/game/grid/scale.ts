@@ -1,14 +1,12 @@
-// How long a scene's units are, and telling the GM where that is a guess.
 import { Subscription } from "../../core/events";
-import { scaleOf, type Scale } from "../../dnd5e/lengths";
+import { type Scale, scaleOf } from "../../dnd5e/lengths";
 import { notify } from "../../foundry/notify";
 import { t } from "../../foundry/text";
-import type { Scene } from "../../rules/lore/spells/noticing";
 import { sceneCache } from "./cache";
 
 const scales = new Map<string, Scale>();
 
-/** The GM hears of each guess once a session. */
+/** If the unit had to be guessed, the GM is told once after each load. */
 export function feetPerUnitOf({ grid, name }: Scene.Implementation): number {
   const { distance, units } = grid;
   const key = `${distance} ${units}`;
@@ -25,7 +23,7 @@ function readViewedScene(): void {
   if (game.ready && game.user.isGM && canvas.scene) feetPerUnitOf(canvas.scene);
 }
 
-/** Held by each rule that measures. The GM is told on viewing a scene, as the measuring may all be on players' clients. */
+/** A rule that measures retains this. It warns the GM on viewing a scene, because only players' clients may measure. */
 export const measuring = new Subscription((on) => {
   on.retain(sceneCache);
   on.hook(["ready", "canvasReady", "updateScene"], readViewedScene);

@@ -1,7 +1,5 @@
-// The space that a token takes up, where it is or where it might go.
-import type { Scene } from "../../rules/lore/spells/noticing";
 import { cachedForScene } from "./cache";
-import { rectangle, type Layout, type Point, type Space } from "./geometry";
+import { type Layout, type Point, rectangle, type Space } from "./geometry";
 import type { Token5e } from "./tokens";
 
 /** A token as if its top left corner were at another point, in pixels. */
@@ -27,7 +25,7 @@ function hexesOf(token: Token5e, { x, y }: Point): Point[] {
   return centres.map(({ x, y }) => ({ x: x / grid.size, y: y / grid.size }));
 }
 
-/** A creature is as tall as it is wide. */
+/** A creature counts as being as tall as it is wide. */
 function spaceAt(token: Token5e, at: Point): Space {
   const { size, distance } = token.parent.grid;
   const { elevation, width, height } = token._source;
@@ -45,6 +43,6 @@ export const spaceOf = (placed: Placed): Space =>
     "to" in placed ? spaceAt(placed.token, placed.to) : spaceAt(placed, placed._source),
   );
 
-/** Tells one placing from another, among those on a scene. */
+/** Returns a cache key for a token or a moved token. */
 export const placementKey = (placed: Placed): string =>
   "to" in placed ? `${placed.token.id} ${placed.to.x} ${placed.to.y}` : `${placed.id}`;

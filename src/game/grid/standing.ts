@@ -1,4 +1,3 @@
-// Where a token could go to stand next to another.
 import { centreOf, overlaps, type Point } from "./geometry";
 import { areAdjacent, isWalledOff, tokensNear } from "./measure";
 import { spaceOf, type Moved } from "./spaces";
@@ -8,14 +7,14 @@ const span = (from: number, to: number): number[] => Array.from({ length: to - f
 
 const lengthOf = ({ _source }: Token5e): number => Math.ceil(Math.max(_source.width, _source.height));
 
-/** Moves a token so that one of its points lands on another, both in cells. */
+/** Moves a token so that one of its points lands on another point. Both are in cells. */
 function shifted(token: Token5e, from: Point, to: Point): Moved {
   const { size } = token.parent.grid;
   const { x, y } = token._source;
   return { token, to: { x: x + (to.x - from.x) * size, y: y + (to.y - from.y) * size } };
 }
 
-/** On every grid space around the target. */
+/** Returns the token placed on every grid space around the target. */
 function placesAround(token: Token5e, target: Token5e): Moved[] {
   const { grid } = target.parent;
   const middle = centreOf(spaceOf(target));
@@ -30,7 +29,7 @@ function placesAround(token: Token5e, target: Token5e): Moved[] {
   );
 }
 
-/** Straight across the target from another token, and touching it. */
+/** Returns the token placed directly across the target from another token. */
 function placeAcross(token: Token5e, target: Token5e, other: Token5e): Moved[] {
   const middle = centreOf(spaceOf(target));
   const from = centreOf(spaceOf(other));
@@ -41,8 +40,8 @@ function placeAcross(token: Token5e, target: Token5e, other: Token5e): Moved[] {
 }
 
 /**
- * The places next to a target that look free to this user. Without a grid there is no end to them, so they are the
- * ones `across` from those tokens.
+ * Returns the places next to a target that look free to this user. A gridless scene has infinitely many, so there it
+ * returns those opposite the tokens in `across`.
  */
 export function placesBeside(token: Token5e, target: Token5e, across: Token5e[]): Moved[] {
   const places = target.parent.grid.isGridless

@@ -1,13 +1,10 @@
-// Tokens as creatures: whose they are, and which side they are on.
-import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
+import { type Actor5e, type Creature, isCreature } from "../../dnd5e/documents";
 import { canAct } from "../../dnd5e/statuses";
 import { formsOf } from "../../dnd5e/transformation";
 import { documentAt } from "../../foundry/lookup";
-import type { Scene } from "../../rules/lore/spells/noticing";
 import { AT_DEATHS_DOOR } from "../dying/state-machine";
 import { cachedForScene } from "./cache";
 
-/** A token on a scene. */
 export type Token5e = TokenDocument.Implementation & { parent: Scene.Implementation; uuid: string };
 
 const asToken = (token: unknown): Token5e | undefined =>
@@ -28,21 +25,20 @@ function linkedTokensOn(
   );
 }
 
-/** A creature's token: its own if unlinked, else a selected one, else its first on the viewed or the active scene. */
+/** Returns an unlinked actor's token, or else a selected one, or else the first on the viewed or the active scene. */
 export function tokenOf(actor: Actor5e | null | undefined): Token5e | undefined {
   if (!actor || actor.token) return asToken(actor?.token);
-  const tokenFor = (shape: Actor5e): unknown => {
-    const viewed = linkedTokensOn(canvas.scene, shape);
-    return viewed.find(({ object }) => object?.controlled) ?? viewed[0] ?? linkedTokensOn(game.scenes.active, shape)[0];
+  const tokenFor = (form: Actor5e): unknown => {
+    const viewed = linkedTokensOn(canvas.scene, form);
+    return viewed.find(({ object }) => object?.controlled) ?? viewed[0] ?? linkedTokensOn(game.scenes.active, form)[0];
   };
   return asToken(tokenFor(actor) ?? formsOf(actor).map(tokenFor).findLast(Boolean));
 }
 
-/** The tokens that a user has targeted. */
 export const targetedTokens = (user: User.Implementation = game.user): Token5e[] =>
   [...user.targets].flatMap(({ document }) => asToken(document) ?? []);
 
-/** Does something with one token as this user's only target, then gives them back the targets they had. */
+/** Runs `work` with one token as this user's only target, and then restores their targets. */
 export async function withTarget<Result>(token: Token5e, work: () => Promise<Result>): Promise<Result> {
   const aim = (tokens: Token5e[]): void => {
     for (const old of [...game.user.targets]) old.setTarget(false, { releaseOthers: false });
@@ -57,27 +53,27 @@ export async function withTarget<Result>(token: Token5e, work: () => Promise<Res
   }
 }
 
-/** Whether this user can see a token on the map. Foundry shows an invisible one wherever token vision is off. */
+/** Foundry shows an invisible token wherever token vision is off, so this checks the status too. */
 export function isSeen(token: Token5e): boolean {
   if (token.isOwner) return true;
   if (token.hidden || !token.object?.isVisible) return false;
   return !token.actor?.statuses.has("invisible") || token.actor.hasPlayerOwner;
 }
 
-/** 1 for the party's side, -1 for its foes (secret ones too), 0 for the neutral. */
+/** Returns 1 for friendly, -1 for hostile or secret, and 0 for neutral. */
 const sideOf = (token: Token5e): number => Math.sign(token.disposition ?? 0);
 
 export const areAllies = (a: Token5e, b: Token5e): boolean => a !== b && sideOf(a) * sideOf(b) > 0;
 
 export const areEnemies = (a: Token5e, b: Token5e): boolean => sideOf(a) * sideOf(b) < 0;
 
-/** The system marks nobody at 0 hit points, so the number counts too: only Death's Door keeps a creature up there. */
+/** dnd5e sets no status at 0 hit points, so this checks the number too. */
 export function isUp(actor: Creature): boolean {
   const { value, max } = actor.system.attributes.hp;
   return canAct(actor) && (value > 0 || !max || actor.statuses.has(AT_DEATHS_DOOR));
 }
 
-/** The dead, the incapacitated, the neutral and the hidden threaten nobody. */
+/** A token that is dead, incapacitated, neutral or hidden threatens nobody. */
 export function threatens(token: Token5e, other: Token5e): boolean {
   const actor = !token.hidden && areEnemies(token, other) ? creatureOf(token) : undefined;
   return !!actor && isUp(actor);

@@ -1,4 +1,4 @@
-// A rest moves the world's clock once for the party, whether they rest as a group or each from their own sheet.
+// A rest advances the world time once for the party, whether they rest as a group or each from their own sheet.
 import { Query, Subscription } from "../../core/events";
 import { defineRequest, requireOwner } from "../../core/requests";
 import type { On } from "../../core/rules/rule";
@@ -9,16 +9,16 @@ import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { WorldSetting } from "../../foundry/settings";
 import { restSteps, typeAskedFor } from "../events/rests";
-import { joins, stretchSchema, withRest } from "./shared-rests";
+import { joinsSeries, restSeriesSchema, withRest } from "./shared-rests";
 
 declare module "../../dnd5e/rests" {
   interface RestConfig {
-    /** Seconds that the GM lets pass before the rest begins. */
+    /** The seconds that pass before the rest begins. */
     waitFirst?: number;
   }
 }
 
-/** A rule may draw a short rest out into a night. */
+/** A rule may extend a short rest to a whole night. */
 export const NIGHT_HOURS = 8;
 
 function longestMinutes(type: string): number {
@@ -28,15 +28,15 @@ function longestMinutes(type: string): number {
 
 const keyOf = (actor: Actor5e): string => originalOf(actor).uuid ?? "";
 
-const sharedRest = new WorldSetting("sharedRest", stretchSchema, { type: "", minutes: 0, end: 0, rested: [] });
+const sharedRest = new WorldSetting("sharedRest", restSeriesSchema, { type: "", minutes: 0, end: 0, rested: [] });
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
 
-/** Answer true while a player's long rest may let the rest of the day pass first. Otherwise only a GM's may. */
+/** A rule answers true if a player's long rest may first skip the rest of the day. Otherwise only a GM's may. */
 export const playersLetDayPass = new Query<[], true>();
 
-/** Whether anything but rests has moved the clock since a world time. Less than an hour, as fights take, does not count. */
+/** Returns true if anything other than rests has advanced the clock by at least an hour since a world time. */
 export function wasClockMovedSince(time: number): boolean {
   const { end, movedAt = time } = sharedRest.value;
   return movedAt - time >= HOUR || game.time.worldTime - Math.max(end, time) >= HOUR;
@@ -48,7 +48,7 @@ const passTime = defineRequest({
     type: s.string(),
     minutes: s.number({ min: 0 }),
     rested: s.list(s.string()),
-    /** World time at the start, so that time which the system has added itself is not added again. */
+    /** The world time at the start, so that time which dnd5e has added itself is not added again. */
     since: s.number(),
     waitFirst: s.number(),
   }),
@@ -58,7 +58,7 @@ const passTime = defineRequest({
     const rest = { type, minutes, rested: rested.map((uuid) => keyOf(requireOwner(sender, creatureAt(uuid)))) };
     const last = sharedRest.value;
     const now = game.time.worldTime;
-    if (joins(last, rest, now)) {
+    if (joinsSeries(last, rest, now)) {
       if (waitFirst > 0) await game.time.advance(waitFirst);
       const end = waitFirst > 0 ? game.time.worldTime : last.end;
       return sharedRest.set({ ...last, end, rested: [...last.rested, ...rest.rested] });
@@ -72,16 +72,16 @@ const passTime = defineRequest({
   },
 });
 
-/** The GM's card that asks for a rest has moved the clock already. */
+/** If the GM's card requested the rest, that has already advanced the clock. */
 const minutesLeft = (config: RestConfig): number => (config.request?.author?.isGM ? 0 : config.duration);
 
-/** The world time at which a rest that has not been stored yet will end. */
+/** Returns the world time at which a rest that is not stored yet will end. */
 export function endOfRest(actor: Actor5e, config: RestConfig): number {
   const minutes = minutesLeft(config);
   const now = game.time.worldTime;
   const last = sharedRest.value;
   const alone = !isGroup(actor) && !config.autoRest;
-  if (!alone || !joins(last, { type: typeAskedFor(config), minutes, rested: [keyOf(actor)] }, now))
+  if (!alone || !joinsSeries(last, { type: typeAskedFor(config), minutes, rested: [keyOf(actor)] }, now))
     return now + (config.waitFirst ?? 0) + minutes * 60;
   return config.waitFirst ? now + config.waitFirst : last.end;
 }
@@ -102,11 +102,11 @@ async function finish(actor: Actor5e, rested: Actor5e[]): Promise<void> {
   });
 }
 
-/** The GM's monsters rest on their own time, and the members of a group that rests at once leave it to the group. */
+/** A monster's rest does not advance the clock. When a group rests at once, only the group's rest does. */
 const movesClock = (actor: Actor5e, config: RestConfig): boolean =>
   isGroup(actor) || (!config.autoRest && (isCharacter(actor) || actor.hasPlayerOwner));
 
-/** The types of rest that move the clock, for each rule that is on and asks for it. */
+/** The rest types that advance the clock, for each rule that asked for it. */
 const timekeepers = new Map<On, string[]>();
 
 export const restMovesClock = (type: string): boolean =>
@@ -125,7 +125,7 @@ const keepTime = new Subscription((on) => {
   });
 });
 
-/** Makes rests of these types move the clock while the rule is on. With no GM online the clock stays. */
+/** Makes these rest types advance the clock while the rule is on. With no GM online, the clock does not move. */
 export function moveClockFor(on: On, ...types: string[]): void {
   timekeepers.set(on, types);
   on.stop(() => timekeepers.delete(on));

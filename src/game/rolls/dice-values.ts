@@ -1,4 +1,3 @@
-// What a group of dice can give, with its modifiers. Plain values in and out.
 import type { Dice } from "../../foundry/formula";
 
 function amountOf({ modifiers }: Dice, name: RegExp): number | undefined {
@@ -6,7 +5,7 @@ function amountOf({ modifiers }: Dice, name: RegExp): number | undefined {
   return modifier === undefined ? undefined : Number(/\d+/.exec(modifier)?.[0] ?? 1);
 }
 
-/** How many of the dice count, and whether those are the highest. */
+/** Returns how many of the dice are kept, and whether those are the highest. */
 function kept(dice: Dice): { count: number; highest: boolean } {
   const keep = amountOf(dice, /^k[hl]?$/);
   const drop = amountOf(dice, /^d[hl]?$/);
@@ -16,17 +15,16 @@ function kept(dice: Dice): { count: number; highest: boolean } {
 
 const countsFaces = (dice: Dice): boolean => amountOf(dice, /^(cs|cf|even|odd)$/) !== undefined;
 
-/** What a die that shows `face` is worth. */
 function worthOf(dice: Dice, face: number): number {
   return Math.min(Math.max(face, amountOf(dice, /^min$/) ?? 0), amountOf(dice, /^max$/) ?? Infinity);
 }
 
-/** The most that the dice give without exploding. */
+/** Returns the highest total that the dice can give without exploding. */
 export function maximumOf(dice: Dice): number {
   return kept(dice).count * (countsFaces(dice) ? 1 : worthOf(dice, dice.faces));
 }
 
-/** The chance of each face, from 1 up, after rerolls. */
+/** Returns the probability of each face, from 1 up, after rerolls. */
 function faceChances({ faces, modifiers }: Dice): number[] {
   const all = Array.from({ length: faces }, (_, index) => index + 1);
   const match = modifiers.map((text) => /^(rr?)(?:\d*([<>=]+))?(\d*)$/.exec(text)).find(Boolean);
@@ -39,7 +37,7 @@ function faceChances({ faces, modifiers }: Dice): number[] {
   return all.map((face) => (Number(!rerolled(face)) + share) / faces);
 }
 
-/** The expected number of the `count` dice, at most `limit`, that pass a test with the given chance each. */
+/** Returns the expected number of dice, capped at `limit`, that pass a test which each passes with `chance`. */
 function expectedPasses(count: number, chance: number, limit: number): number {
   if (limit >= count) return count * chance;
   let sum = 0;
@@ -51,14 +49,14 @@ function expectedPasses(count: number, chance: number, limit: number): number {
   return sum;
 }
 
-/** The mean of the dice without exploding. */
+/** Returns the mean of the dice without exploding. */
 export function averageOf(dice: Dice): number {
   const { count, highest } = kept(dice);
   if (countsFaces(dice)) return count / 2;
   const chances = faceChances(dice);
   let total = 0;
   let atLeast = 1;
-  // Each step up from one face to the next is earned by every kept die that shows that face or more.
+  // Each step from one face to the next counts once for every kept die that shows at least that face.
   for (const [index, chance] of chances.entries()) {
     const step = worthOf(dice, index + 1) - (index ? worthOf(dice, index) : 0);
     const reaching = highest
@@ -72,15 +70,15 @@ export function averageOf(dice: Dice): number {
 
 const REROLL_LOW = /^r(?:=?1?|<=(\d+)|<(\d+))$/;
 
-/** The highest face that a modifier rerolls once, if it rerolls the low faces. */
+/** Returns the highest face that a modifier rerolls once, if it is a reroll of low faces. */
 function rerolledUpTo(modifier: string): number | undefined {
   const [match, atMost, under] = REROLL_LOW.exec(modifier) ?? [];
   return match ? Number(atMost ?? (under ? Number(under) - 1 : 1)) : undefined;
 }
 
 /**
- * The dice's modifiers, when faces up to `reroll` are rolled again once and then no die counts for less than `floor`.
- * Foundry applies modifiers from left to right. With 0, the dice keep their own reroll or floor.
+ * Returns the modifiers that reroll faces up to `reroll` once, and then count no die as less than `floor`. Foundry
+ * applies modifiers from left to right. With 0, the dice keep their own reroll or minimum.
  */
 export function modifiersWith({ faces, modifiers }: Dice, reroll: number, floor: number): string[] {
   const rerolled = Math.max(reroll, ...modifiers.map((text) => rerolledUpTo(text) ?? 0));

@@ -1,18 +1,15 @@
-// Rolling a posted d20 test again. A new card takes the place of the old one, which is marked as replaced.
+// Rerolls a posted d20 test. A new card replaces the old one, which is marked as replaced.
 import { withNotes } from "../../core/cards/notes";
 import { Consequence } from "../../core/consequences/consequence";
 import { consequenceFlag } from "../../core/consequences/record";
 import { replacedByFlag } from "../../dnd5e/attack-cards";
 import type { Message5e } from "../../dnd5e/documents";
-import { d20Of, dataInPlaceOf, rollAgain } from "../../dnd5e/rerolls";
+import { d20Of, replacementData, rollAgain } from "../../dnd5e/rerolls";
 import type { D20Roll } from "../../dnd5e/rolls";
 import type { Changes } from "../../foundry/module";
 import { d20Rerolled } from "../events/d20";
 
-/**
- * Makes the new card the consequence's own, and returns the id that it will have. `roll` is JSON, `text` is the rule's
- * note on the card, and `changes` is further message data.
- */
+/** Plans the new card and returns its id. `roll` is JSON, `text` is the rule's note, and `changes` is message data. */
 export function planReroll(
   consequence: Consequence,
   old: Message5e,
@@ -21,14 +18,14 @@ export function planReroll(
   changes: Changes = {},
 ): string {
   const rule = consequence.rule ?? "";
-  // An Undo that the old card carries stays with the old card.
-  const data = dataInPlaceOf(old, roll, { ...withNotes(old, [{ rule, text }]), ...changes });
+  // The old card keeps its own Undo record.
+  const data = replacementData(old, roll, { ...withNotes(old, [{ rule, text }]), ...changes });
   foundry.utils.deleteProperty(data, consequenceFlag.path);
   consequence.afterCommit(() => old.isOwner && replacedByFlag.set(old, rule));
   return consequence.postMessage(data);
 }
 
-/** Rolls on this client, has `post` post the new card and return its id, and then tells the rules. */
+/** Rolls on this client, calls `post` to post the new card and return its id, and then emits `d20Rerolled`. */
 export async function rerollCard(
   old: Message5e,
   post: (roll: string, first: D20Roll) => Promise<string>,

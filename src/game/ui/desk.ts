@@ -1,44 +1,41 @@
-// What rules put on the GM's desk. It is drawn again whenever an actor, user, message, scene or setting changes.
+// Rules add to the GM's desk with these events. It re-renders when an actor, user, message, scene or setting changes.
 import { GameEvent } from "../../core/events";
 import type { Creature } from "../../dnd5e/documents";
 
-/** Something about one character. The party's table shows it in a few words; the GM changes it in the row's fold. */
-export type DeskCell = CellWords & (Count | YesOrNo | Text);
+/** A value about one character. The party table shows a summary, and the GM edits it in the expanded row. */
+export type DeskCell = CellBase & (CountCell | BooleanCell | TextCell);
 
-interface CellWords {
+interface CellBase {
   id: string;
   label: string;
-  /** The heading that it stands under, shared with any cell that has the same. Without it, "Condition". */
+  /** The heading that it is shown under, which cells can share. The default is "Condition". */
   column?: string;
-  /** The few words; empty for none. By default its label with a number above 0, its label for a yes, or its text. */
+  /** The summary. By default it is the label with a number above 0, the label for a yes, or the text. */
   glance?: string;
-  /** It wants the GM's eye. */
+  /** The cell is highlighted as a warning. */
   isBad?: boolean;
 }
 
-interface Count {
+interface CountCell {
   kind?: "count";
   value: number;
   max?: number;
-  /** Called with a whole number from 0 to `max`. */
+  /** This is called with a whole number from 0 to `max`. */
   set(value: number): unknown;
 }
 
-interface YesOrNo {
+interface BooleanCell {
   kind: "yes-or-no";
   value: boolean;
   set(value: boolean): unknown;
 }
 
-interface Text {
+interface TextCell {
   kind: "text";
   value: string;
 }
 
 export const deskCells = new GameEvent<[actor: Creature, add: (cell: DeskCell) => void]>();
 
-/**
- * A rule's own section, on a tab with its name: an element whose controls are bound already. With `isFirst`, for what
- * is wanted every session, the desk opens on it.
- */
-export const deskSections = new GameEvent<[add: (section: HTMLElement, placing?: { isFirst: boolean }) => void]>();
+/** A rule adds its own tab as an element whose controls are already bound. With `isFirst`, the desk opens on it. */
+export const deskSections = new GameEvent<[add: (section: HTMLElement, options?: { isFirst: boolean }) => void]>();

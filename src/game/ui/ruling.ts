@@ -6,7 +6,7 @@ import { markAsAdded } from "../../foundry/rerender";
 import { beforeItemCard } from "../events/activities";
 import { itemSheetRendered } from "../events/renders";
 
-/** Shows a ruling on the sheet and the chat card of each item that it is about. */
+/** Shows a note on the sheet and the chat card of each matching item. */
 export function showRuling(on: On, isAbout: (item: Item5e) => boolean, note: Note): void {
   on(itemSheetRendered, ({ document }, sheet) => {
     if (!isAbout(document)) return;

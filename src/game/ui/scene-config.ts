@@ -1,4 +1,4 @@
-// What rules ask about a scene, in its own configuration window. The window saves the answers with its own fields.
+// Adds rules' checkboxes to a scene's configuration window, which saves them with its own fields.
 import { GameEvent, Subscription } from "../../core/events";
 import type { Flag } from "../../foundry/flags";
 import { MountPoint } from "../../foundry/mount-points";
@@ -6,7 +6,6 @@ import { openWindows } from "../../foundry/open-windows";
 import { markAsAdded, patchOnRerender, removeAdded } from "../../foundry/rerender";
 import { template } from "../../foundry/templates";
 
-/** A checkbox for one of the scene's flags. */
 export interface SceneSwitch {
   flag: Flag<boolean>;
   label: string;
@@ -17,10 +16,10 @@ const FOOTER = new MountPoint("sceneFooter", ".form-footer");
 
 const switchesTemplate = template("table/scene-switches");
 
-function drawSwitches({ id, document: scene, element: form }: foundry.applications.sheets.SceneConfig): void {
+function renderSwitches({ id, document: scene, element: form }: foundry.applications.sheets.SceneConfig): void {
   const switches: object[] = [];
   const add = ({ flag, label, hint }: SceneSwitch): void => {
-    // A render of some other part of the window must not undo a tick that has not been saved yet.
+    // Rendering another part of the window must not reset a checkbox that is not saved yet.
     const shown = form.querySelector<HTMLInputElement>(`[name="${flag.path}"]`);
     switches.push({
       id: `${id}-${flag.key}`,
@@ -36,13 +35,13 @@ function drawSwitches({ id, document: scene, element: form }: foundry.applicatio
   const fieldset = markAsAdded(switchesTemplate({ switches }));
   const tab = form.querySelector('.tab[data-tab="basics"]');
   if (tab) tab.append(fieldset);
-  else FOOTER.putBefore(form, fieldset);
+  else FOOTER.insertBefore(form, fieldset);
 }
 
 export const sceneSwitches: GameEvent<[add: (field: SceneSwitch) => void]> = new GameEvent(
   new Subscription(({ hook }) =>
-    hook("renderSceneConfig", (form: foundry.applications.sheets.SceneConfig) => drawSwitches(form)),
+    hook("renderSceneConfig", (form: foundry.applications.sheets.SceneConfig) => renderSwitches(form)),
   ),
 );
 
-patchOnRerender(() => openWindows(foundry.applications.sheets.SceneConfig).forEach(drawSwitches));
+patchOnRerender(() => openWindows(foundry.applications.sheets.SceneConfig).forEach(renderSwitches));

@@ -1,5 +1,5 @@
-// What rules offer on a creature's sheet: one row of small buttons and badges, with a menu for the rest, and the same buttons in the window's
-// menu, which every sheet has whatever its markup.
+// The sheet bar is a row of rules' buttons and badges on a creature's sheet, with a menu for those that do not fit. The
+// buttons are also in the window's header menu, which every sheet has.
 import { GameEvent, Subscription } from "../../core/events";
 import { ruleName, type RuleId } from "../../core/rules/rule";
 import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
@@ -14,33 +14,29 @@ import { template } from "../../foundry/templates";
 import type { Sheet } from "../events/renders";
 
 export interface BarEntry {
-  /** For `data-entry`, by which tests and styles find it. */
   id: string;
-  /** A Font Awesome name, such as "fa-dice-d20". */
   icon: string;
   label: string;
-  /** The tooltip, after the rule's name. */
   hint?: string;
-  /** For a switch: whether it is on. */
   pressed?: boolean;
-  /** It cannot be used now, and looks so. A click still runs it, so that it can say why. */
+  /** The button looks disabled, but a click still runs it so that it can explain why. */
   isSpent?: boolean;
   /**
-   * The bar has one row, for what the creature can do now. "first" is for what is pressing, and "menu" for what is
-   * seldom wanted or cannot be done now. The user's own pins count for more.
+   * "first" puts an urgent entry at the start of the row, and "menu" keeps one out of it. The user's pins override
+   * this.
    */
   place?: "first" | "menu";
-  /** Without it the entry is a badge. */
+  /** Without `run`, the entry is a badge. */
   run?(): unknown;
 }
 
-/** In letters, as the system's sheet has room for them at its usual size. */
+/** Widths are in characters. This many fit on dnd5e's sheet at its default size. */
 const ROW_WIDTH = 80;
 const ICON_AND_PADDING = 7;
 
 const widthOf = ({ label }: BarEntry): number => label.length + ICON_AND_PADDING;
 
-/** On a user: by entry id, whether it is pinned to the row or hidden from it. */
+/** A user's choice for each entry id: true pins it to the row, and false moves it to the menu. */
 const pinsFlag = new Flag("barPins", s.record(s.boolean()), { asText: true });
 
 const barTemplate = template("table/sheet-bar");
@@ -52,7 +48,7 @@ function entriesFor(actor: Actor5e): (BarEntry & { rule: RuleId })[] {
   return entries;
 }
 
-/** The ids of the entries in the row: what is pinned or pressing, and then the others while there is room. */
+/** Returns the ids of the entries in the row: the pinned and urgent ones, and then the others while they fit. */
 function idsInRow(entries: BarEntry[]): string[] {
   const pins = pinsFlag.get(game.user) ?? {};
   const row = entries.filter(({ id, place }) => pins[id] ?? place === "first");
@@ -64,7 +60,7 @@ function idsInRow(entries: BarEntry[]): string[] {
   return row.map(({ id }) => id);
 }
 
-const pressingFirst = (a: BarEntry, b: BarEntry): number => Number(b.place === "first") - Number(a.place === "first");
+const urgentFirst = (a: BarEntry, b: BarEntry): number => Number(b.place === "first") - Number(a.place === "first");
 
 async function pin(box: HTMLElement): Promise<void> {
   await pinsFlag.set(game.user, { ...pinsFlag.get(game.user), [dataOf(box, "pin")]: isChecked(box) });
@@ -78,13 +74,13 @@ async function unpinAll(): Promise<void> {
 
 export function rerenderBars(): void {
   for (const sheet of openWindows(foundry.applications.sheets.ActorSheetV2))
-    if (sheet.element.querySelector(".hr-sheet-bar")) drawBar(sheet.document, sheet.element);
+    if (sheet.element.querySelector(".hr-sheet-bar")) renderBar(sheet.document, sheet.element);
 }
 
-function drawBar(actor: Actor5e, sheet: HTMLElement): void {
+function renderBar(actor: Actor5e, sheet: HTMLElement): void {
   const isOpen = !!sheet.querySelector(".hr-sheet-bar details[open]");
   sheet.querySelector(".hr-sheet-bar")?.remove();
-  const entries = entriesFor(actor).sort(pressingFirst);
+  const entries = entriesFor(actor).sort(urgentFirst);
   if (!entries.length) return;
   const inRow = idsInRow(entries);
   const view = entries.map((entry) => ({
@@ -109,7 +105,7 @@ function drawBar(actor: Actor5e, sheet: HTMLElement): void {
 
 function addMenuEntries({ document }: Sheet<Actor5e>, controls: object[]): void {
   for (const { id, icon, label, run } of entriesFor(document)) {
-    // The menu may be older than the bar, so the entry is looked up afresh.
+    // The menu may be older than the bar, so the entry is looked up again.
     const current = async (): Promise<unknown> =>
       entriesFor(document)
         .find((entry) => entry.id === id)
@@ -124,12 +120,12 @@ function addMenuEntries({ document }: Sheet<Actor5e>, controls: object[]): void 
   }
 }
 
-/** The sheet of a creature that this user owns is being drawn. */
+/** Emitted when the sheet of a creature that this user owns is rendered. */
 export const sheetBar: GameEvent<[actor: Creature, add: (entry: BarEntry) => void]> = new GameEvent(
   new Subscription(({ hook }) => {
-    // After the rules' own additions, which begin by clearing the sheet of ours.
+    // This hook fires after `actorSheetRendered`, which removes everything that the module added.
     hook("renderDocumentSheetV2", (sheet: Sheet<Actor5e>, element: HTMLElement) => {
-      if (isCreature(sheet.document)) drawBar(sheet.document, element);
+      if (isCreature(sheet.document)) renderBar(sheet.document, element);
     });
     hook("getHeaderControlsActorSheetV2", addMenuEntries);
   }),

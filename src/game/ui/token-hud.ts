@@ -1,15 +1,13 @@
-// Switches on a token's HUD. Add them when `tokenHudRendered` is heard.
+// Toggle buttons on the token HUD. Add them in a `tokenHudRendered` listener.
 import { bindActions } from "../../foundry/actions";
 import { MountPoint } from "../../foundry/mount-points";
 import { markAsAdded } from "../../foundry/rerender";
 import { template } from "../../foundry/templates";
 
 export interface HudSwitch {
-  /** For `data-entry`, by which tests and styles find it. */
   id: string;
-  /** A Font Awesome name, such as "fa-reply". */
   icon: string;
-  /** Asked again after each click. */
+  /** This is called again after each click. */
   state(): { label: string; pressed: boolean; icon?: string };
   run(): unknown;
 }
@@ -18,10 +16,10 @@ const COLUMN = new MountPoint("hudColumn", ".col.left");
 
 const switchTemplate = template("table/hud-switch");
 
-function draw(entry: HudSwitch): HTMLElement {
+function render(entry: HudSwitch): HTMLElement {
   const run = async (control: HTMLElement): Promise<void> => {
     await entry.run();
-    const [next, focused] = [draw(entry), control.matches(":focus")];
+    const [next, focused] = [render(entry), control.matches(":focus")];
     control.replaceWith(next);
     if (focused) next.focus();
   };
@@ -29,5 +27,5 @@ function draw(entry: HudSwitch): HTMLElement {
 }
 
 export function addHudSwitch(hud: HTMLElement, entry: HudSwitch): void {
-  COLUMN.holder(hud).append(draw(entry));
+  COLUMN.container(hud).append(render(entry));
 }

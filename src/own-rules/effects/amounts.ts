@@ -1,4 +1,3 @@
-// Effects that change a number: exhaustion, hit points, inspiration, coin, charges, initiative, or the rule's own count.
 import { isCreature } from "../../dnd5e/documents";
 import { isItem, nameOfReference } from "../../dnd5e/item-references";
 import { refuse } from "../../foundry/notify";
@@ -19,17 +18,17 @@ import {
 import { addTimedExhaustion, releaseTimedExhaustion } from "../../game/actions/timed-effects";
 import { actionRecord } from "../../game/combat/turn-record";
 import { nameAndAudienceOf } from "../../game/creatures/names";
-import { labelsOf, named, statuses } from "../choices";
+import { labelsOf, labelsFromStrings, statuses } from "../choices";
 import { countdownOf, planCountdown } from "../counts";
 import { defineEffect, type Checking, type Planning } from "../vocabulary";
-import { amountsFor, targetFor, who, whom, type Recipient } from "./recipients";
+import { amountsFor, targetFor, who, recipientsOf, type Recipient } from "./recipients";
 
-/** Beyond any roll, so that those who go first or last keep their order among themselves. */
+/** This is larger than any roll, so that those who are moved first or last keep their order among themselves. */
 const OUT_OF_REACH = 100;
 
 const formula = (initial: string) => ({ type: "formula", initial, required: true }) as const;
 
-/** Also for the status, which stands for one level. */
+/** This is also used for the exhaustion status, which counts as one level. */
 export function planExhaustion(planning: Planning, { actor, name }: Recipient, wanted: number, until: string): void {
   const { rule, consequence, say } = planning;
   if (wanted > 0 && !canBeExhausted(actor)) return say(t("own.done.immune", { name, what: statuses().exhaustion }));
@@ -42,7 +41,7 @@ export function planExhaustion(planning: Planning, { actor, name }: Recipient, w
 }
 
 function planInspiration({ points, who: chosen }: { points: number; who: string }, planning: Checking): void {
-  for (const { actor, name } of whom(chosen, planning)) {
+  for (const { actor, name } of recipientsOf(chosen, planning)) {
     const change = isCreature(actor) ? changeInspiration(planning.consequence, actor, points) : 0;
     if (change) planning.say(t("own.done.inspiration", { name, points: signed(change) }));
   }
@@ -76,15 +75,19 @@ export const AMOUNT_EFFECTS = [
     id: "exhaustion",
     fields: {
       levels: { type: "number", initial: 1, min: -6, max: 6 },
-      until: { type: "choice", initial: "removed", choices: named("until", ["removed", "short-rest", "long-rest"]) },
+      until: {
+        type: "choice",
+        initial: "removed",
+        choices: labelsFromStrings("until", ["removed", "short-rest", "long-rest"]),
+      },
       who,
     },
-    words: ({ levels, until }) => ({
+    textData: ({ levels, until }) => ({
       levels: signed(levels),
       until: until === "removed" ? "" : t(`own.until.${until}`),
     }),
     plan({ levels, until, who: chosen }, planning) {
-      for (const one of whom(chosen, planning)) planExhaustion(planning, one, levels, until);
+      for (const one of recipientsOf(chosen, planning)) planExhaustion(planning, one, levels, until);
     },
   }),
   defineEffect({
@@ -98,7 +101,9 @@ export const AMOUNT_EFFECTS = [
       },
       who,
     },
-    words: ({ type }) => ({ type: type === "none" ? "" : `${CONFIG.DND5E.damageTypes[type]?.label.toLowerCase()} ` }),
+    textData: ({ type }) => ({
+      type: type === "none" ? "" : `${CONFIG.DND5E.damageTypes[type]?.label.toLowerCase()} `,
+    }),
     async plan({ formula: dice, type, who: chosen }, planning) {
       for (const { actor, name, amount: rolled } of await amountsFor(dice, chosen, planning)) {
         const amount = applyDamage(planning.consequence, actor, rolled, type === "none" ? undefined : type);
@@ -129,7 +134,7 @@ export const AMOUNT_EFFECTS = [
   defineEffect({
     id: "inspiration",
     fields: { points: { type: "number", initial: 1, min: -10, max: 10 }, who },
-    words: ({ points }) => ({ points: signed(points) }),
+    textData: ({ points }) => ({ points: signed(points) }),
     check: planInspiration,
     plan: planInspiration,
   }),
@@ -141,7 +146,7 @@ export const AMOUNT_EFFECTS = [
       who,
     },
     check({ formula: amount, coin, who: chosen }, checking) {
-      for (const one of whom(chosen, checking))
+      for (const one of recipientsOf(chosen, checking))
         planCoin(checking, one, checking.lowest(amount, targetFor(chosen, one)), coin);
     },
     async plan({ formula: amount, coin, who: chosen }, planning) {
@@ -154,17 +159,17 @@ export const AMOUNT_EFFECTS = [
       item: { type: "item", initial: "", required: true },
       amount: { type: "number", initial: -1, min: -100, max: 100 },
     },
-    words: ({ amount }) => ({ amount: signed(amount) }),
+    textData: ({ amount }) => ({ amount: signed(amount) }),
     check: planCharges,
     plan: planCharges,
   }),
   defineEffect({
     id: "initiative",
     fields: {
-      place: { type: "choice", initial: "first", choices: named("places", ["first", "last", "moved"]) },
+      place: { type: "choice", initial: "first", choices: labelsFromStrings("places", ["first", "last", "moved"]) },
       formula: { type: "formula", initial: "0" },
     },
-    words: ({ place, formula: by }) => ({
+    textData: ({ place, formula: by }) => ({
       place: place === "moved" ? t("own.movedBy", { by }) : t(`own.places.${place}`),
     }),
     start: (on) => on.retain(actionRecord),

@@ -1,4 +1,3 @@
-// Rolling a posted test again. The new card stands in for the old.
 import { Consequence } from "../../core/consequences/consequence";
 import { replacedByFlag } from "../../dnd5e/attack-cards";
 import { t } from "../../foundry/text";

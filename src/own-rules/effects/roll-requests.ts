@@ -1,10 +1,9 @@
-// Effects that leave the outcome to more dice: a roll that is asked for, and a roll table.
 import { enqueue } from "../../core/requests";
 import { runGuarded } from "../../core/rules/errors";
-import { findRule, ruleName, type On } from "../../core/rules/rule";
-import { creatureAt, isCreature, targetAt } from "../../dnd5e/documents";
+import { findRule, type On, ruleName } from "../../core/rules/rule";
+import { isCreature, targetAt } from "../../dnd5e/documents";
 import { describeTest, type Test } from "../../dnd5e/tests";
-import { currentFormOf, originalOf } from "../../dnd5e/transformation";
+import { currentFormAt, currentFormOf, originalOf } from "../../dnd5e/transformation";
 import type { Flagged } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
 import { rollOnTable } from "../../foundry/roll-tables";
@@ -20,7 +19,7 @@ import { planEffects } from "../planning";
 import { defineEffect } from "../vocabulary";
 import { amountsFor, who } from "./recipients";
 
-/** "save:con", "check:str", "skill:per", or a bare "d20". */
+/** A choice is "save:con", "check:str", "skill:per" or just "d20". */
 function testOf(choice: string): Test {
   const [kind, id = ""] = choice.split(":");
   if (kind === "skill") return { kind, skill: id };
@@ -37,9 +36,9 @@ function tests(): Record<string, string> {
   return Object.fromEntries(choices.map((choice) => [choice, describeTest(testOf(choice))]));
 }
 
-const askedSchema = s.object({
+const requestDataSchema = s.object({
   rule: s.string(),
-  /** The rule as it was then. Once it has been rewritten, `place` may mean something else. */
+  /** The rule's revision when it asked. If the rule has been edited since, `place` may point at something else. */
   revision: s.optional(s.string()),
   place: s.string(),
   dc: s.number(),
@@ -50,12 +49,12 @@ const askedSchema = s.object({
   chain: s.optional(s.list(s.string())),
 });
 
-const askedRoll = new RollRequestType({
+const ruleRoll = new RollRequestType({
   name: "ruleRoll",
-  schema: askedSchema,
+  schema: requestDataSchema,
   rule: ({ rule }) => rule,
   async answered({ revision, place, dc, chain = [], ...asked }, { total }, _roller, consequence) {
-    const actor = currentFormOf(creatureAt(asked.actor) ?? refuse("request.gone"));
+    const actor = currentFormAt(asked.actor) ?? refuse("request.gone");
     if (revision !== findRule(asked.rule)?.spec.revision) refuse("ask.closed");
     const targets = asked.targets.flatMap((uuid) => targetAt(uuid) ?? []).map(currentFormOf);
     const subject = { ...asked, actor, targets, chain, consequence, combatant: combatantOf(actor) };
@@ -63,19 +62,19 @@ const askedRoll = new RollRequestType({
   },
 });
 
-/** The rules that have led to a roll, if a rule asked for it. Takes the roll's card, or the data for it. */
-export const chainBehind = (roll: Flagged | undefined): string[] | undefined => askedRoll.behind(roll)?.chain;
+/** Returns the rules that led to a roll, if a rule requested it. */
+export const chainOfRoll = (roll: Flagged | undefined): string[] | undefined => ruleRoll.dataForRoll(roll)?.chain;
 
-function requireAsker(): void {
+function requireActiveGM(): void {
   if (!game.users.activeGM) refuse("request.noGM");
 }
 
-/** Nobody should roll for a question whose rule has been rewritten or deleted. */
-function withdrawWhenMoot(on: On, rule: string): void {
-  const isOutdated = (asked: s.Infer<typeof askedSchema>): boolean =>
+/** Withdraws a rule's open roll requests when it is edited or deleted. */
+function withdrawWhenOutdated(on: On, rule: string): void {
+  const isOutdated = (asked: s.Infer<typeof requestDataSchema>): boolean =>
     asked.rule === rule && asked.revision !== findRule(rule)?.spec.revision;
   on.stop(() => {
-    if (game.user.isActiveGM) runGuarded(rule, () => enqueue(() => askedRoll.withdraw(isOutdated)));
+    if (game.user.isActiveGM) runGuarded(rule, () => enqueue(() => ruleRoll.withdraw(isOutdated)));
   });
 }
 
@@ -89,14 +88,14 @@ export const ASKING_EFFECTS = [
       pass: { type: "effects" },
       fail: { type: "effects" },
     },
-    start: withdrawWhenMoot,
-    check: requireAsker,
+    start: withdrawWhenOutdated,
+    check: requireActiveGM,
     async plan({ roll, dc: formula, who: chosen }, planning) {
-      requireAsker();
+      requireActiveGM();
       const { rule, place, isSecret, itemValues, chain, consequence } = planning;
       for (const { actor, name, amount: dc } of await amountsFor(formula, chosen, planning)) {
         if (!isCreature(actor)) continue;
-        // A shape's actor may be gone by the time of the answer.
+        // A form's actor may be deleted before the answer comes, so the original actor is stored.
         const targets = (chosen === "target" ? [actor] : planning.targets).map((each) => originalOf(each).uuid);
         const data = {
           rule,
@@ -109,23 +108,23 @@ export const ASKING_EFFECTS = [
           actor: originalOf(planning.actor).uuid,
           revision: findRule(rule)?.spec.revision,
         };
-        const question = {
+        const request = {
           data,
           who: originalOf(actor),
           test: testOf(roll),
           prompt: t("own.done.asks", { name, rule: ruleName(rule) }),
-          // A DC that comes from the target would give its numbers away.
+          // A DC that is calculated from the target would reveal its statistics.
           dc: usesTarget(formula) ? undefined : dc,
           audience: isSecret || audienceOf(actor).length ? ("gm" as const) : ("all" as const),
         };
-        askedRoll.planRequest(consequence, question, { tells: true });
+        ruleRoll.planRequest(consequence, request, { isMainCard: true });
       }
     },
   }),
   defineEffect({
     id: "table",
     fields: { table: { type: "document", documentName: "RollTable", initial: "", required: true } },
-    lacks: ({ table }) => (findLinked("RollTable", table) ? undefined : t("own.lacks.table", { table })),
+    missingDocument: ({ table }) => (findLinked("RollTable", table) ? undefined : t("own.lacks.table", { table })),
     async plan({ table: reference }, { consequence, say }) {
       const table: unknown = await fromUuid(findLinked("RollTable", reference)?.uuid ?? "");
       if (!(table instanceof RollTable)) refuse("own.lacks.table", { table: reference });

@@ -1,6 +1,5 @@
-// Effects on the roll or the use that set the rule off.
 import { ruleName } from "../../core/rules/rule";
-import { restateMaterials, spareMaterials } from "../../dnd5e/spell-use";
+import { setMaterials, spareMaterials } from "../../dnd5e/spell-use";
 import { t } from "../../foundry/text";
 import { nameOf } from "../../game/creatures/names";
 import { damageTypes } from "../choices";
@@ -8,7 +7,7 @@ import { defineEffect } from "../vocabulary";
 
 type Named = Parameters<typeof nameOf>[0];
 
-/** A note may name the creature and its target, and is then made for each target. */
+/** A note that contains "{target}" is repeated for each target. */
 function notesFrom(text: string, self: Named, targets: Named[] = []): string[] {
   const about = text.includes("{target}") && targets.length ? targets : [undefined];
   return about.map((target) =>
@@ -52,7 +51,7 @@ export const ROLL_EFFECTS = [
         choices: () => ({ any: t("own.anyType"), ...damageTypes() }),
       },
     },
-    words: ({ type }) => ({ type: type === "any" ? "" : `${damageTypes()[type]?.toLowerCase()} ` }),
+    textData: ({ type }) => ({ type: type === "any" ? "" : `${damageTypes()[type]?.toLowerCase()} ` }),
     change: ({ type }, { roll }, { reason }) => roll?.maximise?.(reason, type === "any" ? undefined : type),
   }),
   defineEffect({
@@ -68,7 +67,7 @@ export const ROLL_EFFECTS = [
     change({ materials, gold }, { changeUse }) {
       changeUse?.(({ activity, usage }) => {
         spareMaterials(activity, usage);
-        if (materials) restateMaterials(activity, { value: materials, cost: gold, consumed: false });
+        if (materials) setMaterials(activity, { value: materials, cost: gold, consumed: false });
       });
     },
   }),

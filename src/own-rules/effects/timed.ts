@@ -1,4 +1,3 @@
-// Effects that last: a status, an effect from one of the world's items, a changed number, advantage on rolls to come.
 import { ruleName } from "../../core/rules/rule";
 import { addStatChange, STAT_CHANGES, STATS, type StatChange } from "../../dnd5e/stats";
 import { copyOfEffect, statusData } from "../../dnd5e/world-effects";
@@ -7,22 +6,22 @@ import type { Changes } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { addStatus, exhaustionAfter, removeStatus, resistsStatus, STATE_STATUSES } from "../../game/actions";
-import { addTimedEffect, ENDS, type Timed } from "../../game/actions/timed-effects";
+import { addTimedEffect, ENDS, type TimedData } from "../../game/actions/timed-effects";
 import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
-import { named, statuses } from "../choices";
-import { keepEdges, keepStats, TESTS } from "../expiry";
+import { labelsFromStrings, statuses } from "../choices";
+import { applyAdvantageEffects, applyStatEffects, TESTS } from "../expiry";
 import { lowestResult } from "../formulas";
 import { findLinked } from "../links";
 import { givenAtFlag, positionOf } from "../refunds";
 import { defineEffect, type EffectField, type Planning } from "../vocabulary";
 import { planExhaustion } from "./amounts";
-import { targetFor, who, whom, type Recipient } from "./recipients";
+import { targetFor, who, recipientsOf, type Recipient } from "./recipients";
 
 const until = {
   type: "choice",
   initial: "next-turn",
   needs: ["event"],
-  choices: named("until", ENDS),
+  choices: labelsFromStrings("until", ENDS),
 } as const satisfies EffectField;
 
 const statusField = {
@@ -38,7 +37,7 @@ function give(
   planning: Planning,
   { actor, name }: Recipient,
   what: string,
-  timed: Omit<Timed, "rule">,
+  timed: Omit<TimedData, "rule">,
   data: Changes = {},
 ): void {
   const { rule, consequence, say } = planning;
@@ -46,7 +45,7 @@ function give(
     say(t("own.done.lasts", { name, what, until: t(`own.until.${timed.until}`) }));
 }
 
-/** Being dead or stable does not wear off. */
+/** Being dead or stable never expires. */
 const endOf = (status: string, end: string): string => (STATE_STATUSES.includes(status) ? "removed" : end);
 
 function giveStatus(planning: Planning, one: Recipient, status: string, end: string): void {
@@ -63,16 +62,16 @@ export const TIMED_EFFECTS = [
   defineEffect({
     id: "status",
     fields: { status: statusField, until, who },
-    words: ({ status, until: end }) => ({ until: t(`own.until.${endOf(status, end)}`) }),
+    textData: ({ status, until: end }) => ({ until: t(`own.until.${endOf(status, end)}`) }),
     plan({ status, until: end, who: chosen }, planning) {
-      for (const one of whom(chosen, planning)) giveStatus(planning, one, status, endOf(status, end));
+      for (const one of recipientsOf(chosen, planning)) giveStatus(planning, one, status, endOf(status, end));
     },
   }),
   defineEffect({
     id: "end-status",
     fields: { status: statusField, who },
     plan({ status, who: chosen }, planning) {
-      for (const one of whom(chosen, planning)) {
+      for (const one of recipientsOf(chosen, planning)) {
         if (status === "exhaustion") planExhaustion(planning, one, -DEADLY_EXHAUSTION, "removed");
         else if (removeStatus(planning.consequence, one.actor, status))
           planning.say(t("own.done.ended", { name: one.name, what: statuses()[status] }));
@@ -82,30 +81,32 @@ export const TIMED_EFFECTS = [
   defineEffect({
     id: "effect",
     fields: { effect: { type: "document", documentName: "ActiveEffect", initial: "", required: true }, until, who },
-    lacks: ({ effect }) => (findLinked("ActiveEffect", effect) ? undefined : t("own.lacks.effect", { effect })),
+    missingDocument: ({ effect }) =>
+      findLinked("ActiveEffect", effect) ? undefined : t("own.lacks.effect", { effect }),
     plan({ effect, until: end, who: chosen }, planning) {
       const found = documentAt(findLinked("ActiveEffect", effect)?.uuid);
       if (!(found instanceof ActiveEffect)) refuse("own.lacks.effect", { effect });
-      for (const one of whom(chosen, planning)) give(planning, one, found.name, { until: end }, copyOfEffect(found));
+      for (const one of recipientsOf(chosen, planning))
+        give(planning, one, found.name, { until: end }, copyOfEffect(found));
     },
   }),
   defineEffect({
     id: "stat",
     fields: {
-      stat: { type: "choice", initial: "armor-class", required: true, choices: named("stats", STATS) },
-      how: { type: "choice", initial: "add", choices: named("how", STAT_CHANGES) },
+      stat: { type: "choice", initial: "armor-class", required: true, choices: labelsFromStrings("stats", STATS) },
+      how: { type: "choice", initial: "add", choices: labelsFromStrings("how", STAT_CHANGES) },
       formula: { type: "formula", initial: "1", required: true, fixed: true },
       until,
       who,
     },
-    words: ({ until: end }, gives) => ({ until: gives.includes("event") ? t(`own.until.${end}`) : "" }),
-    start: keepStats,
+    textData: ({ until: end }, gives) => ({ until: gives.includes("event") ? t(`own.until.${end}`) : "" }),
+    start: applyStatEffects,
     changesWith: "prepared",
     change({ stat, how, formula }, { actor }, { rule }) {
       addStatChange(actor, asStatChange(stat, how, lowestResult({ rule, actor, targets: [] }, formula)));
     },
     plan({ stat, how, formula, until: end, who: chosen }, planning) {
-      for (const one of whom(chosen, planning)) {
+      for (const one of recipientsOf(chosen, planning)) {
         const amount = planning.lowest(formula, targetFor(chosen, one));
         const what = t("own.done.stat", {
           stat: t(`own.stats.${stat}`),
@@ -120,15 +121,19 @@ export const TIMED_EFFECTS = [
   defineEffect({
     id: "edge",
     fields: {
-      edge: { type: "choice", initial: "advantage", choices: named("edges", ["advantage", "disadvantage"]) },
-      on: { type: "choice", initial: "attack", choices: named("rolls", [...Object.keys(TESTS), "any"]) },
+      edge: {
+        type: "choice",
+        initial: "advantage",
+        choices: labelsFromStrings("edges", ["advantage", "disadvantage"]),
+      },
+      on: { type: "choice", initial: "attack", choices: labelsFromStrings("rolls", [...Object.keys(TESTS), "any"]) },
       until,
       who,
     },
-    start: keepEdges,
+    start: applyAdvantageEffects,
     plan({ edge, on, until: end, who: chosen }, planning) {
       const what = t("own.done.edge", { edge: t(`own.edges.${edge}`), on: t(`own.rolls.${on}`) });
-      for (const one of whom(chosen, planning)) give(planning, one, what, { until: end, edge: { edge, on } });
+      for (const one of recipientsOf(chosen, planning)) give(planning, one, what, { until: end, edge: { edge, on } });
     },
   }),
 ];

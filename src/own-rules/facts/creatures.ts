@@ -1,7 +1,6 @@
-// Facts about the creature, its target, where they stand, and what has just happened to it.
 import { itemsOf, type Creature } from "../../dnd5e/documents";
 import { usesLeft } from "../../dnd5e/gear";
-import { namesOf } from "../../dnd5e/inventory";
+import { identifiersOf } from "../../dnd5e/inventory";
 import { identifierFrom } from "../../dnd5e/spell-lists";
 import { creatureTypeOf } from "../../dnd5e/stat-block";
 import { read } from "../../foundry/lookup";
@@ -36,21 +35,21 @@ const OF_EITHER: OfCreature[] = [
     id: "carries",
     type: "list",
     namesItem: true,
-    tidy: identifierFrom,
-    read: (actor) => itemsOf(actor).flatMap((item) => (usesLeft(item) > 0 ? namesOf(item) : [])),
+    normalize: identifierFrom,
+    read: (actor) => itemsOf(actor).flatMap((item) => (usesLeft(item) > 0 ? identifiersOf(item) : [])),
   },
 ];
 
 const OF_SELF: OfCreature[] = [
   { id: "level", type: "number", read: ({ system: { details } }) => details.cr ?? details.level },
   { id: "exhaustion", type: "number", read: exhaustionOf },
-  // The sheet is not worked out again when these change, so they are not for "always".
+  // The actor is not prepared again when these facts change, so the trigger "always" cannot use them.
   { id: "inspiration", needs: ["event"], type: "number", read: inspirationOf },
   { id: "inFight", needs: ["event"], type: "boolean", read: inCombat },
   { id: "ownTurn", needs: ["event"], type: "boolean", read: isOwnTurn },
 ];
 
-/** A text rule's item may have no holder. */
+/** The item of a text rule may not belong to any actor. */
 const ofSelf = (fact: OfCreature): Fact => ({
   ...fact,
   id: `self.${fact.id}`,
@@ -94,7 +93,7 @@ export const CREATURE_FACTS: Fact[] = [
     id: "rested.type",
     needs: ["rest"],
     type: "text",
-    tidy: (typed) => identifierFrom(typed).replace(/-rest$/, ""),
+    normalize: (typed) => identifierFrom(typed).replace(/-rest$/, ""),
     read: ({ rest }) => rest,
   },
   ...SPANS.map((span): Fact => ({

@@ -1,4 +1,3 @@
-// Facts about a roll, and about the item that it is made with.
 import { armorClassOf, hits } from "../../dnd5e/attacks";
 import { consumableType, restoresHitPoints } from "../../dnd5e/consumables";
 import { activitiesOf, isTarget } from "../../dnd5e/documents";
@@ -6,12 +5,14 @@ import { naturalOf } from "../../dnd5e/rolls";
 import { identifierFrom } from "../../dnd5e/spell-lists";
 import { isFrom2024, spellLevelOf } from "../../dnd5e/spell-use";
 import { abilityIn, isProficientIn } from "../../dnd5e/tests";
-import { damageTypes, labelsOf, named } from "../choices";
+import { damageTypes, labelsOf, labelsFromStrings } from "../choices";
 import type { Fact, Occasion } from "../vocabulary";
 
 const ITEM_TYPES = ["weapon", "spell", "feat", "consumable", "equipment", "tool", "potion", "scroll"];
 
-/** An attack goes by its target's AC, any other test by its DC. With neither, nobody here can tell. */
+/**
+ * An attack is compared with its target's AC, and any other test with its DC. Without either, the result is unknown.
+ */
 function passed({ result, test, target }: Occasion): boolean | undefined {
   if (!result) return undefined;
   const defender = isTarget(target?.actor) ? target.actor : undefined;
@@ -43,7 +44,7 @@ export const ROLL_FACTS: Fact[] = [
     id: "roll.kind",
     needs: ["test"],
     type: "choice",
-    choices: named("tests", ["attack", "check", "save", "death"]),
+    choices: labelsFromStrings("tests", ["attack", "check", "save", "death"]),
     read: ({ test }) =>
       test && ({ skill: "check", tool: "check", initiative: "check", concentration: "save" }[test.kind] ?? test.kind),
   },
@@ -77,7 +78,7 @@ export const ROLL_FACTS: Fact[] = [
     needs: ["item"],
     type: "text",
     namesItem: true,
-    tidy: identifierFrom,
+    normalize: identifierFrom,
     read: ({ item }) => item?.identifier,
   },
   {
@@ -85,14 +86,14 @@ export const ROLL_FACTS: Fact[] = [
     needs: ["item"],
     type: "text",
     namesItem: true,
-    tidy: identifierFrom,
+    normalize: identifierFrom,
     read: ({ item }) => item && identifierFrom(item.name),
   },
   {
     id: "item.type",
     needs: ["item"],
     type: "list",
-    choices: named("itemTypes", ITEM_TYPES),
+    choices: labelsFromStrings("itemTypes", ITEM_TYPES),
     read: ({ item }) => item && [item.type, consumableType(item) ?? ""].filter((type) => ITEM_TYPES.includes(type)),
   },
   {
@@ -107,7 +108,7 @@ export const ROLL_FACTS: Fact[] = [
     id: "item.cost",
     needs: ["use"],
     type: "choice",
-    choices: named("costs", ["action", "bonus", "reaction"]),
+    choices: labelsFromStrings("costs", ["action", "bonus", "reaction"]),
     read: ({ activity }) => activity?.activation.type,
   },
 ];

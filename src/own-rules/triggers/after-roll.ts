@@ -1,4 +1,4 @@
-// Fires a rule for a roll that has fallen. Where it can, it does so as the card is being posted, so that the card carries
+// Fires a rule after a roll. If possible it does so just before the roll's message is created, so that the message has
 // the rule's notes and reports from the start.
 import { notesFlag, withNotes, type Note } from "../../core/cards/notes";
 import { runGuarded } from "../../core/rules/errors";
@@ -6,13 +6,13 @@ import type { Message5e } from "../../dnd5e/documents";
 import { diceSettled } from "../../game/rolls/dice-so-nice";
 import { revokeForRoll } from "../applying";
 import { storeReports } from "../reports";
-import type { Listening, Occasion } from "../vocabulary";
+import type { TriggerContext, Occasion } from "../vocabulary";
 import { Callbacks } from "./callbacks";
 import { rollIdFlag } from "./posting";
 
 type CardOf = NonNullable<Occasion["card"]>;
 
-/** Several rules may change one card at once. */
+/** Several rules may change the same card at once. */
 const noteWrites = new foundry.utils.Semaphore(1);
 
 async function changeNotes(card: Message5e | undefined, change: (notes: Note[]) => Note[]): Promise<void> {
@@ -20,12 +20,12 @@ async function changeNotes(card: Message5e | undefined, change: (notes: Note[]) 
 }
 
 export class AfterRoll {
-  readonly #sequels = new Callbacks();
+  readonly #callbacks = new Callbacks();
   readonly #fired = new WeakSet<object>();
 
-  constructor(readonly listening: Listening) {}
+  constructor(readonly listening: TriggerContext) {}
 
-  /** `key` stands for the roll, and `card` is not stored yet. */
+  /** `key` identifies the roll. `card` is not stored yet. */
   posting(key: object, card: Message5e, occasion: Occasion): void {
     const { rule, fire } = this.listening;
     this.#fired.add(key);
@@ -34,25 +34,25 @@ export class AfterRoll {
       isSecret: occasion.isSecret || card.whisper.length > 0,
       step: rollIdFlag.get(card),
       note: (text) => void card.updateSource(withNotes(card, [{ rule: rule.id, text }])),
-      whenDone: this.#sequels.for(key),
+      whenDone: this.#callbacks.for(key),
     });
-    storeReports(card, this.#sequels.reportsFor(key));
+    storeReports(card, this.#callbacks.reportsFor(key));
   }
 
-  /** A roll that has no card of its own, or shares one with other rolls, fires the rule only now. */
+  /** If the roll has no card of its own, or shares one with other rolls, the rule is only fired now. */
   async rolled(key: object, card: CardOf, occasion: () => Occasion): Promise<void> {
     const { rule, fire } = this.listening;
     if (!this.#fired.delete(key)) {
       const note = (text: string): void =>
         void runGuarded(rule.id, async () => changeNotes(await card(), (notes) => [...notes, { rule: rule.id, text }]));
-      await fire({ ...occasion(), card, note, whenDone: this.#sequels.for(key) });
+      await fire({ ...occasion(), card, note, whenDone: this.#callbacks.for(key) });
     }
-    if (!this.#sequels.has(key)) return;
+    if (!this.#callbacks.has(key)) return;
     await diceSettled(await card());
-    this.#sequels.run(key, card);
+    this.#callbacks.run(key, card);
   }
 
-  /** If the new roll changes how the conditions come out, what the rule made of the old roll is taken back. */
+  /** If the new roll changes the outcome of the conditions, the rule's consequence for the old roll is undone. */
   async rerolled(replacement: Message5e, old: Occasion, occasion: Occasion): Promise<void> {
     const { rule, isSameFor } = this.listening;
     if (!rule.appliesTo(occasion.actor) || isSameFor(old, occasion)) return;

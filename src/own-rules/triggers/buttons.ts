@@ -1,4 +1,4 @@
-// A button that a user presses: on the creature's sheet, or on the card of one of its d20 tests.
+// These triggers are buttons, on a creature's sheet or on the card of one of its d20 tests.
 import { cardButtons } from "../../core/cards/buttons";
 import { Subscription } from "../../core/events";
 import { ruleName } from "../../core/rules/rule";
@@ -15,23 +15,23 @@ import { rollIsFinal } from "../../game/creatures/inspiration";
 import { targetedTokens } from "../../game/grid/tokens";
 import { rerenderBars, sheetBar } from "../../game/ui/sheet-bar";
 import { spentRefusal } from "../counts";
-import type { Listening, Occasion, Trigger } from "../vocabulary";
+import type { TriggerContext, Occasion, Trigger } from "../vocabulary";
 import { occasionOfCard } from "./tests";
 
 const ICON = "fa-scroll";
 
-/** On a roll's card: the rules whose button has been pressed there. */
+/** The rules whose button has been pressed on this card. */
 const pressedFlag = new Flag("pressed", s.list(s.string()));
 
-async function press({ rule, isMet, fire, spentFor }: Listening, occasion: Occasion): Promise<void> {
+async function press({ rule, isMet, fire, spentFor }: TriggerContext, occasion: Occasion): Promise<void> {
   const [wasMet, spent] = [isMet(occasion), spentFor(occasion.actor)];
-  // Even if it is not met, so that the GM can see why, and the rule's "otherwise" is done.
+  // The rule fires even if its conditions are not met, so that "else" runs and the GM can see why in the history.
   await fire(occasion);
   if (spent) throw spentRefusal(rule.id, spent);
   if (!wasMet) refuse("own.notNow", { rule: ruleName(rule.id) });
 }
 
-/** A button that was spent for a turn or a fight comes back with no change to its actor. */
+/** A button that was used up for a turn or a combat becomes available again without any change to its actor. */
 const barsFollowingCombats = new Subscription((on) =>
   on(combatChanged, (_combat, what) => what === "combat" && rerenderBars()),
 );
@@ -40,10 +40,10 @@ const sheetButton: Trigger = {
   id: "sheet-button",
   gives: ["event", "target"],
   isButton: true,
-  listen(on, listening) {
-    const { rule, label, spentFor } = listening;
+  listen(on, context) {
+    const { rule, label, spentFor } = context;
     on.retain(barsFollowingCombats);
-    // Nothing draws the sheet again when a target changes, so the conditions are tried at the click.
+    // The sheet is not re-rendered when the target changes, so the conditions are tested on the click.
     on(sheetBar, (actor, add) => {
       if (!rule.appliesTo(actor)) return;
       const spent = spentFor(actor);
@@ -53,13 +53,13 @@ const sheetButton: Trigger = {
         label: spent ? t("own.spentLabel", { label, when: t(`own.returns.${spent}`) }) : label,
         hint: summaryOf(rule),
         isSpent: !!spent,
-        run: () => press(listening, { actor, targets: targetedTokens() }),
+        run: () => press(context, { actor, targets: targetedTokens() }),
       });
     });
   },
 };
 
-/** Only a creature's latest test, since play has gone on from the others. */
+/** Only a creature's latest test has buttons, because play has moved on from the earlier ones. */
 function occasionOn(message: Message5e): Occasion | undefined {
   const occasion = message.isOwner ? occasionOfCard(message) : undefined;
   if (!occasion?.actor.isOwner || rollIsFinal.ask(message)) return undefined;
@@ -73,17 +73,17 @@ const cardButton: Trigger = {
   id: "card-button",
   gives: ["event", "test", "result", "posted"],
   isButton: true,
-  listen(on, listening) {
-    const { rule, label, isMet } = listening;
+  listen(on, context) {
+    const { rule, label, isMet } = context;
     const run = async (message: Message5e): Promise<void> => {
       const occasion = occasionOn(message);
       const pressed = pressedFlag.get(message) ?? [];
       if (!occasion || pressed.includes(rule.id) || !isMet(occasion)) refuse("own.notNow", { rule: ruleName(rule.id) });
       await pressedFlag.set(message, [...pressed, rule.id]);
       try {
-        await press(listening, occasion);
+        await press(context, occasion);
       } catch (error) {
-        // It was marked first so that a reroll's card has the mark too.
+        // The flag was set first so that a reroll's card has it too, so it is removed again here.
         await pressedFlag.set(
           message,
           pressedFlag.get(message)?.filter((id) => id !== rule.id),

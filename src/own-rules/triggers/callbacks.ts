@@ -1,4 +1,3 @@
-// The world changes only once what set a rule off has really happened, and its dice have landed.
 import type { MessageConfig } from "../../dnd5e/rolls";
 import { storeReports, type TriggerReport } from "../reports";
 import type { Occasion } from "../vocabulary";
@@ -6,11 +5,10 @@ import { whenPosting } from "./posting";
 
 type CardOf = NonNullable<Occasion["card"]>;
 
-/** Work that waits for a roll or a use, which can still be called off in its dialog. */
+/** Callbacks that wait until a roll or an item use has really happened, because its dialog can still be cancelled. */
 export class Callbacks<Given extends unknown[] = [card?: CardOf]> {
   readonly #waiting = new WeakMap<object, { work: (...given: Given) => unknown; report?: TriggerReport }[]>();
 
-  /** An occasion's `whenDone`. */
   for(key: object): (work: (...given: Given) => unknown, report?: TriggerReport) => void {
     return (work, report) => void this.#waiting.set(key, [...(this.#waiting.get(key) ?? []), { work, report }]);
   }
@@ -23,7 +21,7 @@ export class Callbacks<Given extends unknown[] = [card?: CardOf]> {
     return this.#waiting.get(key)?.flatMap(({ report }) => report ?? []) ?? [];
   }
 
-  /** Stores the waiting reports on the card that this configuration will post. */
+  /** Stores the waiting reports on the message that this configuration will create. */
   storeOn(key: object, message: MessageConfig): void {
     const reports = this.reportsFor(key);
     if (reports.length) whenPosting(message, (card) => storeReports(card, reports));

@@ -1,13 +1,12 @@
-// Before and after damage, healing and a hit die.
-import { isCreature, type Activity, type Creature } from "../../dnd5e/documents";
+import { type Activity, type Creature, isCreature } from "../../dnd5e/documents";
 import type { DamageRoll, ProcessConfig } from "../../dnd5e/rolls";
-import { beforeDamage, damageRolled, damageSteps, type DamageAsked } from "../../game/events/damage-roll";
+import { beforeDamage, damageRolled, damageSteps, type PendingDamage } from "../../game/events/damage-roll";
 import { beforeHitDie, hitDieSpent } from "../../game/events/hit-points";
 import { targetedTokens } from "../../game/grid/tokens";
 import type { Given, Occasion, Trigger } from "../vocabulary";
 import { AfterRoll } from "./after-roll";
 import { Callbacks } from "./callbacks";
-import { damageChanges, hitDieChanges, pendingDice, type DiceKind } from "./pending-dice";
+import { damageChanges, type DiceKind, hitDieChanges, pendingDice } from "./dice-changes";
 import { postings, whenPosting } from "./posting";
 
 const GIVEN_AFTER: Given[] = ["event", "card", "target", "item", "attack", "damage"];
@@ -18,10 +17,10 @@ const typesOf = (kind: DiceKind, rolls: { options?: { type?: string; types?: str
     .map(({ options }) => options?.type ?? options?.types?.[0] ?? "")
     .filter((type) => type in CONFIG.DND5E.healingTypes === (kind === "healing"));
 
-const about = (
+const occasionFor = (
   actor: Creature,
   kind: DiceKind,
-  { activity, config }: Pick<DamageAsked, "activity"> & { config: Partial<ProcessConfig> },
+  { activity, config }: Pick<PendingDamage, "activity"> & { config: Partial<ProcessConfig> },
 ): Occasion => ({
   actor,
   activity,
@@ -30,24 +29,24 @@ const about = (
   test: { kind, config },
 });
 
-/** Damage waits for the dialog, which says whether it is critical. Healing is settled before it. */
+/** Damage fires after the dialog, which decides whether it is critical. Healing fires before the dialog. */
 const before = (kind: DiceKind): Trigger => ({
   id: `before-${kind}`,
   gives: GIVEN_BEFORE,
   listen(on, { fire }) {
     const callbacks = new Callbacks();
     const configs = new WeakMap<object, ProcessConfig>();
-    const tell = (
-      asked: DamageAsked,
+    const fireFor = (
+      pending: PendingDamage,
       rolls: Parameters<typeof typesOf>[1],
       isCritical: boolean,
     ): Promise<void> | undefined => {
-      const { actor, config, note, refuse } = asked;
+      const { actor, config, note, refuse } = pending;
       const damage = { types: typesOf(kind, rolls), isCritical };
       if (!isCreature(actor) || !damage.types.length) return undefined;
-      const roll = pendingDice(asked, kind);
+      const roll = pendingDice(pending, kind);
       return fire({
-        ...about(actor, kind, asked),
+        ...occasionFor(actor, kind, pending),
         damage,
         note,
         refuse,
@@ -58,10 +57,10 @@ const before = (kind: DiceKind): Trigger => ({
     };
     on.retain(damageChanges);
     on.retain(postings);
-    if (kind === "healing") on(beforeDamage, (asked) => tell(asked, asked.config.rolls, false));
+    if (kind === "healing") on(beforeDamage, (pending) => fireFor(pending, pending.config.rolls, false));
     else
       on(damageSteps.replace, (pending) =>
-        tell(
+        fireFor(
           pending,
           pending.parts.map(({ roll }) => roll),
           pending.critical,
@@ -78,12 +77,12 @@ const before = (kind: DiceKind): Trigger => ({
 const after = (kind: DiceKind): Trigger => ({
   id: `after-${kind}`,
   gives: GIVEN_AFTER,
-  listen(on, listening) {
-    const afterRoll = new AfterRoll(listening);
-    // Only the configuration says how a weapon was wielded.
+  listen(on, context) {
+    const afterRoll = new AfterRoll(context);
+    // Only the roll's configuration has the attack mode.
     const configs = new WeakMap<object, ProcessConfig>();
     const occasionOf = (actor: Creature, activity: Activity | undefined, rolls: DamageRoll[]): Occasion => ({
-      ...about(actor, kind, { activity, config: configs.get(rolls[0] ?? {}) ?? {} }),
+      ...occasionFor(actor, kind, { activity, config: configs.get(rolls[0] ?? {}) ?? {} }),
       damage: { types: typesOf(kind, rolls), isCritical: rolls.some((roll) => roll.isCritical) },
       isSecret: !!rolls[0]?.parent?.whisper.length,
     });
@@ -109,15 +108,15 @@ const beforeHitDice: Trigger = {
   listen(on, { fire }) {
     const callbacks = new Callbacks();
     on.retain(hitDieChanges);
-    on(beforeHitDie, (asked) => {
-      const { actor, config, note, refuse } = asked;
+    on(beforeHitDie, (pending) => {
+      const { actor, config, note, refuse } = pending;
       if (!isCreature(actor)) return undefined;
       callbacks.forget(actor);
       return fire({
         actor,
         note,
         refuse,
-        roll: pendingDice(asked, "healing"),
+        roll: pendingDice(pending, "healing"),
         costKey: config,
         whenDone: callbacks.for(actor),
       });

@@ -1,4 +1,3 @@
-// Before and after initiative, however it is rolled.
 import type { On } from "../../core/rules/rule";
 import type { Creature } from "../../dnd5e/documents";
 import { read } from "../../foundry/lookup";
@@ -9,7 +8,7 @@ import {
   type RolledInitiative,
 } from "../../game/events/initiative";
 import { storeReports } from "../reports";
-import type { Listening, Occasion, Trigger } from "../vocabulary";
+import type { TriggerContext, Occasion, Trigger } from "../vocabulary";
 import { AfterRoll } from "./after-roll";
 import { Callbacks } from "./callbacks";
 import { pendingInitiative } from "./pending-initiative";
@@ -19,7 +18,7 @@ function about(actor: Creature): Occasion {
   return { actor, test: { kind: "initiative", config: { ability } } };
 }
 
-export function listenBeforeInitiative(on: On, { fire }: Listening): void {
+export function listenBeforeInitiative(on: On, { fire }: TriggerContext): void {
   const callbacks = new Callbacks();
   on(initiativeBuilding, (building) => {
     const { actor, roll: costKey, note } = building;
@@ -30,8 +29,8 @@ export function listenBeforeInitiative(on: On, { fire }: Listening): void {
   on(initiativeRolled, ({ actor, message }) => callbacks.run(actor, async () => message));
 }
 
-export function listenAfterInitiative(on: On, listening: Listening): void {
-  const after = new AfterRoll(listening);
+export function listenAfterInitiative(on: On, context: TriggerContext): void {
+  const after = new AfterRoll(context);
   const occasionOf = ({ actor, combatant, roll, message }: RolledInitiative): Occasion => ({
     ...about(actor),
     combatant,

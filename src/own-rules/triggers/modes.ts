@@ -1,15 +1,14 @@
-// A test's dialog lets the roller throw a dagger, or make a check with another ability. A rule is tried for each such mode
-// before the dialog, and the mode that is chosen there decides.
+// A test's dialog lets the user switch modes, such as throwing a dagger or using another ability. A rule is tested for
+// each mode before the dialog, and the result for the chosen mode is used.
 import { attackModesOf, isMelee } from "../../dnd5e/attacks";
 import type { ProcessConfig } from "../../dnd5e/rolls";
 import type { D20Test } from "../../game/events/d20";
 
 export interface Mode {
-  /** The roll's configuration in this mode. */
   config: ProcessConfig;
-  /** Undefined for a test that has only one mode. */
+  /** This is undefined if the test has only one mode. */
   isChosen?(mode: string | undefined): boolean;
-  /** The same object for every rule that is tried for this mode of this roll. */
+  /** Every rule gets the same object for this mode of this roll. */
   costKey: object;
 }
 
@@ -22,7 +21,7 @@ function costKeyFor(config: ProcessConfig, mode: string): object {
   return key;
 }
 
-/** The first is the one that the dialog starts with. The abilities are told apart only with `byAbility`. */
+/** The dialog starts with the first mode. Abilities only count as modes with `byAbility`. */
 export function modesOf({ activity, config }: D20Test, byAbility: boolean): Mode[] {
   const started = { config, costKey: costKeyFor(config, "") };
   if (byAbility && (config.skill || config.tool)) {

@@ -1,4 +1,3 @@
-// Changing an initiative roll that has not fallen.
 import type { Creature } from "../../dnd5e/documents";
 import type { RollConfig } from "../../dnd5e/rolls";
 import { signedFormula } from "../../foundry/formula";
@@ -13,13 +12,13 @@ interface Building {
 
 export function pendingInitiative({ actor, roll, note }: Building): Required<Omit<PendingRoll, "maximise" | "reroll">> {
   const options = (roll.options ??= {});
-  const edge = (name: "advantage" | "disadvantage") => (reason: string) => {
+  const giveMode = (name: "advantage" | "disadvantage") => (reason: string) => {
     options[name] = true;
     note(t(name === "advantage" ? "d20.advantage" : "d20.disadvantage", { reason }));
   };
   return {
-    advantage: edge("advantage"),
-    disadvantage: edge("disadvantage"),
+    advantage: giveMode("advantage"),
+    disadvantage: giveMode("disadvantage"),
     add(formula, reason) {
       roll.parts = [...(roll.parts ?? []), Roll.replaceFormulaData(formula, actor.getRollData(), { missing: "0" })];
       note(t("d20.bonus", { reason, bonus: signedFormula(formula, actor.getRollData()) }));

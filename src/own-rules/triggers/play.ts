@@ -1,7 +1,6 @@
-// What happens to a creature other than a roll.
 import type { GameEvent } from "../../core/events";
 import { isCreature, type Actor5e } from "../../dnd5e/documents";
-import { prepareActorsAgain } from "../../dnd5e/preparation";
+import { resetActors } from "../../dnd5e/preparation";
 import type { Combatant5e } from "../../foundry/combat";
 import { fallOf } from "../../game/dying";
 import {
@@ -9,7 +8,7 @@ import {
   beforeConsumption,
   beforeItemCard,
   beforeUse,
-  type Noted,
+  type WithNotes,
   type Use,
 } from "../../game/events/activities";
 import { statusGained } from "../../game/events/gained-statuses";
@@ -23,13 +22,13 @@ import type { Trigger } from "../vocabulary";
 import { Callbacks } from "./callbacks";
 import { postings } from "./posting";
 
-function onTurn(id: string, gameEvent: GameEvent<[combatant: Combatant5e, round: number]>): Trigger {
+function onTurn(id: string, event: GameEvent<[combatant: Combatant5e, round: number]>): Trigger {
   return {
     id,
     gives: ["event", "combatant"],
-    isGMs: true,
+    isGMOnly: true,
     listen: (on, { fire }) =>
-      on(gameEvent, (combatant, round) => {
+      on(event, (combatant, round) => {
         const { actor } = combatant;
         const isAlive = isCreature(actor) && fallOf(actor).phase !== "dead";
         return isAlive ? fire({ actor, combatant, step: `${combatant.id} ${round}` }) : undefined;
@@ -41,11 +40,11 @@ const usesItem: Trigger = {
   id: "uses-item",
   gives: ["event", "card", "target", "item", "use", "stoppable"],
   listen(on, { fire, dependsOn }) {
-    // By the use's own copy of its item, as the system makes the activity anew when it scales it.
+    // The key is the use's clone of its item, because dnd5e replaces the activity when it scales it.
     const afterDialog = new Callbacks<[Use & Stoppable]>();
-    const notes = new Callbacks<[Noted]>();
+    const notes = new Callbacks<[WithNotes]>();
     const callbacks = new Callbacks();
-    const tell = (use: Use & Stoppable): Promise<void> | undefined => {
+    const fireFor = (use: Use & Stoppable): Promise<void> | undefined => {
       const { activity, refuse } = use;
       const { actor, item } = activity;
       if (!isCreature(actor)) return undefined;
@@ -68,8 +67,8 @@ const usesItem: Trigger = {
       });
     };
     on.retain(postings);
-    // The slot is chosen in the dialog.
-    on(beforeUse, (use) => (dependsOn("item.level") ? afterDialog.for(use.activity.item)(tell) : tell(use)));
+    // A rule that depends on the spell's level waits, because the slot is chosen in the dialog.
+    on(beforeUse, (use) => (dependsOn("item.level") ? afterDialog.for(use.activity.item)(fireFor) : fireFor(use)));
     on(beforeConsumption, (use) => afterDialog.run(use.activity.item, use));
     on(beforeItemCard, (card) => {
       notes.run(card.item, card);
@@ -88,11 +87,11 @@ const finishesRest: Trigger = {
 const gainsStatus: Trigger = {
   id: "gains-status",
   gives: ["event", "status"],
-  isGMs: true,
+  isGMOnly: true,
   listen: (on, { fire }) =>
     on(statusGained, (actor, { statuses, isMine }) => {
-      const isMineToTell = game.users.activeGM ? game.user.isActiveGM : isMine;
-      return isMineToTell ? fire({ actor, statuses, chain: chainOn(actor) }) : undefined;
+      const isResponsible = game.users.activeGM ? game.user.isActiveGM : isMine;
+      return isResponsible ? fire({ actor, statuses, chain: chainOn(actor) }) : undefined;
     }),
 };
 
@@ -101,7 +100,7 @@ const always: Trigger = {
   gives: ["prepared"],
   listen(on, { rule, fire }) {
     keepUnhurtCreaturesFull(on, rule.id);
-    const prepareAgain = (): void => prepareActorsAgain((actor: Actor5e) => isCreature(actor));
+    const prepareAgain = (): void => resetActors((actor: Actor5e) => isCreature(actor));
     on(statsGathered, (actor) => (isCreature(actor) ? fire({ actor }) : undefined));
     on.stop(prepareAgain);
     prepareAgain();

@@ -1,4 +1,4 @@
-// The moment between a roll's dice and its card, for which the system has no hook.
+// dnd5e has no hook between evaluating a roll and creating its message. This provides one.
 import { Subscription } from "../../core/events";
 import type { Message5e } from "../../dnd5e/documents";
 import { flagCard, type MessageConfig } from "../../dnd5e/rolls";
@@ -6,7 +6,7 @@ import { Flag } from "../../foundry/flags";
 import * as s from "../../foundry/schema";
 import { beforeCreate } from "../../game/events/documents";
 
-/** Names a roll on its card, and on the card of its reroll. It begins with the id of the user who rolled. */
+/** Identifies a roll on its card and on the card of its reroll. It starts with the id of the user who rolled. */
 export const rollIdFlag = new Flag("rollId", s.string());
 
 /** A roll that is never posted leaves its entry behind, so only the latest are kept. */
@@ -16,7 +16,7 @@ const waiting = new Map<string, ((card: Message5e) => void)[]>();
 
 const newRollId = (): string => `${game.user.id} ${foundry.utils.randomID()}`;
 
-/** Runs `work` when the card is about to be posted, if it ever is. Hold `postings` for this. */
+/** Runs `work` just before the message is created, if it ever is. The caller must retain `postings`. */
 export function whenPosting(message: MessageConfig, work: (card: Message5e) => void): void {
   const known = rollIdFlag.get(message.data);
   const id = known && waiting.has(known) ? known : newRollId();

@@ -1,4 +1,3 @@
-// Before and after a d20 test.
 import type { On } from "../../core/rules/rule";
 import { modeOf } from "../../dnd5e/d20-dialog";
 import { isCreature, targetAt, type Message5e } from "../../dnd5e/documents";
@@ -21,8 +20,8 @@ import {
 } from "../../game/events/d20";
 import type { Stoppable } from "../../game/events/refusals";
 import { targetedTokens, tokenOf } from "../../game/grid/tokens";
-import { chainBehind } from "../effects/roll-requests";
-import type { Given, Listening, Occasion, Trigger } from "../vocabulary";
+import { chainOfRoll } from "../effects/roll-requests";
+import type { Given, TriggerContext, Occasion, Trigger } from "../vocabulary";
 import { AfterRoll } from "./after-roll";
 import { Callbacks } from "./callbacks";
 import { listenAfterInitiative, listenBeforeInitiative } from "./initiative";
@@ -43,77 +42,79 @@ const KINDS: Record<string, D20Kind[]> = {
 const givenBy = (name: string): Given[] =>
   name === "attack" ? ["test", "target", "attack", "item"] : ["test", "target"];
 
-/** With no dialog, only its card tells: the system then takes the mode from the chat's own setting. */
+/**
+ * Without a dialog, dnd5e takes the roll mode from the chat's setting, so only the message shows that it is private.
+ */
 const isPrivate = ({ roll, message: { rollMode } }: Pick<RolledD20, "roll" | "message">): boolean =>
   !!roll.parent?.whisper.length || (!!rollMode && rollMode !== messageMode("public"));
 
-const about = ({ actor, activity, kind, config, message }: Omit<RolledD20, "roll" | "card">): Occasion => ({
+const baseOccasion = ({ actor, activity, kind, config, message }: Omit<RolledD20, "roll" | "card">): Occasion => ({
   actor,
   activity,
   item: activity?.item,
   test: { kind, config },
   targets: targetedTokens(),
-  chain: chainBehind(message.data),
+  chain: chainOfRoll(message.data),
 });
 
-/** What a rule does to a test if it is made in this mode. */
-interface Tried extends Mode {
+/** What a rule does to a test if it is rolled in this mode. */
+interface ModeResult extends Mode {
   minimum?: number;
   refusal?: Parameters<Stoppable["refuse"]>;
   whenChosen: (() => void)[];
 }
 
-function occasionFor(test: D20Test, tried: Tried): Occasion {
-  const { config, costKey, isChosen } = tried;
+function occasionFor(test: D20Test, result: ModeResult): Occasion {
+  const { config, costKey, isChosen } = result;
   const note = (text: string): void => test.note(text, isChosen);
   return {
-    ...about(test),
+    ...baseOccasion(test),
     costKey,
     note,
     test: { kind: test.kind, config },
-    refuse: (...refusal) => !!(tried.refusal ??= refusal),
-    whenChosen: isChosen && ((work) => void tried.whenChosen.push(work)),
+    refuse: (...refusal) => !!(result.refusal ??= refusal),
+    whenChosen: isChosen && ((work) => void result.whenChosen.push(work)),
     roll: {
       add: (formula, reason) => test.bonus(formula, reason, isChosen),
       advantage: (reason) => test.advantage(reason, isChosen),
       disadvantage: (reason) => test.disadvantage(reason, isChosen),
       minimum(face, reason) {
-        tried.minimum = Math.max(tried.minimum ?? 0, face);
+        result.minimum = Math.max(result.minimum ?? 0, face);
         note(t("own.done.minimum", { face, reason }));
       },
     },
   };
 }
 
-/** Returns whether the test is refused. */
-function choose(tried: Tried | undefined, { refuse }: Stoppable): boolean {
-  for (const work of tried?.whenChosen ?? []) work();
-  return !!tried?.refusal && refuse(...tried.refusal);
+/** Runs the work for the chosen mode, and returns true if the test is refused. */
+function choose(result: ModeResult | undefined, { refuse }: Stoppable): boolean {
+  for (const work of result?.whenChosen ?? []) work();
+  return !!result?.refusal && refuse(...result.refusal);
 }
 
-function listenBefore(on: On, { fire, dependsOn }: Listening, kinds: D20Kind[]): void {
-  const triedFor = new WeakMap<ProcessConfig, Tried[]>();
+function listenBefore(on: On, { fire, dependsOn }: TriggerContext, kinds: D20Kind[]): void {
+  const resultsByRoll = new WeakMap<ProcessConfig, ModeResult[]>();
   const callbacks = new Callbacks();
-  const chosen = (config: ProcessConfig, roll: D20Roll): Tried | undefined =>
-    triedFor.get(config)?.find(({ isChosen }) => isChosen?.(modeOf(config, roll)) ?? true);
+  const chosen = (config: ProcessConfig, roll: D20Roll): ModeResult | undefined =>
+    resultsByRoll.get(config)?.find(({ isChosen }) => isChosen?.(modeOf(config, roll)) ?? true);
   on.retain(postings);
   on(beforeD20.only(...kinds), (test) => {
-    const all = modesOf(test, dependsOn("roll.ability")).map((mode): Tried => ({ ...mode, whenChosen: [] }));
-    triedFor.set(test.config, all);
-    // Nothing is waited for, as all that follows comes once the die has fallen.
-    for (const tried of all) void fire({ ...occasionFor(test, tried), whenDone: callbacks.for(tried) });
-    // There is no point in a dialog if every choice in it is refused.
-    if (all.every(({ refusal }) => refusal) && !choose(all[0], test)) for (const tried of all) tried.whenChosen = [];
+    const all = modesOf(test, dependsOn("roll.ability")).map((mode): ModeResult => ({ ...mode, whenChosen: [] }));
+    resultsByRoll.set(test.config, all);
+    // This is not awaited, because everything asynchronous happens after the die is rolled.
+    for (const result of all) void fire({ ...occasionFor(test, result), whenDone: callbacks.for(result) });
+    // If every mode is refused, the test is stopped before its dialog opens.
+    if (all.every(({ refusal }) => refusal) && !choose(all[0], test)) for (const result of all) result.whenChosen = [];
   });
   on(d20Chosen, (test) => choose(chosen(test.config, test.roll), test));
   on(d20Confirmed.only(...kinds), (roll, config, message) => {
-    const tried = chosen(config, roll);
-    if (tried?.minimum) raiseMinimum(roll, tried.minimum);
-    if (tried) callbacks.storeOn(tried, message);
+    const result = chosen(config, roll);
+    if (result?.minimum) raiseMinimum(roll, result.minimum);
+    if (result) callbacks.storeOn(result, message);
   });
   on(d20Rolled.only(...kinds), ({ config, roll, card }) => {
-    const tried = chosen(config, roll);
-    if (tried) callbacks.run(tried, card);
+    const result = chosen(config, roll);
+    if (result) callbacks.run(result, card);
   });
 }
 
@@ -121,14 +122,14 @@ function afterOccasion(rolled: Omit<RolledD20, "card">): Occasion {
   const { kind, config, roll } = rolled;
   const ability = config.skill || config.tool ? modeOf(config, roll) : config.ability;
   return {
-    ...about(rolled),
+    ...baseOccasion(rolled),
     test: { kind, config: { ...config, ability } },
     result: roll,
     isSecret: isPrivate(rolled),
   };
 }
 
-/** A posted test, as far as its card tells. */
+/** Rebuilds the occasion of a posted test from its card. */
 export function occasionOfCard(card: Message5e): Occasion | undefined {
   const result = d20Of(card);
   const actor = result && card.getAssociatedActor();
@@ -143,13 +144,13 @@ export function occasionOfCard(card: Message5e): Occasion | undefined {
     test: testOn(card),
     targets: stored.length ? stored : targetedTokens(),
     isSecret: card.whisper.length > 0,
-    chain: chainBehind(card),
+    chain: chainOfRoll(card),
     card: async () => card,
   };
 }
 
-function listenAfter(on: On, listening: Listening, kinds: D20Kind[]): void {
-  const after = new AfterRoll(listening);
+function listenAfter(on: On, context: TriggerContext, kinds: D20Kind[]): void {
+  const after = new AfterRoll(context);
   on.retain(postings);
   on(d20Confirmed.only(...kinds), (roll, config, message) => {
     const [kind, actor] = [d20KindOf(config), rollerOf(config)];
@@ -165,22 +166,22 @@ function listenAfter(on: On, listening: Listening, kinds: D20Kind[]): void {
   });
 }
 
-/** Initiative is a d20 test too, but the system rolls it in its own way. */
+/** Initiative is a d20 test too, but dnd5e rolls it differently. */
 export const TEST_TRIGGERS = Object.entries(KINDS).flatMap(([name, kinds]): Trigger[] => [
   {
     id: `before-${name}`,
     gives: ["event", "card", "roll", "stoppable", ...givenBy(name), "d20"],
-    listen(on, listening) {
-      listenBefore(on, listening, kinds);
-      if (name === "d20") listenBeforeInitiative(on, listening);
+    listen(on, context) {
+      listenBefore(on, context, kinds);
+      if (name === "d20") listenBeforeInitiative(on, context);
     },
   },
   {
     id: `after-${name}`,
     gives: ["event", "card", "result", ...givenBy(name)],
-    listen(on, listening) {
-      listenAfter(on, listening, kinds);
-      if (name === "d20") listenAfterInitiative(on, listening);
+    listen(on, context) {
+      listenAfter(on, context, kinds);
+      if (name === "d20") listenAfterInitiative(on, context);
     },
   },
 ]);

@@ -1,38 +1,39 @@
 import { defineRule } from "../../core/rules/rule";
-import { tidyFormula } from "../../foundry/formula";
+import { normalizeFormula } from "../../foundry/formula";
 import { gridSpacesUnder, Highlights, type GridSpace } from "../../foundry/highlights";
 import { t } from "../../foundry/text";
 import { placesBeside } from "../../game/grid";
 import { alliesBeside, flankingAllies } from "../../game/grid/flanking";
 import { areEnemies, type Token5e } from "../../game/grid/tokens";
-import { benefitOf, isKnown, reasonNaming, rewardPosition, type PositionBenefit } from "./position";
+import { benefitLabel, isKnown, reasonNaming, applyPositionBenefits, type PositionBenefit } from "./position";
 
 const highlights = new Highlights("flanking", { color: 0x2fb8ff, alpha: 0.5 });
 
-function timesOver(formula: string, count: number): string {
+function multiplyFormula(formula: string, count: number): string {
   const number = Number(formula);
   return Number.isNaN(number) ? Array<string>(count).fill(formula).join(" + ") : String(number * count);
 }
 
-function edgeAgainst(target: Token5e, attacker: Token5e | undefined): PositionBenefit | undefined {
+function benefitAgainst(target: Token5e, attacker: Token5e | undefined): PositionBenefit | undefined {
   const { bonus, corners, perAlly, surroundedBonus, surroundedBy } = flanking.options;
   const allies = attacker ? alliesBeside(attacker, target) : [];
   const opposite = attacker && allies.length ? flankingAllies(attacker, target, { corners, allies }) : [];
   if (!opposite.length) return undefined;
 
-  const edge = (key: string, named: Token5e[], formula: string): PositionBenefit => ({
+  const benefit = (key: string, named: Token5e[], formula: string): PositionBenefit => ({
     reason: reasonNaming(key, named),
     bonus: formula,
     strength: allies.length,
   });
-  if (bonus && perAlly) return edge("flanking.reason", allies, timesOver(tidyFormula(bonus), allies.length));
+  if (bonus && perAlly)
+    return benefit("flanking.reason", allies, multiplyFormula(normalizeFormula(bonus), allies.length));
   if (bonus && surroundedBonus && allies.length + 1 >= surroundedBy)
-    return edge("flanking.surrounding", allies, surroundedBonus);
-  return edge("flanking.reason", opposite, bonus);
+    return benefit("flanking.surrounding", allies, surroundedBonus);
+  return benefit("flanking.reason", opposite, bonus);
 }
 
-/** The spaces from which the attacker would flank with an ally whom this user can see. */
-function patchesFor(target: Token5e, attacker: Token5e | undefined): GridSpace[] {
+/** Returns the spaces from which the attacker would flank with an ally that this user can see. */
+function spacesToHighlight(target: Token5e, attacker: Token5e | undefined): GridSpace[] {
   if (!attacker || attacker.parent !== target.parent || !areEnemies(attacker, target)) return [];
   const allies = isKnown(target) ? alliesBeside(attacker, target).filter(isKnown) : [];
   if (!allies.length) return [];
@@ -59,10 +60,10 @@ export const flanking = defineRule({
     onMap: { type: "boolean", initial: true, rare: true },
   },
   textData({ bonus, perAlly, surroundedBonus, surroundedBy, corners, onMap }) {
-    const surrounded = { benefit: benefitOf(surroundedBonus), count: surroundedBy };
+    const surrounded = { benefit: benefitLabel(surroundedBonus), count: surroundedBy };
     const more = perAlly ? t("flanking.perAlly") : surroundedBonus && t("flanking.surrounded", surrounded);
     return {
-      benefit: benefitOf(bonus),
+      benefit: benefitLabel(bonus),
       more: bonus && more && ` ${more}`,
       cancels: bonus ? "" : t("position.cancels"),
       cornerLine: t(corners ? "flanking.cornersCount" : "flanking.cornersDoNot"),
@@ -70,7 +71,7 @@ export const flanking = defineRule({
     };
   },
   start(on): void {
-    const map = flanking.options.onMap ? { highlights, patchesFor } : undefined;
-    rewardPosition(on, { rule: flanking.id, meleeOnly: true, edgeAgainst, map });
+    const map = flanking.options.onMap ? { highlights, spacesToHighlight } : undefined;
+    applyPositionBenefits(on, { rule: flanking.id, meleeOnly: true, benefitAgainst, map });
   },
 });

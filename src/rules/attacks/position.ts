@@ -1,10 +1,11 @@
-// What flanking and pressuring share: an edge from where a target stands, told on targeting it and on rolling.
+// Shared code for flanking and pressuring. A benefit from a target's position is shown when it is targeted, and is
+// applied when it is attacked.
 import { renderNotes } from "../../core/cards/notes";
 import type { On, RuleId } from "../../core/rules/rule";
 import { isMelee, reachOf } from "../../dnd5e/attacks";
 import { addAboveButtons } from "../../dnd5e/d20-dialog";
 import type { MessageConfig } from "../../dnd5e/rolls";
-import { signedFormula, tidyFormula } from "../../foundry/formula";
+import { signedFormula, normalizeFormula } from "../../foundry/formula";
 import type { GridSpace, Highlights } from "../../foundry/highlights";
 import { markAsAdded } from "../../foundry/rerender";
 import { listOf, t } from "../../foundry/text";
@@ -17,28 +18,26 @@ import { areEnemies, isSeen, targetedTokens, tokenOf, type Token5e } from "../..
 import { refreshTargeting, targetSeen } from "./targeting";
 
 export interface PositionBenefit {
-  /** In words that any player may read. */
   reason: string;
-  /** A formula; empty for advantage. */
+  /** The bonus formula. It is empty if the benefit is advantage. */
   bonus: string;
-  /** Of two edges from one rule, the one with more is no worse. */
+  /** Orders the benefits of one rule. A higher strength is at least as good. */
   strength?: number;
 }
 
 interface Position {
   rule: RuleId;
   meleeOnly: boolean;
-  edgeAgainst(target: Token5e, attacker: Token5e | undefined): PositionBenefit | undefined;
-  /** Undefined where the GM wants nothing on the map. */
-  map?: { highlights: Highlights; patchesFor(target: Token5e, attacker: Token5e | undefined): GridSpace[] };
+  benefitAgainst(target: Token5e, attacker: Token5e | undefined): PositionBenefit | undefined;
+  map?: { highlights: Highlights; spacesToHighlight(target: Token5e, attacker: Token5e | undefined): GridSpace[] };
 }
 
-/** Whether the map may show this user what a token does: they see it, and its side is no secret. */
+/** Returns true if this user can see a token and knows which side it is on. */
 export const isKnown = (token: Token5e): boolean => token.isOwner || (isSeen(token) && !isConcealed(token));
 
 const lastReasons = new Map<string, { names: string; text: string }>();
 
-/** One of our strings, with the tokens' names in its gap. Blow after blow it is the same, and a list is slow to word. */
+/** Formats a string with the tokens' names. The last result is cached, because formatting a list is slow. */
 export function reasonNaming(key: string, tokens: Token5e[]): string {
   const names = tokens.map((token) => nameOf(token));
   const last = lastReasons.get(key);
@@ -48,75 +47,75 @@ export function reasonNaming(key: string, tokens: Token5e[]): string {
   return text;
 }
 
-/** "advantage" or "+2", for a rule's own text, in which an @value stays as it was typed. */
-export function benefitOf(bonus: string): string {
-  const formula = tidyFormula(bonus);
+/** Returns "advantage" or a bonus such as "+2" for a rule's description, where an @value is not filled in. */
+export function benefitLabel(bonus: string): string {
+  const formula = normalizeFormula(bonus);
   if (!formula) return t("position.advantage");
   return formula.startsWith("-") ? `−${formula.slice(1).trim()}` : `+${formula}`;
 }
 
 const benefitFor = (bonus: string, actor: { getRollData(): object } | null | undefined): string =>
-  bonus.trim() && actor ? signedFormula(tidyFormula(bonus), actor.getRollData()) : benefitOf(bonus);
+  bonus.trim() && actor ? signedFormula(normalizeFormula(bonus), actor.getRollData()) : benefitLabel(bonus);
 
-function giveEdge({ meleeOnly, edgeAgainst }: Position, test: D20Test): void {
+function applyBenefit({ meleeOnly, benefitAgainst }: Position, test: D20Test): void {
   const targets = targetedTokens();
   if (!targets.length) return;
   const attacker = tokenOf(test.actor);
-  const edges = targets.flatMap((target) => {
-    const edge = edgeAgainst(target, attacker);
-    return edge ? { target, ...edge } : [];
+  const benefits = targets.flatMap((target) => {
+    const found = benefitAgainst(target, attacker);
+    return found ? { target, ...found } : [];
   });
-  const [weakest] = edges.toSorted((a, b) => (a.strength ?? 0) - (b.strength ?? 0));
+  const [weakest] = benefits.toSorted((a, b) => (a.strength ?? 0) - (b.strength ?? 0));
   if (!weakest) return;
-  const holds = meleeOnly ? (attackMode?: string) => isMelee(test.activity, attackMode) : undefined;
+  const applies = meleeOnly ? (attackMode?: string) => isMelee(test.activity, attackMode) : undefined;
 
-  // One roll stands for every target, so it gains only what it would against each.
-  if (edges.length === targets.length) {
-    const reasons = [...new Set(edges.map(({ reason }) => reason))].join("; ");
-    const bonus = weakest.bonus && tidyFormula(weakest.bonus);
-    if (bonus) test.bonus(bonus, reasons, holds);
-    else test.advantage(reasons, holds);
-  } else if (holds?.(test.config.attackMode) ?? true) {
-    for (const { target, reason, bonus } of edges)
+  // One roll is used for every target, so it only gets a benefit that applies against all of them.
+  if (benefits.length === targets.length) {
+    const reasons = [...new Set(benefits.map(({ reason }) => reason))].join("; ");
+    const bonus = weakest.bonus && normalizeFormula(weakest.bonus);
+    if (bonus) test.bonus(bonus, reasons, applies);
+    else test.advantage(reasons, applies);
+  } else if (applies?.(test.config.attackMode) ?? true) {
+    for (const { target, reason, bonus } of benefits)
       test.note(t("position.oneOfSeveral", { reason, target: nameOf(target), benefit: benefitFor(bonus, test.actor) }));
   }
 }
 
-/** With no target the attack gains nothing, so its dialog names the enemies in reach against whom it would. */
-function remindOfTargets({ rule, edgeAgainst }: Position, { actor, activity }: D20Test, dialog: HTMLElement): void {
+/** Without a target the attack gets no benefit, so its dialog names the enemies in reach that would give one. */
+function remindOfTargets({ rule, benefitAgainst }: Position, { actor, activity }: D20Test, dialog: HTMLElement): void {
   const attacker = tokenOf(actor);
   if (!attacker || !activity || !isMelee(activity)) return;
   const enemies = creaturesWithin(attacker, reachOf(activity)).filter(
     (each) => areEnemies(attacker, each) && isKnown(each),
   );
   const notes = enemies.flatMap((target) => {
-    const edge = edgeAgainst(target, attacker);
-    if (!edge) return [];
-    const words = { reason: edge.reason, target: nameOf(target), benefit: benefitFor(edge.bonus, actor) };
-    return { rule, text: t("position.noTarget", words) };
+    const found = benefitAgainst(target, attacker);
+    if (!found) return [];
+    const textData = { reason: found.reason, target: nameOf(target), benefit: benefitFor(found.bonus, actor) };
+    return { rule, text: t("position.noTarget", textData) };
   });
   if (notes.length) addAboveButtons(dialog, markAsAdded(renderNotes(notes)));
 }
 
-export function rewardPosition(on: On, position: Position): void {
-  const { meleeOnly, edgeAgainst, map } = position;
+export function applyPositionBenefits(on: On, position: Position): void {
+  const { meleeOnly, benefitAgainst, map } = position;
   on.retain(measuring);
   const untargeted = new WeakMap<MessageConfig, D20Test>();
   on(beforeD20.only("attack"), (test) => {
     if (!game.user.targets.size) untargeted.set(test.message, test);
-    giveEdge(position, test);
+    applyBenefit(position, test);
   });
   on(rollDialogRendered, ({ message }, dialog) => {
     const test = untargeted.get(message);
     if (test) remindOfTargets(position, test, dialog);
   });
   on(targetSeen, ({ target, attacker, say, mark }) => {
-    const edge = edgeAgainst(target, attacker);
-    if (edge) {
-      const benefit = edge.bonus.trim() ? benefitFor(edge.bonus, attacker?.actor) : t("position.advantageFirst");
-      say(t(meleeOnly ? "position.meleeHint" : "position.hint", { benefit, reason: edge.reason }));
+    const found = benefitAgainst(target, attacker);
+    if (found) {
+      const benefit = found.bonus.trim() ? benefitFor(found.bonus, attacker?.actor) : t("position.advantageFirst");
+      say(t(meleeOnly ? "position.meleeHint" : "position.hint", { benefit, reason: found.reason }));
     }
-    if (map) mark(map.highlights, map.patchesFor(target, attacker));
+    if (map) mark(map.highlights, map.spacesToHighlight(target, attacker));
   });
   on.stop(refreshTargeting);
   refreshTargeting();

@@ -8,41 +8,41 @@ import { tokenHudRendered } from "../../game/events/renders";
 import { creaturesWithin, isWalledOff } from "../../game/grid/measure";
 import { creatureOf, threatens, type Token5e } from "../../game/grid/tokens";
 import { addHudSwitch } from "../../game/ui/token-hud";
-import { benefitOf, isKnown, reasonNaming, rewardPosition, type PositionBenefit } from "./position";
+import { benefitLabel, isKnown, reasonNaming, applyPositionBenefits, type PositionBenefit } from "./position";
 
-/** The option that says how many enemies it takes, by size. */
+/** Maps a target's size to the option with the number of enemies that it takes. */
 const COUNTS = { tiny: "medium", sm: "medium", med: "medium", lg: "large", huge: "large", grg: "gargantuan" } as const;
 
-/** The GM's word, which beats the count. */
+/** The GM's ruling, which overrides the count of enemies. */
 const declaredFlag = new Flag("pressured", s.boolean());
 
 const highlights = new Highlights("pressuring", { color: 0xe5533d, alpha: 0.5 });
 
-/** The enemies who pressure a target; none if they are too few. */
-function pressing(target: Token5e): Token5e[] {
+/** Returns the enemies that pressure a target, or none if there are too few. */
+function pressuringEnemies(target: Token5e): Token5e[] {
   const actor = creatureOf(target);
   if (!actor) return [];
   const enemies = creaturesWithin(target).filter((other) => threatens(other, target));
   const needed = pressuring.options[COUNTS[actor.system.traits.size]];
   if (enemies.length < needed) return [];
-  const atHand = enemies.filter((other) => !isWalledOff(other, target, "move"));
-  return atHand.length < needed ? [] : atHand;
+  const inReach = enemies.filter((other) => !isWalledOff(other, target, "move"));
+  return inReach.length < needed ? [] : inReach;
 }
 
-function edgeAgainst(target: Token5e): PositionBenefit | undefined {
+function benefitAgainst(target: Token5e): PositionBenefit | undefined {
   const { bonus } = pressuring.options;
   const declared = declaredFlag.get(target);
   if (declared !== undefined) return declared ? { bonus, reason: t("pressuring.declaredReason") } : undefined;
-  const enemies = pressing(target);
+  const enemies = pressuringEnemies(target);
   return enemies.length ? { bonus, reason: reasonNaming("pressuring.reason", enemies) } : undefined;
 }
 
-function patchesFor(target: Token5e): GridSpace[] {
-  const enemies = declaredFlag.get(target) === undefined ? pressing(target) : [];
+function spacesToHighlight(target: Token5e): GridSpace[] {
+  const enemies = declaredFlag.get(target) === undefined ? pressuringEnemies(target) : [];
   return enemies.filter(isKnown).flatMap((token) => gridSpacesUnder(token));
 }
 
-export const isPressured = (target: Token5e): boolean => !!edgeAgainst(target);
+export const isPressured = (target: Token5e): boolean => !!benefitAgainst(target);
 
 export async function declarePressured(token: Token5e, pressured: boolean | undefined): Promise<void> {
   requireGM(game.user);
@@ -50,8 +50,8 @@ export async function declarePressured(token: Token5e, pressured: boolean | unde
   await declaredFlag.set(token, pressured);
 }
 
-/** Each click moves on: by the count, pressured, not pressured. */
-function offerDeclaration(token: Token5e, hud: HTMLElement): void {
+/** Each click switches to the next state: by the count, pressured, and not pressured. */
+function addPressuredSwitch(token: Token5e, hud: HTMLElement): void {
   if (!game.user.isGM || !creatureOf(token)) return;
   addHudSwitch(hud, {
     id: "pressured",
@@ -84,7 +84,7 @@ export const pressuring = defineRule({
     onMap: { type: "boolean", initial: true, rare: true },
   },
   textData: ({ bonus, meleeOnly, onMap }) => ({
-    benefit: benefitOf(bonus),
+    benefit: benefitLabel(bonus),
     attack: t(meleeOnly ? "pressuring.meleeAttack" : "pressuring.anyAttack"),
     rangedLine: meleeOnly ? "" : t("pressuring.rangedToo"),
     cancels: bonus ? "" : t("position.cancels"),
@@ -92,13 +92,13 @@ export const pressuring = defineRule({
   }),
   start(on): void {
     const { meleeOnly, onMap } = pressuring.options;
-    rewardPosition(on, {
+    applyPositionBenefits(on, {
       rule: pressuring.id,
       meleeOnly,
-      edgeAgainst,
-      map: onMap ? { highlights, patchesFor } : undefined,
+      benefitAgainst,
+      map: onMap ? { highlights, spacesToHighlight } : undefined,
     });
-    on(tokenHudRendered, ({ object }, hud) => offerDeclaration(object.document as Token5e, hud));
+    on(tokenHudRendered, ({ object }, hud) => addPressuredSwitch(object.document as Token5e, hud));
   },
   async onDisable() {
     for (const token of game.scenes.contents.flatMap(({ tokens }) => tokens.contents)) await declaredFlag.unset(token);

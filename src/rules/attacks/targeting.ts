@@ -1,4 +1,4 @@
-// What a user is shown while they target someone: a line at the top of the screen, and spaces on the map.
+// While a user has a target, rules can show a hint at the top of the screen and highlight spaces on the map.
 import { GameEvent, Subscription } from "../../core/events";
 import { selectedCreatures } from "../../dnd5e/creatures";
 import type { Actor5e, Creature } from "../../dnd5e/documents";
@@ -14,22 +14,22 @@ interface Targeting {
   target: Token5e;
   attacker: Token5e | undefined;
   say(text: string): void;
-  mark(highlights: Highlights, patches: GridSpace[]): void;
+  mark(highlights: Highlights, spaces: GridSpace[]): void;
 }
 
-/** With more targets than this, the user is aiming an area and not an attack. */
+/** With more targets than this, the user is aiming an area effect and not an attack. */
 const MOST_TARGETS = 3;
 
-/** The changes to a token that move it, or alter whose it is or who sees it. */
+/** These token changes can affect its position, its side or who sees it. */
 const TOKEN_KEYS = ["x", "y", "elevation", "level", "width", "height", "hidden", "disposition", "name", "flags"];
 
 const hintsTemplate = template("attacks/target-hints");
 
 let shown: { element: HTMLElement; hints: string } | undefined;
 let marked = new Map<Highlights, GridSpace[]>();
-/** Whether each creature around the targets was up, when they were drawn. */
+/** Whether each creature around the targets was up when the hints were last rendered. */
 let wasUp = new Map<Creature, boolean>();
-let isDue = false;
+let isQueued = false;
 
 function showHints(hints: object[]): void {
   if (JSON.stringify(hints) === shown?.hints) return;
@@ -38,14 +38,14 @@ function showHints(hints: object[]): void {
   if (shown) document.body.append(shown.element);
 }
 
-function draw(): void {
-  isDue = false;
+function render(): void {
+  isQueued = false;
   const all = targetedTokens().filter(isSeen);
   const targets = all.length > MOST_TARGETS || !targetSeen.hasListeners ? [] : all;
   const attacker = targets.length ? tokenOf(selectedCreatures()[0] ?? game.user.character) : undefined;
   const hints: object[] = [];
   const marks = new Map<Highlights, GridSpace[]>();
-  const mark: Targeting["mark"] = (layer, patches) => marks.set(layer, [...(marks.get(layer) ?? []), ...patches]);
+  const mark: Targeting["mark"] = (layer, spaces) => marks.set(layer, [...(marks.get(layer) ?? []), ...spaces]);
   for (const target of targets) {
     targetSeen.emitEach((rule) => [
       { target, attacker, mark, say: (text) => hints.push({ rule, text, target: nameOf(target, "me") }) },
@@ -58,14 +58,14 @@ function draw(): void {
   wasUp = new Map(around.flatMap((token) => creatureOf(token) ?? []).map((actor) => [actor, isUp(actor)]));
 }
 
-/** Once for a whole batch of changes, and not at all for a user with no target. */
+/** This renders once for a whole batch of changes, and not at all if the user has no target. */
 export function refreshTargeting(): void {
-  if (isDue || !game.ready || !(shown || marked.size || game.user.targets.size)) return;
-  isDue = true;
-  queueMicrotask(draw);
+  if (isQueued || !game.ready || !(shown || marked.size || game.user.targets.size)) return;
+  isQueued = true;
+  queueMicrotask(render);
 }
 
-/** Damage comes with every blow, and matters only when it fells someone. */
+/** Damage is frequent, and only matters here if it takes a creature down. */
 function followActor(actor: Actor5e, { changes }: DocumentEvent): void {
   if (!wasUp.size) return;
   const paths = Object.keys(foundry.utils.flattenObject(Object(changes.system)));

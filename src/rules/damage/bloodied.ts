@@ -31,7 +31,7 @@ async function writeMarker(actor: Creature): Promise<void> {
     await actor.createEmbeddedDocuments("ActiveEffect", [bloodiedEffect(MARKER_ID)], { keepId: true });
 }
 
-/** One at a time, since a single change can come through several hooks. */
+/** The writes are queued, because one change can arrive through several hooks. */
 const setMarker = (actor: Creature): Promise<unknown> => writes.add(writeMarker, actor);
 
 interface Changed {
@@ -39,14 +39,16 @@ interface Changed {
   pack?: string | null;
 }
 
-/** Items and effects can change the maximum too. One client sets the marker: the active GM's, or else the changer's. */
+/**
+ * Items and effects can change the maximum too. The active GM sets the marker, or else the user who made the change.
+ */
 function follow(document: Changed, { isMine }: DocumentEvent): Promise<unknown> | undefined {
   const isWriter = game.users.activeGM ? game.user.isActiveGM : isMine;
   const actor = isWriter && !document.pack && [document, document.parent, document.parent?.parent].find(isCreature);
   return actor ? setMarker(actor) : undefined;
 }
 
-/** A token that has not changed its hit points, and bears no marker of its own, shows what its base actor does. */
+/** An unlinked token with no hit points and no marker of its own shows its base actor's, and needs no update. */
 function mayNeedMarking(source: ActorSource, base?: Actor5e): boolean {
   const hasMarker = source.effects?.some(({ _id }) => _id === MARKER_ID || _id === SYSTEM_BLOODIED_ID);
   if (hasMarker || !isCreature(base)) return true;
@@ -83,7 +85,7 @@ export const bloodied = defineRule({
       const label = t(isNow ? "bloodied.now" : "bloodied.at", { value });
       if (value > 0) add({ id: "bloodied", icon: "fa-droplet", label, place: isNow ? "first" : "menu" });
     });
-    // Here and not in `adopt`, since a change of its options changes who is bloodied too.
+    // This is not in `onEnable`, because changing the options also changes who is bloodied.
     if (game.ready && game.user.isActiveGM) runGuarded("bloodied", markAll);
   },
   onDisable: markAll,

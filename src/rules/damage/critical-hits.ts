@@ -8,7 +8,7 @@ import {
   parseFormula,
   readDice,
   rewriteDice,
-  valueWith,
+  evaluateWith,
   type DiceTerm,
 } from "../../foundry/formula";
 import { t } from "../../foundry/text";
@@ -17,61 +17,61 @@ import {
   beforeDamage,
   damageBuilding,
   damageSteps,
-  damageTermsOf,
+  termGroupsOf,
   flavorOf,
   isDamage,
   type DamageInProgress,
   type DamagePart,
-  type DamageTerm,
+  type TermGroup,
 } from "../../game/events/damage-roll";
 import { maximumOf } from "../../game/rolls/dice-values";
 import { followAttack } from "./riders";
 
-const damageOf = (part: DamagePart): DamageTerm[] => part.summands.filter((damageTerm) => isDamage(part, damageTerm));
+const damageOf = (part: DamagePart): TermGroup[] => part.groups.filter((group) => isDamage(part, group));
 
-/** The maximum of each damage type's dice, as summands to add. Dice that lessen the damage count as modifiers. */
-function maximumsOf(part: DamagePart): { value: number; summand: DamageTerm }[] {
+/** Returns the maximum of each damage type's dice as a term to add. Dice that are subtracted count as modifiers. */
+function maximumsOf(part: DamagePart): { value: number; group: TermGroup }[] {
   const byFlavor = new Map<string | undefined, number>();
-  for (const damageTerm of damageOf(part).filter(({ negative, terms }) => !negative && hasDice(terms))) {
-    const value = Math.floor(valueWith(damageTerm.terms, maximumOf) - valueWith(damageTerm.terms, () => 0));
-    if (value > 0) byFlavor.set(flavorOf(damageTerm), (byFlavor.get(flavorOf(damageTerm)) ?? 0) + value);
+  for (const group of damageOf(part).filter(({ negative, terms }) => !negative && hasDice(terms))) {
+    const value = Math.floor(evaluateWith(group.terms, maximumOf) - evaluateWith(group.terms, () => 0));
+    if (value > 0) byFlavor.set(flavorOf(group), (byFlavor.get(flavorOf(group)) ?? 0) + value);
   }
   return [...byFlavor].map(([flavor, value]) => ({
     value,
-    summand: { terms: [numeric(value, flavor)], negative: false, origin: "maximum" },
+    group: { terms: [numeric(value, flavor)], negative: false, origin: "maximum" },
   }));
 }
 
-function double(damageTerm: DamageTerm, diceOnly: boolean): void {
-  if (!diceOnly || (damageTerm.terms.length === 1 && damageTerm.terms.every(isDice))) damageTerm.doubled = true;
-  else if (hasDice(damageTerm.terms))
-    damageTerm.terms = parseFormula(rewriteDice(damageTerm.terms, (dice) => `(${dice.expression} * 2)`));
+function double(group: TermGroup, diceOnly: boolean): void {
+  if (!diceOnly || (group.terms.length === 1 && group.terms.every(isDice))) group.doubled = true;
+  else if (hasDice(group.terms))
+    group.terms = parseFormula(rewriteDice(group.terms, (dice) => `(${dice.expression} * 2)`));
 }
 
-/** More dice like the roll's first, with its rerolls and limits but without its keeping and dropping. */
+/** Returns more dice like the roll's first, with its rerolls and limits but without its keep and drop modifiers. */
 function bonusDice(part: DamagePart, count: number): string {
-  const damageTerm = damageOf(part).find(({ negative, terms }) => !negative && hasDice(terms));
-  if (!damageTerm || count <= 0) return "";
+  const group = damageOf(part).find(({ negative, terms }) => !negative && hasDice(terms));
+  if (!group || count <= 0) return "";
   const found: DiceTerm[] = [];
-  rewriteDice(damageTerm.terms, (dice) => String(found.push(dice)));
+  rewriteDice(group.terms, (dice) => String(found.push(dice)));
   if (!found[0]) return "";
   const { faces, modifiers } = readDice(found[0], maximumOf);
-  const flavor = flavorOf(damageTerm);
+  const flavor = flavorOf(group);
   return `${count}d${faces}${modifiers.filter((text) => /^(r|x|min|max)/.test(text)).join("")}${flavor ? `[${flavor}]` : ""}`;
 }
 
-function extrasOf(part: DamagePart): DamageTerm[] {
+function extrasOf(part: DamagePart): TermGroup[] {
   const { dice, formula } = criticalExtrasOf(part.roll) ?? { dice: 0, formula: "" };
   return [bonusDice(part, dice), formula].flatMap((extra) =>
-    damageTermsOf(parseFormula(extra, part.roll.data), "extra"),
+    termGroupsOf(parseFormula(extra, part.roll.data), "extra"),
   );
 }
 
 function addMaximums(parts: DamagePart[], note: DamageInProgress["note"]): void {
   let total = 0;
   for (const part of parts) {
-    for (const { value, summand } of maximumsOf(part)) {
-      part.summands.push(summand);
+    for (const { value, group } of maximumsOf(part)) {
+      part.groups.push(group);
       total += value;
     }
   }
@@ -80,7 +80,7 @@ function addMaximums(parts: DamagePart[], note: DamageInProgress["note"]): void 
 
 function doubleAll(parts: DamagePart[], note: DamageInProgress["note"]): void {
   const { diceOnly } = criticalHits.options;
-  for (const damageTerm of parts.flatMap(damageOf)) double(damageTerm, diceOnly);
+  for (const group of parts.flatMap(damageOf)) double(group, diceOnly);
   note(t(diceOnly ? "critical-hits.doubledDice" : "critical-hits.doubled"));
 }
 
@@ -89,7 +89,7 @@ function makeCritical({ parts: all, note }: DamageInProgress): void {
   if (!parts.length) return;
   const extras = parts.map(extrasOf);
   const formula = extras.flat().map(({ terms }) => formulaOf(terms));
-  const addExtras = (): void => parts.forEach((part, index) => part.summands.push(...(extras[index] ?? [])));
+  const addExtras = (): void => parts.forEach((part, index) => part.groups.push(...(extras[index] ?? [])));
   const { extrasToo } = criticalHits.options;
 
   if (extrasToo) addExtras();
@@ -100,7 +100,7 @@ function makeCritical({ parts: all, note }: DamageInProgress): void {
   note(t("critical-hits.extras", { formula: formula.join(" + ") }));
 }
 
-/** Once the rule has finished starting or stopping. */
+/** This waits until the rule has finished starting or stopping. */
 const refreshDialogs = (): void => queueMicrotask(rebuildDamageDialogs);
 
 export const criticalHits = defineRule({

@@ -1,22 +1,22 @@
 import { cardRendered } from "../../core/cards/card";
 import { notesFlag, renderNotes } from "../../core/cards/notes";
 import { Consequence } from "../../core/consequences/consequence";
-import { undoBlockReason, type Undoing } from "../../core/consequences/undo";
-import { extendUndo } from "../../core/consequences/undo-extensions";
+import { undoBlockReason } from "../../core/consequences/reversing";
+import { extendUndo, type UndoContext } from "../../core/consequences/undo-extensions";
 import { defineRequest, requireOwner } from "../../core/requests";
 import { defineRule, ruleName } from "../../core/rules/rule";
 import { summaryOf } from "../../core/rules/text";
 import {
-  attackBehind,
+  attackForDamage,
   attackIdFlag,
   damageAfter,
   hitsAnyTarget,
-  isSettled,
+  isAttackResolved,
   replacedByFlag,
 } from "../../dnd5e/attack-cards";
 import { damageConfigAfter } from "../../dnd5e/attacks";
 import { suggestCritical } from "../../dnd5e/criticals";
-import { isCharacter, type Creature, type Message5e } from "../../dnd5e/documents";
+import { type Creature, isCharacter, type Message5e } from "../../dnd5e/documents";
 import { plainRollsOf, strikeDamage } from "../../dnd5e/merging";
 import { bodyOf } from "../../dnd5e/messages";
 import { attackOn, damageOn } from "../../dnd5e/roll-cards";
@@ -27,18 +27,18 @@ import { confirm } from "../../foundry/open-windows";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { addExhaustion, resistsStatus } from "../../game/actions";
-import { attackUnder, damageOfHit, hitLinkFlag, hitLinks } from "../../game/combat/hits";
+import { attackOfRider, damageOfHit, hitLinkFlag, hitLinks } from "../../game/combat/hits";
 import { exhaustionOf, exhaustionOwed, exhaustionWouldKill } from "../../game/creatures/exhaustion";
 import { nameOf } from "../../game/creatures/names";
-import { beforeDamage, damageSteps, type DamageAsked, type DamageInProgress } from "../../game/events/damage-roll";
-import { isMerciful, madeCriticalFlag } from "./declarations";
+import { beforeDamage, type DamageInProgress, damageSteps, type PendingDamage } from "../../game/events/damage-roll";
+import { isDeclaredNonLethal, madeCriticalFlag } from "./declarations";
 import { nonLethal } from "./non-lethal/rule";
-import { offerOnOpenAttacks } from "./open-attacks";
+import { addOpenAttackButtons } from "./open-attacks";
 import { isCriticalHit } from "./riders";
 
 declare module "../../dnd5e/rolls" {
   interface ProcessConfig {
-    /** The id of the card of a bought critical whose damage was rolled with its attack, and is being made critical. */
+    /** The id of a card whose damage was already rolled with its attack, and is being rolled again as critical. */
     upgrades?: string;
   }
 }
@@ -49,15 +49,15 @@ const priceOf = (levels: number): string => t(`exhausting-critical.levels.${leve
 
 const isPlainHit = (attack: Message5e): boolean => hitsAnyTarget(attack) && !isCriticalHit(attack);
 
-/** The player character who may still make this attack critical. */
+/** Returns the attacker, if it is a player character who may still make this attack critical. */
 function attackerOf(attack: Message5e): Creature | undefined {
   const actor = attackOn(attack) && attack.getAssociatedActor();
-  return isCharacter(actor) && isPlainHit(attack) && !isSettled(attack) && !resistsStatus(actor, "exhaustion")
+  return isCharacter(actor) && isPlainHit(attack) && !isAttackResolved(attack) && !resistsStatus(actor, "exhaustion")
     ? actor
     : undefined;
 }
 
-/** Resolves to whether it was this request that bought it. */
+/** Resolves to false if the attack had already been made critical. */
 const requestCritical = defineRequest({
   rule: ID,
   name: "makeCritical",
@@ -77,7 +77,7 @@ const requestCritical = defineRequest({
 function warningsFor(actor: Creature, attack: Message5e): string[] {
   const { levels } = exhaustingCritical.options;
   const has = { name: nameOf(actor, "me"), levels: exhaustionOf(actor), owed: exhaustionOwed(actor) };
-  const wouldBeLethal = nonLethal.on && nonLethal.options.criticalsKill && isMerciful(actor, attack);
+  const wouldBeLethal = nonLethal.on && nonLethal.options.criticalsKill && isDeclaredNonLethal(actor, attack);
   return [
     ...(exhaustionWouldKill(actor, levels)
       ? [t("exhausting-critical.wouldKill", { ...has, more: t(`exhausting-critical.more.${levels}`) })]
@@ -86,13 +86,13 @@ function warningsFor(actor: Creature, attack: Message5e): string[] {
   ];
 }
 
-/** Makes the hit on an attack's card critical, for levels of exhaustion. Asks first if that would kill. */
+/** Makes a hit critical in exchange for exhaustion. It asks first if that would kill someone. */
 export async function makeCritical(attack: Message5e): Promise<void> {
   const actor = attackerOf(attack);
   const warnings = actor?.isOwner ? warningsFor(actor, attack) : [];
   if (warnings.length && !(await confirm(ruleName(ID), [...warnings, t("exhausting-critical.sure")].join(" ")))) return;
   const wasPaid = await requestCritical({ attack: attack.id ?? "" });
-  // Some modules roll the damage with the attack, before anyone can choose.
+  // Some modules roll the damage together with the attack, before the player can choose.
   const activity = attack.getAssociatedActivity();
   if (!wasPaid || !activity || !damageOn(attack).length) return;
   const config = { ...damageConfigAfter(attack), isCritical: true, upgrades: attack.id ?? "" };
@@ -103,19 +103,19 @@ export async function makeCritical(attack: Message5e): Promise<void> {
 
 const boughtBySpeaker = new MessageIndex((card) => (madeCriticalFlag.get(card) ? card.speaker.actor : undefined));
 
-function isBought({ activity, config }: DamageAsked): boolean {
+function isBought({ activity, config }: PendingDamage): boolean {
   if (config.upgrades) return true;
   if (!boughtBySpeaker.get(activity?.actor?.id).length) return false;
-  return !!madeCriticalFlag.get(attackBehind(config) ?? attackUnder(activity));
+  return !!madeCriticalFlag.get(attackForDamage(config) ?? attackOfRider(activity));
 }
 
-/** The dice that have fallen stand, so that buying a critical is no second chance at them. */
-function keepFallenDice({ config, parts, note }: DamageInProgress): void {
+/** The dice that were already rolled are kept, so that buying a critical is not also a reroll. */
+function keepRolledDice({ config, parts, note }: DamageInProgress): void {
   const card = game.messages.get(config.upgrades ?? "");
   if (!card) return;
-  const fallen = damageOn(card);
+  const rolled = damageOn(card);
   for (const [index, { roll }] of parts.entries()) {
-    for (const [place, old] of fallen[index]?.dice.entries() ?? []) {
+    for (const [place, old] of rolled[index]?.dice.entries() ?? []) {
       const die = roll.dice[place];
       const results = old.results.filter(({ active }) => active).slice(0, old.number);
       if (die && die.faces === old.faces) die.results = results.map(({ result }) => ({ result, active: true }));
@@ -124,7 +124,7 @@ function keepFallenDice({ config, parts, note }: DamageInProgress): void {
   note(t("exhausting-critical.inPlace"));
 }
 
-/** The damage cards that were rolled as critical because this attack's critical was bought. */
+/** Returns the damage cards that were rolled as critical because this attack was made critical. */
 function criticalDamageOf(attack: Message5e): Message5e[] {
   const linked = damageOfHit.get(attackIdFlag.get(attack)?.id);
   const isBoughtDamage = (card: Message5e): boolean =>
@@ -132,7 +132,7 @@ function criticalDamageOf(attack: Message5e): Message5e[] {
   return [...new Set([...linked, ...damageAfter(attack)])].filter(isBoughtDamage);
 }
 
-function blockReasonToUndo({ card, record, user }: Undoing): string | undefined {
+function blockReasonToUndo({ card, record, user }: UndoContext): string | undefined {
   if (record.rule !== ID || user.isGM) return undefined;
   const isUsed = criticalDamageOf(card).length > 0 || damageAfter(card).some((damage) => damage !== card);
   return isUsed ? t("exhausting-critical.used") : undefined;
@@ -156,7 +156,7 @@ export const exhaustingCritical = defineRule({
     const label = t("exhausting-critical.button", { levels });
     const hint = summaryOf(exhaustingCritical);
     on.retain(hitLinks);
-    offerOnOpenAttacks(on, (attack, attacker) => {
+    addOpenAttackButtons(on, (attack, attacker) => {
       if (!isCharacter(attacker) || !isPlainHit(attack)) return [];
       return [{ action: "makeCritical", label, hint, run: () => makeCritical(attack) }];
     });
@@ -168,7 +168,7 @@ export const exhaustingCritical = defineRule({
     on(beforeDamage, (damage) => {
       if (isBought(damage)) suggestCritical(damage.config, damage.dialog);
     });
-    on(damageSteps.replace, keepFallenDice);
+    on(damageSteps.replace, keepRolledDice);
     on(damageSteps.critical, (damage) => {
       if (isBought(damage)) damage.note(made());
     });

@@ -20,18 +20,18 @@ import { criticalHits } from "./critical-hits";
 
 declare module "../../dnd5e/rolls" {
   interface RollOptions {
-    /** This rule has made some of the roll's dice explosive. */
+    /** Set if this rule has made some of the roll's dice explode. */
     mayExplode?: boolean;
   }
 }
 
-/** Dice that explode already, are capped, or count successes are left alone. So is one that could be a d1. */
+/** Dice that already explode, have a maximum, count successes or could have one face are left unchanged. */
 function makeExplosive(term: DiceTerm): DiceTerm {
   const { faces, modifiers } = readDice(term, ({ count }) => count);
   if (faces <= 1 || modifiers.some((modifier) => /^(x|max|c[sf]|even|odd)/.test(modifier))) return term;
   const explode = explodingDamage.options.once ? "xo" : "x";
   const floors = modifiers.filter((modifier) => modifier.startsWith("min"));
-  // A floor holds only for dice that have fallen before it, and Foundry reads "xmin3" as a floor of nothing.
+  // A minimum only applies to the dice before it, and Foundry would read "xmin3" as one modifier.
   if (floors.length && typeof term._faces === "number")
     term.modifiers = [...modifiers.filter((modifier) => !floors.includes(modifier)), `${explode}${faces}`, ...floors];
   else term.modifiers.push(explode);
@@ -47,10 +47,10 @@ function explodeAll({ actor, parts, critical }: DamageInProgress): void {
   const { onCriticals, healing } = explodingDamage.options;
   if (critical && criticalHits.appliesTo(actor) && !onCriticals) return;
   for (const part of parts) {
-    for (const damageTerm of part.summands.filter((each) => !each.negative && (healing || isDamage(part, each)))) {
-      const before = formulaOf(damageTerm.terms);
-      damageTerm.terms = damageTerm.terms.flatMap(explode);
-      if (formulaOf(damageTerm.terms) !== before) part.roll.options.mayExplode = true;
+    for (const group of part.groups.filter((each) => !each.negative && (healing || isDamage(part, each)))) {
+      const before = formulaOf(group.terms);
+      group.terms = group.terms.flatMap(explode);
+      if (formulaOf(group.terms) !== before) part.roll.options.mayExplode = true;
     }
   }
 }
@@ -58,7 +58,7 @@ function explodeAll({ actor, parts, critical }: DamageInProgress): void {
 const hasExploded = ({ options, dice }: DamageRoll): boolean =>
   !!options.mayExplode && dice.some(({ results }) => results.some(({ exploded }) => exploded));
 
-/** Read from the dice, so that the note is only where one did explode. A card that stores the note shows it already. */
+/** The note is added at render time, so that it only shows if a die really exploded. */
 function noteExplosion(message: Message5e, card: HTMLElement): void {
   const rule = "exploding-damage";
   if (!damageOn(message).some(hasExploded) || notesFlag.get(message)?.some((note) => note.rule === rule)) return;

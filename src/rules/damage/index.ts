@@ -14,7 +14,7 @@ import { nonLethal } from "./non-lethal/rule";
 
 const creatureIfAny = (given: unknown): Creature | undefined => (given ? creatureFrom(given) : undefined);
 
-/** One or many. Among many, what is no creature is passed over, as a selection may hold a vehicle or a pile of loot. */
+/** Accepts one creature or many. In a list, anything else is skipped, because a selection may include a vehicle. */
 function creaturesFrom(given: unknown): Creature[] {
   if (typeof given !== "object" || !given || !(Symbol.iterator in given)) return [creatureFrom(given)];
   const actors = [...(given as Iterable<unknown>)].map((each) => read(each, "actor") ?? each);

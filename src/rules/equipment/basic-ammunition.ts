@@ -8,7 +8,7 @@ import { t } from "../../foundry/text";
 import { costOf } from "../../game/currency/coin";
 import { beforeD20, d20Confirmed, d20Rolled } from "../../game/events/d20";
 
-/** The 2024 items carry the price of a whole bundle, however many are left. */
+/** These 2024 items have the price of a whole bundle, however many pieces are left. */
 const BUNDLES = new Map([
   ["arrows", 20],
   ["bolts", 20],
@@ -21,8 +21,8 @@ function isBasic(item: Item5e): boolean {
   const { price, properties, rarity } = item.system;
   if (consumableType(item) !== "ammo" || properties?.has("mgc") || rarity || !price) return false;
   const { currencies } = CONFIG.DND5E;
-  const dearest = { value: basicAmmunition.options.price, denomination: "cp" };
-  return costOf(price, currencies) <= costOf(dearest, currencies) * (BUNDLES.get(item.identifier) ?? 1);
+  const maxPrice = { value: basicAmmunition.options.price, denomination: "cp" };
+  return costOf(price, currencies) <= costOf(maxPrice, currencies) * (BUNDLES.get(item.identifier) ?? 1);
 }
 
 function basicAmmunitionOf(actor: Actor5e | null | undefined, id: string | undefined): Item5e | undefined {

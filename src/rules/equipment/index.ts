@@ -9,9 +9,7 @@ export const equipment: Topic = {
   id: "equipment",
   rules: [toolSynergy, proficientHelp, basicAmmunition, mithril],
   api: {
-    /** Gives an ally advantage on their next check with a skill, by its id. A GM may pass `{ overrule: true }`. */
     helpWithCheck,
-    /** Marks a piece of non-magical armor as mithril, or with `false` removes the mark. */
     setMithril,
   },
 };

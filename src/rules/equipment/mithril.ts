@@ -4,7 +4,7 @@ import { runGuarded } from "../../core/rules/errors";
 import { defineRule } from "../../core/rules/rule";
 import type { Item5e } from "../../dnd5e/documents";
 import { isArmor, wornArmor } from "../../dnd5e/gear";
-import { EQUIPMENT_PREPARATION, prepareItemsAgain, storedData, whenEquipmentPrepared } from "../../dnd5e/preparation";
+import { EQUIPMENT_PREPARATION, resetItems, storedData, whenEquipmentPrepared } from "../../dnd5e/preparation";
 import { itemTab } from "../../dnd5e/sheets";
 import { bindActions, isChecked } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
@@ -26,7 +26,7 @@ const canBeMithril = (item: Item5e): boolean => isArmor(item) && !storedData(ite
 
 const isMithril = (item: Item5e): boolean => !!mithrilFlag.get(item) && canBeMithril(item);
 
-/** Works from the stored values, as an item can be prepared more than once. */
+/** This starts from the stored values, because an item can be prepared more than once. */
 function makeMithril(item: Item5e): void {
   const { system } = item;
   const { type, armor, strength, price, weight } = storedData(item);
@@ -40,10 +40,10 @@ function makeMithril(item: Item5e): void {
   if (system.weight && weight) system.weight.value = (weight.value * mithril.options.weight) / 100;
 }
 
-export async function setMithril(item: Item5e, wanted = true): Promise<void> {
+export async function setMithril(item: Item5e, enabled = true): Promise<void> {
   requireOwner(game.user, itemFrom(item));
-  if (wanted && !canBeMithril(item)) refuse("mithril.unfit");
-  await mithrilFlag.set(item, wanted ? true : undefined);
+  if (enabled && !canBeMithril(item)) refuse("mithril.unfit");
+  await mithrilFlag.set(item, enabled ? true : undefined);
 }
 
 function showOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLElement): void {
@@ -57,7 +57,7 @@ function showOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLE
   if (checked) itemTab(sheet, "description")?.prepend(markAsAdded(renderNotes([{ rule: "mithril", text: hint }])));
 }
 
-const prepareMarkedArmor = (): void => prepareItemsAgain((item) => !!mithrilFlag.get(item));
+const prepareMarkedArmor = (): void => resetItems((item) => !!mithrilFlag.get(item));
 
 export const mithril = defineRule({
   id: "mithril",

@@ -1,4 +1,3 @@
-// Naming a combatant, in a request and in words, and whether a rule is open to it.
 import { ruleName, type On, type Rule } from "../../core/rules/rule";
 import { canAct } from "../../dnd5e/statuses";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
@@ -24,36 +23,35 @@ export const combatOf = ({ combat }: Pick<Address, "combat">): Combat5e =>
 export const combatantAt = ({ combat, combatant }: Address): Combatant5e | undefined =>
   game.combats.get(combat)?.combatants.get(combatant);
 
-/** The GM may have given a combatant a name of its own, and one such as a lair has no creature. */
-export function nameIn(combatant: Combatant5e, reader: Reader = "table"): string {
+/** The GM may have given a combatant its own name, and some combatants, such as a lair, have no actor. */
+export function combatantName(combatant: Combatant5e, reader: Reader = "table"): string {
   const { actor, token, hasPlayerOwner } = combatant;
   const creature = hasPlayerOwner ? actor : (tokenAt(token?.uuid) ?? actor);
   return combatant._source.name || (creature ? nameOf(creature, reader) : (combatant.name ?? ""));
 }
 
-/** For a card about a combatant: of a hidden one, only GMs hear. */
-export function newsAbout(combatant: Combatant5e): { name: string; whisper: string[] } {
-  if (combatant.hidden) return { name: nameIn(combatant, "owners"), whisper: gmIds() };
-  return { name: nameIn(combatant), whisper: [] };
+/** Returns the name and recipients for a card about a combatant. Only GMs hear about a hidden one. */
+export function nameAndAudienceOfCombatant(combatant: Combatant5e): { name: string; whisper: string[] } {
+  if (combatant.hidden) return { name: combatantName(combatant, "owners"), whisper: gmIds() };
+  return { name: combatantName(combatant), whisper: [] };
 }
 
-type Gamble = Pick<Rule, "id" | "appliesTo">;
+type InitiativeRule = Pick<Rule, "id" | "appliesTo">;
 
 const isAble = ({ actor }: Combatant5e): boolean => !actor || canAct(actor);
 
-/** Whether a combatant may choose to use a rule that moves its initiative. */
-export const mayUse = (rule: Gamble, combatant: Combatant5e): boolean =>
+export const mayUse = (rule: InitiativeRule, combatant: Combatant5e): boolean =>
   rule.appliesTo(combatant.actor) && isAble(combatant);
 
-/** Foundry does not draw its tracker again for a creature's status, on which `mayUse` depends. */
-export function keepOffersInStep(on: On): void {
+/** `mayUse` depends on statuses, but Foundry does not re-render the tracker when they change. */
+export function rerenderTrackerOnStatus(on: On): void {
   on(statusChanged, (actor) => {
     if (actor.isOwner && actor.inCombat) void ui.combat?.render();
   });
 }
 
-export function requireRuleFor(rule: Gamble, combatant: Combatant5e): void {
-  const name = nameIn(combatant, "owners");
+export function requireRuleFor(rule: InitiativeRule, combatant: Combatant5e): void {
+  const name = combatantName(combatant, "owners");
   if (!rule.appliesTo(combatant.actor)) refuse("initiative.notFor", { rule: ruleName(rule.id), name });
   if (!isAble(combatant)) refuse("initiative.cannotAct", { name });
 }

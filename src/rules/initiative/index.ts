@@ -3,7 +3,7 @@ import { burstOfSpeed, rush } from "./burst/rule";
 import { readiedExtraAttack, readyAttacks } from "./readied-extra-attack";
 import { fillSlot, fillSlots, giveSlotBack, setSide } from "./slots/requests";
 import { initiativeSlots } from "./slots/rule";
-import { delayTo, letAllyGoFirst, youFirst } from "./you-first/rule";
+import { delayTo, letAllyGoFirst, youFirst } from "./you-first";
 
 export const initiative: Topic = {
   id: "initiative",

@@ -1,20 +1,21 @@
 import { Card } from "../../core/cards/card";
 import { Consequence } from "../../core/consequences/consequence";
 import { defineRequest, requireOwner } from "../../core/requests";
-import { defineRule, ruleName, type Rule } from "../../core/rules/rule";
+import { defineRule, type Rule, ruleName } from "../../core/rules/rule";
 import { summaryOf } from "../../core/rules/text";
 import { creaturesWith } from "../../dnd5e/creatures";
 import {
-  creatureAt,
-  itemsOf,
   type Activity,
   type Actor5e,
   type Creature,
+  creatureAt,
+  isCreature,
   type Item5e,
+  itemsOf,
   type Message5e,
 } from "../../dnd5e/documents";
 import { registerStatus } from "../../dnd5e/statuses";
-import { currentFormOf, formsOf, originalOf } from "../../dnd5e/transformation";
+import { currentFormAt, formsOf, originalOf } from "../../dnd5e/transformation";
 import { dataOf } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
 import { Flag } from "../../foundry/flags";
@@ -25,8 +26,10 @@ import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { addStatus, showStatus } from "../../game/actions";
-import { combatLeft, inCombat, isDue, nextTurnRound, turnStarted } from "../../game/combat/combats";
-import { hasReaction, keepTurnRecord, spendReaction } from "../../game/combat/turn-record";
+import { removeStatus } from "../../game/actions/statuses";
+import { combatLeft, inCombat } from "../../game/combat/combats";
+import { hasReaction, spendReaction, trackTurns } from "../../game/combat/turn-record";
+import { isDue, nextTurnRound, turnStarted } from "../../game/combat/turns";
 import { creatureFrom } from "../../game/creatures/arguments";
 import { nameOf } from "../../game/creatures/names";
 import { statusChanged, updated } from "../../game/events/documents";
@@ -35,7 +38,7 @@ import { sheetBar } from "../../game/ui/sheet-bar";
 const rule = "readied-extra-attack";
 const READIED = "hrReadied";
 
-/** The attacks that each feature gives. A stat block says how many its Multiattack has only in words. */
+/** The number of attacks that each feature gives. Multiattack only has its number in its description. */
 const ATTACKS: Record<string, number | null> = {
   "extra-attack": 2,
   "thirsting-blade": 2,
@@ -44,7 +47,7 @@ const ATTACKS: Record<string, number | null> = {
   multiattack: null,
 };
 
-/** The 2014 fighter has one feature, which grows at these levels. */
+/** The 2014 fighter has a single feature, which gains an attack at these levels. */
 const FIGHTER_LEVELS = [11, 20];
 
 const readiedSchema = s.object({
@@ -57,28 +60,22 @@ const readiedSchema = s.object({
 
 type Readied = s.Infer<typeof readiedSchema>;
 
-/** The id of the card that stands for a creature's readied attacks. */
+/** The id of the card for a creature's readied attacks. */
 const cardIdFlag = new Flag("readied", s.string(), { uncopied: true });
 
-/**
- * The attacks that have been made from the latest card. It is on the creature, so that its owner can count an attack
- * without waiting for a GM.
- */
+/** The attacks made from the latest card. This is on the actor, so that its owner can count one without a GM. */
 const attacksMadeFlag = new Flag("readiedAttacksMade", s.object({ card: s.string(), count: s.integer() }), {
   uncopied: true,
 });
 
 const attacking = new Busy<Message5e>();
 
-/** The round of the turn at whose start the readied attacks lapse. */
+/** The round of the turn at whose start the readied attacks expire. */
 const lapsesInFlag = new Flag("readiedUntil", s.integer(), { uncopied: true });
 
 const isReadied = (actor: Actor5e): boolean => formsOf(actor).some(({ statuses }) => statuses.has(READIED));
 
-function readierOf({ actor }: Readied): Creature | undefined {
-  const original = creatureAt(actor);
-  return original && currentFormOf(original);
-}
+const readierOf = ({ actor }: Readied): Creature | undefined => currentFormAt(actor);
 
 const featureOf = (actor: Actor5e): Item5e | undefined =>
   itemsOf(actor)
@@ -100,9 +97,10 @@ const weaponAttacks = (actor: Actor5e): Activity[] =>
   );
 
 async function lapse(actor: Actor5e | null): Promise<void> {
-  if (!actor) return;
-  await cardIdFlag.unset(actor);
-  await showStatus(actor, READIED, false);
+  if (!isCreature(actor)) return;
+  const consequence = new Consequence(rule).setFlag(actor, cardIdFlag, undefined);
+  removeStatus(consequence, actor, READIED);
+  await consequence.commit();
 }
 
 const requestReady = defineRequest({
@@ -131,10 +129,9 @@ const requestReady = defineRequest({
   },
 });
 
-/** Readies a creature's Extra Attack or Multiattack until its next turn starts. */
 export const readyAttacks = async (actor: Actor5e): Promise<void> => requestReady({ actor: creatureFrom(actor).uuid });
 
-/** Undefined until the reaction is spent. */
+/** This is undefined until the first attack is made. */
 function madeFrom(message: Message5e, data: Readied): number | undefined {
   const made = attacksMadeFlag.get(readierOf(data));
   return made?.card === message.id ? made.count : data.made;
@@ -146,7 +143,9 @@ function hasAttackLeft(actor: Creature | undefined, data: Readied, message: Mess
   return isLive && (made ?? 0) < (data.attacks ?? Infinity);
 }
 
-/** The first attack spends the reaction; a GM may go ahead without one. An attack counts once its card is posted. */
+/**
+ * The first attack spends the reaction, though a GM may attack without one. An attack counts once its card is posted.
+ */
 async function attackWith(weapon: string, data: Readied, message: Message5e): Promise<void> {
   const actor = readierOf(data);
   if (!hasAttackLeft(actor, data, message)) refuse("readied-extra-attack.over");
@@ -194,7 +193,7 @@ export const readiedExtraAttack: Rule = defineRule({
   appliesTo: "everyone",
   init: () => registerStatus(READIED, { name: "readied-extra-attack.status", img: iconPath("readied"), hud: false }),
   start(on) {
-    keepTurnRecord(on);
+    trackTurns(on);
     on(sheetBar, (actor, add) => {
       const feature = featureOf(actor);
       if (!feature || !readiedExtraAttack.appliesTo(actor)) return;

@@ -1,15 +1,16 @@
-// A player's point, declared before a roll, gives any character advantage on it.
+// In the player variant, a point that is declared before a roll gives any creature advantage on that roll.
 import { planAnnouncement } from "../../core/cards/announcement";
 import { addNote } from "../../core/cards/notes";
+import { Consequence } from "../../core/consequences/consequence";
 import { defineRequest, requireGM } from "../../core/requests";
 import type { On } from "../../core/rules/rule";
 import { addAboveButtons, submitAsSuggested } from "../../dnd5e/d20-dialog";
-import { creatureAt, isCreature, type Creature } from "../../dnd5e/documents";
+import { type Creature, creatureAt, isCreature } from "../../dnd5e/documents";
 import { addAdvantage, countsAdvantage, wouldRollInitiative } from "../../dnd5e/rerolls";
-import { rollerOf, type D20Roll, type MessageConfig, type ProcessConfig, type RollDialog } from "../../dnd5e/rolls";
+import { type D20Roll, type MessageConfig, type ProcessConfig, type RollDialog, rollerOf } from "../../dnd5e/rolls";
 import { originalOf } from "../../dnd5e/transformation";
 import { bindActions } from "../../foundry/actions";
-import { Flag, update } from "../../foundry/flags";
+import { Flag } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
 import { markAsAdded } from "../../foundry/rerender";
 import * as s from "../../foundry/schema";
@@ -19,13 +20,13 @@ import { playerOf, pointsOf } from "../../game/creatures/inspiration";
 import { nameAndAudienceOf } from "../../game/creatures/names";
 import { beforeD20, d20Confirmed, d20KindOf } from "../../game/events/d20";
 import { rollDialogRendered } from "../../game/events/renders";
-import { groupChange, isGroupInspired, useUpGroup } from "./groups";
+import { isGroupInspired, useUpGroup } from "./groups";
 import { payerFor, requireRoom, requireVariant } from "./points";
 import { returnStake, stake } from "./staked";
 
 const declaredSchema = s.object({
   player: s.nullable(s.string()),
-  /** The group of rolls for which it was declared, and which it has used up already. */
+  /** The group of rolls that the declaration has already used up. */
   group: s.optional(s.string()),
 });
 
@@ -35,14 +36,13 @@ export const declaredFlag = new Flag("inspired", declaredSchema, { uncopied: tru
 
 const spendTemplate = template("inspiration/spend");
 
-/** Declarations that a roll has taken and whose removal is not stored yet, by the creature in its own shape. */
+/** The original actors whose declaration a roll has used, while the flag's removal is still being saved. */
 const used = new WeakSet<Creature>();
-/** Rolls whose dialog suggested advantage. There the roller's choice stands. */
+/** The rolls for which advantage was suggested before the dialog opened. For those, the user's choice in it counts. */
 const suggested = new WeakSet<ProcessConfig>();
 
 export const declaredOn = (actor: Creature): Declared | undefined => declaredFlag.get(originalOf(actor));
 
-/** The player may have been deleted since. */
 export const inspirerOf = (actor: Creature): string =>
   game.users.get(declaredOn(actor)?.player ?? "")?.name ?? t("inspiration.aPlayer");
 
@@ -65,7 +65,7 @@ export const requestDeclaration = defineRequest({
   },
 });
 
-/** Gives a declared point back. Only inside a request. */
+/** Refunds a declared point. Call this only inside a request. */
 export const undeclare = (actor: Creature): Promise<void> =>
   returnStake(actor, declaredFlag, game.users.get(declaredOn(actor)?.player ?? ""));
 
@@ -98,7 +98,9 @@ function declaredFor(actor: Creature, config: ProcessConfig): Declared | undefin
 
 const reasonFor = (actor: Creature): string => t("inspiration.reason", { player: inspirerOf(actor) });
 
-/** Also catches a point that was declared while the dialog was open. One that the roller has passed over keeps waiting. */
+/**
+ * This also applies a point declared while the dialog was open. If the roller turned advantage down, the point stays.
+ */
 async function useDeclaration(roll: D20Roll, config: ProcessConfig, message: MessageConfig): Promise<void> {
   const actor = rollerOf(config);
   const declared = isCreature(actor) && declaredFor(actor, config);
@@ -108,17 +110,15 @@ async function useDeclaration(roll: D20Roll, config: ProcessConfig, message: Mes
     addNote(message, { rule: "inspiration", text: t("d20.advantage", { reason: reasonFor(actor) }) });
   }
   const original = originalOf(actor);
+  const consequence = new Consequence("inspiration");
+  const group = config.inspirationGroup;
+  if (group && group !== declared.group) useUpGroup(consequence, game.user, group);
+  consequence.setFlag(original, declaredFlag, undefined);
   used.add(original);
-  try {
-    const group = config.inspirationGroup;
-    if (group && group !== declared.group) await update(game.user, groupChange(game.user, group));
-    await declaredFlag.unset(original);
-  } finally {
-    used.delete(original);
-  }
+  await consequence.commit().finally(() => used.delete(original));
 }
 
-function offerInDialog({ config }: RollDialog, dialog: HTMLElement): void {
+function addDialogButton({ config }: RollDialog, dialog: HTMLElement): void {
   const actor = rollerOf(config);
   if (!config.hookNames.includes("d20Test") || !isCreature(actor) || declaredOn(actor)) return;
   const payer = game.user.isGM ? playerOf(actor) : game.user;
@@ -133,12 +133,12 @@ function offerInDialog({ config }: RollDialog, dialog: HTMLElement): void {
   addAboveButtons(dialog, markAsAdded(bindActions(button, { inspire })));
 }
 
-export function offerDeclarations(on: On): void {
+export function watchDeclarations(on: On): void {
   on(beforeD20, ({ actor, config, advantage }) => {
     if (!declaredFor(actor, config)) return;
     advantage(reasonFor(actor));
     suggested.add(config);
   });
   on(d20Confirmed, useDeclaration);
-  on(rollDialogRendered, offerInDialog);
+  on(rollDialogRendered, addDialogButton);
 }

@@ -1,7 +1,6 @@
-// Where points show: the sheet, the player list and the GM's desk.
 import { isOn, type On } from "../../core/rules/rule";
 import type { Actor5e } from "../../dnd5e/documents";
-import { bankInspiration, inspirationMark } from "../../dnd5e/inspiration";
+import { bankInspiration, inspirationToggle } from "../../dnd5e/inspiration";
 import { bindActions } from "../../foundry/actions";
 import { read } from "../../foundry/lookup";
 import { showFailure } from "../../foundry/notify";
@@ -10,15 +9,15 @@ import { playerRow, players, rerenderPlayers } from "../../foundry/players";
 import { markAsAdded } from "../../foundry/rerender";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
-import { charactersOf, MARK_PATH, playerOf, pointsFlag, pointsOf } from "../../game/creatures/inspiration";
+import { charactersOf, INSPIRATION_PATH, playerOf, pointsFlag, pointsOf } from "../../game/creatures/inspiration";
 import { changed, deleted, updated } from "../../game/events/documents";
 import { actorSheetRendered, playersRendered, type Sheet } from "../../game/events/renders";
 import { tokenTargeted } from "../../game/events/world";
 import { deskCells, deskSections } from "../../game/ui/desk";
 import { sheetBar } from "../../game/ui/sheet-bar";
 import { declaredFlag, declaredOn, inspirerOf } from "./declare";
-import { mostPoints } from "./options";
-import { drawPanel, openInspiration } from "./panel";
+import { maxPoints } from "./options";
+import { renderPointsPanel, openInspiration } from "./panel";
 import { requestPoints } from "./points";
 import { proposalCard } from "./proposals";
 
@@ -34,28 +33,28 @@ function showInPlayerList(_app: object, list: HTMLElement): void {
   }
 }
 
-/** Only the GM awards points, so a player's click on the mark leads to what they can do with theirs. */
-function onMarkClicked(event: Event): void {
+/** Only the GM awards points, so a player's click on dnd5e's inspiration toggle opens the window instead. */
+function onToggleClicked(event: Event): void {
   if (!isOn("inspiration")) return;
   event.preventDefault();
   event.stopPropagation();
   void openInspiration();
 }
 
-function guardMark({ document }: Sheet<Actor5e>, sheet: HTMLElement): void {
-  if (!game.user.isGM && playerOf(document)) inspirationMark(sheet)?.addEventListener("click", onMarkClicked);
+function guardToggle({ document }: Sheet<Actor5e>, sheet: HTMLElement): void {
+  if (!game.user.isGM && playerOf(document)) inspirationToggle(sheet)?.addEventListener("click", onToggleClicked);
 }
 
-/** A character with no player has only the system's mark. */
+/** A character without a player has only dnd5e's own inspiration. */
 function countFor(actor: Actor5e): { value: number; max: number } {
   const player = playerOf(actor);
-  if (player) return { value: pointsOf(player), max: mostPoints() };
-  return { value: read(actor, MARK_PATH) ? 1 : 0, max: 1 };
+  if (player) return { value: pointsOf(player), max: maxPoints() };
+  return { value: read(actor, INSPIRATION_PATH) ? 1 : 0, max: 1 };
 }
 
 async function changeFromTidy(_sheet: unknown, actor: Actor5e, delta: number): Promise<void> {
   const player = playerOf(actor);
-  if (!player) await actor.update({ [MARK_PATH]: delta > 0 });
+  if (!player) await actor.update({ [INSPIRATION_PATH]: delta > 0 });
   else if (!game.user.isGM) await openInspiration();
   else await requestPoints({ player: player.id ?? "", points: pointsOf(player) + delta }).catch(showFailure);
 }
@@ -66,17 +65,13 @@ export function showInspiration(on: On): void {
     const label = t("inspiration.onSheet", { value, max });
     if (playerOf(actor))
       add({ id: "inspiration", icon: "fa-star", label, place: value ? undefined : "menu", run: openInspiration });
-    if (declaredOn(actor))
-      add({
-        id: "inspired",
-        place: "first",
-        icon: "fa-angles-up",
-        label: t("inspiration.inspiredBy", { player: inspirerOf(actor) }),
-      });
+    if (!declaredOn(actor)) return;
+    const inspiredBy = t("inspiration.inspiredBy", { player: inspirerOf(actor) });
+    add({ id: "inspired", place: "first", icon: "fa-angles-up", label: inspiredBy });
   });
-  on(actorSheetRendered, guardMark);
+  on(actorSheetRendered, guardToggle);
   on(playersRendered, showInPlayerList);
-  on(deskSections, (add) => add(drawPanel(), { isFirst: true }));
+  on(deskSections, (add) => add(renderPointsPanel(), { isFirst: true }));
   on(deskCells, (actor, add) => {
     const player = playerOf(actor);
     if (!player) return;

@@ -15,13 +15,12 @@ export const INSPIRATION_OPTIONS = {
   mostHeld: { type: "number", initial: 1, min: 1, max: 20, variants: ["player"] },
 } as const satisfies OptionSpecs;
 
-export type InspirationOptions = OptionValues<typeof INSPIRATION_OPTIONS>;
-
-/** Empty while the rule is off. */
-export const options = (): Partial<InspirationOptions> => running.get("inspiration")?.options ?? {};
+/** The options are empty while the rule is off. */
+export const options = (): Partial<OptionValues<typeof INSPIRATION_OPTIONS>> =>
+  running.get("inspiration")?.options ?? {};
 
 export const isPool = (): boolean => running.get("inspiration")?.variant === "pool";
 
-export const mostPoints = (): number => (isPool() ? options().poolSize : options().mostHeld) ?? 1;
+export const maxPoints = (): number => (isPool() ? options().poolSize : options().mostHeld) ?? 1;
 
-export const sessionPoints = (): number => Math.min(options().sessionPoints ?? 0, mostPoints());
+export const sessionPoints = (): number => Math.min(options().sessionPoints ?? 0, maxPoints());

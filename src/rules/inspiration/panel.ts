@@ -1,22 +1,19 @@
-// The panel with every player's points, which the desk and the inspiration window show.
 import { bindActions, dataOf, type Actions } from "../../foundry/actions";
 import { players } from "../../foundry/players";
 import { template } from "../../foundry/templates";
 import { pointsOf, type PlayerUser } from "../../game/creatures/inspiration";
-import { isPool, mostPoints } from "./options";
+import { isPool, maxPoints } from "./options";
 import { playerWith, requestAward, requestPoints, requestSession } from "./points";
 
 const panelTemplate = template("inspiration/panel");
 
 export function pointsView(player: PlayerUser): object {
   const points = pointsOf(player);
-  const pips = Array.from({ length: mostPoints() }, (_pip, index) => index < points);
-  return { id: player.id, name: player.name, points, pips, full: points >= mostPoints() };
+  const pips = Array.from({ length: maxPoints() }, (_pip, index) => index < points);
+  return { id: player.id, name: player.name, points, pips, full: points >= maxPoints() };
 }
 
-export const panelView = (): object => ({ pool: isPool(), players: players().map(pointsView) });
-
-export const panelActions: Actions = {
+const panelActions: Actions = {
   session: () => requestSession(null),
   award: (control) => requestAward({ player: dataOf(control, "player") }),
   take(control) {
@@ -25,6 +22,7 @@ export const panelActions: Actions = {
   },
 };
 
-export const drawPanel = (): HTMLElement => bindActions(panelTemplate(panelView()), panelActions);
+export const renderPointsPanel = (): HTMLElement =>
+  bindActions(panelTemplate({ pool: isPool(), players: players().map(pointsView) }), panelActions);
 
 export const openInspiration = async (): Promise<void> => new (await import("./window")).InspirationWindow().open();

@@ -1,4 +1,4 @@
-// A point of the pool passes a death save, if it is pledged before the roll.
+// In the pool variant, a point that is pledged before a death save makes the save succeed.
 import { planAnnouncement } from "../../core/cards/announcement";
 import { defineRequest, requireOwner } from "../../core/requests";
 import type { On } from "../../core/rules/rule";
@@ -16,7 +16,7 @@ import { nameOf } from "../../game/creatures/names";
 import { audienceOfFall } from "../../game/dying";
 import {
   hasPledge,
-  honourPledges,
+  acceptPledges,
   mayPledge,
   passPledgedSave,
   pledgeFlag,
@@ -47,23 +47,23 @@ export const requestPledge = defineRequest({
   },
 });
 
-/** Only inside a request. */
+/** Call this only inside a request. */
 export const returnPledge = (actor: Creature): Promise<void> => returnStake(actor, pledgeFlag, playerOf(actor));
 
 const canPledge = (actor: Creature): boolean => mayPledge(actor) && pointsOf(payerOf(actor, game.user)) > 0;
 
-export function offerPledges(on: On): void {
-  const offer = (): { label: string; hint: string } => ({
+export function watchPledges(on: On): void {
+  const buttonText = (): { label: string; hint: string } => ({
     label: t("inspiration.pledge"),
     hint: t("inspiration.pledgeHint"),
   });
-  honourPledges(on);
+  acceptPledges(on);
   on(pledgeLapsed, returnPledge);
   on(sheetBar, (actor, add) => {
     const entry = { icon: "fa-heart-pulse", place: "first" } as const;
     if (hasPledge(actor)) add({ id: "pledged", ...entry, label: t("inspiration.pledgeStands") });
     else if (canPledge(actor))
-      add({ id: "pledge", ...entry, ...offer(), run: () => requestPledge({ actor: actor.uuid }) });
+      add({ id: "pledge", ...entry, ...buttonText(), run: () => requestPledge({ actor: actor.uuid }) });
   });
   on(rollDialogRendered, (dialog, element) => {
     const actor = creatureAt(rollerOf(dialog.config)?.uuid);
@@ -73,6 +73,9 @@ export function offerPledges(on: On): void {
       await dialog.close();
       await passPledgedSave(actor);
     };
-    addAboveButtons(element, markAsAdded(bindActions(spendTemplate({ action: "pledge", ...offer() }), { pledge })));
+    addAboveButtons(
+      element,
+      markAsAdded(bindActions(spendTemplate({ action: "pledge", ...buttonText() }), { pledge })),
+    );
   });
 }

@@ -1,4 +1,3 @@
-// How points come and go: the start of a session, awards and gifts.
 import { planAnnouncement } from "../../core/cards/announcement";
 import { Consequence } from "../../core/consequences/consequence";
 import { defineRequest, requireGM, type Sender } from "../../core/requests";
@@ -8,7 +7,7 @@ import { players } from "../../foundry/players";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { changePoints, playerOf, pointsOf, requirePoint, type PlayerUser } from "../../game/creatures/inspiration";
-import { isPool, mostPoints, options, sessionPoints } from "./options";
+import { isPool, maxPoints, options, sessionPoints } from "./options";
 
 const rule = "inspiration";
 
@@ -19,20 +18,20 @@ export function requireVariant(variant: "pool" | "player", isAllowed = true): vo
 export const playerWith = (id: unknown): PlayerUser =>
   players().find((player) => player.id === id) ?? refuse("inspiration.noPlayer");
 
-/** The player whose point is at stake: the sender, or anyone if a GM asks. */
+/** Returns the player with this id. Only a GM may name someone other than the sender. */
 export function payerFor(sender: Sender, id: unknown): PlayerUser {
   if (id !== sender.id) requireGM(sender);
   return playerWith(id);
 }
 
-/** Who pays for a creature's roll: a player for any creature of theirs, while a GM acts for the character's player. */
+/** A player pays for any creature that they own. A GM spends the points of the character's player. */
 export function payerOf(actor: Actor5e | null | undefined, user: Sender): PlayerUser | undefined {
   if (user.isGM) return playerOf(actor);
   return actor?.testUserPermission(user, "OWNER") ? user : undefined;
 }
 
 export function requireRoom(player: PlayerUser): void {
-  if (pointsOf(player) >= mostPoints()) refuse("inspiration.full", { player: player.name, most: mostPoints() });
+  if (pointsOf(player) >= maxPoints()) refuse("inspiration.full", { player: player.name, most: maxPoints() });
 }
 
 export function gainPoint(consequence: Consequence, player: PlayerUser): Consequence {
@@ -45,15 +44,15 @@ export function spendPoint(consequence: Consequence, player: PlayerUser): Conseq
   return changePoints(consequence, player, -1);
 }
 
-/** The GM's correction, which needs no card. */
+/** Lets the GM correct a player's points without a chat card. */
 export const requestPoints = defineRequest({
   rule,
   name: "setInspiration",
   schema: s.object({ player: s.string(), points: s.number() }),
   async run({ player: id, points }, sender) {
     requireGM(sender);
-    if (!Number.isInteger(points) || points < 0 || points > mostPoints())
-      refuse("inspiration.notPoints", { most: mostPoints() });
+    if (!Number.isInteger(points) || points < 0 || points > maxPoints())
+      refuse("inspiration.notPoints", { most: maxPoints() });
     const player = playerWith(id);
     await changePoints(new Consequence(rule), player, points - pointsOf(player)).commit();
   },

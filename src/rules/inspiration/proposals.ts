@@ -1,4 +1,4 @@
-// What waits for the GM's yes: a point for another player, or a favour bought with one's own. Until then it costs nothing.
+// A proposal nominates another player for a point, or asks for a favor. It costs nothing until the GM approves it.
 import { ApprovalCard } from "../../core/cards/approval-card";
 import { defineRequest } from "../../core/requests";
 import { refuse } from "../../foundry/notify";
@@ -12,7 +12,7 @@ const MAX_LENGTH = 500;
 
 const proposalSchema = s.object({
   from: s.nullable(s.string()),
-  /** Who is nominated. Without it, the proposal is for a favour. */
+  /** The id of the nominated player. A proposal without one asks for a favor. */
   nominee: s.optional(s.nullable(s.string())),
   heading: s.string(),
   text: s.string(),
@@ -21,7 +21,7 @@ const proposalSchema = s.object({
 
 type Proposal = s.Infer<typeof proposalSchema>;
 
-/** The player whose points it would change has been deleted. */
+/** Returns true if the player whose points would change has been deleted. */
 const isOrphaned = ({ from, nominee }: Proposal): boolean => !game.users.has(nominee ?? from ?? "");
 
 function outcomeOf(proposal: Proposal): string | undefined {
@@ -30,7 +30,7 @@ function outcomeOf(proposal: Proposal): string | undefined {
 }
 
 export const proposalCard = new ApprovalCard<Proposal>({
-  // The kind under which worlds have these cards stored.
+  // Existing worlds store these cards under this kind.
   kind: "wish",
   schema: proposalSchema,
   rule: "inspiration",

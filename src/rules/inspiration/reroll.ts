@@ -1,10 +1,9 @@
-// A point of the pool rolls a posted test again.
-import { cardButtons, type CardButton } from "../../core/cards/buttons";
+import { type CardButton, cardButtons } from "../../core/cards/buttons";
 import { withNotes } from "../../core/cards/notes";
 import { Consequence } from "../../core/consequences/consequence";
 import { defineMigration } from "../../core/consequences/migrations";
-import { undoBlockReason, type Undoing } from "../../core/consequences/undo";
-import { extendUndo } from "../../core/consequences/undo-extensions";
+import { undoBlockReason } from "../../core/consequences/reversing";
+import { extendUndo, type UndoContext } from "../../core/consequences/undo-extensions";
 import { defineRequest, requireOwner, type Sender } from "../../core/requests";
 import type { On } from "../../core/rules/rule";
 import { ownDamageOf, replacedByFlag } from "../../dnd5e/attack-cards";
@@ -22,7 +21,7 @@ import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { messageFrom } from "../../game/creatures/arguments";
-import { pointsFlag, pointsOf, requirePoint, rollIsFinal, type PlayerUser } from "../../game/creatures/inspiration";
+import { type PlayerUser, pointsFlag, pointsOf, requirePoint, rollIsFinal } from "../../game/creatures/inspiration";
 import { beforeD20, d20Rerolled } from "../../game/events/d20";
 import { updated } from "../../game/events/documents";
 import { planReroll, rerollCard } from "../../game/rolls/reroll";
@@ -30,14 +29,14 @@ import { isGroupInspired, useUpGroup } from "./groups";
 import { options } from "./options";
 import { payerOf, requireVariant, spendPoint } from "./points";
 
-/** Formats 1 and 2 also marked the first roll here, as "replaced". */
+/** Data formats 1 and 2 also set this flag on the first roll, as "replaced". */
 const rerollFlag = new Flag("reroll", s.oneOf("replaced", "replacement"));
-/** On a replacement: the id of the card that it stands in for. */
+/** On a reroll's message, this is the id of the message that it replaces. */
 const replacesFlag = new Flag("replaces", s.string());
 const groupFlag = new Flag("inspirationGroup", s.string());
 const rolling = new Busy<Message5e>();
 
-/** A roll on its own is a group of one, which keeps two points from going to it even where its card cannot be marked. */
+/** A single roll is its own group, so it cannot take two points even if its message cannot be flagged. */
 const groupOf = (message: Message5e): string => groupFlag.get(message) ?? `roll-${message.id}`;
 
 function isRerollable(message: Message5e, payer: PlayerUser): boolean {
@@ -65,17 +64,17 @@ function requireRerollable(message: Message5e, user: Sender): PlayerUser {
   return payer;
 }
 
-/** The roll that counts, as JSON, and what its card says of the other. */
+/** Returns the roll that counts, as JSON, and the note for its card. */
 function outcomeOf(old: Message5e, json: string, payer: PlayerUser): { roll: string; text: string } {
   const first = d20Of(old) ?? refuse("inspiration.notRerollable");
   const second = parseRolledD20(json) ?? refuse("inspiration.notRerollable");
-  const words = { player: payer.name, total: first.total, second: second.total };
-  if (!options().keepBetter) return { roll: json, text: t("inspiration.rerolled", words) };
+  const textData = { player: payer.name, total: first.total, second: second.total };
+  if (!options().keepBetter) return { roll: json, text: t("inspiration.rerolled", textData) };
   const roll = Number(first.total) > Number(second.total) ? JSON.stringify(first) : json;
-  return { roll, text: t("inspiration.rerolledBetter", words) };
+  return { roll, text: t("inspiration.rerolledBetter", textData) };
 }
 
-// The dice fall on the roller's client, and the point and the new card are then written together.
+// The roller's client rolls the dice. This request then spends the point and posts the new card together.
 const requestReroll = defineRequest({
   name: "rerollWithInspiration",
   rule: "inspiration",
@@ -100,25 +99,25 @@ export async function reroll(given: Message5e): Promise<void> {
   await rolling.once(message, () => rerollCard(message, (roll) => requestReroll({ message: message.id ?? "", roll })));
 }
 
-const rerollBlockReason = ({ card, record }: Undoing): string | undefined =>
+const rerollBlockReason = ({ card, record }: UndoContext): string | undefined =>
   record.name === "reroll" && rollIsFinal.ask(card) ? t("inspiration.rerollSettled") : undefined;
 
-const firstRollOf = ({ card, record }: Undoing): Message5e | undefined =>
+const firstRollOf = ({ card, record }: UndoContext): Message5e | undefined =>
   record.name === "reroll" ? game.messages.get(replacesFlag.get(card) ?? "") : undefined;
 
-// The first roll counts again. The new card goes, or the system would go on taking it for the latest roll.
+// Undo makes the first roll count again. The new card is deleted, or dnd5e would still treat it as the latest roll.
 extendUndo({
-  plan(undoing, changes, remarks) {
-    const old = firstRollOf(undoing);
+  plan(context, changes, remarks) {
+    const old = firstRollOf(context);
     if (!old) return;
     const notes = remarks.map((text) => ({ rule: "inspiration", text: `${t("inspiration.rerollUndone")} ${text}` }));
     changes.setFlag(old, replacedByFlag, undefined).update(old, notes.length ? withNotes(old, notes) : {});
   },
-  async after(undoing) {
-    const old = firstRollOf(undoing);
+  async after(context) {
+    const old = firstRollOf(context);
     if (!old) return;
-    await undoing.card.delete();
-    d20Rerolled.emit(undoing.card, old);
+    await context.card.delete();
+    d20Rerolled.emit(context.card, old);
   },
 });
 
@@ -130,11 +129,11 @@ defineMigration({
   },
 });
 
-/** Older cards go without the button, so that the chat is not full of them. */
+/** Only recent cards get the button, so that it does not fill the chat. */
 const isRecent = (message: Message5e): boolean =>
   Date.now() - (message.timestamp ?? 0) < (options().rerollMinutes ?? 0) * 60_000;
 
-function offerReroll(message: Message5e, add: (offer: CardButton) => void): void {
+function addRerollButton(message: Message5e, add: (button: CardButton) => void): void {
   const payer = d20Of(message) && isRecent(message) ? payerOf(message.getAssociatedActor(), game.user) : undefined;
   if (!payer || !pointsOf(payer) || !isRerollable(message, payer)) return;
   const result = t(options().keepBetter ? "inspiration.betterStands" : "inspiration.newStands");
@@ -142,8 +141,8 @@ function offerReroll(message: Message5e, add: (offer: CardButton) => void): void
   add({ action: "reroll", icon: "fa-star", label: t("inspiration.reroll"), hint, run: () => reroll(message) });
 }
 
-/** A reroll takes the place of a merged card with all its rolls, so the damage is rolled from the new one. */
-function offerDamage(attack: Message5e, add: (offer: CardButton) => void): void {
+/** A reroll replaces a merged card with all its rolls, so the new card needs a damage button. */
+function addDamageButton(attack: Message5e, add: (button: CardButton) => void): void {
   const old = game.messages.get(replacesFlag.get(attack) ?? "");
   const activity = old && messageKindOf(old) === "usage" ? attack.getAssociatedActivity() : undefined;
   if (!activity?.actor?.isOwner || ownDamageOf(attack).length) return;
@@ -154,17 +153,17 @@ function offerDamage(attack: Message5e, add: (offer: CardButton) => void): void 
   add({ action: "damage", icon: "fa-burst", label: t("inspiration.damage"), run: () => rolling.once(attack, roll) });
 }
 
-export function offerRerolls(on: On): void {
+export function watchRerolls(on: On): void {
   on(beforeD20, ({ config, message }) => {
     if (config.inspirationGroup) flagCard(message, groupFlag, config.inspirationGroup);
   });
-  on(cardButtons.only("attack", "usage", "check", "save"), offerReroll);
-  on(cardButtons.only("attack"), offerDamage);
+  on(cardButtons.only("attack", "usage", "check", "save"), addRerollButton);
+  on(cardButtons.only("attack"), addDamageButton);
   on.answer(undoBlockReason, rerollBlockReason);
   on(updated("User"), (_user, { changes }) => {
     if (!pointsFlag.isIn(changes)) return;
     const rolls = shownMessages().filter((message) => isRecent(message) && d20Of(message));
-    // dnd5e 6 draws some rolls inside the card they follow from.
+    // dnd5e 6 renders some rolls inside their originating card.
     new Set(rolls.flatMap((message) => [message, message.getOriginatingMessage()])).forEach(rerenderMessage);
   });
 }

@@ -1,4 +1,4 @@
-import { undoBlockReason } from "../../core/consequences/undo";
+import { undoBlockReason } from "../../core/consequences/reversing";
 import { enqueue } from "../../core/requests";
 import { defineRule } from "../../core/rules/rule";
 import { pendingSwitches } from "../../core/rules/runner";
@@ -8,27 +8,27 @@ import { t } from "../../foundry/text";
 import { pointCap } from "../../game/creatures/inspiration";
 import { pledgeFlag } from "../../game/dying/death-saves";
 import { rerolledAnswers } from "../../game/rolls/roll-requests";
-import { declaredFlag, offerDeclarations, undeclare } from "./declare";
+import { declaredFlag, watchDeclarations, undeclare } from "./declare";
 import { showInspiration } from "./display";
-import { adoptMarks, agreeAll, followMarks } from "./mark";
-import { INSPIRATION_OPTIONS, isPool, mostPoints, options } from "./options";
-import { offerPledges, returnPledge } from "./pledge";
-import { offerRerolls } from "./reroll";
+import { initializePoints, reconcileAll, watchCheckboxes } from "./mark";
+import { INSPIRATION_OPTIONS, isPool, maxPoints, options } from "./options";
+import { watchPledges, returnPledge } from "./pledge";
+import { watchRerolls } from "./reroll";
 import { stakeBlockReason } from "./staked";
 
 const takesPledges = (): boolean => isPool() && !!options().deathSaves;
 
-/** Gives back the points that wait on a roll which the rule, as it stands, would never change. */
+/** Refunds the stakes that the rule can no longer use with its current variant and options. */
 function refund(): Promise<void> {
   return enqueue(async () => {
-    if (inspiration.variant !== "player") for (const actor of creaturesWith(declaredFlag)) await undeclare(actor);
+    if (inspirationRule.variant !== "player") for (const actor of creaturesWith(declaredFlag)) await undeclare(actor);
     if (!takesPledges()) for (const actor of creaturesWith(pledgeFlag)) await returnPledge(actor);
   });
 }
 
-const word = (key: string, data?: Record<string, number>): string => t(`inspiration.words.${key}`, data);
+const phrase = (key: string, data?: Record<string, number>): string => t(`inspiration.words.${key}`, data);
 
-export const inspiration = defineRule({
+export const inspirationRule = defineRule({
   id: "inspiration",
   order: 300,
   sets: { realms: "pool", sylvania: "player" },
@@ -39,37 +39,37 @@ export const inspiration = defineRule({
     const points = Math.min(chosen.sessionPoints, poolSize);
     const forPool = (text: string): string => (variant === "pool" ? text : "");
     return {
-      session: word(leftOver, { points }),
-      rolls: word(attacksAndSaves ? "allRolls" : "checks"),
-      held: mostHeld === 1 ? word("onePoint") : word("points", { mostHeld }),
-      gifts: gifts ? word("gifts") : "",
-      deathSave: deathSaves ? word("deathSave") : "",
-      oursReroll: forPool(word(keepBetter ? "oursBetter" : "oursNew", { rerollMinutes })),
-      oursPledge: forPool(deathSaves ? word("oursPledge") : ""),
-      oursDeclared: variant === "pool" ? "" : word("oursDeclared"),
+      session: phrase(leftOver, { points }),
+      rolls: phrase(attacksAndSaves ? "allRolls" : "checks"),
+      held: mostHeld === 1 ? phrase("onePoint") : phrase("points", { mostHeld }),
+      gifts: gifts ? phrase("gifts") : "",
+      deathSave: deathSaves ? phrase("deathSave") : "",
+      oursReroll: forPool(phrase(keepBetter ? "oursBetter" : "oursNew", { rerollMinutes })),
+      oursPledge: forPool(deathSaves ? phrase("oursPledge") : ""),
+      oursDeclared: variant === "pool" ? "" : phrase("oursDeclared"),
       gist:
         variant === "pool"
-          ? word(attacksAndSaves ? "gistPool" : "gistChecks", { poolSize })
-          : word("gistPlayer", { mostHeld }),
-      buttons: word(variant === "pool" ? "buttonsPool" : "buttonsPlayer"),
-      sessions: forPool(word("sessions")),
+          ? phrase(attacksAndSaves ? "gistPool" : "gistChecks", { poolSize })
+          : phrase("gistPlayer", { mostHeld }),
+      buttons: phrase(variant === "pool" ? "buttonsPool" : "buttonsPlayer"),
+      sessions: forPool(phrase("sessions")),
     };
   },
   needs: ["CONFIG.Dice.D20Roll.prototype.configureModifiers"],
   start(on) {
-    on.answer(pointCap, mostPoints);
+    on.answer(pointCap, maxPoints);
     on.answer(undoBlockReason, stakeBlockReason);
-    followMarks(on);
+    watchCheckboxes(on);
     showInspiration(on);
     if (isPool()) {
-      offerRerolls(on);
+      watchRerolls(on);
       on.retain(rerolledAnswers);
-    } else offerDeclarations(on);
-    if (takesPledges()) offerPledges(on);
+    } else watchDeclarations(on);
+    if (takesPledges()) watchPledges(on);
 
     // The variant or the options may just have changed.
-    if (game.ready && game.user.isActiveGM) pendingSwitches().then(refund).then(agreeAll).catch(logError);
+    if (game.ready && game.user.isActiveGM) pendingSwitches().then(refund).then(reconcileAll).catch(logError);
   },
-  onEnable: adoptMarks,
+  onEnable: initializePoints,
   onDisable: refund,
 });

@@ -1,8 +1,6 @@
-// A player's window for their points.
 import { renderCard } from "../../core/cards/card";
 import { party, targetedCreatures } from "../../dnd5e/creatures";
-import type { Creature } from "../../dnd5e/documents";
-import { dataOf, valueOf, type Actions } from "../../foundry/actions";
+import { type Actions, dataOf, valueOf } from "../../foundry/actions";
 import { players } from "../../foundry/players";
 import { templatePath } from "../../foundry/templates";
 import { stringKey } from "../../foundry/text";
@@ -11,12 +9,9 @@ import { HouseWindow } from "../../foundry/window";
 import { nameOf } from "../../game/creatures/names";
 import { declaredOn, inspirerOf, requestDeclaration, requestUndeclaring } from "./declare";
 import { isPool, options } from "./options";
-import { drawPanel, pointsView } from "./panel";
+import { pointsView, renderPointsPanel } from "./panel";
 import { requestGift } from "./points";
 import { proposalCard, requestProposal } from "./proposals";
-
-/** The party, and anyone else that this user has targeted. */
-const candidates = (): Creature[] => [...new Set([...party(), ...targetedCreatures()])];
 
 export class InspirationWindow extends HouseWindow {
   static override DEFAULT_OPTIONS = {
@@ -28,7 +23,7 @@ export class InspirationWindow extends HouseWindow {
   static override PARTS = { body: { template: templatePath("inspiration/window") } };
 
   protected view(): object {
-    const creatures = candidates().map((actor) => ({
+    const creatures = [...new Set([...party(), ...targetedCreatures()])].map((actor) => ({
       uuid: actor.uuid,
       name: nameOf(actor, "me"),
       img: actor.hasPlayerOwner ? actor.img : (actor.token ?? actor.prototypeToken).texture.src,
@@ -37,19 +32,19 @@ export class InspirationWindow extends HouseWindow {
     }));
     const others = players().filter((player) => !player.isSelf);
     const { gifts, deathSaves } = options();
-    const table = { pool: isPool(), gifts, deathSaves };
-    return { ...pointsView(game.user), ...table, creatures, isGM: game.user.isGM, others: others.map(pointsView) };
+    const settings = { pool: isPool(), gifts, deathSaves };
+    return { ...pointsView(game.user), ...settings, creatures, isGM: game.user.isGM, others: others.map(pointsView) };
   }
 
   protected override afterRender(): void {
     if (!game.user.isGM) return;
     const proposals = proposalCard.waiting().map((message) => {
-      const holder = document.createElement("div");
-      holder.className = "hr-proposal";
-      renderCard(message, holder);
-      return holder;
+      const container = document.createElement("div");
+      container.className = "hr-proposal";
+      renderCard(message, container);
+      return container;
     });
-    this.element.querySelector(".hr-inspiration")?.replaceChildren(...proposals, drawPanel());
+    this.element.querySelector(".hr-inspiration")?.replaceChildren(...proposals, renderPointsPanel());
   }
 
   #propose(name: string, nominee?: string): Promise<void> {

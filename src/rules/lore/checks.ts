@@ -1,29 +1,28 @@
-// A check that a player sets out to make. The GM's client asks for it, so that the answer is taken once, and the
-// player's client rolls at once. If the roll is cancelled, the question waits in the chat.
+// Helpers for checks that a player starts. The GM's client posts a roll request, so that only one result counts, and
+// the player's client rolls at once. If the roll is cancelled, the request waits in the chat.
 import { requireOwner, type Sender } from "../../core/requests";
 import { isCreature, itemAt, type Creature, type Item5e } from "../../dnd5e/documents";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { describeCombat, inCombat } from "../../game/combat/combats";
 import { itemFrom } from "../../game/creatures/arguments";
-import { rollFor, type RollRequest, type RollRequestType } from "../../game/rolls/roll-requests";
+import { rollForRequest, type RollRequest, type RollRequestType } from "../../game/rolls/roll-requests";
 
-/** Returns the id of the question's card. One that is waiting already is used again. */
+/** Returns the id of the roll request's message. An identical request that is still open is reused. */
 export async function askOnce<Data>(
-  purpose: RollRequestType<Data>,
-  question: RollRequest<Data> & { who: Creature },
+  type: RollRequestType<Data>,
+  request: RollRequest<Data> & { who: Creature },
 ): Promise<string> {
   const same = (data: Data, actor: string | undefined): boolean =>
-    actor === question.who.uuid && JSON.stringify(data) === JSON.stringify(question.data);
-  return (purpose.waiting(same)[0] ?? (await purpose.ask({ ...question, audience: "owners" })))?.id ?? "";
+    actor === request.who.uuid && JSON.stringify(data) === JSON.stringify(request.data);
+  return (type.waiting(same)[0] ?? (await type.ask({ ...request, audience: "owners" })))?.id ?? "";
 }
 
-export async function rollAsked(messageId: string, event?: Event): Promise<void> {
+export async function rollRequested(messageId: string, event?: Event): Promise<void> {
   const message = game.messages.get(messageId);
-  if (message) await rollFor(message, event);
+  if (message) await rollForRequest(message, event);
 }
 
-/** The data of a request or a question about one item. */
 export const itemSchema = s.object({ item: s.string() });
 
 export const aboutItem = (item: Item5e): s.Infer<typeof itemSchema> => ({ item: itemFrom(item).uuid ?? "" });
@@ -31,13 +30,13 @@ export const aboutItem = (item: Item5e): s.Infer<typeof itemSchema> => ({ item: 
 export const holderOf = (item: Item5e | undefined): Creature | undefined =>
   isCreature(item?.actor) ? item.actor : undefined;
 
-/** An item that one of the sender's creatures carries. */
+/** Refuses unless one of the sender's creatures carries the item. */
 export function requireHeld(sender: Sender, uuid: unknown): { item: Item5e; actor: Creature } {
   const item = requireOwner(sender, itemAt(uuid));
   return { item, actor: holderOf(item) ?? refuse("lore.notCarried") };
 }
 
-export function requireLeisure(sender: Sender, ...actors: Creature[]): void {
-  const fighting = actors.find(inCombat);
-  if (fighting && !sender.isGM) refuse("lore.inFight", { fight: describeCombat(fighting) });
+export function requireOutOfCombat(sender: Sender, ...actors: Creature[]): void {
+  const combatant = actors.find(inCombat);
+  if (combatant && !sender.isGM) refuse("lore.inFight", { fight: describeCombat(combatant) });
 }

@@ -1,8 +1,11 @@
-// The card that says what a character has found out.
 import { Card } from "../../core/cards/card";
+import { linkRuleNames } from "../../core/cards/notes";
 import type { Consequence } from "../../core/consequences/consequence";
 import type { Actor5e } from "../../dnd5e/documents";
+import { itemTab } from "../../dnd5e/sheets";
+import { type Actions, bindActions } from "../../foundry/actions";
 import { ownerIds } from "../../foundry/messages";
+import { markAsAdded } from "../../foundry/rerender";
 import * as s from "../../foundry/schema";
 
 const schema = s.object({
@@ -10,11 +13,8 @@ const schema = s.object({
   text: s.string(),
   list: s.optional(s.list(s.string())),
   closing: s.optional(s.string()),
-  /** Drawn for GMs only. */
   secret: s.optional(s.string()),
 });
-
-export type Findings = Omit<s.Infer<typeof schema>, "rule">;
 
 const findingsCard = new Card({
   kind: "findings",
@@ -25,8 +25,16 @@ const findingsCard = new Card({
   view: (findings) => ({ ...findings, secret: game.user.isGM && findings.secret }),
 });
 
-/** Tells a creature's players and the GMs. What to pass on is up to them. */
-export function tell(consequence: Consequence, actor: Actor5e, findings: Findings): void {
-  const posting = { summary: findings.text, speaker: actor, whisper: ownerIds(actor) };
-  consequence.postCard(findingsCard, { ...findings, rule: consequence.rule ?? "" }, posting);
+/** Whispers what a creature has found out to its owners and the GMs. */
+export function planFindingsCard(
+  consequence: Consequence,
+  actor: Actor5e,
+  findings: Omit<s.Infer<typeof schema>, "rule">,
+): void {
+  const options = { summary: findings.text, speaker: actor, whisper: ownerIds(actor) };
+  consequence.postCard(findingsCard, { ...findings, rule: consequence.rule ?? "" }, options);
+}
+
+export function addDescriptionPanel(itemSheet: HTMLElement, panel: HTMLElement, actions: Actions): void {
+  itemTab(itemSheet, "description")?.prepend(markAsAdded(bindActions(linkRuleNames(panel), actions)));
 }

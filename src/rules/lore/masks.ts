@@ -1,11 +1,11 @@
-// The moments at which a rule hides, on a player's client, what that player has not earned.
+// Masks items and effects on a player's client, to hide what the player has not identified.
 import { GameEvent } from "../../core/events";
 import type { On } from "../../core/rules/rule";
-import { itemsOf, type Item5e } from "../../dnd5e/documents";
-import { itemBehind, type Effect5e } from "../../dnd5e/effects";
+import { type Item5e, itemsOf } from "../../dnd5e/documents";
+import { type Effect5e, sourceItemOf } from "../../dnd5e/effects";
 import { isTrulyUnidentified, isUnidentified } from "../../dnd5e/magic-items";
-import { maskEffectAs, maskWorkings, watchItemPreparation } from "../../dnd5e/masks";
-import { prepareActorsAgain, prepareItemsAgain } from "../../dnd5e/preparation";
+import { maskEffectAs, maskItemMechanics, watchItemPreparation } from "../../dnd5e/masks";
+import { resetActors, resetItems } from "../../dnd5e/preparation";
 import { wrapDialogData } from "../../dnd5e/unidentified-dialogs";
 import { keepOutOfStacks, wrapSheetData } from "../../dnd5e/unidentified-sheets";
 import { read } from "../../foundry/lookup";
@@ -28,7 +28,7 @@ export function initMasks(): void {
   keepOutOfStacks(() => unidentifiedViews.isActive);
 }
 
-/** As a rule starts and stops, what it veils is prepared again. A GM is shown everything. */
+/** Prepares the masked documents again when a rule starts or stops. Nothing is masked for a GM. */
 function refreshWith(on: On, refresh: () => void): void {
   const forPlayer = (): void => {
     if (game.ready && !game.user.isGM) refresh();
@@ -37,15 +37,15 @@ function refreshWith(on: On, refresh: () => void): void {
   on.stop(forPlayer);
 }
 
-/** `covers` must go by what is stored, as it is also asked about items that are veiled already. */
+/** `covers` must read stored data, because it is also called for items that are already masked. */
 export function maskItems(on: On, covers: (item: Item5e) => boolean, mask: (item: Item5e) => void): void {
   on(itemPrepared, (item) => {
     if (covers(item)) mask(item);
   });
-  refreshWith(on, () => prepareItemsAgain(covers));
+  refreshWith(on, () => resetItems(covers));
 }
 
-/** The sheet of an effect or an activity shows it as it is stored, so a veiled one's stays shut. */
+/** The sheet of an effect or an activity shows unmasked source data, so it has to be closed. */
 function shut(sheet: { close(): unknown }, element: HTMLElement, warning: string): void {
   const content = element.querySelector(".window-content");
   if (game.user.isGM || !content?.childElementCount) return;
@@ -60,33 +60,30 @@ function shutEffectSheets(on: On, covers: (effect: Effect5e) => boolean): void {
   });
 }
 
-/** For the effects that lie on actors. */
+/** Masks effects on actors, but not those on items. */
 export function maskEffects(on: On, covers: (effect: Effect5e) => boolean, mask: (effect: Effect5e) => void): void {
   const isCovered = (effect: Effect5e): boolean => effect.parent instanceof Actor && covers(effect);
   on(effectPrepared, (effect) => {
     if (isCovered(effect)) mask(effect);
   });
-  refreshWith(on, () => prepareActorsAgain(({ effects }) => effects.some(isCovered)));
+  refreshWith(on, () => resetActors(({ effects }) => effects.some(isCovered)));
   shutEffectSheets(on, isCovered);
 }
 
-/** The unidentified item of a character's own from which an effect was applied to them. */
+/** Returns the actor's own unidentified item that applied this effect. */
 function unidentifiedSourceOf(effect: Effect5e): Item5e | undefined {
   const actor = effect.parent;
-  // Following an origin may ask for the very token's actor that is being made.
+  // Resolving the origin on an unlinked token could ask for the synthetic actor that is still being built.
   if (!(actor instanceof Actor) || actor.isToken || !itemsOf(actor).some(isUnidentified)) return undefined;
-  const item = itemBehind(effect);
+  const item = sourceItemOf(effect);
   return item?.actor === actor && isUnidentified(item) ? item : undefined;
 }
 
-/**
- * Hides from players what an unidentified item does, and stops them from simply marking it as identified. `use` names
- * its activities.
- */
+/** Hides what an unidentified item does, and stops players from identifying it. `use` names its activities. */
 export function guardIdentification(on: On, covers: (item: Item5e) => boolean, use = () => t("lore.use")): void {
   const isGuarded = (item: unknown): item is Item5e =>
     item instanceof Item && !game.user.isGM && isTrulyUnidentified(item as Item5e) && covers(item as Item5e);
-  maskItems(on, isGuarded, (item) => maskWorkings(item, use()));
+  maskItems(on, isGuarded, (item) => maskItemMechanics(item, use()));
   maskEffects(
     on,
     (effect) => isGuarded(unidentifiedSourceOf(effect)),

@@ -1,4 +1,3 @@
-// Keeps what a veiled item does out of a player's sheets, dialogs, cards and macros. It runs once for all three rules.
 import { cardRendered } from "../../core/cards/card";
 import { Subscription, type SharedListener } from "../../core/events";
 import { addToUsageDialog } from "../../dnd5e/consumables";
@@ -6,10 +5,10 @@ import { maskMacro } from "../../dnd5e/item-macros";
 import { isMasked } from "../../dnd5e/masks";
 import { itemOfCard } from "../../dnd5e/messages";
 import { removeSaveDC } from "../../dnd5e/sheets";
-import { headWithItem, isRolledWithMasked, maskedItemBehind, maskUsage } from "../../dnd5e/unidentified-dialogs";
+import { setDialogHeader, isRolledWithMasked, maskedSourceOf, maskUsage } from "../../dnd5e/unidentified-dialogs";
 import {
   hideRecharge,
-  isTellingFilter,
+  isRevealingFilter,
   itemCardDetails,
   itemReminders,
   maskContributions,
@@ -48,27 +47,27 @@ function maskSheets(on: SharedListener): void {
     if (isMasked(item)) hideRecharge(entries);
   });
   on(itemFiltered, (item, filters, exclude) => {
-    if (isMasked(item) && isTellingFilter(filters)) exclude();
+    if (isMasked(item) && isRevealingFilter(filters)) exclude();
   });
 }
 
 function maskDialogs(on: SharedListener): void {
   on(beforeUse, ({ activity, usage, dialog }) => {
-    if (maskedItemBehind(activity.item)) maskUsage(activity, usage, dialog);
+    if (maskedSourceOf(activity.item)) maskUsage(activity, usage, dialog);
   });
   on(activityChoiceRendered, (dialog, element) => {
-    const item = maskedItemBehind(dialog.item);
-    if (item && item !== dialog.item) headWithItem(element, item);
+    const item = maskedSourceOf(dialog.item);
+    if (item && item !== dialog.item) setDialogHeader(element, item);
   });
   on(usageDialogRendered, ({ activity }, element) => {
-    const item = maskedItemBehind(activity.item);
+    const item = maskedSourceOf(activity.item);
     if (!item) return;
-    if (activity.item.type === "spell") headWithItem(element, item, t("lore.use"));
+    if (activity.item.type === "spell") setDialogHeader(element, item, t("lore.use"));
     addToUsageDialog(element, markAsAdded(unknownUseTemplate()));
   });
   on(rollDialogRendered, (dialog, element) => {
     if (!dialog.config.hookNames.includes("damage") || !isRolledWithMasked(dialog)) return;
-    // A rule's note on damage may quote its dice. Another listener of the same hook adds the notes, perhaps later.
+    // A rule's note may name the damage dice. Another listener of this hook adds the notes, and may run later.
     void Promise.resolve().then(() => element.querySelector(".hr-reasons")?.remove());
   });
 }
@@ -82,6 +81,7 @@ function maskCards(on: SharedListener): void {
   });
 }
 
+/** Hides what a masked item does on sheets, dialogs, cards and macros. The three identification rules share it. */
 export const unidentifiedViews = new Subscription((on) => {
   maskSheets(on);
   maskDialogs(on);

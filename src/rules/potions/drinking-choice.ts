@@ -1,6 +1,6 @@
-// A potion that heals its maximum only when it takes an action: which way it is drunk, from its dialog to its roll.
+// If a potion only heals its maximum when drunk as an action, this carries that choice from its dialog to its roll.
 import type { On } from "../../core/rules/rule";
-import { addToUsageDialog, isQuick, setActivation } from "../../dnd5e/consumables";
+import { addToUsageDialog, isBonusOrFree, setActivation } from "../../dnd5e/consumables";
 import type { Activity } from "../../dnd5e/documents";
 import { flagCard, type ProcessConfig } from "../../dnd5e/rolls";
 import type { Usage } from "../../dnd5e/spell-use";
@@ -10,7 +10,7 @@ import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { inCombat } from "../../game/combat/combats";
-import { beforeConsumption, beforeUse, type Noted, type Use } from "../../game/events/activities";
+import { beforeConsumption, beforeUse, type WithNotes, type Use } from "../../game/events/activities";
 import { damageRolled } from "../../game/events/damage-roll";
 import { usageDialogRendered } from "../../game/events/renders";
 import { isDrinking, isHealingPotion, isKnownToHeal } from "./drinks";
@@ -21,21 +21,21 @@ type Way = s.Infer<typeof waySchema>;
 
 declare module "../../dnd5e/spell-use" {
   interface Usage {
-    /** How a potion is drunk, where the drinker has the choice. */
+    /** How the potion is drunk, if the user has the choice. */
     drunkAs?: Way;
   }
 }
 
-/** On the potion's card. */
 const wayFlag = new Flag("drunkAs", waySchema);
 
-/** By activity, for the roll that follows a use at once, which comes from no card. */
+/** The choice for each activity, for the roll that directly follows a use and does not come from a card. */
 const justDrunk = new Map<string, Way>();
 
 const choiceTemplate = template("potions/choice");
 
-/** Outside a fight nobody is short of an action. */
-const usualWay = (activity: Activity): Way => (isQuick(activity) && inCombat(activity.actor) ? "quick" : "action");
+/** Outside combat, there is always time to take an action. */
+const usualWay = (activity: Activity): Way =>
+  isBonusOrFree(activity) && inCombat(activity.actor) ? "quick" : "action";
 
 const quickLabel = ({ activation }: Activity): string =>
   t(activation.type === "bonus" ? "potion-action.bonus" : "potion-action.free");
@@ -47,11 +47,11 @@ export function tookAnAction(activity: Activity, { event }: Partial<ProcessConfi
 }
 
 function suggestWay({ activity, usage }: Use): void {
-  if (!isDrinking(activity) || !isQuick(activity)) delete usage.drunkAs;
+  if (!isDrinking(activity) || !isBonusOrFree(activity)) delete usage.drunkAs;
   else if (!waySchema.isValid(usage.drunkAs)) usage.drunkAs = usualWay(activity);
 }
 
-function offerChoice({ activity, config }: { activity: Activity; config: Usage }, element: HTMLElement): void {
+function addChoice({ activity, config }: { activity: Activity; config: Usage }, element: HTMLElement): void {
   if (!config.drunkAs || !isKnownToHeal(activity.item)) return;
   addToUsageDialog(
     element,
@@ -59,7 +59,7 @@ function offerChoice({ activity, config }: { activity: Activity; config: Usage }
   );
 }
 
-function settleWay({ activity, usage, message, note }: Use & Noted): void {
+function recordWay({ activity, usage, message, note }: Use & WithNotes): void {
   if (!isDrinking(activity) || !isHealingPotion(activity.item)) return;
   const way = usage.drunkAs ?? usualWay(activity);
   justDrunk.set(activity.uuid, way);
@@ -71,7 +71,7 @@ function settleWay({ activity, usage, message, note }: Use & Noted): void {
 
 export function askHowPotionsAreDrunk(on: On): void {
   on(beforeUse, suggestWay);
-  on(usageDialogRendered, offerChoice);
-  on(beforeConsumption, settleWay);
+  on(usageDialogRendered, addChoice);
+  on(beforeConsumption, recordWay);
   on(damageRolled, ({ activity }) => void justDrunk.delete(activity?.uuid ?? ""));
 }

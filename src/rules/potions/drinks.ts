@@ -1,11 +1,11 @@
-// What counts as a potion. The system files oils, acid and holy water as potions too, and water as food.
+// Decides what counts as a potion. dnd5e also gives oils, acid and holy water that type, and gives water the type food.
 import { restoresHitPoints } from "../../dnd5e/consumables";
 import { passesForHealing } from "../../dnd5e/disguise";
 import { activitiesOf, itemOf, type Activity, type Item5e } from "../../dnd5e/documents";
 import { Flag } from "../../foundry/flags";
 import * as s from "../../foundry/schema";
 
-/** Set on an item's sheet, where its data gives the wrong idea. */
+/** The GM sets this on an item whose data gives the wrong answer. */
 export const drunkFlag = new Flag("drunk", s.boolean());
 export const easyReachFlag = new Flag("easyReach", s.boolean());
 
@@ -13,14 +13,14 @@ const OIL = /(^|-)oil(-|$)/;
 const BEVERAGE = /(^|-)(water|waterskin|ale|beer|cider|coffee|juice|mead|milk|tea|wine)(-|$)/;
 const HARMFUL = ["attack", "damage", "save"];
 
-/** The 2014 Potion of Poison is filed as a poison, and must not give itself away. */
+/** The 2014 Potion of Poison has the type poison, and must not reveal itself. */
 const looksLikePotion = (item: Item5e): boolean =>
   item.system.type?.value === "potion" || item.identifier.startsWith("potion-of-");
 
 function seemsDrunk(item: Item5e): boolean {
   if (!looksLikePotion(item)) return item.system.type?.value === "food" && BEVERAGE.test(item.identifier);
   if (OIL.test(item.identifier)) return false;
-  // What has no magic and does harm is thrown, or slipped to someone else.
+  // A harmful item that is not magical is thrown or given to someone else, not drunk.
   const magical = item.system.properties?.has("mgc") || item.identifier.startsWith("potion-of-");
   return !activitiesOf(item).some(({ type }) => type === "attack" || (!magical && HARMFUL.includes(type)));
 }
@@ -34,14 +34,14 @@ export const isPotion = (item: Item5e): boolean => isDrink(item) && looksLikePot
 
 export const isHealingPotion = (item: Item5e): boolean => isPotion(item) && activitiesOf(item).some(restoresHitPoints);
 
-/** What a potion costs, and what its dialog asks, must not tell what an unidentified one is. */
+/** An unidentified potion's activation and dialog must not reveal that it heals. */
 export const isKnownToHeal = (item: Item5e): boolean =>
   passesForHealing(item) || (item.system.identified !== false && isHealingPotion(item));
 
-/** Activities whose cost a rule has set. */
+/** The activities whose activation type a rule has changed. */
 export const repriced = new WeakSet<Activity>();
 
-/** An activity that takes minutes, or a reaction, is something other than drinking. */
+/** An activity that takes minutes or a reaction is something other than drinking. */
 export const isDrinking = (activity: Activity): boolean =>
   isDrink(activity.item) &&
   (repriced.has(activity) || ["", "action", "bonus"].includes(activity.activation?.type ?? ""));
@@ -49,7 +49,7 @@ export const isDrinking = (activity: Activity): boolean =>
 export const isEasyToReach = (container: Item5e): boolean =>
   easyReachFlag.get(container) ?? container.identifier === "pouch";
 
-/** The innermost container that keeps an item out of easy reach. */
+/** Returns the innermost container that keeps an item out of easy reach. */
 export function stowedIn(item: Item5e): Item5e | undefined {
   const seen = new Set<Item5e>();
   let container = itemOf(item.actor, item.system.container);

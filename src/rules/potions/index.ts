@@ -7,9 +7,7 @@ export const potions: Topic = {
   id: "potions",
   rules: [potionAction, maximumPotions, potionMarket],
   api: {
-    /** For a GM: rolls the stock of a new potion market and posts its card. */
     openMarket,
-    /** Buys a "healing", "greater" or "superior" potion for a character from the open market. */
     buyPotion,
   },
 };

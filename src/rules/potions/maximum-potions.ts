@@ -10,7 +10,7 @@ const OPTIONS = {
   temporaryToo: { type: "boolean", initial: false, rare: true },
 } as const;
 
-/** For the table's own rules too. */
+/** Own rules can use these facts too. */
 const FACTS: Fact[] = [
   { id: "potion.drunk", needs: ["item"], type: "boolean", read: ({ item }) => item && isPotion(item) },
   {

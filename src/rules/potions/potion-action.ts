@@ -8,7 +8,7 @@ import {
   CONSUMABLE_PREPARATION,
   copyActivationLabel,
   preparedItems,
-  prepareItemsAgain,
+  resetItems,
   whenConsumablePrepared,
 } from "../../dnd5e/preparation";
 import { itemTab } from "../../dnd5e/sheets";
@@ -18,7 +18,7 @@ import { template } from "../../foundry/templates";
 import { t, type TextData } from "../../foundry/text";
 import { hasBonusActions } from "../../game/combat/bonus-actions";
 import { nameOf } from "../../game/creatures/names";
-import { beforeUse, type Noted, type Use } from "../../game/events/activities";
+import { beforeUse, type WithNotes, type Use } from "../../game/events/activities";
 import { itemSheetRendered, type Sheet } from "../../game/events/renders";
 import { areEnemies, targetedTokens, tokenOf, type Token5e } from "../../game/grid/tokens";
 import {
@@ -34,12 +34,12 @@ import {
   stowedIn,
 } from "./drinks";
 
-/** With the keys of its strings, as it is worked out whenever a potion is prepared and seldom read. */
+/** This holds string keys instead of strings, because it is built whenever a potion is prepared but is seldom shown. */
 interface Cost {
   type: ActivationType;
   label: string;
   reason: string;
-  words?: TextData;
+  textData?: TextData;
 }
 
 const EITHER = "potion-action.either";
@@ -52,7 +52,7 @@ const OPTIONS = {
   givingIsAction: { type: "boolean", initial: true, variants: QUICK_VARIANTS, rare: true },
 } as const;
 
-function wordsFor({ cost, givingIsAction }: OptionValues<typeof OPTIONS>): TextData {
+function costTextData({ cost, givingIsAction }: OptionValues<typeof OPTIONS>): TextData {
   const quick = t(`potion-action.words.${cost}`);
   return {
     quick,
@@ -63,11 +63,11 @@ function wordsFor({ cost, givingIsAction }: OptionValues<typeof OPTIONS>): TextD
 
 const switchTemplate = template("potions/switch");
 
-const action = (reason: string, words?: TextData): Cost => ({
+const action = (reason: string, textData?: TextData): Cost => ({
   type: "action",
   label: "potion-action.action",
   reason,
-  words,
+  textData,
 });
 
 function quickly(reason: string): Cost {
@@ -76,9 +76,10 @@ function quickly(reason: string): Cost {
   return { reason, type: "bonus", label: variant === "any-bonus" ? EITHER : "potion-action.bonus" };
 }
 
-const reasonFor = ({ reason, words }: Cost): string => t(reason, { ...wordsFor(potionAction.options), ...words });
+const reasonFor = ({ reason, textData }: Cost): string =>
+  t(reason, { ...costTextData(potionAction.options), ...textData });
 
-/** What drinking costs; nothing for an item that this variant leaves alone. */
+/** Returns what drinking an item costs, or undefined if this variant does not change it. */
 function costOf(item: Item5e): Cost | undefined {
   const { variant, options } = potionAction;
   if (variant === "any-bonus" ? !isDrink(item) : !isPotion(item)) return undefined;
@@ -91,7 +92,7 @@ function costOf(item: Item5e): Cost | undefined {
   return container ? action("potion-action.stowed", { container: container.name }) : quickly("potion-action.inReach");
 }
 
-/** The activities that do not show this cost as they are. */
+/** Returns the activities whose activation differs from this cost. */
 function mispriced(item: Item5e, cost = costOf(item)): Activity[] {
   if (!cost) return [];
   const differs = ({ activation }: Activity): boolean => activation.type !== cost.type || cost.label === EITHER;
@@ -107,7 +108,7 @@ function prepare(item: Item5e): void {
   }
 }
 
-/** An enemy who is still targeted from an attack is not being handed a potion. */
+/** An enemy that is still targeted from an attack is not being given the potion. */
 function recipient({ actor }: Activity): Token5e | undefined {
   const own = tokenOf(actor);
   const targets = targetedTokens();
@@ -115,7 +116,7 @@ function recipient({ actor }: Activity): Token5e | undefined {
   return targets.find((target) => (own ? !areEnemies(own, target) : target.actor?.hasPlayerOwner));
 }
 
-function noteCost({ activity, note }: Use & Noted): void {
+function noteCost({ activity, note }: Use & WithNotes): void {
   // A potion that casts a spell is used through that spell.
   const drinking = activity.item.system.linkedActivity ?? activity;
   const own = isDrinking(drinking) ? costOf(drinking.item) : undefined;
@@ -126,7 +127,7 @@ function noteCost({ activity, note }: Use & Noted): void {
   note(reasonFor(cost));
 }
 
-function drawOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLElement): void {
+function renderOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLElement): void {
   const cost = costOf(item);
   if (cost)
     itemTab(sheet, "description")?.prepend(
@@ -140,7 +141,7 @@ function drawOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTMLE
   if (item.type === "container" && potionAction.variant === "healing-bonus" && potionAction.options.needsReach) {
     const view = {
       label: t("potion-action.easyReach"),
-      hint: t("potion-action.easyReachHint", wordsFor(potionAction.options)),
+      hint: t("potion-action.easyReachHint", costTextData(potionAction.options)),
     };
     addSwitch("easyReach", { ...view, checked: isEasyToReach(item) }, (on) => easyReachFlag.set(item, on));
   } else if (mayBeDrink(item) && game.user.isGM) {
@@ -162,14 +163,14 @@ export const potionAction: Rule<typeof OPTIONS> = defineRule({
   variants: ["healing-bonus", "any-bonus", "action-only"],
   options: OPTIONS,
   textData(options, variant) {
-    const words = wordsFor(options);
+    const data = costTextData(options);
     const isQuick = variant !== "action-only";
     const heedsReach = variant === "healing-bonus" && options.needsReach;
     const reach = heedsReach ? t("potion-action.words.withinReach") : "";
     return {
-      ...words,
+      ...data,
       reach,
-      drinking: t(`potion-action.words.${variant ?? "healing-bonus"}`, { ...words, reach }),
+      drinking: t(`potion-action.words.${variant ?? "healing-bonus"}`, { ...data, reach }),
       winded: isQuick && options.cost === "bonus" ? t("potion-action.words.winded") : "",
       containers: heedsReach ? t("potion-action.words.containers") : "",
       pouch: heedsReach ? t("potion-action.words.pouch") : "",
@@ -185,8 +186,8 @@ export const potionAction: Rule<typeof OPTIONS> = defineRule({
       prepare(item);
       copyActivationLabel(item);
     }
-    on.stop(() => prepareItemsAgain((item) => activitiesOf(item).some((activity) => repriced.has(activity))));
+    on.stop(() => resetItems((item) => activitiesOf(item).some((activity) => repriced.has(activity))));
     on(beforeUse, noteCost);
-    on(itemSheetRendered, drawOnSheet);
+    on(itemSheetRendered, renderOnSheet);
   },
 });

@@ -41,7 +41,7 @@ const OPTIONS = {
   stockDie: { type: "number", initial: 6, min: 1, max: 100 },
 } as const;
 
-/** The id is empty until the first market. A card that names another is of a market that has closed. */
+/** The id is empty until the first market. A card with a different id is for a market that has closed. */
 const marketSchema = s.object({ id: s.string(), stock: s.list(s.integer()) });
 
 const market = new WorldSetting(
@@ -105,7 +105,7 @@ type StockWrite = s.Infer<typeof stockSchema>;
 const stockOf = ({ market: id, grade }: StockWrite): number | undefined =>
   market.value.id === id ? market.value.stock[grade] : undefined;
 
-/** A potion that is brought back after its market has closed does not turn up in the next one. */
+/** A purchase that is undone after its market has closed does not add stock to the next market. */
 const stockWrite = defineWrite<StockWrite>("market-stock", {
   schema: stockSchema,
   isAllowedFor: () => false,
@@ -153,7 +153,7 @@ export async function buyPotion(actor: unknown, kind: Potion["kind"] = "healing"
   await requestSale({ market: market.value.id, actor: creatureFrom(actor).uuid, grade });
 }
 
-/** The buyer that this user picked last, since the card is drawn again after every sale. */
+/** The buyer that this user last chose, because the card is re-rendered after every sale. */
 let picked: string | undefined;
 
 function buyers(): Creature[] {

@@ -1,11 +1,11 @@
 import { planAnnouncement } from "../../core/cards/announcement";
 import { defineRequest, enqueue, requireOwner } from "../../core/requests";
 import { defineRule, type Rule } from "../../core/rules/rule";
-import { creatureAt, isCharacter, type Actor5e, type Creature } from "../../dnd5e/documents";
+import { type Actor5e, type Creature, creatureAt, isCharacter } from "../../dnd5e/documents";
 import type { RestResult } from "../../dnd5e/rests";
 import { isSameCreature } from "../../dnd5e/transformation";
 import { Flag } from "../../foundry/flags";
-import { parseFormula, tidyFormula, valueWith } from "../../foundry/formula";
+import { evaluateFixed } from "../../foundry/formula";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
@@ -17,7 +17,7 @@ import { RollRequestType } from "../../game/rolls/roll-requests";
 import { planRests } from "./conditions";
 import { HOUR, type Planner } from "./conditions/plan";
 import { STAY_THE_NIGHT } from "./conditions/refusal";
-import { describeHours } from "./words";
+import { describeHours } from "./units";
 
 const OPTIONS = {
   dc: { type: "number", initial: 10, min: 1, max: 20 },
@@ -27,15 +27,13 @@ const OPTIONS = {
   lostInFight: { type: "boolean", initial: true, rare: true },
 } as const;
 
-/** When the character's last camp ended, and whether its roll has been offered. */
+/** When the character's last camp ended, and whether its roll has been requested. */
 const campFlag = new Flag("camp", s.object({ end: s.number(), offered: s.boolean() }));
 
-function recoveryOf(actor: Creature): number {
-  const terms = parseFormula(tidyFormula(campRecovery.options.recovery), actor.getRollData());
-  return Math.max(0, Math.floor(valueWith(terms, () => 0)));
-}
+const recoveryOf = (actor: Creature): number =>
+  Math.max(0, evaluateFixed(campRecovery.options.recovery, actor.getRollData()));
 
-/** Its data is the world time at which the night ended. */
+/** The request's data is the world time at which the night ended. */
 const campRoll = new RollRequestType({
   name: "camp-recovery",
   rule: "camp-recovery",
@@ -51,10 +49,10 @@ const campRoll = new RollRequestType({
 const withdrawFrom = (actor: Actor5e | null): Promise<void> =>
   campRoll.withdraw((_end, asked) => isSameCreature(creatureAt(asked), actor));
 
-const offerRoll = defineRequest({
+const requestCampRoll = defineRequest({
   name: "offerCampRoll",
   rule: "camp-recovery",
-  /** With what the short rest itself gave and took, where it has no card of its own. */
+  /** This includes what the short rest gave and cost, if the rest has no card of its own. */
   schema: s.object({ actor: s.string(), hitPoints: s.integer({ min: 0 }), hitDice: s.integer({ min: 0 }) }),
   async run({ actor: uuid, hitPoints, hitDice }, sender) {
     const who = requireOwner(sender, creatureAt(uuid));
@@ -79,8 +77,8 @@ const offerRoll = defineRequest({
   },
 });
 
-function offerAfterRest({ sleeper, config, change, afterwards }: Planner): void {
-  // The party's card tells of the rest too. A group's request is answered by the system's card, which so stays.
+function planCampRoll({ sleeper, config, change, afterwards }: Planner): void {
+  // The party's card also reports the rest. A group's request needs dnd5e's own card as its answer, so that is kept.
   if (!config.request) config.chat = false;
   let deltas: RestResult["deltas"] = { hitPoints: 0, hitDice: 0 };
   change((result, end) => {
@@ -88,7 +86,11 @@ function offerAfterRest({ sleeper, config, change, afterwards }: Planner): void 
     if (!config.chat) deltas = result.deltas;
   });
   afterwards(() =>
-    offerRoll({ actor: sleeper.uuid, hitPoints: Math.max(0, deltas.hitPoints), hitDice: Math.max(0, -deltas.hitDice) }),
+    requestCampRoll({
+      actor: sleeper.uuid,
+      hitPoints: Math.max(0, deltas.hitPoints),
+      hitDice: Math.max(0, -deltas.hitDice),
+    }),
   );
 }
 
@@ -111,7 +113,7 @@ function planCamp(planner: Planner): void {
   if (last?.offered && hoursTooSoon(last.end, hoursBetween)) return say("loss", t("camp-recovery.once"));
   if (!game.users.activeGM) return say("loss", t("camp-recovery.noGM"));
   say("note", t("camp-recovery.offer", { dc, count: recoveryOf(sleeper) }));
-  offerAfterRest(planner);
+  planCampRoll(planner);
 }
 
 export const campRecovery: Rule<typeof OPTIONS> = defineRule({

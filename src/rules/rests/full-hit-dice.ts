@@ -1,19 +1,19 @@
-// How long the book's two rests take and what they restore. As it comes, it only gives back every hit die.
+// Changes how long the standard rests take and what they restore. By default it only restores all hit dice.
 import type { OptionValues } from "../../core/rules/options";
 import { defineRule, type On, type Rule } from "../../core/rules/rule";
 import { isCreature } from "../../dnd5e/documents";
-import { hitPointsBack, restoreHitPoints, setRestLength } from "../../dnd5e/rests";
+import { hitPointsRegained, restoreHitPoints, setRestLength } from "../../dnd5e/rests";
 import { t } from "../../foundry/text";
 import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
-import { restSteps, type Rest } from "../../game/events/rests";
+import { type Rest, restSteps } from "../../game/events/rests";
 import { moveClockFor } from "../../game/rests/rest-clock";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
-import { describeMinutes } from "./words";
+import { describeMinutes } from "./units";
 
 const DICE_SHARES: Record<string, number | undefined> = { all: 1, half: 0.5, quarter: 0.25, none: 0, book: undefined };
 
-/** A length of 0 leaves the system's own. */
+/** A length of 0 keeps dnd5e's own. */
 const OPTIONS = {
   longHitDice: { type: "choice", initial: "all", choices: Object.keys(DICE_SHARES) },
   longHitPoints: { type: "number", initial: 100, min: 0, max: 100, step: 5 },
@@ -26,7 +26,7 @@ const OPTIONS = {
 
 type Options = OptionValues<typeof OPTIONS>;
 
-/** What differs from the book in a type of rest, beside its hit dice. */
+/** How a rest type differs from the standard rules, apart from its hit dice. */
 interface Revision {
   minutes?: number;
   percent?: number;
@@ -70,7 +70,7 @@ function planHitDice({ config, say }: Planner): void {
   const share = DICE_SHARES[options.longHitDice];
   if (share === undefined || !CONFIG.DND5E.restTypes[config.type]?.recoverHitDice) return;
   config.fraction = share;
-  // The system gives back one die at least, whatever the share.
+  // dnd5e restores at least one die, even if the fraction is 0.
   if (!share) config.maxHitDice = 0;
   if (share < 1 && config.type === "long") for (const line of describeDice(options)) say("note", line);
 }
@@ -85,7 +85,7 @@ function planRevision({ sleeper, config, say, change }: Planner): void {
   if (levels !== undefined) config.exhaustionDelta = -levels;
   if (percent === undefined || sleeper.statuses.has("dead")) return;
   config.hitPointShare = percent / 100;
-  change((result) => restoreHitPoints(sleeper, result, hitPointsBack(sleeper, config, percent / 100)));
+  change((result) => restoreHitPoints(sleeper, result, hitPointsRegained(sleeper, config, percent / 100)));
 }
 
 function noteAllDice({ actor, config, note }: Rest): void {

@@ -1,12 +1,12 @@
 import { defineRule, type On, type Rule } from "../../core/rules/rule";
-import { lasting, usualMinutes } from "../../dnd5e/rests";
+import { defaultRestMinutes, durationForAllVariants } from "../../dnd5e/rests";
 import { stringKey, t } from "../../foundry/text";
 import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
 import { moveClockFor } from "../../game/rests/rest-clock";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
-import { offerRest, reserveRest } from "./rest-type";
-import { describeHours } from "./words";
+import { addRest, reserveRest } from "./rest-type";
+import { describeHours } from "./units";
 
 const OPTIONS = {
   hours: { type: "number", initial: 24, min: 8, max: 720 },
@@ -16,13 +16,13 @@ const OPTIONS = {
 } as const;
 
 function registerRestType(on: On): void {
-  offerRest(on, "full", {
+  addRest(on, "full", {
     ...CONFIG.DND5E.restTypes.long,
     label: t("full-rest.name"),
     icon: "fa-solid fa-house-chimney",
-    // A long rest may be a week, by the system's variant or by another rule, and a full rest is never the shorter.
+    // A long rest may take a week under dnd5e's variant or another rule, and a full rest is never shorter than that.
     get duration() {
-      return lasting(Math.max(fullRest.options.hours * 60, usualMinutes("long")));
+      return durationForAllVariants(Math.max(fullRest.options.hours * 60, defaultRestMinutes("long")));
     },
     exhaustionDelta: -fullRest.options.exhaustion,
     chat: stringKey("full-rest.result"),

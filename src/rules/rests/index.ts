@@ -11,11 +11,8 @@ export const rests: Topic = {
   id: "rests",
   rules: [breather, campRecovery, safeLongRest, fullHitDice, sleepingInArmor, foodAndWater, fullRest],
   api: {
-    /** Starts a creature's count of breathers again, as strenuous activity does. */
     breakBreathers,
-    /** For a GM: calls the going dry, or with `false` puts water at hand again. */
     setDryGoing,
-    /** For a GM: says that a creature needs neither food nor water, or with `false` that it does. */
     exemptFromProvisions,
   },
 };

@@ -6,8 +6,8 @@ import { notify } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { sheetBar } from "../../game/ui/sheet-bar";
 
-/** Adds a type of rest while a rule is on. A sheet that draws no button for it gets one in our bar. */
-export function offerRest(on: On, type: string, definition: RestType): void {
+/** Adds a rest type while a rule is on. If a sheet has no button for it, the sheet bar gets one. */
+export function addRest(on: On, type: string, definition: RestType): void {
   on.stop(addRestType(type, definition));
   on(sheetBar, (actor, add) => {
     const { icon, label } = definition;
@@ -15,7 +15,7 @@ export function offerRest(on: On, type: string, definition: RestType): void {
   });
 }
 
-/** Call from a rule's `init`. While the rule does not run, a macro that asks for its type of rest is told why. */
+/** Call this from a rule's `init`. While the rule is off, a macro that starts its rest type is told why it fails. */
 export function reserveRest(id: RuleId, type: string): void {
   reserveRestType(type, () => {
     if (isOn(id)) return true;

@@ -1,6 +1,6 @@
 import { defineRule, type Rule } from "../../core/rules/rule";
 import type { Creature } from "../../dnd5e/documents";
-import { usualMinutes } from "../../dnd5e/rests";
+import { defaultRestMinutes } from "../../dnd5e/rests";
 import { formsOf } from "../../dnd5e/transformation";
 import { Flag } from "../../foundry/flags";
 import * as s from "../../foundry/schema";
@@ -9,11 +9,10 @@ import { nameOf } from "../../game/creatures/names";
 import { isLongRest } from "../../game/events/rests";
 import { moveClockFor } from "../../game/rests/rest-clock";
 import { sceneSwitches } from "../../game/ui/scene-config";
-import type { Scene } from "../lore/spells/noticing";
 import { planRests } from "./conditions";
 import { hoursShortOfADay, lastRestOnDesk } from "./conditions/day";
 import type { Planner } from "./conditions/plan";
-import { describeHours, spellMinutes } from "./words";
+import { describeHours, spellMinutes } from "./units";
 
 const MINUTES = 8 * 60;
 
@@ -24,12 +23,12 @@ const OPTIONS = {
   needsHitPoint: { type: "boolean", initial: true, rare: true },
 } as const;
 
-/** A long rest that the table has made shorter is long enough. */
-const leastMinutes = (): number => Math.min(MINUTES, usualMinutes("long"));
+/** If the table has made long rests shorter, that length is enough. */
+const leastMinutes = (): number => Math.min(MINUTES, defaultRestMinutes("long"));
 
 const safeFlag = new Flag("safe", s.boolean());
 
-/** Tokens get left behind on old maps, and a player can look at any, so the active scene comes first. */
+/** Tokens get left on old maps, and a player can view any scene, so the active scene is checked first. */
 function placeOf(sleeper: Creature): Scene.Implementation | null | undefined {
   const scenes = [game.scenes.active, canvas.scene].filter((scene) => !!scene);
   const ids = formsOf(sleeper).map(({ id }) => id);

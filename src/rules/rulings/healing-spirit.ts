@@ -4,44 +4,38 @@ import { notesFlag } from "../../core/cards/notes";
 import { Consequence } from "../../core/consequences/consequence";
 import { defineRule } from "../../core/rules/rule";
 import { summaryOf } from "../../core/rules/text";
-import { activitiesOf, itemOf, type Activity, type Actor5e, type Item5e, type Message5e } from "../../dnd5e/documents";
-import { concentrationOn, hasLapsed, summonerOf } from "../../dnd5e/effects";
-import { goesBy } from "../../dnd5e/inventory";
+import { activitiesOf, type Activity, type Actor5e, type Item5e, itemOf, type Message5e } from "../../dnd5e/documents";
+import { concentrationOn, hasLostConcentration, summonerOf } from "../../dnd5e/effects";
+import { hasIdentifier } from "../../dnd5e/inventory";
 import { bodyOf } from "../../dnd5e/messages";
 import type { DamageRoll } from "../../dnd5e/rolls";
 import { spendsSlot, type Usage } from "../../dnd5e/spell-use";
 import { bindActions } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
-import { parseFormula, tidyFormula, valueWith } from "../../foundry/formula";
+import { evaluateFixed, normalizeFormula } from "../../foundry/formula";
 import { rerenderMessage } from "../../foundry/messages";
 import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { Counter } from "../../game/creatures/counter";
 import { afterUse, beforeConsumption, type Use } from "../../game/events/activities";
-import { damageRolled, damageSteps, type DamageInProgress, type RolledDamage } from "../../game/events/damage-roll";
+import { type DamageInProgress, damageRolled, damageSteps, type RolledDamage } from "../../game/events/damage-roll";
 import { updated } from "../../game/events/documents";
 import { diceSettled } from "../../game/rolls/dice-so-nice";
 import { showRuling } from "../../game/ui/ruling";
 
-declare module "../../dnd5e/documents" {
-  interface Activity {
-    getRollData(): object;
-  }
-}
-
 const ID = "healing-spirit";
 
-/** More than this are counted without pips. */
+/** A higher limit is shown without pips. */
 const MOST_PIPS = 20;
 
-/** The caster's latest spirit: the card of its casting, and how often it has healed. */
+/** The caster's latest spirit, with the id of its usage card and the number of times that it has healed. */
 const spiritSchema = s.object({ card: s.optional(s.nullable(s.string())), healings: s.integer({ min: 0 }) });
 
 const spiritFlag = new Flag("healingSpirit", spiritSchema, { uncopied: true });
 const counterTemplate = template("rulings/spirit");
 
-/** Its period is the id of the casting's card. */
+/** The counter's period is the id of the usage card. */
 const healings = new Counter<string | null | undefined>({
   read(caster) {
     const spirit = spiritFlag.get(caster);
@@ -52,32 +46,32 @@ const healings = new Counter<string | null | undefined>({
 
 const freshCastings = new WeakSet<Usage>();
 
-const isTheSpell = (item: Item5e): boolean => goesBy(item, ID);
+const isTheSpell = (item: Item5e): boolean => hasIdentifier(item, ID);
 
-/** An activity's data has the spellcasting modifier, as `@mod`. */
+/** An activity's roll data has the spellcasting modifier as `@mod`. */
 function limitOf(spell: Item5e): number {
   const data = (activitiesOf(spell)[0] ?? spell).getRollData();
-  return Math.max(1, Math.floor(valueWith(parseFormula(tidyFormula(healingSpirit.options.limit), data), () => 0)));
+  return Math.max(1, evaluateFixed(healingSpirit.options.limit, data));
 }
 
-/** "its tenth healing", or the formula as it was typed. */
+/** Returns "its tenth healing", or the formula as it was typed. */
 function lastHealing(limit: string): string {
-  const formula = tidyFormula(limit);
+  const formula = normalizeFormula(limit);
   if (/^([1-9]|10)$/.test(formula)) return t("healing-spirit.nth", { nth: t(`healing-spirit.ordinals.${formula}`) });
   return t("healing-spirit.many", { limit: formula.replaceAll(/@mod\b/g, t("healing-spirit.modifier")) });
 }
 
-/** The caster's own spell, if these rolls are its healing: whether they roll it or a summoned spirit does. */
-function spellBehind(activity: Activity | undefined, rolls: DamageRoll[]): Item5e | undefined {
+/** Returns the caster's spell if these rolls are its healing, whether the caster or a summoned spirit rolls it. */
+function spellOfHealing(activity: Activity | undefined, rolls: DamageRoll[]): Item5e | undefined {
   if (!rolls.some(({ options }) => options.type === "healing")) return undefined;
   const item = [activity?.item, summonerOf(activity?.actor)].find((each) => each && isTheSpell(each));
   return item && (itemOf(item.actor, item.id) ?? item);
 }
 
-/** Using the spell again without a slot, while it lasts, is the same spirit healing once more. */
+/** Using the spell again without a slot, while it lasts, is the same spirit healing again. */
 function noteWhetherFresh({ activity: { item, actor }, usage }: Use): void {
   if (!isTheSpell(item) || !actor) return;
-  const isOver = (healings.current(actor)?.count ?? Infinity) >= limitOf(item) || hasLapsed(item);
+  const isOver = (healings.current(actor)?.count ?? Infinity) >= limitOf(item) || hasLostConcentration(item);
   if (isOver || spendsSlot(usage)) freshCastings.add(usage);
 }
 
@@ -88,7 +82,7 @@ async function begin({ activity: { item, actor }, usage, card }: Use & { card?: 
 
 function numberHealing({ activity, parts, note, refuse }: DamageInProgress): void {
   const rolls = parts.map(({ roll }) => roll);
-  const spell = spellBehind(activity, rolls);
+  const spell = spellOfHealing(activity, rolls);
   if (!spell?.actor) return;
   const number = healings.get(spell.actor) + 1;
   const limit = limitOf(spell);
@@ -98,7 +92,7 @@ function numberHealing({ activity, parts, note, refuse }: DamageInProgress): voi
 
 async function planEnd(spell: Item5e, caster: Actor5e, roll: Message5e | undefined): Promise<Consequence> {
   await diceSettled(roll);
-  // A GM's spell may be one that the players have not recognised.
+  // The players may not have recognized a spell that the GM cast.
   const whisper = caster.hasPlayerOwner ? (roll?.whisper as string[] | undefined) : [game.user.id];
   const ending = new Consequence(ID, { by: game.user, rolled: true });
   const concentration = concentrationOn(spell);
@@ -107,7 +101,7 @@ async function planEnd(spell: Item5e, caster: Actor5e, roll: Message5e | undefin
 }
 
 async function countHealing({ activity, rolls, card }: RolledDamage): Promise<void> {
-  const spell = spellBehind(activity, rolls);
+  const spell = spellOfHealing(activity, rolls);
   const caster = spell?.actor;
   if (!spell || !caster?.isOwner) return;
   const next = { period: healings.current(caster)?.period, count: healings.get(caster) + 1 };
@@ -116,7 +110,7 @@ async function countHealing({ activity, rolls, card }: RolledDamage): Promise<vo
 }
 
 function showCount(message: Message5e, card: HTMLElement): void {
-  // Where another rule has masked the card, the ruling is gone from it, and the count stays away too.
+  // If another rule has masked the card, the rule's note is gone, and the count must stay hidden too.
   const isCasting =
     notesFlag.get(message)?.some(({ rule }) => rule === ID) && card.querySelector(`[data-rule="${ID}"]`);
   const spell = isCasting ? message.getAssociatedItem() : undefined;

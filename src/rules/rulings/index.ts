@@ -10,7 +10,6 @@ export const rulings: Topic = {
   id: "rulings",
   rules: [shieldMaster, healingSpirit, protectionFromEvilAndGood, viciousMockery],
   api: {
-    /** For its owner: an actor with Shield Master shoves the targeted creature as a bonus action. */
     shieldShove: async (actor: unknown) => shove(creatureFrom(actor)),
   },
 };

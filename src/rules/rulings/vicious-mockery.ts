@@ -11,7 +11,7 @@ const THE_SPELL = [
   { k: "item.from2024", v: false },
 ];
 
-/** The first that holds is the verdict. */
+/** The first condition that is met decides the note. */
 const DECISIONS = Object.entries({
   casterSilenced: { k: "self.statuses", o: "has", v: "silenced" },
   silence: { k: "target.statuses", o: "has", v: "silenced" },

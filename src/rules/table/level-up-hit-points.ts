@@ -14,7 +14,7 @@ interface Terms {
 
 const REROLLS: Record<string, string> = { always: "rr1", once: "r1" };
 
-/** The average is the system's: half the die, plus 1. */
+/** The average is half the die plus 1, as in dnd5e. */
 const floorOf = ({ floor }: Terms, faces: number): number =>
   floor === "none" ? 0 : Math.floor(faces / 2) + Number(floor === "average");
 
@@ -24,7 +24,7 @@ function formulaFor(terms: Terms, faces: number): string {
   return [dice, REROLLS[terms.reroll], terms.bestOfTwo && "kh", floor && `min${floor}`].filter(Boolean).join("");
 }
 
-/** With `faces`, the floor is given as a number. */
+/** With `faces`, the text gives the minimum as a number. */
 function describe(terms: Terms, faces?: number): string {
   const { reroll, floor, bestOfTwo } = terms;
   const parts: string[] = [];
@@ -42,7 +42,7 @@ function changeRoll({ roll, note }: LevelUpRoll): void {
   const terms = parseFormula(roll.formula);
   const [die, ...others] = terms.filter(isDice);
   const faces = die?._faces;
-  // Another module may have made its own roll of it.
+  // Another module may have changed the formula already.
   if (!die || others.length || die._number !== 1 || die.modifiers.length || typeof faces !== "number") return;
   roll.formula = rewriteDice(terms, () => formulaFor(levelUpHitPoints.options, faces));
   note(noteFor(faces));
@@ -52,7 +52,7 @@ function showTerms({ advancement: { actor, hitDieValue: faces } }: HitPointStep,
   const { result, sum } = hitPointStepParts(step);
   if (!result || !levelUpHitPoints.appliesTo(actor)) return;
   sum?.after(markAsAdded(renderNotes([{ rule: levelUpHitPoints.id, text: noteFor(faces) }])));
-  // The field hears of a change before the system's form does.
+  // This listener runs before the one on dnd5e's form.
   result.addEventListener("change", () => {
     const floor = levelUpHitPoints.on ? floorOf(levelUpHitPoints.options, faces) : 0;
     if (result.value && Number(result.value) < floor) result.value = String(floor);

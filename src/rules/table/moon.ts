@@ -1,4 +1,4 @@
-// The moon's phases. Day 0 of a cycle is the new moon.
+// Day 0 of a cycle is the new moon.
 
 const PHASES = [
   "new",
@@ -13,7 +13,7 @@ const PHASES = [
 
 export const dayOfCycle = (day: number, cycle: number): number => ((day % cycle) + cycle) % cycle;
 
-/** Strictly between the first and the third quarter. */
+/** The moon gives light strictly between the first and the third quarter. */
 export const givesLight = (day: number, cycle: number): boolean => 4 * day > cycle && 4 * day < 3 * cycle;
 
 export function phaseOf(day: number, cycle: number): (typeof PHASES)[number] {
@@ -21,7 +21,7 @@ export function phaseOf(day: number, cycle: number): (typeof PHASES)[number] {
   return PHASES[2 * Math.floor(quarters) + (Number.isInteger(quarters) ? 0 : 1)] ?? "new";
 }
 
-/** An SVG path for the lit part of a disc of radius 1: one edge of the disc, then back along the terminator. */
+/** Returns an SVG path for the lit part of a unit disc: along one edge, then back along the terminator. */
 export function litPath(day: number, cycle: number): string {
   const across = Math.cos((2 * Math.PI * day) / cycle);
   const waxing = 2 * day <= cycle;

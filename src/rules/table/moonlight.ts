@@ -16,12 +16,11 @@ import { playersRendered } from "../../game/events/renders";
 import { timePassed, userConnected, worldReady } from "../../game/events/world";
 import { deskSections } from "../../game/ui/desk";
 import { sceneSwitches } from "../../game/ui/scene-config";
-import type { Scene } from "../lore/spells/noticing";
 import { dayOfCycle, givesLight, litPath, phaseOf } from "./moon";
 
 type Night = "dim" | "dark";
 
-/** The parts of a scene's environment that the night changes. */
+/** The parts of a scene's environment that change at night. */
 const lightingSchema = s.object({
   darknessLevel: s.number(),
   globalLight: s.object({
@@ -43,14 +42,14 @@ const LIGHTING: Record<Night, Lighting> = {
 };
 
 const openSkyFlag = new Flag("openSky", s.boolean());
-/** The night that a scene shows, with the lighting of its own that waits for the day. */
+/** The night lighting that a scene shows, and the scene's own lighting to restore at daybreak. */
 const heldFlag = new Flag("night", s.object({ shows: s.oneOf("dim", "dark"), own: lightingSchema }));
 
 const sky = new WorldSetting(
   "sky",
   s.object({ offset: s.integer(), overcast: s.boolean() }),
   { offset: 0, overcast: false },
-  { onChange: follow },
+  { onChange: onSkyChanged },
 );
 
 const moonTemplate = template("table/moon");
@@ -71,12 +70,12 @@ function lightingOf(scene: Scene.Implementation): Lighting {
   return { darknessLevel, globalLight: { enabled, bright, darkness } };
 }
 
-/** Writes only when the sky changes, so what the GM does to a scene's light lasts until then. */
+/** This writes only when the sky changes, so a GM's own changes to the lighting last until then. */
 async function light(scene: Scene.Implementation, night: Night | undefined): Promise<void> {
-  const held = heldFlag.get(scene);
+  const stored = heldFlag.get(scene);
   const shows = openSkyFlag.get(scene) ? night : undefined;
-  if (shows === held?.shows || (scene.environment.darknessLock && moonlight.on)) return;
-  const own = held?.own ?? lightingOf(scene);
+  if (shows === stored?.shows || (scene.environment.darknessLock && moonlight.on)) return;
+  const own = stored?.own ?? lightingOf(scene);
   await update(scene, {
     environment: shows ? LIGHTING[shows] : own,
     ...heldFlag.change(scene, shows && { shows, own }),
@@ -89,10 +88,10 @@ const lightScenes = (): Promise<void> =>
     for (const scene of game.scenes) await light(scene, tonight?.night ? tonight.light : undefined);
   });
 
-/** What this client last showed, as the clock moves every round and the sky seldom changes. */
+/** The sky that this client last rendered. The world time changes every round, but the sky seldom does. */
 let shown = "";
 
-function follow(): void {
+function onSkyChanged(): void {
   if (!game.ready || !moonlight.on) return;
   if (game.user.isActiveGM) lightScenes().catch(logError);
   const tonight = JSON.stringify(moonTonight());
@@ -112,8 +111,8 @@ const requestSky = defineRequest({
   },
 });
 
-export async function setSky(wanted: { day?: number; overcast?: boolean }): Promise<void> {
-  const { day, overcast } = wanted ?? {};
+export async function setSky(changes: { day?: number; overcast?: boolean }): Promise<void> {
+  const { day, overcast } = changes ?? {};
   if (day === undefined && overcast === undefined) refuse("moonlight.noSky");
   if (day !== undefined && !Number.isInteger(day)) refuse("moonlight.notADay", { last: moonlight.options.cycle - 1 });
   await requestSky({ day, overcast: overcast === undefined ? undefined : !!overcast });
@@ -121,7 +120,7 @@ export async function setSky(wanted: { day?: number; overcast?: boolean }): Prom
 
 const phaseName = (day: number): string => t(`moonlight.phases.${phaseOf(day, moonlight.options.cycle)}`);
 
-function drawMoon(): HTMLElement {
+function renderMoon(): HTMLElement {
   const { day, light, overcast } = moonTonight();
   const meaning = t(
     overcast ? "moonlight.overcastTonight" : light === "dim" ? "moonlight.dimTonight" : "moonlight.darkTonight",
@@ -130,7 +129,7 @@ function drawMoon(): HTMLElement {
   return linkRuleNames(moonTemplate({ path, overcast, meaning, phase: phaseName(day) }));
 }
 
-function drawDesk(): HTMLElement {
+function renderDeskSection(): HTMLElement {
   const tonight = moonTonight();
   const days = Array.from({ length: moonlight.options.cycle }, (_entry, day) => ({
     day,
@@ -146,7 +145,7 @@ function drawDesk(): HTMLElement {
     overcast: (box) => setSky({ overcast: isChecked(box) }),
     passTime: () => game.time.advance(timeOfDay().untilChange),
   });
-  section.prepend(drawMoon());
+  section.prepend(renderMoon());
   return section;
 }
 
@@ -156,13 +155,13 @@ export const moonlight = defineRule({
   sets: { sylvania: true },
   options: { cycle: { type: "number", initial: 28, min: 4, max: 400 } },
   start(on) {
-    on.any([worldReady, timePassed, userConnected, created("Scene"), updated("Scene")], follow);
+    on.any([worldReady, timePassed, userConnected, created("Scene"), updated("Scene")], onSkyChanged);
     on(sceneSwitches, (add) =>
       add({ flag: openSkyFlag, label: t("moonlight.openSky"), hint: t("moonlight.openSkyHint") }),
     );
-    on(playersRendered, (_app, list) => playersPanel(list).append(markAsAdded(drawMoon())));
-    on(deskSections, (add) => add(drawDesk()));
-    follow();
+    on(playersRendered, (_app, list) => playersPanel(list).append(markAsAdded(renderMoon())));
+    on(deskSections, (add) => add(renderDeskSection()));
+    onSkyChanged();
   },
   onDisable: lightScenes,
 });

@@ -19,7 +19,7 @@ import { sheetBar } from "../../game/ui/sheet-bar";
 
 interface PaperCharacter {
   name: string;
-  /** The id of its player. */
+  /** The id of the user who plays the character. */
   player?: string;
   hp: number;
   ac: number;
@@ -30,17 +30,13 @@ const MOST = 999;
 const paperFlag = new Flag("onPaper", s.boolean());
 const deskTemplate = template("table/paper-desk");
 
-/** Just enough of a character for a token, a place in the party and a turn in a fight. */
+/** Creates a character with just enough data for a token, a place in the party and a turn in combat. */
 export async function addPaperCharacter(character: PaperCharacter): Promise<unknown> {
   const { name, player: id, hp, ac } = character ?? {};
   requireGM(game.user);
   requireOn("paper-sheets");
-  if (
-    typeof name !== "string" ||
-    !name.trim() ||
-    ![hp, ac].every((number) => Number.isInteger(number) && number > 0 && number <= MOST)
-  )
-    refuse("paper-sheets.incomplete");
+  const inRange = [hp, ac].every((value) => Number.isInteger(value) && value > 0 && value <= MOST);
+  if (typeof name !== "string" || !name.trim() || !inRange) refuse("paper-sheets.incomplete");
   const player = players().find((user) => user.id === id);
   const data: object = {
     name: name.trim(),
@@ -59,19 +55,15 @@ function askForCopy(actor: Creature | undefined): Promise<unknown> {
   return announce("paper-sheets", text, { whisper: ownerIds(actor) });
 }
 
-function drawDesk(): HTMLElement {
+function renderDeskSection(): HTMLElement {
   const onPaper = characters().filter((actor) => paperFlag.get(actor));
   const section = deskTemplate({ characters: onPaper, players: players() });
   const typed = (field: string): string => valueOf(section.querySelector(`[data-field="${field}"]`));
   return bindActions(section, {
     askForCopy: (button) => askForCopy(onPaper.find(({ id }) => id === dataOf(button, "actor"))),
     addPaper() {
-      const character = {
-        name: typed("name"),
-        player: typed("player"),
-        hp: Number(typed("hp")),
-        ac: Number(typed("ac")),
-      };
+      const numbers = { hp: Number(typed("hp")), ac: Number(typed("ac")) };
+      const character = { name: typed("name"), player: typed("player"), ...numbers };
       return clearOnceSent(section, () => addPaperCharacter(character));
     },
   });
@@ -82,7 +74,7 @@ export const paperSheets = defineRule({
   order: 430,
   sets: { sylvania: true },
   start(on) {
-    on(deskSections, (add) => add(drawDesk()));
+    on(deskSections, (add) => add(renderDeskSection()));
     on(deskCells, (actor, add) => {
       if (!paperFlag.get(actor)) return;
       const { value, effectiveMax: max } = actor.system.attributes.hp;

@@ -24,7 +24,7 @@ import { worldReady } from "../../game/events/world";
 import { deskSections } from "../../game/ui/desk";
 import { sheetBar } from "../../game/ui/sheet-bar";
 
-/** How this browser rolled before the switch, kept like Foundry's own setting in the browser alone. */
+/** The dice methods that this browser used before the switch. Like Foundry's own setting, it has client scope. */
 const replaced = new WorldSetting(
   "replacedDice",
   s.object({ methods: s.optional(s.record(s.string())) }),
@@ -37,7 +37,9 @@ const permissionTemplate = template("table/dice-permission");
 
 const barred = (): User.Implementation[] => players().filter((player) => !mayEnterDice(player));
 
-const permissionView = (): object => ({ barred: listOf(barred().map(({ name }) => name)), isGM: game.user.isGM });
+const barredNames = (): string => listOf(barred().map(({ name }) => name));
+
+const permissionView = (): object => ({ barred: barredNames(), isGM: game.user.isGM });
 
 const permissionActions = { allowDice: () => allowManualDice(barred()) };
 
@@ -51,23 +53,19 @@ const permissionCard = new Card({
   actions: () => permissionActions,
 });
 
-async function tellGM(): Promise<void> {
-  const toldJustNow = permissionCard.readTrusted(game.messages.contents.at(-1));
-  if (barred().length && !toldJustNow)
-    await permissionCard.post(
-      {},
-      { summary: t("physical-dice.barred", { players: listOf(barred().map(({ name }) => name)) }), whisper: gmIds() },
-    );
+async function askGMForPermission(): Promise<void> {
+  if (!barred().length || permissionCard.readTrusted(game.messages.contents.at(-1))) return;
+  await permissionCard.post({}, { summary: t("physical-dice.barred", { players: barredNames() }), whisper: gmIds() });
 }
 
 const requestPermission = defineRequest({
   name: "askForManualDice",
   rule: "physical-dice",
   schema: s.anything(),
-  run: tellGM,
+  run: askGMForPermission,
 });
 
-async function giveBack(): Promise<void> {
+async function restoreDiceMethods(): Promise<void> {
   const { methods } = replaced.value;
   if (!methods) return;
   await setDiceMethods(methods);
@@ -76,16 +74,16 @@ async function giveBack(): Promise<void> {
 
 export async function usePhysicalDice(wanted = true): Promise<void> {
   requireOn("physical-dice");
-  if (wanted && !mayEnterDice(game.user)) {
-    await requestPermission(null);
-    refuse("physical-dice.notAllowed");
-  }
   if (wanted) {
+    if (!mayEnterDice(game.user)) {
+      await requestPermission(null);
+      refuse("physical-dice.notAllowed");
+    }
     if (!replaced.value.methods) await replaced.set({ methods: diceMethods() });
     await setDiceMethods({ ...diceMethods(), ...everyDie("manual") });
   } else {
-    await giveBack();
-    // Manual entry may have been chosen in Foundry's own window.
+    await restoreDiceMethods();
+    // Manual entry may also have been chosen in Foundry's own dice settings.
     if (entersDice()) await setDiceMethods({ ...everyDie(""), default: "" });
   }
   rerenderInterface();
@@ -99,14 +97,14 @@ export const physicalDice = defineRule({
   sets: { sylvania: true },
   needs: ["CONFIG.Dice.fulfillment.methods.manual"],
   init(): void {
-    // For a player who was away when the rule went off.
-    worldReady.listen(physicalDice.id, () => (physicalDice.on ? undefined : giveBack()));
+    // This restores the settings of a player who was offline when the rule was disabled.
+    worldReady.listen(physicalDice.id, () => (physicalDice.on ? undefined : restoreDiceMethods()));
   },
   start(on) {
     on(sheetBar, (_actor, add) => {
-      const words = { label: t("physical-dice.switch"), hint: t("physical-dice.hint") };
+      const labels = { label: t("physical-dice.switch"), hint: t("physical-dice.hint") };
       if (!game.user.isGM)
-        add({ id: "physicalDice", icon: "fa-dice", ...words, place: "menu", pressed: entersDice(), run: toggle });
+        add({ id: "physicalDice", icon: "fa-dice", ...labels, place: "menu", pressed: entersDice(), run: toggle });
     });
     on(playersRendered, (_app, list) =>
       playerRow(list, game.user)?.append(
@@ -119,7 +117,7 @@ export const physicalDice = defineRule({
     on(changed("Setting"), ({ key }) => {
       if (key === "core.permissions") permissionCard.rerender();
     });
-    on.stop(giveBack);
+    on.stop(restoreDiceMethods);
   },
-  onEnable: tellGM,
+  onEnable: askGMForPermission,
 });

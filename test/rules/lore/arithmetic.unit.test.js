@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { armorRange, dcFor, hitPointRange, thresholdsMet } from "../../../src/rules/lore/examination/thresholds";
-import { dcOf } from "../../../src/rules/lore/items/properties";
+import { propertyDC } from "../../../src/rules/lore/items/properties";
 import { readDescription } from "../../../src/rules/lore/items/reading";
 
 test.each([
@@ -11,7 +11,9 @@ test.each([
   ["unique", "veryRare", 30],
   ["minor", "legendary", 25],
   ["minor", "artifact", Infinity],
-])("identify-items: a %s property of a %s item is DC %d", (tier, rarity, dc) => expect(dcOf(tier, rarity)).toBe(dc));
+])("identify-items: a %s property of a %s item is DC %d", (tier, rarity, dc) =>
+  expect(propertyDC(tier, rarity)).toBe(dc),
+);
 
 test.each([
   ["You gain a +2 bonus to attack and damage rolls made with this magic weapon.", "minor"],

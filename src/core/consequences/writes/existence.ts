@@ -1,4 +1,4 @@
-// Documents that a consequence makes or deletes. Each keeps its id, so it can be told whether that has happened.
+// A write that creates or deletes a document. The id is kept, so it is always clear whether the write was applied.
 import type { Actor5e } from "../../../dnd5e/documents";
 import { documentAt, read } from "../../../foundry/lookup";
 import { BY_MODULE, type Changes } from "../../../foundry/module";
@@ -6,9 +6,9 @@ import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { extendUndo } from "../undo-extensions";
 import { defineWrite, type Write } from "./kind";
-import { countOf, isValuesWrite, valuesWrite, type Stored } from "./values";
+import { countOf, isValuesWrite, valuesWrite, type StoredDocument } from "./values";
 
-export interface Deletable extends Stored {
+export interface Deletable extends StoredDocument {
   id: string | null;
   documentName: string;
   parent: { uuid: string | null } | null;
@@ -34,7 +34,7 @@ type ExistenceWrite = s.Infer<typeof schema>;
 
 export const isExistenceWrite = (write: unknown): write is ExistenceWrite => schema.isValid(write);
 
-export type MadeType = ExistenceWrite["type"];
+export type CreatableType = ExistenceWrite["type"];
 
 const QUANTITY = "system.quantity";
 
@@ -42,14 +42,14 @@ const uuidOf = ({ parent, type, id }: ExistenceWrite): string => [parent, type, 
 
 const find = (write: ExistenceWrite): Deletable | undefined => (documentAt(uuidOf(write)) as Deletable) || undefined;
 
-async function make(write: ExistenceWrite): Promise<void> {
+async function apply(write: ExistenceWrite): Promise<void> {
   const { type, id, data, exists } = write;
   if (!exists) return void (await find(write)?.delete({ ...BY_MODULE }));
   if (find(write)) return;
   const parent = write.parent ? (documentAt(write.parent) ?? refuse("request.gone")) : undefined;
   const documentClass = getDocumentClass(type) as object as DocumentClass;
-  const made = await documentClass.create({ ...foundry.utils.deepClone(data), _id: id }, { parent, keepId: true });
-  if (!made) refuse("undo.notMade", { name: String(data.name ?? type) });
+  const created = await documentClass.create({ ...foundry.utils.deepClone(data), _id: id }, { parent, keepId: true });
+  if (!created) refuse("undo.notMade", { name: String(data.name ?? type) });
 }
 
 function inverse(write: ExistenceWrite, strict: boolean): Write[] {
@@ -66,7 +66,7 @@ function inverse(write: ExistenceWrite, strict: boolean): Write[] {
       : strict && write.type === "ActiveEffect" && !document && !!documentAt(write.parent);
   if (isUsed) refuse("undo.used", { name: String(write.data.name) });
   if (!document) return [];
-  // More of the same has joined its stack since.
+  // More items have been added to the stack since.
   if (given && held > given)
     return [valuesWrite({ holder: uuidOf(write), values: [{ path: QUANTITY, from: held, to: held - given }] })];
   return [{ ...write, exists: false, data: document.toObject() } as Write];
@@ -74,24 +74,23 @@ function inverse(write: ExistenceWrite, strict: boolean): Write[] {
 
 export const existenceWrite = defineWrite<ExistenceWrite>("existence", {
   schema,
-  apply: make,
+  apply,
   inverse,
-  progress: (write) => (!!find(write) === write.exists ? "made" : "not made"),
+  progress: (write) => (!!find(write) === write.exists ? "applied" : "not applied"),
   isAllowedFor(write, user) {
-    // A card that the GM's client posted in a player's name would be trusted as the GM's.
+    // A message that the GM's client created from a player's record would be trusted as the GM's own.
     if (write.type === "ChatMessage") return find(write)?.testUserPermission(user, "OWNER") ?? user.isSelf;
     const parent = documentAt(write.parent);
     return parent instanceof Actor && (parent as Actor5e).testUserPermission(user, "OWNER");
   },
 });
 
-/** The UUIDs of the chat messages that these writes create. */
 export const messagesPostedBy = (writes: readonly Write[]): string[] =>
   writes.flatMap((write) =>
     schema.isValid(write) && write.exists && write.type === "ChatMessage" ? uuidOf(write) : [],
   );
 
-/** A write that added to a stack counts as having created it, once what it added is all that is left. */
+/** If only the added quantity is left of a stack, Undo deletes the item instead of lowering its quantity. */
 function asCreationOfStack(write: Write): Write {
   const [value, ...others] = isValuesWrite(write) ? write.values : [];
   const item = isValuesWrite(write) && documentAt(write.holder);
@@ -102,5 +101,5 @@ function asCreationOfStack(write: Write): Write {
   return existenceWrite({ type: "Item", parent, id: item.id ?? "", data: { ...item.toObject() }, exists: true });
 }
 
-// A player cannot undo it at all once the stack has shrunk.
+// A player may not undo at all once the stack has shrunk.
 extendUndo({ revise: (writes, { user }) => (user.isGM ? writes.map(asCreationOfStack) : writes) });

@@ -1,4 +1,4 @@
-// One step of a consequence, as plain data. Each kind of write knows how to make it, find it made, and go back on it.
+// A write is one step of a consequence, as plain data. Each kind defines how to apply it, detect it and revert it.
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 
@@ -6,27 +6,27 @@ export const writeSchema = s.object({ kind: s.string() });
 
 export type Write = s.Infer<typeof writeSchema>;
 
-/** "unclear": the world shows neither its start nor its end, as someone has changed the same thing since. */
-export type WriteProgress = "made" | "not made" | "unclear";
+/** "unclear" means that someone has changed the same value since. */
+export type WriteProgress = "applied" | "not applied" | "unclear";
 
 export interface WriteKind<Data extends Write> {
   schema: s.Schema<Data>;
   apply(write: Data): Promise<unknown>;
   progress(write: Data): WriteProgress;
   /**
-   * The writes that take it back from the world as it is now, keeping what has happened since. Refuses if none can;
-   * with `strict`, also if any of what it gave has been used.
+   * Returns the writes that revert it while keeping later changes, or refuses if that is impossible. With `strict`, it
+   * also refuses if anything that the write gave has been used.
    */
   inverse(write: Data, strict: boolean): Write[];
-  /** Says in words what the inverse cannot give back. */
+  /** Describes what the inverse cannot give back. */
   remarksOnUndo?(write: Data): string[];
-  /** Whether a player could have made it themselves. A record that one wrote is trusted with no more. */
+  /** A record that a player wrote may only contain writes that the player could have made directly. */
   isAllowedFor(write: Data, user: User.Implementation): boolean;
 }
 
 const kinds = new Map<string, WriteKind<Write>>();
 
-/** Call at the top level of a file. Returns the function that makes a write of this kind. */
+/** Registers a kind of write, and returns a function that creates one. Call it at the top level of a file. */
 export function defineWrite<Data extends Write>(
   kind: string,
   spec: WriteKind<Data>,
@@ -44,11 +44,11 @@ const sorted = (_key: string, value: unknown): unknown =>
     ? Object.fromEntries(Object.entries(value as object).sort(([a], [b]) => a.localeCompare(b)))
     : value;
 
-/** As JSON, whatever the order of keys. Nothing and null are the same. */
+/** Compares two values as JSON, ignoring the order of keys. Undefined equals null. */
 export const isSame = (a: unknown, b: unknown): boolean =>
   JSON.stringify(a ?? null, sorted) === JSON.stringify(b ?? null, sorted);
 
 export function writeProgressOf(now: unknown, from: unknown, to: unknown): WriteProgress {
-  if (isSame(now, to)) return "made";
-  return isSame(now, from) ? "not made" : "unclear";
+  if (isSame(now, to)) return "applied";
+  return isSame(now, from) ? "not applied" : "unclear";
 }

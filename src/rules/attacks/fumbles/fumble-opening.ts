@@ -1,6 +1,13 @@
 import { Card } from "../../../core/cards/card";
 import { defineRule } from "../../../core/rules/rule";
-import { attackModesOf, attackTypeOf, isAtHand, isMeleeAttack, meleeAttacksOf, reachOf } from "../../../dnd5e/attacks";
+import {
+  attackModesOf,
+  attackTypeOf,
+  isReadyToUse,
+  isMeleeAttack,
+  meleeAttacksOf,
+  reachOf,
+} from "../../../dnd5e/attacks";
 import type { Activity, Message5e } from "../../../dnd5e/documents";
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
@@ -13,11 +20,11 @@ import { deleted, statusChanged, updated } from "../../../game/events/documents"
 import { creaturesWithin, isWalledOff, isWithin } from "../../../game/grid/measure";
 import { creatureOf, isUp, threatens, tokenAt, type Token5e } from "../../../game/grid/tokens";
 import { followUpProgress, rollAttackFor, rollDamageFor, type FollowUpAttack } from "./follow-up";
-import { defineFumble, FUMBLE, fumbleCard, standing, type Fumble, type Fumbled } from "./fumble";
+import { defineFumble, fumbleFields, fumbleCard, requireCurrentData, type Fumble, type FumbledAttack } from "./fumble";
 
 const openingSchema = s.object({
-  ...FUMBLE,
-  /** Each enemy that had the attacker in reach, with the UUIDs of the attacks that reached. */
+  ...fumbleFields,
+  /** Each enemy that had the attacker in reach, with the UUIDs of its attacks that reached. */
   enemies: s.list(s.object({ token: s.string(), attacks: s.list(s.string()) })),
   noSneakAttack: s.boolean(),
   fight: s.optional(s.object({ id: s.nullable(s.string()), round: s.integer() })),
@@ -25,10 +32,10 @@ const openingSchema = s.object({
 
 type Opening = s.Infer<typeof openingSchema>;
 
-/** No creature's reach is longer. */
+/** No creature has a longer reach than this. */
 const LONGEST_REACH_FEET = 100;
 
-/** Anyone can strike a neighbour, whatever is on their sheet. */
+/** Anyone can make an unarmed strike against an adjacent creature, even if it is not on their sheet. */
 const UNARMED_FEET = 5;
 
 const isFirstAttackOnly = (): boolean => fumbleOpening.variant !== "any-weapon";
@@ -40,9 +47,9 @@ function applies(attack: Message5e): boolean {
 function attacksOf(enemy: Token5e): Activity[] {
   const actor = creatureOf(enemy);
   const carried = actor ? meleeAttacksOf(actor) : [];
-  // Some players never mark a weapon as equipped.
+  // Some players never mark any weapon as equipped.
   const marksWeapons = carried.some(({ item }) => item.system.equipped && item.identifier !== "unarmed-strike");
-  return isFirstAttackOnly() && marksWeapons ? carried.filter(({ item }) => isAtHand(item)) : carried;
+  return isFirstAttackOnly() && marksWeapons ? carried.filter(({ item }) => isReadyToUse(item)) : carried;
 }
 
 function enemiesInReachOf(attacker: Token5e): Opening["enemies"] {
@@ -55,7 +62,10 @@ function enemiesInReachOf(attacker: Token5e): Opening["enemies"] {
   });
 }
 
-async function describe(fumble: Fumble, { attack, attacker }: Fumbled): Promise<{ data: Opening; summary: string }> {
+async function describe(
+  fumble: Fumble,
+  { attack, attacker }: FumbledAttack,
+): Promise<{ data: Opening; summary: string }> {
   const actor = attack.getAssociatedActor();
   const combat = combatantOf(actor)?.parent;
   return {
@@ -69,8 +79,8 @@ async function describe(fumble: Fumble, { attack, attacker }: Fumbled): Promise<
   };
 }
 
-/** Why the enemy cannot reply now, if it cannot. Play does not wait for a reply, so the offer outlasts the turn. */
-function blockReasonTo(enemy: Token5e, { fight }: Opening): string | undefined {
+/** Returns the reason why an enemy cannot attack now. Play does not wait for it, so the button outlasts the turn. */
+function opportunityBlockReason(enemy: Token5e, { fight }: Opening): string | undefined {
   const actor = creatureOf(enemy);
   const lastRound = (fight?.round ?? Infinity) + Number(fumbleOpening.options.lasts === "nextRound");
   if ((game.combats.get(fight?.id ?? "")?.round ?? Infinity) > lastRound) return t("fumble-opening.late");
@@ -78,7 +88,7 @@ function blockReasonTo(enemy: Token5e, { fight }: Opening): string | undefined {
   return hasReaction(actor) ? undefined : t("fumble-opening.noReaction");
 }
 
-function offeredAttacks(enemy: Token5e, { enemies }: Opening): Activity[] {
+function availableAttacks(enemy: Token5e, { enemies }: Opening): Activity[] {
   const actor = creatureOf(enemy);
   const offered = enemies.find(({ token }) => token === enemy.uuid)?.attacks;
   return actor ? meleeAttacksOf(actor).filter(({ uuid }) => offered?.includes(uuid)) : [];
@@ -89,14 +99,14 @@ function view(data: Opening, card: Message5e): object {
   const rows = data.enemies.flatMap(({ token }) => {
     const by = tokenAt(token);
     if (!at || !by || (isConcealed(by) && !by.isOwner)) return [];
-    const attacks = offeredAttacks(by, data);
+    const attacks = availableAttacks(by, data);
     const label = ({ item, name }: Activity): string =>
       attacks.filter((other) => other.item === item).length > 1 ? `${item.name}: ${name}` : item.name;
     return {
       token,
       name: nameOf(by, "me"),
       isOwner: by.isOwner,
-      obstacle: blockReasonTo(by, data),
+      obstacle: opportunityBlockReason(by, data),
       progress: followUpProgress({ card, by, at }),
       attacks: attacks.map((attack) => ({ uuid: attack.uuid, label: label(attack) })),
     };
@@ -106,26 +116,27 @@ function view(data: Opening, card: Message5e): object {
   return { opened, rows, placed: !!data.attacker, noSneakAttack: data.noSneakAttack };
 }
 
-function offerAt(control: HTMLElement, card: Message5e): FollowUpAttack {
+function followUpAt(control: HTMLElement, card: Message5e): FollowUpAttack {
   const by = tokenAt(dataOf(control, "token"));
-  const at = tokenAt(standing(openingCard, card).attacker);
+  const at = tokenAt(requireCurrentData(openingCard, card).attacker);
   return by && at ? { card, by, at } : refuse("request.gone");
 }
 
-async function reply(offer: FollowUpAttack, attackUuid: string, event: Event): Promise<void> {
-  const data = standing(openingCard, offer.card);
-  const activity = offeredAttacks(offer.by, data).find(({ uuid }) => uuid === attackUuid) ?? refuse("request.gone");
-  const reason = blockReasonTo(offer.by, data);
-  if (reason) refuse("fumble-opening.refused", { name: nameOf(offer.by, "me"), reason });
+async function makeOpportunityAttack(followUp: FollowUpAttack, attackUuid: string, event: Event): Promise<void> {
+  const data = requireCurrentData(openingCard, followUp.card);
+  const activity =
+    availableAttacks(followUp.by, data).find(({ uuid }) => uuid === attackUuid) ?? refuse("request.gone");
+  const reason = opportunityBlockReason(followUp.by, data);
+  if (reason) refuse("fumble-opening.refused", { name: nameOf(followUp.by, "me"), reason });
   const attackModeOptions = attackModesOf(activity, true);
-  const rolled = await rollAttackFor(offer, {
+  const rolled = await rollAttackFor(followUp, {
     activity,
     noSneakAttack: data.noSneakAttack,
     dialog: { options: { attackModeOptions } },
     config: { event, attackMode: attackModeOptions[0]?.value },
-    note: { rule: "fumble-opening", text: t("fumble-opening.reply", { name: nameOf(offer.at) }) },
+    note: { rule: "fumble-opening", text: t("fumble-opening.reply", { name: nameOf(followUp.at) }) },
   });
-  if (rolled) await spendReaction(offer.by.actor);
+  if (rolled) await spendReaction(followUp.by.actor);
 }
 
 const openingCard: Card<Opening> = fumbleCard({
@@ -136,8 +147,8 @@ const openingCard: Card<Opening> = fumbleCard({
   template: "attacks/opening",
   view,
   actions: (data, card) => ({
-    reply: (button, event) => reply(offerAt(button, card), dataOf(button, "attack"), event),
-    damage: (button, event) => rollDamageFor(offerAt(button, card), "fumble-opening", event),
+    reply: (button, event) => makeOpportunityAttack(followUpAt(button, card), dataOf(button, "attack"), event),
+    damage: (button, event) => rollDamageFor(followUpAt(button, card), "fumble-opening", event),
   }),
 });
 

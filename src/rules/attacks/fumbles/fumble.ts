@@ -1,5 +1,5 @@
-// What every fumble shares: noticing the natural 1, posting its one card, and withdrawing it. The roller's client does
-// this, since it knows the targets and can test the walls, and it needs no GM.
+// Shared code for fumble rules: it detects the natural 1, posts one card, and withdraws the card after a reroll. The
+// rolling client does this, because it knows the targets and can test walls, and so no GM is needed.
 import { ApprovalCard } from "../../../core/cards/approval-card";
 import type { Card, CardSpec } from "../../../core/cards/card";
 import { defineRequest, requireOwner } from "../../../core/requests";
@@ -7,29 +7,27 @@ import { runGuarded } from "../../../core/rules/errors";
 import { findRule, type On, type RuleId } from "../../../core/rules/rule";
 import { creatureAt, type Message5e } from "../../../dnd5e/documents";
 import { targetsOf } from "../../../dnd5e/messages";
-import { attackOn, rollsUnder } from "../../../dnd5e/roll-cards";
+import { attackOn, rollsFromCard } from "../../../dnd5e/roll-cards";
 import { naturalOf } from "../../../dnd5e/rolls";
 import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
-import { keepTurnRecord } from "../../../game/combat/turn-record";
+import { trackTurns } from "../../../game/combat/turn-record";
 import { d20Rerolled, d20Rolled } from "../../../game/events/d20";
 import { measuring } from "../../../game/grid";
 import { targetedTokens, tokenOf, type Token5e } from "../../../game/grid/tokens";
 import { diceSettled } from "../../../game/rolls/dice-so-nice";
 import { followUpFlag, followUps } from "./follow-up";
 
-/** What each fumble's card stores. */
-export const FUMBLE = {
-  /** The id of the attack's card. */
+export const fumbleFields = {
   attack: s.string(),
   attacker: s.optional(s.string()),
   withdrawn: s.optional(s.boolean()),
 };
 
-export type Fumble = s.Infer<ReturnType<typeof s.object<typeof FUMBLE>>>;
+export type Fumble = s.Infer<ReturnType<typeof s.object<typeof fumbleFields>>>;
 
-export interface Fumbled {
+export interface FumbledAttack {
   attack: Message5e;
   attacker: Token5e | undefined;
   targets: Token5e[];
@@ -39,7 +37,7 @@ interface FumbleSpec<Data> {
   rule: RuleId;
   card: Card<Data>;
   applies(attack: Message5e): boolean;
-  describe(fumble: Fumble, fumbled: Fumbled): Promise<{ data: Data; summary: string }>;
+  describe(fumble: Fumble, fumbled: FumbledAttack): Promise<{ data: Data; summary: string }>;
 }
 
 const replaced = new WeakSet<Message5e>();
@@ -47,8 +45,8 @@ const cardWork = new foundry.utils.Semaphore(1);
 
 const isNaturalOne = (roll: Roll | undefined): boolean => !!roll && naturalOf(roll) === 1;
 
-/** The system's list of targets names actors, so of an actor's several tokens the one still targeted is taken. */
-function fumbledOn(attack: Message5e): Fumbled {
+/** dnd5e stores targets as actors, so if an actor has several tokens, the one that is still targeted is used. */
+function fumbledOn(attack: Message5e): FumbledAttack {
   const targeted = targetedTokens(attack.author ?? game.user);
   const tokenFor = (uuid: string): Token5e | undefined =>
     targeted.find(({ actor }) => actor?.uuid === uuid) ?? tokenOf(creatureAt(uuid));
@@ -56,27 +54,27 @@ function fumbledOn(attack: Message5e): Fumbled {
   return { attack, targets, attacker: tokenOf(attack.getAssociatedActor()) };
 }
 
-/** The card is as private as the roll and the attacker are. */
-function audienceOf({ attack, attacker }: Fumbled): string[] {
+/** The card is whispered if the roll was, or if the attacker is hidden. */
+function recipientsOf({ attack, attacker }: FumbledAttack): string[] {
   if (attack.whisper.length) return [...new Set([...(attack.whisper as string[]), ...gmIds()])];
   return attacker?.hidden ? gmIds() : [];
 }
 
-const tellers = new Map<RuleId, (attack: Message5e) => Promise<void>>();
+const reporters = new Map<RuleId, (attack: Message5e) => Promise<void>>();
 
-const askGMToTell = defineRequest({
+const requestReport = defineRequest({
   name: "tellFumble",
   schema: s.object({ rule: s.string(), attack: s.string() }),
   run({ rule, attack: id }, sender) {
     const attack = game.messages.get(id) ?? refuse("request.gone");
-    const tell = tellers.get(rule) ?? refuse("request.garbled");
+    const report = reporters.get(rule) ?? refuse("request.garbled");
     requireOwner(sender, attack.getAssociatedActor());
-    // Not waited for, as dice may have to land first.
-    runGuarded(rule, () => tell(attack));
+    // This is not awaited, because it may have to wait for 3D dice.
+    runGuarded(rule, () => report(attack));
   },
 });
 
-/** Call at the top level of a file. Returns what its rule does to start. */
+/** Call this at the top level of a file. It returns a function for the rule's `start`. */
 export function defineFumble<Data extends Fumble>({
   rule,
   card,
@@ -98,43 +96,43 @@ export function defineFumble<Data extends Fumble>({
     await cardWork.add(async () => {
       if (replaced.has(attack) || cardFor(attack)) return;
       const { data, summary } = await describe({ attack: attack.id ?? "", attacker: fumbled.attacker?.uuid }, fumbled);
-      await card.post(data, { summary, whisper: audienceOf(fumbled) });
+      await card.post(data, { summary, whisper: recipientsOf(fumbled) });
     });
   }
 
-  async function tell(attack: Message5e | undefined): Promise<void> {
+  async function report(attack: Message5e | undefined): Promise<void> {
     if (!attack || !counts(attack)) return;
-    // An author sees their own whisper, so a player's blind roll is left to the GM.
+    // A user always sees their own whispers, so the GM posts the card for a player's blind roll.
     if (!attack.blind || game.user.isGM) await post(attack);
-    else if (game.users.activeGM) await askGMToTell({ rule, attack: attack.id ?? "" });
+    else if (game.users.activeGM) await requestReport({ rule, attack: attack.id ?? "" });
   }
 
   async function followReroll(old: Message5e, replacement: Message5e): Promise<void> {
     replaced.add(old);
     const message = (await cardWork.add(() => cardFor(old))) as Message5e | undefined;
     const data = card.read(message);
-    if (!message || !data) return tell(replacement);
-    const stands = isNaturalOne(attackOn(replacement)) || rollsUnder(message, "attack").length > 0;
+    if (!message || !data) return report(replacement);
+    const stands = isNaturalOne(attackOn(replacement)) || rollsFromCard(message, "attack").length > 0;
     if (!stands && message.isOwner) await card.write(message, { ...data, withdrawn: true });
   }
 
-  tellers.set(rule, tell);
+  reporters.set(rule, report);
   return (on) => {
-    keepTurnRecord(on);
+    trackTurns(on);
     on.retain(followUps);
     on.retain(measuring);
-    on(d20Rolled.only("attack"), ({ roll, card: cardOf }) => (isNaturalOne(roll) ? cardOf().then(tell) : undefined));
+    on(d20Rolled.only("attack"), ({ roll, card: cardOf }) => (isNaturalOne(roll) ? cardOf().then(report) : undefined));
     on(d20Rerolled, followReroll);
   };
 }
 
-/** A card's data as it is now, for a button that may have been drawn long ago. */
-export function standing<Data extends Fumble>(card: Card<Data>, message: Message5e): Data {
+/** Returns a card's current data, and refuses if it has been withdrawn since its buttons were rendered. */
+export function requireCurrentData<Data extends Fumble>(card: Card<Data>, message: Message5e): Data {
   const data = card.read(message);
   return data && !data.withdrawn ? data : refuse("fumbles.withdrawn");
 }
 
-/** A fumble's card, which the GM can withdraw, restore, or show to everyone. */
+/** Creates a fumble's card, which the GM can withdraw, restore, or reveal to everyone. */
 export function fumbleCard<Data extends Fumble>(spec: CardSpec<Data>): Card<Data> {
   return new ApprovalCard<Data>({
     ...spec,

@@ -14,24 +14,23 @@ import { beforeD20, d20Rolled } from "../../../game/events/d20";
 import { creaturesWithin, isWalledOff, isWithin } from "../../../game/grid/measure";
 import { creatureOf, isUp, tokenAt, type Token5e } from "../../../game/grid/tokens";
 import { followUpProgress, rollAttackFor, rollDamageFor, type FollowUpAttack } from "./follow-up";
-import { defineFumble, FUMBLE, fumbleCard, standing, type Fumble, type Fumbled } from "./fumble";
+import { defineFumble, fumbleFields, fumbleCard, requireCurrentData, type Fumble, type FumbledAttack } from "./fumble";
 
 declare module "../../../dnd5e/rolls" {
   interface ProcessConfig {
-    /** On a stray shot's second roll: why it has disadvantage, if it has. */
+    /** The reasons why a stray shot's second roll has disadvantage. */
     strayHindrances?: string[];
   }
 }
 
 const straySchema = s.object({
-  ...FUMBLE,
+  ...fumbleFields,
   targets: s.list(s.string()),
-  /** How far from its target the shot may land. */
+  /** How far from its target the shot can land. */
   feet: s.number(),
-  /** How many creatures it was drawn from. */
   among: s.integer(),
   victim: s.optional(s.string()),
-  /** The GM's call on the crowd or the angle. */
+  /** The GM has ruled that the crowd or the angle makes the shot difficult. */
   difficult: s.optional(s.boolean()),
 });
 
@@ -45,7 +44,7 @@ function applies(attack: Message5e): boolean {
   return attacks === "ranged" || (type === "rwak" && (attacks === "weapons" || isBow(activity)));
 }
 
-/** A monster at 0 hit points is a corpse, unless it is marked as merely unconscious. */
+/** A monster at 0 hit points counts as dead, unless it is marked as unconscious. */
 function isAlive(token: Token5e): boolean {
   const actor = creatureOf(token);
   if (!actor || actor.statuses.has("dead")) return false;
@@ -69,7 +68,7 @@ function lineFor({ targets, feet, victim }: Stray, reader: Reader): string {
 
 async function describe(
   fumble: Fumble,
-  { attack, attacker, targets }: Fumbled,
+  { attack, attacker, targets }: FumbledAttack,
 ): Promise<{ data: Stray; summary: string }> {
   const activity = attack.getAssociatedActivity();
   const aimedAt = attacker ? targets : [];
@@ -87,7 +86,7 @@ async function describe(
   return { data, summary: lineFor(data, "table") };
 }
 
-function hindrancesOf({ targets, victim, difficult }: Stray): string[] {
+function disadvantagesOf({ targets, victim, difficult }: Stray): string[] {
   const grappled = [...targets, victim].map(tokenAt).find((token) => token?.actor?.statuses.has("grappled"));
   return [
     ...(grappled ? [t("stray-shot.grapple", { name: nameOf(grappled) })] : []),
@@ -95,43 +94,43 @@ function hindrancesOf({ targets, victim, difficult }: Stray): string[] {
   ];
 }
 
-function offerOf({ attacker, victim }: Stray, card: Message5e): FollowUpAttack | undefined {
+function followUpOf({ attacker, victim }: Stray, card: Message5e): FollowUpAttack | undefined {
   const by = tokenAt(attacker);
   const at = tokenAt(victim);
   return by && at && { card, by, at };
 }
 
 function view(data: Stray, card: Message5e): object {
-  const offer = offerOf(data, card);
+  const followUp = followUpOf(data, card);
   return {
     line: lineFor(data, "me"),
-    shot: offer && {
+    shot: followUp && {
       drawn: t(data.among > 1 ? "stray-shot.drawn" : "stray-shot.onlyOne", { count: data.among, feet: data.feet }),
-      name: nameOf(offer.at, "me"),
-      isOwner: offer.by.isOwner,
+      name: nameOf(followUp.at, "me"),
+      isOwner: followUp.by.isOwner,
       difficult: data.difficult,
-      hindrances: hindrancesOf(data).map((reason) => t("d20.disadvantage", { reason })),
-      progress: followUpProgress(offer),
+      hindrances: disadvantagesOf(data).map((reason) => t("d20.disadvantage", { reason })),
+      progress: followUpProgress(followUp),
     },
   };
 }
 
-const standingOffer = (card: Message5e): FollowUpAttack =>
-  offerOf(standing(strayCard, card), card) ?? refuse("request.gone");
+const requireFollowUp = (card: Message5e): FollowUpAttack =>
+  followUpOf(requireCurrentData(strayCard, card), card) ?? refuse("request.gone");
 
 async function rollSecond(card: Message5e, event: Event): Promise<void> {
-  const data = standing(strayCard, card);
-  const offer = standingOffer(card);
+  const data = requireCurrentData(strayCard, card);
+  const followUp = requireFollowUp(card);
   const first = game.messages.get(data.attack);
   const activity = first?.getAssociatedActivity();
-  if (!first || !activity || activity.actor !== offer.by.actor) refuse("request.gone");
+  if (!first || !activity || activity.actor !== followUp.by.actor) refuse("request.gone");
   const { attackMode, ammunition } = attackOn(first)?.options ?? {};
-  await rollAttackFor(offer, {
+  await rollAttackFor(followUp, {
     activity,
     noSneakAttack: true,
     dialog: { options: { attackModeOptions: attackModesOf(activity, false) } },
-    config: { event, attackMode, ammunition, uncounted: true, strayHindrances: hindrancesOf(data) },
-    note: { rule: "stray-shot", text: t("stray-shot.second", { name: nameOf(offer.at) }) },
+    config: { event, attackMode, ammunition, uncounted: true, strayHindrances: disadvantagesOf(data) },
+    note: { rule: "stray-shot", text: t("stray-shot.second", { name: nameOf(followUp.at) }) },
   });
 }
 
@@ -144,7 +143,7 @@ const strayCard: Card<Stray> = fumbleCard({
   view,
   actions: (data, card) => ({
     roll: (_button, event) => rollSecond(card, event),
-    damage: (_button, event) => rollDamageFor(standingOffer(card), "stray-shot", event),
+    damage: (_button, event) => rollDamageFor(requireFollowUp(card), "stray-shot", event),
     difficult: (box) => strayCard.write(card, { ...data, difficult: isChecked(box) }),
   }),
 });
@@ -171,7 +170,7 @@ export const strayShot = defineRule({
   start(on): void {
     watchFumbles(on);
     on(beforeD20, ({ config, disadvantage }) => config.strayHindrances?.forEach((reason) => disadvantage(reason)));
-    // It is the same arrow, which the first roll has paid for.
+    // It is the same arrow, and the first roll has already used it up.
     on(d20Rolled, ({ config, attack }) => config.strayHindrances && spareAmmunition(attack, () => true));
   },
 });

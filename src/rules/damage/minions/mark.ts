@@ -1,10 +1,10 @@
-// Who is a minion, and what that makes of their hit points. Only the flag is stored: the old creature stays beneath it.
+// Only a flag marks a minion. Its hit points are changed in prepared data, so unmarking it restores the creature.
 import { requireGM } from "../../../core/requests";
 import { isOn, requireOn } from "../../../core/rules/rule";
 import { selectedCreatures } from "../../../dnd5e/creatures";
 import { HP_PATH } from "../../../dnd5e/death";
 import { isCreature, type Actor5e, type Creature } from "../../../dnd5e/documents";
-import { prepareActorsAgain, storedHitPoints } from "../../../dnd5e/preparation";
+import { resetActors, storedHitPoints } from "../../../dnd5e/preparation";
 import { Flag } from "../../../foundry/flags";
 import { read } from "../../../foundry/lookup";
 import type { Changes } from "../../../foundry/module";
@@ -18,7 +18,7 @@ export const isMonster = (actor: unknown): actor is Creature => isCreature(actor
 export const isMinion = (actor: Actor5e | null | undefined): actor is Creature =>
   !!minionFlag.get(actor) && isOn("minions") && isMonster(actor);
 
-export const prepareMarkedAgain = (): void => prepareActorsAgain((actor) => !!minionFlag.get(actor));
+export const resetMinions = (): void => resetActors((actor) => !!minionFlag.get(actor));
 
 export function prepareMinion(actor: Actor5e): void {
   if (!isMinion(actor)) return;
@@ -29,24 +29,23 @@ export function prepareMinion(actor: Actor5e): void {
   Object.assign(resources?.lair ?? {}, { value: false });
 }
 
-/** A living minion's 1 must not overwrite the hit points that it goes back to. */
+/** A living minion's 1 hit point must not overwrite its stored hit points. */
 export function keepStoredHitPoints(actor: Actor5e, changes: Changes): void {
   if (!isMinion(actor) || !(Number(read(changes, HP_PATH)) > 0)) return;
   const { value, max } = storedHitPoints(actor);
   foundry.utils.setProperty(changes, HP_PATH, value || max || 1);
 }
 
-/** For a GM: makes minions of monsters, or with `false` brings the old creatures back. */
 export async function setMinions(creatures: Actor5e[], minion: boolean): Promise<void> {
   requireGM(game.user);
   requireOn("minions");
   const actors = [...new Set(creatures)].filter(isMonster);
   if (!actors.length) refuse("minions.noMonsters");
-  // Unmarking stores `false`, as a token may be the one exception to its base actor.
+  // Unmarking stores `false`, because a token may be an exception to its base actor.
   await Promise.all(actors.filter((actor) => isMinion(actor) !== minion).map((actor) => minionFlag.set(actor, minion)));
 }
 
-/** Marks the selected tokens, or unmarks them if all are minions. */
+/** Marks the selected tokens as minions, or unmarks them if they all are. */
 export function toggleSelected(also?: Actor5e): Promise<void> {
   const actors = [also, ...selectedCreatures()].filter(isMonster);
   return setMinions(actors, !actors.every(isMinion));

@@ -11,7 +11,7 @@ import { addTokenTool } from "../../../foundry/scene-controls";
 import { listOf, t } from "../../../foundry/text";
 import { hitLinks } from "../../../game/combat/hits";
 import { nameOf } from "../../../game/creatures/names";
-import { followFallsOf } from "../../../game/dying";
+import { requireDyingRules } from "../../../game/dying";
 import { beforeUse } from "../../../game/events/activities";
 import { beforeD20 } from "../../../game/events/d20";
 import { damageSteps } from "../../../game/events/damage-roll";
@@ -27,7 +27,7 @@ import {
   isMinion,
   isMonster,
   keepStoredHitPoints,
-  prepareMarkedAgain,
+  resetMinions,
   prepareMinion,
   setMinions,
   toggleSelected,
@@ -57,7 +57,7 @@ function showSave(save: Message5e): void {
   [usage, ...usage.getAssociatedRolls("damage")].filter((card) => damageOn(card).length).forEach(rerenderMessage);
 }
 
-function offerMarking(on: On): void {
+function addMinionControls(on: On): void {
   on(sceneControlsBuilt, (controls) => {
     if (game.user.isGM)
       addTokenTool(controls, {
@@ -104,17 +104,17 @@ export const minions = defineRule({
   needs: ["CONFIG.Actor.documentClass.prototype.calculateDamage"],
   start(on): void {
     on(actorPrepared, prepareMinion);
-    prepareMarkedAgain();
-    on.stop(prepareMarkedAgain);
-    offerMarking(on);
+    resetMinions();
+    on.stop(resetMinions);
+    addMinionControls(on);
     on(beforeUpdate("Actor"), (actor, { changes }) => keepStoredHitPoints(actor, changes));
-    followFallsOf(on, isMinion);
+    requireDyingRules(on, isMinion);
 
     on.retain(hitLinks);
     on(damageCalculating, spareMinion);
     on(cardRendered.only("damage", "usage"), showSpared);
     on(created("ChatMessage").only("save"), showSave);
-    // Twenty minions save with one click, not twenty dialogs.
+    // Skipping the dialog lets twenty minions save with one click.
     on(beforeD20.only("save"), ({ actor, config, dialog }) => {
       if (config.target && isMinion(actor)) dialog.configure ??= false;
     });
@@ -122,7 +122,7 @@ export const minions = defineRule({
     if (minions.options.average) on(damageSteps.fix, dealAverage);
     on(beforeUse, ({ activity: { actor, activation }, cancel }) => {
       if (!isMinion(actor) || !["legendary", "mythic", "lair"].includes(activation.type)) return;
-      // The GM's way round it is to unmark the creature.
+      // The GM cannot override this, except by unmarking the creature.
       notify("warn", t("minions.noLegends", { name: nameOf(actor, "me") }));
       cancel();
     });

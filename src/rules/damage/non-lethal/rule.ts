@@ -1,4 +1,4 @@
-// An attacker declares (declaring.ts), the damage roll records whom it spares (blow.ts), and a fall reads that record.
+// The attacker declares non-lethal damage, the damage roll stores who it spares, and the fall reads that.
 import { planAnnouncement } from "../../../core/cards/announcement";
 import type { Consequence } from "../../../core/consequences/consequence";
 import { defineRule } from "../../../core/rules/rule";
@@ -8,19 +8,19 @@ import { rerenderMessage } from "../../../foundry/messages";
 import { t } from "../../../foundry/text";
 import { hitLinks } from "../../../game/combat/hits";
 import { nameAndAudienceOf } from "../../../game/creatures/names";
-import { fallSteps, type FallRecord } from "../../../game/dying";
+import { type FallRecord, fallSteps } from "../../../game/dying";
 import { damageRolled, damageSteps } from "../../../game/events/damage-roll";
 import { updated } from "../../../game/events/documents";
 import { itemSheetRendered } from "../../../game/events/renders";
 import { sheetBar } from "../../../game/ui/sheet-bar";
-import { mercyFlag } from "../declarations";
-import { offerOnOpenAttacks } from "../open-attacks";
-import { holdBack, spares, useUpDeclaration } from "./blow";
-import { addToSheet, offersOn } from "./declaring";
+import { nonLethalFlag } from "../declarations";
+import { addOpenAttackButtons } from "../open-attacks";
+import { applyNonLethal, spares, useUpDeclaration } from "./damage";
+import { addToSheet, attackButtons } from "./declaring";
 import { OPTIONS } from "./options";
-import { offerUnfit } from "./unfit";
+import { addUnfitCheckbox } from "./unfit";
 
-function tellKnockOut(actor: Creature, { news }: FallRecord, fall: Consequence): void {
+function announceKnockOut(actor: Creature, { news }: FallRecord, fall: Consequence): void {
   if (!news.includes("knockedOut")) return;
   const { name, whisper } = nameAndAudienceOf(actor);
   planAnnouncement(fall, t("non-lethal.knockedOut", { name }), { whisper }, "non-lethal");
@@ -39,19 +39,19 @@ export const nonLethal = defineRule({
   }),
   start(on): void {
     on(sheetBar, addToSheet);
-    on(itemSheetRendered, offerUnfit);
-    offerOnOpenAttacks(on, offersOn);
+    on(itemSheetRendered, addUnfitCheckbox);
+    addOpenAttackButtons(on, attackButtons);
     on(updated("Actor"), (actor, { changes }) => {
-      if (actor.isOwner && mercyFlag.isIn(changes)) rerenderMessage(latestAttack(actor));
+      if (actor.isOwner && nonLethalFlag.isIn(changes)) rerenderMessage(latestAttack(actor));
     });
 
     on.retain(hitLinks);
-    on(damageSteps.replace, holdBack);
+    on(damageSteps.replace, applyNonLethal);
     on(damageRolled, useUpDeclaration);
 
     on(fallSteps.blow, ({ actor, message, knockOut }) => {
       if (spares(message, actor)) knockOut();
     });
-    on(fallSteps.planned, tellKnockOut);
+    on(fallSteps.planned, announceKnockOut);
   },
 });

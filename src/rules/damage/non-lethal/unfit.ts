@@ -1,4 +1,3 @@
-// A weapon that is unfit for holding back, such as a spiked one, deals 1 in place of its dice.
 import type { Item5e } from "../../../dnd5e/documents";
 import { itemTab } from "../../../dnd5e/sheets";
 import { bindActions, isChecked } from "../../../foundry/actions";
@@ -14,15 +13,16 @@ import type { Sheet } from "../../../game/events/renders";
 const unfitFlag = new Flag("unfit", s.boolean());
 const unfitTemplate = template("damage/unfit");
 
+/** A weapon that is unfit for non-lethal damage, such as a spiked one, deals 1 instead of its dice. */
 export function bluntIfUnfit({ activity, config, parts, note }: DamageInProgress): void {
   const base = parts[config.rolls.findIndex((roll) => roll.base)];
-  const dice = base?.summands.find(({ terms }) => hasDice(terms));
+  const dice = base?.groups.find(({ terms }) => hasDice(terms));
   if (!dice || !unfitFlag.get(activity?.item)) return;
   dice.terms = [numeric(1, flavorOf(dice))];
   note(t("non-lethal.unfitNote"));
 }
 
-export function offerUnfit({ document: item }: Sheet<Item5e>, sheet: HTMLElement): void {
+export function addUnfitCheckbox({ document: item }: Sheet<Item5e>, sheet: HTMLElement): void {
   const unfit = !!unfitFlag.get(item);
   if (item.type !== "weapon" || !(game.user.isGM || unfit)) return;
   const field = bindActions(unfitTemplate({ unfit, locked: !game.user.isGM }), {

@@ -1,23 +1,23 @@
-// A death save that is kept from the table is counted by the GM's client, and not by the system.
+// A secret death save is counted by the GM's client instead of by dnd5e.
 import { Card } from "../../../core/cards/card";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, enqueue, requireGM, requireOwner } from "../../../core/requests";
 import type { On } from "../../../core/rules/rule";
-import { deathLimits, neighboursSaveDC } from "../../../dnd5e/death";
-import { creatureAt, isCreature, type Creature } from "../../../dnd5e/documents";
+import { customDeathSaveDC, deathLimits } from "../../../dnd5e/death";
+import { type Creature, creatureAt, isCreature } from "../../../dnd5e/documents";
 import { naturalOf } from "../../../dnd5e/rolls";
 import { originalOf } from "../../../dnd5e/transformation";
 import { gmIds, messageMode, ownerIds } from "../../../foundry/messages";
 import { notify, refuse, showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
-import { turnStarted } from "../../../game/combat/combats";
+import { turnStarted } from "../../../game/combat/turns";
 import { nameOf } from "../../../game/creatures/names";
 import {
   dyingOptionsOf,
   fallOf,
   fallSteps,
-  isAbout,
+  isRequestFor,
   isDying,
   planFallStep,
   recordAfter,
@@ -26,18 +26,18 @@ import {
   saveResult,
 } from "../../../game/dying";
 import { hasPledge, hasSavedThisTurn, passPledgedSave, pledgeFlag } from "../../../game/dying/death-saves";
-import { beforeD20, deathSaveCounting, type D20Test } from "../../../game/events/d20";
+import { beforeD20, type D20Test, deathSaveCounting } from "../../../game/events/d20";
 import { updated } from "../../../game/events/documents";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { options, RULE } from "./options";
 import { tallySchema, tallyView } from "./tally";
 
-const saveShape = { total: s.number(), natural: s.optional(s.number()), result: s.oneOf(...SAVE_RESULTS) };
-const saveSchema = s.object(saveShape);
+const saveFields = { total: s.number(), natural: s.optional(s.number()), result: s.oneOf(...SAVE_RESULTS) };
+const saveSchema = s.object(saveFields);
 
 const resultCard = new Card({
   kind: "secretSave",
-  schema: s.object({ ...saveShape, tally: tallySchema }),
+  schema: s.object({ ...saveFields, tally: tallySchema }),
   rule: RULE,
   icon: "fa-eye-slash",
   template: "dying/tallies",
@@ -58,7 +58,7 @@ function requireDying(actor: Creature | undefined): Creature {
   return isDying(actor) ? actor : refuse("falling.notDying", { name: nameOf(actor) });
 }
 
-function countIn(consequence: Consequence, actor: Creature, save: s.Infer<typeof saveSchema>): void {
+function planSaveResult(consequence: Consequence, actor: Creature, save: s.Infer<typeof saveSchema>): void {
   const limits = deathLimits(actor);
   const event = { type: "save", result: save.result } as const;
   const fall = recordAfter(actor, event)?.fall ?? fallOf(actor);
@@ -77,14 +77,14 @@ export const secretSave = new RollRequestType({
   rule: RULE,
   schema: s.anything(),
   answered(_data, { total, natural }, actor, consequence) {
-    // A typed total stands for the die as well.
-    const result = saveResult(total, natural ?? total, neighboursSaveDC() ?? options().dc);
-    countIn(consequence, requireDying(actor), { total, natural, result });
+    // If the GM typed a total, it also counts as the natural result.
+    const result = saveResult(total, natural ?? total, customDeathSaveDC() ?? options().dc);
+    planSaveResult(consequence, requireDying(actor), { total, natural, result });
   },
   isStillNeeded: (_data, actor) => !!actor && isDying(actor),
 });
 
-const isPrompted = (actor: Creature): boolean => secretSave.waiting(isAbout(actor)).length > 0;
+const isPrompted = (actor: Creature): boolean => secretSave.waiting(isRequestFor(actor)).length > 0;
 
 async function prompt(actor: Creature): Promise<void> {
   if (hasPledge(actor)) return passPledgedSave(actor);
@@ -119,12 +119,12 @@ const sendSave = defineRequest({
     const actor = requireDying(requireOwner(sender, creatureAt(uuid)));
     if (gmRolls(actor)) requireGM(sender);
     const consequence = new Consequence(RULE, { name: secretSave.spec.name, by: sender, rolled: true });
-    countIn(consequence, actor, save);
+    planSaveResult(consequence, actor, save);
     await consequence.commit();
   },
 });
 
-/** The creatures whose save, now being rolled on this client, answers a prompt. */
+/** The creatures whose save, which is being rolled on this client, answers a roll request. */
 const prompted = new WeakSet<Creature>();
 
 function keepSecret({ actor, config, message, cancel }: D20Test): void {
@@ -134,7 +134,7 @@ function keepSecret({ actor, config, message, cancel }: D20Test): void {
     askGM(actor.uuid).then(() => isPledged || notify("info", t("secret-death-saves.asked")), showFailure);
     return cancel();
   }
-  // Midi-QOL throws 3D dice even for a roll that has no message, to whoever its mode allows.
+  // Midi-QOL shows 3D dice even for a roll without a message, to everyone that its roll mode allows.
   message.rollMode = messageMode("gm");
   if (gmRolls(actor)) message.create = false;
   if (config.prompted) prompted.add(actor);
@@ -160,6 +160,6 @@ export function countInSecret(on: On): void {
   });
   on(fallSteps.planned, (actor, record, consequence) => {
     const isSettled = record.cause === "save" || record.fall.phase !== "dying" || (actor.isToken && record.formerly);
-    if (game.user.isGM && isSettled) secretSave.planWithdrawal(consequence, isAbout(actor, record));
+    if (game.user.isGM && isSettled) secretSave.planWithdrawal(consequence, isRequestFor(actor, record));
   });
 }

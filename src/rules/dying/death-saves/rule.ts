@@ -13,7 +13,7 @@ import {
   SAVE_DC,
   storeFallAgain,
   storeFallEvent,
-  WITNESSES,
+  VISIBILITIES,
 } from "../../../game/dying";
 import { beforeD20 } from "../../../game/events/d20";
 import { isLongRest, restSteps } from "../../../game/events/rests";
@@ -21,7 +21,7 @@ import { countInSecret, secretSave } from "./counting";
 import { options, OPTIONS, RULE } from "./options";
 import { showTallies } from "./tally";
 
-/** Puts each tally where it belongs under the rule as it is set: on the sheet, or in the secret record. */
+/** Moves each creature's death saves to the sheet or to the secret record, as the rule's options now require. */
 async function moveTallies(): Promise<void> {
   const tallied = creaturesWhere(({ system }) =>
     ["success", "failure"].some((side) => read(system, `attributes.death.${side}`)),
@@ -48,9 +48,9 @@ export const secretDeathSaves: Rule<typeof OPTIONS> = defineRule({
     console: seenBy === "everyone" ? "" : t("secret-death-saves.words.console"),
   }),
   start(on) {
-    on(dyingOptions, (_actor, terms) => {
-      terms.seenBy = WITNESSES.find((choice) => choice === options().seenBy) ?? terms.seenBy;
-      terms.keepsFailures = options().clears !== "recovery";
+    on(dyingOptions, (_actor, dying) => {
+      dying.seenBy = VISIBILITIES.find((choice) => choice === options().seenBy) ?? dying.seenBy;
+      dying.keepsFailures = options().clears !== "recovery";
     });
     on(beforeD20.only("death"), ({ config }) => {
       if (config.target === SAVE_DC) config.target = options().dc;

@@ -1,10 +1,9 @@
-// A tally for those who may know it: on a card, on the desk and on the sheet.
 import { requireGM } from "../../../core/requests";
 import type { On } from "../../../core/rules/rule";
 import { creaturesWith } from "../../../dnd5e/creatures";
-import { deathLimits, drawTally, TALLY_PATHS } from "../../../dnd5e/death";
+import { deathLimits, renderTally, TALLY_PATHS } from "../../../dnd5e/death";
 import { isCreature, type Creature } from "../../../dnd5e/documents";
-import { eachOnce } from "../../../dnd5e/transformation";
+import { uniqueCreatures } from "../../../dnd5e/transformation";
 import { refuse, showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { template } from "../../../foundry/templates";
@@ -58,14 +57,14 @@ function mayKnow(actor: Creature): boolean {
   return game.user.isGM || seenBy === "everyone" || (seenBy === "owners" && actor.isOwner);
 }
 
-/** The sheet holds no tally that is secret, nor one that is kept while the creature is up. */
+/** The sheet does not store death saves that are secret, or that are kept while the creature is up. */
 function fillPips(actor: Creature, sheet: HTMLElement): void {
   const fall = fallOf(actor);
   const { seenBy, keepsFailures } = dyingOptionsOf(actor);
   const isStored = fall.phase === "up" ? !keepsFailures : seenBy === "everyone";
   if (isStored || !mayKnow(actor)) return;
   for (const side of SIDES)
-    drawTally(sheet, TALLY_PATHS[side], fall[side], (count) => {
+    renderTally(sheet, TALLY_PATHS[side], fall[side], (count) => {
       editTally(actor, { [side]: count }).catch(showFailure);
     });
 }
@@ -101,7 +100,7 @@ export function showTallies(on: On, appliesTo: (actor: Creature) => boolean): vo
   });
   on(deskCells, (actor, add) => appliesTo(actor) && cellsOf(actor).forEach(add));
   on(deskSections, (add) => {
-    const dying = eachOnce(creaturesWith(fallFlag)).filter(isDying);
+    const dying = uniqueCreatures(creaturesWith(fallFlag)).filter(isDying);
     if (dying.length) add(tallyTemplate({ tallies: dying.map((actor) => tallyView(actor)) }));
   });
 }

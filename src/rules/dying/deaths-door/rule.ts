@@ -12,31 +12,31 @@ import {
   dyingOptions,
   fallFlag,
   fallOf,
+  type FallRecord,
   fallRecordOf,
   fallSteps,
-  isAbout,
+  isRequestFor,
   planFallStep,
-  type FallRecord,
 } from "../../../game/dying";
 import { gmTookOver } from "../../../game/events/world";
 import { sheetBar } from "../../../game/ui/sheet-bar";
-import { collectDebts, forgiveDebts } from "./debt";
 import { OPTIONS, RULE } from "./options";
+import { forgiveOwedExhaustion, watchOwedExhaustion } from "./owed-exhaustion";
 import { askForSave, catchUpOnRiders, changeDC, doorSave } from "./save";
 import { aid, isHiddenFromUser, requireNoticing } from "./stabilising";
 
-function follow(actor: Creature, record: FallRecord, consequence: Consequence): void {
+function onFallStep(actor: Creature, record: FallRecord, consequence: Consequence): void {
   const { fall, news, cause, formerly, hit, blow } = record;
   if (news.includes("fell") && fall.doorDC) return askForSave(consequence, actor, record);
   if (!game.user.isGM) return;
   const damage = (hit?.felled && hit.amount) || (cause === "correct" && blow?.amount);
   if (damage && (fall.doorDC || fall.atDoor)) changeDC(consequence, actor, record, damage);
-  // An unlinked token that leaves a shape is a new token, which the old question does not name.
+  // An unlinked token that reverts becomes a new token, which the old roll request does not refer to.
   const isRenamed = actor.isToken && !!formerly;
-  const isAsked = doorSave.waiting(isAbout(actor, record)).length > 0;
-  if (!fall.doorDC || isRenamed) doorSave.planWithdrawal(consequence, isAbout(actor, record));
+  const isAsked = doorSave.waiting(isRequestFor(actor, record)).length > 0;
+  if (!fall.doorDC || isRenamed) doorSave.planWithdrawal(consequence, isRequestFor(actor, record));
   if (fall.doorDC && isRenamed && isAsked) askForSave(consequence, actor, record);
-  if (!fall.atDoor) aid.planWithdrawal(consequence, (data) => isAbout(actor, record)(data, data.patient));
+  if (!fall.atDoor) aid.planWithdrawal(consequence, (data) => isRequestFor(actor, record)(data, data.patient));
 }
 
 export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
@@ -57,18 +57,18 @@ export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
     registerConcealedStatus(AT_DEATHS_DOOR, status, isHiddenFromUser);
   },
   start(on) {
-    // Among the players' creatures it is for their characters, and not their companions.
+    // With the audience "players", the rule only applies to their characters and not to their companions.
     const isForCharacters = (): boolean => read(deathsDoor.options, "appliesTo") === "players";
-    on(dyingOptions, (actor, terms) => (terms.mayStand = actor.type === "character" || !isForCharacters()));
-    on(fallSteps.planned, follow);
+    on(dyingOptions, (actor, dying) => (dying.mayStand = actor.type === "character" || !isForCharacters()));
+    on(fallSteps.planned, onFallStep);
     on(sheetBar, (actor, add) => {
-      const words = { label: t("deaths-door.status"), hint: t("deaths-door.hint") };
+      const labels = { label: t("deaths-door.status"), hint: t("deaths-door.hint") };
       if (fallOf(actor).atDoor && !isHiddenFromUser(actor))
-        add({ id: "deaths-door", icon: "fa-door-open", place: "first", ...words });
+        add({ id: "deaths-door", icon: "fa-door-open", place: "first", ...labels });
     });
     on(gmTookOver, () => enqueue(catchUpOnRiders));
     requireNoticing(on);
-    collectDebts(on);
+    watchOwedExhaustion(on);
   },
   async onDisable() {
     await doorSave.withdraw();
@@ -79,6 +79,6 @@ export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
       if (fall?.atDoor || fall?.doorDC) planFallStep(collapse, actor, { type: "collapse" });
       await collapse.commit();
     }
-    await forgiveDebts();
+    await forgiveOwedExhaustion();
   },
 });

@@ -1,4 +1,4 @@
-// The Constitution save to stay upright, from its prompt to a DC that changes after it was asked for.
+// The Constitution save to stay upright. A rider or a correction can change its DC after it was requested.
 import { Consequence } from "../../../core/consequences/consequence";
 import { creaturesWith } from "../../../dnd5e/creatures";
 import type { Creature } from "../../../dnd5e/documents";
@@ -12,26 +12,26 @@ import { nameOf } from "../../../game/creatures/names";
 import {
   fallFlag,
   fallOf,
+  type FallRecord,
   fallRecordOf,
-  isAbout,
+  isRequestFor,
   planFallStep,
   planStayingUpright,
-  type FallRecord,
 } from "../../../game/dying";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
-import { oweIn, refundIn } from "./debt";
 import { options, RULE } from "./options";
-import { tellOfStand } from "./stabilising";
+import { planExhaustionRefund, planOwedExhaustion } from "./owed-exhaustion";
+import { planStandCard } from "./stabilising";
 
 const LEAST_HALVED_DC = 10;
 
 const dcFor = (damage: number): number =>
   options().dc === "half" ? Math.max(LEAST_HALVED_DC, Math.floor(damage / 2)) : damage;
 
-/** Without `damage`, it was the DC. `fellIn` is that of the fall's record. */
+/** If `damage` is missing, it equals the DC. `fellIn` identifies the fall. */
 const saveSchema = s.object({ dc: s.number(), damage: s.optional(s.number()), fellIn: s.optional(s.string()) });
 
-/** The total of the save with which it stood, as the card that asked for it may be deleted. */
+/** The total of the successful save. It is stored on the actor, because the request's card may be deleted. */
 const totalFlag = new Flag("doorSaveTotal", s.number());
 
 const isOpen = ({ dc, damage = dc }: s.Infer<typeof saveSchema>, actor: Creature | undefined): actor is Creature =>
@@ -44,13 +44,13 @@ export const doorSave = new RollRequestType({
   answered(save, { total }, actor, consequence) {
     if (!isOpen(save, actor)) refuse("ask.closed");
     if (total < save.dc) return;
-    tellOfStand(consequence, actor);
+    planStandCard(consequence, actor);
     planFallStep(consequence, actor, { type: "stand" });
     planStayingUpright(consequence, actor);
-    oweIn(consequence.setFlag(actor, totalFlag, total, { isMinor: true }), actor);
+    planOwedExhaustion(consequence.setFlag(actor, totalFlag, total, { isMinor: true }), actor);
   },
   revisable: (save, _answer, actor) => isOpen(save, actor),
-  // Not by its DC, which may still have to catch up with a rider.
+  // This does not compare the DC, which may not have been updated for a rider yet.
   isStillNeeded: ({ fellIn }, actor) =>
     !!actor && !!fallOf(actor).doorDC && (!fellIn || fellIn === fallRecordOf(actor)?.fellIn),
 });
@@ -67,7 +67,7 @@ export function askForSave(consequence: Consequence, actor: Creature, record: Fa
   const { fall, blow, news, fellIn } = record;
   const dc = dcFor(fall.doorDC);
   if (!game.user.isGM) return notify("warn", t("deaths-door.noGM", { name: nameOf(actor, "owners"), dc }));
-  const question = {
+  const request = {
     who: originalOf(actor),
     test: { kind: "save", ability: "con" },
     prompt: promptFor(actor),
@@ -76,15 +76,15 @@ export function askForSave(consequence: Consequence, actor: Creature, record: Fa
     dc,
     data: { dc, damage: fall.doorDC, fellIn },
   } as const;
-  // The question tells of the fall, unless the GM needs a card on which to correct the damage.
-  doorSave.planRequest(consequence, question, { tells: news.includes("fell") && !blow?.isGuess });
+  // The request also reports the fall, unless the GM needs a separate card to correct the damage on.
+  doorSave.planRequest(consequence, request, { isMainCard: news.includes("fell") && !blow?.isGuess });
 }
 
-/** The damage of the fall has turned out to be another. A save that has been rolled stands, against the new DC. */
+/** Updates the DC when the fall's damage changes. A save that was already rolled is compared with the new DC. */
 export function changeDC(consequence: Consequence, actor: Creature, record: FallRecord, damage: number): void {
   const { fellIn } = record;
   const asked = doorSave.latest(
-    (save, uuid) => isAbout(actor, record)(save, uuid) && (save.fellIn ?? fellIn) === fellIn,
+    (save, uuid) => isRequestFor(actor, record)(save, uuid) && (save.fellIn ?? fellIn) === fellIn,
   );
   const dc = dcFor(damage);
   const total = asked ? asked.total : totalFlag.get(actor);
@@ -93,10 +93,10 @@ export function changeDC(consequence: Consequence, actor: Creature, record: Fall
   const prompt = total === undefined ? promptFor(actor) : t(outcome, { name: nameOf(actor, "owners"), damage });
   if (asked) doorSave.planChange(consequence, asked.message, { prompt, dc, data: { dc, damage, fellIn } });
   if (record.fall.atDoor && !stands && planFallStep(consequence, actor, { type: "collapse" }))
-    refundIn(consequence, actor);
+    planExhaustionRefund(consequence, actor);
 }
 
-/** For a GM who is back: a rider may have been applied while nobody could change the question. */
+/** A rider may have been applied while no GM was online to update the roll request. */
 export async function catchUpOnRiders(): Promise<void> {
   for (const actor of creaturesWith(fallFlag)) {
     const record = fallRecordOf(actor);

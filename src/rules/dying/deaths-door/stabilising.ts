@@ -1,4 +1,4 @@
-// Someone on Death's Door does not look as if they were dying: a helper must notice before they can help.
+// A creature on Death's Door does not look like it is dying, so a helper must notice before they can stabilize it.
 import { Card } from "../../../core/cards/card";
 import type { Consequence } from "../../../core/consequences/consequence";
 import { consequencesAfter } from "../../../core/consequences/finding";
@@ -8,20 +8,20 @@ import { defineRequest, requireOwner } from "../../../core/requests";
 import type { On } from "../../../core/rules/rule";
 import { rerenderStatusIcons } from "../../../dnd5e/concealed-statuses";
 import { selectedCreatures } from "../../../dnd5e/creatures";
-import { creatureAt, isCreature, type Creature } from "../../../dnd5e/documents";
+import { type Creature, creatureAt, isCreature } from "../../../dnd5e/documents";
 import { canAct } from "../../../dnd5e/statuses";
-import { currentFormOf, isSameCreature, originalOf } from "../../../dnd5e/transformation";
+import { currentFormAt, currentFormOf, isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { creatureFrom } from "../../../game/creatures/arguments";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
-import { aidBlockReason, AT_DEATHS_DOOR, fallOf, isAbout, planFallStep, stepsIn } from "../../../game/dying";
+import { aidBlockReason, AT_DEATHS_DOOR, fallOf, isRequestFor, planFallStep, stepsIn } from "../../../game/dying";
 import { statusChanged, updated } from "../../../game/events/documents";
-import { RollRequestType, type RollRequest } from "../../../game/rolls/roll-requests";
-import { LANDING } from "./debt";
+import { type RollRequest, RollRequestType } from "../../../game/rolls/roll-requests";
 import { options, RULE } from "./options";
+import { EXHAUSTION_APPLIED } from "./owed-exhaustion";
 
 const MEDICINE_DC = 10;
 
@@ -29,13 +29,11 @@ const aidSchema = s.object({ patient: s.string(), step: s.oneOf("notice", "treat
 
 type Aid = s.Infer<typeof aidSchema>;
 
-/** The UUIDs of those who have noticed. */
+/** The UUIDs of the creatures that have noticed. */
 const noticedFlag = new Flag("noticedBy", s.list(s.string()));
 
-/** The creature in the shape that it has, if it is on Death's Door. */
 function patientAt(uuid: string): Creature | undefined {
-  const actor = creatureAt(uuid);
-  const patient = actor && currentFormOf(actor);
+  const patient = currentFormAt(uuid);
   return patient && fallOf(patient).atDoor ? patient : undefined;
 }
 
@@ -47,13 +45,13 @@ const mustNotice = (helper: Creature, patient: Creature): boolean =>
   looksWell(patient) &&
   !noticedFlag.get(patient)?.includes(originalOf(helper).uuid);
 
-/** Whether this user neither owns the creature nor has a helper who has noticed that it is dying. */
+/** Returns true if this user neither owns the creature nor has a character who has noticed that it is dying. */
 export const isHiddenFromUser = (patient: Creature): boolean =>
   !patient.isOwner && looksWell(patient) && !noticedFlag.get(patient)?.some((uuid) => creatureAt(uuid)?.isOwner);
 
 const dcOf = ({ step }: Pick<Aid, "step">): number => (step === "notice" ? options().noticeDC : MEDICINE_DC);
 
-function questionFor(helper: Creature, patient: Creature, step: Aid["step"]): RollRequest<Aid> {
+function rollRequestFor(helper: Creature, patient: Creature, step: Aid["step"]): RollRequest<Aid> {
   return {
     who: originalOf(helper),
     dc: dcOf({ step }),
@@ -75,7 +73,7 @@ export const aid: RollRequestType<Aid> = new RollRequestType({
     if (total < dcOf(data)) return;
     if (data.step === "treat") return void planFallStep(consequence, patient, { type: "stabilise" });
     consequence.setFlag(patient, noticedFlag, [...(noticedFlag.get(patient) ?? []), originalOf(helper).uuid]);
-    aid.planRequest(consequence, questionFor(helper, patient, "treat"));
+    aid.planRequest(consequence, rollRequestFor(helper, patient, "treat"));
   },
   revisable: (data, { total }) => total < dcOf(data) && !!patientAt(data.patient),
   isStillNeeded: (data) => !!patientAt(data.patient),
@@ -89,9 +87,9 @@ const requestAid = defineRequest({
     const helper = requireOwner(sender, creatureAt(data.helper));
     const patient = patientAt(data.patient) ?? refuse("deaths-door.over");
     if (isSameCreature(helper, patient) || !canAct(helper)) refuse("deaths-door.noHelper");
-    if (aid.waiting((asked, uuid) => patientAt(asked.patient) === patient && isAbout(helper)(asked, uuid)).length)
+    if (aid.waiting((asked, uuid) => patientAt(asked.patient) === patient && isRequestFor(helper)(asked, uuid)).length)
       return;
-    await aid.ask(questionFor(helper, patient, mustNotice(helper, patient) ? "notice" : "treat"));
+    await aid.ask(rollRequestFor(helper, patient, mustNotice(helper, patient) ? "notice" : "treat"));
   },
 });
 
@@ -105,7 +103,7 @@ function helpWithOwnCreature(patient: string): Promise<void> {
   return requestAid({ helper: currentFormOf(helper ?? refuse("deaths-door.noHelper")).uuid, patient });
 }
 
-/** It bears no rule's name, which would tell the table what it has yet to notice. */
+/** This card has no rule name, because that would tell the table what they have not noticed yet. */
 const doorCard = new Card({
   kind: "deathsDoor",
   schema: s.object({ patient: s.string(), text: s.string() }),
@@ -118,14 +116,14 @@ const doorCard = new Card({
   actions: ({ patient }) => ({ stabilise: () => helpWithOwnCreature(patient) }),
 });
 
-export function tellOfStand(consequence: Consequence, patient: Creature): void {
+export function planStandCard(consequence: Consequence, patient: Creature): void {
   const { name, whisper } = nameAndAudienceOf(patient);
   const text = t("deaths-door.stands", { name });
   consequence.postCard(doorCard, { patient: originalOf(patient).uuid, text }, { summary: text, whisper });
   consequence.setFlag(patient, noticedFlag, undefined, { isMinor: true });
 }
 
-// The exhaustion that a stand has cost, and the helpers' checks, go with it.
+// Undoing the save also undoes its exhaustion and the helpers' checks.
 extendUndo({
   dependents({ card }, writes) {
     const patient = stepsIn(writes).find(({ after }) => after.news.includes("stood"))?.actor;
@@ -134,16 +132,16 @@ extendUndo({
       ({ record, writes }) =>
         record.rule === RULE && writes.some((write) => isValuesWrite(write) && write.holder === patient.uuid),
     );
-    const landing = later.find(({ record }) => record.name === LANDING);
+    const exhaustion = later.find(({ record }) => record.name === EXHAUSTION_APPLIED);
     const checks = later.filter(({ record }) => record.name === aid.spec.name);
-    return [...(landing ? [landing] : []), ...checks].map((each) => each.card);
+    return [...(exhaustion ? [exhaustion] : []), ...checks].map((each) => each.card);
   },
 });
 
 export function requireNoticing(on: On): void {
   on.answer(aidBlockReason, (helper, patient) => {
-    const words = { helper: nameOf(helper, "me"), name: nameOf(patient), dc: options().noticeDC };
-    return mustNotice(helper, patient) ? t("deaths-door.unnoticed", words) : undefined;
+    const textData = { helper: nameOf(helper, "me"), name: nameOf(patient), dc: options().noticeDC };
+    return mustNotice(helper, patient) ? t("deaths-door.unnoticed", textData) : undefined;
   });
   on(statusChanged, (_actor, { statuses }) => {
     if (statuses.has(AT_DEATHS_DOOR) || statuses.has("prone")) doorCard.rerender();

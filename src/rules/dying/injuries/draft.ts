@@ -1,11 +1,11 @@
-// The GM's card on which an injury is rolled and reworded. Nothing reaches the sheet, or a player, until it is given.
+// The GM rolls and edits an injury on this card. Players see nothing until the GM gives it.
 import { ApprovalCard } from "../../../core/cards/approval-card";
 import { Card, type PostOptions } from "../../../core/cards/card";
 import type { Consequence } from "../../../core/consequences/consequence";
 import { requireGM } from "../../../core/requests";
 import { requireOn } from "../../../core/rules/rule";
-import { creatureAt, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { currentFormOf, originalOf } from "../../../dnd5e/transformation";
+import { type Creature, creatureAt, type Message5e } from "../../../dnd5e/documents";
+import { currentFormAt, originalOf } from "../../../dnd5e/transformation";
 import { fieldNear, isChecked, valueOf } from "../../../foundry/actions";
 import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
@@ -15,14 +15,14 @@ import { t } from "../../../foundry/text";
 import { creatureFrom } from "../../../game/creatures/arguments";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
 import { dyingOptionsOf } from "../../../game/dying";
-import { effectOf, rolledSchema, wordsShape, type Rolled } from "./effects";
+import { effectOf, injuryTextFields, type RolledInjury, rolledSchema } from "./effects";
 import { options, RULE } from "./options";
-import { INJURIES, wordsOf } from "./table";
+import { INJURIES, textOfInjury } from "./table";
 
 const draftSchema = s.object({
   actor: s.string(),
   patient: s.string(),
-  /** Names the failed save that led here. */
+  /** The id of the step whose failed save led to this card. */
   save: s.optional(s.string()),
   rolled: s.optional(rolledSchema),
   closed: s.optional(s.oneOf("given", "dropped")),
@@ -32,7 +32,7 @@ type Draft = s.Infer<typeof draftSchema>;
 
 const MAX_NAME_LENGTH = 60;
 
-async function rollInjury(): Promise<Rolled> {
+async function rollInjury(): Promise<RolledInjury> {
   const chosen = options().table;
   if (chosen) {
     const table = findTable(chosen) ?? refuse("lingering-injuries.noTable");
@@ -41,32 +41,33 @@ async function rollInjury(): Promise<Rolled> {
   }
   const { total } = await Roll.create(`1d${INJURIES.length}`).evaluate();
   const injury = INJURIES[total - 1] ?? refuse("lingering-injuries.noTable");
-  return { total, id: injury.id, ...wordsOf(injury) };
+  return { total, id: injury.id, ...textOfInjury(injury) };
 }
 
 const givenCard = new Card({
   kind: "injuryGiven",
-  schema: s.object({ ...wordsShape, patient: s.string() }),
+  schema: s.object({ ...injuryTextFields, patient: s.string() }),
   rule: RULE,
   icon: "fa-bone",
   template: "dying/injury",
   view: (data) => data,
 });
 
-function reworded(control: HTMLElement, { rolled }: Draft): Rolled | undefined {
+function reworded(control: HTMLElement, { rolled }: Draft): RolledInjury | undefined {
   const field = (name: string): Element | null => fieldNear(control, ".hr-card", name);
   const [name = "", text = "", cure = ""] = ["name", "text", "cure"].map((key) => valueOf(field(key)).trim());
   return rolled && { total: rolled.total, name, text, cure, id: isChecked(field("effect")) ? rolled.id : undefined };
 }
 
-function giveIn(consequence: Consequence, actor: Creature, rolled: Rolled): void {
+function planInjury(consequence: Consequence, actor: Creature, rolled: RolledInjury): void {
   const { name, text, cure } = rolled;
   const { name: patient, whisper } = nameAndAudienceOf(actor);
   consequence.create("ActiveEffect", effectOf(actor, rolled), actor);
   consequence.postCard(givenCard, { patient, name, text, cure }, { summary: `${patient}: ${name}`, whisper });
 }
 
-const rolledIn = (input: unknown): Rolled => (rolledSchema.isValid(input) ? input : refuse("request.garbled"));
+const requireRolled = (input: unknown): RolledInjury =>
+  rolledSchema.isValid(input) ? input : refuse("request.garbled");
 
 export const draftCard: ApprovalCard<Draft> = new ApprovalCard({
   kind: "injury",
@@ -80,14 +81,14 @@ export const draftCard: ApprovalCard<Draft> = new ApprovalCard({
     return { ...draft, given: draft.closed === "given", secret: actor && dyingOptionsOf(actor).seenBy === "gm" };
   },
   decisions: {
-    roll: { gather: rollInjury, decide: (draft, { input }) => ({ ...draft, rolled: rolledIn(input) }) },
+    roll: { gather: rollInjury, decide: (draft, { input }) => ({ ...draft, rolled: requireRolled(input) }) },
     drop: { decide: (draft) => ({ ...draft, closed: "dropped" }) },
     give: {
       gather: reworded,
       decide(draft, { input, consequence }) {
-        const rolled = rolledIn(input);
+        const rolled = requireRolled(input);
         if (!rolled.name) refuse("lingering-injuries.noName");
-        giveIn(consequence, currentFormOf(creatureAt(draft.actor) ?? refuse("request.gone")), rolled);
+        planInjury(consequence, currentFormAt(draft.actor) ?? refuse("request.gone"), rolled);
         return { ...draft, rolled, closed: "given" };
       },
     },
@@ -96,8 +97,8 @@ export const draftCard: ApprovalCard<Draft> = new ApprovalCard({
 
 export function draftFor(actor: Creature, save?: string): [Draft, PostOptions] {
   const patient = nameOf(actor, "owners");
-  const posting = { summary: t("lingering-injuries.suffers", { name: patient }), whisper: gmIds() };
-  return [{ actor: originalOf(actor).uuid, patient, save }, posting];
+  const postOptions = { summary: t("lingering-injuries.suffers", { name: patient }), whisper: gmIds() };
+  return [{ actor: originalOf(actor).uuid, patient, save }, postOptions];
 }
 
 export async function offerInjury(actor: Creature): Promise<void> {
@@ -106,6 +107,6 @@ export async function offerInjury(actor: Creature): Promise<void> {
   await draftCard.post(...draftFor(creatureFrom(actor)));
 }
 
-/** The card that a failed save has led to. */
-export const draftOf = (save: string): Message5e | undefined =>
+/** Returns the card that a failed save led to. */
+export const draftCardOf = (save: string): Message5e | undefined =>
   draftCard.all().findLast((message) => draftCard.readTrusted(message)?.save === save);

@@ -1,4 +1,4 @@
-// An injury as an effect on the sheet. It is the creature's, whatever shape it came by it in.
+// An injury is an Active Effect. It stays with the creature, even if it was gained while transformed.
 import { ruleName } from "../../../core/rules/rule";
 import type { Actor5e, Creature } from "../../../dnd5e/documents";
 import type { Effect5e } from "../../../dnd5e/effects";
@@ -12,12 +12,12 @@ import { paragraph, t } from "../../../foundry/text";
 import { RULE } from "./options";
 import { hindranceOf, INJURIES } from "./table";
 
-export const wordsShape = { name: s.string(), text: s.string(), cure: s.string() };
+export const injuryTextFields = { name: s.string(), text: s.string(), cure: s.string() };
 
-/** `id` is the one in the table that ships, if its effect applies. */
-export const rolledSchema = s.object({ ...wordsShape, total: s.number(), id: s.optional(s.string()) });
+/** `id` is set if the injury is from the built-in table and its effect applies. */
+export const rolledSchema = s.object({ ...injuryTextFields, total: s.number(), id: s.optional(s.string()) });
 
-export type Rolled = s.Infer<typeof rolledSchema>;
+export type RolledInjury = s.Infer<typeof rolledSchema>;
 
 export const injuryFlag = new Flag(
   "injury",
@@ -26,7 +26,7 @@ export const injuryFlag = new Flag(
 
 export const injuriesOf = (actor: Actor5e): Effect5e[] => actor.effects.filter((effect) => !!injuryFlag.get(effect));
 
-export function effectOf(actor: Creature, { id, name, text, cure }: Rolled): Changes {
+export function effectOf(actor: Creature, { id, name, text, cure }: RolledInjury): Changes {
   const injury = INJURIES.find((entry) => entry.id === id);
   const paragraphs = [text, cure && t("lingering-injuries.cureIs", { cure }), ruleName(RULE)].filter(Boolean);
   return {
@@ -39,22 +39,22 @@ export function effectOf(actor: Creature, { id, name, text, cure }: Rolled): Cha
   };
 }
 
-/** The system forgets what a shape has gained or lost. One that took none of the creature's effects has cured none. */
-export async function carryInjuriesBack(shape: Creature): Promise<void> {
-  const hadThem = keepsOriginalEffects(shape);
+/** dnd5e forgets the effects that a form gained or lost. A form that never got the injuries cannot have cured them. */
+export async function carryInjuriesBack(form: Creature): Promise<void> {
+  const hadThem = keepsOriginalEffects(form);
   const isCured = (effect: Flagged & { _id: string | null }): boolean =>
-    hadThem && !!injuryFlag.get(effect) && !shape.effects.has(effect._id ?? "");
+    hadThem && !!injuryFlag.get(effect) && !form.effects.has(effect._id ?? "");
   const gainedSince = (before: { _id: string | null }[]): Effect5e["_source"][] =>
-    injuriesOf(shape).flatMap((effect) => (before.some(({ _id }) => _id === effect.id) ? [] : effect.toObject()));
+    injuriesOf(form).flatMap((effect) => (before.some(({ _id }) => _id === effect.id) ? [] : effect.toObject()));
 
-  const delta: { effects?: Effect5e["_source"][] } | undefined = dataToRevertTo(shape);
+  const delta: { effects?: Effect5e["_source"][] } | undefined = dataToRevertTo(form);
   if (delta) {
     const before = delta.effects ?? [];
     delta.effects = [...before.filter((effect) => !isCured(effect)), ...gainedSince(before)];
     return;
   }
-  const original = originalOf(shape);
-  if (original === shape || !original.isOwner) return;
+  const original = originalOf(form);
+  if (original === form || !original.isOwner) return;
   const cured = original.effects.filter(isCured);
   const gained = gainedSince(original.effects.contents);
   if (gained.length) await original.createEmbeddedDocuments("ActiveEffect", gained, { keepId: true });

@@ -1,13 +1,13 @@
-// After magical healing the GM is asked whether an injury goes: once for each injury, and not during a fight.
+// After magical healing, the GM is asked once for each injury whether it is cured. This waits until combat ends.
 import { ApprovalCard } from "../../../core/cards/approval-card";
 import { extendUndo } from "../../../core/consequences/undo-extensions";
 import { enqueue } from "../../../core/requests";
 import type { On } from "../../../core/rules/rule";
 import { creaturesWhere } from "../../../dnd5e/creatures";
-import { creatureAt, isCreature, type Actor5e } from "../../../dnd5e/documents";
+import { type Actor5e, isCreature } from "../../../dnd5e/documents";
 import type { Effect5e } from "../../../dnd5e/effects";
 import { isMagicalRoll } from "../../../dnd5e/spell-use";
-import { currentFormOf, eachOnce, originalOf } from "../../../dnd5e/transformation";
+import { currentFormAt, originalOf, uniqueCreatures } from "../../../dnd5e/transformation";
 import { update } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
 import * as s from "../../../foundry/schema";
@@ -23,7 +23,7 @@ import { RULE } from "./options";
 const injuriesAt = (actor: Actor5e, stage: "fresh" | "healed"): Effect5e[] =>
   injuriesOf(actor).filter((effect) => injuryFlag.get(effect)?.stage === stage);
 
-const moveOn = (effect: Effect5e, stage: "healed" | "asked"): Promise<void> =>
+const setStage = (effect: Effect5e, stage: "healed" | "asked"): Promise<void> =>
   update(effect, { [`${injuryFlag.path}.stage`]: stage });
 
 const cureCard = new ApprovalCard({
@@ -39,47 +39,45 @@ const cureCard = new ApprovalCard({
   icon: "fa-hand-holding-medical",
   template: "dying/cure",
   isOpen: ({ verdict }) => !verdict,
-  view: (question) => question,
+  view: (data) => data,
   decisions: {
-    stays: { decide: (question) => ({ ...question, verdict: t("lingering-injuries.stayed") }) },
+    stays: { decide: (data) => ({ ...data, verdict: t("lingering-injuries.stayed") }) },
     goes: {
-      decide(question, { consequence }) {
-        const actor = creatureAt(question.actor);
-        const effect = actor && currentFormOf(actor).effects.get(question.effect);
+      decide(data, { consequence }) {
+        const effect = currentFormAt(data.actor)?.effects.get(data.effect);
         if (effect) consequence.delete(effect);
-        return { ...question, verdict: t("lingering-injuries.gone") };
+        return { ...data, verdict: t("lingering-injuries.gone") };
       },
     },
   },
 });
 
-/** An Undo may have taken the injury away. */
-async function deleteMootQuestions(): Promise<void> {
+/** An Undo may have removed the injury. */
+async function deleteOutdatedCards(): Promise<void> {
   for (const card of cureCard.waiting()) {
-    const { actor: uuid, effect = "" } = cureCard.read(card) ?? {};
-    const actor = creatureAt(uuid);
-    if (actor && !currentFormOf(actor).effects.has(effect)) await card.delete();
+    const { actor, effect = "" } = cureCard.read(card) ?? {};
+    if (currentFormAt(actor)?.effects.has(effect) === false) await card.delete();
   }
 }
 
-extendUndo({ cleanUp: deleteMootQuestions });
+extendUndo({ cleanUp: deleteOutdatedCards });
 
 async function askGM(actor: unknown): Promise<void> {
   if (!isCreature(actor) || inCombat(actor)) return;
   for (const effect of injuriesAt(actor, "healed")) {
     const text = t("lingering-injuries.healed", { name: nameOf(actor, "owners"), injury: effect.name });
     const cure = injuryFlag.get(effect)?.cure ?? "";
-    const question = { actor: originalOf(actor).uuid, effect: effect.id ?? "", text, cure };
+    const data = { actor: originalOf(actor).uuid, effect: effect.id ?? "", text, cure };
     const isAsked = cureCard.all().some((card) => cureCard.read(card)?.effect === effect.id);
-    if (!isAsked) await cureCard.post(question, { summary: text, whisper: gmIds() });
-    await moveOn(effect, "asked");
+    if (!isAsked) await cureCard.post(data, { summary: text, whisper: gmIds() });
+    await setStage(effect, "asked");
   }
 }
 
 export function askAfterHealing(on: On): void {
   on(damageApplied, async ({ actor, amount, card }) => {
     if (amount >= 0 || !isMagicalRoll(card)) return;
-    for (const effect of injuriesAt(actor, "fresh")) await moveOn(effect, "healed");
+    for (const effect of injuriesAt(actor, "fresh")) await setStage(effect, "healed");
   });
   on(updated("ActiveEffect"), async (effect) => {
     if (game.user.isActiveGM && injuryFlag.get(effect)?.stage === "healed") await enqueue(() => askGM(effect.parent));
@@ -87,6 +85,6 @@ export function askAfterHealing(on: On): void {
   on(combatLeft, (actor) => enqueue(() => askGM(actor)));
   on(gmTookOver, async () => {
     const healed = creaturesWhere(({ effects }) => effects?.some((each) => injuryFlag.get(each)?.stage === "healed"));
-    for (const actor of eachOnce(healed)) await enqueue(() => askGM(actor));
+    for (const actor of uniqueCreatures(healed)) await enqueue(() => askGM(actor));
   });
 }

@@ -12,13 +12,13 @@ import {
   dyingOptionsOf,
   fallOf,
   fallSteps,
-  isAbout,
+  isRequestFor,
   isDying,
   type FallRecord,
 } from "../../../game/dying";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { deskCells } from "../../../game/ui/desk";
-import { draftCard, draftFor, draftOf } from "./draft";
+import { draftCard, draftFor, draftCardOf } from "./draft";
 import { carryInjuriesBack, injuriesOf } from "./effects";
 import { askAfterHealing } from "./healing";
 import { options, OPTIONS, RULE } from "./options";
@@ -28,17 +28,17 @@ const injurySave = new RollRequestType({
   rule: RULE,
   schema: s.string(),
   answered(save, { total }, actor, consequence) {
-    const draft = draftOf(save);
+    const draft = draftCardOf(save);
     const hasPassed = total >= options().dc;
     if (hasPassed && draft) consequence.delete(draft);
     if (!hasPassed && !draft) consequence.postFollowUp(draftCard, ...draftFor(actor ?? refuse("request.gone"), save));
   },
-  revisable: (save, { total }) => total < options().dc && !draftCard.read(draftOf(save))?.closed,
+  revisable: (save, { total }) => total < options().dc && !draftCard.read(draftCardOf(save))?.closed,
   isStillNeeded: (_save, actor) => !!actor && (!isDying(actor) || fallOf(actor).wounded),
 });
 
-function follow(actor: Creature, { id, news, fall }: FallRecord, consequence: Consequence): void {
-  if (news.includes("died") && game.user.isGM) injurySave.planWithdrawal(consequence, isAbout(actor));
+function onFallStep(actor: Creature, { id, news, fall }: FallRecord, consequence: Consequence): void {
+  if (news.includes("died") && game.user.isGM) injurySave.planWithdrawal(consequence, isRequestFor(actor));
   if (!news.includes("wounded") || injurySave.waiting((save) => save === id).length) return;
   const { dc, when } = options();
   const seenBy = actor.hasPlayerOwner ? dyingOptionsOf(actor).seenBy : "gm";
@@ -67,12 +67,12 @@ export const lingeringInjuries = defineRule({
     healing: asksAfterHealing ? t("lingering-injuries.words.healing") : "",
   }),
   start(on) {
-    // The choices are in the order of the failures that each takes.
+    // Each choice's index is the number of failures that it takes.
     on(
       dyingOptions,
-      (_actor, terms) => (terms.woundedAt = OPTIONS.when.choices.findIndex((id) => id === options().when)),
+      (_actor, dying) => (dying.woundedAt = OPTIONS.when.choices.findIndex((id) => id === options().when)),
     );
-    on(fallSteps.planned, follow);
+    on(fallSteps.planned, onFallStep);
     on(formReverting, carryInjuriesBack);
     on(deskCells, (actor, add) => {
       const names = injuriesOf(actor).map(({ name }) => name);

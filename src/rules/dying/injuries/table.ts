@@ -1,4 +1,4 @@
-// The injury table that ships, from the gravest on a 1 to the lightest on a 20.
+// The built-in injury table, from the worst result on a 1 to the mildest on a 20.
 import type { Creature } from "../../../dnd5e/documents";
 import { hinder, lowerMaxHP, slowBy, type Hindrance } from "../../../dnd5e/hindrances";
 import { t } from "../../../foundry/text";
@@ -6,9 +6,9 @@ import { t } from "../../../foundry/text";
 interface Injury {
   id: string;
   hindrances?: Hindrance[];
-  /** Feet of speed lost. */
+  /** The speed that is lost, in feet. */
   slows?: number;
-  /** Points off the hit point maximum, but never more than half of it. */
+  /** The points that are lost from the hit point maximum, up to half of it. */
   drains?: number;
   status?: string;
 }
@@ -36,7 +36,7 @@ export const INJURIES: Injury[] = [
   { id: "nose", hindrances: [hinder.skills("sur")] },
 ];
 
-export const wordsOf = ({ id }: Injury): { name: string; text: string; cure: string } => ({
+export const textOfInjury = ({ id }: Injury): { name: string; text: string; cure: string } => ({
   name: t(`lingering-injuries.table.${id}.name`),
   text: t(`lingering-injuries.table.${id}.text`),
   cure: t(`lingering-injuries.table.${id}.cure`),

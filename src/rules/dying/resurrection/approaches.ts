@@ -1,12 +1,11 @@
-// The ways of contributing that are on offer, and the check that each suggests.
 import { castingAbility } from "../../../dnd5e/spell-use";
 import { skillLabel, toolLabel, type Test } from "../../../dnd5e/tests";
 import { t } from "../../../foundry/text";
-import { actorOf, type Contribution, type Rite } from "./rite";
+import { actorOfPerson, type Contribution, type Rite } from "./rite";
 
 const INSTRUMENTS = "bagpipes drum dulcimer flute horn lute lyre panflute shawm viol".split(" ");
 
-/** Without an ability, it is the spellcasting ability. */
+/** The ways to contribute to a rite, with the checks that they suggest. The default ability is the spellcasting one. */
 export const APPROACHES: Record<string, { icon: string; traits: string[]; ability?: string }> = {
   prayer: { icon: "fa-hands-praying", traits: ["skill:rel"], ability: "wis" },
   plea: { icon: "fa-hand-sparkles", traits: ["skill:per", "skill:itm"], ability: "cha" },
@@ -27,17 +26,17 @@ export const allTraits = (): string[] => [
   ...Object.keys((CONFIG.DND5E as { tools?: object }).tools ?? {}).map((id) => `tool:${id}`),
 ];
 
-export const traitLabel = (trait: string): string => (isTool(trait) ? toolLabel : skillLabel)(idOf(trait));
+export const skillOrToolLabel = (trait: string): string => (isTool(trait) ? toolLabel : skillLabel)(idOf(trait));
 
 export const testOf = ({ trait, ability }: { trait: string; ability: string }): Test =>
   isTool(trait) ? { kind: "tool", tool: idOf(trait), ability } : { kind: "skill", skill: idOf(trait), ability };
 
-/** The approach's skills and tools, those that the contributor is best trained in first, and its ability. */
+/** Returns the approach's ability, and its skills and tools with the contributor's best first. */
 export function suggestionFor(
   rite: Rite,
   { actor: uuid, approach }: Contribution,
 ): { traits: string[]; ability: string } {
-  const actor = actorOf({ actor: uuid });
+  const actor = actorOfPerson({ actor: uuid });
   const known = allTraits();
   const { traits = [], ability } = APPROACHES[approach] ?? {};
   const training = (trait: string): number =>

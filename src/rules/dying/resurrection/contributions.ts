@@ -1,4 +1,4 @@
-// Joining a communal rite, and the check that the GM sets each contributor.
+import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, requireGM, requireOwner, type Sender } from "../../../core/requests";
 import { creatureAt } from "../../../dnd5e/documents";
 import { canAct } from "../../../dnd5e/statuses";
@@ -11,26 +11,25 @@ import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { allTraits, APPROACHES, approachName, testOf } from "./approaches";
 import { options, RULE } from "./options";
 import {
-  checkShape,
-  findRite,
-  kindOf,
-  openRites,
-  personOf,
-  requireOpenRite,
-  saveRite,
-  saveRiteIn,
+  checkFields,
   type Contribution,
+  findRite,
+  kindOfRite,
+  openRites,
   type Person,
+  personOf,
+  planRite,
+  requireOpenRite,
   type Rite,
 } from "./rite";
 
-const placeShape = { rite: s.string(), id: s.string() };
-const placeSchema = s.object(placeShape);
+const placeFields = { rite: s.string(), id: s.string() };
+const placeSchema = s.object(placeFields);
 
-export const MAX_WORDS_LENGTH = 300;
+export const MAX_CONTRIBUTION_LENGTH = 300;
 export const MAX_DC = 40;
 
-const words = (text = ""): string => text.trim().slice(0, MAX_WORDS_LENGTH);
+const trimText = (text = ""): string => text.trim().slice(0, MAX_CONTRIBUTION_LENGTH);
 
 function find(place: s.Infer<typeof placeSchema>): [Rite, Contribution] {
   const rite = requireOpenRite(place.rite);
@@ -48,7 +47,7 @@ export const contributionRoll = new RollRequestType({
   schema: placeSchema,
   answered(place, { total, roll }, _actor, consequence) {
     const [rite, contribution] = find(place);
-    saveRiteIn(consequence, amended(rite, { ...contribution, total, roll }));
+    planRite(consequence, amended(rite, { ...contribution, total, roll }));
   },
   revisable: (place) => openRites().some(({ contributions }) => contributions.some(({ id }) => id === place.id)),
   isStillNeeded: (place) => !!findRite(place.rite),
@@ -60,7 +59,7 @@ export const isInRite = ({ fallen, caster, contributions }: Rite, { actor, name 
 function contributorOf({ actor: uuid, name }: Partial<Person>, sender: Sender): Person {
   if (!uuid) {
     requireGM(sender);
-    return { name: words(name) || refuse("resurrection.noName") };
+    return { name: trimText(name) || refuse("resurrection.noName") };
   }
   const actor = requireOwner(sender, creatureAt(uuid));
   if (!sender.isGM && !canAct(actor)) refuse("resurrection.cannotAct", { name: nameOf(actor) });
@@ -80,16 +79,17 @@ export const contribute = defineRequest({
   async run(data, sender) {
     const rite = requireOpenRite(data.rite);
     const person = contributorOf(data, sender);
-    if (kindOf(rite) !== "communal" || rite.contributions.length >= options().contributors) refuse("resurrection.full");
+    if (kindOfRite(rite) !== "communal" || rite.contributions.length >= options().contributors)
+      refuse("resurrection.full");
     if (isInRite(rite, person)) refuse("resurrection.hasAPart", { name: person.name });
     const approach = Object.keys(APPROACHES).find((id) => id === data.approach) ?? "other";
-    const contribution = { ...person, id: foundry.utils.randomID(), approach, how: words(data.how) };
-    await saveRite({ ...rite, contributions: [...rite.contributions, contribution] });
+    const contribution = { ...person, id: foundry.utils.randomID(), approach, how: trimText(data.how) };
+    await planRite(new Consequence(RULE), { ...rite, contributions: [...rite.contributions, contribution] }).commit();
   },
 });
 
-/** A player can step back until their check is set; a GM can remove anyone. */
-export const stepBack = defineRequest({
+/** A player can leave until their check is set. A GM can remove anyone. */
+export const leaveRite = defineRequest({
   name: "leaveRite",
   schema: placeSchema,
   rule: RULE,
@@ -97,14 +97,18 @@ export const stepBack = defineRequest({
     const [rite, contribution] = find(place);
     if (contribution.check || !contribution.actor) requireGM(sender);
     if (!sender.isGM) requireOwner(sender, creatureAt(contribution.actor));
-    await contributionRoll.withdraw(({ id }) => id === place.id);
-    await saveRite({ ...rite, contributions: rite.contributions.filter(({ id }) => id !== place.id) });
+    const consequence = new Consequence(RULE);
+    contributionRoll.planWithdrawal(consequence, ({ id }) => id === place.id);
+    await planRite(consequence, {
+      ...rite,
+      contributions: rite.contributions.filter(({ id }) => id !== place.id),
+    }).commit();
   },
 });
 
 export const setCheck = defineRequest({
   name: "setContributionCheck",
-  schema: s.object({ ...placeShape, ...checkShape }),
+  schema: s.object({ ...placeFields, ...checkFields }),
   rule: RULE,
   async run({ trait, ability, dc, ...place }, sender) {
     requireGM(sender);
@@ -112,8 +116,11 @@ export const setCheck = defineRequest({
     if (contribution.total !== undefined || contributionRoll.waiting(({ id }) => id === place.id).length) return;
     const isKnown = allTraits().includes(trait) && Object.hasOwn(CONFIG.DND5E.abilities, ability);
     if (!isKnown || !Number.isInteger(dc) || dc < 1 || dc > MAX_DC) refuse("resurrection.badCheck", { max: MAX_DC });
-    await saveRite(amended(rite, { ...contribution, check: { trait, ability, dc } }));
-    await contributionRoll.ask({
+    const consequence = planRite(
+      new Consequence(RULE),
+      amended(rite, { ...contribution, check: { trait, ability, dc } }),
+    );
+    contributionRoll.planRequest(consequence, {
       who: creatureAt(contribution.actor) ?? contribution.name,
       test: { ...testOf({ trait, ability }), config: oneInspirationAmong(rite.id) },
       prompt: t("resurrection.contributionPrompt", {
@@ -123,5 +130,6 @@ export const setCheck = defineRequest({
       audience: "owners",
       data: place,
     });
+    await consequence.commit();
   },
 });

@@ -1,9 +1,8 @@
-// How a rite ends: the last roll, what it does to the fallen, and the card that tells the story.
 import { Card } from "../../../core/cards/card";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, requireGM } from "../../../core/requests";
 import { HP_PATH, isDrained, TEMP_MAX_PATH } from "../../../dnd5e/death";
-import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { type Creature, creatureAt } from "../../../dnd5e/documents";
 import { refundUse } from "../../../dnd5e/spell-use";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
@@ -12,26 +11,26 @@ import { addExhaustion } from "../../../game/actions";
 import { DEADLY_EXHAUSTION, exhaustionOf, exhaustionOwed } from "../../../game/creatures/exhaustion";
 import { nameOf } from "../../../game/creatures/names";
 import { planEndOfConcentration, planFallStep } from "../../../game/dying";
-import { RollRequestType, type RollRequest } from "../../../game/rolls/roll-requests";
-import { owedFlag } from "../deaths-door/debt";
+import { type RollRequest, RollRequestType } from "../../../game/rolls/roll-requests";
+import { owedFlag } from "../deaths-door/owed-exhaustion";
 import { contributionRoll } from "./contributions";
 import { SPELLS } from "./odds";
 import { options, RULE } from "./options";
 import {
-  actorOf,
-  dcOf,
+  actorOfPerson,
+  dcOfRite,
   findRite,
   isDead,
-  kindOf,
+  kindOfRite,
   noRapidFlag,
+  planRite,
   removeRite,
   requireOpenRite,
   returnsBefore,
   returnsFlag,
-  riteSchema,
-  saveRiteIn,
-  soulLostFlag,
   type Rite,
+  riteSchema,
+  soulLostFlag,
 } from "./rite";
 import { endingOf, storyOf } from "./story";
 
@@ -46,7 +45,7 @@ const storyCard = new Card({
   view: storyOf,
 });
 
-function raiseIn(consequence: Consequence, fallen: Creature, rite: Rite): void {
+function planRaising(consequence: Consequence, fallen: Creature, rite: Rite): void {
   const { max, effectiveMax } = fallen.system.attributes.hp;
   const room = MOST_EXHAUSTION - exhaustionOf(fallen);
   consequence
@@ -60,20 +59,20 @@ function raiseIn(consequence: Consequence, fallen: Creature, rite: Rite): void {
   if (room < 0) addExhaustion(consequence, fallen, room);
 }
 
-function concludeIn(consequence: Consequence, rite: Rite, total?: number): Consequence {
-  const fallen = actorOf(rite.fallen) ?? refuse("request.gone");
+function planEnding(consequence: Consequence, rite: Rite, total?: number): Consequence {
+  const fallen = actorOfPerson(rite.fallen) ?? refuse("request.gone");
   if (!isDead(fallen)) refuse("resurrection.notDead", { name: nameOf(fallen) });
-  const returned = total === undefined || total >= dcOf(rite);
+  const returned = total === undefined || total >= dcOfRite(rite);
   const isFinal = options().losesSoul;
-  const ended = { ...rite, ending: { returned, total, isFinal, dc: dcOf(rite), returns: returnsBefore(rite) } };
+  const ended = { ...rite, ending: { returned, total, isFinal, dc: dcOfRite(rite), returns: returnsBefore(rite) } };
   consequence.postCard(storyCard, ended, { summary: endingOf(ended) });
-  if (returned) raiseIn(consequence, fallen, ended);
-  else if (kindOf(rite) === "rapid") consequence.setFlag(fallen, noRapidFlag, true);
+  if (returned) planRaising(consequence, fallen, ended);
+  else if (kindOfRite(rite) === "rapid") consequence.setFlag(fallen, noRapidFlag, true);
   else if (isFinal) consequence.setFlag(fallen, soulLostFlag, true);
-  // Only at the end, so that a rite which is called off has changed nothing.
-  for (const contributor of rite.contributions.flatMap((person) => actorOf(person) ?? []))
+  // Concentration only ends now, so that a rite which is called off changes nothing.
+  for (const contributor of rite.contributions.flatMap((person) => actorOfPerson(person) ?? []))
     planEndOfConcentration(consequence, contributor);
-  return saveRiteIn(consequence, ended);
+  return planRite(consequence, ended);
 }
 
 export const casterRoll = new RollRequestType({
@@ -81,16 +80,16 @@ export const casterRoll = new RollRequestType({
   rule: RULE,
   schema: s.string(),
   answered: (id, { total }, _caster, consequence) =>
-    concludeIn(consequence, findRite(id) ?? refuse("resurrection.over"), total),
+    planEnding(consequence, findRite(id) ?? refuse("resurrection.over"), total),
   revisable: (id) => findRite(id)?.ending?.returned === false,
   isStillNeeded: (id) => !!findRite(id),
 });
 
-export const casterQuestion = (rite: Rite): RollRequest<string> => ({
+export const casterRollRequest = (rite: Rite): RollRequest<string> => ({
   who: creatureAt(rite.caster.actor) ?? rite.caster.name,
   test: { kind: "check", ability: rite.ability },
   prompt: t("resurrection.rapidPrompt", { caster: rite.caster.name, name: rite.fallen.name }),
-  dc: dcOf(rite),
+  dc: dcOfRite(rite),
   data: rite.id,
 });
 
@@ -99,7 +98,7 @@ export function requireAllRolled({ contributions }: Rite): void {
   if (waiting) refuse("resurrection.stillWaiting", { name: waiting.name });
 }
 
-/** The GM's last step: `face` is the d20 of a communal rite. */
+/** The GM finishes a rite with this. `face` is the d20 of a communal rite. */
 export const finishRite = defineRequest({
   name: "finishRite",
   schema: s.object({ rite: s.string(), face: s.optional(s.number()) }),
@@ -107,14 +106,14 @@ export const finishRite = defineRequest({
   async run({ rite: id, face = 0 }, sender) {
     requireGM(sender);
     const rite = requireOpenRite(id);
-    const kind = kindOf(rite);
+    const kind = kindOfRite(rite);
     if (kind === "rapid") {
-      if (!casterRoll.waiting((asked) => asked === id).length) await casterRoll.ask(casterQuestion(rite));
+      if (!casterRoll.waiting((asked) => asked === id).length) await casterRoll.ask(casterRollRequest(rite));
       return;
     }
     requireAllRolled(rite);
     if (kind === "communal" && (!Number.isInteger(face) || face < 1 || face > 20)) refuse("resurrection.notAFace");
-    await concludeIn(
+    await planEnding(
       new Consequence(RULE, { name: "riteEnds" }),
       rite,
       kind === "communal" ? face : undefined,
@@ -122,7 +121,10 @@ export const finishRite = defineRequest({
   },
 });
 
-/** Leaves everything as it was before the casting. The rite goes last, so that this can be done again if it is cut off. */
+/**
+ * Refunds the casting and removes the rite. The rite is removed last, so that this can be repeated if it is
+ * interrupted.
+ */
 export async function abandon(rite: Rite): Promise<void> {
   await casterRoll.withdraw((id) => id === rite.id);
   await contributionRoll.withdraw((place) => place.rite === rite.id);

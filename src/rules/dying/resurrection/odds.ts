@@ -1,8 +1,6 @@
-// The kinds of rite and their arithmetic.
+export type RiteKind = "rapid" | "communal" | "guaranteed";
 
-export type Kind = "rapid" | "communal" | "guaranteed";
-
-/** `full`: the spell gives back every hit point, not just one. */
+/** With `full`, the spell restores all hit points instead of 1. */
 export const SPELLS = {
   revivify: { kind: "rapid", full: false },
   "raise-dead": { kind: "communal", full: false },
@@ -12,24 +10,24 @@ export const SPELLS = {
   "true-resurrection": { kind: "guaranteed", full: true },
   "divine-intervention": { kind: "guaranteed", full: true },
   wish: { kind: "guaranteed", full: true },
-} as const satisfies Record<string, { kind: Kind; full: boolean }>;
+} as const satisfies Record<string, { kind: RiteKind; full: boolean }>;
 
-export type Spell = keyof typeof SPELLS;
+export type RiteSpell = keyof typeof SPELLS;
 
-export const isSpell = (id: unknown): id is Spell => typeof id === "string" && Object.hasOwn(SPELLS, id);
+export const isSpell = (id: unknown): id is RiteSpell => typeof id === "string" && Object.hasOwn(SPELLS, id);
 
-export const USUAL_ODDS = { baseDC: 10, perReturn: 1, perSuccess: 3, perFailure: 1 };
+export const DEFAULT_ODDS = { baseDC: 10, perReturn: 1, perSuccess: 3, perFailure: 1 };
 
-type Odds = typeof USUAL_ODDS;
+type RiteOdds = typeof DEFAULT_ODDS;
 
-/** What a contribution adds to the DC; nothing until it is rolled. */
-export function shiftOf(passed: boolean | undefined, { perSuccess, perFailure }: Odds): number {
+/** Returns what a contribution adds to the DC, which is 0 until it is rolled. */
+export function shiftOf(passed: boolean | undefined, { perSuccess, perFailure }: RiteOdds): number {
   if (passed === undefined) return 0;
   return passed ? -perSuccess : perFailure;
 }
 
-export const riteDC = (returns: number, contributions: (boolean | undefined)[] = [], odds = USUAL_ODDS): number =>
+export const riteDC = (returns: number, contributions: (boolean | undefined)[] = [], odds = DEFAULT_ODDS): number =>
   contributions.reduce((dc, passed) => dc + shiftOf(passed, odds), odds.baseDC + returns * odds.perReturn);
 
-/** The chance, in percent, that a bare d20 meets a DC. */
+/** Returns the chance, in percent, that a plain d20 meets a DC. */
 export const chanceOf = (dc: number): number => 5 * Math.min(20, Math.max(0, 21 - dc));

@@ -1,4 +1,3 @@
-// Opening a rite: by casting on a dead character, or by the GM's hand.
 import { Card } from "../../../core/cards/card";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, requireGM, requireOwner, type Sender } from "../../../core/requests";
@@ -18,41 +17,40 @@ import { creatureFrom } from "../../../game/creatures/arguments";
 import { nameOf } from "../../../game/creatures/names";
 import { fallOf, planFallStep } from "../../../game/dying";
 import { afterUse, beforeUse } from "../../../game/events/activities";
-import { casterQuestion, casterRoll } from "./ending";
-import { isSpell, SPELLS, type Spell } from "./odds";
+import { casterRollRequest, casterRoll } from "./ending";
+import { isSpell, SPELLS, type RiteSpell } from "./odds";
 import { RULE } from "./options";
 import {
-  actorOf,
-  barTo,
+  actorOfPerson,
+  riteBlockReason,
   findRite,
   isDead,
-  kindOf,
+  kindOfRite,
   openRites,
   personOf,
-  saveRiteIn,
+  planRite,
   spellName,
   type Rite,
 } from "./rite";
 
 export const showRite = async (id: string): Promise<void> => new (await import("./window")).RiteWindow(id).open();
 
-const openingShape = {
+const openingFields = {
   spell: s.string(),
-  /** UUIDs. */
   fallen: s.optional(s.string()),
   caster: s.optional(s.string()),
   casterName: s.optional(s.string()),
-  /** The id of the casting's card. */
+  /** The id of the spell's usage card. */
   casting: s.optional(s.string()),
-  /** The GM opens it despite an earlier failure. */
+  /** The GM opens the rite despite an earlier failure. */
   overrule: s.optional(s.boolean()),
 };
-const openingSchema = s.object(openingShape);
+const openingSchema = s.object(openingFields);
 
 type Opening = s.Infer<typeof openingSchema>;
 
-/** Casting these says too little: the GM decides whether they raise anyone, and how. */
-const GM_DECIDES: Partial<Record<Spell, Spell[]>> = {
+/** These spells have other uses, so the GM decides whether they raise anyone, and how. */
+const GM_DECIDES: Partial<Record<RiteSpell, RiteSpell[]>> = {
   wish: ["wish-copy", "wish"],
   "divine-intervention": ["divine-intervention"],
 };
@@ -62,7 +60,7 @@ const formTemplate = template("dying/rite-opening");
 /** A table may not mark its dead, so the GM can open a rite for anyone at 0 hit points. */
 const mayBeDead = (actor: Creature): boolean => fallOf(actor).phase !== "up";
 
-const hasOpenRite = (actor: Creature): boolean => openRites().some(({ fallen }) => actorOf(fallen) === actor);
+const hasOpenRite = (actor: Creature): boolean => openRites().some(({ fallen }) => actorOfPerson(fallen) === actor);
 
 export const riteCard = new Card({
   kind: "rite",
@@ -74,12 +72,13 @@ export const riteCard = new Card({
   actions: ({ rite }) => ({ show: () => showRite(rite) }),
 });
 
-/** What stands in the way of a rite, though the GM may open it all the same. */
-const doubtAbout = (fallen: Creature, spell: Spell): string | undefined =>
-  barTo(fallen, spell) ?? (isDead(fallen) ? undefined : t("resurrection.notMarked", { name: nameOf(fallen) }));
+/** Returns a reason against the rite, which the GM may override. */
+const warningAbout = (fallen: Creature, spell: RiteSpell): string | undefined =>
+  riteBlockReason(fallen, spell) ??
+  (isDead(fallen) ? undefined : t("resurrection.notMarked", { name: nameOf(fallen) }));
 
 async function begin({ spell, casterName, casting, ...opening }: Opening): Promise<void> {
-  const fallen = actorOf({ actor: opening.fallen });
+  const fallen = actorOfPerson({ actor: opening.fallen });
   const caster = creatureAt(opening.caster);
   if (!isSpell(spell)) refuse("resurrection.noSpell", { spells: Object.keys(SPELLS).join(", ") });
   if (!fallen) refuse("request.gone");
@@ -87,8 +86,8 @@ async function begin({ spell, casterName, casting, ...opening }: Opening): Promi
   if (!isCharacter(fallen)) refuse("resurrection.noCharacter", { name });
   if (!mayBeDead(fallen)) refuse("resurrection.notDead", { name });
   if (hasOpenRite(fallen)) refuse("resurrection.underWay", { name });
-  const bar = !opening.overrule && barTo(fallen, spell);
-  if (bar) throw new Refusal(bar);
+  const blockReason = !opening.overrule && riteBlockReason(fallen, spell);
+  if (blockReason) throw new Refusal(blockReason);
   const rite: Rite = {
     id: foundry.utils.randomID(),
     spell,
@@ -102,8 +101,8 @@ async function begin({ spell, casterName, casting, ...opening }: Opening): Promi
   const consequence = new Consequence(RULE, { name: "riteBegins" });
   consequence.postCard(riteCard, { rite: rite.id, text }, { summary: text });
   planFallStep(consequence, fallen, { type: "die" });
-  saveRiteIn(consequence, rite);
-  if (kindOf(rite) === "rapid") casterRoll.planRequest(consequence, casterQuestion(rite));
+  planRite(consequence, rite);
+  if (kindOfRite(rite) === "rapid") casterRoll.planRequest(consequence, casterRollRequest(rite));
   await consequence.commit();
 }
 
@@ -133,13 +132,14 @@ async function submit(button: HTMLElement, known: Partial<Opening> = {}): Promis
   const spell = typed("spell");
   const fallen = creatureAt(typed("fallen"));
   const casterName = typed("casterName").trim();
-  const bar = fallen && isSpell(spell) && barTo(fallen, spell);
-  if (bar && !(await confirm(t("resurrection.title"), `${bar} ${t("resurrection.openAnyway")}`))) return;
+  const blockReason = fallen && isSpell(spell) && riteBlockReason(fallen, spell);
+  if (blockReason && !(await confirm(t("resurrection.title"), `${blockReason} ${t("resurrection.openAnyway")}`)))
+    return;
   const caster = casterName ? { casterName } : { caster: typed("caster") };
-  await openByHand({ ...caster, ...known, spell, fallen: fallen?.uuid, overrule: !!bar });
+  await openByHand({ ...caster, ...known, spell, fallen: fallen?.uuid, overrule: !!blockReason });
 }
 
-function formView(spells: Spell[], target?: string): object {
+function formView(spells: RiteSpell[], target?: string): object {
   const fallen = characters().filter((actor) => mayBeDead(actor) && !hasOpenRite(actor));
   const labelOf = (actor: Creature): string =>
     isDead(actor) ? actor.name : t("resurrection.atZero", { name: actor.name });
@@ -151,9 +151,9 @@ function formView(spells: Spell[], target?: string): object {
   };
 }
 
-export const offerCard = new Card({
+export const openingCard = new Card({
   kind: "riteOffer",
-  schema: s.object({ ...openingShape, spell: s.where(isSpell), text: s.string() }),
+  schema: s.object({ ...openingFields, spell: s.where(isSpell), text: s.string() }),
   rule: RULE,
   icon: "fa-ankh",
   template: "dying/rite-opening",
@@ -177,14 +177,14 @@ export function deskSection(): HTMLElement {
   });
 }
 
-/** The 2024 Divine Intervention only casts a spell, which then speaks for itself. */
-function spellOf({ item }: Activity): Spell | undefined {
+/** The 2024 Divine Intervention only casts another spell, which is then handled itself. */
+function spellOf({ item }: Activity): RiteSpell | undefined {
   const { identifier } = item;
   if (identifier === "divine-intervention") return isFrom2024(item) ? undefined : identifier;
   return item.type === "spell" && isSpell(identifier) ? identifier : undefined;
 }
 
-/** A player's word is taken only for a spell that their own character has, on a card that is theirs. */
+/** A player is only trusted for a spell that their own character has, on their own card. */
 function checkedCasting({ caster: uuid, spell, casting }: Opening, sender: Sender): Pick<Opening, "casting"> {
   const caster = requireOwner(sender, creatureAt(uuid));
   const card = game.messages.get(String(casting));
@@ -203,9 +203,9 @@ const reportCasting = defineRequest({
     const opening = { caster, fallen, ...checkedCasting(data, sender) };
     if (!isSpell(spell)) return;
     const target = creatureAt(fallen);
-    if (target && !GM_DECIDES[spell] && !doubtAbout(target, spell)) return begin({ ...opening, spell });
+    if (target && !GM_DECIDES[spell] && !warningAbout(target, spell)) return begin({ ...opening, spell });
     const text = t("resurrection.offer", { caster: creatureAt(caster)?.name, spell: spellName(spell) });
-    await offerCard.post({ ...opening, spell, text }, { summary: text, whisper: gmIds() });
+    await openingCard.post({ ...opening, spell, text }, { summary: text, whisper: gmIds() });
   },
 });
 
@@ -223,8 +223,8 @@ export function openOnCasting(on: On): void {
       notify("warn", t(game.users.activeGM ? "resurrection.underWay" : "request.noGM", { name: nameOf(fallen) }));
       return cancel();
     }
-    const doubt = doubtAbout(fallen, spell);
-    if (doubt) refuse(doubt, { evenForGM: true });
+    const warning = warningAbout(fallen, spell);
+    if (warning) refuse(warning, { evenForGM: true });
   });
   on(afterUse, ({ activity, card, skipRolls }) => {
     const spell = spellOf(activity);
@@ -233,7 +233,7 @@ export function openOnCasting(on: On): void {
     if (!fallen && (game.user.targets.size || !characters().some(GM_DECIDES[spell] ? isDead : mayBeDead))) return;
     const casting = card?.id ?? undefined;
     reportCasting({ spell, caster: activity.actor.uuid ?? "", fallen: fallen?.uuid, casting }).catch(showFailure);
-    // The rite takes the place of the spell's own healing roll.
+    // The rite replaces the spell's own healing roll.
     if (fallen && !GM_DECIDES[spell]) skipRolls();
   });
 }

@@ -1,9 +1,8 @@
-// What is stored: the rites of the world, and what earlier ones have left on a character.
 import type { Consequence } from "../../../core/consequences/consequence";
 import { defineWrite, isSame, writeProgressOf } from "../../../core/consequences/writes/kind";
 import { GameEvent } from "../../../core/events";
-import { creatureAt, type Creature } from "../../../dnd5e/documents";
-import { currentFormOf, originalOf } from "../../../dnd5e/transformation";
+import type { Creature } from "../../../dnd5e/documents";
+import { currentFormAt, originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
@@ -11,23 +10,22 @@ import { WorldSetting } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
 import { fallOf } from "../../../game/dying";
-import { isSpell, riteDC, SPELLS, type Kind, type Spell } from "./odds";
+import { isSpell, riteDC, type RiteKind, type RiteSpell, SPELLS } from "./odds";
 import { options } from "./options";
 
-/** Someone without a sheet has only a name. */
-const personShape = { actor: s.optional(s.string()), name: s.string() };
-const personSchema = s.object(personShape);
+/** A person without an actor only has a name. */
+const personFields = { actor: s.optional(s.string()), name: s.string() };
+const personSchema = s.object(personFields);
 
-/** The GM's choice. `trait` is "skill:" or "tool:" and an id. */
-export const checkShape = { trait: s.string(), ability: s.string(), dc: s.number() };
+/** The check that the GM sets. `trait` is "skill:" or "tool:" followed by an id. */
+export const checkFields = { trait: s.string(), ability: s.string(), dc: s.number() };
 
 const contributionSchema = s.object({
-  ...personShape,
+  ...personFields,
   id: s.string(),
   approach: s.string(),
-  /** In the contributor's own words. */
   how: s.string(),
-  check: s.optional(s.object(checkShape)),
+  check: s.optional(s.object(checkFields)),
   total: s.optional(s.number()),
   /** The id of the roll's message. */
   roll: s.optional(s.string()),
@@ -35,11 +33,11 @@ const contributionSchema = s.object({
 
 const endingSchema = s.object({
   returned: s.boolean(),
-  /** The count before this rite. */
+  /** How often the character had returned before this rite. */
   returns: s.number(),
   total: s.optional(s.number()),
   dc: s.optional(s.number()),
-  /** False where a failed communal rite may be tried again. */
+  /** False if a failed communal rite may be tried again. */
   isFinal: s.optional(s.boolean()),
 });
 
@@ -48,9 +46,8 @@ export const riteSchema = s.object({
   spell: s.where(isSpell),
   fallen: personSchema,
   caster: personSchema,
-  /** The caster's spellcasting ability. */
   ability: s.string(),
-  /** The id of the card of the casting. */
+  /** The id of the spell's usage card. */
   casting: s.optional(s.string()),
   contributions: s.list(contributionSchema),
   ending: s.optional(endingSchema),
@@ -64,7 +61,6 @@ export const returnsFlag = new Flag("returns", s.number());
 export const noRapidFlag = new Flag("noRapidRite", s.boolean());
 export const soulLostFlag = new Flag("soulLost", s.boolean());
 
-/** On every client. */
 export const ritesChanged = new GameEvent<[]>();
 
 const stored = new WorldSetting("rites", s.list(riteSchema), [], { onChange: () => ritesChanged.emit() });
@@ -76,8 +72,8 @@ export const findRite = (id: string): Rite | undefined => stored.value.find((rit
 export const requireOpenRite = (id: string): Rite =>
   openRites().find((rite) => rite.id === id) ?? refuse("resurrection.over");
 
-/** A rite that has ended stays, for its window, until the next one for the same character. */
-export const saveRite = (rite: Rite): Promise<void> =>
+/** A rite that has ended is kept for its window, until the same character's next rite. */
+const saveRite = (rite: Rite): Promise<void> =>
   stored.set([...stored.value.filter(({ fallen }) => fallen.actor !== rite.fallen.actor), rite]);
 
 export const removeRite = (id: string): Promise<void> => stored.set(stored.value.filter((rite) => rite.id !== id));
@@ -91,7 +87,7 @@ const riteWriteSchema = s.object({
   to: s.optional(riteSchema),
 });
 
-/** One character's rite, so that Undo leaves the others as they have gone on. */
+/** This writes one character's rite, so that Undo does not affect the others. */
 const riteWrite = defineWrite<s.Infer<typeof riteWriteSchema>>("rite", {
   schema: riteWriteSchema,
   apply: ({ from, to }) => (to ? saveRite(to) : removeRite(from?.id ?? "")),
@@ -103,35 +99,31 @@ const riteWrite = defineWrite<s.Infer<typeof riteWriteSchema>>("rite", {
   isAllowedFor: () => false,
 });
 
-export const saveRiteIn = (consequence: Consequence, rite: Rite): Consequence =>
+export const planRite = (consequence: Consequence, rite: Rite): Consequence =>
   consequence.write(riteWrite({ fallen: rite.fallen, from: riteOf(rite.fallen), to: rite }));
 
 export const personOf = (actor: Creature): Person => ({ actor: originalOf(actor).uuid, name: nameOf(actor) });
 
-/** In the shape that they have now. */
-export function actorOf({ actor: uuid }: Partial<Person>): Creature | undefined {
-  const actor = creatureAt(uuid);
-  return actor && currentFormOf(actor);
-}
+export const actorOfPerson = ({ actor }: Partial<Person>): Creature | undefined => currentFormAt(actor);
 
-export const kindOf = ({ spell }: Rite): Kind => SPELLS[spell].kind;
+export const kindOfRite = ({ spell }: Rite): RiteKind => SPELLS[spell].kind;
 
-export const spellName = (spell: Spell): string => t(`resurrection.spells.${spell}`);
+export const spellName = (spell: RiteSpell): string => t(`resurrection.spells.${spell}`);
 
 export const isDead = (actor: Creature): boolean => fallOf(actor).phase === "dead";
 
 export const returnsOf = (actor: Creature | undefined): number => returnsFlag.get(actor) ?? 0;
 
-export const returnsBefore = (rite: Rite): number => rite.ending?.returns ?? returnsOf(actorOf(rite.fallen));
+export const returnsBefore = (rite: Rite): number => rite.ending?.returns ?? returnsOf(actorOfPerson(rite.fallen));
 
 export const hasPassed = ({ check, total }: Contribution): boolean | undefined =>
   check && total !== undefined ? total >= check.dc : undefined;
 
-export const dcOf = (rite: Rite): number =>
+export const dcOfRite = (rite: Rite): number =>
   rite.ending?.dc ?? riteDC(returnsBefore(rite), rite.contributions.map(hasPassed), options());
 
-/** Why an earlier failure bars this spell, if it does. */
-export function barTo(fallen: Creature, spell: Spell): string | undefined {
+/** Returns the reason why an earlier failure rules out this spell. */
+export function riteBlockReason(fallen: Creature, spell: RiteSpell): string | undefined {
   const { kind } = SPELLS[spell];
   const name = nameOf(fallen);
   if (kind !== "guaranteed" && soulLostFlag.get(fallen)) return t("resurrection.soulIsLost", { name });

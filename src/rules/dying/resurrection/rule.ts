@@ -1,9 +1,9 @@
 import { MARKED_UNDONE } from "../../../core/consequences/record";
-import { undone } from "../../../core/consequences/undo";
+import { undone } from "../../../core/consequences/reversing";
 import type { Write } from "../../../core/consequences/writes/kind";
 import { defineRule, isOn, type On } from "../../../core/rules/rule";
-import { isCharacter, type Creature } from "../../../dnd5e/documents";
-import { update, type Flag } from "../../../foundry/flags";
+import { type Creature, isCharacter } from "../../../dnd5e/documents";
+import { type Flag, update } from "../../../foundry/flags";
 import { notify, showFailure } from "../../../foundry/notify";
 import { windowsWithId } from "../../../foundry/open-windows";
 import { t } from "../../../foundry/text";
@@ -12,16 +12,16 @@ import { stepsIn } from "../../../game/dying";
 import { beforeUse } from "../../../game/events/activities";
 import { beforeDamageApplied } from "../../../game/events/hit-points";
 import { worldReady } from "../../../game/events/world";
-import { deskCells, deskSections, type DeskCell } from "../../../game/ui/desk";
+import { type DeskCell, deskCells, deskSections } from "../../../game/ui/desk";
 import { sheetBar } from "../../../game/ui/sheet-bar";
 import { abandon } from "./ending";
-import { deskSection, offerCard, openOnCasting, riteCard, showRite } from "./opening";
+import { deskSection, openingCard, openOnCasting, riteCard, showRite } from "./opening";
 import { OPTIONS, RULE } from "./options";
 import {
-  actorOf,
+  actorOfPerson,
   findRite,
   isDead,
-  kindOf,
+  kindOfRite,
   noRapidFlag,
   openRites,
   returnsFlag,
@@ -31,7 +31,7 @@ import {
 } from "./rite";
 import type { RiteWindow } from "./window";
 
-/** The rites that have come up by themselves on this client. One that the user has closed stays closed. */
+/** The rites whose window has opened automatically on this client. If the user closes one, it stays closed. */
 const shown = new Set<string>();
 
 function rerenderWindows(): void {
@@ -40,10 +40,10 @@ function rerenderWindows(): void {
   }
 }
 
-/** A rapid rite may come mid-fight, where its card is enough. */
+/** A rapid rite can happen during combat, so it only gets a card and no window. */
 function showNewRites(): void {
   for (const rite of openRites()) {
-    const concernsUser = kindOf(rite) === "communal" || (kindOf(rite) === "guaranteed" && game.user.isGM);
+    const concernsUser = kindOfRite(rite) === "communal" || (kindOfRite(rite) === "guaranteed" && game.user.isGM);
     if (concernsUser && !shown.has(rite.id)) showRite(rite.id).catch(showFailure);
     shown.add(rite.id);
   }
@@ -54,7 +54,7 @@ function keepWindowsCurrent(on: On): void {
     rerenderWindows();
     showNewRites();
     riteCard.rerender();
-    offerCard.rerender();
+    openingCard.rerender();
   });
   on(worldReady, showNewRites);
   on.stop(() => queueMicrotask(rerenderWindows));
@@ -68,7 +68,9 @@ function holdToTheRite(on: On): void {
   });
   on(beforeUse, ({ activity: { actor, activation }, refuse }) => {
     if (!actor || activation.type !== "action") return;
-    const contributes = openRites().some(({ contributions }) => contributions.some((part) => actorOf(part) === actor));
+    const contributes = openRites().some(({ contributions }) =>
+      contributions.some((part) => actorOfPerson(part) === actor),
+    );
     if (contributes) refuse(t("resurrection.busy", { name: nameOf(actor, "me") }));
   });
 }
@@ -91,10 +93,10 @@ function cellsOf(actor: Creature): DeskCell[] {
   ];
 }
 
-/** A rite for someone who never died is called off, which gives its caster back what they spent. */
+/** If a death is undone, its rite is called off and the caster is refunded. */
 async function callOffForTheLiving(writes: Write[]): Promise<void> {
   const revived = stepsIn(writes).filter(({ actor, after }) => after.news.includes("died") && !isDead(actor));
-  for (const rite of openRites().filter(({ fallen }) => revived.some(({ actor }) => actor === actorOf(fallen)))) {
+  for (const rite of openRites().filter(({ fallen }) => revived.some(({ actor }) => actor === actorOfPerson(fallen)))) {
     const opening = riteCard.all().find((card) => riteCard.readTrusted(card)?.rite === rite.id);
     await abandon(rite);
     if (opening) await update(opening, MARKED_UNDONE);

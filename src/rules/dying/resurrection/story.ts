@@ -1,18 +1,27 @@
-// A rite as this user may see it, for its window and its card. Only a GM sees a DC, and until the end a verdict.
+// Builds the context for a rite's window and card. Only a GM sees DCs and, until the end, who succeeded.
 import { creatureAt } from "../../../dnd5e/documents";
 import { describeTest } from "../../../dnd5e/tests";
 import { signed, t } from "../../../foundry/text";
 import { APPROACHES, approachName, testOf } from "./approaches";
 import { chanceOf, shiftOf, SPELLS } from "./odds";
 import { options } from "./options";
-import { dcOf, hasPassed, kindOf, returnsBefore, spellName, type Contribution, type Person, type Rite } from "./rite";
+import {
+  dcOfRite,
+  hasPassed,
+  kindOfRite,
+  returnsBefore,
+  spellName,
+  type Contribution,
+  type Person,
+  type Rite,
+} from "./rite";
 
 const portrayed = ({ actor, name }: Person): object => ({ name, img: creatureAt(actor)?.img });
 
 export function endingOf(rite: Rite): string {
   const { name } = rite.fallen;
   if (!rite.ending) return "";
-  if (!rite.ending.returned && kindOf(rite) === "rapid") return t("resurrection.rapidFailed", { name });
+  if (!rite.ending.returned && kindOfRite(rite) === "rapid") return t("resurrection.rapidFailed", { name });
   if (!rite.ending.returned)
     return t(rite.ending.isFinal === false ? "resurrection.unanswered" : "resurrection.lost", { name });
   return SPELLS[rite.spell].full ? t("resurrection.returnsWhole", { name }) : t("resurrection.returnsWeak", { name });
@@ -39,7 +48,7 @@ export function contributionView(rite: Rite, contribution: Contribution): object
 
 function ledgerOf(rite: Rite): object {
   const returns = returnsBefore(rite);
-  const dc = dcOf(rite);
+  const dc = dcOfRite(rite);
   const { baseDC, perReturn } = options();
   const contributions = rite.contributions.map((contribution) => {
     const passed = hasPassed(contribution);
@@ -54,12 +63,12 @@ function ledgerOf(rite: Rite): object {
     ...contributions,
   ];
   const modifier =
-    kindOf(rite) === "rapid" ? (creatureAt(rite.caster.actor)?.system.abilities[rite.ability]?.mod ?? 0) : 0;
+    kindOfRite(rite) === "rapid" ? (creatureAt(rite.caster.actor)?.system.abilities[rite.ability]?.mod ?? 0) : 0;
   return { lines, dc, chance: chanceOf(dc - modifier), total: rite.ending?.total };
 }
 
 export function storyOf(rite: Rite): object {
-  const kind = kindOf(rite);
+  const kind = kindOfRite(rite);
   return {
     fallen: portrayed(rite.fallen),
     caster: portrayed(rite.caster),

@@ -8,20 +8,28 @@ import { templatePath } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
 import { clearOnceSent } from "../../../foundry/unsaved-input";
 import { HouseWindow } from "../../../foundry/window";
-import { readTotal, rollFor, typeFor } from "../../../game/rolls/roll-requests";
-import { allTraits, APPROACHES, approachName, suggestionFor, traitLabel } from "./approaches";
-import { contribute, contributionRoll, isInRite, MAX_DC, MAX_WORDS_LENGTH, setCheck, stepBack } from "./contributions";
+import { readTotal, rollForRequest, answerWithTotal } from "../../../game/rolls/roll-requests";
+import { allTraits, APPROACHES, approachName, suggestionFor, skillOrToolLabel } from "./approaches";
+import {
+  contribute,
+  contributionRoll,
+  isInRite,
+  MAX_DC,
+  MAX_CONTRIBUTION_LENGTH,
+  setCheck,
+  leaveRite,
+} from "./contributions";
 import { callOff, casterRoll, finishRite, requireAllRolled } from "./ending";
 import { options } from "./options";
-import { findRite, isDead, kindOf, personOf, requireOpenRite, type Contribution, type Rite } from "./rite";
+import { findRite, isDead, kindOfRite, personOf, requireOpenRite, type Contribution, type Rite } from "./rite";
 import { contributionView, storyOf } from "./story";
 
-const USUAL_DC = 15;
+const DEFAULT_DC = 15;
 
 const choices = (ids: string[], label: (id: string) => string, chosen?: string): object[] =>
   ids.map((value) => ({ value, label: label(value), selected: value === chosen }));
 
-const questionFor = (id: string): Message5e | undefined =>
+const requestCardFor = (id: string): Message5e | undefined =>
   contributionRoll.waiting((place) => place.id === id)[0] ?? casterRoll.waiting((rite) => rite === id)[0];
 
 const mayRollFor = (uuid: string | undefined): boolean => game.user.isGM || !!creatureAt(uuid)?.isOwner;
@@ -31,17 +39,17 @@ function checkForm(rite: Rite, contribution: Contribution): object {
   const { check } = contribution;
   const others = allTraits().filter((trait) => !traits.includes(trait));
   return {
-    suggested: choices(traits, traitLabel, check?.trait ?? traits[0]),
-    others: choices(others, traitLabel, check?.trait),
+    suggested: choices(traits, skillOrToolLabel, check?.trait ?? traits[0]),
+    others: choices(others, skillOrToolLabel, check?.trait),
     abilities: choices(Object.keys(CONFIG.DND5E.abilities), abilityLabel, check?.ability ?? ability),
-    dc: check?.dc ?? USUAL_DC,
+    dc: check?.dc ?? DEFAULT_DC,
     max: MAX_DC,
   };
 }
 
 function seatOf(rite: Rite, contribution: Contribution): object {
   const { isGM } = game.user;
-  const isAsked = !!questionFor(contribution.id);
+  const isAsked = !!requestCardFor(contribution.id);
   const isOwn = mayRollFor(contribution.actor);
   return {
     ...contributionView(rite, contribution),
@@ -57,7 +65,7 @@ function joinForm(rite: Rite): object | undefined {
   return {
     actors: free.map(({ uuid, name }) => ({ value: uuid, label: name })),
     approaches: choices(Object.keys(APPROACHES), approachName),
-    maxLength: MAX_WORDS_LENGTH,
+    maxLength: MAX_CONTRIBUTION_LENGTH,
   };
 }
 
@@ -79,10 +87,10 @@ export class RiteWindow extends HouseWindow {
   protected view(): object {
     const rite = findRite(this.rite);
     if (!rite) return {};
-    const kind = kindOf(rite);
+    const kind = kindOfRite(rite);
     const open = !rite.ending;
     const vacant = kind === "communal" && open ? Math.max(0, options().contributors - rite.contributions.length) : 0;
-    const isAsked = !!questionFor(rite.id);
+    const isAsked = !!requestCardFor(rite.id);
     return {
       ...storyOf(rite),
       id: rite.id,
@@ -99,9 +107,9 @@ export class RiteWindow extends HouseWindow {
   protected override controls(): Actions {
     const { rite } = this;
     const typed = (control: HTMLElement, name: string): string => valueOf(fieldNear(control, "[data-place]", name));
-    const withQuestion = (control: HTMLElement, answer: (question: Message5e) => unknown): unknown => {
-      const question = questionFor(dataOf(control, "place"));
-      return question && answer(question);
+    const withRequestCard = (control: HTMLElement, answer: (card: Message5e) => unknown): unknown => {
+      const card = requestCardFor(dataOf(control, "place"));
+      return card && answer(card);
     };
     return {
       join: (button) => {
@@ -110,7 +118,7 @@ export class RiteWindow extends HouseWindow {
         const contribution = { rite, approach: typed(button, "approach"), how: typed(button, "how"), ...who };
         return clearOnceSent(button.closest("[data-place]"), () => contribute(contribution));
       },
-      leave: (button) => stepBack({ rite, id: dataOf(button, "place") }),
+      leave: (button) => leaveRite({ rite, id: dataOf(button, "place") }),
       ask: (button) =>
         setCheck({
           rite,
@@ -119,8 +127,8 @@ export class RiteWindow extends HouseWindow {
           trait: typed(button, "trait"),
           ability: typed(button, "ability"),
         }),
-      roll: (button, event) => withQuestion(button, (question) => rollFor(question, event)),
-      type: (button) => withQuestion(button, (question) => typeFor(question, typed(button, "total"))),
+      roll: (button, event) => withRequestCard(button, (card) => rollForRequest(card, event)),
+      type: (button) => withRequestCard(button, (card) => answerWithTotal(card, typed(button, "total"))),
       rollFate: async () => {
         requireAllRolled(requireOpenRite(rite));
         const roll = await rollTest(game.user.name, { kind: "die", formula: "1d20" }, { create: false });

@@ -1,5 +1,5 @@
 import { appliedAmong, writesOn } from "../../../core/consequences/record";
-import { undoBlockReason } from "../../../core/consequences/undo";
+import { undoBlockReason } from "../../../core/consequences/reversing";
 import { defineRule } from "../../../core/rules/rule";
 import { summaryOf } from "../../../core/rules/text";
 import { creaturesWith } from "../../../dnd5e/creatures";
@@ -8,9 +8,8 @@ import { skillLabel } from "../../../dnd5e/tests";
 import { closeWindows } from "../../../foundry/open-windows";
 import { t } from "../../../foundry/text";
 import { beforeD20, d20Rolled } from "../../../game/events/d20";
-import { sheetBar, type BarEntry } from "../../../game/ui/sheet-bar";
-import { dropHelp, helpFlag, helpWith } from "./help";
-import { benefitText, OPTIONS, skillsToHelpWith } from "./options";
+import { type BarEntry, sheetBar } from "../../../game/ui/sheet-bar";
+import { benefitText, dropHelp, HELP_OPTIONS, helpFlag, helpWith, skillsToHelpWith } from "./help";
 
 const icon = "fa-handshake-angle";
 
@@ -35,21 +34,21 @@ export const proficientHelp = defineRule({
   id: "proficient-help",
   order: 330,
   sets: { coromor: true },
-  options: OPTIONS,
+  options: HELP_OPTIONS,
   textData: ({ formula }) => ({
     benefit: benefitText(formula),
     formulaText: formula.includes("@") ? t("proficient-help.formulaText") : "",
   }),
   start(on): void {
     on(sheetBar, addToBar);
-    // A tool's check may be given its skill in the dialog.
+    // A tool check can be given a skill in the roll dialog.
     on(beforeD20.only("skill", "tool"), ({ actor, config, advantage, bonus }) => {
       for (const skill of Object.keys(helpFlag.get(actor) ?? {})) {
         const { helper, formula } = helpWith(actor, skill) ?? {};
         const reason = t("proficient-help.reason", { helper });
-        const holds = (): boolean => config.skill === skill;
-        if (formula) bonus(formula, reason, holds);
-        else advantage(reason, holds);
+        const applies = (): boolean => config.skill === skill;
+        if (formula) bonus(formula, reason, applies);
+        else advantage(reason, applies);
       }
     });
     on(d20Rolled.only("skill", "tool"), async ({ actor, config: { skill } }) => {

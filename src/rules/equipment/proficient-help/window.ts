@@ -1,17 +1,15 @@
 import { targetedCreatures } from "../../../dnd5e/creatures";
-import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { type Creature, creatureAt } from "../../../dnd5e/documents";
 import { skillLabel } from "../../../dnd5e/tests";
-import { isChecked, valueOf, type Actions } from "../../../foundry/actions";
+import { type Actions, isChecked, valueOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { templatePath } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { HouseWindow } from "../../../foundry/window";
 import { nameOf } from "../../../game/creatures/names";
 import { tokenOf } from "../../../game/grid/tokens";
-import { alliesOf, helpWithCheck } from "./help";
-import { benefitText, formulaFrom, skillsToHelpWith } from "./options";
+import { alliesOf, benefitText, formulaFrom, helpWithCheck, skillsToHelpWith } from "./help";
 
-/** Where a helper picks the ally and the skill. */
 export class HelpWindow extends HouseWindow {
   static override DEFAULT_OPTIONS = {
     classes: ["hr-help"],

@@ -14,5 +14,5 @@ export const BURST_OPTIONS = {
 
 export type BurstOptions = OptionValues<typeof BURST_OPTIONS>;
 
-/** Empty while the rule is off. */
+/** The result is empty while the rule is off. */
 export const burstOptions = (): Partial<BurstOptions> => running.get("burst-of-speed")?.options ?? {};

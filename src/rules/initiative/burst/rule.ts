@@ -8,7 +8,7 @@ import { summaryOf } from "../../../core/rules/text";
 import { registerStatus } from "../../../dnd5e/statuses";
 import { bindActions } from "../../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
-import { parseFormula, tidyFormula, valueWith } from "../../../foundry/formula";
+import { evaluateFixed } from "../../../foundry/formula";
 import { iconPath } from "../../../foundry/module";
 import { refuse } from "../../../foundry/notify";
 import { markAsAdded } from "../../../foundry/rerender";
@@ -16,7 +16,7 @@ import * as s from "../../../foundry/schema";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { addControl, combatantRows } from "../../../foundry/tracker";
-import { hasFinishedTurn, raiseInitiative, whoseTurn } from "../../../foundry/turn-order";
+import { currentCombatant, hasFinishedTurn, setInitiativeBonus } from "../../../foundry/turn-order";
 import { showStatus } from "../../../game/actions";
 import { combatStepped } from "../../../game/combat/combats";
 import { actionRecord } from "../../../game/combat/turn-record";
@@ -25,12 +25,12 @@ import {
   ADDRESS,
   addressOf,
   combatantAt,
+  combatantName,
   combatOf,
-  keepOffersInStep,
   mayUse,
-  nameIn,
-  newsAbout,
+  nameAndAudienceOfCombatant,
   requireRuleFor,
+  rerenderTrackerOnStatus,
 } from "../address";
 import { endTurnWrite } from "./end-turn";
 import { BURST_OPTIONS } from "./options";
@@ -39,10 +39,7 @@ import { applyPenalties, describePenalties, firstWindedRound, updateWinded } fro
 
 const buttonTemplate = template("initiative/rush");
 
-function bonusFor({ actor }: Combatant5e): number {
-  const terms = parseFormula(tidyFormula(burstOfSpeed.options.bonus), actor?.getRollData());
-  return Math.floor(valueWith(terms, () => 0));
-}
+const bonusFor = ({ actor }: Combatant5e): number => evaluateFixed(burstOfSpeed.options.bonus, actor?.getRollData());
 
 const requestRush = defineRequest({
   rule: "burst-of-speed",
@@ -51,13 +48,13 @@ const requestRush = defineRequest({
   async run(address, sender) {
     const combat = combatOf(address);
     const combatant = requireOwner(sender, combatantAt(address));
-    const own = { name: nameIn(combatant, "owners") };
+    const own = { name: combatantName(combatant, "owners") };
     requireRuleFor(burstOfSpeed, combatant);
     if (rushOf(combatant)) refuse("burst-of-speed.once", own);
-    if (whoseTurn(combat) !== combatant) refuse("burst-of-speed.notTheirTurn", own);
+    if (currentCombatant(combat) !== combatant) refuse("burst-of-speed.notTheirTurn", own);
 
     const rush = { round: combat.round, bonus: bonusFor(combatant), winded: false };
-    const { name, whisper } = newsAbout(combatant);
+    const { name, whisper } = nameAndAudienceOfCombatant(combatant);
     const initiative = Math.round((combatant.initiative ?? 0) + rush.bonus);
     const text = t("burst-of-speed.done", { name, initiative, next: rush.round + 1, winded: firstWindedRound(rush) });
     const consequence = new Consequence("burst-of-speed", { name: "rush", by: sender });
@@ -66,27 +63,26 @@ const requestRush = defineRequest({
   },
 });
 
-/** Ends a combatant's turn with a burst of speed. */
 export const rush = async (combatant: Combatant5e): Promise<void> => requestRush(addressOf(combatant));
 
-/** Through its card, so that the card says so; but the chat may have been cleared. */
-function takeBack(combatant: Combatant5e): Promise<void> {
+/** This undoes the rush's card so that the card shows it, unless the chat was cleared. */
+function undoRush(combatant: Combatant5e): Promise<void> {
   const card = findConsequence("rush", (write) => isRushOf(combatant, write));
   return card ? undoFor(game.user, card) : removeRush(combatant);
 }
 
-/** Going back into the turn that ended with a rush takes the rush back. */
+/** Going back to the turn that ended with a rush undoes the rush. */
 async function followCombat(combat: Combat5e, direction: number): Promise<void> {
   for (const combatant of game.combats.has(combat.id ?? "") && burstOfSpeed.on ? combat.combatants : []) {
     const rush = rushOf(combatant);
     if (!rush) continue;
     const isTakenBack = direction < 0 && !hasFinishedTurn(combatant, rush.round);
-    await (isTakenBack ? takeBack(combatant) : updateWinded(combatant, rush));
+    await (isTakenBack ? undoRush(combatant) : updateWinded(combatant, rush));
   }
 }
 
-function offerRush({ viewed }: { viewed: Combat5e | null }, tracker: HTMLElement): void {
-  const current = whoseTurn(viewed);
+function addRushButton({ viewed }: { viewed: Combat5e | null }, tracker: HTMLElement): void {
+  const current = currentCombatant(viewed);
   if (!current?.isOwner || !mayUse(burstOfSpeed, current) || rushOf(current)) return;
   const hint = t("burst-of-speed.hint", { summary: summaryOf(burstOfSpeed) });
   const button = buttonTemplate({ hint, bonus: bonusFor(current).signedString() });
@@ -94,7 +90,7 @@ function offerRush({ viewed }: { viewed: Combat5e | null }, tracker: HTMLElement
   if (controls) addControl(controls, markAsAdded(bindActions(button, { rush: () => rush(current) })));
 }
 
-const word = (key: string, count?: number): string => t(`burst-of-speed.words.${key}`, { count });
+const text = (key: string, count?: number): string => t(`burst-of-speed.words.${key}`, { count });
 
 export const burstOfSpeed: Rule<typeof BURST_OPTIONS> = defineRule({
   id: "burst-of-speed",
@@ -103,23 +99,23 @@ export const burstOfSpeed: Rule<typeof BURST_OPTIONS> = defineRule({
   options: BURST_OPTIONS,
   appliesTo: "players",
   textData: (options) => ({
-    who: word(String(foundry.utils.getProperty(options, "appliesTo"))),
-    bonus: options.bonus === BURST_OPTIONS.bonus.initial ? word("usualBonus") : options.bonus,
-    when: word(["atOnce", "afterOne"][options.freeTurns] ?? "afterMore", options.freeTurns),
+    who: text(String(foundry.utils.getProperty(options, "appliesTo"))),
+    bonus: options.bonus === BURST_OPTIONS.bonus.initial ? text("usualBonus") : options.bonus,
+    when: text(["atOnce", "afterOne"][options.freeTurns] ?? "afterMore", options.freeTurns),
     penalties: describePenalties(options),
-    potions: options.noBonusActions ? word("potions") : "",
-    kept: word(options.noSpells ? "passiveStay" : "spellsStay"),
-    claim: options.firstClaim ? word("claim") : "",
+    potions: options.noBonusActions ? text("potions") : "",
+    kept: text(options.noSpells ? "passiveStay" : "spellsStay"),
+    claim: options.firstClaim ? text("claim") : "",
   }),
   needs: ["CONFIG.DND5E.conditionEffects.halfMovement"],
   init: () => registerStatus(WINDED, { name: "burst-of-speed.status", img: iconPath("winded"), hud: false }),
   start(on) {
     on.retain(actionRecord);
-    raiseInitiative(rushBonus);
-    on.stop(() => raiseInitiative(undefined));
+    setInitiativeBonus(rushBonus);
+    on.stop(() => setInitiativeBonus(undefined));
     applyPenalties(on, burstOfSpeed.options);
-    on(trackerRendered, offerRush);
-    keepOffersInStep(on);
+    on(trackerRendered, addRushButton);
+    rerenderTrackerOnStatus(on);
     on(combatStepped, (combat, direction) => rushesFlag.get(combat) && enqueue(() => followCombat(combat, direction)));
   },
   async onDisable() {

@@ -1,32 +1,29 @@
-// The bursts of speed declared in a fight, and the write that declares one or takes it back.
 import { defineWrite, type Write } from "../../../core/consequences/writes/kind";
 import type { Combatant5e } from "../../../foundry/combat";
 import { Flag, update } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
 import { patchOf } from "../../../foundry/patch";
 import * as s from "../../../foundry/schema";
-import { holdOrder } from "../../../foundry/turn-order";
+import { keepActedFirst } from "../../../foundry/turn-order";
 import { showStatus } from "../../../game/actions";
 import { ADDRESS, combatantAt } from "../address";
 import { burstOptions } from "./options";
 
-/** The status of a creature that is paying for a burst of speed. */
+/** The status of a creature that has the penalties of a burst of speed. */
 export const WINDED = "hrWinded";
 
 const rushSchema = s.object({
-  /** The round in which it was declared. */
   round: s.integer(),
   bonus: s.number(),
-  /** Whether the penalties have been given, so that they stay off once the GM lifts them. Format 1 lacks it. */
+  /** True once the penalties were given, so that they stay off if the GM lifts them. Format 1 did not store this. */
   winded: s.optional(s.boolean()),
 });
 
 export type Rush = s.Infer<typeof rushSchema>;
 
-/** On the combat, by combatant id. */
 export const rushesFlag = new Flag("rushes", s.record(rushSchema));
 
-/** Reads the stored data, as a combatant is prepared before its combat is. */
+/** This reads the source data, because a combatant is prepared before its combat is. */
 export const rushOf = (combatant: Combatant5e): Rush | undefined =>
   rushesFlag.get(combatant.parent?._source)?.[combatant.id ?? ""];
 
@@ -35,7 +32,7 @@ const hasRushed = (combatant: Combatant5e, round: number): boolean => round > (r
 export const rushBonus = (combatant: Combatant5e, round: number): number =>
   hasRushed(combatant, round) ? (rushOf(combatant)?.bonus ?? 0) : 0;
 
-/** Whether the slot that its own roll made falls to it. */
+/** Returns true if the combatant automatically gets the slot that its own roll created. */
 export const hasFirstClaim = (combatant: Combatant5e, round: number): boolean =>
   !!burstOptions().firstClaim && hasRushed(combatant, round);
 
@@ -48,7 +45,7 @@ export async function storeRush({ id, parent: combat }: Combatant5e, rush: Rush 
 
 export async function removeRush(combatant: Combatant5e): Promise<void> {
   const { actor, parent: combat } = combatant;
-  if (combat && hasRushed(combatant, combat.round)) await holdOrder(combat);
+  if (combat && hasRushed(combatant, combat.round)) await keepActedFirst(combat);
   if (actor) await showStatus(actor, WINDED, false);
   await storeRush(combatant, undefined);
 }
@@ -65,7 +62,7 @@ function isStored(write: RushWrite): boolean {
 export const rushWrite = defineWrite<RushWrite>("rush", {
   schema: writeSchema,
   isAllowedFor: () => false,
-  progress: (write) => (isStored(write) === write.stands ? "made" : "not made"),
+  progress: (write) => (isStored(write) === write.stands ? "applied" : "not applied"),
   apply(write) {
     const combatant = combatantAt(write) ?? refuse("request.gone");
     return write.stands ? storeRush(combatant, write.rush) : removeRush(combatant);

@@ -1,4 +1,4 @@
-// The price of a burst of speed: when a creature is winded, and what it cannot do then.
+// After a burst of speed, a creature becomes winded and has these penalties.
 import type { On } from "../../../core/rules/rule";
 import type { Activity, Actor5e } from "../../../dnd5e/documents";
 import { formsOf } from "../../../dnd5e/transformation";
@@ -29,7 +29,7 @@ const isWinded = (actor: Actor5e | null | undefined): boolean =>
 
 export const firstWindedRound = ({ round }: Rush): number => round + 1 + (burstOptions().freeTurns ?? 0);
 
-/** Makes the status agree with where the fight stands, whichever way it has moved. */
+/** Updates the status to match the combat's position, whether it has moved forward or back. */
 export async function updateWinded(combatant: Combatant5e, rush: Rush): Promise<void> {
   const { actor, parent: combat } = combatant;
   if (!actor || !combat) return;
@@ -40,8 +40,8 @@ export async function updateWinded(combatant: Combatant5e, rush: Rush): Promise<
   if (isDue !== rush.winded) await storeRush(combatant, { ...rush, winded: isDue });
 }
 
-/** A potion can be drunk as an action instead, and a feature that casts a spell is spellcasting. */
-function whyNot({ item, activation, type }: Activity): string | undefined {
+/** A potion can still be drunk as an action, and a feature that casts a spell counts as a spell. */
+function blockReasonFor({ item, activation, type }: Activity): string | undefined {
   const { noBonusActions, noFeatures, noSpells } = burstOptions();
   const kind = item.system.type?.value;
   const isSpell = item.type === "spell" || type === "cast";
@@ -52,7 +52,7 @@ function whyNot({ item, activation, type }: Activity): string | undefined {
 }
 
 function check(activity: Activity, refuse: Stoppable["refuse"]): void {
-  const reason = whyNot(activity);
+  const reason = blockReasonFor(activity);
   if (reason && isWinded(activity.actor)) refuse(t(reason, { name: nameOf(activity.actor, "owners") }));
 }
 

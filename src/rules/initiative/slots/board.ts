@@ -1,7 +1,7 @@
-// The slots of one fight: what follows from its progress and its combatants.
+// Derives the state of a combat's slots from its stored progress and its combatants.
 import { isLair } from "../../../dnd5e/lairs";
 import { rolledOrder, type Combat5e, type Combatant5e } from "../../../foundry/combat";
-import { initiativeIn, roundByOrder, type RoundSoFar } from "../../../foundry/turn-order";
+import { initiativeIn, progressByTurnIndex, type RoundProgress } from "../../../foundry/turn-order";
 import { hasBegun } from "../../../game/combat/combats";
 import { slotOptions } from "./options";
 import {
@@ -27,7 +27,7 @@ export function sideOf(combatant: Combatant5e): Side {
   return combatant.actor.hasPlayerOwner ? "players" : "gm";
 }
 
-export function fieldOf(combat: Combat5e, round: number): Participants {
+export function participantsOf(combat: Combat5e, round: number): Participants {
   const entrants = rolledOrder(combat, round).map((combatant) => ({
     id: combatant.id ?? "",
     side: sideOf(combatant),
@@ -35,11 +35,11 @@ export function fieldOf(combat: Combat5e, round: number): Participants {
     able: !combatant.isDefeated,
   }));
   const { blocks, blocksBy, monstersKeepOrder } = slotOptions();
-  const field = { entrants, left: leftSlots(combat), monstersKeepOrder };
-  return blocks ? formBlocks(field, blocksBy) : field;
+  const participants = { entrants, left: leftSlots(combat), monstersKeepOrder };
+  return blocks ? formBlocks(participants, blocksBy) : participants;
 }
 
-/** The stored progress, unless turns have gone by without it: with no GM online, or the rule off. */
+/** Returns the stored progress, unless turns have passed without it because no GM was online or the rule was off. */
 function currentProgress(combat: Combat5e): Progress | undefined {
   const stored = storedProgress(combat);
   const last = stored?.seats.at(-1)?.combatant;
@@ -49,45 +49,44 @@ function currentProgress(combat: Combat5e): Progress | undefined {
 }
 
 function progressByOrder(combat: Combat5e): Progress {
-  const seats = seatInOrder(roundByOrder(combat).acted, fieldOf(combat, combat.round));
+  const seats = seatInOrder(progressByTurnIndex(combat).acted, participantsOf(combat, combat.round));
   return { seats, round: combat.round, order: combat.turns.map(({ id }) => id ?? ""), past: [] };
 }
 
-export function roundSoFar(combat: Combat5e): RoundSoFar {
+export function slotRoundProgress(combat: Combat5e): RoundProgress {
   const progress = currentProgress(combat);
-  if (!progress) return roundByOrder(combat);
+  if (!progress) return progressByTurnIndex(combat);
   const acted = progress.seats.map(({ combatant }) => combatant);
   return { acted, current: progress.open ? undefined : combat.combatants.get(acted.at(-1) ?? "") };
 }
 
-/** A round as it stands. */
 export interface Round {
   number: number;
-  field: Participants;
+  participants: Participants;
   seats: Seat[];
 }
 
 export interface Board {
   progress: Progress;
-  /** Whose turn it is, or has just been while a slot is open. */
+  /** The combatant whose turn it is or, while a slot is open, whose turn just ended. */
   last: Combatant5e | undefined;
-  /** The round that the next slot belongs to: this one, or the next when all have acted. */
+  /** The round of the next slot, which is the next round once everyone has acted. */
   coming: Round;
-  /** The slot that waits to be filled, if one does, and who may fill it. */
+  /** The slot that is waiting to be filled, and who may fill it. */
   open?: { slot: Slot; candidates: Combatant5e[] };
 }
 
 export function boardOf(combat: Combat5e): Board {
   const progress = currentProgress(combat) ?? progressByOrder(combat);
   const { round, seats, skipping } = progress;
-  const field = fieldOf(combat, round);
-  const goesOn = round > 0 && !skipping && waitingIn(field, seats).length > 0;
+  const participants = participantsOf(combat, round);
+  const goesOn = round > 0 && !skipping && waitingIn(participants, seats).length > 0;
   const coming = goesOn
-    ? { number: round, field, seats }
-    : { number: round + 1, field: fieldOf(combat, round + 1), seats: [] };
-  const slot = progress.open && hasBegun(combat) ? slotsToCome(coming.field, coming.seats)[0] : undefined;
+    ? { number: round, participants, seats }
+    : { number: round + 1, participants: participantsOf(combat, round + 1), seats: [] };
+  const slot = progress.open && hasBegun(combat) ? slotsToCome(coming.participants, coming.seats)[0] : undefined;
   const candidates = slot
-    ? candidatesFor(slot, coming.field, coming.seats).flatMap(({ id }) => combat.combatants.get(id) ?? [])
+    ? candidatesFor(slot, coming.participants, coming.seats).flatMap(({ id }) => combat.combatants.get(id) ?? [])
     : [];
   return {
     progress,
@@ -97,18 +96,19 @@ export function boardOf(combat: Combat5e): Board {
   };
 }
 
-/** The board while a slot is open. At any other time this costs next to nothing. */
+/** Returns the board if a slot is open. Otherwise it returns quickly without building one. */
 export function openBoardOf(combat: Combat5e | null | undefined): Board | undefined {
   const board = combat && currentProgress(combat)?.open ? boardOf(combat) : undefined;
   return board?.open && board;
 }
 
-/** The combatant whose turn is under way. */
-export const holderOf = ({ progress, last }: Board): Combatant5e | undefined => (progress.open ? undefined : last);
+/** Returns the combatant whose turn it is. */
+export const actingCombatantOf = ({ progress, last }: Board): Combatant5e | undefined =>
+  progress.open ? undefined : last;
 
 export const isBetweenRounds = (combat: Combat5e): boolean => (openBoardOf(combat)?.coming.number ?? 0) > combat.round;
 
 export function isInOwnSlot(combatant: Combatant5e): boolean {
   const board = combatant.parent && boardOf(combatant.parent);
-  return !!board && holderOf(board) === combatant && board.progress.seats.at(-1)?.id === combatant.id;
+  return !!board && actingCombatantOf(board) === combatant && board.progress.seats.at(-1)?.id === combatant.id;
 }

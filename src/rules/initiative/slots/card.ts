@@ -1,4 +1,4 @@
-// The chat card on which players claim their open slot. A fight has one at most, at the foot of the chat.
+// Players claim their open slot on this chat card. A combat has at most one, at the end of the chat.
 import { Card } from "../../../core/cards/card";
 import { dataOf } from "../../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
@@ -10,7 +10,6 @@ import { openSlotView } from "./view";
 
 let claim: (combatant: Combatant5e) => Promise<void>;
 
-/** Sets what the card's buttons do. */
 export function claimSlotsWith(fill: typeof claim): void {
   claim = fill;
 }
@@ -33,8 +32,8 @@ export const slotCard = new Card<{ combat: string }>({
   }),
 });
 
-/** Posts the card when a players' slot is open, and removes it when none is. */
-export async function offerSlot(
+/** Posts the card when a players' slot is open, and deletes it when none is. */
+export async function updateSlotCard(
   combat: Combat5e,
   wanted = !!slotOptions().chatCard && boardOf(combat).open?.slot.side === "players",
 ): Promise<void> {

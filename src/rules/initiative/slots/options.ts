@@ -8,6 +8,6 @@ export const SLOT_OPTIONS = {
   chatCard: { type: "boolean", initial: true, rare: true },
 } as const satisfies OptionSpecs;
 
-/** Empty while the rule is off. */
+/** The result is empty while the rule is off. */
 export const slotOptions = (): Partial<OptionValues<typeof SLOT_OPTIONS>> =>
   running.get("initiative-slots")?.options ?? {};

@@ -1,4 +1,3 @@
-// How far a fight with slots has come, and how its combat stores that.
 import type { Combat5e } from "../../../foundry/combat";
 import { Flag } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
@@ -6,39 +5,38 @@ import { patchOf } from "../../../foundry/patch";
 import * as s from "../../../foundry/schema";
 import { SIDES, type Seat } from "./order";
 
-const slotShape = { id: s.string(), side: s.oneOf(...SIDES), value: s.nullable(s.number()) };
-const slotSchema = s.object(slotShape);
-const seatSchema = s.object({ ...slotShape, combatant: s.string() });
+const slotFields = { id: s.string(), side: s.oneOf(...SIDES), value: s.nullable(s.number()) };
+const slotSchema = s.object(slotFields);
+const seatSchema = s.object({ ...slotFields, combatant: s.string() });
 
-const stateShape = {
+const stateFields = {
   round: s.integer({ min: 0 }),
-  /** The current turn is over, and the next slot waits to be filled. */
+  /** The current turn is over, and the next slot is waiting to be filled. */
   open: s.optional(s.boolean()),
-  /** The open slot was given back: the turn before it has had its end, and the slot is nobody's by default. */
+  /** The open slot was given back, so the previous turn has already ended and nobody gets the slot automatically. */
   givenBack: s.optional(s.boolean()),
-  /** The GM has passed over the rest of this round. */
+  /** The GM has skipped the rest of this round. */
   skipping: s.optional(s.boolean()),
-  /** Who takes the GM slots that follow, in a run. */
+  /** The combatants who take the GM's next consecutive slots. */
   group: s.optional(s.list(s.string())),
 };
 
-/** The form that the rule works with. A world of format 1 has it stored. */
+/** The rule works with this form, which has arrays. Format 1 also stored it. */
 const listedSchema = s.object({
-  ...stateShape,
-  /** This round's filled slots. The last is the current turn. */
+  ...stateFields,
+  /** This round's filled slots. The last one is the current turn. */
   seats: s.list(seatSchema),
-  /** Combatant ids in the order that Foundry sees. */
+  /** The combatant ids in Foundry's turn order. */
   order: s.list(s.string()),
-  /** The seats of the latest earlier rounds, oldest first, for going back. */
+  /** The seats of the most recent earlier rounds, oldest first, for going back. */
   past: s.list(s.list(seatSchema)),
 });
 
-/** The stored form. It holds no list that grows, so a turn sends only its own seat. */
+/** This form is stored. It has no growing array, so each turn only sends its own seat. */
 const keyedSchema = s.object({
-  ...stateShape,
-  /** By combatant id. */
+  ...stateFields,
   places: s.record(s.integer({ min: 0 })),
-  /** By round, and then by turn. */
+  /** The seats by round and then by turn. */
   rounds: s.record(s.record(seatSchema)),
 });
 
@@ -47,10 +45,10 @@ type Keyed = s.Infer<typeof keyedSchema>;
 
 export const progressFlag = new Flag("slots", s.either(keyedSchema, listedSchema));
 
-/** The slots of combatants that have been removed, by their ids; in a world of format 1, as a list. */
+/** The slots of removed combatants, by id. Format 1 stored an array. */
 export const leftSlotsFlag = new Flag("slotsLeft", s.either(s.record(slotSchema), s.list(slotSchema)));
 
-/** Sides that the GM has set, by combatant id. */
+/** The sides that the GM has set, by combatant id. */
 export const sidesFlag = new Flag("slotSides", s.record(s.oneOf(...SIDES)));
 
 function keyed({ seats, order, past, ...state }: Progress): Keyed {
@@ -68,26 +66,26 @@ function listed({ places, rounds, ...state }: Keyed): Progress {
   return { ...state, past, order, seats: seatsOf(state.round) };
 }
 
-/** Sorting asks for every pair of combatants, and a combat makes its flags anew with each change. */
-const forms = new WeakMap<object, { listed: Progress; keyed: Keyed }>();
+/** The conversion is cached, because sorting reads it for every pair of combatants. */
+const cache = new WeakMap<object, { listed: Progress; keyed: Keyed }>();
 
-function formsOf(combat: Combat5e): { listed: Progress; keyed: Keyed } | undefined {
+function convertedProgress(combat: Combat5e): { listed: Progress; keyed: Keyed } | undefined {
   const stored = progressFlag.get(combat);
   if (!stored) return undefined;
-  if (!forms.has(stored)) {
+  if (!cache.has(stored)) {
     const both = keyedSchema.isValid(stored)
       ? { keyed: stored, listed: listed(stored) }
       : { keyed: keyed(stored), listed: stored };
-    forms.set(stored, both);
+    cache.set(stored, both);
   }
-  return forms.get(stored);
+  return cache.get(stored);
 }
 
-export const storedProgress = (combat: Combat5e): Progress | undefined => formsOf(combat)?.listed;
+export const storedProgress = (combat: Combat5e): Progress | undefined => convertedProgress(combat)?.listed;
 
-/** Before the first slot is filled, initiative orders the fight. */
+/** Before the first slot is filled, the combat is in initiative order. */
 export function storedPlaces(combat: Combat5e): Record<string, number> | undefined {
-  const stored = formsOf(combat)?.keyed;
+  const stored = convertedProgress(combat)?.keyed;
   return stored?.round ? stored.places : undefined;
 }
 

@@ -1,4 +1,3 @@
-// What players and GMs may ask of a fight with slots, each checked by the active GM.
 import { defineRequest, requireGM, requireOwner, type Sender } from "../../../core/requests";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { update } from "../../../foundry/flags";
@@ -7,8 +6,8 @@ import { patchOf } from "../../../foundry/patch";
 import * as s from "../../../foundry/schema";
 import { hasBegun } from "../../../game/combat/combats";
 import { hasActed } from "../../../game/combat/turn-record";
-import { ADDRESS, addressOf, combatantAt, combatOf, nameIn } from "../address";
-import { boardOf, holderOf, type Board } from "./board";
+import { ADDRESS, addressOf, combatantAt, combatOf, combatantName } from "../address";
+import { boardOf, actingCombatantOf, type Board } from "./board";
 import { fill, giveBack, goBack, openNext, review } from "./moves";
 import { candidatesFor, SIDES, type Side } from "./order";
 import { sidesFlag } from "./progress";
@@ -18,7 +17,7 @@ const rule = "initiative-slots";
 function requireCandidate({ open, coming }: Board, combatant: Combatant5e): void {
   if (!open) refuse("initiative-slots.noneOpen");
   if (open.candidates.includes(combatant)) return;
-  const name = nameIn(combatant, "owners");
+  const name = combatantName(combatant, "owners");
   if (coming.seats.some((seat) => seat.combatant === combatant.id)) refuse("initiative-slots.hasActed", { name });
   refuse(combatant.isDefeated ? "initiative-slots.isDefeated" : "initiative-slots.otherSide", { name });
 }
@@ -31,7 +30,7 @@ const requestFill = defineRequest({
     const combat = combatOf(address);
     const combatant = requireOwner(sender, combatantAt(address));
     const board = boardOf(combat);
-    if (holderOf(board) === combatant) return;
+    if (actingCombatantOf(board) === combatant) return;
     requireCandidate(board, combatant);
     if (group.length || board.open?.slot.side === "gm") requireGM(sender);
     for (const id of group) requireCandidate(board, requireOwner(sender, combat.combatants.get(id)));
@@ -39,32 +38,30 @@ const requestFill = defineRequest({
   },
 });
 
-/** Fills the open slot with a combatant. */
 export const fillSlot = async (combatant: Combatant5e): Promise<void> => requestFill(addressOf(combatant));
 
-/** For a GM: fills the open slot, and the GM slots straight after it, with these combatants in turn. */
 export async function fillSlots(combatants: Combatant5e[]): Promise<void> {
   if (!Array.isArray(combatants)) refuse("initiative.notCombatants");
   const [first, ...others] = combatants;
   await requestFill({ ...addressOf(first), group: others.map((other) => addressOf(other).combatant) });
 }
 
-/** Whether anyone else could have taken the current slot. */
+/** Returns true if anyone else could have taken the current slot. */
 function hasRivals(board: Board): boolean {
   const { progress, coming } = board;
   const seat = progress.seats.at(-1);
   return (
     !!seat &&
-    !!holderOf(board) &&
+    !!actingCombatantOf(board) &&
     coming.number === progress.round &&
-    candidatesFor(seat, coming.field, coming.seats).length > 0
+    candidatesFor(seat, coming.participants, coming.seats).length > 0
   );
 }
 
-/** After acting, only the GM may: it would be a second turn. */
+/** Once the combatant has acted, only the GM may give the slot back, because they would get a second turn. */
 export function mayGiveBack(board: Board, user: Sender): boolean {
-  const holder = holderOf(board);
-  return !!holder && hasRivals(board) && (user.isGM || !hasActed(holder));
+  const acting = actingCombatantOf(board);
+  return !!acting && hasRivals(board) && (user.isGM || !hasActed(acting));
 }
 
 const requestGiveBack = defineRequest({
@@ -74,15 +71,14 @@ const requestGiveBack = defineRequest({
   async run(address, sender) {
     const board = boardOf(combatOf(address));
     const combatant = requireOwner(sender, combatantAt(address));
-    const name = nameIn(combatant, "owners");
-    if (holderOf(board) !== combatant) refuse("initiative-slots.notTheirs", { name });
+    const name = combatantName(combatant, "owners");
+    if (actingCombatantOf(board) !== combatant) refuse("initiative-slots.notTheirs", { name });
     if (!hasRivals(board)) refuse("initiative-slots.nobodyElse");
     if (!mayGiveBack(board, sender)) refuse("initiative-slots.used", { name });
     await giveBack(combatOf(address));
   },
 });
 
-/** Gives back the slot that a combatant holds now. */
 export const giveSlotBack = async (combatant: Combatant5e): Promise<void> => requestGiveBack(addressOf(combatant));
 
 const requestSide = defineRequest({
@@ -98,14 +94,13 @@ const requestSide = defineRequest({
   },
 });
 
-/** For a GM: moves a combatant, and the slot that it rolled, to "players", "gm" or "fixed". */
 export async function setSide(combatant: Combatant5e, side: Side): Promise<void> {
   const address = addressOf(combatant);
   if (!SIDES.includes(side)) refuse("initiative-slots.noSuchSide", { sides: SIDES.join(", ") });
   await requestSide({ ...address, side });
 }
 
-/** Where a fight stands, so that a second click on the same button changes nothing. */
+/** Returns a key for the combat's position, so that a second click on the same button changes nothing. */
 function positionOf(combat: Combat5e): string {
   const { round, seats, open } = boardOf(combat).progress;
   return [round, seats.length, !!open].join();
@@ -120,7 +115,7 @@ const requestStep = defineRequest({
     if (from !== positionOf(combat)) return;
     const { progress, coming, last, open } = boardOf(combat);
     if (!sender.isGM) requireOwner(sender, forward && !progress.open ? last : refuse("request.gmOnly"));
-    // At either end of a round, Foundry's buttons for a turn and for a round send the same update.
+    // At the start or end of a round, Foundry's turn and round buttons send the same update.
     if (!forward) return goBack(combat, { wholeRound: toOtherRound && !!combat.turn });
     const skipping = sender.isGM && toOtherRound && hasBegun(combat) && !!last && coming.number === progress.round;
     if (open && !skipping) refuse("initiative-slots.fillFirst");

@@ -11,16 +11,16 @@ import { actionRecord } from "../../../game/combat/turn-record";
 import { deleted } from "../../../game/events/documents";
 import { trackerRendered } from "../../../game/events/renders";
 import { gmTookOver } from "../../../game/events/world";
-import { isBetweenRounds, isInOwnSlot, leftSlots, roundSoFar, sideOf } from "./board";
-import { claimSlotsWith, offerSlot, slotCard } from "./card";
+import { isBetweenRounds, isInOwnSlot, leftSlots, slotRoundProgress, sideOf } from "./board";
+import { claimSlotsWith, updateSlotCard, slotCard } from "./card";
 import { giveBack, review } from "./moves";
 import { SLOT_OPTIONS } from "./options";
 import { leftSlotsFlag, progressFlag, storedPlaces, storedProgress } from "./progress";
 import { fillSlot, step } from "./requests";
-import { offerSidesInMenu, showSlots } from "./tracker";
+import { addSideMenuEntries, showSlots } from "./tracker";
 import { registerSlotKey, showWhoseTurn } from "./whose-turn";
 
-/** With no GM to fill slots, or nobody to fill them with, turns go by in the order shown. */
+/** With no GM online, or nobody left to fill a slot, turns pass in the order that is shown. */
 async function intercept(combat: Combat5e, to: TurnPosition, direction: number): Promise<boolean> {
   if (!game.users.activeGM || combat.combatants.contents.every(({ isDefeated }) => isDefeated)) return false;
   await step(combat, to.round, direction).catch(showFailure);
@@ -29,17 +29,17 @@ async function intercept(combat: Combat5e, to: TurnPosition, direction: number):
 
 const exists = (combat: Combat5e): boolean => game.combats.has(combat.id ?? "");
 
-/** Runs in line with the requests, unless the fight or the rule is gone by then. */
-const whileItLasts = (combat: Combat5e, work: () => Promise<void>): Promise<void> =>
+/** Queues work, and skips it if the combat has ended or the rule is off by then. */
+const enqueueForCombat = (combat: Combat5e, work: () => Promise<void>): Promise<void> =>
   enqueue(() => (exists(combat) && initiativeSlots.on ? work() : undefined));
 
-/** When who can act has changed, the open slot may have one candidate left, or be another slot. */
+/** When the combatants change, the open slot may have only one candidate left, or may be a different slot. */
 async function reconsider(combat: Combat5e, what: "combat" | "combatants"): Promise<void> {
   if (!progressFlag.get(combat)) return;
   slotCard.rerender();
   if (!game.user.isActiveGM) return;
-  if (!exists(combat)) await enqueue(() => offerSlot(combat, false));
-  else if (what === "combatants") await whileItLasts(combat, () => review(combat));
+  if (!exists(combat)) await enqueue(() => updateSlotCard(combat, false));
+  else if (what === "combatants") await enqueueForCombat(combat, () => review(combat));
 }
 
 async function reconsiderAll(): Promise<void> {
@@ -50,7 +50,7 @@ async function keepSlotOf(combatant: Combatant5e): Promise<void> {
   const combat = combatant.parent;
   if (!combat || !hasBegun(combat) || !game.user.isActiveGM) return;
   const slot = { id: combatant.id ?? "", side: sideOf(combatant), value: initiativeIn(combatant, combat.round) };
-  await whileItLasts(combat, () => {
+  await enqueueForCombat(combat, () => {
     const slots = Object.fromEntries([...leftSlots(combat), slot].map((each) => [each.id, each]));
     return update(combat, patchOf(leftSlotsFlag, combat, slots));
   });
@@ -72,13 +72,13 @@ export const initiativeSlots = defineRule({
     (method) => `CONFIG.Combat.documentClass.prototype.${method}`,
   ),
   init() {
-    offerSidesInMenu();
+    addSideMenuEntries();
     registerSlotKey();
   },
   start(on) {
     setTurnController({
       placesIn: storedPlaces,
-      roundSoFar,
+      roundProgress: slotRoundProgress,
       intercept,
       isBetweenRounds,
       isInOwnSlot,
@@ -92,18 +92,18 @@ export const initiativeSlots = defineRule({
     on(deleted("Combatant"), keepSlotOf);
     on(combatChanged, reconsider);
     on(gmTookOver, reconsiderAll);
-    // The options may just have changed who can take an open slot.
+    // A change of options may have changed who can take the open slot.
     if (game.ready) reconsiderAll().catch(showFailure);
   },
 
-  /** The round is played out, and then the fight goes on by initiative. */
+  /** The current round is finished in its order, and then the combat continues by initiative. */
   onDisable: () =>
     enqueue(async () => {
       for (const combat of game.combats.filter((combat) => !!progressFlag.get(combat))) {
         const isTurnOver = combat.started && storedProgress(combat)?.open;
         const forgotten = [progressFlag, leftSlotsFlag, openingFlag].map((flag) => flag.change(combat, undefined));
         await update(combat, Object.assign({}, ...forgotten), { turnEvents: false });
-        await offerSlot(combat, false);
+        await updateSlotCard(combat, false);
         if (isTurnOver) await combat.nextTurn();
       }
     }),

@@ -1,8 +1,8 @@
-// The slots as one user may see them. Players learn nothing of hidden combatants, not even that they rolled.
+// Builds what one user may see of the slots. Players learn nothing about hidden combatants, not even that they rolled.
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { t } from "../../../foundry/text";
-import { nameIn } from "../address";
-import { holderOf, type Board } from "./board";
+import { combatantName } from "../address";
+import { actingCombatantOf, type Board } from "./board";
 import { slotsToCome, type Slot } from "./order";
 
 const isShown = (combatant: Combatant5e | undefined): combatant is Combatant5e => !!combatant?.visible;
@@ -11,7 +11,7 @@ const numberOf = ({ value }: Slot): string => (value === null ? "–" : String(M
 
 const sideName = ({ side }: Slot): string => t(`initiative-slots.sides.${side}`);
 
-/** A slot whose roller has been removed is no secret. */
+/** The slot of a removed combatant is not secret. */
 const isKnown = (combat: Combat5e, slot: Slot): boolean => combat.combatants.get(slot.id)?.visible ?? true;
 
 export const slotName = (combat: Combat5e, slot: Slot): string =>
@@ -21,7 +21,7 @@ export function mayFill({ open }: Board, combatant: Combatant5e): boolean {
   return !!open?.candidates.includes(combatant) && (game.user.isGM || (open.slot.side !== "gm" && combatant.isOwner));
 }
 
-/** Players are not shown whom the GM chooses among. */
+/** Players are not shown the candidates for a GM's slot. */
 export function knownCandidates({ open }: Board): Combatant5e[] {
   return open && (game.user.isGM || open.slot.side === "players") ? open.candidates.filter(isShown) : [];
 }
@@ -35,29 +35,29 @@ export function openSlotView(combat: Combat5e, board: Board): object | undefined
     round: board.coming.number,
     candidates: knownCandidates(board).map((combatant) => ({
       id: combatant.id,
-      name: nameIn(combatant, "me"),
+      name: combatantName(combatant, "me"),
       img: combatant.img,
       mine: mayFill(board, combatant),
     })),
   };
 }
 
-/** The round's slots in order: who filled each, and which is open. */
+/** Returns the round's slots in order, with who filled each one and which is open. */
 export function stripView(combat: Combat5e, board: Board): object[] {
   const { progress, coming, open } = board;
   const seats = open ? coming.seats : progress.seats;
   const toCome =
-    open || coming.number === progress.round || !progress.round ? slotsToCome(coming.field, coming.seats) : [];
+    open || coming.number === progress.round || !progress.round ? slotsToCome(coming.participants, coming.seats) : [];
   const chip = (slot: Slot, state: string, filler?: Combatant5e): object => ({
     state,
     side: slot.side,
     value: isKnown(combat, slot) ? numberOf(slot) : "?",
-    label: [slotName(combat, slot), filler && nameIn(filler, "me")].filter(Boolean).join(": "),
+    label: [slotName(combat, slot), filler && combatantName(filler, "me")].filter(Boolean).join(": "),
   });
   return [
     ...seats.flatMap((seat) => {
       const filler = combat.combatants.get(seat.combatant);
-      return isShown(filler) ? chip(seat, filler === holderOf(board) ? "now" : "done", filler) : [];
+      return isShown(filler) ? chip(seat, filler === actingCombatantOf(board) ? "now" : "done", filler) : [];
     }),
     ...toCome.flatMap((slot, index) => {
       if (open && !index) return chip(slot, "open");

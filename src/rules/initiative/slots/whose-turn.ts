@@ -1,5 +1,5 @@
-// While a slot is open it is nobody's turn. This shows who could take it, away from the tracker: on the map, on a
-// token's HUD, by a sound and by a key.
+// While a slot is open it is nobody's turn. This lets players see and take it without the tracker: on the map, on the
+// token HUD, by a sound and by a key.
 import { isOn, type On } from "../../../core/rules/rule";
 import { isSameCreature } from "../../../dnd5e/transformation";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
@@ -19,7 +19,7 @@ import { knownCandidates, mayFill } from "./view";
 
 const marks = new Highlights("candidates", { color: 0xffd166, alpha: 0.5 });
 
-/** Those that this user could put in the open slot. */
+/** Returns the combatants that this user could put in the open slot. */
 function ownCandidates(combat: Combat5e | null | undefined): Combatant5e[] {
   const board = openBoardOf(combat);
   return board?.open?.candidates.filter((combatant) => mayFill(board, combatant)) ?? [];
@@ -33,20 +33,20 @@ function markCandidates(): void {
   hideTurnMarker(!!board);
 }
 
-/** The open slot for which each fight has had its sound. */
+/** The open slot that each combat has already played its sound for. */
 const sounded = new WeakMap<Combat5e, string>();
 
 function soundOnce(combat: Combat5e): void {
   if (game.user.isGM || combat !== game.combat) return;
   const board = openBoardOf(combat);
-  // A slot with one candidate fills itself, and Foundry then plays the sound.
+  // A slot with one candidate is filled automatically, and Foundry then plays the sound.
   const isUp = board?.open && board.open.candidates.length > 1 && ownCandidates(combat).length > 0;
   const slot = isUp ? `${board.coming.number} ${board.coming.seats.length}` : "";
   if (slot && slot !== sounded.get(combat)) playTurnSound(combat);
   sounded.set(combat, slot);
 }
 
-function offerOnHud({ object }: { object: Token.Implementation }, hud: HTMLElement): void {
+function addHudButton({ object }: { object: Token.Implementation }, hud: HTMLElement): void {
   const combatant = ownCandidates(game.combat).find(({ token }) => token === object.document);
   if (!combatant) return;
   addHudSwitch(hud, {
@@ -60,7 +60,7 @@ function offerOnHud({ object }: { object: Token.Implementation }, hud: HTMLEleme
   });
 }
 
-/** For the selected token, or else the user's own character, or their only candidate. */
+/** The key takes the slot for the selected token, or else the user's character, or else their only candidate. */
 async function takeByKey(combat: Combat5e): Promise<void> {
   const own = ownCandidates(combat);
   const chosen =
@@ -87,7 +87,7 @@ export function registerSlotKey(): void {
 export function showWhoseTurn(on: On): void {
   on(combatChanged, soundOnce);
   on.any([combatChanged, sceneViewed, sightChanged, changed("Token")], markCandidates);
-  on(tokenHudRendered, offerOnHud);
+  on(tokenHudRendered, addHudButton);
   on.stop(() => {
     marks.clear();
     hideTurnMarker(false);

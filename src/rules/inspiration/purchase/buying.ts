@@ -1,19 +1,17 @@
-// What can be a remembered purchase, and what it costs.
 import { planAnnouncement } from "../../../core/cards/announcement";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, requireOwner } from "../../../core/requests";
-import type { OptionValues } from "../../../core/rules/options";
-import { running } from "../../../core/rules/rule";
-import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { optionsOf } from "../../../core/rules/rule";
+import { type Creature, creatureAt } from "../../../dnd5e/documents";
 import { compendiumItem, dataWithContents, isMagical, isPhysical, type ItemEntry } from "../../../dnd5e/inventory";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { changeInspiration, describePrice } from "../../../game/actions";
-import { bankOf, isInspired, pointsOf } from "../../../game/creatures/inspiration";
+import { isInspired, pointOwnerOf, pointsOf } from "../../../game/creatures/inspiration";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
 import { planPurchase } from "../../../game/currency/buying";
-import { wealthOf, type Price } from "../../../game/currency/coin";
+import { type Price, wealthOf } from "../../../game/currency/coin";
 
 const rule = "remembered-purchase";
 
@@ -22,17 +20,17 @@ export const PURCHASE_OPTIONS = {
   points: { type: "number", initial: 1, min: 1, max: 20, rare: true },
 } as const;
 
-const options = (): Partial<OptionValues<typeof PURCHASE_OPTIONS>> => running.get(rule)?.options ?? {};
+const purchaseOptions = optionsOf<typeof PURCHASE_OPTIONS>(rule);
 
-/** The system's own mark is all that some characters have, so it pays in full. */
-const costFor = (actor: Creature): number => (bankOf(actor) ? (options().points ?? 1) : 1);
+/** A character without a pool of points pays with dnd5e's own inspiration, whatever the cost in points. */
+const costFor = (actor: Creature): number => (pointOwnerOf(actor) ? purchaseOptions().points : 1);
 
 export function describeCost(actor: Creature): string {
   const points = costFor(actor);
   return t(points === 1 ? "remembered-purchase.onePoint" : "remembered-purchase.points", { points });
 }
 
-/** A compendium lists a bundle at the bundle's price (20 arrows, 1 gp), or at a fraction of a coin for each piece. */
+/** A compendium gives either a bundle's price (20 arrows for 1 gp) or a fraction of a coin for each piece. */
 export function priceOf(entry: ItemEntry): Price | undefined {
   const { price, quantity = 1, container } = entry.system ?? {};
   if (!isPhysical(entry) || !price?.value) return undefined;
@@ -40,22 +38,22 @@ export function priceOf(entry: ItemEntry): Price | undefined {
   return byThePiece ? { ...price, value: Number((price.value * quantity).toFixed(6)) } : price;
 }
 
-function isTooDear({ value, denomination }: Price): boolean {
-  const { mostGold } = options();
+function isTooExpensive({ value, denomination }: Price): boolean {
+  const { mostGold } = purchaseOptions();
   const { currencies } = CONFIG.DND5E;
   return !!mostGold && wealthOf({ [denomination]: value }, currencies) > wealthOf({ gp: mostGold }, currencies);
 }
 
-export function isOnOffer(entry: ItemEntry): boolean {
+export function isForSale(entry: ItemEntry): boolean {
   const price = priceOf(entry);
-  return !!price && !isTooDear(price) && !isMagical(entry) && !entry.system?.container;
+  return !!price && !isTooExpensive(price) && !isMagical(entry) && !entry.system?.container;
 }
 
 function requireInspiration(actor: Creature): void {
-  const bank = bankOf(actor);
-  if (!isInspired(actor)) refuse("inspiration.none", { player: bank?.name ?? nameOf(actor, "owners") });
+  const player = pointOwnerOf(actor);
+  if (!isInspired(actor)) refuse("inspiration.none", { player: player?.name ?? nameOf(actor, "owners") });
   const points = costFor(actor);
-  if (bank && pointsOf(bank) < points) refuse("remembered-purchase.short", { player: bank.name, points });
+  if (player && pointsOf(player) < points) refuse("remembered-purchase.short", { player: player.name, points });
 }
 
 export const requestPurchase = defineRequest({
@@ -65,13 +63,14 @@ export const requestPurchase = defineRequest({
   worksWithoutGM: true,
   async run({ actor: uuid, item: itemUuid }, sender) {
     const actor = requireOwner(sender, creatureAt(uuid));
-    if (!sender.isGM && (bankOf(actor) ?? sender) !== sender) refuse("request.notYours");
+    if (!sender.isGM && (pointOwnerOf(actor) ?? sender) !== sender) refuse("request.notYours");
     const item = (await compendiumItem(itemUuid, sender)) ?? refuse("remembered-purchase.notListed");
     const goods = await dataWithContents(item);
     if (goods.some(isMagical)) refuse("remembered-purchase.magical", { item: item.name });
     const price = priceOf(item) ?? refuse("remembered-purchase.noPrice", { item: item.name });
-    if (isTooDear(price)) refuse("remembered-purchase.tooDear", { item: item.name, mostGold: options().mostGold });
-    // What is dragged out of a pack is priced singly, however many the pack holds.
+    const { mostGold } = purchaseOptions();
+    if (isTooExpensive(price)) refuse("remembered-purchase.tooDear", { item: item.name, mostGold });
+    // An item dragged out of a pack is priced singly, however many the pack holds.
     if (goods[0] && item.system.container && item.system.type?.value !== "ammo") goods[0].system.quantity = 1;
     requireInspiration(actor);
 
@@ -79,7 +78,7 @@ export const requestPurchase = defineRequest({
     changeInspiration(purchase, actor, -costFor(actor));
     planPurchase(purchase, actor, price, goods);
     const { name, whisper } = nameAndAudienceOf(actor);
-    const words = { name, item: item.name, price: describePrice(price), cost: describeCost(actor) };
-    await planAnnouncement(purchase, t("remembered-purchase.bought", words), { whisper }).commit();
+    const textData = { name, item: item.name, price: describePrice(price), cost: describeCost(actor) };
+    await planAnnouncement(purchase, t("remembered-purchase.bought", textData), { whisper }).commit();
   },
 });

@@ -1,4 +1,3 @@
-// The search for a mundane item that a character turns out to have bought.
 import type { Creature } from "../../../dnd5e/documents";
 import { compendiumEntries, type ItemEntry } from "../../../dnd5e/inventory";
 import { bindActions, dataOf, type Actions } from "../../../foundry/actions";
@@ -10,7 +9,7 @@ import { describePrice, describePurse } from "../../../game/actions";
 import { isInspired } from "../../../game/creatures/inspiration";
 import { nameOf } from "../../../game/creatures/names";
 import { canAfford } from "../../../game/currency/buying";
-import { describeCost, isOnOffer, priceOf, requestPurchase } from "./buying";
+import { describeCost, isForSale, priceOf, requestPurchase } from "./buying";
 
 const MOST_SHOWN = 30;
 
@@ -25,7 +24,7 @@ export class PurchaseWindow extends HouseWindow {
 
   static override PARTS = { body: { template: templatePath("inspiration/purchase") } };
 
-  /** Undefined until the compendiums have been read. */
+  /** This is undefined until the compendiums have been read. */
   #entries: (ItemEntry & { source: string })[] | undefined;
   #progress = { done: 0, of: 0 };
   #query = "";
@@ -45,7 +44,7 @@ export class PurchaseWindow extends HouseWindow {
     };
   }
 
-  /** It opens at once, and fills when the compendiums have been read. */
+  /** The window opens at once, and shows the items when the compendiums have been read. */
   override async open(): Promise<void> {
     await super.open();
     if (!this.rendered) return;
@@ -53,7 +52,7 @@ export class PurchaseWindow extends HouseWindow {
       this.#progress = { done, of };
       this.#showMatches();
     });
-    this.#entries = entries.filter(isOnOffer).sort((a, b) => a.name.localeCompare(b.name));
+    this.#entries = entries.filter(isForSale).sort((a, b) => a.name.localeCompare(b.name));
     this.#showMatches();
   }
 
@@ -66,7 +65,7 @@ export class PurchaseWindow extends HouseWindow {
     await this.close();
   }
 
-  #drawMatches(entries: ItemEntry[]): HTMLElement {
+  #renderMatches(entries: ItemEntry[]): HTMLElement {
     const words = this.#query.toLowerCase().split(/\s+/);
     const matches = entries.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)));
     const items = matches.slice(0, MOST_SHOWN).flatMap((entry) => {
@@ -77,7 +76,7 @@ export class PurchaseWindow extends HouseWindow {
   }
 
   #showMatches(): void {
-    const content = this.#entries ? this.#drawMatches(this.#entries) : progressTemplate(this.#progress);
+    const content = this.#entries ? this.#renderMatches(this.#entries) : progressTemplate(this.#progress);
     this.element?.querySelector(".hr-scroll")?.replaceChildren(content);
   }
 

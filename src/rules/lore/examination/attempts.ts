@@ -1,7 +1,6 @@
-// Analyze and Scrutinize: who may try, at what cost, and the check that is asked for.
 import { Card } from "../../../core/cards/card";
 import { defineRequest, requireOwner } from "../../../core/requests";
-import { creatureAt, itemsOf, type Creature } from "../../../dnd5e/documents";
+import { type Creature, creatureAt, itemsOf } from "../../../dnd5e/documents";
 import { skillLabel } from "../../../dnd5e/tests";
 import { currentFormOf, isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { dataOf } from "../../../foundry/actions";
@@ -11,38 +10,37 @@ import { t } from "../../../foundry/text";
 import { currentTurn } from "../../../game/combat/turn-record";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
 import { isWithin } from "../../../game/grid/measure";
-import { creatureOf, tokenAt, tokenOf, type Token5e } from "../../../game/grid/tokens";
+import { creatureOf, type Token5e, tokenAt, tokenOf } from "../../../game/grid/tokens";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
-import { askOnce, rollAsked } from "../checks";
-import { joining } from "../members";
+import { askOnce, rollRequested } from "../checks";
+import { addToListWrite } from "../list-write";
 import { openBestiary } from "./open";
 import { options, SKILLS } from "./options";
-import { planAnalysis, planScrutiny, resultSchema, type Result } from "./results";
-import { forgetOldTries, hasTried, isAgainst, recentTries, triesFlag, type Action } from "./tries";
+import { planAnalysis, planScrutiny, type Result, resultSchema } from "./results";
+import { type Action, forgetOldTries, hasTried, isAgainst, recentTries, triesFlag } from "./tries";
 
 const REACH_FEET = 5;
 
 export const ABILITIES = ["int", "wis"];
 
-const ATTEMPT = {
-  /** The UUID of a token. */
+const attemptFields = {
   target: s.string(),
   /** An ability to analyze with, or the skill to scrutinize with. */
   using: s.string(),
-  /** A ranger takes an action, for advantage. */
+  /** Whether a ranger spends an action to gain advantage. */
   careful: s.optional(s.boolean()),
 };
 
-const attemptSchema = s.object(ATTEMPT);
+const attemptSchema = s.object(attemptFields);
 
-type Attempt = s.Infer<typeof attemptSchema>;
+type ExaminationAttempt = s.Infer<typeof attemptSchema>;
 
-const actionOf = ({ using }: Attempt): Action => (ABILITIES.includes(using) ? "analyze" : "scrutinize");
+const actionOf = ({ using }: ExaminationAttempt): Action => (ABILITIES.includes(using) ? "analyze" : "scrutinize");
 
 export const isRanger = (actor: Creature): boolean =>
   itemsOf(actor).some(({ type, identifier }) => type === "class" && identifier === "ranger");
 
-function costOf(actor: Creature, target: Creature, attempt: Attempt): string {
+function costOf(actor: Creature, target: Creature, attempt: ExaminationAttempt): string {
   const last = recentTries(actor).at(-1);
   const justAnalyzed =
     last?.action === "analyze" &&
@@ -65,8 +63,8 @@ function isCorpse({ statuses, type, system }: Creature): boolean {
 }
 
 function isInReach(actor: Creature, token: Token5e): boolean {
-  const beside = token.parent.tokens.find(({ actorLink, actorId }) => actorLink && actorId === actor.id);
-  const own = (beside as Token5e | undefined) ?? tokenOf(actor);
+  const linked = token.parent.tokens.find(({ actorLink, actorId }) => actorLink && actorId === actor.id);
+  const own = (linked as Token5e | undefined) ?? tokenOf(actor);
   return !own || isWithin(own, token, REACH_FEET);
 }
 
@@ -90,7 +88,7 @@ export const resultCard: Card<Result> = new Card({
   }),
 });
 
-const check = new RollRequestType({
+const examinationRoll = new RollRequestType({
   name: "examine",
   rule: "examination",
   schema: attemptSchema,
@@ -100,25 +98,22 @@ const check = new RollRequestType({
     const action = actionOf(attempt);
     if (!token || !target || !actor) refuse("request.gone");
     requireFresh(actor, target, action);
-    const made = { target: originalOf(target).uuid, action, time: game.time.worldTime, turn: currentTurn(actor) };
-    consequence.write(joining(originalOf(actor), triesFlag, made)).afterCommit(() => forgetOldTries(actor));
+    const entry = { target: originalOf(target).uuid, action, time: game.time.worldTime, turn: currentTurn(actor) };
+    consequence.write(addToListWrite(originalOf(actor), triesFlag, entry)).afterCommit(() => forgetOldTries(actor));
     const plan = action === "analyze" ? planAnalysis : planScrutiny;
     const result = await plan(consequence, { actor, token, target, total, using: attempt.using });
-    consequence.postCard(resultCard, result, {
-      summary: result.text,
-      speaker: actor,
-      whisper: nameAndAudienceOf(actor).whisper,
-    });
+    const { whisper } = nameAndAudienceOf(actor);
+    consequence.postCard(resultCard, result, { summary: result.text, speaker: actor, whisper });
   },
 });
 
 const begin = defineRequest({
   name: "examine",
   rule: "examination",
-  schema: s.object({ ...ATTEMPT, actor: s.string() }),
-  async run({ using, careful, ...named }, sender) {
-    const actor = currentFormOf(requireOwner(sender, creatureAt(named.actor)));
-    const token = tokenAt(named.target);
+  schema: s.object({ ...attemptFields, actor: s.string() }),
+  async run({ using, careful, ...uuids }, sender) {
+    const actor = currentFormOf(requireOwner(sender, creatureAt(uuids.actor)));
+    const token = tokenAt(uuids.target);
     const target = creatureOf(token);
     if (!token || !target || (token.hidden && !sender.isGM) || isSameCreature(target, actor))
       refuse("examination.noTarget");
@@ -127,25 +122,25 @@ const begin = defineRequest({
     const action = actionOf(attempt);
     requireFresh(actor, target, action);
     if (isCorpse(target) && !isInReach(actor, token) && !sender.isGM) refuse("examination.outOfReach");
-    const isChangeOfMind = (other: Attempt): boolean =>
+    const isChangeOfMind = (other: ExaminationAttempt): boolean =>
       other.target === token.uuid &&
       actionOf(other) === action &&
       (other.using !== using || other.careful !== attempt.careful);
-    await check.withdraw((other, uuid) => uuid === actor.uuid && isChangeOfMind(other));
-    const words = { target: nameOf(token, "strangers"), cost: costOf(actor, target, attempt) };
+    await examinationRoll.withdraw((other, uuid) => uuid === actor.uuid && isChangeOfMind(other));
+    const textData = { target: nameOf(token, "strangers"), cost: costOf(actor, target, attempt) };
     const config = { examinesWithCare: attempt.careful };
-    return askOnce(check, {
+    return askOnce(examinationRoll, {
       who: actor,
       test:
         action === "analyze"
           ? { kind: "skill", skill: "inv", ability: using, config }
           : { kind: "skill", skill: using, config },
-      prompt: t(action === "analyze" ? "examination.analyzePrompt" : "examination.scrutinizePrompt", words),
+      prompt: t(action === "analyze" ? "examination.analyzePrompt" : "examination.scrutinizePrompt", textData),
       data: attempt,
     });
   },
 });
 
-export async function examine(attempt: Attempt & { actor: string }, event?: Event): Promise<void> {
-  await rollAsked(await begin(attempt), event);
+export async function examine(attempt: ExaminationAttempt & { actor: string }, event?: Event): Promise<void> {
+  await rollRequested(await begin(attempt), event);
 }

@@ -1,10 +1,19 @@
-// What the GM writes in the bestiary.
 import { defineRequest, requireGM } from "../../../core/requests";
-import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { type Creature, creatureAt } from "../../../dnd5e/documents";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { creatureFrom } from "../../../game/creatures/arguments";
-import { entries, entryOf, findingsWith, nextNumber, NOTES, put, remove, store } from "./bestiary";
+import {
+  type Discovery,
+  entryOf,
+  entryWithId,
+  findingsWith,
+  nextNumber,
+  NOTES,
+  updateEntry,
+  removeEntry,
+  storeEntry,
+} from "./bestiary";
 import { THRESHOLDS } from "./thresholds";
 
 export const editEntry = defineRequest({
@@ -13,13 +22,14 @@ export const editEntry = defineRequest({
   schema: s.object({ id: s.string(), field: s.string(), value: s.optional(s.either(s.string(), s.boolean())) }),
   async run({ id, field, value }, sender) {
     requireGM(sender);
-    const entry = entries().find((one) => one.id === id) ?? refuse("request.gone");
-    const whole = Math.clamp(Math.round(Number(value)) || 0, 0, Number.MAX_SAFE_INTEGER);
-    if (field === "remove") await remove(entry);
-    else if (field === "level") await put({ ...entry, level: Math.min(whole, THRESHOLDS) });
-    else if (field === "dc") await put({ ...entry, dc: value === "" ? undefined : whole });
-    else if (field === "analyzed") await put({ ...entry, number: value ? (entry.number ?? nextNumber()) : undefined });
-    else if (NOTES.some((note) => note === field)) await put({ ...entry, [field]: String(value).trim() });
+    const entry = entryWithId(id) ?? refuse("request.gone");
+    const integer = Math.clamp(Math.round(Number(value)) || 0, 0, Number.MAX_SAFE_INTEGER);
+    if (field === "remove") await removeEntry(entry);
+    else if (field === "level") await updateEntry({ ...entry, level: Math.min(integer, THRESHOLDS) });
+    else if (field === "dc") await updateEntry({ ...entry, dc: value === "" ? undefined : integer });
+    else if (field === "analyzed")
+      await updateEntry({ ...entry, number: value ? (entry.number ?? nextNumber()) : undefined });
+    else if (NOTES.some((note) => note === field)) await updateEntry({ ...entry, [field]: String(value).trim() });
   },
 });
 
@@ -31,16 +41,12 @@ const requestEntry = defineRequest({
     requireGM(sender);
     const creature = creatureAt(actor) ?? refuse("request.gone");
     const entry = entryOf(creature);
-    await store({ ...entry, ...findingsWith(entry, found) }, creature);
+    await storeEntry({ ...entry, ...findingsWith(entry, found) }, creature);
     return entry.id;
   },
 });
 
-/** Resolves to the id of the entry. */
-export async function enterInBestiary(
-  creature: Creature,
-  found?: { analyzed?: boolean; level?: number },
-): Promise<string> {
+export async function enterInBestiary(creature: Creature, found?: Discovery): Promise<string> {
   const actor = creatureFrom(creature).uuid;
   const level = Math.clamp(Math.floor(Number(found?.level ?? 0)), 0, THRESHOLDS);
   if (Number.isNaN(level)) refuse("examination.badLevel", { most: THRESHOLDS });

@@ -1,4 +1,3 @@
-// The window in which a character chooses how to examine the targeted creature.
 import type { Creature } from "../../../dnd5e/documents";
 import { creatureTypeLabel } from "../../../dnd5e/stat-block";
 import { abilityLabel, skillLabel } from "../../../dnd5e/tests";
@@ -63,16 +62,10 @@ export class Examiner extends HouseWindow {
     const { actor } = this;
     return {
       careful: (control) => (this.#careful = isChecked(control)),
-      examine: (button, event) =>
-        examine(
-          {
-            actor: actor.uuid,
-            target: this.#target?.uuid ?? "",
-            using: dataOf(button, "using"),
-            careful: this.#careful,
-          },
-          event,
-        ),
+      examine: (button, event) => {
+        const target = this.#target?.uuid ?? "";
+        return examine({ actor: actor.uuid, target, using: dataOf(button, "using"), careful: this.#careful }, event);
+      },
       allow: () => {
         const target = creatureOf(this.#target);
         return target && allowAgain(actor, target);

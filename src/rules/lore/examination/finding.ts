@@ -1,82 +1,77 @@
-// What a check adds to the bestiary, as a step of its consequence. It names the creature, so the card holds no secret.
 import type { Consequence } from "../../../core/consequences/consequence";
-import { defineWrite, isSame, writeProgressOf, type Write } from "../../../core/consequences/writes/kind";
-import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { defineWrite, isSame, type Write, writeProgressOf } from "../../../core/consequences/writes/kind";
+import { type Creature, creatureAt } from "../../../dnd5e/documents";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import {
-  entries,
+  type Discovery,
+  type BestiaryEntry,
   entryFor,
   entryOf,
+  entryWithId,
   findingsWith,
   isDiscovered,
   NOTES,
-  put,
-  remove,
-  store,
-  type Entry,
+  updateEntry,
+  removeEntry,
+  storeEntry,
 } from "./bestiary";
 
 const findingsSchema = s.object({ level: s.integer({ min: 0 }), number: s.optional(s.integer()) });
 
-const schema = s.object({
+/** The write refers to the creature and does not hold its stat block, because players can read the card's record. */
+const findingWriteSchema = s.object({
   kind: s.string(),
   id: s.string(),
-  /** The UUID of the creature whose stat block is read. Absent on the way back. */
+  /** The UUID of the creature whose stat block is read. An inverse write has none. */
   creature: s.optional(s.string()),
   isNew: s.boolean(),
   from: findingsSchema,
   to: findingsSchema,
 });
 
-type FindingWrite = s.Infer<typeof schema>;
+type FindingWrite = s.Infer<typeof findingWriteSchema>;
 
-const entryWith = (id: string): Entry | undefined => entries().find((entry) => entry.id === id);
-
-const findingsIn = (entry: Entry | undefined): FindingWrite["to"] => ({
+const findingsIn = (entry: BestiaryEntry | undefined): FindingWrite["to"] => ({
   level: entry?.level ?? 0,
   number: entry?.number,
 });
 
-const isBlank = (entry: Entry): boolean =>
+const isBlank = (entry: BestiaryEntry): boolean =>
   !isDiscovered(entry) && entry.dc === undefined && !NOTES.some((note) => entry[note]);
 
-async function make({ id, creature: uuid, isNew, to: { level, number } }: FindingWrite): Promise<void> {
+async function apply({ id, creature: uuid, isNew, to: { level, number } }: FindingWrite): Promise<void> {
   if (uuid) {
     const creature = creatureAt(uuid) ?? refuse("request.gone");
-    return store({ ...entryOf(creature), id, level, number }, creature);
+    return storeEntry({ ...entryOf(creature), id, level, number }, creature);
   }
-  const stored = entryWith(id);
+  const stored = entryWithId(id);
   if (!stored) return;
   const entry = { ...stored, level, number };
-  await (isNew && isBlank(entry) ? remove(entry) : put(entry));
+  await (isNew && isBlank(entry) ? removeEntry(entry) : updateEntry(entry));
 }
 
-/** What a later check or the GM has changed stays. */
+/** Undo keeps whatever a later check or the GM has changed. */
 function inverse({ kind, id, isNew, from, to }: FindingWrite): Write[] {
-  const now = findingsIn(entryWith(id));
-  const back = {
-    level: now.level === to.level ? from.level : now.level,
-    number: now.number === to.number ? from.number : now.number,
+  const current = findingsIn(entryWithId(id));
+  const restored = {
+    level: current.level === to.level ? from.level : current.level,
+    number: current.number === to.number ? from.number : current.number,
   };
-  const write: FindingWrite = { kind, id, isNew, from: now, to: back };
-  return isSame(now, back) ? [] : [write];
+  const write: FindingWrite = { kind, id, isNew, from: current, to: restored };
+  return isSame(current, restored) ? [] : [write];
 }
 
 const findingWrite = defineWrite<FindingWrite>("finding", {
-  schema,
-  apply: make,
+  schema: findingWriteSchema,
+  apply,
   inverse,
-  progress: ({ id, from, to }) => writeProgressOf(findingsIn(entryWith(id)), from, to),
+  progress: ({ id, from, to }) => writeProgressOf(findingsIn(entryWithId(id)), from, to),
   isAllowedFor: () => false,
 });
 
-/** Returns the creature's entry as it will be. */
-export function addFindings(
-  consequence: Consequence,
-  creature: Creature,
-  found: { analyzed?: boolean; level?: number },
-): Entry {
+/** Returns the entry as it will be stored. */
+export function addFindings(consequence: Consequence, creature: Creature, found: Discovery): BestiaryEntry {
   const entry = entryOf(creature);
   const to = findingsWith(entry, found);
   const isNew = !entryFor(creature);

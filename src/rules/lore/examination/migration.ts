@@ -7,22 +7,22 @@ import { read } from "../../../foundry/lookup";
 import { showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { WorldSetting } from "../../../foundry/settings";
-import { addAll, entries, entrySchema, type Entry } from "./bestiary";
+import { addEntries, bestiaryEntries, entrySchema, type BestiaryEntry } from "./bestiary";
 
-/** A macro may still write entries here, as to restore a copy. */
+/** A macro may still write entries here, for example to restore a backup. */
 const wholeBestiary = new WorldSetting("bestiary", s.list(s.anything()), [], {
   onChange() {
     if (game.ready && game.user.isActiveGM) enqueue(splitBestiary).catch(showFailure);
   },
 });
 
-type OldEntry = Entry & { stats: StatBlock };
+type OldEntry = BestiaryEntry & { stats: StatBlock };
 
 const isOldEntry = (value: unknown): value is OldEntry =>
   entrySchema.isValid(value) && statBlockSchema.isValid(read(value, "stats"));
 
-/** Its features were stored with their Secret blocks, so they are read again where the actor remains. */
-async function withoutSecrets({ stats, ...entry }: OldEntry): Promise<{ entry: Entry; stats: StatBlock }> {
+/** Format 1 stored features with their secret sections, so they are read again if the actor still exists. */
+async function withoutSecrets({ stats, ...entry }: OldEntry): Promise<{ entry: BestiaryEntry; stats: StatBlock }> {
   const actor = game.actors.get(entry.actor);
   const fresh = isCreature(actor) ? await featuresOf(actor) : [];
   const features = stats.features.map((old) => fresh.find(({ name }) => name === old.name) ?? old);
@@ -32,10 +32,10 @@ async function withoutSecrets({ stats, ...entry }: OldEntry): Promise<{ entry: E
 async function splitBestiary(): Promise<void> {
   const readable = wholeBestiary.value.filter(isOldEntry);
   if (!readable.length) return;
-  const moved = new Set(entries().map(({ id }) => id));
+  const moved = new Set(bestiaryEntries().map(({ id }) => id));
   const left = readable.filter(({ id }) => !moved.has(id));
-  await addAll(await Promise.all(left.map(withoutSecrets)));
-  // What cannot be read stays where it is.
+  await addEntries(await Promise.all(left.map(withoutSecrets)));
+  // Invalid entries stay in the old setting.
   await wholeBestiary.set(wholeBestiary.value.filter((value) => !isOldEntry(value)));
 }
 

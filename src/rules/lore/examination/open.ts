@@ -1,4 +1,3 @@
-// The bestiary and the window for examining a creature are loaded when they are first opened.
 import { requireOn } from "../../../core/rules/rule";
 import type { Creature } from "../../../dnd5e/documents";
 import { openWindows } from "../../../foundry/open-windows";

@@ -5,7 +5,7 @@ export const SKILLS = ["arc", "his", "nat", "rel"] as const;
 
 export type Skill = (typeof SKILLS)[number];
 
-/** Each skill's option lists the creature types that it serves for. */
+/** Each skill's option lists the creature types that the skill can scrutinize. */
 export const OPTIONS = {
   baseDC: { type: "number", initial: 10, min: 0, max: 30 },
   step: { type: "number", initial: 5, min: 1, max: 10 },
@@ -25,7 +25,7 @@ export function typesFor(skill: Skill): string[] {
   return listed.toLowerCase().match(/[^\s,;]+/g) ?? [];
 }
 
-/** Any skill serves for a type that none lists. */
+/** Every skill works for a creature type that no skill lists. */
 export function skillsFor(type: string): Skill[] {
   const skills = SKILLS.filter((skill) => typesFor(skill).includes(type));
   return skills.length ? skills : [...SKILLS];

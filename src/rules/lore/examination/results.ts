@@ -1,4 +1,3 @@
-// What a check of Analyze or Scrutinize finds.
 import type { Consequence } from "../../../core/consequences/consequence";
 import type { Creature } from "../../../dnd5e/documents";
 import { creatureTypeOf } from "../../../dnd5e/stat-block";
@@ -6,7 +5,7 @@ import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
 import type { Token5e } from "../../../game/grid/tokens";
-import { dcOf, entryFor, readStats } from "./bestiary";
+import { examinationDC, entryFor, readStats } from "./bestiary";
 import { addFindings } from "./finding";
 import { options, SKILLS, skillsFor } from "./options";
 import { THRESHOLDS, thresholdsMet } from "./thresholds";
@@ -15,13 +14,13 @@ export const resultSchema = s.object({
   text: s.string(),
   secret: s.string(),
   entry: s.optional(s.object({ id: s.string(), img: s.string() })),
-  /** The Scrutinize that may follow. */
+  /** The Scrutinize attempt that the card offers next. */
   next: s.optional(s.object({ actor: s.string(), target: s.string(), skills: s.list(s.string()) })),
 });
 
 export type Result = s.Infer<typeof resultSchema>;
 
-export interface Check {
+interface Check {
   actor: Creature;
   token: Token5e;
   target: Creature;
@@ -31,24 +30,20 @@ export interface Check {
 
 const resultOf = ({ actor, token, target, total }: Check, found: Partial<Result>): Result => ({
   text: t("examination.nothing", { name: nameAndAudienceOf(actor).name, target: nameOf(token, "strangers") }),
-  secret: t("lore.against", { total, dc: dcOf(target) }),
+  secret: t("lore.against", { total, dc: examinationDC(target) }),
   ...found,
 });
 
 export async function planAnalysis(consequence: Consequence, check: Check): Promise<Result> {
   const { actor, token, target, total } = check;
   const next = { actor: actor.uuid, target: token.uuid, skills: [...SKILLS] };
-  if (total < dcOf(target)) return resultOf(check, { next });
+  if (total < examinationDC(target)) return resultOf(check, { next });
   const entry = addFindings(consequence, target, { analyzed: true });
   const stats = await readStats(target);
+  const { name } = nameAndAudienceOf(actor);
   const kind = [stats.type, stats.race].filter(Boolean).join(", ");
   return resultOf(check, {
-    text: t("examination.analyzed", {
-      name: nameAndAudienceOf(actor).name,
-      target: entry.name,
-      kind,
-      number: entry.number,
-    }),
+    text: t("examination.analyzed", { name, kind, target: entry.name, number: entry.number }),
     entry: { id: entry.id, img: entry.img },
     next: { ...next, skills: skillsFor(creatureTypeOf(target)) },
   });
@@ -59,16 +54,13 @@ export function planScrutiny(consequence: Consequence, check: Check): Result {
   const { name } = nameAndAudienceOf(actor);
   if (!skillsFor(creatureTypeOf(target)).some((skill) => skill === using)) {
     const text = t("examination.guessedWrong", { name, target: nameOf(token, "strangers") });
-    return resultOf(check, {
-      secret: t("examination.wrongSkill"),
-      ...(options().tellsWrong && { text }),
-    });
+    return resultOf(check, { secret: t("examination.wrongSkill"), ...(options().tellsWrong && { text }) });
   }
-  const level = thresholdsMet(total, dcOf(target), options().step);
+  const level = thresholdsMet(total, examinationDC(target), options().step);
   if (!level) return resultOf(check, {});
   const before = entryFor(target)?.level ?? 0;
   const { id, img, number, commonName, name: trueName } = addFindings(consequence, target, { level });
-  const words = { name, level, of: THRESHOLDS, target: number ? trueName : commonName || trueName };
-  const text = t(level > before ? "examination.scrutinized" : "examination.nothingNew", words);
+  const textData = { name, level, of: THRESHOLDS, target: number ? trueName : commonName || trueName };
+  const text = t(level > before ? "examination.scrutinized" : "examination.nothingNew", textData);
   return resultOf(check, { text, entry: { id, img } });
 }

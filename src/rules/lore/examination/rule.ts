@@ -23,7 +23,7 @@ declare module "../../../dnd5e/rolls" {
   }
 }
 
-/** Where a long rest does not show on the clock, the table keeps no time, and the rest stands for the day. */
+/** If long rests do not advance the world time, a rest stands for a day and clears attempts made just before it. */
 function triesAfter({ actor, config }: Rest): unknown[] | undefined {
   if (config.type !== "long" || config.advanceTime || restMovesClock("long")) return undefined;
   return triesFlag.get(actor)?.filter(({ time }) => game.time.worldTime - time >= config.duration * 60);
@@ -49,12 +49,8 @@ export const examination = defineRule({
       const bestiary = { id: "bestiary", icon: "fa-dragon", label: t("examination.bestiary"), place: "menu" } as const;
       if (!actor.hasPlayerOwner)
         return add({ ...bestiary, run: async () => openBestiary(await enterInBestiary(actor)) });
-      add({
-        id: "examine",
-        icon: "fa-magnifying-glass",
-        label: t("examination.examine"),
-        run: () => openExaminer(actor),
-      });
+      const label = t("examination.examine");
+      add({ id: "examine", icon: "fa-magnifying-glass", label, run: () => openExaminer(actor) });
       add({ ...bestiary, run: () => openBestiary() });
     });
     on(sceneControlsBuilt, addTool);
@@ -72,7 +68,7 @@ export const examination = defineRule({
       renderWindows(EXAMINER_ID);
       resultCard.rerender();
     });
-    // A change of options stops the rule too, and starts it again at once.
+    // Changing an option also stops the rule, but restarts it at once.
     on.stop(async () => {
       await Promise.resolve();
       if (!isOn("examination")) [BESTIARY_ID, EXAMINER_ID].forEach(closeWindows);

@@ -1,18 +1,15 @@
-// The arithmetic of examining a creature.
-
 export const THRESHOLDS = 4;
 
 export const dcFor = (base: number, challenge: number): number => base + Math.floor(challenge / 2);
 
-/** How many thresholds a total meets. */
 export const thresholdsMet = (total: number, dc: number, step: number): number =>
   total < dc ? 0 : Math.min(THRESHOLDS, 1 + Math.floor((total - dc) / step));
 
 const AC_SPAN = 4;
-const HIT_POINT_EDGES = [0, 10, 25, 50, 80, 120, 170, 230, 300, 400];
+const HIT_POINT_BOUNDS = [0, 10, 25, 50, 80, 120, 170, 230, 300, 400];
 const HIT_POINT_SPAN = 200;
 
-// Ranges have fixed edges, so that one never moves and its middle says nothing.
+// The ranges have fixed bounds, so that the middle of a range does not reveal the real value.
 
 export function armorRange(ac: number): [number, number] {
   const low = Math.floor(ac / AC_SPAN) * AC_SPAN;
@@ -21,7 +18,7 @@ export function armorRange(ac: number): [number, number] {
 
 export function hitPointRange(hp: number): [number, number] {
   const high =
-    HIT_POINT_EDGES.find((edge) => edge > 0 && edge >= hp) ?? Math.ceil(hp / HIT_POINT_SPAN) * HIT_POINT_SPAN;
-  const below = HIT_POINT_EDGES[HIT_POINT_EDGES.indexOf(high) - 1] ?? high - HIT_POINT_SPAN;
+    HIT_POINT_BOUNDS.find((bound) => bound > 0 && bound >= hp) ?? Math.ceil(hp / HIT_POINT_SPAN) * HIT_POINT_SPAN;
+  const below = HIT_POINT_BOUNDS[HIT_POINT_BOUNDS.indexOf(high) - 1] ?? high - HIT_POINT_SPAN;
   return [Math.min(hp, below + 1), high];
 }

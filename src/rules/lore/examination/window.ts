@@ -1,34 +1,16 @@
-// The bestiary's window. What a player has not earned never reaches the template.
 import type { StatBlock } from "../../../dnd5e/stat-block";
 import { dataOf, isChecked, valueOf, type Actions } from "../../../foundry/actions";
 import { confirm } from "../../../foundry/open-windows";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
 import { HouseWindow } from "../../../foundry/window";
-import { entries, isDiscovered, statsOf, type Entry } from "./bestiary";
+import { bestiaryEntries, isDiscovered, statsOf, type BestiaryEntry } from "./bestiary";
 import { editEntry } from "./editing";
 import { BESTIARY_ID } from "./open";
 import { options } from "./options";
 import { armorRange, dcFor, hitPointRange, THRESHOLDS } from "./thresholds";
 
-/** For an entry whose stat block cannot be read. Examining the creature again makes a new one. */
-const UNKNOWN_STATS: StatBlock = {
-  type: "",
-  race: "",
-  size: "",
-  ac: null,
-  hp: null,
-  speeds: [],
-  abilities: [],
-  features: [],
-  immunities: [],
-  resistances: [],
-  vulnerabilities: [],
-  skills: [],
-  saves: [],
-};
-
-function headingOf(entry: Entry): { id: string; name: string } & Record<string, unknown> {
+function headingOf(entry: BestiaryEntry): { id: string; name: string } & Record<string, unknown> {
   const { id, img, number, level, name, commonName } = entry;
   return {
     id,
@@ -41,31 +23,31 @@ function headingOf(entry: Entry): { id: string; name: string } & Record<string, 
   };
 }
 
-function pageOf(entry: Entry, stats: StatBlock): object {
+/** `stats` is missing if the stored stat block is invalid. Examining the creature again stores a new one. */
+function pageOf(entry: BestiaryEntry, stats: Partial<StatBlock> = {}): object {
   const { number, level, commonName, temperament, tactics, lore } = entry;
   const { isGM } = game.user;
-  const earned = (threshold: number, facts: object): object => ({
+  const section = (threshold: number, facts: object): object => ({
     threshold,
     met: level >= threshold,
     facts: (isGM || level >= threshold) && facts,
   });
-  const { immunities, resistances, vulnerabilities, skills, saves } = stats;
   const lists = [
-    { label: t("examination.immunities"), values: immunities },
-    { label: t("examination.resistances"), values: resistances },
-    { label: t("examination.vulnerabilities"), values: vulnerabilities },
-    { label: t("examination.skills"), values: skills },
-    { label: t("examination.saves"), values: saves },
+    { label: t("examination.immunities"), values: stats.immunities },
+    { label: t("examination.resistances"), values: stats.resistances },
+    { label: t("examination.vulnerabilities"), values: stats.vulnerabilities },
+    { label: t("examination.skills"), values: stats.skills },
+    { label: t("examination.saves"), values: stats.saves },
   ];
   return {
     ...headingOf(entry),
     tags: [(isGM || level > 0) && stats.size, stats.type, (isGM || number) && stats.race].filter(Boolean),
-    nature: earned(1, { commonName: commonName || entry.name, temperament }),
-    fight: earned(2, { ac: armorRange(stats.ac ?? 0).join("–"), hp: hitPointRange(stats.hp ?? 0).join("–"), tactics }),
-    defences: earned(3, { lists }),
-    secrets: earned(4, {
+    nature: section(1, { commonName: commonName || entry.name, temperament }),
+    fight: section(2, { ac: armorRange(stats.ac ?? 0).join("–"), hp: hitPointRange(stats.hp ?? 0).join("–"), tactics }),
+    defences: section(3, { lists }),
+    secrets: section(4, {
       ac: stats.ac,
-      speeds: stats.speeds.join(", "),
+      speeds: stats.speeds?.join(", "),
       abilities: stats.abilities,
       features: stats.features,
       lore,
@@ -91,10 +73,10 @@ export class Bestiary extends HouseWindow {
   #query = "";
 
   protected view(): object {
-    const place = ({ number }: Entry): number => number ?? Number.MAX_SAFE_INTEGER;
-    const shown = entries()
+    const sortKey = ({ number }: BestiaryEntry): number => number ?? Number.MAX_SAFE_INTEGER;
+    const shown = bestiaryEntries()
       .filter((entry) => game.user.isGM || isDiscovered(entry))
-      .sort((a, b) => place(a) - place(b));
+      .sort((a, b) => sortKey(a) - sortKey(b));
     const chosen = shown.find(({ id }) => id === this.chosen) ?? shown[0];
     return {
       query: this.#query,
@@ -103,7 +85,7 @@ export class Bestiary extends HouseWindow {
         complete: shown.filter(({ level }) => level === THRESHOLDS).length,
       }),
       entries: shown.map((entry) => ({ ...headingOf(entry), chosen: entry === chosen })),
-      page: chosen && pageOf(chosen, statsOf(chosen) ?? UNKNOWN_STATS),
+      page: chosen && pageOf(chosen, statsOf(chosen)),
     };
   }
 
@@ -115,12 +97,10 @@ export class Bestiary extends HouseWindow {
         this.chosen = dataOf(control, "kind");
         return this.render();
       },
-      edit: (control) =>
-        edit(
-          control,
-          dataOf(control, "field"),
-          control.matches('[type="checkbox"]') ? isChecked(control) : valueOf(control),
-        ),
+      edit(control) {
+        const value = control.matches('[type="checkbox"]') ? isChecked(control) : valueOf(control);
+        return edit(control, dataOf(control, "field"), value);
+      },
       remove: async (control) =>
         (await confirm(t("examination.remove"), t("examination.removeQuestion"))) && edit(control, "remove"),
     };

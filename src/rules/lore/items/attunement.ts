@@ -1,10 +1,10 @@
-// Whether an unidentified item needs attunement is one of its properties. Until it is found, any item can be tried.
+// Attunement is one of the properties to identify. Until it is known, players may try to attune to any masked item.
 import type { On } from "../../../core/rules/rule";
 import { consumableType } from "../../../dnd5e/consumables";
 import { itemAt, type Item5e } from "../../../dnd5e/documents";
 import { attunementOf, isAttuned } from "../../../dnd5e/magic-items";
 import { isMasked } from "../../../dnd5e/masks";
-import { maskedItemsOf, offerAttuneButton, offerAttuneEntry } from "../../../dnd5e/unidentified-sheets";
+import { maskedItemsOf, showAttuneButton, showAttuneEntry } from "../../../dnd5e/unidentified-sheets";
 import { read } from "../../../foundry/lookup";
 import { notify } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
@@ -12,10 +12,10 @@ import { beforeUpdate } from "../../../game/events/documents";
 import { itemMenuOpened, sheetPrepared } from "../../../game/events/sheet-context";
 import { studyFlag } from "./record";
 
-/** Nobody expects to attune to these, so they are offered only if they do need it. */
+/** Nobody expects to attune to these consumables, so they only get the button if they do need attunement. */
 const USED_UP = ["ammo", "food", "poison", "potion", "scroll"];
 
-/** The GM may have reworded the property. */
+/** This matches loosely, because the GM may have reworded the property. */
 const isAttunementKnown = (item: Item5e): boolean =>
   !!studyFlag.get(item)?.properties.some(({ known, text }) => known && /attun/i.test(text));
 
@@ -28,10 +28,10 @@ function mayBeTried(item: Item5e): boolean {
 export function hideAttunement(on: On): void {
   on(sheetPrepared, (document, context) => {
     for (const item of maskedItemsOf(document).filter(mayBeTried))
-      offerAttuneButton(item, context, t("identify-items.tryAttuning"));
+      showAttuneButton(item, context, t("identify-items.tryAttuning"));
   });
   on(itemMenuOpened, (item, entries) => {
-    if (mayBeTried(item) && item.isOwner) offerAttuneEntry(entries);
+    if (mayBeTried(item) && item.isOwner) showAttuneEntry(entries);
   });
   on(beforeUpdate("Item"), (document, { changes, cancel }) => {
     const item = read(changes, "system.attuned") === true && itemAt(document.uuid);

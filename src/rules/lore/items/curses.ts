@@ -1,4 +1,3 @@
-// Finding a curse in a description, and keeping it from players.
 import type { Item5e } from "../../../dnd5e/documents";
 import { maskDescriptions } from "../../../dnd5e/masks";
 import { descriptionOf, paragraphsOf, parseDescription, plainTextOf, serialise } from "../../../dnd5e/prose";
@@ -7,7 +6,7 @@ import { studyFlag } from "./record";
 
 export const MENTIONS_CURSE = /\bcurse/i;
 
-/** So much of a curse's text is enough to find its paragraph. */
+/** This many characters of a curse's text are enough to find its paragraph. */
 const OPENING_LENGTH = 40;
 
 const isHeading = (block: Element): boolean => /^H\d$/.test(block.tagName);
@@ -18,7 +17,7 @@ function headingOf(block: Element): string | undefined {
   return runIn && plainTextOf(block).startsWith(plainTextOf(runIn)) ? plainTextOf(runIn) : undefined;
 }
 
-/** What stands under the heading "Curse", up to the next heading. */
+/** Returns the blocks from each "Curse" heading up to the next heading. */
 export function curseBlocks(root: Element): Element[] {
   const blocks: Element[] = [];
   for (const first of root.querySelectorAll("p, li, h1, h2, h3, h4, h5, h6")) {
@@ -32,14 +31,17 @@ export function curseBlocks(root: Element): Element[] {
   return blocks;
 }
 
-/** The curses that players do not know of. With no record yet, it is whatever the description heads as one. */
+/**
+ * Returns the first words of each unknown curse, or undefined if the item's record has none. The list is empty for an
+ * item without a record, whose curses are then only found by their heading.
+ */
 function hiddenCurses(item: Item5e): string[] | undefined {
   const curses = studyFlag.get(item)?.properties.filter(({ tier, known }) => tier === "curse" && !known);
   if (!curses) return [];
   return curses.length ? curses.map(({ text }) => text.slice(0, OPENING_LENGTH)) : undefined;
 }
 
-/** Takes an item's unknown curses out of some markup, and says whether there were any. */
+/** Returns whether any curse was removed. */
 export function removeCurses(root: Element, item: Item5e): boolean {
   const openings = item.system.identified === undefined ? undefined : hiddenCurses(item);
   if (!openings || !(openings.length || MENTIONS_CURSE.test(root.textContent ?? ""))) return false;
@@ -54,7 +56,7 @@ export function removeCurses(root: Element, item: Item5e): boolean {
 
 const storedDescription = (item: Item5e): string => String(read(item._source, "system.description.value") ?? "");
 
-/** Quick to tell, as it is asked of every item. A spell or a feature is never identified, so it hides no curse. */
+/** This runs for every item, so it must be cheap. Spells and features have no `identified` field and hide no curse. */
 export const mayBeCursed = (item: Item5e): boolean =>
   item.system.identified !== undefined &&
   (!!studyFlag.get(item) || MENTIONS_CURSE.test(storedDescription(item)) || MENTIONS_CURSE.test(descriptionOf(item)));

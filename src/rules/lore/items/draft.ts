@@ -1,4 +1,3 @@
-// An item's properties, drafted from its data and its description.
 import type { Item5e } from "../../../dnd5e/documents";
 import {
   addedDamageOf,
@@ -8,25 +7,22 @@ import {
   rarityLabel,
   trueNameOf,
 } from "../../../dnd5e/magic-items";
-import { descriptionOf, paragraphsOf, plainTextOf, proseOf } from "../../../dnd5e/prose";
+import { descriptionOf, enrichedDescriptionOf, paragraphsOf, plainTextOf } from "../../../dnd5e/prose";
 import { traitLabel } from "../../../dnd5e/stat-block";
 import { abilityLabel } from "../../../dnd5e/tests";
 import { listOf, t } from "../../../foundry/text";
 import { spellOn } from "../scrolls/reading";
 import { curseBlocks } from "./curses";
 import type { Property, Tier } from "./properties";
-import { readDescription, type Reading } from "./reading";
-import { studyFlag, type ItemRecord } from "./record";
-import type { Kind } from "./sentences";
+import { readDescription } from "./reading";
+import { type ItemRecord, studyFlag } from "./record";
+import type { PropertyKind, Reading } from "./sentences";
 
-/** For these the data is more exact than the text, which may only point to a table. */
-const DATA_FIRST: Kind[] = ["spells"];
-
-/** Uses also count days and doses, and the effects of an item that summons are for its creature. */
+/** Uses may be days or doses instead of charges, and a summoning item's effects are meant for the summoned creature. */
 function readData(item: Item5e): Reading[] {
   const { charges, bonus, armorBonus, spells, changes } = magicOf(item);
-  const readings: Reading[] = [];
-  const add = (kind: Kind, tier: Tier, text: string): unknown => readings.push({ kind, tier, text });
+  const properties: Reading[] = [];
+  const add = (kind: PropertyKind, tier: Tier, text: string): unknown => properties.push({ kind, tier, text });
   if (charges > 1 && /^$|charge/i.test(descriptionOf(item)))
     add("charges", "minor", t("identify-items.draft.charges", { charges }));
   if (bonus) add("bonus", "minor", t("identify-items.draft.bonus", { bonus }));
@@ -39,62 +35,52 @@ function readData(item: Item5e): Reading[] {
   for (const { key, value } of magicActivitiesOf(item).some(({ type }) => type === "summon") ? [] : changes) {
     const ability = /^system\.abilities\.(\w+)\.value$/.exec(key)?.[1];
     const trait = /^system\.traits\.(dr|di|ci)\.value$/.exec(key)?.[1];
-    const against = trait && traitLabel(trait, value);
     if (ability) add("ability", "major", t("identify-items.draft.ability", { ability: abilityLabel(ability) }));
-    if (trait)
-      add(
-        "defence",
-        "unique",
-        t(trait === "dr" ? "identify-items.draft.resists" : "identify-items.draft.immune", { against }),
-      );
+    if (!trait) continue;
+    const textKey = trait === "dr" ? "identify-items.draft.resists" : "identify-items.draft.immune";
+    add("defence", "unique", t(textKey, { against: traitLabel(trait, value) }));
   }
-  return readings;
+  return properties;
 }
 
-async function readText(item: Item5e): Promise<{ readings: Reading[]; curse: string }> {
-  const prose = await proseOf(item);
+async function readText(item: Item5e): Promise<{ properties: Reading[]; curse: string }> {
+  const prose = await enrichedDescriptionOf(item);
   const spell = spellOn(item);
-  // A scroll's description is that of its spell, or of scrolls at large.
+  // A scroll's description is about its spell or about scrolls in general, so it is not parsed.
   if (spell) {
     const text = t(spell.name ? "identify-items.draft.spells" : "identify-items.draft.scroll", { spells: spell.name });
-    return { readings: [{ kind: "spells", tier: "major", text }], curse: "" };
+    return { properties: [{ kind: "spells", tier: "major", text }], curse: "" };
   }
   const curse = curseBlocks(prose);
   // Secret sections are the GM's notes.
   for (const block of [...curse, ...prose.querySelectorAll("section.secret")]) block.remove();
   const paragraphs = paragraphsOf(prose).map(plainTextOf);
   const name = trueNameOf(item);
-  const unnamed = (text: string): string =>
-    name.includes(" ") ? text.replaceAll(name, t("identify-items.draft.item")) : text;
-  return {
-    readings: readDescription(paragraphs.length ? paragraphs : [plainTextOf(prose)]).map((reading) => ({
-      ...reading,
-      text:
-        reading.kind === "attunement"
-          ? t("identify-items.draft.condition", { condition: reading.text })
-          : unnamed(reading.text),
-    })),
-    curse: curse.map(plainTextOf).join(" ").trim(),
+  const reword = ({ kind, text }: Reading): string => {
+    if (kind === "attunement") return t("identify-items.draft.condition", { condition: text });
+    return name.includes(" ") ? text.replaceAll(name, t("identify-items.draft.item")) : text;
   };
+  const parsed = readDescription(paragraphs.length ? paragraphs : [plainTextOf(prose)]);
+  const properties = parsed.map((property) => ({ ...property, text: reword(property) }));
+  return { properties, curse: curse.map(plainTextOf).join(" ").trim() };
 }
 
-/** Drafts the properties of a magic item, each with its tier. */
 export async function draftProperties(item: Item5e): Promise<Property[]> {
-  const { readings, curse } = await readText(item);
+  const { properties, curse } = await readText(item);
   const curses: Property[] = curse ? [{ tier: "curse", text: curse }] : [];
   if (!isMagic(item)) return curses;
   const data = readData(item);
-  const inData = (kind: Kind): boolean => data.some((reading) => reading.kind === kind);
-  const text = readings.filter(
-    ({ kind, text }) => !inData(kind) || !(DATA_FIRST.includes(kind) || (kind === "bonus" && !/\d/.test(text))),
-  );
-  const found = [...data.filter(({ kind }) => !text.some((reading) => reading.kind === kind)), ...text];
+  const inData = (kind: PropertyKind): boolean => data.some((property) => property.kind === kind);
+  // The data is more exact than a description that only refers to a table of spells, or gives a bonus no number.
+  const isVague = ({ kind, text }: Reading): boolean => kind === "spells" || (kind === "bonus" && !/\d/.test(text));
+  const described = properties.filter((property) => !inData(property.kind) || !isVague(property));
+  const found = [...data.filter(({ kind }) => !described.some((property) => property.kind === kind)), ...described];
   const { rarity } = item.system;
   const basics = [
     rarity ? t("identify-items.draft.rarity", { rarity: rarityLabel(rarity) }) : t("identify-items.draft.magic"),
     ...(magicOf(item).needsAttunement ? [t("identify-items.draft.attunement")] : []),
   ];
-  // An item that does something which no pattern found must not be known from its rarity alone.
+  // Without this, an item whose power no pattern matched would be identified by its rarity alone.
   if (!found.length) found.push({ kind: "other", tier: "unique", text: t("identify-items.draft.power") });
   const all = [...basics.map((text) => ({ tier: "minor" as Tier, text })), ...found];
   const ofTier = (tier: Tier): Property[] =>

@@ -1,4 +1,4 @@
-// The Identify spell: its caster picks an item on the spell's card.
+// The caster of the Identify spell picks an item on the spell's chat card.
 import { cardRendered } from "../../../core/cards/card";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, requireOwner } from "../../../core/requests";
@@ -9,7 +9,7 @@ import { isCreature, itemAt, itemsOf, type Creature, type Item5e, type Message5e
 import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { bodyOf, itemOfCard } from "../../../dnd5e/messages";
 import { flagCard } from "../../../dnd5e/rolls";
-import { eachOnce } from "../../../dnd5e/transformation";
+import { uniqueCreatures } from "../../../dnd5e/transformation";
 import { bindActions, valueOf } from "../../../foundry/actions";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
@@ -25,7 +25,7 @@ import { currentRecord, learn } from "./learning";
 import { options } from "./options";
 import { knowingAllButCurses } from "./properties";
 
-/** On the card of a casting of Identify: whether its item has yet to be picked. */
+/** This is true on an Identify card until its item has been picked. */
 const waitsFlag = new Flag("identifies", s.boolean());
 
 const pickerTemplate = template("lore/identify");
@@ -36,8 +36,8 @@ const isIdentify = (item: Item5e | undefined): boolean =>
 /** Any potion may be a poison in disguise. */
 const isWorthCasting = (item: Item5e): boolean => isUnidentified(item) || consumableType(item) === "potion";
 
-/** Those whose items are at hand. */
-const companyOf = (caster: Creature): Creature[] => eachOnce([caster, ...(caster.hasPlayerOwner ? party() : [])]);
+const companyOf = (caster: Creature): Creature[] =>
+  uniqueCreatures([caster, ...(caster.hasPlayerOwner ? party() : [])]);
 
 const identify = defineRequest({
   name: "identifyBySpell",
@@ -51,8 +51,8 @@ const identify = defineRequest({
     if (!options().spell || !waitsFlag.get(card) || !isIdentify(itemOfCard(card))) refuse("identify-items.spellSpent");
     if (!isCreature(caster) || !item || !holder || !companyOf(caster).includes(holder)) refuse("request.gone");
     const before = await currentRecord(item);
-    const words = { name: nameOf(caster, "owners"), item: shownNameOf(item) };
-    // Only the GM may undo it, or one casting would read every item.
+    const textData = { name: nameOf(caster, "owners"), item: shownNameOf(item) };
+    // There is no `by`, so only a GM can undo it. Otherwise one casting could identify every item.
     const consequence = new Consequence("identify-items", { name: "identify" });
     consequence.setFlag(card, waitsFlag, false, { isMinor: true });
     learn(consequence, {
@@ -61,23 +61,19 @@ const identify = defineRequest({
       actor: caster,
       after: knowingAllButCurses(before.properties),
       identifies: true,
-      text: (hasLearnt) => t(hasLearnt ? "identify-items.casts" : "identify-items.castsInVain", words),
+      text: (hasLearned) => t(hasLearned ? "identify-items.casts" : "identify-items.castsInVain", textData),
     });
     await consequence.commit();
   },
 });
 
-function drawPicker(message: Message5e, card: HTMLElement): void {
+function renderPicker(message: Message5e, card: HTMLElement): void {
   const caster = waitsFlag.get(message) && message.getAssociatedActor();
   if (!isCreature(caster) || !caster.isOwner) return;
-  const holders = companyOf(caster).map((holder) => {
-    const items = itemsOf(holder).filter(isWorthCasting);
-    items.sort((a, b) => Number(isUnidentified(b)) - Number(isUnidentified(a)));
-    return {
-      name: nameOf(holder, "me"),
-      items: labelled(items).map(({ item, label }) => ({ uuid: item.uuid, label })),
-    };
-  });
+  const holders = companyOf(caster).map((holder) => ({
+    name: nameOf(holder, "me"),
+    items: labelled(itemsOf(holder).filter(isWorthCasting)).map(({ item, label }) => ({ uuid: item.uuid, label })),
+  }));
   const picker = pickerTemplate({ holders: holders.filter(({ items }) => items.length) });
   const pick = (): Promise<void> =>
     identify({ message: message.id ?? "", item: valueOf(picker.querySelector("select")) });
@@ -88,5 +84,5 @@ export function identifyBySpell(on: On): void {
   on(beforeItemCard, ({ item, activity, message }) => {
     if (activity && isIdentify(item)) flagCard(message, waitsFlag, true);
   });
-  on(cardRendered, drawPicker);
+  on(cardRendered, renderPicker);
 }

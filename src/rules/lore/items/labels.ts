@@ -1,9 +1,9 @@
-// Names for a list of items, of which the unidentified ones often share one.
-import { itemOf, type Item5e } from "../../../dnd5e/documents";
+import { type Item5e, itemOf } from "../../../dnd5e/documents";
+import { isUnidentified } from "../../../dnd5e/magic-items";
 import { read } from "../../../foundry/lookup";
 import { t } from "../../../foundry/text";
 
-/** Only what its holder can see in the inventory. */
+/** This uses only what the holder can see in the inventory. */
 function marksOf(item: Item5e): string {
   const container = itemOf(item.actor, item.system.container)?.name;
   const marks = [
@@ -15,12 +15,13 @@ function marksOf(item: Item5e): string {
 }
 
 /**
- * What tells an item from its namesakes comes first, as a narrow list cuts off the end. Those that look the same in
- * every way are numbered in the order of the inventory.
+ * Lists unidentified items first. These often share a name, so a label starts with what tells them apart, where a
+ * narrow list will not cut it off. Items that look identical are numbered in inventory order.
  */
 export function labelled(items: Item5e[]): { item: Item5e; label: string }[] {
-  const inventory = items.toSorted((a, b) => a.sort - b.sort);
-  return items.map((item) => {
+  const sorted = items.toSorted((a, b) => Number(isUnidentified(b)) - Number(isUnidentified(a)));
+  const inventory = sorted.toSorted((a, b) => a.sort - b.sort);
+  return sorted.map((item) => {
     const namesakes = inventory.filter(({ name }) => name === item.name);
     if (namesakes.length === 1) return { item, label: item.name };
     const marks = marksOf(item);

@@ -1,14 +1,13 @@
-// What follows when a character learns some of an item's properties, by study or by spell.
 import type { Consequence } from "../../../core/consequences/consequence";
 import type { Creature, Item5e } from "../../../dnd5e/documents";
 import { isUnidentified, trueNameOf } from "../../../dnd5e/magic-items";
 import { t } from "../../../foundry/text";
-import { tell } from "../findings";
+import { planFindingsCard } from "../findings";
 import { studyOf } from "./draft";
 import { hasMore, knowingAllButCurses, type Property } from "./properties";
 import { studyFlag, type ItemRecord } from "./record";
 
-/** What an identified item's description gives away is known. */
+/** An identified item shows its description, so all its properties except curses count as known. */
 export async function currentRecord(item: Item5e): Promise<ItemRecord> {
   const record = await studyOf(item);
   return isUnidentified(item) ? record : { ...record, properties: knowingAllButCurses(record.properties) };
@@ -21,19 +20,18 @@ interface Learning {
   after: Property[];
   /** Whether the item is identified once all but its curses are known. */
   identifies: boolean;
-  /** The card's first line. */
-  text(hasLearnt: boolean): string;
+  text(hasLearned: boolean): string;
 }
 
 export function learn(consequence: Consequence, { actor, item, before, after, identifies, text }: Learning): void {
-  const learnt = after.filter(({ known }, index) => known && !before.properties[index]?.known);
+  const learned = after.filter(({ known }, index) => known && !before.properties[index]?.known);
   const isDone = identifies && !hasMore(after);
   const closing = isDone ? t("identify-items.identified", { item: trueNameOf(item) }) : t("identify-items.more");
   consequence.setFlag(item, studyFlag, { ...before, properties: after, studied: true });
   if (isDone) consequence.update(item, { "system.identified": true });
-  tell(consequence, actor, {
-    text: text(learnt.length > 0),
-    list: learnt.map((property) => property.text),
+  planFindingsCard(consequence, actor, {
+    text: text(learned.length > 0),
+    list: learned.map((property) => property.text),
     closing: isUnidentified(item) ? closing : "",
     secret: after.some(({ tier, known }) => tier === "curse" && !known) ? t("identify-items.curseMissed") : "",
   });

@@ -14,7 +14,7 @@ import { identifyBySpell } from "./identify-spell";
 import { studyInRests } from "./in-rests";
 import { OPTIONS, options, studyTime } from "./options";
 import { studiedFlag } from "./record";
-import { drawStudy } from "./sheet";
+import { renderStudyPanel } from "./sheet";
 
 declare module "../../../dnd5e/rolls" {
   interface ProcessConfig {
@@ -22,7 +22,7 @@ declare module "../../../dnd5e/rolls" {
   }
 }
 
-/** A card that the GM's client wrote holds the whole description. */
+/** A card created on the GM's client contains the whole description. */
 function hideCursesOnCard(message: Message5e, card: HTMLElement): void {
   if (game.user.isGM || ["attack", "damage"].includes(messageKindOf(message))) return;
   const item = itemOfCard(message);
@@ -46,7 +46,7 @@ export const identifyItems = defineRule({
   needs: ["CONFIG.Actor.documentClass.prototype.rollSkill"],
   init: initMasks,
   start(on) {
-    on(itemSheetRendered, drawStudy);
+    on(itemSheetRendered, renderStudyPanel);
     on(beforeD20.only("skill", "tool", "check"), ({ config, advantage }) => {
       if (config.attunedToStudied) advantage(t("identify-items.attuned"));
     });
@@ -60,7 +60,7 @@ export const identifyItems = defineRule({
       if (studiedFlag.isIn(changes)) rerenderItemSheets(actor);
     });
   },
-  // Long rests go unseen while the rule is off.
+  // Long rests do not reset the flag while the rule is off.
   async onDisable() {
     for (const actor of creaturesWith(studiedFlag)) await studiedFlag.unset(actor);
   },

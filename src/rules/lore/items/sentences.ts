@@ -1,20 +1,20 @@
-// What one sentence of an item's description is about.
 import type { Tier } from "./properties";
 
-export type Kind = "attunement" | "status" | "defence" | "dice" | "spells" | "ability" | "bonus" | "charges" | "other";
-
-interface Sort {
-  kind: Kind;
+export interface Reading {
+  kind: PropertyKind;
   tier: Tier;
-  patterns: RegExp[];
+  text: string;
 }
+
+export type PropertyKind =
+  "attunement" | "status" | "defence" | "dice" | "spells" | "ability" | "bonus" | "charges" | "other";
 
 const ABILITIES = "Strength|Dexterity|Constitution|Intelligence|Wisdom|Charisma";
 const CONDITIONS =
   "blinded|charmed|deafened|frightened|incapacitated|paralyzed|petrified|poisoned|prone|restrained|stunned|unconscious";
 
-/** The first that matches decides. Each comment is a sentence that it takes. */
-const SORTS: Sort[] = [
+/** The first category that matches wins. The comment above each is an example of what it matches. */
+const CATEGORIES: { kind: PropertyKind; tier: Tier; patterns: RegExp[] }[] = [
   // "The target must pass a saving throw or be stunned."
   { kind: "status", tier: "unique", patterns: [new RegExp(`(saving throw|failed save).*\\b(${CONDITIONS})\\b`, "i")] },
   // "You have resistance to cold damage."
@@ -60,13 +60,13 @@ const SORTS: Sort[] = [
   },
 ];
 
-export function classify(sentence: string): { kind: Kind; tier: Tier } {
-  const sort = SORTS.find(({ patterns }) => patterns.some((pattern) => pattern.test(sentence)));
-  return { kind: sort?.kind ?? "other", tier: sort?.tier ?? "unique" };
+export function classify(text: string): Reading {
+  const category = CATEGORIES.find(({ patterns }) => patterns.some((pattern) => pattern.test(text)));
+  return { text, kind: category?.kind ?? "other", tier: category?.tier ?? "unique" };
 }
 
 const WORDS_OF_RULES =
   /\b(you|your|creatures?|wearer|action|damage|feet|pounds|DC|spell|magically|(dis)?advantage|\d+d\d+)\b/i;
 
-/** Not so one that is about looks alone, or that leads into a list. */
+/** Leaves out sentences that only describe appearance or introduce a list. */
 export const isAboutRules = (sentence: string): boolean => WORDS_OF_RULES.test(sentence) && !sentence.endsWith(":");

@@ -1,19 +1,16 @@
-// An item's sheet: what has been learnt, the offer of study, and the GM's list.
-import { linkRuleNames } from "../../../core/cards/notes";
 import { isDisguised } from "../../../dnd5e/disguise";
 import type { Item5e } from "../../../dnd5e/documents";
 import { descriptionEditors, featureRows, isMagic, isUnidentified } from "../../../dnd5e/magic-items";
-import { itemTab } from "../../../dnd5e/sheets";
-import { bindActions, dataOf, isChecked, valueOf, type Actions } from "../../../foundry/actions";
-import { markAsAdded } from "../../../foundry/rerender";
+import { type Actions, bindActions, dataOf, isChecked, valueOf } from "../../../foundry/actions";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import type { Sheet } from "../../../game/events/renders";
 import { holderOf } from "../checks";
+import { addDescriptionPanel } from "../findings";
 import { hidesCurse, MENTIONS_CURSE } from "./curses";
 import { draftProperties, studyOf } from "./draft";
 import { options, studyTime } from "./options";
-import { dcOf, hasMore, isTier, type Property, type Tier } from "./properties";
+import { hasMore, type Property, propertyDC, TIERS } from "./properties";
 import { studiedFlag, studyFlag } from "./record";
 import { hasStudied, isWorthStudy, studyItem } from "./study";
 
@@ -22,14 +19,11 @@ const listTemplate = template("lore/properties");
 
 let edits: foundry.utils.Semaphore | undefined;
 
-/** The sheets whose list the GM has unfolded. */
+/** The sheets on which the GM has expanded the property editor. */
 const unfolded = new WeakSet<object>();
 
 function editing(item: Item5e): Actions {
-  const edit = (
-    change: (properties: Property[]) => Property[] | Promise<Property[]>,
-    identifies = false,
-  ): Promise<void> =>
+  const edit = (change: (all: Property[]) => Property[] | Promise<Property[]>, identifies = false): Promise<void> =>
     (edits ??= new foundry.utils.Semaphore(1)).add(async () => {
       const record = await studyOf(item);
       const properties = await change(record.properties);
@@ -41,36 +35,34 @@ function editing(item: Item5e): Actions {
     });
   const isRow = (control: HTMLElement, index: number): boolean => dataOf(control, "index") === String(index);
   const set = (control: HTMLElement, changes: Partial<Property>): Promise<void> =>
-    edit((all) => all.map((one, index) => (isRow(control, index) ? { ...one, ...changes } : one)), changes.known);
+    edit(
+      (all) => all.map((property, index) => (isRow(control, index) ? { ...property, ...changes } : property)),
+      changes.known,
+    );
   return {
     text: (control) => set(control, { text: valueOf(control).trim() }),
     tier(control) {
-      const tier = valueOf(control);
-      return isTier(tier) && set(control, { tier });
+      const tier = TIERS.find((tier) => tier === valueOf(control));
+      return tier && set(control, { tier });
     },
     known: (control) => set(control, { known: isChecked(control) }),
     remove: (control) => edit((all) => all.filter((_, index) => !isRow(control, index))),
     add: () => edit((all) => [...all, { tier: "unique", text: "" }]),
     redraft: () =>
       edit(async (all) =>
-        (await draftProperties(item)).map((one) => ({
-          ...one,
-          known: all.some(({ text, known }) => known && text === one.text),
+        (await draftProperties(item)).map((property) => ({
+          ...property,
+          known: all.some(({ text, known }) => known && text === property.text),
         })),
       ),
   };
 }
 
-async function drawList(sheet: Sheet<Item5e>, panel: HTMLElement): Promise<void> {
+async function renderPropertyList(sheet: Sheet<Item5e>, panel: HTMLElement): Promise<void> {
   const item = sheet.document;
-  const tiers = {
-    minor: t("identify-items.tiers.minor"),
-    major: t("identify-items.tiers.major"),
-    unique: t("identify-items.tiers.unique"),
-    curse: t("identify-items.tiers.curse"),
-  } satisfies Record<Tier, string>;
+  const tiers = Object.fromEntries(TIERS.map((tier) => [tier, t(`identify-items.tiers.${tier}`)]));
   const properties = (await studyOf(item)).properties.map((property) => {
-    const dc = dcOf(property.tier, item.system.rarity, options());
+    const dc = propertyDC(property.tier, item.system.rarity, options());
     return { ...property, dc: Number.isFinite(dc) && dc };
   });
   const list = bindActions(listTemplate({ tiers, properties, open: unfolded.has(sheet) }), editing(item));
@@ -78,7 +70,7 @@ async function drawList(sheet: Sheet<Item5e>, panel: HTMLElement): Promise<void>
   panel.append(list);
 }
 
-export async function drawStudy(sheet: Sheet<Item5e>, element: HTMLElement): Promise<void> {
+export async function renderStudyPanel(sheet: Sheet<Item5e>, element: HTMLElement): Promise<void> {
   const item = sheet.document;
   const { isGM } = game.user;
   if (!isGM && hidesCurse(item)) {
@@ -102,13 +94,13 @@ export async function drawStudy(sheet: Sheet<Item5e>, element: HTMLElement): Pro
     more: unidentified && record?.studied,
     known: known.map(({ text, tier }) => ({ text, curse: tier === "curse" })),
   };
-  const panel = bindActions(linkRuleNames(studyTemplate(view)), {
+  const panel = studyTemplate(view);
+  addDescriptionPanel(element, panel, {
     study: (_button, event) => studyItem(item, event),
     async allow() {
       const others = studiedFlag.get(actor)?.filter((key) => key !== record?.key);
       if (actor) await studiedFlag.set(actor, others);
     },
   });
-  itemTab(element, "description")?.prepend(markAsAdded(panel));
-  if (mayEdit) await drawList(sheet, panel);
+  if (mayEdit) await renderPropertyList(sheet, panel);
 }

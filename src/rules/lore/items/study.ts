@@ -1,20 +1,19 @@
-// The study of an item, and its check.
 import { defineRequest } from "../../../core/requests";
-import { itemAt, type Creature, type Item5e } from "../../../dnd5e/documents";
+import { type Creature, type Item5e, itemAt } from "../../../dnd5e/documents";
 import { isAttuned, isMagic, isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
-import { aboutItem, askOnce, holderOf, itemSchema, requireHeld, requireLeisure, rollAsked } from "../checks";
-import { joining } from "../members";
+import { aboutItem, askOnce, holderOf, itemSchema, requireHeld, requireOutOfCombat, rollRequested } from "../checks";
+import { addToListWrite } from "../list-write";
 import { currentRecord, learn } from "./learning";
 import { options, studyTime } from "./options";
-import { afterCheck } from "./properties";
+import { knowing, propertyDC } from "./properties";
 import { studiedFlag, studyFlag } from "./record";
 
-/** Whether an item is cursed, or magic at all, must not show in whether it can be studied. */
+/** This must not reveal whether an item is cursed, or whether an unidentified item is magical. */
 export const isWorthStudy = (item: Item5e): boolean =>
   isUnidentified(item) || (isMagic(item) && item.type !== "consumable");
 
@@ -35,15 +34,15 @@ const study = new RollRequestType({
     requireFresh(actor, item);
     const before = await currentRecord(item);
     const { rarity } = item.system;
-    const words = { name: nameOf(actor, "owners"), item: shownNameOf(item) };
-    consequence.write(joining(originalOf(actor), studiedFlag, before.key));
+    const textData = { name: nameOf(actor, "owners"), item: shownNameOf(item) };
+    consequence.write(addToListWrite(originalOf(actor), studiedFlag, before.key));
     learn(consequence, {
       actor,
       item,
       before,
-      after: afterCheck(before.properties, rarity, total, options()),
+      after: knowing(before.properties, (tier) => total >= propertyDC(tier, rarity, options())),
       identifies: rarity !== "artifact",
-      text: (hasLearnt) => t(hasLearnt ? "identify-items.learns" : "identify-items.learnsNothing", words),
+      text: (hasLearned) => t(hasLearned ? "identify-items.learns" : "identify-items.learnsNothing", textData),
     });
   },
 });
@@ -55,7 +54,7 @@ const beginStudy = defineRequest({
   run(data, sender) {
     const { item, actor } = requireHeld(sender, data.item);
     if (!isWorthStudy(item)) refuse("identify-items.nothingToStudy");
-    requireLeisure(sender, actor);
+    requireOutOfCombat(sender, actor);
     requireFresh(actor, item);
     return askOnce(study, {
       who: actor,
@@ -66,9 +65,8 @@ const beginStudy = defineRequest({
   },
 });
 
-/** Resolves to the id of the card that asks for the check. */
 export const askForStudy = async (item: Item5e): Promise<string> => beginStudy(aboutItem(item));
 
 export async function studyItem(item: Item5e, event?: Event): Promise<void> {
-  await rollAsked(await askForStudy(item), event);
+  await rollRequested(await askForStudy(item), event);
 }

@@ -1,4 +1,3 @@
-// Which potions can be tasted, and what a poison passes for.
 import { consumableType } from "../../../dnd5e/consumables";
 import { lookSchema } from "../../../dnd5e/disguise";
 import type { Item5e } from "../../../dnd5e/documents";
@@ -8,10 +7,10 @@ import { Flag } from "../../../foundry/flags";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 
-/** What the GM says that a poison passes for. A potion that has one counts as a poison. */
+/** The name of the potion that the GM disguises a poison as. Any potion with a disguise counts as a poison. */
 export const disguiseFlag = new Flag("disguise", s.string());
 export const tastedFlag = new Flag("tasted", s.boolean());
-/** On a tasted poison: how the potion that it passes for looks, if one of that name was found. */
+/** On a tasted poison, this is the appearance of the potion that it imitates, if one of that name was found. */
 export const lookFlag = new Flag("look", lookSchema, { asText: true });
 
 const isPotionOfPoison = (item: Item5e): boolean => item.identifier === "potion-of-poison";

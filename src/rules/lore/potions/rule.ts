@@ -1,55 +1,52 @@
-import { addNote, linkRuleNames } from "../../../core/cards/notes";
+import { addNote } from "../../../core/cards/notes";
 import { defineRule, type On } from "../../../core/rules/rule";
 import {
+  applyDisguise,
   damageAfterDisguise,
-  dressAsPotion,
-  giveawaysOn,
   isDisguised,
-  keepFromEditing,
-  passOff,
+  lockInPlayMode,
+  revealingElementsOn,
+  showAsPotion,
 } from "../../../dnd5e/disguise";
 import type { Item5e } from "../../../dnd5e/documents";
 import { isUnidentified } from "../../../dnd5e/magic-items";
 import { originData } from "../../../dnd5e/messages";
-import { itemTab } from "../../../dnd5e/sheets";
-import { bindActions, valueOf } from "../../../foundry/actions";
-import { markAsAdded } from "../../../foundry/rerender";
+import { valueOf } from "../../../foundry/actions";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { afterUse, beforeItemCard } from "../../../game/events/activities";
 import { itemSheetRendered, type Sheet } from "../../../game/events/renders";
 import { sheetPrepared } from "../../../game/events/sheet-context";
 import { holderOf } from "../checks";
+import { addDescriptionPanel } from "../findings";
 import { guardIdentification, maskItems } from "../masks";
 import { canBeTasted, disguiseOf, isHiddenPoison, lookFlag, tastedFlag } from "./poisons";
 import { setDisguise, tastePotion } from "./taste";
 
 const tasteTemplate = template("lore/taste");
 
-function drawTaste({ document: item }: Sheet<Item5e>, element: HTMLElement): void {
+function renderTastePanel({ document: item }: Sheet<Item5e>, element: HTMLElement): void {
   if (!canBeTasted(item) || !isUnidentified(item) || !item.isOwner || item.pack) return;
   const tasted = tastedFlag.get(item);
   const view = { tasted, disguise: disguiseOf(item), isGM: game.user.isGM, mayTaste: !tasted && !!holderOf(item) };
-  const panel = bindActions(linkRuleNames(tasteTemplate(view)), {
+  addDescriptionPanel(element, tasteTemplate(view), {
     taste: () => tastePotion(item),
     disguise: (control) => setDisguise(item, valueOf(control).trim()),
   });
-  itemTab(element, "description")?.prepend(markAsAdded(panel));
 }
 
 function disguise(poison: Item5e): void {
-  dressAsPotion(poison);
-  if (tastedFlag.get(poison) && disguiseOf(poison)) passOff(poison, disguiseOf(poison), lookFlag.get(poison));
+  showAsPotion(poison);
+  if (tastedFlag.get(poison) && disguiseOf(poison)) applyDisguise(poison, disguiseOf(poison), lookFlag.get(poison));
 }
 
 function keepDisguises(on: On): void {
   maskItems(on, isHiddenPoison, disguise);
   on(sheetPrepared, (document, context, sheet) => {
-    if (document instanceof Item && isDisguised(document as Item5e))
-      keepFromEditing(sheet, document as Item5e, context);
+    if (document instanceof Item && isDisguised(document as Item5e)) lockInPlayMode(sheet, document as Item5e, context);
   });
   on(itemSheetRendered, ({ document }, element) => {
-    if (isDisguised(document)) for (const part of giveawaysOn(element)) part.remove();
+    if (isDisguised(document)) for (const part of revealingElementsOn(element)) part.remove();
   });
 }
 
@@ -71,7 +68,7 @@ export const identifyPotions = defineRule({
   order: 370,
   sets: { sylvania: true },
   start(on) {
-    on(itemSheetRendered, drawTaste);
+    on(itemSheetRendered, renderTastePanel);
     guardIdentification(on, canBeTasted, () => t("identify-potions.consume"));
     keepDisguises(on);
     actWhenDrunk(on);

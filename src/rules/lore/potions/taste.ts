@@ -1,7 +1,6 @@
-// A taste, which names a potion or lends a poison its disguise.
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest } from "../../../core/requests";
-import { findPotion, lookOf, type Look } from "../../../dnd5e/disguise";
+import { findPotion, type Look, lookOf } from "../../../dnd5e/disguise";
 import type { Item5e } from "../../../dnd5e/documents";
 import { shownNameOf, trueNameOf } from "../../../dnd5e/magic-items";
 import { update } from "../../../foundry/flags";
@@ -9,7 +8,7 @@ import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
 import { aboutItem, itemSchema, requireHeld } from "../checks";
-import { tell } from "../findings";
+import { planFindingsCard } from "../findings";
 import { canBeTasted, disguiseFlag, disguiseOf, isHiddenPoison, lookFlag, tastedFlag } from "./poisons";
 
 async function lookFor(poison: Item5e, disguise: string): Promise<Look | undefined> {
@@ -34,10 +33,10 @@ const taste = defineRequest({
     const potion = isPoison ? disguiseOf(item) : trueNameOf(item);
     if (isPoison) consequence.setFlag(item, tastedFlag, true).setFlag(item, lookFlag, await lookFor(item, potion));
     else consequence.update(item, { "system.identified": true });
-    const words = { name: nameOf(actor, "owners"), item: shownNameOf(item), potion };
+    const textData = { name: nameOf(actor, "owners"), item: shownNameOf(item), potion };
     const truth = t(potion ? "identify-potions.truth" : "identify-potions.truthOfPoison", { item: trueNameOf(item) });
-    tell(consequence, actor, {
-      text: t(potion ? "identify-potions.tastes" : "identify-potions.tastesNothing", words),
+    planFindingsCard(consequence, actor, {
+      text: t(potion ? "identify-potions.tastes" : "identify-potions.tastesNothing", textData),
       secret: isPoison ? truth : "",
     });
     await consequence.commit();

@@ -1,9 +1,8 @@
-// Casting from a scroll, with the check that it may take.
 import { addNote } from "../../../core/cards/notes";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest } from "../../../core/requests";
 import type { On } from "../../../core/rules/rule";
-import { itemAt, type Item5e } from "../../../dnd5e/documents";
+import { type Item5e, itemAt } from "../../../dnd5e/documents";
 import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { Busy } from "../../../foundry/busy";
@@ -13,10 +12,10 @@ import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
 import { afterUse, beforeUse } from "../../../game/events/activities";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
-import { aboutItem, askOnce, holderOf, itemSchema, requireHeld, rollAsked } from "../checks";
-import { tell } from "../findings";
+import { aboutItem, askOnce, holderOf, itemSchema, requireHeld, rollRequested } from "../checks";
+import { planFindingsCard } from "../findings";
 import { failureText, options } from "./options";
-import { isNamedBy, passedFlag, rightToCast, scrollBehind, spellOn } from "./reading";
+import { isNamedBy, passedFlag, requireNamedSpell, rightToCast, scrollForItem, spellOn } from "./reading";
 
 export const dcToCast = (level: number): number => options().castDC + level;
 
@@ -36,12 +35,10 @@ const castingCheck = new RollRequestType({
     const passed = total >= dc;
     if (passed) consequence.setFlag(scroll, passedFlag, originalOf(actor).uuid);
     else if (ruins) useUpOne(consequence, scroll);
-    const words = { name: nameOf(actor, "owners"), item: shownNameOf(scroll) };
-    const text = t(
-      passed ? "identify-scrolls.passed" : ruins ? "identify-scrolls.ruined" : "identify-scrolls.fizzles",
-      words,
-    );
-    tell(consequence, actor, { text, secret: t("lore.against", { total, dc }) });
+    const textData = { name: nameOf(actor, "owners"), item: shownNameOf(scroll) };
+    const failure = ruins ? "identify-scrolls.ruined" : "identify-scrolls.fizzles";
+    const text = t(passed ? "identify-scrolls.passed" : failure, textData);
+    planFindingsCard(consequence, actor, { text, secret: t("lore.against", { total, dc }) });
   },
 });
 
@@ -51,14 +48,13 @@ const beginCheck = defineRequest({
   schema: itemSchema,
   run(data, sender) {
     const { item, actor } = requireHeld(sender, data.item);
-    const spell = spellOn(item) ?? refuse("identify-scrolls.notAScroll");
-    if (!spell.name) refuse("identify-scrolls.unnamed");
+    const spell = requireNamedSpell(item);
     if (!item.system.quantity) refuse("request.gone");
     const dc = dcToCast(spell.level);
     return askOnce(castingCheck, {
       who: actor,
       test: { kind: "skill", skill: "arc" },
-      // The DC would give the level away.
+      // The DC would reveal the spell's level.
       dc: isUnidentified(item) ? undefined : dc,
       prompt: t("identify-scrolls.prompt", { item: shownNameOf(item), failure: failureText() }),
       data: { item: data.item, dc },
@@ -66,42 +62,41 @@ const beginCheck = defineRequest({
   },
 });
 
-/** Why the holder may cast a scroll now; undefined if a check must come first. */
-export function leaveToCast(scroll: Item5e): string | undefined {
+/** Returns the reason why the holder may cast the scroll, or undefined if they must pass a check first. */
+export function permissionToCast(scroll: Item5e): string | undefined {
   const actor = holderOf(scroll);
   const right = actor && rightToCast(actor, scroll);
   if (right) return t(right === "class" ? "identify-scrolls.onList" : "identify-scrolls.wasTaught");
   return actor && isNamedBy(actor, passedFlag.get(scroll)) ? t("identify-scrolls.checkPassed") : undefined;
 }
 
-/** The scrolls whose check is under way on this client. */
 const checking = new Busy<string | null>();
 
 async function passCheck(scroll: Item5e): Promise<boolean> {
   return !!(await checking.once(scroll.uuid, async () => {
-    await rollAsked(await beginCheck(aboutItem(scroll)));
-    const left = itemAt(scroll.uuid);
-    return left && leaveToCast(left);
+    await rollRequested(await beginCheck(aboutItem(scroll)));
+    const remaining = itemAt(scroll.uuid);
+    return remaining && permissionToCast(remaining);
   }));
 }
 
-/** Stops the use of a scroll that needs a check, and takes it up again if the check is passed. */
+/** Cancels the use of a scroll that needs a check, and repeats the use if the check passes. */
 export function checkBeforeCasting(on: On): void {
   on(beforeUse, ({ activity, message, cancel, again }) => {
-    const scroll = scrollBehind(activity.item);
+    const scroll = scrollForItem(activity.item);
     if (!scroll || !holderOf(scroll)) return;
-    const leave = leaveToCast(scroll);
-    // The reason would say something of a spell that is being kept from players.
+    const reason = permissionToCast(scroll);
+    // The note would reveal something about an NPC's spell.
     const secret = !scroll.actor?.hasPlayerOwner;
-    if (leave) return addNote(message, { rule: "identify-scrolls", text: leave, secret });
+    if (reason) return addNote(message, { rule: "identify-scrolls", text: reason, secret });
     cancel();
     passCheck(scroll)
       .then((passed) => passed && again())
       .catch(showFailure);
   });
-  // A passed check is good for one scroll of a stack.
+  // A passed check is good for only one scroll of a stack.
   on(afterUse, async ({ activity }) => {
-    const scroll = itemAt(scrollBehind(activity.item)?.uuid);
+    const scroll = itemAt(scrollForItem(activity.item)?.uuid);
     if (scroll) await passedFlag.unset(scroll);
   });
 }
@@ -113,18 +108,22 @@ const castBare = defineRequest({
   worksWithoutGM: true,
   async run(data, sender) {
     const { item: scroll, actor } = requireHeld(sender, data.item);
-    const closing = leaveToCast(scroll);
+    const closing = permissionToCast(scroll);
     if (!closing || !scroll.system.quantity) refuse("request.gone");
     const spell = spellOn(scroll)?.name || shownNameOf(scroll);
     const consequence = new Consequence("identify-scrolls", { name: "cast", by: sender });
     if ((scroll.system.quantity ?? 1) > 1) consequence.setFlag(scroll, passedFlag, undefined);
     useUpOne(consequence, scroll);
-    tell(consequence, actor, { closing, text: t("identify-scrolls.casts", { name: nameOf(actor, "owners"), spell }) });
+    planFindingsCard(consequence, actor, {
+      closing,
+      text: t("identify-scrolls.casts", { name: nameOf(actor, "owners"), spell }),
+    });
     await consequence.commit();
   },
 });
 
-/** Casts a scroll that has no activity, as the system's generic ones have none. The table resolves the spell. */
+/** Casts a scroll that has no activity, such as dnd5e's generic scrolls. The players resolve the spell by hand. */
 export async function castBareScroll(scroll: Item5e): Promise<void> {
-  if (scroll.system.quantity && (leaveToCast(scroll) ?? (await passCheck(scroll)))) await castBare(aboutItem(scroll));
+  if (scroll.system.quantity && (permissionToCast(scroll) ?? (await passCheck(scroll))))
+    await castBare(aboutItem(scroll));
 }

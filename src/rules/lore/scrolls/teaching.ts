@@ -1,9 +1,9 @@
-// An hour's teaching. The holder asks on a card, and anyone who can cast the scroll may answer.
+// The holder of a scroll asks for a lesson on a chat card, and anyone who can cast the scroll may teach it.
 import { Card } from "../../../core/cards/card";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, requireOwner } from "../../../core/requests";
 import { party, selectedCreatures } from "../../../dnd5e/creatures";
-import { creatureAt, itemAt, type Creature, type Item5e } from "../../../dnd5e/documents";
+import { type Creature, creatureAt, type Item5e, itemAt } from "../../../dnd5e/documents";
 import { shownNameOf } from "../../../dnd5e/magic-items";
 import { originalOf } from "../../../dnd5e/transformation";
 import { dataOf } from "../../../foundry/actions";
@@ -11,8 +11,8 @@ import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
-import { holderOf, itemSchema, requireHeld, requireLeisure } from "../checks";
-import { joining } from "../members";
+import { holderOf, itemSchema, requireHeld, requireOutOfCombat } from "../checks";
+import { addToListWrite } from "../list-write";
 import { rightToCast, spellOn, taughtFlag } from "./reading";
 
 const lessonSchema = s.object({ scroll: s.string(), text: s.string(), taught: s.optional(s.string()) });
@@ -32,18 +32,17 @@ const teach = defineRequest({
     const pupil = holderOf(scroll);
     if (!message || !lesson || !scroll || !pupil || lesson.taught) refuse("request.gone");
     if (!rightToCast(teacher, scroll)) refuse("identify-scrolls.cannotTeach", { name: nameOf(teacher, "owners") });
-    requireLeisure(sender, teacher, pupil);
+    requireOutOfCombat(sender, teacher, pupil);
     const taught = t("identify-scrolls.taughtBy", { teacher: nameOf(teacher), name: nameOf(pupil) });
     await new Consequence("identify-scrolls", { name: "lesson", by: sender })
       .attachUndoTo(message)
-      .write(joining(scroll, taughtFlag, originalOf(pupil).uuid))
+      .write(addToListWrite(scroll, taughtFlag, originalOf(pupil).uuid))
       .update(scroll, { "system.identified": true })
       .updateCard(lessonCard, message, { ...lesson, taught })
       .commit();
   },
 });
 
-/** This user's creatures that could teach a scroll. A GM's are the party and any that are selected. */
 function teachersFor(scroll: Item5e | undefined): { uuid: string; name: string }[] {
   return [...new Set([...party(), ...selectedCreatures()])]
     .filter((actor) => actor.isOwner && scroll && rightToCast(actor, scroll))

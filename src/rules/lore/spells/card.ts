@@ -1,10 +1,10 @@
-// One card, drawn for each user by what their character made out.
+// Renders a spell's chat card for each user according to how much their characters noticed.
 import { linkRuleNames, renderNotes } from "../../../core/cards/notes";
 import type { Message5e } from "../../../dnd5e/documents";
 import { keepRollsOutOf } from "../../../dnd5e/merging";
 import { bodyOf, damageOnSave, messageKindOf, summariesIn } from "../../../dnd5e/messages";
 import { attackOn, damageOn } from "../../../dnd5e/roll-cards";
-import { headingsOf, itemHeaderOf, rollSaveFrom, savers, showsDC } from "../../../dnd5e/spell-cards";
+import { headingsOf, itemHeaderOf, rollSaveFrom, savingActors, showsDC } from "../../../dnd5e/spell-cards";
 import { describeTest } from "../../../dnd5e/tests";
 import { bindActions, dataOf, valueOf } from "../../../foundry/actions";
 import { update } from "../../../foundry/flags";
@@ -20,7 +20,7 @@ const flavorTemplate = template("lore/roll-flavor");
 const senderTemplate = template("lore/unknown-sender");
 const witnessesTemplate = template("lore/witnesses");
 
-/** The cards whose list the GM has unfolded. */
+/** The messages on which the GM has expanded the list of witnesses. */
 const unfolded = new WeakSet<Message5e>();
 
 const slotText = ({ slot }: Casting): string =>
@@ -28,12 +28,12 @@ const slotText = ({ slot }: Casting): string =>
 
 async function rollSave(card: Message5e, { saves }: Casting, button: HTMLElement, event: Event): Promise<void> {
   const save = saves[Number(dataOf(button, "index"))];
-  const actors = savers();
+  const actors = savingActors();
   if (!save || !actors.length) refuse("identify-spells.nobodyToSave");
   for (const actor of actors) await rollSaveFrom(card, actor, save, event);
 }
 
-/** Totals only, as the number of dice gives the slot away. */
+/** Players see only totals, because the number of dice would reveal the slot level. */
 function totalsOf(message: Message5e): { label: string; total: number | undefined }[] {
   const attack = attackOn(message);
   const damage = damageOn(message).map(({ total, options: { type = "" } }) => {
@@ -45,7 +45,7 @@ function totalsOf(message: Message5e): { label: string; total: number | undefine
   return message.rolls.map(({ total }) => ({ total, label: t("identify-spells.roll") }));
 }
 
-/** Only beside damage: on the spell's own card it would tell that there is some, or claim it where there is none. */
+/** This appears only beside rolled damage. On the spell's own card it would reveal, or wrongly imply, damage. */
 function onSaveText(message: Message5e): string {
   const share = damageOn(message).length ? damageOnSave(message) : undefined;
   return share ? t(`identify-spells.onSave.${share}`) : "";
@@ -83,14 +83,8 @@ function mask(message: Message5e, card: HTMLElement, casting: Casting, degree: D
   if (isCard) keepRollsOutOf(bodyOf(card));
 }
 
-function drawWitnesses(message: Message5e, casting: Casting): HTMLElement {
-  const labels = {
-    nothing: t("identify-spells.degrees.nothing"),
-    felt: t("identify-spells.degrees.felt"),
-    cast: t("identify-spells.degrees.cast"),
-    name: t("identify-spells.degrees.name"),
-    slot: t("identify-spells.degrees.slot"),
-  } satisfies Record<Degree, string>;
+function renderWitnesses(message: Message5e, casting: Casting): HTMLElement {
+  const labels = Object.fromEntries(DEGREES.map((degree) => [degree, t(`identify-spells.degrees.${degree}`)]));
   const witnesses = Object.entries(casting.degrees).flatMap(([id, degree]) => {
     const actor = game.actors.get(id);
     return actor ? { id, name: nameOf(actor, "me"), degree, label: labels[degree], lit: reaches(degree, "name") } : [];
@@ -98,7 +92,7 @@ function drawWitnesses(message: Message5e, casting: Casting): HTMLElement {
   const view = { labels, witnesses, metamagic: casting.metamagic, open: unfolded.has(message) };
   const list = bindActions(witnessesTemplate(view), {
     degree(control) {
-      const degree = DEGREES.find((one) => one === valueOf(control));
+      const degree = DEGREES.find((degree) => degree === valueOf(control));
       return update(message, { [`${castingFlag.path}.degrees.${dataOf(control, "witness")}`]: degree });
     },
     metamagic: (control) => update(message, { [`${castingFlag.path}.metamagic`]: valueOf(control).trim() }),
@@ -109,37 +103,39 @@ function drawWitnesses(message: Message5e, casting: Casting): HTMLElement {
 
 const isMasked = ({ concealed }: Casting, degree: Degree): boolean => degree !== "slot" || concealed;
 
-/** A masked card shows totals only, so Dice So Nice must not throw its dice for this user. */
-export function withholdDice(messageId: string | null, context: { blind?: boolean }): void {
-  const message = game.messages.get(messageId ?? "");
+function isMaskedForUser(message: Message5e | undefined): boolean {
   const casting = message && !game.user.isGM && castingOf(message);
-  if (casting && isMasked(casting, degreeFor(game.user, casting))) context.blind = true;
+  return !!casting && isMasked(casting, degreeFor(game.user, casting));
 }
 
-function drawForPlayer(message: Message5e, card: HTMLElement, casting: Casting, degree: Degree): void {
+/** A masked card shows only totals, so Dice So Nice must not show its dice to this user. */
+export function withholdDice(messageId: string | null, context: { blind?: boolean }): void {
+  if (isMaskedForUser(game.messages.get(messageId ?? ""))) context.blind = true;
+}
+
+function renderForPlayer(message: Message5e, card: HTMLElement, casting: Casting, degree: Degree): void {
   if (isMasked(casting, degree)) return mask(message, card, casting, degree);
   const text = [slotText(casting), casting.metamagic && t("identify-spells.with", { metamagic: casting.metamagic })];
   if (messageKindOf(message) === "usage")
     bodyOf(card).append(renderNotes([{ rule: "identify-spells", text: text.filter(Boolean).join(" ") }]));
 }
 
-/** A save or check is the roller's own and stays whole, but for a heading that names the spell. */
+/** A save or check belongs to whoever rolled it, so only the header that names the spell is hidden. */
 function hideSpellOnTest(message: Message5e, card: HTMLElement): void {
-  const casting = !game.user.isGM && castingOf(message.getOriginatingMessage());
-  if (casting && isMasked(casting, degreeFor(game.user, casting)))
+  if (isMaskedForUser(message.getOriginatingMessage()))
     itemHeaderOf(card)?.replaceWith(flavorTemplate({ flavor: message.flavor }));
 }
 
-/** Where the name is not known, no later rule adds what it has to say about that spell. */
-export function drawCasting(message: Message5e, card: HTMLElement, conceal: () => void): void {
+/** `conceal` stops later rules from adding to the card of a spell whose name the user does not know. */
+export function renderCasting(message: Message5e, card: HTMLElement, conceal: () => void): void {
   if (isSaveOrCheck(message)) return hideSpellOnTest(message, card);
   const casting = castingOf(message);
   if (!casting) return;
   if (game.user.isGM) {
-    if (!followsFlag.get(message)) bodyOf(card).append(drawWitnesses(message, casting));
+    if (!followsFlag.get(message)) bodyOf(card).append(renderWitnesses(message, casting));
     return;
   }
   const degree = degreeFor(game.user, casting);
-  drawForPlayer(message, card, casting, degree);
+  renderForPlayer(message, card, casting, degree);
   if (!reaches(degree, "name")) conceal();
 }

@@ -1,9 +1,8 @@
-// The record of a casting, kept on its card.
 import { party } from "../../../dnd5e/creatures";
 import { creatureAt, isCreature, type Activity, type Item5e, type Message5e } from "../../../dnd5e/documents";
 import { messageKindOf } from "../../../dnd5e/messages";
 import { savesOf } from "../../../dnd5e/spell-cards";
-import type { Spell } from "../../../dnd5e/spell-lists";
+import type { SpellInfo } from "../../../dnd5e/spell-lists";
 import { originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { recentMessages } from "../../../foundry/message-index";
@@ -14,16 +13,15 @@ import { spellOn } from "../scrolls/reading";
 import { DEGREES, notices, reaches, recognition, tokensOn, type Degree } from "./noticing";
 
 const castingSchema = s.object({
-  /** The UUID of the spell. */
   item: s.string(),
   name: s.string(),
   img: s.string(),
   slot: s.number(),
   metamagic: s.optional(s.string()),
   saves: s.list(s.object({ ability: s.string(), dc: s.nullable(s.number()) })),
-  /** Players must not be told who the caster is. */
+  /** Whether the caster's identity is hidden from players. */
   concealed: s.boolean(),
-  /** By the id of each player character, in its own shape. */
+  /** The keys are the ids of the player characters' original actors. */
   degrees: s.record(s.oneOf(...DEGREES)),
 });
 
@@ -31,11 +29,11 @@ export type Casting = s.Infer<typeof castingSchema>;
 
 export const castingFlag = new Flag("casting", castingSchema);
 
-/** On a roll that was not made from a card: the id of the card that it is masked like. */
+/** On a roll, this is the id of the spell's card, whose record decides how the roll is masked. */
 export const followsFlag = new Flag("follows", s.string());
 
-/** The spell in an item of one of the GM's creatures. */
-export function secretSpell(item: Item5e | undefined): Spell | undefined {
+/** Returns the item's spell, but only if no player owns the caster. */
+export function secretSpell(item: Item5e | undefined): SpellInfo | undefined {
   if (!item) return undefined;
   const spell =
     item.type === "spell"
@@ -51,12 +49,12 @@ export function witness(item: Item5e, activity: Activity | undefined, scaling: n
   const token = tokenOf(caster);
   const characters = party();
   const positioned = token && characters.some((actor) => tokensOn(token, actor).length);
-  const scene = { caster, item, token: positioned ? token : undefined };
+  const context = { caster, item, token: positioned ? token : undefined };
   const slot = spell.level && item.type === "spell" ? spell.level + scaling : spell.level;
   const targets = targetedTokens().map(({ actorId }) => actorId);
   const degrees = characters.map((actor): [string, Degree] => [
     originalOf(actor).id ?? "",
-    notices(actor, scene) ? recognition(actor, spell, slot) : targets.includes(actor.id) ? "felt" : "nothing",
+    notices(actor, context) ? recognition(actor, spell, slot) : targets.includes(actor.id) ? "felt" : "nothing",
   ]);
   return {
     item: item.uuid ?? "",
@@ -72,16 +70,16 @@ export function witness(item: Item5e, activity: Activity | undefined, scaling: n
 export const lastCasting = (item: Item5e): Message5e | undefined =>
   recentMessages().findLast((message) => castingFlag.get(message)?.item === item.uuid);
 
-/** These are made against a spell, and have no record of their own. */
+/** Saves and checks are rolled against a spell, and have no casting record of their own. */
 export const isSaveOrCheck = (message: Message5e): boolean => ["save", "check"].includes(messageKindOf(message));
 
-/** A roll goes by the card that it follows, and by its own copy once that card is deleted. */
+/** A roll uses the record on the spell's card, or its own copy if that card has been deleted. */
 export function castingOf(message: Message5e): Casting | undefined {
   const own = castingFlag.get(message);
   return own && (castingFlag.get(game.messages.get(followsFlag.get(message) ?? "")) ?? own);
 }
 
-/** The most that any of a player's characters made out. */
+/** Returns the highest degree that any of the user's characters reached. */
 export function degreeFor(user: User.Implementation, { degrees }: Casting): Degree {
   const own = Object.entries(degrees).filter(([id]) => creatureAt(`Actor.${id}`)?.testUserPermission(user, "OWNER"));
   return DEGREES.findLast((degree) => own.some(([, reached]) => reaches(reached, degree))) ?? "nothing";

@@ -1,13 +1,12 @@
-// How much of a casting a character makes out.
 import type { Creature, Item5e } from "../../../dnd5e/documents";
-import { isUnder } from "../../../dnd5e/effects";
-import { standingOf, type Spell } from "../../../dnd5e/spell-lists";
+import { hasActiveSpell } from "../../../dnd5e/effects";
+import { spellAccessOf, type SpellInfo } from "../../../dnd5e/spell-lists";
 import { originalOf } from "../../../dnd5e/transformation";
 import { canSee, isWalledOff, isWithin } from "../../../game/grid/measure";
 import type { Token5e } from "../../../game/grid/tokens";
 import { options } from "./options";
 
-/** Each holds the ones before it. With "felt" a target only knows what happens to them. */
+/** How much a character notices. Each degree includes those before it. At "felt", a target knows only the effect. */
 export const DEGREES = ["nothing", "felt", "cast", "name", "slot"] as const;
 
 export type Degree = (typeof DEGREES)[number];
@@ -16,39 +15,39 @@ export const reaches = (degree: Degree, wanted: Degree): boolean => DEGREES.inde
 
 const DETECT_MAGIC_FEET = 30;
 
-export interface Scene {
+export interface CastingContext {
   caster: Creature;
   item: Item5e;
-  /** Absent when the casting is played without positions. */
+  /** This is absent if the caster has no token, or no party member has one on the same scene. */
   token?: Token5e;
 }
 
 const hasAny = (actor: Creature, ...statuses: string[]): boolean => statuses.some((id) => actor.statuses.has(id));
 
-export function notices(actor: Creature, { caster, item, token }: Scene): boolean {
+export function notices(actor: Creature, { caster, item, token }: CastingContext): boolean {
   if (hasAny(actor, "unconscious", "sleeping", "petrified", "dead")) return false;
   const has = (component: string): boolean => !!item.system.properties?.has(component);
   const audible = has("vocal") && !hasAny(actor, "deafened") && !hasAny(caster, "silenced");
   const visible = has("somatic") || has("material");
-  const senses = isUnder(actor, "detect-magic");
-  if (!token) return senses || audible || (visible && !hasAny(actor, "blinded") && !hasAny(caster, "invisible"));
+  const detectsMagic = hasActiveSpell(actor, "detect-magic");
+  if (!token) return detectsMagic || audible || (visible && !hasAny(actor, "blinded") && !hasAny(caster, "invisible"));
   return tokensOn(token, actor).some(
     (own) =>
       (visible && !token.hidden && canSee(own, token)) ||
       (audible && isWithin(own, token, options().earshot) && !isWalledOff(own, token, "sound")) ||
-      (senses && isWithin(own, token, DETECT_MAGIC_FEET)),
+      (detectsMagic && isWithin(own, token, DETECT_MAGIC_FEET)),
   );
 }
 
 export const tokensOn = ({ parent }: Token5e, actor: Creature): Token5e[] =>
   parent.tokens.filter((token) => token.actorId === actor.id) as Token5e[];
 
-/** For a character who has noticed the casting. */
-export function recognition(actor: Creature, spell: Spell, slot: number): Degree {
+/** Returns the degree for a character who has noticed the casting. */
+export function recognition(actor: Creature, spell: SpellInfo, slot: number): Degree {
   const { arc, rel } = actor.system.skills;
   const passive = Math.max(arc?.passive ?? 0, rel?.passive ?? 0);
   if (passive >= options().slotAt + slot) return "slot";
-  return passive >= options().nameAt + spell.level || standingOf(originalOf(actor), spell) === "castable"
+  return passive >= options().nameAt + spell.level || spellAccessOf(originalOf(actor), spell) === "castable"
     ? "name"
     : "cast";
 }

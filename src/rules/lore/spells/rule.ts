@@ -1,7 +1,7 @@
 import { cardRendered } from "../../../core/cards/card";
 import { defineRule } from "../../../core/rules/rule";
 import type { Activity, Message5e } from "../../../dnd5e/documents";
-import { isConcentration, itemBehind, type Effect5e } from "../../../dnd5e/effects";
+import { isConcentration, sourceItemOf, type Effect5e } from "../../../dnd5e/effects";
 import { maskEffect } from "../../../dnd5e/masks";
 import { itemOfCard, messageKindOf } from "../../../dnd5e/messages";
 import type { MessageConfig } from "../../../dnd5e/rolls";
@@ -14,19 +14,19 @@ import { beforeItemCard } from "../../../game/events/activities";
 import { beforeCreate, updated } from "../../../game/events/documents";
 import { diceThrowing } from "../../../game/events/world";
 import { maskEffects } from "../masks";
-import { drawCasting, withholdDice } from "./card";
+import { renderCasting, withholdDice } from "./card";
 import { castingFlag, degreeFor, followsFlag, isSaveOrCheck, lastCasting, secretSpell, witness } from "./casting";
 import { reaches } from "./noticing";
 import { OPTIONS } from "./options";
 
-/** On an effect that a GM creature's spell has left: the ids of the users who know which spell. */
+/** On an effect from an NPC's spell, this lists the ids of the users who recognized the spell. */
 const knownToFlag = new Flag("spellKnownTo", s.list(s.string()));
 
 function recordCasting(activity: Activity, { data = {} }: MessageConfig): void {
   const casting = witness(activity.item, activity, scalingOf(data));
   if (!casting) return;
   foundry.utils.setProperty(data, castingFlag.path, casting);
-  // The title heads the card when it is popped out.
+  // A popped-out card shows the title, which would name the spell.
   data.title = t("identify-spells.aSpell");
 }
 
@@ -41,14 +41,14 @@ function recordRoll(message: Message5e): void {
 }
 
 function recordEffect(effect: Effect5e): void {
-  const item = effect.parent instanceof Actor && !isConcentration(effect) ? itemBehind(effect) : undefined;
+  const item = effect.parent instanceof Actor && !isConcentration(effect) ? sourceItemOf(effect) : undefined;
   if (!item || !secretSpell(item)) return;
   const casting = castingFlag.get(lastCasting(item));
-  const knowing = game.users.filter((user) => !!casting && reaches(degreeFor(user, casting), "name"));
-  effect.updateSource({ [knownToFlag.path]: knowing.map(({ id }) => id) });
+  const users = game.users.filter((user) => !!casting && reaches(degreeFor(user, casting), "name"));
+  effect.updateSource({ [knownToFlag.path]: users.map(({ id }) => id) });
 }
 
-/** Concentration begins before anyone has made the spell out, so it names the spell to no player. */
+/** Concentration starts before anyone has recognized the spell, so an NPC's is masked for all players. */
 function isUnknown(effect: Effect5e): boolean {
   if (isConcentration(effect)) return !effect.parent?.hasPlayerOwner;
   return knownToFlag.get(effect)?.includes(game.user.id) === false;
@@ -67,11 +67,11 @@ export const identifySpells = defineRule({
   options: OPTIONS,
   needs: ["dnd5e.registry.spellLists", "CONFIG.DND5E.spellcasting"],
   start(on) {
-    // A spell that is only displayed, with no activity, is one that the GM has chosen to show.
+    // A card without an activity is a spell that the GM has chosen to display, so it is not masked.
     on(beforeItemCard, ({ activity, message }) => activity && recordCasting(activity, message));
     on(beforeCreate("ChatMessage"), recordRoll);
     on(beforeCreate("ActiveEffect"), recordEffect);
-    on(cardRendered, drawCasting);
+    on(cardRendered, renderCasting);
     on(diceThrowing, withholdDice);
     on(updated("ChatMessage"), (card, { changes }) => {
       if (castingFlag.isIn(changes)) rerenderRollsOf(card);

@@ -1,23 +1,22 @@
-import { isCreature, type Actor5e } from "../../../dnd5e/documents";
-import { restDialogParts, type RestDialog } from "../../../dnd5e/rests";
+import { type Actor5e, isCreature } from "../../../dnd5e/documents";
+import { type RestDialog, restDialogParts } from "../../../dnd5e/rests";
 import { bindActions } from "../../../foundry/actions";
 import { markAsAdded } from "../../../foundry/rerender";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import type { Plan } from "../conditions/plan";
-import { options } from "./options";
+import { allDiceSpent, breatherTextData, options } from "./options";
 import { breakRun, completesShortRest, hasSpentDice, runOf } from "./run";
-import { allDiceSpent, wordsFor } from "./words";
 
 const breatherTemplate = template("rests/breather");
 
 function hintFor(actor: Actor5e): string {
-  if (!isCreature(actor)) return t("breather.hintGroup", wordsFor(options()));
+  if (!isCreature(actor)) return t("breather.hintGroup", breatherTextData(options()));
   if (completesShortRest(actor)) return t("breather.hintLast");
-  return hasSpentDice(actor) ? allDiceSpent() : t("breather.hint", wordsFor(options()));
+  return hasSpentDice(actor) ? allDiceSpent() : t("breather.hint", breatherTextData(options()));
 }
 
-/** Turns the system's short-rest dialog into the breather's, with the count in place of its hint. */
+/** Turns dnd5e's short rest dialog into the breather's, with the count instead of its hint. */
 export function showBreather(dialog: RestDialog, element: HTMLElement): void {
   const { actor, config } = dialog;
   if (config.type !== "breather") return;

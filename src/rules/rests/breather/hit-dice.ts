@@ -1,17 +1,16 @@
-// Holding a breather to its hit dice.
 import type { On } from "../../../core/rules/rule";
 import type { Actor5e } from "../../../dnd5e/documents";
 import { openRestDialogs, type RestDialog } from "../../../dnd5e/rests";
 import { beforeHitDie, hitDieRolled, hitDieSpent } from "../../../game/events/hit-points";
 import { restSteps } from "../../../game/events/rests";
 import { blockReasonsIn, plansFor } from "../conditions/plan";
-import { completesShortRest, diceSpent, hasSpentDice, runOf, storingRun } from "./run";
-import { allDiceSpent } from "./words";
+import { allDiceSpent } from "./options";
+import { completesShortRest, diceSpent, hasSpentDice, runChanges, runOf } from "./run";
 
-/** Breathers that spend their dice without a dialog. */
+/** The actors whose breather spends its hit dice without a dialog. */
 const automatic = new WeakSet<Actor5e>();
 
-/** Dice that have been asked for and are not stored yet, so that a double click spends one. */
+/** The actors whose hit die has been rolled but not stored yet, so that a double click only spends one. */
 const rolling = new WeakSet<Actor5e>();
 
 const dialogOf = (actor: Actor5e): RestDialog | undefined =>
@@ -20,7 +19,7 @@ const dialogOf = (actor: Actor5e): RestDialog | undefined =>
 const isLimited = (actor: Actor5e): boolean =>
   !completesShortRest(actor) && (automatic.has(actor) || !!dialogOf(actor));
 
-/** A die is spent before the breather is confirmed, and its healing would take the obstacle away. */
+/** A die is spent before the breather is confirmed, and its healing would remove the reason to refuse the breather. */
 function blockReasonFor(actor: Actor5e): string | undefined {
   const dialog = dialogOf(actor);
   const plan = dialog && plansFor(actor, dialog.config).find(({ refused }) => refused);
@@ -45,7 +44,7 @@ export function limitHitDice(on: On): void {
     rolling.add(actor);
   });
   on(hitDieRolled, ({ actor, updates }) => {
-    if (isLimited(actor)) Object.assign(updates, storingRun(runOf(actor), diceSpent(actor) + 1));
+    if (isLimited(actor)) Object.assign(updates, runChanges(runOf(actor), diceSpent(actor) + 1));
   });
   on(hitDieSpent, ({ actor }) => void rolling.delete(actor));
 }

@@ -1,4 +1,6 @@
 import { optionsOf } from "../../../core/rules/rule";
+import { t } from "../../../foundry/text";
+import { describeMinutes } from "../units";
 
 export const OPTIONS = {
   minutes: { type: "number", initial: 10, min: 1, max: 60 },
@@ -9,3 +11,19 @@ export const OPTIONS = {
 } as const;
 
 export const options = optionsOf<typeof OPTIONS>("breather");
+
+const SIXTH = 6;
+
+export function breatherTextData(chosen: ReturnType<typeof options>): Record<string, string> {
+  const { minutes, count, hitDice, minutesBetween, exertionBreaks } = chosen;
+  return {
+    length: describeMinutes(minutes),
+    pause: describeMinutes(minutesBetween),
+    dice: t(hitDice === 1 ? "breather.words.oneDie" : "breather.words.dice", { count: hitDice }),
+    last: t(count === SIXTH ? "breather.words.sixth" : "breather.words.last"),
+    strenuous: t(exertionBreaks ? "breather.words.exertion" : "breather.words.gmSays"),
+  };
+}
+
+export const allDiceSpent = (): string =>
+  t(options().hitDice === 1 ? "breather.oneDie" : "breather.allDice", breatherTextData(options()));

@@ -1,7 +1,7 @@
 import { requireOwner } from "../../../core/requests";
 import { defineRule, type On } from "../../../core/rules/rule";
 import { isCreature } from "../../../dnd5e/documents";
-import { lasting, restersOf, type RestConfig, type RestResult } from "../../../dnd5e/rests";
+import { durationForAllVariants, type RestConfig, restingCreaturesOf, type RestResult } from "../../../dnd5e/rests";
 import { stringKey, t } from "../../../foundry/text";
 import { combatJoined, describeCombat, inCombat } from "../../../game/combat/combats";
 import { creatureFrom } from "../../../game/creatures/arguments";
@@ -12,43 +12,43 @@ import { d20Rolled } from "../../../game/events/d20";
 import { hitPointsLost } from "../../../game/events/hit-points";
 import type { Stoppable } from "../../../game/events/refusals";
 import { restDialogRendered } from "../../../game/events/renders";
-import { restSteps, typeAskedFor, type Rest } from "../../../game/events/rests";
+import { type Rest, restSteps, typeAskedFor } from "../../../game/events/rests";
 import { endOfRest, moveClockFor } from "../../../game/rests/rest-clock";
 import { deskCells } from "../../../game/ui/desk";
 import { planRests } from "../conditions";
 import { plansShown } from "../conditions/dialog";
 import type { Planner } from "../conditions/plan";
-import { offerRest, reserveRest } from "../rest-type";
+import { addRest, reserveRest } from "../rest-type";
 import { lockHitDie, showBreather } from "./dialog";
 import { limitHitDice } from "./hit-dice";
-import { OPTIONS, options } from "./options";
-import { breakRun, completesShortRest, hasRun, runOf, storingRun } from "./run";
-import { wordsFor } from "./words";
+import { breatherTextData, OPTIONS, options } from "./options";
+import { breakRun, completesShortRest, hasRun, runChanges, runOf } from "./run";
 
 function registerRestType(on: On): void {
-  offerRest(on, "breather", {
+  addRest(on, "breather", {
     label: t("breather.name"),
     icon: "fa-solid fa-wind",
-    duration: lasting(options().minutes),
+    duration: durationForAllVariants(options().minutes),
     dialogClass: CONFIG.DND5E.restTypes.short?.dialogClass,
     chat: stringKey("breather.result"),
   });
 }
 
 function refuseInCombat({ actor, config, refuse }: Rest & Stoppable): void {
-  const fighter = config.type === "breather" && !config.isRuling && restersOf(actor, config.targets).find(inCombat);
-  if (fighter) refuse(t("breather.inFight", { fight: describeCombat(fighter) }), { evenForGM: true });
+  const combatant =
+    config.type === "breather" && !config.isRuling && restingCreaturesOf(actor, config.targets).find(inCombat);
+  if (combatant) refuse(t("breather.inFight", { fight: describeCombat(combatant) }), { evenForGM: true });
 }
 
-function refuseTheFallen({ sleeper, config, say }: Planner): void {
+function refuseWhileDying({ sleeper, config, say }: Planner): void {
   const { phase } = fallOf(sleeper);
   if (typeAskedFor(config) !== "breather" || (phase !== "dying" && phase !== "dead")) return;
   say("obstacle", t(phase === "dead" ? "breather.dead" : "breather.dying", { name: nameOf(sleeper) }));
-  // Allowed from the refusal's card, it has no dialog in which to spend its die.
+  // When the GM allows it from the refusal's card, there is no dialog to spend the hit die in.
   if (config.isRuling && phase === "dying") config.autoHD = true;
 }
 
-/** The last of a run becomes a short rest before the system works out what comes back. */
+/** The last breather in a row becomes a short rest, before dnd5e calculates what is recovered. */
 function completeShortRest({ actor, config }: Rest): void {
   if (config.type !== "breather" || !isCreature(actor) || !completesShortRest(actor)) return;
   Object.assign(config, { type: "short", askedAs: "breather" } satisfies Partial<RestConfig>);
@@ -57,8 +57,8 @@ function completeShortRest({ actor, config }: Rest): void {
 function countRun({ actor, config, note }: Rest, { updateData }: RestResult): void {
   const run = config.type === "breather" ? runOf(actor) + 1 : 0;
   if (run) note(t("breather.count", { number: run, of: options().count }));
-  if (config.askedAs === "breather") note(t("breather.completed", wordsFor(options())));
-  if (run || hasRun(actor)) Object.assign(updateData, storingRun(run, 0, endOfRest(actor, config)));
+  if (config.askedAs === "breather") note(t("breather.completed", breatherTextData(options())));
+  if (run || hasRun(actor)) Object.assign(updateData, runChanges(run, 0, endOfRest(actor, config)));
 }
 
 function breakRunOnExertion(on: On): void {
@@ -76,7 +76,7 @@ export const breather = defineRule({
   order: 200,
   sets: { realms: true },
   options: OPTIONS,
-  textData: wordsFor,
+  textData: breatherTextData,
   needs: ["CONFIG.DND5E.restTypes.short.dialogClass"],
   init: () => reserveRest("breather", "breather"),
   start(on) {
@@ -84,7 +84,7 @@ export const breather = defineRule({
     on(restSteps.asked, refuseInCombat);
     on(restSteps.confirmed, refuseInCombat);
     on(restSteps.confirmed, completeShortRest);
-    planRests(on, refuseTheFallen);
+    planRests(on, refuseWhileDying);
     limitHitDice(on);
     moveClockFor(on, "breather");
     on(restSteps.worked, countRun);
@@ -98,7 +98,7 @@ export const breather = defineRule({
         label: t("breather.column"),
         value: runOf(actor),
         max: options().count - 1,
-        set: (value) => actor.update(storingRun(value)),
+        set: (value) => actor.update(runChanges(value)),
       }),
     );
   },

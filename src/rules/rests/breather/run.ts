@@ -1,4 +1,3 @@
-// A creature's run of breathers.
 import { isCreature, type Actor5e } from "../../../dnd5e/documents";
 import { Flag } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
@@ -6,19 +5,18 @@ import * as s from "../../../foundry/schema";
 import { Counter } from "../../../game/creatures/counter";
 import { options } from "./options";
 
-/** Breathers taken in a row. */
 const runFlag = new Flag("breathers", s.number());
 
-/** The hit dice spent in a breather that is not finished, as they are spent even if it is cancelled. True is one. */
+/** The hit dice spent in an unfinished breather, which stay spent if it is cancelled. `true` counts as one. */
 const diceFlag = new Flag("breatherDie", s.either(s.boolean(), s.integer()));
 
-/** The world time at which the run was last added to. */
+/** The world time of the last change to the count. */
 const timeFlag = new Flag("breatherTime", s.number());
 
 function hasLapsed(time: number): boolean {
   const { minutes, minutesBetween } = options();
   const passed = (game.time.worldTime - time) / 60;
-  // With no GM online to move it, the clock stays at the breather's start.
+  // With no GM online to advance the clock, it stays at the start of the breather.
   return passed > minutesBetween || passed < -minutes - minutesBetween;
 }
 
@@ -43,13 +41,11 @@ export const hasSpentDice = (actor: Actor5e): boolean =>
 
 export const hasRun = (actor: Actor5e): boolean => !!(runFlag.get(actor) || diceFlag.get(actor));
 
-/** The changes that store a run as it stands at a world time. */
-export const storingRun = (run: number, dice = 0, time = game.time.worldTime): Changes => ({
+export const runChanges = (run: number, dice = 0, time = game.time.worldTime): Changes => ({
   ...breathers.changes(run, time),
   ...hitDice.changes(dice, time),
 });
 
-/** Starts the count again, as strenuous activity does. */
 export async function breakRun(actor: Actor5e | null | undefined): Promise<void> {
-  if (isCreature(actor) && actor.isOwner && hasRun(actor)) await actor.update(storingRun(0));
+  if (isCreature(actor) && actor.isOwner && hasRun(actor)) await actor.update(runChanges(0));
 }

@@ -1,4 +1,4 @@
-// The day between one long rest and the next, which the GM can let pass where nobody else moves the clock.
+// Tracks the time between long rests. The GM can let the day pass if nothing else advances the clock.
 import { Subscription } from "../../../core/events";
 import type { Creature } from "../../../dnd5e/documents";
 import { Flag } from "../../../foundry/flags";
@@ -10,7 +10,7 @@ import { HOUR, type Planner } from "./plan";
 /** The world time at which the creature's last long rest ended. */
 const lastRestFlag = new Flag("lastLongRest", s.number());
 
-/** Records a long rest's end. Returns the whole hours by which that comes less than `hours` after the last. */
+/** Records when a long rest ends, and returns how many hours too soon that is. */
 export function hoursShortOfADay(
   { sleeper, hoursTooSoon, change }: Planner,
   hours = 24,
@@ -27,7 +27,6 @@ function describeLastRest(actor: Creature): string {
   return hours < 48 ? times.format(-hours, "hour") : times.format(-Math.floor(hours / 24), "day");
 }
 
-/** For the rules that record a long rest's end. */
 export const lastRestOnDesk = new Subscription((on) =>
   on(deskCells, (actor, add) => {
     const label = t("rest.last.column");

@@ -1,25 +1,24 @@
-// Our questions and the preview, inside the system's own rest dialog.
 import { linkRuleNames } from "../../../core/cards/notes";
 import { GameEvent } from "../../../core/events";
 import { ruleName } from "../../../core/rules/rule";
 import { isGroup } from "../../../dnd5e/documents";
-import { restDialogParts, tickedMembers, type RestDialog } from "../../../dnd5e/rests";
+import { restDialogParts, checkedMembers, type RestDialog } from "../../../dnd5e/rests";
 import { bindActions, dataOf, isChecked, valueOf } from "../../../foundry/actions";
 import { markAsAdded } from "../../../foundry/rerender";
 import { template } from "../../../foundry/templates";
 import { nameOf } from "../../../game/creatures/names";
 import { isLongRest } from "../../../game/events/rests";
-import { giveAnswer, holderOf, MAX_ANSWER_LENGTH, mayAnswer } from "./answers";
+import { giveAnswer, answerKeyOf, MAX_ANSWER_LENGTH, mayAnswer } from "./answers";
 import { gainsOf } from "./gains";
-import { blockReasonsIn, HOUR, isBlockReason, plansFor, restPlanned, wordingOf, type Plan } from "./plan";
+import { blockReasonsIn, HOUR, isBlockReason, plansFor, restPlanned, textOfLine, type Plan } from "./plan";
 import { restBrieflyInstead } from "./refusal";
 
 const planTemplate = template("rests/plan");
 
-/** A party's plans stand beside the system's fields. */
+/** The dialog is widened, so that a party's plans fit next to dnd5e's fields. */
 const PARTY_WIDTH = 760;
 
-/** The dialog shows these plans, as it has been drawn or an answer has changed. */
+/** Emitted when the dialog shows its plans, after it is rendered and after each answer. */
 export const plansShown = new GameEvent<[dialog: RestDialog, element: HTMLElement, plans: Plan[]]>();
 
 const watched = new WeakSet<HTMLElement>();
@@ -30,7 +29,7 @@ function questionsOf({ asked, sleeper, config }: Plan, party: boolean): { id: st
     .map(({ question, answer }) => ({
       ...question,
       answer,
-      holder: holderOf(question, sleeper),
+      holder: answerKeyOf(question, sleeper),
       locked: !mayAnswer(question, config),
       isSwitch: typeof answer === "boolean",
     }));
@@ -40,7 +39,7 @@ const linesOf = (plan: Plan): { text: string }[] =>
   (plan.refused ? blockReasonsIn(plan) : plan.lines).map((line) => ({
     ...line,
     name: ruleName(line.rule),
-    text: wordingOf(line, plan),
+    text: textOfLine(line, plan),
     bad: line.kind === "loss" || (isBlockReason(line) && plan.refused),
   }));
 
@@ -79,7 +78,7 @@ export function showPlans(dialog: RestDialog, element: HTMLElement): void {
   if (!watched.has(body)) body.addEventListener("change", () => showPlans(dialog, element));
   watched.add(body);
 
-  const plans = plansFor(actor, config, tickedMembers(element));
+  const plans = plansFor(actor, config, checkedMembers(element));
   if (plans.some((plan) => plan.config.isUnusual)) hint?.remove();
   plansShown.emit(dialog, element, plans);
   if (!plans.some(({ asked, lines }) => asked.length || lines.length)) return;
@@ -88,7 +87,7 @@ export function showPlans(dialog: RestDialog, element: HTMLElement): void {
       const holder = dataOf(control, "holder");
       const id = dataOf(control, "question");
       giveAnswer(config, holder, id, control.matches('[type="checkbox"]') ? isChecked(control) : valueOf(control));
-      // Text changes on leaving the field, often for a button, which must not move from under the pointer.
+      // A text field changes on blur, often by a click on a button, which must not move out from under the pointer.
       if (control.matches('[type="text"]')) return;
       showPlans(dialog, element);
       element.querySelector<HTMLElement>(`[data-holder="${holder}"][data-question="${id}"]`)?.focus();

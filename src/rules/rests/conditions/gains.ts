@@ -1,12 +1,11 @@
-// What a rest would give back, in words.
-import { hitPointsBack, isStarved, usualHitDiceShare } from "../../../dnd5e/rests";
+import { hitPointsRegained, isStarved, defaultHitDiceFraction } from "../../../dnd5e/rests";
 import { t } from "../../../foundry/text";
 import { exhaustionOf } from "../../../game/creatures/exhaustion";
 import type { Plan } from "./plan";
 
 function hitDiceBack({ sleeper, config }: Plan): number {
   const { value, max } = sleeper.system.attributes.hd;
-  const share = config.fraction ?? usualHitDiceShare();
+  const share = config.fraction ?? defaultHitDiceFraction();
   return Math.min(max - value, config.maxHitDice ?? Math.max(1, Math.floor(max * share)));
 }
 
@@ -14,7 +13,7 @@ export function gainsOf(plan: Plan): string[] {
   const { sleeper, config, refused } = plan;
   if (refused) return [];
   const isLong = !!CONFIG.DND5E.restTypes[config.type]?.recoverHitPoints;
-  const hitPoints = hitPointsBack(sleeper, config, config.hitPointShare ?? Number(isLong));
+  const hitPoints = hitPointsRegained(sleeper, config, config.hitPointShare ?? Number(isLong));
   const hitDice = isLong ? hitDiceBack(plan) : 0;
   const levels = isStarved(sleeper, config) ? 0 : Math.min(exhaustionOf(sleeper), -(config.exhaustionDelta ?? 0));
   return [

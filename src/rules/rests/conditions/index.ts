@@ -1,4 +1,4 @@
-// One set of conditions for a rest. Each rule has its say in a plan; here the plans are shown, checked and carried out.
+// Each rule adds its conditions to a rest's plan. This shows the plans, checks them and applies them.
 import { Subscription } from "../../../core/events";
 import type { On } from "../../../core/rules/rule";
 import { isGroup, type Message5e } from "../../../dnd5e/documents";
@@ -11,12 +11,12 @@ import { restSteps, type Rest } from "../../../game/events/rests";
 import { endOfRest } from "../../../game/rests/rest-clock";
 import { answersToKeep, giveAnswer, groupAnswersFlag, lastAnswersFlag, PARTY } from "./answers";
 import { showPlans } from "./dialog";
-import { plansFor, restPlanned, wordingOf, type Plan, type Planner } from "./plan";
-import { closeRefusalsOf, tellRefusal } from "./refusal";
+import { plansFor, restPlanned, textOfLine, type Plan, type Planner } from "./plan";
+import { closeRefusalsOf, postRefusal } from "./refusal";
 
 const accepted = new WeakMap<RestConfig, Plan>();
 
-/** The group's rest whose request card is about to be posted. */
+/** The group rest whose request card is about to be posted. */
 let requesting: RestConfig | undefined;
 
 function check({ actor, config, cancel }: Rest & Stoppable): void {
@@ -26,7 +26,7 @@ function check({ actor, config, cancel }: Rest & Stoppable): void {
   if (!plans.length) return;
   closeRefusalsOf(actor).catch(showFailure);
   if (!first) {
-    tellRefusal(plans, actor, config);
+    postRefusal(plans, actor, config);
     return cancel();
   }
 
@@ -51,12 +51,12 @@ function passAnswersOn(message: Message5e): void {
   requesting = undefined;
 }
 
-function carryOut({ actor, config, note }: Rest, result: RestResult): void {
+function applyPlan({ actor, config, note }: Rest, result: RestResult): void {
   const plan = accepted.get(config);
   if (!plan) return;
-  for (const line of plan.lines) note(wordingOf(line, plan), line.rule);
+  for (const line of plan.lines) note(textOfLine(line, plan), line.rule);
   for (const edit of plan.changes) edit(result, endOfRest(actor, config));
-  // A group keeps the answers that were given for the party.
+  // The answers for the party are stored on the group.
   const withGroup = config.autoRest || config.request;
   const answers = answersToKeep(
     actor,
@@ -65,18 +65,19 @@ function carryOut({ actor, config, note }: Rest, result: RestResult): void {
   if (answers) result.updateData[lastAnswersFlag.path] = answers;
 }
 
-const followUp = ({ config }: Rest): unknown => Promise.all(accepted.get(config)?.sequels.map((work) => work()) ?? []);
+const followUp = ({ config }: Rest): unknown =>
+  Promise.all(accepted.get(config)?.callbacks.map((work) => work()) ?? []);
 
 const keepConditions = new Subscription((on) => {
   on(restDialogRendered, showPlans);
   on(restSteps.confirmed, check);
   on(beforeCreate("ChatMessage").only("other"), passAnswersOn);
-  on(restSteps.worked, carryOut);
+  on(restSteps.worked, applyPlan);
   on(restSteps.completed, followUp);
 });
 
-/** Gives a rule its say in every rest while it is on. */
-export function planRests(on: On, say: (planner: Planner) => void): void {
-  on(restPlanned, say);
+/** Calls `plan` for every creature's rest while the rule is on. */
+export function planRests(on: On, plan: (planner: Planner) => void): void {
+  on(restPlanned, plan);
   on.retain(keepConditions);
 }

@@ -1,73 +1,71 @@
-// What a rest would do for one creature. The dialog's preview and the rest itself both come from here, so they agree.
+// A plan says what a rest would do for one creature. The dialog's preview and the real rest use the same plan.
 import type { Note } from "../../../core/cards/notes";
 import { GameEvent } from "../../../core/events";
 import type { RuleId } from "../../../core/rules/rule";
 import type { Actor5e, Creature } from "../../../dnd5e/documents";
-import { restersOf, type RestConfig, type RestResult } from "../../../dnd5e/rests";
+import { restingCreaturesOf, type RestConfig, type RestResult } from "../../../dnd5e/rests";
 import { t } from "../../../foundry/text";
 import { isApproved } from "../../../game/events/refusals";
 import { endOfRest } from "../../../game/rests/rest-clock";
-import { answerTo, type Answer, type Question } from "./answers";
+import { answerTo, type RestAnswer, type RestQuestion } from "./answers";
 
 declare module "../../../dnd5e/rests" {
   interface RestConfig {
-    /** The share of the hit point maximum that comes back, where it is not the book's. */
+    /** The fraction of the hit point maximum that is recovered, if a rule has changed it. */
     hitPointShare?: number;
-    /** The system's hint in the dialog does not describe this rest. */
+    /** dnd5e's hint in the dialog does not describe this rest. */
     isUnusual?: boolean;
-    /** The GM is answering one refusal, which sets no habit. */
+    /** The GM is allowing one refused rest, so the answers are not remembered. */
     isRuling?: boolean;
-    /** Passed on to the members of a group who rest at once and share their stores. */
+    /** This is passed on to the members of a group who rest at once and share their food. */
     stores?: Stores;
   }
 }
 
-/** What each holder has left, once those who were planned for earlier have had their share. */
+/** The rations that each actor has left, after the creatures that were planned earlier have eaten. */
 export type Stores = Map<Actor5e, number>;
 
 export const HOUR = 3600;
 const DAY = 24 * HOUR;
 
-export interface Line extends Note {
-  /** "tooSoon" is an obstacle that time alone removes. */
+export interface PlanLine extends Note {
+  /** An "obstacle" prevents the rest. "tooSoon" does too, but only until enough time has passed. */
   kind: "note" | "loss" | "obstacle" | "tooSoon";
 }
 
 export interface Plan {
   sleeper: Creature;
-  /** A copy of the rest's configuration, with what rules have changed for this creature. */
+  /** A copy of the rest's configuration, with the rules' changes for this creature. */
   config: RestConfig;
-  asked: { question: Question; answer: Answer }[];
-  lines: Line[];
-  /** Something stands in the way, and the GM has not overruled it. */
+  asked: { question: RestQuestion; answer: RestAnswer }[];
+  lines: PlanLine[];
+  /** Something prevents the rest, and the GM has not allowed it anyway. */
   refused: boolean;
-  /** Seconds that have to pass first, which the GM has agreed to. */
+  /** The seconds that pass before the rest, with the GM's agreement. */
   wait: number;
-  /** Whose stores it takes one from. */
+  /** The actors that this creature takes a ration from. */
   takes: Actor5e[];
   changes: ((result: RestResult, end: number) => void)[];
-  sequels: (() => unknown)[];
+  callbacks: (() => unknown)[];
 }
 
-/** How a rule has its say. Planning runs again with each answer, so it must change nothing but through these. */
+/** A rule adds to a plan through this. Planning runs again after each answer, so it must have no other side effects. */
 export interface Planner extends Pick<Plan, "sleeper" | "config"> {
-  ask(question: Question<boolean>): boolean;
-  ask(question: Question<string>): string;
-  /** Keeps an answer from being offered again the next time. */
+  ask(question: RestQuestion<boolean>): boolean;
+  ask(question: RestQuestion<string>): string;
   forget(id: string): void;
-  /** How many of the `held` in someone's stores the others who rest have left over. */
+  /** Returns how many of an actor's `held` rations the others who rest have left. */
   leftWith(holder: Actor5e, held: number): number;
   takeFrom(holder: Actor5e): void;
-  /** A line in the preview and on the card. An obstacle refuses the rest. */
-  say(kind: Line["kind"], text: string): void;
+  /** Adds a line to the preview and the card. An obstacle refuses the rest. */
+  say(kind: PlanLine["kind"], text: string): void;
   /**
-   * The whole hours by which this rest ends too soon after another. The GM is offered to let the day pass; with
-   * `byDefault` it passes unless the GM says no.
+   * Returns how many hours too soon this rest ends after the last one. The GM is asked whether to let the day pass, and
+   * with `byDefault` it passes unless the GM says no.
    */
   hoursTooSoon(lastEnd: number | undefined, hours: number, byDefault?: boolean): number;
-  /** The world time at which it would end, as far as it has been planned. */
   endsAt(): number;
-  /** Adds to what the rest stores, if it goes ahead. `end` is the world time at which it ends. */
+  /** Changes the rest's result if it goes ahead. `end` is the world time at which it ends. */
   change(edit: Plan["changes"][number]): void;
   afterwards(work: () => unknown): void;
 }
@@ -77,10 +75,10 @@ export const restPlanned = new GameEvent<[planner: Planner]>(undefined, ({ sleep
 export const OVERRULE = "overrule";
 export const LET_DAY_PASS = "letDayPass";
 
-export const isBlockReason = ({ kind }: Line): boolean => kind === "obstacle" || kind === "tooSoon";
-export const blockReasonsIn = ({ lines }: Plan): Line[] => lines.filter(isBlockReason);
+export const isBlockReason = ({ kind }: PlanLine): boolean => kind === "obstacle" || kind === "tooSoon";
+export const blockReasonsIn = ({ lines }: Plan): PlanLine[] => lines.filter(isBlockReason);
 
-/** `actor` is whose rest it is: the sleeper, or a group with the sleeper in it. */
+/** `actor` is the one who started the rest, which is the sleeper or its group. */
 function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores: Stores): Plan {
   const plan: Plan = {
     sleeper,
@@ -91,9 +89,9 @@ function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores:
     lines: [],
     takes: [],
     changes: [],
-    sequels: [],
+    callbacks: [],
   };
-  const ask = ((question: Question): Answer => {
+  const ask = ((question: RestQuestion): RestAnswer => {
     const answer = answerTo(question, sleeper, actor, config);
     plan.asked.push({ question, answer });
     return answer;
@@ -101,10 +99,10 @@ function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores:
 
   const hoursTooSoon = (lastEnd: number | undefined, hours: number, byDefault = false): number => {
     const passed = endOfRest(actor, plan.config) - (lastEnd ?? NaN);
-    // A clock that has been set back says nothing about how long it has been.
+    // If the clock has been set back, there is no way to know how long it has been.
     if (!(passed >= 0 && passed < hours * HOUR)) return 0;
     const lasts = config.isRuling ? "rest" : undefined;
-    // Rules share this question, and the first to ask sets its default.
+    // Several rules share this question, and the first to ask sets its default.
     const earlier = plan.asked.find(({ question }) => question.id === LET_DAY_PASS);
     const initial = earlier ? earlier.question.initial === true : byDefault;
     const waits = ask({
@@ -142,7 +140,7 @@ function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores:
       takeFrom: (holder) => void plan.takes.push(holder),
       say: (kind, text) => void plan.lines.push({ rule, kind, text }),
       change: (edit) => void plan.changes.push(edit),
-      afterwards: (work) => void plan.sequels.push(work),
+      afterwards: (work) => void plan.callbacks.push(work),
     },
   ]);
   if (blockReasonsIn(plan).length && !isApproved(config))
@@ -151,11 +149,10 @@ function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores:
   return plan;
 }
 
-/** A plan for each who takes part in a creature's or a group's rest. */
 export function plansFor(actor: Actor5e, config: RestConfig, targets = config.targets): Plan[] {
   const stores = config.stores ?? new Map();
-  return restersOf(actor, targets).map((sleeper) => planRest(sleeper, actor, config, stores));
+  return restingCreaturesOf(actor, targets).map((sleeper) => planRest(sleeper, actor, config, stores));
 }
 
-export const wordingOf = (line: Line, { refused }: Plan): string =>
+export const textOfLine = (line: PlanLine, { refused }: Plan): string =>
   isBlockReason(line) && !refused ? t("rest.overruled", { obstacle: line.text }) : line.text;

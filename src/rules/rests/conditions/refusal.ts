@@ -1,7 +1,7 @@
-// The card of a refused rest: why, a short rest in its place, and the GM's last word.
+// The card of a refused rest gives the reasons, offers a short rest instead, and lets the GM allow it.
 import { ApprovalCard } from "../../../core/cards/approval-card";
 import { creatureAt, isGroup, type Actor5e, type Message5e } from "../../../dnd5e/documents";
-import { restersOf, type RestConfig } from "../../../dnd5e/rests";
+import { restingCreaturesOf, type RestConfig } from "../../../dnd5e/rests";
 import { ownerIds } from "../../../foundry/messages";
 import { notify, refuse, showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
@@ -18,7 +18,7 @@ const schema = s.object({
   actor: s.string(),
   reasons: s.list(s.string()),
   tooSoon: s.boolean(),
-  /** The ids of those who were dead already. */
+  /** The ids of the creatures that were already dead. */
   dead: s.optional(s.list(s.string())),
   choices: s.object({
     type: s.string(),
@@ -27,13 +27,13 @@ const schema = s.object({
   }),
   request: s.optional(s.nullable(s.string())),
   allowed: s.optional(s.boolean()),
-  /** The GM has let it stand, or another rest has come since. */
+  /** The GM has upheld the refusal, or another rest has been started since. */
   closed: s.optional(s.boolean()),
 });
 
 type Refused = s.Infer<typeof schema>;
 
-/** Whose rest it was, if the card's author owns them. */
+/** Returns the actor whose rest was refused, if the card's author owns it. */
 function resterOn(message: Message5e, { actor: uuid }: Refused): Actor5e | undefined {
   const actor = creatureAt(uuid) ?? game.actors.find((other) => isGroup(other) && other.uuid === uuid);
   return message.author && actor?.testUserPermission(message.author, "OWNER") ? actor : undefined;
@@ -55,11 +55,13 @@ async function restAfterAll(refused: Refused, message: Message5e, letDayPass: bo
   const actor = resterOn(message, refused) ?? refuse("request.gone");
   const request = game.messages.get(refused.request ?? "");
   const config = { ...choicesIn(refused.choices), type: refused.choices.type, request, dialog: false, isRuling: true };
-  // A member of a group that rested at once joins that rest on their own.
+  // A member of a group that has already rested catches up on their own.
   if (!isGroup(actor)) config.autoRest = false;
   giveAnswer(config, PARTY, LET_DAY_PASS, letDayPass);
-  // The GM has overruled what the card says, and not a death that came after it.
-  const covered = restersOf(actor).filter((rester) => !isDead(rester) || refused.dead?.includes(rester.id ?? ""));
+  // The GM has overruled the reasons on the card, but not a death that happened after it was posted.
+  const covered = restingCreaturesOf(actor).filter(
+    (rester) => !isDead(rester) || refused.dead?.includes(rester.id ?? ""),
+  );
   for (const { id } of letDayPass ? [] : covered) giveAnswer(config, id ?? "", OVERRULE, true);
   await actor.initiateRest(config);
 }
@@ -85,8 +87,8 @@ const refusalCard = new ApprovalCard<Refused>({
     };
   },
   decisions: {
-    allow: { decide: markAllowed, follow: (refused, message) => restAfterAll(refused, message, false) },
-    letDayPass: { decide: markAllowed, follow: (refused, message) => restAfterAll(refused, message, true) },
+    allow: { decide: markAllowed, afterDecision: (refused, message) => restAfterAll(refused, message, false) },
+    letDayPass: { decide: markAllowed, afterDecision: (refused, message) => restAfterAll(refused, message, true) },
     uphold: { decide: (refused) => ({ ...refused, closed: true }) },
   },
   actions: (refused, message) => ({
@@ -97,7 +99,7 @@ const refusalCard = new ApprovalCard<Refused>({
   }),
 });
 
-/** A refusal that another attempt has overtaken waits for nobody. */
+/** A new attempt to rest closes the earlier refusals. */
 export async function closeRefusalsOf(actor: Actor5e): Promise<void> {
   for (const message of refusalCard.waiting()) {
     const refused = refusalCard.read(message);
@@ -106,7 +108,7 @@ export async function closeRefusalsOf(actor: Actor5e): Promise<void> {
   }
 }
 
-/** Each reason once. For a group, it is headed by those whom it is about, unless it names the one already. */
+/** Returns each reason once. For a group, it starts with the members that it is about, unless it already names them. */
 function reasonsIn(plans: Plan[], actor: Actor5e): string[] {
   const reasons = [...new Set(plans.flatMap(blockReasonsIn).map(({ text }) => text))];
   if (!isGroup(actor)) return reasons;
@@ -119,7 +121,7 @@ function reasonsIn(plans: Plan[], actor: Actor5e): string[] {
   });
 }
 
-export function tellRefusal(plans: Plan[], actor: Actor5e, config: RestConfig): void {
+export function postRefusal(plans: Plan[], actor: Actor5e, config: RestConfig): void {
   const blockReasons = plans.flatMap(blockReasonsIn);
   const reasons = reasonsIn(plans, actor);
   const summary = t("rest.refusal", { name: nameOf(actor, "owners"), reasons: reasons.join(" ") });

@@ -1,9 +1,8 @@
-// Drinking from what is carried, and the rest of a creature that has gone without.
 import { planAnnouncement } from "../../../core/cards/announcement";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, enqueue, requireOwner } from "../../../core/requests";
 import { timeOfDay } from "../../../dnd5e/daylight";
-import { creatureAt, itemOf, itemsOf, type Creature } from "../../../dnd5e/documents";
+import { type Creature, creatureAt, itemOf, itemsOf } from "../../../dnd5e/documents";
 import { isStarved } from "../../../dnd5e/rests";
 import { isSameCreature } from "../../../dnd5e/transformation";
 import { ownerIds } from "../../../foundry/messages";
@@ -14,17 +13,27 @@ import { exhaustionOf } from "../../../game/creatures/exhaustion";
 import { nameOf } from "../../../game/creatures/names";
 import { isLongRest } from "../../../game/events/rests";
 import type { Planner } from "../conditions/plan";
-import { describeGallons } from "../words";
-import { dryGoing, isThirsty, setThirsty } from "./going";
+import { describeGallons } from "../units";
 import { options } from "./options";
-import { isExempt, packOf, PINTS_IN_A_GALLON, pintsCarried, pintsIn, pour, refill, travellers } from "./provisions";
+import {
+  dryGoing,
+  isExempt,
+  isThirsty,
+  packOf,
+  PINTS_IN_A_GALLON,
+  pintsCarried,
+  pintsIn,
+  pour,
+  refill,
+  setThirsty,
+  travellers,
+} from "./provisions";
 
-/** Pints by item id. */
 export type Draught = Record<string, number>;
 
 export const pintsADay = (): number => options().gallons * PINTS_IN_A_GALLON;
 
-/** Where so many pints come from. An endless source loses none. */
+/** Returns how many pints to take from each item, by id. An endless source loses none. */
 export function draughtOf(actor: Creature, pints: number): Draught {
   const draught: Draught = {};
   let wanted = pintsCarried(actor) === Infinity ? 0 : pints;
@@ -36,7 +45,7 @@ export function draughtOf(actor: Creature, pints: number): Draught {
   return draught;
 }
 
-/** With a `sign` of -1, pours it back. */
+/** A `sign` of -1 puts the water back. */
 export function drink(consequence: Consequence, actor: Creature, draught: Draught, sign = 1): void {
   for (const [id, pints] of Object.entries(draught)) {
     const item = itemOf(packOf(actor), id);
@@ -61,7 +70,7 @@ const quenchThirst = defineRequest({
   },
 });
 
-/** While water is at hand, waterskins are filled at each long rest. */
+/** While water is available, waterskins are refilled at each long rest. */
 export function planRefill({ sleeper, config, afterwards }: Planner): void {
   if (!isLongRest(config) || dryGoing.value.dry || !packOf(sleeper).isOwner) return;
   afterwards(() =>
@@ -73,7 +82,7 @@ export function planRefill({ sleeper, config, afterwards }: Planner): void {
   );
 }
 
-/** The dry days that the rest itself will end. They are charged only once it has moved the clock. */
+/** Returns the dry days that will end during the rest. They are only charged once the rest has advanced the clock. */
 function dryDaysAhead({ sleeper, endsAt }: Planner): number {
   const { dry, day } = dryGoing.value;
   if (!dry || isExempt(sleeper) || !travellers().some((other) => isSameCreature(other, sleeper))) return 0;
@@ -92,9 +101,9 @@ export function planThirst(planner: Planner): void {
     return say("loss", t("food-and-water.stillThirsty"));
   }
   config.drinksFirst = true;
-  // A day that the rest ends brings its own drink.
+  // A day that ends during the rest uses its own water.
   if (!dryDaysAhead(planner)) afterwards(() => quenchThirst(sleeper.uuid).catch(showFailure));
-  // The system still sees the condition, and leaves exhaustion alone.
+  // dnd5e still sees the dehydration, and so does not reduce exhaustion itself.
   change(({ updateData }) => {
     if (isStarved(sleeper, config)) return;
     updateData["system.attributes.exhaustion"] = Math.max(0, exhaustionOf(sleeper) + (config.exhaustionDelta ?? 0));

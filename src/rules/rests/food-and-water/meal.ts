@@ -1,4 +1,3 @@
-// The meal that a long rest needs.
 import { planAnnouncement } from "../../../core/cards/announcement";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, requireOwner } from "../../../core/requests";
@@ -18,7 +17,7 @@ import { companionsOf, countRations, isExempt, packOf, rationsOf } from "./provi
 const OWN = "ration";
 const OTHER = "other";
 
-/** Together with all else that the rest stores. */
+/** The ration is removed in the same update as the rest's other changes. */
 function eatWithRest(actor: Creature, result: RestResult): void {
   const [ration] = rationsOf(actor);
   if (!ration?.id) return;
@@ -30,7 +29,7 @@ function eatWithRest(actor: Creature, result: RestResult): void {
 
 const sharersWith = (eater: Creature): Actor5e[] => (options().sharing ? companionsOf(eater) : []);
 
-/** From a pack that the rest itself does not write to, or that others eat from at the same time. */
+/** Takes a ration from an actor that the rest does not update itself, or that others eat from at the same time. */
 const takeRation = defineRequest({
   name: "takeRation",
   rule: "food-and-water",
@@ -43,7 +42,7 @@ const takeRation = defineRequest({
     const names = { name: nameOf(eater), holder: nameOf(holder) };
     const ration = rationsOf(holder)[0] ?? refuse("food-and-water.noneLeft", names);
     const left = afterOneUse(ration);
-    // Its rest has been taken, so a player cannot have the ration back.
+    // The rest has already been taken, so a player must not be able to undo the meal.
     const meal = new Consequence("food-and-water", { name: "meal", rolled: true });
     if (!left) meal.delete(ration);
     else {
@@ -62,8 +61,8 @@ function eatRation(
   count: number,
 ): void {
   const isOwn = holder === packOf(sleeper);
-  const words = { count: count - 1, holder: nameOf(holder) };
-  say("note", t(isOwn ? "food-and-water.eatsRation" : "food-and-water.eatsShared", words));
+  const textData = { count: count - 1, holder: nameOf(holder) };
+  say("note", t(isOwn ? "food-and-water.eatsRation" : "food-and-water.eatsShared", textData));
   takeFrom(holder);
   if (holder === sleeper && !config.stores) change((result) => eatWithRest(sleeper, result));
   else afterwards(() => takeRation({ eater: sleeper.uuid, holder: holder.uuid ?? "" }).catch(showFailure));
@@ -88,13 +87,13 @@ export function planMeal(planner: Planner): void {
     choices[holder.id ?? ""] = t("food-and-water.rationOf", { holder: nameOf(holder), count: rationsWith(holder) });
   choices[OTHER] = t("food-and-water.other");
 
-  // Stat blocks list no rations: a horse grazes and a wolf hunts.
+  // Stat blocks list no rations, because a horse grazes and a wolf hunts.
   const forages = !isCharacter(sleeper) && options().monstersForage;
   const meal = ask({
     id: "meal",
     label: t("food-and-water.askMeal"),
     initial: forages && !own ? OTHER : OWN,
-    // What stood in for missing rations is not offered again over rations that are at hand.
+    // A meal that replaced missing rations is not offered again once there are rations.
     keptAs: own ? "mealBesideRations" : "meal",
     choices,
   });

@@ -1,7 +1,7 @@
 import { Consequence } from "../../../core/consequences/consequence";
 import { enqueue, requireGM } from "../../../core/requests";
 import { defineRule } from "../../../core/rules/rule";
-import { creatureAt, type Creature } from "../../../dnd5e/documents";
+import { type Creature, creatureAt } from "../../../dnd5e/documents";
 import { bindActions, dataOf, isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { template } from "../../../foundry/templates";
@@ -11,16 +11,25 @@ import { nameOf } from "../../../game/creatures/names";
 import { isLongRest } from "../../../game/events/rests";
 import { gmTookOver, timePassed } from "../../../game/events/world";
 import { moveClockFor, playersLetDayPass, wasClockMovedSince } from "../../../game/rests/rest-clock";
-import { deskCells, deskSections, type DeskCell } from "../../../game/ui/desk";
+import { type DeskCell, deskCells, deskSections } from "../../../game/ui/desk";
 import { planRests } from "../conditions";
 import { hoursShortOfADay, lastRestOnDesk } from "../conditions/day";
 import type { Planner } from "../conditions/plan";
-import { describeGallons } from "../words";
+import { describeGallons } from "../units";
 import { pintsADay, planRefill, planThirst } from "./drinking";
-import { dryGoing, isThirsty, setThirsty } from "./going";
 import { planMeal } from "./meal";
 import { OPTIONS, options } from "./options";
-import { countRations, exemptFlag, isExempt, PINTS_IN_A_GALLON, pintsCarried, travellers } from "./provisions";
+import {
+  countRations,
+  dryGoing,
+  exemptFlag,
+  isExempt,
+  isThirsty,
+  PINTS_IN_A_GALLON,
+  pintsCarried,
+  setThirsty,
+  travellers,
+} from "./provisions";
 import { changeGoing, passDryDays } from "./water";
 
 const deskTemplate = template("rests/provisions");
@@ -36,19 +45,19 @@ export async function exemptFromProvisions(actor: unknown, exempt: unknown = tru
   await exemptFlag.set(creatureFrom(actor), switchFrom(exempt));
 }
 
-/** In dry going where only rests move the clock, three nights would otherwise cost one day's water. */
+/** If only rests advance the clock, three nights in dry going would otherwise cost just one day's water. */
 function nightsCountAsDays(): boolean {
   const { dry, since } = dryGoing.value;
   return dry && since !== undefined && !!game.users.activeGM && !wasClockMovedSince(since);
 }
 
-/** A rest that comes too soon is no obstacle here: the question is only whether the rest of the day passes first. */
+/** This rule does not refuse a rest that comes too soon. It only asks whether the day passes first. */
 function planDay(planner: Planner): void {
   const { config } = planner;
   if (isLongRest(config)) hoursShortOfADay(planner, 24, config.duration > 0 && nightsCountAsDays());
 }
 
-/** Water is worth a word only while it has to be carried. */
+/** Water is only shown while it has to be carried. */
 function describeStores(actor: Creature): DeskCell {
   const food = countRations(actor);
   const days = Math.floor(pintsCarried(actor) / pintsADay());
@@ -63,7 +72,7 @@ function describeStores(actor: Creature): DeskCell {
   return { ...cell, value: stores, isBad: !food || (dry && !days) };
 }
 
-function drawSection(): HTMLElement {
+function renderDeskSection(): HTMLElement {
   const rows = travellers().map((actor) => {
     const gallons = pintsCarried(actor) / PINTS_IN_A_GALLON;
     return {
@@ -100,7 +109,7 @@ export const foodAndWater = defineRule({
     on.any([timePassed, gmTookOver], () => (game.user.isActiveGM && dryGoing.value.dry ? passDryDays() : undefined));
     on.retain(lastRestOnDesk);
     on(deskCells, (actor, add) => add(describeStores(actor)));
-    on(deskSections, (add) => add(drawSection()));
+    on(deskSections, (add) => add(renderDeskSection()));
   },
   async onDisable() {
     if (!dryGoing.value.dry) return;

@@ -1,4 +1,4 @@
-// Dry going: each new day takes its water from what a traveller carries, or costs exhaustion.
+// In dry going, each new day uses water that a traveler carries, or else costs exhaustion.
 import { planAnnouncement } from "../../../core/cards/announcement";
 import { ApprovalCard } from "../../../core/cards/approval-card";
 import { Consequence } from "../../../core/consequences/consequence";
@@ -6,8 +6,8 @@ import { consequenceFlag } from "../../../core/consequences/record";
 import { defineWrite } from "../../../core/consequences/writes/kind";
 import { defineRequest, enqueue, requireGM } from "../../../core/requests";
 import { timeOfDay } from "../../../dnd5e/daylight";
-import { creatureAt, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { currentFormOf } from "../../../dnd5e/transformation";
+import type { Creature, Message5e } from "../../../dnd5e/documents";
+import { currentFormAt } from "../../../dnd5e/transformation";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
@@ -15,14 +15,12 @@ import { addExhaustion, canBeExhausted } from "../../../game/actions";
 import { DEADLY_EXHAUSTION, exhaustionOf, exhaustionWouldKill } from "../../../game/creatures/exhaustion";
 import { nameOf } from "../../../game/creatures/names";
 import { draughtOf, drink, pintsADay } from "./drinking";
-import { dryGoing, setThirsty } from "./going";
 import { options } from "./options";
-import { isExempt, packOf, pintsCarried, refill, travellers } from "./provisions";
+import { dryGoing, isExempt, packOf, pintsCarried, refill, setThirsty, travellers } from "./provisions";
 
-/** A clock that is set back further is not taking days back, but starting on another date. */
+/** If the clock is set back further than this, it counts as a new date and not as repeating days. */
 const MOST_DAYS_BACK = 7;
 
-/** One traveller's share of some dry days. */
 const shareSchema = s.object({
   actor: s.string(),
   name: s.string(),
@@ -34,7 +32,7 @@ const shareSchema = s.object({
 const schema = s.object({
   days: s.number(),
   shares: s.list(shareSchema),
-  /** Days that would kill someone, or that could not be stored, wait for the GM's word. */
+  /** Days that would kill someone, or that could not be stored, wait for the GM's decision. */
   state: s.oneOf("waiting", "applied", "waived"),
 });
 
@@ -62,12 +60,9 @@ const sharesOf = (days: number): Share[] =>
     .filter((actor) => !isExempt(actor) && !actor.statuses.has("dead"))
     .map((actor) => shareOf(actor, days));
 
-function travellerOf(share: Share): Creature | undefined {
-  const actor = creatureAt(share.actor);
-  return actor && currentFormOf(actor);
-}
+const travellerOf = ({ actor }: Share): Creature | undefined => currentFormAt(actor);
 
-/** With a `sign` of -1, gives back what the shares took. */
+/** A `sign` of -1 gives back what the shares took. */
 function charge(consequence: Consequence, shares: Share[], sign: number): void {
   for (const share of shares) {
     const actor = travellerOf(share);
@@ -83,7 +78,7 @@ function wouldDie(share: Share): boolean {
   return !!actor && share.levels > 0 && exhaustionWouldKill(actor, share.levels);
 }
 
-/** Found water, or undone as a whole. */
+/** Returns true if the party found water, or the card was undone. */
 function isClosed({ state }: DryDays, message: Message5e): boolean {
   const record = consequenceFlag.get(message);
   return state === "waived" || (!!record?.ownsCard && record.state !== "done");
@@ -114,7 +109,7 @@ const dryDaysCard = new ApprovalCard<DryDays>({
   actions: (_card, message) => ({ waive: () => findWater(message.id ?? "") }),
 });
 
-/** Before the days are charged or after. */
+/** This works both before and after the days are charged. */
 const findWater = defineRequest({
   name: "waiveDryDays",
   rule: "food-and-water",
@@ -133,32 +128,32 @@ const findWater = defineRequest({
 
 const daySchema = s.object({ kind: s.string(), day: s.number() });
 
-/** Undo does not bring the days back, or the next tick of the clock would charge them again. */
+/** Undo does not set the day back, because the next change of the clock would charge it again. */
 const daysPassed = defineWrite<s.Infer<typeof daySchema>>("dry-day", {
   schema: daySchema,
   apply: ({ day }) => dryGoing.set({ ...dryGoing.value, day }),
-  progress: ({ day }) => (dryGoing.value.day === day ? "made" : "not made"),
+  progress: ({ day }) => (dryGoing.value.day === day ? "applied" : "not applied"),
   inverse: () => [],
   isAllowedFor: () => false,
 });
 
-/** For the active GM, when the clock has moved. Setting it back and forward again costs no day twice. */
+/** Runs for the active GM when the clock changes. Setting it back and forward again never charges a day twice. */
 export const passDryDays = (): Promise<void> =>
   enqueue(async () => {
     const day = today();
     const days = day - dryGoing.value.day;
     if (!dryGoing.value.dry || (days < 1 && days >= -MOST_DAYS_BACK)) return;
     const shares = days > 0 ? sharesOf(days) : [];
-    const posting = { summary: t("food-and-water.dryDays", { days }) };
+    const postOptions = { summary: t("food-and-water.dryDays", { days }) };
     const leaveToGM = async (): Promise<void> => {
-      if (shares.length) await dryDaysCard.post({ days, shares, state: "waiting" }, posting);
+      if (shares.length) await dryDaysCard.post({ days, shares, state: "waiting" }, postOptions);
       await dryGoing.set({ ...dryGoing.value, day });
     };
     if (!shares.length || shares.some(wouldDie)) return leaveToGM();
 
     const thirst = new Consequence("food-and-water", { name: "days" }).write(daysPassed({ day }));
     charge(thirst, shares, 1);
-    thirst.postCard(dryDaysCard, { days, shares, state: "applied" }, posting);
+    thirst.postCard(dryDaysCard, { days, shares, state: "applied" }, postOptions);
     await thirst.commit().catch(async (error: unknown) => {
       await leaveToGM();
       throw error;

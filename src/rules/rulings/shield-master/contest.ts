@@ -1,9 +1,8 @@
-// The target's roll against a shove, and what comes of it.
 import { Card } from "../../../core/cards/card";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, requireOwner } from "../../../core/requests";
 import { creatureAt, itemsOf } from "../../../dnd5e/documents";
-import { goesBy } from "../../../dnd5e/inventory";
+import { hasIdentifier } from "../../../dnd5e/inventory";
 import { d20Of } from "../../../dnd5e/rerolls";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
@@ -16,12 +15,11 @@ import { RollRequestType } from "../../../game/rolls/roll-requests";
 
 const ID = "shield-master";
 
-/** On the shover's Athletics check. */
 export const shoveFlag = new Flag("shove", s.object({ turn: s.optional(s.string()), target: s.optional(s.string()) }));
 
 const outcomeSchema = s.object({
   text: s.string(),
-  /** The token of one who lost, until it has been knocked prone. */
+  /** The UUID of the token that lost, until it has been knocked prone. */
   shoved: s.optional(s.string()),
 });
 
@@ -76,7 +74,7 @@ export const askForResistance = defineRequest({
     const token = tokenAt(shoveFlag.get(message)?.target);
     const who = creatureOf(token);
     const total = message && d20Of(message)?.total;
-    const hasFeat = itemsOf(shover).some((item) => goesBy(item, ID));
+    const hasFeat = itemsOf(shover).some((item) => hasIdentifier(item, ID));
     if (!token || !who || total === undefined || !hasFeat) refuse("request.gone");
     if (resistance.waiting((asked) => asked.check === check).length) return;
     const { acr, ath } = who.system.skills;

@@ -1,9 +1,8 @@
-// Whether a creature may shove, and its roll.
 import { addNote } from "../../../core/cards/notes";
 import { requireOwner } from "../../../core/requests";
 import { requireOn } from "../../../core/rules/rule";
 import { isCreature, itemsOf, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { goesBy } from "../../../dnd5e/inventory";
+import { hasIdentifier } from "../../../dnd5e/inventory";
 import { cardOf } from "../../../dnd5e/roll-cards";
 import { flagCard, type MessageConfig } from "../../../dnd5e/rolls";
 import { isSameCreature } from "../../../dnd5e/transformation";
@@ -13,7 +12,13 @@ import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { hasBonusActions } from "../../../game/combat/bonus-actions";
 import { inCombat } from "../../../game/combat/combats";
-import { attacksMade, currentTurn, hasDeletedCard, isOwnTurn, keepDeletedCard } from "../../../game/combat/turn-record";
+import {
+  attacksMade,
+  currentTurn,
+  hasDeletedCard,
+  isOwnTurn,
+  countDeletedCard,
+} from "../../../game/combat/turn-record";
 import { nameOf } from "../../../game/creatures/names";
 import type { DocumentEvent } from "../../../game/events/documents";
 import { creaturesWithin, isWithin } from "../../../game/grid/measure";
@@ -30,7 +35,7 @@ const shoves = new MessageIndex((check) => shoveFlag.get(check) && ID);
 const shoving = new Busy<Creature>();
 
 export const isShieldMaster = (actor: unknown): actor is Creature =>
-  isCreature(actor) && itemsOf(actor).some((item) => goesBy(item, ID));
+  isCreature(actor) && itemsOf(actor).some((item) => hasIdentifier(item, ID));
 
 export const shovesBy = (actor: Creature): Message5e[] =>
   shoves.get(ID).filter((check) => isSameCreature(check.getAssociatedActor(), actor));
@@ -41,13 +46,13 @@ export function hasShoved(actor: Creature): boolean {
   return shovesBy(actor).some((check) => shoveFlag.get(check)?.turn === turn) || hasDeletedCard(actor, ID);
 }
 
-export async function keepDeletedShove(check: Message5e, { isMine }: DocumentEvent): Promise<void> {
+export async function countDeletedShove(check: Message5e, { isMine }: DocumentEvent): Promise<void> {
   const turn = isMine ? shoveFlag.get(check)?.turn : undefined;
   const actor = turn && check.getAssociatedActor();
-  if (actor) await keepDeletedCard(actor, turn, ID);
+  if (actor) await countDeletedCard(actor, turn, ID);
 }
 
-export function blockReasonTo(actor: Creature): string | undefined {
+export function shoveBlockReason(actor: Creature): string | undefined {
   if (!itemsOf(actor).some(({ system }) => system.type?.value === "shield" && system.equipped))
     return t("shield-master.noShield");
   if (inCombat(actor) && !isOwnTurn(actor)) return t("shield-master.notYourTurn");
@@ -63,7 +68,7 @@ function blockReasonAgainst(target: Token5e, actor: Creature): string | undefine
   return size(creatureOf(target)) > size(actor) + 1 ? t("shield-master.tooLarge", { name }) : undefined;
 }
 
-/** The one targeted, or else the only enemy in sight and at hand. */
+/** Returns the targeted token, or else the only visible enemy in reach. */
 function targetOf(actor: Creature): Token5e | undefined {
   const token = tokenOf(actor);
   const targeted = targetedTokens();
@@ -73,13 +78,13 @@ function targetOf(actor: Creature): Token5e | undefined {
   return targeted[0] ?? (enemies.length === 1 ? enemies[0] : undefined);
 }
 
-/** A GM may shove whatever stands in the way. */
+/** A GM may shove even if the rule would not allow it. */
 export async function shove(actor: Creature, event?: Event): Promise<void> {
   requireOn(ID);
   requireOwner(game.user, actor);
   if (!isShieldMaster(actor)) refuse("shield-master.noFeat");
   const target = targetOf(actor);
-  const reason = blockReasonTo(actor) ?? (target && blockReasonAgainst(target, actor));
+  const reason = shoveBlockReason(actor) ?? (target && blockReasonAgainst(target, actor));
   if (reason && !game.user.isGM) refuse("shield-master.refused", { reason });
 
   const message: MessageConfig = {};

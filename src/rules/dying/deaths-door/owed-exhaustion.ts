@@ -1,4 +1,4 @@
-// The exhaustion that standing on Death's Door costs, from when it is owed until it lands.
+// The exhaustion that a creature owes for staying upright, until it is applied.
 import { announce, planAnnouncement } from "../../../core/cards/announcement";
 import { Consequence } from "../../../core/consequences/consequence";
 import { consequenceFlag, MARKED_UNDONE } from "../../../core/consequences/record";
@@ -9,14 +9,14 @@ import { enqueue } from "../../../core/requests";
 import { isOn, type On } from "../../../core/rules/rule";
 import { creaturesWith } from "../../../dnd5e/creatures";
 import { isCreature, type Creature, type Message5e } from "../../../dnd5e/documents";
-import { currentFormOf, eachOnce, originalOf } from "../../../dnd5e/transformation";
+import { currentFormOf, uniqueCreatures, originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { gmIds } from "../../../foundry/messages";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { addExhaustion } from "../../../game/actions";
 import { combatLeft, inCombat } from "../../../game/combat/combats";
-import { DEADLY_EXHAUSTION, exhaustionToCome } from "../../../game/creatures/exhaustion";
+import { DEADLY_EXHAUSTION, pendingExhaustion } from "../../../game/creatures/exhaustion";
 import { nameOf } from "../../../game/creatures/names";
 import { audienceOfFall, fallOf } from "../../../game/dying";
 import { gmTookOver } from "../../../game/events/world";
@@ -26,53 +26,53 @@ import { options, RULE } from "./options";
 
 export const owedFlag = new Flag("exhaustionOwed", s.number());
 
-/** Set from a stand until its exhaustion lands. A debt that the GM has typed waits for a fight's end. */
+/** Set from a successful save until its exhaustion is applied. Exhaustion that the GM typed waits for combat to end. */
 const dueFlag = new Flag("exhaustionDue", s.boolean());
 
-export const LANDING = "exhaustionLands";
+export const EXHAUSTION_APPLIED = "exhaustionLands";
 
 const owedBy = (actor: Creature): number => owedFlag.get(actor) ?? 0;
 
-async function land(actor: Creature): Promise<void> {
+async function applyOwedExhaustion(actor: Creature): Promise<void> {
   const levels = owedBy(actor);
-  const payment = new Consequence(RULE, { name: LANDING });
-  payment.setFlag(actor, owedFlag, undefined).setFlag(actor, dueFlag, undefined);
-  if (levels && fallOf(actor).phase !== "dead" && addExhaustion(payment, actor, levels)) {
+  const consequence = new Consequence(RULE, { name: EXHAUSTION_APPLIED });
+  consequence.setFlag(actor, owedFlag, undefined).setFlag(actor, dueFlag, undefined);
+  if (levels && fallOf(actor).phase !== "dead" && addExhaustion(consequence, actor, levels)) {
     const { name, whisper } = audienceOfFall(actor);
-    const posting = { whisper, extra: { speaker: { alias: t("title"), actor: originalOf(actor).id } } };
-    planAnnouncement(payment, t("deaths-door.paid", { name, levels }), posting);
+    const postOptions = { whisper, extra: { speaker: { alias: t("title"), actor: originalOf(actor).id } } };
+    planAnnouncement(consequence, t("deaths-door.paid", { name, levels }), postOptions);
   }
-  await payment.commit();
+  await consequence.commit();
 }
 
-const latestLanding = (actor: Creature): Message5e | undefined =>
+const latestExhaustionCard = (actor: Creature): Message5e | undefined =>
   game.messages.contents.findLast(
-    (card) => consequenceFlag.get(card)?.name === LANDING && card.speaker.actor === originalOf(actor).id,
+    (card) => consequenceFlag.get(card)?.name === EXHAUSTION_APPLIED && card.speaker.actor === originalOf(actor).id,
   );
 
-/** A debt that Undo has put back waits for a fight's end too. */
-const wasUndone = (actor: Creature): boolean => consequenceFlag.get(latestLanding(actor))?.state === "undone";
+/** Owed exhaustion that an Undo has restored also waits for combat to end. */
+const wasUndone = (actor: Creature): boolean => consequenceFlag.get(latestExhaustionCard(actor))?.state === "undone";
 
-async function landIfDue(actor: Creature): Promise<void> {
-  if (dueFlag.get(actor) && (options().lands === "atOnce" || !inCombat(actor))) await land(actor);
+async function applyIfDue(actor: Creature): Promise<void> {
+  if (dueFlag.get(actor) && (options().lands === "atOnce" || !inCombat(actor))) await applyOwedExhaustion(actor);
 }
 
-export function oweIn(consequence: Consequence, actor: Creature): void {
+export function planOwedExhaustion(consequence: Consequence, actor: Creature): void {
   if (!options().levels) return;
   consequence.add(actor, owedFlag.path, options().levels).setFlag(actor, dueFlag, true, { isMinor: true });
-  consequence.afterCommit(() => landIfDue(actor));
+  consequence.afterCommit(() => applyIfDue(actor));
 }
 
-/** For a stand that turns out to have failed: takes its exhaustion back, whether or not that has landed. */
-export function refundIn(consequence: Consequence, actor: Creature): void {
+/** Takes back the exhaustion for a save that turns out to have failed, whether or not it was already applied. */
+export function planExhaustionRefund(consequence: Consequence, actor: Creature): void {
   if (dueFlag.get(actor)) return void consequence.add(actor, owedFlag.path, -options().levels);
   addExhaustion(consequence, actor, -options().levels);
-  // Its own Undo would take the levels off a second time.
-  const landing = options().levels ? latestLanding(actor) : undefined;
-  if (landing) consequence.update(landing, MARKED_UNDONE, { isMinor: true });
+  // Undoing that card would remove the levels a second time.
+  const card = options().levels ? latestExhaustionCard(actor) : undefined;
+  if (card) consequence.update(card, MARKED_UNDONE, { isMinor: true });
 }
 
-/** Switching the rule off has forgiven the debt, so an Undo has none to take back. */
+/** Switching the rule off forgave the owed exhaustion, so an Undo has none to revert. */
 function withoutDebt(write: Write): Write {
   if (!isValuesWrite(write)) return write;
   return valuesWrite({ ...write, values: write.values.filter(({ path }) => path !== owedFlag.path) });
@@ -80,12 +80,12 @@ function withoutDebt(write: Write): Write {
 
 extendUndo({ revise: (writes) => (isOn(RULE) ? writes : writes.map(withoutDebt)) });
 
-export function collectDebts(on: On): void {
-  on.answer(exhaustionToCome, owedBy);
-  on(combatLeft, (actor) => enqueue(() => (isCreature(actor) ? land(currentFormOf(actor)) : undefined)));
+export function watchOwedExhaustion(on: On): void {
+  on.answer(pendingExhaustion, owedBy);
+  on(combatLeft, (actor) => enqueue(() => (isCreature(actor) ? applyOwedExhaustion(currentFormOf(actor)) : undefined)));
   on(gmTookOver, () =>
     enqueue(async () => {
-      for (const actor of eachOnce(creaturesWith(dueFlag))) if (!wasUndone(actor)) await landIfDue(actor);
+      for (const actor of uniqueCreatures(creaturesWith(dueFlag))) if (!wasUndone(actor)) await applyIfDue(actor);
     }),
   );
   on(sheetBar, (actor, add) => {
@@ -104,12 +104,11 @@ export function collectDebts(on: On): void {
   );
 }
 
-export async function forgiveDebts(): Promise<void> {
-  for (const actor of eachOnce(creaturesWith(owedFlag))) {
+export async function forgiveOwedExhaustion(): Promise<void> {
+  for (const actor of uniqueCreatures(creaturesWith(owedFlag))) {
     const levels = owedBy(actor);
     const text = t("deaths-door.forgiven", { name: nameOf(actor, "owners"), levels });
-    await owedFlag.unset(actor);
-    await dueFlag.unset(actor);
+    await new Consequence(RULE).setFlag(actor, owedFlag, undefined).setFlag(actor, dueFlag, undefined).commit();
     if (levels) await announce(RULE, text, { whisper: gmIds() });
   }
 }

@@ -1,10 +1,9 @@
-// Lengths and amounts in a rule's text.
 import { t } from "../../foundry/text";
 
 const withUnit = (count: number, unit: string): string =>
   count.toLocaleString(game.i18n.lang, { style: "unit", unit, unitDisplay: "long" });
 
-/** "10 minutes", "1 hour" or "7 days". */
+/** Formats a length as "10 minutes", "1 hour" or "7 days". */
 export function describeMinutes(minutes: number): string {
   if (minutes % 60) return withUnit(minutes, "minute");
   const hours = minutes / 60;
@@ -17,6 +16,6 @@ export const describeGallons = (gallons: number): string => withUnit(gallons, "g
 
 const SPELLED: Record<number, string> = { 360: "rest.sixHours", 480: "rest.eightHours" };
 
-/** With the book's own lengths spelled out, as its sentences have them. */
+/** Works like `describeMinutes`, but spells out the standard lengths in words. */
 export const spellMinutes = (minutes: number): string =>
   SPELLED[minutes] ? t(SPELLED[minutes]) : describeMinutes(minutes);

@@ -1,40 +1,40 @@
-import { planAnnouncement } from "../../../core/cards/announcement";
-import { Consequence } from "../../../core/consequences/consequence";
-import { defineRequest, requireOwner, type Sender } from "../../../core/requests";
-import { defineRule, isOn, type Rule } from "../../../core/rules/rule";
-import { bindActions, valueOf } from "../../../foundry/actions";
-import type { Combat5e, Combatant5e } from "../../../foundry/combat";
-import { refuse } from "../../../foundry/notify";
-import { markAsAdded } from "../../../foundry/rerender";
-import * as s from "../../../foundry/schema";
-import { template } from "../../../foundry/templates";
-import { t } from "../../../foundry/text";
-import { addControl, combatantRows } from "../../../foundry/tracker";
-import { hasFinishedTurn } from "../../../foundry/turn-order";
-import { moveInitiative } from "../../../game/actions";
-import { hasActed, keepTurnRecord } from "../../../game/combat/turn-record";
-import { trackerRendered } from "../../../game/events/renders";
+import { planAnnouncement } from "../../core/cards/announcement";
+import { Consequence } from "../../core/consequences/consequence";
+import { defineRequest, requireOwner, type Sender } from "../../core/requests";
+import { defineRule, isOn, type Rule } from "../../core/rules/rule";
+import { bindActions, valueOf } from "../../foundry/actions";
+import type { Combat5e, Combatant5e } from "../../foundry/combat";
+import { refuse } from "../../foundry/notify";
+import { markAsAdded } from "../../foundry/rerender";
+import * as s from "../../foundry/schema";
+import { template } from "../../foundry/templates";
+import { t } from "../../foundry/text";
+import { addControl, combatantRows } from "../../foundry/tracker";
+import { hasFinishedTurn } from "../../foundry/turn-order";
+import { moveInitiative } from "../../game/actions";
+import { hasActed, trackTurns } from "../../game/combat/turn-record";
+import { trackerRendered } from "../../game/events/renders";
 import {
   ADDRESS,
   addressOf,
   combatantAt,
   combatOf,
-  keepOffersInStep,
+  rerenderTrackerOnStatus,
   mayUse,
-  nameIn,
-  newsAbout,
+  combatantName,
+  nameAndAudienceOfCombatant,
   requireRuleFor,
   type Address,
-} from "../address";
-import { boardOf, holderOf } from "../slots/board";
+} from "./address";
+import { boardOf, actingCombatantOf } from "./slots/board";
 
 const rowTemplate = template("initiative/you-first");
 const numberTemplate = template("initiative/delay-to");
 
-/** The choice in the list that asks for a number. */
+/** This choice in the list asks the user for a number. */
 const ANY_VALUE = "number";
 
-/** Puts a combatant after those who have the number that it chose. The tracker rounds it away. */
+/** Subtracting this puts a combatant after others with the same number. The tracker rounds it away. */
 const TIE_BREAK = 0.01;
 
 const OPTIONS = {
@@ -42,18 +42,18 @@ const OPTIONS = {
   anyValue: { type: "boolean", initial: false },
 } as const;
 
-/** With slots, a character whose own slot someone else has used has nothing left to move. */
+/** With slots, it is also too late if someone else has already used the combatant's own slot. */
 function isTooLate(combat: Combat5e, combatant: Combatant5e): boolean {
   const board = isOn("initiative-slots") ? boardOf(combat) : undefined;
   const round = board?.open ? board.coming.number : combat.round;
   if ((round > 1 && !youFirst.options.anyRound) || hasActed(combatant)) return true;
   if (!board) return combat.started && hasFinishedTurn(combatant, round);
   const { seats } = board.open ? board.coming : board.progress;
-  const settled = holderOf(board) === combatant ? seats.slice(0, -1) : seats;
+  const settled = actingCombatantOf(board) === combatant ? seats.slice(0, -1) : seats;
   return settled.some((seat) => [seat.id, seat.combatant].includes(combatant.id ?? ""));
 }
 
-/** An ally; or, where any number will do, anyone who can be seen. */
+/** A combatant may go after an ally or, with the option `anyValue`, after anyone who is visible. */
 function mayFollow(combatant: Combatant5e, other: Combatant5e): boolean {
   if (other.hidden || other.isDefeated) return false;
   return youFirst.options.anyValue || (!!other.token && other.token.disposition === combatant.token?.disposition);
@@ -73,11 +73,11 @@ function requireDelayer(address: Address, sender: Sender): Combatant5e {
 }
 
 async function delay(combatant: Combatant5e, initiative: number, sender: Sender, ally?: Combatant5e): Promise<void> {
-  const { name, whisper } = newsAbout(combatant);
-  const words = { name, ally: ally && nameIn(ally), initiative: Math.round(initiative) };
+  const { name, whisper } = nameAndAudienceOfCombatant(combatant);
+  const textData = { name, ally: ally && combatantName(ally), initiative: Math.round(initiative) };
   const consequence = new Consequence("you-first", { by: sender });
   moveInitiative(consequence, combatant, () => initiative);
-  await planAnnouncement(consequence, t(ally ? "you-first.done" : "you-first.delayed", words), { whisper }).commit();
+  await planAnnouncement(consequence, t(ally ? "you-first.done" : "you-first.delayed", textData), { whisper }).commit();
 }
 
 const requestYield = defineRequest({
@@ -89,7 +89,7 @@ const requestYield = defineRequest({
     const ally = combatOf(address).combatants.get(allyId);
     if (!ally || !mayFollow(combatant, ally)) refuse("you-first.notAnAlly");
     if (!isLower(combatant, ally))
-      refuse("you-first.notLower", { ally: nameIn(ally), name: nameIn(combatant, "owners") });
+      refuse("you-first.notLower", { ally: combatantName(ally), name: combatantName(combatant, "owners") });
     await delay(combatant, justBelow(ally), sender, ally);
   },
 });
@@ -110,12 +110,10 @@ const requestDelay = defineRequest({
 const refuseNumber = ({ initiative }: Combatant5e): never =>
   refuse("you-first.notANumber", { initiative: Math.round(initiative ?? 0) });
 
-/** Drops a combatant to one below an ally's initiative. */
 export async function letAllyGoFirst(combatant: Combatant5e, ally: Combatant5e): Promise<void> {
   await requestYield({ ...addressOf(combatant), ally: addressOf(ally).combatant });
 }
 
-/** Drops a combatant to any lower initiative, where the table allows it. */
 export async function delayTo(combatant: Combatant5e, initiative: number): Promise<void> {
   const address = addressOf(combatant);
   if (!Number.isFinite(initiative)) refuseNumber(combatant);
@@ -138,14 +136,14 @@ async function choose(combatant: Combatant5e, select: HTMLElement): Promise<void
   else if (choice) await requestYield({ ...addressOf(combatant), ally: choice });
 }
 
-function offerDelays({ viewed: combat }: { viewed: Combat5e | null }, tracker: HTMLElement): void {
+function addDelayControls({ viewed: combat }: { viewed: Combat5e | null }, tracker: HTMLElement): void {
   const { anyRound, anyValue } = youFirst.options;
   if (!combat || (combat.round > 1 && !anyRound)) return;
   for (const [combatant, controls] of combatantRows(combat, tracker)) {
     if (!combatant.isOwner || combatant.initiative === null || !mayUse(youFirst, combatant)) continue;
     const others = combat.turns
       .filter((other) => mayFollow(combatant, other) && isLower(combatant, other))
-      .map((other) => ({ id: other.id, name: nameIn(other, "me"), initiative: Math.round(justBelow(other)) }));
+      .map((other) => ({ id: other.id, name: combatantName(other, "me"), initiative: Math.round(justBelow(other)) }));
     if ((!others.length && !anyValue) || isTooLate(combat, combatant)) continue;
     const label = t(anyValue ? "you-first.pickFreely" : "you-first.pick");
     const control = rowTemplate({ label, others, anyValue: anyValue && ANY_VALUE });
@@ -165,8 +163,8 @@ export const youFirst: Rule<typeof OPTIONS> = defineRule({
     who: t(`you-first.words.${String(foundry.utils.getProperty(options, "appliesTo"))}`),
   }),
   start(on) {
-    keepTurnRecord(on);
-    on(trackerRendered, offerDelays);
-    keepOffersInStep(on);
+    trackTurns(on);
+    on(trackerRendered, addDelayControls);
+    rerenderTrackerOnStatus(on);
   },
 });

@@ -1,5 +1,5 @@
-// Changing damage, healing or a hit die that has not fallen. The changes of all rules are collected, and then made once in
-// a fixed order: dice are added, the critical is made, and the dice are rerolled, given a floor and maximised.
+// Changes damage, healing or a hit die before it is rolled. The changes of all rules are collected and then applied
+// once, in a fixed order: add dice, make the critical, reroll, apply the minimum, maximize.
 import { Subscription } from "../../core/events";
 import { termsAsPartOf } from "../../dnd5e/criticals";
 import type { ProcessConfig } from "../../dnd5e/rolls";
@@ -11,21 +11,21 @@ import {
   readDice,
   rewriteDice,
   signedFormula,
-  valueWith,
+  evaluateWith,
   type Term,
 } from "../../foundry/formula";
 import { t } from "../../foundry/text";
 import {
   beforeDamage,
   damageSteps,
-  damageTermsOf,
+  termGroupsOf,
   flavorOf,
   isDamage,
   typeOf,
-  type DamageAsked,
+  type PendingDamage,
   type DamageInProgress,
   type DamagePart,
-  type DamageTerm,
+  type TermGroup,
 } from "../../game/events/damage-roll";
 import { beforeHitDie } from "../../game/events/hit-points";
 import { maximumOf, modifiersWith } from "../../game/rolls/dice-values";
@@ -34,7 +34,6 @@ import type { PendingRoll } from "../vocabulary";
 export type DiceKind = "damage" | "healing";
 
 interface Maximum {
-  /** Without it, the dice of every type. */
   type?: string;
   note(dice: string, value: number): void;
 }
@@ -51,11 +50,11 @@ const collected: Record<DiceKind, WeakMap<ProcessConfig, DiceChanges>> = {
   healing: new WeakMap(),
 };
 
-type Asked = Pick<DamageAsked, "actor" | "config" | "note">;
+type Asked = Pick<PendingDamage, "actor" | "config" | "note">;
 
 function maximised(terms: Term[], { note }: Maximum): string {
   return rewriteDice(terms, (dice) => {
-    const value = valueWith([dice], maximumOf);
+    const value = evaluateWith([dice], maximumOf);
     note(formulaOf([dice]), value);
     return String(value);
   });
@@ -105,14 +104,12 @@ function adjusted(terms: Term[], changes: DiceChanges, type: string): string {
   });
 }
 
-/** The summands of a roll that its changes are for, by kind. */
-function changedIn({ config, parts }: DamageInProgress): { changes: DiceChanges; own: [DamagePart, DamageTerm][] }[] {
+/** The groups of a roll that its changes are for, by kind. */
+function changedIn({ config, parts }: DamageInProgress): { changes: DiceChanges; own: [DamagePart, TermGroup][] }[] {
   return (["damage", "healing"] as const).flatMap((kind) => {
     const changes = collected[kind].get(config);
-    const ofKind = (part: DamagePart): [DamagePart, DamageTerm][] =>
-      part.summands
-        .filter((damageTerm) => isDamage(part, damageTerm) === (kind === "damage"))
-        .map((damageTerm) => [part, damageTerm]);
+    const ofKind = (part: DamagePart): [DamagePart, TermGroup][] =>
+      part.groups.filter((group) => isDamage(part, group) === (kind === "damage")).map((group) => [part, group]);
     return changes ? { changes, own: parts.flatMap(ofKind) } : [];
   });
 }
@@ -123,23 +120,21 @@ function addDice(damage: DamageInProgress): void {
     own: [[part] = []],
   } of changedIn(damage))
     for (const formula of changes.added.toSorted())
-      part?.summands.push(...damageTermsOf(termsAsPartOf(part.roll, formula)));
+      part?.groups.push(...termGroupsOf(termsAsPartOf(part.roll, formula)));
 }
 
 function adjustDice(damage: DamageInProgress): void {
   for (const { changes, own } of changedIn(damage)) {
-    for (const [part, damageTerm] of own.filter(([, { negative, terms }]) => !negative && hasDice(terms))) {
-      const formula = adjusted(damageTerm.terms, changes, typeOf(part, damageTerm));
-      if (formula === formulaOf(damageTerm.terms)) continue;
-      damageTerm.terms = Number.isNumeric(formula)
-        ? [numeric(Number(formula), flavorOf(damageTerm))]
-        : parseFormula(formula);
+    for (const [part, group] of own.filter(([, { negative, terms }]) => !negative && hasDice(terms))) {
+      const formula = adjusted(group.terms, changes, typeOf(part, group));
+      if (formula === formulaOf(group.terms)) continue;
+      group.terms = Number.isNumeric(formula) ? [numeric(Number(formula), flavorOf(group))] : parseFormula(formula);
     }
   }
 }
 
-/** Healing is maximised before its dialog, which then shows the number. A part with a minus or a type of its own waits. */
-function showMaximumHealing({ config }: DamageAsked): void {
+/** Healing is maximized before its dialog, so that it shows the number. A part with a minus or its own type waits. */
+function showMaximumHealing({ config }: PendingDamage): void {
   const changes = collected.healing.get(config);
   for (const roll of changes ? config.rolls : []) {
     const { type = "", types = [] } = roll.options ?? {};
