@@ -4,7 +4,6 @@ import { fileURLToPath } from "node:url";
 import { transform } from "lightningcss";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const TEMPLATES = "virtual:templates";
 const WINDOW_STRINGS = "virtual:window-strings";
 
 /** Each file under a folder as `[path, text]`, in the order of the paths. */
@@ -30,18 +29,26 @@ export function mergedStrings() {
   return merged;
 }
 
-/** The long parts of a rule's text, which only the handout shows. */
-const LONG_PARTS = ["details", "howTo", "forGM", "ours"];
+/** The parts of a rule's text that shared code looks up by the rule's id, at any time or only for the handout. */
+const RULE_PARTS = ["name", "summary", "options", "variants"];
+const HANDOUT_PARTS = ["details", "howTo", "forGM", "ours"];
+
+function isNeededBy(script, group, key, isRule) {
+  if (isRule && RULE_PARTS.includes(key)) return true;
+  if (isRule && HANDOUT_PARTS.includes(key)) return false;
+  const mentions = [`${group}.${key}`, `${group}.\${`];
+  // A group's name can be passed on and completed elsewhere. A rule's id is in the script for other reasons.
+  if (!isRule) mentions.push(`\`${group}\``, `"${group}"`);
+  return mentions.some((text) => script.includes(text));
+}
 
 /** Splits the strings into those that the entry script can name, and those that only a window can. */
 function splitStrings(strings, script) {
   const [startUp, windows] = [{}, {}];
   for (const [group, entries] of Object.entries(strings)) {
-    const isNamed = (key) =>
-      [`${group}.${key}`, `${group}.\${`, `\`${group}\``, `"${group}"`].some((text) => script.includes(text));
     if (typeof entries === "string") startUp[group] = entries;
     for (const [key, value] of typeof entries === "string" ? [] : Object.entries(entries)) {
-      const isNeeded = entries.summary && entries.name ? !LONG_PARTS.includes(key) : isNamed(key);
+      const isNeeded = isNeededBy(script, group, key, !!(entries.name && entries.summary));
       ((isNeeded ? startUp : windows)[group] ??= {})[key] = value;
     }
   }
@@ -54,23 +61,38 @@ function mergedStyles() {
   return transform({ code: Buffer.from(sheets.map(([, text]) => text).join("\n")), minify: true }).code;
 }
 
-/** Foundry fetches those in `templates/applications` itself, when their window opens. */
-function mergedTemplates() {
-  const bundled = filesIn("templates", ".hbs").filter(([path]) => !path.startsWith("applications/"));
+/** The templates that each virtual module holds. Foundry fetches those in `applications/` when their window opens. */
+const TEMPLATES = {
+  "virtual:templates": (path) => !/^(applications|parts)\//.test(path),
+  "virtual:window-templates": (path) => path.startsWith("parts/"),
+};
+
+function mergedTemplates(isWanted) {
+  const bundled = filesIn("templates", ".hbs").filter(([path]) => isWanted(path));
   return JSON.stringify(
     Object.fromEntries(bundled.map(([path, text]) => [path.replace(".hbs", ""), text.replaceAll(/^ +/gm, "")])),
   );
+}
+
+/** A script that is loaded on demand would show the keys of its strings if it did not load the strings too. */
+function requireWindowResources(bundle) {
+  const loadsThem = ({ moduleIds = [], imports = [] } = {}) =>
+    moduleIds.some((id) => id.endsWith("window-resources.ts")) || imports.some((name) => loadsThem(bundle[name]));
+  for (const chunk of Object.values(bundle))
+    if (chunk.isDynamicEntry && !loadsThem(chunk))
+      throw new Error(`${chunk.facadeModuleId} is loaded on demand, so it must import foundry/window-resources.`);
 }
 
 export const mergeSources = () => ({
   name: "merge-sources",
   resolveId(id) {
     if (id === WINDOW_STRINGS) return { id: "./window-strings.mjs", external: true };
-    return id === TEMPLATES ? id : null;
+    return id in TEMPLATES ? id : null;
   },
-  load: (id) => (id === TEMPLATES ? `export default ${mergedTemplates()};` : null),
+  load: (id) => (id in TEMPLATES ? `export default ${mergedTemplates(TEMPLATES[id])};` : null),
   generateBundle(_options, bundle) {
     const emit = (fileName, source) => this.emitFile({ type: "asset", fileName, source });
+    requireWindowResources(bundle);
     const strings = mergedStrings();
     const { startUp, windows } = splitStrings(
       strings.HOUSERULES,

@@ -5,7 +5,7 @@ import { allRules, topics, type RuleId } from "./core/rules/rule";
 import { stateOf } from "./core/rules/runner";
 import { setsContaining, type SetId } from "./core/rules/sets";
 import { configure } from "./core/settings/configure";
-import { exportRules } from "./core/settings/file";
+import { exportRules } from "./core/settings/export-file";
 import { importRules } from "./core/settings/import-rules";
 import { readConfiguration } from "./core/settings/storage";
 import { MODULE_ID } from "./foundry/module";

@@ -206,8 +206,8 @@ export function differencesTo(next: Configuration, { whole = false } = {}): Diff
   ];
 }
 
-const confirmTemplate = template("windows/confirm-changes");
-const tableTemplate = template("windows/differences");
+const confirmTemplate = template("parts/confirm-changes");
+const tableTemplate = template("parts/differences");
 
 /** Asks for confirmation, and shows what would change if the world stored `next`. */
 export async function confirmChanges(title: string, question: string, next: Configuration): Promise<boolean> {

@@ -18,8 +18,8 @@ import { topicName } from "./rule-view";
 import { connectSearch } from "./search";
 
 const handoutFlag = new Flag("handout", s.boolean());
-const pageTemplate = template("windows/handout-page");
-const printTemplate = template("windows/handout-print");
+const pageTemplate = template("parts/handout-page");
+const printTemplate = template("parts/handout-print");
 
 /** Returns only the options that differ from their defaults. */
 function optionsOf(rule: Rule, { variant, options }: RuleState): object[] {

@@ -1,10 +1,9 @@
 // "Check this world" reports whether each rule that is switched on can work here, as text for a bug report.
 import { requireGM } from "../core/requests";
 import { sharedJobs } from "../core/rules/overlaps";
-import { allRules, ruleName, type Rule, type RuleId } from "../core/rules/rule";
+import { allRules, type Rule, type RuleId, ruleName } from "../core/rules/rule";
 import { blockedRules, isPresent, needsOf, stateOf, whenRulesRestored } from "../core/rules/runner";
 import type { Actions } from "../foundry/actions";
-import { withoutManualDice } from "../foundry/manual-dice";
 import { notify } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
 import { stringKey, t } from "../foundry/text";
@@ -12,6 +11,7 @@ import { versions } from "../foundry/versions";
 import { HouseWindow } from "../foundry/window";
 import { openRehearsal } from "./rehearsal";
 import { runStep } from "./rehearsal/stage";
+import { withoutManualDice } from "./without-manual-dice";
 import { WORLD_CHECK_STEPS } from "./world-check-steps";
 
 export interface Finding {

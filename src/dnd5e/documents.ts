@@ -242,3 +242,8 @@ export function itemAt(uuid: unknown): Item5e | undefined {
 }
 
 export const activitiesOf = (item: Item5e): Activity[] => item.system.activities?.contents ?? [];
+
+/** The id of the temporary documents that a rule is tried on. See `throwaway.ts`. */
+export const THROWAWAY_ID = "throwaway0000000";
+
+export const isThrowaway = ({ id }: { id: string | null }): boolean => id === THROWAWAY_ID;

@@ -26,7 +26,6 @@ export const hasIdentifier = (item: Item5e, ...wanted: string[]): boolean =>
   identifiersOf(item).some((name) => wanted.includes(name));
 
 const PHYSICAL = ["weapon", "equipment", "consumable", "tool", "loot", "container"];
-const INDEXED = ["price", "properties", "rarity", "rarities", "container", "type", "quantity"];
 
 export const isPhysical = ({ type }: ItemEntry): boolean => PHYSICAL.includes(type);
 
@@ -39,22 +38,6 @@ export function isMagical(source: ItemEntry | ItemSource): boolean {
     (!!rarity && rarity !== "common") ||
     system?.type?.value === "scroll"
   );
-}
-
-/** Returns the entries of every Item compendium that this user can see. */
-export async function compendiumEntries(
-  onProgress: (done: number, of: number) => void,
-): Promise<(ItemEntry & { source: string })[]> {
-  const fields = INDEXED.map((field) => `system.${field}`);
-  const packs = game.packs.filter((pack) => pack.documentName === "Item" && pack.visible);
-  let done = 0;
-  onProgress(done, packs.length);
-  const lists = packs.map(async (pack) => {
-    const index = await pack.getIndex({ fields } as object);
-    onProgress(++done, packs.length);
-    return index.map((entry) => ({ ...(entry as object as ItemEntry), source: pack.title }));
-  });
-  return (await Promise.all(lists)).flat();
 }
 
 /** Returns a compendium item if `user` is allowed to see it. */

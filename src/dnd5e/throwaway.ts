@@ -2,12 +2,8 @@
 import { read } from "../foundry/lookup";
 import { refuse } from "../foundry/notify";
 import { t } from "../foundry/text";
-import type { Activity, Item5e } from "./documents";
+import { type Activity, type Item5e, THROWAWAY_ID } from "./documents";
 import type { DamageRoll } from "./rolls";
-
-const ID = "throwaway0000000";
-
-export const isThrowaway = ({ id }: { id: string | null }): boolean => id === ID;
 
 const part = (formula: string, type: string): object => ({ custom: { enabled: true, formula }, types: [type] });
 
@@ -18,14 +14,14 @@ export function throwawayActivity(
   flags: object = {},
   type: "npc" | "character" = "npc",
 ): Activity {
-  const system = { ...item.system, activities: { [ID]: { _id: ID, ...activity } } };
+  const system = { ...item.system, activities: { [THROWAWAY_ID]: { _id: THROWAWAY_ID, ...activity } } };
   const data = {
     // dnd5e 6 validates the item's UUID, which contains this id, even for a card that is not posted.
-    _id: ID,
+    _id: THROWAWAY_ID,
     name: t("check.creature"),
     type,
     flags,
-    items: [{ _id: ID, name: t("check.item"), type: item.type, system }],
+    items: [{ _id: THROWAWAY_ID, name: t("check.item"), type: item.type, system }],
   };
   const actor = new CONFIG.Actor.documentClass(data as never);
   // dnd5e would try to save the roll's damage type on the item if it found the item in the actor's collection.

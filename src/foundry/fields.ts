@@ -53,7 +53,7 @@ function createDataField(field: Field): DataField {
 
 const dataFields = new WeakMap<Field, DataField>();
 
-function dataFieldOf(field: Field): DataField {
+export function dataFieldOf(field: Field): DataField {
   const known = dataFields.get(field) ?? createDataField(field);
   dataFields.set(field, known);
   return known;
@@ -83,23 +83,4 @@ export function describeExpected(field: Field, value?: unknown): string {
     return t("config.expected.choice", { choices: Object.keys(labelsOfChoices(field)).join(", ") });
   if (field.type !== "formula") return t("config.expected.text", { max: field.max ?? MAX_TEXT_LENGTH });
   return t("config.expected.formula", { fault: formulaErrorIn(field, typeof value === "string" ? value : "?") });
-}
-
-export interface InputConfig {
-  value: unknown;
-  id?: string;
-  classes?: string;
-  dataset: Record<string, string>;
-  aria?: { label: string };
-  /** With options, the input is rendered as a select. */
-  options?: { value: string; label: string }[];
-}
-
-export const optionsFrom = (labels: Labels): InputConfig["options"] =>
-  Object.entries(labels).map(([value, label]) => ({ value, label }));
-
-/** Returns the arguments for Foundry's `formInput` helper, which the partial `house-rules-5e.input` calls. */
-export function inputOf(field: Field, config: InputConfig): object {
-  const options = config.options ?? (field.type === "choice" ? optionsFrom(labelsOfChoices(field)) : undefined);
-  return { ...config, options, field: dataFieldOf(field), isNumber: field.type === "number" };
 }

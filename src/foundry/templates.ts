@@ -1,6 +1,6 @@
 // The templates of cards and controls are bundled into the script, so that a hook can render them synchronously.
 import { MODULE_ID } from "./module";
-import sources from "virtual:templates";
+import cardTemplates from "virtual:templates";
 
 export type Template = (context?: object) => HTMLElement;
 
@@ -9,7 +9,7 @@ const MAX_CACHED = 100;
 export const templatePath = (name: string): string => `modules/${MODULE_ID}/templates/applications/${name}.hbs`;
 
 /** Registers each bundled template as the partial `house-rules-5e.<name>`. Handlebars compiles it on first use. */
-export function registerTemplates(): void {
+export function registerTemplates(sources = cardTemplates): void {
   for (const [name, source] of Object.entries(sources))
     Handlebars.registerPartial(`${MODULE_ID}.${name}`, Handlebars.compile(source, { preventIndent: true }));
 }

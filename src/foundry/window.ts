@@ -1,4 +1,4 @@
-import "./window-strings";
+import "./window-resources";
 import { bindActions, type Actions } from "./actions";
 import { elementOf } from "./detached";
 import { listen, type HookName } from "./hooks";

@@ -2,32 +2,31 @@
 // to the GM's client.
 import { notifyGMOfError, runGuarded } from "../core/rules/errors";
 import type { On, Rule } from "../core/rules/rule";
-import type { Creature } from "../dnd5e/documents";
+import { type Creature, isThrowaway } from "../dnd5e/documents";
 import { isUnidentified } from "../dnd5e/magic-items";
-import { isThrowaway } from "../dnd5e/throwaway";
 import { Refusal } from "../foundry/notify";
 import { t } from "../foundry/text";
 import type { Token5e } from "../game/grid/tokens";
 import { reportOccasion } from "./applying";
 import { asksAboutTarget, firstUnmet, isCount, type UnmetCondition } from "./conditions";
 import { blockReasonForEffects } from "./costs";
-import { countExceeded, limitReached, spentRefusal, type Span } from "./counts";
-import { factsIn, type Clause, type Condition } from "./format";
-import { BadFormula, itemPathsIn, itemValuesFor, reportBadFormula, withItemValues, type ItemValues } from "./formulas";
+import { countExceeded, limitReached, type Span, spentRefusal } from "./counts";
+import { type Clause, type Condition, factsIn } from "./format";
+import { BadFormula, itemPathsIn, type ItemValues, itemValuesFor, reportBadFormula, withItemValues } from "./formulas";
 import { recordTrigger } from "./history";
 import type { TriggerReport } from "./reports";
 import { conditionsText } from "./sentence";
 import {
+  type EffectData,
   effects,
   everyEffect,
   fieldsOfType,
   formulasIn,
   isImmediate,
-  paramsOf,
-  triggers,
-  type EffectData,
   type Occasion,
+  paramsOf,
   type Trigger,
+  triggers,
 } from "./vocabulary";
 
 export interface ClauseLabels {

@@ -7,7 +7,7 @@ import { t } from "../../foundry/text";
 import { formulaOdds } from "./formula-odds";
 import { mapTotals, meanOf, upperBoundOf, type Odds } from "./odds";
 
-const chartTemplate = template("windows/chart");
+const chartTemplate = template("parts/chart");
 
 const MAX_DICE = 40;
 const MAX_FACES = 20;

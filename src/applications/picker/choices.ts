@@ -4,9 +4,8 @@ import { stateOf } from "../../core/rules/runner";
 import { optionLabel } from "../../core/rules/text";
 import type { RuleChanges } from "../../core/settings/changes";
 import { dataOf, isChecked, valueOf } from "../../foundry/actions";
-import { formulaErrorIn, type FieldValue } from "../../foundry/fields";
+import { type FieldValue, formulaErrorIn } from "../../foundry/fields";
 import { refuse } from "../../foundry/notify";
-import { pickSide } from "./conflicts";
 
 /** Setting a switch back to what the sets say removes the override. */
 export function chooseSwitch(control: HTMLElement, rule: Rule): RuleChanges {
@@ -65,3 +64,15 @@ export function checkFormula(field: HTMLElement): void {
     ?.querySelector(".hr-fault")
     ?.replaceChildren(error ?? "");
 }
+
+/** Returns the change that chooses one side of a conflict, or undefined if the value is not a side of one. */
+export function pickSide(rule: Rule, option: string | undefined, picked: string): RuleChanges | undefined {
+  const conflict = stateOf(rule).conflicts.find((each) => each.option === option);
+  const side = conflict?.sides.find(({ value }) => String(value) === picked);
+  if (!side) return undefined;
+  if (!option) return { variant: null, settled: picked };
+  return { options: { [option]: null }, settledOptions: { [option]: side.value } };
+}
+
+export const chooseSide = (radio: HTMLElement, rule: Rule): RuleChanges =>
+  pickSide(rule, dataOf(radio, "clash-option") || undefined, valueOf(radio)) ?? {};

@@ -1,11 +1,8 @@
-import { resolveRule, type Conflict } from "../../core/rules/resolve";
-import { allRules, ruleName, type Rule } from "../../core/rules/rule";
-import { stateOf } from "../../core/rules/runner";
+import { type Conflict, resolveRule } from "../../core/rules/resolve";
+import { allRules, type Rule, ruleName } from "../../core/rules/rule";
 import { setName } from "../../core/rules/sets";
 import { settingLabel, settingText } from "../../core/rules/text";
-import type { RuleChanges } from "../../core/settings/changes";
 import { readConfiguration } from "../../core/settings/storage";
-import { dataOf, valueOf } from "../../foundry/actions";
 import { listOf, t } from "../../foundry/text";
 
 interface ConflictView {
@@ -53,15 +50,3 @@ export function conflictViews(): ConflictView[] {
 
 export const undecidedConflicts = (): string[] =>
   conflictViews().flatMap(({ key, isDecided }) => (isDecided ? [] : key));
-
-/** Returns the change that chooses one side of a conflict, or undefined if the value is not a side of one. */
-export function pickSide(rule: Rule, option: string | undefined, picked: string): RuleChanges | undefined {
-  const conflict = stateOf(rule).conflicts.find((each) => each.option === option);
-  const side = conflict?.sides.find(({ value }) => String(value) === picked);
-  if (!side) return undefined;
-  if (!option) return { variant: null, settled: picked };
-  return { options: { [option]: null }, settledOptions: { [option]: side.value } };
-}
-
-export const chooseSide = (radio: HTMLElement, rule: Rule): RuleChanges =>
-  pickSide(rule, dataOf(radio, "clash-option") || undefined, valueOf(radio)) ?? {};

@@ -1,6 +1,6 @@
 import type { Configuration } from "../../core/rules/resolve";
 import { setName, type RuleSet } from "../../core/rules/sets";
-import { exportRules } from "../../core/settings/file";
+import { exportRules } from "../../core/settings/export-file";
 import { idOf } from "../../core/settings/own-ids";
 import {
   deleteSet,

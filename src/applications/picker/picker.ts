@@ -1,13 +1,13 @@
 import { resolveRule } from "../../core/rules/resolve";
-import { allRules, findRule, topics, type Rule, type RuleId } from "../../core/rules/rule";
+import { allRules, findRule, type Rule, type RuleId, topics } from "../../core/rules/rule";
 import { allSets, setHint, setName } from "../../core/rules/sets";
 import type { ConfigurationChanges, RuleChanges } from "../../core/settings/changes";
 import { configure } from "../../core/settings/configure";
-import { exportRules } from "../../core/settings/file";
+import { exportRules } from "../../core/settings/export-file";
 import { MAX_NAME_LENGTH } from "../../core/settings/own-sets";
 import { readConfiguration } from "../../core/settings/storage";
 import { WorldCheck } from "../../diagnostics/world-check";
-import { dataOf, isChecked, type Actions } from "../../foundry/actions";
+import { type Actions, dataOf, isChecked } from "../../foundry/actions";
 import { refuse, showFailure } from "../../foundry/notify";
 import { templatePath } from "../../foundry/templates";
 import { listOf, stringKey, t } from "../../foundry/text";
@@ -19,8 +19,16 @@ import { announceOnClose } from "../rule-changes";
 import { topicName } from "../rule-view";
 import { connectSearch } from "../search";
 import { buttonsOf } from "./buttons";
-import { backToSets, checkFormula, chooseOption, chooseSwitch, chooseVariant, reportRetyping } from "./choices";
-import { chooseSide, conflictViews, undecidedConflicts } from "./conflicts";
+import {
+  backToSets,
+  checkFormula,
+  chooseOption,
+  chooseSide,
+  chooseSwitch,
+  chooseVariant,
+  reportRetyping,
+} from "./choices";
+import { conflictViews, undecidedConflicts } from "./conflicts";
 import { dormantActions, dormantView } from "./dormant";
 import { ownSetActions, ownSetsView } from "./own-sets";
 import { showPage } from "./pages";

@@ -1,9 +1,10 @@
 // Builds the context for the form's fields. Only facts and effects that fit the trigger are offered.
 import { AUDIENCES } from "../../core/rules/rule";
-import { inputOf, type Field } from "../../foundry/fields";
+import type { Field } from "../../foundry/fields";
+import { inputOf } from "../../foundry/inputs";
 import { t } from "../../foundry/text";
 import { labelsFromStrings } from "../../own-rules/choices";
-import { AMONG, COMPARISONS, LIMITS, PERIODS, type Condition } from "../../own-rules/format";
+import { AMONG, COMPARISONS, type Condition, LIMITS, PERIODS } from "../../own-rules/format";
 import {
   comparisonLabel,
   conditionText,
@@ -13,20 +14,20 @@ import {
   triggerLabel,
 } from "../../own-rules/sentence";
 import {
+  type EffectData,
+  type EffectField,
   effectFits,
   effects,
   effectsIn,
+  type Fact,
   facts,
   fitsTrigger,
+  type Given,
   givenLater,
   paramsOf,
   triggers,
-  type EffectData,
-  type EffectField,
-  type Fact,
-  type Given,
 } from "../../own-rules/vocabulary";
-import { givesOf, rowOf, type Draft, type Row } from "./draft";
+import { type Draft, givesOf, type Row, rowOf } from "./draft";
 import { itemLabel, pickerView } from "./pickers";
 
 const options = (labels: [string, string][], chosen: unknown): object[] =>

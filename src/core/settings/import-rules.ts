@@ -2,24 +2,13 @@
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { enqueue } from "../requests";
-import type { Configuration } from "../rules/resolve";
 import { pendingSwitches } from "../rules/runner";
-import { readRulesFile } from "./file";
-import { addToConfiguration } from "./merge";
-import { checkStoredSize } from "./size";
-import { readConfiguration, writeConfiguration } from "./storage";
+import { writeConfiguration } from "./storage";
 import { entriesOf, wrongValue } from "./validation";
 
 export const IMPORT_MODES = ["add", "replace"] as const;
 
 export type ImportMode = (typeof IMPORT_MODES)[number];
-
-export function afterImport(text: string, mode: ImportMode): Configuration {
-  const world = readConfiguration();
-  const next = mode === "add" ? addToConfiguration(world, readRulesFile(text, world)) : readRulesFile(text);
-  checkStoredSize(next, world);
-  return next;
-}
 
 /** A misspelt option is refused, because the default mode replaces everything. */
 function modeIn(options: unknown): ImportMode {
@@ -34,6 +23,9 @@ function modeIn(options: unknown): ImportMode {
 export async function importRules(text: string, options: { mode?: ImportMode } = {}): Promise<void> {
   if (!game.user.isGM) refuse("config.gmOnly");
   const mode = modeIn(options);
-  await enqueue(() => writeConfiguration(afterImport(text, mode), { whole: mode === "replace" }));
+  await enqueue(async () => {
+    const { afterImport } = await import("./read-file");
+    await writeConfiguration(afterImport(text, mode), { whole: mode === "replace" });
+  });
   await pendingSwitches();
 }

@@ -2,17 +2,17 @@ import { enqueue, requireGM } from "../../core/requests";
 import { describeOverlap, overlapsOf } from "../../core/rules/overlaps";
 import { ruleName } from "../../core/rules/rule";
 import { blockedRules, hasTemporaryRules, pendingSwitches, withTemporaryRules } from "../../core/rules/runner";
-import { withoutManualDice } from "../../foundry/manual-dice";
 import { reasonOf, refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { versions } from "../../foundry/versions";
 import { hasBegun } from "../../game/combat/combats";
 import { gmTookOver } from "../../game/events/world";
 import { RULE_STEPS } from "../steps";
+import { withoutManualDice } from "../without-manual-dice";
 import { assumptions, turnEvents } from "./assumptions";
-import { buildScenery, keepView, whisperMessages, type Scenery } from "./scenery";
+import { buildScenery, keepView, type Scenery, whisperMessages } from "./scenery";
 import { removeScratch, scratchFlag } from "./scratch";
-import { withTimeLimit, reportOf, playStep, type StepReport } from "./stage";
+import { playStep, reportOf, type StepReport, withTimeLimit } from "./stage";
 import type { RehearsalStep } from "./step";
 
 export interface Report {

@@ -5,7 +5,7 @@ import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import type { Listener } from "../../foundry/hooks";
 import { t, type TextData } from "../../foundry/text";
 import { isVisible, reveal } from "../../foundry/visibility";
-import "../../foundry/window-strings";
+import "../../foundry/window-resources";
 
 /** The hero and the ally stand on opposite sides of the foe. */
 export type Role = "hero" | "ally" | "foe" | "brute";

@@ -7,7 +7,7 @@ import { examine } from "./examination/attempts";
 import { enterInBestiary } from "./examination/editing";
 import { openBestiary } from "./examination/open";
 import { examination } from "./examination/rule";
-import { draftProperties } from "./items/draft";
+import { draftProperties } from "./items/learning";
 import { identifyItems } from "./items/rule";
 import { studyItem } from "./items/study";
 import { identifyPotions } from "./potions/rule";

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { armorRange, dcFor, hitPointRange, thresholdsMet } from "../../../src/rules/lore/examination/thresholds";
+import { armorRange, hitPointRange } from "../../../src/rules/lore/examination/ranges";
+import { dcFor, thresholdsMet } from "../../../src/rules/lore/examination/thresholds";
 import { propertyDC } from "../../../src/rules/lore/items/properties";
 import { readDescription } from "../../../src/rules/lore/items/reading";
 

@@ -1,7 +1,5 @@
-import { castingAbility } from "../../../dnd5e/spell-use";
-import { skillLabel, toolLabel, type Test } from "../../../dnd5e/tests";
+import { skillLabel, type Test, toolLabel } from "../../../dnd5e/tests";
 import { t } from "../../../foundry/text";
-import { actorOfPerson, type Contribution, type Rite } from "./rite";
 
 const INSTRUMENTS = "bagpipes drum dulcimer flute horn lute lyre panflute shawm viol".split(" ");
 
@@ -18,31 +16,17 @@ export const APPROACHES: Record<string, { icon: string; traits: string[]; abilit
 
 export const approachName = (id: string): string => t(`resurrection.approaches.${id}`);
 
-const idOf = (trait: string): string => trait.slice(trait.indexOf(":") + 1);
-const isTool = (trait: string): boolean => trait.startsWith("tool:");
+export const idOfTrait = (trait: string): string => trait.slice(trait.indexOf(":") + 1);
+export const isTool = (trait: string): boolean => trait.startsWith("tool:");
 
 export const allTraits = (): string[] => [
   ...Object.keys(CONFIG.DND5E.skills).map((id) => `skill:${id}`),
   ...Object.keys((CONFIG.DND5E as { tools?: object }).tools ?? {}).map((id) => `tool:${id}`),
 ];
 
-export const skillOrToolLabel = (trait: string): string => (isTool(trait) ? toolLabel : skillLabel)(idOf(trait));
+export const skillOrToolLabel = (trait: string): string => (isTool(trait) ? toolLabel : skillLabel)(idOfTrait(trait));
 
 export const testOf = ({ trait, ability }: { trait: string; ability: string }): Test =>
-  isTool(trait) ? { kind: "tool", tool: idOf(trait), ability } : { kind: "skill", skill: idOf(trait), ability };
-
-/** Returns the approach's ability, and its skills and tools with the contributor's best first. */
-export function suggestionFor(
-  rite: Rite,
-  { actor: uuid, approach }: Contribution,
-): { traits: string[]; ability: string } {
-  const actor = actorOfPerson({ actor: uuid });
-  const known = allTraits();
-  const { traits = [], ability } = APPROACHES[approach] ?? {};
-  const training = (trait: string): number =>
-    actor?.system[isTool(trait) ? "tools" : "skills"]?.[idOf(trait)]?.prof.multiplier ?? 0;
-  return {
-    traits: traits.filter((trait) => known.includes(trait)).sort((a, b) => training(b) - training(a)),
-    ability: ability ?? castingAbility(actor) ?? rite.ability,
-  };
-}
+  isTool(trait)
+    ? { kind: "tool", tool: idOfTrait(trait), ability }
+    : { kind: "skill", skill: idOfTrait(trait), ability };

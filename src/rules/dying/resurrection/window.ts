@@ -1,28 +1,29 @@
 import { party } from "../../../dnd5e/creatures";
 import { creatureAt, type Message5e } from "../../../dnd5e/documents";
 import { abilityLabel, rollTest } from "../../../dnd5e/tests";
-import { dataOf, fieldNear, valueOf, type Actions } from "../../../foundry/actions";
+import { type Actions, dataOf, fieldNear, valueOf } from "../../../foundry/actions";
 import { changesTo, type HookName } from "../../../foundry/hooks";
 import { confirm } from "../../../foundry/open-windows";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
 import { clearOnceSent } from "../../../foundry/unsaved-input";
 import { HouseWindow } from "../../../foundry/window";
-import { readTotal, rollForRequest, answerWithTotal } from "../../../game/rolls/roll-requests";
-import { allTraits, APPROACHES, approachName, suggestionFor, skillOrToolLabel } from "./approaches";
+import { answerWithTotal, readTotal, rollForRequest } from "../../../game/rolls/roll-requests";
+import { allTraits, APPROACHES, approachName, skillOrToolLabel } from "./approaches";
 import {
   contribute,
   contributionRoll,
   isInRite,
-  MAX_DC,
-  MAX_CONTRIBUTION_LENGTH,
-  setCheck,
   leaveRite,
+  MAX_CONTRIBUTION_LENGTH,
+  MAX_DC,
+  setCheck,
 } from "./contributions";
 import { callOff, casterRoll, finishRite, requireAllRolled } from "./ending";
 import { options } from "./options";
-import { findRite, isDead, kindOfRite, personOf, requireOpenRite, type Contribution, type Rite } from "./rite";
+import { type Contribution, findRite, isDead, kindOfRite, personOf, requireOpenRite, type Rite } from "./rite";
 import { contributionView, storyOf } from "./story";
+import { suggestionFor } from "./suggestion";
 
 const DEFAULT_DC = 15;
 

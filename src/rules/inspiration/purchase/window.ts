@@ -1,6 +1,7 @@
+import { compendiumEntries } from "../../../dnd5e/compendium-index";
 import type { Creature } from "../../../dnd5e/documents";
-import { compendiumEntries, type ItemEntry } from "../../../dnd5e/inventory";
-import { bindActions, dataOf, type Actions } from "../../../foundry/actions";
+import type { ItemEntry } from "../../../dnd5e/inventory";
+import { type Actions, bindActions, dataOf } from "../../../foundry/actions";
 import { showFailure } from "../../../foundry/notify";
 import { template, templatePath } from "../../../foundry/templates";
 import { stringKey } from "../../../foundry/text";
@@ -13,8 +14,8 @@ import { describeCost, isForSale, priceOf, requestPurchase } from "./buying";
 
 const MOST_SHOWN = 30;
 
-const resultsTemplate = template("inspiration/matches");
-const progressTemplate = template("inspiration/searching");
+const resultsTemplate = template("parts/matches");
+const progressTemplate = template("parts/searching");
 
 export class PurchaseWindow extends HouseWindow {
   static override DEFAULT_OPTIONS = {

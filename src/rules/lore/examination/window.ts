@@ -1,14 +1,15 @@
 import type { StatBlock } from "../../../dnd5e/stat-block";
-import { dataOf, isChecked, valueOf, type Actions } from "../../../foundry/actions";
+import { type Actions, dataOf, isChecked, valueOf } from "../../../foundry/actions";
 import { confirm } from "../../../foundry/open-windows";
 import { templatePath } from "../../../foundry/templates";
 import { stringKey, t } from "../../../foundry/text";
 import { HouseWindow } from "../../../foundry/window";
-import { bestiaryEntries, isDiscovered, statsOf, type BestiaryEntry } from "./bestiary";
+import { bestiaryEntries, type BestiaryEntry, isDiscovered, statsOf } from "./bestiary";
 import { editEntry } from "./editing";
 import { BESTIARY_ID } from "./open";
 import { options } from "./options";
-import { armorRange, dcFor, hitPointRange, THRESHOLDS } from "./thresholds";
+import { armorRange, hitPointRange } from "./ranges";
+import { dcFor, THRESHOLDS } from "./thresholds";
 
 function headingOf(entry: BestiaryEntry): { id: string; name: string } & Record<string, unknown> {
   const { id, img, number, level, name, commonName } = entry;

@@ -11,11 +11,11 @@ import { descriptionOf, enrichedDescriptionOf, paragraphsOf, plainTextOf } from 
 import { traitLabel } from "../../../dnd5e/stat-block";
 import { abilityLabel } from "../../../dnd5e/tests";
 import { listOf, t } from "../../../foundry/text";
+import "../../../foundry/window-resources";
 import { spellOn } from "../scrolls/reading";
 import { curseBlocks } from "./curses";
 import type { Property, Tier } from "./properties";
 import { readDescription } from "./reading";
-import { type ItemRecord, studyFlag } from "./record";
 import type { PropertyKind, Reading } from "./sentences";
 
 /** Uses may be days or doses instead of charges, and a summoning item's effects are meant for the summoned creature. */
@@ -65,7 +65,7 @@ async function readText(item: Item5e): Promise<{ properties: Reading[]; curse: s
   return { properties, curse: curse.map(plainTextOf).join(" ").trim() };
 }
 
-export async function draftProperties(item: Item5e): Promise<Property[]> {
+export async function draftFromItem(item: Item5e): Promise<Property[]> {
   const { properties, curse } = await readText(item);
   const curses: Property[] = curse ? [{ tier: "curse", text: curse }] : [];
   if (!isMagic(item)) return curses;
@@ -86,8 +86,4 @@ export async function draftProperties(item: Item5e): Promise<Property[]> {
   const ofTier = (tier: Tier): Property[] =>
     [...new Set(all.filter((one) => one.tier === tier).map(({ text }) => text))].map((text) => ({ tier, text }));
   return [...ofTier("minor"), ...ofTier("major"), ...ofTier("unique"), ...curses];
-}
-
-export async function studyOf(item: Item5e): Promise<ItemRecord> {
-  return studyFlag.get(item) ?? { key: foundry.utils.randomID(), properties: await draftProperties(item) };
 }

@@ -3,7 +3,6 @@ import type { Creature, Item5e } from "../../../dnd5e/documents";
 import { isUnidentified, trueNameOf } from "../../../dnd5e/magic-items";
 import { t } from "../../../foundry/text";
 import { planFindingsCard } from "../findings";
-import { studyOf } from "./draft";
 import { hasMore, knowingAllButCurses, type Property } from "./properties";
 import { studyFlag, type ItemRecord } from "./record";
 
@@ -35,4 +34,12 @@ export function learn(consequence: Consequence, { actor, item, before, after, id
     closing: isUnidentified(item) ? closing : "",
     secret: after.some(({ tier, known }) => tier === "curse" && !known) ? t("identify-items.curseMissed") : "",
   });
+}
+
+/** The patterns that read a description are large, so they are loaded when an item is first drafted. */
+export const draftProperties = async (item: Item5e): Promise<Property[]> =>
+  (await import("./draft")).draftFromItem(item);
+
+export async function studyOf(item: Item5e): Promise<ItemRecord> {
+  return studyFlag.get(item) ?? { key: foundry.utils.randomID(), properties: await draftProperties(item) };
 }

@@ -8,7 +8,7 @@ import type { Sheet } from "../../../game/events/renders";
 import { holderOf } from "../checks";
 import { addDescriptionPanel } from "../findings";
 import { hidesCurse, MENTIONS_CURSE } from "./curses";
-import { draftProperties, studyOf } from "./draft";
+import { draftProperties, studyOf } from "./learning";
 import { options, studyTime } from "./options";
 import { hasMore, type Property, propertyDC, TIERS } from "./properties";
 import { studiedFlag, studyFlag } from "./record";

@@ -1,16 +1,18 @@
-// Exports and reads a table's rules as a JSON file.
+// Reads a table's rules from an exported JSON file.
 import { MODULE_ID } from "../../foundry/module";
-import { Refusal, refuse } from "../../foundry/notify";
+import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { overrideSchema, type Configuration, type Override } from "../rules/resolve";
-import { findRule, type RuleId } from "../rules/rule";
-import { allSets } from "../rules/sets";
+import "../../foundry/window-resources";
+import { type Configuration, overrideSchema } from "../rules/resolve";
 import { applyChanges } from "./changes";
-import { hasPrefix, readOverride, readOwnSets } from "./file-parts";
+import { hasPrefix, readOverride } from "./export-file";
+import type { ImportMode } from "./import-rules";
 import { isDeeperThan, readJSON } from "./json";
-import { findRuleIn, idOf, isOwnId, ownRuleReader } from "./own-ids";
-import { bytesIn, checkFileSize } from "./size";
+import { addToConfiguration } from "./merge";
+import { findRuleIn, isOwnId, ownRuleReader } from "./own-ids";
+import { readOwnSets } from "./read-own-sets";
+import { bytesIn, checkFileSize, checkStoredSize } from "./size";
 import { FORMAT_VERSION, readConfiguration } from "./storage";
 import { entriesOf } from "./validation";
 
@@ -30,46 +32,6 @@ const ADDED = {
 const addedSchema = s.object(ADDED);
 
 const KEYS = ["module", "version", "sets", "rules", ...Object.keys(ADDED)];
-
-function isReadable(stored: unknown): boolean {
-  const rule = findRule(idOf(stored));
-  return !!rule && !rule.spec.isUnreadable;
-}
-
-/** Returns true if the override's rule is missing, or has changed so that an import would refuse the override. */
-function isDormant([id, override]: [RuleId, Override]): boolean {
-  const rule = findRule(id);
-  try {
-    return !rule || !readOverride(id, rule, override);
-  } catch (error) {
-    if (error instanceof Refusal) return true;
-    throw error;
-  }
-}
-
-/** The file is in format 1 if that can hold everything, so that older releases can import it too. */
-export function exportRules({ sets, rules, ownRules, ownSets }: Configuration = readConfiguration()): string {
-  const overrides = Object.entries(rules);
-  const dormant = overrides.filter(isDormant);
-  const newer = allSets(ownSets).filter(({ name, isForNewcomers }) => name ?? isForNewcomers);
-  const switches = Object.entries(sets).filter(([id, on]) => (newer.some((set) => set.id === id) ? on : !isOwnId(id)));
-  const added = {
-    ...(ownRules.some(isReadable) && { ownRules: ownRules.filter(isReadable) }),
-    ...(!ownRules.every(isReadable) && { dormantRules: ownRules.filter((stored) => !isReadable(stored)) }),
-    ...(ownSets.length > 0 && { ownSets }),
-    ...(dormant.length > 0 && { dormant: Object.fromEntries(dormant) }),
-  };
-  const hasPicks = overrides.some(([, { settled, settledOptions }]) => settled ?? settledOptions);
-  const isPlain = !Object.keys(added).length && !newer.some(({ id }) => sets[id]) && !hasPicks;
-  const file = {
-    module: MODULE_ID,
-    version: isPlain ? 1 : FORMAT_VERSION,
-    sets: Object.fromEntries(switches),
-    rules: Object.fromEntries(overrides.filter((entry) => !dormant.includes(entry))),
-    ...added,
-  };
-  return `${JSON.stringify(file, null, 2)}\n`;
-}
 
 /** Parses a file, and refuses it unless it belongs to this module and has a known format. */
 function readParts(text: string): Record<string, unknown> {
@@ -110,4 +72,11 @@ export function readRulesFile(text: string, world?: Configuration): Configuratio
     rules: { ...added.dormant, ...Object.fromEntries(overrides) },
   };
   return applyChanges(unticked, { sets });
+}
+
+export function afterImport(text: string, mode: ImportMode): Configuration {
+  const world = readConfiguration();
+  const next = mode === "add" ? addToConfiguration(world, readRulesFile(text, world)) : readRulesFile(text);
+  checkStoredSize(next, world);
+  return next;
 }

@@ -1,24 +1,13 @@
-// Validates the overrides and own sets in an imported file.
+// Validates the own sets in an imported file.
 import { MAX_TEXT_LENGTH } from "../../foundry/fields";
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
-import { overrideSchema, type Override } from "../rules/resolve";
-import { defineRule, findRule, type Rule, type RuleId } from "../rules/rule";
+import { defineRule, findRule, type RuleId } from "../rules/rule";
 import type { RuleSet, SetEntry } from "../rules/sets";
-import { changedOverride, OPTION_PARTS, unknownRule } from "./changes";
+import { changedOverride, unknownRule } from "./changes";
+import { hasPrefix } from "./export-file";
 import { isOwnId, OWN_PREFIX } from "./own-ids";
 import { entriesOf, wrongValue } from "./validation";
-
-export const hasPrefix = (id: string): boolean => id.includes(".");
-
-/** For a rule that is missing or unreadable, only the shape of its override can be validated. */
-export function readOverride(id: RuleId, rule: Rule | undefined, given: unknown): Override {
-  if (rule && !rule.spec.isUnreadable) return changedOverride(rule, {}, given);
-  // A rule from another module may be missing only because that module is not active here.
-  if (!rule && (!hasPrefix(id) || isOwnId(id))) unknownRule(id);
-  entriesOf(given, id, ["on", "variant", "settled", ...OPTION_PARTS]);
-  return overrideSchema.isValid(given) ? given : refuse("sharing.wrongPart", { part: id });
-}
 
 /** Stands in for any own rule or module rule. Their only option is `appliesTo`. */
 const DATA_RULE = defineRule({ id: "", appliesTo: "everyone", start: () => undefined });
