@@ -3,16 +3,21 @@ import { defineConfig } from "vitest/config";
 /** Foundry's generation, then dnd5e's. The real system is 5.3, so it has only the first two. */
 const PAIRINGS = process.env.REAL_DND5E ? ["13+5.3", "14+5.3"] : ["13+5.3", "14+5.3", "14+6"];
 
-const scenarios = (pairing) => ({
+const SWEEPS = "test/**/*.sweep.test.js";
+
+const onPairing = (pairing, test) => ({
   extends: true,
-  test: {
+  test: { setupFiles: ["test/support/setup.js"], env: { PAIRING: pairing }, ...test },
+});
+
+const projectsFor = (pairing) => [
+  onPairing(pairing, {
     name: pairing,
     include: ["test/**/*.test.js"],
-    exclude: ["test/browser/**", "test/release/**", "**/*.unit.test.js"],
-    setupFiles: ["test/support/setup.js"],
-    env: { PAIRING: pairing },
-  },
-});
+    exclude: ["test/browser/**", "test/release/**", "**/*.unit.test.js", SWEEPS],
+  }),
+  onPairing(pairing, { name: `sweeps-${pairing}`, include: [SWEEPS] }),
+];
 
 export default defineConfig({
   test: {
@@ -34,7 +39,7 @@ export default defineConfig({
     hookTimeout: 120_000,
     projects: [
       { extends: true, test: { name: "unit", include: ["test/**/*.unit.test.js"] } },
-      ...PAIRINGS.map(scenarios),
+      ...PAIRINGS.flatMap(projectsFor),
     ],
   },
 });

@@ -9,6 +9,9 @@ export const squash = (text) => text.replace(/\s+/g, " ").trim();
 export class Seat {
   realm = null;
   online = false;
+  /** The client from before a reload. The next test gets it back, because its code is already optimised. */
+  #setAside = null;
+  #wasCutOff = false;
 
   constructor(table, user) {
     Object.assign(this, { table, id: user._id, name: user.name });
@@ -39,7 +42,10 @@ export class Seat {
 
   /** Drops the connection at once, whatever is under way. */
   disconnect() {
-    if (this.online) this.realm?.scope.game._leave();
+    if (this.online && this.realm) {
+      this.#wasCutOff ||= this.realm.pendingCount() > 0;
+      this.realm.scope.game._leave();
+    }
     this.online = false;
   }
 
@@ -50,15 +56,30 @@ export class Seat {
 
   /** As pressing F5: every script starts afresh, and only what the world stores is left. */
   async reload() {
-    this.discard();
+    this.disconnect();
+    this.#replaceRealm(null, { setAside: !this.#setAside && !this.#wasCutOff });
     await this.join();
   }
 
-  discard() {
+  /** Goes offline, and takes back the client that a reload has set aside. */
+  reset() {
     this.disconnect();
+    if (this.#setAside) this.#replaceRealm(this.#setAside);
+    this.#setAside = null;
+  }
+
+  /** Goes offline and destroys every client of this seat, so that the next one is new. */
+  discard() {
+    this.reset();
+    this.#replaceRealm(null);
+  }
+
+  #replaceRealm(next, { setAside = false } = {}) {
     this.table.carriedErrors.push(...(this.realm?.errors.splice(0) ?? []));
-    this.realm?.destroy();
-    this.realm = null;
+    if (setAside) this.#setAside = this.realm;
+    else this.realm?.destroy();
+    this.realm = next;
+    this.#wasCutOff = false;
   }
 
   // Documents

@@ -67,7 +67,7 @@ export class Table {
   /** A new world with the users and one empty scene, and every rule off. */
   async reset() {
     const seats = Object.values(this.seats);
-    for (const seat of seats) seat.disconnect();
+    for (const seat of seats) seat.reset();
     const settings = {
       "house-rules-5e.welcomed": "true",
       "dnd5e.systemMigrationVersion": JSON.stringify(this.packages.system.version),

@@ -31,7 +31,7 @@ function mergeKeys(current, changes, fieldFor) {
 /** Validate the members of a container, naming the member in any failure. */
 function validateMember(field, holder, key, options) {
   try {
-    field._assertValid(holder[key], { ...options, source: holder });
+    field._assertValid(holder[key], options.source === holder ? options : { ...options, source: holder });
   } catch (error) {
     if (!options.fallback) throw new DataModelValidationError(`${key}: ${error.message}`, { cause: error });
     console.warn(`Invalid value reset at ${field.fieldPath || key}: ${error.message}`);
@@ -453,34 +453,37 @@ export class SchemaField extends DataField {
 
   _cleanType(data, options = {}) {
     const inner = { ...options, source: options.source ?? data };
-    for (const [name, field] of this.entries()) {
-      if (!options.partial || name in data) data[name] = field.clean(data[name], inner);
+    for (const name in this.fields) {
+      if (!options.partial || name in data) data[name] = this.fields[name].clean(data[name], inner);
     }
     for (const key of Object.keys(data)) if (!this.has(key)) delete data[key];
     return data;
   }
 
   _validateType(data, options) {
-    for (const [name, field] of this.entries()) {
-      if (!options.partial || name in data) validateMember(field, data, name, options);
+    const inner = { ...options, source: data };
+    for (const name in this.fields) {
+      if (!options.partial || name in data) validateMember(this.fields[name], data, name, inner);
     }
   }
 
   initialize(value, model, options) {
     if (!value) return value;
     const result = {};
-    for (const [name, field] of this.entries())
-      installValue(result, name, field.initialize(value[name], model, options));
+    for (const name in this.fields) installValue(result, name, this.fields[name].initialize(value[name], model, options));
     return result;
   }
 
   toObject(value) {
-    return value && Object.fromEntries(this.entries().map(([name, field]) => [name, field.toObject(value[name])]));
+    if (!value) return value;
+    const result = {};
+    for (const name in this.fields) result[name] = this.fields[name].toObject(value[name]);
+    return result;
   }
 
   migrateSource(source, value) {
     if (!isPlainObject(value)) return;
-    for (const [name, field] of this.entries()) if (value[name]) field.migrateSource?.(source, value[name]);
+    for (const name in this.fields) if (value[name]) this.fields[name].migrateSource?.(source, value[name]);
   }
 
   _merge(current, change) {

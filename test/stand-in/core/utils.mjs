@@ -18,9 +18,9 @@ export function getType(value) {
 
 /** Copies plain objects, arrays and dates. Class instances, Sets included, are shared. */
 export function deepClone(value) {
-  if (Array.isArray(value)) return Array.from(value, deepClone);
-  if (value instanceof Date) return new Date(value);
-  if (!isPlainObject(value)) return value;
+  if (typeof value !== "object") return value;
+  if (Array.isArray(value)) return [...value].map(deepClone);
+  if (!isPlainObject(value)) return value instanceof Date ? new Date(value) : value;
   const copy = {};
   for (const key of Object.keys(value)) copy[key] = deepClone(value[key]);
   return copy;

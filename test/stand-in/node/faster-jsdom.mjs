@@ -8,6 +8,7 @@ const internal = (path) => require(`jsdom/lib/jsdom/living/${path}.js`);
 const prototypeOf = (name) => internal(`nodes/${name}-impl`).implementation.prototype;
 const { domSymbolTree: tree } = internal("helpers/internal-constants");
 const NodeList = internal("generated/NodeList");
+const Text = internal("generated/Text");
 
 // Every element gets a style object, which is slow to make and seldom used, so it is made on first use.
 const { _initElementCSSInlineStyle: makeStyle } = prototypeOf("HTMLElement");
@@ -69,3 +70,28 @@ speedUp(prototypeOf("Element"), "closest", (element, matches) => {
   while (node?.nodeType === 1 && !matches(node)) node = tree.parent(node);
   return node?.nodeType === 1 ? node : null;
 });
+
+// While a fragment is parsed, its nodes are new and nothing observes them, so most of the work of an insertion is wasted.
+// The elements that work out a value from their children are left to jsdom.
+const READS_CHILDREN = new Set(["select", "optgroup", "option", "textarea", "style"]);
+const parse5 = createRequire(require.resolve("jsdom"))("parse5");
+const { parseFragment } = parse5;
+const usualAdapter = Object.getPrototypeOf;
+const QUICK_ADAPTER = {
+  appendChild(parent, node) {
+    if (READS_CHILDREN.has(parent._localName) || tree.parent(node) || parent._ownerDocument !== node._ownerDocument)
+      return usualAdapter(this).appendChild.call(this, parent, node);
+    tree.appendChild(parent, node);
+    parent._descendantAdded(parent, node);
+  },
+  insertText(parent, data) {
+    if (READS_CHILDREN.has(parent._localName)) return usualAdapter(this).insertText.call(this, parent, data);
+    const last = tree.lastChild(parent);
+    if (last?.nodeType === 3) last._data += data;
+    else tree.appendChild(parent, Text.createImpl(parent._globalObject, [], { data, ownerDocument: parent._ownerDocument }));
+  },
+};
+parse5.parseFragment = (context, markup, options) => {
+  Object.assign(options.treeAdapter, QUICK_ADAPTER);
+  return parseFragment(context, markup, options);
+};
