@@ -398,7 +398,8 @@ export const HandlebarsApplicationMixin = (Base) =>
     _replaceHTML(rendered, content, options) {
       for (const [id, element] of Object.entries(rendered)) {
         const drawn = this.parts[id];
-        const prior = drawn && content.contains(drawn) ? drawn : content.querySelector(`[data-application-part="${id}"]`);
+        const prior =
+          drawn && content.contains(drawn) ? drawn : content.querySelector(`[data-application-part="${id}"]`);
         if (prior) this.#replacePart(id, prior, element);
         else content.append(element);
         this._attachPartListeners(id, (this.parts[id] = element), options);

@@ -470,7 +470,8 @@ export class SchemaField extends DataField {
   initialize(value, model, options) {
     if (!value) return value;
     const result = {};
-    for (const name in this.fields) installValue(result, name, this.fields[name].initialize(value[name], model, options));
+    for (const name in this.fields)
+      installValue(result, name, this.fields[name].initialize(value[name], model, options));
     return result;
   }
 

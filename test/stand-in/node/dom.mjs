@@ -27,7 +27,8 @@ function createHandlebars() {
     const key = JSON.stringify(options) + source;
     let render;
     return (...args) => {
-      if (!templateSpecs.has(key)) templateSpecs.set(key, new Function(`return ${Handlebars.precompile(source, options)}`)());
+      if (!templateSpecs.has(key))
+        templateSpecs.set(key, new Function(`return ${Handlebars.precompile(source, options)}`)());
       return (render ??= handlebars.template(templateSpecs.get(key)))(...args);
     };
   };

@@ -88,7 +88,11 @@ const QUICK_ADAPTER = {
     if (READS_CHILDREN.has(parent._localName)) return usualAdapter(this).insertText.call(this, parent, data);
     const last = tree.lastChild(parent);
     if (last?.nodeType === 3) last._data += data;
-    else tree.appendChild(parent, Text.createImpl(parent._globalObject, [], { data, ownerDocument: parent._ownerDocument }));
+    else
+      tree.appendChild(
+        parent,
+        Text.createImpl(parent._globalObject, [], { data, ownerDocument: parent._ownerDocument }),
+      );
   },
 };
 parse5.parseFragment = (context, markup, options) => {

@@ -3,9 +3,7 @@ import { readFileSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import vm from "node:vm";
 
-/** Each script is read and parsed once for all clients. */
 const sources = new Map();
-const codeCaches = new Map();
 
 const isAddress = (name) => /^\/(modules|systems)\//.test(name);
 
@@ -45,11 +43,9 @@ export class Importer {
       const module = new vm.SourceTextModule(sources.get(file), {
         context: this.#context,
         identifier: name,
-        cachedData: codeCaches.get(file),
         initializeImportMeta: (meta) => (meta.url = `http://localhost${name}`),
         importModuleDynamically: (specifier, referrer) => this.#runLater(specifier, referrer),
       });
-      if (!codeCaches.has(file)) codeCaches.set(file, module.createCachedData());
       this.#modules.set(file, module);
     }
     return this.#modules.get(file);
