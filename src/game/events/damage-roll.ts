@@ -134,7 +134,7 @@ export const beforeDamage: GameEvent<[damage: PendingDamage]> = new GameEvent(
 );
 
 /** Emitted before dnd5e builds one of the rolls, and again after each change in the dialog. */
-export const damageBuilding = hookEvent("dnd5e.postBuildDamageRollConfig", (config, _roll) => rollerOf(config));
+export const damageBuilding = hookEvent("dnd5e.postBuildDamageRollConfig", (config) => rollerOf(config));
 
 export interface RolledDamage extends Pick<PendingDamage, "actor" | "activity"> {
   rolls: DamageRoll[];
