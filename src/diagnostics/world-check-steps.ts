@@ -2,7 +2,7 @@
 import type { Rule, RuleId } from "../core/rules/rule";
 import type { DamageRoll } from "../dnd5e/rolls";
 import { isListed } from "../dnd5e/spell-lists";
-import { POTION, throwawayActivity, throwawayDamage, throwawayPotion } from "../dnd5e/throwaway";
+import { POTION, throwawayActivity, rollThrowawayDamage, rollThrowawayPotion } from "../dnd5e/throwaway";
 import { t } from "../foundry/text";
 import { criticalHits } from "../rules/damage/critical-hits";
 import { explodingDamage } from "../rules/damage/exploding-damage";
@@ -20,7 +20,7 @@ function expectRoll({ formula, total }: DamageRoll, isRight: boolean): StepResul
 
 export const WORLD_CHECK_STEPS: Record<RuleId, () => Promise<StepResult>> = {
   async "critical-hits"() {
-    const roll = await throwawayDamage("1d8 + 4", { critical: true, type: typeFor(criticalHits) });
+    const roll = await rollThrowawayDamage("1d8 + 4", { critical: true, type: typeFor(criticalHits) });
     const rolled = roll.dice[0]?.total ?? 0;
     const doubled = 2 * rolled + (criticalHits.options.diceOnly ? 4 : 8);
     const expected = criticalHits.variant === "double-total" ? doubled : rolled + 8 + 4;
@@ -29,7 +29,7 @@ export const WORLD_CHECK_STEPS: Record<RuleId, () => Promise<StepResult>> = {
 
   async "exploding-damage"() {
     // At least one of thirty d2 almost certainly explodes. Every 2 that may explode must have added another die.
-    const roll = await throwawayDamage("30d2", { type: typeFor(explodingDamage) });
+    const roll = await rollThrowawayDamage("30d2", { type: typeFor(explodingDamage) });
     const faces = roll.dice[0]?.results.map(({ result }) => result) ?? [];
     const explosive = explodingDamage.options.once ? faces.slice(0, 30) : faces;
     return expectRoll(roll, faces.length === 30 + explosive.filter((face) => face === 2).length);
@@ -50,7 +50,7 @@ export const WORLD_CHECK_STEPS: Record<RuleId, () => Promise<StepResult>> = {
   },
 
   async "maximum-potions"() {
-    const roll = await throwawayPotion("2d4 + 2");
+    const roll = await rollThrowawayPotion("2d4 + 2");
     return expectRoll(roll, !roll.dice.length && roll.total === 10);
   },
 

@@ -2,7 +2,7 @@
 import { Flag } from "../foundry/flags";
 import { messagesSpokenBy } from "../foundry/message-index";
 import * as s from "../foundry/schema";
-import { hits } from "./attacks";
+import { attackHits } from "./attacks";
 import type { Actor5e, Message5e } from "./documents";
 import { activityKeyOf, targetsOf } from "./messages";
 import { attackOn, cardInProgress, damageOn } from "./roll-cards";
@@ -41,7 +41,7 @@ export const attacksAmong = (cards: Message5e[], actor: Roller): Message5e[] =>
 
 export function cardHits(attack: Message5e, ac: number | null): boolean {
   const roll = attackOn(attack);
-  return !!roll && hits(roll, ac);
+  return !!roll && attackHits(roll, ac);
 }
 
 /** Without a target, any roll but a natural 1 counts as a hit. */

@@ -66,7 +66,7 @@ export function attackModesOf(activity: Activity, melee: boolean): AttackMode[] 
 export const armorClassOf = (actor: Target): number | null =>
   actor.statuses.has("coverTotal") ? null : actor.system.attributes.ac.value;
 
-export const hits = (roll: D20Roll, ac: number | null): boolean =>
+export const attackHits = (roll: D20Roll, ac: number | null): boolean =>
   ac !== null && (roll.isCritical || (!roll.isFumble && roll.total >= ac));
 
 /** Returns the configuration that dnd5e's Damage button would take from this attack. */

@@ -19,13 +19,13 @@ export function modeOf(config: ProcessConfig, roll?: Pick<RollConfig, "options" 
 }
 
 /** Returns the mode that is selected in the dialog. */
-export function modeIn({ config }: RollDialog, dialog: HTMLElement): string | undefined {
+export function selectedModeOf({ config }: RollDialog, dialog: HTMLElement): string | undefined {
   const field = config.skill || config.tool ? "ability" : "attackMode";
   return dialog.querySelector<HTMLSelectElement>(`[name="${field}"]`)?.value ?? modeOf(config);
 }
 
 /** Changes the dialog's default button. The mode is 1 for advantage, 0 for normal and -1 for disadvantage. */
-export function preselect(dialog: HTMLElement, mode: number): void {
+export function setDefaultButton(dialog: HTMLElement, mode: number): void {
   const wanted = ["disadvantage", "normal", "advantage"][mode + 1];
   for (const button of buttonsOf(dialog)?.querySelectorAll("button") ?? []) {
     const isWanted = button.dataset.action === wanted;

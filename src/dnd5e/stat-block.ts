@@ -3,7 +3,7 @@ import * as s from "../foundry/schema";
 import { signed } from "../foundry/text";
 import { itemsOf, type Creature } from "./documents";
 import { paragraphsOf, plainTextOf, enrichedDescriptionOf } from "./prose";
-import { abilityLabel, skillLabel } from "./tests";
+import { abilityLabel, skillLabel } from "./d20-tests";
 
 const strings = s.list(s.string());
 

@@ -21,7 +21,10 @@ const allStatuses = (): StatusConfig[] => Object.values(CONFIG.statusEffects);
 export const findStatus = (id: string): StatusConfig | undefined => allStatuses().find((status) => status.id === id);
 
 /** Returns a status and those that it includes. For example, Stunned includes Incapacitated. */
-export const statusesWith = (id: string): string[] => [id, ...Array.from<string>(Object(findStatus(id)?.statuses))];
+export const withIncludedStatuses = (id: string): string[] => [
+  id,
+  ...Array.from<string>(Object(findStatus(id)?.statuses)),
+];
 
 /** Returns the id of the effect that the token HUD toggles for a status. */
 export const hudEffectId = (id: string): string => String(findStatus(id)?._id ?? id);

@@ -5,7 +5,7 @@ import { t } from "../foundry/text";
 import { type Activity, type Item5e, THROWAWAY_ID } from "./documents";
 import type { DamageRoll } from "./rolls";
 
-const part = (formula: string, type: string): object => ({ custom: { enabled: true, formula }, types: [type] });
+const damagePart = (formula: string, type: string): object => ({ custom: { enabled: true, formula }, types: [type] });
 
 /** Creates a temporary creature with these flags and one item, and returns the item's activity. */
 export function throwawayActivity(
@@ -38,11 +38,11 @@ async function roll(activity: Activity, isCritical: boolean): Promise<DamageRoll
   return first;
 }
 
-export function throwawayDamage(
+export function rollThrowawayDamage(
   formula: string,
   { critical = false, flags = {}, type = "npc" as "npc" | "character" } = {},
 ): Promise<DamageRoll> {
-  const damage = { critical: { allow: true }, parts: [part(formula, "slashing")] };
+  const damage = { critical: { allow: true }, parts: [damagePart(formula, "slashing")] };
   return roll(throwawayActivity({ type: "feat" }, { type: "damage", damage }, flags, type), critical);
 }
 
@@ -53,7 +53,7 @@ interface DamageBuilder {
 /**
  * Returns the formula that a character's weapon would roll for this damage, after dnd5e and the rules have changed it.
  */
-export async function unrolledDamage(formula: string, isCritical: boolean): Promise<string> {
+export async function previewDamageFormula(formula: string, isCritical: boolean): Promise<string> {
   const weapon = { type: "weapon", system: { type: { value: "martialM" } } };
   const config = {
     subject: throwawayActivity(weapon, { type: "attack" }, {}, "character"),
@@ -70,5 +70,5 @@ export async function unrolledDamage(formula: string, isCritical: boolean): Prom
 
 export const POTION = { type: "consumable", system: { type: { value: "potion" } } };
 
-export const throwawayPotion = (formula: string): Promise<DamageRoll> =>
-  roll(throwawayActivity(POTION, { type: "heal", healing: part(formula, "healing") }), false);
+export const rollThrowawayPotion = (formula: string): Promise<DamageRoll> =>
+  roll(throwawayActivity(POTION, { type: "heal", healing: damagePart(formula, "healing") }), false);

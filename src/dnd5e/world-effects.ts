@@ -1,5 +1,5 @@
 import type { Changes } from "../foundry/module";
-import { findStatus, statusesWith } from "./statuses";
+import { findStatus, withIncludedStatuses } from "./statuses";
 
 export const worldEffects = (): ActiveEffect.Implementation[] =>
   game.items.contents.flatMap(({ effects }) => effects.contents);
@@ -12,5 +12,5 @@ export function copyOfEffect(effect: ActiveEffect.Implementation): Changes {
 
 export function statusData(id: string): Changes {
   const status = findStatus(id);
-  return { name: game.i18n.localize(status?.name ?? id), img: status?.img, statuses: statusesWith(id) };
+  return { name: game.i18n.localize(status?.name ?? id), img: status?.img, statuses: withIncludedStatuses(id) };
 }

@@ -4,7 +4,7 @@ import { correctEvent, trackTurnEvents, type TurnContext, type TurnEvent } from 
 import {
   bonusIn,
   directionTo,
-  initiativeIn,
+  initiativeForRound,
   isReordered,
   placeOf,
   storedRound,
@@ -31,12 +31,12 @@ let systemOrder: (a: Combatant5e, b: Combatant5e) => number;
 
 /** Sorts the combatants by their initiative in a round, ignoring any turn controller. dnd5e breaks ties. */
 export function rolledOrder(combat: Combat5e, round: number): Combatant5e[] {
-  const value = (combatant: Combatant5e): number => initiativeIn(combatant, round) ?? -Number.MAX_SAFE_INTEGER;
+  const value = (combatant: Combatant5e): number => initiativeForRound(combatant, round) ?? -Number.MAX_SAFE_INTEGER;
   return combat.combatants.contents.sort((a, b) => value(b) - value(a) || systemOrder.call(combat, a, b));
 }
 
 /** Returns the turn order of the current round or of an earlier one. */
-export function turnsIn(combat: Combat5e, round: number): Combatant5e[] {
+export function turnsOfRound(combat: Combat5e, round: number): Combatant5e[] {
   if (round === combat.round) return combat.turns;
   return rolledOrder(combat, round).sort((a, b) => placeOf(a, round) - placeOf(b, round));
 }
@@ -110,7 +110,7 @@ export function extendCombatant(): void {
     override prepareDerivedData(): void {
       super.prepareDerivedData();
       const round = storedRound(this);
-      if (bonusIn(this, round)) this.initiative = initiativeIn(this, round);
+      if (bonusIn(this, round)) this.initiative = initiativeForRound(this, round);
     }
 
     /** The bonus is subtracted before saving, so that the tracker shows the number that the GM typed. */

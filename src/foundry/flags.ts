@@ -1,7 +1,7 @@
 import { reportInvalid } from "./invalid-data";
 import { MODULE_ID, type Changes } from "./module";
 import type { Schema } from "./schema";
-import { changeTo, touches } from "./updates";
+import { changeTo, changesPath } from "./updates";
 
 export interface Flagged {
   flags?: unknown;
@@ -22,7 +22,7 @@ interface FlagOptions {
   /** The flag stays on its actor, and is not copied when the creature transforms or reverts. */
   staysOnForm?: boolean;
   /** The flag is removed from a duplicate of the actor. */
-  uncopied?: boolean;
+  removedFromDuplicates?: boolean;
   /** An effect with this flag moves with its creature when the creature transforms or reverts. */
   followsForms?: boolean;
 }
@@ -70,7 +70,7 @@ export class Flag<Value> {
   }
 
   isIn(changes: object): boolean {
-    return touches(changes, this.path);
+    return changesPath(changes, this.path);
   }
 
   encode(value: Value | undefined): unknown {

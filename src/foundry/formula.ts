@@ -19,9 +19,9 @@ export const isDice = (term: Term): term is DiceTerm => term instanceof foundry.
 
 export const operatorOf = (term: Term): string | undefined => (term as { operator?: string }).operator;
 
-export const operator = (symbol: string): Term => new foundry.dice.terms.OperatorTerm({ operator: symbol });
+export const operatorTerm = (symbol: string): Term => new foundry.dice.terms.OperatorTerm({ operator: symbol });
 
-export const numeric = (number: number, flavor?: string): Term =>
+export const numericTerm = (number: number, flavor?: string): Term =>
   new foundry.dice.terms.NumericTerm({ number, options: flavor ? { flavor } : {} });
 
 /** Returns the formula of the terms with each dice term replaced, including those nested in brackets. */

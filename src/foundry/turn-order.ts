@@ -45,7 +45,7 @@ export const bonusIn: InitiativeBonus = (combatant, round) => bonus?.(combatant,
 /** This reads the source data, because a combatant is prepared before its combat is. */
 export const storedRound = (combatant: Combatant5e): number => combatant.parent?._source.round ?? 0;
 
-export function initiativeIn(combatant: Combatant5e, round: number): number | null {
+export function initiativeForRound(combatant: Combatant5e, round: number): number | null {
   const stored = combatant._source.initiative;
   const isRaised = bonusIn(combatant, round) || bonusIn(combatant, storedRound(combatant));
   return isRaised && typeof stored === "number" ? stored + bonusIn(combatant, round) : (combatant.initiative ?? null);

@@ -29,7 +29,7 @@ export function changeTo(path: string, stored: unknown, value: unknown): Changes
 }
 
 /** Returns true if the `changes` of an update hook set, replace or delete anything at, above or below `path`. */
-export function touches(changes: object, path: string): boolean {
+export function changesPath(changes: object, path: string): boolean {
   let level = changes as Record<string, unknown>;
   for (const key of path.split(".")) {
     if (`==${key}` in level || `-=${key}` in level) return true;

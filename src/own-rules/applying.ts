@@ -3,7 +3,7 @@
 import { announce } from "../core/cards/announcement";
 import { Consequence } from "../core/consequences/consequence";
 import { findConsequence } from "../core/consequences/finding";
-import { revoke } from "../core/consequences/undo";
+import { undoAsRule } from "../core/consequences/undo";
 import { Subscription } from "../core/events";
 import { defineRequest, enqueue, requireGM, requireOwner, type Sender } from "../core/requests";
 import { runGuarded } from "../core/rules/errors";
@@ -42,7 +42,7 @@ import {
 const chains = new Map<string, string[]>();
 
 /** Returns the rules that led to what is happening to a creature now. */
-export const chainOn = (actor: Creature): string[] => chains.get(originalOf(actor).uuid) ?? [];
+export const rulesThatLedTo = (actor: Creature): string[] => chains.get(originalOf(actor).uuid) ?? [];
 
 const stepName = (rule: string, step: string | undefined, branch?: string): string | undefined =>
   step && `${rule} at ${step}${branch === "else" ? " otherwise" : ""}`;
@@ -52,7 +52,7 @@ const findAppliedCard = (name: string | undefined): Message5e | undefined =>
 
 /** Undoes a rule's consequence for an event. Call this inside a request or `enqueue`. */
 export async function revokeStep(rule: string, step: string | undefined): Promise<void> {
-  for (const branch of ["else", "then"]) await revoke(findAppliedCard(stepName(rule, step, branch)));
+  for (const branch of ["else", "then"]) await undoAsRule(findAppliedCard(stepName(rule, step, branch)));
 }
 
 /**

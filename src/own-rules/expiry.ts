@@ -14,7 +14,7 @@ import { t } from "../foundry/text";
 import { timedEffectEdits } from "../game/actions/timed-effect-edits";
 import {
   dueRoundFlag,
-  ENDS,
+  EFFECT_ENDINGS,
   endTimedEffect,
   type TimedEffect,
   timedEffectsOf,
@@ -66,7 +66,8 @@ const endAt = (actor: Actor5e | null, ...ends: string[]): Promise<void> | undefi
 const endWithTurn = ({ actor }: Combatant5e, round: number, ending: string): Promise<void> | undefined =>
   endWhere(actor, ({ until, effect }) => until === ending && isDue(dueRoundFlag.get(effect), round));
 
-const upTo = (last: (typeof ENDS)[number]): string[] => ENDS.slice(0, ENDS.indexOf(last) + 1);
+const upTo = (last: (typeof EFFECT_ENDINGS)[number]): string[] =>
+  EFFECT_ENDINGS.slice(0, EFFECT_ENDINGS.indexOf(last) + 1);
 
 /** Every rule that can give a timed effect retains this. */
 export const expiry: Subscription = new Subscription((on) => {

@@ -53,7 +53,7 @@ export const LIMITS = {
 
 export { OWN_PREFIX } from "../core/settings/own-ids";
 
-export const GROUPS = ["AND", "OR", "NAND", "NOR", "XOR"];
+export const GROUP_OPERATORS = ["AND", "OR", "NAND", "NOR", "XOR"];
 
 /** The form selects the first comparison of each type by default. */
 export const COMPARISONS: Record<Fact["type"], string[]> = {
@@ -64,7 +64,7 @@ export const COMPARISONS: Record<Fact["type"], string[]> = {
   list: ["has", "hasany", "hasall"],
 };
 
-export const AMONG = ["in", "hasany", "hasall"];
+export const LIST_COMPARISONS = ["in", "hasany", "hasall"];
 
 /** Returns the conditions inside a group or a negation. */
 export const partsOf = ({ k, v }: Condition): Condition[] => (k ? [] : ([v].flat() as Condition[]));

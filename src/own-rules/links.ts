@@ -12,7 +12,7 @@ export interface Linked {
 
 export const uuidKey = (key: string): string => `${key}Uuid`;
 
-export const linkable = (type: LinkedType): (Linked & { id: string | null })[] =>
+export const linkableDocuments = (type: LinkedType): (Linked & { id: string | null })[] =>
   type === "RollTable" ? game.tables.contents : worldEffects();
 
 const isOfType = (uuid: string, type: LinkedType): boolean => uuid.split(".").at(-2) === type;
@@ -21,7 +21,7 @@ const isOfType = (uuid: string, type: LinkedType): boolean => uuid.split(".").at
 export function findLinked(type: LinkedType, reference: string): Linked | undefined {
   const byUuid = isOfType(reference, type) && documentAt(reference);
   if (byUuid) return { uuid: reference, name: String(read(byUuid, "name")) };
-  const all = linkable(type);
+  const all = linkableDocuments(type);
   return (
     all.find(({ id, name }) => [id, name].includes(reference)) ??
     all.find(({ name }) => name.toLowerCase() === reference.toLowerCase())

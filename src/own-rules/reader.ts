@@ -16,10 +16,10 @@ import { refuse } from "../foundry/notify";
 import { listOf, t } from "../foundry/text";
 import { labelsFromStrings } from "./choices";
 import {
-  AMONG,
+  LIST_COMPARISONS,
   COMPARISONS,
   factsIn,
-  GROUPS,
+  GROUP_OPERATORS,
   LIMIT_TIMES,
   LIMITS,
   OWN_PREFIX,
@@ -113,7 +113,7 @@ function readComparison(k: unknown, o: unknown, v: unknown, where: string, gives
   const comparison =
     known.find((one) => one === given) ??
     wrong(`${where}.o`, o, t("config.expected.choice", { choices: known.join(", ") }));
-  const value = AMONG.includes(comparison)
+  const value = LIST_COMPARISONS.includes(comparison)
     ? listAt(v, `${where}.v`, LIMITS.items).map((one) => factValue(fact, one, `${where}.v (${fact.id})`))
     : factValue(fact, v, `${where}.v (${fact.id})`);
   return { k: fact.id, ...(comparison !== "exact" && { o: comparison }), v: value };
@@ -123,7 +123,7 @@ function readCondition(value: unknown, where: string, gives: Given[], depth: num
   if (depth > LIMITS.depth) refuse("own.reader.tooDeep", { where, most: LIMITS.depth });
   const { k, o, v } = objectAt(value, where, ["k", "o", "v"]);
   if (o === "NOT") return { o, v: readCondition(v, `${where}.v`, gives, depth + 1) };
-  const group = GROUPS.find((name) => name === o);
+  const group = GROUP_OPERATORS.find((name) => name === o);
   return group
     ? { o: group, v: readConditions(v, `${where}.v`, gives, depth + 1) }
     : readComparison(k, o, v, where, gives);

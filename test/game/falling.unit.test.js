@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { isUnconscious, nextFallStep as step, saveResult, UP } from "../../src/game/dying/state-machine.ts";
+import { isUnconscious, nextFallStep as step, saveResult, NO_FALL } from "../../src/game/dying/state-machine.ts";
 
 const HERO = { maxHP: 20, rollsSaves: true, mayStand: true, limits: { successes: 3, failures: 3 } };
 const hit = (more) => ({ type: "damage", amount: 5, excess: 0, ...more });
 const save = (result) => ({ type: "save", result });
-const play = (events, body = HERO) => events.reduce((fall, event) => step(fall, event, body).fall, UP);
+const play = (events, body = HERO) => events.reduce((fall, event) => step(fall, event, body).fall, NO_FALL);
 
 describe("the account of falling to 0", () => {
   test.each([
@@ -16,7 +16,7 @@ describe("the account of falling to 0", () => {
     ["a critical hit at 0", [hit(), hit({ critical: true })], { phase: "dying", failures: 2, wounded: true }],
     ["a failure and a 1", [hit(), save("failure"), save("fumble")], { phase: "dead", wounded: false }],
     ["three successes", [hit(), ...Array(3).fill(save("success"))], { phase: "stable", successes: 0 }],
-    ["a 20", [hit(), save("fumble"), save("critical")], UP],
+    ["a 20", [hit(), save("fumble"), save("critical")], NO_FALL],
     ["damage while stable", [hit(), { type: "stabilise" }, hit()], { phase: "dying", failures: 1, doorDC: 0 }],
     ["standing up too late", [hit(), save("success"), { type: "stand" }], { atDoor: false }],
   ])("%s", (_name, events, expected) => expect(play(events)).toMatchObject(expected));
@@ -60,7 +60,7 @@ describe("the account of falling to 0", () => {
         .map((type) => ({ type })),
     );
     const walk = (rollsSaves, mayStand, events) => {
-      let [fall, wounds, stands] = [UP, 0, 0];
+      let [fall, wounds, stands] = [NO_FALL, 0, 0];
       for (const event of events) {
         const before = Object.freeze(fall);
         const { fall: after, news } = step(before, event, { ...HERO, rollsSaves, mayStand });
@@ -70,7 +70,7 @@ describe("the account of falling to 0", () => {
         stands += news.includes("stood");
         const dying = after.phase === "dying";
         const claims = {
-          upIsClean: after.phase !== "up" || JSON.stringify(after) === JSON.stringify(UP),
+          upIsClean: after.phase !== "up" || JSON.stringify(after) === JSON.stringify(NO_FALL),
           tallyIsOpen: !dying || (after.successes < 3 && after.failures < 3),
           stableHasNoTally: after.phase !== "stable" || after.successes + after.failures === 0,
           onlySaversDie: !dying || rollsSaves,

@@ -1,5 +1,5 @@
 // The picker's chart compares a formula's damage under the standard rules and under this table's rules.
-import { unrolledDamage } from "../../dnd5e/throwaway";
+import { previewDamageFormula } from "../../dnd5e/throwaway";
 import { normalizeFormula } from "../../foundry/formula";
 import { Refusal, refuse } from "../../foundry/notify";
 import { template } from "../../foundry/templates";
@@ -69,8 +69,8 @@ export async function renderChart(typed: string): Promise<HTMLElement> {
   try {
     const formula = readDamage(typed);
     const figures = [
-      figure(t("chart.hit"), formula, await unrolledDamage(formula, false)),
-      figure(t("chart.critical"), withTwiceTheDice(formula), await unrolledDamage(formula, true)),
+      figure(t("chart.hit"), formula, await previewDamageFormula(formula, false)),
+      figure(t("chart.critical"), withTwiceTheDice(formula), await previewDamageFormula(formula, true)),
     ];
     return chartTemplate({ figures, viewBox: `0 0 ${WIDTH} ${HEIGHT}` });
   } catch (error) {

@@ -3,7 +3,14 @@ import { AUDIENCES } from "../../core/rules/rule";
 import { firstFreeId } from "../../core/settings/own-ids";
 import { readConfiguration } from "../../core/settings/storage";
 import { documentAt, read } from "../../foundry/lookup";
-import { AMONG, COMPARISONS, OWN_PREFIX, type Clause, type Condition, type RuleData } from "../../own-rules/format";
+import {
+  LIST_COMPARISONS,
+  COMPARISONS,
+  OWN_PREFIX,
+  type Clause,
+  type Condition,
+  type RuleData,
+} from "../../own-rules/format";
 import { linkedUuid } from "../../own-rules/links";
 import { readRule } from "../../own-rules/reader";
 import { ownRuleData } from "../../own-rules/storage";
@@ -62,7 +69,7 @@ export function withComparison(row: Row, chosen: string): Row {
     ...row,
     comparison,
     isNegated: chosen !== comparison,
-    value: AMONG.includes(comparison) ? values : values[0],
+    value: LIST_COMPARISONS.includes(comparison) ? values : values[0],
   };
 }
 

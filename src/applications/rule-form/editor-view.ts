@@ -4,7 +4,7 @@ import type { Field } from "../../foundry/fields";
 import { inputOf } from "../../foundry/inputs";
 import { t } from "../../foundry/text";
 import { labelsFromStrings } from "../../own-rules/choices";
-import { AMONG, COMPARISONS, type Condition, LIMITS, PERIODS } from "../../own-rules/format";
+import { LIST_COMPARISONS, COMPARISONS, type Condition, LIMITS, PERIODS } from "../../own-rules/format";
 import {
   comparisonLabel,
   conditionText,
@@ -37,7 +37,7 @@ const options = (labels: [string, string][], chosen: unknown): object[] =>
 export const asHeading = (label: string): string => label.replace(/,$/, "").capitalize();
 
 function valueView(fact: Fact, { comparison, value }: Row): object {
-  const isSeveral = AMONG.includes(comparison);
+  const isSeveral = LIST_COMPARISONS.includes(comparison);
   if (fact.type === "boolean") {
     const answers: [string, string][] = [
       ["true", t("yes")],

@@ -3,7 +3,7 @@ import { knownItems, nameOfReference, referenceTo, typeIn } from "../../dnd5e/it
 import { identifierFrom } from "../../dnd5e/spell-lists";
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
-import { findLinked, linkable, linkedName, type Linked, type LinkedType } from "../../own-rules/links";
+import { findLinked, linkableDocuments, linkedName, type Linked, type LinkedType } from "../../own-rules/links";
 
 export interface Choice {
   value: string;
@@ -44,7 +44,7 @@ function itemChoices(picked: keyof typeof ITEM_VALUES): Choice[] {
 /** The current values are always among the choices, even if this world does not have them. */
 export function pickerView(picked: Picked, chosen: string[]): { picked: Picked; as: string; choices: Choice[] } {
   const offered = isLinked(picked)
-    ? linkable(picked).map((document) => ({ value: valueOfLinked(picked, document), label: document.name }))
+    ? linkableDocuments(picked).map((document) => ({ value: valueOfLinked(picked, document), label: document.name }))
     : itemChoices(picked);
   const values = chosen.filter(Boolean).map((value) => {
     const found = isLinked(picked) && findLinked(picked, value);
@@ -73,7 +73,7 @@ export async function droppedChoice(picked: Picked, event: DragEvent): Promise<C
     return { value: ITEM_VALUES[picked](dropped as Item5e), label: dropped.name };
   }
   const isLinkable =
-    picked === "RollTable" ? dropped instanceof RollTable : linkable(picked).some((each) => each === dropped);
+    picked === "RollTable" ? dropped instanceof RollTable : linkableDocuments(picked).some((each) => each === dropped);
   const found = (isLinkable && findLinked(picked, uuid)) || refuse(`form.drop.${picked}`);
   return { value: valueOfLinked(picked, found), label: found.name };
 }

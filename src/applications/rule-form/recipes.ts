@@ -10,7 +10,7 @@ const has = (k: string, v: string): Condition => ({ k, o: "has", v });
 const atLeast = (k: string, v: number): Condition => ({ k, o: "gte", v });
 const note = (id: string): EffectData => ({ do: "note", text: t(`recipes.${id}.note`, { self: "{self}" }) });
 
-export const COMMONEST = 8;
+export const FEATURED_RECIPE_COUNT = 8;
 
 export const recipes = (): Record<string, Recipe> => ({
   "high-ground": {

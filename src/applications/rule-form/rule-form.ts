@@ -34,7 +34,7 @@ import { editorView } from "./editor-view";
 import { errorsOf, errorText, markErrors } from "./errors";
 import { droppedChoice, type Picked } from "./pickers";
 import { readingView } from "./reading-view";
-import { COMMONEST, recipeName, recipes, recipeText } from "./recipes";
+import { FEATURED_RECIPE_COUNT, recipeName, recipes, recipeText } from "./recipes";
 import { keepDraft, keptDraft, mayDiscard, resolveDuplicateId } from "./unsaved";
 
 /** Parses a control's value according to its `data-as`. */
@@ -63,7 +63,7 @@ function galleryView(): object {
     name: recipeName(id),
     text: recipeText(id),
   }));
-  return { gallery: { common: all.slice(0, COMMONEST), more: all.slice(COMMONEST) } };
+  return { gallery: { common: all.slice(0, FEATURED_RECIPE_COUNT), more: all.slice(FEATURED_RECIPE_COUNT) } };
 }
 
 export class RuleForm extends HouseWindow {

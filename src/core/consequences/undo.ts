@@ -37,7 +37,7 @@ export const undoFor = async (user: User.Implementation, message: Message5e | un
   reverse(requireUndoable(message, user));
 
 /** Works like `undoFor` without the permission checks, for a rule that reverts its own consequence. */
-export async function revoke(card: Message5e | undefined): Promise<void> {
+export async function undoAsRule(card: Message5e | undefined): Promise<void> {
   const record = consequenceFlag.get(card);
   if (card?.isOwner && record?.state === "done") await reverse({ card, record, user: game.user });
 }

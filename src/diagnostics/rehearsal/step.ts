@@ -60,7 +60,12 @@ export function fail(key: string, data?: TextData): never {
 }
 
 /** Waits until one of the module's controls is rendered and visible. `name` is a string under `rehearsal.controls`. */
-export async function see(stage: Stage, window: HTMLElement, selector: string, name: string): Promise<HTMLElement> {
+export async function waitForControl(
+  stage: Stage,
+  window: HTMLElement,
+  selector: string,
+  name: string,
+): Promise<HTMLElement> {
   const data = (): TextData => ({ control: t(`rehearsal.controls.${name}`) });
   const find = (): HTMLElement | null => window.querySelector(selector);
   reveal(await stage.until(find, "notDrawn", data));

@@ -3,7 +3,7 @@ import { read } from "../../foundry/lookup";
 import { logError } from "../../foundry/notify";
 import { d20Rolled } from "../../game/events/d20";
 import { rollDialogRendered } from "../../game/events/renders";
-import { fail, heroActivity, see, watchDialog, type RehearsalStep, type Stage } from "../rehearsal/step";
+import { fail, heroActivity, waitForControl, watchDialog, type RehearsalStep, type Stage } from "../rehearsal/step";
 import { seeInChat, watchChat } from "./chat";
 
 async function seeNote(stage: Stage, posted: ReturnType<typeof watchChat>, rule: string): Promise<void> {
@@ -28,7 +28,7 @@ export const flankedAttack: RehearsalStep = {
     await stage.until(() => openDialog() ?? made, "noRoll");
     const dialog = openDialog();
     if (dialog) {
-      await see(stage, dialog, '.hr-reasons [data-rule="flanking"]', "reason");
+      await waitForControl(stage, dialog, '.hr-reasons [data-rule="flanking"]', "reason");
       submitAsSuggested(dialog);
     }
     const roll = await stage.until(() => made, "noRoll");

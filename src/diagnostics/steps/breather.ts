@@ -1,7 +1,7 @@
 import { logError } from "../../foundry/notify";
 import { restDialogRendered } from "../../game/events/renders";
 import { deskCells } from "../../game/ui/desk";
-import { fail, see, watchDialog, type RehearsalStep } from "../rehearsal/step";
+import { fail, waitForControl, watchDialog, type RehearsalStep } from "../rehearsal/step";
 
 export const breatherStep: RehearsalStep = {
   id: "breather",
@@ -12,7 +12,7 @@ export const breatherStep: RehearsalStep = {
     const openDialog = watchDialog(stage, restDialogRendered);
     const resting = actor.initiateRest({ type: "breather", advanceTime: false }).catch(logError);
     const dialog = await stage.until(openDialog, "noWindow");
-    await see(stage, dialog, ".hr-breather", "breather");
+    await waitForControl(stage, dialog, ".hr-breather", "breather");
     (await stage.until(() => dialog.querySelector<HTMLElement>('button[type="submit"]'), "noWindow")).click();
     await resting;
 

@@ -1,7 +1,7 @@
 import type { Message5e } from "../../dnd5e/documents";
 import { showSidebarTab } from "../../foundry/visibility";
 import { scratchFlag } from "../rehearsal/scratch";
-import { see, type Stage } from "../rehearsal/step";
+import { waitForControl, type Stage } from "../rehearsal/step";
 
 /** Returns a function that returns the rehearsal's messages from now on. */
 export function watchChat(): () => Message5e[] {
@@ -20,5 +20,5 @@ export async function seeInChat(
   stage.afterwards(showSidebarTab("chat"));
   const chat = await stage.until(() => ui.chat?.element, "noWindow");
   const selectors = cards.map(({ id }) => `.chat-log [data-message-id="${id}"] ${selector}`);
-  return see(stage, chat, selectors.join(", "), name);
+  return waitForControl(stage, chat, selectors.join(", "), name);
 }

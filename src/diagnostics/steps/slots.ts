@@ -4,7 +4,7 @@ import { MODULE_ID } from "../../foundry/module";
 import { listOf, t } from "../../foundry/text";
 import { showSidebarTab } from "../../foundry/visibility";
 import { turnEnded, turnStarted } from "../../game/combat/turns";
-import { fail, type RehearsalStep, see, type Stage } from "../rehearsal/step";
+import { fail, type RehearsalStep, waitForControl, type Stage } from "../rehearsal/step";
 
 interface SlotsApi {
   fillSlot(combatant: Combatant5e): Promise<void>;
@@ -38,8 +38,8 @@ export const tracker: RehearsalStep = {
     stage.afterwards(showSidebarTab("combat"));
     const { combat, combatants } = await begin(stage);
     const element = await stage.until(() => ui.combat?.element, "noWindow");
-    await see(stage, element, ".hr-slots-open", "slots");
-    (await see(stage, element, `[data-candidate="${combatants.ally.id}"]`, "take")).click();
+    await waitForControl(stage, element, ".hr-slots-open", "slots");
+    (await waitForControl(stage, element, `[data-candidate="${combatants.ally.id}"]`, "take")).click();
     await stage.until(() => combat.started && combat.combatant === combatants.ally, "notTaken");
     await stage.quiet();
     await seeMenuEntry(stage, element.querySelector<HTMLElement>(".hr-slot-row") ?? element);

@@ -11,7 +11,7 @@ import { sceneSwitches } from "../../game/ui/scene-config";
 import {
   fail,
   heroActivity,
-  see,
+  waitForControl,
   watchDialog,
   type RehearsalStep,
   type Stage,
@@ -34,8 +34,8 @@ export const settings: RehearsalStep = {
     const { SettingsConfig } = foundry.applications.settings;
     // If the GM already has this window open, it stays open with its unsaved changes.
     const element = openWindows(SettingsConfig)[0]?.element ?? (await stage.open(new SettingsConfig()));
-    await see(stage, element, `[data-key="${MODULE_ID}.picker"]`, "picker");
-    await see(stage, element, `[name^="${MODULE_ID}."]`, "sets");
+    await waitForControl(stage, element, `[data-key="${MODULE_ID}.picker"]`, "picker");
+    await waitForControl(stage, element, `[name^="${MODULE_ID}."]`, "sets");
   },
 };
 
@@ -43,7 +43,7 @@ export const sheet: RehearsalStep = {
   id: "sheet",
   rules: { "non-lethal": {} },
   async play(stage) {
-    await see(stage, await openSheet(stage, stage.cast.hero.actor), ".hr-sheet-bar", "bar");
+    await waitForControl(stage, await openSheet(stage, stage.cast.hero.actor), ".hr-sheet-bar", "bar");
   },
 };
 
@@ -54,8 +54,8 @@ export const itemSheet: RehearsalStep = {
     const armor = itemsOf(stage.cast.hero.actor).find(({ type }) => type === "equipment") ?? fail("notMade");
     await armor.update({ [`flags.${MODULE_ID}.mithril`]: true });
     const element = await openSheet(stage, armor);
-    await see(stage, element, '.hr-note[data-rule="mithril"]', "note");
-    await see(stage, element, ".hr-mithril", "mithril");
+    await waitForControl(stage, element, '.hr-note[data-rule="mithril"]', "note");
+    await waitForControl(stage, element, ".hr-mithril", "mithril");
   },
 };
 
@@ -67,7 +67,7 @@ export const toolPicker: RehearsalStep = {
     await actor.update({ "system.skills.slt.value": 1, "system.tools.thief": { value: 1, ability: "dex" } });
     const dialog = watchDialog(stage, rollDialogRendered);
     actor.rollSkill({ skill: "slt" }, { configure: true }).catch(logError);
-    await see(stage, await stage.until(dialog, "noWindow"), ".hr-tool-picker", "tools");
+    await waitForControl(stage, await stage.until(dialog, "noWindow"), ".hr-tool-picker", "tools");
   },
 };
 
@@ -78,7 +78,7 @@ export const potion: RehearsalStep = {
   async play(stage) {
     const dialog = watchDialog(stage, usageDialogRendered);
     heroActivity(stage, "heal").use({}, { configure: true }).catch(logError);
-    await see(stage, await stage.until(dialog, "noWindow"), ".hr-drink-choice", "drinking");
+    await waitForControl(stage, await stage.until(dialog, "noWindow"), ".hr-drink-choice", "drinking");
   },
 };
 
@@ -88,7 +88,7 @@ export const sceneSheet: RehearsalStep = {
   async play(stage) {
     // This uses its own checkbox, because starting the daylight rule would change the real scenes.
     stage.on(sceneSwitches, (add) => add({ flag: trialFlag, label: t("rehearsal.title"), hint: "" }));
-    await see(stage, await openSheet(stage, stage.scene), ".hr-scene-switches", "switches");
+    await waitForControl(stage, await openSheet(stage, stage.scene), ".hr-scene-switches", "switches");
   },
 };
 
@@ -100,7 +100,7 @@ export const hud: RehearsalStep = {
     const window = canvas.tokens?.hud ?? fail("noCanvas");
     stage.afterwards(() => window.close());
     await (window as StageWindow as Hud).bind(token);
-    await see(stage, await stage.until(() => window.element, "noWindow"), "[data-entry]", "switches");
+    await waitForControl(stage, await stage.until(() => window.element, "noWindow"), "[data-entry]", "switches");
   },
 };
 
@@ -110,6 +110,11 @@ export const playerList: RehearsalStep = {
   async play(stage) {
     stage.on(playersRendered, (_app, list) => playersPanel(list));
     await ui.players?.render();
-    await see(stage, await stage.until(() => ui.players?.element, "noWindow"), ".hr-player-extra", "switches");
+    await waitForControl(
+      stage,
+      await stage.until(() => ui.players?.element, "noWindow"),
+      ".hr-player-extra",
+      "switches",
+    );
   },
 };

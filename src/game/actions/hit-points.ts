@@ -4,7 +4,7 @@ import { amountTaken } from "../../dnd5e/damage";
 import { HP_PATH, TALLY_PATHS, TEMP_HP_PATH } from "../../dnd5e/death";
 import { isCreature, type Target } from "../../dnd5e/documents";
 import { currentFormOf } from "../../dnd5e/transformation";
-import { fallAfter, usesDyingRules, planFallStep, WITH_FALL } from "../dying";
+import { plannedFallOf, usesDyingRules, planFallStep, STORED_WITH_FALL } from "../dying";
 import { willHaveStatus } from "./planned-statuses";
 
 interface HitPoints {
@@ -23,7 +23,7 @@ function hitPointsAfter(consequence: Consequence, actor: Target): HitPoints {
 function storeHitPoints(consequence: Consequence, actor: Target, value: number): void {
   const before = hitPointsAfter(consequence, actor);
   const change = value - countOf(consequence.valueAt(actor, HP_PATH));
-  if (value !== before.value) consequence.add(actor, HP_PATH, change, { ...WITH_FALL, max: before.max });
+  if (value !== before.value) consequence.add(actor, HP_PATH, change, { ...STORED_WITH_FALL, max: before.max });
 }
 
 /** Returns the damage after resistances. Without a `type`, nothing resists it. */
@@ -44,12 +44,12 @@ export function applyHealing(consequence: Consequence, target: Target, healing: 
   const actor = currentFormOf(target);
   const { value, max } = hitPointsAfter(consequence, actor);
   const amount = Math.min(amountTaken(actor, Math.max(0, healing), "healing"), max - value);
-  const isDead = usesDyingRules(actor) && fallAfter(consequence, actor).phase === "dead";
+  const isDead = usesDyingRules(actor) && plannedFallOf(consequence, actor).phase === "dead";
   if (!amount || isDead || willHaveStatus(consequence, actor, "dead")) return 0;
   storeHitPoints(consequence, actor, value + amount);
   if (value || !isCreature(actor)) return amount;
   // dnd5e would reset the death saves itself, but then Undo could not restore them.
-  consequence.update(actor, { [TALLY_PATHS.successes]: 0, [TALLY_PATHS.failures]: 0 }, WITH_FALL);
+  consequence.update(actor, { [TALLY_PATHS.successes]: 0, [TALLY_PATHS.failures]: 0 }, STORED_WITH_FALL);
   if (usesDyingRules(actor)) planFallStep(consequence, actor, { type: "rise" });
   return amount;
 }

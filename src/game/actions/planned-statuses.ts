@@ -3,7 +3,7 @@ import type { Consequence } from "../../core/consequences/consequence";
 import { isExistenceWrite } from "../../core/consequences/writes/existence";
 import type { Write } from "../../core/consequences/writes/kind";
 import type { Target } from "../../dnd5e/documents";
-import { hudEffectId, statusesIn, statusesWith } from "../../dnd5e/statuses";
+import { hudEffectId, statusesIn, withIncludedStatuses } from "../../dnd5e/statuses";
 import { isStatusWrite, statusWrite } from "./writes";
 
 interface PlannedEffect {
@@ -16,7 +16,7 @@ interface PlannedEffect {
 export function plannedEffects(consequence: Consequence, { uuid }: Target): PlannedEffect[] {
   return consequence.writes.flatMap((write): PlannedEffect | [] => {
     if (isStatusWrite(write) && write.actor === uuid)
-      return { write, id: hudEffectId(write.id), exists: write.active, statuses: statusesWith(write.id) };
+      return { write, id: hudEffectId(write.id), exists: write.active, statuses: withIncludedStatuses(write.id) };
     if (!isExistenceWrite(write) || write.type !== "ActiveEffect" || write.parent !== uuid) return [];
     return { write, id: write.id, exists: write.exists, statuses: statusesIn(write.data) };
   });

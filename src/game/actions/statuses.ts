@@ -1,10 +1,10 @@
 // A status is added to every form of a transformed creature, so that it is still there after reverting.
 import { Consequence } from "../../core/consequences/consequence";
 import { isTarget, type Actor5e, type Target } from "../../dnd5e/documents";
-import { isImmuneTo, ridersOf, statusesIn, statusesReplacedBy, statusesWith } from "../../dnd5e/statuses";
+import { isImmuneTo, ridersOf, statusesIn, statusesReplacedBy, withIncludedStatuses } from "../../dnd5e/statuses";
 import { currentFormOf, formsOf, originalOf } from "../../dnd5e/transformation";
 import { DEADLY_EXHAUSTION } from "../creatures/exhaustion";
-import { fallAfter, usesDyingRules, planEndOfConcentration, planFallStep } from "../dying";
+import { plannedFallOf, usesDyingRules, planEndOfConcentration, planFallStep } from "../dying";
 import { addExhaustion } from "./exhaustion";
 import { plannedEffects, toggleHudEffect, willHaveHudEffect, willHaveStatus } from "./planned-statuses";
 
@@ -32,7 +32,7 @@ export function addStatus(consequence: Consequence, actor: Target, id: string): 
     if (!step) toggleHudEffect(consequence, form, id, true);
     return true;
   }
-  addSideEffects(consequence, actor, { statuses: statusesWith(id) });
+  addSideEffects(consequence, actor, { statuses: withIncludedStatuses(id) });
   for (const each of formsOf(actor)) {
     for (const replaced of statusesReplacedBy(id)) toggleHudEffect(consequence, each, replaced, false);
     toggleHudEffect(consequence, each, id, true);
@@ -42,7 +42,7 @@ export function addStatus(consequence: Consequence, actor: Target, id: string): 
 
 /** Ends the dying state "dead" or "stable". Returns false if the creature was not in that state. */
 function leaveState(consequence: Consequence, actor: Target, id: string): boolean {
-  if (!usesDyingRules(actor) || fallAfter(consequence, actor).phase !== id) return false;
+  if (!usesDyingRules(actor) || plannedFallOf(consequence, actor).phase !== id) return false;
   return !!planFallStep(consequence, actor, { type: actor.system.attributes.hp.value > 0 ? "rise" : "reopen" });
 }
 
@@ -56,7 +56,7 @@ export function removeStatus(consequence: Consequence, actor: Target, id: string
   if (leaveState(consequence, current, id)) return true;
   const had = willHaveStatus(consequence, current, id);
   const givesOnlyIt = (statuses: string[]): boolean =>
-    statuses.includes(id) && statuses.every((each) => statusesWith(id).includes(each));
+    statuses.includes(id) && statuses.every((each) => withIncludedStatuses(id).includes(each));
   for (const form of formsOf(actor)) {
     const planned = plannedEffects(consequence, form);
     for (const { write, exists, statuses } of planned) if (exists && givesOnlyIt(statuses)) consequence.cancel(write);

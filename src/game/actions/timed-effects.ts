@@ -20,7 +20,7 @@ import { addSideEffects } from "./statuses";
 import { isExhaustionWrite } from "./writes";
 
 /** An effect also ends at any later point in this list, except "removed". */
-export const ENDS = ["turn-end", "next-turn", "fight-end", "short-rest", "long-rest", "removed"] as const;
+export const EFFECT_ENDINGS = ["turn-end", "next-turn", "fight-end", "short-rest", "long-rest", "removed"] as const;
 
 const timedSchema = s.object({
   rule: s.string(),

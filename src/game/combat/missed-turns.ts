@@ -1,5 +1,5 @@
 // Foundry fires no turn events while no GM is online, so a returning GM works out which turns have passed.
-import { turnsIn, type Combat5e, type Combatant5e } from "../../foundry/combat";
+import { turnsOfRound, type Combat5e, type Combatant5e } from "../../foundry/combat";
 import { Flag } from "../../foundry/flags";
 import * as s from "../../foundry/schema";
 import { hasReachedTurn } from "../../foundry/turn-order";
@@ -23,7 +23,7 @@ export function missedEvents(combat: Combat5e): MissedEvent[] {
   if (!last || combat.round - last.round > MOST_ROUNDS) return [];
   const events: MissedEvent[] = [];
   for (let round = last.round; round <= combat.round; round++) {
-    const order = turnsIn(combat, round);
+    const order = turnsOfRound(combat, round);
     const first = round === last.round ? order.findIndex(({ id }) => id === last.combatant) : -1;
     const current = round === combat.round ? (combat.turn ?? -1) : order.length;
     for (const [index, combatant] of order.entries()) {

@@ -97,7 +97,9 @@ async function shareRest(actor: Actor5e, { clone }: RestResult): Promise<void> {
 
 function cleanDuplicate(actor: Actor5e): void {
   if (isTransformed(actor) && transforming.delete(originalOf(actor).id)) return;
-  const copied = definedFlags.filter(({ key, options }) => options.uncopied && storedFlags(actor)?.[key] !== undefined);
+  const copied = definedFlags.filter(
+    ({ key, options }) => options.removedFromDuplicates && storedFlags(actor)?.[key] !== undefined,
+  );
   if (copied.length) actor.updateSource(Object.assign({}, ...copied.map(({ path }) => deleting(path))));
 }
 

@@ -17,7 +17,7 @@ import { beforeD20, type D20Test } from "../events/d20";
 import { statusChanged, updated } from "../events/documents";
 import { gmTookOver } from "../events/world";
 import { fallCard } from "./card";
-import { appliesDyingRules } from "./options";
+import { usesDyingRules } from "./options";
 import { storeFallEvent } from "./pending-steps";
 import { audienceOfFall, fallOf, isDying, savedInFlag } from "./record";
 
@@ -28,7 +28,7 @@ declare module "../../dnd5e/rolls" {
   }
 }
 
-export const pledgeFlag = new Flag("deathSavePledged", s.boolean(), { uncopied: true });
+export const pledgeFlag = new Flag("deathSavePledged", s.boolean(), { removedFromDuplicates: true });
 
 /** Runs in the active GM's request queue when a creature that still has a pledge has stopped dying. */
 export const pledgeLapsed = new GameEvent<[actor: Creature]>();
@@ -53,7 +53,7 @@ export async function passPledgedSave(actor: Creature): Promise<void> {
       pledgeFlag.change(actor, undefined),
     );
     const lines = [t("falling.pledgedSave", { name })];
-    if (record?.news.includes("stabilised") && !appliesDyingRules(actor)) lines.push(t("falling.stabilised", { name }));
+    if (record?.news.includes("stabilised") && !usesDyingRules(actor)) lines.push(t("falling.stabilised", { name }));
     const text = lines.join(" ");
     await fallCard.post({ text, grave: false }, { summary: text, whisper });
   });
@@ -61,7 +61,7 @@ export async function passPledgedSave(actor: Creature): Promise<void> {
 
 function checkDeathSave({ actor, config, message, refuse, cancel }: D20Test): void {
   const name = nameOf(actor, "me");
-  if (appliesDyingRules(actor) && !isDying(actor)) {
+  if (usesDyingRules(actor) && !isDying(actor)) {
     notify("warn", t("falling.notDying", { name }));
     return cancel();
   }

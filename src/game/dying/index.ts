@@ -1,21 +1,22 @@
+// This registers what Undo must do for a fall.
 import "./undo";
 
 export {
-  AT_DEATHS_DOOR,
+  DEATHS_DOOR_STATUS,
   SAVE_DC,
   SAVE_RESULTS,
   saveResult,
-  UP,
+  NO_FALL,
   type Fall,
   type SaveResult,
   type Tally,
 } from "./state-machine";
-export { fallAfter, fallSteps, isRequestFor, planStayingUpright, planFallStep, WITH_FALL } from "./steps";
-export { resultOf, type IncomingDamage } from "./recording";
+export { plannedFallOf, fallSteps, rollRequestsOf, planStayingUpright, planFallStep, STORED_WITH_FALL } from "./steps";
+export { deathSaveResultOf, type IncomingDamage } from "./recording";
 export { planEndOfConcentration } from "./statuses";
 export { fallOf, isDying, audienceOfFall, recordAfter, fallFlag, fallRecordOf, type FallRecord } from "./record";
-export { stepsIn } from "./recorded-steps";
+export { fallStepsIn } from "./recorded-steps";
 export { aidBlockReason } from "./remedies";
-export { storeFallEvent, storeFallAgain } from "./pending-steps";
-export { dyingOptions, appliesDyingRules, usesDyingRules, dyingOptionsOf, VISIBILITIES } from "./options";
+export { storeFallEvent, refreshStoredFall } from "./pending-steps";
+export { dyingOptions, usesDyingRules, dyingOptionsOf, VISIBILITIES } from "./options";
 export { requireDyingRules } from "./watching";

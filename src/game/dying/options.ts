@@ -25,6 +25,5 @@ export const dyingRules = new Subscription();
 export const dyingRulesRequired = new Query<[actor: Creature], true>();
 
 /** Returns true if the module applies the standard rules for 0 hit points to this creature. */
-export const appliesDyingRules = (actor: Creature): boolean => dyingRules.isActive || !!dyingRulesRequired.ask(actor);
-
-export const usesDyingRules = (actor: unknown): actor is Creature => isCreature(actor) && appliesDyingRules(actor);
+export const usesDyingRules = (actor: unknown): actor is Creature =>
+  isCreature(actor) && (dyingRules.isActive || !!dyingRulesRequired.ask(actor));

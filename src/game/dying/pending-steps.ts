@@ -8,7 +8,7 @@ import { read } from "../../foundry/lookup";
 import type { Changes } from "../../foundry/module";
 import * as s from "../../foundry/schema";
 import { changeTo, deleting } from "../../foundry/updates";
-import { appliesDyingRules } from "./options";
+import { usesDyingRules } from "./options";
 import {
   fallFlag,
   fallOf,
@@ -41,7 +41,10 @@ const storedSchema = s.object({
 export type StoredStep = s.Infer<typeof storedSchema>;
 
 /** Each step is JSON text under its own id, so that steps stored at the same time do not overwrite each other. */
-export const pendingStepsFlag = new Flag("fallSteps", s.record(s.string()), { staysOnForm: true, uncopied: true });
+export const pendingStepsFlag = new Flag("fallSteps", s.record(s.string()), {
+  staysOnForm: true,
+  removedFromDuplicates: true,
+});
 
 export const pendingSteps = (actor: Creature): StoredStep[] =>
   Object.values(pendingStepsFlag.get(actor) ?? {})
@@ -80,7 +83,7 @@ export function changesForStep(actor: Creature, record: FallRecord | undefined, 
     if (to === undefined && !(path in own)) return [];
     return { path, from: read(actor._source, path), to: path === HP_PATH ? Math.max(0, Number(to)) : to };
   });
-  return { ...changes, ...(appliesDyingRules(actor) && changesToQueue({ record, values })) };
+  return { ...changes, ...(usesDyingRules(actor) && changesToQueue({ record, values })) };
 }
 
 /** Stores an event in one update together with `more`. The user must own the creature. */
@@ -96,6 +99,6 @@ export async function storeFallEvent(
 }
 
 /** Stores a fall again, which moves its death saves to the sheet or to the secret record, as the rules now require. */
-export async function storeFallAgain(actor: Creature, fall = fallOf(actor)): Promise<void> {
+export async function refreshStoredFall(actor: Creature, fall = fallOf(actor)): Promise<void> {
   await actor.update(changesForStep(actor, recordFor(actor, { fall, news: [] }, "rewrite")));
 }

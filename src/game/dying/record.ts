@@ -6,13 +6,13 @@ import type { Changes } from "../../foundry/module";
 import * as s from "../../foundry/schema";
 import { currentTurn } from "../combat/turn-record";
 import { nameAndAudienceOf, nameOf } from "../creatures/names";
-import { appliesDyingRules, dyingOptionsOf } from "./options";
+import { usesDyingRules, dyingOptionsOf } from "./options";
 import {
   OUTCOMES,
   nextFallStep,
   PHASES,
   SAVE_RESULTS,
-  UP,
+  NO_FALL,
   type DyingTraits,
   type Fall,
   type FallEvent,
@@ -84,7 +84,11 @@ const hitSchema = s.object({
 export type Hit = s.Infer<typeof hitSchema>;
 
 /** The latest hits that the creature has taken, oldest first. Each may still get riders. */
-export const hitsFlag = new Flag("hitsTaken", s.list(hitSchema), { asText: true, staysOnForm: true, uncopied: true });
+export const hitsFlag = new Flag("hitsTaken", s.list(hitSchema), {
+  asText: true,
+  staysOnForm: true,
+  removedFromDuplicates: true,
+});
 
 export const fallRecordOf = (actor: Creature): FallRecord | undefined => fallFlag.get(actor);
 
@@ -110,9 +114,9 @@ export function shownPhase(actor: Creature): Phase {
 
 /** Returns the creature's dying state. At 0 hit points the record decides, because the statuses lag behind it. */
 export function fallOf(actor: Creature): Fall {
-  const recorded = fallRecordOf(actor)?.fall ?? UP;
-  const isRecorded = recorded.phase !== "up" && actor.system.attributes.hp.value <= 0 && appliesDyingRules(actor);
-  const fall = isRecorded ? recorded : { ...UP, phase: shownPhase(actor) };
+  const recorded = fallRecordOf(actor)?.fall ?? NO_FALL;
+  const isRecorded = recorded.phase !== "up" && actor.system.attributes.hp.value <= 0 && usesDyingRules(actor);
+  const fall = isRecorded ? recorded : { ...NO_FALL, phase: shownPhase(actor) };
   if (fall.phase !== "up") return { ...fall, ...tallyOf(actor) };
   return recorded.phase === "up" && dyingOptionsOf(actor).keepsFailures ? recorded : fall;
 }
@@ -173,7 +177,7 @@ export function recordAfter(actor: Creature, event: FallEvent, before = fallOf(a
 
 /** Returns the death saves that the sheet should show for a record, by dotted path. */
 export function sheetTallyFor(record: FallRecord | undefined): Changes {
-  const shown = !record || record.secret || record.fall.phase === "up" ? UP : record.fall;
+  const shown = !record || record.secret || record.fall.phase === "up" ? NO_FALL : record.fall;
   return { [TALLY_PATHS.successes]: shown.successes, [TALLY_PATHS.failures]: shown.failures };
 }
 
@@ -182,7 +186,7 @@ export function valuesOf(actor: Creature, record: FallRecord): Changes {
   const { news, cause } = record;
   return {
     ...sheetTallyFor(record),
-    [fallFlag.path]: appliesDyingRules(actor) ? fallFlag.encode(record) : undefined,
+    [fallFlag.path]: usesDyingRules(actor) ? fallFlag.encode(record) : undefined,
     ...((news.includes("woke") || news.includes("warded")) && { [HP_PATH]: 1 }),
     ...(cause === "save" && { [savedInFlag.path]: currentTurn(actor) }),
   };

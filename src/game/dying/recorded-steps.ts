@@ -16,7 +16,7 @@ function parseRecord(text: unknown): FallRecord | undefined {
   return recordSchema.isValid(record) ? record : undefined;
 }
 
-export function stepsIn(writes: Write[]): RecordedStep[] {
+export function fallStepsIn(writes: Write[]): RecordedStep[] {
   const steps = new Map<Creature, RecordedStep>();
   for (const { holder, values } of writes.filter(isValuesWrite)) {
     const value = values.find(({ path }) => path === fallFlag.path);
@@ -38,6 +38,6 @@ export function cardOfStep(id: string | undefined): Message5e | undefined {
   const isOfStep = (card: Message5e): boolean =>
     !!card.author?.isGM &&
     !!consequenceFlag.get(card)?.writes.includes(id ?? "") &&
-    stepsIn(writesOn(card)).some(({ after }) => after.id === id);
+    fallStepsIn(writesOn(card)).some(({ after }) => after.id === id);
   return id ? game.messages.contents.findLast(isOfStep) : undefined;
 }

@@ -30,7 +30,7 @@ const TYPING_MILLISECONDS = 2000;
 const typedLosses = new WeakMap<Actor5e, { amount: number; until: number }>();
 const watchedSheets = new WeakSet<HTMLElement>();
 
-export const resultOf = (roll: D20Roll): SaveResult =>
+export const deathSaveResultOf = (roll: D20Roll): SaveResult =>
   roll.isCritical && roll.isSuccess ? "critical" : saveResult(roll.total, naturalOf(roll), roll.options.target);
 
 function watchTyping(actor: Actor5e, sheet: HTMLElement): void {
@@ -85,7 +85,7 @@ export function recordFallSteps(on: SharedListener, incomingDamage: GameEvent<[I
   on(deathSaveCounting, ({ roll, details }) => {
     const actor = details.subject;
     if (!usesDyingRules(actor)) return;
-    const record = recordAfter(actor, { type: "save", result: resultOf(roll) });
+    const record = recordAfter(actor, { type: "save", result: deathSaveResultOf(roll) });
     // An upright creature's roll is private, so the table does not see dnd5e's report of the outcome.
     if (record && !fallOf(actor).atDoor) record.roll = roll.parent?.id ?? undefined;
     details.updates = { ...details.updates, ...changesForStep(actor, record) };

@@ -94,12 +94,12 @@ export interface FallStep {
   news: Outcome[];
 }
 
-export const AT_DEATHS_DOOR = "hrDeathsDoor";
+export const DEATHS_DOOR_STATUS = "hrDeathsDoor";
 
 const FAILURES_THAT_WOUND = 2;
 export const SAVE_DC = 10;
 
-export const UP: Fall = {
+export const NO_FALL: Fall = {
   phase: "up",
   successes: 0,
   failures: 0,
@@ -118,13 +118,13 @@ export function saveResult(total: number, natural: number, dc = SAVE_DC): SaveRe
 export const isUnconscious = ({ phase, atDoor }: Fall): boolean => phase === "stable" || (phase === "dying" && !atDoor);
 
 const dead = ({ successes, failures }: Fall, ...news: Outcome[]): FallStep => ({
-  fall: { ...UP, phase: "dead", successes, failures },
+  fall: { ...NO_FALL, phase: "dead", successes, failures },
   news: [...news, "died"],
 });
 
 /** Returns what is kept of a fall once the creature has stopped dying. */
 const cleared = ({ phase, failures }: Fall, { keepsFailures }: DyingTraits): Fall =>
-  keepsFailures && phase !== "dead" ? { ...UP, failures } : UP;
+  keepsFailures && phase !== "dead" ? { ...NO_FALL, failures } : NO_FALL;
 
 const stable = (fall: Fall, traits: DyingTraits): FallStep => ({
   fall: { ...cleared(fall, traits), phase: "stable", wounded: fall.wounded },

@@ -8,7 +8,7 @@ import { Flag } from "../../foundry/flags";
 import { documentAt, read } from "../../foundry/lookup";
 import * as s from "../../foundry/schema";
 import { toggleHudEffect, willHaveHudEffect, willHaveStatus } from "../actions/planned-statuses";
-import { AT_DEATHS_DOOR, isUnconscious, type Fall } from "./state-machine";
+import { DEATHS_DOOR_STATUS, isUnconscious, type Fall } from "./state-machine";
 
 /** Set on a combatant that is only marked as defeated because it was knocked out. */
 const knockedOutFlag = new Flag("knockedOut", s.boolean());
@@ -26,7 +26,11 @@ export function planEndOfConcentration(consequence: Consequence, actor: Creature
 
 export function planStatuses(consequence: Consequence, actor: Creature, fall: Fall): void {
   const isDead = fall.phase === "dead";
-  const wanted = { stable: fall.phase === "stable", [AT_DEATHS_DOOR]: fall.atDoor, unconscious: isUnconscious(fall) };
+  const wanted = {
+    stable: fall.phase === "stable",
+    [DEATHS_DOOR_STATUS]: fall.atDoor,
+    unconscious: isUnconscious(fall),
+  };
   // This comes first, or dnd5e 6 would post a button to end concentration.
   if (isDead || wanted.unconscious) planEndOfConcentration(consequence, actor);
   if (willHaveStatus(consequence, actor, "dead") !== isDead) toggleHudEffect(consequence, actor, "dead", isDead);

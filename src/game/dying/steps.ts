@@ -8,7 +8,7 @@ import { originalOf } from "../../dnd5e/transformation";
 import { toggleHudEffect } from "../actions/planned-statuses";
 import { planFallCard } from "./card";
 import { planEnduranceCard } from "./endurance";
-import { appliesDyingRules, dyingRules } from "./options";
+import { usesDyingRules, dyingRules } from "./options";
 import { processedWrite, pendingSteps, type StoredStep } from "./pending-steps";
 import { fallFlag, fallOf, fallRecordOf, hitsFlag, recordAfter, valuesOf, type FallRecord } from "./record";
 import { cardOfStep } from "./recorded-steps";
@@ -31,7 +31,7 @@ export const fallSteps = {
 };
 
 /** Returns a matcher for the roll requests that were made to a creature in any of its forms. */
-export const isRequestFor =
+export const rollRequestsOf =
   (actor: Creature, record?: FallRecord) =>
   (_data: unknown, uuid: string | undefined): boolean =>
     !!uuid && [actor.uuid, originalOf(actor).uuid, record?.formerly].includes(uuid);
@@ -47,11 +47,11 @@ function planEffectsOfStep(consequence: Consequence, actor: Creature, record: Fa
 }
 
 /** Hit points and the fall's record must be stored in one update, or the update would be taken for a new step. */
-export const WITH_FALL = { storedWith: [HP_PATH, fallFlag.path] };
+export const STORED_WITH_FALL = { storedWith: [HP_PATH, fallFlag.path] };
 
 const plannedSteps = new WeakMap<Consequence, Map<Creature, FallRecord>>();
 
-export const fallAfter = (consequence: Consequence, actor: Creature): Fall =>
+export const plannedFallOf = (consequence: Consequence, actor: Creature): Fall =>
   plannedSteps.get(consequence)?.get(actor)?.fall ?? fallOf(actor);
 
 /** Plans an event and everything that follows from it. Returns undefined if the event changes nothing. */
@@ -59,7 +59,7 @@ export function planFallStep(
   consequence: Consequence,
   actor: Creature,
   event: FallEvent,
-  before = fallAfter(consequence, actor),
+  before = plannedFallOf(consequence, actor),
 ): FallRecord | undefined {
   const record = recordAfter(actor, event, before);
   if (!record) return undefined;
@@ -68,8 +68,8 @@ export function planFallStep(
   if (earlier && record.fellIn !== record.id)
     Object.assign(record, { fellIn: earlier.fellIn, wasProne: earlier.wasProne });
   plannedSteps.set(consequence, steps.set(actor, record));
-  consequence.update(actor, valuesOf(actor, record), WITH_FALL);
-  if (appliesDyingRules(actor)) planEffectsOfStep(consequence, actor, record);
+  consequence.update(actor, valuesOf(actor, record), STORED_WITH_FALL);
+  if (usesDyingRules(actor)) planEffectsOfStep(consequence, actor, record);
   else planStatuses(consequence, actor, record.fall);
   if (record.news.includes("lostShape")) consequence.afterCommit(() => revertSpentForm(actor));
   return record;

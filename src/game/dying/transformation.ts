@@ -13,7 +13,10 @@ import { changesToQueue } from "./pending-steps";
 import { fallFlag, fallOf, fallRecordOf, hitsFlag, recordFor, sheetTally, valuesOf } from "./record";
 
 /** The excess damage from a form that reverted, until the original actor has taken it. */
-export const carriedFlag = new Flag("damageCarried", s.number({ min: 0 }), { staysOnForm: true, uncopied: true });
+export const carriedFlag = new Flag("damageCarried", s.number({ min: 0 }), {
+  staysOnForm: true,
+  removedFromDuplicates: true,
+});
 
 const isSpent = (form: Creature): boolean =>
   hasFormHitPoints(form) && form.system.attributes.hp.value <= 0 && !!fallRecordOf(form)?.news.includes("lostShape");

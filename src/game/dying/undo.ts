@@ -14,14 +14,14 @@ import { statusWrite } from "../actions/writes";
 import { spendingOfEndurance } from "./endurance";
 import { dyingOptionsOf } from "./options";
 import { fallFlag, fallOf, fallRecordOf, savedInFlag, sheetTallyFor, type FallRecord } from "./record";
-import { deletedCreaturesIn, stepsIn, type RecordedStep } from "./recorded-steps";
-import { AT_DEATHS_DOOR, UP, type Fall } from "./state-machine";
+import { deletedCreaturesIn, fallStepsIn, type RecordedStep } from "./recorded-steps";
+import { DEATHS_DOOR_STATUS, NO_FALL, type Fall } from "./state-machine";
 import { isDeletion } from "./statuses";
 
 /** Steps with these causes would have happened without the fall too. */
 const INDEPENDENT_CAUSES = ["damage", "die", "rise"];
 
-const FALL_STATUSES = ["dead", "stable", "unconscious", AT_DEATHS_DOOR];
+const FALL_STATUSES = ["dead", "stable", "unconscious", DEATHS_DOOR_STATUS];
 const FALL_PATHS: string[] = [fallFlag.path, savedInFlag.path, ...Object.values(TALLY_PATHS)];
 
 /** Returns true for the fall itself, and for damage that made a stable creature start dying again. */
@@ -32,14 +32,14 @@ const startsDying = ({ before, after }: RecordedStep): boolean =>
 const isWaking = ({ before, after }: RecordedStep): boolean =>
   after.news.includes("woke") || (after.news.includes("rose") && before?.fall.phase !== "dead");
 
-/** Riders are undone with their hit. UndoContext a save to stay upright also undoes the riders that raised its DC. */
+/** Riders are undone with their hit. Undoing a save to stay upright also undoes the riders that raised its DC. */
 const isRiderOf = ({ after }: RecordedStep, next: FallRecord): boolean =>
   !!next.hit && (after.cause === "stand" ? next.hit.felled : next.hitId === after.hitId);
 
 function dependentsOf(card: Message5e, step: RecordedStep): Message5e[] {
   if (currentFormOf(step.actor) !== step.actor) refuse("falling.revertFirst", { name: step.actor.name });
   return consequencesAfter(card).flatMap((later) => {
-    const next = stepsIn(later.writes).find(({ actor }) => actor === step.actor)?.after;
+    const next = fallStepsIn(later.writes).find(({ actor }) => actor === step.actor)?.after;
     if (!next || !(startsDying(step) || isRiderOf(step, next))) return [];
     if (next.fellIn !== step.after.fellIn || INDEPENDENT_CAUSES.includes(next.cause))
       refuse("falling.undoLaterFirst", { card: summaryOfCard(later.card) });
@@ -63,7 +63,7 @@ function withoutStep(actor: Creature, now: Fall, before: Fall, after: Fall): Fal
 /** Returns the record that undoing a step should leave if more has happened since. */
 function recordWithout(step: RecordedStep, now: FallRecord): FallRecord | undefined {
   const { actor, before, after } = step;
-  const earlier = before?.fall ?? UP;
+  const earlier = before?.fall ?? NO_FALL;
   const isSameFall = now.fellIn === after.fellIn && (after.fall.phase !== "up" || isWaking(step));
   if (isSameFall && now.fall.phase === "up") {
     // Only failures that are kept after healing are left to revert.
@@ -122,11 +122,11 @@ function reviseWrites(writes: Write[], step: RecordedStep): Write[] {
 
 /** If several creatures share a card, those that still exist can be restored. */
 function withoutDeletedCreatures(writes: Write[]): Write[] {
-  const deleted = stepsIn(writes).length ? deletedCreaturesIn(writes) : [];
+  const deleted = fallStepsIn(writes).length ? deletedCreaturesIn(writes) : [];
   return writes.filter((write) => !Object.values(write).some((part) => deleted.includes(part)));
 }
 
 extendUndo({
-  dependents: ({ card }, writes) => stepsIn(writes).flatMap((step) => dependentsOf(card, step)),
-  revise: (writes) => stepsIn(writes).reduce(reviseWrites, withoutDeletedCreatures(writes)),
+  dependents: ({ card }, writes) => fallStepsIn(writes).flatMap((step) => dependentsOf(card, step)),
+  revise: (writes) => fallStepsIn(writes).reduce(reviseWrites, withoutDeletedCreatures(writes)),
 });

@@ -2,7 +2,7 @@
 import { Consequence } from "../../core/consequences/consequence";
 import { findConsequence } from "../../core/consequences/finding";
 import { undoBlockReason } from "../../core/consequences/reversing";
-import { revoke } from "../../core/consequences/undo";
+import { undoAsRule } from "../../core/consequences/undo";
 import { Subscription } from "../../core/events";
 import { enqueue } from "../../core/requests";
 import type { On } from "../../core/rules/rule";
@@ -13,7 +13,7 @@ import { isTransformed, originalOf } from "../../dnd5e/transformation";
 import { documentAt, read } from "../../foundry/lookup";
 import { Refusal, showFailure } from "../../foundry/notify";
 import { t } from "../../foundry/text";
-import { touches } from "../../foundry/updates";
+import { changesPath } from "../../foundry/updates";
 import { statusesBeingSet, statusWrite } from "../actions/writes";
 import { hitLinks } from "../combat/hits";
 import { DEADLY_EXHAUSTION, exhaustionOf } from "../creatures/exhaustion";
@@ -24,12 +24,12 @@ import { fallCard } from "./card";
 import { deathSaves } from "./death-saves";
 import { applyDeathWards } from "./death-ward";
 import { dyingRules, dyingRulesRequired, usesDyingRules } from "./options";
-import { pendingSteps, pendingStepsFlag, storeFallAgain } from "./pending-steps";
+import { pendingSteps, pendingStepsFlag, refreshStoredFall } from "./pending-steps";
 import { fallFlag, fallOf, fallRecordOf, sheetTally, shownPhase } from "./record";
-import { stepsIn } from "./recorded-steps";
+import { fallStepsIn } from "./recorded-steps";
 import { recordFallSteps } from "./recording";
 import { watchRemedies } from "./remedies";
-import { type Fall, type FallEvent, UP } from "./state-machine";
+import { type Fall, type FallEvent, NO_FALL } from "./state-machine";
 import { fallSteps, planFallStep, processPendingSteps } from "./steps";
 import { carriedFlag, carryFallsAcrossForms, revertSpentForm, takeCarriedDamage } from "./transformation";
 
@@ -43,7 +43,7 @@ const isResponsibleFor = (userId: string): boolean => (game.users.activeGM?.id ?
 
 /** Returns the fall as it was before the creature's statuses changed. */
 function recordedFall(actor: Creature): Fall {
-  const recorded = fallRecordOf(actor)?.fall ?? UP;
+  const recorded = fallRecordOf(actor)?.fall ?? NO_FALL;
   const now = fallOf(actor);
   return now.phase === "dead" || recorded.phase === "dead" ? recorded : now;
 }
@@ -67,10 +67,10 @@ async function undoDeathByExhaustion(actor: Creature): Promise<void> {
   const record = fallRecordOf(actor);
   if (record?.fall.phase !== "dead" || exhaustionOf(actor) >= DEADLY_EXHAUSTION) return;
   const card = findConsequence(DEATH_BY_EXHAUSTION, (write) =>
-    stepsIn([write]).some(({ after }) => after.id === record.id),
+    fallStepsIn([write]).some(({ after }) => after.id === record.id),
   );
   // If the card cannot be undone, a new step brings the creature back instead.
-  await revoke(card).catch((error: unknown) => {
+  await undoAsRule(card).catch((error: unknown) => {
     if (!(error instanceof Refusal)) throw error;
   });
 }
@@ -112,7 +112,7 @@ async function catchUp(): Promise<void> {
     const recorded = fallRecordOf(actor)?.fall.phase ?? "up";
     const phase = shownPhase(actor);
     if (recorded === "up" || recorded === phase || pendingSteps(actor).length) continue;
-    await storeFallAgain(actor, phase === "up" ? UP : { ...UP, phase, ...sheetTally(actor) });
+    await refreshStoredFall(actor, phase === "up" ? NO_FALL : { ...NO_FALL, phase, ...sheetTally(actor) });
   }
 }
 
@@ -127,7 +127,7 @@ const fallTracking = new Subscription((on) => {
       await diceSettled(game.messages.get(fallRecordOf(actor)?.roll ?? ""));
       await enqueue(() => processActor(actor)).catch(showFailure);
     }
-    if (touches(changes, "system.attributes.hp") && isDrained(actor))
+    if (changesPath(changes, "system.attributes.hp") && isDrained(actor))
       await enqueue(() => processStatuses(actor, new Set())).catch(showFailure);
   });
   // When an unlinked token reverts, dnd5e creates a new token.

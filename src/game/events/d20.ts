@@ -1,7 +1,7 @@
 import { addNote, notesFlag, renderNotes, type Note } from "../../core/cards/notes";
 import { GameEvent, Subscription } from "../../core/events";
 import type { AttackDetails } from "../../dnd5e/ammunition";
-import { addAboveButtons, modeIn, modeOf, preselect } from "../../dnd5e/d20-dialog";
+import { addAboveButtons, selectedModeOf, modeOf, setDefaultButton } from "../../dnd5e/d20-dialog";
 import type { DeathSaveDetails } from "../../dnd5e/death";
 import { isCreature, type Activity, type Creature, type Message5e } from "../../dnd5e/documents";
 import { cardOf } from "../../dnd5e/roll-cards";
@@ -141,11 +141,11 @@ function emitBeforeD20(
 
 function showReasons(dialog: RollDialog, element: HTMLElement): void {
   const { config, message } = dialog;
-  const [modifiers, mode] = [modifiersByRoll.get(message), modeIn(dialog, element)];
+  const [modifiers, mode] = [modifiersByRoll.get(message), selectedModeOf(dialog, element)];
   if (modifiers?.list.some(({ applies }) => applies) && mode !== modifiers.mode) {
     modifiers.mode = mode;
     const has = (chosenMode: AdvantageMode): number => Number(hasMode(chosenMode, modifiers, config, mode));
-    preselect(element, has("advantage") - has("disadvantage"));
+    setDefaultButton(element, has("advantage") - has("disadvantage"));
   }
   element.querySelector(".hr-reasons")?.remove();
   const notes = [

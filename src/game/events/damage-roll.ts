@@ -11,7 +11,7 @@ import {
   type ProcessConfig,
   rollerOf,
 } from "../../dnd5e/rolls";
-import { formulaOf, numeric, operator, operatorOf, type Term } from "../../foundry/formula";
+import { formulaOf, numericTerm, operatorTerm, operatorOf, type Term } from "../../foundry/formula";
 import { hookEvent } from "./hooks";
 import { emitStoppable, type Stoppable } from "./refusals";
 
@@ -59,11 +59,11 @@ export function termGroupsOf(terms: Term[], origin: TermGroup["origin"] = "norma
 
 function termsOf(groups: TermGroup[]): Term[] {
   const terms = groups.flatMap(({ terms, negative, doubled }) => [
-    operator(negative ? "-" : "+"),
+    operatorTerm(negative ? "-" : "+"),
     ...terms,
-    ...(doubled ? [operator("*"), numeric(2)] : []),
+    ...(doubled ? [operatorTerm("*"), numericTerm(2)] : []),
   ]);
-  return groups[0]?.negative === false ? terms.slice(1) : [numeric(0), ...terms];
+  return groups[0]?.negative === false ? terms.slice(1) : [numericTerm(0), ...terms];
 }
 
 /** Returns a damage type that is written on the terms themselves, as in 1d6[fire]. */

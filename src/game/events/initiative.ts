@@ -6,6 +6,9 @@ import type { D20Roll, RollConfig } from "../../dnd5e/rolls";
 import type { Combatant5e } from "../../foundry/combat";
 import { beforeCreate, created, type DocumentEvent } from "./documents";
 
+/** An initiative message has no kind on dnd5e 5.3, and is a check on 6. */
+const INITIATIVE_KINDS = ["other", "check"];
+
 /** Foundry creates the initiative message itself, so the notes are kept here until it does. */
 const pendingNotes = new WeakMap<Actor5e, Note[]>();
 
@@ -28,13 +31,13 @@ export const initiativeBuilding: GameEvent<
 > = new GameEvent(
   new Subscription((on) => {
     on.hook("dnd5e.preConfigureInitiative", emitBuilding);
-    on(beforeCreate("ChatMessage").only("other", "check"), addNotes);
+    on(beforeCreate("ChatMessage").only(...INITIATIVE_KINDS), addNotes);
   }),
   ({ actor }) => actor,
 );
 
 /** This also finds a combatant in a combat that has not started. */
-function combatantSpeaking({ speaker }: Message5e): Combatant5e | undefined {
+function combatantOfSpeaker({ speaker }: Message5e): Combatant5e | undefined {
   const isSpeaker = ({ tokenId, actorId }: Combatant5e): boolean =>
     speaker.token ? tokenId === speaker.token : actorId === speaker.actor;
   return [game.combat, ...game.combats.contents.toReversed()]
@@ -52,25 +55,25 @@ export interface RolledInitiative {
 function initiativeOn(message: Message5e): RolledInitiative | undefined {
   const roll = isInitiative(message) ? d20Of(message) : undefined;
   const actor = roll && message.getAssociatedActor();
-  return roll && isCreature(actor) ? { actor, roll, message, combatant: combatantSpeaking(message) } : undefined;
+  return roll && isCreature(actor) ? { actor, roll, message, combatant: combatantOfSpeaker(message) } : undefined;
 }
 
 function initiativeGameEvent<Event extends DocumentEvent>(
-  written: Listenable<[Message5e, Event]>,
+  messageEvent: Listenable<[Message5e, Event]>,
 ): GameEvent<[rolled: RolledInitiative]> {
   const emit = (message: Message5e, { isMine }: DocumentEvent): void => {
     const rolled = isMine && initiativeOn(message);
     if (rolled) event.emit(rolled);
   };
   const event: GameEvent<[RolledInitiative]> = new GameEvent(
-    new Subscription((on) => on(written, emit)),
+    new Subscription((on) => on(messageEvent, emit)),
     ({ actor }) => actor,
   );
   return event;
 }
 
 /** Emitted on the rolling client before the message is created. Change it with `updateSource`. */
-export const initiativePosting = initiativeGameEvent(beforeCreate("ChatMessage").only("other", "check"));
+export const initiativePosting = initiativeGameEvent(beforeCreate("ChatMessage").only(...INITIATIVE_KINDS));
 
 /** Emitted on the rolling client once the result is in the tracker and its message is posted. */
-export const initiativeRolled = initiativeGameEvent(created("ChatMessage").only("other", "check"));
+export const initiativeRolled = initiativeGameEvent(created("ChatMessage").only(...INITIATIVE_KINDS));

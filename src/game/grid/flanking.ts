@@ -1,9 +1,9 @@
 import { areAdjacent, areOpposite, canSee, creaturesWithin } from "./measure";
-import { tokenIn, type Placed } from "./spaces";
+import { tokenOfPosition, type TokenPosition } from "./spaces";
 import { threatens, type Token5e } from "./tokens";
 
-const isAble = (placed: Placed, target: Token5e): boolean =>
-  threatens(tokenIn(placed), target) && canSee(placed, target);
+const isAble = (placed: TokenPosition, target: Token5e): boolean =>
+  threatens(tokenOfPosition(placed), target) && canSee(placed, target);
 
 /** Returns the attacker's allies who are adjacent to the target and able to fight it. */
 export const alliesBeside = (attacker: Token5e, target: Token5e): Token5e[] =>
@@ -16,12 +16,12 @@ interface Flanking {
 
 /** Returns the allies that the attacker flanks the target with. */
 export function flankingAllies(
-  attacker: Placed,
+  attacker: TokenPosition,
   target: Token5e,
   { corners = true, allies }: Flanking = {},
 ): Token5e[] {
   if (!areAdjacent(attacker, target)) return [];
-  const opposite = (allies ?? alliesBeside(tokenIn(attacker), target)).filter((ally) =>
+  const opposite = (allies ?? alliesBeside(tokenOfPosition(attacker), target)).filter((ally) =>
     areOpposite(attacker, ally, target, { corners }),
   );
   return opposite.length && isAble(attacker, target) ? opposite : [];

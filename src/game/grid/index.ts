@@ -1,6 +1,6 @@
 export * from "./flanking";
 export * from "./measure";
-export { measuring } from "./scale";
-export type { Moved, Placed } from "./spaces";
-export { placesBeside } from "./standing";
+export { gridScaleWarning } from "./scale";
+export type { TokenAtPoint, TokenPosition } from "./spaces";
+export { positionsAdjacentTo } from "./standing";
 export * from "./tokens";

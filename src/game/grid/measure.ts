@@ -16,7 +16,7 @@ import {
   spacesTouch,
 } from "./geometry";
 import { feetPerUnitOf } from "./scale";
-import { layoutOf, type Placed, placementKey, spaceOf, tokenIn } from "./spaces";
+import { layoutOf, type TokenPosition, placementKey, spaceOf, tokenOfPosition } from "./spaces";
 import { creatureOf, type Token5e } from "./tokens";
 
 const CLOSE_FEET = 5;
@@ -31,12 +31,13 @@ const feetPerCell = (scene: Scene.Implementation): number => scene.grid.distance
 
 const inPixels = ({ grid }: Scene.Implementation, { x, y }: Point): Point => ({ x: x * grid.size, y: y * grid.size });
 
-function sceneOf(a: Placed, b: Placed): Scene.Implementation | undefined {
-  const { parent } = tokenIn(a);
-  return parent === tokenIn(b).parent ? parent : undefined;
+function sceneOf(a: TokenPosition, b: TokenPosition): Scene.Implementation | undefined {
+  const { parent } = tokenOfPosition(a);
+  return parent === tokenOfPosition(b).parent ? parent : undefined;
 }
 
-export const areAdjacent = (a: Placed, b: Placed): boolean => !!sceneOf(a, b) && spacesTouch(spaceOf(a), spaceOf(b));
+export const areAdjacent = (a: TokenPosition, b: TokenPosition): boolean =>
+  !!sceneOf(a, b) && spacesTouch(spaceOf(a), spaceOf(b));
 
 function feetBetween(scene: Scene.Implementation, a: Space, b: Space): number {
   const [from, to] = nearestCells(a, b);
@@ -72,7 +73,7 @@ function spacesAreWithin(scene: Scene.Implementation, a: Space, b: Space, feet: 
 }
 
 /** Spaces that touch are always within 5 feet, no matter how diagonals and heights are counted. */
-export function isWithin(a: Placed, b: Placed, feet: number): boolean {
+export function isWithin(a: TokenPosition, b: TokenPosition, feet: number): boolean {
   const scene = sceneOf(a, b);
   return !!scene && spacesAreWithin(scene, spaceOf(a), spaceOf(b), feet);
 }
@@ -104,17 +105,17 @@ export function creaturesWithin(token: Token5e, feet = CLOSE_FEET): Token5e[] {
 }
 
 /** This only checks positions. See also `threatens` and `canSee`. */
-export function areOpposite(a: Placed, b: Placed, between: Token5e, { corners = true } = {}): boolean {
+export function areOpposite(a: TokenPosition, b: TokenPosition, between: Token5e, { corners = true } = {}): boolean {
   if (!sceneOf(a, between) || !sceneOf(b, between)) return false;
   return cachedForScene(between, `opposite ${placementKey(a)} ${placementKey(b)} ${corners}`, () =>
     flanks(layoutOf(between.parent), spaceOf(a), spaceOf(b), spaceOf(between), { corners }),
   );
 }
 
-function isBlocked(from: Placed, to: Placed, sense: WallSense): boolean {
-  const token = tokenIn(from);
-  const pointAt = (placed: Placed, point: Point): Point & { elevation: number } => ({
-    elevation: tokenIn(placed)._source.elevation,
+function isBlocked(from: TokenPosition, to: TokenPosition, sense: WallSense): boolean {
+  const token = tokenOfPosition(from);
+  const pointAt = (placed: TokenPosition, point: Point): Point & { elevation: number } => ({
+    elevation: tokenOfPosition(placed)._source.elevation,
     ...inPixels(token.parent, point),
   });
   const blocks = (start: Point, end: Point): boolean =>
@@ -125,12 +126,12 @@ function isBlocked(from: Placed, to: Placed, sense: WallSense): boolean {
 }
 
 /** Returns true if walls block both the line between two tokens' closest cells and the line between their centers. */
-export const isWalledOff = (from: Placed, to: Placed, sense: WallSense): boolean =>
+export const isWalledOff = (from: TokenPosition, to: TokenPosition, sense: WallSense): boolean =>
   !sceneOf(from, to) || cachedForScene(from, `${sense} ${placementKey(to)}`, () => isBlocked(from, to, sense));
 
 /** Checks blindness, invisibility and walls, with blindsight and truesight. Lighting is left to the GM. */
-export function canSee(viewer: Placed, seen: Token5e): boolean {
-  const { actor } = tokenIn(viewer);
+export function canSee(viewer: TokenPosition, seen: Token5e): boolean {
+  const { actor } = tokenOfPosition(viewer);
   const senses = (name: string): boolean => {
     const own = read(actor, "system.attributes.senses");
     const range = toFeet(Number(read(own, `ranges.${name}`)), String(read(own, "units")));

@@ -24,7 +24,7 @@ function readViewedScene(): void {
 }
 
 /** A rule that measures retains this. It warns the GM on viewing a scene, because only players' clients may measure. */
-export const measuring = new Subscription((on) => {
+export const gridScaleWarning = new Subscription((on) => {
   on.retain(sceneCache);
   on.hook(["ready", "canvasReady", "updateScene"], readViewedScene);
   readViewedScene();

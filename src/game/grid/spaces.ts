@@ -3,14 +3,14 @@ import { type Layout, type Point, rectangle, type Space } from "./geometry";
 import type { Token5e } from "./tokens";
 
 /** A token as if its top left corner were at another point, in pixels. */
-export interface Moved {
+export interface TokenAtPoint {
   token: Token5e;
   to: Point;
 }
 
-export type Placed = Token5e | Moved;
+export type TokenPosition = Token5e | TokenAtPoint;
 
-export const tokenIn = (placed: Placed): Token5e => ("to" in placed ? placed.token : placed);
+export const tokenOfPosition = (placed: TokenPosition): Token5e => ("to" in placed ? placed.token : placed);
 
 export const layoutOf = ({ grid }: Scene.Implementation): Layout =>
   grid.isGridless ? "gridless" : grid.isHexagonal ? "hex" : "square";
@@ -38,11 +38,11 @@ function spaceAt(token: Token5e, at: Point): Space {
   };
 }
 
-export const spaceOf = (placed: Placed): Space =>
+export const spaceOf = (placed: TokenPosition): Space =>
   cachedForScene(placed, "space", () =>
     "to" in placed ? spaceAt(placed.token, placed.to) : spaceAt(placed, placed._source),
   );
 
 /** Returns a cache key for a token or a moved token. */
-export const placementKey = (placed: Placed): string =>
+export const placementKey = (placed: TokenPosition): string =>
   "to" in placed ? `${placed.token.id} ${placed.to.x} ${placed.to.y}` : `${placed.id}`;

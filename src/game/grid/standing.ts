@@ -1,6 +1,6 @@
 import { centreOf, overlaps, type Point } from "./geometry";
 import { areAdjacent, isWalledOff, tokensNear } from "./measure";
-import { spaceOf, type Moved } from "./spaces";
+import { spaceOf, type TokenAtPoint } from "./spaces";
 import { creatureOf, isSeen, type Token5e } from "./tokens";
 
 const span = (from: number, to: number): number[] => Array.from({ length: to - from + 1 }, (_, step) => from + step);
@@ -8,14 +8,14 @@ const span = (from: number, to: number): number[] => Array.from({ length: to - f
 const lengthOf = ({ _source }: Token5e): number => Math.ceil(Math.max(_source.width, _source.height));
 
 /** Moves a token so that one of its points lands on another point. Both are in cells. */
-function shifted(token: Token5e, from: Point, to: Point): Moved {
+function shifted(token: Token5e, from: Point, to: Point): TokenAtPoint {
   const { size } = token.parent.grid;
   const { x, y } = token._source;
   return { token, to: { x: x + (to.x - from.x) * size, y: y + (to.y - from.y) * size } };
 }
 
 /** Returns the token placed on every grid space around the target. */
-function placesAround(token: Token5e, target: Token5e): Moved[] {
+function placesAround(token: Token5e, target: Token5e): TokenAtPoint[] {
   const { grid } = target.parent;
   const middle = centreOf(spaceOf(target));
   const { i: row, j: column } = grid.getOffset({ x: middle.x * grid.size, y: middle.y * grid.size });
@@ -30,7 +30,7 @@ function placesAround(token: Token5e, target: Token5e): Moved[] {
 }
 
 /** Returns the token placed directly across the target from another token. */
-function placeAcross(token: Token5e, target: Token5e, other: Token5e): Moved[] {
+function placeAcross(token: Token5e, target: Token5e, other: Token5e): TokenAtPoint[] {
   const middle = centreOf(spaceOf(target));
   const from = centreOf(spaceOf(other));
   const away = { x: middle.x - from.x, y: middle.y - from.y };
@@ -43,7 +43,7 @@ function placeAcross(token: Token5e, target: Token5e, other: Token5e): Moved[] {
  * Returns the places next to a target that look free to this user. A gridless scene has infinitely many, so there it
  * returns those opposite the tokens in `across`.
  */
-export function placesBeside(token: Token5e, target: Token5e, across: Token5e[]): Moved[] {
+export function positionsAdjacentTo(token: Token5e, target: Token5e, across: Token5e[]): TokenAtPoint[] {
   const places = target.parent.grid.isGridless
     ? across.flatMap((other) => placeAcross(token, target, other))
     : placesAround(token, target);

@@ -2,7 +2,7 @@ import { type Actor5e, type Creature, isCreature } from "../../dnd5e/documents";
 import { canAct } from "../../dnd5e/statuses";
 import { formsOf } from "../../dnd5e/transformation";
 import { documentAt } from "../../foundry/lookup";
-import { AT_DEATHS_DOOR } from "../dying/state-machine";
+import { DEATHS_DOOR_STATUS } from "../dying/state-machine";
 import { cachedForScene } from "./cache";
 
 export type Token5e = TokenDocument.Implementation & { parent: Scene.Implementation; uuid: string };
@@ -70,7 +70,7 @@ export const areEnemies = (a: Token5e, b: Token5e): boolean => sideOf(a) * sideO
 /** dnd5e sets no status at 0 hit points, so this checks the number too. */
 export function isUp(actor: Creature): boolean {
   const { value, max } = actor.system.attributes.hp;
-  return canAct(actor) && (value > 0 || !max || actor.statuses.has(AT_DEATHS_DOOR));
+  return canAct(actor) && (value > 0 || !max || actor.statuses.has(DEATHS_DOOR_STATUS));
 }
 
 /** A token that is dead, incapacitated, neutral or hidden threatens nobody. */

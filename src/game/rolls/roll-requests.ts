@@ -10,7 +10,7 @@ import { isOn, type RuleId } from "../../core/rules/rule";
 import type { Creature, Message5e } from "../../dnd5e/documents";
 import { cardOf } from "../../dnd5e/roll-cards";
 import { naturalOf } from "../../dnd5e/rolls";
-import { describeTest, rollTest, type Test, testSchema } from "../../dnd5e/tests";
+import { describeTest, rollTest, type Test, testSchema } from "../../dnd5e/d20-tests";
 import { currentFormAt } from "../../dnd5e/transformation";
 import { dataOf, valueOf } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
@@ -68,7 +68,7 @@ const requestFields = {
 
 const requestSchema = s.object(requestFields);
 
-/** A card has one request, and may have others of the same type. A request's place is "" or its key in `others`. */
+/** A card can hold several requests of one type. A `place` names one: "" is the first, and the rest are keys of `others`. */
 const cardSchema = s.object({ ...requestFields, others: s.optional(s.record(requestSchema)) });
 
 export type RollResult = s.Infer<typeof answerSchema>;
@@ -80,7 +80,7 @@ interface RollRequestSpec<Data> {
   /** The rule that asks, or a function that gets it from the request's data. */
   rule: RuleId | { of(data: Data): RuleId }["of"];
   schema: s.Schema<Data>;
-  /** Plans the result of an answer, inside a request. UndoContext the consequence opens the roll request again. */
+  /** Plans the result of an answer, inside a request. Undoing the consequence opens the roll request again. */
   answered(data: Data, answer: RollResult, actor: Creature | undefined, consequence: Consequence): unknown;
   /** Returns true if a reroll can still replace this answer, in which case `answered` runs again. */
   revisable?(data: Data, answer: RollResult, actor: Creature | undefined): boolean;

@@ -21,7 +21,7 @@ import { nameAndAudienceOf } from "../../game/creatures/names";
 import { labelsOf, labelsFromStrings, statuses } from "../choices";
 import { countdownOf, planCountdown } from "../counts";
 import { defineEffect, type Checking, type Planning } from "../vocabulary";
-import { amountsFor, targetFor, who, recipientsOf, type Recipient } from "./recipients";
+import { amountsFor, targetFor, RECIPIENT_FIELD, recipientsOf, type Recipient } from "./recipients";
 
 /** This is larger than any roll, so that those who are moved first or last keep their order among themselves. */
 const OUT_OF_REACH = 100;
@@ -80,7 +80,7 @@ export const AMOUNT_EFFECTS = [
         initial: "removed",
         choices: labelsFromStrings("until", ["removed", "short-rest", "long-rest"]),
       },
-      who,
+      who: RECIPIENT_FIELD,
     },
     textData: ({ levels, until }) => ({
       levels: signed(levels),
@@ -99,7 +99,7 @@ export const AMOUNT_EFFECTS = [
         initial: "none",
         choices: () => ({ none: t("own.untyped"), ...labelsOf(CONFIG.DND5E.damageTypes) }),
       },
-      who,
+      who: RECIPIENT_FIELD,
     },
     textData: ({ type }) => ({
       type: type === "none" ? "" : `${CONFIG.DND5E.damageTypes[type]?.label.toLowerCase()} `,
@@ -113,7 +113,7 @@ export const AMOUNT_EFFECTS = [
   }),
   defineEffect({
     id: "heal",
-    fields: { formula: formula("1d4"), who },
+    fields: { formula: formula("1d4"), who: RECIPIENT_FIELD },
     async plan({ formula: dice, who: chosen }, planning) {
       for (const { actor, name, amount: rolled } of await amountsFor(dice, chosen, planning)) {
         const amount = applyHealing(planning.consequence, actor, rolled);
@@ -123,7 +123,7 @@ export const AMOUNT_EFFECTS = [
   }),
   defineEffect({
     id: "temporary-hit-points",
-    fields: { formula: formula("1d4"), who },
+    fields: { formula: formula("1d4"), who: RECIPIENT_FIELD },
     async plan({ formula: dice, who: chosen }, planning) {
       for (const { actor, name, amount: rolled } of await amountsFor(dice, chosen, planning)) {
         const amount = applyTemporaryHitPoints(planning.consequence, actor, rolled);
@@ -133,7 +133,7 @@ export const AMOUNT_EFFECTS = [
   }),
   defineEffect({
     id: "inspiration",
-    fields: { points: { type: "number", initial: 1, min: -10, max: 10 }, who },
+    fields: { points: { type: "number", initial: 1, min: -10, max: 10 }, who: RECIPIENT_FIELD },
     textData: ({ points }) => ({ points: signed(points) }),
     check: planInspiration,
     plan: planInspiration,
@@ -143,7 +143,7 @@ export const AMOUNT_EFFECTS = [
     fields: {
       formula: formula("10"),
       coin: { type: "choice", initial: "gp", choices: () => labelsOf(CONFIG.DND5E.currencies) },
-      who,
+      who: RECIPIENT_FIELD,
     },
     check({ formula: amount, coin, who: chosen }, checking) {
       for (const one of recipientsOf(chosen, checking))

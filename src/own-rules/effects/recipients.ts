@@ -5,7 +5,7 @@ import { labelsFromStrings } from "../choices";
 import { usesTarget } from "../format";
 import type { EffectField, Planning } from "../vocabulary";
 
-export const who = {
+export const RECIPIENT_FIELD = {
   type: "choice",
   initial: "self",
   needs: ["target"],

@@ -2,7 +2,7 @@ import { enqueue } from "../../core/requests";
 import { runGuarded } from "../../core/rules/errors";
 import { findRule, type On, ruleName } from "../../core/rules/rule";
 import { isCreature, targetAt } from "../../dnd5e/documents";
-import { describeTest, type Test } from "../../dnd5e/tests";
+import { describeTest, type Test } from "../../dnd5e/d20-tests";
 import { currentFormAt, currentFormOf, originalOf } from "../../dnd5e/transformation";
 import type { Flagged } from "../../foundry/flags";
 import { refuse } from "../../foundry/notify";
@@ -17,7 +17,7 @@ import { itemValuesSchema } from "../formulas";
 import { findLinked } from "../links";
 import { planEffects } from "../planning";
 import { defineEffect } from "../vocabulary";
-import { amountsFor, who } from "./recipients";
+import { amountsFor, RECIPIENT_FIELD } from "./recipients";
 
 /** A choice is "save:con", "check:str", "skill:per" or just "d20". */
 function testOf(choice: string): Test {
@@ -84,7 +84,7 @@ export const ASKING_EFFECTS = [
     fields: {
       roll: { type: "choice", initial: "save:con", required: true, choices: tests },
       dc: { type: "formula", initial: "10", required: true },
-      who,
+      who: RECIPIENT_FIELD,
       pass: { type: "effects" },
       fail: { type: "effects" },
     },

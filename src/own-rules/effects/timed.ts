@@ -6,7 +6,7 @@ import type { Changes } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { addStatus, exhaustionAfter, removeStatus, resistsStatus, STATE_STATUSES } from "../../game/actions";
-import { addTimedEffect, ENDS, type TimedData } from "../../game/actions/timed-effects";
+import { addTimedEffect, EFFECT_ENDINGS, type TimedData } from "../../game/actions/timed-effects";
 import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
 import { labelsFromStrings, statuses } from "../choices";
 import { applyAdvantageEffects, applyStatEffects, TESTS } from "../expiry";
@@ -15,13 +15,13 @@ import { findLinked } from "../links";
 import { givenAtFlag, positionOf } from "../refunds";
 import { defineEffect, type EffectField, type Planning } from "../vocabulary";
 import { planExhaustion } from "./amounts";
-import { targetFor, who, recipientsOf, type Recipient } from "./recipients";
+import { targetFor, RECIPIENT_FIELD, recipientsOf, type Recipient } from "./recipients";
 
 const until = {
   type: "choice",
   initial: "next-turn",
   needs: ["event"],
-  choices: labelsFromStrings("until", ENDS),
+  choices: labelsFromStrings("until", EFFECT_ENDINGS),
 } as const satisfies EffectField;
 
 const statusField = {
@@ -61,7 +61,7 @@ function giveStatus(planning: Planning, one: Recipient, status: string, end: str
 export const TIMED_EFFECTS = [
   defineEffect({
     id: "status",
-    fields: { status: statusField, until, who },
+    fields: { status: statusField, until, who: RECIPIENT_FIELD },
     textData: ({ status, until: end }) => ({ until: t(`own.until.${endOf(status, end)}`) }),
     plan({ status, until: end, who: chosen }, planning) {
       for (const one of recipientsOf(chosen, planning)) giveStatus(planning, one, status, endOf(status, end));
@@ -69,7 +69,7 @@ export const TIMED_EFFECTS = [
   }),
   defineEffect({
     id: "end-status",
-    fields: { status: statusField, who },
+    fields: { status: statusField, who: RECIPIENT_FIELD },
     plan({ status, who: chosen }, planning) {
       for (const one of recipientsOf(chosen, planning)) {
         if (status === "exhaustion") planExhaustion(planning, one, -DEADLY_EXHAUSTION, "removed");
@@ -80,7 +80,11 @@ export const TIMED_EFFECTS = [
   }),
   defineEffect({
     id: "effect",
-    fields: { effect: { type: "document", documentName: "ActiveEffect", initial: "", required: true }, until, who },
+    fields: {
+      effect: { type: "document", documentName: "ActiveEffect", initial: "", required: true },
+      until,
+      who: RECIPIENT_FIELD,
+    },
     missingDocument: ({ effect }) =>
       findLinked("ActiveEffect", effect) ? undefined : t("own.lacks.effect", { effect }),
     plan({ effect, until: end, who: chosen }, planning) {
@@ -97,7 +101,7 @@ export const TIMED_EFFECTS = [
       how: { type: "choice", initial: "add", choices: labelsFromStrings("how", STAT_CHANGES) },
       formula: { type: "formula", initial: "1", required: true, fixed: true },
       until,
-      who,
+      who: RECIPIENT_FIELD,
     },
     textData: ({ until: end }, gives) => ({ until: gives.includes("event") ? t(`own.until.${end}`) : "" }),
     start: applyStatEffects,
@@ -128,7 +132,7 @@ export const TIMED_EFFECTS = [
       },
       on: { type: "choice", initial: "attack", choices: labelsFromStrings("rolls", [...Object.keys(TESTS), "any"]) },
       until,
-      who,
+      who: RECIPIENT_FIELD,
     },
     start: applyAdvantageEffects,
     plan({ edge, on, until: end, who: chosen }, planning) {

@@ -1,10 +1,10 @@
-import { armorClassOf, hits } from "../../dnd5e/attacks";
+import { armorClassOf, attackHits } from "../../dnd5e/attacks";
 import { consumableType, restoresHitPoints } from "../../dnd5e/consumables";
 import { activitiesOf, isTarget } from "../../dnd5e/documents";
 import { naturalOf } from "../../dnd5e/rolls";
 import { identifierFrom } from "../../dnd5e/spell-lists";
 import { isFrom2024, spellLevelOf } from "../../dnd5e/spell-use";
-import { abilityIn, isProficientIn } from "../../dnd5e/tests";
+import { abilityUsedFor, isProficientIn } from "../../dnd5e/d20-tests";
 import { damageTypes, labelsOf, labelsFromStrings } from "../choices";
 import type { Fact, Occasion } from "../vocabulary";
 
@@ -19,7 +19,7 @@ function passed({ result, test, target }: Occasion): boolean | undefined {
   if (test?.kind === "attack") {
     if (result.isCritical || result.isFumble) return result.isCritical;
     const ac = defender ? armorClassOf(defender) : result.options.target;
-    return ac === undefined ? undefined : hits(result, ac);
+    return ac === undefined ? undefined : attackHits(result, ac);
   }
   return result.options.target === undefined ? undefined : result.total >= result.options.target;
 }
@@ -59,7 +59,7 @@ export const ROLL_FACTS: Fact[] = [
     needs: ["test"],
     type: "choice",
     choices: () => labelsOf(CONFIG.DND5E.abilities),
-    read: ({ actor, test, activity }) => test && abilityIn(actor, test, activity),
+    read: ({ actor, test, activity }) => test && abilityUsedFor(actor, test, activity),
   },
   {
     id: "roll.skill",

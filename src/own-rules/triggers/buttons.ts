@@ -16,7 +16,7 @@ import { targetedTokens } from "../../game/grid/tokens";
 import { rerenderBars, sheetBar } from "../../game/ui/sheet-bar";
 import { spentRefusal } from "../counts";
 import type { TriggerContext, Occasion, Trigger } from "../vocabulary";
-import { occasionOfCard } from "./tests";
+import { occasionOfCard } from "./d20-tests";
 
 const ICON = "fa-scroll";
 

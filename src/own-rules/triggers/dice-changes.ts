@@ -6,7 +6,7 @@ import type { ProcessConfig } from "../../dnd5e/rolls";
 import {
   formulaOf,
   hasDice,
-  numeric,
+  numericTerm,
   parseFormula,
   readDice,
   rewriteDice,
@@ -128,7 +128,7 @@ function adjustDice(damage: DamageInProgress): void {
     for (const [part, group] of own.filter(([, { negative, terms }]) => !negative && hasDice(terms))) {
       const formula = adjusted(group.terms, changes, typeOf(part, group));
       if (formula === formulaOf(group.terms)) continue;
-      group.terms = Number.isNumeric(formula) ? [numeric(Number(formula), flavorOf(group))] : parseFormula(formula);
+      group.terms = Number.isNumeric(formula) ? [numericTerm(Number(formula), flavorOf(group))] : parseFormula(formula);
     }
   }
 }

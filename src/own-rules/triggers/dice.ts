@@ -7,7 +7,7 @@ import type { Given, Occasion, Trigger } from "../vocabulary";
 import { AfterRoll } from "./after-roll";
 import { Callbacks } from "./callbacks";
 import { damageChanges, type DiceKind, hitDieChanges, pendingDice } from "./dice-changes";
-import { postings, whenPosting } from "./posting";
+import { postingCallbacks, whenPosting } from "./posting";
 
 const GIVEN_AFTER: Given[] = ["event", "card", "target", "item", "attack", "damage"];
 const GIVEN_BEFORE: Given[] = [...GIVEN_AFTER, "roll", "dice", "stoppable"];
@@ -56,7 +56,7 @@ const before = (kind: DiceKind): Trigger => ({
       });
     };
     on.retain(damageChanges);
-    on.retain(postings);
+    on.retain(postingCallbacks);
     if (kind === "healing") on(beforeDamage, (pending) => fireFor(pending, pending.config.rolls, false));
     else
       on(damageSteps.replace, (pending) =>
@@ -86,7 +86,7 @@ const after = (kind: DiceKind): Trigger => ({
       damage: { types: typesOf(kind, rolls), isCritical: rolls.some((roll) => roll.isCritical) },
       isSecret: !!rolls[0]?.parent?.whisper.length,
     });
-    on.retain(postings);
+    on.retain(postingCallbacks);
     on(damageSteps.adjust, ({ actor, activity, parts, config, message }) => {
       const rolls = parts.map(({ roll }) => roll);
       const [first] = rolls;

@@ -15,12 +15,12 @@ import { statusGained } from "../../game/events/gained-statuses";
 import { statsGathered } from "../../game/events/preparation";
 import type { Stoppable } from "../../game/events/refusals";
 import { targetedTokens } from "../../game/grid/tokens";
-import { chainOn } from "../applying";
+import { rulesThatLedTo } from "../applying";
 import { afterExpiry } from "../expiry";
 import { keepUnhurtCreaturesFull } from "../full-hit-points";
 import type { Trigger } from "../vocabulary";
 import { Callbacks } from "./callbacks";
-import { postings } from "./posting";
+import { postingCallbacks } from "./posting";
 
 function onTurn(id: string, event: GameEvent<[combatant: Combatant5e, round: number]>): Trigger {
   return {
@@ -66,7 +66,7 @@ const usesItem: Trigger = {
         whenDone: callbacks.for(item),
       });
     };
-    on.retain(postings);
+    on.retain(postingCallbacks);
     // A rule that depends on the spell's level waits, because the slot is chosen in the dialog.
     on(beforeUse, (use) => (dependsOn("item.level") ? afterDialog.for(use.activity.item)(fireFor) : fireFor(use)));
     on(beforeConsumption, (use) => afterDialog.run(use.activity.item, use));
@@ -91,7 +91,7 @@ const gainsStatus: Trigger = {
   listen: (on, { fire }) =>
     on(statusGained, (actor, { statuses, isMine }) => {
       const isResponsible = game.users.activeGM ? game.user.isActiveGM : isMine;
-      return isResponsible ? fire({ actor, statuses, chain: chainOn(actor) }) : undefined;
+      return isResponsible ? fire({ actor, statuses, chain: rulesThatLedTo(actor) }) : undefined;
     }),
 };
 

@@ -26,7 +26,7 @@ export function whenPosting(message: MessageConfig, work: (card: Message5e) => v
   if (waiting.size > MOST_WAITING) waiting.delete(oldest);
 }
 
-export const postings = new Subscription((on) =>
+export const postingCallbacks = new Subscription((on) =>
   on(beforeCreate("ChatMessage"), (card) => {
     const id = rollIdFlag.get(card) ?? "";
     const works = waiting.get(id) ?? [];

@@ -2,7 +2,7 @@ import { defineRule } from "../../core/rules/rule";
 import { normalizeFormula } from "../../foundry/formula";
 import { gridSpacesUnder, Highlights, type GridSpace } from "../../foundry/highlights";
 import { t } from "../../foundry/text";
-import { placesBeside } from "../../game/grid";
+import { positionsAdjacentTo } from "../../game/grid";
 import { alliesBeside, flankingAllies } from "../../game/grid/flanking";
 import { areEnemies, type Token5e } from "../../game/grid/tokens";
 import { benefitLabel, isKnown, reasonNaming, applyPositionBenefits, type PositionBenefit } from "./position";
@@ -38,7 +38,7 @@ function spacesToHighlight(target: Token5e, attacker: Token5e | undefined): Grid
   const allies = isKnown(target) ? alliesBeside(attacker, target).filter(isKnown) : [];
   if (!allies.length) return [];
   const { corners } = flanking.options;
-  return placesBeside(attacker, target, allies)
+  return positionsAdjacentTo(attacker, target, allies)
     .filter((place) => flankingAllies(place, target, { corners, allies }).length)
     .flatMap(({ to }) => gridSpacesUnder(attacker, to));
 }

@@ -12,7 +12,7 @@ import { listOf, t } from "../../foundry/text";
 import { isConcealed, nameOf } from "../../game/creatures/names";
 import { beforeD20, type D20Test } from "../../game/events/d20";
 import { rollDialogRendered } from "../../game/events/renders";
-import { measuring } from "../../game/grid";
+import { gridScaleWarning } from "../../game/grid";
 import { creaturesWithin } from "../../game/grid/measure";
 import { areEnemies, isSeen, targetedTokens, tokenOf, type Token5e } from "../../game/grid/tokens";
 import { refreshTargeting, targetSeen } from "./targeting";
@@ -99,7 +99,7 @@ function remindOfTargets({ rule, benefitAgainst }: Position, { actor, activity }
 
 export function applyPositionBenefits(on: On, position: Position): void {
   const { meleeOnly, benefitAgainst, map } = position;
-  on.retain(measuring);
+  on.retain(gridScaleWarning);
   const untargeted = new WeakMap<MessageConfig, D20Test>();
   on(beforeD20.only("attack"), (test) => {
     if (!game.user.targets.size) untargeted.set(test.message, test);

@@ -4,7 +4,7 @@ import {
   formulaOf,
   hasDice,
   isDice,
-  numeric,
+  numericTerm,
   parseFormula,
   readDice,
   rewriteDice,
@@ -38,7 +38,7 @@ function maximumsOf(part: DamagePart): { value: number; group: TermGroup }[] {
   }
   return [...byFlavor].map(([flavor, value]) => ({
     value,
-    group: { terms: [numeric(value, flavor)], negative: false, origin: "maximum" },
+    group: { terms: [numericTerm(value, flavor)], negative: false, origin: "maximum" },
   }));
 }
 

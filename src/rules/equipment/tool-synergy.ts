@@ -1,9 +1,9 @@
 import { addNote } from "../../core/cards/notes";
 import { defineRule } from "../../core/rules/rule";
-import { preselect, rollDialogFields } from "../../dnd5e/d20-dialog";
+import { setDefaultButton, rollDialogFields } from "../../dnd5e/d20-dialog";
 import { isCreature } from "../../dnd5e/documents";
 import { rollerOf, type ProcessConfig, type RollDialog } from "../../dnd5e/rolls";
-import { skillLabel, toolLabel } from "../../dnd5e/tests";
+import { skillLabel, toolLabel } from "../../dnd5e/d20-tests";
 import { bindActions, valueOf } from "../../foundry/actions";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
@@ -46,7 +46,7 @@ function addPartnerPicker(dialog: RollDialog, element: HTMLElement): void {
     config[type] = valueOf(select) || undefined;
     dialog.rebuild();
     const has = (mode: "advantage" | "disadvantage"): boolean => !!(config[mode] || config.rolls[0]?.options?.[mode]);
-    preselect(element, Number(hasSynergy(config) || has("advantage")) - Number(has("disadvantage")));
+    setDefaultButton(element, Number(hasSynergy(config) || has("advantage")) - Number(has("disadvantage")));
   };
   rollDialogFields(element)?.append(bindActions(picker, { pick }));
 }

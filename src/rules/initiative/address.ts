@@ -8,9 +8,9 @@ import { nameOf, type Reader } from "../../game/creatures/names";
 import { statusChanged } from "../../game/events/documents";
 import { tokenAt } from "../../game/grid/tokens";
 
-export const ADDRESS = { combat: s.string(), combatant: s.string() };
+export const COMBATANT_FIELDS = { combat: s.string(), combatant: s.string() };
 
-export type Address = Record<keyof typeof ADDRESS, string>;
+export type Address = Record<keyof typeof COMBATANT_FIELDS, string>;
 
 export function addressOf(combatant: Combatant5e | undefined): Address {
   if (combatant?.documentName !== "Combatant") refuse("initiative.notACombatant");

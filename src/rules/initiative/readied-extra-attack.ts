@@ -61,17 +61,17 @@ const readiedSchema = s.object({
 type Readied = s.Infer<typeof readiedSchema>;
 
 /** The id of the card for a creature's readied attacks. */
-const cardIdFlag = new Flag("readied", s.string(), { uncopied: true });
+const cardIdFlag = new Flag("readied", s.string(), { removedFromDuplicates: true });
 
 /** The attacks made from the latest card. This is on the actor, so that its owner can count one without a GM. */
 const attacksMadeFlag = new Flag("readiedAttacksMade", s.object({ card: s.string(), count: s.integer() }), {
-  uncopied: true,
+  removedFromDuplicates: true,
 });
 
 const attacking = new Busy<Message5e>();
 
 /** The round of the turn at whose start the readied attacks expire. */
-const lapsesInFlag = new Flag("readiedUntil", s.integer(), { uncopied: true });
+const lapsesInFlag = new Flag("readiedUntil", s.integer(), { removedFromDuplicates: true });
 
 const isReadied = (actor: Actor5e): boolean => formsOf(actor).some(({ statuses }) => statuses.has(READIED));
 

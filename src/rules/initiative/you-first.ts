@@ -15,7 +15,7 @@ import { moveInitiative } from "../../game/actions";
 import { hasActed, trackTurns } from "../../game/combat/turn-record";
 import { trackerRendered } from "../../game/events/renders";
 import {
-  ADDRESS,
+  COMBATANT_FIELDS,
   addressOf,
   combatantAt,
   combatOf,
@@ -83,7 +83,7 @@ async function delay(combatant: Combatant5e, initiative: number, sender: Sender,
 const requestYield = defineRequest({
   rule: "you-first",
   name: "letAllyGoFirst",
-  schema: s.object({ ...ADDRESS, ally: s.string() }),
+  schema: s.object({ ...COMBATANT_FIELDS, ally: s.string() }),
   async run({ ally: allyId, ...address }, sender) {
     const combatant = requireDelayer(address, sender);
     const ally = combatOf(address).combatants.get(allyId);
@@ -97,7 +97,7 @@ const requestYield = defineRequest({
 const requestDelay = defineRequest({
   rule: "you-first",
   name: "delayTo",
-  schema: s.object({ ...ADDRESS, initiative: s.number() }),
+  schema: s.object({ ...COMBATANT_FIELDS, initiative: s.number() }),
   async run({ initiative, ...address }, sender) {
     const combatant = requireDelayer(address, sender);
     if (!youFirst.options.anyValue) refuse("you-first.alliesOnly");

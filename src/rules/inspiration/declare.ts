@@ -32,7 +32,7 @@ const declaredSchema = s.object({
 
 type Declared = s.Infer<typeof declaredSchema>;
 
-export const declaredFlag = new Flag("inspired", declaredSchema, { uncopied: true });
+export const declaredFlag = new Flag("inspired", declaredSchema, { removedFromDuplicates: true });
 
 const spendTemplate = template("inspiration/spend");
 
@@ -66,7 +66,7 @@ export const requestDeclaration = defineRequest({
 });
 
 /** Refunds a declared point. Call this only inside a request. */
-export const undeclare = (actor: Creature): Promise<void> =>
+export const refundDeclaredPoint = (actor: Creature): Promise<void> =>
   returnStake(actor, declaredFlag, game.users.get(declaredOn(actor)?.player ?? ""));
 
 export const requestUndeclaring = defineRequest({
@@ -81,7 +81,7 @@ export const requestUndeclaring = defineRequest({
     if (declared.player === sender.id) requireRoom(sender);
     else requireGM(sender);
     if (!actor.isOwner) refuse("request.noGM");
-    await undeclare(actor);
+    await refundDeclaredPoint(actor);
   },
 });
 

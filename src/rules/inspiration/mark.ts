@@ -4,7 +4,7 @@ import { enqueue } from "../../core/requests";
 import type { On } from "../../core/rules/rule";
 import { read } from "../../foundry/lookup";
 import { players } from "../../foundry/players";
-import { touches } from "../../foundry/updates";
+import { changesPath } from "../../foundry/updates";
 import {
   charactersOf,
   FOLLOWS_POINTS,
@@ -71,7 +71,7 @@ export function watchCheckboxes(on: On): void {
     const marked = read(changes, INSPIRATION_PATH);
     if (options[FOLLOWS_POINTS]) return;
     if (marked !== undefined) return recount(playerOf(actor), (points) => (marked ? Math.max(points, 1) : points - 1));
-    return touches(changes, "ownership") ? reconcile(playerOf(actor)) : undefined;
+    return changesPath(changes, "ownership") ? reconcile(playerOf(actor)) : undefined;
   });
   on(created("Actor"), (actor) => reconcile(playerOf(actor)));
   on(updated("User"), (user, { changes }) => ("character" in changes && !user.isGM ? reconcile(user) : undefined));

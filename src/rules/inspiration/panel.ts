@@ -3,7 +3,7 @@ import { players } from "../../foundry/players";
 import { template } from "../../foundry/templates";
 import { pointsOf, type PlayerUser } from "../../game/creatures/inspiration";
 import { isPool, maxPoints } from "./options";
-import { playerWith, requestAward, requestPoints, requestSession } from "./points";
+import { requirePlayer, requestAward, requestPoints, requestSession } from "./points";
 
 const panelTemplate = template("inspiration/panel");
 
@@ -17,7 +17,7 @@ const panelActions: Actions = {
   session: () => requestSession(null),
   award: (control) => requestAward({ player: dataOf(control, "player") }),
   take(control) {
-    const player = playerWith(dataOf(control, "player"));
+    const player = requirePlayer(dataOf(control, "player"));
     return requestPoints({ player: player.id ?? "", points: Math.max(0, pointsOf(player) - 1) });
   },
 };

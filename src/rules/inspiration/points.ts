@@ -15,13 +15,13 @@ export function requireVariant(variant: "pool" | "player", isAllowed = true): vo
   if (isPool() !== (variant === "pool") || !isAllowed) refuse("inspiration.otherVariant");
 }
 
-export const playerWith = (id: unknown): PlayerUser =>
+export const requirePlayer = (id: unknown): PlayerUser =>
   players().find((player) => player.id === id) ?? refuse("inspiration.noPlayer");
 
 /** Returns the player with this id. Only a GM may name someone other than the sender. */
 export function payerFor(sender: Sender, id: unknown): PlayerUser {
   if (id !== sender.id) requireGM(sender);
-  return playerWith(id);
+  return requirePlayer(id);
 }
 
 /** A player pays for any creature that they own. A GM spends the points of the character's player. */
@@ -53,7 +53,7 @@ export const requestPoints = defineRequest({
     requireGM(sender);
     if (!Number.isInteger(points) || points < 0 || points > maxPoints())
       refuse("inspiration.notPoints", { most: maxPoints() });
-    const player = playerWith(id);
+    const player = requirePlayer(id);
     await changePoints(new Consequence(rule), player, points - pointsOf(player)).commit();
   },
 });
@@ -64,7 +64,7 @@ export const requestAward = defineRequest({
   schema: s.object({ player: s.string() }),
   async run({ player: id }, sender) {
     requireGM(sender);
-    const player = playerWith(id);
+    const player = requirePlayer(id);
     const award = gainPoint(new Consequence(rule, { by: sender }), player);
     await planAnnouncement(award, t("inspiration.awarded", { player: player.name })).commit();
   },
@@ -97,7 +97,7 @@ export const requestGift = defineRequest({
   async run({ from, to }, sender) {
     requireVariant("pool", options().gifts);
     const giver = payerFor(sender, from);
-    const receiver = playerWith(to);
+    const receiver = requirePlayer(to);
     if (giver === receiver) refuse("inspiration.notYourself");
     requireRoom(receiver);
     const gift = new Consequence(rule, { by: sender });

@@ -6,7 +6,7 @@ import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { requirePoint } from "../../game/creatures/inspiration";
 import { isPool } from "./options";
-import { gainPoint, playerWith, requireRoom, requireVariant, spendPoint } from "./points";
+import { gainPoint, requirePlayer, requireRoom, requireVariant, spendPoint } from "./points";
 
 const MAX_LENGTH = 500;
 
@@ -46,8 +46,8 @@ export const proposalCard = new ApprovalCard<Proposal>({
   decisions: {
     grant: {
       decide(proposal, { consequence }) {
-        if (proposal.nominee) gainPoint(consequence, playerWith(proposal.nominee));
-        else spendPoint(consequence, playerWith(proposal.from));
+        if (proposal.nominee) gainPoint(consequence, requirePlayer(proposal.nominee));
+        else spendPoint(consequence, requirePlayer(proposal.from));
         return { ...proposal, outcome: "granted" };
       },
     },
@@ -63,8 +63,8 @@ export const requestProposal = defineRequest({
   rule: "inspiration",
   schema: s.object({ nominee: s.optional(s.string()), text: s.string() }),
   async run({ nominee: id, text: typed }, sender) {
-    const player = playerWith(sender.id);
-    const nominee = id === undefined ? undefined : playerWith(id);
+    const player = requirePlayer(sender.id);
+    const nominee = id === undefined ? undefined : requirePlayer(id);
     const text = typed.trim().slice(0, MAX_LENGTH);
     if (nominee) {
       requireVariant("pool");

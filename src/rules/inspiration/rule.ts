@@ -8,7 +8,7 @@ import { t } from "../../foundry/text";
 import { pointCap } from "../../game/creatures/inspiration";
 import { pledgeFlag } from "../../game/dying/death-saves";
 import { rerolledAnswers } from "../../game/rolls/roll-requests";
-import { declaredFlag, watchDeclarations, undeclare } from "./declare";
+import { declaredFlag, watchDeclarations, refundDeclaredPoint } from "./declare";
 import { showInspiration } from "./display";
 import { initializePoints, reconcileAll, watchCheckboxes } from "./mark";
 import { INSPIRATION_OPTIONS, isPool, maxPoints, options } from "./options";
@@ -21,7 +21,8 @@ const takesPledges = (): boolean => isPool() && !!options().deathSaves;
 /** Refunds the stakes that the rule can no longer use with its current variant and options. */
 function refund(): Promise<void> {
   return enqueue(async () => {
-    if (inspirationRule.variant !== "player") for (const actor of creaturesWith(declaredFlag)) await undeclare(actor);
+    if (inspirationRule.variant !== "player")
+      for (const actor of creaturesWith(declaredFlag)) await refundDeclaredPoint(actor);
     if (!takesPledges()) for (const actor of creaturesWith(pledgeFlag)) await returnPledge(actor);
   });
 }

@@ -3,7 +3,7 @@ import { planAnnouncement } from "../../core/cards/announcement";
 import { Consequence } from "../../core/consequences/consequence";
 import { findConsequence } from "../../core/consequences/finding";
 import { writesOn } from "../../core/consequences/record";
-import { revoke } from "../../core/consequences/undo";
+import { undoAsRule } from "../../core/consequences/undo";
 import type { UndoContext } from "../../core/consequences/undo-extensions";
 import type { Write } from "../../core/consequences/writes/kind";
 import { isValuesWrite, storedAt, writeTargetAt } from "../../core/consequences/writes/values";
@@ -36,7 +36,7 @@ export async function returnStake(actor: Creature, flag: Flag<unknown>, fallback
   const card = findConsequence(NAME, (write) => flaggedUuid(write, flag) === original.uuid);
   const paidBy = card ? writesOn(card).map((write) => flaggedUuid(write, pointsFlag)) : [];
   const payer = game.users.find(({ uuid }) => paidBy.includes(uuid)) ?? fallback;
-  await revoke(card).catch((error: unknown) => {
+  await undoAsRule(card).catch((error: unknown) => {
     if (!(error instanceof Refusal)) throw error;
   });
   // The flag is still set if the card is gone, is not this user's to change, or could not be undone.

@@ -1,5 +1,6 @@
 // A write that adds one member to a list in a flag. Undo removes only that member, and keeps any added since.
-import { defineWrite, isSame, type Write } from "../../core/consequences/writes/kind";
+import { Consequence } from "../../core/consequences/consequence";
+import { defineWrite, isSame } from "../../core/consequences/writes/kind";
 import type { StoredDocument } from "../../core/consequences/writes/values";
 import { definedFlags, type Flag } from "../../foundry/flags";
 import { documentAt } from "../../foundry/lookup";
@@ -8,9 +9,11 @@ import * as s from "../../foundry/schema";
 
 const schema = s.object({
   kind: s.string(),
+  /** The UUID of the document that has the flag. */
   holder: s.string(),
   flag: s.string(),
   member: s.anything(),
+  /** True adds the member, and false removes it. */
   isIn: s.boolean(),
 });
 
@@ -21,7 +24,10 @@ const documentOf = ({ holder }: MemberWrite): StoredDocument | null => documentA
 const flagOf = ({ flag }: MemberWrite): Flag<unknown> =>
   definedFlags.find(({ key }) => key === flag) ?? refuse("undo.garbled");
 
-const storedList = (write: MemberWrite): unknown[] => [flagOf(write).get(documentOf(write)) ?? []].flat();
+const storedList = (write: MemberWrite): unknown[] => {
+  const list = flagOf(write).get(documentOf(write));
+  return Array.isArray(list) ? list : [];
+};
 
 const isApplied = (write: MemberWrite): boolean =>
   storedList(write).some((member) => isSame(member, write.member)) === write.isIn;
@@ -39,5 +45,13 @@ const memberWrite = defineWrite<MemberWrite>("member", {
   isAllowedFor: () => false,
 });
 
-export const addToListWrite = <Member>(holder: StoredDocument, flag: Flag<Member[]>, member: Member): Write =>
-  memberWrite({ holder: holder.uuid ?? "", flag: flag.key, member, isIn: true });
+/** If the list has the member already, nothing is planned, so that Undo does not remove it. */
+export function planAddToList<Member>(
+  consequence: Consequence,
+  document: StoredDocument,
+  flag: Flag<Member[]>,
+  member: Member,
+): Consequence {
+  const write = { holder: document.uuid ?? "", flag: flag.key, member, isIn: true };
+  return isApplied({ ...write, kind: "member" }) ? consequence : consequence.write(memberWrite(write));
+}

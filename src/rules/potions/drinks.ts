@@ -39,18 +39,18 @@ export const isKnownToHeal = (item: Item5e): boolean =>
   passesForHealing(item) || (item.system.identified !== false && isHealingPotion(item));
 
 /** The activities whose activation type a rule has changed. */
-export const repriced = new WeakSet<Activity>();
+export const changedActivities = new WeakSet<Activity>();
 
 /** An activity that takes minutes or a reaction is something other than drinking. */
 export const isDrinking = (activity: Activity): boolean =>
   isDrink(activity.item) &&
-  (repriced.has(activity) || ["", "action", "bonus"].includes(activity.activation?.type ?? ""));
+  (changedActivities.has(activity) || ["", "action", "bonus"].includes(activity.activation?.type ?? ""));
 
 export const isEasyToReach = (container: Item5e): boolean =>
   easyReachFlag.get(container) ?? container.identifier === "pouch";
 
 /** Returns the innermost container that keeps an item out of easy reach. */
-export function stowedIn(item: Item5e): Item5e | undefined {
+export function stowingContainerOf(item: Item5e): Item5e | undefined {
   const seen = new Set<Item5e>();
   let container = itemOf(item.actor, item.system.container);
   while (container && !seen.has(container)) {

@@ -30,8 +30,8 @@ import {
   isKnownToHeal,
   isPotion,
   mayBeDrink,
-  repriced,
-  stowedIn,
+  changedActivities,
+  stowingContainerOf,
 } from "./drinks";
 
 /** This holds string keys instead of strings, because it is built whenever a potion is prepared but is seldom shown. */
@@ -88,7 +88,7 @@ function costOf(item: Item5e): Cost | undefined {
   if (variant === "any-bonus") return quickly("potion-action.any");
   if (!isKnownToHeal(item)) return action("potion-action.notHealing");
   if (!options.needsReach) return quickly("potion-action.healing");
-  const container = stowedIn(item);
+  const container = stowingContainerOf(item);
   return container ? action("potion-action.stowed", { container: container.name }) : quickly("potion-action.inReach");
 }
 
@@ -103,7 +103,7 @@ function prepare(item: Item5e): void {
   const cost = costOf(item);
   if (!cost) return;
   for (const activity of mispriced(item, cost)) {
-    repriced.add(activity);
+    changedActivities.add(activity);
     setActivation(activity, cost.type, t(cost.label));
   }
 }
@@ -186,7 +186,7 @@ export const potionAction: Rule<typeof OPTIONS> = defineRule({
       prepare(item);
       copyActivationLabel(item);
     }
-    on.stop(() => resetItems((item) => activitiesOf(item).some((activity) => repriced.has(activity))));
+    on.stop(() => resetItems((item) => activitiesOf(item).some((activity) => changedActivities.has(activity))));
     on(beforeUse, noteCost);
     on(itemSheetRendered, renderOnSheet);
   },

@@ -80,7 +80,7 @@ function planRevision({ sleeper, config, say, change }: Planner): void {
   if (type !== "short" && type !== "long") return;
   const lines = describe(type, fullHitDice.options);
   for (const line of config.askedAs ? [] : lines) say("note", line);
-  if (lines.length) config.isUnusual = true;
+  if (lines.length) config.hidesSystemHint = true;
   const { percent, levels } = revisionOf(type, fullHitDice.options);
   if (levels !== undefined) config.exhaustionDelta = -levels;
   if (percent === undefined || sleeper.statuses.has("dead")) return;

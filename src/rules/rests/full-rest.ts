@@ -5,7 +5,7 @@ import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
 import { moveClockFor } from "../../game/rests/rest-clock";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
-import { addRest, reserveRest } from "./rest-type";
+import { addRest, guardRestType } from "./rest-type";
 import { describeHours } from "./units";
 
 const OPTIONS = {
@@ -33,10 +33,11 @@ function addBenefits({ config, say, change }: Planner): void {
   if (config.type !== "full") return;
   const { allHitDice, benefits } = fullRest.options;
   config.recoverLongRestResources = true;
-  config.isUnusual = true;
+  config.hidesSystemHint = true;
   if (allHitDice) Object.assign(config, { fraction: 1, maxHitDice: undefined });
   say("note", t("full-rest.note", { hours: Math.round(config.duration / 60) }));
   if (benefits) say("note", benefits);
+  // Whatever ends on a long rest, in dnd5e or in another rule, also ends on this one.
   change((result) => (result.longRest = true));
 }
 
@@ -54,7 +55,7 @@ export const fullRest: Rule<typeof OPTIONS> = defineRule({
     benefits,
   }),
   needs: ["CONFIG.DND5E.restTypes.long.dialogClass"],
-  init: () => reserveRest("full-rest", "full"),
+  init: () => guardRestType("full-rest", "full"),
   start(on) {
     registerRestType(on);
     planRests(on, addBenefits);

@@ -16,7 +16,7 @@ export function addRest(on: On, type: string, definition: RestType): void {
 }
 
 /** Call this from a rule's `init`. While the rule is off, a macro that starts its rest type is told why it fails. */
-export function reserveRest(id: RuleId, type: string): void {
+export function guardRestType(id: RuleId, type: string): void {
   reserveRestType(type, () => {
     if (isOn(id)) return true;
     const rule = ruleName(id);

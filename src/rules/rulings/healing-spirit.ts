@@ -32,7 +32,7 @@ const MOST_PIPS = 20;
 /** The caster's latest spirit, with the id of its usage card and the number of times that it has healed. */
 const spiritSchema = s.object({ card: s.optional(s.nullable(s.string())), healings: s.integer({ min: 0 }) });
 
-const spiritFlag = new Flag("healingSpirit", spiritSchema, { uncopied: true });
+const spiritFlag = new Flag("healingSpirit", spiritSchema, { removedFromDuplicates: true });
 const counterTemplate = template("rulings/spirit");
 
 /** The counter's period is the id of the usage card. */

@@ -111,6 +111,18 @@ describe("identify-scrolls", () => {
     expect(ana.notes().join()).toContain("has been taught");
   });
 
+  test("undoing a lesson leaves a check waived that the GM had waived before it", async () => {
+    await ben.join();
+    await table.actor(scholar({ Wizard: 5 }, { name: "Yara" }), { owner: ben });
+    const [, scroll] = await holding({ Fighter: 5 }, copiedScroll("Fireball", 3));
+    await ana.click('[data-hr-action="learn"]', await ana.openSheet(scroll));
+    await gm.click('[data-hr-action="allow"]', await gm.openSheet(scroll));
+    await ben.click('[data-hr-action="teach"]');
+    await gm.click('[data-hr-action="undo"]');
+    await ana.do(use(scroll));
+    expect(castings()).toHaveLength(1);
+  });
+
   test("the GM waives the check", async () => {
     const [, scroll] = await holding({ Fighter: 5 }, copiedScroll("Fireball", 3));
     await gm.click('[data-hr-action="allow"]', await gm.openSheet(scroll));

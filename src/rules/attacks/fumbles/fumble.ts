@@ -14,7 +14,7 @@ import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { trackTurns } from "../../../game/combat/turn-record";
 import { d20Rerolled, d20Rolled } from "../../../game/events/d20";
-import { measuring } from "../../../game/grid";
+import { gridScaleWarning } from "../../../game/grid";
 import { targetedTokens, tokenOf, type Token5e } from "../../../game/grid/tokens";
 import { diceSettled } from "../../../game/rolls/dice-so-nice";
 import { followUpFlag, followUps } from "./follow-up";
@@ -120,7 +120,7 @@ export function defineFumble<Data extends Fumble>({
   return (on) => {
     trackTurns(on);
     on.retain(followUps);
-    on.retain(measuring);
+    on.retain(gridScaleWarning);
     on(d20Rolled.only("attack"), ({ roll, card: cardOf }) => (isNaturalOne(roll) ? cardOf().then(report) : undefined));
     on(d20Rerolled, followReroll);
   };

@@ -1,4 +1,4 @@
-import { formulaOf, hasDice, numeric, evaluateWith } from "../../../foundry/formula";
+import { formulaOf, hasDice, numericTerm, evaluateWith } from "../../../foundry/formula";
 import { listOf, t } from "../../../foundry/text";
 import { flavorOf, isDamage, type DamageInProgress, type TermGroup } from "../../../game/events/damage-roll";
 import { averageOf } from "../../../game/rolls/dice-values";
@@ -21,7 +21,7 @@ export function dealAverage({ actor, parts, note }: DamageInProgress): void {
     if (!dice.length) continue;
     const fixed = [...new Set(damage.map(flavorOf))].map((flavor): TermGroup => {
       const value = Math.max(0, averageDamage(damage.filter((group) => flavorOf(group) === flavor)));
-      return { terms: [numeric(value, flavor)], negative: false, origin: "normal" };
+      return { terms: [numericTerm(value, flavor)], negative: false, origin: "normal" };
     });
     part.groups = [...fixed, ...part.groups.filter((group) => !damage.includes(group))];
     note(t("minions.average", { dice: listOf(dice) }));

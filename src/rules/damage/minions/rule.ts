@@ -32,7 +32,7 @@ import {
   setMinions,
   toggleSelected,
 } from "./mark";
-import { minionsWhoSaved, missed, spareMinion } from "./spared";
+import { minionsWhoSaved, attackMissed, spareMinion } from "./spared";
 
 const ICON = "fa-chess-pawn";
 
@@ -45,7 +45,7 @@ function showSpared(damage: Message5e, card: HTMLElement): void {
     ...line("minions.saved", minionsWhoSaved(damage)),
     ...line(
       "minions.missed",
-      targeted.filter(isMinion).filter((minion) => missed(minion, damage)),
+      targeted.filter(isMinion).filter((minion) => attackMissed(minion, damage)),
     ),
   ];
   if (lines.length) bodyOf(card).append(renderNotes(lines.map((text) => ({ rule: "minions", text }))));

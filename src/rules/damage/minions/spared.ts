@@ -7,7 +7,7 @@ import { damageOn } from "../../../dnd5e/roll-cards";
 import type { DamageApplication } from "../../../game/events/hit-points";
 import { isMinion } from "./mark";
 
-export function missed(minion: Creature, damage: Message5e): boolean {
+export function attackMissed(minion: Creature, damage: Message5e): boolean {
   const ac = minion.system.attributes.ac.value;
   const aimOf = (attack: Message5e): { ac: number | null } | undefined =>
     targetsOf(attack).find(({ actor }) => actor === minion.uuid);
@@ -30,6 +30,6 @@ export function spareMinion({ actor, damages, card, options }: DamageApplication
   if (!isMinion(actor) || !card || options.ignore === true || !damageOn(card).length) return;
   // Applying half damage from such an effect means that a save was rolled with real dice.
   const saved = (isHalvedBySave(options) && saveSpares(card)) || minionsWhoSaved(card).includes(actor);
-  if (!saved && !missed(actor, card)) return;
+  if (!saved && !attackMissed(actor, card)) return;
   for (const damage of damages) if (!((damage.type ?? "") in CONFIG.DND5E.healingTypes)) damage.value = 0;
 }

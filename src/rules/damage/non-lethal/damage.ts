@@ -25,7 +25,7 @@ type Spared = s.Infer<typeof sparedSchema>;
 const sparesFlag = new Flag("spares", sparedSchema);
 
 /** Returns true if the damage on a card knocks a creature out instead of killing it. */
-export function spares(card: Message5e | undefined, actor: Actor5e): boolean {
+export function knocksOut(card: Message5e | undefined, actor: Actor5e): boolean {
   // A rider may have been rolled before the declaration, so its weapon's damage is checked too.
   const spared = sparesFlag.get(card) ?? sparesFlag.get(weaponDamageOfRider(card));
   return spared === true || !!spared?.some((uuid) => isSameCreature(creatureAt(uuid), actor));

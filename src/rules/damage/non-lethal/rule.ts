@@ -15,7 +15,7 @@ import { itemSheetRendered } from "../../../game/events/renders";
 import { sheetBar } from "../../../game/ui/sheet-bar";
 import { nonLethalFlag } from "../declarations";
 import { addOpenAttackButtons } from "../open-attacks";
-import { applyNonLethal, spares, useUpDeclaration } from "./damage";
+import { applyNonLethal, knocksOut, useUpDeclaration } from "./damage";
 import { addToSheet, attackButtons } from "./declaring";
 import { OPTIONS } from "./options";
 import { addUnfitCheckbox } from "./unfit";
@@ -50,7 +50,7 @@ export const nonLethal = defineRule({
     on(damageRolled, useUpDeclaration);
 
     on(fallSteps.blow, ({ actor, message, knockOut }) => {
-      if (spares(message, actor)) knockOut();
+      if (knocksOut(message, actor)) knockOut();
     });
     on(fallSteps.planned, announceKnockOut);
   },

@@ -2,7 +2,7 @@ import type { Item5e } from "../../../dnd5e/documents";
 import { itemTab } from "../../../dnd5e/sheets";
 import { bindActions, isChecked } from "../../../foundry/actions";
 import { Flag } from "../../../foundry/flags";
-import { hasDice, numeric } from "../../../foundry/formula";
+import { hasDice, numericTerm } from "../../../foundry/formula";
 import { markAsAdded } from "../../../foundry/rerender";
 import * as s from "../../../foundry/schema";
 import { template } from "../../../foundry/templates";
@@ -18,7 +18,7 @@ export function bluntIfUnfit({ activity, config, parts, note }: DamageInProgress
   const base = parts[config.rolls.findIndex((roll) => roll.base)];
   const dice = base?.groups.find(({ terms }) => hasDice(terms));
   if (!dice || !unfitFlag.get(activity?.item)) return;
-  dice.terms = [numeric(1, flavorOf(dice))];
+  dice.terms = [numericTerm(1, flavorOf(dice))];
   note(t("non-lethal.unfitNote"));
 }
 

@@ -17,11 +17,11 @@ import {
   dyingOptionsOf,
   fallOf,
   fallSteps,
-  isRequestFor,
+  rollRequestsOf,
   isDying,
   planFallStep,
   recordAfter,
-  resultOf,
+  deathSaveResultOf,
   SAVE_RESULTS,
   saveResult,
 } from "../../../game/dying";
@@ -84,7 +84,7 @@ export const secretSave = new RollRequestType({
   isStillNeeded: (_data, actor) => !!actor && isDying(actor),
 });
 
-const isPrompted = (actor: Creature): boolean => secretSave.waiting(isRequestFor(actor)).length > 0;
+const isPrompted = (actor: Creature): boolean => secretSave.waiting(rollRequestsOf(actor)).length > 0;
 
 async function prompt(actor: Creature): Promise<void> {
   if (hasPledge(actor)) return passPledgedSave(actor);
@@ -144,7 +144,7 @@ function keepSecret({ actor, config, message, cancel }: D20Test): void {
 export function countInSecret(on: On): void {
   on(beforeD20.only("death"), keepSecret);
   on(deathSaveCounting, ({ roll, details: { subject }, cancel }) => {
-    const save = { total: roll.total, natural: naturalOf(roll), result: resultOf(roll) };
+    const save = { total: roll.total, natural: naturalOf(roll), result: deathSaveResultOf(roll) };
     if (!isSecret(subject)) return;
     if (!prompted.delete(subject)) sendSave({ actor: subject.uuid, save }).catch(showFailure);
     cancel();
@@ -160,6 +160,6 @@ export function countInSecret(on: On): void {
   });
   on(fallSteps.planned, (actor, record, consequence) => {
     const isSettled = record.cause === "save" || record.fall.phase !== "dying" || (actor.isToken && record.formerly);
-    if (game.user.isGM && isSettled) secretSave.planWithdrawal(consequence, isRequestFor(actor, record));
+    if (game.user.isGM && isSettled) secretSave.planWithdrawal(consequence, rollRequestsOf(actor, record));
   });
 }

@@ -11,7 +11,7 @@ import {
   fallFlag,
   fallRecordOf,
   SAVE_DC,
-  storeFallAgain,
+  refreshStoredFall,
   storeFallEvent,
   VISIBILITIES,
 } from "../../../game/dying";
@@ -28,7 +28,7 @@ async function moveTallies(): Promise<void> {
   );
   for (const actor of new Set([...tallied, ...creaturesWith(fallFlag)])) {
     const isSecret = dyingOptionsOf(actor).seenBy !== "everyone";
-    if (isSecret !== !!fallRecordOf(actor)?.secret) await storeFallAgain(actor);
+    if (isSecret !== !!fallRecordOf(actor)?.secret) await refreshStoredFall(actor);
   }
   if (!secretDeathSaves.on || options().seenBy === "everyone") await secretSave.withdraw();
 }

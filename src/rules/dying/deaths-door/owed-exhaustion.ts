@@ -24,6 +24,7 @@ import { deskCells } from "../../../game/ui/desk";
 import { sheetBar } from "../../../game/ui/sheet-bar";
 import { options, RULE } from "./options";
 
+/** The levels of exhaustion that a creature has earned at Death's Door and has not been given yet. */
 export const owedFlag = new Flag("exhaustionOwed", s.number());
 
 /** Set from a successful save until its exhaustion is applied. Exhaustion that the GM typed waits for combat to end. */

@@ -8,14 +8,14 @@ import { read } from "../../../foundry/lookup";
 import { iconPath } from "../../../foundry/module";
 import { t } from "../../../foundry/text";
 import {
-  AT_DEATHS_DOOR,
+  DEATHS_DOOR_STATUS,
   dyingOptions,
   fallFlag,
   fallOf,
   type FallRecord,
   fallRecordOf,
   fallSteps,
-  isRequestFor,
+  rollRequestsOf,
   planFallStep,
 } from "../../../game/dying";
 import { gmTookOver } from "../../../game/events/world";
@@ -23,7 +23,7 @@ import { sheetBar } from "../../../game/ui/sheet-bar";
 import { OPTIONS, RULE } from "./options";
 import { forgiveOwedExhaustion, watchOwedExhaustion } from "./owed-exhaustion";
 import { askForSave, catchUpOnRiders, changeDC, doorSave } from "./save";
-import { aid, isHiddenFromUser, requireNoticing } from "./stabilising";
+import { aidRoll, isHiddenFromUser, requireNoticing } from "./stabilising";
 
 function onFallStep(actor: Creature, record: FallRecord, consequence: Consequence): void {
   const { fall, news, cause, formerly, hit, blow } = record;
@@ -33,10 +33,10 @@ function onFallStep(actor: Creature, record: FallRecord, consequence: Consequenc
   if (damage && (fall.doorDC || fall.atDoor)) changeDC(consequence, actor, record, damage);
   // An unlinked token that reverts becomes a new token, which the old roll request does not refer to.
   const isRenamed = actor.isToken && !!formerly;
-  const isAsked = doorSave.waiting(isRequestFor(actor, record)).length > 0;
-  if (!fall.doorDC || isRenamed) doorSave.planWithdrawal(consequence, isRequestFor(actor, record));
+  const isAsked = doorSave.waiting(rollRequestsOf(actor, record)).length > 0;
+  if (!fall.doorDC || isRenamed) doorSave.planWithdrawal(consequence, rollRequestsOf(actor, record));
   if (fall.doorDC && isRenamed && isAsked) askForSave(consequence, actor, record);
-  if (!fall.atDoor) aid.planWithdrawal(consequence, (data) => isRequestFor(actor, record)(data, data.patient));
+  if (!fall.atDoor) aidRoll.planWithdrawal(consequence, (data) => rollRequestsOf(actor, record)(data, data.patient));
 }
 
 export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
@@ -54,7 +54,7 @@ export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
   }),
   init() {
     const status = { name: "deaths-door.status", img: iconPath("deaths-door") };
-    registerConcealedStatus(AT_DEATHS_DOOR, status, isHiddenFromUser);
+    registerConcealedStatus(DEATHS_DOOR_STATUS, status, isHiddenFromUser);
   },
   start(on) {
     // With the audience "players", the rule only applies to their characters and not to their companions.
@@ -72,7 +72,7 @@ export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
   },
   async onDisable() {
     await doorSave.withdraw();
-    await aid.withdraw();
+    await aidRoll.withdraw();
     for (const actor of creaturesWith(fallFlag)) {
       const fall = fallRecordOf(actor)?.fall;
       const collapse = new Consequence(RULE);

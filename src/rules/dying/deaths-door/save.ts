@@ -14,7 +14,7 @@ import {
   fallOf,
   type FallRecord,
   fallRecordOf,
-  isRequestFor,
+  rollRequestsOf,
   planFallStep,
   planStayingUpright,
 } from "../../../game/dying";
@@ -84,7 +84,7 @@ export function askForSave(consequence: Consequence, actor: Creature, record: Fa
 export function changeDC(consequence: Consequence, actor: Creature, record: FallRecord, damage: number): void {
   const { fellIn } = record;
   const asked = doorSave.latest(
-    (save, uuid) => isRequestFor(actor, record)(save, uuid) && (save.fellIn ?? fellIn) === fellIn,
+    (save, uuid) => rollRequestsOf(actor, record)(save, uuid) && (save.fellIn ?? fellIn) === fellIn,
   );
   const dc = dcFor(damage);
   const total = asked ? asked.total : totalFlag.get(actor);

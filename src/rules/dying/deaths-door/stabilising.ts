@@ -17,7 +17,14 @@ import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { creatureFrom } from "../../../game/creatures/arguments";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
-import { aidBlockReason, AT_DEATHS_DOOR, fallOf, isRequestFor, planFallStep, stepsIn } from "../../../game/dying";
+import {
+  aidBlockReason,
+  DEATHS_DOOR_STATUS,
+  fallOf,
+  rollRequestsOf,
+  planFallStep,
+  fallStepsIn,
+} from "../../../game/dying";
 import { statusChanged, updated } from "../../../game/events/documents";
 import { type RollRequest, RollRequestType } from "../../../game/rolls/roll-requests";
 import { options, RULE } from "./options";
@@ -63,7 +70,7 @@ function rollRequestFor(helper: Creature, patient: Creature, step: Aid["step"]):
   };
 }
 
-export const aid: RollRequestType<Aid> = new RollRequestType({
+export const aidRoll: RollRequestType<Aid> = new RollRequestType({
   name: "doorAid",
   rule: RULE,
   schema: aidSchema,
@@ -73,7 +80,7 @@ export const aid: RollRequestType<Aid> = new RollRequestType({
     if (total < dcOf(data)) return;
     if (data.step === "treat") return void planFallStep(consequence, patient, { type: "stabilise" });
     consequence.setFlag(patient, noticedFlag, [...(noticedFlag.get(patient) ?? []), originalOf(helper).uuid]);
-    aid.planRequest(consequence, rollRequestFor(helper, patient, "treat"));
+    aidRoll.planRequest(consequence, rollRequestFor(helper, patient, "treat"));
   },
   revisable: (data, { total }) => total < dcOf(data) && !!patientAt(data.patient),
   isStillNeeded: (data) => !!patientAt(data.patient),
@@ -87,9 +94,12 @@ const requestAid = defineRequest({
     const helper = requireOwner(sender, creatureAt(data.helper));
     const patient = patientAt(data.patient) ?? refuse("deaths-door.over");
     if (isSameCreature(helper, patient) || !canAct(helper)) refuse("deaths-door.noHelper");
-    if (aid.waiting((asked, uuid) => patientAt(asked.patient) === patient && isRequestFor(helper)(asked, uuid)).length)
+    if (
+      aidRoll.waiting((asked, uuid) => patientAt(asked.patient) === patient && rollRequestsOf(helper)(asked, uuid))
+        .length
+    )
       return;
-    await aid.ask(rollRequestFor(helper, patient, mustNotice(helper, patient) ? "notice" : "treat"));
+    await aidRoll.ask(rollRequestFor(helper, patient, mustNotice(helper, patient) ? "notice" : "treat"));
   },
 });
 
@@ -126,14 +136,14 @@ export function planStandCard(consequence: Consequence, patient: Creature): void
 // Undoing the save also undoes its exhaustion and the helpers' checks.
 extendUndo({
   dependents({ card }, writes) {
-    const patient = stepsIn(writes).find(({ after }) => after.news.includes("stood"))?.actor;
+    const patient = fallStepsIn(writes).find(({ after }) => after.news.includes("stood"))?.actor;
     if (!patient) return [];
     const later = consequencesAfter(card).filter(
       ({ record, writes }) =>
         record.rule === RULE && writes.some((write) => isValuesWrite(write) && write.holder === patient.uuid),
     );
     const exhaustion = later.find(({ record }) => record.name === EXHAUSTION_APPLIED);
-    const checks = later.filter(({ record }) => record.name === aid.spec.name);
+    const checks = later.filter(({ record }) => record.name === aidRoll.spec.name);
     return [...(exhaustion ? [exhaustion] : []), ...checks].map((each) => each.card);
   },
 });
@@ -144,7 +154,7 @@ export function requireNoticing(on: On): void {
     return mustNotice(helper, patient) ? t("deaths-door.unnoticed", textData) : undefined;
   });
   on(statusChanged, (_actor, { statuses }) => {
-    if (statuses.has(AT_DEATHS_DOOR) || statuses.has("prone")) doorCard.rerender();
+    if (statuses.has(DEATHS_DOOR_STATUS) || statuses.has("prone")) doorCard.rerender();
   });
   on(updated("Actor"), (actor, { changes }) => {
     if (isCreature(actor) && noticedFlag.isIn(changes)) rerenderStatusIcons(actor);

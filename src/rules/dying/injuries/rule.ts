@@ -12,7 +12,7 @@ import {
   dyingOptionsOf,
   fallOf,
   fallSteps,
-  isRequestFor,
+  rollRequestsOf,
   isDying,
   type FallRecord,
 } from "../../../game/dying";
@@ -38,7 +38,7 @@ const injurySave = new RollRequestType({
 });
 
 function onFallStep(actor: Creature, { id, news, fall }: FallRecord, consequence: Consequence): void {
-  if (news.includes("died") && game.user.isGM) injurySave.planWithdrawal(consequence, isRequestFor(actor));
+  if (news.includes("died") && game.user.isGM) injurySave.planWithdrawal(consequence, rollRequestsOf(actor));
   if (!news.includes("wounded") || injurySave.waiting((save) => save === id).length) return;
   const { dc, when } = options();
   const seenBy = actor.hasPlayerOwner ? dyingOptionsOf(actor).seenBy : "gm";

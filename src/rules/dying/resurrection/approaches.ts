@@ -1,4 +1,4 @@
-import { skillLabel, type Test, toolLabel } from "../../../dnd5e/tests";
+import { skillLabel, type Test, toolLabel } from "../../../dnd5e/d20-tests";
 import { t } from "../../../foundry/text";
 
 const INSTRUMENTS = "bagpipes drum dulcimer flute horn lute lyre panflute shawm viol".split(" ");

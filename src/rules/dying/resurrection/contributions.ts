@@ -17,8 +17,8 @@ import {
   kindOfRite,
   openRites,
   type Person,
-  personOf,
-  planRite,
+  participantOf,
+  planSaveRite,
   requireOpenRite,
   type Rite,
 } from "./rite";
@@ -47,7 +47,7 @@ export const contributionRoll = new RollRequestType({
   schema: placeSchema,
   answered(place, { total, roll }, _actor, consequence) {
     const [rite, contribution] = find(place);
-    planRite(consequence, amended(rite, { ...contribution, total, roll }));
+    planSaveRite(consequence, amended(rite, { ...contribution, total, roll }));
   },
   revisable: (place) => openRites().some(({ contributions }) => contributions.some(({ id }) => id === place.id)),
   isStillNeeded: (place) => !!findRite(place.rite),
@@ -63,7 +63,7 @@ function contributorOf({ actor: uuid, name }: Partial<Person>, sender: Sender): 
   }
   const actor = requireOwner(sender, creatureAt(uuid));
   if (!sender.isGM && !canAct(actor)) refuse("resurrection.cannotAct", { name: nameOf(actor) });
-  return personOf(actor);
+  return participantOf(actor);
 }
 
 export const contribute = defineRequest({
@@ -84,7 +84,10 @@ export const contribute = defineRequest({
     if (isInRite(rite, person)) refuse("resurrection.hasAPart", { name: person.name });
     const approach = Object.keys(APPROACHES).find((id) => id === data.approach) ?? "other";
     const contribution = { ...person, id: foundry.utils.randomID(), approach, how: trimText(data.how) };
-    await planRite(new Consequence(RULE), { ...rite, contributions: [...rite.contributions, contribution] }).commit();
+    await planSaveRite(new Consequence(RULE), {
+      ...rite,
+      contributions: [...rite.contributions, contribution],
+    }).commit();
   },
 });
 
@@ -99,7 +102,7 @@ export const leaveRite = defineRequest({
     if (!sender.isGM) requireOwner(sender, creatureAt(contribution.actor));
     const consequence = new Consequence(RULE);
     contributionRoll.planWithdrawal(consequence, ({ id }) => id === place.id);
-    await planRite(consequence, {
+    await planSaveRite(consequence, {
       ...rite,
       contributions: rite.contributions.filter(({ id }) => id !== place.id),
     }).commit();
@@ -116,7 +119,7 @@ export const setCheck = defineRequest({
     if (contribution.total !== undefined || contributionRoll.waiting(({ id }) => id === place.id).length) return;
     const isKnown = allTraits().includes(trait) && Object.hasOwn(CONFIG.DND5E.abilities, ability);
     if (!isKnown || !Number.isInteger(dc) || dc < 1 || dc > MAX_DC) refuse("resurrection.badCheck", { max: MAX_DC });
-    const consequence = planRite(
+    const consequence = planSaveRite(
       new Consequence(RULE),
       amended(rite, { ...contribution, check: { trait, ability, dc } }),
     );

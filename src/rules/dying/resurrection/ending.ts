@@ -17,17 +17,17 @@ import { contributionRoll } from "./contributions";
 import { SPELLS } from "./odds";
 import { options, RULE } from "./options";
 import {
-  actorOfPerson,
+  actorOfParticipant,
   dcOfRite,
   findRite,
   isDead,
   kindOfRite,
   noRapidFlag,
-  planRite,
+  planSaveRite,
   removeRite,
   requireOpenRite,
-  returnsBefore,
-  returnsFlag,
+  timesRaisedBefore,
+  timesRaisedFlag,
   type Rite,
   riteSchema,
   soulLostFlag,
@@ -47,32 +47,36 @@ const storyCard = new Card({
 
 function planRaising(consequence: Consequence, fallen: Creature, rite: Rite): void {
   const { max, effectiveMax } = fallen.system.attributes.hp;
-  const room = MOST_EXHAUSTION - exhaustionOf(fallen);
+  const levelsBelowDeath = MOST_EXHAUSTION - exhaustionOf(fallen);
   consequence
     .update(fallen, { [HP_PATH]: SPELLS[rite.spell].full ? Math.max(1, effectiveMax || max) : 1 })
     .update(fallen, isDrained(fallen) ? { [TEMP_MAX_PATH]: 0 } : {})
-    .add(fallen, returnsFlag.path, 1)
+    .add(fallen, timesRaisedFlag.path, 1)
     .setFlag(fallen, noRapidFlag, undefined)
     .setFlag(fallen, soulLostFlag, undefined)
-    .setFlag(fallen, owedFlag, Math.min(exhaustionOwed(fallen), Math.max(0, room)) || undefined, { isMinor: true });
+    .setFlag(fallen, owedFlag, Math.min(exhaustionOwed(fallen), Math.max(0, levelsBelowDeath)) || undefined, {
+      isMinor: true,
+    });
   planFallStep(consequence, fallen, { type: "rise" });
-  if (room < 0) addExhaustion(consequence, fallen, room);
+  // A creature that died of exhaustion loses a level, or it would die again at once.
+  if (levelsBelowDeath < 0) addExhaustion(consequence, fallen, levelsBelowDeath);
 }
 
+/** A guaranteed rite has no roll, and so no `total`. */
 function planEnding(consequence: Consequence, rite: Rite, total?: number): Consequence {
-  const fallen = actorOfPerson(rite.fallen) ?? refuse("request.gone");
+  const fallen = actorOfParticipant(rite.fallen) ?? refuse("request.gone");
   if (!isDead(fallen)) refuse("resurrection.notDead", { name: nameOf(fallen) });
   const returned = total === undefined || total >= dcOfRite(rite);
   const isFinal = options().losesSoul;
-  const ended = { ...rite, ending: { returned, total, isFinal, dc: dcOfRite(rite), returns: returnsBefore(rite) } };
+  const ended = { ...rite, ending: { returned, total, isFinal, dc: dcOfRite(rite), returns: timesRaisedBefore(rite) } };
   consequence.postCard(storyCard, ended, { summary: endingOf(ended) });
   if (returned) planRaising(consequence, fallen, ended);
   else if (kindOfRite(rite) === "rapid") consequence.setFlag(fallen, noRapidFlag, true);
   else if (isFinal) consequence.setFlag(fallen, soulLostFlag, true);
   // Concentration only ends now, so that a rite which is called off changes nothing.
-  for (const contributor of rite.contributions.flatMap((person) => actorOfPerson(person) ?? []))
+  for (const contributor of rite.contributions.flatMap((person) => actorOfParticipant(person) ?? []))
     planEndOfConcentration(consequence, contributor);
-  return planRite(consequence, ended);
+  return planSaveRite(consequence, ended);
 }
 
 export const casterRoll = new RollRequestType({
@@ -125,19 +129,19 @@ export const finishRite = defineRequest({
  * Refunds the casting and removes the rite. The rite is removed last, so that this can be repeated if it is
  * interrupted.
  */
-export async function abandon(rite: Rite): Promise<void> {
+export async function cancelRite(rite: Rite): Promise<void> {
   await casterRoll.withdraw((id) => id === rite.id);
-  await contributionRoll.withdraw((place) => place.rite === rite.id);
+  await contributionRoll.withdraw((contribution) => contribution.rite === rite.id);
   await refundUse(game.messages.get(rite.casting ?? ""));
   await removeRite(rite.id);
 }
 
-export const callOff = defineRequest({
+export const requestCancelRite = defineRequest({
   name: "callOffRite",
   schema: s.string(),
   rule: RULE,
   run(id, sender) {
     requireGM(sender);
-    return abandon(requireOpenRite(id));
+    return cancelRite(requireOpenRite(id));
   },
 });

@@ -1,3 +1,4 @@
+/** A rapid rite is one check by the caster. In a communal one, the party's checks set the DC of the GM's d20. */
 export type RiteKind = "rapid" | "communal" | "guaranteed";
 
 /** With `full`, the spell restores all hit points instead of 1. */

@@ -21,14 +21,14 @@ import { casterRollRequest, casterRoll } from "./ending";
 import { isSpell, SPELLS, type RiteSpell } from "./odds";
 import { RULE } from "./options";
 import {
-  actorOfPerson,
+  actorOfParticipant,
   riteBlockReason,
   findRite,
   isDead,
   kindOfRite,
   openRites,
-  personOf,
-  planRite,
+  participantOf,
+  planSaveRite,
   spellName,
   type Rite,
 } from "./rite";
@@ -60,7 +60,8 @@ const formTemplate = template("dying/rite-opening");
 /** A table may not mark its dead, so the GM can open a rite for anyone at 0 hit points. */
 const mayBeDead = (actor: Creature): boolean => fallOf(actor).phase !== "up";
 
-const hasOpenRite = (actor: Creature): boolean => openRites().some(({ fallen }) => actorOfPerson(fallen) === actor);
+const hasOpenRite = (actor: Creature): boolean =>
+  openRites().some(({ fallen }) => actorOfParticipant(fallen) === actor);
 
 export const riteCard = new Card({
   kind: "rite",
@@ -78,7 +79,7 @@ const warningAbout = (fallen: Creature, spell: RiteSpell): string | undefined =>
   (isDead(fallen) ? undefined : t("resurrection.notMarked", { name: nameOf(fallen) }));
 
 async function begin({ spell, casterName, casting, ...opening }: Opening): Promise<void> {
-  const fallen = actorOfPerson({ actor: opening.fallen });
+  const fallen = actorOfParticipant({ actor: opening.fallen });
   const caster = creatureAt(opening.caster);
   if (!isSpell(spell)) refuse("resurrection.noSpell", { spells: Object.keys(SPELLS).join(", ") });
   if (!fallen) refuse("request.gone");
@@ -93,15 +94,15 @@ async function begin({ spell, casterName, casting, ...opening }: Opening): Promi
     spell,
     casting,
     contributions: [],
-    fallen: personOf(fallen),
-    caster: caster ? personOf(caster) : { name: casterName?.trim() || t("resurrection.stranger") },
+    fallen: participantOf(fallen),
+    caster: caster ? participantOf(caster) : { name: casterName?.trim() || t("resurrection.stranger") },
     ability: castingAbility(caster, itemOfCard(game.messages.get(casting ?? ""))) ?? "wis",
   };
   const text = t("resurrection.begins", { caster: rite.caster.name, spell: spellName(spell), name });
   const consequence = new Consequence(RULE, { name: "riteBegins" });
   consequence.postCard(riteCard, { rite: rite.id, text }, { summary: text });
   planFallStep(consequence, fallen, { type: "die" });
-  planRite(consequence, rite);
+  planSaveRite(consequence, rite);
   if (kindOfRite(rite) === "rapid") casterRoll.planRequest(consequence, casterRollRequest(rite));
   await consequence.commit();
 }

@@ -57,7 +57,7 @@ export type Person = s.Infer<typeof personSchema>;
 export type Contribution = s.Infer<typeof contributionSchema>;
 export type Rite = s.Infer<typeof riteSchema>;
 
-export const returnsFlag = new Flag("returns", s.number());
+export const timesRaisedFlag = new Flag("returns", s.number());
 export const noRapidFlag = new Flag("noRapidRite", s.boolean());
 export const soulLostFlag = new Flag("soulLost", s.boolean());
 
@@ -99,12 +99,12 @@ const riteWrite = defineWrite<s.Infer<typeof riteWriteSchema>>("rite", {
   isAllowedFor: () => false,
 });
 
-export const planRite = (consequence: Consequence, rite: Rite): Consequence =>
+export const planSaveRite = (consequence: Consequence, rite: Rite): Consequence =>
   consequence.write(riteWrite({ fallen: rite.fallen, from: riteOf(rite.fallen), to: rite }));
 
-export const personOf = (actor: Creature): Person => ({ actor: originalOf(actor).uuid, name: nameOf(actor) });
+export const participantOf = (actor: Creature): Person => ({ actor: originalOf(actor).uuid, name: nameOf(actor) });
 
-export const actorOfPerson = ({ actor }: Partial<Person>): Creature | undefined => currentFormAt(actor);
+export const actorOfParticipant = ({ actor }: Partial<Person>): Creature | undefined => currentFormAt(actor);
 
 export const kindOfRite = ({ spell }: Rite): RiteKind => SPELLS[spell].kind;
 
@@ -112,15 +112,16 @@ export const spellName = (spell: RiteSpell): string => t(`resurrection.spells.${
 
 export const isDead = (actor: Creature): boolean => fallOf(actor).phase === "dead";
 
-export const returnsOf = (actor: Creature | undefined): number => returnsFlag.get(actor) ?? 0;
+export const timesRaised = (actor: Creature | undefined): number => timesRaisedFlag.get(actor) ?? 0;
 
-export const returnsBefore = (rite: Rite): number => rite.ending?.returns ?? returnsOf(actorOfPerson(rite.fallen));
+export const timesRaisedBefore = (rite: Rite): number =>
+  rite.ending?.returns ?? timesRaised(actorOfParticipant(rite.fallen));
 
 export const hasPassed = ({ check, total }: Contribution): boolean | undefined =>
   check && total !== undefined ? total >= check.dc : undefined;
 
 export const dcOfRite = (rite: Rite): number =>
-  rite.ending?.dc ?? riteDC(returnsBefore(rite), rite.contributions.map(hasPassed), options());
+  rite.ending?.dc ?? riteDC(timesRaisedBefore(rite), rite.contributions.map(hasPassed), options());
 
 /** Returns the reason why an earlier failure rules out this spell. */
 export function riteBlockReason(fallen: Creature, spell: RiteSpell): string | undefined {

@@ -8,24 +8,24 @@ import { notify, showFailure } from "../../../foundry/notify";
 import { windowsWithId } from "../../../foundry/open-windows";
 import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
-import { stepsIn } from "../../../game/dying";
+import { fallStepsIn } from "../../../game/dying";
 import { beforeUse } from "../../../game/events/activities";
 import { beforeDamageApplied } from "../../../game/events/hit-points";
 import { worldReady } from "../../../game/events/world";
 import { type DeskCell, deskCells, deskSections } from "../../../game/ui/desk";
 import { sheetBar } from "../../../game/ui/sheet-bar";
-import { abandon } from "./ending";
+import { cancelRite } from "./ending";
 import { deskSection, openingCard, openOnCasting, riteCard, showRite } from "./opening";
 import { OPTIONS, RULE } from "./options";
 import {
-  actorOfPerson,
+  actorOfParticipant,
   findRite,
   isDead,
   kindOfRite,
   noRapidFlag,
   openRites,
-  returnsFlag,
-  returnsOf,
+  timesRaisedFlag,
+  timesRaised,
   ritesChanged,
   soulLostFlag,
 } from "./rite";
@@ -69,7 +69,7 @@ function holdToTheRite(on: On): void {
   on(beforeUse, ({ activity: { actor, activation }, refuse }) => {
     if (!actor || activation.type !== "action") return;
     const contributes = openRites().some(({ contributions }) =>
-      contributions.some((part) => actorOfPerson(part) === actor),
+      contributions.some((part) => actorOfParticipant(part) === actor),
     );
     if (contributes) refuse(t("resurrection.busy", { name: nameOf(actor, "me") }));
   });
@@ -85,8 +85,8 @@ function cellsOf(actor: Creature): DeskCell[] {
     {
       id: "returns",
       label: t("resurrection.column"),
-      value: returnsOf(actor),
-      set: (count: number) => returnsFlag.set(actor, count),
+      value: timesRaised(actor),
+      set: (count: number) => timesRaisedFlag.set(actor, count),
     },
     ...mark("no-rapid", t("resurrection.noRapidMark"), noRapidFlag),
     ...mark("soul-lost", t("resurrection.soulLostMark"), soulLostFlag),
@@ -95,10 +95,12 @@ function cellsOf(actor: Creature): DeskCell[] {
 
 /** If a death is undone, its rite is called off and the caster is refunded. */
 async function callOffForTheLiving(writes: Write[]): Promise<void> {
-  const revived = stepsIn(writes).filter(({ actor, after }) => after.news.includes("died") && !isDead(actor));
-  for (const rite of openRites().filter(({ fallen }) => revived.some(({ actor }) => actor === actorOfPerson(fallen)))) {
+  const revived = fallStepsIn(writes).filter(({ actor, after }) => after.news.includes("died") && !isDead(actor));
+  for (const rite of openRites().filter(({ fallen }) =>
+    revived.some(({ actor }) => actor === actorOfParticipant(fallen)),
+  )) {
     const opening = riteCard.all().find((card) => riteCard.readTrusted(card)?.rite === rite.id);
-    await abandon(rite);
+    await cancelRite(rite);
     if (opening) await update(opening, MARKED_UNDONE);
   }
 }
@@ -121,13 +123,13 @@ export const resurrection = defineRule({
     on(deskCells, (actor, add) => cellsOf(actor).forEach(add));
     on(deskSections, (add) => add(deskSection()));
     on(sheetBar, (actor, add) => {
-      const returns = returnsOf(actor);
+      const returns = timesRaised(actor);
       if (returns)
         add({ id: "returns", icon: "fa-ankh", place: "menu", label: t("resurrection.ledger.returns", { returns }) });
       if (soulLostFlag.get(actor)) add({ id: "soul-lost", icon: "fa-ghost", label: t("resurrection.soulLostMark") });
     });
   },
   async onDisable() {
-    for (const rite of openRites()) await abandon(rite);
+    for (const rite of openRites()) await cancelRite(rite);
   },
 });

@@ -1,6 +1,6 @@
 // Builds the context for a rite's window and card. Only a GM sees DCs and, until the end, who succeeded.
 import { creatureAt } from "../../../dnd5e/documents";
-import { describeTest } from "../../../dnd5e/tests";
+import { describeTest } from "../../../dnd5e/d20-tests";
 import { signed, t } from "../../../foundry/text";
 import { APPROACHES, approachName, testOf } from "./approaches";
 import { chanceOf, shiftOf, SPELLS } from "./odds";
@@ -9,7 +9,7 @@ import {
   dcOfRite,
   hasPassed,
   kindOfRite,
-  returnsBefore,
+  timesRaisedBefore,
   spellName,
   type Contribution,
   type Person,
@@ -47,7 +47,7 @@ export function contributionView(rite: Rite, contribution: Contribution): object
 }
 
 function ledgerOf(rite: Rite): object {
-  const returns = returnsBefore(rite);
+  const returns = timesRaisedBefore(rite);
   const dc = dcOfRite(rite);
   const { baseDC, perReturn } = options();
   const contributions = rite.contributions.map((contribution) => {

@@ -1,13 +1,13 @@
 import { castingAbility } from "../../../dnd5e/spell-use";
 import { allTraits, APPROACHES, idOfTrait, isTool } from "./approaches";
-import { actorOfPerson, type Contribution, type Rite } from "./rite";
+import { actorOfParticipant, type Contribution, type Rite } from "./rite";
 
 /** Returns the approach's ability, and its skills and tools with the contributor's best first. */
 export function suggestionFor(
   rite: Rite,
   { actor: uuid, approach }: Contribution,
 ): { traits: string[]; ability: string } {
-  const actor = actorOfPerson({ actor: uuid });
+  const actor = actorOfParticipant({ actor: uuid });
   const known = allTraits();
   const { traits = [], ability } = APPROACHES[approach] ?? {};
   const training = (trait: string): number =>

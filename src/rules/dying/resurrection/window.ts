@@ -1,6 +1,6 @@
 import { party } from "../../../dnd5e/creatures";
 import { creatureAt, type Message5e } from "../../../dnd5e/documents";
-import { abilityLabel, rollTest } from "../../../dnd5e/tests";
+import { abilityLabel, rollTest } from "../../../dnd5e/d20-tests";
 import { type Actions, dataOf, fieldNear, valueOf } from "../../../foundry/actions";
 import { changesTo, type HookName } from "../../../foundry/hooks";
 import { confirm } from "../../../foundry/open-windows";
@@ -19,9 +19,9 @@ import {
   MAX_DC,
   setCheck,
 } from "./contributions";
-import { callOff, casterRoll, finishRite, requireAllRolled } from "./ending";
+import { requestCancelRite, casterRoll, finishRite, requireAllRolled } from "./ending";
 import { options } from "./options";
-import { type Contribution, findRite, isDead, kindOfRite, personOf, requireOpenRite, type Rite } from "./rite";
+import { type Contribution, findRite, isDead, kindOfRite, participantOf, requireOpenRite, type Rite } from "./rite";
 import { contributionView, storyOf } from "./story";
 import { suggestionFor } from "./suggestion";
 
@@ -61,7 +61,7 @@ function seatOf(rite: Rite, contribution: Contribution): object {
 }
 
 function joinForm(rite: Rite): object | undefined {
-  const free = party().filter((actor) => actor.isOwner && !isDead(actor) && !isInRite(rite, personOf(actor)));
+  const free = party().filter((actor) => actor.isOwner && !isDead(actor) && !isInRite(rite, participantOf(actor)));
   if (!free.length && !game.user.isGM) return undefined;
   return {
     actors: free.map(({ uuid, name }) => ({ value: uuid, label: name })),
@@ -137,7 +137,8 @@ export class RiteWindow extends HouseWindow {
       },
       typeFate: (button) => finishRite({ rite, face: readTotal(typed(button, "face")) }),
       finish: () => finishRite({ rite }),
-      callOff: async () => (await confirm(t("resurrection.callOff"), t("resurrection.callOffSure"))) && callOff(rite),
+      callOff: async () =>
+        (await confirm(t("resurrection.callOff"), t("resurrection.callOffSure"))) && requestCancelRite(rite),
     };
   }
 }

@@ -5,7 +5,7 @@ import type { OptionSpecs } from "../../../core/rules/options";
 import { optionsOf } from "../../../core/rules/rule";
 import { party } from "../../../dnd5e/creatures";
 import { type Actor5e, type Creature, creatureAt, isCharacter } from "../../../dnd5e/documents";
-import { skillLabel } from "../../../dnd5e/tests";
+import { skillLabel } from "../../../dnd5e/d20-tests";
 import { isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { normalizeFormula } from "../../../foundry/formula";
@@ -28,7 +28,9 @@ const helpOptions = optionsOf<typeof HELP_OPTIONS>("proficient-help");
 const helpSchema = s.object({ helper: s.string(), formula: s.optional(s.string()) });
 
 /** The unused help that an actor has received, by skill id. Help that gives advantage is just the helper's name. */
-export const helpFlag = new Flag("helpedBy", s.record(s.either(s.string(), helpSchema)), { uncopied: true });
+export const helpFlag = new Flag("helpedBy", s.record(s.either(s.string(), helpSchema)), {
+  removedFromDuplicates: true,
+});
 
 export function helpWith(actor: Actor5e, skill: string | undefined): s.Infer<typeof helpSchema> | undefined {
   const help = helpFlag.get(actor)?.[skill ?? ""];
@@ -82,7 +84,7 @@ const sendHelp = defineRequest({
     const found = alliesOf(helper, helperToken, sender).find(({ actor }) => isSameCreature(actor, chosen));
     const ally: Ally = found ?? (allowed ? { actor: chosen } : refuse("proficient-help.noAlly"));
     const secret = [helperToken, ally.token].some((token) => token && isConcealed(token));
-    const formula = formulaFrom(helper);
+    const formula = helpBonusOf(helper);
     const textData = {
       formula,
       helper: nameOf(helperToken ?? helper),
@@ -118,7 +120,7 @@ export function skillsToHelpWith({ system: { skills } }: Creature): string[] {
 }
 
 /** Returns the bonus that this creature's help adds, or an empty string if help gives advantage. */
-export const formulaFrom = (helper: Creature): string =>
+export const helpBonusOf = (helper: Creature): string =>
   Roll.replaceFormulaData(normalizeFormula(helpOptions().formula), helper.getRollData(), { missing: "0" });
 
 export const benefitText = (formula: string): string =>

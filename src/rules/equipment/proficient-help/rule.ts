@@ -4,7 +4,7 @@ import { defineRule } from "../../../core/rules/rule";
 import { summaryOf } from "../../../core/rules/text";
 import { creaturesWith } from "../../../dnd5e/creatures";
 import type { Creature } from "../../../dnd5e/documents";
-import { skillLabel } from "../../../dnd5e/tests";
+import { skillLabel } from "../../../dnd5e/d20-tests";
 import { closeWindows } from "../../../foundry/open-windows";
 import { t } from "../../../foundry/text";
 import { beforeD20, d20Rolled } from "../../../game/events/d20";

@@ -1,6 +1,6 @@
 import { targetedCreatures } from "../../../dnd5e/creatures";
 import { type Creature, creatureAt } from "../../../dnd5e/documents";
-import { skillLabel } from "../../../dnd5e/tests";
+import { skillLabel } from "../../../dnd5e/d20-tests";
 import { type Actions, isChecked, valueOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { templatePath } from "../../../foundry/templates";
@@ -8,7 +8,7 @@ import { t } from "../../../foundry/text";
 import { HouseWindow } from "../../../foundry/window";
 import { nameOf } from "../../../game/creatures/names";
 import { tokenOf } from "../../../game/grid/tokens";
-import { alliesOf, benefitText, formulaFrom, helpWithCheck, skillsToHelpWith } from "./help";
+import { alliesOf, benefitText, helpBonusOf, helpWithCheck, skillsToHelpWith } from "./help";
 
 export class HelpWindow extends HouseWindow {
   static override DEFAULT_OPTIONS = {
@@ -41,7 +41,7 @@ export class HelpWindow extends HouseWindow {
       })),
       skills: skills.filter(({ id }) => known.includes(id)),
       others: game.user.isGM ? skills.filter(({ id }) => !known.includes(id)) : [],
-      benefit: benefitText(formulaFrom(helper)),
+      benefit: benefitText(helpBonusOf(helper)),
       isGM: game.user.isGM,
     };
   }

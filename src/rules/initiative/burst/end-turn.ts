@@ -6,12 +6,12 @@ import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { hasFinishedTurn, roundProgress } from "../../../foundry/turn-order";
 import { hasActed } from "../../../game/combat/turn-record";
-import { ADDRESS, addressOf, combatantAt, combatOf } from "../address";
+import { COMBATANT_FIELDS, addressOf, combatantAt, combatOf } from "../address";
 import { goBack, openNext } from "../slots/moves";
 
 const schema = s.object({
   kind: s.string(),
-  ...ADDRESS,
+  ...COMBATANT_FIELDS,
   round: s.integer(),
   /** Nobody else was left to act in that round. */
   wasLast: s.boolean(),

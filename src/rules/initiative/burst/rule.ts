@@ -22,7 +22,7 @@ import { combatStepped } from "../../../game/combat/combats";
 import { actionRecord } from "../../../game/combat/turn-record";
 import { trackerRendered } from "../../../game/events/renders";
 import {
-  ADDRESS,
+  COMBATANT_FIELDS,
   addressOf,
   combatantAt,
   combatantName,
@@ -44,7 +44,7 @@ const bonusFor = ({ actor }: Combatant5e): number => evaluateFixed(burstOfSpeed.
 const requestRush = defineRequest({
   rule: "burst-of-speed",
   name: "rush",
-  schema: s.object(ADDRESS),
+  schema: s.object(COMBATANT_FIELDS),
   async run(address, sender) {
     const combat = combatOf(address);
     const combatant = requireOwner(sender, combatantAt(address));

@@ -6,7 +6,7 @@ import { patchOf } from "../../../foundry/patch";
 import * as s from "../../../foundry/schema";
 import { keepActedFirst } from "../../../foundry/turn-order";
 import { showStatus } from "../../../game/actions";
-import { ADDRESS, combatantAt } from "../address";
+import { COMBATANT_FIELDS, combatantAt } from "../address";
 import { burstOptions } from "./options";
 
 /** The status of a creature that has the penalties of a burst of speed. */
@@ -50,7 +50,7 @@ export async function removeRush(combatant: Combatant5e): Promise<void> {
   await storeRush(combatant, undefined);
 }
 
-const writeSchema = s.object({ kind: s.oneOf("rush"), ...ADDRESS, rush: rushSchema, stands: s.boolean() });
+const writeSchema = s.object({ kind: s.oneOf("rush"), ...COMBATANT_FIELDS, rush: rushSchema, stands: s.boolean() });
 
 type RushWrite = s.Infer<typeof writeSchema>;
 

@@ -1,7 +1,7 @@
 // Derives the state of a combat's slots from its stored progress and its combatants.
 import { isLair } from "../../../dnd5e/lairs";
 import { rolledOrder, type Combat5e, type Combatant5e } from "../../../foundry/combat";
-import { initiativeIn, progressByTurnIndex, type RoundProgress } from "../../../foundry/turn-order";
+import { initiativeForRound, progressByTurnIndex, type RoundProgress } from "../../../foundry/turn-order";
 import { hasBegun } from "../../../game/combat/combats";
 import { slotOptions } from "./options";
 import {
@@ -31,7 +31,7 @@ export function participantsOf(combat: Combat5e, round: number): Participants {
   const entrants = rolledOrder(combat, round).map((combatant) => ({
     id: combatant.id ?? "",
     side: sideOf(combatant),
-    value: initiativeIn(combatant, round),
+    value: initiativeForRound(combatant, round),
     able: !combatant.isDefeated,
   }));
   const { blocks, blocksBy, monstersKeepOrder } = slotOptions();

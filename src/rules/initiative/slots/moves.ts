@@ -26,7 +26,7 @@ function store(combat: Combat5e, progress: Progress, direction: number, turnChan
 }
 
 /** Gives the open slot to a candidate. The combatants in `group` take the GM's slots that follow. */
-export async function fill(
+export async function giveSlotTo(
   combat: Combat5e,
   board: Board,
   combatant: Combatant5e,
@@ -56,11 +56,11 @@ function defaultFor({ open, progress, coming }: Board): Combatant5e | undefined 
 }
 
 /** Fills the open slot if nobody has to choose, and otherwise offers it to the players. */
-export async function review(combat: Combat5e): Promise<void> {
+export async function fillOrOfferSlot(combat: Combat5e): Promise<void> {
   const board = boardOf(combat);
   const combatant = defaultFor(board);
   const group = board.open?.slot.side === "gm" ? board.progress.group : [];
-  await (combatant ? fill(combat, board, combatant, group) : updateSlotCard(combat));
+  await (combatant ? giveSlotTo(combat, board, combatant, group) : updateSlotCard(combat));
 }
 
 /** Ends the current turn, or starts the combat, and opens the next slot. */
@@ -69,7 +69,7 @@ export async function openNext(combat: Combat5e, { skipping = false } = {}): Pro
   const runGoesOn =
     !skipping && coming.number === progress.round && slotsToCome(coming.participants, coming.seats)[0]?.side === "gm";
   await store(combat, { ...progress, open: true, skipping, group: runGoesOn ? progress.group : [] }, 1);
-  await review(combat);
+  await fillOrOfferSlot(combat);
 }
 
 /** Returns the progress with the current turn, or the whole round, undone. */
@@ -119,5 +119,5 @@ export async function giveBack(combat: Combat5e): Promise<void> {
     },
     -1,
   );
-  await review(combat);
+  await fillOrOfferSlot(combat);
 }

@@ -6,9 +6,9 @@ import { patchOf } from "../../../foundry/patch";
 import * as s from "../../../foundry/schema";
 import { hasBegun } from "../../../game/combat/combats";
 import { hasActed } from "../../../game/combat/turn-record";
-import { ADDRESS, addressOf, combatantAt, combatOf, combatantName } from "../address";
+import { COMBATANT_FIELDS, addressOf, combatantAt, combatOf, combatantName } from "../address";
 import { boardOf, actingCombatantOf, type Board } from "./board";
-import { fill, giveBack, goBack, openNext, review } from "./moves";
+import { giveSlotTo, giveBack, goBack, openNext, fillOrOfferSlot } from "./moves";
 import { candidatesFor, SIDES, type Side } from "./order";
 import { sidesFlag } from "./progress";
 
@@ -24,7 +24,7 @@ function requireCandidate({ open, coming }: Board, combatant: Combatant5e): void
 
 const requestFill = defineRequest({
   rule,
-  schema: s.object({ ...ADDRESS, group: s.optional(s.list(s.string())) }),
+  schema: s.object({ ...COMBATANT_FIELDS, group: s.optional(s.list(s.string())) }),
   name: "fillSlot",
   async run({ group = [], ...address }, sender) {
     const combat = combatOf(address);
@@ -34,7 +34,7 @@ const requestFill = defineRequest({
     requireCandidate(board, combatant);
     if (group.length || board.open?.slot.side === "gm") requireGM(sender);
     for (const id of group) requireCandidate(board, requireOwner(sender, combat.combatants.get(id)));
-    await fill(combat, board, combatant, group);
+    await giveSlotTo(combat, board, combatant, group);
   },
 });
 
@@ -66,7 +66,7 @@ export function mayGiveBack(board: Board, user: Sender): boolean {
 
 const requestGiveBack = defineRequest({
   rule,
-  schema: s.object(ADDRESS),
+  schema: s.object(COMBATANT_FIELDS),
   name: "giveSlotBack",
   async run(address, sender) {
     const board = boardOf(combatOf(address));
@@ -83,14 +83,14 @@ export const giveSlotBack = async (combatant: Combatant5e): Promise<void> => req
 
 const requestSide = defineRequest({
   rule,
-  schema: s.object({ ...ADDRESS, side: s.oneOf(...SIDES) }),
+  schema: s.object({ ...COMBATANT_FIELDS, side: s.oneOf(...SIDES) }),
   name: "setSide",
   async run({ side, ...address }, sender) {
     requireGM(sender);
     const combat = combatOf(address);
     requireOwner(sender, combatantAt(address));
     await update(combat, patchOf(sidesFlag, combat, { ...sidesFlag.get(combat), [address.combatant]: side }));
-    await review(combat);
+    await fillOrOfferSlot(combat);
   },
 });
 
@@ -123,7 +123,7 @@ const requestStep = defineRequest({
   },
 });
 
-export function step(combat: Combat5e, round: number, direction: number): Promise<void> {
+export function stepTurn(combat: Combat5e, round: number, direction: number): Promise<void> {
   return requestStep({
     combat: combat.id ?? "",
     from: positionOf(combat),

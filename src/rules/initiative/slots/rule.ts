@@ -5,7 +5,7 @@ import { update } from "../../../foundry/flags";
 import { showFailure } from "../../../foundry/notify";
 import { patchOf } from "../../../foundry/patch";
 import { t } from "../../../foundry/text";
-import { initiativeIn, setTurnController, type TurnPosition } from "../../../foundry/turn-order";
+import { initiativeForRound, setTurnController, type TurnPosition } from "../../../foundry/turn-order";
 import { combatChanged, hasBegun, openingFlag } from "../../../game/combat/combats";
 import { actionRecord } from "../../../game/combat/turn-record";
 import { deleted } from "../../../game/events/documents";
@@ -13,17 +13,17 @@ import { trackerRendered } from "../../../game/events/renders";
 import { gmTookOver } from "../../../game/events/world";
 import { isBetweenRounds, isInOwnSlot, leftSlots, slotRoundProgress, sideOf } from "./board";
 import { claimSlotsWith, updateSlotCard, slotCard } from "./card";
-import { giveBack, review } from "./moves";
+import { giveBack, fillOrOfferSlot } from "./moves";
 import { SLOT_OPTIONS } from "./options";
 import { leftSlotsFlag, progressFlag, storedPlaces, storedProgress } from "./progress";
-import { fillSlot, step } from "./requests";
+import { fillSlot, stepTurn } from "./requests";
 import { addSideMenuEntries, showSlots } from "./tracker";
 import { registerSlotKey, showWhoseTurn } from "./whose-turn";
 
 /** With no GM online, or nobody left to fill a slot, turns pass in the order that is shown. */
 async function intercept(combat: Combat5e, to: TurnPosition, direction: number): Promise<boolean> {
   if (!game.users.activeGM || combat.combatants.contents.every(({ isDefeated }) => isDefeated)) return false;
-  await step(combat, to.round, direction).catch(showFailure);
+  await stepTurn(combat, to.round, direction).catch(showFailure);
   return true;
 }
 
@@ -39,7 +39,7 @@ async function reconsider(combat: Combat5e, what: "combat" | "combatants"): Prom
   slotCard.rerender();
   if (!game.user.isActiveGM) return;
   if (!exists(combat)) await enqueue(() => updateSlotCard(combat, false));
-  else if (what === "combatants") await enqueueForCombat(combat, () => review(combat));
+  else if (what === "combatants") await enqueueForCombat(combat, () => fillOrOfferSlot(combat));
 }
 
 async function reconsiderAll(): Promise<void> {
@@ -49,7 +49,7 @@ async function reconsiderAll(): Promise<void> {
 async function keepSlotOf(combatant: Combatant5e): Promise<void> {
   const combat = combatant.parent;
   if (!combat || !hasBegun(combat) || !game.user.isActiveGM) return;
-  const slot = { id: combatant.id ?? "", side: sideOf(combatant), value: initiativeIn(combatant, combat.round) };
+  const slot = { id: combatant.id ?? "", side: sideOf(combatant), value: initiativeForRound(combatant, combat.round) };
   await enqueueForCombat(combat, () => {
     const slots = Object.fromEntries([...leftSlots(combat), slot].map((each) => [each.id, each]));
     return update(combat, patchOf(leftSlotsFlag, combat, slots));

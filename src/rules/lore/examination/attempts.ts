@@ -1,7 +1,7 @@
 import { Card } from "../../../core/cards/card";
 import { defineRequest, requireOwner } from "../../../core/requests";
 import { type Creature, creatureAt, itemsOf } from "../../../dnd5e/documents";
-import { skillLabel } from "../../../dnd5e/tests";
+import { skillLabel } from "../../../dnd5e/d20-tests";
 import { currentFormOf, isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
@@ -13,11 +13,18 @@ import { isWithin } from "../../../game/grid/measure";
 import { creatureOf, type Token5e, tokenAt, tokenOf } from "../../../game/grid/tokens";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { askOnce, rollRequested } from "../checks";
-import { addToListWrite } from "../list-write";
+import { planAddToList } from "../list-write";
 import { openBestiary } from "./open";
 import { options, SKILLS } from "./options";
 import { planAnalysis, planScrutiny, type Result, resultSchema } from "./results";
-import { type Action, forgetOldTries, hasTried, isAgainst, recentTries, triesFlag } from "./tries";
+import {
+  type Action,
+  forgetOldAttempts,
+  hasAttempted,
+  isAgainst,
+  recentAttempts,
+  pastAttemptsFlag,
+} from "./past-attempts";
 
 const REACH_FEET = 5;
 
@@ -41,7 +48,7 @@ export const isRanger = (actor: Creature): boolean =>
   itemsOf(actor).some(({ type, identifier }) => type === "class" && identifier === "ranger");
 
 function costOf(actor: Creature, target: Creature, attempt: ExaminationAttempt): string {
-  const last = recentTries(actor).at(-1);
+  const last = recentAttempts(actor).at(-1);
   const justAnalyzed =
     last?.action === "analyze" &&
     isAgainst(last, target) &&
@@ -53,7 +60,7 @@ function costOf(actor: Creature, target: Creature, attempt: ExaminationAttempt):
 }
 
 function requireFresh(actor: Creature, target: Creature, action: Action): void {
-  if (hasTried(actor, target, action))
+  if (hasAttempted(actor, target, action))
     refuse("examination.tried", { name: nameOf(actor, "owners"), hours: options().hours });
 }
 
@@ -77,7 +84,7 @@ export const resultCard: Card<Result> = new Card({
   view({ text, secret, entry, next }) {
     const actor = creatureAt(next?.actor);
     const target = creatureAt(next?.target);
-    const open = actor?.isOwner && target && !hasTried(actor, target, "scrutinize");
+    const open = actor?.isOwner && target && !hasAttempted(actor, target, "scrutinize");
     const skills = open ? next?.skills.map((id) => ({ id, label: skillLabel(id) })) : [];
     return { text, entry, skills, secret: game.user.isGM && secret };
   },
@@ -99,7 +106,7 @@ const examinationRoll = new RollRequestType({
     if (!token || !target || !actor) refuse("request.gone");
     requireFresh(actor, target, action);
     const entry = { target: originalOf(target).uuid, action, time: game.time.worldTime, turn: currentTurn(actor) };
-    consequence.write(addToListWrite(originalOf(actor), triesFlag, entry)).afterCommit(() => forgetOldTries(actor));
+    planAddToList(consequence, originalOf(actor), pastAttemptsFlag, entry).afterCommit(() => forgetOldAttempts(actor));
     const plan = action === "analyze" ? planAnalysis : planScrutiny;
     const result = await plan(consequence, { actor, token, target, total, using: attempt.using });
     const { whisper } = nameAndAudienceOf(actor);

@@ -8,7 +8,7 @@ import { t } from "../../../foundry/text";
 import { options } from "./options";
 import { dcFor } from "./thresholds";
 
-export const NOTES = ["commonName", "temperament", "tactics", "lore"] as const;
+export const NOTE_FIELDS = ["commonName", "temperament", "tactics", "lore"] as const;
 
 export const entrySchema = s.object({
   id: s.string(),
@@ -126,7 +126,7 @@ export async function storeEntry(entry: BestiaryEntry, creature: Creature): Prom
 }
 
 /** Adds findings to those of an entry. A worse result never lowers them. */
-export const findingsWith = (
+export const mergeFindings = (
   entry: BestiaryEntry,
   { analyzed = false, level = 0 },
 ): Pick<BestiaryEntry, "number" | "level"> => ({

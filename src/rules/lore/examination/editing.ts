@@ -7,9 +7,9 @@ import {
   type Discovery,
   entryOf,
   entryWithId,
-  findingsWith,
+  mergeFindings,
   nextNumber,
-  NOTES,
+  NOTE_FIELDS,
   updateEntry,
   removeEntry,
   storeEntry,
@@ -29,7 +29,7 @@ export const editEntry = defineRequest({
     else if (field === "dc") await updateEntry({ ...entry, dc: value === "" ? undefined : integer });
     else if (field === "analyzed")
       await updateEntry({ ...entry, number: value ? (entry.number ?? nextNumber()) : undefined });
-    else if (NOTES.some((note) => note === field)) await updateEntry({ ...entry, [field]: String(value).trim() });
+    else if (NOTE_FIELDS.some((note) => note === field)) await updateEntry({ ...entry, [field]: String(value).trim() });
   },
 });
 
@@ -41,7 +41,7 @@ const requestEntry = defineRequest({
     requireGM(sender);
     const creature = creatureAt(actor) ?? refuse("request.gone");
     const entry = entryOf(creature);
-    await storeEntry({ ...entry, ...findingsWith(entry, found) }, creature);
+    await storeEntry({ ...entry, ...mergeFindings(entry, found) }, creature);
     return entry.id;
   },
 });

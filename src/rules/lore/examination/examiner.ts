@@ -1,6 +1,6 @@
 import type { Creature } from "../../../dnd5e/documents";
 import { creatureTypeLabel } from "../../../dnd5e/stat-block";
-import { abilityLabel, skillLabel } from "../../../dnd5e/tests";
+import { abilityLabel, skillLabel } from "../../../dnd5e/d20-tests";
 import { isSameCreature } from "../../../dnd5e/transformation";
 import { dataOf, isChecked, type Actions } from "../../../foundry/actions";
 import { templatePath } from "../../../foundry/templates";
@@ -11,7 +11,7 @@ import { creatureOf, targetedTokens, type Token5e } from "../../../game/grid/tok
 import { ABILITIES, examine, isRanger } from "./attempts";
 import { EXAMINER_ID } from "./open";
 import { options, SKILLS, typesFor } from "./options";
-import { allowAgain, hasTried } from "./tries";
+import { allowNewAttempt, hasAttempted } from "./past-attempts";
 
 export class Examiner extends HouseWindow {
   static override DEFAULT_OPTIONS = {
@@ -38,8 +38,8 @@ export class Examiner extends HouseWindow {
     const { actor } = this;
     const token = this.#target;
     const target = creatureOf(token);
-    const analyzed = !!target && hasTried(actor, target, "analyze");
-    const scrutinized = !!target && hasTried(actor, target, "scrutinize");
+    const analyzed = !!target && hasAttempted(actor, target, "analyze");
+    const scrutinized = !!target && hasAttempted(actor, target, "scrutinize");
     return {
       analyzed,
       scrutinized,
@@ -68,7 +68,7 @@ export class Examiner extends HouseWindow {
       },
       allow: () => {
         const target = creatureOf(this.#target);
-        return target && allowAgain(actor, target);
+        return target && allowNewAttempt(actor, target);
       },
     };
   }

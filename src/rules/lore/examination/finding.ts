@@ -9,9 +9,9 @@ import {
   entryFor,
   entryOf,
   entryWithId,
-  findingsWith,
+  mergeFindings,
   isDiscovered,
-  NOTES,
+  NOTE_FIELDS,
   updateEntry,
   removeEntry,
   storeEntry,
@@ -38,7 +38,7 @@ const findingsIn = (entry: BestiaryEntry | undefined): FindingWrite["to"] => ({
 });
 
 const isBlank = (entry: BestiaryEntry): boolean =>
-  !isDiscovered(entry) && entry.dc === undefined && !NOTES.some((note) => entry[note]);
+  !isDiscovered(entry) && entry.dc === undefined && !NOTE_FIELDS.some((note) => entry[note]);
 
 async function apply({ id, creature: uuid, isNew, to: { level, number } }: FindingWrite): Promise<void> {
   if (uuid) {
@@ -73,7 +73,7 @@ const findingWrite = defineWrite<FindingWrite>("finding", {
 /** Returns the entry as it will be stored. */
 export function addFindings(consequence: Consequence, creature: Creature, found: Discovery): BestiaryEntry {
   const entry = entryOf(creature);
-  const to = findingsWith(entry, found);
+  const to = mergeFindings(entry, found);
   const isNew = !entryFor(creature);
   consequence.write(findingWrite({ id: entry.id, creature: creature.uuid, isNew, from: findingsIn(entry), to }));
   return { ...entry, ...to };

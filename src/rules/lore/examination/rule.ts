@@ -15,7 +15,7 @@ import { enterInBestiary } from "./editing";
 import "./migration";
 import { BESTIARY_ID, EXAMINER_ID, openBestiary, openExaminer } from "./open";
 import { OPTIONS } from "./options";
-import { triesFlag } from "./tries";
+import { pastAttemptsFlag } from "./past-attempts";
 
 declare module "../../../dnd5e/rolls" {
   interface ProcessConfig {
@@ -26,7 +26,7 @@ declare module "../../../dnd5e/rolls" {
 /** If long rests do not advance the world time, a rest stands for a day and clears attempts made just before it. */
 function triesAfter({ actor, config }: Rest): unknown[] | undefined {
   if (config.type !== "long" || config.advanceTime || restMovesClock("long")) return undefined;
-  return triesFlag.get(actor)?.filter(({ time }) => game.time.worldTime - time >= config.duration * 60);
+  return pastAttemptsFlag.get(actor)?.filter(({ time }) => game.time.worldTime - time >= config.duration * 60);
 }
 
 function addTool(controls: SceneControls): void {
@@ -59,12 +59,12 @@ export const examination = defineRule({
     });
     on(restSteps.worked, (rest, { updateData }) => {
       const tries = triesAfter(rest);
-      if (tries) updateData[triesFlag.path] = tries;
+      if (tries) updateData[pastAttemptsFlag.path] = tries;
     });
     on(bestiaryChanged, () => renderWindows(BESTIARY_ID));
     on.any([tokenTargeted, timePassed], () => renderWindows(EXAMINER_ID));
     on(updated("Actor"), (_actor, { changes }) => {
-      if (!triesFlag.isIn(changes)) return;
+      if (!pastAttemptsFlag.isIn(changes)) return;
       renderWindows(EXAMINER_ID);
       resultCard.rerender();
     });

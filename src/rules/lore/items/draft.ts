@@ -9,7 +9,7 @@ import {
 } from "../../../dnd5e/magic-items";
 import { descriptionOf, enrichedDescriptionOf, paragraphsOf, plainTextOf } from "../../../dnd5e/prose";
 import { traitLabel } from "../../../dnd5e/stat-block";
-import { abilityLabel } from "../../../dnd5e/tests";
+import { abilityLabel } from "../../../dnd5e/d20-tests";
 import { listOf, t } from "../../../foundry/text";
 import "../../../foundry/window-resources";
 import { spellOn } from "../scrolls/reading";

@@ -20,8 +20,8 @@ import { nameOf } from "../../../game/creatures/names";
 import { beforeItemCard } from "../../../game/events/activities";
 import { holderOf } from "../checks";
 import { spellOn } from "../scrolls/reading";
-import { labelled } from "./labels";
-import { currentRecord, learn } from "./learning";
+import { withUniqueLabels } from "./labels";
+import { currentRecord, planLearning } from "./learning";
 import { options } from "./options";
 import { knowingAllButCurses } from "./properties";
 
@@ -55,7 +55,7 @@ const identify = defineRequest({
     // There is no `by`, so only a GM can undo it. Otherwise one casting could identify every item.
     const consequence = new Consequence("identify-items", { name: "identify" });
     consequence.setFlag(card, waitsFlag, false, { isMinor: true });
-    learn(consequence, {
+    planLearning(consequence, {
       item,
       before,
       actor: caster,
@@ -72,7 +72,10 @@ function renderPicker(message: Message5e, card: HTMLElement): void {
   if (!isCreature(caster) || !caster.isOwner) return;
   const holders = companyOf(caster).map((holder) => ({
     name: nameOf(holder, "me"),
-    items: labelled(itemsOf(holder).filter(isWorthCasting)).map(({ item, label }) => ({ uuid: item.uuid, label })),
+    items: withUniqueLabels(itemsOf(holder).filter(isWorthCasting)).map(({ item, label }) => ({
+      uuid: item.uuid,
+      label,
+    })),
   }));
   const picker = pickerTemplate({ holders: holders.filter(({ items }) => items.length) });
   const pick = (): Promise<void> =>

@@ -8,7 +8,7 @@ import { markAsAdded } from "../../../foundry/rerender";
 import { template } from "../../../foundry/templates";
 import { restDialogRendered } from "../../../game/events/renders";
 import { addRestChoice, isLongRest, restSteps } from "../../../game/events/rests";
-import { labelled } from "./labels";
+import { withUniqueLabels } from "./labels";
 import { options } from "./options";
 import { studiedFlag } from "./record";
 import { askForStudy, hasStudied, isWorthStudy, studyItem } from "./study";
@@ -29,7 +29,11 @@ function addStudyChoice({ actor, config }: RestDialog, element: HTMLElement): vo
   const candidates = itemsOf(actor).filter(
     (item) => isWorthStudy(item) && (isLongRest(config) || !hasStudied(actor, item)),
   );
-  const items = labelled(candidates).map(({ item: { id }, label }) => ({ id, label, chosen: id === config.studyItem }));
+  const items = withUniqueLabels(candidates).map(({ item: { id }, label }) => ({
+    id,
+    label,
+    chosen: id === config.studyItem,
+  }));
   if (!items.length) return;
   const choose = (control: HTMLElement): unknown => (config.studyItem = valueOf(control));
   restDialogParts(element).body?.append(markAsAdded(bindActions(choiceTemplate({ items }), { choose })));

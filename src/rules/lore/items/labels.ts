@@ -18,7 +18,7 @@ function marksOf(item: Item5e): string {
  * Lists unidentified items first. These often share a name, so a label starts with what tells them apart, where a
  * narrow list will not cut it off. Items that look identical are numbered in inventory order.
  */
-export function labelled(items: Item5e[]): { item: Item5e; label: string }[] {
+export function withUniqueLabels(items: Item5e[]): { item: Item5e; label: string }[] {
   const sorted = items.toSorted((a, b) => Number(isUnidentified(b)) - Number(isUnidentified(a)));
   const inventory = sorted.toSorted((a, b) => a.sort - b.sort);
   return sorted.map((item) => {

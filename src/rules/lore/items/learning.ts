@@ -22,7 +22,10 @@ interface Learning {
   text(hasLearned: boolean): string;
 }
 
-export function learn(consequence: Consequence, { actor, item, before, after, identifies, text }: Learning): void {
+export function planLearning(
+  consequence: Consequence,
+  { actor, item, before, after, identifies, text }: Learning,
+): void {
   const learned = after.filter(({ known }, index) => known && !before.properties[index]?.known);
   const isDone = identifies && !hasMore(after);
   const closing = isDone ? t("identify-items.identified", { item: trueNameOf(item) }) : t("identify-items.more");

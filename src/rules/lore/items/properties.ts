@@ -17,11 +17,11 @@ export function propertyDC(tier: Tier, rarity = "", dcs = DEFAULT_DCS): number {
   return dcs[tier] + dcs.rarityStep * Math.max(0, RARITIES.indexOf(rarity));
 }
 
-export const knowing = (properties: Property[], isLearned: (tier: Tier) => boolean): Property[] =>
+export const withLearnedTiers = (properties: Property[], isLearned: (tier: Tier) => boolean): Property[] =>
   properties.map((property) => (isLearned(property.tier) ? { ...property, known: true } : property));
 
 export const knowingAllButCurses = (properties: Property[]): Property[] =>
-  knowing(properties, (tier) => tier !== "curse");
+  withLearnedTiers(properties, (tier) => tier !== "curse");
 
 export const hasMore = (properties: Property[]): boolean =>
   properties.some(({ tier, known }) => !known && tier !== "curse");

@@ -7,10 +7,10 @@ import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { aboutItem, askOnce, holderOf, itemSchema, requireHeld, requireOutOfCombat, rollRequested } from "../checks";
-import { addToListWrite } from "../list-write";
-import { currentRecord, learn } from "./learning";
+import { planAddToList } from "../list-write";
+import { currentRecord, planLearning } from "./learning";
 import { options, studyTime } from "./options";
-import { knowing, propertyDC } from "./properties";
+import { withLearnedTiers, propertyDC } from "./properties";
 import { studiedFlag, studyFlag } from "./record";
 
 /** This must not reveal whether an item is cursed, or whether an unidentified item is magical. */
@@ -35,12 +35,12 @@ const study = new RollRequestType({
     const before = await currentRecord(item);
     const { rarity } = item.system;
     const textData = { name: nameOf(actor, "owners"), item: shownNameOf(item) };
-    consequence.write(addToListWrite(originalOf(actor), studiedFlag, before.key));
-    learn(consequence, {
+    planAddToList(consequence, originalOf(actor), studiedFlag, before.key);
+    planLearning(consequence, {
       actor,
       item,
       before,
-      after: knowing(before.properties, (tier) => total >= propertyDC(tier, rarity, options())),
+      after: withLearnedTiers(before.properties, (tier) => total >= propertyDC(tier, rarity, options())),
       identifies: rarity !== "artifact",
       text: (hasLearned) => t(hasLearned ? "identify-items.learns" : "identify-items.learnsNothing", textData),
     });

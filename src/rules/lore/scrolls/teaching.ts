@@ -12,7 +12,7 @@ import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
 import { holderOf, itemSchema, requireHeld, requireOutOfCombat } from "../checks";
-import { addToListWrite } from "../list-write";
+import { planAddToList } from "../list-write";
 import { rightToCast, spellOn, taughtFlag } from "./reading";
 
 const lessonSchema = s.object({ scroll: s.string(), text: s.string(), taught: s.optional(s.string()) });
@@ -34,9 +34,8 @@ const teach = defineRequest({
     if (!rightToCast(teacher, scroll)) refuse("identify-scrolls.cannotTeach", { name: nameOf(teacher, "owners") });
     requireOutOfCombat(sender, teacher, pupil);
     const taught = t("identify-scrolls.taughtBy", { teacher: nameOf(teacher), name: nameOf(pupil) });
-    await new Consequence("identify-scrolls", { name: "lesson", by: sender })
-      .attachUndoTo(message)
-      .write(addToListWrite(scroll, taughtFlag, originalOf(pupil).uuid))
+    const consequence = new Consequence("identify-scrolls", { name: "lesson", by: sender }).attachUndoTo(message);
+    await planAddToList(consequence, scroll, taughtFlag, originalOf(pupil).uuid)
       .update(scroll, { "system.identified": true })
       .updateCard(lessonCard, message, { ...lesson, taught })
       .commit();

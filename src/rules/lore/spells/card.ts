@@ -5,7 +5,7 @@ import { keepRollsOutOf } from "../../../dnd5e/merging";
 import { bodyOf, damageOnSave, messageKindOf, summariesIn } from "../../../dnd5e/messages";
 import { attackOn, damageOn } from "../../../dnd5e/roll-cards";
 import { headingsOf, itemHeaderOf, rollSaveFrom, savingActors, showsDC } from "../../../dnd5e/spell-cards";
-import { describeTest } from "../../../dnd5e/tests";
+import { describeTest } from "../../../dnd5e/d20-tests";
 import { bindActions, dataOf, valueOf } from "../../../foundry/actions";
 import { update } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";

@@ -10,7 +10,7 @@ import * as s from "../../../foundry/schema";
 import { isConcealed } from "../../../game/creatures/names";
 import { targetedTokens, tokenOf } from "../../../game/grid/tokens";
 import { spellOn } from "../scrolls/reading";
-import { DEGREES, notices, reaches, recognition, tokensOn, type Degree } from "./noticing";
+import { DEGREES, noticesCasting, reaches, degreeRecognized, tokensOn, type Degree } from "./noticing";
 
 const castingSchema = s.object({
   item: s.string(),
@@ -42,7 +42,7 @@ export function secretSpell(item: Item5e | undefined): SpellInfo | undefined {
   return spell && isCreature(item.actor) && !item.actor.hasPlayerOwner ? spell : undefined;
 }
 
-export function witness(item: Item5e, activity: Activity | undefined, scaling: number): Casting | undefined {
+export function observeCasting(item: Item5e, activity: Activity | undefined, scaling: number): Casting | undefined {
   const spell = secretSpell(item);
   const caster = item.actor;
   if (!spell || !isCreature(caster)) return undefined;
@@ -54,7 +54,11 @@ export function witness(item: Item5e, activity: Activity | undefined, scaling: n
   const targets = targetedTokens().map(({ actorId }) => actorId);
   const degrees = characters.map((actor): [string, Degree] => [
     originalOf(actor).id ?? "",
-    notices(actor, context) ? recognition(actor, spell, slot) : targets.includes(actor.id) ? "felt" : "nothing",
+    noticesCasting(actor, context)
+      ? degreeRecognized(actor, spell, slot)
+      : targets.includes(actor.id)
+        ? "felt"
+        : "nothing",
   ]);
   return {
     item: item.uuid ?? "",

@@ -24,7 +24,7 @@ export interface CastingContext {
 
 const hasAny = (actor: Creature, ...statuses: string[]): boolean => statuses.some((id) => actor.statuses.has(id));
 
-export function notices(actor: Creature, { caster, item, token }: CastingContext): boolean {
+export function noticesCasting(actor: Creature, { caster, item, token }: CastingContext): boolean {
   if (hasAny(actor, "unconscious", "sleeping", "petrified", "dead")) return false;
   const has = (component: string): boolean => !!item.system.properties?.has(component);
   const audible = has("vocal") && !hasAny(actor, "deafened") && !hasAny(caster, "silenced");
@@ -43,7 +43,7 @@ export const tokensOn = ({ parent }: Token5e, actor: Creature): Token5e[] =>
   parent.tokens.filter((token) => token.actorId === actor.id) as Token5e[];
 
 /** Returns the degree for a character who has noticed the casting. */
-export function recognition(actor: Creature, spell: SpellInfo, slot: number): Degree {
+export function degreeRecognized(actor: Creature, spell: SpellInfo, slot: number): Degree {
   const { arc, rel } = actor.system.skills;
   const passive = Math.max(arc?.passive ?? 0, rel?.passive ?? 0);
   if (passive >= options().slotAt + slot) return "slot";

@@ -15,7 +15,15 @@ import { beforeCreate, updated } from "../../../game/events/documents";
 import { diceThrowing } from "../../../game/events/world";
 import { maskEffects } from "../masks";
 import { renderCasting, withholdDice } from "./card";
-import { castingFlag, degreeFor, followsFlag, isSaveOrCheck, lastCasting, secretSpell, witness } from "./casting";
+import {
+  castingFlag,
+  degreeFor,
+  followsFlag,
+  isSaveOrCheck,
+  lastCasting,
+  secretSpell,
+  observeCasting,
+} from "./casting";
 import { reaches } from "./noticing";
 import { OPTIONS } from "./options";
 
@@ -23,7 +31,7 @@ import { OPTIONS } from "./options";
 const knownToFlag = new Flag("spellKnownTo", s.list(s.string()));
 
 function recordCasting(activity: Activity, { data = {} }: MessageConfig): void {
-  const casting = witness(activity.item, activity, scalingOf(data));
+  const casting = observeCasting(activity.item, activity, scalingOf(data));
   if (!casting) return;
   foundry.utils.setProperty(data, castingFlag.path, casting);
   // A popped-out card shows the title, which would name the spell.
@@ -36,7 +44,7 @@ function recordRoll(message: Message5e): void {
   const item = itemOfCard(message);
   const origin = message.getOriginatingMessage();
   const card = origin !== message && castingFlag.get(origin) ? origin : item && secretSpell(item) && lastCasting(item);
-  const casting = castingFlag.get(card) ?? (item && witness(item, undefined, 0));
+  const casting = castingFlag.get(card) ?? (item && observeCasting(item, undefined, 0));
   if (casting) message.updateSource({ [castingFlag.path]: casting, ...(card && { [followsFlag.path]: card.id }) });
 }
 

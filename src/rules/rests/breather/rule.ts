@@ -18,7 +18,7 @@ import { deskCells } from "../../../game/ui/desk";
 import { planRests } from "../conditions";
 import { plansShown } from "../conditions/dialog";
 import type { Planner } from "../conditions/plan";
-import { addRest, reserveRest } from "../rest-type";
+import { addRest, guardRestType } from "../rest-type";
 import { lockHitDie, showBreather } from "./dialog";
 import { limitHitDice } from "./hit-dice";
 import { breatherTextData, OPTIONS, options } from "./options";
@@ -78,7 +78,7 @@ export const breather = defineRule({
   options: OPTIONS,
   textData: breatherTextData,
   needs: ["CONFIG.DND5E.restTypes.short.dialogClass"],
-  init: () => reserveRest("breather", "breather"),
+  init: () => guardRestType("breather", "breather"),
   start(on) {
     registerRestType(on);
     on(restSteps.asked, refuseInCombat);

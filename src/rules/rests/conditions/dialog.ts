@@ -79,7 +79,7 @@ export function showPlans(dialog: RestDialog, element: HTMLElement): void {
   watched.add(body);
 
   const plans = plansFor(actor, config, checkedMembers(element));
-  if (plans.some((plan) => plan.config.isUnusual)) hint?.remove();
+  if (plans.some((plan) => plan.config.hidesSystemHint)) hint?.remove();
   plansShown.emit(dialog, element, plans);
   if (!plans.some(({ asked, lines }) => asked.length || lines.length)) return;
   const panel = bindActions(linkRuleNames(planTemplate(viewOf(dialog, plans))), {

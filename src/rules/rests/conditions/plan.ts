@@ -14,7 +14,7 @@ declare module "../../../dnd5e/rests" {
     /** The fraction of the hit point maximum that is recovered, if a rule has changed it. */
     hitPointShare?: number;
     /** dnd5e's hint in the dialog does not describe this rest. */
-    isUnusual?: boolean;
+    hidesSystemHint?: boolean;
     /** The GM is allowing one refused rest, so the answers are not remembered. */
     isRuling?: boolean;
     /** This is passed on to the members of a group who rest at once and share their food. */

@@ -23,7 +23,7 @@ import {
   PINTS_IN_A_GALLON,
   pintsCarried,
   pintsIn,
-  pour,
+  planWaterChange,
   refill,
   setThirsty,
   travellers,
@@ -49,7 +49,7 @@ export function draughtOf(actor: Creature, pints: number): Draught {
 export function drink(consequence: Consequence, actor: Creature, draught: Draught, sign = 1): void {
   for (const [id, pints] of Object.entries(draught)) {
     const item = itemOf(packOf(actor), id);
-    if (item) pour(consequence, item, -sign * pints);
+    if (item) planWaterChange(consequence, item, -sign * pints);
   }
 }
 

@@ -74,7 +74,7 @@ export function pintsCarried(actor: Creature): number {
 }
 
 /** Adds pints to a waterskin or a stack, or takes them if the number is negative. Empty items are kept. */
-export function pour(consequence: Consequence, item: Item5e, pints: number): void {
+export function planWaterChange(consequence: Consequence, item: Item5e, pints: number): void {
   if (isSkin(item)) consequence.add(item, "system.uses.spent", -pints);
   else consequence.add(item, "system.quantity", pints);
 }
@@ -83,11 +83,11 @@ export function pour(consequence: Consequence, item: Item5e, pints: number): voi
 export async function refill(consequence: Consequence, actor: Creature): Promise<void> {
   const items = itemsOf(packOf(actor));
   for (const skin of items.filter((item) => hasIdentifier(item, "waterskin"))) {
-    if (isSkin(skin)) pour(consequence, skin, spentOf(skin));
+    if (isSkin(skin)) planWaterChange(consequence, skin, spentOf(skin));
     const contents = items.filter((item) => item.system.container === skin.id);
     const water = contents.find(isPint);
     const held = contents.reduce((sum, item) => sum + pintsIn(item), 0);
-    if (water && held < PINTS_IN_A_SKIN) pour(consequence, water, PINTS_IN_A_SKIN - held);
+    if (water && held < PINTS_IN_A_SKIN) planWaterChange(consequence, water, PINTS_IN_A_SKIN - held);
     if (skin.type !== "container" || contents.length) continue;
     const pint = await pintOfWater(t("food-and-water.pint"));
     const system = { ...pint.system, quantity: PINTS_IN_A_SKIN, container: skin.id };

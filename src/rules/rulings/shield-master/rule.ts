@@ -12,7 +12,7 @@ import { currentTurn, trackTurns } from "../../../game/combat/turn-record";
 import { beforeItemCard } from "../../../game/events/activities";
 import { beforeD20 } from "../../../game/events/d20";
 import { created, deleted, updated } from "../../../game/events/documents";
-import { measuring } from "../../../game/grid";
+import { gridScaleWarning } from "../../../game/grid";
 import { showRuling } from "../../../game/ui/ruling";
 import { sheetBar } from "../../../game/ui/sheet-bar";
 import { shoveFlag } from "./contest";
@@ -72,7 +72,7 @@ export const shieldMaster = defineRule({
     const { beforeAttack } = options();
     const button = { icon: "fa-shield-halved", label: t("shield-master.shove"), hint: rulingFor(beforeAttack) };
     if (!beforeAttack) trackTurns(on);
-    on.retain(measuring);
+    on.retain(gridScaleWarning);
     showRuling(on, (item) => hasIdentifier(item, ID), { rule: ID, text: button.hint });
     on(beforeItemCard, ({ activity, message }) => flagAttackAction(activity, message));
     on(beforeD20.only("attack"), ({ activity, message }) => flagAttackAction(activity, message));

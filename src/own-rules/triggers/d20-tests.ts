@@ -4,7 +4,7 @@ import { isCreature, targetAt, type Message5e } from "../../dnd5e/documents";
 import { targetsOf } from "../../dnd5e/messages";
 import { d20Of, isInitiative } from "../../dnd5e/rerolls";
 import { activityOf, raiseMinimum, rollerOf, type D20Roll, type ProcessConfig } from "../../dnd5e/rolls";
-import { testOn } from "../../dnd5e/tests";
+import { readTestFromMessage } from "../../dnd5e/d20-tests";
 import { messageMode } from "../../foundry/messages";
 import { t } from "../../foundry/text";
 import {
@@ -26,7 +26,7 @@ import { AfterRoll } from "./after-roll";
 import { Callbacks } from "./callbacks";
 import { listenAfterInitiative, listenBeforeInitiative } from "./initiative";
 import { modesOf, type Mode } from "./modes";
-import { postings, whenPosting } from "./posting";
+import { postingCallbacks, whenPosting } from "./posting";
 
 const CHECKS: D20Kind[] = ["check", "skill", "tool"];
 const SAVES: D20Kind[] = ["save", "concentration"];
@@ -97,7 +97,7 @@ function listenBefore(on: On, { fire, dependsOn }: TriggerContext, kinds: D20Kin
   const callbacks = new Callbacks();
   const chosen = (config: ProcessConfig, roll: D20Roll): ModeResult | undefined =>
     resultsByRoll.get(config)?.find(({ isChosen }) => isChosen?.(modeOf(config, roll)) ?? true);
-  on.retain(postings);
+  on.retain(postingCallbacks);
   on(beforeD20.only(...kinds), (test) => {
     const all = modesOf(test, dependsOn("roll.ability")).map((mode): ModeResult => ({ ...mode, whenChosen: [] }));
     resultsByRoll.set(test.config, all);
@@ -141,7 +141,7 @@ export function occasionOfCard(card: Message5e): Occasion | undefined {
     result,
     activity,
     item: activity?.item,
-    test: testOn(card),
+    test: readTestFromMessage(card),
     targets: stored.length ? stored : targetedTokens(),
     isSecret: card.whisper.length > 0,
     chain: chainOfRoll(card),
@@ -151,7 +151,7 @@ export function occasionOfCard(card: Message5e): Occasion | undefined {
 
 function listenAfter(on: On, context: TriggerContext, kinds: D20Kind[]): void {
   const after = new AfterRoll(context);
-  on.retain(postings);
+  on.retain(postingCallbacks);
   on(d20Confirmed.only(...kinds), (roll, config, message) => {
     const [kind, actor] = [d20KindOf(config), rollerOf(config)];
     if (!isCreature(actor)) return;

@@ -14,7 +14,7 @@ export const testSchema = s.either(
   s.object({ config, kind: s.oneOf("save", "check"), ability: s.string() }),
   s.object({ config, kind: s.oneOf("skill"), skill: s.string(), ability }),
   s.object({ config, kind: s.oneOf("tool"), tool: s.string(), ability }),
-  // The code that requests a death save must count its result itself.
+  // The dying rules cancel dnd5e's own count of a requested death save, and count the answer instead.
   s.object({ config, kind: s.oneOf("death") }),
   // A plain roll with no modifiers.
   s.object({ config, kind: s.oneOf("die"), formula: s.string() }),
@@ -76,14 +76,14 @@ export async function rollTest(
   )[0];
 }
 
-/** `kind` is "attack", "skill", "tool", "save" and so on. */
-export interface ConfiguredTest {
+/** A test that dnd5e is rolling or has rolled, with its roll configuration. `kind` is "attack", "skill" and so on. */
+export interface RolledTest {
   kind: string;
   config: Partial<ProcessConfig>;
 }
 
 /** Reads which test a message contains. dnd5e 5.3 stores that in flags, and 6 in the message's system data. */
-export function testOn(message: Message5e): ConfiguredTest {
+export function readTestFromMessage(message: Message5e): RolledTest {
   const stored = (...paths: string[]): string | undefined =>
     paths.map((path) => read(message, path)).find((value) => typeof value === "string" && value) as string | undefined;
   const skill = stored("flags.dnd5e.roll.skillId", "system.skill");
@@ -92,17 +92,17 @@ export function testOn(message: Message5e): ConfiguredTest {
   return { kind: skill ? "skill" : tool ? "tool" : messageKindOf(message), config: { skill, tool, ability } };
 }
 
-export function abilityIn({ system }: Creature, { config }: ConfiguredTest, activity?: Activity): string {
+export function abilityUsedFor({ system }: Creature, { config }: RolledTest, activity?: Activity): string {
   const usual = system.skills[config.skill ?? ""]?.ability ?? system.tools?.[config.tool ?? ""]?.ability;
   return config.ability ?? usual ?? String(read(activity, "ability") ?? "");
 }
 
-/** Half proficiency does not count. */
-export function isProficientIn(actor: Creature, test: ConfiguredTest, item?: Item5e): boolean {
+/** Half proficiency does not count. As in dnd5e, an attack is proficient unless its item says otherwise. */
+export function isProficientIn(actor: Creature, test: RolledTest, item?: Item5e): boolean {
   const { skill, tool } = test.config;
   if (test.kind === "attack") return item?.type === "spell" || Number(read(item, "system.prof.multiplier") ?? 1) >= 1;
   if (test.kind === "save" || test.kind === "concentration")
-    return Number(read(actor, `system.abilities.${abilityIn(actor, test)}.proficient`)) >= 1;
+    return Number(read(actor, `system.abilities.${abilityUsedFor(actor, test)}.proficient`)) >= 1;
   const known = [actor.system.skills[skill ?? ""], actor.system.tools?.[tool ?? ""]];
   return known.some((trained) => (trained?.prof.multiplier ?? 0) >= 1);
 }
