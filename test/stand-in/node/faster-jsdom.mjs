@@ -37,7 +37,9 @@ const matchers = new Map();
 
 function matcherFor(selector) {
   if (!matchers.has(selector)) {
-    const isSimple = /^[\w.#[*][^:+~\\]*$/.test(selector.replaceAll(/"[^"\\]*"/g, ""));
+    const unquoted = selector.replaceAll(/"[^"\\]*"/g, "");
+    // Browsers accept a last bracket that is not closed, and dnd5e has such a selector. css-select does not.
+    const isSimple = /^[\w.#[*][^:+~\\]*$/.test(unquoted) && !/\[[^\]]*$/.test(unquoted);
     matchers.set(selector, isSimple && compile(selector, { adapter, cacheResults: false }));
   }
   return matchers.get(selector);
