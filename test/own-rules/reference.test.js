@@ -58,7 +58,7 @@ test.runIf(!REAL && PAIRING === "13+5.3")("the reference of the vocabulary is th
       ["Type", "Comparisons, `o`"],
       Object.entries(book.COMPARISONS).map(([type, comparisons]) => [type, codes(comparisons)]),
     ),
-    `With no \`o\`, a comparison is \`exact\`. With no \`k\`, \`o\` is one of ${codes(book.GROUPS)} and \`v\` a list of conditions, or \`o\` is \`NOT\` and \`v\` one condition.`,
+    `With no \`o\`, a comparison is \`exact\`. With no \`k\`, \`o\` is one of ${codes(book.GROUP_OPERATORS)} and \`v\` a list of conditions, or \`o\` is \`NOT\` and \`v\` one condition.`,
     "## Effects",
     markdownTable(
       ["`do`", "In words", "Fields", "Needs"],

@@ -117,6 +117,7 @@ describe("identify-scrolls", () => {
     const [, scroll] = await holding({ Fighter: 5 }, copiedScroll("Fireball", 3));
     await ana.click('[data-hr-action="learn"]', await ana.openSheet(scroll));
     await gm.click('[data-hr-action="allow"]', await gm.openSheet(scroll));
+    await gm.do(gm.own(scroll).update({ "system.identified": false }));
     await ben.click('[data-hr-action="teach"]');
     await gm.click('[data-hr-action="undo"]');
     await ana.do(use(scroll));
