@@ -66,10 +66,13 @@ export async function melee(sets, tokens, { flanked = true, solo = false, messag
     await roller.do(activity.rollDamage({}, { ...NO_DIALOG }));
   }
   // The chat holds the attacks of earlier rounds, ten to a round.
-  while (gm.game.messages.size < messages) {
+  for (let round = 2; gm.game.messages.size < messages; round++) {
     for (let count = 0; count < 10; count++) await strike();
-    await gm.do(combat.nextRound());
-    if (sets && combat.combatant?.token !== hero) await gm.do(gm.api.fillSlot(hero.combatant));
+    for (const next of [foe, ally, hero]) {
+      await gm.do(combat.nextTurn());
+      if (combat.combatant?.token !== next) await gm.do(gm.api.fillSlot(next.combatant));
+    }
+    if (combat.round !== round) throw new Error(`The combat should be in round ${round}`);
   }
   /** Keeps the chat at one length, outside the time that is measured. */
   const clearChat = () => gm.do(gm.scope.ChatMessage.deleteDocuments([...gm.game.messages.keys()].slice(messages)));

@@ -70,8 +70,8 @@ export function isOwnTurn(actor: Actor5e | null | undefined): boolean {
 
 /** A card only counts if its author owns the creature. */
 function cardsIn(index: MessageIndex, actor: Actor5e, turn: string): Message5e[] {
-  const isFor = (card: Message5e): boolean =>
-    (attackFlag.get(card) ?? useFlag.get(card))?.actor === originalOf(actor).uuid;
+  const { uuid } = originalOf(actor);
+  const isFor = (card: Message5e): boolean => (attackFlag.get(card) ?? useFlag.get(card))?.actor === uuid;
   return index.get(turn).filter((card) => isFor(card) && card.author && actor.testUserPermission(card.author, "OWNER"));
 }
 

@@ -177,14 +177,14 @@ function addModifierNotes(
   if (!roll || !modifiers) return;
   const { advantageMode: chosenMode = 0 } = roll.options;
   const mode = modeOf(config, roll);
-  for (const { advantageMode: edge, note } of activeModifiers(modifiers, mode)) {
-    if (!edge) {
+  for (const { advantageMode, note } of activeModifiers(modifiers, mode)) {
+    if (!advantageMode) {
       addNote(message, note);
       continue;
     }
     // Without a dialog, only a held key can have made it a normal roll.
-    const opposed = dialog.configure === false || hasMode(OPPOSITES[edge], modifiers, config, mode);
-    if (chosenMode === SIGNS[edge]) addNote(message, note);
+    const opposed = dialog.configure === false || hasMode(OPPOSITES[advantageMode], modifiers, config, mode);
+    if (chosenMode === SIGNS[advantageMode]) addNote(message, note);
     else if (!chosenMode && opposed) addNote(message, { ...note, text: t("d20.cancelled", { note: note.text }) });
   }
 }
