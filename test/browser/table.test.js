@@ -82,7 +82,7 @@ test("with every set on, the sheets and the module's windows open", async () => 
   await table.configure({ sets: { realms: true, sylvania: true, coromor: true, club: true } });
   for (const tool of ["Handout", "Desk", "Bestiary"]) {
     await gm.click(`#scene-controls [data-tool=houseRules${tool}]`);
-    expect(await gm.locator(".application.house-rules").count()).toBe(1);
+    await expect.poll(() => gm.locator(".application.house-rules").count()).toBe(1);
     await gm.closeWindows();
   }
   for (const name of ["Ilsa", "Pim", "Oren", "Yara", "Hexer"]) {
