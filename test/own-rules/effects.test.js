@@ -82,16 +82,19 @@ test("an immune creature gains no exhaustion or status, and the card says so", a
   ]);
 });
 
-test("Stable on falling is stable for real, and is never asked for a death save", async () => {
-  await table.rules("secret-death-saves");
-  await rule("mercy", { when: "falls", then: [{ do: "status", status: "stable" }] });
-  const fight = await duel();
-  await hurt(ilsa, 44);
-  await gm.do(fight.nextRound());
-  expect([statuses(ilsa).includes("stable"), gm.find('[data-card="question"]')]).toEqual([true, null]);
-  await hurt(ilsa, 1);
-  expect([statuses(ilsa).includes("stable"), gm.api.deathSaveTally(ilsa.actor).failures]).toEqual([false, 1]);
-});
+test.for(["removed", "long-rest"])(
+  "Stable until %s on falling is stable for real, and is never asked for a death save",
+  async (until) => {
+    await table.rules("secret-death-saves");
+    await rule("mercy", { when: "falls", then: [{ do: "status", status: "stable", until }] });
+    const fight = await duel();
+    await hurt(ilsa, 44);
+    await gm.do(fight.nextRound());
+    expect([statuses(ilsa).includes("stable"), gm.find('[data-card="question"]')]).toEqual([true, null]);
+    await hurt(ilsa, 1);
+    expect([statuses(ilsa).includes("stable"), gm.api.deathSaveTally(ilsa.actor).failures]).toEqual([false, 1]);
+  },
+);
 
 describe("across a change of shape", () => {
   test("coin and charges leave the creature's own purse and pack, and what is timed stays", async () => {
