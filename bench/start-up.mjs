@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { cpuTime, finish, kilobytes, median, ms } from "./measure.mjs";
 import { ALL_SETS, newTable, storeLargeWorld } from "./scenes.mjs";
 
-const START_UPS = 3;
+const START_UPS = 9;
 
 export async function startUp(report) {
   const table = await newTable({});
