@@ -23,6 +23,7 @@ import { registerSettings } from "./foundry/settings";
 import { registerTemplates } from "./foundry/templates";
 import { watchTurns } from "./game/combat/turns";
 import { syncTransformedActors } from "./game/creatures/transformation";
+import { waitAfterHitDice } from "./game/events/hit-points";
 import { watchPreparation } from "./game/events/preparation";
 import { watchApprovals } from "./game/events/refusals";
 import { provideDataRules } from "./own-rules";
@@ -42,6 +43,7 @@ Hooks.once("init", () => {
   syncTransformedActors();
   initializeRules();
   watchPreparation();
+  waitAfterHitDice();
   renderCardsInChat();
   callAppliedHooks();
   followRollsToCards();

@@ -175,6 +175,10 @@ export const DEHYDRATION = "dehydration";
 export const isStarved = ({ statuses }: Actor5e, { drinksFirst }: RestConfig): boolean =>
   statuses.has("malnutrition") || (statuses.has(DEHYDRATION) && !drinksFirst);
 
+/** Returns the type of the rest that a card reports, if it is a rest's card. */
+export const restTypeOn = (card: Message5e): string | undefined =>
+  String(card.type) === "rest" ? String(read(card, "system.type")) : undefined;
+
 export const isRestRequest = (message: Message5e): boolean =>
   String(message.type) === "request" && read(message, "system.handler") === "rest";
 

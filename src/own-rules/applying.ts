@@ -9,7 +9,7 @@ import { defineRequest, enqueue, requireGM, requireOwner, type Sender } from "..
 import { runGuarded } from "../core/rules/errors";
 import { findRule, requireOn, ruleName } from "../core/rules/rule";
 import { replacedByFlag } from "../dnd5e/attack-cards";
-import { creatureAt, isTarget, itemAt, type Creature, type Message5e, type Target } from "../dnd5e/documents";
+import { type Creature, creatureAt, isTarget, itemAt, type Message5e, type Target } from "../dnd5e/documents";
 import { currentFormOf, originalOf } from "../dnd5e/transformation";
 import { documentAt } from "../foundry/lookup";
 import { recentMessages } from "../foundry/message-index";
@@ -18,24 +18,23 @@ import { refuse } from "../foundry/notify";
 import * as s from "../foundry/schema";
 import { t } from "../foundry/text";
 import { combatantOf } from "../game/combat/combats";
-import { created } from "../game/events/documents";
-import { userConnected, worldReady } from "../game/events/world";
-import { tokenAt, type Token5e } from "../game/grid/tokens";
+import { cardAbandoned } from "../game/events/abandoned-cards";
+import { type Token5e, tokenAt } from "../game/grid/tokens";
 import { firstUnmet, isCount } from "./conditions";
 import { limitReached, planCount, planUseOfLimit, spentRefusal } from "./counts";
-import { usesTarget, type Clause } from "./format";
-import { planEffects, runningClauses, type PlanningContext } from "./planning";
+import { type Clause, usesTarget } from "./format";
+import { planEffects, type PlanningContext, runningClauses } from "./planning";
 import { clearReport, reportSchema, reportsDueOn, type TriggerReport } from "./reports";
 import { rollIdFlag } from "./triggers/posting";
 import {
+  type EffectData,
   effects,
   everyEffect,
   formulasIn,
   isImmediate,
-  triggers,
-  type EffectData,
   type Occasion,
   type Trigger,
+  triggers,
 } from "./vocabulary";
 
 /** The rules whose consequences are running on this client, by the creature that they change. This detects loops. */
@@ -191,21 +190,13 @@ export const reportOccasion = defineRequest({
   run: applyAndClear,
 });
 
-async function applyAbandonedReports(isAbandoned: (card: Message5e) => boolean): Promise<void> {
-  for (const card of game.user.isActiveGM ? recentMessages().filter(isAbandoned) : []) {
-    const { author, id } = card;
-    for (const report of reportsDueOn(card))
-      if (author && id) await runGuarded(report.rule, () => applyAndClear({ ...report, card: id }, author));
-  }
+async function applyReportsOn(card: Message5e): Promise<void> {
+  const { author, id } = card;
+  for (const report of reportsDueOn(card))
+    if (author && id) await runGuarded(report.rule, () => applyAndClear({ ...report, card: id }, author));
 }
 
 /** The GM's client applies the reports on the cards of users who have disconnected. */
-export const abandonedReports = new Subscription((on) => {
-  const isAuthorOffline = (card: Message5e): boolean => !card.author?.active;
-  on(userConnected, (_user, connected) => connected || enqueue(() => applyAbandonedReports(isAuthorOffline)));
-  on(
-    created("ChatMessage"),
-    (card) => isAuthorOffline(card) && enqueue(() => applyAbandonedReports((each) => each === card)),
-  );
-  on(worldReady, () => enqueue(() => applyAbandonedReports(() => true)));
-});
+export const abandonedReports = new Subscription((on) =>
+  on(cardAbandoned, (card) => reportsDueOn(card).length && enqueue(() => applyReportsOn(card))),
+);

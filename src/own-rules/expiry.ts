@@ -6,7 +6,8 @@ import { GameEvent, Subscription } from "../core/events";
 import { enqueue } from "../core/requests";
 import { isOn, type On } from "../core/rules/rule";
 import { targetsWhere } from "../dnd5e/creatures";
-import { type Actor5e, type Creature, isCreature, isTarget, type Target } from "../dnd5e/documents";
+import { type Actor5e, type Creature, isCreature, isTarget, type Message5e, type Target } from "../dnd5e/documents";
+import { restTypeOn } from "../dnd5e/rests";
 import { addStatChange } from "../dnd5e/stats";
 import { currentFormOf, uniqueCreatures } from "../dnd5e/transformation";
 import type { Combatant5e } from "../foundry/combat";
@@ -24,7 +25,9 @@ import {
 import { combatLeft, inCombat } from "../game/combat/combats";
 import { isDue, turnEnded, turnStarted } from "../game/combat/turns";
 import { nameAndAudienceOf } from "../game/creatures/names";
+import { cardAbandoned, creatureOfUnfinished, finishCard, unfinishedFlag } from "../game/events/abandoned-cards";
 import { beforeD20, type D20Kind, type D20Test } from "../game/events/d20";
+import { beforeCreate } from "../game/events/documents";
 import { initiativeBuilding } from "../game/events/initiative";
 import { statsGathered } from "../game/events/preparation";
 import { isLongRest, restSteps } from "../game/events/rests";
@@ -69,6 +72,13 @@ const endWithTurn = ({ actor }: Combatant5e, round: number, ending: string): Pro
 const upTo = (last: (typeof EFFECT_ENDINGS)[number]): string[] =>
   EFFECT_ENDINGS.slice(0, EFFECT_ENDINGS.indexOf(last) + 1);
 
+const finishRest = (actor: Actor5e, type: string, card: Message5e | undefined): Promise<void> =>
+  finishCard(card, async () => {
+    const shorter = type === "short" ? "short-rest" : "fight-end";
+    await endAt(actor, ...upTo(isLongRest({ type }) ? "long-rest" : shorter));
+    if (isCreature(actor)) await afterExpiry.rested.run(actor, type, card);
+  });
+
 /** Every rule that can give a timed effect retains this. */
 export const expiry: Subscription = new Subscription((on) => {
   on.retain(timedEffectEdits);
@@ -82,10 +92,15 @@ export const expiry: Subscription = new Subscription((on) => {
     await afterExpiry.turnStarted.run(combatant, round);
   });
   on(combatLeft, (actor) => endAt(actor, ...upTo("fight-end")));
-  on(restSteps.completed, async ({ actor, config }) => {
-    const shorter = config.type === "short" ? "short-rest" : "fight-end";
-    await endAt(actor, ...upTo(isLongRest(config) ? "long-rest" : shorter));
-    if (isCreature(actor)) await afterExpiry.rested.run(actor, config.type);
+  on(beforeCreate("ChatMessage").only("other"), (card) => {
+    const actor = restTypeOn(card) && card.getAssociatedActor();
+    if (actor && (afterExpiry.rested.hasListeners || timedEffectsOf(actor).length))
+      card.updateSource({ [unfinishedFlag.path]: true });
+  });
+  on(restSteps.completed, ({ actor, config }, { message }) => finishRest(actor, config.type, message));
+  on(cardAbandoned, (card) => {
+    const [actor, type] = [creatureOfUnfinished(card), restTypeOn(card)];
+    return actor && type && finishRest(actor, type, card);
   });
   on(timePassed, async (_now, seconds) => {
     if (seconds < LONGEST_TURN_SECONDS || !game.user.isActiveGM) return;
@@ -97,7 +112,7 @@ export const expiry: Subscription = new Subscription((on) => {
 export const afterExpiry = {
   turnStarted: new GameEvent<[combatant: Combatant5e, round: number]>(expiry),
   turnEnded: new GameEvent<[combatant: Combatant5e, round: number]>(expiry),
-  rested: new GameEvent<[actor: Creature, type: string]>(expiry),
+  rested: new GameEvent<[actor: Creature, type: string, card: Message5e | undefined]>(expiry),
 };
 
 const activeOn = (actor: Actor5e): TimedEffect[] => timedEffectsOn(actor).filter(({ effect }) => effect.active);

@@ -10,14 +10,23 @@ import { shareHistory } from "./history";
 import { registerOtherModules } from "./register";
 import { provideOwnRules } from "./storage";
 import { BUTTON_TRIGGERS } from "./triggers/buttons";
+import { TEST_TRIGGERS } from "./triggers/d20-tests";
 import { DICE_TRIGGERS } from "./triggers/dice";
 import { DYING_TRIGGERS } from "./triggers/dying";
+import { HIT_DIE_TRIGGERS } from "./triggers/hit-dice";
 import { INITIATIVE_TRIGGERS } from "./triggers/initiative";
 import { PLAY_TRIGGERS } from "./triggers/play";
-import { TEST_TRIGGERS } from "./triggers/d20-tests";
 import { effects, facts, triggers } from "./vocabulary";
 
-const TRIGGERS = [TEST_TRIGGERS, INITIATIVE_TRIGGERS, DICE_TRIGGERS, DYING_TRIGGERS, PLAY_TRIGGERS, BUTTON_TRIGGERS];
+const TRIGGERS = [
+  TEST_TRIGGERS,
+  INITIATIVE_TRIGGERS,
+  DICE_TRIGGERS,
+  HIT_DIE_TRIGGERS,
+  DYING_TRIGGERS,
+  PLAY_TRIGGERS,
+  BUTTON_TRIGGERS,
+];
 const FACTS = [ROLL_FACTS, CREATURE_FACTS];
 const EFFECTS = [ROLL_EFFECTS, REROLL_EFFECT, AMOUNT_EFFECTS, TIMED_EFFECTS, ASKING_EFFECTS];
 

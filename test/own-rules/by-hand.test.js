@@ -26,6 +26,7 @@ const KINDS = {
   monster: [ogre, (token) => edit(token, { "system.attributes.hp.temp": 3, "system.attributes.exhaustion": 2 })],
   minion: [goblin, (token) => edit(token, { "flags.house-rules-5e.minion": true })],
   transformed: [fighter, (token) => transform(gm, token, ogre())],
+  weakForm: [fighter, (token) => transform(gm, token, goblin())],
   immune: [
     () =>
       ogre({

@@ -66,6 +66,10 @@ describe("damage", () => {
     await transform(gm, ilsa, goblin());
     await perform(foe, onTarget({ do: "damage", formula: "10" }), ilsa);
     expect([gm.actor(ilsa).name, hp(ilsa)]).toEqual(["Ilsa", 41]);
+    await undoApplied();
+    expect([gm.actor(ilsa).isPolymorphed, hp(ilsa)]).toEqual([true, 7]);
+    await revert(gm, ilsa);
+    expect(hp(ilsa)).toBe(44);
   });
 });
 

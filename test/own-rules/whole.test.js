@@ -33,6 +33,16 @@ const duel = () =>
   ]);
 const announcements = (seat) => seat.all('.chat-log [data-card="announcement"]').map((card) => seat.text(card));
 
+function closeBrowserAtFirstRequest() {
+  table.world.failWrite = ({ documentName }) => {
+    if (documentName !== "User") return false;
+    table.world.failWrite = null;
+    ana.disconnect();
+    setImmediate(() => ana.discard());
+    return true;
+  };
+}
+
 beforeEach(async () => {
   ilsa = await table.place(fighter(purse({ gp: 5 })), { owner: ana });
   foe = await table.place(goblin(), { at: [1, 0] });
@@ -204,12 +214,7 @@ test.for(["before-attack", "after-attack", "after-damage", "uses-item"])(
     await ana.target(foe);
     const activity = ana.activity(ilsa, "Longsword");
     const method = { "after-damage": "rollDamage", "uses-item": "use" }[when] ?? "rollAttack";
-    table.world.failWrite = ({ documentName }) => {
-      if (documentName !== "User") return false;
-      table.world.failWrite = null;
-      setImmediate(() => ana.discard());
-      return true;
-    };
+    closeBrowserAtFirstRequest();
     if (method !== "use") dice(5);
     void activity[method]({ subsequentActions: false }, { ...NO_DIALOG });
     await table.settle();
@@ -218,5 +223,25 @@ test.for(["before-attack", "after-attack", "after-damage", "uses-item"])(
     await gm.do(gm.api.undo(appliedCard()));
     await ana.leave();
     expect([attributes(foe).hp.value, statuses(foe)]).toEqual([7, []]);
+  },
+);
+
+test.for([
+  ["before-hit-die", "rollHitDie", [5]],
+  ["after-hit-die", "rollHitDie", [5]],
+  ["finishes-rest", "shortRest", []],
+])(
+  "a rule for %s happens once though the roller's browser closes as the card is posted",
+  async ([when, method, faces]) => {
+    await rule("toll", { when, then: [{ do: "coin", formula: "-2" }] });
+    closeBrowserAtFirstRequest();
+    dice(...faces);
+    void ana.actor(ilsa)[method]({ dialog: false });
+    await table.settle();
+    await ana.join();
+    expect(gm.actor(ilsa).system.currency.gp).toBe(3);
+    await gm.do(gm.api.undo(appliedCard()));
+    await ana.leave();
+    expect(gm.actor(ilsa).system.currency.gp).toBe(5);
   },
 );

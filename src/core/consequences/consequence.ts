@@ -30,6 +30,10 @@ export interface Cause {
   by?: User.Implementation;
   /** It is the result of a roll, so only a GM can undo it. */
   rolled?: boolean;
+  /** The id of the step that led to it, such as a fall. Undoing that step undoes this first. See `UndoExtension.steps`. */
+  follows?: string;
+  /** It can only be undone together with the step that it follows. */
+  isPart?: boolean;
 }
 
 interface WriteOptions {
@@ -260,12 +264,11 @@ export class Consequence {
   }
 
   async #store(state: ConsequenceRecord["state"]): Promise<Message5e> {
-    const { name, by, rolled } = this.cause;
+    const { by, ...cause } = this.cause;
     const shared = this.#sharesUndo && !this.#newCard ? this.#oldCard : undefined;
     const record: ConsequenceRecord = {
+      ...cause,
       state,
-      name,
-      rolled,
       rule: this.rule,
       by: by?.id ?? undefined,
       runner: game.user.id,

@@ -12,6 +12,9 @@ const recordSchema = s.object({
   by: s.optional(s.string()),
   /** It is the result of a roll, so undoing it would let a player roll again. */
   rolled: s.optional(s.boolean()),
+  /** See `Cause`. */
+  follows: s.optional(s.string()),
+  isPart: s.optional(s.boolean()),
   /** The id of the user whose client applies the writes. */
   runner: s.string(),
   /** The card was posted for this consequence, and is deleted if the consequence is abandoned. */

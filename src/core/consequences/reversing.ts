@@ -30,12 +30,17 @@ export function requireNoBlockReason(context: UndoContext): void {
   if (blockReason) throw new Refusal(blockReason);
 }
 
-/** Returns the consequences that resulted from answering a card that this one posted. */
+/**
+ * Returns the consequences that follow one of this one's steps, or that resulted from answering a card that it posted.
+ */
 function answersTo({ card, record }: UndoContext, writes: Write[]): Message5e[] {
   const posted = [...messagesPostedBy(writes), ...(record.ownsCard ? [card.uuid] : [])];
+  const steps = undoExtensions.flatMap((extension) => extension.steps?.(writes) ?? []);
   const isAnswer = (write: Write): boolean =>
     isValuesWrite(write) && posted.includes(write.holder) && write.values.some(({ isMinor }) => !isMinor);
-  return consequencesAfter(card).flatMap((later) => (later.writes.some(isAnswer) ? later.card : []));
+  return consequencesAfter(card).flatMap((later) =>
+    later.writes.some(isAnswer) || steps.includes(later.record.follows ?? "") ? later.card : [],
+  );
 }
 
 function dependentsOf(context: UndoContext, writes: Write[]): Message5e[] {

@@ -14,6 +14,8 @@ export interface UndoContext {
 export interface UndoExtension {
   /** Returns the later cards that must be undone first. It may refuse the Undo. */
   dependents?(context: UndoContext, writes: Write[]): Message5e[];
+  /** Returns the ids of the steps in these writes. The consequences that follow them are undone first. */
+  steps?(writes: Write[]): string[];
   /** Changes the recorded writes, where reverting them as they are would no longer give the right result. */
   revise?(writes: Write[], context: UndoContext): Write[];
   /** Adds writes to the Undo. `remarks` describe what could not be given back. */

@@ -22,7 +22,7 @@ const isLatestOf = (user: User.Implementation, card: Message5e): boolean =>
 
 function requireUndoable(card: Message5e | undefined, user: User.Implementation): UndoContext {
   const record = consequenceFlag.get(card);
-  if (!card || !record) refuse("undo.nothing");
+  if (!card || !record || record.isPart) refuse("undo.nothing");
   if (!user.isGM && record.by !== user.id) refuse("undo.notYours");
   if (record.state !== "done") refuse(record.state === "undone" ? "undo.already" : "undo.unfinished");
   if (!user.isGM && record.rolled) refuse("undo.rolled");
@@ -73,6 +73,7 @@ function addUndoButton(card: Message5e, add: (button: CardButton) => void, eleme
     if (!game.users.get(runner)?.active) add({ action: "unfinished", icon: "fa-hourglass", label: t("undo.waiting") });
     return;
   }
+  if (record.isPart) return;
   if (game.user.isGM || (by === game.user.id && !rolled && isLatestOf(game.user, card)))
     add({ action: "undo", icon, label: t("undo.button"), hint: t("undo.hint"), run: () => undo(card) });
 }

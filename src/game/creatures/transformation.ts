@@ -2,7 +2,7 @@
 import { GameEvent } from "../../core/events";
 import { enqueue } from "../../core/requests";
 import { running } from "../../core/rules/rule";
-import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
+import { type Actor5e, type Creature, isCreature } from "../../dnd5e/documents";
 import { EXHAUSTION_PATH, writeExhaustion } from "../../dnd5e/exhaustion";
 import type { RestResult } from "../../dnd5e/rests";
 import { isConditionEffect } from "../../dnd5e/statuses";
@@ -14,10 +14,10 @@ import {
   isTransformed,
   originalOf,
 } from "../../dnd5e/transformation";
-import { definedFlags, storedFlags, update, type Flagged } from "../../foundry/flags";
+import { definedFlags, type Flagged, storedFlags, update } from "../../foundry/flags";
 import { listen } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
-import { BY_MODULE, type Changes } from "../../foundry/module";
+import { BY_MODULE, type Changes, isByModule } from "../../foundry/module";
 import { logError } from "../../foundry/notify";
 import { changeTo, deleting } from "../../foundry/updates";
 
@@ -116,5 +116,5 @@ export function syncTransformedActors(): void {
     const data = formDataIn(changes);
     if (actor && data) carryEffects(actor, data);
   });
-  listen("preCreateActor", cleanDuplicate);
+  listen("preCreateActor", (actor, _data, options) => void (isByModule(options) || cleanDuplicate(actor)));
 }

@@ -1,9 +1,11 @@
 import { consequenceFlag, writesOn } from "../../core/consequences/record";
 import type { Write } from "../../core/consequences/writes/kind";
 import { isValuesWrite } from "../../core/consequences/writes/values";
-import { creatureAt, type Creature, type Message5e } from "../../dnd5e/documents";
+import { type Creature, creatureAt, type Message5e } from "../../dnd5e/documents";
 import { parseJSON } from "../../foundry/flags";
-import { fallFlag, recordSchema, type FallRecord } from "./record";
+import { read } from "../../foundry/lookup";
+import type { Changes } from "../../foundry/module";
+import { fallFlag, type FallRecord, recordSchema } from "./record";
 
 export interface RecordedStep {
   actor: Creature;
@@ -15,6 +17,16 @@ function parseRecord(text: unknown): FallRecord | undefined {
   const record = parseJSON(text);
   return recordSchema.isValid(record) ? record : undefined;
 }
+
+/** Returns the id of the step that an update stores. */
+export const stepStoredBy = (changes: Changes): string | undefined =>
+  parseRecord(changes[fallFlag.path] ?? read(changes, fallFlag.path))?.id;
+
+/** Returns the records that these writes store, even if their actors no longer exist. */
+export const fallRecordsIn = (writes: Write[]): FallRecord[] =>
+  writes
+    .filter(isValuesWrite)
+    .flatMap(({ values }) => values.flatMap(({ path, to }) => (path === fallFlag.path && parseRecord(to)) || []));
 
 export function fallStepsIn(writes: Write[]): RecordedStep[] {
   const steps = new Map<Creature, RecordedStep>();

@@ -8,14 +8,14 @@ import { originalOf } from "../../dnd5e/transformation";
 import { toggleHudEffect } from "../actions/planned-statuses";
 import { planFallCard } from "./card";
 import { planEnduranceCard } from "./endurance";
-import { usesDyingRules, dyingRules } from "./options";
-import { processedWrite, pendingSteps, type StoredStep } from "./pending-steps";
-import { fallFlag, fallOf, fallRecordOf, hitsFlag, recordAfter, valuesOf, type FallRecord } from "./record";
+import { dyingRules, usesDyingRules } from "./options";
+import { pendingSteps, processedWrite, type StoredStep } from "./pending-steps";
+import { fallFlag, fallOf, type FallRecord, fallRecordOf, hitsFlag, recordAfter, valuesOf } from "./record";
 import { cardOfStep } from "./recorded-steps";
 import type { IncomingDamage } from "./recording";
+import { revertSpentForm } from "./reverting";
 import type { Fall, FallEvent } from "./state-machine";
 import { planResumedConcentration, planStatuses } from "./statuses";
-import { revertSpentForm } from "./transformation";
 
 /** While a rule listens to these events, the module also applies the standard rules for 0 hit points. */
 export const fallSteps = {

@@ -29,9 +29,10 @@ import { fallFlag, fallOf, fallRecordOf, sheetTally, shownPhase } from "./record
 import { fallStepsIn } from "./recorded-steps";
 import { recordFallSteps } from "./recording";
 import { watchRemedies } from "./remedies";
+import { revertSpentForm } from "./reverting";
 import { type Fall, type FallEvent, NO_FALL } from "./state-machine";
 import { fallSteps, planFallStep, processPendingSteps } from "./steps";
-import { carriedFlag, carryFallsAcrossForms, revertSpentForm, takeCarriedDamage } from "./transformation";
+import { carriedFlag, carryFallsAcrossForms, takeCarriedDamage } from "./transformation";
 
 const WATCHED = ["dead", "stable", "unconscious", "exhaustion"];
 

@@ -4,7 +4,8 @@ import { GameEvent, Subscription } from "../../core/events";
 import type { Actor5e, Message5e } from "../../dnd5e/documents";
 import type { DamageOptions } from "../../dnd5e/hooks";
 import { damageCardOf } from "../../dnd5e/roll-cards";
-import { type MessageConfig, type ProcessConfig, rollerOf } from "../../dnd5e/rolls";
+import { type DamageRoll, type MessageConfig, type ProcessConfig, rollerOf, type RollMethod } from "../../dnd5e/rolls";
+import { wrap } from "../../dnd5e/wrap";
 import type { Changes } from "../../foundry/module";
 import type { WithNotes } from "./activities";
 import { actorEvent } from "./hooks";
@@ -87,4 +88,25 @@ export const hitDieRolled = actorEvent("dnd5e.rollHitDie", (rolls, { subject, up
   updates: updates.actor,
 }));
 
-export const hitDieSpent = actorEvent("dnd5e.postRollHitDie", (rolls, { subject }) => ({ actor: subject, rolls }));
+/** The rules' work after each creature's latest hit die. */
+const afterHitDie = new WeakMap<Actor5e, Promise<void>>();
+
+/** Runs once the die is spent and the hit points are stored. The creature's next die waits for its listeners. */
+export const hitDieSpent: GameEvent<[spent: { actor: Actor5e; rolls: Roll[]; card: Message5e | undefined }]> =
+  new GameEvent(
+    new Subscription((on) =>
+      on.hook("dnd5e.postRollHitDie", (rolls, { subject: actor }) => {
+        afterHitDie.set(actor, hitDieSpent.run({ actor, rolls, card: (rolls[0] as DamageRoll | undefined)?.parent }));
+      }),
+    ),
+    actorOf,
+  );
+
+/** A rest can spend hit dice one after another, and each must see what the rules made of the last. Call this at `init`. */
+export function waitAfterHitDice(): void {
+  wrap<Actor5e, RollMethod<Roll>>("CONFIG.Actor.documentClass.prototype.rollHitDie", async function (wrapped, ...args) {
+    const rolls = await wrapped(...args);
+    await afterHitDie.get(this);
+    return rolls;
+  });
+}

@@ -83,7 +83,7 @@ const emitResult =
   (actor: Actor5e, result: RestResult, config: RestConfig): void =>
     void event.emitEach((rule) => [restFor(rule, actor, config), result]);
 
-function finishCard(message: Message5e): void {
+function addToCard(message: Message5e): void {
   if (String(message.type) !== "rest") return;
   hideOwnFlags(message);
   const actor = message.getAssociatedActor();
@@ -105,7 +105,7 @@ const subscription: Subscription = new Subscription(
       on.hook(after, confirm, first);
     }
     on.hook("dnd5e.preRestCompleted", emitResult(restSteps.worked), first);
-    on.hook("preCreateChatMessage", finishCard);
+    on.hook("preCreateChatMessage", addToCard);
     on.hook("dnd5e.restCompleted", emitResult(restSteps.completed));
     on.hook("dnd5e.groupRestCompleted", emitGroupRest);
   },

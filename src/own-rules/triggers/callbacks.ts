@@ -31,9 +31,9 @@ export class Callbacks<Given extends unknown[] = [card?: CardOf]> {
     this.#waiting.delete(key);
   }
 
-  run(key: object, ...given: Given): void {
+  async run(key: object, ...given: Given): Promise<void> {
     const waiting = this.#waiting.get(key) ?? [];
     this.forget(key);
-    for (const { work } of waiting) work(...given);
+    await Promise.all(waiting.map(({ work }) => work(...given)));
   }
 }

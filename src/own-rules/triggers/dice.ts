@@ -1,12 +1,11 @@
 import { type Activity, type Creature, isCreature } from "../../dnd5e/documents";
 import type { DamageRoll, ProcessConfig } from "../../dnd5e/rolls";
 import { beforeDamage, damageRolled, damageSteps, type PendingDamage } from "../../game/events/damage-roll";
-import { beforeHitDie, hitDieSpent } from "../../game/events/hit-points";
 import { targetedTokens } from "../../game/grid/tokens";
 import type { Given, Occasion, Trigger } from "../vocabulary";
 import { AfterRoll } from "./after-roll";
 import { Callbacks } from "./callbacks";
-import { damageChanges, type DiceKind, hitDieChanges, pendingDice } from "./dice-changes";
+import { damageChanges, type DiceKind, pendingDice } from "./dice-changes";
 import { postingCallbacks, whenPosting } from "./posting";
 
 const GIVEN_AFTER: Given[] = ["event", "card", "target", "item", "attack", "damage"];
@@ -102,40 +101,4 @@ const after = (kind: DiceKind): Trigger => ({
   },
 });
 
-const beforeHitDice: Trigger = {
-  id: "before-hit-die",
-  gives: ["event", "card", "roll", "stoppable", "dice"],
-  listen(on, { fire }) {
-    const callbacks = new Callbacks();
-    on.retain(hitDieChanges);
-    on(beforeHitDie, (pending) => {
-      const { actor, config, note, refuse } = pending;
-      if (!isCreature(actor)) return undefined;
-      callbacks.forget(actor);
-      return fire({
-        actor,
-        note,
-        refuse,
-        roll: pendingDice(pending, "healing"),
-        costKey: config,
-        whenDone: callbacks.for(actor),
-      });
-    });
-    on(hitDieSpent, ({ actor }) => callbacks.run(actor));
-  },
-};
-
-const afterHitDice: Trigger = {
-  id: "after-hit-die",
-  gives: ["event"],
-  listen: (on, { fire }) => on(hitDieSpent, ({ actor }) => (isCreature(actor) ? fire({ actor }) : undefined)),
-};
-
-export const DICE_TRIGGERS = [
-  before("damage"),
-  after("damage"),
-  before("healing"),
-  after("healing"),
-  beforeHitDice,
-  afterHitDice,
-];
+export const DICE_TRIGGERS = [before("damage"), after("damage"), before("healing"), after("healing")];

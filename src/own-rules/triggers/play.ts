@@ -81,7 +81,8 @@ const usesItem: Trigger = {
 const finishesRest: Trigger = {
   id: "finishes-rest",
   gives: ["event", "rest"],
-  listen: (on, { fire }) => on(afterExpiry.rested, (actor, rest) => fire({ actor, rest })),
+  listen: (on, { fire }) =>
+    on(afterExpiry.rested, (actor, rest, card) => fire({ actor, rest, step: card?.id ?? undefined })),
 };
 
 const gainsStatus: Trigger = {

@@ -32,6 +32,22 @@ describe.each([
     expect(gm.text(".chat-log")).not.toMatch(/killed|dies/);
   });
 
+  test.for([4, 9])("Undo of %i damage brings the shape back, with its place in the fight", async (amount) => {
+    await table.rules("secret-death-saves");
+    await shift();
+    const combat = await table.fight([[token(), 10]]);
+    const [before, cat] = [token().toObject(), token().actor.toObject()];
+    await hurt(token(), amount);
+    await gm.do(token().update({ x: 500 }));
+    await gm.do(gm.api.undo(gm.game.messages.find(({ content }) => content.includes("loses this shape"))));
+    const { name, actorId, x, actor } = token();
+    expect([name, actorId, x, hp(), marks(token())]).toEqual([before.name, before.actorId, 500, 2, []]);
+    expect([actor.isPolymorphed, actor.items.size, gm.canvas.scene.tokens.size]).toEqual([true, cat.items.length, 1]);
+    expect(combat.combatants.map((combatant) => combatant.actor)).toEqual([actor]);
+    await revert(gm, token());
+    expect([hp(), marks(token())]).toEqual([5, []]);
+  });
+
   test("two blows in quick succession end the shape once", async () => {
     await table.rules("deaths-door");
     await shift();
