@@ -1,6 +1,6 @@
 // Adding a file to a world or replacing the world's rules with it, and the list of changes that comes first.
 import { expect, test } from "vitest";
-import { HIGH_GROUND, save } from "../own-rules/support.js";
+import { HIGH_GROUND, save } from "../data-rules/support.js";
 import { ana, gm, table } from "../support/table.js";
 
 const MODULE = "house-rules-5e";

@@ -1,6 +1,6 @@
 // What the GM's approval of a refused action covers, and how the action is tried again.
 import { beforeEach, expect, test } from "vitest";
-import { attack, hurt, save, use } from "../own-rules/support.js";
+import { attack, hurt, save, use } from "../data-rules/support.js";
 import { cleric, fighter } from "../fixtures/creatures.js";
 import { spell } from "../fixtures/items.js";
 import { weary } from "../rules/rests/resting.js";

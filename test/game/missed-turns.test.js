@@ -1,6 +1,6 @@
 // Turns and fights that end while no GM is online. Foundry raises no turn event for them.
 import { describe, expect, test } from "vitest";
-import { check, save } from "../own-rules/support.js";
+import { check, save } from "../data-rules/support.js";
 import { combatant, fightOf, fill, next, skip } from "../rules/initiative/fight.js";
 import { ana, gm, secondGM, table } from "../support/table.js";
 

@@ -1,6 +1,6 @@
 // Where dnd5e 6 has other shapes than 5.3. Each result is the same on both.
 import { expect, test } from "vitest";
-import { press, save } from "../own-rules/support.js";
+import { press, save } from "../data-rules/support.js";
 import { fighter, goblin, group, ogre, rogue } from "../fixtures/creatures.js";
 import { plate } from "../fixtures/equipment.js";
 import { feature } from "../fixtures/items.js";

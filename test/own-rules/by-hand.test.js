@@ -7,7 +7,7 @@ import { healersKit } from "../fixtures/dying.js";
 import { item, spell } from "../fixtures/items.js";
 import { transform } from "../support/shapes.js";
 import { FOUNDRY, gm, NO_DIALOG, REAL, table } from "../support/table.js";
-import { APPLIED, attributes, edit, give, hurt, perform, speedOf, statuses, toggle, undoApplied } from "./support.js";
+import { APPLIED, attributes, edit, give, hurt, perform, speedOf, statuses, toggle, undoApplied } from "../data-rules/support.js";
 
 const SETS = ["none", "realms", "sylvania", "coromor", "club", "common"];
 const STATUSES = ["poisoned", "prone", "unconscious", "stunned", "stable", "dead"];

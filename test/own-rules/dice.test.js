@@ -6,7 +6,7 @@ import { fighter } from "../fixtures/creatures.js";
 import { weapon } from "../fixtures/items.js";
 import { rollDamage } from "../support/rolls.js";
 import { ana, dice, gm, table } from "../support/table.js";
-import { attributes, give, hurt, rule } from "./support.js";
+import { attributes, give, hurt, rule } from "../data-rules/support.js";
 
 const STRENGTH = 4;
 

@@ -17,7 +17,7 @@ import {
   save,
   saveRecipe,
   stateOf,
-} from "./support.js";
+} from "../data-rules/support.js";
 import { add, click, editSaved, fill, ownRules, texts } from "./form.js";
 
 const nameInForm = () => gm.get(`${FORM} [data-path="name"]`).value;

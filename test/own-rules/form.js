@@ -1,6 +1,6 @@
 // Using the rule form as a GM does.
 import { gm } from "../support/table.js";
-import { FORM } from "./support.js";
+import { FORM } from "../data-rules/support.js";
 
 export const click = (action) => gm.click(`${FORM} [data-hr-action="${action}"]`);
 export const fill = (selector, value) => gm.fill(`${FORM} ${selector}`, value);

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { goblin, rogue } from "../fixtures/creatures.js";
 import { ana, gm, table } from "../support/table.js";
 import { add, click, editSaved, fill, offered, ownRules, texts } from "./form.js";
-import { attack, FORM, HIGH_GROUND, openForm, save, stateOf } from "./support.js";
+import { attack, FORM, HIGH_GROUND, openForm, save, stateOf } from "../data-rules/support.js";
 
 test("high ground is built from nothing, read back as a sentence, and saved", async () => {
   await openForm();

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fighter, goblin } from "../fixtures/creatures.js";
 import { ana, DND5E, gm, table } from "../support/table.js";
-import { attack, HIGH_GROUND, save, stateOf } from "./support.js";
+import { attack, HIGH_GROUND, save, stateOf } from "../data-rules/support.js";
 
 const exported = () => JSON.parse(gm.api.exportRules());
 const withIf = (...conditions) => ({ ...HIGH_GROUND, if: conditions });

@@ -16,8 +16,8 @@ import {
   openForm,
   press,
   rollTable,
-} from "./support.js";
-import { saveRecipe, speedOf, statuses, toggle, use } from "./support.js";
+} from "../data-rules/support.js";
+import { saveRecipe, speedOf, statuses, toggle, use } from "../data-rules/support.js";
 
 let hero, foe, packs;
 

@@ -20,7 +20,7 @@ import {
   speedOf,
   statuses,
   use,
-} from "./support.js";
+} from "../data-rules/support.js";
 
 const ATHLETE = { "system.skills": { ath: { value: 1, ability: "str" } } };
 

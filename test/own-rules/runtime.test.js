@@ -17,7 +17,7 @@ import {
   save,
   stateOf,
   use,
-} from "./support.js";
+} from "../data-rules/support.js";
 
 let ilsa, foe;
 

@@ -16,7 +16,7 @@ import {
   toggle,
   undoApplied,
   use,
-} from "./support.js";
+} from "../data-rules/support.js";
 
 let ilsa, foe;
 

@@ -18,7 +18,7 @@ import {
   save,
   statuses,
   use,
-} from "./support.js";
+} from "../data-rules/support.js";
 
 let ilsa, foe;
 

@@ -17,7 +17,7 @@ import {
   rule,
   speedOf,
   statuses,
-} from "./support.js";
+} from "../data-rules/support.js";
 
 const PLUS_TWO = { do: "bonus", formula: "2" };
 const SPEND = { do: "inspiration", points: -1 };

@@ -1,6 +1,6 @@
 // Undoing a step of a fall after play has gone on.
 import { expect, test } from "vitest";
-import { save } from "../../own-rules/support.js";
+import { save } from "../../data-rules/support.js";
 import { cleric, goblin, monster, rogue, wizard } from "../../fixtures/creatures.js";
 import { deathWard, relentlessEndurance, ward } from "../../fixtures/dying.js";
 import { buttonsInChat } from "../../strain/digest.js";
