@@ -1,3 +1,4 @@
+import "./core/settings/own-sets";
 import { publishApi } from "./api";
 import { registerWindows } from "./applications";
 import { reportOverlaps } from "./applications/overlap-notice";
@@ -14,7 +15,6 @@ import { addOverlaps } from "./core/rules/overlaps";
 import { setTopic } from "./core/rules/rule";
 import { initializeRules, startRules } from "./core/rules/runner";
 import { addSet } from "./core/rules/sets";
-import "./core/settings/own-sets";
 import { addSetCheckbox } from "./core/settings/storage";
 import { followRollsToCards } from "./dnd5e/roll-cards";
 import { supportKeyboard } from "./foundry/keyboard";
@@ -26,6 +26,7 @@ import { syncTransformedActors } from "./game/creatures/transformation";
 import { waitAfterHitDice } from "./game/events/hit-points";
 import { watchPreparation } from "./game/events/preparation";
 import { watchApprovals } from "./game/events/refusals";
+import { watchResults } from "./game/rolls/results";
 import { provideDataRules } from "./own-rules";
 import { TOPICS } from "./rules";
 import { OVERLAPS } from "./rules/overlaps";
@@ -44,6 +45,7 @@ Hooks.once("init", () => {
   initializeRules();
   watchPreparation();
   waitAfterHitDice();
+  watchResults();
   renderCardsInChat();
   callAppliedHooks();
   followRollsToCards();

@@ -18,16 +18,41 @@ export interface EffectData {
   [field: string]: unknown;
 }
 
+/** A number, or a formula for one. */
+export type Amount = number | string;
+
+export type Period = "turn" | "fight" | "short-rest" | "long-rest";
+
+export interface CounterData {
+  id: string;
+  name: string;
+  max?: Amount;
+  start?: Amount;
+  per?: "creature" | "party";
+  resets?: Period;
+  players?: "edit" | "view" | "hidden";
+}
+
 export interface RuleData {
   id: string;
   name: string;
   text?: string;
   for?: "everyone" | "players" | "characters" | "monsters";
-  /** A trigger's id. With none, it is a text rule. */
-  when?: string;
+  /** A trigger's id, or several. With none, it is a text rule. */
+  when?: string | string[];
+  /** The creature's player decides each time whether the rule happens. */
+  optional?: boolean;
+  /** A trigger that fires for many creatures at once only applies to the first that meets the conditions. */
+  together?: boolean;
+  /** What the rule's button asks for. */
+  choice?: { type: "number" | "list" | "feature"; label?: string; min?: number; max?: number; options?: string[] };
+  /** Who counts as nearby. The default is 5 feet from the creature. */
+  near?: { feet: Amount; of?: "self" | "target" };
+  counters?: CounterData[];
+  statuses?: { id: string; name: string; icon?: string }[];
   if?: Condition[];
   /** How often `then` can happen for one creature. */
-  limit?: { times: number; per: "turn" | "fight" | "short-rest" | "long-rest" };
+  limit?: { times: Amount; per: Period };
   then?: EffectData[];
   else?: EffectData[];
   button?: string;

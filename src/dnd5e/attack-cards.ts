@@ -1,7 +1,7 @@
 // Finds the attack that a damage roll belongs to, and whether it hit. One card may contain both rolls.
+import * as s from "../foundry/schema";
 import { Flag } from "../foundry/flags";
 import { messagesSpokenBy } from "../foundry/message-index";
-import * as s from "../foundry/schema";
 import { attackHits } from "./attacks";
 import type { Actor5e, Message5e } from "./documents";
 import { activityKeyOf, targetsOf } from "./messages";
@@ -108,3 +108,20 @@ export function attackForDamage(config: ProcessConfig): Message5e | undefined {
 /** Returns true once the attack's damage is on a later card, or the creature has attacked again. */
 export const isAttackResolved = (attack: Message5e): boolean =>
   latestAttack(attack.getAssociatedActor()) !== attack || ownDamageOf(attack).some((damage) => damage !== attack);
+
+/** dnd5e's list of targets compares the total with each AC itself, so it is corrected after a rule changed the result. */
+export function showHits(attack: Message5e, card: HTMLElement): void {
+  for (const { actor, ac } of targetsOf(attack)) {
+    const hits = cardHits(attack, ac);
+    for (const row of card.querySelectorAll<HTMLElement>(".target[data-uuid]")) {
+      if (row.dataset.uuid !== actor) continue;
+      row.dataset.miss = String(!hits);
+      row.classList.replace(hits ? "miss" : "hit", hits ? "hit" : "miss");
+      row.querySelector("i")?.classList.replace(hits ? "fa-times" : "fa-check", hits ? "fa-check" : "fa-times");
+    }
+  }
+}
+
+/** Finds the newest card of the attack with this id. */
+export const attackWithId = (actor: Roller, id: string | undefined): Message5e | undefined =>
+  id ? messagesSpokenBy(actor).findLast((card) => attackIdFlag.textAt(card, "id") === id) : undefined;

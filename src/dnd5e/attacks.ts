@@ -1,8 +1,9 @@
 import { read } from "../foundry/lookup";
-import { itemOf, itemsOf, type Activity, type Creature, type Item5e, type Message5e, type Target } from "./documents";
+import { type Activity, type Creature, type Item5e, itemOf, itemsOf, type Message5e, type Target } from "./documents";
 import { toFeet } from "./lengths";
 import { attackOn } from "./roll-cards";
-import type { D20Roll } from "./rolls";
+import { dcShiftOf, forcedOutcomeOf } from "./roll-results";
+import type { D20Roll, RollConfig } from "./rolls";
 
 export interface AttackMode {
   value?: string;
@@ -66,8 +67,20 @@ export function attackModesOf(activity: Activity, melee: boolean): AttackMode[] 
 export const armorClassOf = (actor: Target): number | null =>
   actor.statuses.has("coverTotal") ? null : actor.system.attributes.ac.value;
 
-export const attackHits = (roll: D20Roll, ac: number | null): boolean =>
-  ac !== null && (roll.isCritical || (!roll.isFumble && roll.total >= ac));
+export function attackHits(roll: D20Roll, ac: number | null): boolean {
+  if (ac === null) return false;
+  const forced = forcedOutcomeOf(roll);
+  return forced ? forced !== "failure" : roll.isCritical || (!roll.isFumble && roll.total >= ac + dcShiftOf(roll));
+}
+
+/** Returns the formula and the type of each part of an activity's damage, without any critical hit. */
+export function damagePartsOf(activity: Activity): { formula: string; type: string | undefined }[] {
+  const { rolls = [] } = (activity as { getDamageConfig?(): { rolls: RollConfig[] } }).getDamageConfig?.() ?? {};
+  return rolls.map(({ parts = [], data, options }) => ({
+    formula: Roll.replaceFormulaData(parts.join(" + "), { ...data }, { missing: "0" }),
+    type: options?.type ?? options?.types?.[0],
+  }));
+}
 
 /** Returns the configuration that dnd5e's Damage button would take from this attack. */
 export function damageConfigAfter(attack: Message5e): { isCritical: boolean } & Record<string, unknown> {

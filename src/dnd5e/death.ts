@@ -1,14 +1,15 @@
+import * as s from "../foundry/schema";
 import { elementOf } from "../foundry/detached";
 import { hasRunOut } from "../foundry/effect-duration";
 import { Flag } from "../foundry/flags";
 import { read } from "../foundry/lookup";
 import type { Changes } from "../foundry/module";
 import { isModuleActive } from "../foundry/neighbours";
-import * as s from "../foundry/schema";
 import { foreignSetting } from "../foundry/settings";
-import { itemsOf, type Creature, type Item5e, type Message5e } from "./documents";
-import { isConcentration, sourceItemOf, type Effect5e } from "./effects";
+import { type Creature, type Item5e, itemsOf, type Message5e } from "./documents";
+import { type Effect5e, isConcentration, sourceItemOf } from "./effects";
 import { damageOn } from "./roll-cards";
+import { forcedOutcomeOf } from "./roll-results";
 import type { D20Roll, RollMethod } from "./rolls";
 import { isTransformed, keepsHitPoints } from "./transformation";
 
@@ -111,11 +112,28 @@ export function keptByConcentration(actor: Creature): (Effect5e | Item5e)[] {
   return [...new Set([...dependents.filter(isEmbedded), ...effects])];
 }
 
-/** Returns the damage typed into a sheet's hit point field, such as "-25". dnd5e's update only has the new value. */
-export function lossTypedIn(change: Event): number | undefined {
+/** Returns a change typed into a sheet's hit point field, such as "-25". dnd5e's update only has the new value. */
+export function changeTypedIn(change: Event): number | undefined {
   const field = elementOf(change) as HTMLInputElement | undefined;
   if (!field?.matches("input") || (field.name || field.dataset.tidyField) !== HP_PATH) return undefined;
-  return /^-\d+$/.test(field.value.trim()) ? -Number(field.value) : undefined;
+  return /^[-+]\d+$/.test(field.value.trim()) ? Number(field.value) : undefined;
+}
+
+/** dnd5e counts a death save by its total, so this counts one whose outcome a rule has forced. */
+export function countForcedDeathSave(roll: D20Roll, details: DeathSaveDetails): void {
+  if (!forcedOutcomeOf(roll)) return;
+  const { success, failure } = details.subject.system.attributes.death;
+  const limits = deathLimits(details.subject);
+  const failures = Math.min(limits.failures, failure + (roll.isFumble ? 2 : 1));
+  const cleared = { [TALLY_PATHS.successes]: 0, [TALLY_PATHS.failures]: 0 };
+  // dnd5e 5.3 reports a string, and 6 an outcome.
+  const count = (updates: Changes, outcome?: string, text?: string): void =>
+    void Object.assign(details, { updates, outcome, chatString: text && `DND5E.DeathSave${text}` });
+  if (roll.isCritical) count({ ...cleared, [HP_PATH]: 1 }, "revive", "CriticalSuccess");
+  else if (!roll.isSuccess && failures < limits.failures) count({ [TALLY_PATHS.failures]: failures });
+  else if (!roll.isSuccess) count({ [TALLY_PATHS.failures]: failures }, "death", "Failure");
+  else if (success + 1 < limits.successes) count({ [TALLY_PATHS.successes]: success + 1 });
+  else count(cleared, "stable", "Success");
 }
 
 /** Shows `count` on a sheet's death save pips instead of the stored value. `set` is called when the user changes it. */

@@ -1,6 +1,7 @@
 // Types for dnd5e's hooks, and the methods that must exist for them to fire.
 import type { Changes } from "../foundry/module";
 import type { AttackDetails } from "./ammunition";
+import type { CalculatedDamage } from "./damage";
 import type { DeathSaveDetails } from "./death";
 import type { Activity, Actor5e, Damage, Item5e, Message5e } from "./documents";
 import type { SheetContext } from "./masks";
@@ -16,6 +17,10 @@ export interface DamageOptions {
   originatingMessage?: Message5e;
   multiplier?: number;
   ignore?: unknown;
+  /** False if healing is counted as a positive number, which is never done for applying it. */
+  invertHealing?: boolean;
+  /** False if a token's bar was set to a number. */
+  isDelta?: boolean;
 }
 
 type RestHooks = Record<"dnd5e.preLongRest" | "dnd5e.longRest", Rest>;
@@ -44,6 +49,7 @@ declare module "../foundry/hooks" {
     "dnd5e.preDisplayCard": [item: Item5e, message: MessageConfig];
     "dnd5e.postUseActivity": [activity: Activity, usage: Usage, results: { message?: Message5e }];
     "dnd5e.preCalculateDamage": [actor: Actor5e, damages: Damage[], options: DamageOptions];
+    "dnd5e.calculateDamage": [actor: Actor5e, damages: CalculatedDamage, options: DamageOptions];
     "dnd5e.preApplyDamage": [actor: Actor5e, amount: number, updates: Changes, options: DamageOptions];
     "dnd5e.applyDamage": [actor: Actor5e, amount: number, options: DamageOptions];
     "dnd5e.damageActor": [actor: Actor5e, lost: object, changes: Changes, userId: string];

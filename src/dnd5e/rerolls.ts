@@ -1,11 +1,12 @@
 // Rerolls a posted d20 test, which dnd5e has no API for, and changes a test that is about to be rolled.
-import { storedFlags } from "../foundry/flags";
+import { parseJSON, storedFlags } from "../foundry/flags";
 import { read } from "../foundry/lookup";
-import { MODULE_ID, type Changes } from "../foundry/module";
+import { type Changes, MODULE_ID } from "../foundry/module";
 import type { Actor5e, Message5e } from "./documents";
-import { withoutMergedRolls } from "./merging";
+import { RSR_ROLLS, withoutMergedRolls } from "./merging";
 import { attackDataFrom, messageKindOf } from "./messages";
 import { attackOn, rollsOn } from "./roll-cards";
+import { resultBefore } from "./roll-results";
 import type { D20Roll, ProcessConfig } from "./rolls";
 
 type Configurable = D20Roll & { configureModifiers(): void };
@@ -21,14 +22,23 @@ export function d20Of(message: Message5e): D20Roll | undefined {
 export const isInitiative = (message: Message5e): boolean =>
   !!read(message, "flags.core.initiativeRoll") || read(message, "system.type") === "initiative";
 
-/** Rolls the same test again and returns it as JSON. With `configured: false`, advantage is not applied twice. */
-export async function rollAgain(old: D20Roll): Promise<string> {
+/** Rolls the same test again, without what rules made of its result. */
+export async function rollAgain(first: D20Roll): Promise<D20Roll> {
+  const old = resultBefore(first, 0);
+  // With `configured: false`, advantage is not applied twice.
   const roll = new (d20Class())(old.formula, old.data, { ...foundry.utils.deepClone(old.options), configured: false });
   await roll.evaluate();
-  return JSON.stringify(roll);
+  return roll;
 }
 
-/** Parses the result of `rollAgain`, and returns undefined for anything else. */
+/** Returns the update data that replaces a card's d20 test. */
+export function changesForD20(card: Message5e, roll: D20Roll): Changes {
+  const old = d20Of(card);
+  const rolls = rollsOn(card).map((each) => JSON.stringify(each === old ? roll : each));
+  return read(card, `${RSR_ROLLS}.length`) ? { [RSR_ROLLS]: rolls.map(parseJSON) } : { rolls };
+}
+
+/** Parses an evaluated d20 test, and returns undefined for anything else. */
 export function parseRolledD20(json: string): D20Roll | undefined {
   try {
     const roll = Roll.fromJSON(json);

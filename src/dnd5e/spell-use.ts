@@ -1,6 +1,8 @@
 // Reads and changes what using a spell or a feature consumes.
 import { read } from "../foundry/lookup";
-import type { Activity, Creature, Item5e, Message5e } from "./documents";
+import type { Changes } from "../foundry/module";
+import { activitiesOf, type Activity, type Creature, type Item5e, type Message5e } from "./documents";
+import type { Effect5e } from "./effects";
 import { itemOfCard } from "./messages";
 import { damageOn } from "./roll-cards";
 import { spellWrittenOn } from "./spell-lists";
@@ -63,4 +65,28 @@ export async function refundUse(card: Message5e | undefined): Promise<void> {
   if (!card.author || !card.getAssociatedActor()?.testUserPermission(card.author, "OWNER")) return;
   await activity.refund(spent);
   await card.update({ "system.deltas": null } as never);
+}
+
+const SECONDS: Record<string, number> = {
+  turn: 6,
+  round: 6,
+  minute: 60,
+  hour: 3600,
+  day: 86_400,
+  month: 2_592_000,
+  year: 31_536_000,
+};
+
+/** Returns how long a spell or an item's first activity lasts, or undefined if it has no such duration. */
+export function durationInSeconds(item: Item5e): number | undefined {
+  const { value, units } = Object(read(item, "system.duration") ?? read(activitiesOf(item)[0], "duration"));
+  return Number(value) * (SECONDS[units] ?? 0) || undefined;
+}
+
+/** With this data, dnd5e deletes an effect when the concentration ends. */
+export const dependingOn = ({ uuid }: Effect5e): Changes => ({ "flags.dnd5e.dependentOn": uuid });
+
+/** Removes a usage card's buttons and its list of effects to apply. */
+export function removeUsageControls(card: HTMLElement): void {
+  for (const controls of card.querySelectorAll(".card-buttons, .card-actions, effect-application")) controls.remove();
 }

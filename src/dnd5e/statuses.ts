@@ -14,6 +14,8 @@ export function registerStatus(
   CONFIG.DND5E.statusEffects[id] = { ...status, name: stringKey(status.name) };
 }
 
+const OWN_EFFECT_PREFIX = "hrOwn";
+
 type StatusConfig = (typeof CONFIG.statusEffects)[number] & { riders?: string[]; exclusiveGroup?: string };
 
 const allStatuses = (): StatusConfig[] => Object.values(CONFIG.statusEffects);
@@ -26,14 +28,38 @@ export const withIncludedStatuses = (id: string): string[] => [
   ...Array.from<string>(Object(findStatus(id)?.statuses)),
 ];
 
+/** An own status's effect has an id that follows from the status's, so it is still found after its rule is deleted. */
+function ownEffectId(id: string): string {
+  const hash = [...id].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) >>> 0, 0);
+  return `${OWN_EFFECT_PREFIX}${hash.toString(36)}${id.replaceAll(/[^a-z\d]/gi, "")}`.padEnd(16, "0").slice(0, 16);
+}
+
+export const isOwnStatus = ({ id, _id }: StatusConfig): boolean => _id === ownEffectId(id);
+
+export const isSystemStatus = (id: string): boolean =>
+  allStatuses().some((status) => status.id === id && !isOwnStatus(status));
+
+/** Replaces the statuses that the table has defined. This works at any time after dnd5e has built its own list. */
+export function setOwnStatuses(statuses: { id: string; name: string; img: string; hud: boolean }[]): void {
+  const others = allStatuses().filter((status) => !isOwnStatus(status));
+  const own = statuses.filter(({ id }) => !others.some((other) => other.id === id));
+  // Foundry 14's list must be assigned whole, because removing entries in place corrupts it.
+  if (own.length || others.length < allStatuses().length)
+    CONFIG.statusEffects = [...others, ...own.map((status) => ({ ...status, _id: ownEffectId(status.id) }))];
+}
+
 /** Returns the id of the effect that the token HUD toggles for a status. */
-export const hudEffectId = (id: string): string => String(findStatus(id)?._id ?? id);
+export function hudEffectId(id: string): string {
+  const status = findStatus(id);
+  return status ? String(status._id ?? id) : ownEffectId(id);
+}
 
 /** This ignores other effects that give the same status. */
 export const hasHudEffect = (actor: Actor5e, id: string): boolean => actor.effects.has(hudEffectId(id));
 
 /** Returns true for the token HUD's effect of a condition that a creature keeps when it transforms. */
 export const isConditionEffect = ({ id }: ActiveEffect.Implementation): boolean =>
+  !!id?.startsWith(OWN_EFFECT_PREFIX) ||
   Object.keys(Object(read(CONFIG.DND5E, "conditionTypes"))).some(
     (condition) => condition !== "exhaustion" && hudEffectId(condition) === id,
   );
@@ -76,7 +102,8 @@ export function skipRiderConditions(isSkipped: () => boolean): void {
 export async function setStatusEffect(actor: Actor5e, id: string, active: boolean, overlay = false): Promise<void> {
   const hasLevels = !!read(CONFIG.DND5E, `conditionTypes.${id}.levels`);
   const effect = actor.effects.get(hudEffectId(id));
-  if (!hasLevels || (active && !effect)) await actor.toggleStatusEffect(id, { active, overlay });
+  // The status of a deleted rule can only be removed.
+  if (findStatus(id) && (!hasLevels || (active && !effect))) await actor.toggleStatusEffect(id, { active, overlay });
   else if (!active) await effect?.delete();
 }
 

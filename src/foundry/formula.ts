@@ -62,17 +62,30 @@ const MAX_FACES = 1000;
 
 /** Foundry evaluates a formula's arithmetic as JavaScript, so only these tokens are allowed in it. */
 const FORMULA_TOKEN =
-  /\s+|@[a-z][\w.]*|(?:floor|ceil|round|abs|min|max)(?=\()|\d*d(?:\d+(?:(?:kh|kl|min|max|rr|r|x)[<>=]*\d*)*|(?=[(@]))|\d+(?:\.\d+)?|\[[a-z ]+\]|[-+*/(),]/gi;
+  /\s+|@|(?:floor|ceil|round|abs|min|max)(?=\()|\d*d(?:\d+(?:(?:kh|kl|min|max|rr|r|x)[<>=]*\d*)*|(?=[(@]))|\d+(?:\.\d+)?|\[[a-z ]+\]|[-+*/(),]/gi;
 
+/** A hyphen is part of a value's name if a word follows it, unless that is a die or a function. */
+const VALUE = /@([a-z][\w.]*(?:-(?!d\d|\w+\()[a-z][\w.]*)*)/gi;
 /** The roll data that a formula may use. Foundry would silently count a misspelt path as 0. */
 const ROLL_DATA_PATH =
-  /^@(target\.)?(prof|mod|scaling|(abilities|attributes|classes|currency|details|item|resources|scale|skills|spells|tools)\..+)$/;
+  /^(target\.)?(prof|mod|scaling|(abilities|attributes|classes|currency|details|item|resources|scale|skills|spells|tools)\..+)$/;
+
+/** Returns the paths of a formula's values, without their "@". */
+export const valuePathsIn = (formula: string): string[] => formula.match(VALUE)?.map((value) => value.slice(1)) ?? [];
+
+/** A value for which `replace` returns undefined is left as it is. */
+export const replaceValues = (formula: string, replace: (path: string) => string | number | undefined): string =>
+  formula.replaceAll(VALUE, (value, path: string) => String(replace(path) ?? value));
 
 /** Converts what people type, such as a typographic minus, a leading plus or a capital D, to Foundry's syntax. */
 export const normalizeFormula = (typed: string): string =>
   typed
     .replaceAll(/[−–—]/g, "-")
     .replaceAll("×", "*")
+    // Foundry would read the minus in "@prof-1" as part of the name.
+    .replaceAll(VALUE, (value, _path, at: number, text: string) =>
+      text[at + value.length] === "-" ? `${value} ` : value,
+    )
     .replaceAll(/(?<![\w@.])(\d*)D(?=\d)/g, "$1d")
     .trim()
     .replace(/^\+\s*/, "");
@@ -82,14 +95,16 @@ export function formulaError(typed: string, { fixed = false } = {}): string | un
   const formula = normalizeFormula(typed);
   if (!formula) return t("formula.empty");
   if (formula.length > MAX_FORMULA_LENGTH) return t("formula.tooLong", { max: MAX_FORMULA_LENGTH });
-  const invalidPart = formula.replaceAll(FORMULA_TOKEN, " ").trim();
+  const invalidPart = replaceValues(formula, () => "@")
+    .replaceAll(FORMULA_TOKEN, " ")
+    .trim();
   if (invalidPart)
     return t("formula.stray", { part: /\S*/.exec(formula.slice(formula.indexOf(invalidPart[0] ?? "")))?.[0] });
-  const unknown = formula.match(/@[\w.]+/g)?.find((value) => !ROLL_DATA_PATH.test(value));
-  if (unknown) return t("formula.unknownValue", { value: unknown });
-  if (/[-+*/(,]\s*($|[*/),])|^[*/),]|[\w)]\s+[\w(@]/.test(formula)) return t("formula.unreadable");
+  const unknown = valuePathsIn(formula).find((path) => !ROLL_DATA_PATH.test(path));
+  if (unknown) return t("formula.unknownValue", { value: `@${unknown}` });
+  if (/[-+*/(,]\s*($|[*/),])|^[*/),]|[\w)]\s+[\w(@]|@(?![a-z])/i.test(formula)) return t("formula.unreadable");
   try {
-    const terms = parseFormula(formula.replaceAll(/@[\w.]+/g, "1"));
+    const terms = parseFormula(replaceValues(formula, () => 1));
     if (fixed && hasDice(terms)) return t("formula.noDice");
     const dice: Dice[] = [];
     const maximum = evaluateWith(terms, (group) => {

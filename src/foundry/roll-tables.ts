@@ -11,15 +11,25 @@ function plainText(html: string): string {
 export const findTable = (idOrName: string): RollTable.Implementation | undefined =>
   game.tables.get(idOrName) ?? game.tables.getName(idOrName);
 
+export interface DrawnResult {
+  total: number;
+  name: string;
+  text: string;
+  /** The UUIDs of the documents that the result is or links to. */
+  links: string[];
+}
+
 /** Returns the result as plain text, or undefined if the table has no result for the roll. */
-export async function rollOnTable(
-  table: RollTable.Implementation,
-): Promise<{ total: number; name: string; text: string } | undefined> {
+export async function rollOnTable(table: RollTable.Implementation): Promise<DrawnResult | undefined> {
   const { roll, results } = await table.roll();
-  const drawn = results as unknown as { name?: string; description?: string }[];
+  const drawn = results as unknown as { name?: string; description?: string; documentUuid?: string }[];
   if (!drawn.length) return undefined;
   return {
     total: roll.total ?? 0,
+    links: drawn.flatMap(({ documentUuid, description = "" }) => [
+      ...(documentUuid ? [documentUuid] : []),
+      ...(description.match(/(?<=@UUID\[)[^\]]+/g) ?? []),
+    ]),
     name: drawn.flatMap(({ name }) => name || []).join(", "),
     text: plainText(drawn.map(({ description }) => description ?? "").join(" ")),
   };

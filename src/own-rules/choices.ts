@@ -1,5 +1,7 @@
+import { isOwnStatus } from "../dnd5e/statuses";
 import type { Labels } from "../foundry/fields";
 import { t } from "../foundry/text";
+import { declaredCounters, declaredStatuses } from "./declarations";
 
 export function labelsOf(table: object | undefined): Labels {
   const entries = Object.entries(table ?? {}) as [string, string | { label?: string; name?: string }][];
@@ -11,7 +13,13 @@ export function labelsOf(table: object | undefined): Labels {
 export const labelsFromStrings = (list: string, values: readonly string[]) => (): Labels =>
   Object.fromEntries(values.map((value) => [value, t(`own.${list}.${value}`)]));
 
-export const statuses = (): Labels =>
-  labelsOf(Object.fromEntries(Object.values(CONFIG.statusEffects).map((status) => [status.id, status])));
+/** The table's own statuses include those of a rule that is being read or edited. */
+export function statuses(): Labels {
+  const system = Object.values(CONFIG.statusEffects).filter((status) => !isOwnStatus(status));
+  const own = declaredStatuses().map(({ id, name }) => [id, name]);
+  return { ...Object.fromEntries(own), ...labelsOf(Object.fromEntries(system.map((status) => [status.id, status]))) };
+}
+
+export const counterNames = (): Labels => Object.fromEntries(declaredCounters().map(({ id, name }) => [id, name]));
 
 export const damageTypes = (): Labels => labelsOf({ ...CONFIG.DND5E.damageTypes, ...CONFIG.DND5E.healingTypes });

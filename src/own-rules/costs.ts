@@ -1,37 +1,49 @@
 // A rule happens completely or not at all. A roll is changed before the GM's client takes the cost, so the cost is
 // checked first.
 import { Consequence } from "../core/consequences/consequence";
-import { isTarget } from "../dnd5e/documents";
 import { Refusal } from "../foundry/notify";
-import { requireReach } from "./effects/recipients";
-import { lowestResult, type ItemValues } from "./formulas";
-import { effects, formulasIn, paramsOf, type Checking, type EffectData, type Occasion } from "./vocabulary";
+import { candidatesFor, isRandom, paramsWith, requireReach } from "./effects/recipients";
+import { factsInFormula, type FormulaContext, formulaContextOf, lowestResult } from "./formulas";
+import { type Checking, type EffectData, effects, formulasIn, numberFormulasOf, type Occasion } from "./vocabulary";
 
 type Check = (consequence: Consequence) => void;
 
 /** The costs that rules have already added to a roll or an item use, and that are not paid yet. */
 const accepted = new WeakMap<object, Check[]>();
 
+/** Evaluates the formulas that may have no result. */
+function checkFormulas(data: EffectData, context: FormulaContext): void {
+  const targets = (data.who ?? "self") === "self" && !context.targets.length ? [undefined] : context.targets;
+  for (const formula of formulasIn([data]).filter((each) => each.includes("/") || factsInFormula(each).length))
+    for (const target of targets) lowestResult(context, formula, target);
+}
+
 /** Returns a refusal if these effects could not all be applied now. */
-export function blockReasonForEffects(
-  list: EffectData[],
-  occasion: Occasion,
-  rule: string,
-  itemValues?: ItemValues,
-): Refusal | undefined {
-  const { actor, costKey } = occasion;
-  const targets = (occasion.targets ?? []).map((token) => token.actor).filter(isTarget);
-  const subject = { rule, actor, targets, itemValues };
-  const lowest: Checking["lowest"] = (formula, target) => lowestResult(subject, formula, target);
+export function blockReasonForEffects(list: EffectData[], occasion: Occasion, rule: string): Refusal | undefined {
+  const { costKey, item } = occasion;
+  const subject = formulaContextOf(occasion, rule, formulasIn(list));
+  // Who is picked at random is not known yet, so nothing is checked for them.
+  const subjectFor = ({ who }: EffectData): FormulaContext => ({
+    ...subject,
+    targets: isRandom(who) ? [] : candidatesFor(who, subject),
+  });
   const check: Check = (consequence) => {
-    const checking = { ...subject, consequence, lowest, say: () => undefined };
-    for (const data of list) effects.get(data.do)?.check?.(paramsOf(data), checking);
+    for (const data of list) {
+      const context = { ...subjectFor(data), consequence };
+      const lowest: Checking["lowest"] = (formula, target) => lowestResult(context, formula, target);
+      const effect = effects.get(data.do);
+      if (!effect?.check || (data.who && data.who !== "self" && !context.targets.length)) continue;
+      const numbers = numberFormulasOf(data).map(([key, formula]) => [key, lowest(formula)] as const);
+      effect.check(paramsWith(data, numbers), { ...context, item, lowest, say: () => undefined });
+    }
   };
   const checks = [...((costKey && accepted.get(costKey)) ?? []), check];
   try {
-    if (list.some((data) => data.who === "target")) requireReach(targets);
-    for (const formula of formulasIn(list).filter((each) => each.includes("/")))
-      for (const target of targets.length ? targets : [undefined]) lowest(formula, target);
+    for (const data of list) {
+      const context = subjectFor(data);
+      if (data.who && data.who !== "self") requireReach(context.targets);
+      checkFormulas(data, context);
+    }
     if (!list.some((data) => effects.get(data.do)?.check)) return undefined;
     const consequence = new Consequence(rule);
     for (const each of checks) each(consequence);

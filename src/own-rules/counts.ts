@@ -1,4 +1,5 @@
 // Counts how often a rule has triggered for each creature, per turn, combat and rest, and keeps its countdown.
+import * as s from "../foundry/schema";
 import type { Consequence } from "../core/consequences/consequence";
 import { Subscription } from "../core/events";
 import { ruleName } from "../core/rules/rule";
@@ -6,20 +7,20 @@ import { creaturesWith } from "../dnd5e/creatures";
 import type { Actor5e, Creature } from "../dnd5e/documents";
 import { Flag, update } from "../foundry/flags";
 import { Refusal } from "../foundry/notify";
-import * as s from "../foundry/schema";
 import { t } from "../foundry/text";
 import { deleting } from "../foundry/updates";
 import { combatantOf } from "../game/combat/combats";
 import { currentTurn } from "../game/combat/turn-record";
 import { Counter } from "../game/creatures/counter";
 import { isLongRest, restSteps } from "../game/events/rests";
-import type { Condition, Limit } from "./format";
+import type { Amount, Condition, Limit, Period } from "./format";
+import { amountIn } from "./formulas";
 
 export const SPANS = ["turn", "fight", "shortRest", "longRest"] as const;
 
 export type Span = (typeof SPANS)[number];
 
-const SPAN_OF_PERIOD: Record<Limit["per"], Span> = {
+const SPAN_OF_PERIOD: Record<Period, Span> = {
   turn: "turn",
   fight: "fight",
   "short-rest": "shortRest",
@@ -64,6 +65,8 @@ export function planCount(consequence: Consequence, actor: Creature, rule: strin
     const changes = counterOf(rule, span).changes(timesSoFar(actor, rule, span), current(actor, span) ?? "");
     consequence.update(actor, changes, { isMinor: true });
   }
+  const time = { during: "", times: Math.floor(game.time.worldTime) };
+  consequence.update(actor, { [`${countsFlag.path}.${flagKeyOf(rule)}.time`]: time }, { isMinor: true });
 }
 
 /** A limit only counts the times that the rule really happened, so it has its own count. */
@@ -72,18 +75,28 @@ const limitOf = (rule: string): string => `${rule}.limit`;
 export const planUseOfLimit = (consequence: Consequence, actor: Creature, rule: string): void =>
   planCount(consequence, actor, limitOf(rule));
 
+/** Returns the minutes of world time since the rule last triggered or really happened, or Infinity if it never has. */
+export function minutesSince(actor: Creature, rule: string, event: "triggered" | "happened"): number {
+  const time = countsFlag.get(actor)?.[flagKeyOf(event === "happened" ? limitOf(rule) : rule)]?.time?.times;
+  return time === undefined ? Infinity : Math.max(0, Math.floor((game.time.worldTime - time) / 60));
+}
+
 /** Returns the limit's span if the creature has reached the limit. */
 export function limitReached(actor: Creature, rule: string, limit: Limit | undefined): Span | undefined {
   const span = limit && SPAN_OF_PERIOD[limit.per];
-  return span && timesSoFar(actor, limitOf(rule), span) > limit.times ? span : undefined;
+  return span && timesSoFar(actor, limitOf(rule), span) > (amountIn(limit.times, { actor }, rule) ?? 0)
+    ? span
+    : undefined;
 }
 
 /** Returns the span of a condition on a `times` fact that can no longer be met. */
 export function countExceeded(actor: Creature, rule: string, conditions: Condition[] = []): Span | undefined {
   return SPANS.findLast((span) =>
     conditions.some(({ k, o = "exact", v }) => {
-      const most = { exact: Number(v), lte: Number(v), lt: Number(v) - 1 }[o] ?? Infinity;
-      return k === `times.${span}` && timesSoFar(actor, rule, span) > most;
+      if (k !== `times.${span}`) return false;
+      const bound = amountIn(v as Amount, { actor }, rule) ?? Infinity;
+      const most = { exact: bound, lte: bound, lt: Math.ceil(bound) - 1 }[o] ?? Infinity;
+      return timesSoFar(actor, rule, span) > most;
     }),
   );
 }

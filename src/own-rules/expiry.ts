@@ -1,16 +1,25 @@
 // Ends timed effects when they expire, and applies those that dnd5e cannot apply itself.
 import { planAnnouncement } from "../core/cards/announcement";
 import { Consequence } from "../core/consequences/consequence";
-import { undoBlockReason } from "../core/consequences/reversing";
+import { isUndoInProgress, undoBlockReason } from "../core/consequences/reversing";
 import { GameEvent, Subscription } from "../core/events";
 import { enqueue } from "../core/requests";
 import { isOn, type On } from "../core/rules/rule";
 import { targetsWhere } from "../dnd5e/creatures";
-import { type Actor5e, type Creature, isCreature, isTarget, type Message5e, type Target } from "../dnd5e/documents";
-import { restTypeOn } from "../dnd5e/rests";
+import {
+  type Actor5e,
+  type Creature,
+  isCharacter,
+  isCreature,
+  isTarget,
+  type Message5e,
+  type Target,
+} from "../dnd5e/documents";
+import { type Effect5e, isConcentration, sourceItemOf } from "../dnd5e/effects";
+import { defaultRestMinutes, restTypeOn } from "../dnd5e/rests";
 import { addStatChange } from "../dnd5e/stats";
 import { currentFormOf, uniqueCreatures } from "../dnd5e/transformation";
-import type { Combatant5e } from "../foundry/combat";
+import { type Combat5e, type Combatant5e, turnsOfRound } from "../foundry/combat";
 import { t } from "../foundry/text";
 import { timedEffectEdits } from "../game/actions/timed-effect-edits";
 import {
@@ -22,16 +31,17 @@ import {
   timedEffectsOn,
   timedFlag,
 } from "../game/actions/timed-effects";
-import { combatLeft, inCombat } from "../game/combat/combats";
+import { combatLeft, inCombat, type LeftCombat } from "../game/combat/combats";
 import { isDue, turnEnded, turnStarted } from "../game/combat/turns";
 import { nameAndAudienceOf } from "../game/creatures/names";
 import { cardAbandoned, creatureOfUnfinished, finishCard, unfinishedFlag } from "../game/events/abandoned-cards";
 import { beforeD20, type D20Kind, type D20Test } from "../game/events/d20";
-import { beforeCreate } from "../game/events/documents";
+import { beforeCreate, deleted, type DocumentEvent } from "../game/events/documents";
 import { initiativeBuilding } from "../game/events/initiative";
 import { statsGathered } from "../game/events/preparation";
 import { isLongRest, restSteps } from "../game/events/rests";
 import { timePassed } from "../game/events/world";
+import type { Period } from "./format";
 import { blockReasonToRefund } from "./refunds";
 import { pendingInitiative } from "./triggers/pending-initiative";
 
@@ -72,12 +82,47 @@ const endWithTurn = ({ actor }: Combatant5e, round: number, ending: string): Pro
 const upTo = (last: (typeof EFFECT_ENDINGS)[number]): string[] =>
   EFFECT_ENDINGS.slice(0, EFFECT_ENDINGS.indexOf(last) + 1);
 
+/** A rest ends a spell that is no longer than the rest, even if nobody moves the clock. */
+function endsWithRest(type: string): Ends {
+  const endings = upTo(isLongRest({ type }) ? "long-rest" : type === "short" ? "short-rest" : "fight-end");
+  return ({ until, spell }) => endings.includes(until) || (spell?.seconds ?? Infinity) <= defaultRestMinutes(type) * 60;
+}
+
 const finishRest = (actor: Actor5e, type: string, card: Message5e | undefined): Promise<void> =>
   finishCard(card, async () => {
-    const shorter = type === "short" ? "short-rest" : "fight-end";
-    await endAt(actor, ...upTo(isLongRest({ type }) ? "long-rest" : shorter));
-    if (isCreature(actor)) await afterExpiry.rested.run(actor, type, card);
+    await endWhere(actor, endsWithRest(type));
+    if (!isCreature(actor)) return;
+    const period = isLongRest({ type }) ? "long-rest" : type === "short" && "short-rest";
+    if (period) await afterExpiry.periodEnded.run(actor, period, isCharacter(actor) && actor.hasPlayerOwner);
+    await afterExpiry.rested.run(actor, type, card);
   });
+
+async function startTurn(combatant: Combatant5e, round: number): Promise<void> {
+  const { actor, parent: combat } = combatant;
+  await endWithTurn(combatant, round, "next-turn");
+  if (isCreature(actor)) await afterExpiry.periodEnded.run(actor, "turn", true);
+  const takesTurn = (each: Combatant5e): boolean =>
+    each === combatant || !(each.isDefeated && combat?.settings.skipDefeated);
+  if (combat && afterExpiry.roundStarted.hasListeners && turnsOfRound(combat, round).find(takesTurn) === combatant)
+    await afterExpiry.roundStarted.run(combat, round);
+  await afterExpiry.turnStarted.run(combatant, round);
+}
+
+/** A rule for the end of a fight can still read the counters that the fight resets. */
+async function leaveCombat(actor: Actor5e, combat: LeftCombat | undefined): Promise<void> {
+  await endAt(actor, ...upTo("fight-end"));
+  if (!combat || !isCreature(actor)) return;
+  await afterExpiry.fightEnded.run(actor, combat.id);
+  await afterExpiry.periodEnded.run(actor, "fight", combat.isLast && !game.combats.has(combat.id));
+}
+
+/** Removing a spell's own effect, as dispelling it does, ends what lasts while the spell does. */
+function endWithSpell(effect: Effect5e, { isMine }: DocumentEvent): Promise<void> | undefined {
+  const identifier = isMine && !isUndoInProgress() && !isConcentration(effect) && sourceItemOf(effect)?.identifier;
+  return identifier && isTarget(effect.parent)
+    ? endWhere(effect.parent, ({ spell }) => spell?.identifier === identifier)
+    : undefined;
+}
 
 /** Every rule that can give a timed effect retains this. */
 export const expiry: Subscription = new Subscription((on) => {
@@ -87,14 +132,15 @@ export const expiry: Subscription = new Subscription((on) => {
     await endWithTurn(combatant, round, "turn-end");
     await afterExpiry.turnEnded.run(combatant, round);
   });
-  on(turnStarted, async (combatant, round) => {
-    await endWithTurn(combatant, round, "next-turn");
-    await afterExpiry.turnStarted.run(combatant, round);
-  });
-  on(combatLeft, (actor) => endAt(actor, ...upTo("fight-end")));
+  on(turnStarted, startTurn);
+  on(combatLeft, leaveCombat);
+  on(deleted("ActiveEffect"), endWithSpell);
   on(beforeCreate("ChatMessage").only("other"), (card) => {
     const actor = restTypeOn(card) && card.getAssociatedActor();
-    if (actor && (afterExpiry.rested.hasListeners || timedEffectsOf(actor).length))
+    if (
+      actor &&
+      (afterExpiry.rested.hasListeners || afterExpiry.periodEnded.hasListeners || timedEffectsOf(actor).length)
+    )
       card.updateSource({ [unfinishedFlag.path]: true });
   });
   on(restSteps.completed, ({ actor, config }, { message }) => finishRest(actor, config.type, message));
@@ -102,9 +148,12 @@ export const expiry: Subscription = new Subscription((on) => {
     const [actor, type] = [creatureOfUnfinished(card), restTypeOn(card)];
     return actor && type && finishRest(actor, type, card);
   });
-  on(timePassed, async (_now, seconds) => {
-    if (seconds < LONGEST_TURN_SECONDS || !game.user.isActiveGM) return;
-    for (const actor of actorsWithTimedEffects()) if (!inCombat(actor)) await endAt(actor, ...upTo("next-turn"));
+  on(timePassed, async (now, seconds) => {
+    if (seconds <= 0 || !game.user.isActiveGM) return;
+    for (const actor of actorsWithTimedEffects()) {
+      if (seconds >= LONGEST_TURN_SECONDS && !inCombat(actor)) await endAt(actor, ...upTo("next-turn"));
+      await endWhere(actor, ({ spell }) => (spell?.endsAt ?? Infinity) <= now);
+    }
   });
 });
 
@@ -112,6 +161,10 @@ export const expiry: Subscription = new Subscription((on) => {
 export const afterExpiry = {
   turnStarted: new GameEvent<[combatant: Combatant5e, round: number]>(expiry),
   turnEnded: new GameEvent<[combatant: Combatant5e, round: number]>(expiry),
+  roundStarted: new GameEvent<[combat: Combat5e, round: number]>(expiry),
+  fightEnded: new GameEvent<[actor: Creature, combatId: string]>(expiry),
+  /** With `forParty`, the period is over for the party as a whole too. */
+  periodEnded: new GameEvent<[actor: Creature, period: Period, forParty: boolean]>(expiry),
   rested: new GameEvent<[actor: Creature, type: string, card: Message5e | undefined]>(expiry),
 };
 

@@ -6,12 +6,12 @@ import type { On } from "../core/rules/rule";
 import { hasTemporaryRules } from "../core/rules/runner";
 import { creaturesWhere } from "../dnd5e/creatures";
 import { HP_PATH } from "../dnd5e/death";
-import { isCreature, type Creature } from "../dnd5e/documents";
+import { type Creature, isCreature } from "../dnd5e/documents";
 import { storedHitPoints, whenReset } from "../dnd5e/preparation";
 import { ownMaximumOf } from "../dnd5e/stats";
 import { keepsHitPoints } from "../dnd5e/transformation";
 import { read } from "../foundry/lookup";
-import type { Changes } from "../foundry/module";
+import { BY_MODULE, type Changes } from "../foundry/module";
 import { beforeCreate, created } from "../game/events/documents";
 
 const storedValueOf = (actor: Creature): number => storedHitPoints(actor).value;
@@ -30,10 +30,10 @@ const isNewAndUnhurt = (actor: unknown): actor is Creature =>
 async function fill(creatures: Creature[]): Promise<void> {
   const raised = creatures.filter((actor) => storedValueOf(actor) < maximumOf(actor));
   const updates = raised.filter(({ isToken }) => !isToken).map((actor) => ({ _id: actor.id, ...toFull(actor) }));
-  if (updates.length) await Actor.updateDocuments(updates);
+  if (updates.length) await Actor.updateDocuments(updates, { ...BY_MODULE });
   // A token may already have been updated through its base actor.
   for (const actor of raised)
-    if (actor.isToken && storedValueOf(actor) < maximumOf(actor)) await actor.update(toFull(actor));
+    if (actor.isToken && storedValueOf(actor) < maximumOf(actor)) await actor.update(toFull(actor), { ...BY_MODULE });
 }
 
 const newCreatures = new Subscription((on) => {

@@ -1,11 +1,11 @@
 // Keeps the last few times that each rule triggered, for the GM. Each client has its own, and sends them on request.
+import * as s from "../foundry/schema";
 import type { Creature } from "../dnd5e/documents";
 import { MODULE_ID } from "../foundry/module";
-import * as s from "../foundry/schema";
 import { nameOf } from "../game/creatures/names";
 import type { UnmetCondition } from "./conditions";
 import { conditionText, valueText } from "./sentence";
-import { facts } from "./vocabulary";
+import { findFact } from "./vocabulary";
 
 const KEPT = 5;
 const CHANNEL = `module.${MODULE_ID}`;
@@ -48,7 +48,7 @@ export function recordTrigger(rule: string, actor: Creature, stop?: UnmetConditi
 export const foundText = ({ found }: Pick<UnmetCondition, "found">): string =>
   Object.entries(found)
     .flatMap(([id, value]) => {
-      const fact = facts.get(id);
+      const fact = findFact(id);
       return fact ? valueText(fact, value) : [];
     })
     .join("; ");

@@ -1,15 +1,19 @@
 // The form's "Try it" panel shows what a rule would find and do for a creature. Nothing is stored or rolled.
 import { isInAudience } from "../core/rules/rule";
 import { activitiesOf, type Creature, type Item5e } from "../dnd5e/documents";
+import { listOf, t } from "../foundry/text";
+import { nameOf } from "../game/creatures/names";
 import type { Token5e } from "../game/grid/tokens";
 import { tryCondition } from "./conditions";
 import { blockReasonForEffects } from "./costs";
 import { limitReached, spentRefusal } from "./counts";
+import { candidatesFor } from "./effects/recipients";
 import type { RuleData } from "./format";
-import { itemValuesFor } from "./formulas";
+import { factsInFormula, formulaContextOf, UnknownValue } from "./formulas";
 import { foundText } from "./history";
+import { givenToEffects } from "./scope";
 import { conditionText, effectText } from "./sentence";
-import { formulasIn, triggers } from "./vocabulary";
+import { type EffectData, formulasIn } from "./vocabulary";
 
 export interface Trial {
   applies: boolean;
@@ -25,8 +29,9 @@ export interface Trial {
 export function tryRule(rule: RuleData, actor: Creature, { target, item }: { target?: Token5e; item?: Item5e }): Trial {
   const activities = item ? activitiesOf(item) : [];
   const activity = activities.find(({ type }) => type === "attack") ?? activities[0];
+  const { near } = rule;
   const conditions = (rule.if ?? []).map((condition) => {
-    const result = tryCondition(condition, { actor, target, item, activity }, rule.id);
+    const result = tryCondition(condition, { actor, target, item, activity, near }, rule.id);
     const isUnknown = !result.isMet && Object.values(result.found).includes(undefined);
     return { text: conditionText(condition), isMet: isUnknown ? undefined : result.isMet, found: foundText(result) };
   });
@@ -34,17 +39,33 @@ export function tryRule(rule: RuleData, actor: Creature, { target, item }: { tar
   const results = conditions.map(({ isMet }) => isMet);
   const outcome = !applies || results.includes(false) ? "no" : results.includes(undefined) ? "maybe" : "yes";
   const branch = (!applies ? [] : outcome === "no" ? rule.else : rule.then) ?? [];
-  const gives = triggers.get(rule.when ?? "")?.gives ?? [];
-  const occasion = { actor, item, activity, targets: target ? [target] : [] };
+  const gives = givenToEffects(rule);
+  const occasion = { actor, item, activity, near, targets: target ? [target] : [] };
   const spent = applies && outcome !== "no" ? limitReached(actor, rule.id, rule.limit) : undefined;
+  // A value that only the event itself gives, such as its damage, does not stop the rule here.
+  const isKnown = (data: EffectData): boolean =>
+    !(blockReasonForEffects([data], occasion, rule.id) instanceof UnknownValue);
   const blockReason = spent
     ? spentRefusal(rule.id, spent)
-    : blockReasonForEffects(branch, occasion, rule.id, itemValuesFor(formulasIn(branch), occasion));
+    : blockReasonForEffects(branch.filter(isKnown), occasion, rule.id);
+  const describe = (data: EffectData): string => {
+    const text = effectText(data, gives);
+    const values = formulasIn([data])
+      .flatMap(factsInFormula)
+      .map(({ id, read }) => [id, read({ ...occasion, target }, rule.id)]);
+    const found = foundText({ found: Object.fromEntries(values.filter(([, value]) => value !== undefined)) });
+    const isForGroup = ![undefined, "self", "target"].includes(data.who as string);
+    const names = isForGroup
+      ? candidatesFor(data.who, formulaContextOf(occasion, rule.id, [])).map((one) => nameOf(one, "me"))
+      : [];
+    const details = [found, isForGroup && (listOf(names) || t("own.nobody"))].filter(Boolean).join("; ");
+    return details ? `${text} ${t("form.trial.found", { found: details })}` : text;
+  };
   return {
     applies,
     conditions,
     outcome,
     blockReason: blockReason?.message,
-    effects: branch.map((data) => effectText(data, gives)),
+    effects: branch.map(describe),
   };
 }

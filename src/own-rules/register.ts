@@ -1,17 +1,20 @@
 // In the hook `house-rules-5e.register`, another module adds rules, sets, triggers, facts and effects.
+import * as s from "../foundry/schema";
 import { GameEvent } from "../core/events";
-import { findRule, setTopic, type Rule } from "../core/rules/rule";
+import { findRule, type Rule, setTopic } from "../core/rules/rule";
 import { addSet, allSets, setSchema } from "../core/rules/sets";
 import { isCreature } from "../dnd5e/documents";
 import { callHook } from "../foundry/hooks";
 import { MODULE_ID } from "../foundry/module";
 import { logError, refuse } from "../foundry/notify";
-import * as s from "../foundry/schema";
 import { creatureFrom, tokenFrom } from "../game/creatures/arguments";
 import { restsCounted } from "./counts";
+import { declare } from "./declarations";
+import { withoutMacros } from "./links";
 import { readId, readRule } from "./reader";
+import { readableDeclarations } from "./reading/declarations";
 import { compile } from "./runtime";
-import { effects, facts, triggers, type Effect, type Fact, type Given, type Occasion } from "./vocabulary";
+import { type Effect, effects, type Fact, facts, type Given, type Occasion, triggers } from "./vocabulary";
 
 const isFunction = s.where((value): value is () => unknown => typeof value === "function");
 const entry = { id: s.string(), label: s.string() };
@@ -67,7 +70,8 @@ export function registerOtherModules(): void {
     trigger: addTrigger,
     fact(given: Fact): void {
       checked("fact", SCHEMAS.fact, given, (id) => facts.has(id));
-      facts.set(given.id, given);
+      // Only the client where the rule triggers has the whole occasion.
+      facts.set(given.id, { ...given, isCaptured: true, isPerTarget: given.needs?.includes("target") });
     },
     effect(given: Effect): void {
       checked("effect", SCHEMAS.effect, given, (id) => effects.has(id));
@@ -84,9 +88,10 @@ export function registerOtherModules(): void {
   });
   // Rules are read last, so that they can use triggers, facts and effects from a module that registers later.
   const rules: Rule[] = [];
+  declare("modules", written.map(readableDeclarations));
   for (const given of written) {
     try {
-      const data = readRule(given, prefixOf(given));
+      const data = withoutMacros(readRule(given, prefixOf(given)));
       if (findRule(data.id) ?? rules.some(({ id }) => id === data.id)) refuse("own.reader.twice", { id: data.id });
       rules.push(compile(data));
     } catch (error) {

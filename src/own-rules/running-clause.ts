@@ -8,11 +8,33 @@ import { Refusal } from "../foundry/notify";
 import { t } from "../foundry/text";
 import type { Token5e } from "../game/grid/tokens";
 import { reportOccasion } from "./applying";
-import { asksAboutTarget, firstUnmet, isCount, type UnmetCondition } from "./conditions";
+import {
+  asksAboutChoice,
+  asksAboutTarget,
+  countsTriggers,
+  countsUses,
+  factsIn,
+  factsOfClause,
+  firstUnmet,
+  formulasOfClause,
+  isCount,
+  type UnmetCondition,
+} from "./conditions";
 import { blockReasonForEffects } from "./costs";
 import { countExceeded, limitReached, type Span, spentRefusal } from "./counts";
-import { type Clause, type Condition, factsIn } from "./format";
-import { BadFormula, itemPathsIn, type ItemValues, itemValuesFor, reportBadFormula, withItemValues } from "./formulas";
+import { findCounter } from "./declarations";
+import { paramsWith } from "./effects/recipients";
+import type { Clause, Condition } from "./format";
+import {
+  BadFormula,
+  type CapturedValues,
+  captureValues,
+  formulaContextOf,
+  formulaForRoll,
+  itemPathsIn,
+  lowestResult,
+  reportBadFormula,
+} from "./formulas";
 import { recordTrigger } from "./history";
 import type { TriggerReport } from "./reports";
 import { conditionsText } from "./sentence";
@@ -23,10 +45,10 @@ import {
   fieldsOfType,
   formulasIn,
   isImmediate,
+  numberFormulasOf,
   type Occasion,
   paramsOf,
   type Trigger,
-  triggers,
 } from "./vocabulary";
 
 export interface ClauseLabels {
@@ -44,8 +66,8 @@ interface TestResult {
   isCounted?: boolean;
 }
 
-/** The dice chart and the world check roll for a temporary creature. The roll is changed, and nothing else happens. */
-const asTrial = (occasion: Occasion): Occasion => ({
+/** The roll is changed, and nothing else happens. The dice chart and the world check roll this way. */
+export const asTrial = (occasion: Occasion): Occasion => ({
   ...occasion,
   isTrial: true,
   refuse: undefined,
@@ -58,50 +80,57 @@ function whenChosen(occasion: Occasion, work: () => void): void {
   else work();
 }
 
-const isAboutItem = (condition: Condition): boolean => factsIn(condition).some((id) => /^(item|potion)\./.test(id));
+/** Returns true if naming a condition on a card would reveal an unidentified item or a hidden counter. */
+function isSecretCondition(condition: Condition, { item }: Occasion): boolean {
+  const isUnknownItem = !!item && isUnidentified(item);
+  return factsIn(condition).some((id) =>
+    /^(item|potion)\./.test(id) ? isUnknownItem : findCounter(id.split("counter.")[1] ?? "")?.players === "hidden",
+  );
+}
 
 export class RunningClause {
-  readonly #trigger: Trigger;
   readonly #plain: Condition[];
   readonly #counts: Condition[];
   readonly #asksAboutTarget: boolean;
   readonly #formulas: string[];
+  readonly #countsTriggers: boolean;
+  readonly #countsUses: boolean;
 
   constructor(
     readonly rule: Rule,
     readonly clause: Clause,
     readonly index: number,
     readonly labels: ClauseLabels,
+    readonly trigger: Trigger,
   ) {
-    const trigger = triggers.get(clause.when);
-    if (!trigger) throw new Error(t("own.reader.noTrigger", { where: rule.id, trigger: clause.when }));
     const conditions = clause.if ?? [];
-    this.#trigger = trigger;
     this.#plain = conditions.filter((condition) => !isCount(condition));
     this.#counts = conditions.filter(isCount);
     this.#asksAboutTarget = conditions.some(asksAboutTarget);
     this.#formulas = formulasIn(everyEffect(clause.then, clause.else));
+    this.#countsTriggers = countsTriggers(clause);
+    this.#countsUses = countsUses(clause);
   }
 
   start(on: On): void {
-    const { rule, clause } = this;
-    for (const id of new Set(everyEffect(clause.then, clause.else).map((data) => data.do)))
-      effects.get(id)?.start?.(on, rule.id);
-    const read = new Set([
-      ...this.#plain.flatMap(factsIn),
-      ...(this.#formulas.flatMap(itemPathsIn).length ? ["item.level"] : []),
-    ]);
-    const outcomeOf = (occasion: Occasion): string =>
-      this.#testConditions(occasion)
-        .met?.map(({ id }) => id)
-        .join() ?? "unmet";
-    this.#trigger.listen(on, {
+    const { rule, clause, trigger } = this;
+    const usesItem = formulasOfClause(clause).flatMap(itemPathsIn).length > 0;
+    const read = new Set([...factsOfClause(clause), ...(usesItem ? ["item.level"] : [])]);
+    const outcomeOf = (occasion: Occasion): string => {
+      const met = this.#testConditions(occasion).met?.map(({ id }) => id);
+      return JSON.stringify([met, (met ?? clause.else) && captureValues(this.#formulas, occasion, rule.id)]);
+    };
+    const own = (occasion: Occasion): Occasion =>
+      clause.near || Array.isArray(clause.when) ? { ...occasion, near: clause.near, trigger: trigger.id } : occasion;
+    trigger.listen(on, {
       rule,
+      clause,
       label: this.labels.button ?? "",
       isMet: (occasion) =>
-        rule.appliesTo(occasion.actor) && !!this.#test(occasion).met && !this.#limitReached(occasion.actor),
-      fire: (occasion) => this.#fire(isThrowaway(occasion.actor) ? asTrial(occasion) : occasion),
-      isSameFor: (first, second) => outcomeOf(first) === outcomeOf(second),
+        rule.appliesTo(occasion.actor) && !!this.#test(own(occasion)).met && !this.#limitReached(occasion.actor),
+      fire: (occasion) => this.#fire(own(isThrowaway(occasion.actor) ? asTrial(occasion) : occasion)),
+      blockReasonFor: (occasion) => blockReasonForEffects(clause.then ?? [], own(occasion), rule.id),
+      isSameFor: (first, second) => outcomeOf(own(first)) === outcomeOf(own(second)),
       dependsOn: (fact) => read.has(fact),
       spentFor: (actor) => this.#limitReached(actor) ?? countExceeded(actor, rule.id, this.#counts),
     });
@@ -115,7 +144,11 @@ export class RunningClause {
   #testConditions(occasion: Occasion): TestResult {
     const { targets = [] } = occasion;
     const tried = this.#asksAboutTarget && targets.length ? targets : [targets[0]];
-    const stops = tried.map((target) => firstUnmet(this.#plain, { ...occasion, target }, this.rule.id));
+    const { choice } = this.clause;
+    const isChosen =
+      !choice || (choice.type === "feature" ? !!occasion.item && !this.trigger.isOffer : !!occasion.choice);
+    const conditions = isChosen ? this.#plain : this.#plain.filter((condition) => !asksAboutChoice(condition, choice));
+    const stops = tried.map((target) => firstUnmet(conditions, { ...occasion, target }, this.rule.id));
     const stop = stops.find(Boolean);
     if (stop && stops.every(Boolean)) return { unmet: { targets, stop } };
     const others = targets.filter((_target, index) => stops[index]);
@@ -124,14 +157,14 @@ export class RunningClause {
 
   #test(occasion: Occasion): TestResult {
     const result = this.#testConditions(occasion);
-    if (!result.met || !this.#counts.length) return result;
+    if (!result.met || !this.#countsTriggers || occasion.isContinued) return result;
     const stop = firstUnmet(this.#counts, occasion, this.rule.id);
     const isCounted = !countExceeded(occasion.actor, this.rule.id, this.#counts);
     return stop ? { isCounted, unmet: { stop, targets: occasion.targets ?? [] } } : { ...result, isCounted };
   }
 
   #remember(occasion: Occasion, outcome?: UnmetCondition | string): void {
-    if (this.#trigger.gives.includes("event"))
+    if (this.trigger.gives.includes("event"))
       whenChosen(occasion, () => recordTrigger(this.rule.id, occasion.actor, outcome));
   }
 
@@ -139,10 +172,13 @@ export class RunningClause {
   #fire(occasion: Occasion): Promise<void> | undefined {
     if (!this.rule.appliesTo(occasion.actor)) return void this.#remember(occasion, t("own.notForIt"));
     const { met, unmet, isCounted = false } = this.#test(occasion);
-    const forMet = met && { ...occasion, targets: met, roll: unmet ? undefined : occasion.roll };
-    const spent = met && this.#limitReached(occasion.actor);
+    const forMet = met && { ...occasion, targets: met, ...(unmet && { roll: undefined, outcome: undefined }) };
+    const spent = met && !occasion.isContinued && this.#limitReached(occasion.actor);
     const blockReason = spent ? spentRefusal(this.rule.id, spent) : forMet && this.#blockReasonFor(forMet, "then");
-    this.#remember(occasion, blockReason?.message ?? (met && !occasion.roll ? undefined : unmet?.stop));
+    this.#remember(
+      occasion,
+      blockReason?.message ?? (met && !occasion.roll && !occasion.outcome ? undefined : unmet?.stop),
+    );
     const then = forMet && !blockReason ? this.#run(forMet, "then", isCounted) : undefined;
     const forUnmet = unmet && { ...occasion, targets: unmet.targets };
     const otherwise =
@@ -152,35 +188,40 @@ export class RunningClause {
 
   #isImmediate(data: EffectData): boolean {
     const effect = effects.get(data.do);
-    return !!effect && isImmediate(effect, this.#trigger.gives);
+    return !!effect && isImmediate(effect, this.trigger.gives);
   }
 
-  /** If no effect is immediate, the GM's client finds any block reason itself. */
+  /** If no effect is immediate and the rule is not offered first, the GM's client finds any block reason itself. */
   #blockReasonFor(occasion: Occasion, branch: Branch): Refusal | undefined {
     const { id } = this.rule;
     const list = this.clause[branch] ?? [];
-    if (!list.some((data) => this.#isImmediate(data))) return undefined;
-    const blockReason = blockReasonForEffects(list, occasion, id, itemValuesFor(this.#formulas, occasion));
+    const immediate = list.filter((data) => this.#isImmediate(data));
+    if (!immediate.length && !(this.trigger.isOffer && !this.clause.choice)) return undefined;
+    // With no GM online, nothing can be done to a creature that this user does not own.
+    if (immediate.length < list.length && !game.users?.activeGM && !occasion.actor.isOwner)
+      return new Refusal(t("request.noGM"));
+    const blockReason = blockReasonForEffects(occasion.isContinued ? immediate : list, occasion, id);
     if (!(blockReason instanceof BadFormula)) return blockReason;
     // No message may be posted while an actor is being prepared.
-    if (this.#trigger.gives.includes("event"))
+    if (this.trigger.gives.includes("event"))
       whenChosen(occasion, () => runGuarded(id, reportBadFormula, id, blockReason));
     else if (game.ready) notifyGMOfError(id, blockReason.message);
     return blockReason;
   }
 
-  /** Conditions about an unidentified item are left out, because they would reveal what it is. */
-  #reasonFor({ item }: Occasion): string {
+  #reasonFor(occasion: Occasion): string {
     const { reason, button = "" } = this.labels;
     if (reason !== undefined) return reason;
-    const isSecret = !!item && isUnidentified(item);
-    return conditionsText(this.clause.if?.filter((condition) => !isSecret || !isAboutItem(condition))) || button;
+
+    return conditionsText(this.clause.if?.filter((condition) => !isSecretCondition(condition, occasion))) || button;
   }
 
-  #change(data: EffectData, occasion: Occasion, itemValues: ItemValues | undefined): void {
-    const formulas = fieldsOfType(data, "formula").map(([key, formula]) => [key, withItemValues(formula, itemValues)]);
+  #change(data: EffectData, occasion: Occasion, values: CapturedValues | undefined): void {
+    const context = { ...formulaContextOf(occasion, this.rule.id, []), values };
+    const formulas = fieldsOfType(data, "formula").map(([key, formula]) => [key, formulaForRoll(context, formula)]);
+    const numbers = numberFormulasOf(data).map(([key, formula]) => [key, lowestResult(context, formula)] as const);
     const reasonFor = (): string => this.#reasonFor(occasion);
-    effects.get(data.do)?.change?.({ ...paramsOf(data), ...Object.fromEntries(formulas) }, occasion, {
+    effects.get(data.do)?.change?.({ ...paramsWith(data, numbers), ...Object.fromEntries(formulas) }, occasion, {
       rule: this.rule.id,
       get reason() {
         return reasonFor();
@@ -191,25 +232,28 @@ export class RunningClause {
   #run(occasion: Occasion, branch: Branch, isCounted: boolean): Promise<void> | undefined {
     const list = this.clause[branch] ?? [];
     if (!list.length && !isCounted) return undefined;
-    const itemValues = itemValuesFor(this.#formulas, occasion);
+    const values = captureValues(this.#formulas, occasion, this.rule.id);
     const later = list.filter((data) => !this.#isImmediate(data));
     const plans = later.some((data) => effects.get(data.do)?.plan);
     // The GM's client stops a rule that has triggered itself, so its immediate effects must not happen either.
     const isLoop = plans && !!occasion.chain?.includes(this.rule.id);
-    for (const data of list) if (!isLoop && !later.includes(data)) this.#change(data, occasion, itemValues);
+    for (const data of list) if (!isLoop && !later.includes(data)) this.#change(data, occasion, values);
 
-    const isLimited = branch === "then" && !!this.clause.limit;
-    const isReported = plans || isCounted || isLimited;
+    const isReported = plans || isCounted || (branch === "then" && this.#countsUses) || !!occasion.setAmount;
     if (!isReported && !later.length) return undefined;
-    const report = isReported ? { ...this.#reportOn(occasion), branch, isCounted, itemValues } : undefined;
+    const report = isReported ? { ...this.#reportOn(occasion), branch, isCounted, values } : undefined;
     const finish = (card = occasion.card): Promise<void> => this.#finish({ ...occasion, card }, later, report);
     if (!occasion.whenDone) return finish();
     occasion.whenDone((card) => runGuarded(this.rule.id, () => finish(card)), report);
     return undefined;
   }
 
-  #reportOn({ actor, targets = [], item, combatant, isSecret, chain, step, whenDone }: Occasion): TriggerReport {
+  #reportOn(occasion: Occasion): TriggerReport {
+    const { actor, targets = [], item, combatant, isSecret, chain, step, follows, choice, whenDone } = occasion;
     return {
+      follows,
+      choice: choice?.value,
+      when: occasion.trigger,
       isSecret,
       chain,
       // A report that is stored on a card may be sent twice, and the step lets the GM's client notice that.

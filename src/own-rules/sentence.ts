@@ -1,28 +1,33 @@
 import { nameOfReference } from "../dnd5e/item-references";
 import { labelsOfChoices } from "../foundry/fields";
-import { hasString, listOf, t, type TextData } from "../foundry/text";
-import { partsOf, type Condition, type Limit, type RuleData } from "./format";
+import { replaceValues } from "../foundry/formula";
+import { hasString, listOf, signed, t, type TextData } from "../foundry/text";
+import { factsOfClause } from "./conditions";
+import { isAboutNearby } from "./effects/recipients";
+import { type Amount, type Clause, type Condition, DEFAULT_NEAR, type Limit, partsOf, type RuleData } from "./format";
+import { factAt } from "./formulas";
 import { linkedName } from "./links";
+import { givenToEffects, triggersOf } from "./scope";
 import {
-  effects,
-  facts,
-  givenLater,
-  paramsOf,
-  triggers,
   type Effect,
   type EffectData,
   type EffectField,
+  effects,
+  everyEffect,
   type Fact,
   type FactValue,
+  findFact,
   type Given,
+  givenLater,
+  paramsOf,
   type Trigger,
 } from "./vocabulary";
 
 export const triggerLabel = ({ id, label }: Trigger): string => label ?? t(`own.triggers.${id}`);
 
-export function factLabel({ id, label }: Fact): string {
+export function factLabel({ id, label, name: nameOfFact }: Fact): string {
   const [group, name] = id.split(".");
-  return label ?? t(`own.facts.${group}.${name}`);
+  return label ?? nameOfFact?.() ?? t(`own.facts.${group}.${name}`);
 }
 
 export const effectLabel = ({ id, label }: Effect): string => label ?? t(`own.effects.${id}.label`);
@@ -37,7 +42,23 @@ export const comparisonLabel = (comparison: string, isNegated = false): string =
 
 const eitherOf = (parts: string[]): string => game.i18n.getListFormatter({ type: "disjunction" }).format(parts);
 
+/** Returns a formula with the names of its facts, such as "the damage / 2". */
+export const formulaText = (formula: Amount): string =>
+  replaceValues(String(formula), (path) => [factAt(path) ?? []].flat().map(factLabel)[0]?.replace(/,$/, ""));
+
+/** Formats a change such as "+1". A formula keeps its own sign. */
+export const signedText = (amount: Amount): string =>
+  typeof amount === "number" ? signed(amount) : formulaText(amount);
+
+/** Returns what a negative amount takes, such as "2 hit dice". */
+export function costText(amount: Amount, what: string): string | undefined {
+  const [, taken] = /^-\s*(.+)/.exec(String(amount)) ?? [];
+  return taken && t("own.cost.amount", { what, amount: formulaText(taken) });
+}
+
 export function valueText(fact: Fact, value: FactValue | undefined, join = listOf): string {
+  if (value === Infinity) return t("own.never");
+  if (fact.type === "number" && typeof value === "string") return formulaText(value);
   if (value === undefined) return t("own.unknown");
   if (typeof value === "boolean") return t(value ? "yes" : "no");
   const labels = fact.choices?.() ?? {};
@@ -48,7 +69,7 @@ export function valueText(fact: Fact, value: FactValue | undefined, join = listO
 }
 
 function comparisonText({ k = "", o = "exact", v }: Condition, isNegated: boolean): string {
-  const fact = facts.get(k);
+  const fact = findFact(k);
   if (!fact) return k;
   const [group, name] = k.split(".");
   if (fact.type === "boolean") {
@@ -71,6 +92,7 @@ function fieldText(field: EffectField, value: unknown, gives: Given[]): string {
   if (field.type === "effects") return effectsText(value as EffectData[], givenLater(gives));
   if (field.type === "document") return linkedName(field.documentName, String(value));
   if (field.type === "item") return nameOfReference(String(value));
+  if (field.type === "formula" || field.type === "number") return formulaText(String(value));
   return field.type === "choice" ? (labelsOfChoices(field)[String(value)] ?? String(value)) : String(value);
 }
 
@@ -83,26 +105,50 @@ export function effectText(data: EffectData, gives: Given[]): string {
   return t(`own.effects.${effect.id}.says`, { ...textData, ...effect.textData?.(params, gives) }).trim();
 }
 
-const effectsText = (list: EffectData[] = [], gives: Given[]): string =>
+export const effectsText = (list: EffectData[] = [], gives: Given[]): string =>
   listOf(list.map((data) => effectText(data, gives))) || t("own.nothing");
 
 export const conditionsText = (conditions: Condition[] = []): string =>
   listOf(conditions.map((condition) => conditionText(condition)));
 
 const limitText = ({ times, per }: Limit): string =>
-  t(times === 1 ? "own.limit.once" : "own.limit.several", { times, per: t(`own.per.${per}`) });
+  t(times === 1 ? "own.limit.once" : "own.limit.several", { times: formulaText(times), per: t(`own.per.${per}`) });
+
+/** Returns the label of an optional rule's checkbox or button, such as "Luck (costs 1 inspiration)". */
+export function labelWithCost({ then = [] }: Clause, label: string): string {
+  const own = then.filter(({ who = "self" }) => who === "self");
+  const costs = own.flatMap((data) => effects.get(data.do)?.cost?.(paramsOf(data)) ?? []);
+  return costs.length ? t("own.cost.label", { label, costs: listOf(costs) }) : label;
+}
+
+/** Returns true if a rule counts who is nearby, or does something to them. */
+export const asksWhoIsNear = (clause: Partial<Clause>): boolean =>
+  factsOfClause(clause).some((id) => id.startsWith("near.") && id !== "near.enemiesInReach") ||
+  everyEffect(clause.then, clause.else).some(({ who }) => isAboutNearby(who));
+
+function detailsOf(rule: RuleData): (string | false | undefined)[] {
+  const { limit, optional, together, choice, near = DEFAULT_NEAR } = rule;
+  return [
+    optional && t("own.details.optional"),
+    choice && t("own.details.choice", { label: choice.label || t(`own.choice.${choice.type}`) }),
+    asksWhoIsNear(rule) &&
+      t("own.details.near", { feet: formulaText(near.feet), of: t(`own.who.${near.of ?? "self"}`) }),
+    together && t("own.details.together"),
+    limit && limitText(limit),
+  ];
+}
 
 /** Describes a rule, as in "For everyone, before an attack, if the attack is ranged: add 2 to the roll." */
 export function sentenceOf(rule: RuleData): string {
-  const trigger = triggers.get(rule.when ?? "");
-  if (!trigger) return "";
+  const gives = givenToEffects(rule);
+  if (!gives.length) return "";
   const parts = {
     who: t(`own.for.${rule.for ?? "everyone"}`),
-    when: triggerLabel(trigger),
+    when: eitherOf(triggersOf(rule).map(triggerLabel)),
     conditions: conditionsText(rule.if),
-    then: effectsText(rule.then, trigger.gives),
+    then: effectsText(rule.then, gives),
   };
   const sentence = t(rule.if?.length ? "own.sentenceIf" : "own.sentence", parts);
-  const otherwise = rule.else?.length ? t("own.otherwise", { then: effectsText(rule.else, trigger.gives) }) : "";
-  return [sentence, rule.limit && limitText(rule.limit), otherwise].filter(Boolean).join(" ");
+  const otherwise = rule.else?.length ? t("own.otherwise", { then: effectsText(rule.else, gives) }) : "";
+  return [sentence, ...detailsOf(rule), otherwise].filter(Boolean).join(" ");
 }

@@ -2,16 +2,19 @@
 import type { Consequence } from "../core/consequences/consequence";
 import type { On, Rule } from "../core/rules/rule";
 import type { Activity, Creature, Item5e, Message5e, Target } from "../dnd5e/documents";
+import type { ForcedOutcome } from "../dnd5e/roll-results";
 import type { D20Roll, ProcessConfig } from "../dnd5e/rolls";
 import type { Combatant5e } from "../foundry/combat";
 import type { Field, ValueOf } from "../foundry/fields";
+import type { Refusal } from "../foundry/notify";
 import type { TextData } from "../foundry/text";
 import type { Use } from "../game/events/activities";
 import type { Stoppable } from "../game/events/refusals";
 import type { Token5e } from "../game/grid/tokens";
 import type { Span } from "./counts";
-import type { ItemValues } from "./formulas";
-import { linkedUuid, type LinkedType } from "./links";
+import type { Clause, Near } from "./format";
+import type { CapturedValues } from "./formulas";
+import { type LinkedType, linkedUuid } from "./links";
 import type { TriggerReport } from "./reports";
 
 /** A trigger gives some of these, and a fact or an effect needs some. The form only offers those that fit. */
@@ -39,6 +42,24 @@ export type Given =
   | "dice"
   /** An item is being used, and its materials are not consumed yet. */
   | "use"
+  /** An item's card is posted for the use. */
+  | "usage"
+  /** A d20 test's result can be changed. It is "unposted" until its card exists. */
+  | "outcome"
+  | "unposted"
+  /** There is a total and a DC or an AC to compare. */
+  | "margin"
+  /** The amount of damage is known. It is "incoming" while it can be changed. */
+  | "amount"
+  | "incoming"
+  | "healing"
+  | "incoming-healing"
+  | "lost-status"
+  | "counter"
+  | "time"
+  /** The rule asks for a choice, or has several triggers. */
+  | "choice"
+  | "several"
   | "prepared";
 
 /** The ways to change a roll before it is evaluated. `reason` is shown on its card. */
@@ -54,6 +75,13 @@ export interface PendingRoll {
   reroll?(face: number, reason: string): void;
 }
 
+/** The ways to change the result of a d20 test that is not posted yet. */
+export interface PendingResult {
+  force(outcome: ForcedOutcome, text: string): void;
+  /** `describe` returns the note for the formula's result. */
+  add(key: "bonus" | "dcShift", formula: string, describe: (amount: number) => string): void;
+}
+
 /** An occasion is one firing of a trigger, with everything that facts and effects can know about it. */
 export interface Occasion {
   actor: Creature;
@@ -64,9 +92,32 @@ export interface Occasion {
   activity?: Activity;
   test?: { kind: string; config: Partial<ProcessConfig> };
   result?: D20Roll;
-  damage?: { types: string[]; isCritical: boolean };
+  outcome?: PendingResult;
+  damage?: { types: string[]; isCritical: boolean; amount?: number };
+  healing?: { amount: number; source?: string };
+  /** Replaces the amount of the damage or healing that is about to be taken. */
+  setAmount?(amount: number): void;
+  /** For damage, the roll of its attack. */
+  attack?: D20Roll;
+  /** Who takes the damage, if that is not the target. */
+  defender?: Creature;
+  /** It is a rider of a blow that the rule has already been counted and paid for. */
+  isContinued?: boolean;
+  changed?: { counter: string; by: number };
+  /** The world times between which time has passed. */
+  time?: { from: number; to: number };
+  choice?: { value: number; name?: string };
+  /** These two come from the rule. */
+  near?: Near;
+  trigger?: string;
+  /** While effects are planned, facts include what is planned so far, and a target may have no token. */
+  consequence?: Consequence;
+  targetActor?: Target;
+  /** The id of the step that caused this. The rule's consequence is undone with it. */
+  follows?: string;
   rest?: string;
   statuses?: ReadonlySet<string>;
+  lostStatuses?: ReadonlySet<string>;
   combatant?: Combatant5e;
   roll?: PendingRoll;
   /** Only the GMs may see the rule's card. */
@@ -96,15 +147,20 @@ interface Entry {
   id: string;
   /** Another module's entries have their own label. The built-in ones are in the language file, under `own`. */
   label?: string;
+  /** The heading that the form lists it under. */
+  group?: string;
 }
 
 export interface TriggerContext {
+  clause: Clause;
   rule: Rule;
   label: string;
   /** Tests the conditions without applying or recording anything. */
   isMet(occasion: Occasion): boolean;
   fire(occasion: Occasion): Promise<void> | undefined;
-  /** Returns true if the conditions have the same outcome for both occasions, such as a roll and its reroll. */
+  /** Returns the reason why the rule's costs cannot be paid. With a `costKey`, it also reserves them. */
+  blockReasonFor(occasion: Occasion): Refusal | undefined;
+  /** Returns true if the conditions and the formulas have the same outcome for both occasions, such as a roll and its reroll. */
   isSameFor(first: Occasion, second: Occasion): boolean;
   /** Returns true if a condition or a formula reads this fact. */
   dependsOn(fact: string): boolean;
@@ -118,6 +174,15 @@ export interface Trigger extends Entry {
   isGMOnly?: boolean;
   /** A user can fire the trigger at will, so the GM's client tests the conditions again. */
   isButton?: boolean;
+  /** The trigger is about the target of a roll or an item use, whom the user need not own. */
+  isAboutTarget?: boolean;
+  /** The trigger fires for many creatures at once, so a rule can be `together`. */
+  isForMany?: boolean;
+  /** The triggers that fire whenever this one does. */
+  includes?: string[];
+  /** How the trigger works for an optional rule. Without this, a card offers the rule. */
+  optional?: Pick<Trigger, "gives" | "listen" | "isButton">;
+  isOffer?: boolean;
   listen(on: On, context: TriggerContext): void;
 }
 
@@ -134,11 +199,20 @@ export interface Fact extends Entry {
   namesItem?: boolean;
   /** The fact counts the times that the rule's other conditions were met. */
   isCount?: boolean;
+  /** The fact's value is read before the rule happens, because the rule itself changes it. */
+  isCaptured?: boolean;
+  /** The value differs between targets, although the fact needs none. */
+  isPerTarget?: boolean;
+  /** Returns true if players must not learn the value, for example from the result of a formula. */
+  isSecret?(occasion: Occasion): boolean;
+  /** Returns the name of a fact that has no string of its own, such as a counter. */
+  name?(): string;
   /** Returns undefined if the fact cannot be known, such as a distance without a token. */
   read(occasion: Occasion, rule: string): FactValue | undefined;
 }
 
-export type EffectField = { needs?: Given[] } & (
+/** `needs` applies to any value but the initial one, and `valueNeeds` to single choices. */
+export type EffectField = { needs?: Given[]; valueNeeds?: Record<string, Given[]> } & (
   | (Field & { type: Exclude<Field["type"], "document"> })
   /** The name of a document in the world. Its UUID is stored next to it. See `links.ts`. */
   | (Field & { type: "document"; documentName: LinkedType })
@@ -163,8 +237,13 @@ export interface Planning {
   actor: Creature;
   targets: Target[];
   item?: Item5e;
-  /** The item's values that the rule's formulas use, by path, as they were when it was used. */
-  itemValues?: ItemValues;
+  /** The targets' tokens, where they are known. */
+  tokens?: Token5e[];
+  /** The values in the rule's formulas that were only known when it triggered. */
+  values?: CapturedValues;
+  near?: Near;
+  /** The card of the creature's roll or item use. */
+  card?: Message5e;
   combatant?: Combatant5e;
   /** The rules that led to this, ending with this rule. */
   chain: string[];
@@ -172,7 +251,8 @@ export interface Planning {
   /** The effect's path in the rule, such as "0.then.2". */
   place: string;
   isSecret: boolean;
-  say(line: string): void;
+  /** Adds a line to the rule's card. Only GMs see a secret one. */
+  say(line: string, isSecret?: boolean): void;
   /** Rolls a formula with the creature's roll data. `@target` is the given target, or else the first one. */
   roll(formula: string, target?: Target): Promise<number>;
   /** Returns the lowest possible result of a formula. Without dice, that is its exact value. */
@@ -181,8 +261,10 @@ export interface Planning {
   planAll(field: string): Promise<void>;
 }
 
+export type PlanningContext = Omit<Planning, "place" | "say" | "roll" | "lowest" | "planAll">;
+
 /** What an effect gets to check its cost with. Nothing is rolled, and the consequence is discarded. */
-export type Checking = Pick<Planning, "rule" | "actor" | "targets" | "consequence" | "say" | "lowest">;
+export type Checking = Pick<Planning, "rule" | "actor" | "targets" | "item" | "consequence" | "say" | "lowest">;
 
 export interface Effect<Of extends Fields = Fields> extends Entry {
   needs?: Given[];
@@ -193,6 +275,10 @@ export interface Effect<Of extends Fields = Fields> extends Entry {
    */
   says?(params: Params<Of>): string;
   textData?(params: Params<Of>, gives: Given[]): TextData;
+  /** Describes what the effect takes from the creature, such as "1 inspiration", if it is a cost. */
+  cost?(params: Params<Of>): string | undefined;
+  /** The step in which the effect changes a d20 test's result. */
+  resultStep?: "adjust" | "decide";
   /** Returns a message if the effect names a document that this world lacks. The rule is then blocked. */
   missingDocument?(params: Params<Of>): string | undefined;
   /**
@@ -214,13 +300,34 @@ export const triggers = new Map<string, Trigger>();
 export const facts = new Map<string, Fact>();
 export const effects = new Map<string, Effect>();
 
+/** These return the facts that depend on what the table has declared, such as its counters. */
+export const factSources: (() => Fact[])[] = [];
+
+const declaredFacts = (): Fact[] => factSources.flatMap((source) => source());
+
+export const allFacts = (): Fact[] => [...facts.values(), ...declaredFacts()];
+
+export const findFact = (id: string): Fact | undefined =>
+  facts.get(id) ?? declaredFacts().find((fact) => fact.id === id);
+
 export const defineEffect = <const Of extends Fields>(effect: Effect<Of>): Effect => effect as Effect<Fields>;
 
 export const fitsTrigger = ({ needs = [] }: { needs?: Given[] }, gives: Given[]): boolean =>
   needs.every((need) => gives.includes(need));
 
-/** Nested effects are planned later, when only the creatures are still known. */
-export const givenLater = (gives: Given[]): Given[] => gives.filter((given) => ["event", "target"].includes(given));
+/** Returns true if a trigger allows this value in an effect's field. */
+export function valueFits(field: EffectField, value: unknown, gives: Given[]): boolean {
+  if (field.type === "effects" || value === field.initial) return true;
+  return fitsTrigger(field, gives) && fitsTrigger({ needs: field.valueNeeds?.[String(value)] }, gives);
+}
+
+/** Nested effects are planned later, when only the creatures and the item are still known. */
+export const givenLater = (gives: Given[]): Given[] =>
+  gives.filter((given) => ["event", "target", "item", "usage"].includes(given));
+
+/** In an effect for other creatures, such as the allies nearby, "the target" is each of those. */
+export const givenWithin = ({ who = "self" }: EffectData, gives: Given[]): Given[] =>
+  who === "self" || who === "target" ? gives : [...gives, "target"];
 
 export function effectFits(effect: Effect, gives: Given[]): boolean {
   const changes = !!effect.changesWith && gives.includes(effect.changesWith);
@@ -235,8 +342,9 @@ export const isImmediate = ({ change, changesWith }: Effect, gives: Given[]): bo
 export function paramsOf(data: EffectData): Params<Fields> {
   const fields = Object.entries(effects.get(data.do)?.fields ?? {});
   const valueOf = (key: string, field: EffectField): unknown =>
-    (field.type === "document" && linkedUuid(data, key)) ||
-    (data[key] ?? (field.type === "effects" ? [] : field.initial));
+    field.type === "document"
+      ? (linkedUuid(data, key) ?? (field.documentName === "Macro" ? "" : (data[key] ?? field.initial)))
+      : (data[key] ?? (field.type === "effects" ? [] : field.initial));
   return Object.fromEntries(fields.map(([key, field]) => [key, valueOf(key, field)])) as Params<Fields>;
 }
 
@@ -248,6 +356,9 @@ export const everyEffect = (...lists: (EffectData[] | undefined)[]): EffectData[
     list.flatMap((data) => [data, ...everyEffect(...Object.values(data).filter(Array.isArray))]),
   );
 
+export const effectsOfClause = ({ then, else: otherwise }: Partial<Clause>): Effect[] =>
+  everyEffect(then, otherwise).flatMap((data) => effects.get(data.do) ?? []);
+
 /** Returns the keys and values of an effect's fields of one type. */
 export function fieldsOfType(data: EffectData, type: EffectField["type"]): [key: string, value: string][] {
   const params = paramsOf(data);
@@ -257,5 +368,11 @@ export function fieldsOfType(data: EffectData, type: EffectField["type"]): [key:
   );
 }
 
+/** Returns the keys and formulas of an effect's number fields that have a formula instead of a number. */
+export const numberFormulasOf = (data: EffectData): [key: string, formula: string][] =>
+  fieldsOfType(data, "number").filter(([key]) => typeof data[key] === "string");
+
 export const formulasIn = (list: EffectData[]): string[] =>
-  list.flatMap((data) => fieldsOfType(data, "formula").flatMap(([, formula]) => formula || []));
+  list.flatMap((data) =>
+    [...fieldsOfType(data, "formula"), ...numberFormulasOf(data)].flatMap(([, formula]) => formula || []),
+  );

@@ -1,9 +1,9 @@
-import { ruleName, type Rule } from "../../core/rules/rule";
+import { type Rule, ruleName } from "../../core/rules/rule";
 import { isOwnId } from "../../core/settings/own-ids";
 import { notify } from "../../foundry/notify";
 import { confirm } from "../../foundry/open-windows";
 import { t } from "../../foundry/text";
-import { deleteRule, ownRuleData } from "../../own-rules/storage";
+import { deleteRule, ruleAsText } from "../../own-rules/storage";
 
 interface PickerButton {
   id: string;
@@ -18,7 +18,7 @@ async function openForm(id?: string): Promise<void> {
 }
 
 async function copy(id: string): Promise<void> {
-  await game.clipboard.copyPlainText(JSON.stringify(ownRuleData(id), null, 2));
+  await game.clipboard.copyPlainText(ruleAsText(id));
   notify("info", t("form.copied", { name: ruleName(id) }));
 }
 

@@ -1,42 +1,63 @@
 // Builds the context for the form's fields. Only facts and effects that fit the trigger are offered.
 import { AUDIENCES } from "../../core/rules/rule";
-import type { Field } from "../../foundry/fields";
-import { inputOf } from "../../foundry/inputs";
+import { type Field, labelsOfChoices } from "../../foundry/fields";
+import { inputOf, optionsFrom } from "../../foundry/inputs";
 import { t } from "../../foundry/text";
 import { labelsFromStrings } from "../../own-rules/choices";
-import { LIST_COMPARISONS, COMPARISONS, type Condition, LIMITS, PERIODS } from "../../own-rules/format";
 import {
+  type Amount,
+  CHOICE_TYPES,
+  COMPARISONS,
+  type Condition,
+  COUNTER_ACCESS,
+  COUNTER_HOLDERS,
+  DEFAULT_NEAR,
+  LIMITS,
+  LIST_COMPARISONS,
+  PERIODS,
+} from "../../own-rules/format";
+import { DEFAULT_STATUS_ICON } from "../../own-rules/own-statuses";
+import { isImagePath } from "../../own-rules/reading/declarations";
+import {
+  type EffectScope,
+  givenToConditions,
+  mayAskChoice,
+  mayBeTogether,
+  scopeOfEffect,
+  scopeOfNested,
+  scopeOfRule,
+  triggerIdsOf,
+  triggersOf,
+} from "../../own-rules/scope";
+import {
+  asksWhoIsNear,
   comparisonLabel,
   conditionText,
   effectLabel,
   factLabel,
   fieldLabel,
-  triggerLabel,
 } from "../../own-rules/sentence";
 import {
   type EffectData,
   type EffectField,
-  effectFits,
   effects,
   effectsIn,
   type Fact,
-  facts,
+  findFact,
   fitsTrigger,
   type Given,
-  givenLater,
   paramsOf,
-  triggers,
+  valueFits,
 } from "../../own-rules/vocabulary";
-import { type Draft, givesOf, type Row, rowOf } from "./draft";
+import { conditionsOf, conditionsPathOf, type Draft, needsAnyCondition, type Row, rowOf } from "./draft";
+import { asHeading, effectGroups, factGroups, type ListGroup, triggerGroups, valueGroups } from "./lists";
 import { itemLabel, pickerView } from "./pickers";
 
 const options = (labels: [string, string][], chosen: unknown): object[] =>
   labels.map(([value, label]) => ({ value, label, selected: [chosen].flat().includes(value) }));
 
-/** Labels are written to be used inside a sentence, so a heading needs a capital and no comma. */
-export const asHeading = (label: string): string => label.replace(/,$/, "").capitalize();
-
-function valueView(fact: Fact, { comparison, value }: Row): object {
+function valueView(fact: Fact, { comparison, value }: Row, gives: Given[]): object {
+  if (fact.type === "number") return { value, as: "amount", values: valueGroups(gives) };
   const isSeveral = LIST_COMPARISONS.includes(comparison);
   if (fact.type === "boolean") {
     const answers: [string, string][] = [
@@ -51,7 +72,7 @@ function valueView(fact: Fact, { comparison, value }: Row): object {
   }
   if (fact.choices)
     return { as: isSeveral ? "several" : "text", isSeveral, choices: options(Object.entries(fact.choices()), value) };
-  return { as: isSeveral ? "list" : fact.type, isNumber: fact.type === "number", value: [value].flat().join(", ") };
+  return { as: isSeveral ? "list" : fact.type, value: [value].flat().join(", ") };
 }
 
 /** Returns each comparison, and its negation unless that equals another comparison. */
@@ -66,33 +87,54 @@ function comparisonsFor({ type }: Fact, { comparison, isNegated }: Row): object[
   );
 }
 
-function conditionView(condition: Condition, index: number): object {
+function conditionView(condition: Condition, index: number, gives: Given[]): object {
   const row = rowOf(condition);
-  const fact = facts.get(row?.fact ?? "");
+  const fact = findFact(row?.fact ?? "");
   if (!row || !fact || (row.isNegated && fact.type === "boolean"))
     return { index, label: asHeading(conditionText(condition)) };
   return {
     index,
     label: asHeading(factLabel(fact)),
     comparisons: fact.type !== "boolean" && comparisonsFor(fact, row),
-    field: valueView(fact, row),
+    field: valueView(fact, row, gives),
   };
 }
 
-/** The form parses each input according to its `data-as`. */
-const READ_AS: Partial<Record<Field["type"], string>> = { boolean: "switch", number: "number" };
+/** A number is entered as text, because it can be a formula. */
+const AMOUNT_FIELD: Field = { type: "text", initial: "" };
 
-function inputFor(field: EffectField & Field, value: unknown, path: string, label: string): object {
+/** The form parses each input according to its `data-as`. */
+const READ_AS: Partial<Record<Field["type"], string>> = { boolean: "switch", number: "amount" };
+
+function inputFor(field: EffectField & Field, value: unknown, path: string, label: string, gives: Given[]): object {
+  const fits = ([each]: [string, string]): boolean => each === value || valueFits(field, each, gives);
+  const offered =
+    field.type === "choice"
+      ? optionsFrom(Object.fromEntries(Object.entries(labelsOfChoices(field)).filter(fits)))
+      : undefined;
   const picked = field.type === "document" ? field.documentName : field.type === "item" ? field.type : undefined;
   const choices = picked && pickerView(picked, [String(value)]).choices;
-  return inputOf(field, {
+  return inputOf(field.type === "number" ? AMOUNT_FIELD : field, {
     value: choices?.find(({ selected }) => selected)?.value ?? value,
-    options: choices,
-    classes: field.type === "text" ? "hr-wide" : undefined,
+    options: choices ?? offered,
+    classes: field.type === "text" ? "hr-wide" : "hr-formula",
     aria: { label },
     dataset: { hrAction: "enter", as: READ_AS[field.type] ?? "text", path, ...(picked && { picked }) },
   });
 }
+
+/** Returns the context for an input that takes a number, or a formula of the creature's own values. */
+const amountView = (
+  path: string,
+  value: Amount | undefined,
+  label: string,
+  values: ListGroup[] | undefined = valueGroups([]),
+): object => ({
+  path,
+  value,
+  label,
+  values,
+});
 
 function limitView({ limit }: Draft): object {
   const often = !limit ? "always" : limit.times === 1 ? "once" : "several";
@@ -101,70 +143,125 @@ function limitView({ limit }: Draft): object {
       ["always", "once", "several"].map((each) => [each, t(`form.often.${each}`)]),
       often,
     ),
-    times: often === "several" && { value: limit?.times, max: LIMITS.times },
+    times: often === "several" && amountView("limit.times", limit?.times, t("form.often.times")),
     periods: limit && options(Object.entries(labelsFromStrings("per", PERIODS)()), limit.per),
   };
 }
 
 /** Returns a row for each effect, followed by the rows of its nested lists. */
-function listView(list: EffectData[], path: string, heading: string, gives: Given[], depth: number): object[] {
+function listView(list: EffectData[], path: string, heading: string, outer: EffectScope, depth: number): object[] {
   const rows = list.flatMap((data, index) => {
     const effect = effects.get(data.do);
     if (!effect) return [];
     const params = paramsOf(data);
+    const scope = scopeOfEffect(data, outer);
     const fields: object[] = [];
     const inner: object[] = [];
     for (const [key, field] of Object.entries(effect.fields)) {
       const place = `${path}.${index}.${key}`;
       const label = fieldLabel(effect, key);
       if (field.type === "effects")
-        inner.push(...listView(effectsIn(data, key), place, label, givenLater(gives), depth + 1));
-      else if (fitsTrigger(field, gives) || key in data)
-        fields.push({ label, input: inputFor(field, params[key], place, label) });
+        inner.push(...listView(effectsIn(data, key), place, label, scopeOfNested(scope), depth + 1));
+      else if (fitsTrigger(field, outer.gives) || key in data) {
+        const values = ["formula", "number"].includes(field.type) && valueGroups(scope.values);
+        fields.push({ label, values, input: inputFor(field, params[key], place, label, outer.gives) });
+      }
     }
     return [{ depth, effect: { path, index, fields, label: effectLabel(effect) } }, ...inner];
   });
-  const offered = [...effects.values()].filter((effect) => effectFits(effect, gives));
-  const choices = offered.map((effect) => ({ value: effect.id, label: effectLabel(effect) }));
+  const groups = effectGroups(outer.gives);
   return [
     { depth, heading },
     ...rows,
-    ...(depth < LIMITS.depth - 1 ? [{ depth, adder: { path, choices, heading } }] : []),
+    ...(depth < LIMITS.depth - 1 ? [{ depth, adder: { path, groups, heading } }] : []),
   ];
 }
 
-function factGroups(gives: Given[]): object[] {
-  const groups = new Map<string, object[]>();
-  for (const fact of [...facts.values()].filter((each) => fitsTrigger(each, gives))) {
-    const group = fact.label ? "other" : (fact.id.split(".")[0] ?? "");
-    groups.set(group, [...(groups.get(group) ?? []), { value: fact.id, label: asHeading(factLabel(fact)) }]);
-  }
-  return [...groups].map(([group, choices]) => ({ label: t(`form.groups.${group}`), choices }));
+const labelledOptions = (strings: string, values: readonly string[], chosen: string | undefined): object[] =>
+  options(
+    Object.entries(labelsFromStrings(strings, values)()).map(([value, label]) => [value, asHeading(label)]),
+    chosen,
+  );
+
+function declarationsView({ counters = [], statuses: own = [] }: Draft): object {
+  const values = valueGroups([], { withCounters: false });
+  return {
+    isOpen: counters.length + own.length > 0,
+    counters: counters.map((counter, index) => ({
+      ...counter,
+      bounds: (["max", "start"] as const).map((key) =>
+        amountView(`counters.${index}.${key}`, counter[key], t(`form.declared.${key}`), values),
+      ),
+      selects: [
+        { key: "per", choices: labelledOptions("holders", COUNTER_HOLDERS, counter.per) },
+        {
+          key: "resets",
+          choices: [
+            { value: "", label: t("form.declared.never") },
+            ...labelledOptions("resets", PERIODS, counter.resets),
+          ],
+        },
+        { key: "players", choices: labelledOptions("access", COUNTER_ACCESS, counter.players) },
+      ].map((select) => ({
+        ...select,
+        path: `counters.${index}.${select.key}`,
+        label: t(`form.declared.${select.key}`),
+      })),
+    })),
+    statuses: own.map((status) => ({
+      ...status,
+      shown: status.icon && isImagePath(status.icon) ? status.icon : DEFAULT_STATUS_ICON,
+    })),
+  };
 }
 
+function choiceView({ choice }: Draft): object {
+  const types = ["", ...CHOICE_TYPES].map((type): [string, string] => [type, t(`form.choice.${type || "nothing"}`)]);
+  return {
+    ...choice,
+    types: options(types, choice?.type ?? ""),
+    isNumber: choice?.type === "number",
+    isList: choice?.type === "list",
+    list: choice?.options?.join(", "),
+  };
+}
+
+const nearView = ({ near = DEFAULT_NEAR }: Draft, gives: Given[]): object => ({
+  feet: amountView("near.feet", near.feet, t("form.near.feet")),
+  centres: (gives.includes("target") || near.of === "target") && labelledOptions("who", ["self", "target"], near.of),
+});
+
 export function editorView(draft: Draft): object {
-  const gives = givesOf(draft);
-  const trigger = triggers.get(draft.when ?? "");
-  const whens = [...triggers.values()].map((each): [string, string] => [each.id, asHeading(triggerLabel(each))]);
-  const hasElse = !!draft.if?.length || !!draft.else?.length;
+  const [gives, scope] = [givenToConditions(draft), scopeOfRule(draft)];
+  const [when, ...others] = triggerIdsOf(draft);
+  const conditions = conditionsOf(draft);
+  const isEvent = scope.gives.includes("event");
+  const hasElse = (conditions.length > 0 && !draft.optional) || !!draft.else?.length;
   return {
     draft,
     limits: LIMITS,
-    isText: !trigger,
-    isButton: trigger?.isButton,
+    isText: !when,
+    isButton: draft.optional || triggersOf(draft).some(({ isButton }) => isButton),
+    isEvent,
+    mayAddTrigger: isEvent && others.length + 1 < LIMITS.triggers,
+    mayBeTogether: mayBeTogether(draft),
     items: draft.items?.map(itemLabel),
-    itemPicker: !trigger && pickerView("item", []),
-    limit: gives.includes("event") && limitView(draft),
-    audiences: options(
-      AUDIENCES.map((audience) => [audience, asHeading(t(`own.for.${audience}`))]),
-      draft.for ?? "everyone",
-    ),
-    triggers: options([["", t("form.never")], ...whens], draft.when ?? ""),
-    conditions: (draft.if ?? []).map(conditionView),
+    itemPicker: !when && pickerView("item", []),
+    limit: isEvent && limitView(draft),
+    choice: mayAskChoice(draft) && choiceView(draft),
+    near: isEvent && asksWhoIsNear(draft) && nearView(draft, gives),
+    declared: declarationsView(draft),
+    audiences: labelledOptions("for", AUDIENCES, draft.for ?? "everyone"),
+    triggers: triggerGroups(when),
+    otherTriggers: others.map((id, index) => ({ index: index + 1, groups: triggerGroups(id) })),
+    conditionsPath: conditionsPathOf(draft),
+    needsAny: needsAnyCondition(draft),
+    mayNeedAny: conditions.length > 1 || needsAnyCondition(draft),
+    conditions: conditions.map((condition, index) => conditionView(condition, index, gives)),
     facts: factGroups(gives),
     effects: [
-      ...listView(draft.then ?? [], "then", t("form.then"), gives, 0),
-      ...(hasElse ? listView(draft.else ?? [], "else", t("form.else"), gives, 0) : []),
+      ...listView(draft.then ?? [], "then", t("form.then"), scope, 0),
+      ...(hasElse ? listView(draft.else ?? [], "else", t("form.else"), scope, 0) : []),
     ],
   };
 }

@@ -1,24 +1,31 @@
+import { isSame } from "../../core/consequences/writes/kind";
 import { findRule, ruleName } from "../../core/rules/rule";
 import { idOf } from "../../core/settings/own-ids";
 import { readConfiguration } from "../../core/settings/storage";
 import { selectedCreatures } from "../../dnd5e/creatures";
-import { activitiesOf, itemsOf, type Creature, type Item5e } from "../../dnd5e/documents";
+import { activitiesOf, type Creature, type Item5e, itemsOf } from "../../dnd5e/documents";
 import { t } from "../../foundry/text";
 import { nameOf } from "../../game/creatures/names";
 import { targetedTokens } from "../../game/grid/tokens";
+import { DECLARATION_KINDS } from "../../own-rules/declarations";
 import type { RuleData } from "../../own-rules/format";
 import { historyOf } from "../../own-rules/history";
 import { tryRule } from "../../own-rules/preview";
+import { readableDeclarations } from "../../own-rules/reading/declarations";
 import { missingDocumentOf } from "../../own-rules/runtime";
+import { givenToConditions, givenToEffects } from "../../own-rules/scope";
 import { sentenceOf } from "../../own-rules/sentence";
 import { descriptionWarning } from "./description";
-import { ruleFromDraft, givesOf, mechanicsOf, type Draft } from "./draft";
+import { type Draft, mechanicsOf, ruleFromDraft } from "./draft";
 import { errorsOf, errorText } from "./errors";
 
 function itemsToTry(draft: Draft, actor: Creature): Item5e[] {
   const isUsable = (item: Item5e): boolean =>
-    activitiesOf(item).some(({ type }) => type === "attack" || !draft.when?.endsWith("-attack"));
-  return givesOf(draft).includes("item") ? itemsOf(actor).filter(isUsable) : [];
+    activitiesOf(item).some(
+      ({ type }) =>
+        type === "attack" || !givenToEffects(draft).includes("attack") || givenToEffects(draft).includes("damage"),
+    );
+  return givenToConditions(draft).includes("item") ? itemsOf(actor).filter(isUsable) : [];
 }
 
 function trialView(draft: Draft, itemId: string | undefined, isRunning: boolean): object | undefined {
@@ -65,12 +72,26 @@ function duplicateOf(draft: Draft): string | undefined {
   return duplicate ? ruleName(idOf(duplicate)) : undefined;
 }
 
+/** Returns the names of the counters and statuses that another rule declares differently. */
+function changedDeclarations(draft: Draft): string[] {
+  const others = readConfiguration()
+    .ownRules.filter((stored) => idOf(stored) !== draft.id)
+    .map(readableDeclarations);
+  return DECLARATION_KINDS.flatMap((kind) => {
+    const theirs = others.flatMap((other) => other[kind] ?? []);
+    return (draft[kind] ?? [])
+      .filter((own) => theirs.some((other) => other.id === own.id && !isSame(other, own)))
+      .map(({ name }) => name);
+  });
+}
+
 function warningsFor(draft: Draft, numbersThen: string[]): string[] {
   const saved = findRule(draft.id ?? "");
   const duplicate = duplicateOf(draft);
   return [
     descriptionWarning(draft, numbersThen),
     duplicate && t("form.twin", { name: duplicate }),
+    ...changedDeclarations(draft).map((name) => t("form.declared.shared", { name })),
     saved && ruleName(saved.id) !== draft.name && t("form.replaces", { name: ruleName(saved.id) }),
   ].flatMap((warning) => warning || []);
 }
@@ -101,7 +122,7 @@ export function readingView(draft: Draft, itemId: string | undefined, numbersThe
     trial:
       draft.when &&
       (isComplete(draft) ? trialView(draft, itemId, !whyIdle(draft)) : { verdict: t("form.trial.incomplete") }),
-    hasHistory: !!saved && givesOf(draft).includes("event"),
+    hasHistory: !!saved && givenToEffects(draft).includes("event"),
     history: saved && historyView(saved.id),
   };
 }

@@ -44,6 +44,7 @@ export const recipes = (): Record<string, Recipe> => ({
     if: [is("roll.natural", 1)],
     then: [{ do: "table", table: "" }],
   },
+  "twenty-succeeds": { icon: "fa-star", when: "after-d20", if: [is("roll.natural", 20)], then: [{ do: "succeed" }] },
   "steady-hand": {
     icon: "fa-ruler-horizontal",
     when: "before-check",
@@ -56,6 +57,7 @@ export const recipes = (): Record<string, Recipe> => ({
     if: [is("item.identifier", "counterspell")],
     then: [{ do: "refuse" }],
   },
+  "one-fails": { icon: "fa-xmark", when: "after-d20", if: [is("roll.natural", 1)], then: [{ do: "fail" }] },
   "groggy-waking": {
     icon: "fa-face-dizzy",
     for: "characters",

@@ -4,7 +4,7 @@ import { callHook, listen } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
 import { consequenceFlag } from "../consequences/record";
 import { summaryOfCard } from "./card";
-import { notesFlag, type Note } from "./notes";
+import { type Note, notesFlag, notesOn } from "./notes";
 
 const reportedNotes = new WeakMap<Message5e, number>();
 
@@ -37,8 +37,8 @@ function reportRecord(message: Message5e, state: unknown): void {
 
 export function callAppliedHooks(): void {
   listen("createChatMessage", (message) => {
-    const notes = notesFlag.get(message);
-    if (notes) reportNotes(message, notes);
+    const notes = notesOn(message);
+    if (notes.length) reportNotes(message, notes);
     reportRecord(message, consequenceFlag.get(message)?.state);
   });
   listen("updateChatMessage", (message, changes) => {

@@ -1,11 +1,14 @@
 // A note is a line on a chat card that says which rule changed a roll, and why.
+import * as s from "../../foundry/schema";
+import { showHits } from "../../dnd5e/attack-cards";
 import type { Message5e } from "../../dnd5e/documents";
-import { bodyOf } from "../../dnd5e/messages";
+import { bodyOf, messageKindOf } from "../../dnd5e/messages";
+import { attackOn } from "../../dnd5e/roll-cards";
+import { resultChangesOf } from "../../dnd5e/roll-results";
 import { flagCard, type MessageConfig } from "../../dnd5e/rolls";
 import { bindActions, dataOf } from "../../foundry/actions";
 import { Flag, storedFlags } from "../../foundry/flags";
 import type { Changes } from "../../foundry/module";
-import * as s from "../../foundry/schema";
 import { repeatedTemplate } from "../../foundry/templates";
 import { findRule, ruleName } from "../rules/rule";
 
@@ -48,9 +51,15 @@ export function renderNotes(notes: Note[]): HTMLElement {
 export const linkRuleNames = (element: HTMLElement): HTMLElement =>
   bindActions(element, { explain: (control) => explain?.(dataOf(control, "rule")) });
 
+/** A changed result has its notes on the roll, so that a reroll does not keep them. */
+export const notesOn = (message: Message5e): Note[] => [
+  ...resultChangesOf(messageKindOf(message) === "usage" ? attackOn(message) : message.rolls[0]),
+  ...(notesFlag.get(message) ?? []),
+];
+
 export function showNotes(message: Message5e, card: HTMLElement): void {
-  const stored = notesFlag.get(message);
-  if (!stored) return;
+  const stored = notesOn(message);
+  if (stored.some((note) => "stage" in note)) showHits(message, card);
   const notes = stored.filter((note) => findRule(note.rule) && (!note.secret || game.user.isGM));
   if (notes.length) bodyOf(card).append(renderNotes(notes));
 }

@@ -25,9 +25,15 @@ interface OwnRuleReader {
   /** Validates a file's own rules, and returns them as they should be stored, together with the dormant ones. */
   read(rules: unknown[], dormant: unknown[]): unknown[];
   compile(stored: unknown): Rule | undefined;
+  /** Checks a world's new list of rules as a whole, and adds what they need from the current ones. */
+  complete(rules: unknown[]): unknown[];
 }
 
-export const ownRuleReader: OwnRuleReader = { read: (...lists) => lists.flat(), compile: () => undefined };
+export const ownRuleReader: OwnRuleReader = {
+  read: (...lists) => lists.flat(),
+  compile: () => undefined,
+  complete: (rules) => rules,
+};
 
 /** Finds a rule in any configuration, which does not have to be the world's. */
 export function findRuleIn({ ownRules }: Pick<Configuration, "ownRules">, id: RuleId): Rule | undefined {

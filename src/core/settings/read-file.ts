@@ -1,9 +1,9 @@
 // Reads a table's rules from an exported JSON file.
+import * as s from "../../foundry/schema";
+import "../../foundry/window-resources";
 import { MODULE_ID } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
-import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import "../../foundry/window-resources";
 import { type Configuration, overrideSchema } from "../rules/resolve";
 import { applyChanges } from "./changes";
 import { hasPrefix, readOverride } from "./export-file";
@@ -77,6 +77,7 @@ export function readRulesFile(text: string, world?: Configuration): Configuratio
 export function afterImport(text: string, mode: ImportMode): Configuration {
   const world = readConfiguration();
   const next = mode === "add" ? addToConfiguration(world, readRulesFile(text, world)) : readRulesFile(text);
+  next.ownRules = ownRuleReader.complete(next.ownRules);
   checkStoredSize(next, world);
   return next;
 }

@@ -2,9 +2,10 @@ import type { Consequence } from "../../core/consequences/consequence";
 import { countOf } from "../../core/consequences/writes/values";
 import { amountTaken } from "../../dnd5e/damage";
 import { HP_PATH, TALLY_PATHS, TEMP_HP_PATH } from "../../dnd5e/death";
-import { isCreature, type Target } from "../../dnd5e/documents";
+import { type Damage, isCreature, type Target } from "../../dnd5e/documents";
 import { currentFormOf } from "../../dnd5e/transformation";
-import { plannedFallOf, usesDyingRules, planFallStep, STORED_WITH_FALL } from "../dying";
+import { type ChangeOrigin, type HitPointChange, prepareChange } from "../combat/hit-point-changes";
+import { planFallStep, plannedFallOf, STORED_WITH_FALL, usesDyingRules } from "../dying";
 import { willHaveStatus } from "./planned-statuses";
 
 interface HitPoints {
@@ -26,10 +27,23 @@ function storeHitPoints(consequence: Consequence, actor: Target, value: number):
   if (value !== before.value) consequence.add(actor, HP_PATH, change, { ...STORED_WITH_FALL, max: before.max });
 }
 
-/** Returns the damage after resistances. Without a `type`, nothing resists it. */
-export function applyDamage(consequence: Consequence, target: Target, damage: number, type?: string): number {
-  const actor = currentFormOf(target);
-  const amount = amountTaken(actor, Math.max(0, damage), type);
+/** Lets the rules change an amount. What they store must be in the same update as the hit points. */
+function planChange(
+  consequence: Consequence,
+  actor: Target,
+  kind: HitPointChange["kind"],
+  amount: number,
+  origin: ChangeOrigin,
+  plan: (amount: number) => number,
+): number {
+  const change = prepareChange(actor, kind, amount, { ...origin, chain: origin.chain ?? [] });
+  const taken = plan(change.amount);
+  consequence.update(actor, change.make(), { ...STORED_WITH_FALL, isMinor: true });
+  return taken;
+}
+
+/** Takes hit points without resistances, and without any rule changing the amount. */
+function loseHitPoints(consequence: Consequence, actor: Target, amount: number): number {
   const { value, temp, max } = hitPointsAfter(consequence, actor);
   const excess = amount - temp - value;
   if (amount && temp) consequence.add(actor, TEMP_HP_PATH, -amount);
@@ -39,11 +53,42 @@ export function applyDamage(consequence: Consequence, target: Target, damage: nu
   return amount;
 }
 
-/** Returns the hit points that are actually regained. A dead creature regains none. */
-export function applyHealing(consequence: Consequence, target: Target, healing: number): number {
+/** Returns the damage after resistances and rules. Damage without a type is not resisted. All parts are one blow. */
+export function applyDamage(
+  consequence: Consequence,
+  target: Target,
+  parts: Damage[],
+  origin: ChangeOrigin = {},
+): number {
   const actor = currentFormOf(target);
+  const amount = parts.reduce(
+    (sum, { value, type, properties }) => sum + amountTaken(actor, Math.max(0, value), type, properties),
+    0,
+  );
+  const types = parts.flatMap(({ type }) => type ?? []);
+  return planChange(consequence, actor, "damage", amount, { ...origin, types }, (changed) =>
+    loseHitPoints(consequence, actor, changed),
+  );
+}
+
+/** Returns the hit points that are actually regained. A dead creature regains none. */
+export function applyHealing(
+  consequence: Consequence,
+  target: Target,
+  healing: number,
+  origin: ChangeOrigin = {},
+): number {
+  const actor = currentFormOf(target);
+  const amount = amountTaken(actor, Math.max(0, healing), "healing");
+  return planChange(consequence, actor, "healing", amount, { source: "other", ...origin }, (changed) =>
+    regainHitPoints(consequence, actor, changed),
+  );
+}
+
+/** Works like `applyHealing`, without any rule changing the amount. */
+function regainHitPoints(consequence: Consequence, actor: Target, healing: number): number {
   const { value, max } = hitPointsAfter(consequence, actor);
-  const amount = Math.min(amountTaken(actor, Math.max(0, healing), "healing"), max - value);
+  const amount = Math.min(healing, max - value);
   const isDead = usesDyingRules(actor) && plannedFallOf(consequence, actor).phase === "dead";
   if (!amount || isDead || willHaveStatus(consequence, actor, "dead")) return 0;
   storeHitPoints(consequence, actor, value + amount);

@@ -6,4 +6,5 @@ export { applyDamage, applyHealing, applyTemporaryHitPoints } from "./hit-points
 export { moveInitiative } from "./initiative";
 export { changeInspiration } from "./inspiration";
 export { changeItemUses } from "./item-uses";
+export { changeHitDice, changeSpellSlots } from "./resources";
 export { addStatus, removeStatus, resistsStatus, setStatus, showStatus, STATE_STATUSES } from "./statuses";

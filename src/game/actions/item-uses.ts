@@ -1,7 +1,7 @@
 import type { Consequence } from "../../core/consequences/consequence";
 import { isExistenceWrite } from "../../core/consequences/writes/existence";
 import { countOf } from "../../core/consequences/writes/values";
-import { activitiesOf, itemOf, itemsOf, type Creature, type Item5e } from "../../dnd5e/documents";
+import { activitiesOf, type Creature, type Item5e, itemOf, itemsOf } from "../../dnd5e/documents";
 import { formsOf, originalOf } from "../../dnd5e/transformation";
 import { read } from "../../foundry/lookup";
 
@@ -19,6 +19,8 @@ function usesOf(item: Item5e): { spentPath: string; max: number } | undefined {
     activity && { spentPath: `system.activities.${activity.id}.uses.spent`, max: Number(read(activity, "uses.max")) }
   );
 }
+
+export const hasSpentUses = (item: Item5e): boolean => !!read(item, usesOf(item)?.spentPath ?? "system.uses.spent");
 
 /** Returns the actual change, or undefined if the item has too few uses. */
 function changeUsesOf(consequence: Consequence, item: Item5e, amount: number): number | undefined {

@@ -1,5 +1,6 @@
 // A timed effect is one Active Effect that records what a rule gave. It ends in the same way whether it expires, is
 // undone, or is deleted by a user.
+import * as s from "../../foundry/schema";
 import type { Consequence } from "../../core/consequences/consequence";
 import { extendUndo } from "../../core/consequences/undo-extensions";
 import { isExistenceWrite } from "../../core/consequences/writes/existence";
@@ -12,7 +13,6 @@ import { formsOf, originalOf } from "../../dnd5e/transformation";
 import { Flag } from "../../foundry/flags";
 import { documentAt } from "../../foundry/lookup";
 import { type Changes, iconPath } from "../../foundry/module";
-import * as s from "../../foundry/schema";
 import { paragraph, t } from "../../foundry/text";
 import { nextTurnRound } from "../combat/turns";
 import { addExhaustion } from "./exhaustion";
@@ -25,6 +25,10 @@ export const EFFECT_ENDINGS = ["turn-end", "next-turn", "fight-end", "short-rest
 const timedSchema = s.object({
   rule: s.string(),
   until: s.string(),
+  /** For an effect that lasts while a spell does: its identifier, its length in seconds and the world time of its end. */
+  spell: s.optional(
+    s.object({ identifier: s.string(), seconds: s.optional(s.number()), endsAt: s.optional(s.number()) }),
+  ),
   /** The levels of exhaustion that are removed when the effect ends. */
   exhaustion: s.optional(s.integer()),
   stat: s.optional(s.object({ stat: s.oneOf(...STATS), how: s.oneOf(...STAT_CHANGES), amount: s.number() })),
@@ -83,8 +87,9 @@ function create(consequence: Consequence, actor: Target, timed: TimedData, data:
 
 /** Returns false if the creature already has the same effect from the same rule. */
 export function addTimedEffect(consequence: Consequence, actor: Target, timed: TimedData, data: Changes): boolean {
+  // A spell that is cast again has ended its earlier effect in the same consequence.
   const existing = timedEffectsOf(actor).find(
-    ({ effect, ...other }) => effect.name === data.name && isSame(other, timed),
+    ({ effect, ...other }) => !timed.spell && effect.name === data.name && isSame(other, timed),
   );
   if (!existing) {
     addSideEffects(consequence, actor, data);

@@ -1,3 +1,4 @@
+import * as s from "../../foundry/schema";
 import { GameEvent, Subscription } from "../../core/events";
 import { hasTemporaryRules } from "../../core/rules/runner";
 import type { Actor5e } from "../../dnd5e/documents";
@@ -5,7 +6,6 @@ import { formsOf } from "../../dnd5e/transformation";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import { Flag } from "../../foundry/flags";
 import { logError } from "../../foundry/notify";
-import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { directionTo } from "../../foundry/turn-order";
 import { changed, statusChanged, updated } from "../events/documents";
@@ -107,6 +107,12 @@ export const combatJoined: GameEvent<[combatant: Combatant5e]> = new GameEvent(
   }),
 );
 
+export interface LeftCombat {
+  id: string;
+  /** True for the last of the creatures that leave together. */
+  isLast: boolean;
+}
+
 /** The number of `combatLeft` runs in progress. The stored participants are not updated until they finish. */
 let endings = 0;
 
@@ -114,9 +120,10 @@ async function saveParticipants(): Promise<void> {
   if (game.user.isActiveGM && !endings && !hasTemporaryRules()) await storeParticipants(game.combats.filter(hasBegun));
 }
 
-async function emitCombatLeft(actors: Actor5e[]): Promise<void> {
+async function emitCombatLeft(left: [actor: Actor5e, combatId: string | undefined][]): Promise<void> {
   endings++;
-  for (const actor of actors) await combatLeft.run(actor);
+  for (const [index, [actor, id]] of left.entries())
+    await combatLeft.run(actor, id === undefined ? undefined : { id, isLast: index === left.length - 1 });
   endings--;
   await saveParticipants();
 }
@@ -128,21 +135,26 @@ function leave(combat: Combat5e | null, combatants: Combatant5e[]): Promise<void
     const other = combatantOf(actor)?.parent;
     return !other || (other !== combat && hasBegun(combat) && createdAt(other) <= createdAt(combat));
   };
-  return emitCombatLeft([...new Set(combatants.flatMap((combatant) => combatant.actor ?? []))].filter(isOverFor));
+  const actors = [...new Set(combatants.flatMap((combatant) => combatant.actor ?? []))].filter(isOverFor);
+  // A deleted combat may have no turns left, so its round shows whether it had begun.
+  const combatId = hasBegun(combat) || combat.round > 0 ? (combat.id ?? "") : undefined;
+  return emitCombatLeft(actors.map((actor) => [actor, combatId]));
 }
 
 /**
  * Emitted for the active GM when a creature's combat ends or the creature is removed from it. If the GM disconnects
- * before every rule has handled it, it is emitted again for the next GM.
+ * before every rule has handled it, it is emitted again for the next GM. `combat` is undefined if it had not begun.
  */
-export const combatLeft: GameEvent<[actor: Actor5e]> = new GameEvent(
+export const combatLeft: GameEvent<[actor: Actor5e, combat: LeftCombat | undefined]> = new GameEvent(
   new Subscription((on) => {
     on.hook("deleteCombat", (combat: Combat5e) => leave(combat, combat.combatants.contents));
     on.hook("deleteCombatant", (combatant: Combatant5e) => leave(combatant.parent, [combatant]));
     on.hook("createCombatant", saveParticipants);
     on(updated("Combat"), (_combat, { changes }) => ("round" in changes ? saveParticipants() : undefined));
     on(gmTookOver, async () => {
-      const left = endings ? [] : formerParticipants(game.combats.filter(hasBegun)).filter((actor) => !inCombat(actor));
+      const left = endings
+        ? []
+        : formerParticipants(game.combats.filter(hasBegun)).filter(([actor]) => !inCombat(actor));
       if (left.length) await emitCombatLeft(left);
     });
     if (game.ready) saveParticipants().catch(logError);

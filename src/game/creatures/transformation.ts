@@ -83,7 +83,7 @@ async function carryBack(form: Actor5e): Promise<void> {
   }
   const original = originalOf(form);
   if (original === form || !original.isOwner) return;
-  if (Object.keys(changes).length) await update(original, changes);
+  if (Object.keys(changes).length) await update(original, changes, { ...BY_MODULE });
   await writeExhaustion(original, exhaustion);
 }
 

@@ -20,3 +20,5 @@ export { aidBlockReason } from "./remedies";
 export { storeFallEvent, refreshStoredFall } from "./pending-steps";
 export { dyingOptions, usesDyingRules, dyingOptionsOf, VISIBILITIES } from "./options";
 export { requireDyingRules } from "./watching";
+
+export { recountedDeathSaves } from "./recounting";

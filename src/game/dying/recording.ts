@@ -1,20 +1,21 @@
 // Watches damage, death saves and edits on the client that makes them, and adds the step to the same update.
 import type { GameEvent, SharedListener } from "../../core/events";
-import { drainsMaximum, HP_PATH, isAutoDowned, isCriticalDamage, lossTypedIn, TALLY_PATHS } from "../../dnd5e/death";
-import type { Actor5e, Creature, Message5e } from "../../dnd5e/documents";
-import { naturalOf, type D20Roll } from "../../dnd5e/rolls";
+import { drainsMaximum, HP_PATH, isAutoDowned, isCriticalDamage, TALLY_PATHS } from "../../dnd5e/death";
+import type { Creature, Message5e } from "../../dnd5e/documents";
+import { forcedOutcomeOf } from "../../dnd5e/roll-results";
+import { type D20Roll, naturalOf } from "../../dnd5e/rolls";
 import { read } from "../../foundry/lookup";
 import type { Changes } from "../../foundry/module";
 import { hitLinkFlag } from "../combat/hits";
 import { deathSaveCounting } from "../events/d20";
 import { beforeCreate, beforeUpdate } from "../events/documents";
 import { beforeDamageApplied } from "../events/hit-points";
-import { actorSheetRendered } from "../events/renders";
+import { typedChangeOf, typedHitPoints } from "../events/typed-hit-points";
 import { changesForDamage, type DamageTaken } from "./damage";
 import { dyingOptionsOf, usesDyingRules } from "./options";
 import { changesForStep } from "./pending-steps";
 import { fallFlag, fallOf, recordAfter, sheetTally } from "./record";
-import { saveResult, type FallEvent, type SaveResult, type Tally } from "./state-machine";
+import { type FallEvent, saveResult, type SaveResult, type Tally } from "./state-machine";
 
 /** Damage that is about to reduce a creature to 0 hit points, or whose riders still might. */
 export interface IncomingDamage {
@@ -24,32 +25,16 @@ export interface IncomingDamage {
   knockOut(): void;
 }
 
-/** A sheet saves typed input at once, so older input must have been rejected. */
-const TYPING_MILLISECONDS = 2000;
-
-const typedLosses = new WeakMap<Actor5e, { amount: number; until: number }>();
-const watchedSheets = new WeakSet<HTMLElement>();
-
 export const deathSaveResultOf = (roll: D20Roll): SaveResult =>
-  roll.isCritical && roll.isSuccess ? "critical" : saveResult(roll.total, naturalOf(roll), roll.options.target);
-
-function watchTyping(actor: Actor5e, sheet: HTMLElement): void {
-  if (watchedSheets.has(sheet)) return;
-  watchedSheets.add(sheet);
-  const note = (change: Event): void => {
-    const amount = lossTypedIn(change);
-    if (amount) typedLosses.set(actor, { amount, until: Date.now() + TYPING_MILLISECONDS });
-    else typedLosses.delete(actor);
-  };
-  sheet.addEventListener("change", note, { capture: true });
-}
+  roll.isCritical && roll.isSuccess
+    ? "critical"
+    : saveResult(roll.total, naturalOf(roll), roll.options.target, forcedOutcomeOf(roll));
 
 function eventOfHitPoints(actor: Creature, after: number): FallEvent | undefined {
   const before = actor.system.attributes.hp.value;
-  const typed = typedLosses.get(actor);
-  typedLosses.delete(actor);
+  const typed = typedChangeOf(actor);
   if (after > 0) return before > 0 ? undefined : { type: "rise" };
-  const known = typed && typed.until > Date.now() ? typed.amount : after < 0 && before - after;
+  const known = typed && typed < 0 ? -typed : after < 0 && before - after;
   const amount = Math.max(known || 0, before);
   return amount ? { type: "damage", amount, excess: amount - before, isGuess: !known } : undefined;
 }
@@ -96,7 +81,7 @@ export function recordFallSteps(on: SharedListener, incomingDamage: GameEvent<[I
     for (const [path, value] of Object.entries(changesForStep(actor, recordAfter(actor, event), changes)))
       foundry.utils.setProperty(changes, path, value);
   });
-  on(actorSheetRendered, ({ document }, sheet) => watchTyping(document, sheet));
+  on.retain(typedHitPoints);
   on(beforeCreate("ActiveEffect"), (effect, { cancel }) => {
     if (usesDyingRules(effect.parent) && isAutoDowned(effect)) cancel();
   });

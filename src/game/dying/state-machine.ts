@@ -109,7 +109,10 @@ export const NO_FALL: Fall = {
   wounded: false,
 };
 
-export function saveResult(total: number, natural: number, dc = SAVE_DC): SaveResult {
+/** `forced` is the outcome that a rule has given the roll. */
+export function saveResult(total: number, natural: number, dc = SAVE_DC, forced?: SaveResult): SaveResult {
+  if (forced === "failure") return natural === 1 ? "fumble" : forced;
+  if (forced && natural !== 20) return forced;
   if (natural === 20) return "critical";
   if (natural === 1) return "fumble";
   return total >= dc ? "success" : "failure";

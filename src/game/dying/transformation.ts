@@ -1,11 +1,11 @@
 // A fall carries over between forms that share hit points. A form with its own hit points reverts at 0.
+import * as s from "../../foundry/schema";
 import type { SharedListener } from "../../core/events";
 import { hasFormHitPoints, HP_PATH, TALLY_PATHS, TEMP_HP_PATH } from "../../dnd5e/death";
 import { type Actor5e, type Creature, isCreature } from "../../dnd5e/documents";
 import { currentFormOf, isTransformed, keepsHitPoints, originalOf } from "../../dnd5e/transformation";
 import { Flag } from "../../foundry/flags";
-import { type Changes, isByModule } from "../../foundry/module";
-import * as s from "../../foundry/schema";
+import { BY_MODULE, type Changes, isByModule } from "../../foundry/module";
 import { formReverting } from "../creatures/transformation";
 import { beforeCreate, type DocumentEvent } from "../events/documents";
 import { changesForDamage } from "./damage";
@@ -61,12 +61,15 @@ export async function takeCarriedDamage(actor: Creature): Promise<void> {
   const changes = changesForDamage(actor, { amount, link: hit && { id: hit.id, isRider: true } }, loss);
   const lost = { value: value - loss[HP_PATH], temp: (temp ?? 0) - loss[TEMP_HP_PATH] };
   const reverted = { step: revertedFlag.get(actor)?.step ?? "", lost, caused: stepStoredBy(changes) };
-  await actor.update({
-    ...loss,
-    ...changes,
-    ...revertedFlag.change(actor, reverted),
-    ...carriedFlag.change(actor, undefined),
-  });
+  await actor.update(
+    {
+      ...loss,
+      ...changes,
+      ...revertedFlag.change(actor, reverted),
+      ...carriedFlag.change(actor, undefined),
+    },
+    { ...BY_MODULE },
+  );
 }
 
 export function carryFallsAcrossForms(on: SharedListener): void {

@@ -1,24 +1,24 @@
-import { addNote, notesFlag, renderNotes, type Note } from "../../core/cards/notes";
+import { addNote, type Note, notesFlag, renderNotes } from "../../core/cards/notes";
 import { GameEvent, Subscription } from "../../core/events";
 import type { AttackDetails } from "../../dnd5e/ammunition";
-import { addAboveButtons, selectedModeOf, modeOf, setDefaultButton } from "../../dnd5e/d20-dialog";
+import { addAboveButtons, modeOf, selectedModeOf, setDefaultButton } from "../../dnd5e/d20-dialog";
 import type { DeathSaveDetails } from "../../dnd5e/death";
-import { isCreature, type Activity, type Creature, type Message5e } from "../../dnd5e/documents";
+import { type Activity, type Creature, isCreature, type Message5e } from "../../dnd5e/documents";
 import { cardOf } from "../../dnd5e/roll-cards";
 import {
   activityOf,
-  rollerOf,
   type D20Roll,
   type DialogConfig,
   type MessageConfig,
   type ProcessConfig,
   type RollConfig,
   type RollDialog,
+  rollerOf,
 } from "../../dnd5e/rolls";
 import { signedFormula } from "../../foundry/formula";
 import { isModuleActive } from "../../foundry/neighbours";
 import { t } from "../../foundry/text";
-import { emitStoppable, type Attempt, type Stoppable } from "./refusals";
+import { type Attempt, emitStoppable, type Stoppable } from "./refusals";
 
 export type D20Kind = "attack" | "death" | "concentration" | "save" | "initiative" | "skill" | "tool" | "check";
 
@@ -68,8 +68,8 @@ interface RollModifiers {
   list: RollModifier[];
   /** True for each advantage mode that a rule, and not the caller, set in the roll's configuration. */
   given: Record<AdvantageMode, boolean>;
-  /** The mode that the dialog's default button was chosen for. */
-  mode: string | undefined;
+  /** The advantage mode that the dialog's default button stands for. */
+  suggested?: number;
 }
 
 const SIGNS = { advantage: 1, disadvantage: -1 };
@@ -104,7 +104,7 @@ function emitBeforeD20(
 ): boolean {
   const actor = rollerOf(config);
   if (!isCreature(actor)) return true;
-  const modifiers: RollModifiers = { list: [], given: { advantage: false, disadvantage: false }, mode: modeOf(config) };
+  const modifiers: RollModifiers = { list: [], given: { advantage: false, disadvantage: false } };
   modifiersByRoll.set(message, modifiers);
   modifiersByRoll.set(config, modifiers);
   const kind = d20KindOf(config);
@@ -142,10 +142,11 @@ function emitBeforeD20(
 function showReasons(dialog: RollDialog, element: HTMLElement): void {
   const { config, message } = dialog;
   const [modifiers, mode] = [modifiersByRoll.get(message), selectedModeOf(dialog, element)];
-  if (modifiers?.list.some(({ applies }) => applies) && mode !== modifiers.mode) {
-    modifiers.mode = mode;
+  if (modifiers?.list.some(({ applies }) => applies)) {
     const has = (chosenMode: AdvantageMode): number => Number(hasMode(chosenMode, modifiers, config, mode));
-    setDefaultButton(element, has("advantage") - has("disadvantage"));
+    const suggested = has("advantage") - has("disadvantage");
+    if (suggested !== (modifiers.suggested ?? suggested)) setDefaultButton(element, suggested);
+    modifiers.suggested = suggested;
   }
   element.querySelector(".hr-reasons")?.remove();
   const notes = [
@@ -301,5 +302,5 @@ export const deathSaveCounting: GameEvent<[save: Stoppable & { roll: D20Roll; de
     ({ details }) => details.subject,
   );
 
-/** Emitted on the rolling client after a rule has rerolled a posted test. */
+/** Emitted on the rolling client after a rule has rerolled a posted test or changed its result. After a change, `old` is a copy of the card as it was. */
 export const d20Rerolled = new GameEvent<[old: Message5e, replacement: Message5e]>();

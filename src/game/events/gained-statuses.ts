@@ -17,20 +17,26 @@ function compare(document: ActiveEffect.Implementation | Item.Implementation, { 
   const before = known.get(actor.uuid);
   remember(actor);
   const effects = document instanceof Item ? document.effects.contents : [document];
-  const isNew = (id: string): boolean => !before?.has(id) && effects.some(({ statuses }) => statuses.has(id));
-  const statuses = new Set([...actor.statuses].filter(isNew));
+  const isOfEffects = (id: string): boolean => effects.some(({ statuses }) => statuses.has(id));
+  const gained = new Set([...actor.statuses].filter((id) => !before?.has(id) && isOfEffects(id)));
+  const lost = new Set([...(before ?? [])].filter((id) => !actor.statuses.has(id) && isOfEffects(id)));
   // A creature's other forms only mirror its current one.
-  if (statuses.size && currentFormOf(actor) === actor && !(isMine && isUndoInProgress()))
-    statusGained.emit(actor, { statuses, isMine });
+  if (!(gained.size || lost.size) || currentFormOf(actor) !== actor || (isMine && isUndoInProgress())) return;
+  if (gained.size) statusGained.emit(actor, { isMine, statuses: gained });
+  if (lost.size) statusLost.emit(actor, { isMine, statuses: lost });
 }
 
+const statusTracking = new Subscription((on) => {
+  known.clear();
+  if (game.ready) preparedActors().filter(isCreature).forEach(remember);
+  on(actorPrepared, (actor) => known.has(actor.uuid) || remember(actor));
+  on(changed("ActiveEffect", "Item"), compare);
+});
+
+export type StatusGameEvent = GameEvent<[actor: Creature, event: { statuses: ReadonlySet<string>; isMine: boolean }]>;
+
 /** Emitted on every client when a creature gains a status that it did not have. Undo does not emit it. */
-export const statusGained: GameEvent<[actor: Creature, event: { statuses: ReadonlySet<string>; isMine: boolean }]> =
-  new GameEvent(
-    new Subscription((on) => {
-      known.clear();
-      if (game.ready) preparedActors().filter(isCreature).forEach(remember);
-      on(actorPrepared, (actor) => known.has(actor.uuid) || remember(actor));
-      on(changed("ActiveEffect", "Item"), compare);
-    }),
-  );
+export const statusGained: StatusGameEvent = new GameEvent(statusTracking);
+
+/** Works like `statusGained`, when the last source of a status is gone. */
+export const statusLost: StatusGameEvent = new GameEvent(statusTracking);

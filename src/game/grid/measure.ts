@@ -1,7 +1,6 @@
 // Measures between tokens. It reads their source positions, because the prepared ones lag during an animation.
 import { Query } from "../../core/events";
-import { toFeet } from "../../dnd5e/lengths";
-import { read } from "../../foundry/lookup";
+import { senseRangeOf } from "../../dnd5e/traits";
 import type { AnyGrid } from "../../foundry/rulers";
 import { wallBetween, type WallSense } from "../../foundry/walls";
 import { cachedForScene } from "./cache";
@@ -16,7 +15,7 @@ import {
   spacesTouch,
 } from "./geometry";
 import { feetPerUnitOf } from "./scale";
-import { layoutOf, type TokenPosition, placementKey, spaceOf, tokenOfPosition } from "./spaces";
+import { layoutOf, placementKey, spaceOf, tokenOfPosition, type TokenPosition } from "./spaces";
 import { creatureOf, type Token5e } from "./tokens";
 
 const CLOSE_FEET = 5;
@@ -133,8 +132,7 @@ export const isWalledOff = (from: TokenPosition, to: TokenPosition, sense: WallS
 export function canSee(viewer: TokenPosition, seen: Token5e): boolean {
   const { actor } = tokenOfPosition(viewer);
   const senses = (name: string): boolean => {
-    const own = read(actor, "system.attributes.senses");
-    const range = toFeet(Number(read(own, `ranges.${name}`)), String(read(own, "units")));
+    const range = senseRangeOf(actor, name);
     return range > 0 && isWithin(viewer, seen, range);
   };
   const byEye = !actor?.statuses.has("blinded") && (!seen.actor?.statuses.has("invisible") || senses("truesight"));

@@ -78,3 +78,11 @@ export function threatens(token: Token5e, other: Token5e): boolean {
   const actor = !token.hidden && areEnemies(token, other) ? creatureOf(token) : undefined;
   return !!actor && isUp(actor);
 }
+
+/** Returns the token that a creature hands an item to. An enemy that is still targeted from an attack does not count. */
+export function allyGivenItemBy(actor: Actor5e | null): Token5e | undefined {
+  const own = tokenOf(actor);
+  const targets = targetedTokens();
+  if (targets.some((target) => target.actor === actor)) return undefined;
+  return targets.find((target) => (own ? !areEnemies(own, target) : target.actor?.hasPlayerOwner));
+}

@@ -1,16 +1,19 @@
 // A roll request is a card with a button. The roll is made on the client of the user who clicks, with their own dice
 // settings, and the active GM accepts one answer.
+import * as s from "../../foundry/schema";
 import { Card, type PostOptions } from "../../core/cards/card";
 import { Consequence } from "../../core/consequences/consequence";
+import { findConsequence } from "../../core/consequences/finding";
 import { consequenceFlag } from "../../core/consequences/record";
+import { undoAsRule } from "../../core/consequences/undo";
 import { extendUndo } from "../../core/consequences/undo-extensions";
+import { isValuesWrite } from "../../core/consequences/writes/values";
 import { Subscription } from "../../core/events";
 import { defineRequest, requireGM, requireOwner } from "../../core/requests";
 import { isOn, type RuleId } from "../../core/rules/rule";
+import { describeTest, rollTest, type Test, testSchema } from "../../dnd5e/d20-tests";
 import type { Creature, Message5e } from "../../dnd5e/documents";
 import { cardOf } from "../../dnd5e/roll-cards";
-import { naturalOf } from "../../dnd5e/rolls";
-import { describeTest, rollTest, type Test, testSchema } from "../../dnd5e/d20-tests";
 import { currentFormAt } from "../../dnd5e/transformation";
 import { dataOf, valueOf } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
@@ -18,12 +21,12 @@ import { Flag, type Flagged, update } from "../../foundry/flags";
 import { gmIds, messageMode, ownerIds, rerenderMessage } from "../../foundry/messages";
 import type { Changes } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
-import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { rollIsFinal } from "../creatures/inspiration";
 import { nameOf } from "../creatures/names";
 import { d20Rerolled } from "../events/d20";
 import { updated } from "../events/documents";
+import { answerOf, answerSchema, MAX_TOTAL, type RollResult } from "./answers";
 import { diceSettled } from "./dice-so-nice";
 
 export interface RollRequest<Data> {
@@ -42,14 +45,6 @@ export interface RollRequest<Data> {
   /** This is passed back with the answer. */
   data: Data;
 }
-
-const answerSchema = s.object({
-  total: s.number(),
-  /** The die's result. It is absent if the GM typed a total. */
-  natural: s.optional(s.number()),
-  /** The id of the roll's message. */
-  roll: s.optional(s.string()),
-});
 
 const requestFields = {
   purpose: s.string(),
@@ -70,8 +65,6 @@ const requestSchema = s.object(requestFields);
 
 /** A card can hold several requests of one type. A `place` names one: "" is the first, and the rest are keys of `others`. */
 const cardSchema = s.object({ ...requestFields, others: s.optional(s.record(requestSchema)) });
-
-export type RollResult = s.Infer<typeof answerSchema>;
 type StoredRequest = s.Infer<typeof requestSchema>;
 type RequestCardData = s.Infer<typeof cardSchema>;
 
@@ -84,11 +77,11 @@ interface RollRequestSpec<Data> {
   answered(data: Data, answer: RollResult, actor: Creature | undefined, consequence: Consequence): unknown;
   /** Returns true if a reroll can still replace this answer, in which case `answered` runs again. */
   revisable?(data: Data, answer: RollResult, actor: Creature | undefined): boolean;
+  /** What the first answer did is undone before a reroll replaces it. */
+  undoesFirstAnswer?: boolean;
   /** Called after every Undo, which may have removed the reason for the roll. If false, the request is withdrawn. */
   isStillNeeded?(data: Data, actor: Creature | undefined): boolean;
 }
-
-const MAX_TOTAL = 999;
 
 /** Set on a roll's message, to the id of the request card that it answers. */
 const requestCardFlag = new Flag("question", s.string());
@@ -152,7 +145,7 @@ const sendAnswer = defineRequest({
     answer: answerSchema,
     replaces: s.optional(s.string()),
   }),
-  async run({ message: id, place: wanted, answer: { total, natural, roll }, replaces }, sender) {
+  async run({ message: id, place: wanted, answer: { total, natural, roll, outcome, dcShift }, replaces }, sender) {
     const message = game.messages.get(id);
     const { place, request, spec } = requireOpenRequest(message, wanted, replaces);
     const actor = rollerOf(request);
@@ -160,17 +153,13 @@ const sendAnswer = defineRequest({
     else requireOwner(sender, actor);
     if (!message || !Number.isInteger(total) || Math.abs(total) > MAX_TOTAL) refuse("ask.notATotal");
     if (natural !== undefined && !Number.isInteger(natural)) refuse("ask.notATotal");
-    const answer = { total, natural, roll: game.messages.get(String(roll))?.id ?? undefined };
+    if (replaces && spec.undoesFirstAnswer)
+      await undoAsRule(findConsequence(spec.name, (write) => isValuesWrite(write) && write.holder === message.uuid));
+    const answer = { total, natural, outcome, dcShift, roll: game.messages.get(String(roll))?.id ?? undefined };
     const consequence = new Consequence(ruleOf(request), { name: spec.name, by: sender, rolled: true });
     await spec.answered(request.data, answer, actor, consequence.attachUndoTo(message));
     await consequence.update(message, { [pathTo(place, "answer")]: answer }).commit();
   },
-});
-
-const answerOf = (roll: Roll, message: Message5e | undefined): RollResult => ({
-  total: Math.floor(roll.total ?? 0),
-  natural: naturalOf(roll),
-  roll: message?.id ?? undefined,
 });
 
 /** Rolls for a request as its owner or as the GM. With an event, dnd5e's usual keys skip the dialog. */
@@ -367,19 +356,24 @@ export class RollRequestType<Data> {
     return openMessages().filter((message) => requestsOn(message).some(([, request]) => isWanted(request)));
   }
 
-  /** Returns the newest matching card, answered or not, with its total if it has one. */
-  latest(matches: Matcher<Data>): { message: Message5e; total: number | undefined } | undefined {
+  /** Returns the newest matching card, answered or not, with its answer if it has one. */
+  latest(matches: Matcher<Data>): { message: Message5e; answer: RollResult | undefined } | undefined {
     for (const message of requestCard.all().reverse()) {
       const request = requestCard.readTrusted(message);
       if (request && specOf(request) === this.spec && matches(request.data as Data, request.actor))
-        return { message, total: request.answer?.total };
+        return { message, answer: request.answer };
     }
     return undefined;
   }
 
   /** Returns the data of the request that a roll answers. It accepts the roll's message or its message data. */
   dataForRoll(roll: Flagged | undefined): Data | undefined {
-    const request = requestCard.readTrusted(game.messages.get(requestCardFlag.get(roll) ?? ""));
+    return this.dataOn(game.messages.get(requestCardFlag.get(roll) ?? ""));
+  }
+
+  /** Returns the data of a card's first request, if it is of this type. */
+  dataOn(message: Message5e | undefined): Data | undefined {
+    const request = requestCard.readTrusted(message);
     return request && specOf(request) === this.spec ? (request.data as Data) : undefined;
   }
 

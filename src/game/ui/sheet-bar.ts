@@ -1,15 +1,15 @@
 // The sheet bar is a row of rules' buttons and badges on a creature's sheet, with a menu for those that do not fit. The
 // buttons are also in the window's header menu, which every sheet has.
+import * as s from "../../foundry/schema";
 import { GameEvent, Subscription } from "../../core/events";
-import { ruleName, type RuleId } from "../../core/rules/rule";
-import { isCreature, type Actor5e, type Creature } from "../../dnd5e/documents";
+import { type RuleId, ruleName } from "../../core/rules/rule";
+import { type Actor5e, type Creature, isCreature } from "../../dnd5e/documents";
 import { placeActorBar } from "../../dnd5e/sheets";
-import { bindActions, dataOf, isChecked } from "../../foundry/actions";
+import { bindActions, dataOf, isChecked, valueOf } from "../../foundry/actions";
 import { Flag } from "../../foundry/flags";
 import { showFailure } from "../../foundry/notify";
 import { openWindows } from "../../foundry/open-windows";
 import { markAsAdded } from "../../foundry/rerender";
-import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import type { Sheet } from "../events/renders";
 
@@ -26,6 +26,8 @@ export interface BarEntry {
    * this.
    */
   place?: "first" | "menu";
+  /** The entry is a number with buttons to change it. `label` is its name. */
+  count?: { value: number; max?: number; set(value: number): unknown };
   /** Without `run`, the entry is a badge. */
   run?(): unknown;
 }
@@ -33,8 +35,9 @@ export interface BarEntry {
 /** Widths are in characters. This many fit on dnd5e's sheet at its default size. */
 const ROW_WIDTH = 80;
 const ICON_AND_PADDING = 7;
+const COUNT_WIDTH = 14;
 
-const widthOf = ({ label }: BarEntry): number => label.length + ICON_AND_PADDING;
+const widthOf = ({ label, count }: BarEntry): number => label.length + ICON_AND_PADDING + (count ? COUNT_WIDTH : 0);
 
 /** A user's choice for each entry id: true pins it to the row, and false moves it to the menu. */
 const pinsFlag = new Flag("barPins", s.record(s.boolean()), { asText: true });
@@ -72,6 +75,18 @@ async function unpinAll(): Promise<void> {
   rerenderBars();
 }
 
+/** Handles the controls of the partial `table/count`: a button that adds its `data-step`, or the input. */
+export async function changeCount(control: HTMLElement, count: BarEntry["count"]): Promise<void> {
+  if (!count) return;
+  const { step } = control.dataset;
+  const value = step
+    ? Math.clamp(count.value + Number(step), 0, count.max ?? Infinity)
+    : Number(valueOf(control) || NaN);
+  // The input shows the stored value until the change is saved, in case it is refused.
+  if (!step) Object.assign(control, { value: count.value });
+  if (value !== count.value) await count.set(value);
+}
+
 export function rerenderBars(): void {
   for (const sheet of openWindows(foundry.applications.sheets.ActorSheetV2))
     if (sheet.element.querySelector(".hr-sheet-bar")) renderBar(sheet.document, sheet.element);
@@ -100,7 +115,9 @@ function renderBar(actor: Actor5e, sheet: HTMLElement): void {
     bar.querySelector("details")?.removeAttribute("open");
     return entries.find(({ id }) => id === dataOf(control, "entry"))?.run?.();
   };
-  placeActorBar(sheet, markAsAdded(bindActions(bar, { run, pin, unpinAll })));
+  const count = (control: HTMLElement): unknown =>
+    changeCount(control, entries.find(({ id }) => id === dataOf(control, "entry"))?.count);
+  placeActorBar(sheet, markAsAdded(bindActions(bar, { run, count, pin, unpinAll })));
 }
 
 function addMenuEntries({ document }: Sheet<Actor5e>, controls: object[]): void {

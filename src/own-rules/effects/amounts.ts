@@ -1,12 +1,13 @@
-import { isCreature } from "../../dnd5e/documents";
+import type { Consequence } from "../../core/consequences/consequence";
+import { party } from "../../dnd5e/creatures";
+import { type Creature, isCreature, type Item5e } from "../../dnd5e/documents";
 import { isItem, nameOfReference } from "../../dnd5e/item-references";
+import { shownNameOf } from "../../dnd5e/magic-items";
+import { uniqueCreatures } from "../../dnd5e/transformation";
 import { refuse } from "../../foundry/notify";
 import { signed, t } from "../../foundry/text";
 import {
   addExhaustion,
-  applyDamage,
-  applyHealing,
-  applyTemporaryHitPoints,
   canBeExhausted,
   changeInspiration,
   changeItemUses,
@@ -15,18 +16,25 @@ import {
   moveInitiative,
   payCoin,
 } from "../../game/actions";
+import { changeHitDice, changeSpellSlots } from "../../game/actions/resources";
 import { addTimedExhaustion, releaseTimedExhaustion } from "../../game/actions/timed-effects";
 import { actionRecord } from "../../game/combat/turn-record";
 import { nameAndAudienceOf } from "../../game/creatures/names";
-import { labelsOf, labelsFromStrings, statuses } from "../choices";
-import { countdownOf, planCountdown } from "../counts";
-import { defineEffect, type Checking, type Planning } from "../vocabulary";
-import { amountsFor, targetFor, RECIPIENT_FIELD, recipientsOf, type Recipient } from "./recipients";
+import { labelsFromStrings, labelsOf, statuses } from "../choices";
+import { costText, formulaText, signedText } from "../sentence";
+import { type Checking, defineEffect, type Effect, type Fields, type Params, type Planning } from "../vocabulary";
+import {
+  amountsFor,
+  formulaField,
+  type Recipient,
+  RECIPIENT_FIELD,
+  recipientsOf,
+  requireReach,
+  targetFor,
+} from "./recipients";
 
 /** This is larger than any roll, so that those who are moved first or last keep their order among themselves. */
 const OUT_OF_REACH = 100;
-
-const formula = (initial: string) => ({ type: "formula", initial, required: true }) as const;
 
 /** This is also used for the exhaustion status, which counts as one level. */
 export function planExhaustion(planning: Planning, { actor, name }: Recipient, wanted: number, until: string): void {
@@ -59,15 +67,73 @@ function planCoin(
   say(t(amount < 0 ? "own.done.pays" : "own.done.gains", { name, price: describePrice(price) }));
 }
 
-function planCharges(
-  { item: wanted, amount }: { item: string; amount: number },
-  { actor, consequence, say }: Checking,
+/** Changes the uses of the first matching item among these creatures'. `label` names it in a refusal. */
+function planUses(
+  owners: Creature[],
+  matches: (item: Item5e) => boolean,
+  amount: number,
+  label: string,
+  checking: Checking,
 ): void {
-  const { name } = nameAndAudienceOf(actor);
-  const { item, change } =
-    changeItemUses(consequence, actor, (each) => isItem(each, wanted), amount) ??
-    refuse("own.done.noCharges", { name, item: nameOfReference(wanted) });
-  if (change) say(t("own.done.charges", { name, item: item.name, amount: signed(change) }));
+  for (const owner of owners) {
+    const { item, change } = changeItemUses(checking.consequence, owner, matches, amount) ?? {};
+    if (!item) continue;
+    requireReach([owner]);
+    if (change)
+      checking.say(
+        t("own.done.charges", { name: nameAndAudienceOf(owner).name, item: shownNameOf(item), amount: signed(change) }),
+      );
+    return;
+  }
+  refuse("own.done.noCharges", {
+    name: owners.length > 1 ? t("own.theParty") : nameAndAudienceOf(checking.actor).name,
+    item: label,
+  });
+}
+
+function planCharges({ item, amount, from }: { item: string; amount: number; from: string }, checking: Checking): void {
+  const owners = uniqueCreatures([checking.actor, ...(from === "party" ? party() : [])]);
+  planUses(owners, (each) => isItem(each, item), amount, nameOfReference(item), checking);
+}
+
+function planItemUses({ amount }: { amount: number }, checking: Checking): void {
+  const { actor, item } = checking;
+  if (item) planUses([actor], ({ id }) => id === item.id, amount, shownNameOf(item), checking);
+}
+
+/** A negative formula spends the resource, and refuses if there is too little. */
+function resourceEffect(
+  id: string,
+  fields: Fields,
+  change: (consequence: Consequence, actor: Creature, amount: number, params: Params<Fields>) => number,
+): Effect {
+  const whatOf = ({ level }: Params<Fields>): string => t(`own.resources.${id}`, { level: formulaText(String(level)) });
+  const planFor = (
+    { actor, name }: Recipient,
+    wanted: number,
+    params: Params<Fields>,
+    { consequence, say }: Checking,
+  ): void => {
+    const [amount, what] = [
+      isCreature(actor) ? change(consequence, actor, Math.trunc(wanted), params) : 0,
+      whatOf(params),
+    ];
+    if (amount > Math.trunc(wanted)) refuse("own.done.tooFew", { name, what });
+    if (amount) say(t("own.done.resource", { name, what, amount: signed(amount) }));
+  };
+  return defineEffect({
+    id,
+    fields: { ...fields, formula: formulaField("-1"), who: RECIPIENT_FIELD },
+    cost: (params) => costText(params.formula, whatOf(params)),
+    check(params, checking) {
+      for (const one of recipientsOf(params.who, checking))
+        planFor(one, checking.lowest(params.formula, targetFor(params.who, one)), params, checking);
+    },
+    async plan(params, planning) {
+      for (const one of await amountsFor(params.formula, params.who, planning))
+        planFor(one, one.amount, params, planning);
+    },
+  });
 }
 
 export const AMOUNT_EFFECTS = [
@@ -83,68 +149,32 @@ export const AMOUNT_EFFECTS = [
       who: RECIPIENT_FIELD,
     },
     textData: ({ levels, until }) => ({
-      levels: signed(levels),
+      levels: signedText(levels),
       until: until === "removed" ? "" : t(`own.until.${until}`),
     }),
+    cost: ({ levels }) =>
+      String(levels).startsWith("-") ? undefined : costText(`-${levels}`, t("own.cost.exhaustion")),
     plan({ levels, until, who: chosen }, planning) {
       for (const one of recipientsOf(chosen, planning)) planExhaustion(planning, one, levels, until);
     },
   }),
   defineEffect({
-    id: "damage",
-    fields: {
-      formula: formula("1d6"),
-      type: {
-        type: "choice",
-        initial: "none",
-        choices: () => ({ none: t("own.untyped"), ...labelsOf(CONFIG.DND5E.damageTypes) }),
-      },
-      who: RECIPIENT_FIELD,
-    },
-    textData: ({ type }) => ({
-      type: type === "none" ? "" : `${CONFIG.DND5E.damageTypes[type]?.label.toLowerCase()} `,
-    }),
-    async plan({ formula: dice, type, who: chosen }, planning) {
-      for (const { actor, name, amount: rolled } of await amountsFor(dice, chosen, planning)) {
-        const amount = applyDamage(planning.consequence, actor, rolled, type === "none" ? undefined : type);
-        planning.say(t("own.done.damage", { name, amount }));
-      }
-    },
-  }),
-  defineEffect({
-    id: "heal",
-    fields: { formula: formula("1d4"), who: RECIPIENT_FIELD },
-    async plan({ formula: dice, who: chosen }, planning) {
-      for (const { actor, name, amount: rolled } of await amountsFor(dice, chosen, planning)) {
-        const amount = applyHealing(planning.consequence, actor, rolled);
-        if (amount) planning.say(t("own.done.heal", { name, amount }));
-      }
-    },
-  }),
-  defineEffect({
-    id: "temporary-hit-points",
-    fields: { formula: formula("1d4"), who: RECIPIENT_FIELD },
-    async plan({ formula: dice, who: chosen }, planning) {
-      for (const { actor, name, amount: rolled } of await amountsFor(dice, chosen, planning)) {
-        const amount = applyTemporaryHitPoints(planning.consequence, actor, rolled);
-        if (amount) planning.say(t("own.done.temporary", { name, amount }));
-      }
-    },
-  }),
-  defineEffect({
     id: "inspiration",
     fields: { points: { type: "number", initial: 1, min: -10, max: 10 }, who: RECIPIENT_FIELD },
-    textData: ({ points }) => ({ points: signed(points) }),
+    textData: ({ points }) => ({ points: signedText(points) }),
+    cost: ({ points }) => costText(points, t("own.cost.inspiration")),
     check: planInspiration,
     plan: planInspiration,
   }),
   defineEffect({
     id: "coin",
     fields: {
-      formula: formula("10"),
+      formula: formulaField("10"),
       coin: { type: "choice", initial: "gp", choices: () => labelsOf(CONFIG.DND5E.currencies) },
       who: RECIPIENT_FIELD,
     },
+    cost: ({ formula, coin }) =>
+      costText(formula, game.i18n.localize(CONFIG.DND5E.currencies[coin]?.abbreviation ?? coin)),
     check({ formula: amount, coin, who: chosen }, checking) {
       for (const one of recipientsOf(chosen, checking))
         planCoin(checking, one, checking.lowest(amount, targetFor(chosen, one)), coin);
@@ -158,11 +188,27 @@ export const AMOUNT_EFFECTS = [
     fields: {
       item: { type: "item", initial: "", required: true },
       amount: { type: "number", initial: -1, min: -100, max: 100 },
+      from: { type: "choice", initial: "self", choices: labelsFromStrings("owners", ["self", "party"]) },
     },
-    textData: ({ amount }) => ({ amount: signed(amount) }),
+    textData: ({ amount, from }) => ({ amount: signedText(amount), from: from === "party" ? t("own.fromParty") : "" }),
+    cost: ({ item, amount }) => costText(amount, t("own.cost.uses", { item: nameOfReference(item) })),
     check: planCharges,
     plan: planCharges,
   }),
+  defineEffect({
+    id: "item-uses",
+    needs: ["item"],
+    fields: { amount: { type: "number", initial: 1, min: -100, max: 100 } },
+    textData: ({ amount }) => ({ amount: signedText(amount) }),
+    check: planItemUses,
+    plan: planItemUses,
+  }),
+  resourceEffect("hit-dice", {}, (consequence, actor, amount) => changeHitDice(consequence, actor, amount)),
+  resourceEffect(
+    "spell-slots",
+    { level: { type: "number", initial: 1, min: 1, max: 9 } },
+    (consequence, actor, amount, { level }) => changeSpellSlots(consequence, actor, Number(level), amount),
+  ),
   defineEffect({
     id: "initiative",
     fields: {
@@ -170,7 +216,7 @@ export const AMOUNT_EFFECTS = [
       formula: { type: "formula", initial: "0" },
     },
     textData: ({ place, formula: by }) => ({
-      place: place === "moved" ? t("own.movedBy", { by }) : t(`own.places.${place}`),
+      place: place === "moved" ? t("own.movedBy", { by: formulaText(by) }) : t(`own.places.${place}`),
     }),
     start: (on) => on.retain(actionRecord),
     async plan({ place, formula: by }, { actor, combatant, consequence, roll, say }) {
@@ -178,25 +224,6 @@ export const AMOUNT_EFFECTS = [
       const amount = place === "moved" ? await roll(by) : OUT_OF_REACH * (place === "first" ? 1 : -1);
       moveInitiative(consequence, combatant, (initiative) => initiative + amount);
       say(t("own.done.initiative", { name: nameAndAudienceOf(actor).name, amount: signed(amount) }));
-    },
-  }),
-  defineEffect({
-    id: "count-down",
-    fields: { from: formula("3"), atZero: { type: "effects" } },
-    async plan({ from }, { actor, rule, consequence, roll, say, planAll }) {
-      const left = Math.max(0, (countdownOf(actor, rule) ?? (await roll(from))) - 1);
-      planCountdown(consequence, actor, rule, left);
-      say(t("own.done.left", { name: nameAndAudienceOf(actor).name, left }));
-      if (!left) await planAll("atZero");
-    },
-  }),
-  defineEffect({
-    id: "reset-count",
-    fields: {},
-    plan(_none, { actor, rule, consequence, say }) {
-      if (countdownOf(actor, rule) === undefined) return;
-      planCountdown(consequence, actor, rule, undefined);
-      say(t("own.done.reset", { name: nameAndAudienceOf(actor).name }));
     },
   }),
 ];

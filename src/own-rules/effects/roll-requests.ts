@@ -1,27 +1,40 @@
+import * as s from "../../foundry/schema";
+import { cardRendered } from "../../core/cards/card";
+import { renderNotes } from "../../core/cards/notes";
+import { Subscription } from "../../core/events";
 import { enqueue } from "../../core/requests";
 import { runGuarded } from "../../core/rules/errors";
 import { findRule, type On, ruleName } from "../../core/rules/rule";
-import { isCreature, targetAt } from "../../dnd5e/documents";
 import { describeTest, type Test } from "../../dnd5e/d20-tests";
+import { type Creature, isCreature, type Item5e, itemAt, targetAt } from "../../dnd5e/documents";
+import { concentrationOn } from "../../dnd5e/effects";
+import { shownNameOf } from "../../dnd5e/magic-items";
+import { bodyOf, itemOfCard } from "../../dnd5e/messages";
+import { castingAbility, removeUsageControls } from "../../dnd5e/spell-use";
 import { currentFormAt, currentFormOf, originalOf } from "../../dnd5e/transformation";
-import type { Flagged } from "../../foundry/flags";
+import { Flag, type Flagged } from "../../foundry/flags";
+import { rerenderMessage } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
-import { rollOnTable } from "../../foundry/roll-tables";
-import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { combatantOf } from "../../game/combat/combats";
-import { audienceOf } from "../../game/creatures/names";
+import { audienceOf, nameAndAudienceOf } from "../../game/creatures/names";
+import { changed } from "../../game/events/documents";
+import { passes } from "../../game/rolls/answers";
 import { RollRequestType } from "../../game/rolls/roll-requests";
-import { usesTarget } from "../format";
-import { itemValuesSchema } from "../formulas";
-import { findLinked } from "../links";
-import { planEffects } from "../planning";
-import { defineEffect } from "../vocabulary";
+import { capturedValuesSchema, revealsSecret, usesTargetData } from "../formulas";
+import { planEffects, runningClauses } from "../planning";
+import { formulaText } from "../sentence";
+import { defineEffect, type EffectData, everyEffect } from "../vocabulary";
 import { amountsFor, RECIPIENT_FIELD } from "./recipients";
 
+/** A check with the spellcasting ability, or with Intelligence if the creature has none. */
+const CASTING_CHECK = "check:spellcasting";
+
 /** A choice is "save:con", "check:str", "skill:per" or just "d20". */
-function testOf(choice: string): Test {
+function testOf(choice: string, actor?: Creature, item?: Item5e): Test {
   const [kind, id = ""] = choice.split(":");
+  if (choice === CASTING_CHECK)
+    return { kind: "check", ability: castingAbility(actor, item?.actor === actor ? item : undefined) ?? "int" };
   if (kind === "skill") return { kind, skill: id };
   return kind === "save" || kind === "check" ? { kind, ability: id } : { kind: "die", formula: "1d20" };
 }
@@ -33,7 +46,15 @@ function tests(): Record<string, string> {
     ...Object.keys(skills).map((id) => `skill:${id}`),
     "d20",
   ];
-  return Object.fromEntries(choices.map((choice) => [choice, describeTest(testOf(choice))]));
+  const labels = Object.fromEntries(choices.map((choice) => [choice, describeTest(testOf(choice))]));
+  return { ...labels, [CASTING_CHECK]: t("own.castingCheck") };
+}
+
+function withBonus(test: Test, bonus: number): Test {
+  if (!bonus) return test;
+  return test.kind === "die"
+    ? { ...test, formula: `${test.formula} + ${bonus}` }
+    : { ...test, config: { rolls: [{ parts: [String(bonus)] }] } };
 }
 
 const requestDataSchema = s.object({
@@ -45,7 +66,11 @@ const requestDataSchema = s.object({
   actor: s.string(),
   targets: s.list(s.string()),
   isSecret: s.boolean(),
-  itemValues: s.optional(itemValuesSchema),
+  values: s.optional(capturedValuesSchema),
+  item: s.optional(s.string()),
+  /** The id of the card that triggered the rule. With `holdsUse`, it cannot be used until the roll is made. */
+  card: s.optional(s.string()),
+  holdsUse: s.optional(s.boolean()),
   chain: s.optional(s.list(s.string())),
 });
 
@@ -53,12 +78,17 @@ const ruleRoll = new RollRequestType({
   name: "ruleRoll",
   schema: requestDataSchema,
   rule: ({ rule }) => rule,
-  async answered({ revision, place, dc, chain = [], ...asked }, { total }, _roller, consequence) {
+  undoesFirstAnswer: true,
+  revisable: ({ dc }, answer) => !passes(answer, dc),
+  async answered({ revision, place, dc, chain = [], ...asked }, answer, _roller, consequence) {
     const actor = currentFormAt(asked.actor) ?? refuse("request.gone");
     if (revision !== findRule(asked.rule)?.spec.revision) refuse("ask.closed");
     const targets = asked.targets.flatMap((uuid) => targetAt(uuid) ?? []).map(currentFormOf);
-    const subject = { ...asked, actor, targets, chain, consequence, combatant: combatantOf(actor) };
-    await planEffects(`${place}.${total >= dc ? "pass" : "fail"}`, ["event", "target"], subject);
+    const card = game.messages.get(asked.card ?? "");
+    const item = itemAt(asked.item) ?? (asked.item ? itemOfCard(card) : undefined);
+    const near = runningClauses.get(asked.rule)?.[Number.parseInt(place)]?.near;
+    const subject = { ...asked, actor, targets, chain, consequence, card, item, near, combatant: combatantOf(actor) };
+    await planEffects(`${place}.${passes(answer, dc) ? "pass" : "fail"}`, ["event", "target"], subject);
   },
 });
 
@@ -78,21 +108,45 @@ function withdrawWhenOutdated(on: On, rule: string): void {
   });
 }
 
+/** Set on an item's card, to the id of the rule that has stopped the use. */
+const stoppedByFlag = new Flag("stoppedBy", s.string());
+
+export const stopsUse = (list: EffectData[] | undefined): boolean =>
+  everyEffect(list).some((data) => data.do === "stop-use");
+
+/** An item's card has no buttons while a roll may still stop the use, or after one has. */
+const heldUses = new Subscription((on) => {
+  on(cardRendered.only("usage"), (message, card) => {
+    const rule = stoppedByFlag.get(message);
+    const [waiting] = ruleRoll.waiting(({ card: id, holdsUse }) => !!holdsUse && id === message.id);
+    if (!rule && !waiting) return;
+    removeUsageControls(card);
+    const note = {
+      rule: rule ?? ruleRoll.dataOn(waiting)?.rule ?? "",
+      text: t(rule ? "own.done.stopped" : "own.done.held"),
+    };
+    bodyOf(card).append(renderNotes([note]));
+  });
+  on(changed("ChatMessage"), (request) => rerenderMessage(game.messages.get(ruleRoll.dataOn(request)?.card ?? "")));
+});
+
 export const ASKING_EFFECTS = [
   defineEffect({
     id: "ask",
     fields: {
       roll: { type: "choice", initial: "save:con", required: true, choices: tests },
       dc: { type: "formula", initial: "10", required: true },
+      bonus: { type: "formula", initial: "" },
       who: RECIPIENT_FIELD,
       pass: { type: "effects" },
       fail: { type: "effects" },
     },
+    textData: ({ bonus }) => ({ bonus: bonus && t("own.withBonus", { bonus: formulaText(bonus) }) }),
     start: withdrawWhenOutdated,
     check: requireActiveGM,
-    async plan({ roll, dc: formula, who: chosen }, planning) {
+    async plan({ roll, dc: formula, bonus, who: chosen, pass, fail }, planning) {
       requireActiveGM();
-      const { rule, place, isSecret, itemValues, chain, consequence } = planning;
+      const { rule, place, isSecret, values, chain, consequence, item, card } = planning;
       for (const { actor, name, amount: dc } of await amountsFor(formula, chosen, planning)) {
         if (!isCreature(actor)) continue;
         // A form's actor may be deleted before the answer comes, so the original actor is stored.
@@ -103,18 +157,24 @@ export const ASKING_EFFECTS = [
           dc,
           isSecret,
           targets,
-          itemValues,
+          values,
           chain,
+          item: item?.uuid ?? undefined,
+          card: card?.id ?? undefined,
+          holdsUse: stopsUse([...pass, ...fail]),
           actor: originalOf(planning.actor).uuid,
           revision: findRule(rule)?.spec.revision,
         };
         const request = {
           data,
           who: originalOf(actor),
-          test: testOf(roll),
+          test: withBonus(
+            testOf(roll, actor, item),
+            bonus ? await planning.roll(bonus, chosen === "target" ? actor : undefined) : 0,
+          ),
           prompt: t("own.done.asks", { name, rule: ruleName(rule) }),
           // A DC that is calculated from the target would reveal its statistics.
-          dc: usesTarget(formula) ? undefined : dc,
+          dc: usesTargetData(formula) || revealsSecret(planning, formula) ? undefined : dc,
           audience: isSecret || audienceOf(actor).length ? ("gm" as const) : ("all" as const),
         };
         ruleRoll.planRequest(consequence, request, { isMainCard: true });
@@ -122,21 +182,16 @@ export const ASKING_EFFECTS = [
     },
   }),
   defineEffect({
-    id: "table",
-    fields: { table: { type: "document", documentName: "RollTable", initial: "", required: true } },
-    missingDocument: ({ table }) => (findLinked("RollTable", table) ? undefined : t("own.lacks.table", { table })),
-    async plan({ table: reference }, { consequence, say }) {
-      const table: unknown = await fromUuid(findLinked("RollTable", reference)?.uuid ?? "");
-      if (!(table instanceof RollTable)) refuse("own.lacks.table", { table: reference });
-      const drawn = (await rollOnTable(table)) ?? refuse("own.lacks.table", { table: table.name });
-      consequence.cause.rolled = true;
-      say(
-        t("own.done.drawn", {
-          table: table.name,
-          total: drawn.total,
-          result: [drawn.name, drawn.text].filter(Boolean).join(": "),
-        }),
-      );
+    id: "stop-use",
+    needs: ["usage"],
+    fields: {},
+    start: (on) => on.retain(heldUses),
+    plan(_none, { rule, actor, item, card, consequence, say }) {
+      if (!card || !item) return;
+      consequence.setFlag(card, stoppedByFlag, rule, { isMinor: true });
+      const concentration = concentrationOn(item);
+      if (concentration) consequence.delete(concentration);
+      say(t("own.done.fails", { name: nameAndAudienceOf(actor).name, item: shownNameOf(item) }));
     },
   }),
 ];

@@ -1,12 +1,22 @@
 import { ruleName } from "../../core/rules/rule";
-import { addStatChange, STAT_CHANGES, STATS, type StatChange } from "../../dnd5e/stats";
+import type { Target } from "../../dnd5e/documents";
+import { concentrationOn, type Effect5e } from "../../dnd5e/effects";
+import { dependingOn, durationInSeconds } from "../../dnd5e/spell-use";
+import { addStatChange, STAT_CHANGES, type StatChange, STATS } from "../../dnd5e/stats";
 import { copyOfEffect, statusData } from "../../dnd5e/world-effects";
 import { documentAt } from "../../foundry/lookup";
 import type { Changes } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { addStatus, exhaustionAfter, removeStatus, resistsStatus, STATE_STATUSES } from "../../game/actions";
-import { addTimedEffect, EFFECT_ENDINGS, type TimedData } from "../../game/actions/timed-effects";
+import { plannedEffects } from "../../game/actions/planned-statuses";
+import {
+  addTimedEffect,
+  EFFECT_ENDINGS,
+  endTimedEffect,
+  type TimedData,
+  timedEffectsOf,
+} from "../../game/actions/timed-effects";
 import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
 import { labelsFromStrings, statuses } from "../choices";
 import { applyAdvantageEffects, applyStatEffects, TESTS } from "../expiry";
@@ -15,13 +25,14 @@ import { findLinked } from "../links";
 import { givenAtFlag, positionOf } from "../refunds";
 import { defineEffect, type EffectField, type Planning } from "../vocabulary";
 import { planExhaustion } from "./amounts";
-import { targetFor, RECIPIENT_FIELD, recipientsOf, type Recipient } from "./recipients";
+import { type Recipient, RECIPIENT_FIELD, recipientsOf, targetFor } from "./recipients";
 
-const until = {
+export const UNTIL_FIELD = {
   type: "choice",
   initial: "next-turn",
   needs: ["event"],
-  choices: labelsFromStrings("until", EFFECT_ENDINGS),
+  valueNeeds: { "spell-ends": ["item"] },
+  choices: labelsFromStrings("until", [...EFFECT_ENDINGS, "spell-ends"]),
 } as const satisfies EffectField;
 
 const statusField = {
@@ -33,6 +44,25 @@ const statusField = {
 
 const asStatChange = (stat: string, how: string, amount: number): StatChange => ({ stat, how, amount }) as StatChange;
 
+/** Returns what makes an effect end with the spell that was cast: its concentration, or else its duration. */
+function untilSpellEnds(
+  { rule, item, consequence }: Planning,
+  actor: Target,
+): { spell: TimedData["spell"]; data: Changes } {
+  if (!item) refuse("request.gone");
+  const [seconds, concentration] = [durationInSeconds(item), concentrationOn(item)];
+  // Casting the spell again replaces what the last casting gave.
+  for (const old of timedEffectsOf(actor).filter(
+    (each) => each.rule === rule && each.spell?.identifier === item.identifier,
+  ))
+    if (!plannedEffects(consequence, old.effect.parent as Target).some(({ id }) => id === old.effect.id))
+      endTimedEffect(consequence, actor, old);
+  return {
+    spell: { identifier: item.identifier, seconds, endsAt: seconds && game.time.worldTime + seconds },
+    data: concentration ? dependingOn(concentration) : {},
+  };
+}
+
 function give(
   planning: Planning,
   { actor, name }: Recipient,
@@ -41,15 +71,27 @@ function give(
   data: Changes = {},
 ): void {
   const { rule, consequence, say } = planning;
-  if (addTimedEffect(consequence, actor, { rule, ...timed }, { name: `${ruleName(rule)}: ${what}`, ...data }))
+  const { spell, data: spellData } = timed.until === "spell-ends" ? untilSpellEnds(planning, actor) : {};
+  if (
+    addTimedEffect(
+      consequence,
+      actor,
+      { rule, ...timed, ...(spell && { spell }) },
+      { name: `${ruleName(rule)}: ${what}`, ...data, ...spellData },
+    )
+  )
     say(t("own.done.lasts", { name, what, until: t(`own.until.${timed.until}`) }));
 }
 
 /** Being dead or stable never expires. */
 const endOf = (status: string, end: string): string => (STATE_STATUSES.includes(status) ? "removed" : end);
 
-function giveStatus(planning: Planning, one: Recipient, status: string, end: string): void {
+export const giveEffect = (planning: Planning, one: Recipient, effect: Effect5e, until: string): void =>
+  give(planning, one, effect.name, { until }, copyOfEffect(effect));
+
+export function giveStatus(planning: Planning, one: Recipient, status: string, until: string): void {
   const { actor, name } = one;
+  const end = endOf(status, until);
   const what = statuses()[status] ?? status;
   if (status === "exhaustion") planExhaustion(planning, one, exhaustionAfter(planning.consequence, actor) ? 0 : 1, end);
   else if (resistsStatus(actor, status)) planning.say(t("own.done.immune", { name, what }));
@@ -61,10 +103,10 @@ function giveStatus(planning: Planning, one: Recipient, status: string, end: str
 export const TIMED_EFFECTS = [
   defineEffect({
     id: "status",
-    fields: { status: statusField, until, who: RECIPIENT_FIELD },
+    fields: { status: statusField, until: UNTIL_FIELD, who: RECIPIENT_FIELD },
     textData: ({ status, until: end }) => ({ until: t(`own.until.${endOf(status, end)}`) }),
     plan({ status, until: end, who: chosen }, planning) {
-      for (const one of recipientsOf(chosen, planning)) giveStatus(planning, one, status, endOf(status, end));
+      for (const one of recipientsOf(chosen, planning)) giveStatus(planning, one, status, end);
     },
   }),
   defineEffect({
@@ -82,7 +124,7 @@ export const TIMED_EFFECTS = [
     id: "effect",
     fields: {
       effect: { type: "document", documentName: "ActiveEffect", initial: "", required: true },
-      until,
+      until: UNTIL_FIELD,
       who: RECIPIENT_FIELD,
     },
     missingDocument: ({ effect }) =>
@@ -90,8 +132,7 @@ export const TIMED_EFFECTS = [
     plan({ effect, until: end, who: chosen }, planning) {
       const found = documentAt(findLinked("ActiveEffect", effect)?.uuid);
       if (!(found instanceof ActiveEffect)) refuse("own.lacks.effect", { effect });
-      for (const one of recipientsOf(chosen, planning))
-        give(planning, one, found.name, { until: end }, copyOfEffect(found));
+      for (const one of recipientsOf(chosen, planning)) giveEffect(planning, one, found, end);
     },
   }),
   defineEffect({
@@ -100,7 +141,7 @@ export const TIMED_EFFECTS = [
       stat: { type: "choice", initial: "armor-class", required: true, choices: labelsFromStrings("stats", STATS) },
       how: { type: "choice", initial: "add", choices: labelsFromStrings("how", STAT_CHANGES) },
       formula: { type: "formula", initial: "1", required: true, fixed: true },
-      until,
+      until: UNTIL_FIELD,
       who: RECIPIENT_FIELD,
     },
     textData: ({ until: end }, gives) => ({ until: gives.includes("event") ? t(`own.until.${end}`) : "" }),
@@ -131,7 +172,7 @@ export const TIMED_EFFECTS = [
         choices: labelsFromStrings("edges", ["advantage", "disadvantage"]),
       },
       on: { type: "choice", initial: "attack", choices: labelsFromStrings("rolls", [...Object.keys(TESTS), "any"]) },
-      until,
+      until: UNTIL_FIELD,
       who: RECIPIENT_FIELD,
     },
     start: applyAdvantageEffects,

@@ -1,27 +1,41 @@
 import { armorClassOf, attackHits } from "../../dnd5e/attacks";
 import { consumableType, restoresHitPoints } from "../../dnd5e/consumables";
+import { abilityUsedFor, isProficientIn } from "../../dnd5e/d20-tests";
 import { activitiesOf, isTarget } from "../../dnd5e/documents";
+import { dcShiftOf, forcedOutcomeOf } from "../../dnd5e/roll-results";
 import { naturalOf } from "../../dnd5e/rolls";
 import { identifierFrom } from "../../dnd5e/spell-lists";
 import { isFrom2024, spellLevelOf } from "../../dnd5e/spell-use";
-import { abilityUsedFor, isProficientIn } from "../../dnd5e/d20-tests";
-import { damageTypes, labelsOf, labelsFromStrings } from "../choices";
+import { read } from "../../foundry/lookup";
+import { HEALING_SOURCES } from "../../game/combat/hit-point-changes";
+import { damageTypes, labelsFromStrings, labelsOf } from "../choices";
 import type { Fact, Occasion } from "../vocabulary";
 
 const ITEM_TYPES = ["weapon", "spell", "feat", "consumable", "equipment", "tool", "potion", "scroll"];
 
-/**
- * An attack is compared with its target's AC, and any other test with its DC. Without either, the result is unknown.
- */
-function passed({ result, test, target }: Occasion): boolean | undefined {
+/** Returns what a roll must reach, before any rule shifts it: the defender's AC for an attack, and otherwise its DC. */
+function goalOf({ result, attack, test, target, defender: given }: Occasion): number | null | undefined {
+  const defender = given ?? target?.actor;
+  if ((attack || test?.kind === "attack") && isTarget(defender)) return armorClassOf(defender);
+  const roll = attack ?? result;
+  return typeof roll?.options.target === "number" ? roll.options.target - dcShiftOf(roll) : undefined;
+}
+
+function margin(occasion: Occasion): number | undefined {
+  const [roll, goal] = [occasion.attack ?? occasion.result, goalOf(occasion)];
+  return roll && typeof goal === "number" ? roll.total - goal - dcShiftOf(roll) : undefined;
+}
+
+/** Without an AC or a DC, the result is only known if the die or a rule has decided it. */
+function passed(occasion: Occasion): boolean | undefined {
+  const { result, test } = occasion;
   if (!result) return undefined;
-  const defender = isTarget(target?.actor) ? target.actor : undefined;
-  if (test?.kind === "attack") {
-    if (result.isCritical || result.isFumble) return result.isCritical;
-    const ac = defender ? armorClassOf(defender) : result.options.target;
-    return ac === undefined ? undefined : attackHits(result, ac);
-  }
-  return result.options.target === undefined ? undefined : result.total >= result.options.target;
+  const [forced, goal] = [forcedOutcomeOf(result), goalOf(occasion)];
+  const isAttack = test?.kind === "attack";
+  if (isAttack && goal !== undefined) return attackHits(result, goal);
+  if (forced) return forced !== "failure";
+  if (isAttack && (result.isCritical || result.isFumble)) return result.isCritical;
+  return goal === undefined ? undefined : (margin(occasion) ?? 0) >= 0;
 }
 
 const attackType = ({ activity, result, test }: Occasion): string | undefined =>
@@ -39,6 +53,7 @@ export const ROLL_FACTS: Fact[] = [
   { id: "roll.natural", needs: ["result"], type: "number", read: ({ result }) => result && naturalOf(result) },
   { id: "roll.total", needs: ["result"], type: "number", read: ({ result }) => result?.total },
   { id: "roll.critical", needs: ["result"], type: "boolean", read: ({ result }) => result?.isCritical },
+  { id: "roll.margin", needs: ["margin"], type: "number", isPerTarget: true, isSecret: () => true, read: margin },
   { id: "roll.passed", needs: ["result", "test"], type: "boolean", read: passed },
   {
     id: "roll.kind",
@@ -72,6 +87,15 @@ export const ROLL_FACTS: Fact[] = [
   attackIs("attack.ranged", /^r/),
   attackIs("attack.spell", /sak$/),
   { id: "damage.types", needs: ["damage"], type: "list", choices: damageTypes, read: ({ damage }) => damage?.types },
+  { id: "damage.amount", needs: ["amount"], type: "number", read: ({ damage }) => damage?.amount },
+  { id: "healing.amount", needs: ["healing"], type: "number", read: ({ healing }) => healing?.amount },
+  {
+    id: "healing.source",
+    needs: ["healing"],
+    type: "choice",
+    choices: labelsFromStrings("sources", HEALING_SOURCES),
+    read: ({ healing }) => healing?.source,
+  },
   { id: "damage.critical", needs: ["damage"], type: "boolean", read: ({ damage }) => damage?.isCritical },
   {
     id: "item.identifier",
@@ -101,6 +125,13 @@ export const ROLL_FACTS: Fact[] = [
     needs: ["item"],
     type: "boolean",
     read: ({ item }) => item && activitiesOf(item).some(restoresHitPoints),
+  },
+  {
+    id: "item.properties",
+    needs: ["item"],
+    type: "list",
+    choices: () => labelsOf(Object(read(CONFIG.DND5E, "itemProperties"))),
+    read: ({ item }) => item && [...(item.system.properties ?? [])],
   },
   { id: "item.level", needs: ["item"], type: "number", read: ({ item }) => item && spellLevelOf(item) },
   { id: "item.from2024", needs: ["item"], type: "boolean", read: ({ item }) => item && isFrom2024(item) },

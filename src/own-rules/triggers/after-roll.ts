@@ -1,12 +1,12 @@
 // Fires a rule after a roll. If possible it does so just before the roll's message is created, so that the message has
 // the rule's notes and reports from the start.
-import { notesFlag, withNotes, type Note } from "../../core/cards/notes";
+import { type Note, notesFlag, withNotes } from "../../core/cards/notes";
 import { runGuarded } from "../../core/rules/errors";
 import type { Message5e } from "../../dnd5e/documents";
 import { diceSettled } from "../../game/rolls/dice-so-nice";
-import { revokeForRoll } from "../applying";
 import { storeReports } from "../reports";
-import type { TriggerContext, Occasion } from "../vocabulary";
+import { revokeForRoll } from "../steps";
+import type { Occasion, TriggerContext } from "../vocabulary";
 import { Callbacks } from "./callbacks";
 import { rollIdFlag } from "./posting";
 

@@ -1,27 +1,27 @@
 // These triggers are buttons, on a creature's sheet or on the card of one of its d20 tests.
+import * as s from "../../foundry/schema";
 import { cardButtons } from "../../core/cards/buttons";
 import { Subscription } from "../../core/events";
-import { ruleName } from "../../core/rules/rule";
+import { type On, ruleName } from "../../core/rules/rule";
 import { summaryOf } from "../../core/rules/text";
 import type { Message5e } from "../../dnd5e/documents";
 import { d20Of } from "../../dnd5e/rerolls";
-import { Flag } from "../../foundry/flags";
 import { messagesSpokenBy } from "../../foundry/message-index";
 import { refuse } from "../../foundry/notify";
-import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { combatChanged } from "../../game/combat/combats";
 import { rollIsFinal } from "../../game/creatures/inspiration";
+import type { D20Kind } from "../../game/events/d20";
 import { targetedTokens } from "../../game/grid/tokens";
 import { rerenderBars, sheetBar } from "../../game/ui/sheet-bar";
+import { askForChoice } from "../asking";
 import { spentRefusal } from "../counts";
-import type { TriggerContext, Occasion, Trigger } from "../vocabulary";
-import { occasionOfCard } from "./d20-tests";
+import { labelWithCost } from "../sentence";
+import type { Given, Occasion, Trigger, TriggerContext } from "../vocabulary";
+import { pressedFlag } from "./posting";
+import { occasionOfCard } from "./test-occasions";
 
 const ICON = "fa-scroll";
-
-/** The rules whose button has been pressed on this card. */
-const pressedFlag = new Flag("pressed", s.list(s.string()));
 
 async function press({ rule, isMet, fire, spentFor }: TriggerContext, occasion: Occasion): Promise<void> {
   const [wasMet, spent] = [isMet(occasion), spentFor(occasion.actor)];
@@ -53,7 +53,11 @@ const sheetButton: Trigger = {
         label: spent ? t("own.spentLabel", { label, when: t(`own.returns.${spent}`) }) : label,
         hint: summaryOf(rule),
         isSpent: !!spent,
-        run: () => press(context, { actor, targets: targetedTokens() }),
+        async run() {
+          const targets = targetedTokens();
+          const chosen = context.spentFor(actor) ? {} : await askForChoice(rule.id, context.clause.choice, actor);
+          if (chosen) await press(context, { ...chosen, actor, targets });
+        },
       });
     });
   },
@@ -64,39 +68,47 @@ function occasionOn(message: Message5e): Occasion | undefined {
   const occasion = message.isOwner ? occasionOfCard(message) : undefined;
   if (!occasion?.actor.isOwner || rollIsFinal.ask(message)) return undefined;
   const isTest = (other: Message5e): boolean => !!d20Of(other) && other.getAssociatedActor() === occasion.actor;
-  return messagesSpokenBy(occasion.actor).findLast(isTest) === message
-    ? { ...occasion, targets: [], chain: [] }
-    : undefined;
+  return messagesSpokenBy(occasion.actor).findLast(isTest) === message ? { ...occasion, chain: [] } : undefined;
 }
 
-const cardButton: Trigger = {
-  id: "card-button",
-  gives: ["event", "test", "result", "posted"],
-  isButton: true,
-  listen(on, context) {
-    const { rule, label, isMet } = context;
-    const run = async (message: Message5e): Promise<void> => {
-      const occasion = occasionOn(message);
-      const pressed = pressedFlag.get(message) ?? [];
-      if (!occasion || pressed.includes(rule.id) || !isMet(occasion)) refuse("own.notNow", { rule: ruleName(rule.id) });
-      await pressedFlag.set(message, [...pressed, rule.id]);
-      try {
-        await press(context, occasion);
-      } catch (error) {
-        // The flag was set first so that a reroll's card has it too, so it is removed again here.
-        await pressedFlag.set(
-          message,
-          pressedFlag.get(message)?.filter((id) => id !== rule.id),
-        );
-        throw error;
-      }
-    };
-    on(cardButtons, (message, add) => {
-      const occasion = pressedFlag.get(message)?.includes(rule.id) ? undefined : occasionOn(message);
-      if (occasion && isMet(occasion))
-        add({ action: rule.id, icon: ICON, label, hint: summaryOf(rule), run: () => run(message) });
-    });
-  },
-};
+/** Adds a rule's button to the cards of these kinds of test. Without `kinds`, it is on all, and the rule has no target. */
+export function listenOnCards(on: On, context: TriggerContext, kinds?: D20Kind[]): void {
+  const { rule, clause, label, isMet, blockReasonFor } = context;
+  const occasionFor = (message: Message5e): Occasion | undefined => {
+    const occasion = pressedFlag.get(message)?.includes(rule.id) ? undefined : occasionOn(message);
+    if (!occasion || kinds?.every((kind) => kind !== occasion.test?.kind)) return undefined;
+    const own = kinds ? occasion : { ...occasion, targets: [] };
+    // An optional rule is only offered while its cost can be paid.
+    return isMet(own) && !(clause.optional && !clause.choice && blockReasonFor(own)) ? own : undefined;
+  };
+  const requireOccasion = (message: Message5e): Occasion =>
+    occasionFor(message) ?? refuse("own.notNow", { rule: ruleName(rule.id) });
+  const run = async (message: Message5e): Promise<void> => {
+    const chosen = await askForChoice(rule.id, clause.choice, requireOccasion(message).actor);
+    if (!chosen) return;
+    const occasion = { ...requireOccasion(message), ...chosen };
+    await pressedFlag.set(message, [...(pressedFlag.get(message) ?? []), rule.id]);
+    try {
+      await press(context, occasion);
+    } catch (error) {
+      // The flag was set first so that a reroll's card has it too, so it is removed again here.
+      await pressedFlag.set(
+        message,
+        pressedFlag.get(message)?.filter((id) => id !== rule.id),
+      );
+      throw error;
+    }
+  };
+  const text = clause.optional ? labelWithCost(clause, label) : label;
+  on(cardButtons, (message, add) => {
+    if (occasionFor(message))
+      add({ action: rule.id, icon: ICON, label: text, hint: summaryOf(rule), run: () => run(message) });
+  });
+}
 
-export const BUTTON_TRIGGERS = [sheetButton, cardButton];
+export const GIVEN_ON_CARD: Given[] = ["event", "test", "result", "posted", "outcome", "margin"];
+
+export const BUTTON_TRIGGERS: Trigger[] = [
+  sheetButton,
+  { id: "card-button", gives: GIVEN_ON_CARD, isButton: true, listen: listenOnCards },
+];

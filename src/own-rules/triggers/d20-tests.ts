@@ -1,32 +1,28 @@
+// Triggers for d20 tests: attacks, checks, saving throws and death saves.
 import type { On } from "../../core/rules/rule";
-import { modeOf } from "../../dnd5e/d20-dialog";
-import { isCreature, targetAt, type Message5e } from "../../dnd5e/documents";
-import { targetsOf } from "../../dnd5e/messages";
-import { d20Of, isInitiative } from "../../dnd5e/rerolls";
-import { activityOf, raiseMinimum, rollerOf, type D20Roll, type ProcessConfig } from "../../dnd5e/rolls";
-import { readTestFromMessage } from "../../dnd5e/d20-tests";
-import { messageMode } from "../../foundry/messages";
-import { t } from "../../foundry/text";
+import { isCreature } from "../../dnd5e/documents";
+import { d20Of } from "../../dnd5e/rerolls";
+import { RESULT_STAGES, resultBefore } from "../../dnd5e/roll-results";
+import { activityOf, rollerOf } from "../../dnd5e/rolls";
+import { d20Confirmed, type D20Kind, d20KindOf, d20Rerolled, d20Rolled } from "../../game/events/d20";
+import { creatureOf, tokenOf } from "../../game/grid/tokens";
+import { type DecidedD20, resultSteps } from "../../game/rolls/results";
+import { asTrial } from "../running-clause";
 import {
-  beforeD20,
-  d20Chosen,
-  d20Confirmed,
-  d20KindOf,
-  d20Rerolled,
-  d20Rolled,
-  type D20Kind,
-  type D20Test,
-  type RolledD20,
-} from "../../game/events/d20";
-import type { Stoppable } from "../../game/events/refusals";
-import { targetedTokens, tokenOf } from "../../game/grid/tokens";
-import { chainOfRoll } from "../effects/roll-requests";
-import type { Given, TriggerContext, Occasion, Trigger } from "../vocabulary";
+  type Effect,
+  effectsOfClause,
+  type Given,
+  type Occasion,
+  type PendingResult,
+  type Trigger,
+  type TriggerContext,
+} from "../vocabulary";
 import { AfterRoll } from "./after-roll";
-import { Callbacks } from "./callbacks";
+import { listenBefore } from "./before-test";
+import { GIVEN_ON_CARD, listenOnCards } from "./buttons";
 import { listenAfterInitiative, listenBeforeInitiative } from "./initiative";
-import { modesOf, type Mode } from "./modes";
 import { postingCallbacks, whenPosting } from "./posting";
+import { occasionOfCard, occasionOfRoll } from "./test-occasions";
 
 const CHECKS: D20Kind[] = ["check", "skill", "tool"];
 const SAVES: D20Kind[] = ["save", "concentration"];
@@ -42,146 +38,105 @@ const KINDS: Record<string, D20Kind[]> = {
 const givenBy = (name: string): Given[] =>
   name === "attack" ? ["test", "target", "attack", "item"] : ["test", "target"];
 
-/**
- * Without a dialog, dnd5e takes the roll mode from the chat's setting, so only the message shows that it is private.
- */
-const isPrivate = ({ roll, message: { rollMode } }: Pick<RolledD20, "roll" | "message">): boolean =>
-  !!roll.parent?.whisper.length || (!!rollMode && rollMode !== messageMode("public"));
-
-const baseOccasion = ({ actor, activity, kind, config, message }: Omit<RolledD20, "roll" | "card">): Occasion => ({
-  actor,
-  activity,
-  item: activity?.item,
-  test: { kind, config },
-  targets: targetedTokens(),
-  chain: chainOfRoll(message.data),
-});
-
-/** What a rule does to a test if it is rolled in this mode. */
-interface ModeResult extends Mode {
-  minimum?: number;
-  refusal?: Parameters<Stoppable["refuse"]>;
-  whenChosen: (() => void)[];
+/** Returns the step in which a rule changes a test's result, if it does. */
+function resultStepOf({ clause }: TriggerContext): Effect["resultStep"] {
+  const steps = effectsOfClause(clause).map(({ resultStep }) => resultStep);
+  return (["adjust", "decide"] as const).find((step) => steps.includes(step));
 }
 
-function occasionFor(test: D20Test, result: ModeResult): Occasion {
-  const { config, costKey, isChosen } = result;
-  const note = (text: string): void => test.note(text, isChosen);
-  return {
-    ...baseOccasion(test),
-    costKey,
-    note,
-    test: { kind: test.kind, config },
-    refuse: (...refusal) => !!(result.refusal ??= refusal),
-    whenChosen: isChosen && ((work) => void result.whenChosen.push(work)),
-    roll: {
-      add: (formula, reason) => test.bonus(formula, reason, isChosen),
-      advantage: (reason) => test.advantage(reason, isChosen),
-      disadvantage: (reason) => test.disadvantage(reason, isChosen),
-      minimum(face, reason) {
-        result.minimum = Math.max(result.minimum ?? 0, face);
-        note(t("own.done.minimum", { face, reason }));
-      },
-    },
+/** This only changes the result. The rest of the rule happens with those of other rules, once the test is posted. */
+function changeResult({ roll, source, change }: DecidedD20, { rule, fire }: TriggerContext, kinds: D20Kind[]): void {
+  const occasion = source instanceof ChatMessage ? occasionOfCard(source) : occasionOfRoll(source);
+  if (!occasion || !kinds.some((kind) => kind === occasion.test?.kind)) return;
+  const outcome: PendingResult = {
+    force: (forced, text) => change(async () => ({ text, rule: rule.id, outcome: forced })),
+    add: (key, formula, describe) =>
+      change(async () => {
+        const amount = Math.trunc((await Roll.create(formula, occasion.actor.getRollData()).evaluate()).total);
+        return { rule: rule.id, text: describe(amount), [key]: amount };
+      }),
   };
-}
-
-/** Runs the work for the chosen mode, and returns true if the test is refused. */
-function choose(result: ModeResult | undefined, { refuse }: Stoppable): boolean {
-  for (const work of result?.whenChosen ?? []) work();
-  return !!result?.refusal && refuse(...result.refusal);
-}
-
-function listenBefore(on: On, { fire, dependsOn }: TriggerContext, kinds: D20Kind[]): void {
-  const resultsByRoll = new WeakMap<ProcessConfig, ModeResult[]>();
-  const callbacks = new Callbacks();
-  const chosen = (config: ProcessConfig, roll: D20Roll): ModeResult | undefined =>
-    resultsByRoll.get(config)?.find(({ isChosen }) => isChosen?.(modeOf(config, roll)) ?? true);
-  on.retain(postingCallbacks);
-  on(beforeD20.only(...kinds), (test) => {
-    const all = modesOf(test, dependsOn("roll.ability")).map((mode): ModeResult => ({ ...mode, whenChosen: [] }));
-    resultsByRoll.set(test.config, all);
-    // This is not awaited, because everything asynchronous happens after the die is rolled.
-    for (const result of all) void fire({ ...occasionFor(test, result), whenDone: callbacks.for(result) });
-    // If every mode is refused, the test is stopped before its dialog opens.
-    if (all.every(({ refusal }) => refusal) && !choose(all[0], test)) for (const result of all) result.whenChosen = [];
-  });
-  on(d20Chosen, (test) => choose(chosen(test.config, test.roll), test));
-  on(d20Confirmed.only(...kinds), (roll, config, message) => {
-    const result = chosen(config, roll);
-    if (result?.minimum) raiseMinimum(roll, result.minimum);
-    if (result) callbacks.storeOn(result, message);
-  });
-  on(d20Rolled.only(...kinds), ({ config, roll, card }) => {
-    const result = chosen(config, roll);
-    if (result) callbacks.run(result, card);
-  });
-}
-
-function afterOccasion(rolled: Omit<RolledD20, "card">): Occasion {
-  const { kind, config, roll } = rolled;
-  const ability = config.skill || config.tool ? modeOf(config, roll) : config.ability;
-  return {
-    ...baseOccasion(rolled),
-    test: { kind, config: { ...config, ability } },
-    result: roll,
-    isSecret: isPrivate(rolled),
-  };
-}
-
-/** Rebuilds the occasion of a posted test from its card. */
-export function occasionOfCard(card: Message5e): Occasion | undefined {
-  const result = d20Of(card);
-  const actor = result && card.getAssociatedActor();
-  if (!result || !isCreature(actor) || isInitiative(card)) return undefined;
-  const activity = card.getAssociatedActivity();
-  const stored = targetsOf(card).flatMap((target) => tokenOf(targetAt(target.actor)) ?? []);
-  return {
-    actor,
-    result,
-    activity,
-    item: activity?.item,
-    test: readTestFromMessage(card),
-    targets: stored.length ? stored : targetedTokens(),
-    isSecret: card.whisper.length > 0,
-    chain: chainOfRoll(card),
-    card: async () => card,
-  };
+  void fire(asTrial({ ...occasion, outcome, result: roll, costKey: roll }));
 }
 
 function listenAfter(on: On, context: TriggerContext, kinds: D20Kind[]): void {
   const after = new AfterRoll(context);
+  const step = resultStepOf(context);
+  // A rule that changes the result goes by the roll as it found it. Any other rule goes by the final result.
+  const seen = (occasion: Occasion): Occasion =>
+    step && occasion.result ? { ...occasion, result: resultBefore(occasion.result, RESULT_STAGES[step]) } : occasion;
   on.retain(postingCallbacks);
+  if (step) on(resultSteps[step], (test) => changeResult(test, context, kinds));
   on(d20Confirmed.only(...kinds), (roll, config, message) => {
     const [kind, actor] = [d20KindOf(config), rollerOf(config)];
     if (!isCreature(actor)) return;
     const rolled = { kind, actor, roll, config, message, activity: activityOf(config) };
-    whenPosting(message, (card) => after.posting(roll, card, afterOccasion(rolled)));
+    whenPosting(message, (card) => after.posting(roll, card, seen(occasionOfRoll(rolled))));
   });
-  on(d20Rolled.only(...kinds), (rolled) => after.rolled(rolled.roll, rolled.card, () => afterOccasion(rolled)));
+  on(d20Rolled.only(...kinds), (rolled) => after.rolled(rolled.roll, rolled.card, () => seen(occasionOfRoll(rolled))));
   on(d20Rerolled, async (old, replacement) => {
     const occasion = occasionOfCard(replacement);
     if (occasion && kinds.some((kind) => kind === occasion.test?.kind))
-      await after.rerolled(replacement, { ...occasion, result: d20Of(old) }, occasion);
+      await after.rerolled(replacement, seen({ ...occasion, result: d20Of(old) }), seen(occasion));
   });
 }
 
-/** Initiative is a d20 test too, but dnd5e rolls it differently. */
-export const TEST_TRIGGERS = Object.entries(KINDS).flatMap(([name, kinds]): Trigger[] => [
-  {
+/** Turns an attacker's occasion into one for each defender. They share a roll, which only changes if all of them match. */
+function defendersOf(attack: Occasion, { isMet }: TriggerContext): Occasion[] {
+  const targets = [tokenOf(attack.actor) ?? []].flat();
+  const all = (attack.targets ?? [])
+    .flatMap((token) => creatureOf(token) ?? [])
+    .map((actor) => ({ ...attack, actor, targets }));
+  const changesRoll = all.length === 1 || all.every(isMet);
+  return all.map((occasion, index) => (changesRoll && !index ? occasion : { ...occasion, roll: undefined }));
+}
+
+const GIVEN_BEFORE: Given[] = ["event", "card", "roll", "stoppable"];
+
+/** Initiative is a d20 test too, but dnd5e rolls it differently, and it has no result to change. */
+function triggersFor(name: string, kinds: D20Kind[]): Trigger[] {
+  const isAny = name === "d20";
+  const includes = (prefix: string): string[] =>
+    isAny ? ["attack", "check", "save", "death-save", "initiative"].map((other) => `${prefix}-${other}`) : [];
+  const gives: Given[] = [...GIVEN_BEFORE, ...givenBy(name), "d20"];
+  const before: Trigger = {
     id: `before-${name}`,
-    gives: ["event", "card", "roll", "stoppable", ...givenBy(name), "d20"],
+    gives,
+    includes: includes("before"),
     listen(on, context) {
       listenBefore(on, context, kinds);
-      if (name === "d20") listenBeforeInitiative(on, context);
+      if (isAny) listenBeforeInitiative(on, context);
     },
-  },
-  {
+    optional: {
+      gives,
+      listen: (on, context) =>
+        listenBefore(on, context, isAny ? [...kinds, "initiative"] : kinds, { hasCheckbox: true }),
+    },
+  };
+  const after: Trigger = {
     id: `after-${name}`,
-    gives: ["event", "card", "result", ...givenBy(name)],
+    gives: ["event", "card", "result", ...givenBy(name), "margin", "outcome", "unposted"],
+    includes: includes("after"),
     listen(on, context) {
       listenAfter(on, context, kinds);
-      if (name === "d20") listenAfterInitiative(on, context);
+      if (isAny && !resultStepOf(context)) listenAfterInitiative(on, context);
     },
+    optional: {
+      gives: [...GIVEN_ON_CARD, ...givenBy(name)],
+      isButton: true,
+      listen: (on, context) => listenOnCards(on, context, kinds),
+    },
+  };
+  return [before, after];
+}
+
+export const TEST_TRIGGERS: Trigger[] = [
+  ...Object.entries(KINDS).flatMap(([name, kinds]) => triggersFor(name, kinds)),
+  {
+    id: "before-attacked",
+    gives: [...GIVEN_BEFORE, "target", "attack", "item", "d20"],
+    isAboutTarget: true,
+    listen: (on, context) =>
+      listenBefore(on, context, ["attack"], { subjectsOf: (attack) => defendersOf(attack, context) }),
   },
-]);
+];

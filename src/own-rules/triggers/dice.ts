@@ -1,15 +1,28 @@
+import type { On } from "../../core/rules/rule";
+import { attackForDamage, attackWithId } from "../../dnd5e/attack-cards";
 import { type Activity, type Creature, isCreature } from "../../dnd5e/documents";
-import type { DamageRoll, ProcessConfig } from "../../dnd5e/rolls";
+import { attackOn } from "../../dnd5e/roll-cards";
+import type { D20Roll, DamageRoll, ProcessConfig } from "../../dnd5e/rolls";
+import { hitLinkFlag, hitLinks } from "../../game/combat/hits";
 import { beforeDamage, damageRolled, damageSteps, type PendingDamage } from "../../game/events/damage-roll";
 import { targetedTokens } from "../../game/grid/tokens";
-import type { Given, Occasion, Trigger } from "../vocabulary";
+import { addDialogOption, dialogOptions, isTicked } from "../../game/rolls/dialog-options";
+import type { Given, Occasion, Trigger, TriggerContext } from "../vocabulary";
 import { AfterRoll } from "./after-roll";
+import { optionFor } from "./before-test";
 import { Callbacks } from "./callbacks";
 import { damageChanges, type DiceKind, pendingDice } from "./dice-changes";
 import { postingCallbacks, whenPosting } from "./posting";
 
-const GIVEN_AFTER: Given[] = ["event", "card", "target", "item", "attack", "damage"];
-const GIVEN_BEFORE: Given[] = [...GIVEN_AFTER, "roll", "dice", "stoppable"];
+const givenFor = (kind: DiceKind): Given[] => [
+  "event",
+  "card",
+  "target",
+  "item",
+  "attack",
+  "damage",
+  ...(kind === "damage" ? ["margin" as const] : []),
+];
 
 const typesOf = (kind: DiceKind, rolls: { options?: { type?: string; types?: string[] } }[]): string[] =>
   rolls
@@ -28,69 +41,99 @@ const occasionFor = (
   test: { kind, config },
 });
 
-/** Damage fires after the dialog, which decides whether it is critical. Healing fires before the dialog. */
-const before = (kind: DiceKind): Trigger => ({
-  id: `before-${kind}`,
-  gives: GIVEN_BEFORE,
-  listen(on, { fire }) {
-    const callbacks = new Callbacks();
-    const configs = new WeakMap<object, ProcessConfig>();
-    const fireFor = (
-      pending: PendingDamage,
-      rolls: Parameters<typeof typesOf>[1],
-      isCritical: boolean,
-    ): Promise<void> | undefined => {
-      const { actor, config, note, refuse } = pending;
-      const damage = { types: typesOf(kind, rolls), isCritical };
-      if (!isCreature(actor) || !damage.types.length) return undefined;
-      const roll = pendingDice(pending, kind);
-      return fire({
-        ...occasionFor(actor, kind, pending),
-        damage,
-        note,
-        refuse,
-        roll,
-        costKey: config,
-        whenDone: callbacks.for(config),
-      });
-    };
-    on.retain(damageChanges);
-    on.retain(postingCallbacks);
-    if (kind === "healing") on(beforeDamage, (pending) => fireFor(pending, pending.config.rolls, false));
-    else
-      on(damageSteps.replace, (pending) =>
-        fireFor(
-          pending,
-          pending.parts.map(({ roll }) => roll),
-          pending.critical,
-        ),
-      );
-    on(damageSteps.adjust, ({ parts: [first], config, message }) => {
-      if (first) configs.set(first.roll, config);
-      callbacks.storeOn(config, message);
-    });
-    on(damageRolled, ({ rolls: [first], card }) => first && callbacks.run(configs.get(first) ?? {}, card));
-  },
-});
+/** Finding the attack is only worth it for a rule that reads its margin. */
+function attackFor({ actor, config, message }: PendingDamage, { dependsOn }: TriggerContext): D20Roll | undefined {
+  if (!dependsOn("roll.margin")) return undefined;
+  const card = attackWithId(actor, hitLinkFlag.get(message.data)?.id) ?? attackForDamage(config);
+  return card && attackOn(card);
+}
+
+/** Damage fires after the dialog, which decides whether it is critical. So does healing if the dialog has its checkbox. */
+function listenBeforeDice(on: On, context: TriggerContext, kind: DiceKind, hasCheckbox = false): void {
+  const { rule, fire, isMet, blockReasonFor, dependsOn } = context;
+  const callbacks = new Callbacks();
+  const configs = new WeakMap<object, ProcessConfig>();
+  const occasionOf = (
+    pending: PendingDamage,
+    rolls: Parameters<typeof typesOf>[1],
+    isCritical: boolean,
+  ): Occasion | undefined => {
+    const damage = { types: typesOf(kind, rolls), isCritical };
+    if (!isCreature(pending.actor) || !damage.types.length) return undefined;
+    return { ...occasionFor(pending.actor, kind, pending), damage, attack: attackFor(pending, context) };
+  };
+  const fireFor: (...args: Parameters<typeof occasionOf>) => unknown = (pending, ...more) => {
+    const { config, note, refuse } = pending;
+    const occasion = (!hasCheckbox || isTicked(config, rule.id)) && occasionOf(pending, ...more);
+    const roll = pendingDice(pending, kind);
+    return occasion && fire({ ...occasion, note, refuse, roll, costKey: config, whenDone: callbacks.for(config) });
+  };
+  const offer = (pending: PendingDamage): void => {
+    const occasions = [false, true].flatMap(
+      (isCritical) => occasionOf(pending, pending.config.rolls, isCritical) ?? [],
+    );
+    if (occasions.some((occasion) => isMet(occasion) && !blockReasonFor(occasion)))
+      addDialogOption(pending.config, optionFor(context));
+  };
+  on.retain(damageChanges);
+  on.retain(postingCallbacks);
+  if (dependsOn("roll.margin")) on.retain(hitLinks);
+  if (hasCheckbox) {
+    on.retain(dialogOptions);
+    on(beforeDamage, offer);
+  }
+  if (kind === "healing" && !hasCheckbox) on(beforeDamage, (pending) => fireFor(pending, pending.config.rolls, false));
+  else
+    on(damageSteps.replace, (pending) =>
+      fireFor(
+        pending,
+        pending.parts.map(({ roll }) => roll),
+        pending.critical,
+      ),
+    );
+  on(damageSteps.adjust, ({ parts: [first], config, message }) => {
+    if (first) configs.set(first.roll, config);
+    callbacks.storeOn(config, message);
+  });
+  on(damageRolled, ({ rolls: [first], card }) => first && callbacks.run(configs.get(first) ?? {}, card));
+}
+
+function before(kind: DiceKind): Trigger {
+  const gives: Given[] = [...givenFor(kind), "roll", "dice", "stoppable"];
+  return {
+    id: `before-${kind}`,
+    gives,
+    listen: (on, context) => listenBeforeDice(on, context, kind),
+    optional: { gives, listen: (on, context) => listenBeforeDice(on, context, kind, true) },
+  };
+}
 
 const after = (kind: DiceKind): Trigger => ({
   id: `after-${kind}`,
-  gives: GIVEN_AFTER,
+  gives: [...givenFor(kind), kind === "damage" ? "amount" : "healing"],
   listen(on, context) {
     const afterRoll = new AfterRoll(context);
     // Only the roll's configuration has the attack mode.
-    const configs = new WeakMap<object, ProcessConfig>();
-    const occasionOf = (actor: Creature, activity: Activity | undefined, rolls: DamageRoll[]): Occasion => ({
-      ...occasionFor(actor, kind, { activity, config: configs.get(rolls[0] ?? {}) ?? {} }),
-      damage: { types: typesOf(kind, rolls), isCritical: rolls.some((roll) => roll.isCritical) },
-      isSecret: !!rolls[0]?.parent?.whisper.length,
-    });
+    const pendings = new WeakMap<object, PendingDamage>();
+    const occasionOf = (actor: Creature, activity: Activity | undefined, rolls: DamageRoll[]): Occasion => {
+      const pending = pendings.get(rolls[0] ?? {});
+      const amount = rolls.reduce((sum, roll) => sum + (typesOf(kind, [roll]).length ? roll.total : 0), 0);
+      return {
+        ...occasionFor(actor, kind, { activity, config: pending?.config ?? {} }),
+        damage: { amount, types: typesOf(kind, rolls), isCritical: rolls.some((roll) => roll.isCritical) },
+        healing: kind === "healing" ? { amount } : undefined,
+        attack: pending && attackFor(pending, context),
+        isSecret: !!rolls[0]?.parent?.whisper.length,
+      };
+    };
+    if (context.dependsOn("roll.margin")) on.retain(hitLinks);
     on.retain(postingCallbacks);
-    on(damageSteps.adjust, ({ actor, activity, parts, config, message }) => {
+    on(damageSteps.adjust, (pending) => {
+      const { actor, activity, parts, message } = pending;
       const rolls = parts.map(({ roll }) => roll);
       const [first] = rolls;
       if (!isCreature(actor) || !first || !typesOf(kind, rolls).length) return;
-      configs.set(first, config);
+      pendings.set(first, pending);
       whenPosting(message, (card) => afterRoll.posting(first, card, occasionOf(actor, activity, rolls)));
     });
     on(damageRolled, async ({ actor, activity, rolls, card }) => {

@@ -8,8 +8,9 @@ import {
   type RolledInitiative,
 } from "../../game/events/initiative";
 import { storeReports } from "../reports";
-import type { TriggerContext, Occasion, Trigger } from "../vocabulary";
+import type { Given, Occasion, Trigger, TriggerContext } from "../vocabulary";
 import { AfterRoll } from "./after-roll";
+import { listenBefore } from "./before-test";
 import { Callbacks } from "./callbacks";
 import { pendingInitiative } from "./pending-initiative";
 
@@ -48,7 +49,17 @@ export function listenAfterInitiative(on: On, context: TriggerContext): void {
   );
 }
 
+const GIVEN_BEFORE: Given[] = ["event", "card", "roll", "d20"];
+
 export const INITIATIVE_TRIGGERS: Trigger[] = [
-  { id: "before-initiative", gives: ["event", "card", "roll", "d20"], listen: listenBeforeInitiative },
+  {
+    id: "before-initiative",
+    gives: GIVEN_BEFORE,
+    listen: listenBeforeInitiative,
+    optional: {
+      gives: GIVEN_BEFORE,
+      listen: (on, context) => listenBefore(on, context, ["initiative"], { hasCheckbox: true }),
+    },
+  },
   { id: "after-initiative", gives: ["event", "card", "result", "combatant"], listen: listenAfterInitiative },
 ];

@@ -1,13 +1,16 @@
 // dnd5e has no hook between evaluating a roll and creating its message. This provides one.
+import * as s from "../../foundry/schema";
 import { Subscription } from "../../core/events";
 import type { Message5e } from "../../dnd5e/documents";
 import { flagCard, type MessageConfig } from "../../dnd5e/rolls";
 import { Flag } from "../../foundry/flags";
-import * as s from "../../foundry/schema";
 import { beforeCreate } from "../../game/events/documents";
 
 /** Identifies a roll on its card and on the card of its reroll. It starts with the id of the user who rolled. */
 export const rollIdFlag = new Flag("rollId", s.string());
+
+/** The rules whose button has been pressed on a roll's card. */
+export const pressedFlag = new Flag("pressed", s.list(s.string()));
 
 /** A roll that is never posted leaves its entry behind, so only the latest are kept. */
 const MOST_WAITING = 50;

@@ -2,7 +2,7 @@ import { renderNotes } from "../../core/cards/notes";
 import { runGuarded } from "../../core/rules/errors";
 import type { OptionValues } from "../../core/rules/options";
 import { defineRule, type Rule } from "../../core/rules/rule";
-import { setActivation, type ActivationType } from "../../dnd5e/consumables";
+import { type ActivationType, setActivation } from "../../dnd5e/consumables";
 import { activitiesOf, type Activity, type Item5e } from "../../dnd5e/documents";
 import {
   CONSUMABLE_PREPARATION,
@@ -18,10 +18,11 @@ import { template } from "../../foundry/templates";
 import { t, type TextData } from "../../foundry/text";
 import { hasBonusActions } from "../../game/combat/bonus-actions";
 import { nameOf } from "../../game/creatures/names";
-import { beforeUse, type WithNotes, type Use } from "../../game/events/activities";
+import { beforeUse, type Use, type WithNotes } from "../../game/events/activities";
 import { itemSheetRendered, type Sheet } from "../../game/events/renders";
-import { areEnemies, targetedTokens, tokenOf, type Token5e } from "../../game/grid/tokens";
+import { allyGivenItemBy } from "../../game/grid/tokens";
 import {
+  changedActivities,
   drunkFlag,
   easyReachFlag,
   isDrink,
@@ -30,7 +31,6 @@ import {
   isKnownToHeal,
   isPotion,
   mayBeDrink,
-  changedActivities,
   stowingContainerOf,
 } from "./drinks";
 
@@ -108,20 +108,12 @@ function prepare(item: Item5e): void {
   }
 }
 
-/** An enemy that is still targeted from an attack is not being given the potion. */
-function recipient({ actor }: Activity): Token5e | undefined {
-  const own = tokenOf(actor);
-  const targets = targetedTokens();
-  if (targets.some((target) => target.actor === actor)) return undefined;
-  return targets.find((target) => (own ? !areEnemies(own, target) : target.actor?.hasPlayerOwner));
-}
-
 function noteCost({ activity, note }: Use & WithNotes): void {
   // A potion that casts a spell is used through that spell.
   const drinking = activity.item.system.linkedActivity ?? activity;
   const own = isDrinking(drinking) ? costOf(drinking.item) : undefined;
   if (!own) return;
-  const other = potionAction.options.givingIsAction ? recipient(activity) : undefined;
+  const other = potionAction.options.givingIsAction ? allyGivenItemBy(activity.actor) : undefined;
   const cost = other ? action("potion-action.given", { name: nameOf(other) }) : own;
   setActivation(activity, cost.type, t(cost.label));
   note(reasonFor(cost));

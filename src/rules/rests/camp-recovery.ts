@@ -1,3 +1,4 @@
+import * as s from "../../foundry/schema";
 import { planAnnouncement } from "../../core/cards/announcement";
 import { defineRequest, enqueue, requireOwner } from "../../core/requests";
 import { defineRule, type Rule } from "../../core/rules/rule";
@@ -7,12 +8,12 @@ import { isSameCreature } from "../../dnd5e/transformation";
 import { Flag } from "../../foundry/flags";
 import { evaluateFixed } from "../../foundry/formula";
 import { refuse } from "../../foundry/notify";
-import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { applyHealing } from "../../game/actions";
 import { combatJoined } from "../../game/combat/combats";
 import { nameOf } from "../../game/creatures/names";
 import { moveClockFor, NIGHT_HOURS } from "../../game/rests/rest-clock";
+import { passes } from "../../game/rolls/answers";
 import { RollRequestType } from "../../game/rolls/roll-requests";
 import { planRests } from "./conditions";
 import { HOUR, type Planner } from "./conditions/plan";
@@ -38,9 +39,9 @@ const campRoll = new RollRequestType({
   name: "camp-recovery",
   rule: "camp-recovery",
   schema: s.optional(s.nullable(s.number())),
-  answered(_end, { total }, actor, consequence) {
+  answered(_end, answer, actor, consequence) {
     if (!actor) return;
-    const count = total >= campRecovery.options.dc ? applyHealing(consequence, actor, recoveryOf(actor)) : 0;
+    const count = passes(answer, campRecovery.options.dc) ? applyHealing(consequence, actor, recoveryOf(actor)) : 0;
     const text = t(count ? "camp-recovery.recovers" : "camp-recovery.nothing", { name: nameOf(actor), count });
     planAnnouncement(consequence, text, { speaker: actor });
   },

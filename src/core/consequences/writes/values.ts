@@ -1,15 +1,16 @@
 // A write that changes values on a document or in a setting. Undo reverts a counter by its difference, and any other
 // value only if it has not changed since.
-import { NO_CONCENTRATION_SAVE } from "../../../dnd5e/damage";
-import { update, type Updatable } from "../../../foundry/flags";
-import { documentAt, read } from "../../../foundry/lookup";
-import { MODULE_ID, type Changes } from "../../../foundry/module";
-import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
+import { NO_CONCENTRATION_SAVE } from "../../../dnd5e/damage";
+import { RSR_ROLLS } from "../../../dnd5e/merging";
+import { type Updatable, update } from "../../../foundry/flags";
+import { documentAt, read } from "../../../foundry/lookup";
+import { BY_MODULE, type Changes, MODULE_ID } from "../../../foundry/module";
+import { refuse } from "../../../foundry/notify";
 import { findSetting, WorldSetting } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
 import { changeTo } from "../../../foundry/updates";
-import { defineWrite, isSame, writeProgressOf, type Write, type WriteProgress } from "./kind";
+import { defineWrite, isSame, type Write, type WriteProgress, writeProgressOf } from "./kind";
 
 export interface StoredDocument extends Updatable {
   uuid: string | null;
@@ -79,7 +80,7 @@ async function apply({ holder: address, values, options }: ValuesWrite): Promise
     const now = storedAt(holder, value.path);
     Object.assign(changes, changeTo(value.path, now, valueAfter(now, value)));
   }
-  await update(holder, changes, foundry.utils.deepClone({ ...options }));
+  await update(holder, changes, foundry.utils.deepClone({ ...options, ...BY_MODULE }));
 }
 
 /** The values are saved in one update, so any value with a clear state decides for all. */
@@ -137,7 +138,8 @@ function remarksOnUndo({ holder: address, values }: ValuesWrite): string[] {
 
 /** These paths are all that a player's record may change, because the GM's client would apply it with more rights. */
 const isOwnersPath = ({ path }: ValueChange): boolean =>
-  ["system.", `flags.${MODULE_ID}.`].some((start) => path.startsWith(start)) && !/__proto__|prototype/.test(path);
+  ["system.", "rolls", RSR_ROLLS, `flags.${MODULE_ID}.`].some((start) => path.startsWith(start)) &&
+  !/__proto__|prototype/.test(path);
 
 export const valuesWrite = defineWrite<ValuesWrite>("values", {
   schema,

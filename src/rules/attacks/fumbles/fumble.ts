@@ -1,5 +1,6 @@
 // Shared code for fumble rules: it detects the natural 1, posts one card, and withdraws the card after a reroll. The
 // rolling client does this, because it knows the targets and can test walls, and so no GM is needed.
+import * as s from "../../../foundry/schema";
 import { ApprovalCard } from "../../../core/cards/approval-card";
 import type { Card, CardSpec } from "../../../core/cards/card";
 import { defineRequest, requireOwner } from "../../../core/requests";
@@ -8,16 +9,16 @@ import { findRule, type On, type RuleId } from "../../../core/rules/rule";
 import { creatureAt, type Message5e } from "../../../dnd5e/documents";
 import { targetsOf } from "../../../dnd5e/messages";
 import { attackOn, rollsFromCard } from "../../../dnd5e/roll-cards";
+import { forcedOutcomeOf } from "../../../dnd5e/roll-results";
 import { naturalOf } from "../../../dnd5e/rolls";
 import { gmIds } from "../../../foundry/messages";
 import { refuse } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
+import { followUpFlag, followUps } from "../../../game/combat/follow-up-attacks";
 import { trackTurns } from "../../../game/combat/turn-record";
 import { d20Rerolled, d20Rolled } from "../../../game/events/d20";
 import { gridScaleWarning } from "../../../game/grid";
-import { targetedTokens, tokenOf, type Token5e } from "../../../game/grid/tokens";
+import { targetedTokens, type Token5e, tokenOf } from "../../../game/grid/tokens";
 import { diceSettled } from "../../../game/rolls/dice-so-nice";
-import { followUpFlag, followUps } from "./follow-up";
 
 export const fumbleFields = {
   attack: s.string(),
@@ -43,7 +44,9 @@ interface FumbleSpec<Data> {
 const replaced = new WeakSet<Message5e>();
 const cardWork = new foundry.utils.Semaphore(1);
 
-const isNaturalOne = (roll: Roll | undefined): boolean => !!roll && naturalOf(roll) === 1;
+/** A natural 1 that a rule has turned into a hit is no fumble. */
+const isNaturalOne = (roll: Roll | undefined): boolean =>
+  !!roll && naturalOf(roll) === 1 && (forcedOutcomeOf(roll) ?? "failure") === "failure";
 
 /** dnd5e stores targets as actors, so if an actor has several tokens, the one that is still targeted is used. */
 function fumbledOn(attack: Message5e): FumbledAttack {

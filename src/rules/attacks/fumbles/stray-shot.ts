@@ -1,4 +1,5 @@
-import { Card } from "../../../core/cards/card";
+import * as s from "../../../foundry/schema";
+import type { Card } from "../../../core/cards/card";
 import { defineRule } from "../../../core/rules/rule";
 import { spareAmmunition } from "../../../dnd5e/ammunition";
 import { attackModesOf, attackTypeOf, isBow, normalRangeOf } from "../../../dnd5e/attacks";
@@ -6,15 +7,19 @@ import type { Message5e } from "../../../dnd5e/documents";
 import { attackOn } from "../../../dnd5e/roll-cards";
 import { isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
+import {
+  type FollowUpAttack,
+  followUpProgress,
+  rollAttackFor,
+  rollDamageFor,
+} from "../../../game/combat/follow-up-attacks";
 import { wasFirstAttack } from "../../../game/combat/turn-record";
 import { nameOf, type Reader } from "../../../game/creatures/names";
 import { beforeD20, d20Rolled } from "../../../game/events/d20";
 import { creaturesWithin, isWalledOff, isWithin } from "../../../game/grid/measure";
-import { creatureOf, isUp, tokenAt, type Token5e } from "../../../game/grid/tokens";
-import { followUpProgress, rollAttackFor, rollDamageFor, type FollowUpAttack } from "./follow-up";
-import { defineFumble, fumbleFields, fumbleCard, requireCurrentData, type Fumble, type FumbledAttack } from "./fumble";
+import { creatureOf, isUp, type Token5e, tokenAt } from "../../../game/grid/tokens";
+import { defineFumble, type Fumble, fumbleCard, type FumbledAttack, fumbleFields, requireCurrentData } from "./fumble";
 
 declare module "../../../dnd5e/rolls" {
   interface ProcessConfig {

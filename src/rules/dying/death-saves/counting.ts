@@ -1,4 +1,5 @@
 // A secret death save is counted by the GM's client instead of by dnd5e.
+import * as s from "../../../foundry/schema";
 import { Card } from "../../../core/cards/card";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, enqueue, requireGM, requireOwner } from "../../../core/requests";
@@ -9,25 +10,25 @@ import { naturalOf } from "../../../dnd5e/rolls";
 import { originalOf } from "../../../dnd5e/transformation";
 import { gmIds, messageMode, ownerIds } from "../../../foundry/messages";
 import { notify, refuse, showFailure } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { turnStarted } from "../../../game/combat/turns";
 import { nameOf } from "../../../game/creatures/names";
 import {
+  deathSaveResultOf,
   dyingOptionsOf,
   fallOf,
   fallSteps,
-  rollRequestsOf,
   isDying,
   planFallStep,
   recordAfter,
-  deathSaveResultOf,
+  rollRequestsOf,
   SAVE_RESULTS,
   saveResult,
 } from "../../../game/dying";
 import { hasPledge, hasSavedThisTurn, passPledgedSave, pledgeFlag } from "../../../game/dying/death-saves";
 import { beforeD20, type D20Test, deathSaveCounting } from "../../../game/events/d20";
 import { updated } from "../../../game/events/documents";
+import { scoreOf } from "../../../game/rolls/answers";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { options, RULE } from "./options";
 import { tallySchema, tallyView } from "./tally";
@@ -76,9 +77,10 @@ export const secretSave = new RollRequestType({
   name: "secretDeathSave",
   rule: RULE,
   schema: s.anything(),
-  answered(_data, { total, natural }, actor, consequence) {
+  answered(_data, answer, actor, consequence) {
+    const { total, natural, outcome } = answer;
     // If the GM typed a total, it also counts as the natural result.
-    const result = saveResult(total, natural ?? total, customDeathSaveDC() ?? options().dc);
+    const result = saveResult(scoreOf(answer), natural ?? total, customDeathSaveDC() ?? options().dc, outcome);
     planSaveResult(consequence, requireDying(actor), { total, natural, result });
   },
   isStillNeeded: (_data, actor) => !!actor && isDying(actor),

@@ -1,11 +1,11 @@
 // The Constitution save to stay upright. A rider or a correction can change its DC after it was requested.
+import * as s from "../../../foundry/schema";
 import { Consequence } from "../../../core/consequences/consequence";
 import { creaturesWith } from "../../../dnd5e/creatures";
 import type { Creature } from "../../../dnd5e/documents";
 import { originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { notify, refuse } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { exhaustionWouldKill } from "../../../game/creatures/exhaustion";
 import { nameOf } from "../../../game/creatures/names";
@@ -14,10 +14,11 @@ import {
   fallOf,
   type FallRecord,
   fallRecordOf,
-  rollRequestsOf,
   planFallStep,
   planStayingUpright,
+  rollRequestsOf,
 } from "../../../game/dying";
+import { passes, scoreOf } from "../../../game/rolls/answers";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { options, RULE } from "./options";
 import { planExhaustionRefund, planOwedExhaustion } from "./owed-exhaustion";
@@ -41,13 +42,13 @@ export const doorSave = new RollRequestType({
   name: "deathsDoor",
   rule: RULE,
   schema: saveSchema,
-  answered(save, { total }, actor, consequence) {
+  answered(save, answer, actor, consequence) {
     if (!isOpen(save, actor)) refuse("ask.closed");
-    if (total < save.dc) return;
+    if (!passes(answer, save.dc)) return;
     planStandCard(consequence, actor);
     planFallStep(consequence, actor, { type: "stand" });
     planStayingUpright(consequence, actor);
-    planOwedExhaustion(consequence.setFlag(actor, totalFlag, total, { isMinor: true }), actor);
+    planOwedExhaustion(consequence.setFlag(actor, totalFlag, scoreOf(answer), { isMinor: true }), actor);
   },
   revisable: (save, _answer, actor) => isOpen(save, actor),
   // This does not compare the DC, which may not have been updated for a rider yet.
@@ -87,7 +88,7 @@ export function changeDC(consequence: Consequence, actor: Creature, record: Fall
     (save, uuid) => rollRequestsOf(actor, record)(save, uuid) && (save.fellIn ?? fellIn) === fellIn,
   );
   const dc = dcFor(damage);
-  const total = asked ? asked.total : totalFlag.get(actor);
+  const total = asked ? asked.answer && scoreOf(asked.answer) : totalFlag.get(actor);
   const stands = record.fall.atDoor && (total ?? dc) >= dc;
   const outcome = stands ? "deaths-door.stillPasses" : "deaths-door.fails";
   const prompt = total === undefined ? promptFor(actor) : t(outcome, { name: nameOf(actor, "owners"), damage });

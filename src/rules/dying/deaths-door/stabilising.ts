@@ -1,4 +1,5 @@
 // A creature on Death's Door does not look like it is dying, so a helper must notice before they can stabilize it.
+import * as s from "../../../foundry/schema";
 import { Card } from "../../../core/cards/card";
 import type { Consequence } from "../../../core/consequences/consequence";
 import { consequencesAfter } from "../../../core/consequences/finding";
@@ -13,7 +14,6 @@ import { canAct } from "../../../dnd5e/statuses";
 import { currentFormAt, currentFormOf, isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { creatureFrom } from "../../../game/creatures/arguments";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
@@ -21,11 +21,12 @@ import {
   aidBlockReason,
   DEATHS_DOOR_STATUS,
   fallOf,
-  rollRequestsOf,
-  planFallStep,
   fallStepsIn,
+  planFallStep,
+  rollRequestsOf,
 } from "../../../game/dying";
 import { statusChanged, updated } from "../../../game/events/documents";
+import { passes } from "../../../game/rolls/answers";
 import { type RollRequest, RollRequestType } from "../../../game/rolls/roll-requests";
 import { options, RULE } from "./options";
 import { EXHAUSTION_APPLIED } from "./owed-exhaustion";
@@ -74,15 +75,15 @@ export const aidRoll: RollRequestType<Aid> = new RollRequestType({
   name: "doorAid",
   rule: RULE,
   schema: aidSchema,
-  answered(data, { total }, helper, consequence) {
+  answered(data, answer, helper, consequence) {
     const patient = patientAt(data.patient);
     if (!patient || !helper) refuse("ask.closed");
-    if (total < dcOf(data)) return;
+    if (!passes(answer, dcOf(data))) return;
     if (data.step === "treat") return void planFallStep(consequence, patient, { type: "stabilise" });
     consequence.setFlag(patient, noticedFlag, [...(noticedFlag.get(patient) ?? []), originalOf(helper).uuid]);
     aidRoll.planRequest(consequence, rollRequestFor(helper, patient, "treat"));
   },
-  revisable: (data, { total }) => total < dcOf(data) && !!patientAt(data.patient),
+  revisable: (data, answer) => !passes(answer, dcOf(data)) && !!patientAt(data.patient),
   isStillNeeded: (data) => !!patientAt(data.patient),
 });
 

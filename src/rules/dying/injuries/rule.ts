@@ -1,9 +1,9 @@
+import * as s from "../../../foundry/schema";
 import type { Consequence } from "../../../core/consequences/consequence";
 import { defineRule } from "../../../core/rules/rule";
 import type { Creature } from "../../../dnd5e/documents";
 import { originalOf } from "../../../dnd5e/transformation";
 import { notify, refuse } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
 import { formReverting } from "../../../game/creatures/transformation";
@@ -11,14 +11,15 @@ import {
   dyingOptions,
   dyingOptionsOf,
   fallOf,
-  fallSteps,
-  rollRequestsOf,
-  isDying,
   type FallRecord,
+  fallSteps,
+  isDying,
+  rollRequestsOf,
 } from "../../../game/dying";
+import { passes } from "../../../game/rolls/answers";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { deskCells } from "../../../game/ui/desk";
-import { draftCard, draftFor, draftCardOf } from "./draft";
+import { draftCard, draftCardOf, draftFor } from "./draft";
 import { carryInjuriesBack, injuriesOf } from "./effects";
 import { askAfterHealing } from "./healing";
 import { options, OPTIONS, RULE } from "./options";
@@ -27,13 +28,13 @@ const injurySave = new RollRequestType({
   name: "injurySave",
   rule: RULE,
   schema: s.string(),
-  answered(save, { total }, actor, consequence) {
+  answered(save, answer, actor, consequence) {
     const draft = draftCardOf(save);
-    const hasPassed = total >= options().dc;
+    const hasPassed = passes(answer, options().dc);
     if (hasPassed && draft) consequence.delete(draft);
     if (!hasPassed && !draft) consequence.postFollowUp(draftCard, ...draftFor(actor ?? refuse("request.gone"), save));
   },
-  revisable: (save, { total }) => total < options().dc && !draftCard.read(draftCardOf(save))?.closed,
+  revisable: (save, answer) => !passes(answer, options().dc) && !draftCard.read(draftCardOf(save))?.closed,
   isStillNeeded: (_save, actor) => !!actor && (!isDying(actor) || fallOf(actor).wounded),
 });
 

@@ -1,12 +1,13 @@
+import * as s from "../../../foundry/schema";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, requireGM, requireOwner, type Sender } from "../../../core/requests";
 import { creatureAt } from "../../../dnd5e/documents";
 import { canAct } from "../../../dnd5e/statuses";
 import { refuse } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { oneInspirationAmong } from "../../../game/creatures/inspiration";
 import { nameOf } from "../../../game/creatures/names";
+import { scoreOf } from "../../../game/rolls/answers";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { allTraits, APPROACHES, approachName, testOf } from "./approaches";
 import { options, RULE } from "./options";
@@ -16,8 +17,8 @@ import {
   findRite,
   kindOfRite,
   openRites,
-  type Person,
   participantOf,
+  type Person,
   planSaveRite,
   requireOpenRite,
   type Rite,
@@ -45,9 +46,10 @@ export const contributionRoll = new RollRequestType({
   name: "contribution",
   rule: RULE,
   schema: placeSchema,
-  answered(place, { total, roll }, _actor, consequence) {
+  answered(place, answer, _actor, consequence) {
+    const { total, roll } = answer;
     const [rite, contribution] = find(place);
-    planSaveRite(consequence, amended(rite, { ...contribution, total, roll }));
+    planSaveRite(consequence, amended(rite, { ...contribution, total, roll, score: scoreOf(answer) }));
   },
   revisable: (place) => openRites().some(({ contributions }) => contributions.some(({ id }) => id === place.id)),
   isStillNeeded: (place) => !!findRite(place.rite),

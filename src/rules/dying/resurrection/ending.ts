@@ -1,3 +1,4 @@
+import * as s from "../../../foundry/schema";
 import { Card } from "../../../core/cards/card";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, requireGM } from "../../../core/requests";
@@ -5,12 +6,12 @@ import { HP_PATH, isDrained, TEMP_MAX_PATH } from "../../../dnd5e/death";
 import { type Creature, creatureAt } from "../../../dnd5e/documents";
 import { refundUse } from "../../../dnd5e/spell-use";
 import { refuse } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { addExhaustion } from "../../../game/actions";
 import { DEADLY_EXHAUSTION, exhaustionOf, exhaustionOwed } from "../../../game/creatures/exhaustion";
 import { nameOf } from "../../../game/creatures/names";
 import { planEndOfConcentration, planFallStep } from "../../../game/dying";
+import { scoreOf } from "../../../game/rolls/answers";
 import { type RollRequest, RollRequestType } from "../../../game/rolls/roll-requests";
 import { owedFlag } from "../deaths-door/owed-exhaustion";
 import { contributionRoll } from "./contributions";
@@ -26,11 +27,11 @@ import {
   planSaveRite,
   removeRite,
   requireOpenRite,
-  timesRaisedBefore,
-  timesRaisedFlag,
   type Rite,
   riteSchema,
   soulLostFlag,
+  timesRaisedBefore,
+  timesRaisedFlag,
 } from "./rite";
 import { endingOf, storyOf } from "./story";
 
@@ -63,10 +64,10 @@ function planRaising(consequence: Consequence, fallen: Creature, rite: Rite): vo
 }
 
 /** A guaranteed rite has no roll, and so no `total`. */
-function planEnding(consequence: Consequence, rite: Rite, total?: number): Consequence {
+function planEnding(consequence: Consequence, rite: Rite, total?: number, score = total): Consequence {
   const fallen = actorOfParticipant(rite.fallen) ?? refuse("request.gone");
   if (!isDead(fallen)) refuse("resurrection.notDead", { name: nameOf(fallen) });
-  const returned = total === undefined || total >= dcOfRite(rite);
+  const returned = score === undefined || score >= dcOfRite(rite);
   const isFinal = options().losesSoul;
   const ended = { ...rite, ending: { returned, total, isFinal, dc: dcOfRite(rite), returns: timesRaisedBefore(rite) } };
   consequence.postCard(storyCard, ended, { summary: endingOf(ended) });
@@ -83,8 +84,8 @@ export const casterRoll = new RollRequestType({
   name: "rapidRite",
   rule: RULE,
   schema: s.string(),
-  answered: (id, { total }, _caster, consequence) =>
-    planEnding(consequence, findRite(id) ?? refuse("resurrection.over"), total),
+  answered: (id, answer, _caster, consequence) =>
+    planEnding(consequence, findRite(id) ?? refuse("resurrection.over"), answer.total, scoreOf(answer)),
   revisable: (id) => findRite(id)?.ending?.returned === false,
   isStillNeeded: (id) => !!findRite(id),
 });

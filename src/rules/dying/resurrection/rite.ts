@@ -1,3 +1,4 @@
+import * as s from "../../../foundry/schema";
 import type { Consequence } from "../../../core/consequences/consequence";
 import { defineWrite, isSame, writeProgressOf } from "../../../core/consequences/writes/kind";
 import { GameEvent } from "../../../core/events";
@@ -5,7 +6,6 @@ import type { Creature } from "../../../dnd5e/documents";
 import { currentFormAt, originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
 import { WorldSetting } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
@@ -27,6 +27,8 @@ const contributionSchema = s.object({
   how: s.string(),
   check: s.optional(s.object(checkFields)),
   total: s.optional(s.number()),
+  /** What is compared with the DC, if that is not the total. */
+  score: s.optional(s.number()),
   /** The id of the roll's message. */
   roll: s.optional(s.string()),
 });
@@ -117,8 +119,8 @@ export const timesRaised = (actor: Creature | undefined): number => timesRaisedF
 export const timesRaisedBefore = (rite: Rite): number =>
   rite.ending?.returns ?? timesRaised(actorOfParticipant(rite.fallen));
 
-export const hasPassed = ({ check, total }: Contribution): boolean | undefined =>
-  check && total !== undefined ? total >= check.dc : undefined;
+export const hasPassed = ({ check, total, score = total }: Contribution): boolean | undefined =>
+  check && score !== undefined ? score >= check.dc : undefined;
 
 export const dcOfRite = (rite: Rite): number =>
   rite.ending?.dc ?? riteDC(timesRaisedBefore(rite), rite.contributions.map(hasPassed), options());

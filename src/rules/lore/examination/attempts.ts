@@ -1,11 +1,11 @@
+import * as s from "../../../foundry/schema";
 import { Card } from "../../../core/cards/card";
 import { defineRequest, requireOwner } from "../../../core/requests";
-import { type Creature, creatureAt, itemsOf } from "../../../dnd5e/documents";
 import { skillLabel } from "../../../dnd5e/d20-tests";
+import { type Creature, creatureAt, itemsOf } from "../../../dnd5e/documents";
 import { currentFormOf, isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { currentTurn } from "../../../game/combat/turn-record";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
@@ -16,15 +16,15 @@ import { askOnce, rollRequested } from "../checks";
 import { planAddToList } from "../list-write";
 import { openBestiary } from "./open";
 import { options, SKILLS } from "./options";
-import { planAnalysis, planScrutiny, type Result, resultSchema } from "./results";
 import {
   type Action,
   forgetOldAttempts,
   hasAttempted,
   isAgainst,
-  recentAttempts,
   pastAttemptsFlag,
+  recentAttempts,
 } from "./past-attempts";
+import { planAnalysis, planScrutiny, type Result, resultSchema } from "./results";
 
 const REACH_FEET = 5;
 
@@ -99,7 +99,7 @@ const examinationRoll = new RollRequestType({
   name: "examine",
   rule: "examination",
   schema: attemptSchema,
-  async answered(attempt, { total }, actor, consequence) {
+  async answered(attempt, answer, actor, consequence) {
     const token = tokenAt(attempt.target);
     const target = creatureOf(token);
     const action = actionOf(attempt);
@@ -108,7 +108,7 @@ const examinationRoll = new RollRequestType({
     const entry = { target: originalOf(target).uuid, action, time: game.time.worldTime, turn: currentTurn(actor) };
     planAddToList(consequence, originalOf(actor), pastAttemptsFlag, entry).afterCommit(() => forgetOldAttempts(actor));
     const plan = action === "analyze" ? planAnalysis : planScrutiny;
-    const result = await plan(consequence, { actor, token, target, total, using: attempt.using });
+    const result = await plan(consequence, { actor, token, target, answer, using: attempt.using });
     const { whisper } = nameAndAudienceOf(actor);
     consequence.postCard(resultCard, result, { summary: result.text, speaker: actor, whisper });
   },

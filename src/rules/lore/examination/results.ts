@@ -1,11 +1,12 @@
+import * as s from "../../../foundry/schema";
 import type { Consequence } from "../../../core/consequences/consequence";
 import type { Creature } from "../../../dnd5e/documents";
 import { creatureTypeOf } from "../../../dnd5e/stat-block";
-import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
 import type { Token5e } from "../../../game/grid/tokens";
-import { examinationDC, entryFor, readStats } from "./bestiary";
+import { passes, type RollResult, scoreOf } from "../../../game/rolls/answers";
+import { entryFor, examinationDC, readStats } from "./bestiary";
 import { addFindings } from "./finding";
 import { options, SKILLS, skillsFor } from "./options";
 import { THRESHOLDS, thresholdsMet } from "./thresholds";
@@ -25,19 +26,19 @@ interface Check {
   token: Token5e;
   target: Creature;
   using: string;
-  total: number;
+  answer: RollResult;
 }
 
-const resultOf = ({ actor, token, target, total }: Check, found: Partial<Result>): Result => ({
+const resultOf = ({ actor, token, target, answer: { total } }: Check, found: Partial<Result>): Result => ({
   text: t("examination.nothing", { name: nameAndAudienceOf(actor).name, target: nameOf(token, "strangers") }),
   secret: t("lore.against", { total, dc: examinationDC(target) }),
   ...found,
 });
 
 export async function planAnalysis(consequence: Consequence, check: Check): Promise<Result> {
-  const { actor, token, target, total } = check;
+  const { actor, token, target, answer } = check;
   const next = { actor: actor.uuid, target: token.uuid, skills: [...SKILLS] };
-  if (total < examinationDC(target)) return resultOf(check, { next });
+  if (!passes(answer, examinationDC(target))) return resultOf(check, { next });
   const entry = addFindings(consequence, target, { analyzed: true });
   const stats = await readStats(target);
   const { name } = nameAndAudienceOf(actor);
@@ -50,13 +51,13 @@ export async function planAnalysis(consequence: Consequence, check: Check): Prom
 }
 
 export function planScrutiny(consequence: Consequence, check: Check): Result {
-  const { actor, token, target, using, total } = check;
+  const { actor, token, target, using, answer } = check;
   const { name } = nameAndAudienceOf(actor);
   if (!skillsFor(creatureTypeOf(target)).some((skill) => skill === using)) {
     const text = t("examination.guessedWrong", { name, target: nameOf(token, "strangers") });
     return resultOf(check, { secret: t("examination.wrongSkill"), ...(options().tellsWrong && { text }) });
   }
-  const level = thresholdsMet(total, examinationDC(target), options().step);
+  const level = thresholdsMet(scoreOf(answer, examinationDC(target)), examinationDC(target), options().step);
   if (!level) return resultOf(check, {});
   const before = entryFor(target)?.level ?? 0;
   const { id, img, number, commonName, name: trueName } = addFindings(consequence, target, { level });

@@ -5,12 +5,13 @@ import { isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
+import { scoreOf } from "../../../game/rolls/answers";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { aboutItem, askOnce, holderOf, itemSchema, requireHeld, requireOutOfCombat, rollRequested } from "../checks";
 import { planAddToList } from "../list-write";
 import { currentRecord, planLearning } from "./learning";
 import { options, studyTime } from "./options";
-import { withLearnedTiers, propertyDC } from "./properties";
+import { propertyDC, withLearnedTiers } from "./properties";
 import { studiedFlag, studyFlag } from "./record";
 
 /** This must not reveal whether an item is cursed, or whether an unidentified item is magical. */
@@ -28,19 +29,20 @@ const study = new RollRequestType({
   name: "studyItem",
   rule: "identify-items",
   schema: itemSchema,
-  async answered(data, { total }, actor, consequence) {
+  async answered(data, answer, actor, consequence) {
     const item = itemAt(data.item);
     if (!item || !actor || !isSameCreature(holderOf(item), actor)) refuse("request.gone");
     requireFresh(actor, item);
     const before = await currentRecord(item);
     const { rarity } = item.system;
+    const score = scoreOf(answer, propertyDC("minor", rarity, options()));
     const textData = { name: nameOf(actor, "owners"), item: shownNameOf(item) };
     planAddToList(consequence, originalOf(actor), studiedFlag, before.key);
     planLearning(consequence, {
       actor,
       item,
       before,
-      after: withLearnedTiers(before.properties, (tier) => total >= propertyDC(tier, rarity, options())),
+      after: withLearnedTiers(before.properties, (tier) => score >= propertyDC(tier, rarity, options())),
       identifies: rarity !== "artifact",
       text: (hasLearned) => t(hasLearned ? "identify-items.learns" : "identify-items.learnsNothing", textData),
     });

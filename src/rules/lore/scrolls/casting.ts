@@ -1,3 +1,4 @@
+import * as s from "../../../foundry/schema";
 import { addNote } from "../../../core/cards/notes";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest } from "../../../core/requests";
@@ -7,10 +8,10 @@ import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { Busy } from "../../../foundry/busy";
 import { refuse, showFailure } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
 import { afterUse, beforeUse } from "../../../game/events/activities";
+import { passes } from "../../../game/rolls/answers";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { aboutItem, askOnce, holderOf, itemSchema, requireHeld, rollRequested } from "../checks";
 import { planFindingsCard } from "../findings";
@@ -28,17 +29,17 @@ const castingCheck = new RollRequestType({
   name: "castScroll",
   rule: "identify-scrolls",
   schema: s.object({ item: s.string(), dc: s.number() }),
-  answered({ item: uuid, dc }, { total }, actor, consequence) {
+  answered({ item: uuid, dc }, answer, actor, consequence) {
     const scroll = itemAt(uuid);
     if (!scroll || !actor || !isSameCreature(holderOf(scroll), actor)) refuse("request.gone");
     const { ruins } = options();
-    const passed = total >= dc;
+    const passed = passes(answer, dc);
     if (passed) consequence.setFlag(scroll, passedFlag, originalOf(actor).uuid);
     else if (ruins) useUpOne(consequence, scroll);
     const textData = { name: nameOf(actor, "owners"), item: shownNameOf(scroll) };
     const failure = ruins ? "identify-scrolls.ruined" : "identify-scrolls.fizzles";
     const text = t(passed ? "identify-scrolls.passed" : failure, textData);
-    planFindingsCard(consequence, actor, { text, secret: t("lore.against", { total, dc }) });
+    planFindingsCard(consequence, actor, { text, secret: t("lore.against", { dc, total: answer.total }) });
   },
 });
 

@@ -1,3 +1,4 @@
+import * as s from "../../../foundry/schema";
 import { Card } from "../../../core/cards/card";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, requireOwner } from "../../../core/requests";
@@ -6,11 +7,11 @@ import { hasIdentifier } from "../../../dnd5e/inventory";
 import { d20Of } from "../../../dnd5e/rerolls";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { addStatus, resistsStatus } from "../../../game/actions";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
 import { creatureOf, tokenAt } from "../../../game/grid/tokens";
+import { answerOf, scoreOf } from "../../../game/rolls/answers";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
 
 const ID = "shield-master";
@@ -58,7 +59,7 @@ const resistance = new RollRequestType({
   schema: s.object({ check: s.string(), target: s.string(), total: s.number() }),
   answered({ target, total }, answer, actor, consequence) {
     const { name, whisper } = nameAndAudienceOf(actor ?? refuse("request.gone"));
-    const won = total > answer.total;
+    const won = total > scoreOf(answer);
     const text = t(won ? "shield-master.won" : "shield-master.lost", { name });
     consequence.postFollowUp(outcomeCard, { text, shoved: won ? target : undefined }, { summary: text, whisper });
   },
@@ -73,7 +74,8 @@ export const askForResistance = defineRequest({
     const shover = requireOwner(sender, message?.getAssociatedActor());
     const token = tokenAt(shoveFlag.get(message)?.target);
     const who = creatureOf(token);
-    const total = message && d20Of(message)?.total;
+    const roll = message && d20Of(message);
+    const total = roll && scoreOf(answerOf(roll));
     const hasFeat = itemsOf(shover).some((item) => hasIdentifier(item, ID));
     if (!token || !who || total === undefined || !hasFeat) refuse("request.gone");
     if (resistance.waiting((asked) => asked.check === check).length) return;

@@ -1,29 +1,29 @@
-// The follow-up rolls on a fumble's card: an opportunity attack or a stray shot's second roll, and then its damage.
+// The follow-up rolls on a card: an opportunity attack or a stray shot's second roll, and then its damage.
 // They are linked to the card, which reads its state from them, so rolling them needs no GM and no further write.
-import { addNote, type Note } from "../../../core/cards/notes";
-import { Subscription } from "../../../core/events";
-import type { RuleId } from "../../../core/rules/rule";
-import { cardHits, latestAttack } from "../../../dnd5e/attack-cards";
-import { armorClassOf, damageConfigAfter } from "../../../dnd5e/attacks";
-import type { Activity, Message5e } from "../../../dnd5e/documents";
-import { plainRollsOf } from "../../../dnd5e/merging";
-import { originData } from "../../../dnd5e/messages";
-import { isSneakAttack } from "../../../dnd5e/riders";
-import { attackOn, originCardOf, damageOn, rollsFromCard } from "../../../dnd5e/roll-cards";
-import type { DialogConfig, MessageConfig, ProcessConfig } from "../../../dnd5e/rolls";
-import { Busy } from "../../../foundry/busy";
-import { Flag } from "../../../foundry/flags";
-import { rerenderMessage } from "../../../foundry/messages";
-import type { Changes } from "../../../foundry/module";
-import { isAnimatingDice } from "../../../foundry/neighbours";
-import { refuse } from "../../../foundry/notify";
-import * as s from "../../../foundry/schema";
-import { t } from "../../../foundry/text";
-import { currentTurn } from "../../../game/combat/turn-record";
-import { beforeDamage, type PendingDamage } from "../../../game/events/damage-roll";
-import { created, deleted } from "../../../game/events/documents";
-import { creatureOf, withTarget, type Token5e } from "../../../game/grid/tokens";
-import { diceSettled } from "../../../game/rolls/dice-so-nice";
+import * as s from "../../foundry/schema";
+import { addNote, type Note } from "../../core/cards/notes";
+import { Subscription } from "../../core/events";
+import type { RuleId } from "../../core/rules/rule";
+import { cardHits, latestAttack } from "../../dnd5e/attack-cards";
+import { armorClassOf, damageConfigAfter } from "../../dnd5e/attacks";
+import type { Activity, Message5e } from "../../dnd5e/documents";
+import { plainRollsOf } from "../../dnd5e/merging";
+import { originData } from "../../dnd5e/messages";
+import { isSneakAttack } from "../../dnd5e/riders";
+import { attackOn, damageOn, originCardOf, rollsFromCard } from "../../dnd5e/roll-cards";
+import type { DialogConfig, MessageConfig, ProcessConfig } from "../../dnd5e/rolls";
+import { Busy } from "../../foundry/busy";
+import { Flag } from "../../foundry/flags";
+import { rerenderMessage } from "../../foundry/messages";
+import type { Changes } from "../../foundry/module";
+import { isAnimatingDice } from "../../foundry/neighbours";
+import { refuse } from "../../foundry/notify";
+import { t } from "../../foundry/text";
+import { beforeDamage, type PendingDamage } from "../events/damage-roll";
+import { created, deleted } from "../events/documents";
+import { creatureOf, type Token5e, withTarget } from "../grid/tokens";
+import { diceSettled } from "../rolls/dice-so-nice";
+import { currentTurn } from "./turn-record";
 
 export interface FollowUpAttack {
   card: Message5e;
