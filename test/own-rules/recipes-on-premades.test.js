@@ -71,6 +71,9 @@ const PLAYS = {
   "caught-napping": async () => expect(await placeAfterInitiative(1, -5)).toBe(1),
   "critical-table": drawsOn(20),
   "fumble-table": drawsOn(1),
+  async "twenty-succeeds"() {
+    expect((await check(ana, hero, { skill: "his", target: 30 }, 20)).isSuccess).toBe(true);
+  },
   async "steady-hand"() {
     const [skill, { total }] = Object.entries(hero.actor.system.skills).find(
       ([id, { value }]) => value >= 1 && id !== "ste",
@@ -83,6 +86,9 @@ const PLAYS = {
       undefined,
       [expect.stringContaining("No Counterspell")],
     ]);
+  },
+  async "one-fails"() {
+    expect((await check(ana, hero, { ability: "dex", skill: "acr", target: 2 }, 1)).isSuccess).toBe(false);
   },
   async "groggy-waking"() {
     await hurt(hero, hp().value);

@@ -44,7 +44,12 @@ export const recipes = (): Record<string, Recipe> => ({
     if: [is("roll.natural", 1)],
     then: [{ do: "table", table: "" }],
   },
-  "twenty-succeeds": { icon: "fa-star", when: "after-d20", if: [is("roll.natural", 20)], then: [{ do: "succeed" }] },
+  "twenty-succeeds": {
+    icon: "fa-star",
+    when: ["after-check", "after-save"],
+    if: [is("roll.natural", 20)],
+    then: [{ do: "succeed" }],
+  },
   "steady-hand": {
     icon: "fa-ruler-horizontal",
     when: "before-check",
@@ -57,7 +62,12 @@ export const recipes = (): Record<string, Recipe> => ({
     if: [is("item.identifier", "counterspell")],
     then: [{ do: "refuse" }],
   },
-  "one-fails": { icon: "fa-xmark", when: "after-d20", if: [is("roll.natural", 1)], then: [{ do: "fail" }] },
+  "one-fails": {
+    icon: "fa-xmark",
+    when: ["after-check", "after-save"],
+    if: [is("roll.natural", 1)],
+    then: [{ do: "fail" }],
+  },
   "groggy-waking": {
     icon: "fa-face-dizzy",
     for: "characters",

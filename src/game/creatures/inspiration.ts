@@ -1,5 +1,6 @@
 // Inspiration points are stored on the player's User. Only one client writes them, the active GM's or else the player's
 // own, so the last point cannot be spent twice.
+import * as s from "../../foundry/schema";
 import type { Consequence } from "../../core/consequences/consequence";
 import { Query } from "../../core/events";
 import { type Actor5e, type Creature, isCharacter, type Message5e } from "../../dnd5e/documents";
@@ -9,7 +10,6 @@ import type { Changes } from "../../foundry/module";
 import { logError, refuse } from "../../foundry/notify";
 import { players } from "../../foundry/players";
 import { withRetry } from "../../foundry/promises";
-import * as s from "../../foundry/schema";
 
 export type PlayerUser = User.Implementation;
 
@@ -88,5 +88,5 @@ declare module "../../dnd5e/rolls" {
   }
 }
 
-/** A rule answers true for a roll that cannot be rerolled, because its result can no longer be changed. */
-export const rollIsFinal = new Query<[message: Message5e], true>();
+/** A rule answers true for a roll that can no longer be rerolled or, with `keepsDice`, have its result changed. */
+export const rollIsFinal = new Query<[message: Message5e, how?: { keepsDice: boolean }], true>();

@@ -77,7 +77,7 @@ interface RollRequestSpec<Data> {
   answered(data: Data, answer: RollResult, actor: Creature | undefined, consequence: Consequence): unknown;
   /** Returns true if a reroll can still replace this answer, in which case `answered` runs again. */
   revisable?(data: Data, answer: RollResult, actor: Creature | undefined): boolean;
-  /** What the first answer did is undone before a reroll replaces it. */
+  /** The answer cannot be rerolled. If its result is changed, what it did is undone first. */
   undoesFirstAnswer?: boolean;
   /** Called after every Undo, which may have removed the reason for the roll. If false, the request is withdrawn. */
   isStillNeeded?(data: Data, actor: Creature | undefined): boolean;
@@ -200,9 +200,11 @@ export function readTotal(typed: string | number): number {
 /** A rule that rerolls retains this. A reroll then replaces the answer, and is not offered once that is final. */
 export const rerolledAnswers = new Subscription((on) => {
   const requestCardOf = (roll: Message5e): Message5e | undefined => game.messages.get(requestCardFlag.get(roll) ?? "");
-  on(rollIsFinal.event, (roll) => {
+  on(rollIsFinal.event, (roll, how) => {
     const given = requestCardOf(roll);
-    return given && !isRevisable(requestCard.readTrusted(given), roll.id) ? true : undefined;
+    const request = requestCard.readTrusted(given);
+    const mayChange = isRevisable(request, roll.id) && (how?.keepsDice || !specOf(request)?.undoesFirstAnswer);
+    return given && !mayChange ? true : undefined;
   });
   // The roll's card was rendered before the roll was accepted as the answer.
   on(updated("ChatMessage"), (given) =>

@@ -32,7 +32,7 @@ function planChange(
   { rule, actor, card, consequence, say }: Planning,
   change: Omit<ResultChange, "rule" | "stage">,
 ): void {
-  if (!card || !isSameCreature(card.getAssociatedActor(), actor) || rollIsFinal.ask(card))
+  if (!card || !isSameCreature(card.getAssociatedActor(), actor) || rollIsFinal.ask(card, { keepsDice: true }))
     refuse("own.notNow", { rule: ruleName(rule) });
   planResultChange(consequence, card, { ...change, rule });
   say(t("own.done.result", { name: nameAndAudienceOf(actor).name, change: change.text }));

@@ -17,7 +17,7 @@ import { rerenderBars, sheetBar } from "../../game/ui/sheet-bar";
 import { askForChoice } from "../asking";
 import { spentRefusal } from "../counts";
 import { labelWithCost } from "../sentence";
-import type { Given, Occasion, Trigger, TriggerContext } from "../vocabulary";
+import { effectsOfClause, type Given, type Occasion, type Trigger, type TriggerContext } from "../vocabulary";
 import { pressedFlag } from "./posting";
 import { occasionOfCard } from "./test-occasions";
 
@@ -64,9 +64,9 @@ const sheetButton: Trigger = {
 };
 
 /** Only a creature's latest test has buttons, because play has moved on from the earlier ones. */
-function occasionOn(message: Message5e): Occasion | undefined {
+function occasionOn(message: Message5e, keepsDice: boolean): Occasion | undefined {
   const occasion = message.isOwner ? occasionOfCard(message) : undefined;
-  if (!occasion?.actor.isOwner || rollIsFinal.ask(message)) return undefined;
+  if (!occasion?.actor.isOwner || rollIsFinal.ask(message, { keepsDice })) return undefined;
   const isTest = (other: Message5e): boolean => !!d20Of(other) && other.getAssociatedActor() === occasion.actor;
   return messagesSpokenBy(occasion.actor).findLast(isTest) === message ? { ...occasion, chain: [] } : undefined;
 }
@@ -74,12 +74,14 @@ function occasionOn(message: Message5e): Occasion | undefined {
 /** Adds a rule's button to the cards of these kinds of test. Without `kinds`, it is on all, and the rule has no target. */
 export function listenOnCards(on: On, context: TriggerContext, kinds?: D20Kind[]): void {
   const { rule, clause, label, isMet, blockReasonFor } = context;
+  const own = effectsOfClause(clause);
+  const keepsDice = own.some(({ resultStep }) => resultStep) && !own.some(({ follow }) => follow);
   const occasionFor = (message: Message5e): Occasion | undefined => {
-    const occasion = pressedFlag.get(message)?.includes(rule.id) ? undefined : occasionOn(message);
+    const occasion = pressedFlag.get(message)?.includes(rule.id) ? undefined : occasionOn(message, keepsDice);
     if (!occasion || kinds?.every((kind) => kind !== occasion.test?.kind)) return undefined;
-    const own = kinds ? occasion : { ...occasion, targets: [] };
+    const seen = kinds ? occasion : { ...occasion, targets: [] };
     // An optional rule is only offered while its cost can be paid.
-    return isMet(own) && !(clause.optional && !clause.choice && blockReasonFor(own)) ? own : undefined;
+    return isMet(seen) && !(clause.optional && !clause.choice && blockReasonFor(seen)) ? seen : undefined;
   };
   const requireOccasion = (message: Message5e): Occasion =>
     occasionFor(message) ?? refuse("own.notNow", { rule: ruleName(rule.id) });

@@ -46,7 +46,14 @@ function attackResults(message) {
   const shown = game.user.isGM || setting("attackRollVisibility") !== "none";
   const hits = (ac) => isCritical || (!isFumble && total >= ac);
   return render("attack-targets", {
-    targets: shown ? targetsOf(message).map(({ name, ac }) => ({ name, ac: game.user.isGM && ac, hit: hits(ac) })) : [],
+    targets: shown
+      ? targetsOf(message).map(({ name, ac, uuid, actor }) => ({
+          name,
+          uuid: actor ?? uuid,
+          ac: game.user.isGM && ac,
+          hit: hits(ac),
+        }))
+      : [],
   });
 }
 

@@ -97,7 +97,16 @@ export class ActiveEffect5e extends ActiveEffect {
 
   _onDelete(options, userId) {
     super._onDelete(options, userId);
+    if (game.user.isActiveGM) for (const dependent of this.getDependents()) dependent.delete();
     if (userId === game.userId && this.id === EXHAUSTION) this.#storeExhaustion(0);
+  }
+
+  getDependents() {
+    if (!this.statuses.has("concentrating")) return [];
+    const actors = new Set([...game.actors, ...(canvas.scene?.tokens.map(({ actor }) => actor) ?? [])]);
+    return [...actors].flatMap(
+      (actor) => actor?.effects.filter(({ flags }) => flags.dnd5e?.dependentOn === this.uuid) ?? [],
+    );
   }
 
   #storeExhaustion(level) {

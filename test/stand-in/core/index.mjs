@@ -49,6 +49,7 @@ import { CalendarData, SIMPLIFIED_GREGORIAN_CALENDAR_CONFIG } from "./time.mjs";
 import { User } from "./user.mjs";
 import * as allUtils from "./utils.mjs";
 import * as uuid from "./uuid.mjs";
+import { AmbientLightDocument } from "./lights.mjs";
 import { ClockwiseSweepPolygon, WallDocument } from "./walls.mjs";
 
 // Names that are the stand-in's own are kept out of the namespace.
@@ -74,6 +75,7 @@ const documents = {
   TokenDocument,
   User,
   WallDocument,
+  AmbientLightDocument,
   ...library,
 };
 

@@ -35,7 +35,14 @@ export class Macro extends namedDocument({ name: "Macro", collection: "macros" }
   type: new f.StringField({ initial: "chat" }),
   img: new f.FilePathField(),
   command: new f.StringField(),
-})) {}
+})) {
+  /** A script gets each key of the scope as a variable. */
+  async execute(scope = {}) {
+    const AsyncFunction = async function () {}.constructor;
+    if (this.type === "script")
+      return new AsyncFunction("scope", ...Object.keys(scope), this.command)(scope, ...Object.values(scope));
+  }
+}
 
 export class Folder extends namedDocument({ name: "Folder", collection: "folders" }, () => ({
   type: new f.StringField(),

@@ -7,6 +7,7 @@ import * as f from "./fields.mjs";
 import { centerOn, offsetsOn, sizeOn } from "./footprint.mjs";
 import { createGrid } from "./grid.mjs";
 import { Level } from "./level.mjs";
+import { AmbientLightDocument } from "./lights.mjs";
 import { number, tokenSchema } from "./prototype-token.mjs";
 import { is14 } from "./release.mjs";
 import { deepClone, getProperty, mergeObject, objectsEqual } from "./utils.mjs";
@@ -275,6 +276,7 @@ export class Scene extends Document {
       tokenVision: new f.BooleanField({ initial: true }),
       tokens: new EmbeddedCollectionField(TokenDocument),
       walls: new EmbeddedCollectionField(WallDocument),
+      lights: new EmbeddedCollectionField(AmbientLightDocument),
       ...(is14() && { levels: new EmbeddedCollectionField(Level) }),
     };
   }

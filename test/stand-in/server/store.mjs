@@ -11,6 +11,7 @@ const EMBEDDED = {
   TableResult: "results",
   Token: "tokens",
   Wall: "walls",
+  AmbientLight: "lights",
 };
 
 const isObject = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
