@@ -1,5 +1,5 @@
 // Types for dnd5e's rolls, and for the three configuration objects that every roll hook receives.
-import { Flag } from "../foundry/flags";
+import type { Flag } from "../foundry/flags";
 import type { Changes } from "../foundry/module";
 import type { Activity, Actor5e, Message5e } from "./documents";
 
@@ -110,7 +110,10 @@ export function naturalOf(roll: Roll): number {
 
 /** Sets a flag on the message that a roll or an activity is about to create. */
 export function flagCard<Value>(message: MessageConfig, flag: Flag<Value>, value: NoInfer<Value>): void {
-  foundry.utils.setProperty((message.data ??= {}), flag.path, value);
+  // dnd5e gives some cards dotted keys, such as "flags.dnd5e.roll". A nested `flags` next to one would replace it.
+  const isDotted = Object.keys((message.data ??= {})).some((key) => key.includes("."));
+  if (isDotted) message.data = foundry.utils.expandObject(message.data) as typeof message.data;
+  foundry.utils.setProperty(message.data, flag.path, value);
 }
 
 /** Call this after the roll's dialog has closed and before it is evaluated. */

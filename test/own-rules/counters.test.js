@@ -1,6 +1,7 @@
 // The table's own counters and statuses.
 import { beforeEach, describe, expect, test } from "vitest";
 import {
+  appliedCard,
   appliedTexts,
   attributes,
   check,
@@ -178,7 +179,7 @@ test("a fight's counter can be read when the fight ends, and is then reset", asy
 });
 
 describe("a declaration", () => {
-  const DRUNK = { id: "drunk", name: "<b>Drunk</b>", icon: "icons/svg/tankard.svg" };
+  const DRUNK = { id: "drunk", name: "<b>Drunk</b>", icon: "modules/house-rules-5e/icons/winded.svg" };
   const USER = { when: "sheet-button", then: [add("1"), { do: "status", status: "drunk", until: "removed" }] };
 
   beforeEach(async () => {
@@ -229,9 +230,10 @@ describe("a declaration", () => {
     await toggle(ilsa, "drunk", false);
     expect(attributes(ilsa).exhaustion).toBe(1);
     await press(ana, ilsa, "world.drink");
+    const card = appliedCard();
     for (const id of ["hangover", "drink", "stress"]) await gm.do(gm.api.deleteRule(`world.${id}`));
     expect(Object.values(ana.CONFIG.statusEffects).some(({ id }) => id === "drunk")).toBe(false);
-    await undoApplied();
+    await gm.do(gm.api.undo(card));
     expect(statuses(ilsa)).toEqual(["exhaustion"]);
   });
 
