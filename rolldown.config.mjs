@@ -14,6 +14,7 @@ export default defineConfig({
     entryFileNames: "house-rules-5e.mjs",
     chunkFileNames: "[name]-[hash].mjs",
     sourcemap: true,
+    comments: false,
     // Foundry names an application's hooks after its class.
     minify: {
       mangle: { keepNames: { class: true, function: false } },

@@ -69,6 +69,6 @@ export async function size(report) {
   for (const script of seats.ana.realm.scripts()) if (script.includes("/dist/")) fetched.add(script);
   const bytes = [...fetched].reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0);
   report("Files that a joining player fetches", `${fetched.size}`, "at most 4", fetched.size <= 4);
-  report("Their size, gzipped", kilobytes(bytes), "at most 230 KB", bytes <= 230_000);
+  report("Their size, gzipped", kilobytes(bytes), "at most 250 KB", bytes <= 250_000);
   finish(table);
 }

@@ -29,13 +29,9 @@ export function mergedStrings() {
   return merged;
 }
 
-/** The parts of a rule's text that shared code looks up by the rule's id, at any time or only for the handout. */
-const RULE_PARTS = ["name", "summary", "options", "variants"];
-const HANDOUT_PARTS = ["details", "howTo", "forGM", "ours"];
-
 function isNeededBy(script, group, key, isRule) {
-  if (isRule && RULE_PARTS.includes(key)) return true;
-  if (isRule && HANDOUT_PARTS.includes(key)) return false;
+  // Shared code looks up a rule's name by its id.
+  if (isRule && key === "name") return true;
   const mentions = [`${group}.${key}`, `${group}.\${`];
   // A group's name can be passed on and completed elsewhere. A rule's id is in the script for other reasons.
   if (!isRule) mentions.push(`\`${group}\``, `"${group}"`);

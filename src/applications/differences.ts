@@ -1,15 +1,15 @@
 // Lists everything that differs between two configurations, for the GM to read before a change is made.
 import { isSame } from "../core/consequences/writes/kind";
-import { type Configuration, type Override, resolveRule, type RuleState } from "../core/rules/resolve";
-import { allRules, type Rule, type RuleId, ruleName } from "../core/rules/rule";
-import { allSets, type RuleSet, type SetEntry, setName } from "../core/rules/sets";
-import { linesOf, settingLabel, settingText } from "../core/rules/text";
+import { resolveRule, type Configuration, type Override, type RuleState } from "../core/rules/resolve";
+import { allRules, ruleName, type Rule, type RuleId } from "../core/rules/rule";
+import { allSets, setName, type RuleSet, type SetEntry } from "../core/rules/sets";
 import { findRuleIn, idOf, isOwnId } from "../core/settings/own-ids";
 import { readConfiguration, unreadableLostTo } from "../core/settings/storage";
 import type { FieldValue } from "../foundry/fields";
 import { read } from "../foundry/lookup";
 import { template } from "../foundry/templates";
 import { listOf, t } from "../foundry/text";
+import { linesOf, settingLabel, settingText } from "./rule-text";
 
 export interface Difference {
   what: string;

@@ -4,7 +4,6 @@ import { isOptionRelevant } from "../core/rules/options";
 import { resolveRule, type RuleState } from "../core/rules/resolve";
 import { findRule, ruleName, topics, type Rule } from "../core/rules/rule";
 import { allSets, setName } from "../core/rules/sets";
-import { linesOf, optionLabel, optionText, summaryOf, variantName, variantText } from "../core/rules/text";
 import { readConfiguration } from "../core/settings/storage";
 import type { Actions } from "../foundry/actions";
 import { Flag, update } from "../foundry/flags";
@@ -14,6 +13,7 @@ import * as s from "../foundry/schema";
 import { template, templatePath } from "../foundry/templates";
 import { stringKey, t, withoutEnrichers } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
+import { linesOf, optionLabel, optionText, summaryOf, variantName, variantText } from "./rule-text";
 import { topicName } from "./rule-view";
 import { connectSearch } from "./search";
 

@@ -1,11 +1,9 @@
 // Posts one card that tells the table what changed in its rules, when the GM has finished editing them.
 import { Card } from "../core/cards/card";
 import { defineRequest, requireGM } from "../core/requests";
-import { isOptionRelevant } from "../core/rules/options";
-import { allRules, findRule, ruleName, type Rule } from "../core/rules/rule";
+import { allRules, ruleName } from "../core/rules/rule";
 import { hasTemporaryRules, whenRulesRestored } from "../core/rules/runner";
 import { optionValuesSchema } from "../core/rules/sets";
-import { linesOf, optionLabel, settingText, summaryOf, variantName } from "../core/rules/text";
 import { listen } from "../foundry/hooks";
 import { logError } from "../foundry/notify";
 import * as s from "../foundry/schema";
@@ -22,12 +20,12 @@ const activeRuleSchema = s.object({
   text: s.optional(s.string()),
 });
 
-type ActiveRule = s.Infer<typeof activeRuleSchema>;
+export type ActiveRule = s.Infer<typeof activeRuleSchema>;
 
 const lineSchema = s.object({ id: s.string(), name: s.string(), text: s.string() });
 const changesSchema = s.object({ added: s.list(lineSchema), changed: s.list(lineSchema), dropped: s.list(s.string()) });
 
-type RuleDifferences = s.Infer<typeof changesSchema>;
+export type RuleDifferences = s.Infer<typeof changesSchema>;
 
 /** The rules as they were last announced. */
 const announced = new WorldSetting("rulesTold", s.object({ rules: s.optional(s.list(activeRuleSchema)) }), {});
@@ -55,6 +53,9 @@ const card = new Card({
   actions: () => ({ openHandout: () => openHandout() }),
 });
 
+const asOneLine = ({ summary, details = "" }: { summary: string; details?: string }): string =>
+  `${summary}\n${details}`.trim().replaceAll(/\s*\n\s*/g, " ");
+
 export function activeRules(): ActiveRule[] {
   return allRules()
     .filter((rule) => rule.on)
@@ -63,41 +64,8 @@ export function activeRules(): ActiveRule[] {
       name: ruleName(rule.id),
       variant: rule.variant,
       options: rule.options,
-      text: rule.spec.text && [summaryOf(rule), ...linesOf(rule, "details")].join(" "),
+      text: rule.spec.text && asOneLine(rule.spec.text.describe(rule.options)),
     }));
-}
-
-function differences(rule: Rule, before: ActiveRule, after: ActiveRule): string[] {
-  const { variant, options } = after;
-  const changed = Object.entries(rule.optionSpecs).flatMap(([key, spec]) => {
-    const old = before.options[key] ?? spec.initial;
-    const value = options[key] ?? spec.initial;
-    if (old === value || !isOptionRelevant(spec, variant, options)) return [];
-    const textData = {
-      label: optionLabel(rule, key),
-      from: settingText(rule, key, old),
-      to: settingText(rule, key, value),
-    };
-    return t("ruleChanges.option", textData);
-  });
-  if (variant && variant !== before.variant) changed.unshift(`${variantName(rule.id, variant)}.`);
-  if (after.text !== before.text) changed.unshift(summaryOf(rule));
-  return changed;
-}
-
-function changesBetween(before: ActiveRule[], after: ActiveRule[]): RuleDifferences {
-  const dropped = before.filter(({ id }) => !after.some((active) => active.id === id)).map(({ name }) => name);
-  const changes: RuleDifferences = { added: [], changed: [], dropped };
-  for (const active of after) {
-    const { id, name } = active;
-    const rule = findRule(id);
-    const old = before.find((other) => other.id === id);
-    if (!rule) continue;
-    const text = old ? differences(rule, old, active).join(" ") : summaryOf(rule);
-    if (!old) changes.added.push({ id, name, text });
-    else if (text) changes.changed.push({ id, name, text });
-  }
-  return changes;
 }
 
 /** `earlier` has the rules from before this GM started editing. It is only used if nothing was ever announced. */
@@ -106,6 +74,7 @@ export const announceChanges = defineRequest({
   schema: s.list(activeRuleSchema),
   async run(earlier, sender) {
     requireGM(sender);
+    const { changesBetween } = await import("./rule-change-lines");
     const rules = activeRules();
     const changes = changesBetween(announced.value.rules ?? earlier, rules);
     const names = [...[...changes.added, ...changes.changed].map(({ name }) => name), ...changes.dropped];

@@ -1,7 +1,7 @@
 import type { Rule } from "../core/rules/rule";
 import { setEntryOf, setName, setsContaining, type RuleSet } from "../core/rules/sets";
-import { variantName } from "../core/rules/text";
 import { hasString, listOf, t } from "../foundry/text";
+import { variantName } from "./rule-text";
 
 /** Returns a label such as "Roll plus maximum (Sylvania and Club)". */
 export function variantWithSets(rule: Rule, variant: string, ownSets: RuleSet[]): string {

@@ -1,4 +1,5 @@
 // Foundry's settings window saves every checkbox, so the sets' checkboxes must follow changes made elsewhere.
+import { undecidedConflicts } from "../core/rules/runner";
 import { readConfiguration, watchConfiguration } from "../core/settings/storage";
 import { listen } from "../foundry/hooks";
 import { MODULE_ID } from "../foundry/module";
@@ -6,7 +7,6 @@ import { MountPoint } from "../foundry/mount-points";
 import { showFailure } from "../foundry/notify";
 import { openWindows } from "../foundry/open-windows";
 import { openPicker } from "./open";
-import { undecidedConflicts } from "./picker/conflicts";
 
 const BOX = `input[name^="${MODULE_ID}."]`;
 const BOXES = new MountPoint("settingsBoxes", BOX);

@@ -111,9 +111,13 @@ export function naturalOf(roll: Roll): number {
 /** Sets a flag on the message that a roll or an activity is about to create. */
 export function flagCard<Value>(message: MessageConfig, flag: Flag<Value>, value: NoInfer<Value>): void {
   // dnd5e gives some cards dotted keys, such as "flags.dnd5e.roll". A nested `flags` next to one would replace it.
-  const isDotted = Object.keys((message.data ??= {})).some((key) => key.includes("."));
-  if (isDotted) message.data = foundry.utils.expandObject(message.data) as typeof message.data;
-  foundry.utils.setProperty(message.data, flag.path, value);
+  // The caller may still hold the object, so it is changed in place.
+  const data = (message.data ??= {}) as Changes;
+  for (const [key, dotted] of Object.entries(data).filter(([path]) => path.includes("."))) {
+    Reflect.deleteProperty(data, key);
+    foundry.utils.setProperty(data, key, dotted);
+  }
+  foundry.utils.setProperty(data, flag.path, value);
 }
 
 /** Call this after the roll's dialog has closed and before it is evaluated. */

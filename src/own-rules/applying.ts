@@ -1,19 +1,18 @@
 // Applies the effects of a rule that change the world, as one consequence. The GM's client reads them from the stored
 // rule, and never trusts the client that reported the trigger.
-import * as s from "../foundry/schema";
 import { announce } from "../core/cards/announcement";
 import { Consequence } from "../core/consequences/consequence";
 import { Subscription } from "../core/events";
 import { defineRequest, enqueue, requireGM, requireOwner, type Sender } from "../core/requests";
 import { runGuarded } from "../core/rules/errors";
 import { findRule, requireOn, ruleName } from "../core/rules/rule";
-import { type Actor5e, type Creature, creatureAt, itemAt, type Message5e, type Target } from "../dnd5e/documents";
+import { creatureAt, itemAt, type Actor5e, type Creature, type Message5e, type Target } from "../dnd5e/documents";
 import { originalOf } from "../dnd5e/transformation";
 import { gmIds } from "../foundry/messages";
 import { reasonOf, Refusal, refuse } from "../foundry/notify";
 import { t } from "../foundry/text";
 import { cardAbandoned } from "../game/events/abandoned-cards";
-import { type Token5e, tokenAt, tokenOf } from "../game/grid/tokens";
+import { tokenAt, tokenOf, type Token5e } from "../game/grid/tokens";
 import { chosenNumber } from "./asking";
 import { firstUnmet } from "./conditions";
 import { limitReached, spentRefusal } from "./counts";
@@ -25,7 +24,7 @@ import { planReport, runningClauses, subjectOf } from "./planning";
 import { clearReport, reportSchema, reportsDueOn, type TriggerReport } from "./reports";
 import { triggerOfReport } from "./scope";
 import { appliedName, markAsApplied, wasApplied } from "./steps";
-import { type EffectData, formulasIn, type Occasion, type PlanningContext, type Trigger } from "./vocabulary";
+import { formulasIn, type EffectData, type Occasion, type PlanningContext, type Trigger } from "./vocabulary";
 
 /** The rules whose consequences are running on this client, by the creature that they change. This detects loops. */
 const chains = new Map<string, string[]>();

@@ -30,7 +30,7 @@ test("the GM saves the handout as one journal entry that players can read", asyn
   await gm.click('[data-hr-action="save"]');
   const [journal, ...others] = ana.game.journal.contents;
   expect([journal.testUserPermission(ana.game.user, "OBSERVER"), others]).toEqual([true, []]);
-  expect(journal.pages.contents[0].text.content).toMatch(/Breather[^]*Full hit dice/);
+  expect(journal.pages.contents[0].text.content).toMatch(/Breather[^]*Short and long rests/);
 });
 
 test("the desk shows only what active rules keep, follows changes, and edits them", async () => {

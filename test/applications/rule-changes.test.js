@@ -15,7 +15,7 @@ test("when the GM has done in the picker, the players get one card that says wha
   await close();
   expect(cards()).toHaveLength(1);
   expect(lines()).toEqual([
-    expect.stringMatching(/^New: Full hit dice\. A long rest/),
+    expect.stringMatching(/^New: Short and long rests\. A long rest/),
     expect.stringMatching(/^Changed: Burst of speed\. .*: 2 \(was 1\)\.$/),
     "Changed: Critical hits. Double the total.",
     "Back to the book: Breather.",

@@ -7,7 +7,7 @@ const words = (text) => text.trim().split(/\s+/);
 
 const FUNCTIONS = words(`
   rules configure exportRules importRules checkWorld rehearse openPicker openDesk openHandout saveHandout undo
-  saveRule deleteRule
+  saveRule deleteRule counter
   fillSlot fillSlots giveSlotBack setSide letAllyGoFirst delayTo rush readyAttacks
   distance flankingAllies isPressured declarePressured turnRecord setAttacksMade setReaction
   makeCritical declareNonLethal withdrawNonLethal setMinions shieldShove

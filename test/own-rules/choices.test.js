@@ -371,7 +371,7 @@ test("spell slots and hit dice are spent whole or not at all, and restored up to
       { do: "spell-slots", level: 3, formula: "-1" },
     ],
   });
-  for (const _press of [1, 2, 3]) await press(ana, yara, "world.burn");
+  for (let count = 0; count < 3; count++) await press(ana, yara, "world.burn");
   expect([state(), ana.notices.length]).toEqual([[0, 1], 1]);
   await perform(yara, [
     { do: "hit-dice", formula: "9" },

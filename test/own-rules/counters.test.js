@@ -78,7 +78,7 @@ test("spending more than there is changes nothing", async () => {
   await declare({ start: 1 });
   await rule("push", { when: "before-check", then: [{ do: "bonus", formula: "5" }, add("1", { how: "spend" })] });
   const totals = [];
-  for (const _try of [1, 2]) totals.push((await check(ana, ilsa, { skill: "his" }, 10)).total);
+  for (let count = 0; count < 2; count++) totals.push((await check(ana, ilsa, { skill: "his" }, 10)).total);
   expect([totals, counter(ilsa, "stress")]).toEqual([[15, 10], 0]);
 });
 

@@ -378,7 +378,7 @@ test("Mage Armor uses the casting ability, until the spell ends", async () => {
   await play("warded");
   const armor = await spellNamed("Mage Armor", 1, { duration: { value: "8", units: "hour" } });
   const yara = await table.place(wizard({ items: [...wizard().items, armor] }), { owner: ana });
-  for (const _casting of [1, 2]) await cast(ana, yara, "Mage Armor", "spell1");
+  for (let count = 0; count < 2; count++) await cast(ana, yara, "Mage Armor", "spell1");
   await passTime(479);
   // Her Intelligence modifier is 2 higher than her Dexterity modifier.
   expect(attributes(yara).ac.value).toBe(14);

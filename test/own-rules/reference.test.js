@@ -15,6 +15,7 @@ const KINDS = {
   item: "an item's name, identifier or `type:identifier`",
   RollTable: "a roll table's name or UUID",
   ActiveEffect: "an effect's name or UUID",
+  Macro: "a macro, which can only be picked in the form",
 };
 
 const codes = (list = []) => list.map(code).join(", ");

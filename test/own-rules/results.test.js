@@ -94,7 +94,8 @@ test("a rule that turns a failure into a success pays for it, and stops at its l
     then,
   });
   const results = [];
-  for (const _try of [1, 2]) results.push((await check(ana, ilsa, { skill: "his", target: 15 }, 5)).isSuccess);
+  for (let count = 0; count < 2; count++)
+    results.push((await check(ana, ilsa, { skill: "his", target: 15 }, 5)).isSuccess);
   expect([results, attributes(ilsa).exhaustion]).toEqual([[true, false], 1]);
 });
 

@@ -17,7 +17,7 @@ const ENTRY_SOURCE = `
   export * from "./own-rules/sentence";
   export * from "./own-rules/vocabulary";
   export { setEntryOf as holdingOf, setName } from "./core/rules/sets";
-  export * from "./core/rules/text";
+  export * from "./applications/rule-text";
 `;
 
 const SOURCES = { [ENTRY]: ENTRY_SOURCE, "virtual:window-strings": "export default {};" };

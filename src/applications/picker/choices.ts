@@ -1,11 +1,11 @@
 // Turns the controls on a rule's row into configuration changes.
 import { findRule, type Rule } from "../../core/rules/rule";
 import { stateOf } from "../../core/rules/runner";
-import { optionLabel } from "../../core/rules/text";
 import type { RuleChanges } from "../../core/settings/changes";
 import { dataOf, isChecked, valueOf } from "../../foundry/actions";
-import { type FieldValue, formulaErrorIn } from "../../foundry/fields";
+import { formulaErrorIn, type FieldValue } from "../../foundry/fields";
 import { refuse } from "../../foundry/notify";
+import { optionLabel } from "../rule-text";
 
 /** Setting a switch back to what the sets say removes the override. */
 export function chooseSwitch(control: HTMLElement, rule: Rule): RuleChanges {

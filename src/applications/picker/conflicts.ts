@@ -1,15 +1,14 @@
-import { type Conflict, resolveRule } from "../../core/rules/resolve";
-import { allRules, type Rule, ruleName } from "../../core/rules/rule";
+import { resolveRule, type Conflict } from "../../core/rules/resolve";
+import { allRules, ruleName, type Rule } from "../../core/rules/rule";
 import { setName } from "../../core/rules/sets";
-import { settingLabel, settingText } from "../../core/rules/text";
 import { readConfiguration } from "../../core/settings/storage";
 import { listOf, t } from "../../foundry/text";
+import { settingLabel, settingText } from "../rule-text";
 
 interface ConflictView {
   id: string;
   option: string | undefined;
-  /** The key identifies the conflict, and changes when another set joins it with a new value. */
-  key: string;
+
   ruleName: string;
   name: string;
   isDecided: boolean;
@@ -31,7 +30,7 @@ function conflictView(rule: Rule, { option, sides, value, isDecided }: Conflict)
   return {
     id: rule.id,
     option,
-    key: JSON.stringify([rule.id, option, sides.map((side) => String(side.value)).sort()]),
+
     ruleName: name,
     name: option ? `${name}: ${settingLabel(rule, option)}` : name,
     isDecided,
@@ -47,6 +46,3 @@ export function conflictViews(): ConflictView[] {
     return on ? conflicts.map((conflict) => conflictView(rule, conflict)) : [];
   });
 }
-
-export const undecidedConflicts = (): string[] =>
-  conflictViews().flatMap(({ key, isDecided }) => (isDecided ? [] : key));

@@ -1,5 +1,6 @@
 import { resolveRule } from "../../core/rules/resolve";
-import { allRules, findRule, type Rule, type RuleId, topics } from "../../core/rules/rule";
+import { allRules, findRule, topics, type Rule, type RuleId } from "../../core/rules/rule";
+import { undecidedConflicts } from "../../core/rules/runner";
 import { allSets, setHint, setName } from "../../core/rules/sets";
 import type { ConfigurationChanges, RuleChanges } from "../../core/settings/changes";
 import { configure } from "../../core/settings/configure";
@@ -7,7 +8,7 @@ import { exportRules } from "../../core/settings/export-file";
 import { MAX_NAME_LENGTH } from "../../core/settings/own-sets";
 import { readConfiguration } from "../../core/settings/storage";
 import { WorldCheck } from "../../diagnostics/world-check";
-import { type Actions, dataOf, isChecked } from "../../foundry/actions";
+import { dataOf, isChecked, type Actions } from "../../foundry/actions";
 import { refuse, showFailure } from "../../foundry/notify";
 import { templatePath } from "../../foundry/templates";
 import { listOf, stringKey, t } from "../../foundry/text";
@@ -28,7 +29,7 @@ import {
   chooseVariant,
   reportRetyping,
 } from "./choices";
-import { conflictViews, undecidedConflicts } from "./conflicts";
+import { conflictViews } from "./conflicts";
 import { dormantActions, dormantView } from "./dormant";
 import { ownSetActions, ownSetsView } from "./own-sets";
 import { showPage } from "./pages";

@@ -1,12 +1,12 @@
 import { isOptionRelevant } from "../../core/rules/options";
 import { sharedJobs } from "../../core/rules/overlaps";
-import { type Configuration, resolveRule, type RuleState } from "../../core/rules/resolve";
-import { type Rule, ruleName } from "../../core/rules/rule";
+import { resolveRule, type Configuration, type RuleState } from "../../core/rules/resolve";
+import { ruleName, type Rule } from "../../core/rules/rule";
 import { blockedRules } from "../../core/rules/runner";
 import { setName, setsContaining } from "../../core/rules/sets";
-import { choicesOf, optionLabel, summaryOf, variantText } from "../../core/rules/text";
 import { inputOf, optionsFrom } from "../../foundry/inputs";
 import { t } from "../../foundry/text";
+import { choicesOf, optionLabel, summaryOf, variantText } from "../rule-text";
 import { variantWithSets } from "../rule-view";
 import { buttonsOf } from "./buttons";
 

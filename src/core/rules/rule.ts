@@ -1,7 +1,7 @@
 import type { Actor5e } from "../../dnd5e/documents";
 import type { Listener } from "../../foundry/hooks";
 import { refuse } from "../../foundry/notify";
-import { t, type TextData } from "../../foundry/text";
+import { t } from "../../foundry/text";
 import type { Listenable, Query, Subscription } from "../events";
 import type { OptionSpecs, OptionValues } from "./options";
 import type { RuleState } from "./resolve";
@@ -41,10 +41,7 @@ export interface RuleSpec<Specs extends OptionSpecs = OptionSpecs> {
   appliesTo?: Audience;
   /** The rule gets events about every creature, and calls `appliesTo` itself. */
   checksAudienceItself?: boolean;
-  /** Returns a different name, for options that would make the usual name misleading. */
-  name?(options: OptionValues<Specs>): string | undefined;
-  /** Returns values for the placeholders in the rule's strings. Its options are filled in automatically. */
-  textData?(options: OptionValues<Specs>, variant: string | null): TextData;
+
   /** Paths from the global scope, such as "CONFIG.Dice.DamageRoll". The rule is blocked if one is missing. */
   needs?: string[];
   /** Returns a message if the rule names a document that this world lacks. The rule is then blocked. */
@@ -97,7 +94,7 @@ export const isOn = (id: RuleId): boolean => running.has(id);
 
 export function ruleName(id: RuleId): string {
   const rule = findRule(id);
-  return rule ? (rule.spec.text?.name ?? rule.spec.name?.(rule.options) ?? t(`${id}.name`)) : id;
+  return rule ? (rule.spec.text?.name ?? t(`${id}.name`)) : id;
 }
 
 const LATE = 1000;

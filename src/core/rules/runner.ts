@@ -41,6 +41,15 @@ export const pendingSwitches = (): Promise<unknown> => switches.add(() => undefi
 
 export const stateOf = (rule: Rule): RuleState => resolveRule(rule, readConfiguration());
 
+/** Returns a key for each conflict that the GM has not decided. It changes when another set joins with a new value. */
+export const undecidedConflicts = (): string[] =>
+  allRules().flatMap((rule) => {
+    const { on, conflicts } = stateOf(rule);
+    return conflicts.flatMap(({ option, sides, isDecided }) =>
+      on && !isDecided ? JSON.stringify([rule.id, option, sides.map(({ value }) => String(value)).sort()]) : [],
+    );
+  });
+
 export const needsOf = (rule: Rule): string[] => [...(started.get(rule.id)?.needs ?? [])];
 
 export const isPresent = (path: string): boolean => read(globalThis, path) !== undefined;

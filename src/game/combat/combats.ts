@@ -1,4 +1,3 @@
-import * as s from "../../foundry/schema";
 import { GameEvent, Subscription } from "../../core/events";
 import { hasTemporaryRules } from "../../core/rules/runner";
 import type { Actor5e } from "../../dnd5e/documents";
@@ -6,6 +5,7 @@ import { formsOf } from "../../dnd5e/transformation";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import { Flag } from "../../foundry/flags";
 import { logError } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { directionTo } from "../../foundry/turn-order";
 import { changed, statusChanged, updated } from "../events/documents";
@@ -58,7 +58,7 @@ export function describeCombat(actor: Actor5e | null | undefined): string {
   const combatant = combatantOf(actor);
   const scene = combatant?.parent?.scene ?? combatant?.token?.parent;
   const round = Math.max(1, combatant?.parent?.round ?? 0);
-  return scene ? t("fight.onScene", { round, scene: scene.navName || scene.name }) : t("fight.nowhere", { round });
+  return scene ? t("combat.onScene", { round, scene: scene.navName || scene.name }) : t("combat.nowhere", { round });
 }
 
 /** Emitted on every client when a combat changes or ends. "combatants" means that who can act may have changed. */

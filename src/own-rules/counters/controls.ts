@@ -1,26 +1,26 @@
 // Shows the table's own counters on sheets and on the GM's desk, and lets users change them there.
-import * as s from "../../foundry/schema";
 import { Consequence } from "../../core/consequences/consequence";
 import { Subscription } from "../../core/events";
 import { defineRequest, requireGM, requireOwner } from "../../core/requests";
 import type { On, Rule } from "../../core/rules/rule";
 import { shortened } from "../../core/settings/validation";
-import { type Creature, isCreature } from "../../dnd5e/documents";
+import { isCreature, type Creature } from "../../dnd5e/documents";
 import { resetActors } from "../../dnd5e/preparation";
 import { currentFormAt } from "../../dnd5e/transformation";
 import { bindActions, dataOf } from "../../foundry/actions";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { creatureFrom } from "../../game/creatures/arguments";
 import { statsGathered } from "../../game/events/preparation";
 import { deskCells, deskSections } from "../../game/ui/desk";
-import { type BarEntry, changeCount, rerenderBars, sheetBar } from "../../game/ui/sheet-bar";
+import { changeCount, rerenderBars, sheetBar, type BarEntry } from "../../game/ui/sheet-bar";
 import { declaredCounters, findCounter } from "../declarations";
-import { type CounterData, LIMITS } from "../format";
+import { LIMITS, type CounterData } from "../format";
 import { counterValue, maximumOfCounter, partyCountersChanged, planCounter, startOfCounter } from "./values";
 
-const partyTemplate = template("own-rules/party-counters");
+const partyTemplate = template("parts/party-counters");
 
 /** The running rules, with the ids of the counters that they declare or use. */
 const usedBy = new Map<Rule, string[]>();

@@ -1,9 +1,7 @@
 // These triggers are buttons, on a creature's sheet or on the card of one of its d20 tests.
-import * as s from "../../foundry/schema";
 import { cardButtons } from "../../core/cards/buttons";
 import { Subscription } from "../../core/events";
-import { type On, ruleName } from "../../core/rules/rule";
-import { summaryOf } from "../../core/rules/text";
+import { ruleName, type On, type Rule } from "../../core/rules/rule";
 import type { Message5e } from "../../dnd5e/documents";
 import { d20Of } from "../../dnd5e/rerolls";
 import { messagesSpokenBy } from "../../foundry/message-index";
@@ -22,6 +20,8 @@ import { pressedFlag } from "./posting";
 import { occasionOfCard } from "./test-occasions";
 
 const ICON = "fa-scroll";
+
+const hintOf = ({ spec, options }: Rule): string | undefined => spec.text?.describe(options).summary;
 
 async function press({ rule, isMet, fire, spentFor }: TriggerContext, occasion: Occasion): Promise<void> {
   const [wasMet, spent] = [isMet(occasion), spentFor(occasion.actor)];
@@ -51,7 +51,7 @@ const sheetButton: Trigger = {
         id: rule.id,
         icon: ICON,
         label: spent ? t("own.spentLabel", { label, when: t(`own.returns.${spent}`) }) : label,
-        hint: summaryOf(rule),
+        hint: hintOf(rule),
         isSpent: !!spent,
         async run() {
           const targets = targetedTokens();
@@ -104,7 +104,7 @@ export function listenOnCards(on: On, context: TriggerContext, kinds?: D20Kind[]
   const text = clause.optional ? labelWithCost(clause, label) : label;
   on(cardButtons, (message, add) => {
     if (occasionFor(message))
-      add({ action: rule.id, icon: ICON, label: text, hint: summaryOf(rule), run: () => run(message) });
+      add({ action: rule.id, icon: ICON, label: text, hint: hintOf(rule), run: () => run(message) });
   });
 }
 

@@ -1,11 +1,10 @@
 import { defineRule } from "../../core/rules/rule";
 import { normalizeFormula } from "../../foundry/formula";
 import { gridSpacesUnder, Highlights, type GridSpace } from "../../foundry/highlights";
-import { t } from "../../foundry/text";
 import { positionsAdjacentTo } from "../../game/grid";
 import { alliesBeside, flankingAllies } from "../../game/grid/flanking";
 import { areEnemies, type Token5e } from "../../game/grid/tokens";
-import { benefitLabel, isKnown, reasonNaming, applyPositionBenefits, type PositionBenefit } from "./position";
+import { applyPositionBenefits, isKnown, reasonNaming, type PositionBenefit } from "./position";
 
 const highlights = new Highlights("flanking", { color: 0x2fb8ff, alpha: 0.5 });
 
@@ -58,17 +57,6 @@ export const flanking = defineRule({
     },
     corners: { type: "boolean", initial: true, rare: true },
     onMap: { type: "boolean", initial: true, rare: true },
-  },
-  textData({ bonus, perAlly, surroundedBonus, surroundedBy, corners, onMap }) {
-    const surrounded = { benefit: benefitLabel(surroundedBonus), count: surroundedBy };
-    const more = perAlly ? t("flanking.perAlly") : surroundedBonus && t("flanking.surrounded", surrounded);
-    return {
-      benefit: benefitLabel(bonus),
-      more: bonus && more && ` ${more}`,
-      cancels: bonus ? "" : t("position.cancels"),
-      cornerLine: t(corners ? "flanking.cornersCount" : "flanking.cornersDoNot"),
-      mapLine: onMap ? t("flanking.onMap") : "",
-    };
   },
   start(on): void {
     const map = flanking.options.onMap ? { highlights, spacesToHighlight } : undefined;

@@ -8,7 +8,7 @@ import { tokenHudRendered } from "../../game/events/renders";
 import { creaturesWithin, isWalledOff } from "../../game/grid/measure";
 import { creatureOf, threatens, type Token5e } from "../../game/grid/tokens";
 import { addHudSwitch } from "../../game/ui/token-hud";
-import { benefitLabel, isKnown, reasonNaming, applyPositionBenefits, type PositionBenefit } from "./position";
+import { applyPositionBenefits, isKnown, reasonNaming, type PositionBenefit } from "./position";
 
 /** Maps a target's size to the option with the number of enemies that it takes. */
 const COUNTS = { tiny: "medium", sm: "medium", med: "medium", lg: "large", huge: "large", grg: "gargantuan" } as const;
@@ -83,13 +83,6 @@ export const pressuring = defineRule({
     meleeOnly: { type: "boolean", initial: false, rare: true },
     onMap: { type: "boolean", initial: true, rare: true },
   },
-  textData: ({ bonus, meleeOnly, onMap }) => ({
-    benefit: benefitLabel(bonus),
-    attack: t(meleeOnly ? "pressuring.meleeAttack" : "pressuring.anyAttack"),
-    rangedLine: meleeOnly ? "" : t("pressuring.rangedToo"),
-    cancels: bonus ? "" : t("position.cancels"),
-    mapLine: onMap ? t("pressuring.onMap") : "",
-  }),
   start(on): void {
     const { meleeOnly, onMap } = pressuring.options;
     applyPositionBenefits(on, {

@@ -68,10 +68,6 @@ export const bloodied = defineRule({
   sets: { club: true },
   appliesTo: "everyone",
   options: { percent: { type: "number", initial: 50, min: 5, max: 95, step: 5 } },
-  textData: ({ percent }) => ({
-    share: percent === 50 ? t("bloodied.half") : t("bloodied.share", { percent }),
-    example: Math.floor((25 * percent) / 100),
-  }),
   needs: ["CONFIG.DND5E.bloodied.img"],
   start(on): void {
     on(beforeCreate("ActiveEffect"), ({ id, parent }, { cancel }) => {

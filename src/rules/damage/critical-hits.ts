@@ -1,6 +1,7 @@
 import { defineRule } from "../../core/rules/rule";
 import { criticalExtrasOf, rebuildDamageDialogs, suppressSystemCritical } from "../../dnd5e/criticals";
 import {
+  evaluateWith,
   formulaOf,
   hasDice,
   isDice,
@@ -8,7 +9,6 @@ import {
   parseFormula,
   readDice,
   rewriteDice,
-  evaluateWith,
   type DiceTerm,
 } from "../../foundry/formula";
 import { t } from "../../foundry/text";
@@ -17,9 +17,9 @@ import {
   beforeDamage,
   damageBuilding,
   damageSteps,
-  termGroupsOf,
   flavorOf,
   isDamage,
+  termGroupsOf,
   type DamageInProgress,
   type DamagePart,
   type TermGroup,
@@ -118,14 +118,6 @@ export const criticalHits = defineRule({
   options: {
     diceOnly: { type: "boolean", initial: false, variants: ["double-total"] },
     extrasToo: { type: "boolean", initial: false, rare: true },
-  },
-  textData({ diceOnly, extrasToo }, variant) {
-    const doubling = diceOnly ? "dice" : "total";
-    return {
-      how: t(`critical-hits.how.${variant === "double-total" ? doubling : "maximum"}`),
-      doubling: t(`critical-hits.doubling.${doubling}`),
-      extrasLine: t(extrasToo ? "critical-hits.extrasCount" : "critical-hits.extrasOnTop"),
-    };
   },
   start(on): void {
     on.retain(hitLinks);

@@ -5,7 +5,6 @@ import { undoBlockReason } from "../../core/consequences/reversing";
 import { extendUndo, type UndoContext } from "../../core/consequences/undo-extensions";
 import { defineRequest, requireOwner } from "../../core/requests";
 import { defineRule, ruleName } from "../../core/rules/rule";
-import { summaryOf } from "../../core/rules/text";
 import {
   attackForDamage,
   attackIdFlag,
@@ -16,7 +15,7 @@ import {
 } from "../../dnd5e/attack-cards";
 import { damageConfigAfter } from "../../dnd5e/attacks";
 import { suggestCritical } from "../../dnd5e/criticals";
-import { type Creature, isCharacter, type Message5e } from "../../dnd5e/documents";
+import { isCharacter, type Creature, type Message5e } from "../../dnd5e/documents";
 import { plainRollsOf, strikeDamage } from "../../dnd5e/merging";
 import { bodyOf } from "../../dnd5e/messages";
 import { attackOn, damageOn } from "../../dnd5e/roll-cards";
@@ -30,7 +29,7 @@ import { addExhaustion, resistsStatus } from "../../game/actions";
 import { attackOfRider, damageOfHit, hitLinkFlag, hitLinks } from "../../game/combat/hits";
 import { exhaustionOf, exhaustionOwed, exhaustionWouldKill } from "../../game/creatures/exhaustion";
 import { nameOf } from "../../game/creatures/names";
-import { beforeDamage, type DamageInProgress, damageSteps, type PendingDamage } from "../../game/events/damage-roll";
+import { beforeDamage, damageSteps, type DamageInProgress, type PendingDamage } from "../../game/events/damage-roll";
 import { isDeclaredNonLethal, madeCriticalFlag } from "./declarations";
 import { nonLethal } from "./non-lethal/rule";
 import { addOpenAttackButtons } from "./open-attacks";
@@ -45,7 +44,7 @@ declare module "../../dnd5e/rolls" {
 
 const ID = "exhausting-critical";
 
-const priceOf = (levels: number): string => t(`exhausting-critical.levels.${levels}`);
+export const describeCriticalCost = (levels: number): string => t(`exhausting-critical.levels.${levels}`);
 
 const isPlainHit = (attack: Message5e): boolean => hitsAnyTarget(attack) && !isCriticalHit(attack);
 
@@ -149,12 +148,11 @@ export const exhaustingCritical = defineRule({
   order: 70,
   sets: { coromor: true },
   options: { levels: { type: "number", initial: 2, min: 1, max: 5 } },
-  textData: ({ levels }) => ({ price: priceOf(levels) }),
   start(on): void {
     const { levels } = exhaustingCritical.options;
-    const made = (): string => t("exhausting-critical.made", { price: priceOf(levels) });
+    const made = (): string => t("exhausting-critical.made", { price: describeCriticalCost(levels) });
     const label = t("exhausting-critical.button", { levels });
-    const hint = summaryOf(exhaustingCritical);
+    const hint = t("exhausting-critical.summary", { price: describeCriticalCost(levels) });
     on.retain(hitLinks);
     addOpenAttackButtons(on, (attack, attacker) => {
       if (!isCharacter(attacker) || !isPlainHit(attack)) return [];

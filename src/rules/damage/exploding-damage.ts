@@ -75,11 +75,6 @@ export const explodingDamage = defineRule({
     once: { type: "boolean", initial: false, rare: true },
     healing: { type: "boolean", initial: false, rare: true },
   },
-  textData: ({ onCriticals, once, healing }) => ({
-    often: t(once ? "exploding-damage.onlyOnce" : "exploding-damage.asOften"),
-    never: t(healing ? "exploding-damage.healingToo" : "exploding-damage.notHealing"),
-    criticals: t(onCriticals ? "exploding-damage.criticalsToo" : "exploding-damage.notCriticals"),
-  }),
   start(on): void {
     on(damageSteps.explode, explodeAll);
     on(cardRendered.only("damage", "healing", "usage"), noteExplosion);

@@ -1,9 +1,9 @@
 import { addNote } from "../../core/cards/notes";
 import { defineRule } from "../../core/rules/rule";
-import { setDefaultButton, rollDialogFields } from "../../dnd5e/d20-dialog";
+import { rollDialogFields, setDefaultButton } from "../../dnd5e/d20-dialog";
+import { skillLabel, toolLabel } from "../../dnd5e/d20-tests";
 import { isCreature } from "../../dnd5e/documents";
 import { rollerOf, type ProcessConfig, type RollDialog } from "../../dnd5e/rolls";
-import { skillLabel, toolLabel } from "../../dnd5e/d20-tests";
 import { bindActions, valueOf } from "../../foundry/actions";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
@@ -57,7 +57,6 @@ export const toolSynergy = defineRule({
   sets: { sylvania: true },
   appliesTo: "everyone",
   options: { half: { type: "boolean", initial: false, rare: true } },
-  textData: ({ half }) => ({ halfText: t(half ? "tool-synergy.halfCounts" : "tool-synergy.halfFails") }),
   start(on): void {
     on(rollDialogRendered, addPartnerPicker);
     on(beforeD20.only("skill", "tool"), ({ config, advantage }) => {

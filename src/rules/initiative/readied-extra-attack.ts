@@ -1,17 +1,16 @@
 import { Card } from "../../core/cards/card";
 import { Consequence } from "../../core/consequences/consequence";
 import { defineRequest, requireOwner } from "../../core/requests";
-import { defineRule, type Rule, ruleName } from "../../core/rules/rule";
-import { summaryOf } from "../../core/rules/text";
+import { defineRule, ruleName, type Rule } from "../../core/rules/rule";
 import { creaturesWith } from "../../dnd5e/creatures";
 import {
+  creatureAt,
+  isCreature,
+  itemsOf,
   type Activity,
   type Actor5e,
   type Creature,
-  creatureAt,
-  isCreature,
   type Item5e,
-  itemsOf,
   type Message5e,
 } from "../../dnd5e/documents";
 import { registerStatus } from "../../dnd5e/statuses";
@@ -206,7 +205,7 @@ export const readiedExtraAttack: Rule = defineRule({
         label,
         pressed,
         place: pressed ? "first" : place,
-        hint: summaryOf(readiedExtraAttack),
+        hint: t("readied-extra-attack.summary"),
         run: () => (pressed ? lapse(actor) : readyAttacks(actor)),
       });
     });

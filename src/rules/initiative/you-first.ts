@@ -15,18 +15,18 @@ import { moveInitiative } from "../../game/actions";
 import { hasActed, trackTurns } from "../../game/combat/turn-record";
 import { trackerRendered } from "../../game/events/renders";
 import {
-  COMBATANT_FIELDS,
   addressOf,
+  COMBATANT_FIELDS,
   combatantAt,
-  combatOf,
-  rerenderTrackerOnStatus,
-  mayUse,
   combatantName,
+  combatOf,
+  mayUse,
   nameAndAudienceOfCombatant,
   requireRuleFor,
+  rerenderTrackerOnStatus,
   type Address,
 } from "./address";
-import { boardOf, actingCombatantOf } from "./slots/board";
+import { actingCombatantOf, boardOf } from "./slots/board";
 
 const rowTemplate = template("initiative/you-first");
 const numberTemplate = template("initiative/delay-to");
@@ -157,11 +157,6 @@ export const youFirst: Rule<typeof OPTIONS> = defineRule({
   sets: { coromor: true, common: { options: { anyRound: true, anyValue: true } } },
   options: OPTIONS,
   appliesTo: "players",
-  textData: (options) => ({
-    when: t(options.anyRound ? "you-first.words.anyRound" : "you-first.words.firstRound"),
-    where: t(options.anyValue ? "you-first.words.anyValue" : "you-first.words.belowAlly"),
-    who: t(`you-first.words.${String(foundry.utils.getProperty(options, "appliesTo"))}`),
-  }),
   start(on) {
     trackTurns(on);
     on(trackerRendered, addDelayControls);

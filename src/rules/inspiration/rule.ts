@@ -4,15 +4,14 @@ import { defineRule } from "../../core/rules/rule";
 import { pendingSwitches } from "../../core/rules/runner";
 import { creaturesWith } from "../../dnd5e/creatures";
 import { logError } from "../../foundry/notify";
-import { t } from "../../foundry/text";
 import { pointCap } from "../../game/creatures/inspiration";
 import { pledgeFlag } from "../../game/dying/death-saves";
 import { rerolledAnswers } from "../../game/rolls/roll-requests";
-import { declaredFlag, watchDeclarations, refundDeclaredPoint } from "./declare";
+import { declaredFlag, refundDeclaredPoint, watchDeclarations } from "./declare";
 import { showInspiration } from "./display";
 import { initializePoints, reconcileAll, watchCheckboxes } from "./mark";
 import { INSPIRATION_OPTIONS, isPool, maxPoints, options } from "./options";
-import { watchPledges, returnPledge } from "./pledge";
+import { returnPledge, watchPledges } from "./pledge";
 import { watchRerolls } from "./reroll";
 import { stakeBlockReason } from "./staked";
 
@@ -27,35 +26,12 @@ function refund(): Promise<void> {
   });
 }
 
-const phrase = (key: string, data?: Record<string, number>): string => t(`inspiration.words.${key}`, data);
-
 export const inspirationRule = defineRule({
   id: "inspiration",
   order: 300,
   sets: { realms: "pool", sylvania: "player" },
   variants: ["pool", "player"],
   options: INSPIRATION_OPTIONS,
-  textData(chosen, variant) {
-    const { poolSize, mostHeld, leftOver, attacksAndSaves, keepBetter, deathSaves, gifts, rerollMinutes } = chosen;
-    const points = Math.min(chosen.sessionPoints, poolSize);
-    const forPool = (text: string): string => (variant === "pool" ? text : "");
-    return {
-      session: phrase(leftOver, { points }),
-      rolls: phrase(attacksAndSaves ? "allRolls" : "checks"),
-      held: mostHeld === 1 ? phrase("onePoint") : phrase("points", { mostHeld }),
-      gifts: gifts ? phrase("gifts") : "",
-      deathSave: deathSaves ? phrase("deathSave") : "",
-      oursReroll: forPool(phrase(keepBetter ? "oursBetter" : "oursNew", { rerollMinutes })),
-      oursPledge: forPool(deathSaves ? phrase("oursPledge") : ""),
-      oursDeclared: variant === "pool" ? "" : phrase("oursDeclared"),
-      gist:
-        variant === "pool"
-          ? phrase(attacksAndSaves ? "gistPool" : "gistChecks", { poolSize })
-          : phrase("gistPlayer", { mostHeld }),
-      buttons: phrase(variant === "pool" ? "buttonsPool" : "buttonsPlayer"),
-      sessions: forPool(phrase("sessions")),
-    };
-  },
   needs: ["CONFIG.Dice.D20Roll.prototype.configureModifiers"],
   start(on) {
     on.answer(pointCap, maxPoints);

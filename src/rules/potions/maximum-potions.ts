@@ -1,5 +1,4 @@
 import { defineRule, type Rule } from "../../core/rules/rule";
-import { t } from "../../foundry/text";
 import { runClauses } from "../../own-rules/runtime";
 import { facts, type Fact } from "../../own-rules/vocabulary";
 import { askHowPotionsAreDrunk, tookAnAction } from "./drinking-choice";
@@ -26,12 +25,6 @@ export const maximumPotions: Rule<typeof OPTIONS> = defineRule({
   order: 280,
   sets: { club: true, common: { options: { onlyAsAction: true } } },
   options: OPTIONS,
-  textData: ({ onlyAsAction, temporaryToo }) => ({
-    when: t(onlyAsAction ? "maximum-potions.words.asAction" : "maximum-potions.words.always"),
-    choosing: onlyAsAction ? t("maximum-potions.words.choosing") : "",
-    giving: onlyAsAction ? t("maximum-potions.words.giving") : "",
-    temporary: t(temporaryToo ? "maximum-potions.words.temporaryCounts" : "maximum-potions.words.temporaryRolls"),
-  }),
   init: () => FACTS.forEach((fact) => facts.set(fact.id, fact)),
   start(on) {
     const { onlyAsAction, temporaryToo } = maximumPotions.options;

@@ -2,7 +2,7 @@ import { renderNotes } from "../../core/cards/notes";
 import { runGuarded } from "../../core/rules/errors";
 import type { OptionValues } from "../../core/rules/options";
 import { defineRule, type Rule } from "../../core/rules/rule";
-import { type ActivationType, setActivation } from "../../dnd5e/consumables";
+import { setActivation, type ActivationType } from "../../dnd5e/consumables";
 import { activitiesOf, type Activity, type Item5e } from "../../dnd5e/documents";
 import {
   CONSUMABLE_PREPARATION,
@@ -52,7 +52,7 @@ const OPTIONS = {
   givingIsAction: { type: "boolean", initial: true, variants: QUICK_VARIANTS, rare: true },
 } as const;
 
-function costTextData({ cost, givingIsAction }: OptionValues<typeof OPTIONS>): TextData {
+export function costTextData({ cost, givingIsAction }: OptionValues<typeof OPTIONS>): TextData {
   const quick = t(`potion-action.words.${cost}`);
   return {
     quick,
@@ -154,21 +154,6 @@ export const potionAction: Rule<typeof OPTIONS> = defineRule({
   },
   variants: ["healing-bonus", "any-bonus", "action-only"],
   options: OPTIONS,
-  textData(options, variant) {
-    const data = costTextData(options);
-    const isQuick = variant !== "action-only";
-    const heedsReach = variant === "healing-bonus" && options.needsReach;
-    const reach = heedsReach ? t("potion-action.words.withinReach") : "";
-    return {
-      ...data,
-      reach,
-      drinking: t(`potion-action.words.${variant ?? "healing-bonus"}`, { ...data, reach }),
-      winded: isQuick && options.cost === "bonus" ? t("potion-action.words.winded") : "",
-      containers: heedsReach ? t("potion-action.words.containers") : "",
-      pouch: heedsReach ? t("potion-action.words.pouch") : "",
-      unidentified: variant === "healing-bonus" ? t("potion-action.words.unidentified") : "",
-    };
-  },
   needs: [CONSUMABLE_PREPARATION],
   init() {
     whenConsumablePrepared((item) => void (potionAction.on && runGuarded("potion-action", () => prepare(item))));

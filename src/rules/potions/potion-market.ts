@@ -50,7 +50,7 @@ const market = new WorldSetting(
   { id: "", stock: [] },
   { onChange: () => marketCard.rerender() },
 );
-const deskTemplate = template("potions/desk");
+const deskTemplate = template("parts/potion-desk");
 
 const priceOf = ({ price }: Potion): Price => ({ value: potionMarket.options[price], denomination: "gp" });
 

@@ -1,13 +1,13 @@
-import * as s from "../../foundry/schema";
 import { planAnnouncement } from "../../core/cards/announcement";
 import { defineRequest, enqueue, requireOwner } from "../../core/requests";
 import { defineRule, type Rule } from "../../core/rules/rule";
-import { type Actor5e, type Creature, creatureAt, isCharacter } from "../../dnd5e/documents";
+import { creatureAt, isCharacter, type Actor5e, type Creature } from "../../dnd5e/documents";
 import type { RestResult } from "../../dnd5e/rests";
 import { isSameCreature } from "../../dnd5e/transformation";
 import { Flag } from "../../foundry/flags";
 import { evaluateFixed } from "../../foundry/formula";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { applyHealing } from "../../game/actions";
 import { combatJoined } from "../../game/combat/combats";
@@ -20,9 +20,11 @@ import { HOUR, type Planner } from "./conditions/plan";
 import { STAY_THE_NIGHT } from "./conditions/refusal";
 import { describeHours } from "./units";
 
+export const USUAL_RECOVERY = "@details.level + @abilities.con.mod";
+
 const OPTIONS = {
   dc: { type: "number", initial: 10, min: 1, max: 20 },
-  recovery: { type: "formula", initial: "@details.level + @abilities.con.mod", fixed: true },
+  recovery: { type: "formula", initial: USUAL_RECOVERY, fixed: true },
   hours: { type: "number", initial: 6, min: 1, max: NIGHT_HOURS },
   hoursBetween: { type: "number", initial: 18, min: 0, max: 168, rare: true },
   lostInFight: { type: "boolean", initial: true, rare: true },
@@ -122,12 +124,6 @@ export const campRecovery: Rule<typeof OPTIONS> = defineRule({
   order: 210,
   sets: { realms: true },
   options: OPTIONS,
-  textData: ({ recovery, hours, hoursBetween, lostInFight }) => ({
-    amount: recovery === OPTIONS.recovery.initial ? t("camp-recovery.words.usual") : recovery,
-    sleep: describeHours(hours),
-    once: hoursBetween ? t("camp-recovery.words.once", { pause: describeHours(hoursBetween) }) : "",
-    lost: lostInFight ? t("camp-recovery.words.lost") : "",
-  }),
   start(on) {
     planRests(on, planCamp);
     moveClockFor(on, "short", "long", "full");

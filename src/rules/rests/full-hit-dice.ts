@@ -5,7 +5,7 @@ import { isCreature } from "../../dnd5e/documents";
 import { hitPointsRegained, restoreHitPoints, setRestLength } from "../../dnd5e/rests";
 import { t } from "../../foundry/text";
 import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
-import { type Rest, restSteps } from "../../game/events/rests";
+import { restSteps, type Rest } from "../../game/events/rests";
 import { moveClockFor } from "../../game/rests/rest-clock";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
@@ -57,13 +57,11 @@ function describe(type: "short" | "long", options: Options): string[] {
 const describeDice = ({ longHitDice }: Options): string[] =>
   longHitDice === "book" ? [] : [t(`full-hit-dice.dice.${longHitDice}`)];
 
-const describeAll = (options: Options): string[] => [
+export const describeRests = (options: Options): string[] => [
   ...describeDice(options),
   ...describe("long", options),
   ...describe("short", options),
 ];
-
-const isRevised = (options: Options): boolean => options.longHitDice !== "all" || describeAll(options).length > 1;
 
 function planHitDice({ config, say }: Planner): void {
   const { options } = fullHitDice;
@@ -110,8 +108,7 @@ export const fullHitDice: Rule<typeof OPTIONS> = defineRule({
   order: 230,
   sets: { realms: true, sylvania: true },
   options: OPTIONS,
-  name: (options) => (isRevised(options) ? t("full-hit-dice.revisedName") : undefined),
-  textData: (options) => ({ revisions: describeAll(options).join(" ") || t("full-hit-dice.byTheBook") }),
+
   start(on) {
     setLengths(on);
     planRests(on, planHitDice);

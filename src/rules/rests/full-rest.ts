@@ -6,7 +6,6 @@ import { moveClockFor } from "../../game/rests/rest-clock";
 import { planRests } from "./conditions";
 import type { Planner } from "./conditions/plan";
 import { addRest, guardRestType } from "./rest-type";
-import { describeHours } from "./units";
 
 const OPTIONS = {
   hours: { type: "number", initial: 24, min: 8, max: 720 },
@@ -46,14 +45,6 @@ export const fullRest: Rule<typeof OPTIONS> = defineRule({
   order: 260,
   sets: { coromor: true },
   options: OPTIONS,
-  textData: ({ hours, allHitDice, exhaustion, benefits }) => ({
-    length: describeHours(hours),
-    dice: allHitDice ? t("full-rest.words.dice") : "",
-    levels: t(exhaustion < DEADLY_EXHAUSTION ? "full-rest.words.someLevels" : "full-rest.words.allLevels", {
-      exhaustion,
-    }),
-    benefits,
-  }),
   needs: ["CONFIG.DND5E.restTypes.long.dialogClass"],
   init: () => guardRestType("full-rest", "full"),
   start(on) {

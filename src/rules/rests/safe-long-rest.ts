@@ -12,7 +12,7 @@ import { sceneSwitches } from "../../game/ui/scene-config";
 import { planRests } from "./conditions";
 import { hoursShortOfADay, lastRestOnDesk } from "./conditions/day";
 import type { Planner } from "./conditions/plan";
-import { describeHours, spellMinutes } from "./units";
+import { spellMinutes } from "./units";
 
 const MINUTES = 8 * 60;
 
@@ -65,13 +65,6 @@ export const safeLongRest: Rule<typeof OPTIONS> = defineRule({
   sets: { realms: true },
   options: OPTIONS,
   appliesTo: "everyone",
-  textData: ({ needsSafePlace, hoursBetween, sleepHours, needsHitPoint }) => ({
-    place: needsSafePlace ? t("safe-long-rest.words.place") : "",
-    wild: needsSafePlace ? t("safe-long-rest.words.wild") : "",
-    interval: hoursBetween ? t("safe-long-rest.words.interval", { hours: describeHours(hoursBetween) }) : "",
-    hitPoint: needsHitPoint ? t("safe-long-rest.words.hitPoint") : "",
-    sleep: describeHours(sleepHours),
-  }),
   start(on) {
     planRests(on, setConditions);
     moveClockFor(on, "short", "long", "full");

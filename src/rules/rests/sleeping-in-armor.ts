@@ -1,5 +1,5 @@
 import { defineRule, type Rule } from "../../core/rules/rule";
-import { convertWeight, poundsOf, WEIGHT_UNITS, wornArmor } from "../../dnd5e/gear";
+import { poundsOf, WEIGHT_UNITS, wornArmor } from "../../dnd5e/gear";
 import { t } from "../../foundry/text";
 import { isLongRest } from "../../game/events/rests";
 import { planRests } from "./conditions";
@@ -21,7 +21,6 @@ export const sleepingInArmor: Rule<typeof OPTIONS> = defineRule({
   sets: { sylvania: true },
   options: OPTIONS,
   appliesTo: "everyone",
-  textData: ({ pounds }) => ({ kilograms: Number(convertWeight(pounds, "lb", "kg").toFixed(1)) }),
   needs: [WEIGHT_UNITS],
   start: (on) => planRests(on, planSleep),
 });

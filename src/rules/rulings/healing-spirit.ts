@@ -3,8 +3,7 @@ import { cardRendered } from "../../core/cards/card";
 import { notesFlag } from "../../core/cards/notes";
 import { Consequence } from "../../core/consequences/consequence";
 import { defineRule } from "../../core/rules/rule";
-import { summaryOf } from "../../core/rules/text";
-import { activitiesOf, type Activity, type Actor5e, type Item5e, itemOf, type Message5e } from "../../dnd5e/documents";
+import { activitiesOf, itemOf, type Activity, type Actor5e, type Item5e, type Message5e } from "../../dnd5e/documents";
 import { concentrationOn, hasLostConcentration, summonerOf } from "../../dnd5e/effects";
 import { hasIdentifier } from "../../dnd5e/inventory";
 import { bodyOf } from "../../dnd5e/messages";
@@ -19,7 +18,7 @@ import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { Counter } from "../../game/creatures/counter";
 import { afterUse, beforeConsumption, type Use } from "../../game/events/activities";
-import { type DamageInProgress, damageRolled, damageSteps, type RolledDamage } from "../../game/events/damage-roll";
+import { damageRolled, damageSteps, type DamageInProgress, type RolledDamage } from "../../game/events/damage-roll";
 import { updated } from "../../game/events/documents";
 import { diceSettled } from "../../game/rolls/dice-so-nice";
 import { showRuling } from "../../game/ui/ruling";
@@ -55,7 +54,7 @@ function limitOf(spell: Item5e): number {
 }
 
 /** Returns "its tenth healing", or the formula as it was typed. */
-function lastHealing(limit: string): string {
+export function lastHealing(limit: string): string {
   const formula = normalizeFormula(limit);
   if (/^([1-9]|10)$/.test(formula)) return t("healing-spirit.nth", { nth: t(`healing-spirit.ordinals.${formula}`) });
   return t("healing-spirit.many", { limit: formula.replaceAll(/@mod\b/g, t("healing-spirit.modifier")) });
@@ -134,9 +133,11 @@ export const healingSpirit = defineRule({
   order: 450,
   sets: { sylvania: true },
   options: { limit: { type: "formula", initial: "10", fixed: true } },
-  textData: ({ limit }) => ({ last: lastHealing(limit) }),
   start(on): void {
-    showRuling(on, isTheSpell, { rule: ID, text: summaryOf(healingSpirit) });
+    showRuling(on, isTheSpell, {
+      rule: ID,
+      text: t("healing-spirit.summary", { last: lastHealing(healingSpirit.options.limit) }),
+    });
     on(beforeConsumption, noteWhetherFresh);
     on(afterUse, begin);
     on(damageSteps.replace, numberHealing);

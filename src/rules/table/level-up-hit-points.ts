@@ -25,7 +25,7 @@ function formulaFor(terms: Terms, faces: number): string {
 }
 
 /** With `faces`, the text gives the minimum as a number. */
-function describe(terms: Terms, faces?: number): string {
+export function describeTerms(terms: Terms, faces?: number): string {
   const { reroll, floor, bestOfTwo } = terms;
   const parts: string[] = [];
   if (reroll !== "never") parts.push(t(`level-up-hit-points.terms.${reroll}`));
@@ -36,7 +36,7 @@ function describe(terms: Terms, faces?: number): string {
 }
 
 const noteFor = (faces: number): string =>
-  t("level-up-hit-points.note", { terms: describe(levelUpHitPoints.options, faces) });
+  t("level-up-hit-points.note", { terms: describeTerms(levelUpHitPoints.options, faces) });
 
 function changeRoll({ roll, note }: LevelUpRoll): void {
   const terms = parseFormula(roll.formula);
@@ -69,7 +69,6 @@ export const levelUpHitPoints = defineRule({
     floor: { type: "choice", initial: "none", choices: ["none", "half", "average"] },
     bestOfTwo: { type: "boolean", initial: false },
   },
-  textData: (terms) => ({ terms: describe(terms) }),
   start(on): void {
     on(beforeLevelUpRoll, changeRoll);
     on(hitPointStepRendered, showTerms);

@@ -53,7 +53,7 @@ const sky = new WorldSetting(
 );
 
 const moonTemplate = template("table/moon");
-const deskTemplate = template("table/moon-desk");
+const deskTemplate = template("parts/moon-desk");
 
 export function moonTonight(): { day: number; phase: string; light: Night; overcast: boolean; night: boolean } {
   const { cycle } = moonlight.options;

@@ -28,7 +28,7 @@ interface PaperCharacter {
 const MOST = 999;
 
 const paperFlag = new Flag("onPaper", s.boolean());
-const deskTemplate = template("table/paper-desk");
+const deskTemplate = template("parts/paper-desk");
 
 /** Creates a character with just enough data for a token, a place in the party and a turn in combat. */
 export async function addPaperCharacter(character: PaperCharacter): Promise<unknown> {

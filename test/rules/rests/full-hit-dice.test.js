@@ -20,7 +20,7 @@ describe("full-hit-dice", () => {
     const ilsa = await table.actor(spent(), { owner: ana });
     await rest(ana, ilsa, "long");
     expect(hitDice(ilsa)).toBe(expected);
-    expect(ana.notes()).toEqual(on ? ["Full hit dice Every spent hit die comes back."] : []);
+    expect(ana.notes()).toEqual(on ? ["Short and long rests Every spent hit die comes back."] : []);
   });
 
   test("a short rest restores none", async () => {

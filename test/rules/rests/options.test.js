@@ -43,7 +43,7 @@ describe("full-hit-dice, revising the rests", () => {
     await set("full-hit-dice", { shortMinutes: 10, longHours: 72 });
     const ilsa = await weary(ana);
     await quickRest(ana, ilsa, "short");
-    expect([now(), ana.notes()]).toEqual([600, ["Revised rests A short rest takes 10 minutes."]]);
+    expect([now(), ana.notes()]).toEqual([600, ["Short and long rests A short rest takes 10 minutes."]]);
     await quickRest(ana, ilsa, "long");
     expect(now()).toBe(600 + 72 * HOUR);
     await table.rules({ "full-hit-dice": false });

@@ -1,22 +1,22 @@
-import * as s from "../../../foundry/schema";
 import type { Card } from "../../../core/cards/card";
 import { defineRule } from "../../../core/rules/rule";
 import { attackTypeOf, isMeleeAttack } from "../../../dnd5e/attacks";
 import type { Message5e } from "../../../dnd5e/documents";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { combatantOf } from "../../../game/combat/combats";
 import {
   attackersSchema,
   enemiesInReachOf,
-  type Opportunity,
   opportunityActions,
   opportunityRows,
   watchOpportunities,
+  type Opportunity,
 } from "../../../game/combat/opportunity-attacks";
 import { wasFirstAttack } from "../../../game/combat/turn-record";
 import { nameOf } from "../../../game/creatures/names";
 import { tokenAt } from "../../../game/grid/tokens";
-import { defineFumble, type Fumble, fumbleCard, type FumbledAttack, fumbleFields, requireCurrentData } from "./fumble";
+import { defineFumble, fumbleCard, fumbleFields, requireCurrentData, type Fumble, type FumbledAttack } from "./fumble";
 
 const openingSchema = s.object({
   ...fumbleFields,
@@ -88,10 +88,6 @@ export const fumbleOpening = defineRule({
     sneakAttack: { type: "boolean", initial: false, variants: ["first-attack"], rare: true },
     lasts: { type: "choice", initial: "nextRound", choices: ["thisRound", "nextRound"], rare: true },
   },
-  textData: ({ sneakAttack }, variant) => ({
-    attack: t(variant === "any-weapon" ? "fumble-opening.onAny" : "fumble-opening.onFirst"),
-    sneak: sneakAttack ? "" : ` ${t("fumble-opening.noSneak")}`,
-  }),
   needs: ["CONFIG.ChatMessage.documentClass.prototype.getAssociatedRolls"],
   start(on): void {
     watchFumbles(on);

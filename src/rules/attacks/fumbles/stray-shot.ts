@@ -1,4 +1,3 @@
-import * as s from "../../../foundry/schema";
 import type { Card } from "../../../core/cards/card";
 import { defineRule } from "../../../core/rules/rule";
 import { spareAmmunition } from "../../../dnd5e/ammunition";
@@ -7,19 +6,20 @@ import type { Message5e } from "../../../dnd5e/documents";
 import { attackOn } from "../../../dnd5e/roll-cards";
 import { isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import {
-  type FollowUpAttack,
   followUpProgress,
   rollAttackFor,
   rollDamageFor,
+  type FollowUpAttack,
 } from "../../../game/combat/follow-up-attacks";
 import { wasFirstAttack } from "../../../game/combat/turn-record";
 import { nameOf, type Reader } from "../../../game/creatures/names";
 import { beforeD20, d20Rolled } from "../../../game/events/d20";
 import { creaturesWithin, isWalledOff, isWithin } from "../../../game/grid/measure";
-import { creatureOf, isUp, type Token5e, tokenAt } from "../../../game/grid/tokens";
-import { defineFumble, type Fumble, fumbleCard, type FumbledAttack, fumbleFields, requireCurrentData } from "./fumble";
+import { creatureOf, isUp, tokenAt, type Token5e } from "../../../game/grid/tokens";
+import { defineFumble, fumbleCard, fumbleFields, requireCurrentData, type Fumble, type FumbledAttack } from "./fumble";
 
 declare module "../../../dnd5e/rolls" {
   interface ProcessConfig {
@@ -166,11 +166,6 @@ export const strayShot = defineRule({
     feet: { type: "number", initial: 10, min: 5, max: 60, step: 5, rare: true },
     longFeet: { type: "number", initial: 30, min: 5, max: 120, step: 5, rare: true },
   },
-  textData: ({ attacks, firstOnly }) => ({
-    when: t(firstOnly ? "stray-shot.onFirst" : "stray-shot.onAny", { kind: t(`stray-shot.kinds.${attacks}`) }),
-    kindLine: attacks === "ranged" ? t("stray-shot.notBowsAlone") : "",
-    firstLine: firstOnly ? t("stray-shot.outsideAFight") : "",
-  }),
   needs: ["CONFIG.ChatMessage.documentClass.prototype.getAssociatedRolls"],
   start(on): void {
     watchFumbles(on);

@@ -1,7 +1,6 @@
 import { cardRendered } from "../../../core/cards/card";
 import { renderNotes } from "../../../core/cards/notes";
 import { defineRule, type On } from "../../../core/rules/rule";
-import { summaryOf } from "../../../core/rules/text";
 import { creatureAt, type Creature, type Message5e } from "../../../dnd5e/documents";
 import { bodyOf, targetsOf } from "../../../dnd5e/messages";
 import { damageOn } from "../../../dnd5e/roll-cards";
@@ -27,12 +26,12 @@ import {
   isMinion,
   isMonster,
   keepStoredHitPoints,
-  resetMinions,
   prepareMinion,
+  resetMinions,
   setMinions,
   toggleSelected,
 } from "./mark";
-import { minionsWhoSaved, attackMissed, spareMinion } from "./spared";
+import { attackMissed, minionsWhoSaved, spareMinion } from "./spared";
 
 const ICON = "fa-chess-pawn";
 
@@ -83,7 +82,7 @@ function addMinionControls(on: On): void {
         id: "minion",
         icon: ICON,
         label: t("minions.one"),
-        hint: summaryOf(minions),
+        hint: t("minions.hint"),
         pressed,
         place: pressed ? undefined : "menu",
         run: () => setMinions([actor], !pressed),
@@ -96,11 +95,6 @@ export const minions = defineRule({
   order: 100,
   sets: { club: true },
   options: { average: { type: "boolean", initial: true, rare: true } },
-  textData: ({ average }) => ({
-    dealing: average ? ` ${t("minions.thatDealAverage")}` : "",
-    averageLine: average ? t("minions.dealsAverage") : "",
-    criticalLine: average ? t("minions.averageCritical") : "",
-  }),
   needs: ["CONFIG.Actor.documentClass.prototype.calculateDamage"],
   start(on): void {
     on(actorPrepared, prepareMinion);

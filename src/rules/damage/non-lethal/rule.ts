@@ -8,7 +8,7 @@ import { rerenderMessage } from "../../../foundry/messages";
 import { t } from "../../../foundry/text";
 import { hitLinks } from "../../../game/combat/hits";
 import { nameAndAudienceOf } from "../../../game/creatures/names";
-import { type FallRecord, fallSteps } from "../../../game/dying";
+import { fallSteps, type FallRecord } from "../../../game/dying";
 import { damageRolled, damageSteps } from "../../../game/events/damage-roll";
 import { updated } from "../../../game/events/documents";
 import { itemSheetRendered } from "../../../game/events/renders";
@@ -31,12 +31,6 @@ export const nonLethal = defineRule({
   order: 80,
   sets: { coromor: true },
   options: OPTIONS,
-  textData: ({ meleeOnly, criticalsKill, rageKills }) => ({
-    blow: t(meleeOnly ? "non-lethal.meleeBlow" : "non-lethal.anyBlow"),
-    able: t(rageKills ? "non-lethal.mustBeCalm" : "non-lethal.mustBeAble"),
-    criticalLine: criticalsKill ? t("non-lethal.critical") : "",
-    meleeLine: t(meleeOnly ? "non-lethal.meleeAlone" : "non-lethal.anyDamage"),
-  }),
   start(on): void {
     on(sheetBar, addToSheet);
     on(itemSheetRendered, addUnfitCheckbox);

@@ -4,14 +4,13 @@ import { creaturesWhere, creaturesWith } from "../../../dnd5e/creatures";
 import { isCreature } from "../../../dnd5e/documents";
 import { read } from "../../../foundry/lookup";
 import { logError } from "../../../foundry/notify";
-import { t } from "../../../foundry/text";
 import {
   dyingOptions,
   dyingOptionsOf,
   fallFlag,
   fallRecordOf,
-  SAVE_DC,
   refreshStoredFall,
+  SAVE_DC,
   storeFallEvent,
   VISIBILITIES,
 } from "../../../game/dying";
@@ -39,14 +38,6 @@ export const secretDeathSaves: Rule<typeof OPTIONS> = defineRule({
   sets: { realms: true, common: { options: { seenBy: "owners" } } },
   options: OPTIONS,
   appliesTo: "everyone",
-  textData: ({ seenBy, dc, clears }) => ({
-    who: t(`secret-death-saves.words.who.${seenBy}`),
-    how: t(`secret-death-saves.words.how.${seenBy}`),
-    player: t(`secret-death-saves.words.player.${seenBy}`),
-    passing: dc === SAVE_DC ? "" : t("secret-death-saves.words.passing", { dc }),
-    keeping: clears === "recovery" ? "" : t(`secret-death-saves.words.keeping.${clears}`),
-    console: seenBy === "everyone" ? "" : t("secret-death-saves.words.console"),
-  }),
   start(on) {
     on(dyingOptions, (_actor, dying) => {
       dying.seenBy = VISIBILITIES.find((choice) => choice === options().seenBy) ?? dying.seenBy;

@@ -12,11 +12,11 @@ import {
   dyingOptions,
   fallFlag,
   fallOf,
-  type FallRecord,
   fallRecordOf,
   fallSteps,
-  rollRequestsOf,
   planFallStep,
+  rollRequestsOf,
+  type FallRecord,
 } from "../../../game/dying";
 import { gmTookOver } from "../../../game/events/world";
 import { sheetBar } from "../../../game/ui/sheet-bar";
@@ -45,13 +45,6 @@ export const deathsDoor: Rule<typeof OPTIONS> = defineRule({
   sets: { coromor: true },
   options: OPTIONS,
   appliesTo: "players",
-  textData: ({ dc, levels, lands, noticeDC }) => ({
-    against: t(`deaths-door.words.against.${dc}`),
-    price: levels ? t("deaths-door.words.price", { levels }) : "",
-    landing: levels ? t(`deaths-door.words.landing.${lands}`, { levels }) : "",
-    outside: levels && lands === "afterFight" ? t("deaths-door.words.outside") : "",
-    noticing: noticeDC ? t("deaths-door.words.noticing", { dc: noticeDC }) : "",
-  }),
   init() {
     const status = { name: "deaths-door.status", img: iconPath("deaths-door") };
     registerConcealedStatus(DEATHS_DOOR_STATUS, status, isHiddenFromUser);

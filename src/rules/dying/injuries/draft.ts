@@ -4,7 +4,7 @@ import { Card, type PostOptions } from "../../../core/cards/card";
 import type { Consequence } from "../../../core/consequences/consequence";
 import { requireGM } from "../../../core/requests";
 import { requireOn } from "../../../core/rules/rule";
-import { type Creature, creatureAt, type Message5e } from "../../../dnd5e/documents";
+import { creatureAt, type Creature, type Message5e } from "../../../dnd5e/documents";
 import { currentFormAt, originalOf } from "../../../dnd5e/transformation";
 import { fieldNear, isChecked, valueOf } from "../../../foundry/actions";
 import { gmIds } from "../../../foundry/messages";
@@ -15,9 +15,9 @@ import { t } from "../../../foundry/text";
 import { creatureFrom } from "../../../game/creatures/arguments";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
 import { dyingOptionsOf } from "../../../game/dying";
-import { effectOf, injuryTextFields, type RolledInjury, rolledSchema } from "./effects";
+import { effectOf, injuryTextFields, rolledSchema, type RolledInjury } from "./effects";
 import { options, RULE } from "./options";
-import { INJURIES, textOfInjury } from "./table";
+import { INJURIES } from "./table";
 
 const draftSchema = s.object({
   actor: s.string(),
@@ -41,7 +41,8 @@ async function rollInjury(): Promise<RolledInjury> {
   }
   const { total } = await Roll.create(`1d${INJURIES.length}`).evaluate();
   const injury = INJURIES[total - 1] ?? refuse("lingering-injuries.noTable");
-  return { total, id: injury.id, ...textOfInjury(injury) };
+  const { textOfInjury } = await import("./text");
+  return { total, id: injury.id, ...textOfInjury(injury.id) };
 }
 
 const givenCard = new Card({

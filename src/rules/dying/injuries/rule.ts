@@ -1,9 +1,9 @@
-import * as s from "../../../foundry/schema";
 import type { Consequence } from "../../../core/consequences/consequence";
 import { defineRule } from "../../../core/rules/rule";
 import type { Creature } from "../../../dnd5e/documents";
 import { originalOf } from "../../../dnd5e/transformation";
 import { notify, refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
 import { formReverting } from "../../../game/creatures/transformation";
@@ -11,10 +11,10 @@ import {
   dyingOptions,
   dyingOptionsOf,
   fallOf,
-  type FallRecord,
   fallSteps,
   isDying,
   rollRequestsOf,
+  type FallRecord,
 } from "../../../game/dying";
 import { passes } from "../../../game/rolls/answers";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
@@ -62,11 +62,6 @@ export const lingeringInjuries = defineRule({
   sets: { realms: true },
   options: OPTIONS,
   appliesTo: "everyone",
-  textData: ({ when, asksAfterHealing }) => ({
-    trigger: t(`lingering-injuries.words.trigger.${when}`),
-    byDamage: when === "fall" ? "" : t("lingering-injuries.words.byDamage"),
-    healing: asksAfterHealing ? t("lingering-injuries.words.healing") : "",
-  }),
   start(on) {
     // Each choice's index is the number of failures that it takes.
     on(

@@ -1,7 +1,6 @@
 // The built-in injury table, from the worst result on a 1 to the mildest on a 20.
 import type { Creature } from "../../../dnd5e/documents";
 import { hinder, lowerMaxHP, slowBy, type Hindrance } from "../../../dnd5e/hindrances";
-import { t } from "../../../foundry/text";
 
 interface Injury {
   id: string;
@@ -35,12 +34,6 @@ export const INJURIES: Injury[] = [
   { id: "fingers", hindrances: [hinder.skills("slt")] },
   { id: "nose", hindrances: [hinder.skills("sur")] },
 ];
-
-export const textOfInjury = ({ id }: Injury): { name: string; text: string; cure: string } => ({
-  name: t(`lingering-injuries.table.${id}.name`),
-  text: t(`lingering-injuries.table.${id}.text`),
-  cure: t(`lingering-injuries.table.${id}.cure`),
-});
 
 export function hindranceOf({ hindrances = [], slows, drains }: Injury, actor: Creature): Hindrance {
   const half = Math.floor(actor.system.attributes.hp.effectiveMax / 2);

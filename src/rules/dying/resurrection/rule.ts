@@ -2,8 +2,8 @@ import { MARKED_UNDONE } from "../../../core/consequences/record";
 import { undone } from "../../../core/consequences/reversing";
 import type { Write } from "../../../core/consequences/writes/kind";
 import { defineRule, isOn, type On } from "../../../core/rules/rule";
-import { type Creature, isCharacter } from "../../../dnd5e/documents";
-import { type Flag, update } from "../../../foundry/flags";
+import { isCharacter, type Creature } from "../../../dnd5e/documents";
+import { update, type Flag } from "../../../foundry/flags";
 import { notify, showFailure } from "../../../foundry/notify";
 import { windowsWithId } from "../../../foundry/open-windows";
 import { t } from "../../../foundry/text";
@@ -12,7 +12,7 @@ import { fallStepsIn } from "../../../game/dying";
 import { beforeUse } from "../../../game/events/activities";
 import { beforeDamageApplied } from "../../../game/events/hit-points";
 import { worldReady } from "../../../game/events/world";
-import { type DeskCell, deskCells, deskSections } from "../../../game/ui/desk";
+import { deskCells, deskSections, type DeskCell } from "../../../game/ui/desk";
 import { sheetBar } from "../../../game/ui/sheet-bar";
 import { cancelRite } from "./ending";
 import { deskSection, openingCard, openOnCasting, riteCard, showRite } from "./opening";
@@ -24,10 +24,10 @@ import {
   kindOfRite,
   noRapidFlag,
   openRites,
-  timesRaisedFlag,
-  timesRaised,
   ritesChanged,
   soulLostFlag,
+  timesRaised,
+  timesRaisedFlag,
 } from "./rite";
 import type { RiteWindow } from "./window";
 
@@ -110,10 +110,6 @@ export const resurrection = defineRule({
   order: 190,
   sets: { sylvania: true },
   options: OPTIONS,
-  textData: ({ losesSoul, perReturn }) => ({
-    harder: perReturn ? t("resurrection.words.harder", { perReturn }) : "",
-    failing: t(losesSoul ? "resurrection.words.lost" : "resurrection.words.again"),
-  }),
   needs: ["CONFIG.Actor.documentClass.prototype.rollAbilityCheck"],
   start(on) {
     openOnCasting(on);

@@ -1,22 +1,21 @@
 import { appliedAmong, writesOn } from "../../../core/consequences/record";
 import { undoBlockReason } from "../../../core/consequences/reversing";
 import { defineRule } from "../../../core/rules/rule";
-import { summaryOf } from "../../../core/rules/text";
 import { creaturesWith } from "../../../dnd5e/creatures";
-import type { Creature } from "../../../dnd5e/documents";
 import { skillLabel } from "../../../dnd5e/d20-tests";
+import type { Creature } from "../../../dnd5e/documents";
 import { closeWindows } from "../../../foundry/open-windows";
 import { t } from "../../../foundry/text";
 import { beforeD20, d20Rolled } from "../../../game/events/d20";
-import { type BarEntry, sheetBar } from "../../../game/ui/sheet-bar";
-import { benefitText, dropHelp, HELP_OPTIONS, helpFlag, helpWith, skillsToHelpWith } from "./help";
+import { sheetBar, type BarEntry } from "../../../game/ui/sheet-bar";
+import { dropHelp, HELP_OPTIONS, helpFlag, helpWith, skillsToHelpWith } from "./help";
 
 const icon = "fa-handshake-angle";
 
 function addToBar(actor: Creature, add: (entry: BarEntry) => void): void {
   if (game.user.isGM || skillsToHelpWith(actor).length) {
     const run = async (): Promise<void> => new (await import("./window")).HelpWindow(actor).open();
-    add({ id: "help", icon, label: t("proficient-help.help"), hint: summaryOf(proficientHelp), run });
+    add({ id: "help", icon, label: t("proficient-help.help"), hint: t("proficient-help.buttonHint"), run });
   }
   for (const skill of Object.keys(helpFlag.get(actor) ?? {})) {
     add({
@@ -35,10 +34,6 @@ export const proficientHelp = defineRule({
   order: 330,
   sets: { coromor: true },
   options: HELP_OPTIONS,
-  textData: ({ formula }) => ({
-    benefit: benefitText(formula),
-    formulaText: formula.includes("@") ? t("proficient-help.formulaText") : "",
-  }),
   start(on): void {
     on(sheetBar, addToBar);
     // A tool check can be given a skill in the roll dialog.

@@ -4,7 +4,6 @@ import { findConsequence } from "../../../core/consequences/finding";
 import { undoFor } from "../../../core/consequences/undo";
 import { defineRequest, enqueue, requireOwner } from "../../../core/requests";
 import { defineRule, type Rule } from "../../../core/rules/rule";
-import { summaryOf } from "../../../core/rules/text";
 import { registerStatus } from "../../../dnd5e/statuses";
 import { bindActions } from "../../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../../foundry/combat";
@@ -22,8 +21,8 @@ import { combatStepped } from "../../../game/combat/combats";
 import { actionRecord } from "../../../game/combat/turn-record";
 import { trackerRendered } from "../../../game/events/renders";
 import {
-  COMBATANT_FIELDS,
   addressOf,
+  COMBATANT_FIELDS,
   combatantAt,
   combatantName,
   combatOf,
@@ -35,7 +34,7 @@ import {
 import { endTurnWrite } from "./end-turn";
 import { BURST_OPTIONS } from "./options";
 import { isRushOf, removeRush, rushBonus, rushesFlag, rushOf, rushWrite, WINDED } from "./rushes";
-import { applyPenalties, describePenalties, firstWindedRound, updateWinded } from "./winded";
+import { applyPenalties, firstWindedRound, updateWinded } from "./winded";
 
 const buttonTemplate = template("initiative/rush");
 
@@ -84,13 +83,11 @@ async function followCombat(combat: Combat5e, direction: number): Promise<void> 
 function addRushButton({ viewed }: { viewed: Combat5e | null }, tracker: HTMLElement): void {
   const current = currentCombatant(viewed);
   if (!current?.isOwner || !mayUse(burstOfSpeed, current) || rushOf(current)) return;
-  const hint = t("burst-of-speed.hint", { summary: summaryOf(burstOfSpeed) });
+  const hint = t("burst-of-speed.hint", { bonus: bonusFor(current) });
   const button = buttonTemplate({ hint, bonus: bonusFor(current).signedString() });
   const [, controls] = combatantRows(viewed, tracker).find(([combatant]) => combatant === current) ?? [];
   if (controls) addControl(controls, markAsAdded(bindActions(button, { rush: () => rush(current) })));
 }
-
-const text = (key: string, count?: number): string => t(`burst-of-speed.words.${key}`, { count });
 
 export const burstOfSpeed: Rule<typeof BURST_OPTIONS> = defineRule({
   id: "burst-of-speed",
@@ -98,15 +95,6 @@ export const burstOfSpeed: Rule<typeof BURST_OPTIONS> = defineRule({
   sets: { coromor: true },
   options: BURST_OPTIONS,
   appliesTo: "players",
-  textData: (options) => ({
-    who: text(String(foundry.utils.getProperty(options, "appliesTo"))),
-    bonus: options.bonus === BURST_OPTIONS.bonus.initial ? text("usualBonus") : options.bonus,
-    when: text(["atOnce", "afterOne"][options.freeTurns] ?? "afterMore", options.freeTurns),
-    penalties: describePenalties(options),
-    potions: options.noBonusActions ? text("potions") : "",
-    kept: text(options.noSpells ? "passiveStay" : "spellsStay"),
-    claim: options.firstClaim ? text("claim") : "",
-  }),
   needs: ["CONFIG.DND5E.conditionEffects.halfMovement"],
   init: () => registerStatus(WINDED, { name: "burst-of-speed.status", img: iconPath("winded"), hud: false }),
   start(on) {

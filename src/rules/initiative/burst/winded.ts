@@ -20,8 +20,10 @@ import { storeRush, WINDED, type Rush } from "./rushes";
 const PENALTIES = ["disadvantage", "halfSpeed", "noBonusActions", "noFeatures", "noSpells"] as const;
 
 export function describePenalties(options: Partial<BurstOptions>): string {
-  const given = PENALTIES.filter((penalty) => options[penalty]).map((penalty) => t(`burst-of-speed.words.${penalty}`));
-  return given.join(", ") || t("burst-of-speed.words.none");
+  const given = PENALTIES.filter((penalty) => options[penalty]).map((penalty) =>
+    t(`burst-of-speed.penalties.${penalty}`),
+  );
+  return given.join(", ") || t("burst-of-speed.penalties.none");
 }
 
 const isWinded = (actor: Actor5e | null | undefined): boolean =>

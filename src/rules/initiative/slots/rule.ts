@@ -4,16 +4,15 @@ import type { Combat5e, Combatant5e } from "../../../foundry/combat";
 import { update } from "../../../foundry/flags";
 import { showFailure } from "../../../foundry/notify";
 import { patchOf } from "../../../foundry/patch";
-import { t } from "../../../foundry/text";
 import { initiativeForRound, setTurnController, type TurnPosition } from "../../../foundry/turn-order";
 import { combatChanged, hasBegun, openingFlag } from "../../../game/combat/combats";
 import { actionRecord } from "../../../game/combat/turn-record";
 import { deleted } from "../../../game/events/documents";
 import { trackerRendered } from "../../../game/events/renders";
 import { gmTookOver } from "../../../game/events/world";
-import { isBetweenRounds, isInOwnSlot, leftSlots, slotRoundProgress, sideOf } from "./board";
-import { claimSlotsWith, updateSlotCard, slotCard } from "./card";
-import { giveBack, fillOrOfferSlot } from "./moves";
+import { isBetweenRounds, isInOwnSlot, leftSlots, sideOf, slotRoundProgress } from "./board";
+import { claimSlotsWith, slotCard, updateSlotCard } from "./card";
+import { fillOrOfferSlot, giveBack } from "./moves";
 import { SLOT_OPTIONS } from "./options";
 import { leftSlotsFlag, progressFlag, storedPlaces, storedProgress } from "./progress";
 import { fillSlot, stepTurn } from "./requests";
@@ -61,13 +60,6 @@ export const initiativeSlots = defineRule({
   order: 10,
   sets: { realms: true },
   options: SLOT_OPTIONS,
-  textData: ({ blocks, blocksBy, monstersKeepOrder, chatCard }) => ({
-    gist: t(`initiative-slots.words.${blocks ? "blocksGist" : "slotsGist"}`),
-    order: t(`initiative-slots.words.${blocks ? blocksBy : "slots"}`),
-    monsters: monstersKeepOrder ? t("initiative-slots.words.monsters") : "",
-    card: chatCard ? t("initiative-slots.words.card") : "",
-    ties: blocks ? t("initiative-slots.words.ties") : "",
-  }),
   needs: ["_sortCombatants", "_manageTurnEvents", "_onStartTurn", "_onEndTurn", "getTimeDelta", "setupTurns"].map(
     (method) => `CONFIG.Combat.documentClass.prototype.${method}`,
   ),

@@ -2,7 +2,7 @@ import { planAnnouncement } from "../../../core/cards/announcement";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, requireOwner } from "../../../core/requests";
 import { optionsOf } from "../../../core/rules/rule";
-import { type Creature, creatureAt } from "../../../dnd5e/documents";
+import { creatureAt, type Creature } from "../../../dnd5e/documents";
 import { compendiumItem, dataWithContents, isMagical, isPhysical, type ItemEntry } from "../../../dnd5e/inventory";
 import { refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
@@ -11,7 +11,7 @@ import { changeInspiration, describePrice } from "../../../game/actions";
 import { isInspired, pointOwnerOf, pointsOf } from "../../../game/creatures/inspiration";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
 import { planPurchase } from "../../../game/currency/buying";
-import { type Price, wealthOf } from "../../../game/currency/coin";
+import { wealthOf, type Price } from "../../../game/currency/coin";
 
 const rule = "remembered-purchase";
 

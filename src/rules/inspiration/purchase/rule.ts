@@ -1,5 +1,4 @@
 import { defineRule, type Rule } from "../../../core/rules/rule";
-import { summaryOf } from "../../../core/rules/text";
 import { isCharacter } from "../../../dnd5e/documents";
 import { isSameCreature } from "../../../dnd5e/transformation";
 import { closeWindows, windowsWithId } from "../../../foundry/open-windows";
@@ -15,10 +14,6 @@ export const rememberedPurchase: Rule<typeof PURCHASE_OPTIONS> = defineRule({
   order: 310,
   sets: { coromor: true },
   options: PURCHASE_OPTIONS,
-  textData: ({ mostGold }) => ({
-    limit: mostGold ? t("remembered-purchase.words.limit", { mostGold }) : "",
-    limitDetail: mostGold ? t("remembered-purchase.words.limitDetail", { mostGold }) : "",
-  }),
   needs: ["CONFIG.DND5E.currencies", "CONFIG.Item.documentClass.createWithContents"],
   start(on) {
     on(sheetBar, (actor, add) => {
@@ -27,7 +22,7 @@ export const rememberedPurchase: Rule<typeof PURCHASE_OPTIONS> = defineRule({
         id: "purchase",
         icon: "fa-basket-shopping",
         label: t("remembered-purchase.button"),
-        hint: summaryOf(rememberedPurchase),
+        hint: t("remembered-purchase.hint"),
         place: "menu",
         run: async () => new (await import("./window")).PurchaseWindow(actor).open(),
       });

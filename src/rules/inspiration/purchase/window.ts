@@ -1,7 +1,7 @@
 import { compendiumEntries } from "../../../dnd5e/compendium-index";
 import type { Creature } from "../../../dnd5e/documents";
 import type { ItemEntry } from "../../../dnd5e/inventory";
-import { type Actions, bindActions, dataOf } from "../../../foundry/actions";
+import { bindActions, dataOf, type Actions } from "../../../foundry/actions";
 import { showFailure } from "../../../foundry/notify";
 import { template, templatePath } from "../../../foundry/templates";
 import { stringKey } from "../../../foundry/text";

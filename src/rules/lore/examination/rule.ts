@@ -39,10 +39,6 @@ export const examination = defineRule({
   order: 400,
   sets: { coromor: true },
   options: OPTIONS,
-  textData: ({ shared, tellsWrong }) => ({
-    triesText: t(shared ? "examination.partyTries" : "examination.ownTries"),
-    guessText: t(tellsWrong ? "examination.guessTold" : "examination.guessHidden"),
-  }),
   needs: ["CONFIG.Actor.documentClass.prototype.rollSkill"],
   start(on) {
     on(sheetBar, (actor, add) => {

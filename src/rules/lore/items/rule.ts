@@ -12,7 +12,7 @@ import { hideAttunement } from "./attunement";
 import { maskCurses, mayBeCursed, removeCurses } from "./curses";
 import { identifyBySpell } from "./identify-spell";
 import { studyInRests } from "./in-rests";
-import { OPTIONS, options, studyTime } from "./options";
+import { OPTIONS, options } from "./options";
 import { studiedFlag } from "./record";
 import { renderStudyPanel } from "./sheet";
 
@@ -38,11 +38,6 @@ export const identifyItems = defineRule({
   order: 360,
   sets: { sylvania: true },
   options: OPTIONS,
-  textData: (chosen) => ({
-    time: studyTime(chosen),
-    spellText: chosen.spell ? t("identify-items.spellText") : "",
-    spellHowTo: chosen.spell ? t("identify-items.spellHowTo") : "",
-  }),
   needs: ["CONFIG.Actor.documentClass.prototype.rollSkill"],
   init: initMasks,
   start(on) {

@@ -74,7 +74,6 @@ export const identifyScrolls = defineRule({
   order: 380,
   sets: { sylvania: true },
   options: OPTIONS,
-  textData: (options) => ({ failure: failureText(options) }),
   needs: ["dnd5e.registry.spellLists", "CONFIG.DND5E.spellcasting"],
   start(on) {
     on(itemSheetRendered, renderScrollPanel);

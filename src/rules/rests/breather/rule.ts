@@ -1,7 +1,7 @@
 import { requireOwner } from "../../../core/requests";
 import { defineRule, type On } from "../../../core/rules/rule";
 import { isCreature } from "../../../dnd5e/documents";
-import { durationForAllVariants, type RestConfig, restingCreaturesOf, type RestResult } from "../../../dnd5e/rests";
+import { durationForAllVariants, restingCreaturesOf, type RestConfig, type RestResult } from "../../../dnd5e/rests";
 import { stringKey, t } from "../../../foundry/text";
 import { combatJoined, describeCombat, inCombat } from "../../../game/combat/combats";
 import { creatureFrom } from "../../../game/creatures/arguments";
@@ -12,7 +12,7 @@ import { d20Rolled } from "../../../game/events/d20";
 import { hitPointsLost } from "../../../game/events/hit-points";
 import type { Stoppable } from "../../../game/events/refusals";
 import { restDialogRendered } from "../../../game/events/renders";
-import { type Rest, restSteps, typeAskedFor } from "../../../game/events/rests";
+import { restSteps, typeAskedFor, type Rest } from "../../../game/events/rests";
 import { endOfRest, moveClockFor } from "../../../game/rests/rest-clock";
 import { deskCells } from "../../../game/ui/desk";
 import { planRests } from "../conditions";
@@ -76,7 +76,6 @@ export const breather = defineRule({
   order: 200,
   sets: { realms: true },
   options: OPTIONS,
-  textData: breatherTextData,
   needs: ["CONFIG.DND5E.restTypes.short.dialogClass"],
   init: () => guardRestType("breather", "breather"),
   start(on) {

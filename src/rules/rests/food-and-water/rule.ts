@@ -1,7 +1,7 @@
 import { Consequence } from "../../../core/consequences/consequence";
 import { enqueue, requireGM } from "../../../core/requests";
 import { defineRule } from "../../../core/rules/rule";
-import { type Creature, creatureAt } from "../../../dnd5e/documents";
+import { creatureAt, type Creature } from "../../../dnd5e/documents";
 import { bindActions, dataOf, isChecked } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
 import { template } from "../../../foundry/templates";
@@ -11,7 +11,7 @@ import { nameOf } from "../../../game/creatures/names";
 import { isLongRest } from "../../../game/events/rests";
 import { gmTookOver, timePassed } from "../../../game/events/world";
 import { moveClockFor, playersLetDayPass, wasClockMovedSince } from "../../../game/rests/rest-clock";
-import { type DeskCell, deskCells, deskSections } from "../../../game/ui/desk";
+import { deskCells, deskSections, type DeskCell } from "../../../game/ui/desk";
 import { planRests } from "../conditions";
 import { hoursShortOfADay, lastRestOnDesk } from "../conditions/day";
 import type { Planner } from "../conditions/plan";
@@ -32,7 +32,7 @@ import {
 } from "./provisions";
 import { changeGoing, passDryDays } from "./water";
 
-const deskTemplate = template("rests/provisions");
+const deskTemplate = template("parts/provisions-desk");
 
 const switchFrom = (given: unknown): boolean => (typeof given === "boolean" ? given : refuse("rest.notTrueOrFalse"));
 
@@ -94,11 +94,6 @@ export const foodAndWater = defineRule({
   order: 250,
   sets: { coromor: true },
   options: OPTIONS,
-  textData: ({ gallons, sharing, monstersForage }) => ({
-    water: describeGallons(gallons),
-    sharing: sharing ? t("food-and-water.words.sharing") : "",
-    foraging: monstersForage ? t("food-and-water.words.foraging") : "",
-  }),
   start(on) {
     planRests(on, planMeal);
     planRests(on, planDay);

@@ -17,7 +17,7 @@ import { showRuling } from "../../../game/ui/ruling";
 import { sheetBar } from "../../../game/ui/sheet-bar";
 import { shoveFlag } from "./contest";
 import { OPTIONS, options } from "./options";
-import { shoveBlockReason, hasShoved, isShieldMaster, countDeletedShove, shove, shovesBy } from "./shove";
+import { countDeletedShove, hasShoved, isShieldMaster, shove, shoveBlockReason, shovesBy } from "./shove";
 
 const ID = "shield-master";
 
@@ -64,10 +64,6 @@ export const shieldMaster = defineRule({
   order: 440,
   sets: { sylvania: true },
   options: OPTIONS,
-  textData: ({ beforeAttack }) => ({
-    when: t(beforeAttack ? "shield-master.anyPoint" : "shield-master.afterOne"),
-    firstLine: beforeAttack ? t("shield-master.evenFirst") : "",
-  }),
   start(on): void {
     const { beforeAttack } = options();
     const button = { icon: "fa-shield-halved", label: t("shield-master.shove"), hint: rulingFor(beforeAttack) };

@@ -1,8 +1,9 @@
 // Builds a rule's description, with this table's options filled into its strings.
-import { labelsOfChoices, type FieldValue } from "../../foundry/fields";
-import { hasString, t, type TextData } from "../../foundry/text";
-import type { RuleState } from "./resolve";
-import type { Rule, RuleId } from "./rule";
+import type { RuleState } from "../core/rules/resolve";
+import type { Rule, RuleId } from "../core/rules/rule";
+import { labelsOfChoices, type FieldValue } from "../foundry/fields";
+import { hasString, t, type TextData } from "../foundry/text";
+import { DESCRIPTIONS } from "../rules/descriptions";
 
 type Setting = Pick<RuleState, "options" | "variant">;
 
@@ -43,7 +44,7 @@ export function settingText(rule: Rule, option: string | undefined, value: Field
 /** Returns the values for the placeholders in a rule's strings. */
 export function textDataOf(rule: Rule, { options, variant }: Setting = rule): TextData {
   const shown = Object.entries(options).map(([key, value]) => [key, optionText(rule, key, value)]);
-  return { ...Object.fromEntries(shown), ...rule.spec.textData?.(options, variant) };
+  return { ...Object.fromEntries(shown), ...DESCRIPTIONS.get(rule.id)?.(options, variant) };
 }
 
 /** Returns the lines of one part of a rule's description. A line whose placeholder is empty is dropped. */

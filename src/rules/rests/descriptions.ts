@@ -1,0 +1,47 @@
+import { describeRule } from "../../core/rules/description";
+import { convertWeight } from "../../dnd5e/gear";
+import { t } from "../../foundry/text";
+import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
+import { breatherTextData } from "./breather/options";
+import { breather } from "./breather/rule";
+import { campRecovery, USUAL_RECOVERY } from "./camp-recovery";
+import { foodAndWater } from "./food-and-water/rule";
+import { describeRests, fullHitDice } from "./full-hit-dice";
+import { fullRest } from "./full-rest";
+import { safeLongRest } from "./safe-long-rest";
+import { sleepingInArmor } from "./sleeping-in-armor";
+import { describeGallons, describeHours } from "./units";
+
+export const restsDescriptions = [
+  describeRule(breather, breatherTextData),
+  describeRule(campRecovery, ({ recovery, hours, hoursBetween, lostInFight }) => ({
+    amount: recovery === USUAL_RECOVERY ? t("camp-recovery.words.usual") : recovery,
+    sleep: describeHours(hours),
+    once: hoursBetween ? t("camp-recovery.words.once", { pause: describeHours(hoursBetween) }) : "",
+    lost: lostInFight ? t("camp-recovery.words.lost") : "",
+  })),
+  describeRule(foodAndWater, ({ gallons, sharing, monstersForage }) => ({
+    water: describeGallons(gallons),
+    sharing: sharing ? t("food-and-water.words.sharing") : "",
+    foraging: monstersForage ? t("food-and-water.words.foraging") : "",
+  })),
+  describeRule(fullHitDice, (options) => ({
+    revisions: describeRests(options).join(" ") || t("full-hit-dice.byTheBook"),
+  })),
+  describeRule(fullRest, ({ hours, allHitDice, exhaustion, benefits }) => ({
+    length: describeHours(hours),
+    dice: allHitDice ? t("full-rest.words.dice") : "",
+    levels: t(exhaustion < DEADLY_EXHAUSTION ? "full-rest.words.someLevels" : "full-rest.words.allLevels", {
+      exhaustion,
+    }),
+    benefits,
+  })),
+  describeRule(safeLongRest, ({ needsSafePlace, hoursBetween, sleepHours, needsHitPoint }) => ({
+    place: needsSafePlace ? t("safe-long-rest.words.place") : "",
+    wild: needsSafePlace ? t("safe-long-rest.words.wild") : "",
+    interval: hoursBetween ? t("safe-long-rest.words.interval", { hours: describeHours(hoursBetween) }) : "",
+    hitPoint: needsHitPoint ? t("safe-long-rest.words.hitPoint") : "",
+    sleep: describeHours(sleepHours),
+  })),
+  describeRule(sleepingInArmor, ({ pounds }) => ({ kilograms: Number(convertWeight(pounds, "lb", "kg").toFixed(1)) })),
+];
