@@ -4,6 +4,7 @@ import * as s from "../foundry/schema";
 import { t } from "../foundry/text";
 import type { Activity, Creature, Item5e, Message5e } from "./documents";
 import { messageKindOf } from "./messages";
+import { attackOn } from "./roll-cards";
 import type { MessageConfig, ProcessConfig } from "./rolls";
 
 /** Extra roll configuration for dnd5e, such as `{ advantage: true }`. */
@@ -89,7 +90,9 @@ export function readTestFromMessage(message: Message5e): RolledTest {
   const skill = stored("flags.dnd5e.roll.skillId", "system.skill");
   const tool = stored("flags.dnd5e.roll.toolId", "system.tool");
   const ability = stored("flags.dnd5e.roll.ability", "system.ability");
-  return { kind: skill ? "skill" : tool ? "tool" : messageKindOf(message), config: { skill, tool, ability } };
+  // Another module may have merged an attack into the item's card.
+  const kind = attackOn(message) ? "attack" : messageKindOf(message);
+  return { kind: skill ? "skill" : tool ? "tool" : kind, config: { skill, tool, ability } };
 }
 
 export function abilityUsedFor({ system }: Creature, { config }: RolledTest, activity?: Activity): string {

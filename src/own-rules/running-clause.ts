@@ -2,7 +2,7 @@
 // to the GM's client.
 import { notifyGMOfError, runGuarded } from "../core/rules/errors";
 import type { On, Rule } from "../core/rules/rule";
-import { type Creature, isThrowaway } from "../dnd5e/documents";
+import { isThrowaway, type Creature } from "../dnd5e/documents";
 import { isUnidentified } from "../dnd5e/magic-items";
 import { Refusal } from "../foundry/notify";
 import { t } from "../foundry/text";
@@ -21,33 +21,33 @@ import {
   type UnmetCondition,
 } from "./conditions";
 import { blockReasonForEffects } from "./costs";
-import { countExceeded, limitReached, type Span, spentRefusal } from "./counts";
+import { countExceeded, limitReached, spentRefusal, type Span } from "./counts";
 import { findCounter } from "./declarations";
 import { paramsWith } from "./effects/recipients";
 import type { Clause, Condition } from "./format";
 import {
   BadFormula,
-  type CapturedValues,
   captureValues,
   formulaContextOf,
   formulaForRoll,
   itemPathsIn,
   lowestResult,
   reportBadFormula,
+  type CapturedValues,
 } from "./formulas";
 import { recordTrigger } from "./history";
 import type { TriggerReport } from "./reports";
 import { conditionsText } from "./sentence";
 import {
-  type EffectData,
   effects,
   everyEffect,
   fieldsOfType,
   formulasIn,
   isImmediate,
   numberFormulasOf,
-  type Occasion,
   paramsOf,
+  type EffectData,
+  type Occasion,
   type Trigger,
 } from "./vocabulary";
 
@@ -213,7 +213,8 @@ export class RunningClause {
     const { reason, button = "" } = this.labels;
     if (reason !== undefined) return reason;
 
-    return conditionsText(this.clause.if?.filter((condition) => !isSecretCondition(condition, occasion))) || button;
+    const conditions = conditionsText(this.clause.if?.filter((condition) => !isSecretCondition(condition, occasion)));
+    return conditions || (this.clause.optional ? t("own.byChoice") : button);
   }
 
   #change(data: EffectData, occasion: Occasion, values: CapturedValues | undefined): void {

@@ -1,9 +1,11 @@
 // RSReforged and Midi-QOL roll an item's attack and damage at once, onto the item's own card.
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { rule, save } from "../data-rules/support.js";
 import { bowAndArrows, shieldMaster, shield } from "../fixtures/attacks.js";
 import { fighter, goblin, ogre } from "../fixtures/creatures.js";
 import { characterClass, longsword, sneakAttack } from "../fixtures/items.js";
 import { hexer, scholar } from "../fixtures/lore.js";
+import { OTHER_TABLES } from "../own-rules/other-tables.js";
 import { confirm, rollFrom } from "../rules/attacks/attacking.js";
 import { answer, marks, screenOf, sheetTally } from "../rules/dying/support.js";
 import { action, award, points } from "../rules/inspiration/support.js";
@@ -138,6 +140,41 @@ function playsTheRules(strike) {
     dice(5);
     await ana.click(action("damage"));
     expect([lastDamage().rolls[0].total, ana.find(action("damage"))]).toEqual([9, null]);
+  });
+
+  test("an own rule makes an attack critical before its damage is rolled", async () => {
+    await rule("keen", { when: "after-attack", if: [{ k: "roll.natural", v: 19 }], then: [{ do: "critical" }] });
+    await face(ogre());
+    expect(shown(ana, await swing(19, 3, 5))).toEqual({ attack: 26, damage: 12 });
+  });
+
+  test("an own rule adds to an attack's total as it is rolled", async () => {
+    await rule("lucky", { when: "after-attack", then: [{ do: "add-to-total", formula: "3" }] });
+    await face();
+    expect(shown(ana, await swing(6, 3))).toEqual({ attack: 16, damage: 7 });
+  });
+
+  test("an optional bonus is added to the attack by its button, and paid for", async () => {
+    const then = [
+      { do: "add-to-total", formula: "1d4" },
+      { do: "hit-dice", formula: "-1" },
+    ];
+    await rule("effort", { when: "after-attack", optional: true, then });
+    await face();
+    const card = await swing(6, 3);
+    dice(4);
+    await ana.click(action("world.effort"), ana.card(card));
+    expect([shown(ana, card), shown(gm, card).attack]).toEqual([{ attack: 17, damage: 7 }, 17]);
+    expect(gm.actor(ilsa).system.attributes.hd.value).toBe(4);
+  });
+
+  test("a glancing blow is judged by the attack on the merged card", async () => {
+    await save(OTHER_TABLES.glancing[0]);
+    await face(ogre({ "system.attributes.ac": { calc: "flat", flat: 15 } }));
+    const before = gm.actor(foe).system.attributes.hp.value;
+    const originatingMessage = gm.own(await swing(8, 6));
+    await gm.do(gm.actor(foe).applyDamage([{ value: 10, type: "slashing" }], { originatingMessage }));
+    expect(gm.actor(foe).system.attributes.hp.value).toBe(before - 5);
   });
 
   test("a shove's two checks are heard", async () => {

@@ -82,6 +82,22 @@ test("a player cannot tick the classic sheet's inspiration", async () => {
   expect(ana.find("#house-rules-inspiration")).not.toBeNull();
 });
 
+test.each(LAYOUTS)(
+  "the %s sheet shows a counter of the table's own, which its player can change",
+  async (_layout, changes) => {
+    await gm.do(
+      gm.api.saveRule({ id: "world.stress", name: "Stress", counters: [{ id: "stress", name: "Stress", max: 6 }] }),
+    );
+    const hero = await table.actor(fighter(changes), { owner: ana });
+    const [own, gms] = [await ana.openSheet(hero), await gm.openSheet(hero)];
+    await ana.click('[data-entry="counter-stress"] [data-step="1"]', own);
+    await ana.fill('[data-entry="counter-stress"] input', 4, own);
+    await ana.click('[data-entry="counter-stress"] [data-step="1"]', own);
+    const shown = gm.all('[data-entry="counter-stress"] input', gms).map(({ value }) => value);
+    expect([gm.api.counter(hero, "stress"), shown]).toEqual([5, ["5"]]);
+  },
+);
+
 test("a secret tally stays off the sheet", async () => {
   await table.rules("secret-death-saves");
   const hero = await frailHero();

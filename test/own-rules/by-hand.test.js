@@ -7,7 +7,18 @@ import { healersKit } from "../fixtures/dying.js";
 import { item, spell } from "../fixtures/items.js";
 import { transform } from "../support/shapes.js";
 import { FOUNDRY, gm, NO_DIALOG, REAL, table } from "../support/table.js";
-import { APPLIED, attributes, edit, give, hurt, perform, speedOf, statuses, toggle, undoApplied } from "../data-rules/support.js";
+import {
+  APPLIED,
+  attributes,
+  edit,
+  give,
+  hurt,
+  perform,
+  speedOf,
+  statuses,
+  toggle,
+  undoApplied,
+} from "../data-rules/support.js";
 
 const SETS = ["none", "realms", "sylvania", "coromor", "club", "common"];
 const STATUSES = ["poisoned", "prone", "unconscious", "stunned", "stable", "dead"];
@@ -65,6 +76,7 @@ const stat = (name, how, keyOf, amounts) =>
     byHand: (actor) => addEffect(actor, changing(keyOf(actor), how, formula)),
   }));
 
+const slotsOf = ({ system }) => system.spells?.spell1?.value;
 const applying = (value, type) => (actor) =>
   actor.applyDamage(type ? gm.scope.structuredClone([{ value, type }]) : value);
 
@@ -115,6 +127,21 @@ const EFFECTS = {
     effect: { do: "inspiration", points: 1 },
     byHand: (actor) => actor.type === "character" && edit(actor, { "system.attributes.inspiration": true }),
   }),
+  hitDice: fc.constant({
+    effect: { do: "hit-dice", formula: -1 },
+    byHand(actor) {
+      const { hd } = actor.system.attributes;
+      if (!hd?.value) return undefined;
+      const spender = actor.items.find(({ type }) => type === "class");
+      return actor.type === "npc"
+        ? edit(actor, { "system.attributes.hd.spent": hd.spent + 1 })
+        : spender.update({ "system.hd.spent": spender.system.hd.spent + 1 });
+    },
+  }),
+  spellSlot: fc.constant({
+    effect: { do: "spell-slots", level: 1, formula: -1 },
+    byHand: (actor) => slotsOf(actor) && edit(actor, { "system.spells.spell1.value": slotsOf(actor) - 1 }),
+  }),
   // The miniature does not apply these changes of an Active Effect.
   ...(REAL && {
     speedBonus: stat("speed", "add", () => "system.attributes.movement.bonus", ["10", "-5"]),
@@ -128,7 +155,7 @@ const stored = (actor) => actor._source.flags["house-rules-5e"] ?? {};
 /** What the table sees of a creature. */
 function stateOf(token) {
   const actor = gm.actor(token);
-  const { hp, death, exhaustion, ac, inspiration } = attributes(token);
+  const { hp, hd, death, exhaustion, ac, inspiration } = attributes(token);
   const { fall } = JSON.parse(stored(actor).fall ?? "{}");
   return {
     hp: [hp.value, hp.temp || 0, hp.effectiveMax],
@@ -138,6 +165,8 @@ function stateOf(token) {
     exhaustion,
     inspiration,
     ac: ac.value,
+    hitDice: hd?.value,
+    slots: slotsOf(actor),
     speed: speedOf(token),
     gp: ownActorOf(actor).system.currency.gp,
   };

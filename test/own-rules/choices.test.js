@@ -132,7 +132,7 @@ describe("an optional rule", () => {
     });
     const damage = () => ana.activity(ilsa, "Longsword").rollDamage();
     expect(
-      (await inDialog(damage, () => expect(ana.text(".hr-dialog-options")).toContain("costs 1 hit dice"), 5)).total,
+      (await inDialog(damage, () => expect(ana.text(".hr-dialog-options")).toContain("costs 1 hit die"), 5)).total,
     ).toBe(9);
     expect([
       (await inDialog(damage, () => ana.fill(box("heave"), true), 5, 6)).total,

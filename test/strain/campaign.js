@@ -9,6 +9,7 @@ import { purse } from "../fixtures/potions.js";
 import { rations, waterskin } from "../fixtures/rests.js";
 import { ana, ben, cleo, dev, gm, secondGM, table } from "../support/table.js";
 import { marked } from "./markup.js";
+import { SHOCKS } from "./own-rules.js";
 
 export const ID = "house-rules-5e";
 export const GMS = [gm, secondGM];
@@ -72,6 +73,7 @@ export async function layCampaign(seats = SEATS) {
   }
   for (const [build, at] of FOES) foes.push(await table.place(markedCreature(build()), { at }));
   await table.actor({ ...group(...heroes.map(({ actor }) => actor)), name: marked("The Party") });
+  await gm.scope.RollTable.create(gm.scope.structuredClone(SHOCKS));
   await gm.do(gm.api.configure({ sets: everySet(true) }));
   return { heroes, foes };
 }

@@ -359,7 +359,32 @@ const downtime = {
   },
 };
 
+const COUNTERS = [
+  { id: "stress", name: "Stress", max: 6 },
+  { id: "doom", name: "Doom", per: "party" },
+];
+const STRAIN = [
+  { do: "counter", counter: "stress", formula: "2" },
+  { do: "counter", counter: "doom", formula: "1" },
+  { do: "hit-dice", formula: "-1" },
+];
+
 const ownRules = {
+  async "a rule that changes counters and spends a hit die"() {
+    await gm.do(
+      gm.api.saveRule({ id: "world.strain", name: "Strain", when: "sheet-button", counters: COUNTERS, then: STRAIN }),
+    );
+    const ilsa = await ilsaWith();
+    return [() => ana.actor(ilsa).sheet.render({ force: true }), () => ana.get('[data-entry^="world.strain"]').click()];
+  },
+
+  async "an optional rule that is accepted on its card"() {
+    const rule = { id: "world.strain", name: "Strain", when: "gains-status", optional: true };
+    await gm.do(gm.api.saveRule({ ...rule, counters: COUNTERS, then: STRAIN }));
+    await gm.do((await ilsaWith()).actor.toggleStatusEffect("prone", { active: true }));
+    return () => press(ana, "offer", "accept");
+  },
+
   async "a rule of the table's own"() {
     const then = [{ do: "exhaustion", levels: 2 }];
     await gm.do(gm.api.saveRule({ id: "world.strain", name: "Strain", when: "sheet-button", then }));

@@ -5,6 +5,7 @@ import { damageByType } from "../support/rolls.js";
 import { combatantData, table } from "../support/table.js";
 import { everySet, GMS, ID, markedItem, PLAYERS, supplies } from "./campaign.js";
 import { marked } from "./markup.js";
+import { OWN_RULE_GROUPS } from "./own-rules.js";
 import { action, controls, nameOf } from "./screen.js";
 
 const online = (seats) => seats.filter((seat) => seat.online);
@@ -409,23 +410,28 @@ function someSwitch(seat, chance) {
   ]);
 }
 
-const OWN_RULES = [
-  { when: "before-attack", if: [{ k: "attack.ranged", v: false }], then: [{ do: "bonus", formula: "2" }] },
-  { when: "before-attack", if: [{ k: "target.feetBelow", o: "gte", v: 10 }], then: [{ do: "bonus", formula: "1d4" }] },
-  { when: "falls", for: "players", then: [{ do: "exhaustion", levels: 1 }] },
-  { when: "uses-item", if: [{ k: "item.identifier", v: "fireball" }], then: [{ do: "refuse" }] },
-  { when: "sheet-button", then: [{ do: "exhaustion", levels: 1 }] },
-  {},
-].map((rule, index) => ({ id: `world.rule-${index}`, name: marked("Own"), text: marked("Words"), ...rule }));
-
 const anything = {
   ownRule: [
-    1.5,
+    4,
     byGM((seat, chance) => {
-      const rule = chance.pick(OWN_RULES);
-      const goes = seat.api.rules().some(({ id }) => id === rule.id) && chance.odds(0.5);
-      if (goes) return { seat, kind: "delete own rule", run: () => seat.api.deleteRule(rule.id) };
-      return { seat, kind: "save own rule", run: () => seat.api.saveRule(rule) };
+      const rules = chance.pick(OWN_RULE_GROUPS);
+      const saved = rules.filter((rule) => seat.api.rules().some(({ id }) => id === rule.id));
+      if (saved.length && chance.odds(0.5)) {
+        const { id } = chance.pick(saved);
+        return { seat, kind: "delete own rule", run: () => seat.api.deleteRule(id) };
+      }
+      const run = async () => {
+        for (const rule of rules) await seat.api.saveRule(rule);
+      };
+      return { seat, kind: "save own rule", run };
+    }),
+  ],
+  ownButton: [
+    4,
+    byPlayer(async (seat, chance) => {
+      const within = chance.odds(0.5) ? await seat.openSheet(characterOf(seat)) : undefined;
+      const selector = `button[data-entry^="world."], [data-hr-action^="world."], ${action("accept", "count")}`;
+      return press(seat, chance, selector, { within, kind: "own button" });
     }),
   ],
   undo: [4, byAnyone((seat, chance) => press(seat, chance, action("undo")))],

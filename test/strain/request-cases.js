@@ -149,6 +149,26 @@ export const STORIES = {
     await guard("deleteRule", gm, rule.id);
   },
 
+  async ownRules(guard, { heroes: [{ actor: ilsa }] }) {
+    const counters = [{ id: "stress", name: "Stress", max: 6, resets: "short-rest" }];
+    const calm = [{ do: "counter", counter: "stress", formula: "-1" }];
+    await gm.do(
+      gm.api.saveRule({ id: "world.calm", name: "Calm", when: "gains-status", optional: true, counters, then: calm }),
+    );
+    // Without an actor, the counter would have to be the party's.
+    await guard("setCounter", ana, { counter: "stress", actor: ilsa.uuid, value: 3 });
+    await gm.do(ilsa.toggleStatusEffect("prone", { active: true }));
+    await guard("giveVerdict", ana, { message: lastCard("offer"), verdict: "accept", input: {} }, { free: ["input"] });
+    await guard("resetCounters", ana, { actor: ilsa.uuid, period: "short-rest", forParty: false });
+
+    await table.rules({ "secret-death-saves": false, "deaths-door": false, "lingering-injuries": false });
+    await gm.do(gm.api.saveRule({ id: "world.luck", name: "Luck", when: "card-button", then: [{ do: "succeed" }] }));
+    await hurt(ilsa, 45);
+    dice(5);
+    const [{ parent }] = await ana.do(ana.actor(ilsa).rollDeathSave({}, { ...NO_DIALOG }));
+    await guard("recountDeathSave", ana, parent.id);
+  },
+
   async rests(guard, { heroes: [{ actor: ilsa }] }) {
     const rest = { since: 0, waitFirst: 0, type: "short", minutes: 60, rested: [ilsa.uuid] };
     await guard("passRestTime", ana, rest, { free: ["since"] });

@@ -33,6 +33,7 @@ const EFFECTS = {
   "begin other fight": ["otherFight"],
   "type damage": ["typeDamage"],
   "save own rule": ["ownRule"],
+  "own button": ["ownButton", "ownRule"],
   "(.* )?undo": ["undo"],
   "switch rules": ["switchRules"],
 };

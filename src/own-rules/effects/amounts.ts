@@ -1,6 +1,6 @@
 import type { Consequence } from "../../core/consequences/consequence";
 import { party } from "../../dnd5e/creatures";
-import { type Creature, isCreature, type Item5e } from "../../dnd5e/documents";
+import { isCreature, type Creature, type Item5e } from "../../dnd5e/documents";
 import { isItem, nameOfReference } from "../../dnd5e/item-references";
 import { shownNameOf } from "../../dnd5e/magic-items";
 import { uniqueCreatures } from "../../dnd5e/transformation";
@@ -22,15 +22,15 @@ import { actionRecord } from "../../game/combat/turn-record";
 import { nameAndAudienceOf } from "../../game/creatures/names";
 import { labelsFromStrings, labelsOf, statuses } from "../choices";
 import { costText, formulaText, signedText } from "../sentence";
-import { type Checking, defineEffect, type Effect, type Fields, type Params, type Planning } from "../vocabulary";
+import { defineEffect, type Checking, type Effect, type Fields, type Params, type Planning } from "../vocabulary";
 import {
   amountsFor,
   formulaField,
-  type Recipient,
   RECIPIENT_FIELD,
   recipientsOf,
   requireReach,
   targetFor,
+  type Recipient,
 } from "./recipients";
 
 /** This is larger than any roll, so that those who are moved first or last keep their order among themselves. */
@@ -107,24 +107,23 @@ function resourceEffect(
   fields: Fields,
   change: (consequence: Consequence, actor: Creature, amount: number, params: Params<Fields>) => number,
 ): Effect {
-  const whatOf = ({ level }: Params<Fields>): string => t(`own.resources.${id}`, { level: formulaText(String(level)) });
+  const whatOf = ({ level }: Params<Fields>, amount: unknown): string =>
+    t(`own.resources.${id}.${Math.abs(Number(amount)) === 1 ? "one" : "other"}`, { level: formulaText(String(level)) });
   const planFor = (
     { actor, name }: Recipient,
     wanted: number,
     params: Params<Fields>,
     { consequence, say }: Checking,
   ): void => {
-    const [amount, what] = [
-      isCreature(actor) ? change(consequence, actor, Math.trunc(wanted), params) : 0,
-      whatOf(params),
-    ];
-    if (amount > Math.trunc(wanted)) refuse("own.done.tooFew", { name, what });
+    const amount = isCreature(actor) ? change(consequence, actor, Math.trunc(wanted), params) : 0;
+    const what = whatOf(params, amount);
+    if (amount > Math.trunc(wanted)) refuse("own.done.tooFew", { name, what: whatOf(params, 0) });
     if (amount) say(t("own.done.resource", { name, what, amount: signed(amount) }));
   };
   return defineEffect({
     id,
     fields: { ...fields, formula: formulaField("-1"), who: RECIPIENT_FIELD },
-    cost: (params) => costText(params.formula, whatOf(params)),
+    cost: (params) => costText(params.formula, whatOf(params, params.formula)),
     check(params, checking) {
       for (const one of recipientsOf(params.who, checking))
         planFor(one, checking.lowest(params.formula, targetFor(params.who, one)), params, checking);

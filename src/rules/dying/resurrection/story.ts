@@ -1,6 +1,6 @@
 // Builds the context for a rite's window and card. Only a GM sees DCs and, until the end, who succeeded.
-import { creatureAt } from "../../../dnd5e/documents";
 import { describeTest } from "../../../dnd5e/d20-tests";
+import { creatureAt } from "../../../dnd5e/documents";
 import { signed, t } from "../../../foundry/text";
 import { APPROACHES, approachName, testOf } from "./approaches";
 import { chanceOf, shiftOf, SPELLS } from "./odds";
@@ -9,8 +9,8 @@ import {
   dcOfRite,
   hasPassed,
   kindOfRite,
-  timesRaisedBefore,
   spellName,
+  timesRaisedBefore,
   type Contribution,
   type Person,
   type Rite,
@@ -64,7 +64,9 @@ function ledgerOf(rite: Rite): object {
   ];
   const modifier =
     kindOfRite(rite) === "rapid" ? (creatureAt(rite.caster.actor)?.system.abilities[rite.ability]?.mod ?? 0) : 0;
-  return { lines, dc, chance: chanceOf(dc - modifier), total: rite.ending?.total };
+  const total = rite.ending?.total;
+  const against = total === undefined ? undefined : t("resurrection.against", { total, dc });
+  return { lines, dc, against, chance: chanceOf(dc - modifier) };
 }
 
 export function storyOf(rite: Rite): object {
