@@ -19,7 +19,6 @@ const HOMONYMS = {
   // The system's own inspiration, and a player's points, which a rule of the table's own can read and change too.
   "src/game/creatures/inspiration.ts": "inspiration",
   "src/own-rules/{facts/creatures,effects/amounts}.ts": "inspiration",
-  "src/applications/rule-form/recipes.ts": "inspiration",
 };
 
 const TELLS_VERSIONS = {

@@ -29,13 +29,14 @@ export function mergedStrings() {
   return merged;
 }
 
+/** Only windows show these parts of a rule's description. */
+const DESCRIPTION = ["summary", "details", "howTo", "forGM", "ours", "options", "variants", "aliases", "words", "grid"];
+
 function isNeededBy(script, group, key, isRule) {
   // Shared code looks up a rule's name by its id.
   if (isRule && key === "name") return true;
-  const mentions = [`${group}.${key}`, `${group}.\${`];
-  // A group's name can be passed on and completed elsewhere. A rule's id is in the script for other reasons.
-  if (!isRule) mentions.push(`\`${group}\``, `"${group}"`);
-  return mentions.some((text) => script.includes(text));
+  const isNamed = new RegExp(`(?<![\\w-])${group}\\.${key}(?![\\w-])`).test(script);
+  return isNamed || (!(isRule && DESCRIPTION.includes(key)) && script.includes(`${group}.\${`));
 }
 
 /** Splits the strings into those that the entry script can name, and those that only a window can. */

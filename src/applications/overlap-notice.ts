@@ -2,7 +2,7 @@
 import { Card } from "../core/cards/card";
 import { enqueue } from "../core/requests";
 import { runGuarded } from "../core/rules/errors";
-import { describeOverlap, overlapsOf, watchOverlaps } from "../core/rules/overlaps";
+import { overlapsOf, watchOverlaps } from "../core/rules/overlaps";
 import { allRules, ruleName } from "../core/rules/rule";
 import { stateOf } from "../core/rules/runner";
 import { watchConfiguration } from "../core/settings/storage";
@@ -30,6 +30,7 @@ async function report(atStart: boolean): Promise<void> {
   if (!added.length && current.length === reported.value.length) return;
   // The other module was enabled while the world was closed, so these rules never got to run `onDisable`.
   for (const { rule } of atStart ? added : []) if (!rule.on) await runGuarded(rule.id, () => rule.spec.onDisable?.());
+  const { describeOverlap } = await import("../core/rules/overlap-text");
   const lines = added.map(({ rule, overlap }) => ({ name: ruleName(rule.id), text: describeOverlap(overlap) }));
   const summary = lines.map(({ name, text }) => `${name}: ${text}`).join(" ");
   if (lines.length) await card.post(lines, { summary, whisper: gmIds() });

@@ -1,5 +1,10 @@
 // Filters a list of rules without re-rendering it, so that the search box keeps its focus.
-import { t } from "../foundry/text";
+import { hasString, t } from "../foundry/text";
+
+/** An entry is a rule, a recipe or one of dnd5e's settings. */
+export const ENTRY = ":is([data-rule], [data-result])";
+const PART = "[data-words]";
+const SHORTEST_STEM = 3;
 
 const wordsIn = (text: string): string[] =>
   text
@@ -16,18 +21,56 @@ function withNumbersSpelt(words: string[]): string[] {
 
 /** The text is joined with spaces, because adjacent elements may have none between them. */
 const textOf = (node: Node): string =>
-  node.hasChildNodes() ? [...node.childNodes].map(textOf).join(" ") : (node.textContent ?? "");
+  node.hasChildNodes()
+    ? [...node.childNodes]
+        .filter((child) => !(child as HTMLElement).dataset?.words)
+        .map(textOf)
+        .join(" ")
+    : (node.textContent ?? "");
 
-/** Hides each rule that does not match every word of the query, and each topic that is left empty. */
+/** Returns the other names that GMs use for a rule, an option or a recipe. */
+export const aliasesOf = (key: string): string => (hasString(`${key}.aliases`) ? t(`${key}.aliases`) : "");
+
+/** Words such as "the" are dropped, and so are plural endings, because a word only has to begin with what is left. */
+function wordsSought(query: string): string[] {
+  const [all, ignored] = [wordsIn(query), wordsIn(t("searching.ignored"))];
+  const kept = all.filter((word) => !ignored.includes(word));
+  return (kept.length ? kept : all).map((word) => {
+    const ending = wordsIn(t("searching.endings")).find(
+      (each) => word.endsWith(each) && word.length - each.length >= SHORTEST_STEM,
+    );
+    return ending ? word.slice(0, -ending.length) : word;
+  });
+}
+
+const wordsOf = (element: HTMLElement): string[] =>
+  withNumbersSpelt(wordsIn(`${element.dataset.rule ?? ""} ${element.dataset.aliases ?? ""} ${textOf(element)}`));
+
+const countFound = (sought: string[], words: string[]): number =>
+  sought.filter((start, index) => {
+    // Only the last word may still be being typed. Otherwise the "yo" of "yo-yo" would find "you".
+    const isWhole = start.length < SHORTEST_STEM && index < sought.length - 1;
+    return words.some((word) => (isWhole ? word === start : word.startsWith(start)));
+  }).length;
+
+/** A variant or an option is shown under its rule if it matches some of the query, and the rule's name matches the rest. */
+function filterEntry(entry: HTMLElement, sought: string[]): void {
+  const name = wordsIn(entry.querySelector(".hr-rule-title")?.textContent ?? "");
+  const parts = [...entry.querySelectorAll<HTMLElement>(PART)];
+  for (const part of parts) {
+    const words = wordsIn(part.dataset.words ?? "");
+    part.hidden = countFound(sought, name) === sought.length || countFound(sought, [...name, ...words]) < sought.length;
+  }
+  entry.hidden =
+    sought.length > 0 && parts.every(({ hidden }) => hidden) && countFound(sought, wordsOf(entry)) < sought.length;
+}
+
+/** Hides each entry that does not match every word of the query, and each topic that is left empty. */
 function filterRules(root: HTMLElement, query: string): void {
-  const sought = wordsIn(query);
-  for (const entry of root.querySelectorAll<HTMLElement>("[data-topic] [data-rule]")) {
-    const words = sought.length ? withNumbersSpelt(wordsIn(`${entry.dataset.rule} ${textOf(entry)}`)) : [];
-    entry.hidden = !sought.every((start) => words.some((word) => word.startsWith(start)));
-  }
-  for (const topic of root.querySelectorAll<HTMLElement>("[data-topic]")) {
-    topic.hidden = !topic.querySelector("[data-rule]:not([hidden])");
-  }
+  const sought = wordsSought(query);
+  for (const entry of root.querySelectorAll<HTMLElement>(`[data-topic] ${ENTRY}`)) filterEntry(entry, sought);
+  for (const topic of root.querySelectorAll<HTMLElement>("[data-topic]"))
+    topic.hidden = !topic.querySelector(`${ENTRY}:not([hidden])`);
   const nothing = root.querySelector<HTMLElement>(".hr-no-match");
   if (nothing) nothing.hidden = !!root.querySelector("[data-topic]:not([hidden])");
 }

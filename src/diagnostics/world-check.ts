@@ -1,8 +1,8 @@
 // "Check this world" reports whether each rule that is switched on can work here, as text for a bug report.
 import { requireGM } from "../core/requests";
-import { sharedJobs } from "../core/rules/overlaps";
-import { allRules, type Rule, type RuleId, ruleName } from "../core/rules/rule";
-import { blockedRules, isPresent, needsOf, stateOf, whenRulesRestored } from "../core/rules/runner";
+import { sharedJobs, whyBlocked } from "../core/rules/overlap-text";
+import { allRules, ruleName, type Rule, type RuleId } from "../core/rules/rule";
+import { isPresent, needsOf, stateOf, whenRulesRestored } from "../core/rules/runner";
 import type { Actions } from "../foundry/actions";
 import { notify } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
@@ -29,8 +29,7 @@ export interface WorldReport {
 async function examine(rule: Rule): Promise<Finding> {
   const { id } = rule;
   const missing = needsOf(rule).filter((path) => !isPresent(path));
-  const error =
-    blockedRules.get(id) ?? (missing.length ? t("check.missing", { paths: missing.join(", ") }) : undefined);
+  const error = whyBlocked(id) ?? (missing.length ? t("check.missing", { paths: missing.join(", ") }) : undefined);
   if (error) return { id, ok: false, text: error };
   const shared = sharedJobs(rule);
   // Another module that overlaps with the rule would change the step's roll, or post it.

@@ -23,3 +23,13 @@ export function hitPointStepParts(step: HTMLElement): { result: HTMLInputElement
   const result = step.querySelector<HTMLInputElement>('input[name="value"]');
   return { result, sum: result && SUM.find(step) };
 }
+
+/** Makes the choice between the average and a roll, and hides it. dnd5e starts with the choice of the last level. */
+export function fixAverage(step: HTMLElement, takesAverage: boolean): void {
+  const box = step.querySelector<HTMLInputElement>('[name="useAverage"]');
+  if (box && box.checked !== takesAverage) {
+    box.checked = takesAverage;
+    box.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+  box?.closest("fieldset")?.toggleAttribute("hidden", true);
+}

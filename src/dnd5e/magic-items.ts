@@ -1,12 +1,7 @@
-import { documentAt, read } from "../foundry/lookup";
+import { read } from "../foundry/lookup";
 import { t } from "../foundry/text";
 import { activitiesOf, type Activity, type Item5e } from "./documents";
 import { storedData } from "./preparation";
-
-interface Change {
-  key: string;
-  value: unknown;
-}
 
 interface MagicData {
   armor?: { magicalBonus?: unknown };
@@ -21,7 +16,7 @@ export interface MagicActivity extends Activity {
   spell?: { uuid: string; level: number | null };
 }
 
-const dataOf = (item: Item5e): MagicData => item.system as MagicData;
+export const magicDataOf = (item: Item5e): MagicData => item.system as MagicData;
 
 export const magicActivitiesOf = (item: Item5e): MagicActivity[] => activitiesOf(item);
 
@@ -33,49 +28,16 @@ export const isTrulyUnidentified = (item: Item5e): boolean => storedData(item).i
 export const isMagic = (item: Item5e): boolean =>
   item.system.identified !== undefined && !!(item.system.rarity || item.system.properties?.has("mgc"));
 
-export const isAttuned = (item: Item5e): boolean => !!dataOf(item).attuned;
+export const isAttuned = (item: Item5e): boolean => !!magicDataOf(item).attuned;
 
 /** Returns "required", "optional" or "". It is undefined for item types without attunement, such as loot. */
-export const attunementOf = (item: Item5e): string | undefined => dataOf(item).attunement;
+export const attunementOf = (item: Item5e): string | undefined => magicDataOf(item).attunement;
 
 /** Returns the name that players may see. dnd5e shows an unidentified item's true name if it has no other. */
 export const shownNameOf = (item: Item5e): string =>
   isUnidentified(item) && !read(item, "system.unidentified.name") ? t("lore.unnamed") : item.name;
 
 export const trueNameOf = (item: Item5e): string => (isUnidentified(item) ? item._source.name : item.name);
-
-export const rarityLabel = (rarity: string): string => String(read(CONFIG.DND5E, `itemRarity.${rarity}`) ?? rarity);
-
-/** Returns the damage parts of an activity, without the weapon's base damage. */
-export const addedDamageOf = (activity: MagicActivity | undefined): { formula: string; types: string[] }[] =>
-  (activity?.damage?.parts ?? [])
-    .filter((part) => !part.base)
-    .map((part) => ({ formula: part.formula ?? "", types: [...part.types] }));
-
-export interface Magic {
-  needsAttunement: boolean;
-  charges: number;
-  bonus: number;
-  armorBonus: number;
-  spells: string[];
-  changes: { key: string; value: string }[];
-}
-
-export function magicOf(item: Item5e): Magic {
-  const data = dataOf(item);
-  const effects = item.effects.filter((effect) => effect.transfer);
-  const spells = magicActivitiesOf(item).flatMap(({ spell }) => documentAt(spell?.uuid) ?? []);
-  return {
-    needsAttunement: data.attunement === "required",
-    charges: Number(data.uses?.max) || 0,
-    bonus: Number(data.magicalBonus) || 0,
-    armorBonus: Number(data.armor?.magicalBonus) || 0,
-    spells: [...new Set(spells.flatMap((spell) => (spell as { name?: string }).name ?? []))],
-    changes: effects
-      .flatMap((effect) => (read(effect, "system.changes") ?? read(effect, "changes") ?? []) as Change[])
-      .map(({ key, value }) => ({ key, value: String(value) })),
-  };
-}
 
 /** Returns the buttons that open a description's editor, which would show the unmasked text. */
 export const descriptionEditors = (sheet: HTMLElement): Element[] => [

@@ -1,6 +1,7 @@
 // Where dnd5e stores a creature's hit dice and spell slots.
 import { read } from "../foundry/lookup";
-import { type Creature, type Item5e, itemsOf } from "./documents";
+import { foreignSetting } from "../foundry/settings";
+import { itemsOf, type Creature, type Item5e } from "./documents";
 
 /** A number on a document, with the most that it can be. */
 export interface StoredAmount {
@@ -10,14 +11,21 @@ export interface StoredAmount {
 }
 
 /** Returns where spent hit dice are counted, smallest die first. */
-export function spentHitDiceOf(actor: Creature): StoredAmount[] {
-  if (actor.type === "npc")
-    return [{ document: actor, path: "system.attributes.hd.spent", max: actor.system.attributes.hd.max }];
+export function spentHitDiceOf(actor: Creature): (StoredAmount & { faces: number })[] {
+  if (actor.type === "npc") {
+    const faces = Number(read(actor, "system.attributes.hd.denomination"));
+    return [{ faces, document: actor, path: "system.attributes.hd.spent", max: actor.system.attributes.hd.max }];
+  }
   const facesOf = (item: Item5e): number => Number(String(read(item, "system.hd.denomination")).slice(1));
   return itemsOf(actor)
     .filter(({ type }) => type === "class")
     .sort((a, b) => facesOf(a) - facesOf(b))
-    .map((item) => ({ document: item, path: "system.hd.spent", max: Number(read(item, "system.hd.max")) }));
+    .map((item) => ({
+      faces: facesOf(item),
+      document: item,
+      path: "system.hd.spent",
+      max: Number(read(item, "system.hd.max")),
+    }));
 }
 
 /** Returns where the remaining slots of a level are counted. Pact slots come last. */
@@ -28,3 +36,7 @@ export function spellSlotsOf(actor: Creature, level: number): StoredAmount[] {
     .sort(([a], [b]) => Number(b.startsWith("spell")) - Number(a.startsWith("spell")))
     .map(([key, { max = 0 }]) => ({ document: actor, path: `system.spells.${key}.value`, max }));
 }
+
+/** A hit die heals at least 1 under the 2024 rules. */
+export const hitDieFormula = (actor: Creature, faces: number): string =>
+  `max(${Number(foreignSetting("dnd5e", "rulesVersion") !== "legacy")}, 1d${faces} + ${actor.system.abilities.con?.mod ?? 0})`;

@@ -1,9 +1,9 @@
 import { listen } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
-import { type Changes, MODULE_ID } from "../foundry/module";
+import { MODULE_ID, type Changes } from "../foundry/module";
 import { MountPoint } from "../foundry/mount-points";
 import { foreignSetting } from "../foundry/settings";
-import { type Actor5e, type Creature, isCreature, isGroup, type Message5e } from "./documents";
+import { isCreature, isGroup, type Actor5e, type Creature, type Message5e } from "./documents";
 
 export interface RestType {
   label: string;
@@ -27,6 +27,7 @@ export interface RestConfig {
   autoRest?: boolean;
   chat?: boolean;
   dialog?: boolean;
+  dialogClass?: unknown;
   /** The module sets this when the creature drinks enough during the rest, so that its dehydration is ignored. */
   drinksFirst?: boolean;
   exhaustionDelta?: number;
@@ -49,6 +50,10 @@ export interface RestResult {
   deltas: { hitDice: number; hitPoints: number };
   /** The change in hit points that the card reports. */
   dhp?: number;
+  /** The change in hit dice that the card reports. */
+  dhd?: number;
+  newDay?: boolean;
+  rolls: Roll[];
   longRest?: boolean;
   message?: Message5e;
   updateData: Changes;
@@ -133,13 +138,18 @@ export function restingCreaturesOf(actor: Actor5e, targets?: string[]): Creature
 export const defaultRestMinutes = (type: string): number =>
   CONFIG.DND5E.restTypes[type]?.duration[(foreignSetting("dnd5e", "restVariant") ?? "normal") as "normal"] ?? 0;
 
-/** Gives a rest type the same length under every rest variant, and returns a function that restores it. */
-export function setRestLength(type: string, minutes: number): () => void {
-  const definition = CONFIG.DND5E.restTypes[type];
-  if (!definition) return () => undefined;
-  const { duration } = definition;
-  definition.duration = durationForAllVariants(minutes);
-  return () => void (definition.duration = duration);
+/** Changes a rest type, and returns a function that restores it. */
+export function changeRestType(type: string, changes: Partial<RestType>): () => void {
+  const definition = CONFIG.DND5E.restTypes[type] ?? {};
+  const before = Object.keys(changes).map((key) => [key, read(definition, key)]);
+  Object.assign(definition, changes);
+  return () => void Object.assign(definition, Object.fromEntries(before));
+}
+
+/** The short rest's dialog can spend hit dice. A group keeps its own if that asks about a bastion turn. */
+export function useHitDiceDialog(actor: Actor5e, config: RestConfig): void {
+  if (!isGroup(actor) || !read(foreignSetting("dnd5e", "bastionConfiguration"), "enabled"))
+    config.dialogClass = CONFIG.DND5E.restTypes.short?.dialogClass;
 }
 
 export const durationForAllVariants = (minutes: number): RestType["duration"] => ({

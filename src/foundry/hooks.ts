@@ -37,6 +37,7 @@ export interface HookMap extends HooksWithChanges, HooksWithout {
   setup: [];
   ready: [];
   canvasReady: [];
+  pauseGame: [paused: boolean];
   updateWorldTime: [worldTime: number, delta: number];
   userConnected: [user: User.Implementation, connected: boolean];
   targetToken: [user: User.Implementation, token: Token.Implementation, targeted: boolean];

@@ -1,10 +1,9 @@
 // A mount point is a place in Foundry's or dnd5e's markup where the module adds a control. That markup is not an API.
 // If a mount point is missing, the GM is warned and the control goes into a fallback menu at the top of the window.
 import { MODULE_ID } from "./module";
-import { notify } from "./notify";
+import { logError } from "./notify";
 import { markAsAdded } from "./rerender";
 import { template } from "./templates";
-import { t } from "./text";
 
 const CHANNEL = `module.${MODULE_ID}`;
 
@@ -18,7 +17,8 @@ const reported = new Set<MountPoint>();
 function warnGM(mountPoint: MountPoint): void {
   if (reported.has(mountPoint)) return;
   reported.add(mountPoint);
-  if (game.user.isGM) notify("warn", t("places.missing", { place: mountPoint.name }));
+  if (game.user.isGM)
+    import("./mount-point-names").then(({ warnOfMissing }) => warnOfMissing(mountPoint.id)).catch(logError);
   else game.socket.emit(CHANNEL, { missingPlace: mountPoint.id });
 }
 
@@ -61,10 +61,6 @@ export class MountPoint {
   ) {
     this.#selectors = selectors;
     mountPoints.set(id, this);
-  }
-
-  get name(): string {
-    return t(`places.names.${this.id}`);
   }
 
   /** Finds the element without reporting it if it is missing. */

@@ -38,9 +38,13 @@ const actedFirstFlag = new Flag("actedFirst", s.object({ round: s.integer(), ids
 const LAST = Number.MAX_SAFE_INTEGER;
 
 export let turnController: TurnController | undefined;
-let bonus: InitiativeBonus | undefined;
+const bonuses = new Set<InitiativeBonus>();
 
-export const bonusIn: InitiativeBonus = (combatant, round) => bonus?.(combatant, round) ?? 0;
+export function bonusIn(combatant: Combatant5e, round: number): number {
+  let sum = 0;
+  for (const bonus of bonuses) sum += bonus(combatant, round);
+  return sum;
+}
 
 /** This reads the source data, because a combatant is prepared before its combat is. */
 export const storedRound = (combatant: Combatant5e): number => combatant.parent?._source.round ?? 0;
@@ -52,7 +56,8 @@ export function initiativeForRound(combatant: Combatant5e, round: number): numbe
 }
 
 /** Returns true if an update to the Combat document alone can change the turn order. */
-export const isReordered = (combat: Combat5e): boolean => !!turnController || !!bonus || !!actedFirstFlag.get(combat);
+export const isReordered = (combat: Combat5e): boolean =>
+  !!turnController || bonuses.size > 0 || !!actedFirstFlag.get(combat);
 
 /** A lower place acts earlier. Initiative breaks ties. */
 export function placeOf({ id, parent: combat }: Combatant5e, round = combat?.round): number {
@@ -105,12 +110,16 @@ export async function releaseFromOrder({ id, parent: combat }: Combatant5e): Pro
 
 const actedBefore = new Map<Combat5e, string[]>();
 
-function keepActedFirstAfterSwitch(): void {
-  for (const [combat, acted] of game.user?.isActiveGM ? actedBefore : []) {
-    const present = acted.filter((id) => combat.combatants.has(id));
-    if (present.some((id, index) => combat.turns[index]?.id !== id)) keepActedFirst(combat, present).catch(logError);
-  }
+/** Resolves once those who had acted when a rule was last switched are back at the top of the order. */
+export let orderRestored: Promise<unknown> = Promise.resolve();
+
+async function keepActedFirstAfterSwitch(): Promise<void> {
+  const entries = game.user?.isActiveGM ? [...actedBefore] : [];
   actedBefore.clear();
+  for (const [combat, acted] of entries) {
+    const present = acted.filter((id) => combat.combatants.has(id));
+    if (present.some((id, index) => combat.turns[index]?.id !== id)) await keepActedFirst(combat, present);
+  }
 }
 
 function reorder(change: () => void): void {
@@ -122,10 +131,13 @@ function reorder(change: () => void): void {
     combat.setupTurns();
   }
   // This waits for all rules to be switched, because a rule whose options change is stopped and started again.
-  queueMicrotask(keepActedFirstAfterSwitch);
+  orderRestored = orderRestored.then(keepActedFirstAfterSwitch).catch(logError);
 }
 
 export const setTurnController = (next: TurnController | undefined): void => reorder(() => (turnController = next));
 
-/** Sets a bonus to each combatant's prepared initiative, which may differ from round to round. */
-export const setInitiativeBonus = (next: InitiativeBonus | undefined): void => reorder(() => (bonus = next));
+/** Adds a bonus to each combatant's prepared initiative, which may differ by round. Returns a function that removes it. */
+export function addInitiativeBonus(bonus: InitiativeBonus): () => void {
+  reorder(() => bonuses.add(bonus));
+  return () => reorder(() => bonuses.delete(bonus));
+}

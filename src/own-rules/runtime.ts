@@ -10,7 +10,7 @@ import { endTimedEffectsOf, expiry } from "./expiry";
 import type { Clause, Declarations, RuleData } from "./format";
 import { offerStatuses } from "./own-statuses";
 import { runningClauses } from "./planning";
-import { type ClauseLabels, RunningClause } from "./running-clause";
+import { RunningClause, type ClauseLabels } from "./running-clause";
 import { triggersOf } from "./scope";
 import { sentenceOf } from "./sentence";
 import { showOnItems } from "./text-rules";
@@ -64,7 +64,7 @@ export function compile(data: RuleData, more: Partial<RuleSpec> = {}): Rule {
     checksAudienceItself: true,
     needs: [FILTER],
     revision: JSON.stringify(data),
-    missingDocument: () => missingDocumentOf(data),
+    blockReason: () => missingDocumentOf(data),
     start(on) {
       // Timed effects from before the rule was edited must still expire.
       on.retain(expiry);

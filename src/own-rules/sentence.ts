@@ -1,25 +1,24 @@
 import { nameOfReference } from "../dnd5e/item-references";
 import { labelsOfChoices } from "../foundry/fields";
 import { replaceValues } from "../foundry/formula";
-import { hasString, listOf, signed, t, type TextData } from "../foundry/text";
+import { listOf, signed, t, type TextData } from "../foundry/text";
 import { factsOfClause } from "./conditions";
 import { isAboutNearby } from "./effects/recipients";
-import { type Amount, type Clause, type Condition, DEFAULT_NEAR, type Limit, partsOf, type RuleData } from "./format";
+import { DEFAULT_NEAR, partsOf, type Amount, type Clause, type Condition, type Limit, type RuleData } from "./format";
 import { factAt } from "./formulas";
 import { linkedName } from "./links";
 import { givenToEffects, triggersOf } from "./scope";
 import {
-  type Effect,
-  type EffectData,
-  type EffectField,
   effects,
   everyEffect,
-  type Fact,
-  type FactValue,
   findFact,
-  type Given,
   givenLater,
   paramsOf,
+  type EffectData,
+  type EffectField,
+  type Fact,
+  type FactValue,
+  type Given,
   type Trigger,
 } from "./vocabulary";
 
@@ -28,13 +27,6 @@ export const triggerLabel = ({ id, label }: Trigger): string => label ?? t(`own.
 export function factLabel({ id, label, name: nameOfFact }: Fact): string {
   const [group, name] = id.split(".");
   return label ?? nameOfFact?.() ?? t(`own.facts.${group}.${name}`);
-}
-
-export const effectLabel = ({ id, label }: Effect): string => label ?? t(`own.effects.${id}.label`);
-
-export function fieldLabel(effect: Effect, key: string): string {
-  if (effect.label) return effect.fields[key]?.label ?? key;
-  return hasString(`own.effects.${effect.id}.${key}`) ? t(`own.effects.${effect.id}.${key}`) : t(`own.fields.${key}`);
 }
 
 export const comparisonLabel = (comparison: string, isNegated = false): string =>
@@ -102,7 +94,7 @@ export function effectText(data: EffectData, gives: Given[]): string {
   if (!effect || effect.label) return effect?.says?.(params) ?? effect?.label ?? data.do;
   const textData: TextData = {};
   for (const [key, field] of Object.entries(effect.fields)) textData[key] = fieldText(field, params[key], gives);
-  return t(`own.effects.${effect.id}.says`, { ...textData, ...effect.textData?.(params, gives) }).trim();
+  return t(`own.effects.${effect.id}`, { ...textData, ...effect.textData?.(params, gives) }).trim();
 }
 
 export const effectsText = (list: EffectData[] = [], gives: Given[]): string =>

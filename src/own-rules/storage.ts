@@ -1,6 +1,6 @@
 import { enqueue } from "../core/requests";
 import type { Configuration } from "../core/rules/resolve";
-import { defineRule, findRule, type Rule, setTopic } from "../core/rules/rule";
+import { defineRule, findRule, setTopic, type Rule } from "../core/rules/rule";
 import { refreshRules } from "../core/rules/runner";
 import { defineChange } from "../core/settings/configure";
 import { readJSON } from "../core/settings/json";
@@ -29,7 +29,7 @@ import { readRule, readRules } from "./reader";
 import { readableDeclarations } from "./reading/declarations";
 import { compile } from "./runtime";
 import { givenToConditions, givenToEffects } from "./scope";
-import { type EffectData, effects, everyEffect, formulasIn, type Given } from "./vocabulary";
+import { effects, everyEffect, formulasIn, type EffectData, type Given } from "./vocabulary";
 
 export const OWN_TOPIC = "own";
 
@@ -48,7 +48,7 @@ function ruleFrom(stored: unknown): Rule {
     return defineRule({
       id: idOf(stored),
       text,
-      missingDocument: errorMessage,
+      blockReason: errorMessage,
       startsOn: true,
       isUnreadable: true,
       start: () => undefined,
@@ -156,6 +156,15 @@ function readForSaving(given: unknown): RuleData {
 export const saveRule = defineChange<RuleData | string>("saveRule", (current, given) => {
   const rule = withoutMacros(readForSaving(given));
   return withRule(current, rule.id, rule);
+});
+
+/** Saves all of the rules or none. A rule can use the counters and statuses of the others. */
+export const saveRules = defineChange<RuleData[]>("saveRules", (current, given) => {
+  if (!Array.isArray(given)) refuse("request.garbled");
+  const rules = withDeclarationsOf(given.map(readableDeclarations), () =>
+    given.map((rule) => withoutMacros(readForSaving(rule))),
+  );
+  return rules.reduce((next, rule) => withRule(next, rule.id, rule), current);
 });
 
 /** The form saves with this. It keeps the macros that the GM has picked, and a rule that is switched off stays off. */

@@ -14,7 +14,7 @@ import type { Token5e } from "../game/grid/tokens";
 import type { Span } from "./counts";
 import type { Clause, Near } from "./format";
 import type { CapturedValues } from "./formulas";
-import { type LinkedType, linkedUuid } from "./links";
+import { linkedUuid, type LinkedType } from "./links";
 import type { TriggerReport } from "./reports";
 
 /** A trigger gives some of these, and a fact or an effect needs some. The form only offers those that fit. */
@@ -99,6 +99,7 @@ export interface Occasion {
   setAmount?(amount: number): void;
   /** For damage, the roll of its attack. */
   attack?: D20Roll;
+  attackCard?: Message5e;
   /** Who takes the damage, if that is not the target. */
   defender?: Creature;
   /** It is a rider of a blow that the rule has already been counted and paid for. */

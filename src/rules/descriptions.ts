@@ -1,4 +1,5 @@
 // Only windows describe the rules, so this code and its strings are loaded with them.
+import type { OptionGrid } from "../core/rules/description";
 import { attacksDescriptions } from "./attacks/descriptions";
 import { damageDescriptions } from "./damage/descriptions";
 import { dyingDescriptions } from "./dying/descriptions";
@@ -7,7 +8,7 @@ import { initiativeDescriptions } from "./initiative/descriptions";
 import { inspirationDescriptions } from "./inspiration/descriptions";
 import { loreDescriptions } from "./lore/descriptions";
 import { potionsDescriptions } from "./potions/descriptions";
-import { restsDescriptions } from "./rests/descriptions";
+import { REST_GRID, restsDescriptions } from "./rests/descriptions";
 import { rulingsDescriptions } from "./rulings/descriptions";
 import { tableDescriptions } from "./table/descriptions";
 
@@ -24,3 +25,5 @@ export const DESCRIPTIONS = new Map([
   ...rulingsDescriptions,
   ...tableDescriptions,
 ]);
+
+export const OPTION_GRIDS: Record<string, OptionGrid | undefined> = { "full-hit-dice": REST_GRID };

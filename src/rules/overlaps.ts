@@ -105,7 +105,7 @@ const CUSTOM_DND5E: Omit<Overlap, "module">[] = [
   { id: "minionsAverage", rules: ["minions"], isSet: () => averagesFor("npc") },
   {
     id: "newInitiative",
-    rules: ["initiative-slots"],
+    rules: ["initiative-slots", "reroll-initiative"],
     blocksRules: true,
     isSet: () => isChosen(custom("reroll-initiative-each-round")) || custom("enable-speed-factor-initiative"),
   },

@@ -138,6 +138,7 @@ export const STORIES = {
     await guard("deleteSet", gm, set);
     const rule = { id: "world.strain", name: "Strain", when: "sheet-button", then: [{ do: "exhaustion", levels: 1 }] };
     await guard("saveRule", gm, rule);
+    await guard("saveRules", gm, [{ ...rule, name: "Strained" }]);
     await guard("editRule", gm, { ...rule, name: "Straining" });
     const report = { rule: rule.id, clause: 0, branch: "then", actor: ilsa.uuid, targets: [] };
     await guard("applyRule", ana, report, { free: ["targets"] });
@@ -147,6 +148,16 @@ export const STORIES = {
     const step = gm.own(parent).flags[ID].rollId;
     await guard("revokeRule", gm, { rule: slip.id, step });
     await guard("deleteRule", gm, rule.id);
+  },
+
+  async swapping(guard, { heroes: [ilsa, , oren] }) {
+    await table.rules({ "initiative-slots": false }, "swap-initiative");
+    const fight = await table.fight([
+      [ilsa, 20],
+      [oren, 10],
+    ]);
+    await guard("swapInitiative", ana, { combat: fight.id, combatant: ilsa.combatant.id, partner: oren.combatant.id });
+    await guard("giveVerdict", cleo, { message: lastCard("swap"), verdict: "accept" }, { stranger: ana });
   },
 
   async ownRules(guard, { heroes: [{ actor: ilsa }] }) {

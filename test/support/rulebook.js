@@ -18,6 +18,7 @@ const ENTRY_SOURCE = `
   export * from "./own-rules/vocabulary";
   export { setEntryOf as holdingOf, setName } from "./core/rules/sets";
   export * from "./applications/rule-text";
+  export * from "./applications/rule-form/effect-labels";
 `;
 
 const SOURCES = { [ENTRY]: ENTRY_SOURCE, "virtual:window-strings": "export default {};" };

@@ -1,9 +1,10 @@
-import { type Rule, ruleName } from "../../core/rules/rule";
+import { ruleName, type Rule } from "../../core/rules/rule";
 import { isOwnId } from "../../core/settings/own-ids";
 import { notify } from "../../foundry/notify";
 import { confirm } from "../../foundry/open-windows";
 import { t } from "../../foundry/text";
 import { deleteRule, ruleAsText } from "../../own-rules/storage";
+import type { Draft } from "../rule-form/draft";
 
 interface PickerButton {
   id: string;
@@ -12,9 +13,9 @@ interface PickerButton {
   run(): unknown;
 }
 
-async function openForm(id?: string): Promise<void> {
+export async function openForm(rule?: string | Draft): Promise<void> {
   const { RuleForm } = await import("../rule-form/rule-form");
-  await RuleForm.show(id);
+  await RuleForm.show(rule);
 }
 
 async function copy(id: string): Promise<void> {

@@ -76,3 +76,17 @@ export function pickSide(rule: Rule, option: string | undefined, picked: string)
 
 export const chooseSide = (radio: HTMLElement, rule: Rule): RuleChanges =>
   pickSide(rule, dataOf(radio, "clash-option") || undefined, valueOf(radio)) ?? {};
+
+/** Switches on a variant or an option that a search has found, with the rule and the variant that it needs. */
+export function choosePart(button: HTMLElement, rule: Rule): RuleChanges {
+  const { on, variant: now } = stateOf(rule);
+  const key = dataOf(button, "part-option");
+  const spec = rule.optionSpecs[key];
+  const variant =
+    dataOf(button, "part-variant") || (spec?.variants?.includes(now ?? "") ? undefined : spec?.variants?.[0]);
+  return {
+    ...(!on && { on: true }),
+    ...(variant && { variant, settled: null }),
+    ...(spec?.type === "boolean" && { options: { [key]: true } }),
+  };
+}

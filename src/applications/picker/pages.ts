@@ -1,5 +1,6 @@
 // The picker renders every rule so that a search can find it, and hides those that are not on the current page.
 import type { RuleId } from "../../core/rules/rule";
+import { ENTRY } from "../search";
 
 /** This page lists the rules that are on. Every other page is a topic's id or a section's `data-page`. */
 export const WHAT_IS_ON = "on";
@@ -15,7 +16,7 @@ export function showPage(root: HTMLElement, page: string | undefined, seenOn: Se
   for (const topic of root.querySelectorAll<HTMLElement>("[data-topic]")) {
     const isShown = (rule = ""): boolean =>
       !page || page === topic.dataset.topic || (page === WHAT_IS_ON && seenOn.has(rule));
-    const rows = [...topic.querySelectorAll<HTMLElement>("[data-rule]")];
+    const rows = [...topic.querySelectorAll<HTMLElement>(ENTRY)];
     for (const row of rows) row.classList.toggle(AWAY, !isShown(row.dataset.rule));
     topic.classList.toggle(AWAY, !rows.some((row) => isShown(row.dataset.rule)));
   }

@@ -8,22 +8,25 @@ import { exportRules } from "../../core/settings/export-file";
 import { MAX_NAME_LENGTH } from "../../core/settings/own-sets";
 import { readConfiguration } from "../../core/settings/storage";
 import { WorldCheck } from "../../diagnostics/world-check";
+import { systemRuleSettings } from "../../dnd5e/rule-settings";
 import { dataOf, isChecked, type Actions } from "../../foundry/actions";
 import { refuse, showFailure } from "../../foundry/notify";
 import { templatePath } from "../../foundry/templates";
 import { listOf, stringKey, t } from "../../foundry/text";
 import { HouseWindow } from "../../foundry/window";
+import { LIMITS } from "../../own-rules/format";
 import { renderChart } from "../chart/chart";
 import { Handout } from "../handout";
 import { ImportPreview } from "../import";
 import { announceOnClose } from "../rule-changes";
 import { topicName } from "../rule-view";
-import { connectSearch } from "../search";
-import { buttonsOf } from "./buttons";
+import { aliasesOf, connectSearch } from "../search";
+import { buttonsOf, openForm } from "./buttons";
 import {
   backToSets,
   checkFormula,
   chooseOption,
+  choosePart,
   chooseSide,
   chooseSwitch,
   chooseVariant,
@@ -33,6 +36,7 @@ import { conflictViews } from "./conflicts";
 import { dormantActions, dormantView } from "./dormant";
 import { ownSetActions, ownSetsView } from "./own-sets";
 import { showPage } from "./pages";
+import { recipeActions, recipeViews } from "./recipe-rows";
 import { ruleView } from "./rows";
 
 const DEFAULT_FORMULA = "1d8 + 4";
@@ -48,7 +52,7 @@ export class RulePicker extends HouseWindow {
     header: { template: templatePath("picker-header") },
     rules: {
       template: templatePath("picker-rules"),
-      templates: ["picker-rule", "picker-option", "picker-pages"].map((name) => templatePath(name)),
+      templates: ["picker-rule", "picker-option", "picker-pages", "picker-recipes"].map((name) => templatePath(name)),
       scrollable: [".hr-picker-page", ".hr-picker-nav"],
     },
     footer: { template: templatePath("picker-footer") },
@@ -63,6 +67,8 @@ export class RulePicker extends HouseWindow {
    */
   #seenOn = new Set<RuleId>();
   #undecided: string[] = [];
+  /** A selector for the option that gets the focus once it is rendered. */
+  #optionSought = "";
 
   override open(): Promise<void> {
     if (!game.user.isGM) refuse("config.gmOnly");
@@ -95,6 +101,11 @@ export class RulePicker extends HouseWindow {
           }),
           rules: rules.map((rule) => ruleView(rule, configuration)),
         })),
+      recipes: recipeViews(),
+      systemSettings: systemRuleSettings().map((setting) => ({
+        ...setting,
+        aliases: aliasesOf(`systemSettings.${setting.key}`),
+      })),
       ownSets: ownSetsView(configuration),
       maxNameLength: MAX_NAME_LENGTH,
       dormant: dormantView(configuration),
@@ -109,6 +120,18 @@ export class RulePicker extends HouseWindow {
     return {
       ...ownSetActions,
       ...dormantActions,
+      ...recipeActions,
+      usePart: async (button) => {
+        const [rule, option] = [dataOf(button, "rule"), dataOf(button, "part-option")];
+        this.#optionSought = option && `[data-rule="${rule}"] [data-option="${option}"]`;
+        await forRule(choosePart)(button);
+      },
+      openSetting: (button) =>
+        systemRuleSettings()
+          .find(({ key }) => key === dataOf(button, "result"))
+          ?.open(),
+      writeSought: () =>
+        openForm({ name: this.#query.trim().capitalize().slice(0, LIMITS.name), when: "before-attack" }),
       set: (control) => this.#change(() => ({ sets: { [dataOf(control, "set")]: isChecked(control) } })),
       switch: forRule(chooseSwitch),
       variant: forRule(chooseVariant),
@@ -148,6 +171,7 @@ export class RulePicker extends HouseWindow {
     announceOnClose(this);
     this.#filter();
     this.#showNewConflicts();
+    this.#focusOptionSought();
     const typed = 'input[data-hr-action="option"]:not([type="checkbox"])';
     this.element.querySelectorAll<HTMLInputElement>(typed).forEach(reportRetyping);
     for (const field of this.element.querySelectorAll<HTMLElement>(".hr-formula-option")) {
@@ -158,6 +182,14 @@ export class RulePicker extends HouseWindow {
     if (!box) return;
     box.oninput = () => this.#chart(box.value).catch(showFailure);
     this.#chart(box.value).catch(showFailure);
+  }
+
+  #focusOptionSought(): void {
+    const option = this.#optionSought && this.element.querySelector(this.#optionSought);
+    if (!option) return;
+    this.#optionSought = "";
+    option.closest("details")?.toggleAttribute("open", true);
+    option.querySelector<HTMLElement>("input, select")?.focus();
   }
 
   /** The conflicts are at the top of a page that may be scrolled down. */

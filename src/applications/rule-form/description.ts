@@ -1,7 +1,8 @@
 // Keeps a rule's description accurate when its numbers change.
 import { hasString, t } from "../../foundry/text";
+import { SIMPLE_RECIPES } from "../../rules/recipes/simple";
+import { draftOfRecipe, recipeString } from "../recipes/filling";
 import { mechanicsOf, type Draft } from "./draft";
-import { recipeName, recipes, recipeText } from "./recipes";
 
 const numbersIn = (text: string): string[] => text.match(/\d+(?:\.\d+)?/g) ?? [];
 
@@ -9,10 +10,10 @@ const numbersIn = (text: string): string[] => text.match(/\d+(?:\.\d+)?/g) ?? []
  * A recipe's text describes the unchanged recipe. Once the GM changes it, the generated description is used instead.
  */
 export function dropOutdatedRecipeText(draft: Draft): void {
-  const [id, recipe] = Object.entries(recipes()).find(([each]) => recipeText(each) === draft.text) ?? [];
-  if (!id || !recipe || mechanicsOf(recipe) === mechanicsOf(draft)) return;
+  const id = Object.keys(SIMPLE_RECIPES).find((each) => recipeString(each, "text") === draft.text);
+  if (!id || mechanicsOf(draftOfRecipe(id)) === mechanicsOf(draft)) return;
   draft.text = "";
-  if (draft.name === recipeName(id) && hasString(`recipes.${id}.generalName`))
+  if (draft.name === recipeString(id, "name") && hasString(`recipes.${id}.generalName`))
     draft.name = t(`recipes.${id}.generalName`);
 }
 

@@ -1,25 +1,24 @@
 // Builds the context for the form's fields. Only facts and effects that fit the trigger are offered.
 import { AUDIENCES } from "../../core/rules/rule";
-import { type Field, labelsOfChoices } from "../../foundry/fields";
+import { labelsOfChoices, type Field } from "../../foundry/fields";
 import { inputOf, optionsFrom } from "../../foundry/inputs";
 import { t } from "../../foundry/text";
 import { labelsFromStrings } from "../../own-rules/choices";
 import {
-  type Amount,
   CHOICE_TYPES,
   COMPARISONS,
-  type Condition,
   COUNTER_ACCESS,
   COUNTER_HOLDERS,
   DEFAULT_NEAR,
   LIMITS,
   LIST_COMPARISONS,
   PERIODS,
+  type Amount,
+  type Condition,
 } from "../../own-rules/format";
 import { DEFAULT_STATUS_ICON } from "../../own-rules/own-statuses";
 import { isImagePath } from "../../own-rules/reading/declarations";
 import {
-  type EffectScope,
   givenToConditions,
   mayAskChoice,
   mayBeTogether,
@@ -28,29 +27,24 @@ import {
   scopeOfRule,
   triggerIdsOf,
   triggersOf,
+  type EffectScope,
 } from "../../own-rules/scope";
+import { asksWhoIsNear, comparisonLabel, conditionText, factLabel } from "../../own-rules/sentence";
 import {
-  asksWhoIsNear,
-  comparisonLabel,
-  conditionText,
-  effectLabel,
-  factLabel,
-  fieldLabel,
-} from "../../own-rules/sentence";
-import {
-  type EffectData,
-  type EffectField,
   effects,
   effectsIn,
-  type Fact,
   findFact,
   fitsTrigger,
-  type Given,
   paramsOf,
   valueFits,
+  type EffectData,
+  type EffectField,
+  type Fact,
+  type Given,
 } from "../../own-rules/vocabulary";
-import { conditionsOf, conditionsPathOf, type Draft, needsAnyCondition, type Row, rowOf } from "./draft";
-import { asHeading, effectGroups, factGroups, type ListGroup, triggerGroups, valueGroups } from "./lists";
+import { conditionsOf, conditionsPathOf, needsAnyCondition, rowOf, type Draft, type Row } from "./draft";
+import { effectLabel, fieldLabel } from "./effect-labels";
+import { asHeading, effectGroups, factGroups, triggerGroups, valueGroups, type ListGroup } from "./lists";
 import { itemLabel, pickerView } from "./pickers";
 
 const options = (labels: [string, string][], chosen: unknown): object[] =>

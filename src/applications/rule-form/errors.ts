@@ -1,16 +1,16 @@
 // Finds the errors that prevent saving a rule, each with the field that it is in. `readRule` validates again on save.
-import { type Field, isValid } from "../../foundry/fields";
+import { isValid, type Field } from "../../foundry/fields";
 import { t } from "../../foundry/text";
 import { factsIn, formulasOfCondition } from "../../own-rules/conditions";
 import {
   CHOICE_BOUND,
-  type Condition,
   COUNTER_AMOUNT,
-  type CounterData,
   DEFAULT_NEAR,
   LIMIT_TIMES,
   NEAR_FEET,
   rangeOfChoice,
+  type Condition,
+  type CounterData,
   type RuleData,
   type StatusData,
 } from "../../own-rules/format";
@@ -24,21 +24,22 @@ import {
   settingFormulaError,
 } from "../../own-rules/formula-errors";
 import { isImagePath } from "../../own-rules/reading/declarations";
-import { type EffectScope, givenToConditions, scopeOfEffect, scopeOfNested, scopeOfRule } from "../../own-rules/scope";
-import { effectLabel, factLabel, fieldLabel } from "../../own-rules/sentence";
+import { givenToConditions, scopeOfEffect, scopeOfNested, scopeOfRule, type EffectScope } from "../../own-rules/scope";
+import { factLabel } from "../../own-rules/sentence";
 import {
-  type EffectData,
-  type EffectField,
   effectFits,
   effects,
   effectsIn,
   findFact,
   fitsTrigger,
-  type Given,
   paramsOf,
   valueFits,
+  type EffectData,
+  type EffectField,
+  type Given,
 } from "../../own-rules/vocabulary";
-import { conditionsOf, conditionsPathOf, type Draft, rowOf, ruleFromDraft } from "./draft";
+import { conditionsOf, conditionsPathOf, rowOf, ruleFromDraft, type Draft } from "./draft";
+import { effectLabel, fieldLabel } from "./effect-labels";
 import { asHeading } from "./lists";
 
 export interface FormError {

@@ -1,16 +1,17 @@
 // The form's long lists of triggers, facts, effects and values. Each has groups, with the common choices first.
 import { abilityLabel } from "../../dnd5e/d20-tests";
 import { t } from "../../foundry/text";
-import { effectLabel, factLabel, triggerLabel } from "../../own-rules/sentence";
+import { factLabel, triggerLabel } from "../../own-rules/sentence";
 import {
   allFacts,
   effectFits,
   effects,
-  type Fact,
   fitsTrigger,
-  type Given,
   triggers,
+  type Fact,
+  type Given,
 } from "../../own-rules/vocabulary";
+import { effectLabel } from "./effect-labels";
 
 export interface ListGroup {
   label: string;

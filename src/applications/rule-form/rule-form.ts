@@ -1,7 +1,7 @@
 import { requireGM } from "../../core/requests";
 import { isOn } from "../../core/rules/rule";
 import { readJSON } from "../../core/settings/json";
-import { type Actions, dataOf, isChecked, valueOf } from "../../foundry/actions";
+import { dataOf, isChecked, valueOf, type Actions } from "../../foundry/actions";
 import { elementOf } from "../../foundry/detached";
 import type { HookName } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
@@ -12,7 +12,7 @@ import { stringKey, t } from "../../foundry/text";
 import { clearOnceSent } from "../../foundry/unsaved-input";
 import { HouseWindow } from "../../foundry/window";
 import { withDeclarationsOf } from "../../own-rules/declarations";
-import { type Condition, DEFAULT_NEAR } from "../../own-rules/format";
+import { DEFAULT_NEAR, type Condition } from "../../own-rules/format";
 import { followHistory } from "../../own-rules/history";
 import { findLinked, uuidKey, withoutMacros } from "../../own-rules/links";
 import { DEFAULT_STATUS_ICON } from "../../own-rules/own-statuses";
@@ -20,19 +20,19 @@ import { readRule } from "../../own-rules/reader";
 import { triggerIdsOf } from "../../own-rules/scope";
 import { editRule, OWN_TOPIC } from "../../own-rules/storage";
 import { triggers } from "../../own-rules/vocabulary";
+import { SIMPLE_RECIPES } from "../../rules/recipes/simple";
 import { RulePicker } from "../picker/picker";
+import { draftOfRecipe, recipeString } from "../recipes/filling";
 import { dropOutdatedRecipeText, numbersOf } from "./description";
 import {
   addDeclaration,
   conditionOf,
   conditionsOf,
   conditionsPathOf,
-  type Draft,
   draftOf,
   listAt,
   newCondition,
   newEffect,
-  type Row,
   rowOf,
   ruleFromDraft,
   setChoiceType,
@@ -40,13 +40,14 @@ import {
   setNeedsAny,
   setTrigger,
   withComparison,
+  type Draft,
+  type Row,
 } from "./draft";
 import { editorView } from "./editor-view";
-import { errorsOf, errorText, type FormError, markErrors } from "./errors";
+import { errorsOf, errorText, markErrors, type FormError } from "./errors";
 import { filterOptions, insertValue } from "./lists";
 import { droppedChoice, type Picked } from "./pickers";
 import { readingView } from "./reading-view";
-import { FEATURED_RECIPE_COUNT, recipeName, recipes, recipeText } from "./recipes";
 import { keepDraft, keptDraft, mayDiscard, resolveDuplicateId } from "./unsaved";
 
 /** Parses a control's value according to its `data-as`. */
@@ -91,12 +92,14 @@ function takeFirstMatch(event: Event): void {
   else listOfSearch(box).dispatchEvent(new Event("change", { bubbles: true }));
 }
 
+const FEATURED_RECIPE_COUNT = 8;
+
 function galleryView(): object {
-  const all = Object.entries(recipes()).map(([id, { icon }]) => ({
+  const all = Object.entries(SIMPLE_RECIPES).map(([id, { icon }]) => ({
     id,
     icon,
-    name: recipeName(id),
-    text: recipeText(id),
+    name: recipeString(id, "name"),
+    text: recipeString(id, "text"),
   }));
   return { gallery: { common: all.slice(0, FEATURED_RECIPE_COUNT), more: all.slice(FEATURED_RECIPE_COUNT) } };
 }
@@ -120,15 +123,16 @@ export class RuleForm extends HouseWindow {
     footer: { template: templatePath("own-rules/footer") },
   };
 
-  /** Opens an own rule. Without an id, it opens the unsaved draft if there is one, and otherwise the recipe gallery. */
-  static async show(id?: string): Promise<void> {
+  /** Opens an own rule by its id, or a new one. Otherwise it opens the unsaved draft, or else the recipe gallery. */
+  static async show(rule?: string | Draft): Promise<void> {
     requireGM(game.user);
     const open = openWindows(RuleForm)[0];
     const form = open ?? new RuleForm();
     const kept = open ? undefined : keptDraft();
     if (kept) form.#load(kept, { isUnsaved: true });
     await form.open();
-    if (id && id !== form.#draft?.id && (await form.#mayLeave())) await form.#begin(draftOf(id));
+    if (rule && rule !== form.#draft?.id && (await form.#mayLeave()))
+      await form.#begin(typeof rule === "string" ? draftOf(rule) : rule);
   }
 
   protected override readonly watched: HookName[] = ["controlToken", "targetToken", "updateToken", "updateActor"];
@@ -292,11 +296,7 @@ export class RuleForm extends HouseWindow {
 
   protected override controls(): Actions {
     return {
-      recipe: (button) => {
-        const id = dataOf(button, "recipe");
-        const { icon: _icon, ...recipe } = recipes()[id] ?? {};
-        return this.#begin({ ...recipe, name: recipeName(id), text: recipeText(id) });
-      },
+      recipe: (button) => this.#begin(draftOfRecipe(dataOf(button, "recipe"))),
       blank: () => this.#begin({ name: "", when: "before-attack" }),
       textRule: () => this.#begin({ name: "" }),
       paste: () => this.#paste(),

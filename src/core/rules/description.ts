@@ -9,3 +9,9 @@ export const describeRule = <Specs extends OptionSpecs>(
   rule: Rule<Specs>,
   describe: Describe<Specs>,
 ): [RuleId, Describe<OptionSpecs>] => [rule.id, describe as Describe<OptionSpecs>];
+
+/** Options that the picker shows as a table. Each row has the keys of its options, in the order of the columns. */
+export interface OptionGrid {
+  columns: string[];
+  rows: Record<string, string[]>;
+}

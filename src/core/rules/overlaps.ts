@@ -1,8 +1,7 @@
 // An overlap is a setting of another module that does the same job as one of the rules.
 import { listen } from "../../foundry/hooks";
-import { isModuleActive, NEIGHBOURS, type Neighbour } from "../../foundry/neighbours";
-import { t } from "../../foundry/text";
-import type { Rule, RuleId } from "./rule";
+import { isModuleActive, type Neighbour } from "../../foundry/neighbours";
+import type { RuleId } from "./rule";
 
 export interface Overlap {
   /** Its strings are `overlaps.<id>.setting` and `overlaps.<id>.outcome`. */
@@ -28,13 +27,6 @@ export function overlapsOf(rule: RuleId): Overlap[] {
   return decisive ? [decisive] : all;
 }
 
-export const describeOverlap = ({ id, module, blocksRules }: Overlap): string =>
-  t(blocksRules ? "overlaps.standsDown" : "overlaps.runsOn", {
-    module: NEIGHBOURS[module],
-    setting: t(`overlaps.${id}.setting`),
-    outcome: t(`overlaps.${id}.outcome`),
-  });
-
 /**
  * Calls `watcher` when an overlap begins or ends. Some modules save a setting on every roll, so this compares first.
  */
@@ -49,5 +41,3 @@ export function watchOverlaps(watcher: () => void): void {
   };
   listen(["ready", "createSetting", "updateSetting"], compare);
 }
-
-export const sharedJobs = ({ id, on }: Rule): string[] => (on ? overlapsOf(id).map(describeOverlap) : []);

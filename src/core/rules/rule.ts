@@ -44,8 +44,8 @@ export interface RuleSpec<Specs extends OptionSpecs = OptionSpecs> {
 
   /** Paths from the global scope, such as "CONFIG.Dice.DamageRoll". The rule is blocked if one is missing. */
   needs?: string[];
-  /** Returns a message if the rule names a document that this world lacks. The rule is then blocked. */
-  missingDocument?(): string | undefined;
+  /** Returns why the rule cannot run at present, such as a document that this world lacks. */
+  blockReason?(): string | undefined;
   revision?: string;
   /** The rule is a placeholder for stored data that could not be read. */
   isUnreadable?: boolean;

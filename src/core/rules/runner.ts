@@ -7,7 +7,7 @@ import { t } from "../../foundry/text";
 import type { Listenable, Query, Subscription } from "../events";
 import { readConfiguration, watchConfiguration } from "../settings/storage";
 import { runGuarded } from "./errors";
-import { describeOverlap, overlapsOf, watchOverlaps } from "./overlaps";
+import { overlapsOf, watchOverlaps, type Overlap } from "./overlaps";
 import { resolveRule, type Configuration, type RuleState } from "./resolve";
 import { allRules, findRule, ruleName, running, type On, type Rule, type RuleId } from "./rule";
 
@@ -21,7 +21,7 @@ interface Started {
 
 const started = new Map<RuleId, Started>();
 
-export const blockedRules = new Map<RuleId, string>();
+export const blockedRules = new Map<RuleId, string | Overlap>();
 
 /** Set while this client temporarily runs other rules than the table's. */
 let temporary: { rules?: Configuration["rules"]; over: Promise<void> } | undefined;
@@ -103,8 +103,9 @@ function start(entry: Started, state: RuleState): void {
 }
 
 function notifyBlocked(id: RuleId): void {
-  if (game.user.isGM && blockedRules.has(id))
-    notify("error", t("check.stoodDown", { rule: ruleName(id), reason: blockedRules.get(id) }));
+  const reason = blockedRules.get(id);
+  if (game.user.isGM && typeof reason === "string")
+    notify("error", t("check.stoodDown", { reason, rule: ruleName(id) }));
 }
 
 function queueSwitchCallback(rule: Rule, wasOn: boolean): void {
@@ -119,9 +120,9 @@ function queueSwitchCallback(rule: Rule, wasOn: boolean): void {
 function switchRule(rule: Rule, state?: RuleState): boolean {
   const { id, spec } = rule;
   const blockingOverlap = state?.on ? overlapsOf(id).find(({ blocksRules: standsDown }) => standsDown) : undefined;
-  const missingDocument = state?.on ? spec.missingDocument?.() : undefined;
+  const blockReason = state?.on ? spec.blockReason?.() : undefined;
   const key = state?.on
-    ? JSON.stringify([state.variant, state.options, blockingOverlap?.id, missingDocument, spec.revision])
+    ? JSON.stringify([state.variant, state.options, blockingOverlap?.id, blockReason, spec.revision])
     : undefined;
   if (key === started.get(id)?.key) return false;
 
@@ -132,8 +133,8 @@ function switchRule(rule: Rule, state?: RuleState): boolean {
   if (key && state) {
     const entry: Started = { key, rule, needs: new Set(spec.needs), stops: [] };
     started.set(id, entry);
-    if (blockingOverlap) blockedRules.set(id, describeOverlap(blockingOverlap));
-    else if (missingDocument) block(id, missingDocument);
+    if (blockingOverlap) blockedRules.set(id, blockingOverlap);
+    else if (blockReason) block(id, blockReason);
     else start(entry, state);
   }
   if (!temporary) queueSwitchCallback(rule, wasOn);

@@ -1,5 +1,6 @@
 import { enqueue, requireGM } from "../../core/requests";
-import { describeOverlap, overlapsOf } from "../../core/rules/overlaps";
+import { describeOverlap, whyBlocked } from "../../core/rules/overlap-text";
+import { overlapsOf } from "../../core/rules/overlaps";
 import { ruleName } from "../../core/rules/rule";
 import { blockedRules, hasTemporaryRules, pendingSwitches, withTemporaryRules } from "../../core/rules/runner";
 import { reasonOf, refuse } from "../../foundry/notify";
@@ -10,9 +11,9 @@ import { gmTookOver } from "../../game/events/world";
 import { RULE_STEPS } from "../steps";
 import { withoutManualDice } from "../without-manual-dice";
 import { assumptions, turnEvents } from "./assumptions";
-import { buildScenery, keepView, type Scenery, whisperMessages } from "./scenery";
+import { buildScenery, keepView, whisperMessages, type Scenery } from "./scenery";
 import { removeScratch, scratchFlag } from "./scratch";
-import { playStep, reportOf, type StepReport, withTimeLimit } from "./stage";
+import { playStep, reportOf, withTimeLimit, type StepReport } from "./stage";
 import type { RehearsalStep } from "./step";
 
 export interface Report {
@@ -43,9 +44,7 @@ function lineFor(step: RehearsalStep, scenery: Scenery, use: UseRules): Promise<
   const overlap = rules.flatMap(overlapsOf).find(({ blocksRules }) => blocksRules || step.needsWholeJob);
   if (overlap) return reportOf(step.id, "skipped", describeOverlap(overlap));
   const absent = rules.find((id) => blockedRules.has(id));
-  return absent
-    ? reportOf(step.id, "failed", `${ruleName(absent)}: ${blockedRules.get(absent)}`)
-    : playStep(step, scenery);
+  return absent ? reportOf(step.id, "failed", `${ruleName(absent)}: ${whyBlocked(absent)}`) : playStep(step, scenery);
 }
 
 const failed = (id: string, error: unknown): StepReport => reportOf(id, "failed", reasonOf(error));

@@ -2,6 +2,7 @@
 import { enqueue } from "../../core/requests";
 import { listen } from "../../foundry/hooks";
 import { MODULE_ID } from "../../foundry/module";
+import { mountPointName } from "../../foundry/mount-point-names";
 import { captureMissingMountPoints } from "../../foundry/mount-points";
 import { reasonOf } from "../../foundry/notify";
 import { withTimeout } from "../../foundry/promises";
@@ -86,7 +87,7 @@ export async function runStep(
   const note = (error: unknown): void => void errors.add(reasonOf(error));
   const undos: (() => unknown)[] = [
     listen("error", (_location, error) => note(error)),
-    captureMissingMountPoints(({ name }) => errors.add(t("rehearsal.failures.noPlace", { place: name }))),
+    captureMissingMountPoints(({ id }) => errors.add(t("rehearsal.failures.noPlace", { place: mountPointName(id) }))),
   ];
   let isOver = false;
   const result = await withTimeLimit<Awaited<ReturnType<RehearsalStep["play"]>>>(run(undos, () => isOver)).catch(note);

@@ -2,9 +2,9 @@ import type { Consequence } from "../../core/consequences/consequence";
 import { countOf } from "../../core/consequences/writes/values";
 import { amountTaken } from "../../dnd5e/damage";
 import { HP_PATH, TALLY_PATHS, TEMP_HP_PATH } from "../../dnd5e/death";
-import { type Damage, isCreature, type Target } from "../../dnd5e/documents";
+import { isCreature, type Damage, type Target } from "../../dnd5e/documents";
 import { currentFormOf } from "../../dnd5e/transformation";
-import { type ChangeOrigin, type HitPointChange, prepareChange } from "../combat/hit-point-changes";
+import { prepareChange, type ChangeOrigin, type HitPointChange } from "../combat/hit-point-changes";
 import { planFallStep, plannedFallOf, STORED_WITH_FALL, usesDyingRules } from "../dying";
 import { willHaveStatus } from "./planned-statuses";
 
@@ -51,6 +51,15 @@ function loseHitPoints(consequence: Consequence, actor: Target, amount: number):
   if (amount && max && excess >= 0 && usesDyingRules(actor))
     planFallStep(consequence, actor, { type: "damage", amount, excess });
   return amount;
+}
+
+/** This is not damage, so temporary hit points stay and no rule changes it. Returns false if they were at 0 already. */
+export function dropToZero(consequence: Consequence, target: Target): boolean {
+  const actor = currentFormOf(target);
+  const { value } = hitPointsAfter(consequence, actor);
+  storeHitPoints(consequence, actor, 0);
+  if (value && usesDyingRules(actor)) planFallStep(consequence, actor, { type: "damage", amount: value, excess: 0 });
+  return value > 0;
 }
 
 /** Returns the damage after resistances and rules. Damage without a type is not resisted. All parts are one blow. */

@@ -38,6 +38,12 @@ export function changeHitDice(consequence: Consequence, actor: Creature, amount:
   return -changeOnForms(consequence, actor, inOrder, -amount);
 }
 
+/** Returns the faces of the hit dice that the creature has left, in the order in which they are spent. */
+export const hitDiceLeft = (consequence: Consequence, actor: Creature): number[] =>
+  spentHitDiceOf(actor).flatMap(({ document, path, max, faces }) =>
+    Array<number>(Math.max(0, max - countOf(consequence.valueAt(document, path)))).fill(faces),
+  );
+
 /** Returns the actual change. */
 export const changeSpellSlots = (consequence: Consequence, actor: Creature, level: number, amount: number): number =>
   changeOnForms(consequence, actor, (form) => spellSlotsOf(form, level), amount);

@@ -59,6 +59,7 @@ function continueAtZero(actor: Creature, hit: Hit, earlier: Hit, atZero: NonNull
     type: "sameHit",
     amount,
     excess,
+    added,
     felled: atZero.felled,
     turnsCritical,
     knockOut,

@@ -4,7 +4,9 @@ import type { DyingTraits } from "./state-machine";
 
 export const VISIBILITIES = ["gm", "owners", "everyone"] as const;
 
-export interface DyingOptions extends Pick<DyingTraits, "mayStand" | "woundedAt" | "keepsFailures"> {
+export interface DyingOptions extends Pick<DyingTraits, "mayStand" | "woundedAt" | "keepsFailures" | "deadlyDeficit"> {
+  /** The creature does not fall unconscious at 0 hit points, unless it is knocked out. */
+  staysConscious?: boolean;
   /** Who may see the creature's death saves. */
   seenBy: (typeof VISIBILITIES)[number];
 }

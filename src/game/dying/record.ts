@@ -6,13 +6,13 @@ import type { Changes } from "../../foundry/module";
 import * as s from "../../foundry/schema";
 import { currentTurn } from "../combat/turn-record";
 import { nameAndAudienceOf, nameOf } from "../creatures/names";
-import { usesDyingRules, dyingOptionsOf } from "./options";
+import { dyingOptionsOf, usesDyingRules } from "./options";
 import {
-  OUTCOMES,
   nextFallStep,
+  NO_FALL,
+  OUTCOMES,
   PHASES,
   SAVE_RESULTS,
-  NO_FALL,
   type DyingTraits,
   type Fall,
   type FallEvent,
@@ -32,6 +32,7 @@ export const recordSchema = s.object({
     doorDC: s.number(),
     atDoor: s.boolean(),
     wounded: s.boolean(),
+    deficit: s.optional(s.number()),
   }),
   news: s.list(s.oneOf(...OUTCOMES)),
   /** The type of the event, or "rewrite" if the same fall was stored again. */

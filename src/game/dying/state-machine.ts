@@ -20,6 +20,8 @@ export interface Fall extends Tally {
   atDoor: boolean;
   /** The failures have reached `woundedAt` during this fall. */
   wounded: boolean;
+  /** How far the hit points are below 0, if a rule counts that. */
+  deficit?: number;
 }
 
 export interface DyingTraits {
@@ -34,6 +36,8 @@ export interface DyingTraits {
   woundedAt?: number;
   /** Failures are kept when the creature is healed or stabilized. */
   keepsFailures?: boolean;
+  /** Damage below 0 hit points is counted, and this much of it kills. */
+  deadlyDeficit?: number;
   /** Death Ward will leave the creature at 1 hit point. */
   isWarded?: boolean;
   /** The actor is a form with its own hit points, which reverts at 0. */
@@ -59,9 +63,19 @@ export type FallEvent =
    * More damage from a hit that has already been counted at 0 hit points. `amount` and `excess` are for the whole hit,
    * and `felled` is true if this hit caused the fall.
    */
-  | { type: "sameHit"; amount: number; excess: number; felled: boolean; turnsCritical?: boolean; knockOut?: boolean }
+  | {
+      type: "sameHit";
+      amount: number;
+      excess: number;
+      added?: number;
+      felled: boolean;
+      turnsCritical?: boolean;
+      knockOut?: boolean;
+    }
   /** The GM gives the real damage of a fall whose damage was a guess. */
   | { type: "correct"; amount: number; excess: number }
+  /** Healing that only makes up for some of the hit points below 0. */
+  | { type: "mend"; amount: number }
   | { type: "save"; result: SaveResult }
   | { type: "tally"; tally: Partial<Tally> }
   /**
@@ -95,6 +109,9 @@ export interface FallStep {
 }
 
 export const DEATHS_DOOR_STATUS = "hrDeathsDoor";
+
+/** The status of a creature that is down at 0 hit points but conscious. */
+export const DOWNED_STATUS = "hrDowned";
 
 const FAILURES_THAT_WOUND = 2;
 export const SAVE_DC = 10;
@@ -189,8 +206,7 @@ function save(fall: Fall, result: SaveResult, traits: DyingTraits): FallStep {
   return result === "success" && successes < traits.limits.successes ? { fall: next, news: [] } : count(next, traits);
 }
 
-/** An event that does not apply returns the same fall object. */
-export function nextFallStep(fall: Fall, event: FallEvent, traits: DyingTraits): FallStep {
+function standardStep(fall: Fall, event: FallEvent, traits: DyingTraits): FallStep {
   const unchanged: FallStep = { fall, news: [] };
   const { phase } = fall;
   if (event.type === "rise") return phase === "up" ? unchanged : { fall: cleared(fall, traits), news: ["rose"] };
@@ -204,6 +220,7 @@ export function nextFallStep(fall: Fall, event: FallEvent, traits: DyingTraits):
   if (event.type === "die") return dead(fall);
   if (event.type === "damage") return (phase === "up" ? drop : hurt)(fall, event, traits);
   if (event.type === "sameHit") return continueHit(fall, event, traits);
+  if (event.type === "mend") return fall.deficit ? { fall: { ...fall }, news: [] } : unchanged;
   if (event.type === "rest")
     return phase !== "dying" && fall.failures ? { fall: { ...fall, failures: 0 }, news: [] } : unchanged;
   if (phase !== "dying") {
@@ -226,4 +243,19 @@ export function nextFallStep(fall: Fall, event: FallEvent, traits: DyingTraits):
     case "stand":
       return fall.doorDC ? { fall: { ...fall, doorDC: 0, atDoor: true }, news: ["stood"] } : unchanged;
   }
+}
+
+function deficitAfter({ deficit = 0 }: Fall, event: FallEvent): number {
+  if (event.type === "correct") return event.excess;
+  if (event.type === "mend") return Math.max(0, deficit - event.amount);
+  if (event.type === "damage" && !event.knockOut) return deficit + Math.max(0, event.excess);
+  return deficit + ((event.type === "sameHit" && !event.knockOut && event.added) || 0);
+}
+
+/** An event that does not apply returns the same fall object. */
+export function nextFallStep(fall: Fall, event: FallEvent, traits: DyingTraits): FallStep {
+  const step = standardStep(fall, event, traits);
+  if (!traits.deadlyDeficit || step.fall === fall || ["up", "dead"].includes(step.fall.phase)) return step;
+  const deficit = deficitAfter(fall, event);
+  return deficit >= traits.deadlyDeficit ? dead(step.fall) : { ...step, fall: { ...step.fall, deficit } };
 }

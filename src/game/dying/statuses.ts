@@ -8,7 +8,8 @@ import { Flag } from "../../foundry/flags";
 import { documentAt, read } from "../../foundry/lookup";
 import * as s from "../../foundry/schema";
 import { toggleHudEffect, willHaveHudEffect, willHaveStatus } from "../actions/planned-statuses";
-import { DEATHS_DOOR_STATUS, isUnconscious, type Fall } from "./state-machine";
+import { dyingOptionsOf } from "./options";
+import { DEATHS_DOOR_STATUS, DOWNED_STATUS, isUnconscious, type Fall } from "./state-machine";
 
 /** Set on a combatant that is only marked as defeated because it was knocked out. */
 const knockedOutFlag = new Flag("knockedOut", s.boolean());
@@ -26,17 +27,19 @@ export function planEndOfConcentration(consequence: Consequence, actor: Creature
 
 export function planStatuses(consequence: Consequence, actor: Creature, fall: Fall): void {
   const isDead = fall.phase === "dead";
+  const isDowned = isUnconscious(fall) && !fall.knockedOut && !!dyingOptionsOf(actor).staysConscious;
   const wanted = {
     stable: fall.phase === "stable",
     [DEATHS_DOOR_STATUS]: fall.atDoor,
-    unconscious: isUnconscious(fall),
+    [DOWNED_STATUS]: isDowned,
+    unconscious: isUnconscious(fall) && !isDowned,
   };
   // This comes first, or dnd5e 6 would post a button to end concentration.
   if (isDead || wanted.unconscious) planEndOfConcentration(consequence, actor);
   if (willHaveStatus(consequence, actor, "dead") !== isDead) toggleHudEffect(consequence, actor, "dead", isDead);
   // dnd5e would add Prone itself, but then Undo would leave it. If another module sets Unconscious, the two collide.
   const drops = wanted.unconscious && !willHaveHudEffect(consequence, actor, "unconscious");
-  if (drops && !otherModuleAppliesUnconscious()) toggleHudEffect(consequence, actor, "prone", true);
+  if (isDowned || (drops && !otherModuleAppliesUnconscious())) toggleHudEffect(consequence, actor, "prone", true);
   // This is done even if a spell gives the same status, because the spell may end first.
   for (const [id, active] of Object.entries(wanted)) toggleHudEffect(consequence, actor, id, active);
   // Nothing else would ever end the effect of Spare the Dying.

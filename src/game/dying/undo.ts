@@ -15,13 +15,13 @@ import { spendingOfEndurance } from "./endurance";
 import { dyingOptionsOf } from "./options";
 import { fallFlag, fallOf, fallRecordOf, savedInFlag, sheetTallyFor, type FallRecord } from "./record";
 import { deletedCreaturesIn, fallStepsIn, type RecordedStep } from "./recorded-steps";
-import { DEATHS_DOOR_STATUS, NO_FALL, type Fall } from "./state-machine";
+import { DEATHS_DOOR_STATUS, DOWNED_STATUS, NO_FALL, type Fall } from "./state-machine";
 import { isDeletion } from "./statuses";
 
 /** Steps with these causes would have happened without the fall too. */
 const INDEPENDENT_CAUSES = ["damage", "die", "rise"];
 
-const FALL_STATUSES = ["dead", "stable", "unconscious", DEATHS_DOOR_STATUS];
+const FALL_STATUSES = ["dead", "stable", "unconscious", DEATHS_DOOR_STATUS, DOWNED_STATUS];
 const FALL_PATHS: string[] = [fallFlag.path, savedInFlag.path, ...Object.values(TALLY_PATHS)];
 
 /** Returns true for the fall itself, and for damage that made a stable creature start dying again. */
@@ -54,6 +54,8 @@ function withoutStep(actor: Creature, now: Fall, before: Fall, after: Fall): Fal
     ...now,
     failures,
     successes: Math.max(0, now.successes - after.successes + before.successes),
+    deficit:
+      now.deficit === undefined ? undefined : Math.max(0, now.deficit - (after.deficit ?? 0) + (before.deficit ?? 0)),
     doorDC: now.doorDC === after.doorDC ? before.doorDC : now.doorDC,
     atDoor: before.atDoor === after.atDoor ? now.atDoor : before.atDoor,
     wounded: before.wounded || (now.wounded && failures >= (dyingOptionsOf(actor).woundedAt ?? 0)),

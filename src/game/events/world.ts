@@ -5,6 +5,7 @@ import { hookEvent } from "./hooks";
 export const worldReady = hookEvent("ready");
 export const userConnected = hookEvent("userConnected");
 export const timePassed = hookEvent("updateWorldTime");
+export const gamePaused = hookEvent("pauseGame");
 export const sceneViewed = hookEvent("canvasReady");
 export const sightChanged = hookEvent("sightRefresh");
 export const tokenTargeted = hookEvent("targetToken");

@@ -1,14 +1,17 @@
 // Effects that deal damage, heal, or change damage and healing that is about to be taken.
 import { damagePartsOf } from "../../dnd5e/attacks";
-import { activitiesOf, type Damage } from "../../dnd5e/documents";
+import { activitiesOf, isCreature, type Damage } from "../../dnd5e/documents";
+import { hitDieFormula } from "../../dnd5e/resources";
 import { isSameCreature, originalOf } from "../../dnd5e/transformation";
-import { t } from "../../foundry/text";
-import { applyDamage, applyHealing, applyTemporaryHitPoints } from "../../game/actions/hit-points";
+import { refuse } from "../../foundry/notify";
+import { signed, t } from "../../foundry/text";
+import { applyDamage, applyHealing, applyTemporaryHitPoints, dropToZero } from "../../game/actions/hit-points";
+import { changeHitDice, hitDiceLeft } from "../../game/actions/resources";
 import type { ChangeOrigin } from "../../game/combat/hit-point-changes";
 import { labelsOf } from "../choices";
 import { lowestResult } from "../formulas";
 import { defineEffect, type Effect, type Given, type Planning } from "../vocabulary";
-import { amountsFor, formulaField, type Recipient, RECIPIENT_FIELD, recipientsOf } from "./recipients";
+import { amountsFor, formulaField, RECIPIENT_FIELD, recipientsOf, type Recipient } from "./recipients";
 
 const originOf = ({ actor, chain }: Planning, { actor: recipient }: Recipient): ChangeOrigin => ({
   chain,
@@ -18,6 +21,25 @@ const originOf = ({ actor, chain }: Planning, { actor: recipient }: Recipient): 
 function planDamage(planning: Planning, one: Recipient, parts: Damage[]): void {
   const amount = applyDamage(planning.consequence, one.actor, parts, originOf(planning, one));
   planning.say(t("own.done.damage", { amount, name: one.name }));
+}
+
+async function healWithHitDice(planning: Planning, one: Recipient, count: number): Promise<void> {
+  const { actor, name } = one;
+  const { consequence, say } = planning;
+  if (!isCreature(actor) || count < 1) return;
+  const dice = hitDiceLeft(consequence, actor).slice(0, count);
+  if (dice.length < count) refuse("own.done.tooFew", { name, what: t("own.resources.hit-dice.other") });
+  changeHitDice(consequence, actor, -count);
+  const rolled = await planning.roll(dice.map((faces) => hitDieFormula(actor, faces)).join(" + "));
+  const amount = applyHealing(consequence, actor, rolled, { ...originOf(planning, one), source: "hit-die" });
+  say(
+    t("own.done.resource", {
+      name,
+      amount: signed(-count),
+      what: t(`own.resources.hit-dice.${count > 1 ? "other" : "one"}`),
+    }),
+  );
+  say(t("own.done.heal", { amount, name }));
 }
 
 const changing = (id: string, need: Given, initial: string): Effect =>
@@ -63,6 +85,22 @@ export const HIT_POINT_EFFECTS = [
         parts.push({ value, type, properties: planning.item?.system.properties });
       }
       for (const one of parts.length ? recipientsOf(who, planning) : []) planDamage(planning, one, parts);
+    },
+  }),
+  defineEffect({
+    id: "drop",
+    fields: { who: RECIPIENT_FIELD },
+    plan({ who }, planning) {
+      for (const { actor, name } of recipientsOf(who, planning))
+        if (dropToZero(planning.consequence, actor)) planning.say(t("falling.fell", { name }));
+    },
+  }),
+  defineEffect({
+    id: "roll-hit-dice",
+    fields: { formula: formulaField("1"), who: RECIPIENT_FIELD },
+    async plan({ formula, who }, planning) {
+      for (const one of await amountsFor(formula, who, planning))
+        await healWithHitDice(planning, one, Math.trunc(one.amount));
     },
   }),
   defineEffect({

@@ -1,3 +1,5 @@
+import { notesFlag } from "../../core/cards/notes";
+import { ruleName } from "../../core/rules/rule";
 import { armorClassOf, attackHits } from "../../dnd5e/attacks";
 import { consumableType, restoresHitPoints } from "../../dnd5e/consumables";
 import { abilityUsedFor, isProficientIn } from "../../dnd5e/d20-tests";
@@ -86,6 +88,12 @@ export const ROLL_FACTS: Fact[] = [
   attackIs("attack.melee", /^m/),
   attackIs("attack.ranged", /^r/),
   attackIs("attack.spell", /sak$/),
+  {
+    id: "attack.rules",
+    needs: ["attack", "damage"],
+    type: "list",
+    read: ({ attackCard }) => (notesFlag.get(attackCard) ?? []).flatMap(({ rule }) => [rule, ruleName(rule)]),
+  },
   { id: "damage.types", needs: ["damage"], type: "list", choices: damageTypes, read: ({ damage }) => damage?.types },
   { id: "damage.amount", needs: ["amount"], type: "number", read: ({ damage }) => damage?.amount },
   { id: "healing.amount", needs: ["healing"], type: "number", read: ({ healing }) => healing?.amount },

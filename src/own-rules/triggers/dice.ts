@@ -1,8 +1,8 @@
 import type { On } from "../../core/rules/rule";
 import { attackForDamage, attackWithId } from "../../dnd5e/attack-cards";
-import { type Activity, type Creature, isCreature } from "../../dnd5e/documents";
+import { isCreature, type Activity, type Creature } from "../../dnd5e/documents";
 import { attackOn } from "../../dnd5e/roll-cards";
-import type { D20Roll, DamageRoll, ProcessConfig } from "../../dnd5e/rolls";
+import type { DamageRoll, ProcessConfig } from "../../dnd5e/rolls";
 import { hitLinkFlag, hitLinks } from "../../game/combat/hits";
 import { beforeDamage, damageRolled, damageSteps, type PendingDamage } from "../../game/events/damage-roll";
 import { targetedTokens } from "../../game/grid/tokens";
@@ -11,7 +11,7 @@ import type { Given, Occasion, Trigger, TriggerContext } from "../vocabulary";
 import { AfterRoll } from "./after-roll";
 import { optionFor } from "./before-test";
 import { Callbacks } from "./callbacks";
-import { damageChanges, type DiceKind, pendingDice } from "./dice-changes";
+import { damageChanges, pendingDice, type DiceKind } from "./dice-changes";
 import { postingCallbacks, whenPosting } from "./posting";
 
 const givenFor = (kind: DiceKind): Given[] => [
@@ -41,16 +41,18 @@ const occasionFor = (
   test: { kind, config },
 });
 
-/** Finding the attack is only worth it for a rule that reads its margin. */
-function attackFor({ actor, config, message }: PendingDamage, { dependsOn }: TriggerContext): D20Roll | undefined {
-  if (!dependsOn("roll.margin")) return undefined;
-  const card = attackWithId(actor, hitLinkFlag.get(message.data)?.id) ?? attackForDamage(config);
-  return card && attackOn(card);
+/** Finding the attack is only worth it for a rule that reads it. */
+const readsAttack = ({ dependsOn }: TriggerContext): boolean => dependsOn("roll.margin") || dependsOn("attack.rules");
+
+function attackFor({ actor, config, message }: PendingDamage, context: TriggerContext): Partial<Occasion> {
+  if (!readsAttack(context)) return {};
+  const attackCard = attackWithId(actor, hitLinkFlag.get(message.data)?.id) ?? attackForDamage(config);
+  return { attackCard, attack: attackCard && attackOn(attackCard) };
 }
 
 /** Damage fires after the dialog, which decides whether it is critical. So does healing if the dialog has its checkbox. */
 function listenBeforeDice(on: On, context: TriggerContext, kind: DiceKind, hasCheckbox = false): void {
-  const { rule, fire, isMet, blockReasonFor, dependsOn } = context;
+  const { rule, fire, isMet, blockReasonFor } = context;
   const callbacks = new Callbacks();
   const configs = new WeakMap<object, ProcessConfig>();
   const occasionOf = (
@@ -60,7 +62,7 @@ function listenBeforeDice(on: On, context: TriggerContext, kind: DiceKind, hasCh
   ): Occasion | undefined => {
     const damage = { types: typesOf(kind, rolls), isCritical };
     if (!isCreature(pending.actor) || !damage.types.length) return undefined;
-    return { ...occasionFor(pending.actor, kind, pending), damage, attack: attackFor(pending, context) };
+    return { ...occasionFor(pending.actor, kind, pending), damage, ...attackFor(pending, context) };
   };
   const fireFor: (...args: Parameters<typeof occasionOf>) => unknown = (pending, ...more) => {
     const { config, note, refuse } = pending;
@@ -77,7 +79,7 @@ function listenBeforeDice(on: On, context: TriggerContext, kind: DiceKind, hasCh
   };
   on.retain(damageChanges);
   on.retain(postingCallbacks);
-  if (dependsOn("roll.margin")) on.retain(hitLinks);
+  if (readsAttack(context)) on.retain(hitLinks);
   if (hasCheckbox) {
     on.retain(dialogOptions);
     on(beforeDamage, offer);
@@ -122,11 +124,11 @@ const after = (kind: DiceKind): Trigger => ({
         ...occasionFor(actor, kind, { activity, config: pending?.config ?? {} }),
         damage: { amount, types: typesOf(kind, rolls), isCritical: rolls.some((roll) => roll.isCritical) },
         healing: kind === "healing" ? { amount } : undefined,
-        attack: pending && attackFor(pending, context),
+        ...(pending && attackFor(pending, context)),
         isSecret: !!rolls[0]?.parent?.whisper.length,
       };
     };
-    if (context.dependsOn("roll.margin")) on.retain(hitLinks);
+    if (readsAttack(context)) on.retain(hitLinks);
     on.retain(postingCallbacks);
     on(damageSteps.adjust, (pending) => {
       const { actor, activity, parts, message } = pending;

@@ -2,11 +2,11 @@
 import { enqueue } from "../../core/requests";
 import { attackWithId } from "../../dnd5e/attack-cards";
 import { hasFormHitPoints } from "../../dnd5e/death";
-import { type Actor5e, type Creature, isCreature, type Message5e } from "../../dnd5e/documents";
+import { isCreature, type Actor5e, type Creature, type Message5e } from "../../dnd5e/documents";
 import { itemOfCard } from "../../dnd5e/messages";
 import { attackOn } from "../../dnd5e/roll-cards";
 import { currentFormAt, isSameCreature } from "../../dnd5e/transformation";
-import { type HitPointChange, hitPointsChanged, hitPointsChanging } from "../../game/combat/hit-point-changes";
+import { hitPointsChanged, hitPointsChanging, type HitPointChange } from "../../game/combat/hit-point-changes";
 import { hitPointTracking } from "../../game/combat/hit-point-tracking";
 import { hitLinkFlag, weaponDamageOfRider } from "../../game/combat/hits";
 import { fallFlag, fallOf, fallRecordOf } from "../../game/dying/record";
@@ -40,6 +40,7 @@ function occasionOf(
   return {
     actor,
     attack,
+    attackCard,
     defender: actor,
     targets: [tokenOf(causer) ?? []].flat(),
     item: itemOfCard(card),

@@ -7,13 +7,14 @@ import { benefitLabel } from "./position";
 import { pressuring } from "./pressuring";
 
 export const attacksDescriptions = [
-  describeRule(flanking, ({ bonus, perAlly, surroundedBonus, surroundedBy, corners, onMap }) => {
+  describeRule(flanking, ({ bonus, perAlly, surroundedBonus, surroundedBy, largerBy, corners, onMap }) => {
     const surrounded = { benefit: benefitLabel(surroundedBonus), count: surroundedBy };
     const more = perAlly ? t("flanking.perAlly") : surroundedBonus && t("flanking.surrounded", surrounded);
     return {
       benefit: benefitLabel(bonus),
       more: bonus && more && ` ${more}`,
       cancels: bonus ? "" : t("position.cancels"),
+      size: largerBy === "any" ? "" : ` ${t(`flanking.sizes.${largerBy}`)}`,
       cornerLine: t(corners ? "flanking.cornersCount" : "flanking.cornersDoNot"),
       mapLine: onMap ? t("flanking.onMap") : "",
     };

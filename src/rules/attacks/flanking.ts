@@ -1,4 +1,6 @@
 import { defineRule } from "../../core/rules/rule";
+import { isCreature } from "../../dnd5e/documents";
+import { sizeOf } from "../../dnd5e/traits";
 import { normalizeFormula } from "../../foundry/formula";
 import { gridSpacesUnder, Highlights, type GridSpace } from "../../foundry/highlights";
 import { positionsAdjacentTo } from "../../game/grid";
@@ -13,9 +15,15 @@ function multiplyFormula(formula: string, count: number): string {
   return Number.isNaN(number) ? Array<string>(count).fill(formula).join(" + ") : String(number * count);
 }
 
+function isTooLarge(target: Token5e, attacker: Token5e): boolean {
+  const { largerBy } = flanking.options;
+  if (largerBy === "any" || !isCreature(target.actor) || !isCreature(attacker.actor)) return false;
+  return sizeOf(target.actor) - sizeOf(attacker.actor) > Number(largerBy);
+}
+
 function benefitAgainst(target: Token5e, attacker: Token5e | undefined): PositionBenefit | undefined {
   const { bonus, corners, perAlly, surroundedBonus, surroundedBy } = flanking.options;
-  const allies = attacker ? alliesBeside(attacker, target) : [];
+  const allies = attacker && !isTooLarge(target, attacker) ? alliesBeside(attacker, target) : [];
   const opposite = attacker && allies.length ? flankingAllies(attacker, target, { corners, allies }) : [];
   if (!opposite.length) return undefined;
 
@@ -34,7 +42,7 @@ function benefitAgainst(target: Token5e, attacker: Token5e | undefined): Positio
 /** Returns the spaces from which the attacker would flank with an ally that this user can see. */
 function spacesToHighlight(target: Token5e, attacker: Token5e | undefined): GridSpace[] {
   if (!attacker || attacker.parent !== target.parent || !areEnemies(attacker, target)) return [];
-  const allies = isKnown(target) ? alliesBeside(attacker, target).filter(isKnown) : [];
+  const allies = isKnown(target) && !isTooLarge(target, attacker) ? alliesBeside(attacker, target).filter(isKnown) : [];
   if (!allies.length) return [];
   const { corners } = flanking.options;
   return positionsAdjacentTo(attacker, target, allies)
@@ -55,6 +63,7 @@ export const flanking = defineRule({
       ...{ type: "number", initial: 3, min: 3, max: 12 },
       shown: ({ bonus, perAlly, surroundedBonus }) => !!bonus && !perAlly && !!surroundedBonus,
     },
+    largerBy: { type: "choice", initial: "any", choices: ["any", "0", "1", "2"] },
     corners: { type: "boolean", initial: true, rare: true },
     onMap: { type: "boolean", initial: true, rare: true },
   },

@@ -9,10 +9,11 @@ import {
   parseFormula,
   readDice,
   rewriteDice,
+  type Dice,
   type DiceTerm,
 } from "../../foundry/formula";
 import { t } from "../../foundry/text";
-import { hitLinks } from "../../game/combat/hits";
+import { attackOfRider, hitLinks } from "../../game/combat/hits";
 import {
   beforeDamage,
   damageBuilding,
@@ -48,16 +49,27 @@ function double(group: TermGroup, diceOnly: boolean): void {
     group.terms = parseFormula(rewriteDice(group.terms, (dice) => `(${dice.expression} * 2)`));
 }
 
-/** Returns more dice like the roll's first, with its rerolls and limits but without its keep and drop modifiers. */
+function diceIn({ terms }: TermGroup): Dice[] {
+  const found: Dice[] = [];
+  rewriteDice(terms, (dice) => String(found.push(readDice(dice, maximumOf))));
+  return found;
+}
+
+/** Returns more of the same dice, with their rerolls and limits but without their keep and drop modifiers. */
+const diceLike = ({ faces, modifiers }: Dice, count: number): string =>
+  `${count}d${faces}${modifiers.filter((text) => /^(r|x|min|max)/.test(text)).join("")}`;
+
+const withFlavorOf = (group: TermGroup, formula: string): string =>
+  flavorOf(group) ? `${formula}[${flavorOf(group)}]` : formula;
+
+const extraGroups = (formula: string, like: TermGroup): TermGroup[] =>
+  termGroupsOf(parseFormula(withFlavorOf(like, formula)), "extra");
+
+/** Returns more dice like the roll's first. */
 function bonusDice(part: DamagePart, count: number): string {
-  const group = damageOf(part).find(({ negative, terms }) => !negative && hasDice(terms));
-  if (!group || count <= 0) return "";
-  const found: DiceTerm[] = [];
-  rewriteDice(group.terms, (dice) => String(found.push(dice)));
-  if (!found[0]) return "";
-  const { faces, modifiers } = readDice(found[0], maximumOf);
-  const flavor = flavorOf(group);
-  return `${count}d${faces}${modifiers.filter((text) => /^(r|x|min|max)/.test(text)).join("")}${flavor ? `[${flavor}]` : ""}`;
+  const [[, group] = []] = groupsWithDiceIn([part]);
+  const [dice] = group && count > 0 ? diceIn(group) : [];
+  return group && dice ? withFlavorOf(group, diceLike(dice, count)) : "";
 }
 
 function extrasOf(part: DamagePart): TermGroup[] {
@@ -67,7 +79,7 @@ function extrasOf(part: DamagePart): TermGroup[] {
   );
 }
 
-function addMaximums(parts: DamagePart[], note: DamageInProgress["note"]): void {
+function addMaximums({ note }: DamageInProgress, parts: DamagePart[]): void {
   let total = 0;
   for (const part of parts) {
     for (const { value, group } of maximumsOf(part)) {
@@ -78,13 +90,71 @@ function addMaximums(parts: DamagePart[], note: DamageInProgress["note"]): void 
   if (total) note(t("critical-hits.maximum", { total }));
 }
 
-function doubleAll(parts: DamagePart[], note: DamageInProgress["note"]): void {
+function doubleAll({ note }: DamageInProgress, parts: DamagePart[]): void {
   const { diceOnly } = criticalHits.options;
   for (const group of parts.flatMap(damageOf)) double(group, diceOnly);
   note(t(diceOnly ? "critical-hits.doubledDice" : "critical-hits.doubled"));
 }
 
-function makeCritical({ parts: all, note }: DamageInProgress): void {
+const groupsWithDiceIn = (parts: DamagePart[]): [DamagePart, TermGroup][] =>
+  parts.flatMap((part) =>
+    damageOf(part).flatMap((group): [DamagePart, TermGroup][] =>
+      !group.negative && hasDice(group.terms) ? [[part, group]] : [],
+    ),
+  );
+
+/** Returns the first of the largest dice. A hit has only one, so a rider has none. */
+function largestDieOf(
+  { activity }: DamageInProgress,
+  parts: DamagePart[],
+): { group: TermGroup; dice: Dice } | undefined {
+  const all = groupsWithDiceIn(attackOfRider(activity) ? [] : parts).flatMap(([, group]) =>
+    diceIn(group).map((dice) => ({ group, dice })),
+  );
+  return all.filter(({ dice }) => dice.count > 0).sort((a, b) => b.dice.faces - a.dice.faces)[0];
+}
+
+/** Rolls the dice twice. One of the added dice is replaced with its maximum. */
+function doubleWithOneMaximum(damage: DamageInProgress, parts: DamagePart[]): void {
+  const largest = largestDieOf(damage, parts);
+  let isFound = false;
+  for (const [part, group] of groupsWithDiceIn(parts)) {
+    const addedFor = (term: DiceTerm): string[] => {
+      const dice = readDice(term, maximumOf);
+      if (isFound || group !== largest?.group || dice.faces !== largest.dice.faces) return [term.expression];
+      isFound = true;
+      const others = Math.round(maximumOf(dice) / dice.faces) - 1;
+      return [...(others > 0 ? [diceLike(dice, others)] : []), String(dice.faces)];
+    };
+    const [only, ...more] = group.terms;
+    if (only && isDice(only) && !more.length)
+      part.groups.push(...addedFor(only).flatMap((formula) => extraGroups(formula, group)));
+    else
+      group.terms = parseFormula(
+        rewriteDice(group.terms, (term) => `(${[term.expression, ...addedFor(term)].join(" + ")})`),
+      );
+  }
+  damage.note(largest ? t("critical-hits.oneMaximum", { faces: largest.dice.faces }) : t("critical-hits.doubledDice"));
+}
+
+function maximiseAndAddDie(damage: DamageInProgress, parts: DamagePart[]): void {
+  const largest = largestDieOf(damage, parts);
+  for (const [part, group] of groupsWithDiceIn(parts)) {
+    if (group === largest?.group) part.groups.push(...extraGroups(diceLike(largest.dice, 1), group));
+    group.terms = parseFormula(rewriteDice(group.terms, (term) => String(maximumOf(readDice(term, maximumOf)))));
+  }
+  damage.note(largest ? t("critical-hits.plusDie", { faces: largest.dice.faces }) : t("critical-hits.maximised"));
+}
+
+const VARIANTS: Record<string, (damage: DamageInProgress, parts: DamagePart[]) => void> = {
+  "roll-plus-max": addMaximums,
+  "double-total": doubleAll,
+  "one-die-max": doubleWithOneMaximum,
+  "max-plus-die": maximiseAndAddDie,
+};
+
+function makeCritical(damage: DamageInProgress): void {
+  const { parts: all, note } = damage;
   const parts = all.filter((part) => part.roll.isCritical && criticalExtrasOf(part.roll) && damageOf(part).length);
   if (!parts.length) return;
   const extras = parts.map(extrasOf);
@@ -93,8 +163,7 @@ function makeCritical({ parts: all, note }: DamageInProgress): void {
   const { extrasToo } = criticalHits.options;
 
   if (extrasToo) addExtras();
-  if (criticalHits.variant === "double-total") doubleAll(parts, note);
-  else addMaximums(parts, note);
+  VARIANTS[criticalHits.variant ?? ""]?.(damage, parts);
   if (extrasToo || !formula.length) return;
   addExtras();
   note(t("critical-hits.extras", { formula: formula.join(" + ") }));
@@ -113,7 +182,7 @@ export const criticalHits = defineRule({
     club: "roll-plus-max",
     common: "roll-plus-max",
   },
-  variants: ["roll-plus-max", "double-total"],
+  variants: Object.keys(VARIANTS),
   appliesTo: "everyone",
   options: {
     diceOnly: { type: "boolean", initial: false, variants: ["double-total"] },

@@ -15,7 +15,8 @@ export const damageDescriptions = [
   describeRule(criticalHits, ({ diceOnly, extrasToo }, variant) => {
     const doubling = diceOnly ? "dice" : "total";
     return {
-      how: t(`critical-hits.how.${variant === "double-total" ? doubling : "maximum"}`),
+      how: t(`critical-hits.how.${variant === "double-total" ? doubling : (variant ?? "roll-plus-max")}`),
+      largestLine: variant === "one-die-max" || variant === "max-plus-die" ? t("critical-hits.largest") : "",
       doubling: t(`critical-hits.doubling.${doubling}`),
       extrasLine: t(extrasToo ? "critical-hits.extrasCount" : "critical-hits.extrasOnTop"),
     };

@@ -4,6 +4,7 @@ import { SAVE_DC } from "../../game/dying/state-machine";
 import { secretDeathSaves } from "./death-saves/rule";
 import { deathsDoor } from "./deaths-door/rule";
 import { lingeringInjuries } from "./injuries/rule";
+import { negativeHitPoints, USUAL_LIMIT } from "./negative-hit-points";
 import { resurrection } from "./resurrection/rule";
 
 export const dyingDescriptions = [
@@ -27,7 +28,14 @@ export const dyingDescriptions = [
     byDamage: when === "fall" ? "" : t("lingering-injuries.words.byDamage"),
     healing: asksAfterHealing ? t("lingering-injuries.words.healing") : "",
   })),
-  describeRule(resurrection, ({ losesSoul, perReturn }) => ({
+  describeRule(negativeHitPoints, ({ diesAt, stabilises }) => ({
+    limit: diesAt === USUAL_LIMIT ? t("negative-hit-points.words.maximum") : diesAt,
+    stabilising: stabilises ? t("negative-hit-points.words.stabilises") : "",
+  })),
+  describeRule(resurrection, ({ losesSoul, perReturn, freeReturns }) => ({
+    free: freeReturns
+      ? t(freeReturns > 1 ? "resurrection.words.freeSeveral" : "resurrection.words.freeFirst", { freeReturns })
+      : "",
     harder: perReturn ? t("resurrection.words.harder", { perReturn }) : "",
     failing: t(losesSoul ? "resurrection.words.lost" : "resurrection.words.again"),
   })),

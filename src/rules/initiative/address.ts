@@ -4,6 +4,7 @@ import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import { gmIds } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
+import { turnController } from "../../foundry/turn-order";
 import { nameOf, type Reader } from "../../game/creatures/names";
 import { statusChanged } from "../../game/events/documents";
 import { tokenAt } from "../../game/grid/tokens";
@@ -55,3 +56,7 @@ export function requireRuleFor(rule: InitiativeRule, combatant: Combatant5e): vo
   if (!rule.appliesTo(combatant.actor)) refuse("initiative.notFor", { rule: ruleName(rule.id), name });
   if (!isAble(combatant)) refuse("initiative.cannotAct", { name });
 }
+
+/** Returns the round that is being played. With slots, that is the next one once everyone has acted. */
+export const roundInPlay = (combat: Combat5e): number =>
+  Math.max(1, combat.round + Number(!!turnController?.isBetweenRounds(combat)));

@@ -16,5 +16,12 @@ export const loreDescriptions = [
     spellText: chosen.spell ? t("identify-items.spellText") : "",
     spellHowTo: chosen.spell ? t("identify-items.spellHowTo") : "",
   })),
-  describeRule(identifyScrolls, (options) => ({ failure: failureText(options) })),
+  describeRule(identifyScrolls, (options) => ({
+    failure: failureText(options),
+    test: t(`identify-scrolls.words.${options.check}`),
+    dc: t(`identify-scrolls.words.${["flatDC", "levelDC"][options.perLevel] ?? "multipleDC"}`, {
+      castDC: options.castDC,
+      perLevel: options.perLevel,
+    }),
+  })),
 ];

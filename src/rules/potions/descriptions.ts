@@ -1,19 +1,20 @@
 import { describeRule } from "../../core/rules/description";
 import { t } from "../../foundry/text";
 import { maximumPotions } from "./maximum-potions";
-import { costTextData, potionAction } from "./potion-action";
+import { costTextData, isReachNeeded, potionAction } from "./potion-action";
 
 export const potionsDescriptions = [
-  describeRule(maximumPotions, ({ onlyAsAction, temporaryToo }) => ({
+  describeRule(maximumPotions, ({ onlyAsAction, rolledWhenGiven, temporaryToo }) => ({
+    given: rolledWhenGiven ? t("maximum-potions.words.rolledWhenGiven") : "",
     when: t(onlyAsAction ? "maximum-potions.words.asAction" : "maximum-potions.words.always"),
     choosing: onlyAsAction ? t("maximum-potions.words.choosing") : "",
-    giving: onlyAsAction ? t("maximum-potions.words.giving") : "",
+    giving: onlyAsAction && !rolledWhenGiven ? t("maximum-potions.words.giving") : "",
     temporary: t(temporaryToo ? "maximum-potions.words.temporaryCounts" : "maximum-potions.words.temporaryRolls"),
   })),
   describeRule(potionAction, (options, variant) => {
     const data = costTextData(options);
     const isQuick = variant !== "action-only";
-    const heedsReach = variant === "healing-bonus" && options.needsReach;
+    const heedsReach = isReachNeeded(options, variant);
     const reach = heedsReach ? t("potion-action.words.withinReach") : "";
     return {
       ...data,

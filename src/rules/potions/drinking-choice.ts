@@ -10,7 +10,7 @@ import * as s from "../../foundry/schema";
 import { template } from "../../foundry/templates";
 import { t } from "../../foundry/text";
 import { inCombat } from "../../game/combat/combats";
-import { beforeConsumption, beforeUse, type WithNotes, type Use } from "../../game/events/activities";
+import { beforeConsumption, beforeUse, type Use, type WithNotes } from "../../game/events/activities";
 import { damageRolled } from "../../game/events/damage-roll";
 import { usageDialogRendered } from "../../game/events/renders";
 import { isDrinking, isHealingPotion, isKnownToHeal } from "./drinks";
@@ -69,9 +69,10 @@ function recordWay({ activity, usage, message, note }: Use & WithNotes): void {
   note(t(way === "action" ? "maximum-potions.tookAction" : "maximum-potions.wasQuick"));
 }
 
-export function askHowPotionsAreDrunk(on: On): void {
-  on(beforeUse, suggestWay);
+/** `isAlwaysRolled` returns true if the choice would make no difference. */
+export function askHowPotionsAreDrunk(on: On, isAlwaysRolled: (activity: Activity) => boolean): void {
+  on(beforeUse, (use) => isAlwaysRolled(use.activity) || suggestWay(use));
   on(usageDialogRendered, addChoice);
-  on(beforeConsumption, recordWay);
+  on(beforeConsumption, (use) => isAlwaysRolled(use.activity) || recordWay(use));
   on(damageRolled, ({ activity }) => void justDrunk.delete(activity?.uuid ?? ""));
 }

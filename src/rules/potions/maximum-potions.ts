@@ -1,4 +1,5 @@
 import { defineRule, type Rule } from "../../core/rules/rule";
+import { allyGivenItemBy } from "../../game/grid/tokens";
 import { runClauses } from "../../own-rules/runtime";
 import { facts, type Fact } from "../../own-rules/vocabulary";
 import { askHowPotionsAreDrunk, tookAnAction } from "./drinking-choice";
@@ -6,6 +7,7 @@ import { isPotion } from "./drinks";
 
 const OPTIONS = {
   onlyAsAction: { type: "boolean", initial: false },
+  rolledWhenGiven: { type: "boolean", initial: false },
   temporaryToo: { type: "boolean", initial: false, rare: true },
 } as const;
 
@@ -18,6 +20,7 @@ const FACTS: Fact[] = [
     type: "boolean",
     read: ({ activity, test }) => activity && tookAnAction(activity, test?.config ?? {}),
   },
+  { id: "potion.given", needs: ["dice", "item"], type: "boolean", read: ({ actor }) => !!allyGivenItemBy(actor) },
 ];
 
 export const maximumPotions: Rule<typeof OPTIONS> = defineRule({
@@ -27,10 +30,14 @@ export const maximumPotions: Rule<typeof OPTIONS> = defineRule({
   options: OPTIONS,
   init: () => FACTS.forEach((fact) => facts.set(fact.id, fact)),
   start(on) {
-    const { onlyAsAction, temporaryToo } = maximumPotions.options;
-    const conditions = ["potion.drunk", ...(onlyAsAction ? ["potion.asAction"] : [])].map((k) => ({ k, v: true }));
+    const { onlyAsAction, rolledWhenGiven, temporaryToo } = maximumPotions.options;
+    const conditions = [
+      { k: "potion.drunk", v: true },
+      ...(onlyAsAction ? [{ k: "potion.asAction", v: true }] : []),
+      ...(rolledWhenGiven ? [{ k: "potion.given", v: false }] : []),
+    ];
     const then = ["healing", ...(temporaryToo ? ["temphp"] : [])].map((type) => ({ type, do: "maximise" }));
     runClauses(on, maximumPotions, [{ when: "before-healing", if: conditions, then }], { reason: "" });
-    if (onlyAsAction) askHowPotionsAreDrunk(on);
+    if (onlyAsAction) askHowPotionsAreDrunk(on, (activity) => rolledWhenGiven && !!allyGivenItemBy(activity.actor));
   },
 });

@@ -49,17 +49,21 @@ const QUICK_VARIANTS = ["healing-bonus", "any-bonus"];
 const OPTIONS = {
   cost: { type: "choice", initial: "bonus", choices: ["bonus", "free"], variants: QUICK_VARIANTS },
   needsReach: { type: "boolean", initial: true, variants: ["healing-bonus"] },
+  anyNeedsReach: { type: "boolean", initial: false, variants: ["any-bonus"] },
   givingIsAction: { type: "boolean", initial: true, variants: QUICK_VARIANTS, rare: true },
 } as const;
 
 export function costTextData({ cost, givingIsAction }: OptionValues<typeof OPTIONS>): TextData {
-  const quick = t(`potion-action.words.${cost}`);
+  const quick = t(`potion-action.costs.${cost}`);
   return {
     quick,
     Quick: quick.capitalize(),
-    giving: givingIsAction ? t("potion-action.words.action") : quick,
+    giving: givingIsAction ? t("potion-action.costs.action") : quick,
   };
 }
+
+export const isReachNeeded = (options: OptionValues<typeof OPTIONS>, variant: string | null): boolean =>
+  variant === "any-bonus" ? options.anyNeedsReach : variant === "healing-bonus" && options.needsReach;
 
 const switchTemplate = template("potions/switch");
 
@@ -85,9 +89,9 @@ function costOf(item: Item5e): Cost | undefined {
   if (variant === "any-bonus" ? !isDrink(item) : !isPotion(item)) return undefined;
   if (variant === "action-only") return action("potion-action.always");
   if (options.cost === "bonus" && !hasBonusActions(item.actor)) return action("potion-action.winded");
-  if (variant === "any-bonus") return quickly("potion-action.any");
-  if (!isKnownToHeal(item)) return action("potion-action.notHealing");
-  if (!options.needsReach) return quickly("potion-action.healing");
+  if (variant !== "any-bonus" && !isKnownToHeal(item)) return action("potion-action.notHealing");
+  if (!isReachNeeded(options, variant))
+    return quickly(variant === "any-bonus" ? "potion-action.any" : "potion-action.healing");
   const container = stowingContainerOf(item);
   return container ? action("potion-action.stowed", { container: container.name }) : quickly("potion-action.inReach");
 }
@@ -130,7 +134,7 @@ function renderOnSheet({ document: item, isEditable }: Sheet<Item5e>, sheet: HTM
     const element = switchTemplate({ ...view, action, disabled });
     itemTab(sheet, "details")?.append(markAsAdded(bindActions(element, { [action]: (box) => set(isChecked(box)) })));
   };
-  if (item.type === "container" && potionAction.variant === "healing-bonus" && potionAction.options.needsReach) {
+  if (item.type === "container" && isReachNeeded(potionAction.options, potionAction.variant)) {
     const view = {
       label: t("potion-action.easyReach"),
       hint: t("potion-action.easyReachHint", costTextData(potionAction.options)),

@@ -1,4 +1,4 @@
-import { describeRule } from "../../core/rules/description";
+import { describeRule, type OptionGrid } from "../../core/rules/description";
 import { convertWeight } from "../../dnd5e/gear";
 import { t } from "../../foundry/text";
 import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
@@ -6,10 +6,11 @@ import { breatherTextData } from "./breather/options";
 import { breather } from "./breather/rule";
 import { campRecovery, USUAL_RECOVERY } from "./camp-recovery";
 import { foodAndWater } from "./food-and-water/rule";
-import { describeRests, fullHitDice } from "./full-hit-dice";
 import { fullRest } from "./full-rest";
 import { safeLongRest } from "./safe-long-rest";
-import { sleepingInArmor } from "./sleeping-in-armor";
+import { describeRevision, revisionOf } from "./short-and-long/options";
+import { shortAndLongRests } from "./short-and-long/rule";
+import { describeArmorLosses, sleepingInArmor } from "./sleeping-in-armor";
 import { describeGallons, describeHours } from "./units";
 
 export const restsDescriptions = [
@@ -25,9 +26,10 @@ export const restsDescriptions = [
     sharing: sharing ? t("food-and-water.words.sharing") : "",
     foraging: monstersForage ? t("food-and-water.words.foraging") : "",
   })),
-  describeRule(fullHitDice, (options) => ({
-    revisions: describeRests(options).join(" ") || t("full-hit-dice.byTheBook"),
-  })),
+  describeRule(shortAndLongRests, (options) => {
+    const lines = ["long", "short"].flatMap((type) => describeRevision(type, revisionOf(type, options), options));
+    return { revisions: lines.join(" ") || t("full-hit-dice.byTheBook") };
+  }),
   describeRule(fullRest, ({ hours, allHitDice, exhaustion, benefits }) => ({
     length: describeHours(hours),
     dice: allHitDice ? t("full-rest.words.dice") : "",
@@ -36,12 +38,33 @@ export const restsDescriptions = [
     }),
     benefits,
   })),
-  describeRule(safeLongRest, ({ needsSafePlace, hoursBetween, sleepHours, needsHitPoint }) => ({
-    place: needsSafePlace ? t("safe-long-rest.words.place") : "",
-    wild: needsSafePlace ? t("safe-long-rest.words.wild") : "",
+  describeRule(safeLongRest, ({ needsSafePlace, elsewhere, hoursBetween, sleepHours, needsHitPoint }) => ({
+    place: needsSafePlace
+      ? t(elsewhere === "refused" ? "safe-long-rest.words.place" : `safe-long-rest.partial.${elsewhere}`)
+      : "",
+    wild: needsSafePlace && elsewhere === "refused" ? t("safe-long-rest.words.wild") : "",
     interval: hoursBetween ? t("safe-long-rest.words.interval", { hours: describeHours(hoursBetween) }) : "",
     hitPoint: needsHitPoint ? t("safe-long-rest.words.hitPoint") : "",
     sleep: describeHours(sleepHours),
   })),
-  describeRule(sleepingInArmor, ({ pounds }) => ({ kilograms: Number(convertWeight(pounds, "lb", "kg").toFixed(1)) })),
+  describeRule(sleepingInArmor, (options) => ({
+    armor: t(`sleeping-in-armor.words.${options.armor}`, {
+      pounds: options.pounds,
+      kilograms: Number(convertWeight(options.pounds, "lb", "kg").toFixed(1)),
+    }),
+    losses: describeArmorLosses(options),
+  })),
 ];
+
+export const REST_GRID: OptionGrid = {
+  columns: ["short", "long"],
+  rows: {
+    length: ["shortMinutes", "longHours"],
+    hitPoints: ["shortHitPoints", "longHitPoints"],
+    hitDice: ["shortHitDice", "longHitDice"],
+    slots: ["shortSlots", "longSlots"],
+    features: ["shortFeatures", "longFeatures"],
+    exhaustion: ["shortExhaustion", "longExhaustion"],
+    spending: ["shortSpending", "longSpending"],
+  },
+};

@@ -2,14 +2,14 @@ import type { Topic } from "../../core/rules/rule";
 import { breakBreathers, breather } from "./breather/rule";
 import { campRecovery } from "./camp-recovery";
 import { exemptFromProvisions, foodAndWater, setDryGoing } from "./food-and-water/rule";
-import { fullHitDice } from "./full-hit-dice";
 import { fullRest } from "./full-rest";
 import { safeLongRest } from "./safe-long-rest";
+import { shortAndLongRests } from "./short-and-long/rule";
 import { sleepingInArmor } from "./sleeping-in-armor";
 
 export const rests: Topic = {
   id: "rests",
-  rules: [breather, campRecovery, safeLongRest, fullHitDice, sleepingInArmor, foodAndWater, fullRest],
+  rules: [breather, campRecovery, safeLongRest, shortAndLongRests, sleepingInArmor, foodAndWater, fullRest],
   api: {
     breakBreathers,
     setDryGoing,

@@ -1,8 +1,7 @@
 import { isOn, ruleName, type On, type RuleId } from "../../core/rules/rule";
-import { blockedRules } from "../../core/rules/runner";
 import { addRestType, reserveRestType, type RestType } from "../../dnd5e/rests";
 import { lacksRestButtons } from "../../dnd5e/sheets";
-import { notify } from "../../foundry/notify";
+import { notify, showFailure } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { sheetBar } from "../../game/ui/sheet-bar";
 
@@ -15,13 +14,17 @@ export function addRest(on: On, type: string, definition: RestType): void {
   });
 }
 
+async function explainMissingRest(id: RuleId): Promise<void> {
+  const { whyBlocked } = await import("../../core/rules/overlap-text");
+  const [rule, reason] = [ruleName(id), whyBlocked(id)];
+  notify("warn", reason ? `${rule}. ${reason}` : t("request.ruleOff", { rule }));
+}
+
 /** Call this from a rule's `init`. While the rule is off, a macro that starts its rest type is told why it fails. */
 export function guardRestType(id: RuleId, type: string): void {
   reserveRestType(type, () => {
     if (isOn(id)) return true;
-    const rule = ruleName(id);
-    const reason = blockedRules.get(id);
-    notify("warn", reason ? `${rule}. ${reason}` : t("request.ruleOff", { rule }));
+    explainMissingRest(id).catch(showFailure);
     return false;
   });
 }

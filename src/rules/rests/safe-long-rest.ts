@@ -1,3 +1,4 @@
+import type { OptionSpecs } from "../../core/rules/options";
 import { defineRule, type Rule } from "../../core/rules/rule";
 import type { Creature } from "../../dnd5e/documents";
 import { defaultRestMinutes } from "../../dnd5e/rests";
@@ -12,16 +13,23 @@ import { sceneSwitches } from "../../game/ui/scene-config";
 import { planRests } from "./conditions";
 import { hoursShortOfADay, lastRestOnDesk } from "./conditions/day";
 import type { Planner } from "./conditions/plan";
+import { limitRecovery } from "./conditions/shares";
 import { spellMinutes } from "./units";
 
 const MINUTES = 8 * 60;
 
 const OPTIONS = {
   needsSafePlace: { type: "boolean", initial: true },
+  elsewhere: {
+    type: "choice",
+    initial: "refused",
+    choices: ["refused", "half", "quarter"],
+    shown: ({ needsSafePlace }) => !!needsSafePlace,
+  },
   hoursBetween: { type: "number", initial: 24, min: 0, max: 720 },
   sleepHours: { type: "number", initial: 6, min: 1, max: 24, rare: true },
   needsHitPoint: { type: "boolean", initial: true, rare: true },
-} as const;
+} as const satisfies OptionSpecs;
 
 /** If the table has made long rests shorter, that length is enough. */
 const leastMinutes = (): number => Math.min(MINUTES, defaultRestMinutes("long"));
@@ -39,14 +47,18 @@ function placeOf(sleeper: Creature): Scene.Implementation | null | undefined {
 function setConditions(planner: Planner): void {
   const { sleeper, config, ask, say } = planner;
   if (!isLongRest(config)) return;
-  const { needsSafePlace, hoursBetween, sleepHours, needsHitPoint } = safeLongRest.options;
+  const { needsSafePlace, elsewhere, hoursBetween, sleepHours, needsHitPoint } = safeLongRest.options;
   const sleep = spellMinutes(sleepHours * 60);
   const party = true;
   const safe =
     !needsSafePlace ||
     safeFlag.get(placeOf(sleeper)) ||
     ask({ id: "safe", label: t("safe-long-rest.askSafe"), initial: false, party, gmOnly: true, lasts: "scene" });
-  if (!safe) say("obstacle", t("safe-long-rest.unsafe"));
+  if (!safe && elsewhere === "refused") say("obstacle", t("safe-long-rest.unsafe"));
+  else if (!safe) {
+    limitRecovery(planner, { hitPoints: elsewhere, hitDice: elsewhere, slots: elsewhere });
+    say("loss", t(`safe-long-rest.partial.${elsewhere}`));
+  }
   if (config.duration < leastMinutes())
     say("obstacle", t("safe-long-rest.tooShort", { length: spellMinutes(leastMinutes()) }));
   if (!ask({ id: "slept", label: t("safe-long-rest.askSlept", { sleep }), initial: true, party }))

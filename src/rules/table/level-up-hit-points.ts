@@ -1,6 +1,6 @@
 import { renderNotes } from "../../core/cards/notes";
 import { defineRule } from "../../core/rules/rule";
-import { hitPointStepParts, type HitPointStep } from "../../dnd5e/level-up";
+import { fixAverage, hitPointStepParts, type HitPointStep } from "../../dnd5e/level-up";
 import { isDice, parseFormula, rewriteDice } from "../../foundry/formula";
 import { markAsAdded } from "../../foundry/rerender";
 import { listOf, t } from "../../foundry/text";
@@ -50,7 +50,10 @@ function changeRoll({ roll, note }: LevelUpRoll): void {
 
 function showTerms({ advancement: { actor, hitDieValue: faces } }: HitPointStep, step: HTMLElement): void {
   const { result, sum } = hitPointStepParts(step);
-  if (!result || !levelUpHitPoints.appliesTo(actor)) return;
+  if (!levelUpHitPoints.appliesTo(actor)) return;
+  const { method } = levelUpHitPoints.options;
+  if (method !== "either") fixAverage(step, method === "average");
+  if (!result || method === "average") return;
   sum?.after(markAsAdded(renderNotes([{ rule: levelUpHitPoints.id, text: noteFor(faces) }])));
   // This listener runs before the one on dnd5e's form.
   result.addEventListener("change", () => {
@@ -68,6 +71,7 @@ export const levelUpHitPoints = defineRule({
     reroll: { type: "choice", initial: "always", choices: ["always", "once", "never"] },
     floor: { type: "choice", initial: "none", choices: ["none", "half", "average"] },
     bestOfTwo: { type: "boolean", initial: false },
+    method: { type: "choice", initial: "either", choices: ["either", "roll", "average"] },
   },
   start(on): void {
     on(beforeLevelUpRoll, changeRoll);

@@ -132,6 +132,17 @@ describe("resurrection", () => {
     expect(state()).toEqual({ hp: 44, marks: [], returns: 3 });
   });
 
+  test.each([
+    [3, { hp: 1, marks: [], returns: 3 }],
+    [2, DEAD],
+  ])("with %i returns that need no roll, the third leaves %j without one", async (freeReturns, expected) => {
+    await table.rules({ resurrection: { options: { freeReturns } } });
+    await cast("Revivify");
+    expect(ben.all(ROLL)).toHaveLength(expected.hp ? 0 : 1);
+    if (expected.hp) await gm.click(act("finish"));
+    expect(state()).toEqual(expected);
+  });
+
   test("whoever returns has at most 5 exhaustion, and keeps injuries", async () => {
     await table.rules("lingering-injuries");
     await gm.do(gm.api.offerInjury(gm.actor(hero)));

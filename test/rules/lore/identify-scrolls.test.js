@@ -44,7 +44,21 @@ describe("identify-scrolls", () => {
   ])("%j casts %s (level %d) freely: %s", async (classes, name, level, free) => {
     const [, scroll] = await holding(classes, copiedScroll(name, level));
     const text = ana.text('[data-lore="scroll"]', await ana.openSheet(scroll));
-    expect(text).toContain(free ? "at a level they can cast" : `DC ${10 + level} Arcana`);
+    expect(text).toContain(free ? "at a level they can cast" : `Arcana, DC ${10 + level}`);
+  });
+
+  test.each([
+    ["casting", { "system.attributes.spellcasting": "wis", "system.abilities.wis.value": 16 }, 11],
+    ["casting", {}, 12],
+    ["int", { "system.attributes.spellcasting": "wis", "system.abilities.wis.value": 16 }, 12],
+  ])("with the check %s and %j, DC 8 + 2 × the level needs a %i", async (check, changes, face) => {
+    await table.rules({ "identify-scrolls": { options: { check, castDC: 8, perLevel: 2, ruins: false } } });
+    const [hero, scroll] = await holding({ Fighter: 5 }, copiedScroll("Fireball", 3), { int: 2, skills: ["arc"] });
+    await gm.do(hero.update(changes));
+    await rolling(ana, () => use(scroll), face - 1);
+    expect(castings()).toHaveLength(0);
+    await rolling(ana, () => use(scroll), face);
+    expect(castings()).toHaveLength(1);
   });
 
   test("after its check, a scroll is cast with the configuration that its caller gave", async () => {

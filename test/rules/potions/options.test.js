@@ -166,3 +166,35 @@ test.runIf(REAL)(
     expect([shown, shown]).toEqual([labels(), expect.stringContaining("Bonus Action")]);
   },
 );
+
+test.each([false, true])(
+  "a potion that is given to an ally is rolled (only as an action: %s)",
+  async (onlyAsAction) => {
+    await table.rules(
+      { "maximum-potions": { options: { onlyAsAction, rolledWhenGiven: true } } },
+      { "potion-action": "any-bonus" },
+    );
+    const ilsa = await carrying(healing());
+    await ana.target(await table.place(rogue(), { owner: ben, at: [1, 0] }));
+    await begin(ilsa);
+    expect(ways()).toEqual([]);
+    expect(ana.notes(await drink()).join()).not.toContain("maximum");
+    expect(await heal(1, 2)).toBe(5);
+    await ana.target();
+    await begin(ilsa);
+    await drink();
+    expect(await heal()).toBe(10);
+  },
+);
+
+test("any potion is a bonus action, if it is within easy reach", async () => {
+  await table.rules({ "potion-action": { variant: "any-bonus", options: { anyNeedsReach: true } } });
+  const ilsa = await carrying(
+    container("Backpack", "pack"),
+    potion("Potion of Heroism", "10", "temphp"),
+    healing(inside("pack")),
+  );
+  expect([ana.activity(ilsa, "Potion of Heroism").activation.type, cost(ilsa)]).toEqual(["bonus", "action"]);
+  await gm.fill('[data-hr-action="easyReach"]', true, await gm.openSheet(gm.item(ilsa, "Backpack")));
+  expect(cost(ilsa)).toBe("bonus");
+});

@@ -37,10 +37,11 @@ describe(RULE, () => {
 
 describe.runIf(REAL)(`${RULE}, in the advancement window`, () => {
   /** A first-level fighter with 10 hit points opens the window for the second. */
-  async function levelUp(pack = "dnd5e.classes24") {
+  async function levelUp(pack = "dnd5e.classes24", value = { 1: "max" }) {
     const fighter = await table.compendium(pack, "Fighter");
     const hitPoints = Object.values(fighter.system.advancement).find(({ type }) => type === "HitPoints");
-    fighter.system.advancement = [{ ...hitPoints, value: { 1: "max" } }];
+    fighter.system.advancement = [{ ...hitPoints, value }];
+    fighter.system.levels = Object.keys(value).length;
     const hero = await table.actor({ name: "Sefa", type: "character", items: [fighter] }, { owner: ana });
     const { AdvancementManager } = ana.dnd5e.applications.advancement;
     await ana.do(
@@ -86,6 +87,21 @@ describe.runIf(REAL)(`${RULE}, in the advancement window`, () => {
     const hero = await levelUp();
     await ana.fill(`${WINDOW} [name="useAverage"]`, true);
     expect(ana.find(`${WINDOW} .hr-note`)).toBeNull();
+    expect(await finish(hero)).toEqual([2, 16]);
+  });
+
+  test("a table that always rolls has no average, even after a level that took it", async () => {
+    await choose({ method: "roll" });
+    const hero = await levelUp(undefined, { 1: "max", 2: "avg" });
+    expect(ana.get(`${WINDOW} [name="useAverage"]`).closest("[hidden]")).not.toBeNull();
+    await roll(3);
+    expect(await finish(hero)).toEqual([3, 10 + 6 + 3]);
+  });
+
+  test("a table that always takes the average has no roll", async () => {
+    await choose({ method: "average" });
+    const hero = await levelUp();
+    expect(ana.find(`${WINDOW} [data-action="rollHitPoints"]`)).toBeNull();
     expect(await finish(hero)).toEqual([2, 16]);
   });
 

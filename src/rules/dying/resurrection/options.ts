@@ -7,6 +7,7 @@ export const RULE = "resurrection";
 export const OPTIONS = {
   baseDC: { type: "number", initial: DEFAULT_ODDS.baseDC, min: 1, max: 25 },
   perReturn: { type: "number", initial: DEFAULT_ODDS.perReturn, min: 0, max: 10 },
+  freeReturns: { type: "number", initial: 0, min: 0, max: 10 },
   contributors: { type: "number", initial: 3, min: 1, max: 6, rare: true },
   perSuccess: { type: "number", initial: DEFAULT_ODDS.perSuccess, min: 0, max: 10, rare: true },
   perFailure: { type: "number", initial: DEFAULT_ODDS.perFailure, min: 0, max: 10, rare: true },

@@ -1,4 +1,3 @@
-import * as s from "../../../foundry/schema";
 import type { Consequence } from "../../../core/consequences/consequence";
 import { defineWrite, isSame, writeProgressOf } from "../../../core/consequences/writes/kind";
 import { GameEvent } from "../../../core/events";
@@ -6,11 +5,12 @@ import type { Creature } from "../../../dnd5e/documents";
 import { currentFormAt, originalOf } from "../../../dnd5e/transformation";
 import { Flag } from "../../../foundry/flags";
 import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { WorldSetting } from "../../../foundry/settings";
 import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
 import { fallOf } from "../../../game/dying";
-import { isSpell, riteDC, type RiteKind, type RiteSpell, SPELLS } from "./odds";
+import { isSpell, riteDC, SPELLS, type RiteKind, type RiteSpell } from "./odds";
 import { options } from "./options";
 
 /** A person without an actor only has a name. */
@@ -108,7 +108,8 @@ export const participantOf = (actor: Creature): Person => ({ actor: originalOf(a
 
 export const actorOfParticipant = ({ actor }: Partial<Person>): Creature | undefined => currentFormAt(actor);
 
-export const kindOfRite = ({ spell }: Rite): RiteKind => SPELLS[spell].kind;
+export const kindOfRite = (rite: Rite): RiteKind =>
+  timesRaisedBefore(rite) < options().freeReturns ? "guaranteed" : SPELLS[rite.spell].kind;
 
 export const spellName = (spell: RiteSpell): string => t(`resurrection.spells.${spell}`);
 

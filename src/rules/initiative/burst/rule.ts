@@ -15,7 +15,7 @@ import * as s from "../../../foundry/schema";
 import { template } from "../../../foundry/templates";
 import { t } from "../../../foundry/text";
 import { addControl, combatantRows } from "../../../foundry/tracker";
-import { currentCombatant, hasFinishedTurn, setInitiativeBonus } from "../../../foundry/turn-order";
+import { addInitiativeBonus, currentCombatant, hasFinishedTurn } from "../../../foundry/turn-order";
 import { showStatus } from "../../../game/actions";
 import { combatStepped } from "../../../game/combat/combats";
 import { actionRecord } from "../../../game/combat/turn-record";
@@ -99,8 +99,7 @@ export const burstOfSpeed: Rule<typeof BURST_OPTIONS> = defineRule({
   init: () => registerStatus(WINDED, { name: "burst-of-speed.status", img: iconPath("winded"), hud: false }),
   start(on) {
     on.retain(actionRecord);
-    setInitiativeBonus(rushBonus);
-    on.stop(() => setInitiativeBonus(undefined));
+    on.stop(addInitiativeBonus(rushBonus));
     applyPenalties(on, burstOfSpeed.options);
     on(trackerRendered, addRushButton);
     rerenderTrackerOnStatus(on);

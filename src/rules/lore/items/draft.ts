@@ -1,15 +1,9 @@
+import { abilityLabel } from "../../../dnd5e/d20-tests";
 import type { Item5e } from "../../../dnd5e/documents";
-import {
-  addedDamageOf,
-  isMagic,
-  magicActivitiesOf,
-  magicOf,
-  rarityLabel,
-  trueNameOf,
-} from "../../../dnd5e/magic-items";
+import { isMagic, magicActivitiesOf, trueNameOf } from "../../../dnd5e/magic-items";
+import { addedDamageOf, magicOf, rarityLabel } from "../../../dnd5e/magic-properties";
 import { descriptionOf, enrichedDescriptionOf, paragraphsOf, plainTextOf } from "../../../dnd5e/prose";
 import { traitLabel } from "../../../dnd5e/stat-block";
-import { abilityLabel } from "../../../dnd5e/d20-tests";
 import { listOf, t } from "../../../foundry/text";
 import "../../../foundry/window-resources";
 import { spellOn } from "../scrolls/reading";

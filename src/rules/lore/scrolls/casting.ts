@@ -1,13 +1,15 @@
-import * as s from "../../../foundry/schema";
 import { addNote } from "../../../core/cards/notes";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest } from "../../../core/requests";
 import type { On } from "../../../core/rules/rule";
-import { type Item5e, itemAt } from "../../../dnd5e/documents";
+import type { Test } from "../../../dnd5e/d20-tests";
+import { itemAt, type Creature, type Item5e } from "../../../dnd5e/documents";
 import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
+import { castingAbility } from "../../../dnd5e/spell-use";
 import { isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { Busy } from "../../../foundry/busy";
 import { refuse, showFailure } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
 import { afterUse, beforeUse } from "../../../game/events/activities";
@@ -18,7 +20,13 @@ import { planFindingsCard } from "../findings";
 import { failureText, options } from "./options";
 import { isNamedBy, passedFlag, requireNamedSpell, rightToCast, scrollForItem, spellOn } from "./reading";
 
-export const dcToCast = (level: number): number => options().castDC + level;
+export const dcToCast = (level: number): number => options().castDC + options().perLevel * level;
+
+export function checkToCast(actor: Creature | undefined): Test {
+  const { check } = options();
+  if (check === "arcana") return { kind: "skill", skill: "arc" };
+  return { kind: "check", ability: (check === "casting" && castingAbility(actor)) || "int" };
+}
 
 function useUpOne(consequence: Consequence, scroll: Item5e): void {
   if ((scroll.system.quantity ?? 1) > 1) consequence.add(scroll, "system.quantity", -1);
@@ -54,7 +62,7 @@ const beginCheck = defineRequest({
     const dc = dcToCast(spell.level);
     return askOnce(castingCheck, {
       who: actor,
-      test: { kind: "skill", skill: "arc" },
+      test: checkToCast(actor),
       // The DC would reveal the spell's level.
       dc: isUnidentified(item) ? undefined : dc,
       prompt: t("identify-scrolls.prompt", { item: shownNameOf(item), failure: failureText() }),

@@ -1,6 +1,7 @@
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest } from "../../../core/requests";
 import { defineRule } from "../../../core/rules/rule";
+import { describeTest } from "../../../dnd5e/d20-tests";
 import type { Item5e } from "../../../dnd5e/documents";
 import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { valueOf } from "../../../foundry/actions";
@@ -11,7 +12,7 @@ import { itemSheetRendered, type Sheet } from "../../../game/events/renders";
 import { aboutItem, holderOf, itemSchema, requireHeld } from "../checks";
 import { addDescriptionPanel, planFindingsCard } from "../findings";
 import { guardIdentification } from "../masks";
-import { castBareScroll, checkBeforeCasting, dcToCast, permissionToCast } from "./casting";
+import { castBareScroll, checkBeforeCasting, checkToCast, dcToCast, permissionToCast } from "./casting";
 import { failureText, OPTIONS } from "./options";
 import { canRead, namedFlag, requireNamedSpell, spellOn } from "./reading";
 import { askForLesson, waiveCheck } from "./teaching";
@@ -54,6 +55,7 @@ function renderScrollPanel({ document: item }: Sheet<Item5e>, element: HTMLEleme
     failure: failureText(),
     held: !!actor,
     dc: dcToCast(spell.level),
+    check: describeTest(checkToCast(actor)),
     known: !unidentified && !!spell.name,
     bare: !item.system.activities?.size,
   };

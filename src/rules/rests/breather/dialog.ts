@@ -1,5 +1,5 @@
-import { type Actor5e, isCreature } from "../../../dnd5e/documents";
-import { type RestDialog, restDialogParts } from "../../../dnd5e/rests";
+import { isCreature, type Actor5e } from "../../../dnd5e/documents";
+import { restDialogParts, type RestDialog } from "../../../dnd5e/rests";
 import { bindActions } from "../../../foundry/actions";
 import { markAsAdded } from "../../../foundry/rerender";
 import { template } from "../../../foundry/templates";
@@ -29,7 +29,7 @@ export function showBreather(dialog: RestDialog, element: HTMLElement): void {
   if (single && !completesShortRest(actor)) autoHitDice?.remove();
   const view = {
     single,
-    hint: hintFor(actor),
+    hint: config.forbidsHitDice ? t("breather.hintNoDice") : hintFor(actor),
     number: Math.min(run + 1, count),
     of: count,
     mayBreak: game.user.isGM && run > 0,

@@ -1,8 +1,15 @@
 // Each rule adds its conditions to a rest's plan. This shows the plans, checks them and applies them.
 import { Subscription } from "../../../core/events";
 import type { On } from "../../../core/rules/rule";
-import { isGroup, type Message5e } from "../../../dnd5e/documents";
-import { isRestRequest, type RestConfig, type RestResult } from "../../../dnd5e/rests";
+import { isGroup, type Creature, type Message5e } from "../../../dnd5e/documents";
+import { limitRecoveredUses } from "../../../dnd5e/rest-recovery";
+import {
+  hitPointsRegained,
+  isRestRequest,
+  restoreHitPoints,
+  type RestConfig,
+  type RestResult,
+} from "../../../dnd5e/rests";
 import { showFailure } from "../../../foundry/notify";
 import { beforeCreate } from "../../../game/events/documents";
 import type { Stoppable } from "../../../game/events/refusals";
@@ -51,10 +58,19 @@ function passAnswersOn(message: Message5e): void {
   requesting = undefined;
 }
 
+/** Several rules can change a share, so it is applied once they have all planned. */
+function applyShares(sleeper: Creature, config: RestConfig, result: RestResult): void {
+  const { hitPointShare, featureShare } = config;
+  if (hitPointShare !== undefined && !sleeper.statuses.has("dead"))
+    restoreHitPoints(sleeper, result, hitPointsRegained(sleeper, config, hitPointShare));
+  if (featureShare !== undefined) limitRecoveredUses(sleeper, result, featureShare);
+}
+
 function applyPlan({ actor, config, note }: Rest, result: RestResult): void {
   const plan = accepted.get(config);
   if (!plan) return;
   for (const line of plan.lines) note(textOfLine(line, plan), line.rule);
+  applyShares(plan.sleeper, config, result);
   for (const edit of plan.changes) edit(result, endOfRest(actor, config));
   // The answers for the party are stored on the group.
   const withGroup = config.autoRest || config.request;

@@ -13,6 +13,14 @@ declare module "../../../dnd5e/rests" {
   interface RestConfig {
     /** The fraction of the hit point maximum that is recovered, if a rule has changed it. */
     hitPointShare?: number;
+    /** The fraction of each feature's uses that is recovered, if a rule has changed it. */
+    featureShare?: number;
+    /** The spell slots that are recovered, if a rule has changed that: a key of `SHARES`, or "pact". */
+    slotShare?: string;
+    /** That share is of each level's slots, so the player has nothing to choose. */
+    slotsByLevel?: boolean;
+    /** No hit dice can be spent during this rest. */
+    forbidsHitDice?: boolean;
     /** dnd5e's hint in the dialog does not describe this rest. */
     hidesSystemHint?: boolean;
     /** The GM is allowing one refused rest, so the answers are not remembered. */
@@ -67,6 +75,8 @@ export interface Planner extends Pick<Plan, "sleeper" | "config"> {
   endsAt(): number;
   /** Changes the rest's result if it goes ahead. `end` is the world time at which it ends. */
   change(edit: Plan["changes"][number]): void;
+  /** Runs `work` once every rule has planned. */
+  finally(work: () => void): void;
   afterwards(work: () => unknown): void;
 }
 
@@ -128,6 +138,7 @@ function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores:
     return stores.get(holder) ?? 0;
   };
 
+  const lastSteps: (() => void)[] = [];
   restPlanned.emitEach((rule: RuleId) => [
     {
       sleeper,
@@ -140,9 +151,11 @@ function planRest(sleeper: Creature, actor: Actor5e, config: RestConfig, stores:
       takeFrom: (holder) => void plan.takes.push(holder),
       say: (kind, text) => void plan.lines.push({ rule, kind, text }),
       change: (edit) => void plan.changes.push(edit),
+      finally: (work) => void lastSteps.push(work),
       afterwards: (work) => void plan.callbacks.push(work),
     },
   ]);
+  for (const work of lastSteps) work();
   if (blockReasonsIn(plan).length && !isApproved(config))
     plan.refused = !ask({ id: OVERRULE, label: t("rest.overrule"), initial: false, gmOnly: true, lasts: "rest" });
   if (!plan.refused) for (const holder of plan.takes) stores.set(holder, (stores.get(holder) ?? 0) - 1);

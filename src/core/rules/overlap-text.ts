@@ -1,0 +1,21 @@
+// Says why a rule is blocked, or shares its job. This is loaded on demand, because most worlds have no overlap.
+import { NEIGHBOURS } from "../../foundry/neighbours";
+import { t } from "../../foundry/text";
+import "../../foundry/window-resources";
+import { overlapsOf, type Overlap } from "./overlaps";
+import type { Rule, RuleId } from "./rule";
+import { blockedRules } from "./runner";
+
+export const describeOverlap = ({ id, module, blocksRules }: Overlap): string =>
+  t(blocksRules ? "overlaps.standsDown" : "overlaps.runsOn", {
+    module: NEIGHBOURS[module],
+    setting: t(`overlaps.${id}.setting`),
+    outcome: t(`overlaps.${id}.outcome`),
+  });
+
+export const sharedJobs = ({ id, on }: Rule): string[] => (on ? overlapsOf(id).map(describeOverlap) : []);
+
+export function whyBlocked(id: RuleId): string | undefined {
+  const cause = blockedRules.get(id);
+  return typeof cause === "object" ? describeOverlap(cause) : cause;
+}
