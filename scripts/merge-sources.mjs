@@ -35,8 +35,9 @@ const DESCRIPTION = ["summary", "details", "howTo", "forGM", "ours", "options", 
 function isNeededBy(script, group, key, isRule) {
   // Shared code looks up a rule's name by its id.
   if (isRule && key === "name") return true;
-  const isNamed = new RegExp(`(?<![\\w-])${group}\\.${key}(?![\\w-])`).test(script);
-  return isNamed || (!(isRule && DESCRIPTION.includes(key)) && script.includes(`${group}.\${`));
+  const mentions = (rest) =>
+    script.includes(`${group}.`) && new RegExp(`(?<![\\w.-])(HOUSERULES\\.)?${group}\\.${rest}`).test(script);
+  return mentions(`${key}(?![\\w-])`) || (!(isRule && DESCRIPTION.includes(key)) && mentions("\\$\\{"));
 }
 
 /** Splits the strings into those that the entry script can name, and those that only a window can. */
@@ -64,10 +65,17 @@ const TEMPLATES = {
   "virtual:window-templates": (path) => path.startsWith("parts/"),
 };
 
+/** Removes indentation, and the line break after a block's tag on a line of its own, which Handlebars would drop too. */
+const withoutLayout = (text) =>
+  text
+    .replaceAll(/^ +/gm, "")
+    .replaceAll(/^(\{\{(?:[#/]|else)[^}]*\}\})\n/gm, "$1")
+    .trim();
+
 function mergedTemplates(isWanted) {
   const bundled = filesIn("templates", ".hbs").filter(([path]) => isWanted(path));
   return JSON.stringify(
-    Object.fromEntries(bundled.map(([path, text]) => [path.replace(".hbs", ""), text.replaceAll(/^ +/gm, "")])),
+    Object.fromEntries(bundled.map(([path, text]) => [path.replace(".hbs", ""), withoutLayout(text)])),
   );
 }
 

@@ -32,7 +32,9 @@ function readSource() {
         if (ts.isStringLiteral(key)) found.asked.push(key.text);
         if (!ts.isTemplateExpression(key)) continue;
         const parts = [key.head, ...key.templateSpans.map(({ literal }) => literal)].map(({ text }) => text);
-        found.built.push(new RegExp(`^${parts.join("([^.]+)").replaceAll(/(?<!\^)\./g, "\\.")}$`));
+        // A gap can stand for several levels, unless the key has no words of its own.
+        const gap = /\w/.test(parts.join("")) ? "(.+)" : "([^.]+)";
+        found.built.push(new RegExp(`^${parts.map((part) => part.replaceAll(".", "\\.")).join(gap)}$`));
       }
     ts.forEachChild(node, visit);
   };
@@ -57,6 +59,7 @@ test("no string is unused", () => {
     pattern
       .exec(key)
       ?.slice(1)
+      .flatMap((gap) => gap.split("."))
       .every((gap) => /^\d+$/.test(gap) || words.has(gap) || words.has(gap.replace(/^(before|after)-/, "")));
   const isUsed = (key) =>
     [...asked, ...inTemplates].includes(key) ||

@@ -30,7 +30,7 @@ export type RuleDifferences = s.Infer<typeof changesSchema>;
 /** The rules as they were last announced. */
 const announced = new WorldSetting("rulesTold", s.object({ rules: s.optional(s.list(activeRuleSchema)) }), {});
 
-/** If more rules than this are added, the card only lists their names. */
+/** If more rules than this are added, the card lists their names, and unfolds to their summaries. */
 const MOST_SUMMARIES = 5;
 const MOST_NAMES = 12;
 

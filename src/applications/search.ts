@@ -54,25 +54,26 @@ const countFound = (sought: string[], words: string[]): number =>
   }).length;
 
 /** A variant or an option is shown under its rule if it matches some of the query, and the rule's name matches the rest. */
-function filterEntry(entry: HTMLElement, sought: string[]): void {
+function filterEntry(entry: HTMLElement, sought: string[], least: number): void {
   const name = wordsIn(entry.querySelector(".hr-rule-title")?.textContent ?? "");
   const parts = [...entry.querySelectorAll<HTMLElement>(PART)];
   for (const part of parts) {
     const words = wordsIn(part.dataset.words ?? "");
-    part.hidden = countFound(sought, name) === sought.length || countFound(sought, [...name, ...words]) < sought.length;
+    part.hidden = countFound(sought, name) >= least || countFound(sought, [...name, ...words]) < least;
   }
-  entry.hidden =
-    sought.length > 0 && parts.every(({ hidden }) => hidden) && countFound(sought, wordsOf(entry)) < sought.length;
+  entry.hidden = sought.length > 0 && parts.every(({ hidden }) => hidden) && countFound(sought, wordsOf(entry)) < least;
 }
 
-/** Hides each entry that does not match every word of the query, and each topic that is left empty. */
+/** Shows the entries that match every word of the query. If there are none, it says so and shows those that lack one. */
 function filterRules(root: HTMLElement, query: string): void {
   const sought = wordsSought(query);
-  for (const entry of root.querySelectorAll<HTMLElement>(`[data-topic] ${ENTRY}`)) filterEntry(entry, sought);
+  const entries = [...root.querySelectorAll<HTMLElement>(`[data-topic] ${ENTRY}`)];
+  for (const entry of entries) filterEntry(entry, sought, sought.length);
+  const isFound = entries.some(({ hidden }) => !hidden);
+  if (!isFound && sought.length > 1) for (const entry of entries) filterEntry(entry, sought, sought.length - 1);
   for (const topic of root.querySelectorAll<HTMLElement>("[data-topic]"))
     topic.hidden = !topic.querySelector(`${ENTRY}:not([hidden])`);
-  const nothing = root.querySelector<HTMLElement>(".hr-no-match");
-  if (nothing) nothing.hidden = !!root.querySelector("[data-topic]:not([hidden])");
+  root.querySelector(".hr-no-match")?.toggleAttribute("hidden", isFound);
 }
 
 /** Connects the window's search box and applies the query. */

@@ -60,6 +60,11 @@ test("an option that is folded away is opened and gets the focus", async () => {
   expect([option.closest("details").open, option.contains(gm.document.activeElement)]).toEqual([true, true]);
 });
 
+test("if nothing matches every word, it says so and shows what comes close", async () => {
+  expect(await search("hidden stress")).toContain("stress");
+  expect(gm.get(`${PICKER} .hr-no-match`).hidden).toBe(false);
+});
+
 test("a rule's own name does not list all of its options", async () => {
   expect([await search("flanking"), parts()]).toEqual([expect.arrayContaining(["flanking"]), []]);
 });

@@ -81,7 +81,9 @@ test("nor does the picker or the handout", async () => {
   await gm.do(gm.api.openPicker());
   await ana.do(ana.api.openHandout());
   const stale = rules.flatMap(([rule, setting]) => {
-    const shown = [gm.text(`.hr-rule[data-rule="${rule.id}"]`), ana.text(`.hr-entry[data-rule="${rule.id}"]`)];
+    const shown = [gm.text(`.hr-rule[data-rule="${rule.id}"]`)];
+    // Initiative slots keep swapping off, and so out of the handout.
+    if (rule.id !== "swap-initiative") shown.push(ana.text(`.hr-entry[data-rule="${rule.id}"]`));
     for (const text of shown) expect(text).toContain(book.summaryOf(rule, setting));
     return shown.flatMap((text) => staleIn(text.replace(/\(\d+ changed\)/, ""), rule, setting));
   });

@@ -48,7 +48,7 @@ describe("sets and overrides", () => {
     const before = listenerCount(ana);
     await configure(ALL_SETS(true));
     expect(listenerCount(ana)).toBeGreaterThan(before);
-    expect([ana.api.rules().every(({ on }) => on), gm.notices]).toEqual([true, []]);
+    expect([ana.api.rules().every(({ on, sets }) => on === sets.length > 0), gm.notices]).toEqual([true, []]);
     await configure(ALL_SETS(false));
     expect(listenerCount(ana)).toBe(before);
   });
@@ -127,5 +127,5 @@ test("the first time, the GMs get one card that leads to the picker", async () =
   await gm.reload();
   expect([gm.game.messages.size, ana.card()]).toEqual([1, null]);
   await gm.click('[data-hr-action="openPicker"]', gm.card());
-  expect(gm.all("#house-rules-picker .hr-rule")).toHaveLength(gm.api.rules().length);
+  expect(gm.all("#house-rules-picker .hr-rule[data-rule]")).toHaveLength(gm.api.rules().length);
 });

@@ -28,7 +28,11 @@ function expectTheFightsRules() {
     rules: JSON.parse(storedText("1/rules.json")).rules,
   });
   expect(stateOf("critical-hits").variant).toBe("double-total");
-  expect(gm.api.rules().flatMap(({ id, on }) => (on ? [] : id))).toEqual(["elevation-distance", "level-up-hit-points"]);
+  // A rule that is in no set is off until the GM switches it on.
+  expect(gm.api.rules().flatMap(({ id, on, sets }) => (on || !sets.length ? [] : id))).toEqual([
+    "elevation-distance",
+    "level-up-hit-points",
+  ]);
 }
 
 test("an exported file of format 1 is imported whole", async () => {

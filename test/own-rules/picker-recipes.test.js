@@ -10,6 +10,7 @@ import {
   FORM,
   give,
   hurt,
+  perform,
   press,
   statuses,
   undoApplied,
@@ -58,6 +59,8 @@ describe("the picker", () => {
     for (const id of ids) await gm.click(`${result(id)} [data-hr-action="addRecipe"]`);
     expect(gm.all(`${PICKER} [data-hr-action="removeRecipe"]`)).toHaveLength(ids.length);
     expect(ana.api.rules().filter(({ id, on }) => id.startsWith("world.") && !on)).toEqual([]);
+    await gm.click(`${PICKER} [data-action="close"]`);
+    expect(ana.text('[data-card="rule-changes"] details')).toContain("You have 5 hero points plus half your level.");
     await ana.do(ana.api.openHandout());
     expect(ana.text("#house-rules-handout")).not.toMatch(/\{(?!self|target)|undefined|HOUSERULES/);
   });
@@ -280,6 +283,10 @@ test("fear and horror: the GM names a DC, and each enemy in range saves", async 
   await choose(gm, 13);
   await answer(ana, 12, 4);
   expect([has(ilsa, "poisoned"), effectsOf(foe)]).toEqual([true, []]);
+  await passTime(1);
+  expect([has(ilsa, "frightened"), has(ilsa, "poisoned")]).toEqual([false, true]);
+  await passTime(9);
+  expect(has(ilsa, "poisoned")).toBe(false);
 });
 
 test("stress: a fall adds one, it is subtracted from rolls, and a long rest removes one", async () => {
@@ -405,4 +412,16 @@ test.each([
   await press(ana, ilsa, `world.${id}`);
   await answer(ana, face);
   expect(ana.text(".chat-log")).toContain(text);
+});
+
+test.each([
+  ["stunned", () => passTime(60)],
+  ["stunned", () => rest(ana, ilsa, "short")],
+  ["exhaustion", () => passTime(60)],
+])("the status %s for an hour ends with that time, or with a rest that is as long", async (status, wait) => {
+  await perform(ilsa, [{ do: "status", status, until: "hour" }]);
+  await passTime(1);
+  expect(has(ilsa, status)).toBe(true);
+  await wait();
+  expect(has(ilsa, status)).toBe(false);
 });

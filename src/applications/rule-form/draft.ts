@@ -8,11 +8,11 @@ import { refuse } from "../../foundry/notify";
 import { counterNames, statuses } from "../../own-rules/choices";
 import {
   CHOICE_TYPES,
-  type Clause,
   COMPARISONS,
+  LIST_COMPARISONS,
+  type Clause,
   type Condition,
   type Declarations,
-  LIST_COMPARISONS,
   type RuleData,
 } from "../../own-rules/format";
 import { linkedUuid } from "../../own-rules/links";
@@ -21,7 +21,7 @@ import { DECLARED_ID } from "../../own-rules/reading/declarations";
 import { givenToEffects, mayAskChoice, mayBeTogether, triggerIdsOf } from "../../own-rules/scope";
 import { asksWhoIsNear } from "../../own-rules/sentence";
 import { ownRuleData } from "../../own-rules/storage";
-import { type EffectData, effects, everyEffect, type Fact, fieldsOfType, findFact } from "../../own-rules/vocabulary";
+import { effects, everyEffect, fieldsOfType, findFact, type EffectData, type Fact } from "../../own-rules/vocabulary";
 
 /** A draft gets its id when it is first saved. */
 export type Draft = Omit<RuleData, "id"> & { id?: string };
@@ -150,7 +150,9 @@ export function mechanicsOf(clause: Partial<Clause>): string {
   const { when, if: conditions, limit, then, else: otherwise, optional, choice, near } = clause;
   const isLink = (key: string): boolean => /^(table|effect|macro)(Uuid)?$/.test(key);
   const parts = [when, conditions ?? [], limit, then ?? [], otherwise ?? [], !!optional, choice, near];
-  return JSON.stringify(parts, (key, value: unknown) => (isLink(key) ? undefined : value));
+  return JSON.stringify(parts, (key, value: unknown) =>
+    isLink(key) ? undefined : typeof value === "number" ? String(value) : value,
+  );
 }
 
 /** Converts a draft to a rule, without empty values and keys that its kind of rule does not use. */

@@ -17,7 +17,7 @@ import {
   payCoin,
 } from "../../game/actions";
 import { changeHitDice, changeSpellSlots } from "../../game/actions/resources";
-import { addTimedExhaustion, releaseTimedExhaustion } from "../../game/actions/timed-effects";
+import { addTimedExhaustion, releaseTimedExhaustion, type TimedData } from "../../game/actions/timed-effects";
 import { actionRecord } from "../../game/combat/turn-record";
 import { nameAndAudienceOf } from "../../game/creatures/names";
 import { labelsFromStrings, labelsOf, statuses } from "../choices";
@@ -37,12 +37,18 @@ import {
 const OUT_OF_REACH = 100;
 
 /** This is also used for the exhaustion status, which counts as one level. */
-export function planExhaustion(planning: Planning, { actor, name }: Recipient, wanted: number, until: string): void {
+export function planExhaustion(
+  planning: Planning,
+  { actor, name }: Recipient,
+  wanted: number,
+  until: string,
+  spell?: TimedData["spell"],
+): void {
   const { rule, consequence, say } = planning;
   if (wanted > 0 && !canBeExhausted(actor)) return say(t("own.done.immune", { name, what: statuses().exhaustion }));
   const isTimed = wanted > 0 && until !== "removed";
   const levels = isTimed
-    ? addTimedExhaustion(consequence, actor, { rule, until }, wanted)
+    ? addTimedExhaustion(consequence, actor, { rule, until, ...(spell && { spell }) }, wanted)
     : addExhaustion(consequence, actor, wanted);
   if (levels < 0) releaseTimedExhaustion(consequence, actor, -levels);
   if (levels) say(t("own.done.exhaustion", { name, levels: signed(levels) }));

@@ -2,7 +2,7 @@ import { ruleName } from "../../core/rules/rule";
 import type { Target } from "../../dnd5e/documents";
 import { concentrationOn, type Effect5e } from "../../dnd5e/effects";
 import { dependingOn, durationInSeconds } from "../../dnd5e/spell-use";
-import { addStatChange, STAT_CHANGES, type StatChange, STATS } from "../../dnd5e/stats";
+import { addStatChange, STAT_CHANGES, STATS, type StatChange } from "../../dnd5e/stats";
 import { copyOfEffect, statusData } from "../../dnd5e/world-effects";
 import { documentAt } from "../../foundry/lookup";
 import type { Changes } from "../../foundry/module";
@@ -14,8 +14,8 @@ import {
   addTimedEffect,
   EFFECT_ENDINGS,
   endTimedEffect,
-  type TimedData,
   timedEffectsOf,
+  type TimedData,
 } from "../../game/actions/timed-effects";
 import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
 import { labelsFromStrings, statuses } from "../choices";
@@ -25,14 +25,23 @@ import { findLinked } from "../links";
 import { givenAtFlag, positionOf } from "../refunds";
 import { defineEffect, type EffectField, type Planning } from "../vocabulary";
 import { planExhaustion } from "./amounts";
-import { type Recipient, RECIPIENT_FIELD, recipientsOf, targetFor } from "./recipients";
+import { RECIPIENT_FIELD, recipientsOf, targetFor, type Recipient } from "./recipients";
+
+/** The durations that go by the world's clock, in seconds. */
+const DURATIONS: Record<string, number | undefined> = {
+  minute: 60,
+  "ten-minutes": 600,
+  hour: 3600,
+  "eight-hours": 28_800,
+  day: 86_400,
+};
 
 export const UNTIL_FIELD = {
   type: "choice",
   initial: "next-turn",
   needs: ["event"],
   valueNeeds: { "spell-ends": ["item"] },
-  choices: labelsFromStrings("until", [...EFFECT_ENDINGS, "spell-ends"]),
+  choices: labelsFromStrings("until", [...EFFECT_ENDINGS, "spell-ends", ...Object.keys(DURATIONS)]),
 } as const satisfies EffectField;
 
 const statusField = {
@@ -63,6 +72,13 @@ function untilSpellEnds(
   };
 }
 
+/** Returns what else an effect needs to end at the right time. A duration works like a spell with no name. */
+function timingFor(planning: Planning, actor: Target, until: string): { spell?: TimedData["spell"]; data?: Changes } {
+  const seconds = DURATIONS[until];
+  if (seconds) return { spell: { seconds, identifier: "", endsAt: game.time.worldTime + seconds } };
+  return until === "spell-ends" ? untilSpellEnds(planning, actor) : {};
+}
+
 function give(
   planning: Planning,
   { actor, name }: Recipient,
@@ -71,7 +87,7 @@ function give(
   data: Changes = {},
 ): void {
   const { rule, consequence, say } = planning;
-  const { spell, data: spellData } = timed.until === "spell-ends" ? untilSpellEnds(planning, actor) : {};
+  const { spell, data: spellData } = timingFor(planning, actor, timed.until);
   if (
     addTimedEffect(
       consequence,
@@ -93,7 +109,14 @@ export function giveStatus(planning: Planning, one: Recipient, status: string, u
   const { actor, name } = one;
   const end = endOf(status, until);
   const what = statuses()[status] ?? status;
-  if (status === "exhaustion") planExhaustion(planning, one, exhaustionAfter(planning.consequence, actor) ? 0 : 1, end);
+  if (status === "exhaustion")
+    planExhaustion(
+      planning,
+      one,
+      exhaustionAfter(planning.consequence, actor) ? 0 : 1,
+      end,
+      timingFor(planning, actor, end).spell,
+    );
   else if (resistsStatus(actor, status)) planning.say(t("own.done.immune", { name, what }));
   else if (end !== "removed") give(planning, one, what, { until: end }, statusData(status));
   else if (addStatus(planning.consequence, actor, status))

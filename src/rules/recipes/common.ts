@@ -135,7 +135,7 @@ export const COMMON_RECIPES: Record<string, Recipe> = {
       main: {
         when: "targeted-by-item",
         if: [has("item.type", "potion"), atMost("minutes.sinceTriggered", "{minutes}")],
-        then: [{ do: "table", table: "{table}", apply: true, until: "fight-end" }],
+        then: [{ do: "table", table: "{table}", apply: true, until: "ten-minutes" }],
       },
     },
   },
