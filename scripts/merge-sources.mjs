@@ -65,17 +65,10 @@ const TEMPLATES = {
   "virtual:window-templates": (path) => path.startsWith("parts/"),
 };
 
-/** Removes indentation, and the line break after a block's tag on a line of its own, which Handlebars would drop too. */
-const withoutLayout = (text) =>
-  text
-    .replaceAll(/^ +/gm, "")
-    .replaceAll(/^(\{\{(?:[#/]|else)[^}]*\}\})\n/gm, "$1")
-    .trim();
-
 function mergedTemplates(isWanted) {
   const bundled = filesIn("templates", ".hbs").filter(([path]) => isWanted(path));
   return JSON.stringify(
-    Object.fromEntries(bundled.map(([path, text]) => [path.replace(".hbs", ""), withoutLayout(text)])),
+    Object.fromEntries(bundled.map(([path, text]) => [path.replace(".hbs", ""), text.replaceAll(/^ +/gm, "")])),
   );
 }
 

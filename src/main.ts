@@ -1,4 +1,3 @@
-import "./core/settings/own-sets";
 import { publishApi } from "./api";
 import { registerWindows } from "./applications";
 import { reportOverlaps } from "./applications/overlap-notice";
@@ -15,6 +14,7 @@ import { addOverlaps } from "./core/rules/overlaps";
 import { setTopic } from "./core/rules/rule";
 import { initializeRules, startRules } from "./core/rules/runner";
 import { addSet } from "./core/rules/sets";
+import "./core/settings/own-set-requests";
 import { addSetCheckbox } from "./core/settings/storage";
 import { followRollsToCards } from "./dnd5e/roll-cards";
 import { supportKeyboard } from "./foundry/keyboard";

@@ -21,7 +21,7 @@ test("it says what it will do, passes under every set at once, and leaves the wo
   await gm.do(gm.api.openPicker());
   await gm.click('[data-hr-action="check"]');
   await gm.click('[data-hr-action="rehearse"]');
-  expect(gm.text(WINDOW)).toContain("makes a scratch scene");
+  expect(gm.text(WINDOW)).toContain("makes a temporary scene");
   await gm.do(gm.foundry.applications.instances.get("house-rules-check").close());
 
   const view = () => ({

@@ -3,7 +3,8 @@ import { isOwnId } from "../../core/settings/own-ids";
 import { notify } from "../../foundry/notify";
 import { confirm } from "../../foundry/open-windows";
 import { t } from "../../foundry/text";
-import { deleteRule, ruleAsText } from "../../own-rules/storage";
+import { ruleAsText } from "../../own-rules/saving";
+import { deleteRule } from "../../own-rules/storage";
 import type { Draft } from "../rule-form/draft";
 
 interface PickerButton {

@@ -2,16 +2,8 @@ import type { Configuration } from "../../core/rules/resolve";
 import { setName, type RuleSet } from "../../core/rules/sets";
 import { exportRules } from "../../core/settings/export-file";
 import { idOf } from "../../core/settings/own-ids";
-import {
-  deleteSet,
-  isNamed,
-  useOnlySet,
-  requireSet,
-  saveSet,
-  withoutSet,
-  withSavedSet,
-  withSetAlone,
-} from "../../core/settings/own-sets";
+import { deleteSet, saveSet, useOnlySet } from "../../core/settings/own-set-requests";
+import { isNamed, requireSet, withoutSet, withSavedSet, withSetAlone } from "../../core/settings/own-sets";
 import { readConfiguration } from "../../core/settings/storage";
 import { dataOf, valueOf, type Actions } from "../../foundry/actions";
 import { t } from "../../foundry/text";

@@ -15,19 +15,19 @@ function requireConfigurer(user: User.Implementation): void {
 /** Defines a request that changes the configuration. `next` also runs on the sender's client, to validate early. */
 export function defineChange<Data>(
   name: string,
-  next: (current: Configuration, data: unknown) => Configuration,
+  next: (current: Configuration, data: unknown) => Configuration | Promise<Configuration>,
 ): (data: Data) => Promise<void> {
   const request = defineRequest({
     name,
     schema: s.anything(),
-    run(data, sender) {
+    async run(data, sender) {
       requireConfigurer(sender);
-      return writeConfiguration(next(readConfiguration(), data));
+      return writeConfiguration(await next(readConfiguration(), data));
     },
   });
   return async (data) => {
     requireConfigurer(game.user);
-    next(readConfiguration(), data);
+    await next(readConfiguration(), data);
     await request(data);
     await pendingSwitches();
   };

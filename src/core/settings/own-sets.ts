@@ -1,9 +1,9 @@
 // An own set is a set that the GM has saved from the rules that were on.
 import { refuse } from "../../foundry/notify";
+import "../../foundry/window-resources";
 import { resolveRule, type Configuration } from "../rules/resolve";
 import { allRules, findRule, type Rule } from "../rules/rule";
 import { allSets, setEntryOf, setName, type RuleSet, type SetEntry, type SetId } from "../rules/sets";
-import { defineChange } from "./configure";
 import { firstFreeId, isOwnId, OWN_PREFIX } from "./own-ids";
 
 export const MAX_NAME_LENGTH = 40;
@@ -65,7 +65,3 @@ export function withSetAlone(current: Configuration, id: unknown): Configuration
     .map((rule) => [rule.id, { on: false }] as const);
   return { ...current, sets: { [set.id]: true }, rules: Object.fromEntries([...dormant, ...unwanted]) };
 }
-
-export const saveSet = defineChange<string>("saveSet", withSavedSet);
-export const deleteSet = defineChange<SetId>("deleteSet", withoutSet);
-export const useOnlySet = defineChange<SetId>("playBySetAlone", withSetAlone);

@@ -1,14 +1,18 @@
 import { enqueue, requireGM } from "../../core/requests";
 import { describeOverlap, whyBlocked } from "../../core/rules/overlap-text";
 import { overlapsOf } from "../../core/rules/overlaps";
-import { ruleName } from "../../core/rules/rule";
+import { ruleName, setTopic } from "../../core/rules/rule";
 import { blockedRules, hasTemporaryRules, pendingSwitches, withTemporaryRules } from "../../core/rules/runner";
 import { reasonOf, refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { versions } from "../../foundry/versions";
 import { hasBegun } from "../../game/combat/combats";
 import { gmTookOver } from "../../game/events/world";
+import { declare } from "../../own-rules/declarations";
+import type { RuleData } from "../../own-rules/format";
+import { compile } from "../../own-rules/runtime";
 import { RULE_STEPS } from "../steps";
+import { SCRATCH_RULE } from "../steps/own-rules";
 import { withoutManualDice } from "../without-manual-dice";
 import { assumptions, turnEvents } from "./assumptions";
 import { buildScenery, keepView, whisperMessages, type Scenery } from "./scenery";
@@ -27,6 +31,8 @@ type UseRules = (rules: RehearsalStep["rules"]) => void;
 const STEPS = [turnEvents, assumptions, ...RULE_STEPS];
 const LABEL_WIDTH = 7;
 
+const SCRATCH_TOPIC = "rehearsal";
+
 export function requireReady(): void {
   requireGM(game.user);
   if (hasTemporaryRules()) refuse("rehearsal.underWay");
@@ -36,6 +42,22 @@ export function requireReady(): void {
   if (startedCombat?.scene) refuse("rehearsal.fightOn", { scene: startedCombat.scene.name });
   // A combat without a scene would take over the tracker on the scratch scene too.
   if (combats.some(({ scene }) => !scene)) refuse("rehearsal.encounter");
+}
+
+function setScratchRules(rules: RuleData[]): void {
+  declare(SCRATCH_TOPIC, rules);
+  setTopic({ id: SCRATCH_TOPIC, rules: rules.map((rule) => compile(rule)) });
+}
+
+async function lineWithOwnRule(step: RehearsalStep, scenery: Scenery, use: UseRules): Promise<StepReport> {
+  const isHero = { k: "self.carries", o: "has", v: t("rehearsal.cast.sword") };
+  setScratchRules([{ ...step.ownRule, id: SCRATCH_RULE, name: stepName(step.id), if: [isHero] }]);
+  try {
+    return await lineFor({ ...step, rules: { [SCRATCH_RULE]: {} } }, scenery, use);
+  } finally {
+    use({});
+    setScratchRules([]);
+  }
 }
 
 function lineFor(step: RehearsalStep, scenery: Scenery, use: UseRules): Promise<StepReport> | StepReport {
@@ -67,7 +89,7 @@ async function playAll(use: UseRules, add: (line: StepReport) => void): Promise<
   try {
     const scenery = await withTimeLimit(buildScenery());
     add(reportOf("scenery", "passed", t("rehearsal.steps.scenery.seen")));
-    for (const step of STEPS) add(await lineFor(step, scenery, use));
+    for (const step of STEPS) add(await (step.ownRule ? lineWithOwnRule : lineFor)(step, scenery, use));
   } catch (error) {
     add(failed("scenery", error));
   }

@@ -1,11 +1,12 @@
 import type { GameEvent } from "../../core/events";
 import type { Configuration } from "../../core/rules/resolve";
-import { activitiesOf, type Activity, type Creature, itemsOf } from "../../dnd5e/documents";
+import { activitiesOf, itemsOf, type Activity, type Creature } from "../../dnd5e/documents";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import type { Listener } from "../../foundry/hooks";
 import { t, type TextData } from "../../foundry/text";
 import { isVisible, reveal } from "../../foundry/visibility";
 import "../../foundry/window-resources";
+import type { RuleData } from "../../own-rules/format";
 
 /** The hero and the ally stand on opposite sides of the foe. */
 export type Role = "hero" | "ally" | "foe" | "brute";
@@ -50,6 +51,8 @@ export interface RehearsalStep {
   id: string;
   /** Only these rules run on this client during the step. */
   rules: Configuration["rules"];
+  /** An own rule that only exists during the step. It has the step's name, and applies to the hero alone. */
+  ownRule?: Omit<RuleData, "id" | "name">;
   /** The step is skipped if another module overlaps with its rule, even if the rule is not blocked. */
   needsWholeJob?: boolean;
   play(stage: Stage): Promise<StepResult | undefined> | Promise<void>;

@@ -3,6 +3,7 @@ import type { RehearsalStep } from "../rehearsal/step";
 import { critical, flankedAttack } from "./attack";
 import { breatherStep } from "./breather";
 import { fall, undoStep } from "./fall";
+import { changedResult, counterStep, damageTaken } from "./own-rules";
 import { slots, tracker } from "./slots";
 import { hud, itemSheet, playerList, potion, sceneSheet, settings, sheet, toolPicker } from "./windows";
 
@@ -13,6 +14,9 @@ export const RULE_STEPS: RehearsalStep[] = [
   critical,
   fall,
   undoStep,
+  counterStep,
+  damageTaken,
+  changedResult,
   breatherStep,
   settings,
   sheet,
