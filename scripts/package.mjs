@@ -25,7 +25,7 @@ function releaseFields({
     version,
     url,
     readme: `${url}/blob/${tag}/README.md`,
-    changelog: `${url}/releases`,
+    changelog: `${url}/blob/${tag}/CHANGELOG.md`,
     bugs: `${url}/issues`,
     manifest: `${url}/releases/latest/download/module.json`,
     download: `${url}/releases/download/${tag}/module.zip`,

@@ -67,3 +67,13 @@ test("no string is unused", () => {
     built.some((pattern) => fits(key, pattern));
   expect(keys.filter((key) => !isUsed(key))).toEqual([]);
 });
+
+test("no template has words of its own", () => {
+  const labels = /\b(?:aria-label|title|placeholder|alt|data-tooltip[\w-]*)="([^"]*)"/g;
+  const ownWords = textsIn("templates").flatMap((template) => {
+    const html = template.replace(/{{!--.*?--}}|{{.*?}}+|<style>.*?<\/style>/gs, "");
+    const texts = [html.replace(/<[^>]*>/g, " "), ...[...html.matchAll(labels)].map(([, label]) => label)];
+    return texts.join(" ").match(/[a-z]+/gi) ?? [];
+  });
+  expect(ownWords).toEqual([]);
+});

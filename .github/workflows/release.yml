@@ -19,6 +19,8 @@ jobs:
       - run: npm test
       - run: npm run test:sweeps
       - run: npm run package
-      - run: gh release create "$GITHUB_REF_NAME" release/module.zip release/module.json --verify-tag --generate-notes
+      - run: >
+          gh release create "$GITHUB_REF_NAME" release/module.zip release/module.json --verify-tag
+          --notes "The [changelog]($(jq -r .changelog release/module.json)) lists what is new and any upgrade step."
         env:
           GH_TOKEN: ${{ github.token }}

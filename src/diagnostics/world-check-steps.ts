@@ -2,7 +2,7 @@
 import type { Rule, RuleId } from "../core/rules/rule";
 import type { DamageRoll } from "../dnd5e/rolls";
 import { isListed } from "../dnd5e/spell-lists";
-import { POTION, throwawayActivity, rollThrowawayDamage, rollThrowawayPotion } from "../dnd5e/throwaway";
+import { POTION, rollThrowawayDamage, rollThrowawayPotion, throwawayActivity } from "../dnd5e/throwaway";
 import { t } from "../foundry/text";
 import { criticalHits } from "../rules/damage/critical-hits";
 import { explodingDamage } from "../rules/damage/exploding-damage";
@@ -44,7 +44,9 @@ export const WORLD_CHECK_STEPS: Record<RuleId, () => Promise<StepResult>> = {
       healing: { types: ["healing"] },
       activation: stored,
     });
-    const text = t("potion-action.tried", { cost: activation.type });
+    const text = t("potion-action.tried", {
+      cost: CONFIG.DND5E.activityActivationTypes[activation.type ?? ""]?.label,
+    });
     if (activation.type !== expected) throw new Error(text);
     return { text };
   },

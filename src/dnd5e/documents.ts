@@ -96,6 +96,7 @@ export interface Labelled {
 
 export interface SystemConfig {
   abilities: Record<string, Labelled>;
+  activityActivationTypes: Record<string, Labelled>;
   conditionEffects: Record<string, Set<string>>;
   damageTypes: Record<string, Labelled>;
   healingTypes: Record<string, Labelled>;

@@ -53,7 +53,7 @@ export function valueText(fact: Fact, value: FactValue | undefined, join = listO
   if (fact.type === "number" && typeof value === "string") return formulaText(value);
   if (value === undefined) return t("own.unknown");
   if (typeof value === "boolean") return t(value ? "yes" : "no");
-  const labels = fact.choices?.() ?? {};
+  const labels = fact.choices?.() ?? fact.suggestions?.() ?? {};
   return (
     join([value].flat().map((one) => labels[one] ?? (fact.namesItem ? nameOfReference(String(one)) : String(one)))) ||
     t("config.nothing")

@@ -194,6 +194,8 @@ export interface Fact extends Entry {
   type: "boolean" | "number" | "choice" | "text" | "list";
   /** Returns the possible values with their labels. */
   choices?(): Record<string, string>;
+  /** Returns the usual values with their labels, for a fact that accepts other values too. */
+  suggestions?(): Record<string, string>;
   /** Converts a typed value to the form that `read` returns. */
   normalize?(typed: string): string;
   /** The values are item identifiers, so the form shows an item picker. */

@@ -167,7 +167,7 @@ describe("the rule picker", () => {
         rules: { "critical-hits": { on: true, options: { diceOnly: true } } },
       }),
     );
-    expect(gm.text("#house-rules-import p")).toBe("<b>ours</b>.json would change this:");
+    expect(gm.text("#house-rules-import p")).toBe("<b>ours</b>.json would make these changes:");
     expect(gm.all("#house-rules-import tbody tr").map((row) => gm.text(row))).toEqual([
       "Critical hits Off Roll plus maximum, whatever the sets say",
       "Critical hits: When doubling, double the dice only No Yes",

@@ -18,7 +18,7 @@ test("when the GM has done in the picker, the players get one card that says wha
     expect.stringMatching(/^New: Short and long rests\. A long rest/),
     expect.stringMatching(/^Changed: Burst of speed\. .*: 2 \(was 1\)\.$/),
     "Changed: Critical hits. Double the total.",
-    "Back to the book: Breather.",
+    "Switched off: Breather.",
   ]);
   expect(ana.text(ana.card()).split("House Rules 5e")).toHaveLength(2);
   await ana.click('[data-rule="critical-hits"]', ana.card());
@@ -37,7 +37,7 @@ test("nothing is told twice, nor a change that was taken back, and a macro's cha
   await secondGM.leave();
   await table.rules({ breather: false });
   await gm.reload();
-  expect([cards().length, lines()]).toEqual([2, ["Back to the book: Breather."]]);
+  expect([cards().length, lines()]).toEqual([2, ["Switched off: Breather."]]);
 });
 
 test("the welcome card starts the newcomers' set in one click", async () => {

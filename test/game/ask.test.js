@@ -60,7 +60,7 @@ describe("asking for a roll", () => {
     await typeAnswer(3, secondGM);
     dice(19);
     await ana.click('.roll-configuration [data-action="normal"]');
-    expect([marks(hero), ana.notices.at(-1)]).toEqual([["unconscious"], "That roll is no longer wanted."]);
+    expect([marks(hero), ana.notices.at(-1)]).toEqual([["unconscious"], "That roll is no longer needed."]);
   });
 
   test("a typed total must be a whole number", async () => {
@@ -90,7 +90,7 @@ describe("asking for a roll", () => {
     const { content, flags } = gm.game.messages.find((message) => message.flags["house-rules-5e"]?.card).toObject();
     await ana.do(ana.scope.ChatMessage.create({ content, flags }));
     await ana.click(ROLL);
-    expect(ana.notices.at(-1)).toBe("That roll is no longer wanted.");
+    expect(ana.notices.at(-1)).toBe("That roll is no longer needed.");
   });
 
   test("switching the rule off withdraws it", async () => {

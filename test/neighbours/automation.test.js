@@ -49,7 +49,7 @@ describe("Midi-QOL", () => {
     await gm.do(gm.api.openPicker());
     const inPicker = (rule) => gm.text(`#house-rules-picker .hr-rule[data-rule="${rule}"]`);
     await midi({ ...FLANKING, criticalDamage: "explode", autoRollDamage: "none" });
-    expect(inPicker("flanking")).toContain("Not running, because of Midi-QOL (Check Flanking)");
+    expect(inPicker("flanking")).toContain("This rule is switched off because of Midi-QOL (Check Flanking)");
     expect(inPicker("exploding-damage")).toContain("Runs beside Midi-QOL");
     expect(ana.notes(await use(ana, ilsa, "Longsword", [9]))).toEqual([]);
 

@@ -127,7 +127,10 @@ test.for([
 test("a proficient check never rolls under 10", async () => {
   await saveRecipe("steady-hand");
   const roll = await check(ana, ilsa, { skill: "ath" }, 3);
-  expect([roll.total, ana.notes(roll.parent)[0]]).toEqual([17, expect.stringContaining("Steady hand No die under 10")]);
+  expect([roll.total, ana.notes(roll.parent)[0]]).toEqual([
+    17,
+    expect.stringContaining("Steady hand No die counts below 10"),
+  ]);
   expect((await check(ana, ilsa, { skill: "ath" }, 14)).total).toBe(21);
   expect((await check(ana, ilsa, { skill: "acr" }, 3)).total).toBe(4);
 });

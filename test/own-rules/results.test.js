@@ -51,7 +51,7 @@ test.for([
   },
 );
 
-test("a roll that is made critical deals critical damage, and a 1 that is made a hit is no fumble", async () => {
+test("a roll that is made critical deals critical damage, and a 1 that is made a hit is not a fumble", async () => {
   await table.rules("fumble-opening");
   await rule("lucky", { when: "after-attack", then: [{ do: "critical" }] });
   const { usage, attack: card } = await attackFromCard(ana, ilsa, "Longsword", [1]);

@@ -145,7 +145,7 @@ describe.for([
     expect([await use(), await use(), attributes(ilsa).inspiration]).toEqual([1, 1, true]);
     expect(ana.notices).toEqual([
       "trip needs a target. Nothing was used.",
-      "Ilsa has not enough inspiration.",
+      "Ilsa does not have enough inspiration.",
       "trip has been used. It comes back after a long rest.",
     ]);
     expect([(await button()).getAttribute("aria-disabled"), ana.text(await button())]).toEqual([
@@ -184,7 +184,7 @@ test("a card's button stays when its price is refused", async () => {
   await inspire();
   dice(17);
   await ana.click(BUTTON);
-  expect([ana.lastMessage.rolls[0].total, ana.notices]).toEqual([18, ["Ilsa has not enough inspiration."]]);
+  expect([ana.lastMessage.rolls[0].total, ana.notices]).toEqual([18, ["Ilsa does not have enough inspiration."]]);
 });
 
 test("a rule that asks for the roll that sets it off stops, and the GM is told", async () => {

@@ -22,7 +22,7 @@ test("a tag gives the version, and the repository the URLs, both beside the zip 
     version: "1.2.3",
     url: "https://git.example/owner/repository",
     readme: "https://git.example/owner/repository/blob/v1.2.3/README.md",
-    changelog: "https://git.example/owner/repository/releases",
+    changelog: "https://git.example/owner/repository/blob/v1.2.3/CHANGELOG.md",
     bugs: "https://git.example/owner/repository/issues",
     manifest: "https://git.example/owner/repository/releases/latest/download/module.json",
     download: "https://git.example/owner/repository/releases/download/v1.2.3/module.zip",
@@ -56,4 +56,12 @@ test("a tag that is no version is refused by name, and nothing is written", () =
   const folder = scratchFolder();
   expect(() => packageInto(folder, workflow("vNext"))).toThrow('The tag "vNext" is not a version');
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test("the changelog is in the zip, and begins with the manifest's version", () => {
+  const folder = scratchFolder();
+  packageInto(folder);
+  const { changelog, version } = readJSON(folder, "module.json");
+  const text = strFromU8(unzipSync(readFileSync(join(folder, "module.zip")))[changelog]);
+  expect([/^## (.*)/m.exec(text)[1], readJSON(PROJECT, "package.json").version]).toEqual([version, version]);
 });

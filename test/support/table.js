@@ -34,6 +34,8 @@ export class Table {
   world = new World(undefined, { defer: setImmediate });
   /** The faces of the next dice, whoever rolls them. With `strict`, a die that finds none throws. */
   dice = { queue: [], strict: true };
+  /** The language of the clients that start from now on. */
+  language = "en";
   carriedErrors = [];
   seats = {};
   #users = [];
@@ -54,8 +56,9 @@ export class Table {
   }
 
   environmentFor(userId) {
-    const { packages, dice, generation } = this;
-    return { packages, dice, generation, userId, connect: (receive) => this.world.connect(userId, receive) };
+    const { packages, dice, generation, language } = this;
+    const connect = (receive) => this.world.connect(userId, receive);
+    return { packages, dice, generation, language, userId, connect };
   }
 
   /** Waits until nothing is under way on any client or on the wire. */

@@ -88,7 +88,7 @@ export function conditionOf({ fact, comparison, isNegated, value }: Row): Condit
   return isNegated ? { o: "NOT", v: plain } : plain;
 }
 
-function firstValue({ type, choices }: Fact): unknown {
+function firstValue({ type, suggestions, choices = suggestions }: Fact): unknown {
   if (type === "boolean") return true;
   return type === "number" ? 1 : (Object.keys(choices?.() ?? {})[0] ?? "");
 }

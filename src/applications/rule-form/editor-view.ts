@@ -60,12 +60,17 @@ function valueView(fact: Fact, { comparison, value }: Row, gives: Given[]): obje
     ];
     return { as: "boolean", choices: options(answers, String(value)) };
   }
-  if (fact.namesItem && !/contains|with$/.test(comparison)) {
+  const isWhole = !/contains|with$/.test(comparison);
+  if (fact.namesItem && isWhole) {
     const picker = pickerView(fact.id === "item.name" ? "name" : "identifier", [value].flat().map(String));
     return { ...picker, isSeveral, as: isSeveral ? "several" : "text" };
   }
-  if (fact.choices)
-    return { as: isSeveral ? "several" : "text", isSeveral, choices: options(Object.entries(fact.choices()), value) };
+  const labels = fact.choices?.() ?? (isWhole ? fact.suggestions?.() : undefined);
+  if (labels) {
+    const others = [value].flat().filter((one) => one && !Object.hasOwn(labels, String(one)));
+    const offered = [...Object.entries(labels), ...others.map((one): [string, string] => [String(one), String(one)])];
+    return { as: isSeveral ? "several" : "text", isSeveral, choices: options(offered, value) };
+  }
   return { as: isSeveral ? "list" : fact.type, value: [value].flat().join(", ") };
 }
 

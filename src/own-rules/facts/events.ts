@@ -3,15 +3,17 @@ import type { Creature } from "../../dnd5e/documents";
 import { identifierFrom } from "../../dnd5e/spell-lists";
 import { t } from "../../foundry/text";
 import { combatantOf } from "../../game/combat/combats";
-import { counterNames, statuses } from "../choices";
+import { counterNames, labelsFromStrings, labelsOf, statuses } from "../choices";
 import { counterValue } from "../counters/values";
 import { minutesSince, SPANS, timesSoFar } from "../counts";
 import { declaredCounters } from "../declarations";
 import { triggerLabel } from "../sentence";
-import { type Fact, type Occasion, triggers } from "../vocabulary";
+import { triggers, type Fact, type Occasion } from "../vocabulary";
 import { targetCreatureOf } from "./creatures";
 
 const SECONDS_IN = { minutes: 60, hours: 3600, days: 86_400 };
+
+const REST_TYPES = ["short", "long", "breather", "full"];
 
 export const EVENT_FACTS: Fact[] = [
   {
@@ -39,6 +41,7 @@ export const EVENT_FACTS: Fact[] = [
     id: "rested.type",
     needs: ["rest"],
     type: "text",
+    suggestions: () => ({ ...labelsOf(CONFIG.DND5E.restTypes), ...labelsFromStrings("rests", REST_TYPES)() }),
     normalize: (typed) => identifierFrom(typed).replace(/-rest$/, ""),
     read: ({ rest }) => rest,
   },

@@ -1,5 +1,5 @@
 import { notesFlag } from "../../core/cards/notes";
-import { ruleName } from "../../core/rules/rule";
+import { allRules, ruleName } from "../../core/rules/rule";
 import { armorClassOf, attackHits } from "../../dnd5e/attacks";
 import { consumableType, restoresHitPoints } from "../../dnd5e/consumables";
 import { abilityUsedFor, isProficientIn } from "../../dnd5e/d20-tests";
@@ -92,7 +92,8 @@ export const ROLL_FACTS: Fact[] = [
     id: "attack.rules",
     needs: ["attack", "damage"],
     type: "list",
-    read: ({ attackCard }) => (notesFlag.get(attackCard) ?? []).flatMap(({ rule }) => [rule, ruleName(rule)]),
+    suggestions: () => Object.fromEntries(allRules().map(({ id }) => [id, ruleName(id)])),
+    read: ({ attackCard }) => (notesFlag.get(attackCard) ?? []).map(({ rule }) => rule),
   },
   { id: "damage.types", needs: ["damage"], type: "list", choices: damageTypes, read: ({ damage }) => damage?.types },
   { id: "damage.amount", needs: ["amount"], type: "number", read: ({ damage }) => damage?.amount },

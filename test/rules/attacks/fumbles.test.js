@@ -57,7 +57,7 @@ describe("fumble-opening: first-attack", () => {
 
   test("one card carries the reply through to damage, and the reaction is spent until its owner's turn", async () => {
     await attack(ana, ilsa, "Longsword", [1]);
-    expect([offers(ana), offers(gm)]).toEqual([["Goblin may reply"], ["Goblin Scimitar"]]);
+    expect([offers(ana), offers(gm)]).toEqual([["Goblin may attack"], ["Goblin Scimitar"]]);
     await gm.target(pim);
     await rollFrom(gm, action("reply"), [14]);
     expect(gm.notes()).toEqual(["Fumble opening A reply to the fumble of Ilsa, as a reaction."]);
@@ -152,7 +152,7 @@ describe("fumble-opening: first-attack", () => {
   test("with two GMs there is one card, and with none a player can still reply", async () => {
     await Promise.all([secondGM.join(), ben.join()]);
     await attack(gm, foe, "Scimitar", [1]);
-    expect([count(OPENING), offers(ben)]).toEqual([1, ["Ilsa may reply"]]);
+    expect([count(OPENING), offers(ben)]).toEqual([1, ["Ilsa may attack"]]);
     await secondGM.leave();
     await gm.leave();
     await rollFrom(ana, action("reply"), [12]);
@@ -185,7 +185,7 @@ describe("fumble-opening: first-attack", () => {
     expect(offers(gm)).toEqual([]);
     await gm.click(action("withdraw"));
     while (gm.game.combat.round < 3) await gm.do(gm.game.combat.nextRound());
-    expect(offers(gm)).toEqual(["Goblin the moment has passed"]);
+    expect(offers(gm)).toEqual(["Goblin it is too late"]);
     await table.rules({ "fumble-opening": false });
     await attack(ana, ilsa, "Longsword", [1]);
     expect(count(OPENING)).toBe(0);

@@ -145,7 +145,7 @@ describe("fumble-opening", () => {
     await table.fight([ilsa, foe].map((token, index) => [token, 20 - index]));
     await attack(ana, ilsa, "Longsword", [1]);
     await gm.do(gm.game.combat.nextRound());
-    expect(gm.text(".hr-offer")).toBe("Goblin the moment has passed");
+    expect(gm.text(".hr-offer")).toBe("Goblin it is too late");
   });
 
   test("a fumbler with no token is called what its token would be", async () => {

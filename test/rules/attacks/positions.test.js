@@ -223,11 +223,11 @@ describe("pressuring", () => {
     expect(ana.api.isPressured(foe)).toBe(false);
   });
 
-  test("the GM declares it from the HUD, whatever the count; a player cannot", async () => {
+  test("the GM declares it from the HUD, however many enemies are next to it; a player cannot", async () => {
     await move(pim, [12, 12]);
     await openHud(gm, foe);
     await gm.click("[data-entry=pressured]");
-    expect(hints()).toEqual(["Goblin Advantage: pressured, by the GM’s word"]);
+    expect(hints()).toEqual(["Goblin Advantage: pressured, as the GM has decided"]);
     await move(pim, [6, 5]);
     await gm.click("[data-entry=pressured]");
     expect(hints()).toEqual([]);

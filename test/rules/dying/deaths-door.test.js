@@ -46,7 +46,7 @@ describe("deaths-door", () => {
     expect([marks(hero), exhaustion()]).toEqual([["unconscious"], 0]);
   });
 
-  test("outside a fight the exhaustion lands at once, and the card warns when it would kill", async () => {
+  test("outside a fight you gain the exhaustion at once, and the card warns when it would kill", async () => {
     await gm.do(combat.delete());
     await gm.do(gm.actor(hero).update({ "system.attributes.exhaustion": 3 }));
     await hurt(hero, 6);

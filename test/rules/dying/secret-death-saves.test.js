@@ -92,7 +92,7 @@ describe("secret-death-saves", () => {
     await ana.do(ana.actor(hero).update({ "system.attributes.death.success": 2 }));
     expect([tally(), sheetTally(hero, ana), ana.find(card("fall"))]).toEqual([[0, 1], [0, 0], null]);
     expect(gm.text('[data-entry="secret-tally"]', await gm.openSheet(hero))).toBe("Passed 0, failed 1");
-    expect(ana.text('[data-entry="secret-tally"]', await ana.openSheet(hero))).toBe("The GM keeps the tally");
+    expect(ana.text('[data-entry="secret-tally"]', await ana.openSheet(hero))).toBe("The GM counts your death saves");
   });
 
   test("switching it off hands the true tally to the sheet, and switching it on takes it back", async () => {

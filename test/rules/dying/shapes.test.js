@@ -39,7 +39,7 @@ describe.each([
     const [before, cat] = [token().toObject(), token().actor.toObject()];
     await hurt(token(), amount);
     await gm.do(token().update({ x: 500 }));
-    await gm.do(gm.api.undo(gm.game.messages.find(({ content }) => content.includes("loses this shape"))));
+    await gm.do(gm.api.undo(gm.game.messages.find(({ content }) => content.includes("loses this form"))));
     const { name, actorId, x, actor } = token();
     expect([name, actorId, x, hp(), marks(token())]).toEqual([before.name, before.actorId, 500, 2, []]);
     expect([actor.isPolymorphed, actor.items.size, gm.canvas.scene.tokens.size]).toEqual([true, cat.items.length, 1]);

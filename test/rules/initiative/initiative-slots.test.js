@@ -152,7 +152,7 @@ describe("initiative-slots", () => {
 
   test("the GM fills a run of GM slots with like creatures in one click", async () => {
     await fightOf({ Ogre: 18, Snag: 17, Pim: 12, Grub: 10, Nib: 9 });
-    expect(gm.text('[data-hr-action="claimGroup"]')).toBe("Goblin × 2, in a run");
+    expect(gm.text('[data-hr-action="claimGroup"]')).toBe("Goblin × 2, one after another");
     await gm.click('[data-hr-action="claimGroup"]');
     const order = [current()];
     for (let turn = 0; turn < 2; turn++) order.push(await next().then(() => current()));
@@ -164,7 +164,7 @@ describe("initiative-slots", () => {
     await fightOf({ Pim: 18, Ogre: 15, Snag: 12 }, { start: false });
     row("Snag", gm).dispatchEvent(new gm.scope.MouseEvent("contextmenu", { bubbles: true }));
     const entries = gm.all("#context-menu li");
-    expect(entries.map((entry) => gm.text(entry))).toEqual(["Move to the players’ side", "Keep to its own slot"]);
+    expect(entries.map((entry) => gm.text(entry))).toEqual(["Move to the players’ side", "Always use its own slot"]);
     await gm.click(entries[0]);
     await gm.click('[data-action="startCombat"]');
     expect(strip(gm)).toEqual(["players 18 open", "gm 15 later", "players 12 later"]);

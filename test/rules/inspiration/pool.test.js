@@ -182,7 +182,7 @@ describe("inspiration: rerolls", () => {
     expect([latest.id, latest.rolls[0].total, latest.rolls[0].isCritical]).toEqual([ana.lastMessage.id, 27, true]);
   });
 
-  test("a rerolled 1 is no fumble", async () => {
+  test("a rerolled 1 is not a fumble", async () => {
     await table.rules({ "fumble-opening": "any-weapon" });
     await table.place(ilsa);
     await ana.target(await table.place(goblin(), { at: [1, 0] }));

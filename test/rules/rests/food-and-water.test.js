@@ -105,7 +105,7 @@ describe("food-and-water: water", () => {
     expect([gm.all(DRY_DAYS).length, drunk(ilsa), carried(ilsa, "Water (Pint)"), exhaustion(ilsa)]).toEqual([
       1, 4, 1, 4,
     ]);
-    expect(ana.text(DRY_DAYS)).toContain("Days of dry going: 3 Ilsa Drinks 1 gal Exhaustion +2");
+    expect(ana.text(DRY_DAYS)).toContain("Days with scarce water: 3 Ilsa Drinks 1 gal Exhaustion +2");
     expect(ana.find('[data-hr-action="waive"]')).toBeNull();
     secondGM.get('[data-hr-action="waive"]').click();
     await gm.click('[data-hr-action="waive"]');

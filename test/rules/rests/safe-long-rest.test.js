@@ -4,7 +4,7 @@ import { ana, ben, gm, secondGM, table } from "../../support/table.js";
 import { answer, answerRequest, beginRest, cancelRest, DIALOG, finishRest, HOUR, hp, markSafe } from "./resting.js";
 import { now, preview, REFUSAL, rest, restCards, wait, weary } from "./resting.js";
 
-const UNSAFE = "The GM has not called this place safe.";
+const UNSAFE = "The GM has not marked this place as safe.";
 const button = (action) => `${REFUSAL} [data-hr-action="${action}"]`;
 
 describe("safe-long-rest", () => {

@@ -105,7 +105,7 @@ describe(`a party of five with ${RULES.join(", ")}`, () => {
     await gm.do(forager.setFlag("house-rules-5e", "lastLongRest", 0));
     await rest(gm, party, "long", { autoRest: true });
     expect(gm.notes()).toEqual([
-      "Everyone: The GM has not called this place safe.",
+      "Everyone: The GM has not marked this place as safe.",
       "Pim and Yara: It is 16 h too soon after the last long rest.",
       "Oren has nothing to eat.",
       "Yara has nothing to eat.",

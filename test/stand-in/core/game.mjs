@@ -38,7 +38,8 @@ export class Game {
    * `readFile` resolves a Foundry path, such as "systems/dnd5e/lang/en.json", to its text. `connect` joins the server.
    * A `solo` client stands for every user: it counts them all as online and draws no interface.
    */
-  constructor({ system, readFile, userId, connect, solo = false }) {
+  constructor({ system, readFile, userId, connect, solo = false, language = "en" }) {
+    this.i18n.lang = language;
     Object.assign(this, { system, userId, _readFile: readFile, _solo: solo });
     this.#connect = connect;
     this.#join();
@@ -157,11 +158,11 @@ export class Game {
 
   async #loadLanguages() {
     this.i18n._add(CORE_STRINGS);
-    for (const pkg of [this.system, ...this.modules]) {
-      for (const { path } of (pkg.languages ?? []).filter(({ lang }) => lang === this.i18n.lang)) {
-        this.i18n._add(JSON.parse(await this._readFile(`${pkg.type}s/${pkg.id}/${path}`)));
-      }
-    }
+    // English is the fallback for what a translation lacks.
+    for (const language of new Set(["en", this.i18n.lang]))
+      for (const pkg of [this.system, ...this.modules])
+        for (const { path } of (pkg.languages ?? []).filter(({ lang }) => lang === language))
+          this.i18n._add(JSON.parse(await this._readFile(`${pkg.type}s/${pkg.id}/${path}`)));
     for (const config of Object.values(CONFIG).filter((entry) => entry.typeLabels)) {
       const { documentName, TYPES } = config.documentClass;
       for (const type of TYPES) config.typeLabels[type] ??= `TYPES.${documentName}.${type}`;
