@@ -22,6 +22,10 @@ export function identifiersOf({ identifier, name }: Item5e): string[] {
   return [identifier, fromName];
 }
 
+/** dnd5e makes no usable identifier from a name without Latin letters. */
+export const identifierOf = ({ identifier, name }: Item5e): string =>
+  /[a-z]/i.test(identifier) ? identifier : identifierFrom(name);
+
 export const hasIdentifier = (item: Item5e, ...wanted: string[]): boolean =>
   identifiersOf(item).some((name) => wanted.includes(name));
 

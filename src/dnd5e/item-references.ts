@@ -1,7 +1,7 @@
 // An item reference matches a kind of item on any actor. It is a name, an identifier, or dnd5e's "type:identifier",
 // which tells the Shield spell from a shield.
 import { itemsOf, type Item5e } from "./documents";
-import { identifiersOf } from "./inventory";
+import { identifierOf, identifiersOf } from "./inventory";
 import { isUnidentified } from "./magic-items";
 import { identifierFrom } from "./spell-lists";
 
@@ -15,7 +15,7 @@ function parseReference(reference: string): Reference {
   return type in CONFIG.Item.dataModels ? { type, identifier } : { identifier: identifierFrom(reference) };
 }
 
-export const referenceTo = ({ type, identifier }: Item5e): string => `${type}:${identifier}`;
+export const referenceTo = (item: Item5e): string => `${item.type}:${identifierOf(item)}`;
 
 export const typeIn = (reference: string): string | undefined => parseReference(reference).type;
 

@@ -30,8 +30,13 @@ const BORROWED_LISTS: Record<string, string> = { "arcane-trickster": "wizard", "
 /** From this level on, Mystic Arcanum lets a warlock cast spells above their slot level. */
 const FIRST_ARCANUM = 11;
 
+/** Works like dnd5e's own identifiers, but keeps the letters of other scripts, so that such names stay different. */
 export const identifierFrom = (name: string): string =>
-  name.replaceAll("/", "-").replace(/['’]/g, "").slugify({ strict: true });
+  name
+    .replaceAll("/", "-")
+    .replace(/['’]/g, "")
+    .slugify()
+    .replace(/[^\p{L}\p{Nd}-]/gu, "");
 
 export function isListed(type: string, list: string | undefined, identifier: string): boolean {
   const { spellLists } = read(dnd5e, "registry") as Registry;

@@ -38,7 +38,7 @@ test("the desk shows only what active rules keep, follows changes, and edits the
   const hero = await table.actor(fighter({ name: "<i>Ilsa</i>" }), { owner: ana });
   const listeners = Object.values(gm.Hooks.events).flat().length;
   await gm.click('[data-tool="houseRulesDesk"]');
-  expect(gm.text(".hr-desk")).toContain("keep nothing here");
+  expect(gm.text(".hr-desk")).toContain("anything to show here");
 
   await table.rules("breather");
   await ana.do(ana.actor(hero).initiateRest({ type: "breather", dialog: false }));

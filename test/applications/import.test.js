@@ -75,10 +75,10 @@ test("the list names choices that have no effect now, dormant entries, unreadabl
   await gm.click(`${WINDOW} [value="replace"]`);
   expect(rows()).toEqual(
     expect.arrayContaining([
-      "Set: gone.set (Dormant) | On | Not there (deleted)",
+      "Set: gone.set (Its module is not active) | On | Not there (deleted)",
       "Critical hits: Variant (your pick between the sets) | Double the total | Not there (deleted)",
       expect.stringMatching(/^Flanking: Bonus.* \| Empty \| Empty, until you choose between the sets$/),
-      'gone.hex (Dormant) | {"on":true} | Not there (deleted)',
+      'gone.hex (Its module is not active) | {"on":true} | Not there (deleted)',
       "breather (stored, but unreadable) | There | Not there (deleted)",
     ]),
   );

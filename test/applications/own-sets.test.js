@@ -112,7 +112,7 @@ test("ids that nobody provides are shown as dormant, and can be dropped", async 
   await gm.do(gm.game.settings.set(MODULE, "overrides", overrides));
   await gm.do(gm.api.openPicker());
   await gm.click('[data-turn-to="dormant"]');
-  expect(gm.all("[data-dormant]").map((row) => gm.text(row))).toEqual(["Set gone.set Drop", "Rule gone.hex Drop"]);
+  expect(gm.all("[data-dormant]").map((row) => gm.text(row))).toEqual(["Set gone.set Delete", "Rule gone.hex Delete"]);
   await gm.click('[data-hr-action="dropSet"]');
   await gm.click('[data-hr-action="dropRule"]');
   expect(gm.game.settings.get(MODULE, "overrides")).toEqual({ version: 1, rules: { breather: { on: true } } });

@@ -188,6 +188,7 @@ test(
     expect(found).toEqual({
       turnEvents: differs(""),
       critical: failed("not one die, its maximum and the bonus"),
+      counter: failed("body of a creature’s sheet"),
       sheet: failed("body of a creature’s sheet"),
       hud: failed("left column"),
       playerList: failed("cannot be seen"),

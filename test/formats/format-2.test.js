@@ -308,7 +308,7 @@ describe("the camp of format 2", () => {
         ["Ana rerolled a 9", () => points(ana), 2, 3],
         ["Ben gives Ana", () => [ana, ben].map(points), [3, 0], [2, 1]],
         ["Ana gains inspiration", () => points(ana), 2, 1],
-        ["Days with scarce water", pintsDrunk, [8, 8], [0, 0]],
+        ["Days of dry going", pintsDrunk, [8, 8], [0, 0]],
       ],
       // This rite is called off when Wren's death is undone.
       ["begins Raise Dead"],

@@ -50,7 +50,7 @@ describe("Midi-QOL", () => {
     const inPicker = (rule) => gm.text(`#house-rules-picker .hr-rule[data-rule="${rule}"]`);
     await midi({ ...FLANKING, criticalDamage: "explode", autoRollDamage: "none" });
     expect(inPicker("flanking")).toContain("This rule is switched off because of Midi-QOL (Check Flanking)");
-    expect(inPicker("exploding-damage")).toContain("Runs beside Midi-QOL");
+    expect(inPicker("exploding-damage")).toContain("This rule runs alongside Midi-QOL");
     expect(ana.notes(await use(ana, ilsa, "Longsword", [9]))).toEqual([]);
 
     await set("midi-qol", "RollStats", { rolls: 1 });

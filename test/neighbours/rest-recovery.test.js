@@ -27,8 +27,12 @@ test("the rules that it overrides stand down, and the GM is told of all in one c
   await table.rules("breather", "camp-recovery", "full-hit-dice", "sleeping-in-armor", "full-rest", ...kept);
   expect([running(ana), Object.keys(ana.CONFIG.DND5E.restTypes)]).toEqual([kept, ["short", "long"]]);
   expect([told().length, gm.game.messages.size]).toEqual([7, 1]);
-  expect(told()).toContainEqual(expect.stringMatching(/Not running.*Rest Recovery \(Hit dice recovery fraction\)/));
-  expect(told()).toContainEqual(expect.stringMatching(/Not running.*Rest Recovery \(Armor long rest automation\)/));
+  expect(told()).toContainEqual(
+    expect.stringMatching(/switched off because of Rest Recovery \(Hit dice recovery fraction\)/),
+  );
+  expect(told()).toContainEqual(
+    expect.stringMatching(/switched off because of Rest Recovery \(Armor long rest automation\)/),
+  );
 });
 
 test("its own share of hit dice holds, and no card claims another", async () => {

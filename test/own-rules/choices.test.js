@@ -84,7 +84,7 @@ describe("an optional rule", () => {
     expect([roll, attributes(ilsa).inspiration, ana.notices.at(-1)]).toEqual([
       undefined,
       true,
-      expect.stringContaining("not enough inspiration"),
+      expect.stringContaining("not have enough inspiration"),
     ]);
   });
 

@@ -2,6 +2,7 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { fighter, goblin, ogre } from "../fixtures/creatures.js";
 import { relentlessEndurance } from "../fixtures/dying.js";
+import { weapon } from "../fixtures/items.js";
 import { quickRest } from "../rules/rests/resting.js";
 import { revert, transform } from "../support/shapes.js";
 import { ana, dice, gm, NO_DIALOG, REAL, table } from "../support/table.js";
@@ -310,4 +311,20 @@ describe("a rule on falling, written as briefly as it can be", () => {
     await use(ana, ilsa, "Relentless Endurance");
     expect(level()).toBe(0);
   });
+});
+
+test.each([
+  ["item.name", "exact", [12, 10]],
+  ["item.identifier", "exact", [12, 10]],
+  ["self.carries", "has", [12, 12]],
+])("%s tells apart items whose names have no Latin letters", async (k, o, expected) => {
+  const names = ["長剣 +1", "短剣 +1"];
+  const items = names.map((name) => weapon(name, "1d8", "slashing", { identifier: "" }));
+  await gm.do(gm.actor(ilsa).createEmbeddedDocuments("Item", gm.scope.structuredClone(items)));
+  const usual = (await attack(ana, ilsa, names[0], 10)).total - 10;
+  await rule("keen", { when: "before-attack", if: [{ k, o, v: names[0] }], then: [{ do: "bonus", formula: "2" }] });
+  await rule("other", { when: "before-attack", if: [{ k, o, v: "弓 +1" }], then: [{ do: "bonus", formula: "5" }] });
+  const totals = [];
+  for (const name of names) totals.push((await attack(ana, ilsa, name, 10)).total - usual);
+  expect(totals).toEqual(expected);
 });

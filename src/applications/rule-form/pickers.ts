@@ -1,4 +1,5 @@
 import type { Item5e } from "../../dnd5e/documents";
+import { identifierOf } from "../../dnd5e/inventory";
 import { knownItems, nameOfReference, referenceTo, typeIn } from "../../dnd5e/item-references";
 import { identifierFrom } from "../../dnd5e/spell-lists";
 import { refuse } from "../../foundry/notify";
@@ -16,7 +17,7 @@ export type Picked = "item" | "identifier" | "name" | LinkedType;
 
 const ITEM_VALUES = {
   item: referenceTo,
-  identifier: (item: Item5e) => item.identifier,
+  identifier: identifierOf,
   name: (item: Item5e) => identifierFrom(item.name),
 };
 

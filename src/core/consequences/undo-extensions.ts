@@ -1,6 +1,7 @@
 // Extensions add what an Undo needs beyond reverting the recorded writes. A card can be undone after its rule was
 // switched off, so they are registered at the top level of a file and not through a rule's `on`.
 import type { Message5e } from "../../dnd5e/documents";
+import { hasTemporaryRules } from "../rules/runner";
 import type { Consequence } from "./consequence";
 import type { ConsequenceRecord } from "./record";
 import type { Write } from "./writes/kind";
@@ -30,5 +31,7 @@ export const undoExtensions: UndoExtension[] = [];
 export const extendUndo = (extension: UndoExtension): void => void undoExtensions.push(extension);
 
 export async function cleanUpAfterUndo(): Promise<void> {
+  // While the table's rules are paused, their open requests would look unneeded.
+  if (hasTemporaryRules()) return;
   for (const { cleanUp } of game.user.isGM ? undoExtensions : []) await cleanUp?.();
 }

@@ -3,6 +3,7 @@ import { describeOverlap, whyBlocked } from "../../core/rules/overlap-text";
 import { overlapsOf } from "../../core/rules/overlaps";
 import { ruleName, setTopic } from "../../core/rules/rule";
 import { blockedRules, hasTemporaryRules, pendingSwitches, withTemporaryRules } from "../../core/rules/runner";
+import { identifierFrom } from "../../dnd5e/spell-lists";
 import { reasonOf, refuse } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import { versions } from "../../foundry/versions";
@@ -50,7 +51,7 @@ function setScratchRules(rules: RuleData[]): void {
 }
 
 async function lineWithOwnRule(step: RehearsalStep, scenery: Scenery, use: UseRules): Promise<StepReport> {
-  const isHero = { k: "self.carries", o: "has", v: t("rehearsal.cast.sword") };
+  const isHero = { k: "self.carries", o: "has", v: identifierFrom(t("rehearsal.cast.sword")) };
   setScratchRules([{ ...step.ownRule, id: SCRATCH_RULE, name: stepName(step.id), if: [isHero] }]);
   try {
     return await lineFor({ ...step, rules: { [SCRATCH_RULE]: {} } }, scenery, use);

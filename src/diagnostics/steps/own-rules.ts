@@ -71,7 +71,10 @@ export const changedResult: RehearsalStep = {
   ownRule: { when: "after-check", then: [{ do: "succeed" }] },
   async play(stage) {
     const posted = watchChat();
-    await stage.cast.hero.actor.rollAbilityCheck({ ability: "str", target: HOPELESS_DC }, { configure: false });
+    const { actor } = stage.cast.hero;
+    // This is how the card is known to be the rehearsal's.
+    const message = { data: { speaker: { actor: actor.id, alias: actor.name } } };
+    await actor.rollAbilityCheck({ ability: "str", target: HOPELESS_DC }, { configure: false }, message);
     const card = await stage.until(() => posted().find(d20Of), "noCard");
     const seen = { total: d20Of(card)?.total, dc: HOPELESS_DC };
     if (!d20Of(card)?.isSuccess) fail("notSucceeded", seen);

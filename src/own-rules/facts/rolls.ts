@@ -4,6 +4,7 @@ import { armorClassOf, attackHits } from "../../dnd5e/attacks";
 import { consumableType, restoresHitPoints } from "../../dnd5e/consumables";
 import { abilityUsedFor, isProficientIn } from "../../dnd5e/d20-tests";
 import { activitiesOf, isTarget } from "../../dnd5e/documents";
+import { identifierOf } from "../../dnd5e/inventory";
 import { dcShiftOf, forcedOutcomeOf } from "../../dnd5e/roll-results";
 import { naturalOf } from "../../dnd5e/rolls";
 import { identifierFrom } from "../../dnd5e/spell-lists";
@@ -112,7 +113,7 @@ export const ROLL_FACTS: Fact[] = [
     type: "text",
     namesItem: true,
     normalize: identifierFrom,
-    read: ({ item }) => item?.identifier,
+    read: ({ item }) => item && identifierOf(item),
   },
   {
     id: "item.name",

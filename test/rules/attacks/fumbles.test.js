@@ -60,7 +60,7 @@ describe("fumble-opening: first-attack", () => {
     expect([offers(ana), offers(gm)]).toEqual([["Goblin may attack"], ["Goblin Scimitar"]]);
     await gm.target(pim);
     await rollFrom(gm, action("reply"), [14]);
-    expect(gm.notes()).toEqual(["Fumble opening A reply to the fumble of Ilsa, as a reaction."]);
+    expect(gm.notes()).toEqual(["Fumble opening Striking back after the fumble of Ilsa, as a reaction."]);
     expect([offers(ana), offers(gm)]).toEqual([["Goblin 18: hit"], ["Goblin 18: hit Damage"]]);
     await rollFrom(gm, action("damage"), [5]);
     expect(offers(ana)).toEqual(["Goblin 18: hit 7 damage"]);
@@ -314,7 +314,7 @@ describe("stray-shot", () => {
     await table.fight([[pim, 10]]);
     await shoot([1, 1]);
     expect(ana.text(STRAY)).toContain("The shot at Goblin strays toward Ilsa.");
-    expect(ana.text(STRAY)).toContain("Drawn from 2 creatures within 10 feet.");
+    expect(ana.text(STRAY)).toContain("Picked at random from 2 creatures within 10 feet.");
     await rollFrom(ana, action("roll"), [12]);
     await rollFrom(ana, action("damage"), [4]);
     expect([offers(gm), arrows(), gm.api.turnRecord(pim).attacks]).toEqual([["Ilsa 18: hit 7 damage"], 4, 1]);
@@ -388,7 +388,7 @@ describe("stray-shot", () => {
   test("with no target the card is a reminder, and with the rule off there is none", async () => {
     await ana.target();
     await shoot([1]);
-    expect(ana.text(STRAY)).toContain("Draw one creature");
+    expect(ana.text(STRAY)).toContain("Pick one creature");
     await table.rules({ "stray-shot": false });
     await shoot([1]);
     expect(count(STRAY)).toBe(0);

@@ -171,7 +171,10 @@ describe("deaths-door", () => {
   test("switched off, the character falls, and the GM hears of the exhaustion", async () => {
     await stand();
     await table.rules({ "deaths-door": false });
-    expect([marks(hero), gm.lastMessage.content]).toEqual([["unconscious"], expect.stringContaining("will not land")]);
+    expect([marks(hero), gm.lastMessage.content]).toEqual([
+      ["unconscious"],
+      expect.stringContaining("does not gain the exhaustion"),
+    ]);
   });
 
   test("with no GM online the player is told of the save", async () => {

@@ -143,7 +143,7 @@ test("a player cannot undo a spent Death Ward to apply it again", async () => {
   await ben.do(ben.activity(caster, "Death Ward").use({ consume: false }, { ...NO_DIALOG }));
   await hurt(hero, 20);
   await ben.click(UNDO);
-  expect([ben.find(action("ward")), ben.notices]).toEqual([null, [expect.stringContaining("Ask the GM")]]);
+  expect([ben.find(action("ward")), ben.notices]).toEqual([null, [expect.stringContaining("only the GM can undo it")]]);
 });
 
 test("undoing one attacker's hit leaves the other's rider", async () => {

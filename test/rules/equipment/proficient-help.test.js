@@ -71,7 +71,7 @@ describe("proficient-help", () => {
     await help(ana, pim, ilsa, "ste");
     await expect(help(ana, pim, ilsa, "ste")).rejects.toThrow("already");
     await gm.do(gm.actor(pim).toggleStatusEffect("incapacitated"));
-    await expect(help(ana, pim, ilsa, "ste")).rejects.toThrow("no state");
+    await expect(help(ana, pim, ilsa, "ste")).rejects.toThrow("unable to help");
     await gm.leave();
     await expect(help(ana, pim, ilsa, "ste")).rejects.toThrow("GM");
     expect(ana.game.messages.size).toBe(1);

@@ -116,7 +116,7 @@ describe("identify-potions", () => {
   test("another poison gives nothing away", async () => {
     const vial = await holding(redVial({ type: { value: "poison" } }));
     await taste(vial);
-    expect(findings(ana)).toContain("cannot place it");
+    expect(findings(ana)).toContain("cannot tell what it is");
     expect(screenOf(ana)).not.toMatch(/poison|vigour/i);
   });
 

@@ -32,7 +32,7 @@ describe(`a party of five with ${RULES.join(", ")}`, () => {
 
   test("at once: one dialog shows what each gets, the cards agree, and the answers are kept", async () => {
     await beginRest(gm, party, "long");
-    expect(preview(gm).filter((line) => line.includes("not called this place safe"))).toHaveLength(1);
+    expect(preview(gm).filter((line) => line.includes("not marked this place as safe"))).toHaveLength(1);
     await answer(gm, { autoRest: true, safe: true });
     await answer(gm, { meal: "other", food: "berries" }, forager);
     await answer(gm, { meal: "other" }, forager);
