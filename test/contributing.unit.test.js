@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 
 const page = readFileSync("docs/contributing.md", "utf8");
 
-test("the table of events has every event of src/core and src/game", () => {
+test("the list of events has every event of src/core and src/game", () => {
   const source = readdirSync("src", { recursive: true })
     .filter((path) => /^(core|game)\b.*\.ts$/.test(path))
     .map((path) => readFileSync(`src/${path}`, "utf8"))

@@ -63,7 +63,7 @@ export const boolean = (): Schema<boolean> =>
   new Schema((presence) => dataField("Boolean", (value) => typeof value === "boolean", presence));
 
 export function number({ min = -Infinity, max = Infinity }: Range = {}, isWhole = false): Schema<number> {
-  const isNumber = isWhole ? Number.isInteger : Number.isFinite;
+  const isNumber = isWhole ? Number.isSafeInteger : Number.isFinite;
   const test = (value: unknown): boolean => isNumber(value) && Number(value) >= min && Number(value) <= max;
   return new Schema((presence) => dataField("Number", test, presence));
 }

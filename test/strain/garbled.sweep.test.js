@@ -1,4 +1,5 @@
-// Wrong values in every flag, setting and card of a played world. SWEEP=1 tries many more seeds, from GARBLE_SEED on.
+// Wrong values in every flag, setting and card of a played world. SWEEP=1 tries 20 seeds, from GARBLE_SEED on.
+// Node does not free the scripts of a discarded client, so more seeds need another process.
 import { expect, test } from "vitest";
 import { actorNamed, named, openWorld, storedText, storedWorld } from "../formats/worlds.js";
 import { ana, gm, table } from "../support/table.js";
@@ -7,7 +8,7 @@ import { Chance } from "./chance.js";
 import { addWhatIsMissing, FLAGS, garble, JUNK, placesIn } from "./garbling.js";
 
 const FIRST_SEED = Number(process.env.GARBLE_SEED ?? 1);
-const SEEDS = Array.from({ length: process.env.SWEEP ? 40 : 1 }, (_seed, index) => FIRST_SEED + index);
+const SEEDS = Array.from({ length: process.env.SWEEP ? 20 : 1 }, (_seed, index) => FIRST_SEED + index);
 const SETS = Object.keys(everySet(true)).map((set) => `${ID}.${set}`);
 
 const worldSettings = () =>
@@ -91,7 +92,16 @@ test.for(SEEDS)("garbled data stops nothing (seed %i)", async (seed) => {
   }
 });
 
-test("nor does a player who writes wrong values on all that they own, in the middle of play", async () => {
+test("a wrong value in the rehearsal's flag does not delete a scene, and a wrong version does not block Import", async () => {
+  const world = structuredClone(table.world.data);
+  world.documents.Scene[0].flags = { [ID]: { scratch: "{" } };
+  world.settings[`${ID}.overrides`] = JSON.stringify({ version: 1e99, rules: {} });
+  await openWorld(world);
+  await gm.do(gm.api.importRules(storedText("1/rules.json")));
+  expect([gm.game.scenes.size, JSON.parse(gm.api.exportRules()).sets]).toMatchObject([1, everySet(true)]);
+});
+
+test("nothing stops when a player writes wrong values on all that they own, in the middle of play", async () => {
   const chance = new Chance(FIRST_SEED);
   await openWorld(await playedWorld(), ana);
   table.dice.strict = false;

@@ -19,10 +19,11 @@ export async function removeScratch(userId: string): Promise<void> {
     for (const document of [...collection]) if (scratchFlag.get(document) === userId) await document.delete();
 }
 
+/** A flag that names no user was not written by a rehearsal, so its scene is kept. */
 async function removeAbandoned(): Promise<void> {
   if (!game.user.isActiveGM || hasTemporaryRules()) return;
   for (const id of new Set(game.scenes.contents.flatMap((scene) => scratchFlag.get(scene) ?? [])))
-    if (id === game.user.id || !game.users.get(id)?.active) await removeScratch(id);
+    if (id === game.user.id || game.users.get(id)?.active === false) await removeScratch(id);
 }
 
 export function clearLeftovers(): void {

@@ -48,6 +48,7 @@ function documentEventOf<Name extends DocumentName, Event>(hooks: HookName[]): D
 
 type Of<Event> = <Name extends DocumentName>(name: Name) => DocumentGameEvent<Name, Event>;
 
+// The first two are emitted on the writing client, and can change or cancel the write. The others come on every client.
 export const beforeCreate: Of<PendingEvent> = (name) => documentEventOf([`preCreate${name}`]);
 export const beforeUpdate: Of<PendingEvent> = (name) => documentEventOf([`preUpdate${name}`]);
 export const created: Of<DocumentEvent> = (name) => documentEventOf([`create${name}`]);

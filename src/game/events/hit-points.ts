@@ -4,7 +4,7 @@ import { GameEvent, Subscription } from "../../core/events";
 import type { Actor5e, Message5e } from "../../dnd5e/documents";
 import type { DamageOptions } from "../../dnd5e/hooks";
 import { damageCardOf } from "../../dnd5e/roll-cards";
-import { type DamageRoll, type MessageConfig, type ProcessConfig, rollerOf, type RollMethod } from "../../dnd5e/rolls";
+import { rollerOf, type DamageRoll, type MessageConfig, type ProcessConfig, type RollMethod } from "../../dnd5e/rolls";
 import { wrap } from "../../dnd5e/wrap";
 import type { Changes } from "../../foundry/module";
 import type { WithNotes } from "./activities";
@@ -59,6 +59,7 @@ export const hitPointsLost: GameEvent<[actor: Actor5e]> = new GameEvent(
   (actor) => actor,
 );
 
+/** A listener can change the roll, or refuse it. */
 export const beforeHitDie: GameEvent<[roll: WithNotes & Stoppable & { actor: Actor5e; config: ProcessConfig }]> =
   new GameEvent(
     new Subscription((on) =>

@@ -1,6 +1,6 @@
 import { addNote } from "../../core/cards/notes";
 import { GameEvent, Subscription } from "../../core/events";
-import { type Actor5e, type Creature, isCharacter } from "../../dnd5e/documents";
+import { isCharacter, type Actor5e, type Creature } from "../../dnd5e/documents";
 import { HIT_POINT_ROLL, type HitPointStep } from "../../dnd5e/level-up";
 import { read } from "../../foundry/lookup";
 import { beforeUpdate, created, updated } from "./documents";
@@ -12,6 +12,7 @@ export interface LevelUpRoll {
   note(text: string): void;
 }
 
+/** Emitted on the rolling client. A listener can change the formula for the hit points. */
 export const beforeLevelUpRoll: GameEvent<[roll: LevelUpRoll]> = new GameEvent(
   new Subscription(
     (on) =>

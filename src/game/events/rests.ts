@@ -112,6 +112,7 @@ const subscription: Subscription = new Subscription(
   ["CONFIG.DND5E.restTypes.short", "CONFIG.DND5E.restTypes.long"],
 );
 
+/** These are emitted in this order, on the client that rests. */
 export const restSteps = {
   /** Emitted before the dialog. */
   asked: new GameEvent<[rest: Rest & Stoppable]>(subscription),

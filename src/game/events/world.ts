@@ -2,6 +2,7 @@ import { GameEvent, Subscription } from "../../core/events";
 import { enqueue } from "../../core/requests";
 import { hookEvent } from "./hooks";
 
+// These are Foundry's hooks of the same meaning, on every client.
 export const worldReady = hookEvent("ready");
 export const userConnected = hookEvent("userConnected");
 export const timePassed = hookEvent("updateWorldTime");

@@ -38,6 +38,7 @@ function renderSwitches({ id, document: scene, element: form }: foundry.applicat
   else FOOTER.insertBefore(form, fieldset);
 }
 
+/** Emitted when a scene's configuration is rendered. */
 export const sceneSwitches: GameEvent<[add: (field: SceneSwitch) => void]> = new GameEvent(
   new Subscription(({ hook }) =>
     hook("renderSceneConfig", (form: foundry.applications.sheets.SceneConfig) => renderSwitches(form)),

@@ -589,6 +589,11 @@ export class EmbeddedDataField extends SchemaField {
   migrateSource(source, value) {
     this.model.migrateDataSafe(value);
   }
+
+  /** dnd5e's enchantments add models to lists, and expect to find models without a parent there. */
+  _castChangeDelta(delta) {
+    return delta instanceof this.model ? delta : new this.model(delta);
+  }
 }
 
 /** The `system` field: its model depends on the document's type. */
