@@ -1,5 +1,6 @@
 // Accounts of coin, inspiration and turns, kept from what the server stores and what the system is told.
 import { expect } from "vitest";
+import { OTHER_TABLES } from "../own-rules/other-tables.js";
 import { table } from "../support/table.js";
 import { GMS, ID, PLAYERS } from "./campaign.js";
 
@@ -105,6 +106,8 @@ export class CoinLedger extends Account {
   }
 }
 
+const variantNow = () => table.online[0].api.rules().find(({ id, on }) => on && id === "inspiration")?.variant;
+
 const pointsNow = () => PLAYERS.map(({ id }) => flagsOf(stored("User").find(({ _id }) => _id === id)).inspiration ?? 0);
 
 /** A shape repeats what its creature holds. */
@@ -123,8 +126,14 @@ const heldNow = () =>
 
 /** What the cards in the chat say has been spent, less what they say has been granted. */
 function spentOnCards() {
-  const cost = ({ reroll, card }) =>
-    card?.data.outcome === "granted" ? (card.data.nominee ? -1 : 1) : Number(reroll === "replacement");
+  const isBoughtBonus = (record) =>
+    record?.state === "done" && OTHER_TABLES.inspired.some(({ id }) => id === record.rule) && !!variantNow();
+  const cost = ({ reroll, card, consequence }) =>
+    card?.data.outcome === "granted"
+      ? card.data.nominee
+        ? -1
+        : 1
+      : Number(reroll === "replacement" || isBoughtBonus(consequence));
   return new Map(stored("ChatMessage").map((message) => [message._id, cost(flagsOf(message))]));
 }
 
@@ -135,14 +144,12 @@ export class PointLedger extends Account {
     this.coin = coin;
   }
 
-  #variant = () => table.online[0].api.rules().find(({ id, on }) => on && id === "inspiration")?.variant;
-
   isTouchedBy({ kind }) {
     return !/return|reload|GM leaves|move/.test(kind);
   }
 
   begin() {
-    this.before = { points: pointsNow(), cards: spentOnCards(), held: heldNow(), variant: this.#variant() };
+    this.before = { points: pointsNow(), cards: spentOnCards(), held: heldNow(), variant: variantNow() };
     this.held = heldNow();
     this.placed = 0;
   }
@@ -173,7 +180,7 @@ export class PointLedger extends Account {
   check({ kind, times }) {
     const { before } = this;
     const points = pointsNow();
-    const variant = this.#variant();
+    const variant = variantNow();
     for (const count of points) expect([0, 1, 2, 3]).toContain(count);
     // An old card that is marked as replaced has been paid for already.
     const onCards = sum([...spentOnCards()].map(([id, cost]) => (before.cards.get(id) ? 0 : cost)));

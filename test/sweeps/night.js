@@ -70,15 +70,9 @@ async function goThirsty(hero) {
     await gm.do(gm.game.time.advance(24 * 3600));
     levels.push(exhaustion(hero));
   }
-  expect
-    .soft(
-      [
-        [1, 2, 3],
-        [0, 1, 2],
-      ],
-      "exhaustion after three dry days",
-    )
-    .toContainEqual(levels);
+  const hasDecanter = gm.actor(hero).items.some(({ name }) => name === "Decanter of Endless Water");
+  const expected = hasDecanter ? ["0,0,0"] : ["1,2,3", "0,1,2"];
+  expect.soft(expected, "exhaustion after three dry days").toContain(levels.join());
 }
 
 export async function playNight({ hero, set, edition, level, notices }) {
