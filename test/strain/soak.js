@@ -232,7 +232,7 @@ export class Soak {
     for (const seat of SEATS) {
       const left = {
         listeners: listenersOf(seat),
-        timers: seat.realm.timers.delayed.size,
+        timers: [...seat.realm.timers.delayed].map(({ description }) => description),
         elements: seat
           .all(".house-rules")
           .filter((element) => !element.closest(".chat-log"))
@@ -240,7 +240,7 @@ export class Soak {
       };
       expect(left, `what is left on ${seat.name}'s client`).toEqual({
         listeners: this.#listeners[seat.id],
-        timers: 0,
+        timers: [],
         elements: [],
       });
     }

@@ -68,7 +68,7 @@ describe.runIf(REAL)("attunement", () => {
   test("trying an item that needs none says so, and stores nothing", async () => {
     const [, sword] = await holding(gravebite());
     await ana.click(ATTUNE, await rowOf(ana, sword));
-    expect(ana.notices).toEqual(["Nothing comes of trying to attune to Frosted sword."]);
+    expect(ana.notices).toEqual(["Trying to attune to Frosted sword has no effect."]);
     expect(sword._source.system.attuned).toBe(false);
   });
 });
