@@ -7,7 +7,17 @@ import { purse } from "../fixtures/potions.js";
 import { quickRest } from "../rules/rests/resting.js";
 import { revert, transform } from "../support/shapes.js";
 import { ana, gm, NO_DIALOG, REAL, table } from "../support/table.js";
-import { answer, appliedCard, appliedTexts, attack, attributes, edit, give, hurt, perform } from "../data-rules/support.js";
+import {
+  answer,
+  appliedCard,
+  appliedTexts,
+  attack,
+  attributes,
+  edit,
+  give,
+  hurt,
+  perform,
+} from "../data-rules/support.js";
 import { press, rule, speedOf, statuses, toggle, undoApplied } from "../data-rules/support.js";
 
 let ilsa, foe;

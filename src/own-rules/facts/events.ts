@@ -1,5 +1,6 @@
 // Facts about the event that triggered a rule, about time, and about how often the rule has triggered.
 import type { Creature } from "../../dnd5e/documents";
+import { restTypes } from "../../dnd5e/rests";
 import { identifierFrom } from "../../dnd5e/spell-lists";
 import { t } from "../../foundry/text";
 import { combatantOf } from "../../game/combat/combats";
@@ -12,8 +13,6 @@ import { triggers, type Fact, type Occasion } from "../vocabulary";
 import { targetCreatureOf } from "./creatures";
 
 const SECONDS_IN = { minutes: 60, hours: 3600, days: 86_400 };
-
-const REST_TYPES = ["short", "long", "breather", "full"];
 
 export const EVENT_FACTS: Fact[] = [
   {
@@ -41,7 +40,7 @@ export const EVENT_FACTS: Fact[] = [
     id: "rested.type",
     needs: ["rest"],
     type: "text",
-    suggestions: () => ({ ...labelsOf(CONFIG.DND5E.restTypes), ...labelsFromStrings("rests", REST_TYPES)() }),
+    suggestions: () => ({ ...labelsOf(CONFIG.DND5E.restTypes), ...labelsFromStrings("rests", [...restTypes])() }),
     normalize: (typed) => identifierFrom(typed).replace(/-rest$/, ""),
     read: ({ rest }) => rest,
   },
