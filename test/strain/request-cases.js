@@ -151,6 +151,7 @@ export const STORIES = {
   },
 
   async swapping(guard, { heroes: [ilsa, , oren] }) {
+    await cleo.join();
     await table.rules({ "initiative-slots": false }, "swap-initiative");
     const fight = await table.fight([
       [ilsa, 20],
