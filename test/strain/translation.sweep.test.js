@@ -76,7 +76,8 @@ function wordsOfData() {
     return value;
   });
   // The miniature system has no language file for its labels.
-  if (!REAL) found.push(...Object.values({ ...DND5E, statusEffects }).flatMap(labelsIn));
+  const tools = Object.keys(DND5E.tools).map((key) => gm.dnd5e.documents.Trait.keyLabel(key, { trait: "tool" }));
+  if (!REAL) found.push(...Object.values({ ...DND5E, statusEffects, tools }).flatMap(labelsIn));
   for (const { title, documentName, index } of gm.game.packs)
     if (documentName === "Item") found.push(title, ...index.filter(isGear).map(({ name }) => name));
   return new Set(wordsOf(found.join(" ")));
