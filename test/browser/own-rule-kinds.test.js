@@ -63,7 +63,7 @@ async function save(name) {
   expect(faults).toEqual([]);
   await picture(gm, `${name}-form`);
   await gm.click(`${FORM} [data-hr-action=save]`);
-  expect(await gm.locator(FORM).count()).toBe(0);
+  await gm.locator(FORM).waitFor({ state: "detached", timeout: 20_000 });
   await gm.closeWindows();
 }
 
@@ -167,7 +167,11 @@ test("a changed result, with several triggers and either of two conditions: a 19
   await ana.evaluate(() => void game.user.character.rollSkill({ skill: "arc", target: 30 }));
   await confirmRoll();
   await picture(ana, "lucky-player");
-  expect(await lastRoll(gm).locator(".dice-total.success").count()).toBe(1);
+  expect(await gm.evaluate(() => game.messages.contents.findLast(({ isRoll }) => isRoll).rolls[0].isSuccess)).toBe(
+    true,
+  );
+  // The miniature does not colour a total.
+  if (table.real) expect(await lastRoll(gm).locator(".dice-total.success").count()).toBe(1);
   expect(await lastTotal()).toBeLessThan(30);
 });
 

@@ -14,6 +14,8 @@ playAtTable((opened) => ({ gm, ben } = table = opened));
 const openPicker = () => gm.evaluate(async () => void (await game.modules.get("house-rules-5e").api.openPicker()));
 const ownRules = () =>
   gm.evaluate(() => JSON.parse(game.modules.get("house-rules-5e").api.exportRules()).ownRules ?? []);
+/** Saving loads a script, which `settle` does not wait for. */
+const formClosed = () => gm.locator(FORM).waitFor({ state: "detached" });
 const forget = (id) => gm.evaluate((rule) => game.modules.get("house-rules-5e").api.deleteRule(rule), id);
 
 /** Pim's total with a 10 on the die, and the notes on its card. */
@@ -81,6 +83,7 @@ test("by clicks: high ground is saved from the gallery, tried, played, exported 
   expect(faults).toEqual([]);
 
   await gm.click(`${FORM} [data-hr-action=save]`);
+  await formClosed();
   await exportAndImport((selector) => gm.click(selector), "world.high-ground");
   expect(await shoot()).toEqual([18, "High ground +2: Shots from 10 feet above have +2."]);
   await forget("world.high-ground");
@@ -108,6 +111,7 @@ test("by keyboard: a rule is built from nothing, tried, played, exported and imp
   );
 
   await activate(`${FORM} [data-hr-action=save]`);
+  await formClosed();
   await exportAndImport(activate, "world.lofty");
   expect(await shoot()).toEqual([18, "Lofty +2: the height above the target, in feet, is at least 15"]);
 });
@@ -143,6 +147,7 @@ test("by clicks: a limited button with a price is written, pressed by its player
   expect(await textOf(gm.locator(".hr-field-fault"))).toBe("Enter a whole number from -6 to 6.");
   await type("then.1.levels", "1");
   await gm.click(`${FORM} [data-hr-action=save]`);
+  await formClosed();
   await gm.closeWindows();
 
   const before = await ogreHitPoints();
