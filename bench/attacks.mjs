@@ -33,17 +33,25 @@ export const ATTACK_ROWS = Object.fromEntries(
   ]),
 );
 
-export async function withOwnRules(report) {
-  const without = await melee(ALL_SETS, 200, { flanked: false });
-  const own = await melee(ALL_SETS, 200, { flanked: false });
+async function compareWithOwnRules(without, own) {
   const { gm } = own.table.seats;
   for (const rule of ownRules()) await gm.do(gm.api.saveRule(rule));
   await own.strike();
   if (!gm.notes(gm.game.messages.contents.at(-2)).join().includes("Rule 0")) throw new Error("One rule should hold");
-  const { base, other, ratio } = await compareStrikes(without, own);
-  const figure = `${ratio.toFixed(3)} × without them (${ms(other)}, ${ms(base)})`;
+  const { ratio } = await compareStrikes(without, own);
+  for (const { id } of ownRules()) await gm.do(gm.api.deleteRule(id));
+  return ratio;
+}
+
+/** Two equal worlds can differ by as much as this budget, so each has the rules in turn, and the difference cancels. */
+export async function withOwnRules(report) {
+  const first = await melee(ALL_SETS, 200, { flanked: false });
+  const second = await melee(ALL_SETS, 200, { flanked: false });
+  const ratios = [await compareWithOwnRules(first, second), await compareWithOwnRules(second, first)];
+  const ratio = Math.sqrt(ratios[0] * ratios[1]);
+  const figure = `${ratio.toFixed(3)} × without them (${ratios.map((each) => each.toFixed(3)).join(" and ")})`;
   report("An attack and its damage with 100 own rules, ten on attacks", figure, "at most 1.05", ratio <= 1.05);
-  finish(without.table, own.table);
+  finish(first.table, second.table);
 }
 
 export async function positions(report) {

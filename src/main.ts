@@ -17,8 +17,8 @@ import { addSet } from "./core/rules/sets";
 import "./core/settings/own-set-requests";
 import { addSetCheckbox } from "./core/settings/storage";
 import { followRollsToCards } from "./dnd5e/roll-cards";
+import { indexDocuments } from "./foundry/document-index";
 import { supportKeyboard } from "./foundry/keyboard";
-import { indexMessages } from "./foundry/message-index";
 import { registerSettings } from "./foundry/settings";
 import { registerTemplates } from "./foundry/templates";
 import { watchTurns } from "./game/combat/turns";
@@ -50,7 +50,7 @@ Hooks.once("init", () => {
   callAppliedHooks();
   followRollsToCards();
   // Of the listeners that ask to be first, the last one registered wins. The indexes must be updated before any other.
-  indexMessages();
+  indexDocuments();
   watchApprovals();
   addUndoButtons();
   recoverConsequences();

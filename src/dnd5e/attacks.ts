@@ -1,5 +1,5 @@
 import { read } from "../foundry/lookup";
-import { type Activity, type Creature, type Item5e, itemOf, itemsOf, type Message5e, type Target } from "./documents";
+import { itemOf, itemsOf, type Activity, type Creature, type Item5e, type Message5e, type Target } from "./documents";
 import { toFeet } from "./lengths";
 import { attackOn } from "./roll-cards";
 import { dcShiftOf, forcedOutcomeOf } from "./roll-results";
@@ -57,10 +57,11 @@ export const isReadyToUse = ({ type, system, actor, identifier }: Item5e): boole
 
 /** Returns a weapon's melee or ranged attack modes, with the one that was used last first. */
 export function attackModesOf(activity: Activity, melee: boolean): AttackMode[] {
-  const last = read(activity.item, `flags.dnd5e.last.${activity.id}.attackMode`);
+  const wasLast = ({ value }: AttackMode): number =>
+    Number(value === read(activity.item, `flags.dnd5e.last.${activity.id}.attackMode`));
   return (activity.item.system.attackModes ?? [])
     .filter(({ value }) => value && isMelee(activity, value) === melee)
-    .sort((a, b) => Number(b.value === last) - Number(a.value === last));
+    .sort((a, b) => wasLast(b) - wasLast(a));
 }
 
 /** Returns null under total cover, where no attack hits. */

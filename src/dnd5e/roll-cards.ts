@@ -1,11 +1,12 @@
 // Finds the card that a roll ends up on. dnd5e posts a message for each roll, but another module may merge the rolls
 // into the item's card and drop the message data. Only a roll's options survive that, so the module's flags are put in
 // a tag there, and copied to whichever message receives the roll.
+import { reindex } from "../foundry/document-index";
 import { Flag, parseJSON, storedFlags, update } from "../foundry/flags";
 import { listen } from "../foundry/hooks";
 import { read } from "../foundry/lookup";
-import { MessageIndex, recentMessages, reindexMessage } from "../foundry/message-index";
-import { type Changes, MODULE_ID } from "../foundry/module";
+import { MessageIndex, recentMessages } from "../foundry/message-index";
+import { MODULE_ID, type Changes } from "../foundry/module";
 import { logError } from "../foundry/notify";
 import { withTimeout } from "../foundry/promises";
 import * as s from "../foundry/schema";
@@ -76,7 +77,7 @@ function setFlagsEarly(card: Message5e, rolls: Roll[], tag: RollTag): void {
   if (!changes.flags) return;
   // RSReforged keeps unsaved data on this client's copy, which an update would reset. It saves all flags later.
   foundry.utils.mergeObject(card.flags, changes.flags);
-  reindexMessage(card);
+  reindex("ChatMessage", card);
   // Midi-QOL may have the GM apply the damage before it stores the rolls.
   if (!isRSRCard(card) && card.isOwner) update(card, changes).catch(logError);
 }

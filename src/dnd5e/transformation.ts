@@ -1,7 +1,8 @@
 // dnd5e's Transform creates a second actor for a linked creature, and that actor stays in the world when a player
 // reverts. An unlinked token is changed in place. Each of a creature's actors is called a form here.
+import { DocumentIndex } from "../foundry/document-index";
 import { read } from "../foundry/lookup";
-import { type Actor5e, type Creature, creatureAt } from "./documents";
+import { creatureAt, type Actor5e, type Creature } from "./documents";
 
 interface TransformFlags {
   originalActor?: string;
@@ -11,6 +12,8 @@ interface TransformFlags {
 }
 
 const flagsOf = (actor: Actor5e): TransformFlags => (actor.flags as { dnd5e?: TransformFlags }).dnd5e ?? {};
+
+const formsByOriginal = new DocumentIndex("Actor", (actor) => flagsOf(actor).originalActor);
 
 export const isTransformed = (actor: Actor5e): boolean => !!flagsOf(actor).isPolymorphed;
 
@@ -31,18 +34,15 @@ export function formsOf<Self extends Actor5e>(actor: Self): Self[] {
   if (actor.isToken || actor.pack) return [actor];
   const original = originalOf(actor);
   const depth = (form: Actor5e): number => flagsOf(form).previousActorIds?.length ?? 0;
-  const taken = game.actors.filter((other) => isTransformed(other) && flagsOf(other).originalActor === original.id);
-  return [original, ...(taken as Self[]).filter((form) => form !== original).sort((a, b) => depth(a) - depth(b))];
+  const taken = formsByOriginal.get(original.id).filter((form) => isTransformed(form) && form !== original);
+  return [original, ...(taken as Self[]).sort((a, b) => depth(a) - depth(b))];
 }
 
 export const currentFormOf = <Self extends Actor5e>(actor: Self): Self => formsOf(actor).at(-1) ?? actor;
 
 /** Returns each creature once, in its current form. */
-export function uniqueCreatures<Self extends Actor5e>(actors: Self[]): Self[] {
-  const changed = new Set(game.actors.contents.flatMap((actor) => flagsOf(actor).originalActor ?? []));
-  const originals = [...new Set(actors.map(originalOf))];
-  return originals.map((actor) => (changed.has(actor.id ?? "") ? currentFormOf(actor) : actor));
-}
+export const uniqueCreatures = <Self extends Actor5e>(actors: Self[]): Self[] =>
+  [...new Set(actors.map(originalOf))].map(currentFormOf);
 
 /** Returns the data that an unlinked token reverts to. dnd5e reads it straight after its hook. */
 export const dataToRevertTo = (form: Actor5e): object | undefined =>

@@ -15,9 +15,17 @@ export function t(key: string, data?: TextData): string {
 
 export const hasString = (key: string): boolean => game.i18n.has(stringKey(key));
 
-let lists: Intl.ListFormat | undefined;
+/** A list formatter is slow to create. */
+const formatters: Partial<Record<Intl.ListFormatType, Intl.ListFormat>> = {};
 
-export const listOf = (items: Iterable<string>): string => (lists ??= game.i18n.getListFormatter()).format(items);
+const formatList = (type: Intl.ListFormatType, items: Iterable<string>): string =>
+  (formatters[type] ??= game.i18n.getListFormatter({ type })).format(items);
+
+/** Returns "a, b, and c". */
+export const listOf = (items: Iterable<string>): string => formatList("conjunction", items);
+
+/** Returns "a, b, or c". */
+export const eitherOf = (items: Iterable<string>): string => formatList("disjunction", items);
 
 export const signed = (number: number): string => (number < 0 ? `−${-number}` : `+${number}`);
 

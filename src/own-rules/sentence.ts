@@ -1,7 +1,7 @@
 import { nameOfReference } from "../dnd5e/item-references";
 import { labelsOfChoices } from "../foundry/fields";
 import { replaceValues } from "../foundry/formula";
-import { listOf, signed, t, type TextData } from "../foundry/text";
+import { eitherOf, listOf, signed, t, type TextData } from "../foundry/text";
 import { factsOfClause } from "./conditions";
 import { isAboutNearby } from "./effects/recipients";
 import { DEFAULT_NEAR, partsOf, type Amount, type Clause, type Condition, type Limit, type RuleData } from "./format";
@@ -31,8 +31,6 @@ export function factLabel({ id, label, name: nameOfFact }: Fact): string {
 
 export const comparisonLabel = (comparison: string, isNegated = false): string =>
   t(isNegated ? `own.negated.${comparison}` : `own.comparisons.${comparison}`);
-
-const eitherOf = (parts: string[]): string => game.i18n.getListFormatter({ type: "disjunction" }).format(parts);
 
 /** Returns a formula with the names of its facts, such as "the damage / 2". */
 export const formulaText = (formula: Amount): string =>
@@ -68,7 +66,7 @@ function comparisonText({ k = "", o = "exact", v }: Condition, isNegated: boolea
     if (v !== isNegated) return factLabel(fact);
     return fact.label ? t("own.not", { condition: fact.label }) : t(`own.denied.${group}.${name}`);
   }
-  const value = valueText(fact, v as FactValue, o === "hasall" ? listOf : (parts) => eitherOf([...parts]));
+  const value = valueText(fact, v as FactValue, o === "hasall" ? listOf : eitherOf);
   return `${factLabel(fact)} ${comparisonLabel(o, isNegated)} ${value}`;
 }
 

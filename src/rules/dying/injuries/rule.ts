@@ -4,7 +4,7 @@ import type { Creature } from "../../../dnd5e/documents";
 import { originalOf } from "../../../dnd5e/transformation";
 import { notify, refuse } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
-import { t } from "../../../foundry/text";
+import { listOf, t } from "../../../foundry/text";
 import { nameOf } from "../../../game/creatures/names";
 import { formReverting } from "../../../game/creatures/transformation";
 import {
@@ -72,7 +72,7 @@ export const lingeringInjuries = defineRule({
     on(formReverting, carryInjuriesBack);
     on(deskCells, (actor, add) => {
       const names = injuriesOf(actor).map(({ name }) => name);
-      const value = game.i18n.getListFormatter().format(names);
+      const value = listOf(names);
       if (value) add({ id: "injuries", kind: "text", label: t("lingering-injuries.name"), value, isBad: true });
     });
     if (options().asksAfterHealing) askAfterHealing(on);

@@ -4,7 +4,7 @@ import { isCreature, type Creature } from "../../../dnd5e/documents";
 import { statBlockOf, statBlockSchema, type StatBlock } from "../../../dnd5e/stat-block";
 import * as s from "../../../foundry/schema";
 import { SettingList } from "../../../foundry/settings";
-import { t } from "../../../foundry/text";
+import { eitherOf, t } from "../../../foundry/text";
 import { options } from "./options";
 import { dcFor } from "./thresholds";
 
@@ -110,9 +110,8 @@ export function entryOf(creature: Creature): BestiaryEntry {
 }
 
 export function readStats(creature: Creature): Promise<StatBlock> {
-  const or = game.i18n.getListFormatter({ type: "disjunction" });
   return statBlockOf(baseOf(creature), (damage, weapons) =>
-    t("examination.unless", { damage, weapons: or.format(weapons) }),
+    t("examination.unless", { damage, weapons: eitherOf(weapons) }),
   );
 }
 
