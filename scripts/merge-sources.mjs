@@ -32,22 +32,25 @@ export function mergedStrings() {
 /** Only windows show these parts of a rule's description. */
 const DESCRIPTION = ["summary", "details", "howTo", "forGM", "ours", "options", "variants", "aliases", "words", "grid"];
 
-function isNeededBy(script, group, key, isRule) {
+/** Returns the first two parts of everything in a script that looks like a string's key. A computed part is "${". */
+const keysIn = (script) =>
+  new Set([...script.matchAll(/(?<![\w.-])(?:HOUSERULES\.)?([\w-]+\.(?:[\w-]+|\$\{))/g)].map(([, key]) => key));
+
+function isNeeded(mentioned, group, key, isRule) {
   // Shared code looks up a rule's name by its id.
   if (isRule && key === "name") return true;
-  const mentions = (rest) =>
-    script.includes(`${group}.`) && new RegExp(`(?<![\\w.-])(HOUSERULES\\.)?${group}\\.${rest}`).test(script);
-  return mentions(`${key}(?![\\w-])`) || (!(isRule && DESCRIPTION.includes(key)) && mentions("\\$\\{"));
+  return mentioned.has(`${group}.${key}`) || (!(isRule && DESCRIPTION.includes(key)) && mentioned.has(`${group}.\${`));
 }
 
 /** Splits the strings into those that the entry script can name, and those that only a window can. */
 function splitStrings(strings, script) {
   const [startUp, windows] = [{}, {}];
+  const mentioned = keysIn(script);
   for (const [group, entries] of Object.entries(strings)) {
     if (typeof entries === "string") startUp[group] = entries;
     for (const [key, value] of typeof entries === "string" ? [] : Object.entries(entries)) {
-      const isNeeded = isNeededBy(script, group, key, !!(entries.name && entries.summary));
-      ((isNeeded ? startUp : windows)[group] ??= {})[key] = value;
+      const part = isNeeded(mentioned, group, key, !!(entries.name && entries.summary)) ? startUp : windows;
+      (part[group] ??= {})[key] = value;
     }
   }
   return { startUp, windows };

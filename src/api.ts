@@ -1,9 +1,9 @@
 // This is the public API. Macros rely on it, so a released name must keep working.
 import { windowsApi } from "./applications";
 import { undo } from "./core/consequences/undo";
-import { allRules, type RuleId, topics } from "./core/rules/rule";
-import { stateOf } from "./core/rules/runner";
-import { type SetId, setsContaining } from "./core/rules/sets";
+import { topics, type RuleId } from "./core/rules/rule";
+import { allStates } from "./core/rules/runner";
+import { setsContaining, type SetId } from "./core/rules/sets";
 import { configure } from "./core/settings/configure";
 import { exportRules } from "./core/settings/export-file";
 import { importRules } from "./core/settings/import-rules";
@@ -15,10 +15,10 @@ import { deleteRule, saveRule } from "./own-rules/storage";
 
 function rules(): { id: RuleId; on: boolean; variant: string | null; sets: SetId[] }[] {
   const { ownSets } = readConfiguration();
-  return allRules().map((rule) => ({
+  return allStates().map(([rule, { variant }]) => ({
     id: rule.id,
     on: rule.on,
-    variant: stateOf(rule).variant,
+    variant,
     sets: setsContaining(rule, ownSets).map(({ id }) => id),
   }));
 }

@@ -3,8 +3,8 @@ import { Card } from "../core/cards/card";
 import { enqueue } from "../core/requests";
 import { runGuarded } from "../core/rules/errors";
 import { overlapsOf, watchOverlaps } from "../core/rules/overlaps";
-import { allRules, ruleName } from "../core/rules/rule";
-import { stateOf } from "../core/rules/runner";
+import { ruleName } from "../core/rules/rule";
+import { allStates } from "../core/rules/runner";
 import { watchConfiguration } from "../core/settings/storage";
 import { gmIds } from "../foundry/messages";
 import { logError } from "../foundry/notify";
@@ -23,9 +23,9 @@ const card = new Card({
 });
 
 async function report(atStart: boolean): Promise<void> {
-  const current = allRules()
-    .filter((rule) => stateOf(rule).on)
-    .flatMap((rule) => overlapsOf(rule.id).map((overlap) => ({ rule, overlap, key: `${rule.id} ${overlap.id}` })));
+  const current = allStates()
+    .filter(([, { on }]) => on)
+    .flatMap(([rule]) => overlapsOf(rule.id).map((overlap) => ({ rule, overlap, key: `${rule.id} ${overlap.id}` })));
   const added = current.filter(({ key }) => !reported.value.includes(key));
   if (!added.length && current.length === reported.value.length) return;
   // The other module was enabled while the world was closed, so these rules never got to run `onDisable`.

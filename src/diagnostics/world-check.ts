@@ -1,8 +1,8 @@
 // "Check this world" reports whether each rule that is switched on can work here, as text for a bug report.
 import { requireGM } from "../core/requests";
 import { sharedJobs, whyBlocked } from "../core/rules/overlap-text";
-import { allRules, ruleName, type Rule, type RuleId } from "../core/rules/rule";
-import { isPresent, needsOf, stateOf, whenRulesRestored } from "../core/rules/runner";
+import { ruleName, type Rule, type RuleId } from "../core/rules/rule";
+import { allStates, isPresent, needsOf, whenRulesRestored } from "../core/rules/runner";
 import type { Actions } from "../foundry/actions";
 import { notify } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
@@ -43,7 +43,7 @@ export async function checkWorld(): Promise<WorldReport> {
   requireGM(game.user);
   await whenRulesRestored();
   const rules: Finding[] = [];
-  for (const rule of allRules()) if (stateOf(rule).on) rules.push(await examine(rule));
+  for (const [rule, { on }] of allStates()) if (on) rules.push(await examine(rule));
   const line = versions();
   const lines = rules.map(({ id, ok, text }) => `${t(ok ? "check.ok" : "check.failed")} ${id}: ${text}`);
   return { versions: line, rules, text: [line, ...lines].join("\n") };

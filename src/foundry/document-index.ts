@@ -9,7 +9,8 @@ const indexes: { [Name in Indexed]: DocumentIndex<Name>[] } = { Actor: [], ChatM
 export class DocumentIndex<Name extends Indexed> {
   readonly #keys = new Map<Documents[Name], string | undefined>();
   readonly #documents = new Map<string, readonly Documents[Name][]>();
-  #isBuilt = false;
+  /** The collection that the index was built from, unless it must be built again. */
+  #source: object | undefined;
 
   /** `keyOf` returns undefined for a document that should not be indexed. */
   constructor(
@@ -24,12 +25,13 @@ export class DocumentIndex<Name extends Indexed> {
   }
 
   get(key: string | null | undefined): readonly Documents[Name][] {
-    if (!this.#isBuilt || this.#keys.size !== this.#collection.size) this.#build();
+    if (this.#source !== this.#collection || this.#keys.size !== this.#collection.size) this.#build();
     return this.#documents.get(key ?? "") ?? [];
   }
 
   #build(): void {
-    this.clear();
+    this.#keys.clear();
+    this.#documents.clear();
     const lists = new Map<string, Documents[Name][]>();
     for (const document of this.#collection) {
       const key = this.keyOf(document) || undefined;
@@ -37,18 +39,12 @@ export class DocumentIndex<Name extends Indexed> {
       if (key && !lists.get(key)?.push(document)) lists.set(key, [document]);
     }
     for (const [key, list] of lists) this.#documents.set(key, list);
-    this.#isBuilt = true;
-  }
-
-  clear(): void {
-    this.#keys.clear();
-    this.#documents.clear();
-    this.#isBuilt = false;
+    this.#source = this.#collection;
   }
 
   /** The hooks are also called for documents in compendiums and for tokens' actors, which are not indexed. */
   add(document: Documents[Name]): void {
-    if (!this.#isBuilt || this.#keys.has(document) || this.#collection.get(document.id ?? "") !== document) return;
+    if (!this.#source || this.#keys.has(document) || this.#collection.get(document.id ?? "") !== document) return;
     const key = this.keyOf(document) || undefined;
     this.#keys.set(document, key);
     if (key) this.#documents.set(key, [...(this.#documents.get(key) ?? []), document]);
@@ -62,7 +58,8 @@ export class DocumentIndex<Name extends Indexed> {
   }
 
   update(document: Documents[Name]): void {
-    if (this.#keys.has(document) && this.#keys.get(document) !== (this.keyOf(document) || undefined)) this.clear();
+    if (this.#keys.has(document) && this.#keys.get(document) !== (this.keyOf(document) || undefined))
+      this.#source = undefined;
   }
 }
 
@@ -78,7 +75,6 @@ function follow<Name extends Indexed>(name: Name): void {
       (...[document]) => indexes[name].forEach((index) => index[method](document as Documents[Name])),
       { first: true },
     );
-  listen("setup", () => indexes[name].forEach((index) => index.clear()));
   on("create", "add");
   on("update", "update");
   on("delete", "remove");

@@ -1,6 +1,7 @@
 import { isSame } from "../../core/consequences/writes/kind";
-import { resolveRule, type RuleState } from "../../core/rules/resolve";
+import type { RuleState } from "../../core/rules/resolve";
 import { findRule, ruleName } from "../../core/rules/rule";
+import { stateOf } from "../../core/rules/runner";
 import { configure } from "../../core/settings/configure";
 import { readConfiguration } from "../../core/settings/storage";
 import { conditionIcon } from "../../dnd5e/statuses";
@@ -31,7 +32,7 @@ const RESULT_ICON = "icons/svg/aura.svg";
 
 const ruleStateOf = (id: string): RuleState | undefined => {
   const rule = findRule(id);
-  return rule && resolveRule(rule, readConfiguration());
+  return rule && stateOf(rule);
 };
 
 /** Returns the numbers with which the world has a recipe, or undefined if it does not have it. */

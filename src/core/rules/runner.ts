@@ -39,16 +39,21 @@ const switches = new foundry.utils.Semaphore(1);
 /** Resolves when the `onEnable` and `onDisable` of the rules that were just switched have finished. */
 export const pendingSwitches = (): Promise<unknown> => switches.add(() => undefined);
 
+/** Reading the configuration validates all of it, so use `allStates` in a loop. */
 export const stateOf = (rule: Rule): RuleState => resolveRule(rule, readConfiguration());
+
+export function allStates(): [Rule, RuleState][] {
+  const configuration = readConfiguration();
+  return allRules().map((rule) => [rule, resolveRule(rule, configuration)]);
+}
 
 /** Returns a key for each conflict that the GM has not decided. It changes when another set joins with a new value. */
 export const undecidedConflicts = (): string[] =>
-  allRules().flatMap((rule) => {
-    const { on, conflicts } = stateOf(rule);
-    return conflicts.flatMap(({ option, sides, isDecided }) =>
+  allStates().flatMap(([rule, { on, conflicts }]) =>
+    conflicts.flatMap(({ option, sides, isDecided }) =>
       on && !isDecided ? JSON.stringify([rule.id, option, sides.map(({ value }) => String(value)).sort()]) : [],
-    );
-  });
+    ),
+  );
 
 export const needsOf = (rule: Rule): string[] => [...(started.get(rule.id)?.needs ?? [])];
 

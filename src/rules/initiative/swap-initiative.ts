@@ -2,9 +2,8 @@ import { planAnnouncement } from "../../core/cards/announcement";
 import { ApprovalCard } from "../../core/cards/approval-card";
 import { Consequence } from "../../core/consequences/consequence";
 import { defineRequest, requireOwner } from "../../core/requests";
-import { resolveRule } from "../../core/rules/resolve";
 import { defineRule, type Rule } from "../../core/rules/rule";
-import { readConfiguration } from "../../core/settings/storage";
+import { stateOf } from "../../core/rules/runner";
 import { bindActions, valueOf } from "../../foundry/actions";
 import type { Combat5e, Combatant5e } from "../../foundry/combat";
 import { Flag } from "../../foundry/flags";
@@ -137,8 +136,7 @@ export const swapInitiative: Rule<typeof OPTIONS> = defineRule({
   order: 22,
   options: OPTIONS,
   appliesTo: "players",
-  blockReason: () =>
-    resolveRule(initiativeSlots, readConfiguration()).on ? t("swap-initiative.withSlots") : undefined,
+  blockReason: () => (stateOf(initiativeSlots).on ? t("swap-initiative.withSlots") : undefined),
   start(on) {
     trackTurns(on);
     on(trackerRendered, addSwapControls);

@@ -93,9 +93,6 @@ export class Game {
     registerCoreSettings(this.settings);
     await this.#loadLanguages();
     Hooks.callAll("i18nInit");
-    for (const name of Object.keys(WORLD_COLLECTIONS)) {
-      this.collections.set(name, (this[getDocumentClass(name).collectionName] = new CONFIG[name].collection()));
-    }
     this.#loadDocuments();
     Hooks.callAll("setup");
     for (const name of INTERFACE) ui[name] = new CONFIG.ui[name]();
@@ -135,7 +132,9 @@ export class Game {
 
   #loadDocuments() {
     canvas.scene = null;
-    for (const collection of this.collections) collection.clear();
+    for (const name of Object.keys(WORLD_COLLECTIONS)) {
+      this.collections.set(name, (this[getDocumentClass(name).collectionName] = new CONFIG[name].collection()));
+    }
     for (const [name, collection] of this.collections.entries()) {
       for (const source of this._data.documents[name] ?? [])
         collection._insert(getDocumentClass(name).fromSource(source));

@@ -23,8 +23,8 @@ Object.defineProperty(prototypeOf("HTMLElement"), "_style", {
   },
 });
 
-// jsdom's selector engine lists every element before it tests one. Selectors without pseudo-classes or sibling
-// combinators are matched while walking the tree instead.
+// jsdom's selector engine lists every element before it tests one. Selectors without sibling combinators, and with no
+// pseudo-class but :is and :not, are matched while walking the tree instead.
 const attributeOf = (element, name) => element._attributeList.find((each) => each._localName === name)?._value;
 const adapter = {
   isTag: (node) => node.nodeType === 1,
@@ -37,7 +37,7 @@ const matchers = new Map();
 
 function matcherFor(selector) {
   if (!matchers.has(selector)) {
-    const unquoted = selector.replaceAll(/"[^"\\]*"/g, "");
+    const unquoted = selector.replaceAll(/"[^"\\]*"/g, "").replaceAll(/:(is|not)\(/g, ".");
     // Browsers accept a last bracket that is not closed, and dnd5e has such a selector. css-select does not.
     const isSimple = /^[\w.#[*][^:+~\\]*$/.test(unquoted) && !/\[[^\]]*$/.test(unquoted);
     matchers.set(selector, isSimple && compile(selector, { adapter, cacheResults: false }));
@@ -72,6 +72,19 @@ speedUp(prototypeOf("Element"), "closest", (element, matches) => {
   while (node?.nodeType === 1 && !matches(node)) node = tree.parent(node);
   return node?.nodeType === 1 ? node : null;
 });
+
+// Taking parsed markup out of its template walks it six times, in search of things that new nodes cannot have yet.
+const { _adoptNode: adopt } = prototypeOf("Document");
+prototypeOf("Document")._adoptNode = function (root) {
+  const [parent, oldDocument] = [tree.parent(root), root._ownerDocument];
+  if (parent?._host?._templateContents !== parent || !parent || oldDocument === this) return adopt.call(this, root);
+  tree.remove(root);
+  parent._modified();
+  for (let node = root; node; node = tree.following(node, { root })) {
+    node._ownerDocument = this;
+    node._adoptingSteps?.(oldDocument);
+  }
+};
 
 // While a fragment is parsed, its nodes are new and nothing observes them, so most of the work of an insertion is wasted.
 // The elements that work out a value from their children are left to jsdom.
