@@ -41,6 +41,7 @@ declare module "../foundry/hooks" {
     "dnd5e.rollAttack": [rolls: D20Roll[], details?: AttackDetails];
     "dnd5e.rollDamage": [rolls: DamageRoll[], details?: { subject?: Activity }];
     "dnd5e.rollDeathSave": [rolls: D20Roll[], details: DeathSaveDetails];
+    "dnd5e.postRollDeathSave": [rolls: D20Roll[]];
     "dnd5e.rollHitDie": [rolls: Roll[], details: { subject: Actor5e; updates: { actor: Changes } }];
     "dnd5e.postRollHitDie": [rolls: Roll[], details: { subject: Actor5e }];
     "dnd5e.preUseActivity": [activity: Activity, usage: Usage, dialog: DialogConfig, message: MessageConfig];

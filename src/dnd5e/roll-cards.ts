@@ -84,7 +84,7 @@ function setFlagsEarly(card: Message5e, rolls: Roll[], tag: RollTag): void {
 
 function tagRolls(rolls: Roll[], config: ProcessConfig, message: MessageConfig): void {
   const card = cardInProgress(config);
-  if (!rolls[0] || (message.create !== false && !card && !movesPostedRolls())) return;
+  if (!rolls[0] || message.isNeverPosted || (message.create !== false && !card && !movesPostedRolls())) return;
   const flags = JSON.stringify(storedFlags(foundry.utils.expandObject(message.data ?? {})) ?? {});
   const tag = { id: foundry.utils.randomID(), flags };
   Object.assign(rolls[0].options, { houseRules: tag });

@@ -64,6 +64,8 @@ export interface MessageConfig {
   create?: boolean;
   data?: Changes;
   rollMode?: string;
+  /** The module's own mark. Without it, a roll with `create: false` may still be posted by its caller. */
+  isNeverPosted?: boolean;
 }
 
 interface SystemRoll {

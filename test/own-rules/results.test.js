@@ -235,4 +235,5 @@ test("a secret death save goes by a forced result, and stays secret", async () =
   dice(3);
   await answer(gm);
   expect([gm.text('[data-card="secretSave"]'), appliedTexts(ana)]).toEqual([expect.stringMatching(/success/i), []]);
+  expect([appliedTexts(gm).length, gm.actor(ilsa).system.currency.gp]).toEqual([1, 1]);
 });

@@ -1,24 +1,25 @@
-import { addNote, type Note, notesFlag, renderNotes } from "../../core/cards/notes";
+import { addNote, notesFlag, renderNotes, type Note } from "../../core/cards/notes";
 import { GameEvent, Subscription } from "../../core/events";
 import type { AttackDetails } from "../../dnd5e/ammunition";
 import { addAboveButtons, modeOf, selectedModeOf, setDefaultButton } from "../../dnd5e/d20-dialog";
 import type { DeathSaveDetails } from "../../dnd5e/death";
-import { type Activity, type Creature, isCreature, type Message5e } from "../../dnd5e/documents";
+import { isCreature, type Activity, type Creature, type Message5e } from "../../dnd5e/documents";
 import { cardOf } from "../../dnd5e/roll-cards";
 import {
   activityOf,
+  rollerOf,
   type D20Roll,
   type DialogConfig,
   type MessageConfig,
   type ProcessConfig,
   type RollConfig,
   type RollDialog,
-  rollerOf,
 } from "../../dnd5e/rolls";
 import { signedFormula } from "../../foundry/formula";
 import { isModuleActive } from "../../foundry/neighbours";
 import { t } from "../../foundry/text";
-import { type Attempt, emitStoppable, type Stoppable } from "./refusals";
+import { markAsCounted, whenCounted } from "./counted-tests";
+import { emitStoppable, type Attempt, type Stoppable } from "./refusals";
 
 export type D20Kind = "attack" | "death" | "concentration" | "save" | "initiative" | "skill" | "tool" | "check";
 
@@ -244,7 +245,8 @@ export interface RolledD20 extends Pick<D20Test, "kind" | "actor" | "activity" |
   /** Only set for an attack. Its ammunition is consumed after this event. */
   attack?: AttackDetails;
   /**
-   * Resolves to the roll's card. With a module that merges cards, it may come later, have other rolls, or never come.
+   * Resolves to the roll's card, once the test has been counted. With a module that merges cards, the card may come
+   * later, have other rolls, or never come.
    */
   card(): Promise<Message5e | undefined>;
 }
@@ -257,6 +259,7 @@ function emitRolled([roll]: D20Roll[], details?: object): void {
   if (!roll || !configs || !isCreature(actor)) return;
   const kind = d20KindOf(configs.config);
   const attack = kind === "attack" ? details : undefined;
+  const counted = whenCounted(roll, kind === "death", configs.message);
   d20Rolled.emit({
     config: configs.config,
     message: configs.message,
@@ -265,7 +268,7 @@ function emitRolled([roll]: D20Roll[], details?: object): void {
     roll,
     attack,
     activity: activityOf(configs.config),
-    card: () => cardOf(roll),
+    card: () => Promise.resolve(counted).then(() => cardOf(roll)),
   });
 }
 
@@ -282,23 +285,25 @@ export const d20Rolled: GameEvent<[rolled: RolledD20]> = new GameEvent(
       "dnd5e.rollToolCheck",
     ] as const;
     on.hook(["dnd5e.rollAttack", ...tests], emitRolled);
+    on.hook("dnd5e.postRollDeathSave", markAsCounted);
   }),
   ({ actor }) => actor,
   ({ kind }) => kind,
 );
 
+function emitCounting([roll]: D20Roll[], details: DeathSaveDetails): boolean {
+  if (!roll) return true;
+  const attempt = { actor: details.subject };
+  const continues = emitStoppable(deathSaveCounting, attempt, (_rule, stoppable) => [{ ...stoppable, roll, details }]);
+  // The rule that stopped dnd5e has queued its own count.
+  if (!continues) markAsCounted([roll]);
+  return continues;
+}
+
 /** Emitted when dnd5e is about to count a rolled death save. `cancel` stops the count and its card. */
 export const deathSaveCounting: GameEvent<[save: Stoppable & { roll: D20Roll; details: DeathSaveDetails }]> =
   new GameEvent(
-    new Subscription((on) =>
-      on.hook("dnd5e.rollDeathSave", ([roll], details) =>
-        roll
-          ? emitStoppable(deathSaveCounting, { actor: details.subject }, (_rule, stoppable) => [
-              { ...stoppable, roll, details },
-            ])
-          : true,
-      ),
-    ),
+    new Subscription((on) => on.hook("dnd5e.rollDeathSave", emitCounting)),
     ({ details }) => details.subject,
   );
 

@@ -1,6 +1,5 @@
 // A roll request is a card with a button. The roll is made on the client of the user who clicks, with their own dice
 // settings, and the active GM accepts one answer.
-import * as s from "../../foundry/schema";
 import { Card, type PostOptions } from "../../core/cards/card";
 import { Consequence } from "../../core/consequences/consequence";
 import { findConsequence } from "../../core/consequences/finding";
@@ -11,16 +10,18 @@ import { isValuesWrite } from "../../core/consequences/writes/values";
 import { Subscription } from "../../core/events";
 import { defineRequest, requireGM, requireOwner } from "../../core/requests";
 import { isOn, type RuleId } from "../../core/rules/rule";
-import { describeTest, rollTest, type Test, testSchema } from "../../dnd5e/d20-tests";
+import { describeTest, rollTest, testSchema, type Test } from "../../dnd5e/d20-tests";
 import type { Creature, Message5e } from "../../dnd5e/documents";
 import { cardOf } from "../../dnd5e/roll-cards";
+import type { MessageConfig } from "../../dnd5e/rolls";
 import { currentFormAt } from "../../dnd5e/transformation";
 import { dataOf, valueOf } from "../../foundry/actions";
 import { Busy } from "../../foundry/busy";
-import { Flag, type Flagged, update } from "../../foundry/flags";
+import { Flag, update, type Flagged } from "../../foundry/flags";
 import { gmIds, messageMode, ownerIds, rerenderMessage } from "../../foundry/messages";
 import type { Changes } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { rollIsFinal } from "../creatures/inspiration";
 import { nameOf } from "../creatures/names";
@@ -162,29 +163,36 @@ const sendAnswer = defineRequest({
   },
 });
 
+function messageConfigFor(message: Message5e, request: StoredRequest): MessageConfig {
+  const isPrivate = request.audience === "owners" && request.isPrivate;
+  // Even a private roll shows players a blank card, and may show 3D dice, so a secret one is not posted.
+  const isSecret = request.audience === "gm";
+  const data = { [requestCardFlag.path]: message.id, ...(isPrivate && { whisper: [...message.whisper] }) };
+  return {
+    create: !isSecret,
+    isNeverPosted: isSecret,
+    data: foundry.utils.expandObject(data) as Changes,
+    ...((isPrivate || isSecret) && { rollMode: messageMode("gm") }),
+  };
+}
+
 /** Rolls for a request as its owner or as the GM. With an event, dnd5e's usual keys skip the dialog. */
 export async function rollForRequest(message: Message5e, event?: Event, wanted?: string): Promise<void> {
   const { place, request } = requireOpenRequest(message, wanted);
   if (!game.users.activeGM) refuse("request.noGM");
-  await rolling.once(message, async () => {
-    const isPrivate = request.audience === "owners" && request.isPrivate;
-    const data = { [requestCardFlag.path]: message.id, ...(isPrivate && { whisper: [...message.whisper] }) };
-    const postOptions = {
-      // Even a private roll shows players a blank card, and may show 3D dice.
-      create: request.audience !== "gm",
-      data: foundry.utils.expandObject(data) as Changes,
-      ...(isPrivate && { rollMode: messageMode("gm") }),
-    };
+  const answered: Promise<void> = rolling.once(message, async () => {
     const roll = await rollTest(rollerOf(request) ?? request.name, request.test, {
+      ...messageConfigFor(message, request),
       dc: request.dc,
       event,
-      ...postOptions,
+      whenAnswered: () => Promise.allSettled([answered]),
     });
     if (!roll) return;
-    const card = postOptions.create ? await cardOf(roll) : undefined;
+    const card = await cardOf(roll);
     await diceSettled(card);
     await sendAnswer({ message: message.id ?? "", place, answer: answerOf(roll, card) });
   });
+  await answered;
 }
 
 /** Lets the GM answer with a total that was rolled with real dice. */

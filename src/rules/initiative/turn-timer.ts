@@ -84,8 +84,10 @@ export const turnTimer: Rule<typeof OPTIONS> = defineRule({
   start(on) {
     const shown = new Map<HTMLElement, Combat5e>();
     let ticking: ReturnType<typeof setTimeout> | undefined;
+    let isStopped = false;
     const tick = (): void => {
       clearTimeout(ticking);
+      if (isStopped) return;
       for (const [holder, combat] of shown) {
         const timer = timerOf(combat);
         if (timer && holder.isConnected) holder.replaceChildren(...timerTemplate(viewOf(timer)).childNodes);
@@ -97,7 +99,10 @@ export const turnTimer: Rule<typeof OPTIONS> = defineRule({
       if (running.some((timer) => !timeLeft(timer))) updateTimers().catch(showFailure);
       if (running.length) ticking = setTimeout(tick, SECOND);
     };
-    on.stop(() => clearTimeout(ticking));
+    on.stop(() => {
+      isStopped = true;
+      clearTimeout(ticking);
+    });
     on.any([updated("Combat"), gamePaused, gmTookOver], () => updateTimers().then(tick));
     on(trackerRendered, ({ viewed }, tracker) => {
       const timer = viewed && timerOf(viewed);

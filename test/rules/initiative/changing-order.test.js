@@ -236,6 +236,19 @@ describe("turn-timer", () => {
     expect([shown(), current()]).toEqual(["Time is up", "Ilsa"]);
   });
 
+  test("keeps one clock when its options change in the middle of an update", async () => {
+    await fight({ seconds: 90 });
+    await next();
+    gm.Hooks.callAll("pauseGame", false);
+    gm.game.settings._receive({
+      id: "house-rules-5e.overrides",
+      slot: "house-rules-5e.overrides",
+      json: JSON.stringify({ version: 1, rules: { "turn-timer": { on: true } } }),
+    });
+    await table.settle();
+    expect([...gm.realm.timers.delayed].filter(({ description }) => description.endsWith(" 1000 ms"))).toHaveLength(1);
+  });
+
   test("ends the turn once, but not while the game is paused", async () => {
     await fight({ seconds: 30, endsTurn: true });
     onTestFinished(() => table.online.forEach(({ game }) => (game.paused = false)));

@@ -1,15 +1,15 @@
 // A secret death save is counted by the GM's client instead of by dnd5e.
-import * as s from "../../../foundry/schema";
 import { Card } from "../../../core/cards/card";
 import { Consequence } from "../../../core/consequences/consequence";
 import { defineRequest, enqueue, requireGM, requireOwner } from "../../../core/requests";
 import type { On } from "../../../core/rules/rule";
 import { customDeathSaveDC, deathLimits } from "../../../dnd5e/death";
-import { type Creature, creatureAt, isCreature } from "../../../dnd5e/documents";
+import { creatureAt, isCreature, type Creature } from "../../../dnd5e/documents";
 import { naturalOf } from "../../../dnd5e/rolls";
 import { originalOf } from "../../../dnd5e/transformation";
 import { gmIds, messageMode, ownerIds } from "../../../foundry/messages";
 import { notify, refuse, showFailure } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { turnStarted } from "../../../game/combat/turns";
 import { nameOf } from "../../../game/creatures/names";
@@ -26,7 +26,7 @@ import {
   saveResult,
 } from "../../../game/dying";
 import { hasPledge, hasSavedThisTurn, passPledgedSave, pledgeFlag } from "../../../game/dying/death-saves";
-import { beforeD20, type D20Test, deathSaveCounting } from "../../../game/events/d20";
+import { beforeD20, deathSaveCounting, type D20Test } from "../../../game/events/d20";
 import { updated } from "../../../game/events/documents";
 import { scoreOf } from "../../../game/rolls/answers";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
@@ -138,7 +138,7 @@ function keepSecret({ actor, config, message, cancel }: D20Test): void {
   }
   // Midi-QOL shows 3D dice even for a roll without a message, to everyone that its roll mode allows.
   message.rollMode = messageMode("gm");
-  if (gmRolls(actor)) message.create = false;
+  if (gmRolls(actor)) Object.assign(message, { create: false, isNeverPosted: true });
   if (config.prompted) prompted.add(actor);
   else prompted.delete(actor);
 }
