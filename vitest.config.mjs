@@ -41,7 +41,7 @@ export default defineConfig({
       "--experimental-vm-modules",
       "--disable-warning=ExperimentalWarning",
       "--max-old-space-size=6144",
-      "--max-semi-space-size=64",
+      "--max-semi-space-size=128",
       "--single-threaded-gc",
       "--no-flush-bytecode",
     ],

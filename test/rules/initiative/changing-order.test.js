@@ -246,7 +246,7 @@ describe("turn-timer", () => {
       json: JSON.stringify({ version: 1, rules: { "turn-timer": { on: true } } }),
     });
     await table.settle();
-    expect([...gm.realm.timers.delayed].filter(({ description }) => description.endsWith(" 1000 ms"))).toHaveLength(1);
+    expect([...gm.realm.timers.delayed].filter(({ delay }) => delay === 1000)).toHaveLength(1);
   });
 
   test("ends the turn once, but not while the game is paused", async () => {

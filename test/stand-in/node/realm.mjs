@@ -31,7 +31,7 @@ function createTimers() {
       callback(...args);
     };
     const timer = delay > 0 ? setTimeout(run, delay).unref() : setImmediate(run);
-    if (delay > 0) timer.description = `${callback.name || callback} in ${delay} ms`;
+    if (delay > 0) Object.assign(timer, { delay, description: `${callback.name || callback} in ${delay} ms` });
     (delay > 0 ? delayed : immediate).add(timer);
     return timer;
   };
