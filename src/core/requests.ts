@@ -2,6 +2,7 @@
 // update hook then proves who sent it. The GM validates it, runs it and writes the reply to another flag.
 import { Flag, parseJSON, update } from "../foundry/flags";
 import { listen } from "../foundry/hooks";
+import { documentAt } from "../foundry/lookup";
 import { logError, reasonOf, Refusal, refuse } from "../foundry/notify";
 import { withRetry } from "../foundry/promises";
 import * as s from "../foundry/schema";
@@ -161,12 +162,15 @@ export function requireGM(sender: Sender): void {
 }
 
 interface Owned {
+  uuid: string | null;
+  pack?: string | null;
   testUserPermission(user: Sender, level: "OWNER"): boolean;
 }
 
 /** Returns the document if the sender owns it. The refusal does not name it, because it may be hidden from them. */
 export function requireOwner<Document extends Owned>(sender: Sender, document: Document | null | undefined): Document {
-  if (!document) refuse("request.gone");
+  // A button may still hold a document that has been deleted. One in a compendium cannot be looked up at once.
+  if (!document || (!document.pack && !documentAt(document.uuid))) refuse("request.gone");
   if (!document.testUserPermission(sender, "OWNER")) refuse("request.notYours");
   return document;
 }

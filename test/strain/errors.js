@@ -21,7 +21,7 @@ export function traceWrites({ foundry: { abstract }, scope }, isWanted) {
 export const isModulesCall = (stack) =>
   !!stack
     .split("\n")
-    .find((line) => /dnd5e\/|dist\//.test(line))
+    .find((line) => /dnd5e\/|dist\//.test(line) && !line.includes("node_modules"))
     ?.includes("dist/");
 
 /** The system awaits few of its own writes, and no module can catch those. */
@@ -38,9 +38,11 @@ export class ErrorWatch {
     process.removeAllListeners("unhandledRejection").on("unhandledRejection", (error) => this.#unhandled.push(error));
   }
 
-  take() {
+  /** A macro is rightly told that the GM did not answer, if the GM was cut off. */
+  take({ cutOff = false } = {}) {
+    const thrown = this.thrown.splice(0).filter(({ message }) => !cutOff || !message.includes("did not answer"));
     const unhandled = this.#unhandled.splice(0).filter((error) => !isInjected(error) || !isSystems(error));
-    const reported = [...table.takeErrors(), ...this.thrown.splice(0)].filter((error) => !isInjected(error));
+    const reported = [...table.takeErrors(), ...thrown].filter((error) => !isInjected(error));
     return [
       ...unhandled.map((error) => `Unhandled: ${error.askedAt ?? ""}\n${error.stack}`),
       ...reported.map((error) => error.stack ?? error),

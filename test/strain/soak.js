@@ -110,7 +110,7 @@ export class Soak {
     await this.#answerDialogs();
     table.world.failWrite = this.#mishap = null;
 
-    expect({ errors: this.#errors.take(), markup: sightings.splice(0) }).toEqual({ errors: [], markup: [] });
+    expect({ errors: this.#errors.take(deed), markup: sightings.splice(0) }).toEqual({ errors: [], markup: [] });
     for (const ledger of this.#ledgers) ledger.observe();
     for (const ledger of this.#ledgers) ledger.close(deed);
     count(this.tries, deed.kind);

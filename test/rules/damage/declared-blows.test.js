@@ -264,3 +264,12 @@ describe("non-lethal", () => {
     },
   );
 });
+
+test("a button on the card of a token that has been deleted says that it is gone", async () => {
+  await table.rules("non-lethal");
+  const attacker = await table.place(goblin());
+  await attackFromCard(gm, attacker, "Scimitar", [12]);
+  await gm.do(attacker.delete());
+  await gm.click('[data-hr-action="once"]');
+  expect(gm.notices).toEqual(["That no longer exists."]);
+});
