@@ -1,6 +1,7 @@
 // dnd5e keeps the exhaustion level on an effect, which it updates shortly after the actor. dnd5e 6 applies an update as
 // a difference, so a second update must wait for the first one's effect.
 import { changesTo, listen } from "../foundry/hooks";
+import { read } from "../foundry/lookup";
 import { BY_MODULE } from "../foundry/module";
 import { withTimeout } from "../foundry/promises";
 import { foreignSetting } from "../foundry/settings";
@@ -29,4 +30,21 @@ export async function writeExhaustion(actor: Creature, level: number): Promise<v
   } finally {
     stopListening?.();
   }
+}
+
+export const EXHAUSTION_CONFIG = "CONFIG.DND5E.conditionTypes.exhaustion";
+
+/** Removes the 2024 penalties and the 2014 effects from dnd5e's configuration. Returns a function that restores them. */
+export function suspendExhaustionEffects(): () => void {
+  const config = read(globalThis, EXHAUSTION_CONFIG) as { reduction?: object };
+  const { reduction } = config;
+  const removed = Object.values(CONFIG.DND5E.conditionEffects).flatMap((causes) =>
+    [...causes].filter((cause) => cause.startsWith("exhaustion-")).map((cause) => ({ causes, cause })),
+  );
+  config.reduction = { rolls: 0, speed: 0 };
+  for (const { causes, cause } of removed) causes.delete(cause);
+  return () => {
+    config.reduction = reduction;
+    for (const { causes, cause } of removed) causes.add(cause);
+  };
 }

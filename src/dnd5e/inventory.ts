@@ -1,7 +1,7 @@
 // Finds items in the compendiums, and prepares them for an inventory.
 import type { Changes } from "../foundry/module";
-import { foreignSetting } from "../foundry/settings";
 import { itemsOf, type Actor5e, type Item5e, type ItemData } from "./documents";
+import { usesLegacyRules } from "./edition";
 import { identifierFrom } from "./spell-lists";
 
 export interface ItemEntry {
@@ -80,7 +80,7 @@ const HEALING_POTIONS = {
 
 /** Returns dnd5e's potion of healing of a grade from 0 to 2, or a plain one if the compendium is missing. */
 export async function healingPotion(grade: number, plain: { name: string; identifier: string }): Promise<ItemSource[]> {
-  const edition = foreignSetting("dnd5e", "rulesVersion") === "legacy" ? "legacy" : "modern";
+  const edition = usesLegacyRules() ? "legacy" : "modern";
   const shipped = await compendiumItem(`Compendium.dnd5e.${HEALING_POTIONS[edition][grade]}`, game.user);
   if (shipped) return dataWithContents(shipped);
   const _id = foundry.utils.randomID();

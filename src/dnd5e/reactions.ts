@@ -1,6 +1,6 @@
 // dnd5e does not track whether a creature can take reactions, so this checks its effects.
-import { foreignSetting } from "../foundry/settings";
 import type { Actor5e } from "./documents";
+import { usesLegacyRules } from "./edition";
 import { sourceItemOf } from "./effects";
 import { canAct } from "./statuses";
 
@@ -20,8 +20,6 @@ const FORBIDDING = [
   "stone-golem-slow",
 ];
 const FORBIDDING_IN_2014 = ["mace-of-terror", "open-hand-technique", "shocking-grasp", "wand-of-fear"];
-
-const usesLegacyRules = (): boolean => foreignSetting("dnd5e", "rulesVersion") === "legacy";
 
 function isUnderForbiddingEffect(actor: Actor5e): boolean {
   return actor.effects.some((effect) => {

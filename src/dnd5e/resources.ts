@@ -1,7 +1,7 @@
 // Where dnd5e stores a creature's hit dice and spell slots.
 import { read } from "../foundry/lookup";
-import { foreignSetting } from "../foundry/settings";
 import { itemsOf, type Creature, type Item5e } from "./documents";
+import { usesLegacyRules } from "./edition";
 
 /** A number on a document, with the most that it can be. */
 export interface StoredAmount {
@@ -39,4 +39,4 @@ export function spellSlotsOf(actor: Creature, level: number): StoredAmount[] {
 
 /** A hit die heals at least 1 under the 2024 rules. */
 export const hitDieFormula = (actor: Creature, faces: number): string =>
-  `max(${Number(foreignSetting("dnd5e", "rulesVersion") !== "legacy")}, 1d${faces} + ${actor.system.abilities.con?.mod ?? 0})`;
+  `max(${Number(!usesLegacyRules())}, 1d${faces} + ${actor.system.abilities.con?.mod ?? 0})`;

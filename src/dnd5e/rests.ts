@@ -4,6 +4,7 @@ import { MODULE_ID, type Changes } from "../foundry/module";
 import { MountPoint } from "../foundry/mount-points";
 import { foreignSetting } from "../foundry/settings";
 import { isCreature, isGroup, type Actor5e, type Creature, type Message5e } from "./documents";
+import { usesLegacyRules } from "./edition";
 
 export interface RestType {
   label: string;
@@ -177,7 +178,7 @@ export function restoreHitPoints(actor: Creature, result: RestResult, count: num
   result.dhp = result.deltas.hitPoints;
 }
 
-export const defaultHitDiceFraction = (): number => (foreignSetting("dnd5e", "rulesVersion") === "legacy" ? 0.5 : 1);
+export const defaultHitDiceFraction = (): number => (usesLegacyRules() ? 0.5 : 1);
 
 export const DEHYDRATION = "dehydration";
 

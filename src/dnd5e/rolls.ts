@@ -101,6 +101,12 @@ export function rollerOf(config: Pick<ProcessConfig, "subject">): Actor5e | unde
   return config.subject instanceof Actor ? config.subject : (activityOf(config)?.actor ?? undefined);
 }
 
+/** Returns the face of the d20 that advantage or disadvantage has dropped. Of several, it returns the highest. */
+export function discardedFaceOf(roll: Roll): number | undefined {
+  const faces = roll.dice[0]?.results.flatMap(({ discarded, result }) => (discarded ? result : [])) ?? [];
+  return faces.length ? Math.max(...faces) : undefined;
+}
+
 /** Returns the d20's result after advantage, rerolls and any minimum or maximum. */
 export function naturalOf(roll: Roll): number {
   // `roll.dice` is slow, and the d20 is nearly always the first term.

@@ -1,5 +1,7 @@
 // Lets rules change a creature's numbers after dnd5e has prepared them. Stored data never changes.
+import { effectChanges } from "../foundry/effect-changes";
 import { read } from "../foundry/lookup";
+import type { Changes } from "../foundry/module";
 import type { Target } from "./documents";
 import { storedHitPoints } from "./preparation";
 import { wrap } from "./wrap";
@@ -24,6 +26,8 @@ export interface StatChange {
   amount: number;
 }
 
+export const ABILITIES = ["str", "dex", "con", "int", "wis", "cha"];
+
 /** Foundry applies the changes of Active Effects in this order. */
 const ORDER = ["multiply", "add", "set"];
 
@@ -33,6 +37,14 @@ const ownMaximums = new WeakMap<Target, number>();
 
 const changed = (old: number, { how, amount }: StatChange): number =>
   Math.max(0, { add: old + amount, set: amount, multiply: old * amount }[how]);
+
+/** dnd5e derives much from an ability score, so only an Active Effect changes one early enough. Returns its data. */
+export function abilityScoreChange(actor: Target, change: StatChange): Changes {
+  const path = `system.abilities.${change.stat}.value`;
+  const old = Number(read(actor, path));
+  const score = Math.floor(changed(old, change));
+  return change.how === "set" ? effectChanges({ [path]: score }, "override") : effectChanges({ [path]: score - old });
+}
 
 function changeAt(data: unknown, key: string, change: StatChange): void {
   const old = read(data, key);

@@ -1,6 +1,7 @@
 // The settings of other modules that overlap with the rules. Keep the table in docs/neighbours.md in step with this.
 import type { Overlap } from "../core/rules/overlaps";
 import { customDeathSaveDC } from "../dnd5e/death";
+import { usesLegacyRules } from "../dnd5e/edition";
 import { read } from "../foundry/lookup";
 import { foreignSetting } from "../foundry/settings";
 import { maximumPotions } from "./potions/maximum-potions";
@@ -127,4 +128,11 @@ export const OVERLAPS: Overlap[] = [
   ...REST_RECOVERY.map((overlap) => ({ ...overlap, module: "rest-recovery" as const })),
   ...CUSTOM_DND5E.map((overlap) => ({ ...overlap, module: "custom-dnd5e" as const })),
   ...RSREFORGED.map((overlap) => ({ ...overlap, module: "rsreforged" as const })),
+  {
+    id: "exhaustion",
+    module: "automated-conditions-5e",
+    rules: ["flat-exhaustion"],
+    blocksRules: true,
+    isSet: () => usesLegacyRules() && foreignSetting("automated-conditions-5e", "autoExhaustion"),
+  },
 ];

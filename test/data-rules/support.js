@@ -52,10 +52,15 @@ export const use = (seat, who, item) =>
 export const hurt = (who, amount) => gm.do(gm.actor(who).applyDamage(amount));
 
 /** Rolls for the newest question, through the system's dialog if it has one. */
-export async function answer(seat, ...faces) {
+export const answer = (seat, ...faces) => answerWith(seat, '[data-action="normal"]', faces);
+
+/** Works like `answer`, but takes the dialog's default button, which may be Advantage. */
+export const answerAsSuggested = (seat, ...faces) => answerWith(seat, "button[autofocus]", faces);
+
+async function answerWith(seat, button, faces) {
   dice(...faces);
   await seat.click('.chat-log [data-card="question"] [data-hr-action="roll"]');
-  if (seat.find(".roll-configuration")) await seat.click('.roll-configuration [data-action="normal"]');
+  if (seat.find(".roll-configuration")) await seat.click(`.roll-configuration ${button}`);
 }
 
 export async function press(seat, who, rule) {

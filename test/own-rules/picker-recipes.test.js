@@ -3,6 +3,7 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { addRecipe, PICKER, result, search } from "../applications/picker.js";
 import {
   answer,
+  answerAsSuggested,
   attack,
   attributes,
   check,
@@ -401,16 +402,18 @@ test("limited short rests and hit dice", async () => {
 });
 
 test.each([
-  ["tumble", 11, "cannot get past"],
-  ["tumble", 12, "can tumble past"],
-  ["overrun", 5, "cannot get past"],
-  ["overrun", 6, "can push past"],
-])("%s with a %i against a goblin's 10: she %s", async (id, face, text) => {
+  ["tumble", [11], "sm", "cannot get past"],
+  ["tumble", [12], "sm", "can tumble past"],
+  ["overrun", [5], "med", "cannot get past"],
+  ["overrun", [6], "med", "can push past"],
+  ["overrun", [5, 6], "sm", "can push past"],
+  ["overrun", [5, 6], "lg", "cannot get past"],
+])("%s with %j against the 10 of a goblin of size %s: she %s", async (id, faces, size, text) => {
   await addRecipe(id);
-  await ana.target(await table.place(goblin(), { at: [4, 5] }));
+  await ana.target(await table.place(goblin({ "system.traits.size": size }), { at: [4, 5] }));
   dice(10);
   await press(ana, ilsa, `world.${id}`);
-  await answer(ana, face);
+  await answerAsSuggested(ana, ...faces);
   expect(ana.text(".chat-log")).toContain(text);
 });
 

@@ -5,7 +5,7 @@ import { stateOf } from "../../core/rules/runner";
 import { configure } from "../../core/settings/configure";
 import { readConfiguration } from "../../core/settings/storage";
 import { conditionIcon } from "../../dnd5e/statuses";
-import { addingChanges } from "../../foundry/effect-changes";
+import { effectChanges } from "../../foundry/effect-changes";
 import { describeExpected, isValid, parseTypedValue } from "../../foundry/fields";
 import { refuse } from "../../foundry/notify";
 import { confirm } from "../../foundry/open-windows";
@@ -66,7 +66,7 @@ async function createTable(id: string): Promise<void> {
           statuses,
           img: conditionIcon(statuses?.[0] ?? "") ?? RESULT_ICON,
           transfer: false,
-          ...addingChanges(Object.assign({}, ...(hindrances ?? []))),
+          ...effectChanges(Object.assign({}, ...(hindrances ?? []))),
         }
       : [],
   );

@@ -1,12 +1,11 @@
-import * as s from "../../foundry/schema";
 import { cardRendered } from "../../core/cards/card";
 import { renderNotes } from "../../core/cards/notes";
 import { Subscription } from "../../core/events";
 import { enqueue } from "../../core/requests";
 import { runGuarded } from "../../core/rules/errors";
-import { findRule, type On, ruleName } from "../../core/rules/rule";
+import { findRule, ruleName, type On } from "../../core/rules/rule";
 import { describeTest, type Test } from "../../dnd5e/d20-tests";
-import { type Creature, isCreature, type Item5e, itemAt, targetAt } from "../../dnd5e/documents";
+import { isCreature, itemAt, targetAt, type Creature, type Item5e } from "../../dnd5e/documents";
 import { concentrationOn } from "../../dnd5e/effects";
 import { shownNameOf } from "../../dnd5e/magic-items";
 import { bodyOf, itemOfCard } from "../../dnd5e/messages";
@@ -15,16 +14,18 @@ import { currentFormAt, currentFormOf, originalOf } from "../../dnd5e/transforma
 import { Flag, type Flagged } from "../../foundry/flags";
 import { rerenderMessage } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { combatantOf } from "../../game/combat/combats";
 import { audienceOf, nameAndAudienceOf } from "../../game/creatures/names";
 import { changed } from "../../game/events/documents";
 import { passes } from "../../game/rolls/answers";
 import { RollRequestType } from "../../game/rolls/roll-requests";
+import { labelsFromStrings } from "../choices";
 import { capturedValuesSchema, revealsSecret, usesTargetData } from "../formulas";
 import { planEffects, runningClauses } from "../planning";
 import { formulaText } from "../sentence";
-import { defineEffect, type EffectData, everyEffect } from "../vocabulary";
+import { defineEffect, everyEffect, type EffectData } from "../vocabulary";
 import { amountsFor, RECIPIENT_FIELD } from "./recipients";
 
 /** A check with the spellcasting ability, or with Intelligence if the creature has none. */
@@ -50,11 +51,12 @@ function tests(): Record<string, string> {
   return { ...labels, [CASTING_CHECK]: t("own.castingCheck") };
 }
 
-function withBonus(test: Test, bonus: number): Test {
-  if (!bonus) return test;
-  return test.kind === "die"
-    ? { ...test, formula: `${test.formula} + ${bonus}` }
-    : { ...test, config: { rolls: [{ parts: [String(bonus)] }] } };
+const PLAIN_DICE: Record<string, string> = { normal: "1d20", advantage: "2d20kh", disadvantage: "2d20kl" };
+
+function withModifiers(test: Test, bonus: number, edge: string): Test {
+  if (test.kind === "die") return { ...test, formula: [PLAIN_DICE[edge], bonus].filter(Boolean).join(" + ") };
+  const config = { ...(bonus && { rolls: [{ parts: [String(bonus)] }] }), ...(edge !== "normal" && { [edge]: true }) };
+  return foundry.utils.isEmpty(config) ? test : { ...test, config };
 }
 
 const requestDataSchema = s.object({
@@ -137,14 +139,18 @@ export const ASKING_EFFECTS = [
       roll: { type: "choice", initial: "save:con", required: true, choices: tests },
       dc: { type: "formula", initial: "10", required: true },
       bonus: { type: "formula", initial: "" },
+      edge: { type: "choice", initial: "normal", choices: labelsFromStrings("edges", Object.keys(PLAIN_DICE)) },
       who: RECIPIENT_FIELD,
       pass: { type: "effects" },
       fail: { type: "effects" },
     },
-    textData: ({ bonus }) => ({ bonus: bonus && t("own.withBonus", { bonus: formulaText(bonus) }) }),
+    textData: ({ bonus, edge }) => ({
+      bonus: bonus && t("own.withBonus", { bonus: formulaText(bonus) }),
+      edge: edge === "normal" ? "" : t("own.withEdge", { edge: t(`own.edges.${edge}`) }),
+    }),
     start: withdrawWhenOutdated,
     check: requireActiveGM,
-    async plan({ roll, dc: formula, bonus, who: chosen, pass, fail }, planning) {
+    async plan({ roll, dc: formula, bonus, edge, who: chosen, pass, fail }, planning) {
       requireActiveGM();
       const { rule, place, isSecret, values, chain, consequence, item, card } = planning;
       for (const { actor, name, amount: dc } of await amountsFor(formula, chosen, planning)) {
@@ -168,9 +174,10 @@ export const ASKING_EFFECTS = [
         const request = {
           data,
           who: originalOf(actor),
-          test: withBonus(
+          test: withModifiers(
             testOf(roll, actor, item),
             bonus ? await planning.roll(bonus, chosen === "target" ? actor : undefined) : 0,
+            edge,
           ),
           prompt: t("own.done.asks", { name, rule: ruleName(rule) }),
           // A DC that is calculated from the target would reveal its statistics.

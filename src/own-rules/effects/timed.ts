@@ -1,9 +1,11 @@
 import { ruleName } from "../../core/rules/rule";
+import { abilityLabel } from "../../dnd5e/d20-tests";
 import type { Target } from "../../dnd5e/documents";
 import { concentrationOn, type Effect5e } from "../../dnd5e/effects";
 import { dependingOn, durationInSeconds } from "../../dnd5e/spell-use";
-import { addStatChange, STAT_CHANGES, STATS, type StatChange } from "../../dnd5e/stats";
+import { ABILITIES, abilityScoreChange, addStatChange, STAT_CHANGES, STATS, type StatChange } from "../../dnd5e/stats";
 import { copyOfEffect, statusData } from "../../dnd5e/world-effects";
+import type { Labels } from "../../foundry/fields";
 import { documentAt } from "../../foundry/lookup";
 import type { Changes } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
@@ -50,6 +52,11 @@ const statusField = {
   required: true,
   choices: statuses,
 } as const satisfies EffectField;
+
+const statLabels = (): Labels => ({
+  ...labelsFromStrings("stats", STATS)(),
+  ...Object.fromEntries(ABILITIES.map((id) => [id, t("own.abilityScore", { ability: abilityLabel(id) })])),
+});
 
 const asStatChange = (stat: string, how: string, amount: number): StatChange => ({ stat, how, amount }) as StatChange;
 
@@ -161,7 +168,13 @@ export const TIMED_EFFECTS = [
   defineEffect({
     id: "stat",
     fields: {
-      stat: { type: "choice", initial: "armor-class", required: true, choices: labelsFromStrings("stats", STATS) },
+      stat: {
+        type: "choice",
+        initial: "armor-class",
+        required: true,
+        choices: statLabels,
+        valueNeeds: Object.fromEntries(ABILITIES.map((ability) => [ability, ["event"]])),
+      },
       how: { type: "choice", initial: "add", choices: labelsFromStrings("how", STAT_CHANGES) },
       formula: { type: "formula", initial: "1", required: true, fixed: true },
       until: UNTIL_FIELD,
@@ -177,12 +190,14 @@ export const TIMED_EFFECTS = [
       for (const one of recipientsOf(chosen, planning)) {
         const amount = planning.lowest(formula, targetFor(chosen, one));
         const what = t("own.done.stat", {
-          stat: t(`own.stats.${stat}`),
+          stat: statLabels()[stat],
           how: t(`own.how.${how}`),
           amount: Number(amount.toFixed(2)),
         });
+        const change = asStatChange(stat, how, amount);
         const data = stat === "speed" ? { [givenAtFlag.path]: positionOf(one.actor) } : {};
-        give(planning, one, what, { until: end, stat: asStatChange(stat, how, amount) }, data);
+        if (ABILITIES.includes(stat)) give(planning, one, what, { until: end }, abilityScoreChange(one.actor, change));
+        else give(planning, one, what, { until: end, stat: change }, data);
       }
     },
   }),

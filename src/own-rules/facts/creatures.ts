@@ -1,11 +1,12 @@
 // Facts about the creature, its target, and who is around them.
 import { party } from "../../dnd5e/creatures";
 import { abilityLabel } from "../../dnd5e/d20-tests";
-import { type Actor5e, type Creature, isCreature, itemsOf } from "../../dnd5e/documents";
+import { isCreature, itemsOf, type Actor5e, type Creature } from "../../dnd5e/documents";
 import { usesLeft, wornArmor } from "../../dnd5e/gear";
 import { identifiersOf } from "../../dnd5e/inventory";
 import { identifierFrom } from "../../dnd5e/spell-lists";
 import { creatureTypeOf } from "../../dnd5e/stat-block";
+import { ABILITIES } from "../../dnd5e/stats";
 import { senseRangeOf, sizeOf } from "../../dnd5e/traits";
 import type { Labels } from "../../foundry/fields";
 import { LIGHT_LEVELS, lightAt } from "../../foundry/light";
@@ -18,7 +19,7 @@ import { inspirationOf } from "../../game/creatures/inspiration";
 import { flankingAllies } from "../../game/grid/flanking";
 import { distanceBetween, feetAbove, isWalledOff } from "../../game/grid/measure";
 import { feetPerUnitOf } from "../../game/grid/scale";
-import { type Token5e, tokenOf } from "../../game/grid/tokens";
+import { tokenOf, type Token5e } from "../../game/grid/tokens";
 import { labelsFromStrings, labelsOf, statuses } from "../choices";
 import { SIDES_NEARBY, tokensNearby } from "../nearby";
 import type { Fact, FactValue, Occasion } from "../vocabulary";
@@ -28,8 +29,6 @@ type OfCreature = Omit<Fact, "read"> & {
   isPrivate?: boolean;
   read(actor: Creature, token: () => Token5e | undefined): FactValue | undefined;
 };
-
-const ABILITIES = ["str", "dex", "con", "int", "wis", "cha"];
 
 const statistic = (id: string, read: (actor: Creature) => number | undefined): OfCreature => ({
   id,

@@ -6,7 +6,7 @@ import { abilityUsedFor, isProficientIn } from "../../dnd5e/d20-tests";
 import { activitiesOf, isTarget } from "../../dnd5e/documents";
 import { identifierOf } from "../../dnd5e/inventory";
 import { dcShiftOf, forcedOutcomeOf } from "../../dnd5e/roll-results";
-import { naturalOf } from "../../dnd5e/rolls";
+import { discardedFaceOf, naturalOf } from "../../dnd5e/rolls";
 import { identifierFrom } from "../../dnd5e/spell-lists";
 import { isFrom2024, spellLevelOf } from "../../dnd5e/spell-use";
 import { read } from "../../foundry/lookup";
@@ -54,6 +54,7 @@ const attackIs = (id: string, pattern: RegExp): Fact => ({
 
 export const ROLL_FACTS: Fact[] = [
   { id: "roll.natural", needs: ["result"], type: "number", read: ({ result }) => result && naturalOf(result) },
+  { id: "roll.otherDie", needs: ["result"], type: "number", read: ({ result }) => result && discardedFaceOf(result) },
   { id: "roll.total", needs: ["result"], type: "number", read: ({ result }) => result?.total },
   { id: "roll.critical", needs: ["result"], type: "boolean", read: ({ result }) => result?.isCritical },
   { id: "roll.margin", needs: ["margin"], type: "number", isPerTarget: true, isSecret: () => true, read: margin },

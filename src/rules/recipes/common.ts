@@ -1,4 +1,5 @@
 import { hinder } from "../../dnd5e/hindrances";
+import type { EffectData } from "../../own-rules/vocabulary";
 import { atLeast, atMost, has, is, numberField, type Recipe } from "./recipe";
 
 // Recipes for common house rules.
@@ -6,23 +7,26 @@ import { atLeast, atMost, has, is, numberField, type Recipe } from "./recipe";
 const TESTS = ["after-check", "after-save"];
 
 /** The other creature's check is rolled as the DC. */
-const contest = (icon: string, skill: string): Recipe => ({
+const contest = (skill: string, edge = "normal"): EffectData => ({
+  do: "ask",
+  roll: `skill:${skill}`,
+  dc: `1d20 + @target.skills.${skill}.total + 1`,
+  edge,
+  pass: [{ do: "note", text: "{won}" }],
+  fail: [{ do: "note", text: "{lost}" }],
+});
+
+const bySize = (atLeast: string, pass: EffectData, fail: EffectData): EffectData => ({
+  do: "compare",
+  formula: "@self.size",
+  atLeast,
+  pass: [pass],
+  fail: [fail],
+});
+
+const againstTarget = (icon: string, effect: EffectData): Recipe => ({
   icon,
-  rules: {
-    main: {
-      when: "sheet-button",
-      if: [is("target.chosen")],
-      then: [
-        {
-          do: "ask",
-          roll: `skill:${skill}`,
-          dc: `1d20 + @target.skills.${skill}.total + 1`,
-          pass: [{ do: "note", text: "{won}" }],
-          fail: [{ do: "note", text: "{lost}" }],
-        },
-      ],
-    },
-  },
+  rules: { main: { when: "sheet-button", if: [is("target.chosen")], then: [effect] } },
 });
 
 export const COMMON_RECIPES: Record<string, Recipe> = {
@@ -198,6 +202,13 @@ export const COMMON_RECIPES: Record<string, Recipe> = {
       },
     },
   },
-  tumble: contest("fa-person-running", "acr"),
-  overrun: contest("fa-hand-fist", "ath"),
+  tumble: againstTarget("fa-person-running", contest("acr")),
+  overrun: againstTarget(
+    "fa-hand-fist",
+    bySize(
+      "@target.size + 1",
+      contest("ath", "advantage"),
+      bySize("@target.size", contest("ath"), contest("ath", "disadvantage")),
+    ),
+  ),
 };

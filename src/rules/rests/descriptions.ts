@@ -1,10 +1,11 @@
 import { describeRule, type OptionGrid } from "../../core/rules/description";
 import { convertWeight } from "../../dnd5e/gear";
-import { t } from "../../foundry/text";
+import { listOf, t } from "../../foundry/text";
 import { DEADLY_EXHAUSTION } from "../../game/creatures/exhaustion";
 import { breatherTextData } from "./breather/options";
 import { breather } from "./breather/rule";
 import { campRecovery, USUAL_RECOVERY } from "./camp-recovery";
+import { flatExhaustion } from "./flat-exhaustion";
 import { foodAndWater } from "./food-and-water/rule";
 import { fullRest } from "./full-rest";
 import { safeLongRest } from "./safe-long-rest";
@@ -21,6 +22,12 @@ export const restsDescriptions = [
     once: hoursBetween ? t("camp-recovery.words.once", { pause: describeHours(hoursBetween) }) : "",
     lost: lostInFight ? t("camp-recovery.words.lost") : "",
   })),
+  describeRule(flatExhaustion, (options) => {
+    const losses = Object.entries(options).flatMap(([key, amount]) =>
+      amount ? t(`flat-exhaustion.words.${key}`, { amount }) : [],
+    );
+    return { losses: listOf(losses) || t("flat-exhaustion.words.none") };
+  }),
   describeRule(foodAndWater, ({ gallons, sharing, monstersForage }) => ({
     water: describeGallons(gallons),
     sharing: sharing ? t("food-and-water.words.sharing") : "",

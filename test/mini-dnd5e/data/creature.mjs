@@ -43,7 +43,8 @@ export const AttributesFields = {
   prepareMovement() {
     const { movement, exhaustion, ac } = this.attributes;
     const tooHeavy = SIX && ac.equippedArmor?.system.strength > this.abilities.str.value;
-    const loss = (isModern() ? 5 * exhaustion : 0) + (tooHeavy ? 10 : 0);
+    const loss =
+      (isModern() ? CONFIG.DND5E.conditionTypes.exhaustion.reduction.speed * exhaustion : 0) + (tooHeavy ? 10 : 0);
     const factor = this.parent.hasConditionEffect("noMovement")
       ? 0
       : this.parent.hasConditionEffect("halfMovement")

@@ -4,7 +4,7 @@ import type { Actor5e, Creature } from "../../../dnd5e/documents";
 import type { Effect5e } from "../../../dnd5e/effects";
 import { conditionIcon } from "../../../dnd5e/statuses";
 import { dataToRevertTo, keepsOriginalEffects, originalOf } from "../../../dnd5e/transformation";
-import { addingChanges } from "../../../foundry/effect-changes";
+import { effectChanges } from "../../../foundry/effect-changes";
 import { Flag, type Flagged } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
 import * as s from "../../../foundry/schema";
@@ -34,7 +34,7 @@ export function effectOf(actor: Creature, { id, name, text, cure }: RolledInjury
     img: conditionIcon("bleeding"),
     description: paragraphs.map(paragraph).join(""),
     statuses: injury?.status ? [injury.status] : [],
-    ...addingChanges(injury ? hindranceOf(injury, originalOf(actor)) : {}),
+    ...effectChanges(injury ? hindranceOf(injury, originalOf(actor)) : {}),
     [injuryFlag.path]: { cure, stage: "fresh" },
   };
 }
