@@ -8,6 +8,7 @@ export default defineConfig({
   onLog: (level, log, print) => print(log.code === "CIRCULAR_DEPENDENCY" ? "error" : level, log),
   // What a window shares with the rules stays in the entry script, so that start-up fetches one script.
   preserveEntrySignatures: "allow-extension",
+  optimization: { inlineConst: { mode: "all", pass: 3 } },
   output: {
     dir: "dist",
     cleanDir: true,

@@ -1,6 +1,6 @@
 // The counters and statuses that rules declare. Every rule can use them, so they are looked up here by id.
 import { refuse } from "../foundry/notify";
-import type { CounterData, Declarations, RuleData, StatusData } from "./format";
+import type { CounterData, Declarations, StatusData } from "./format";
 
 export const DECLARATION_KINDS = ["counters", "statuses"] as const;
 type Kind = (typeof DECLARATION_KINDS)[number];
@@ -52,7 +52,7 @@ export function usesDeclared(rule: unknown, kind: Kind, id: string): boolean {
   return new RegExp(`("${kind === "counters" ? "counter" : "status"}":|"v":|[[,])"${id}"[,\\]}]`).test(text);
 }
 
-const declarationsOn = (rule: unknown, kind: Kind): { id: string; name: string }[] =>
+export const declarationsOn = (rule: unknown, kind: Kind): { id: string; name: string }[] =>
   [Object(rule)[kind] ?? []].flat().filter((entry) => typeof entry?.id === "string");
 
 /** Gives each declaration that a rule uses, but that none of the rules has, to the first rule that uses it. */
@@ -80,16 +80,4 @@ export function requireDistinctIds(rules: unknown[]): void {
       if (other) refuse("own.reader.idTaken", { id, name, other: other.name });
     }
   }
-}
-
-/** Gives the other rules that declare the same counters and statuses the saved rule's version of them. */
-export function withDeclarationsFrom(saved: RuleData, before: unknown, rule: unknown): unknown {
-  const changes = DECLARATION_KINDS.flatMap((kind) => {
-    const isSame = (entry: { id: string; name: string }) => (other: { id: string; name: string }) =>
-      other.id === entry.id &&
-      (other.name === entry.name || declarationsOn(before, kind).some(({ id }) => id === entry.id));
-    const own = declarationsOn(rule, kind);
-    return own.length ? [[kind, own.map((entry) => declarationsOn(saved, kind).find(isSame(entry)) ?? entry)]] : [];
-  });
-  return changes.length ? { ...Object(rule), ...Object.fromEntries(changes) } : rule;
 }

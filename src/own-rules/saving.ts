@@ -5,7 +5,7 @@ import { idOf } from "../core/settings/own-ids";
 import { refuse } from "../foundry/notify";
 import "../foundry/window-resources";
 import { formulasOfCondition } from "./conditions";
-import { withDeclarationsFrom, withDeclarationsOf, withUsedDeclarations } from "./declarations";
+import { DECLARATION_KINDS, declarationsOn, withDeclarationsOf, withUsedDeclarations } from "./declarations";
 import { LIMITS, type RuleData } from "./format";
 import { rollValueError } from "./formula-errors";
 import { findLinked, linkedUuid, uuidKey, withoutMacros } from "./links";
@@ -14,6 +14,18 @@ import { readableDeclarations } from "./reading/declarations";
 import { givenToConditions, givenToEffects } from "./scope";
 import { completeRules, ownRuleData } from "./storage";
 import { effects, everyEffect, formulasIn, type EffectData, type Given } from "./vocabulary";
+
+/** Gives the other rules that declare the same counters and statuses the saved rule's version of them. */
+function withDeclarationsFrom(saved: RuleData, before: unknown, rule: unknown): unknown {
+  const changes = DECLARATION_KINDS.flatMap((kind) => {
+    const isSame = (entry: { id: string; name: string }) => (other: { id: string; name: string }) =>
+      other.id === entry.id &&
+      (other.name === entry.name || declarationsOn(before, kind).some(({ id }) => id === entry.id));
+    const own = declarationsOn(rule, kind);
+    return own.length ? [[kind, own.map((entry) => declarationsOn(saved, kind).find(isSame(entry)) ?? entry)]] : [];
+  });
+  return changes.length ? { ...Object(rule), ...Object.fromEntries(changes) } : rule;
+}
 
 /** Returns a rule as text for another world, with the counters and statuses that it uses. */
 export const ruleAsText = (id: string): string =>

@@ -141,8 +141,12 @@ export class Soak {
     });
   }
 
-  /** The client is kept, as starting one takes long, so its windows are closed as closing the tab would. */
+  /**
+   * Starting a client takes long, so it is kept, and its windows are closed as closing the tab would. One that waits
+   * for a timeout is discarded, because a closed tab would not go on afterwards.
+   */
   async #leave(seat) {
+    if ([...seat.realm.timers.delayed].some(({ delay }) => delay > 1000)) return this.#discard(seat);
     await seat.do(Promise.all(windowsOf(seat).map((app) => app.close())));
     await seat.leave();
   }

@@ -1,6 +1,7 @@
 // A draft is the rule in the form, which may be incomplete. These functions make the form's changes to it.
 import { AUDIENCES } from "../../core/rules/rule";
-import { firstFreeId, OWN_PREFIX } from "../../core/settings/own-ids";
+import { firstFreeId } from "../../core/settings/free-id";
+import { OWN_PREFIX } from "../../core/settings/own-ids";
 import { readConfiguration } from "../../core/settings/storage";
 import { labelsOfChoices } from "../../foundry/fields";
 import { documentAt, read } from "../../foundry/lookup";

@@ -3,7 +3,8 @@ import { read } from "../../foundry/lookup";
 import { refuse } from "../../foundry/notify";
 import type { Configuration, Override } from "../rules/resolve";
 import { OPTION_PARTS } from "./changes";
-import { firstFreeId, idOf, MAX_OWN_RULES } from "./own-ids";
+import { firstFreeId } from "./free-id";
+import { idOf, MAX_OWN_RULES } from "./own-ids";
 
 const nameOf = (entry: unknown): string => String(read(entry, "name")).normalize("NFKC").toLowerCase();
 

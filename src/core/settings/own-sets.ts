@@ -4,7 +4,8 @@ import "../../foundry/window-resources";
 import { resolveRule, type Configuration } from "../rules/resolve";
 import { allRules, findRule, type Rule } from "../rules/rule";
 import { allSets, setEntryOf, setName, type RuleSet, type SetEntry, type SetId } from "../rules/sets";
-import { firstFreeId, isOwnId, OWN_PREFIX } from "./own-ids";
+import { firstFreeId } from "./free-id";
+import { isOwnId, OWN_PREFIX } from "./own-ids";
 
 export const MAX_NAME_LENGTH = 40;
 
