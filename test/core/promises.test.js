@@ -43,5 +43,5 @@ test("the API has each released function, and the manual names them all", () => 
 test.each(Object.entries(SETS))("the setting %s turns on its rules, in their variants", async (set, rules) => {
   await gm.do(gm.game.settings.set("house-rules-5e", set, true));
   const active = ana.api.rules().flatMap(({ id, on, variant }) => (on ? [variant ? `${id}:${variant}` : id] : []));
-  expect([ana.api.rules().length, active.sort()]).toEqual([53, rules.toSorted()]);
+  expect([ana.api.rules().length, active.sort()]).toEqual([54, rules.toSorted()]);
 });

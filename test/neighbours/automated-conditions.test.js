@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { fighter, rogue } from "../fixtures/creatures.js";
 import { attack, setStatus } from "../rules/attacks/attacking.js";
-import { ana, dice, NO_DIALOG, table } from "../support/table.js";
-import { enable, flank } from "./support.js";
+import { ana, dice, gm, NO_DIALOG, table } from "../support/table.js";
+import { enable, flank, isReal, running, set } from "./support.js";
 
 enable("automated-conditions-5e");
 
@@ -13,6 +13,14 @@ test("it counts a rule's advantage once, and cancels it against its own disadvan
   expect([flanked.rolls[0].d20.total, ana.notes(flanked).length]).toEqual([17, 1]);
   await setStatus(ilsa, "prone");
   expect(ana.notes(await attack(ana, ilsa, "Longsword", [3]))).toEqual([expect.stringMatching(/cancel/i)]);
+});
+
+test.runIf(isReal("automated-conditions-5e"))("its 2014 exhaustion stops exhaustion as a penalty", async () => {
+  await table.rules("flat-exhaustion");
+  await set("automated-conditions-5e", "autoExhaustion", true);
+  expect(running()).toEqual(["flat-exhaustion"]);
+  await gm.do(gm.game.settings.set("dnd5e", "rulesVersion", "legacy"));
+  expect(running()).toEqual([]);
 });
 
 test("so it does on a check", async () => {

@@ -70,3 +70,15 @@ test.for([
   await answerAsSuggested(ana, 3, 15);
   expect(ana.text(".chat-log")).toContain(`It ${outcome}.`);
 });
+
+test("the same effect for the same length of time does not stack, and its time starts again", async () => {
+  await rule("draught", { when: "sheet-button", then: [{ do: "stat", stat: "str", formula: "2", until: "hour" }] });
+  await press(ana, ilsa, "world.draught");
+  await passTime(40);
+  await press(ana, ilsa, "world.draught");
+  expect(strength()).toBe(18 + 2);
+  await passTime(40);
+  expect(strength()).toBe(18 + 2);
+  await passTime(20);
+  expect(strength()).toBe(18);
+});

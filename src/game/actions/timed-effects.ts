@@ -1,18 +1,18 @@
 // A timed effect is one Active Effect that records what a rule gave. It ends in the same way whether it expires, is
 // undone, or is deleted by a user.
-import * as s from "../../foundry/schema";
 import type { Consequence } from "../../core/consequences/consequence";
 import { extendUndo } from "../../core/consequences/undo-extensions";
 import { isExistenceWrite } from "../../core/consequences/writes/existence";
 import { isSame, type Write } from "../../core/consequences/writes/kind";
 import { ruleName } from "../../core/rules/rule";
-import { type Actor5e, isTarget, type Target } from "../../dnd5e/documents";
+import { isTarget, type Actor5e, type Target } from "../../dnd5e/documents";
 import { SHOWN_AS_TEMPORARY } from "../../dnd5e/effects";
 import { STAT_CHANGES, STATS } from "../../dnd5e/stats";
 import { formsOf, originalOf } from "../../dnd5e/transformation";
 import { Flag } from "../../foundry/flags";
 import { documentAt } from "../../foundry/lookup";
-import { type Changes, iconPath } from "../../foundry/module";
+import { iconPath, type Changes } from "../../foundry/module";
+import * as s from "../../foundry/schema";
 import { paragraph, t } from "../../foundry/text";
 import { nextTurnRound } from "../combat/turns";
 import { addExhaustion } from "./exhaustion";
@@ -85,23 +85,30 @@ function create(consequence: Consequence, actor: Target, timed: TimedData, data:
   for (const form of formsOf(actor)) consequence.create("ActiveEffect", effect, form);
 }
 
-/** Returns false if the creature already has the same effect from the same rule. */
+const withoutEnd = (timed: TimedData): TimedData =>
+  timed.spell ? { ...timed, spell: { ...timed.spell, endsAt: 0 } } : timed;
+
+/** An effect that the creature already has from the same rule is only renewed. Returns false if nothing changes. */
 export function addTimedEffect(consequence: Consequence, actor: Target, timed: TimedData, data: Changes): boolean {
   // A spell that is cast again has ended its earlier effect in the same consequence.
   const existing = timedEffectsOf(actor).find(
-    ({ effect, ...other }) => !timed.spell && effect.name === data.name && isSame(other, timed),
+    ({ effect, ...other }) =>
+      !timed.spell?.identifier && effect.name === data.name && isSame(withoutEnd(other), withoutEnd(timed)),
   );
   if (!existing) {
     addSideEffects(consequence, actor, data);
     create(consequence, actor, timed, data);
     return true;
   }
-  // The effect may have expired while no GM was online to end it. In that case it is renewed.
+  // An effect that ends with a turn may have expired while no GM was online to end it.
   const dueRound = dueRoundFor(actor, timed.until);
   const isOverdue = (dueRoundFlag.get(existing.effect) ?? Infinity) < (dueRound ?? 0);
-  for (const copy of isOverdue ? copiesOf(actor, existing) : [])
-    consequence.setFlag(copy, dueRoundFlag, dueRound, { isMinor: true });
-  return isOverdue;
+  const endsLater = (timed.spell?.endsAt ?? 0) > (existing.spell?.endsAt ?? 0);
+  for (const copy of copiesOf(actor, existing)) {
+    if (isOverdue) consequence.setFlag(copy, dueRoundFlag, dueRound, { isMinor: true });
+    if (endsLater) consequence.setFlag(copy, timedFlag, timed, { isMinor: true });
+  }
+  return isOverdue || endsLater;
 }
 
 /** Returns the levels that the creature actually gains. */

@@ -10,8 +10,8 @@ import { counterValue, maximumOfCounter, planCounter } from "../counters/values"
 import { countdownOf, planCountdown } from "../counts";
 import { findCounter } from "../declarations";
 import { costText, formulaText } from "../sentence";
-import { type Checking, defineEffect } from "../vocabulary";
-import { amountsFor, formulaField, type Recipient, RECIPIENT_FIELD, recipientsOf, targetFor } from "./recipients";
+import { defineEffect, type Checking } from "../vocabulary";
+import { amountsFor, formulaField, RECIPIENT_FIELD, recipientsOf, targetFor, type Recipient } from "./recipients";
 
 const COUNTER_CHANGES = ["add", "set", "spend"];
 
@@ -62,7 +62,9 @@ export const COUNTER_EFFECTS = [
       return { change: t(`own.counterChanges.${how}`, { what, formula: formulaText(formula) }) };
     },
     cost: ({ counter, how, formula }) =>
-      how === "spend" ? costText(`-${formula}`, findCounter(counter)?.name ?? counter) : undefined,
+      how === "spend"
+        ? costText(`-${formula}`, t("own.cost.counter", { name: findCounter(counter)?.name ?? counter }))
+        : undefined,
     check(params, checking) {
       // A price with dice counts as their highest roll.
       const sign = params.how === "spend" ? -1 : 1;
