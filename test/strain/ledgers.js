@@ -272,7 +272,8 @@ export class TurnLedger {
 
     // With slots switched on or off, the rest of the round goes by another order.
     if (now.slots !== before.slots) left.reordered = current.reordered = true;
-    if (GOES_BACK.test(kind) && moved) left.acted.delete(before.holder);
+    // An Undo can also leave one candidate for an open slot, who then takes it. The last holder has still had a turn.
+    if (GOES_BACK.test(kind) && moved && !before.open) left.acted.delete(before.holder);
     if (GOES_BACK.test(kind) && now.round < before.round) this.#rounds.delete(`${before.fight} ${before.round}`);
 
     // Turn events need a GM.
