@@ -1,6 +1,7 @@
 import { isSame } from "../../core/consequences/writes/kind";
-import { findRule, topics, type Rule, type RuleId } from "../../core/rules/rule";
-import { allStates, undecidedConflicts } from "../../core/rules/runner";
+import { resolveRule } from "../../core/rules/resolve";
+import { allRules, findRule, topics, type Rule, type RuleId } from "../../core/rules/rule";
+import { undecidedConflicts } from "../../core/rules/runner";
 import { allSets, setHint, setName } from "../../core/rules/sets";
 import type { ConfigurationChanges, RuleChanges } from "../../core/settings/changes";
 import { configure } from "../../core/settings/configure";
@@ -78,7 +79,7 @@ export class RulePicker extends HouseWindow {
   protected view(): object {
     const configuration = readConfiguration();
     const conflicts = conflictViews();
-    this.#on = allStates().flatMap(([rule, { on }]) => (on ? rule.id : []));
+    this.#on = allRules().flatMap((rule) => (resolveRule(rule, configuration).on ? rule.id : []));
     this.#seenOn = new Set([...this.#seenOn, ...this.#on]);
     return {
       formula: this.#formula,

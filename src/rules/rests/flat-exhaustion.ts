@@ -7,7 +7,7 @@ import { resetActors } from "../../dnd5e/preparation";
 import { addStatChange } from "../../dnd5e/stats";
 import { read } from "../../foundry/lookup";
 import { t } from "../../foundry/text";
-import { resistsStatus } from "../../game/actions";
+import { canBeExhausted } from "../../game/actions";
 import { exhaustionOf } from "../../game/creatures/exhaustion";
 import { beforeD20 } from "../../game/events/d20";
 import { initiativeBuilding } from "../../game/events/initiative";
@@ -16,7 +16,7 @@ import { pendingInitiative } from "../../own-rules/triggers/pending-initiative";
 
 /** A creature can keep its levels while it is immune, for example in another form. */
 const levelsOf = (actor: Actor5e): number =>
-  isCreature(actor) && exhaustionOf(actor) && !resistsStatus(actor, "exhaustion") ? exhaustionOf(actor) : 0;
+  isCreature(actor) && exhaustionOf(actor) && canBeExhausted(actor) ? exhaustionOf(actor) : 0;
 
 function addPenalty(actor: Actor5e, add: (formula: string, reason: string) => void): void {
   const levels = levelsOf(actor);
