@@ -1,7 +1,8 @@
 // Ilsa has Strength 18, and so +7 to hit, and +2 on Constitution saves.
 import { beforeEach, expect, test } from "vitest";
 import { answerAsSuggested, appliedTexts, attack, press, rule, undoApplied } from "../data-rules/support.js";
-import { fighter } from "../fixtures/creatures.js";
+import { fighter, ogre } from "../fixtures/creatures.js";
+import { transform } from "../support/shapes.js";
 import { ana, dice, gm, NO_DIALOG, table } from "../support/table.js";
 import { counter, is, passTime } from "./play.js";
 
@@ -34,6 +35,17 @@ test("a halved score is rounded down, and Undo restores it", async () => {
   expect(strength()).toBe(8);
   await undoApplied();
   expect(strength()).toBe(17);
+});
+
+test("a changed score goes with a new shape, survives a reload, and still ends on time", async () => {
+  await rule("draught", { when: "sheet-button", then: [{ do: "stat", stat: "str", formula: "2", until: "hour" }] });
+  await press(ana, ilsa, "world.draught");
+  const form = await transform(ana, ilsa, ogre({ "system.abilities.str.value": 19 }));
+  await ana.reload();
+  const strengthOfForm = () => ana.actor(form).system.abilities.str.value;
+  expect(strengthOfForm()).toBe(19 + 2);
+  await passTime(60);
+  expect(strengthOfForm()).toBe(19);
 });
 
 test("a rule that always holds cannot change an ability score", async () => {

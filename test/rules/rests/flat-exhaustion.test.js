@@ -1,9 +1,11 @@
 // Ilsa has +7 to hit, +0 in History, +1 to initiative and a speed of 30 feet.
 import { describe, expect, test } from "vitest";
 import { attack, attributes, check, edit } from "../../data-rules/support.js";
-import { fighter, wizard } from "../../fixtures/creatures.js";
+import { fighter, ogre, wizard } from "../../fixtures/creatures.js";
 import { deathSave } from "../../own-rules/play.js";
-import { ana, dice, gm, table } from "../../support/table.js";
+import { transform } from "../../support/shapes.js";
+import { ana, dice, gm, REAL, table } from "../../support/table.js";
+import { premade } from "../../sweeps/premades.js";
 
 const exhaust = (who, levels) => edit(who, { "system.attributes.exhaustion": levels });
 const speedOf = (who) => attributes(who).movement.speed;
@@ -54,6 +56,17 @@ test("initiative that is rolled in its dialog has the penalty once", async () =>
   dice(10);
   await ana.do(ana.actor(ilsa).rollInitiativeDialog({}, { configure: false }));
   expect(combat.combatants.contents[0].initiative).toBe(10 + 1 - 2);
+});
+
+test("it follows a creature into another shape, and holds after a reload", async () => {
+  const data = REAL ? await premade({ edition: 2024, className: "fighter", level: 1 }) : fighter();
+  const hero = await table.place(data, { owner: ana });
+  await table.rules("flat-exhaustion");
+  await exhaust(hero, 2);
+  const form = await transform(ana, hero, ogre());
+  await ana.reload();
+  const { total } = ana.actor(form).system.skills.his;
+  expect((await check(ana, form, { skill: "his" }, 10)).total).toBe(10 + total - 2);
 });
 
 test("the handout names only the penalties that the table uses", async () => {
