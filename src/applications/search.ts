@@ -2,7 +2,7 @@
 import { hasString, t } from "../foundry/text";
 
 /** An entry is a rule, a recipe or one of dnd5e's settings. */
-export const ENTRY = ":is([data-rule], [data-result])";
+const ENTRY = ":is([data-rule], [data-result])";
 const PART = "[data-words]";
 const SHORTEST_STEM = 3;
 

@@ -1,6 +1,7 @@
 // Ticked sets that differ in an option of a rule.
 import { beforeEach, expect, test } from "vitest";
 import { ana, gm, table } from "../support/table.js";
+import { openPage } from "./picker.js";
 
 const MODULE = "house-rules-5e";
 const row = (id) => gm.get(`#house-rules-picker .hr-rule[data-rule="${id}"]`);
@@ -21,7 +22,7 @@ const withOwnSet = (rules) =>
     }),
   );
 
-beforeEach(() => gm.do(gm.api.openPicker()));
+beforeEach(() => openPage("on"));
 
 test("Common and Club clash in two options and one variant, and a pick lasts as long as the clash", async () => {
   await tick("common");

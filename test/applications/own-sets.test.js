@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { ana, gm, table } from "../support/table.js";
+import { openPage, turnTo } from "./picker.js";
 
 const MODULE = "house-rules-5e";
 const stored = () => JSON.parse(ana.api.exportRules());
@@ -17,7 +18,7 @@ async function confirmed(action) {
 
 async function saveThursday() {
   await table.rules("breather", { "critical-hits": { variant: "double-total", options: { diceOnly: true } } });
-  await gm.do(gm.api.openPicker());
+  await openPage("own-sets");
   await save(" Thursday <b>Café</b> ");
 }
 
@@ -34,9 +35,11 @@ test("the rules that are on are saved as a set, which brings them back", async (
   expect(gm.text(`[data-set="${THURSDAY.id}"]`)).toBe(THURSDAY.name);
   await gm.do(gm.api.configure({ sets: { club: true }, rules: { breather: { on: false }, "critical-hits": null } }));
   await confirmed("playByAlone");
+  await turnTo("on");
   expect([inPlay(), stored().rules, gm.get('[data-option="diceOnly"] input').checked]).toEqual([played, {}, true]);
+  await turnTo("own-sets");
   await confirmed("deleteSet");
-  expect([inPlay(), stored().ownSets, gm.find("[data-dormant]")]).toEqual([[], undefined, null]);
+  expect([inPlay(), stored().ownSets, gm.find('[data-turn-to="dormant"]')]).toEqual([[], undefined, null]);
 });
 
 test("playing by a set alone, replacing it and deleting it each list what would change first", async () => {
@@ -60,7 +63,7 @@ test("saving over a set keeps its rules from a module that is off, and leaves an
   const sets = [{ id: "world.ours", name: "Ours", rules: { "gone.hex": true, flanking: true } }, { id: "world.bare" }];
   await gm.do(gm.game.settings.set(MODULE, "ownRules", { version: 2, rules: [], sets }));
   await table.rules("breather");
-  await gm.do(gm.api.openPicker());
+  await openPage("own-sets");
   await save("Ours");
   await gm.click('[data-action="yes"]');
   expect(gm.game.settings.get(MODULE, "ownRules").sets).toEqual([
@@ -81,7 +84,7 @@ test("an exported set plays the same in another world", async () => {
 });
 
 test("a name is needed and must not be a shipped set's; the same name replaces, and any script will do", async () => {
-  await gm.do(gm.api.openPicker());
+  await openPage("own-sets");
   await save("Mine");
   await table.rules("breather");
   await save("  ");
@@ -110,8 +113,7 @@ test("ids that nobody provides are shown as dormant, and can be dropped", async 
     sets: { "gone.set": true },
   };
   await gm.do(gm.game.settings.set(MODULE, "overrides", overrides));
-  await gm.do(gm.api.openPicker());
-  await gm.click('[data-turn-to="dormant"]');
+  await openPage("dormant");
   expect(gm.all("[data-dormant]").map((row) => gm.text(row))).toEqual(["Set gone.set Delete", "Rule gone.hex Delete"]);
   await gm.click('[data-hr-action="dropSet"]');
   await gm.click('[data-hr-action="dropRule"]');
@@ -129,6 +131,7 @@ test.each([[null], [{}], [{ version: 1, rules: { breather: 7, flanking: { option
     await gm.fill(input, "");
     await expect.poll(() => gm.find("#house-rules-import")).toBeTruthy();
     await gm.click('[data-hr-action="apply"]');
+    await turnTo("attacks");
     await gm.click("#house-rules-picker-flanking");
     expect(inPlay().map(([id]) => id)).toEqual(["flanking", "breather"]);
   },

@@ -2,13 +2,14 @@ import { beforeEach, describe, expect, test } from "vitest";
 import { fighter } from "../fixtures/creatures.js";
 import { rollDamage } from "../support/rolls.js";
 import { ana, gm, secondGM, table } from "../support/table.js";
+import { openPage, turnTo } from "./picker.js";
 
 const entry = (id) => gm.get(`#house-rules-picker .hr-rule[data-rule="${id}"]`);
 const stored = () => JSON.parse(ana.api.exportRules());
 const inView = () =>
   gm
     .all(".hr-rule")
-    .filter((row) => !row.closest("[hidden], .hr-away"))
+    .filter((row) => !row.closest("[hidden]"))
     .map(({ dataset }) => dataset.rule);
 const means = () => gm.all(".hr-chart .hr-key").map((key) => Number(key.textContent.split(" ").at(-1)));
 
@@ -19,6 +20,7 @@ describe("the rule picker", () => {
   });
 
   test("a switch overrides the sets, and follows them again once it agrees", async () => {
+    await turnTo("rests");
     await gm.fill('[data-set="realms"] input', true);
     expect(entry("breather").querySelector("input").checked).toBe(true);
     await gm.fill('[data-hr-action="switch"]', false, entry("breather"));
@@ -37,6 +39,7 @@ describe("the rule picker", () => {
   });
 
   test("a settled clash ends with the clash, and is no departure", async () => {
+    await turnTo("damage");
     await gm.do(gm.api.configure({ sets: { coromor: true, club: true } }));
     await gm.fill('[data-hr-action="variant"]', "double-total", entry("critical-hits"));
     expect(gm.find(".hr-departs", entry("critical-hits"))).toBeNull();
@@ -46,6 +49,7 @@ describe("the rule picker", () => {
   });
 
   test("a variant that is chosen with no clash stays, and shows as a departure", async () => {
+    await turnTo("damage");
     await gm.fill('[data-set="club"] input', true);
     await gm.fill('[data-hr-action="variant"]', "double-total", entry("critical-hits"));
     await gm.fill('[data-set="realms"] input', true);
@@ -55,7 +59,8 @@ describe("the rule picker", () => {
 
   test("two GMs who switch different rules at once both have their way", async () => {
     await secondGM.join();
-    await secondGM.do(secondGM.api.openPicker());
+    await openPage("attacks", secondGM);
+    await turnTo("rests");
     secondGM.get("#house-rules-picker-flanking").click();
     gm.get("#house-rules-picker-breather").click();
     await table.settle();
@@ -64,19 +69,20 @@ describe("the rule picker", () => {
 
   test("it shows one topic, or what is on, and a search looks in all", async () => {
     await table.rules("breather", "flanking");
-    await gm.click('[data-turn-to="potions"]');
+    await turnTo("potions");
     expect(inView()).toEqual(["potion-action", "maximum-potions", "potion-market"]);
     await gm.fill('[type="search"]', "moonlight");
     expect(inView()).toEqual(["moonlight"]);
-    await gm.click('[data-turn-to="on"]');
+    await turnTo("on");
     expect(inView()).toEqual(["flanking", "breather"]);
     await gm.fill('[data-hr-action="switch"]', false, entry("breather"));
     expect(inView()).toEqual(["flanking", "breather"]);
-    await gm.click('[data-turn-to="on"]');
+    await turnTo("on");
     expect(inView()).toEqual(["flanking"]);
   });
 
   test("an option is stored; a wrong one is refused and put back", async () => {
+    await turnTo("initiative");
     await table.rules("burst-of-speed");
     await gm.fill('[data-option="freeTurns"] input', "2");
     await gm.fill('[data-option="freeTurns"] input', "99");
@@ -90,6 +96,7 @@ describe("the rule picker", () => {
   });
 
   test("a formula is checked as it is typed; a wrong one is refused with the reason, and the old one stays", async () => {
+    await turnTo("attacks");
     await table.rules({ flanking: { options: { bonus: "2" } } });
     const field = () => gm.get('[data-option="bonus"] input', entry("flanking"));
     const fault = () => gm.text('[data-option="bonus"] .hr-fault', entry("flanking"));
@@ -104,6 +111,7 @@ describe("the rule picker", () => {
   });
 
   test("an option shows only while it matters, and a rare one is folded away", async () => {
+    await turnTo("damage");
     const option = (key) => gm.find(`[data-option="${key}"]`, entry("critical-hits"));
     await table.rules({ "critical-hits": "roll-plus-max" });
     expect([option("diceOnly"), option("extrasToo").closest("details").open]).toEqual([null, false]);
@@ -122,6 +130,7 @@ describe("the rule picker", () => {
   });
 
   test("the chart sets the book against this table", async () => {
+    await turnTo("damage");
     await table.rules("exploding-damage", { "critical-hits": "roll-plus-max" });
     await gm.fill(".hr-formula", " D6 ");
     expect(means()).toEqual([3.5, 4.2, 7, 9.5]);
@@ -141,6 +150,7 @@ describe("the rule picker", () => {
   });
 
   test("with every set on, drawing the chart stores nothing", async () => {
+    await turnTo("damage");
     await gm.do(gm.api.configure({ sets: { realms: true, sylvania: true, coromor: true, club: true } }));
     table.world.writes.length = 0;
     await gm.fill(".hr-formula", "2d6 − 1d4");

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { ana, gm, secondGM, table } from "../support/table.js";
+import { listAll, openPage, turnTo } from "./picker.js";
 
 const cards = () => ana.all('[data-card="rule-changes"]');
 const lines = () => ana.all("[data-change]", cards().at(-1)).map((line) => ana.text(line));
@@ -7,7 +8,7 @@ const close = (seat = gm) => seat.click('#house-rules-picker [data-action="close
 
 test("when the GM has done in the picker, the players get one card that says what changed", async () => {
   await table.rules("breather", "burst-of-speed", "critical-hits");
-  await gm.do(gm.api.openPicker());
+  await listAll();
   for (const id of ["breather", "flanking", "full-hit-dice", "flanking"]) await gm.click(`#house-rules-picker-${id}`);
   await gm.fill('[data-option="freeTurns"] input', "2");
   await gm.fill("#house-rules-picker-critical-hits-variant", "double-total");
@@ -27,9 +28,10 @@ test("when the GM has done in the picker, the players get one card that says wha
 
 test("nothing is told twice, nor a change that was taken back, and a macro's change is told at start-up", async () => {
   await secondGM.join();
-  for (const seat of [gm, secondGM]) await seat.do(seat.api.openPicker());
+  for (const seat of [gm, secondGM]) await openPage("rests", seat);
   await gm.click("#house-rules-picker-breather");
   await close(secondGM);
+  await turnTo("attacks");
   await gm.click("#house-rules-picker-flanking");
   await gm.click("#house-rules-picker-flanking");
   await close();

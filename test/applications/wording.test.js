@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { rulebookAt } from "../support/rulebook.js";
 import { ana, gm } from "../support/table.js";
+import { listAll } from "./picker.js";
 
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 
@@ -78,7 +79,7 @@ test("nor does the picker or the handout", async () => {
   const rules = book.TOPICS.flatMap((topic) => topic.rules).map((rule) => [rule, settingsOf(rule)[0]]);
   const overrides = rules.map(([{ id }, { options }]) => [id, { on: true, options }]);
   await gm.do(gm.api.configure({ rules: Object.fromEntries(overrides) }));
-  await gm.do(gm.api.openPicker());
+  await listAll();
   await ana.do(ana.api.openHandout());
   const stale = rules.flatMap(([rule, setting]) => {
     const shown = [gm.text(`.hr-rule[data-rule="${rule.id}"]`)];

@@ -127,5 +127,6 @@ test("the first time, the GMs get one card that leads to the picker", async () =
   await gm.reload();
   expect([gm.game.messages.size, ana.card()]).toEqual([1, null]);
   await gm.click('[data-hr-action="openPicker"]', gm.card());
+  await gm.fill('#house-rules-picker [type="search"]', "*");
   expect(gm.all("#house-rules-picker .hr-rule[data-rule]")).toHaveLength(gm.api.rules().length);
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { listAll } from "../applications/picker.js";
 import { attackFromCard, damageFromCard } from "../support/rolls.js";
 import { ana, ben, cleo, dice, gm, NO_DIALOG, table } from "../support/table.js";
 import { actorNamed, confirmRoll, named, openWorld, storedText, storedWorld, typeTotal } from "./worlds.js";
@@ -89,7 +90,7 @@ describe("a world of format 1", () => {
 
     await gm.do(gm.api.openDesk());
     expect(gm.text("#house-rules-desk")).toContain("Quill");
-    await gm.do(gm.api.openPicker());
+    await listAll();
     await gm.do(gm.api.saveHandout());
     expect(gm.game.journal.filter(({ name }) => name === "This table’s rules")).toHaveLength(1);
   });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { listAll } from "../applications/picker.js";
 import { fighter, ogre } from "../fixtures/creatures.js";
 import { ofMithril, plate } from "../fixtures/equipment.js";
 import { answer, frailHero, hurt, marks, ROLL } from "../rules/dying/support.js";
@@ -46,7 +47,7 @@ describe("Midi-QOL", () => {
     await secondGM.join();
     await table.rules("flanking", "exploding-damage");
     const ilsa = await flank();
-    await gm.do(gm.api.openPicker());
+    await listAll();
     const inPicker = (rule) => gm.text(`#house-rules-picker .hr-rule[data-rule="${rule}"]`);
     await midi({ ...FLANKING, criticalDamage: "explode", autoRollDamage: "none" });
     expect(inPicker("flanking")).toContain("This rule is switched off because of Midi-QOL (Check Flanking)");

@@ -1,5 +1,6 @@
 // The table's own counters and statuses.
 import { beforeEach, describe, expect, test } from "vitest";
+import { openPage } from "../applications/picker.js";
 import {
   appliedCard,
   appliedTexts,
@@ -188,7 +189,7 @@ describe("a declaration", () => {
   });
 
   test("travels with a copied rule", async () => {
-    await gm.do(gm.api.openPicker());
+    await openPage("own");
     let text;
     gm.game.clipboard.copyPlainText = async (copied) => (text = copied);
     await gm.click('[data-rule="world.drink"] [data-button="copy"]');

@@ -1,4 +1,5 @@
 // Using the rule form as a GM does.
+import { openPage } from "../applications/picker.js";
 import { gm } from "../support/table.js";
 import { FORM } from "../data-rules/support.js";
 
@@ -14,6 +15,6 @@ export async function add(list, id) {
 }
 
 export async function editSaved(id) {
-  await gm.do(gm.api.openPicker());
+  await openPage("own");
   await gm.click(`[data-rule="${id}"] [data-button="edit"]`);
 }

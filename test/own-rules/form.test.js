@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { openPage } from "../applications/picker.js";
 import { goblin, rogue } from "../fixtures/creatures.js";
 import { ana, gm, table } from "../support/table.js";
 import { add, click, editSaved, fill, offered, ownRules, texts } from "./form.js";
@@ -89,7 +90,7 @@ test("the GM sees the last times that the trigger came on a player's client, and
 
 test("a rule is copied as text, deleted, and pasted back", async () => {
   await save(HIGH_GROUND);
-  await gm.do(gm.api.openPicker());
+  await openPage("own");
   await gm.click(`[data-rule="${HIGH_GROUND.id}"] [data-button="copy"]`);
   await gm.click(`[data-rule="${HIGH_GROUND.id}"] [data-button="delete"]`);
   await gm.click('.dialog [data-action="yes"]');

@@ -1,6 +1,6 @@
 // Recipes that are added in the picker. Ilsa has 44 hit points, AC 18, +7 to hit and +2 on Constitution saves.
 import { beforeEach, describe, expect, test } from "vitest";
-import { addRecipe, PICKER, result, search } from "../applications/picker.js";
+import { addRecipe, openPage, PICKER, result, search } from "../applications/picker.js";
 import {
   answer,
   answerAsSuggested,
@@ -53,7 +53,7 @@ beforeEach(async () => {
 describe("the picker", () => {
   test("every recipe can be added with all sets on, runs, and is in the handout with no gap in its text", async () => {
     await gm.do(gm.api.configure({ sets: Object.fromEntries(SETS.map((set) => [set, true])) }));
-    await gm.do(gm.api.openPicker());
+    await openPage("recipes");
     const ids = gm
       .all(`${PICKER} [data-hr-action="addRecipe"]`)
       .map((button) => button.closest("[data-result]").dataset.result);
@@ -110,7 +110,7 @@ describe("the picker", () => {
     await gm.do(gm.api.configure({ sets: Object.fromEntries(sets.map((set) => [set, true])) }));
     const before = gm.api.exportRules();
     await addRecipe(id);
-    await search("");
+    await openPage("recipes");
     await gm.click(`${result(id)} [data-hr-action="removeRecipe"]`);
     await confirm();
     expect(gm.api.exportRules()).toBe(before);

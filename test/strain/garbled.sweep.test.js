@@ -1,6 +1,7 @@
 // Wrong values in every flag, setting and card of a played world. SWEEP=1 tries 20 seeds, from GARBLE_SEED on.
 // Node does not free the scripts of a discarded client, so more seeds need another process.
 import { expect, test } from "vitest";
+import { listAll } from "../applications/picker.js";
 import { actorNamed, named, openWorld, storedText, storedWorld } from "../formats/worlds.js";
 import { ana, gm, table } from "../support/table.js";
 import { everySet, ID } from "./campaign.js";
@@ -122,7 +123,7 @@ test.for(process.env.SWEEP ? JUNK.map((junk) => [junk]) : [[null], [{}]])(
     const keys = [`${ID}.overrides`, ...SETS];
     for (const key of keys) world.settings[key] = JSON.stringify(junk);
     await openWorld(world);
-    await gm.do(gm.api.openPicker());
+    await listAll();
     expect(keys.map((key) => JSON.parse(world.settings[key]))).toEqual(keys.map(() => junk));
     await gm.do(gm.api.importRules(storedText("1/rules.json")));
     expect(JSON.parse(gm.api.exportRules())).toMatchObject({

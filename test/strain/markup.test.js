@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { openPage } from "../applications/picker.js";
 import { ana, ben, gm, table } from "../support/table.js";
 import { ID } from "./campaign.js";
 import { playEvening } from "./evening.js";
@@ -61,7 +62,7 @@ test("names and free text stay text in cards, windows, sheets, tooltips and noti
 test("so does a file of rules, in its preview, its refusal, the picker, the handout and the journal", async () => {
   await watch(gm);
   const { id: tableId } = await gm.do(gm.scope.RollTable.create({ name: marked("Wounds") }));
-  await gm.do(gm.api.openPicker());
+  await openPage("dying");
   async function choose(rules, shown) {
     const file = new gm.scope.File([JSON.stringify({ module: ID, version: 1, rules })], marked("rules.json"));
     await gm.fill(Object.defineProperty(gm.get('[type="file"]'), "files", { value: [file], configurable: true }), "");

@@ -3,6 +3,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { listAll, openPage } from "../applications/picker.js";
 import { healersKit } from "../fixtures/dying.js";
 import { ana, ben, gm, REAL, table } from "../support/table.js";
 import { playEvening } from "./evening.js";
@@ -94,13 +95,15 @@ test("an evening of play, and every window, shows no English", { timeout: 600_00
   look();
   const everyRule = gm.api.rules().map(({ id }) => [id, { on: true }]);
   await gm.do(gm.api.configure({ rules: Object.fromEntries(everyRule) }));
-  await gm.do(gm.api.openPicker());
+  await openPage("recipes");
   for (const { dataset } of gm.all(`[data-result]:has(${action("addRecipe")})`))
     await gm.click(`[data-result="${dataset.result}"] ${action("addRecipe")}`);
   for (const { dataset } of gm.all("[data-turn-to]")) {
     await gm.click(`[data-turn-to="${dataset.turnTo}"]`);
     look();
   }
+  await listAll();
+  look();
   for (const { rule } of gm.all('[data-rule]:has([data-button="edit"])').map(({ dataset }) => dataset)) {
     await gm.click(`[data-rule="${rule}"] [data-button="edit"]`);
     look();

@@ -16,6 +16,7 @@ import { templatePath } from "../../foundry/templates";
 import { listOf, stringKey, t } from "../../foundry/text";
 import { HouseWindow } from "../../foundry/window";
 import { LIMITS } from "../../own-rules/format";
+import { RECIPES } from "../../rules/recipes";
 import { renderChart } from "../chart/chart";
 import { Handout } from "../handout";
 import { ImportPreview } from "../import";
@@ -36,11 +37,14 @@ import {
 import { conflictViews } from "./conflicts";
 import { dormantActions, dormantView } from "./dormant";
 import { ownSetActions, ownSetsView } from "./own-sets";
-import { showPage } from "./pages";
 import { recipeActions, recipeViews } from "./recipe-rows";
 import { ruleView } from "./rows";
 
 const DEFAULT_FORMULA = "1d8 + 4";
+/** This page lists the rules that are on. Every other page is a topic's id or is named in the templates. */
+const WHAT_IS_ON = "on";
+/** A search renders every rule and recipe once, and then hides those that do not match. */
+const SEARCH = "search";
 
 export class RulePicker extends HouseWindow {
   static override DEFAULT_OPTIONS = {
@@ -76,12 +80,20 @@ export class RulePicker extends HouseWindow {
     return super.open();
   }
 
+  get #shownPage(): string | undefined {
+    return this.#query.trim() ? SEARCH : this.#page;
+  }
+
   protected view(): object {
     const configuration = readConfiguration();
+    const page = this.#shownPage;
+    const isListed = (topic: string, rule = ""): boolean =>
+      page === SEARCH || page === topic || (page === WHAT_IS_ON && this.#seenOn.has(rule));
     const conflicts = conflictViews();
     this.#on = allRules().flatMap((rule) => (resolveRule(rule, configuration).on ? rule.id : []));
     this.#seenOn = new Set([...this.#seenOn, ...this.#on]);
     return {
+      page,
       formula: this.#formula,
       sets: allSets(configuration.ownSets)
         .toSorted((a, b) => Number(!!b.isForNewcomers) - Number(!!a.isForNewcomers))
@@ -100,13 +112,16 @@ export class RulePicker extends HouseWindow {
             on: rules.filter((rule) => this.#on.includes(rule.id)).length,
             all: rules.length,
           }),
-          rules: rules.map((rule) => ruleView(rule, configuration)),
+          rules: rules.filter((rule) => isListed(id, rule.id)).map((rule) => ruleView(rule, configuration)),
         })),
-      recipes: recipeViews(),
-      systemSettings: systemRuleSettings().map((setting) => ({
-        ...setting,
-        aliases: aliasesOf(`systemSettings.${setting.key}`),
-      })),
+      recipeCount: Object.keys(RECIPES).length,
+      recipes: isListed("recipes") && recipeViews(),
+      systemSettings:
+        page === SEARCH &&
+        systemRuleSettings().map((setting) => ({
+          ...setting,
+          aliases: aliasesOf(`systemSettings.${setting.key}`),
+        })),
       ownSets: ownSetsView(configuration),
       maxNameLength: MAX_NAME_LENGTH,
       dormant: dormantView(configuration),
@@ -159,18 +174,18 @@ export class RulePicker extends HouseWindow {
   }
 
   /** Shows a page, scrolled to the top. */
-  turnTo(page: string): void {
+  async turnTo(page: string): Promise<void> {
     this.#page = page;
     this.#query = "";
     this.#seenOn = new Set(this.#on);
-    this.#filter();
-    const list = this.element.querySelector(".hr-picker-page");
+    await this.render({ parts: ["rules"] });
+    const list = this.element?.querySelector(".hr-picker-page");
     if (list) list.scrollTop = 0;
   }
 
   protected override afterRender(): void {
     announceOnClose(this);
-    this.#filter();
+    connectSearch(this.element, this.#query, (query) => this.#search(query));
     this.#showNewConflicts();
     this.#focusOptionSought();
     const typed = 'input[data-hr-action="option"]:not([type="checkbox"])';
@@ -203,13 +218,10 @@ export class RulePicker extends HouseWindow {
     panel.parentElement.scrollTop = 0;
   }
 
-  #filter(): void {
-    const show = (): void => showPage(this.element, this.#query.trim() ? undefined : this.#page, this.#seenOn);
-    connectSearch(this.element, this.#query, (query) => {
-      this.#query = query;
-      show();
-    });
-    show();
+  #search(query: string): void {
+    const before = this.#shownPage;
+    this.#query = query;
+    if (this.#shownPage !== before) void this.render({ parts: ["rules"] });
   }
 
   async #chart(formula: string): Promise<void> {

@@ -7,8 +7,6 @@ import { draftOfRecipe, recipeString, usualNumbersOf } from "../recipes/filling"
 import { aliasesOf } from "../search";
 import { openForm } from "./buttons";
 
-export const RECIPES_PAGE = "recipes";
-
 export const recipeViews = (): object[] =>
   Object.entries(RECIPES).map(([id, { icon, numbers = {}, rules = {}, results, needsForm }]) => {
     const inUse = numbersInUse(id);

@@ -291,7 +291,7 @@ export class RuleForm extends HouseWindow {
     this.#clean = JSON.stringify(this.#draft);
     notify("info", t(isOn(rule.id) ? "form.saved" : "form.savedOff", { name: rule.name }));
     await this.close();
-    for (const picker of openWindows(RulePicker)) picker.turnTo(OWN_TOPIC);
+    for (const picker of openWindows(RulePicker)) await picker.turnTo(OWN_TOPIC);
   }
 
   protected override controls(): Actions {
