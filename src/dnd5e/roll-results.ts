@@ -1,8 +1,8 @@
 // A rule can change what a d20 test counts as, while its dice stay as they fell. The changes are kept in the roll's
 // options, so that dnd5e and other modules read the new result from the roll itself.
-import * as s from "../foundry/schema";
 import { numericTerm, operatorTerm, type Term } from "../foundry/formula";
 import { read } from "../foundry/lookup";
+import * as s from "../foundry/schema";
 import type { D20Roll } from "./rolls";
 
 export const FORCED_OUTCOMES = ["success", "failure", "critical"] as const;
@@ -40,6 +40,7 @@ export const dcShiftOf = (roll: RollLike): number => sumOf(resultChangesOf(roll)
 /** The latest stage decides. Within one stage, a success and a failure cancel out. */
 export function forcedOutcomeOf(roll: RollLike): ForcedOutcome | undefined {
   const forced = resultChangesOf(roll).filter(({ outcome }) => outcome);
+  if (!forced.length) return undefined;
   const stage = forced.at(-1)?.stage;
   const outcomes = new Set(forced.filter((change) => change.stage === stage).map(({ outcome }) => outcome));
   if (outcomes.has("failure")) return outcomes.size > 1 ? undefined : "failure";

@@ -3,8 +3,8 @@
 import { Consequence } from "../core/consequences/consequence";
 import { Refusal } from "../foundry/notify";
 import { candidatesFor, isRandom, paramsWith, requireReach } from "./effects/recipients";
-import { factsInFormula, type FormulaContext, formulaContextOf, lowestResult } from "./formulas";
-import { type Checking, type EffectData, effects, formulasIn, numberFormulasOf, type Occasion } from "./vocabulary";
+import { factsInFormula, formulaContextOf, lowestResult, type FormulaContext } from "./formulas";
+import { effects, formulasIn, numberFormulasOf, type Checking, type EffectData, type Occasion } from "./vocabulary";
 
 type Check = (consequence: Consequence) => void;
 
@@ -17,6 +17,11 @@ function checkFormulas(data: EffectData, context: FormulaContext): void {
   for (const formula of formulasIn([data]).filter((each) => each.includes("/") || factsInFormula(each).length))
     for (const target of targets) lowestResult(context, formula, target);
 }
+
+/** Returns false for effects that always work, such as a fixed bonus, so that a roll need not check them. */
+export const mayBeBlocked = (list: EffectData[]): boolean =>
+  list.some(({ do: id, who = "self" }) => who !== "self" || effects.get(id)?.check) ||
+  formulasIn(list).some((formula) => /[/@]/.test(formula));
 
 /** Returns a refusal if these effects could not all be applied now. */
 export function blockReasonForEffects(list: EffectData[], occasion: Occasion, rule: string): Refusal | undefined {

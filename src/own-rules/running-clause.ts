@@ -20,7 +20,7 @@ import {
   isCount,
   type UnmetCondition,
 } from "./conditions";
-import { blockReasonForEffects } from "./costs";
+import { blockReasonForEffects, mayBeBlocked } from "./costs";
 import { countExceeded, limitReached, spentRefusal, type Span } from "./counts";
 import { findCounter } from "./declarations";
 import { paramsWith } from "./effects/recipients";
@@ -57,6 +57,22 @@ export interface ClauseLabels {
 }
 
 type Branch = "then" | "else";
+
+/** A branch's effects, sorted once when the rule starts. */
+interface BranchEffects {
+  all: EffectData[];
+  immediate: EffectData[];
+  later: EffectData[];
+  mayBeBlocked: boolean;
+}
+
+function sortEffects(all: EffectData[] = [], { gives }: Trigger): BranchEffects {
+  const immediate = all.filter((data) => {
+    const effect = effects.get(data.do);
+    return effect && isImmediate(effect, gives);
+  });
+  return { all, immediate, later: all.filter((data) => !immediate.includes(data)), mayBeBlocked: mayBeBlocked(all) };
+}
 
 interface TestResult {
   /** The targets that meet every condition. It is undefined if the conditions are not met at all. */
@@ -95,6 +111,7 @@ export class RunningClause {
   readonly #formulas: string[];
   readonly #countsTriggers: boolean;
   readonly #countsUses: boolean;
+  readonly #branches: Record<Branch, BranchEffects>;
 
   constructor(
     readonly rule: Rule,
@@ -110,6 +127,7 @@ export class RunningClause {
     this.#formulas = formulasIn(everyEffect(clause.then, clause.else));
     this.#countsTriggers = countsTriggers(clause);
     this.#countsUses = countsUses(clause);
+    this.#branches = { then: sortEffects(clause.then, trigger), else: sortEffects(clause.else, trigger) };
   }
 
   start(on: On): void {
@@ -180,27 +198,21 @@ export class RunningClause {
       blockReason?.message ?? (met && !occasion.roll && !occasion.outcome ? undefined : unmet?.stop),
     );
     const then = forMet && !blockReason ? this.#run(forMet, "then", isCounted) : undefined;
-    const forUnmet = unmet && { ...occasion, targets: unmet.targets };
+    const forUnmet = unmet && (this.clause.else || isCounted) && { ...occasion, targets: unmet.targets };
     const otherwise =
       forUnmet && !this.#blockReasonFor(forUnmet, "else") ? this.#run(forUnmet, "else", isCounted && !met) : undefined;
     return then && otherwise ? Promise.all([then, otherwise]).then(() => undefined) : (then ?? otherwise);
   }
 
-  #isImmediate(data: EffectData): boolean {
-    const effect = effects.get(data.do);
-    return !!effect && isImmediate(effect, this.trigger.gives);
-  }
-
   /** If no effect is immediate and the rule is not offered first, the GM's client finds any block reason itself. */
   #blockReasonFor(occasion: Occasion, branch: Branch): Refusal | undefined {
     const { id } = this.rule;
-    const list = this.clause[branch] ?? [];
-    const immediate = list.filter((data) => this.#isImmediate(data));
+    const { all, immediate, later, mayBeBlocked } = this.#branches[branch];
     if (!immediate.length && !(this.trigger.isOffer && !this.clause.choice)) return undefined;
     // With no GM online, nothing can be done to a creature that this user does not own.
-    if (immediate.length < list.length && !game.users?.activeGM && !occasion.actor.isOwner)
-      return new Refusal(t("request.noGM"));
-    const blockReason = blockReasonForEffects(occasion.isContinued ? immediate : list, occasion, id);
+    if (later.length && !game.users?.activeGM && !occasion.actor.isOwner) return new Refusal(t("request.noGM"));
+    if (!mayBeBlocked) return undefined;
+    const blockReason = blockReasonForEffects(occasion.isContinued ? immediate : all, occasion, id);
     if (!(blockReason instanceof BadFormula)) return blockReason;
     // No message may be posted while an actor is being prepared.
     if (this.trigger.gives.includes("event"))
@@ -231,14 +243,13 @@ export class RunningClause {
   }
 
   #run(occasion: Occasion, branch: Branch, isCounted: boolean): Promise<void> | undefined {
-    const list = this.clause[branch] ?? [];
-    if (!list.length && !isCounted) return undefined;
+    const { all, immediate, later } = this.#branches[branch];
+    if (!all.length && !isCounted) return undefined;
     const values = captureValues(this.#formulas, occasion, this.rule.id);
-    const later = list.filter((data) => !this.#isImmediate(data));
     const plans = later.some((data) => effects.get(data.do)?.plan);
     // The GM's client stops a rule that has triggered itself, so its immediate effects must not happen either.
     const isLoop = plans && !!occasion.chain?.includes(this.rule.id);
-    for (const data of list) if (!isLoop && !later.includes(data)) this.#change(data, occasion, values);
+    for (const data of isLoop ? [] : immediate) this.#change(data, occasion, values);
 
     const isReported = plans || isCounted || (branch === "then" && this.#countsUses) || !!occasion.setAmount;
     if (!isReported && !later.length) return undefined;

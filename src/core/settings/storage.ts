@@ -13,7 +13,13 @@ import { checkStoredSize } from "./size";
 export const FORMAT_VERSION = 2;
 
 const watchers: (() => void)[] = [];
-const onChange = (): void => watchers.forEach((watcher) => watcher());
+
+/** A change can take several writes. The client that makes them switches its rules once, after the last. */
+let writesInProgress = 0;
+
+function onChange(): void {
+  if (!writesInProgress) watchers.forEach((watcher) => watcher());
+}
 
 const checkboxes = new Map<SetId, WorldSetting<boolean>>();
 
@@ -97,5 +103,13 @@ export async function writeConfiguration(next: Configuration, { whole = false } 
   const version = Math.max(overrides.value.version, own.value.version);
   if (version > FORMAT_VERSION) refuse("config.storedIsNewer", { version });
   checkStoredSize(next, readConfiguration());
-  for (const [setting, value] of writesFor(next, whole)) await setting.set(value);
+  const writes = writesFor(next, whole);
+  if (!writes.length) return;
+  writesInProgress++;
+  try {
+    for (const [setting, value] of writes) await setting.set(value);
+  } finally {
+    writesInProgress--;
+    onChange();
+  }
 }
