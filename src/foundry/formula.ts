@@ -124,9 +124,10 @@ function neverEnds({ faces, modifiers }: Dice): boolean {
   return faces < 1 || modifiers.some((text) => /^(x|rr)/.test(text) && (faces === 1 || /[<>]/.test(text)));
 }
 
-/** Formats a bonus such as "+2" or "−1d4", with its roll data filled in. */
-export function signedFormula(formula: string, data: object): string {
-  const filled = Roll.replaceFormulaData(formula, { ...data }, { missing: "0" }).trim();
+/** Formats a bonus such as "+2" or "−1d4", with the actor's roll data filled in. */
+export function signedFormula(formula: string, actor?: { getRollData(): object } | null): string {
+  const data = formula.includes("@") && actor?.getRollData();
+  const filled = (data ? Roll.replaceFormulaData(formula, { ...data }, { missing: "0" }) : formula).trim();
   return filled.startsWith("-") ? `−${filled.slice(1).trim()}` : `+${filled}`;
 }
 

@@ -15,11 +15,12 @@ export function t(key: string, data?: TextData): string {
 
 export const hasString = (key: string): boolean => game.i18n.has(stringKey(key));
 
-/** A list formatter is slow to create. */
+/** A list formatter is slow to create and to run. */
 const formatters: Partial<Record<Intl.ListFormatType, Intl.ListFormat>> = {};
 
-const formatList = (type: Intl.ListFormatType, items: Iterable<string>): string =>
-  (formatters[type] ??= game.i18n.getListFormatter({ type })).format(items);
+function formatList(type: Intl.ListFormatType, [...items]: Iterable<string>): string {
+  return items.length < 2 ? items.join() : (formatters[type] ??= game.i18n.getListFormatter({ type })).format(items);
+}
 
 /** Returns "a, b, and c". */
 export const listOf = (items: Iterable<string>): string => formatList("conjunction", items);

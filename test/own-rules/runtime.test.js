@@ -198,3 +198,15 @@ test("macros on any client hear what a rule did, and that it was undone", async 
     ["undone", "world.tiring", "Ilsa: +1 exhaustion."],
   ]);
 });
+
+test("a macro hears of a card's note once, also if the card gets another after a reload", async () => {
+  await rule("steady", { when: "before-save", then: [{ do: "advantage" }] });
+  dice(3, 4);
+  await gm.do(ilsa.actor.rollSavingThrow({ ability: "con" }, { ...NO_DIALOG }));
+  await ana.reload();
+  const heard = [];
+  ana.Hooks.on("house-rules-5e.applied", ({ text }) => heard.push(text));
+  const notes = [...gm.lastMessage.getFlag("house-rules-5e", "notes"), { rule: "world.steady", text: "Later" }];
+  await gm.do(gm.lastMessage.setFlag("house-rules-5e", "notes", notes));
+  expect(heard).toEqual(["Later"]);
+});

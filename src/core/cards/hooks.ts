@@ -4,9 +4,12 @@ import { callHook, listen } from "../../foundry/hooks";
 import { read } from "../../foundry/lookup";
 import { consequenceFlag } from "../consequences/record";
 import { summaryOfCard } from "./card";
-import { type Note, notesFlag, notesOn } from "./notes";
+import { notesFlag, notesOn, type Note } from "./notes";
 
-const reportedNotes = new WeakMap<Message5e, number>();
+/** The number of each card's notes that are not new to this client. */
+const knownNotes = new WeakMap<Message5e, number>();
+
+const markNotesAsKnown = (message: Message5e): unknown => knownNotes.set(message, notesFlag.get(message)?.length ?? 0);
 
 function callCardHook(hook: "applied" | "undone", message: Message5e, rule: string | undefined, text: string): void {
   if (!message.isContentVisible) return;
@@ -21,7 +24,7 @@ function callCardHook(hook: "applied" | "undone", message: Message5e, rule: stri
 function reportNotes(message: Message5e, notes: Note[]): void {
   for (const { rule, text, secret } of notes)
     if (!secret || game.user.isGM) callCardHook("applied", message, rule, text);
-  reportedNotes.set(message, notesFlag.get(message)?.length ?? 0);
+  markNotesAsKnown(message);
 }
 
 function reportRecord(message: Message5e, state: unknown): void {
@@ -36,6 +39,7 @@ function reportRecord(message: Message5e, state: unknown): void {
 }
 
 export function callAppliedHooks(): void {
+  listen("ready", () => game.messages.forEach(markNotesAsKnown));
   listen("createChatMessage", (message) => {
     const notes = notesOn(message);
     if (notes.length) reportNotes(message, notes);
@@ -43,7 +47,7 @@ export function callAppliedHooks(): void {
   });
   listen("updateChatMessage", (message, changes) => {
     if (notesFlag.isIn(changes))
-      reportNotes(message, notesFlag.get(message)?.slice(reportedNotes.get(message) ?? 0) ?? []);
+      reportNotes(message, notesFlag.get(message)?.slice(knownNotes.get(message) ?? 0) ?? []);
     reportRecord(message, read(changes, `${consequenceFlag.path}.state`));
   });
 }

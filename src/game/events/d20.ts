@@ -128,7 +128,7 @@ function emitBeforeD20(
         dialog,
         message,
         bonus(bonus, reason, applies) {
-          const text = t("d20.bonus", { reason, bonus: signedFormula(bonus, actor.getRollData()) });
+          const text = t("d20.bonus", { reason, bonus: signedFormula(bonus, actor) });
           modifiers.list.push({ bonus, applies, note: { rule, text } });
         },
         note: (text, applies) =>

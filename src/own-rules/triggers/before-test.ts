@@ -3,27 +3,27 @@ import { notesFlag, withNotes } from "../../core/cards/notes";
 import type { On } from "../../core/rules/rule";
 import { modeOf } from "../../dnd5e/d20-dialog";
 import type { Actor5e } from "../../dnd5e/documents";
-import { type D20Roll, type MessageConfig, type ProcessConfig, raiseMinimum, rollerOf } from "../../dnd5e/rolls";
-import { type Refusal, showFailure } from "../../foundry/notify";
+import { raiseMinimum, rollerOf, type D20Roll, type MessageConfig, type ProcessConfig } from "../../dnd5e/rolls";
+import { showFailure, type Refusal } from "../../foundry/notify";
 import { t } from "../../foundry/text";
 import {
   beforeD20,
   d20Chosen,
   d20Confirmed,
-  type D20Kind,
   d20KindOf,
   d20Rolled,
+  type D20Kind,
   type D20Test,
 } from "../../game/events/d20";
 import { initiativePosting, initiativeRolled } from "../../game/events/initiative";
 import type { Stoppable } from "../../game/events/refusals";
-import { addDialogOption, type DialogOption, dialogOptions, isTicked } from "../../game/rolls/dialog-options";
+import { addDialogOption, dialogOptions, isTicked, type DialogOption } from "../../game/rolls/dialog-options";
 import { storeReports } from "../reports";
 import { givenToEffects } from "../scope";
 import { effectsText, labelWithCost } from "../sentence";
 import type { Occasion, TriggerContext } from "../vocabulary";
 import { Callbacks } from "./callbacks";
-import { type Mode, modesOf } from "./modes";
+import { modesOf, type Mode } from "./modes";
 import { postingCallbacks } from "./posting";
 import { baseOccasion } from "./test-occasions";
 
@@ -36,12 +36,13 @@ interface ModeResult extends Mode {
   reserveCost?(): Refusal | undefined;
 }
 
-function occasionFor(test: D20Test, result: ModeResult): Occasion {
+/** This runs for each rule on every roll, so it avoids object spread, which is measurably slower. */
+function occasionFor(test: D20Test, result: ModeResult, whenDone?: Occasion["whenDone"]): Occasion {
   const { config, costKey, isChosen } = result;
   const note = (text: string): void => test.note(text, isChosen);
-  return {
-    ...baseOccasion(test),
+  return Object.assign<Occasion, Partial<Occasion>>(baseOccasion(test), {
     costKey,
+    whenDone,
     note,
     test: { kind: test.kind, config },
     refuse: (...refusal) => !!(result.refusal ??= refusal),
@@ -55,7 +56,7 @@ function occasionFor(test: D20Test, result: ModeResult): Occasion {
         note(t("own.done.minimum", { face, reason }));
       },
     },
-  };
+  });
 }
 
 /** Runs the work for the chosen mode, and returns true if the test is refused. */
@@ -129,13 +130,14 @@ export function listenBefore(
   on.retain(postingCallbacks);
   if (hasCheckbox) on.retain(dialogOptions);
   on(beforeD20.only(...kinds), (test) => {
-    const modes = modesOf(test, dependsOn("roll.ability")).map((mode): ModeResult => ({ ...mode, whenChosen: [] }));
+    const modes = modesOf(test, dependsOn("roll.ability")).map((mode): ModeResult =>
+      Object.assign(mode, { whenChosen: [] }),
+    );
     const all = hasCheckbox ? offerIn(test, modes, context) : modes;
     resultsByRoll.set(test.config, all);
     // This is not awaited, because everything asynchronous happens after the die is rolled.
     for (const result of all)
-      for (const occasion of subjectsOf({ ...occasionFor(test, result), whenDone: callbacks.for(result) }))
-        void fire(occasion);
+      for (const occasion of subjectsOf(occasionFor(test, result, callbacks.for(result)))) void fire(occasion);
     // If every mode is refused, the test is stopped before its dialog opens.
     if (!hasCheckbox && all.every(({ refusal }) => refusal) && !choose(all[0], test))
       for (const result of all) result.whenChosen = [];

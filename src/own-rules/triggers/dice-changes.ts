@@ -4,6 +4,7 @@ import { Subscription } from "../../core/events";
 import { termsAsPartOf } from "../../dnd5e/criticals";
 import type { ProcessConfig } from "../../dnd5e/rolls";
 import {
+  evaluateWith,
   formulaOf,
   hasDice,
   numericTerm,
@@ -11,20 +12,19 @@ import {
   readDice,
   rewriteDice,
   signedFormula,
-  evaluateWith,
   type Term,
 } from "../../foundry/formula";
 import { t } from "../../foundry/text";
 import {
   beforeDamage,
   damageSteps,
-  termGroupsOf,
   flavorOf,
   isDamage,
+  termGroupsOf,
   typeOf,
-  type PendingDamage,
   type DamageInProgress,
   type DamagePart,
+  type PendingDamage,
   type TermGroup,
 } from "../../game/events/damage-roll";
 import { beforeHitDie } from "../../game/events/hit-points";
@@ -69,9 +69,9 @@ export function pendingDice({ actor, config, note }: Asked, kind: DiceKind): Pen
   };
   return {
     add(formula, reason) {
-      const data = actor?.getRollData() ?? {};
-      changes().added.push(Roll.replaceFormulaData(formula, data, { missing: "0" }));
-      note(t("d20.bonus", { reason, bonus: signedFormula(formula, data) }));
+      const filled = Roll.replaceFormulaData(formula, actor?.getRollData() ?? {}, { missing: "0" });
+      changes().added.push(filled);
+      note(t("d20.bonus", { reason, bonus: signedFormula(filled) }));
     },
     minimum(face, reason) {
       changes().floor = Math.max(changes().floor, face);

@@ -21,7 +21,7 @@ export function pendingInitiative({ actor, roll, note }: Building): Required<Omi
     disadvantage: giveMode("disadvantage"),
     add(formula, reason) {
       roll.parts = [...(roll.parts ?? []), Roll.replaceFormulaData(formula, actor.getRollData(), { missing: "0" })];
-      note(t("d20.bonus", { reason, bonus: signedFormula(formula, actor.getRollData()) }));
+      note(t("d20.bonus", { reason, bonus: signedFormula(formula, actor) }));
     },
     minimum(face, reason) {
       options.minimum = Math.max(options.minimum ?? 0, face);

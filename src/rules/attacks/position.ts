@@ -4,8 +4,9 @@ import { renderNotes } from "../../core/cards/notes";
 import type { On, RuleId } from "../../core/rules/rule";
 import { isMelee, reachOf } from "../../dnd5e/attacks";
 import { addAboveButtons } from "../../dnd5e/d20-dialog";
+import type { Actor5e } from "../../dnd5e/documents";
 import type { MessageConfig } from "../../dnd5e/rolls";
-import { signedFormula, normalizeFormula } from "../../foundry/formula";
+import { normalizeFormula, signedFormula } from "../../foundry/formula";
 import type { GridSpace, Highlights } from "../../foundry/highlights";
 import { markAsAdded } from "../../foundry/rerender";
 import { listOf, t } from "../../foundry/text";
@@ -47,15 +48,11 @@ export function reasonNaming(key: string, tokens: Token5e[]): string {
   return text;
 }
 
-/** Returns "advantage" or a bonus such as "+2" for a rule's description, where an @value is not filled in. */
-export function benefitLabel(bonus: string): string {
+/** Returns "advantage" or a bonus such as "+2". Without an actor, an @value is not filled in. */
+export function benefitLabel(bonus: string, actor?: Actor5e | null): string {
   const formula = normalizeFormula(bonus);
-  if (!formula) return t("position.advantage");
-  return formula.startsWith("-") ? `−${formula.slice(1).trim()}` : `+${formula}`;
+  return formula ? signedFormula(formula, actor) : t("position.advantage");
 }
-
-const benefitFor = (bonus: string, actor: { getRollData(): object } | null | undefined): string =>
-  bonus.trim() && actor ? signedFormula(normalizeFormula(bonus), actor.getRollData()) : benefitLabel(bonus);
 
 function applyBenefit({ meleeOnly, benefitAgainst }: Position, test: D20Test): void {
   const targets = targetedTokens();
@@ -77,7 +74,9 @@ function applyBenefit({ meleeOnly, benefitAgainst }: Position, test: D20Test): v
     else test.advantage(reasons, applies);
   } else if (applies?.(test.config.attackMode) ?? true) {
     for (const { target, reason, bonus } of benefits)
-      test.note(t("position.oneOfSeveral", { reason, target: nameOf(target), benefit: benefitFor(bonus, test.actor) }));
+      test.note(
+        t("position.oneOfSeveral", { reason, target: nameOf(target), benefit: benefitLabel(bonus, test.actor) }),
+      );
   }
 }
 
@@ -91,7 +90,7 @@ function remindOfTargets({ rule, benefitAgainst }: Position, { actor, activity }
   const notes = enemies.flatMap((target) => {
     const found = benefitAgainst(target, attacker);
     if (!found) return [];
-    const textData = { reason: found.reason, target: nameOf(target), benefit: benefitFor(found.bonus, actor) };
+    const textData = { reason: found.reason, target: nameOf(target), benefit: benefitLabel(found.bonus, actor) };
     return { rule, text: t("position.noTarget", textData) };
   });
   if (notes.length) addAboveButtons(dialog, markAsAdded(renderNotes(notes)));
@@ -112,7 +111,7 @@ export function applyPositionBenefits(on: On, position: Position): void {
   on(targetSeen, ({ target, attacker, say, mark }) => {
     const found = benefitAgainst(target, attacker);
     if (found) {
-      const benefit = found.bonus.trim() ? benefitFor(found.bonus, attacker?.actor) : t("position.advantageFirst");
+      const benefit = found.bonus.trim() ? benefitLabel(found.bonus, attacker?.actor) : t("position.advantageFirst");
       say(t(meleeOnly ? "position.meleeHint" : "position.hint", { benefit, reason: found.reason }));
     }
     if (map) mark(map.highlights, map.spacesToHighlight(target, attacker));
