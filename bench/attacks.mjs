@@ -2,15 +2,15 @@
 import { compare, finish, ms, repeat, writesOf } from "./measure.mjs";
 import { ALL_SETS, fillChat, melee, ownRules } from "./scenes.mjs";
 
-function compareStrikes(base, other, pairs = 241) {
+function compareStrikes(base, other) {
   const between = () => Promise.all([base.clearChat(), other.clearChat()]);
-  return compare(base.strike, other.strike, { pairs, warmUp: 50, between });
+  return compare(base.strike, other.strike, { pairs: 601, warmUp: 50, between });
 }
 
 const againstTheSystem = (what, how) => async (report) => {
   const alone = await melee(null, 200, how);
   const ours = await melee(ALL_SETS, 200, how);
-  const { base, other, ratio } = await compareStrikes(alone, ours, how.solo ? 601 : undefined);
+  const { base, other, ratio } = await compareStrikes(alone, ours);
   report(what, `${ratio.toFixed(3)} × dnd5e alone (${ms(other)}, ${ms(base)})`, "at most 1.10", ratio <= 1.1);
   const theirs = await writesOf(alone.table, alone.strike);
   const writes = await writesOf(ours.table, ours.strike);

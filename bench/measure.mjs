@@ -1,4 +1,5 @@
 // What the benchmark measures with. Times are CPU time, which other programs on the machine disturb less than the clock.
+import { setTimeout } from "node:timers/promises";
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
@@ -8,6 +9,12 @@ export async function cpuTime(work) {
   await work();
   const { user, system } = process.cpuUsage(before);
   return (user + system) / 1000;
+}
+
+/** Collects garbage, and waits for the threads that sweep it, as their CPU time would count towards what comes next. */
+export async function collectGarbage() {
+  globalThis.gc();
+  while ((await cpuTime(() => setTimeout(50))) > 5);
 }
 
 /** Times two things in short alternating pairs, after warming both up. `ratio` is the median of the pairs' ratios. */

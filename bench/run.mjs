@@ -1,8 +1,8 @@
 // `npm run bench`: measures the module against its budgets, on the real dnd5e if DND5E_PATH is set.
 // Arguments pick measurements by name, as in `npm run bench -- start-up turns`.
+import { fork } from "node:child_process";
+import { once } from "node:events";
 import { cpus } from "node:os";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 
 if (process.env.DND5E_PATH) process.env.REAL_DND5E = "1";
 const attacks = await import("./attacks.mjs");
@@ -35,11 +35,18 @@ if (unknown) {
   process.exit(1);
 }
 
-setFlagsFromString("--expose-gc");
-globalThis.gc = runInNewContext("gc");
+/** Each measurement has a process of its own, because the worlds of earlier ones stay in memory and slow it down. */
+async function measureAll() {
+  const system = process.env.DND5E_PATH
+    ? "the real dnd5e"
+    : "the miniature system (set DND5E_PATH for figures that count)";
+  console.log(`On ${system}; Node ${process.versions.node}; ${cpus().length} × ${cpus()[0].model}\n`);
+  for (const name of names) {
+    const child = fork(new URL(import.meta.url), [name], { execArgv: [...process.execArgv, "--expose-gc"] });
+    const [code] = await once(child, "exit");
+    if (code !== 0) process.exitCode = 1;
+  }
+}
 
-const system = process.env.DND5E_PATH
-  ? "the real dnd5e"
-  : "the miniature system (set DND5E_PATH for figures that count)";
-console.log(`On ${system}; Node ${process.versions.node}; ${cpus().length} × ${cpus()[0].model}\n`);
-for (const name of names) await MEASUREMENTS[name](report);
+if (process.send) await MEASUREMENTS[names[0]](report);
+else await measureAll();

@@ -1,7 +1,7 @@
 // What a client pays before play begins.
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { cpuTime, finish, kilobytes, median, ms } from "./measure.mjs";
+import { collectGarbage, cpuTime, finish, kilobytes, median, ms } from "./measure.mjs";
 import { ALL_SETS, newTable, storeLargeWorld } from "./scenes.mjs";
 
 const START_UPS = 9;
@@ -14,7 +14,7 @@ export async function startUp(report) {
   const worlds = { none: JSON.stringify(table.world.data) };
   const times = { none: [], tick: [], all: [] };
   async function time(name, work) {
-    globalThis.gc();
+    await collectGarbage();
     times[name].push(await cpuTime(work));
   }
   async function start(name) {

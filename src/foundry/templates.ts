@@ -1,10 +1,9 @@
 // The templates of cards and controls are bundled into the script, so that a hook can render them synchronously.
-import { MODULE_ID } from "./module";
 import cardTemplates from "virtual:templates";
+import { MODULE_ID } from "./module";
+import { ResultCache } from "./result-cache";
 
 export type Template = (context?: object) => HTMLElement;
-
-const MAX_CACHED = 100;
 
 export const templatePath = (name: string): string => `modules/${MODULE_ID}/templates/applications/${name}.hbs`;
 
@@ -26,12 +25,6 @@ export function template(name: string): Template {
 /** Works like `template`, but caches the result by its JSON context. Use it for markup that is on many cards. */
 export function repeatedTemplate(name: string): Template {
   const render = template(name);
-  const cache = new Map<string, HTMLElement>();
-  return (context = {}) => {
-    const key = JSON.stringify(context);
-    if (cache.size >= MAX_CACHED) cache.clear();
-    const element = cache.get(key) ?? render(context);
-    cache.set(key, element);
-    return element.cloneNode(true) as HTMLElement;
-  };
+  const cache = new ResultCache<HTMLElement>();
+  return (context = {}) => cache.get(JSON.stringify(context), () => render(context)).cloneNode(true) as HTMLElement;
 }

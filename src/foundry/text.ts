@@ -1,3 +1,5 @@
+import { ResultCache } from "./result-cache";
+
 export type TextData = Record<string, string | number | null | undefined>;
 
 export const stringKey = (key: string): string => `HOUSERULES.${key}`;
@@ -15,12 +17,14 @@ export function t(key: string, data?: TextData): string {
 
 export const hasString = (key: string): boolean => game.i18n.has(stringKey(key));
 
-/** A list formatter is slow to create and to run. */
+/** A list formatter is slow to create and to run, and each roll needs the same few lists. */
 const formatters: Partial<Record<Intl.ListFormatType, Intl.ListFormat>> = {};
+const formatted = new ResultCache<string>();
 
-function formatList(type: Intl.ListFormatType, [...items]: Iterable<string>): string {
-  return items.length < 2 ? items.join() : (formatters[type] ??= game.i18n.getListFormatter({ type })).format(items);
-}
+const formatList = (type: Intl.ListFormatType, [...items]: Iterable<string>): string =>
+  formatted.get(JSON.stringify([type, items]), () =>
+    (formatters[type] ??= game.i18n.getListFormatter({ type })).format(items),
+  );
 
 /** Returns "a, b, and c". */
 export const listOf = (items: Iterable<string>): string => formatList("conjunction", items);

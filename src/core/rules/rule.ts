@@ -114,7 +114,10 @@ export function defineRule<const Specs extends OptionSpecs>(spec: RuleSpec<Specs
     id: spec.id,
     spec,
     optionSpecs,
-    appliesTo: (actor) => isOn(spec.id) && isInAudience(running.get(spec.id)?.options.appliesTo, actor),
+    appliesTo(actor) {
+      const state = running.get(spec.id);
+      return !!state && isInAudience(state.options.appliesTo, actor);
+    },
     get on() {
       return isOn(spec.id);
     },

@@ -36,17 +36,8 @@ interface Position {
 /** Returns true if this user can see a token and knows which side it is on. */
 export const isKnown = (token: Token5e): boolean => token.isOwner || (isSeen(token) && !isConcealed(token));
 
-const lastReasons = new Map<string, { names: string; text: string }>();
-
-/** Formats a string with the tokens' names. The last result is cached, because formatting a list is slow. */
-export function reasonNaming(key: string, tokens: Token5e[]): string {
-  const names = tokens.map((token) => nameOf(token));
-  const last = lastReasons.get(key);
-  if (last?.names === names.join("\n")) return last.text;
-  const text = t(key, { names: listOf(names) });
-  lastReasons.set(key, { text, names: names.join("\n") });
-  return text;
-}
+export const reasonNaming = (key: string, tokens: Token5e[]): string =>
+  t(key, { names: listOf(tokens.map((token) => nameOf(token))) });
 
 /** Returns "advantage" or a bonus such as "+2". Without an actor, an @value is not filled in. */
 export function benefitLabel(bonus: string, actor?: Actor5e | null): string {
