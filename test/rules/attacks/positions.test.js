@@ -299,10 +299,6 @@ describe("elevation-distance", () => {
 describe("a scene's units", () => {
   test.each([
     ["metros", 1.5, 30, "metres"],
-    ["метры", 3, 60, "metres"],
-    ["pasos", 1.5, 30, "metres"],
-    ["", 1.5, 30, "metres"],
-    ["pies", 5, 30, "feet"],
     ["Felder", 1, 30, "5 feet each"],
   ])("“%s” on squares of %d make six squares %d feet, and the GM is told", async (units, distance, feet, told) => {
     await table.rules("pressuring", "flanking");

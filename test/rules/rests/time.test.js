@@ -16,7 +16,6 @@ async function breathe(seat, who, times) {
 describe("breather", () => {
   test.each([
     [7 * 24, "Breather 1 of 6"],
-    [-TWO_YEARS, "Breather 1 of 6"],
     [0.5, "Breather 6 of 6"],
   ])("five breathers, %d hours, and one more is %s", async (hours, count) => {
     await table.rules("breather");

@@ -12,6 +12,10 @@ export const OPTIONS = {
 
 export const options = optionsOf<typeof OPTIONS>("breather");
 
+/** With no GM online to advance the clock, it stays at the start of the breather, so time can also go back a little. */
+export const hasLapsed = (passedMinutes: number, { minutes, minutesBetween }: ReturnType<typeof options>): boolean =>
+  passedMinutes > minutesBetween || passedMinutes < -minutes - minutesBetween;
+
 const SIXTH = 6;
 
 export function breatherTextData(chosen: ReturnType<typeof options>): Record<string, string> {

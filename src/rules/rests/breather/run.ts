@@ -3,7 +3,7 @@ import { Flag } from "../../../foundry/flags";
 import type { Changes } from "../../../foundry/module";
 import * as s from "../../../foundry/schema";
 import { Counter } from "../../../game/creatures/counter";
-import { options } from "./options";
+import { hasLapsed, options } from "./options";
 
 const runFlag = new Flag("breathers", s.number());
 
@@ -13,18 +13,11 @@ const diceFlag = new Flag("breatherDie", s.either(s.boolean(), s.integer()));
 /** The world time of the last change to the count. */
 const timeFlag = new Flag("breatherTime", s.number());
 
-function hasLapsed(time: number): boolean {
-  const { minutes, minutesBetween } = options();
-  const passed = (game.time.worldTime - time) / 60;
-  // With no GM online to advance the clock, it stays at the start of the breather.
-  return passed > minutesBetween || passed < -minutes - minutesBetween;
-}
-
 const counterOf = (flag: Flag<number | boolean>): Counter<number> =>
   new Counter({
     read: (actor) => ({ count: Number(flag.get(actor) ?? 0), period: timeFlag.get(actor) ?? game.time.worldTime }),
     changes: ({ count, period }) => ({ [flag.path]: count, [timeFlag.path]: period }),
-    isOver: hasLapsed,
+    isOver: (time) => hasLapsed((game.time.worldTime - time) / 60, options()),
   });
 
 const breathers = counterOf(runFlag);
