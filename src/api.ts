@@ -1,8 +1,8 @@
 // This is the public API. Macros rely on it, so a released name must keep working.
 import { windowsApi } from "./applications";
 import { undo } from "./core/consequences/undo";
-import { topics, type RuleId } from "./core/rules/rule";
-import { allStates } from "./core/rules/runner";
+import { resolveRule } from "./core/rules/resolve";
+import { allRules, topics, type RuleId } from "./core/rules/rule";
 import { setsContaining, type SetId } from "./core/rules/sets";
 import { configure } from "./core/settings/configure";
 import { exportRules } from "./core/settings/export-file";
@@ -14,12 +14,12 @@ import { readCounter } from "./own-rules/counters/controls";
 import { deleteRule, saveRule } from "./own-rules/storage";
 
 function rules(): { id: RuleId; on: boolean; variant: string | null; sets: SetId[] }[] {
-  const { ownSets } = readConfiguration();
-  return allStates().map(([rule, { variant }]) => ({
+  const configuration = readConfiguration();
+  return allRules().map((rule) => ({
     id: rule.id,
     on: rule.on,
-    variant,
-    sets: setsContaining(rule, ownSets).map(({ id }) => id),
+    variant: rule.spec.variants ? resolveRule(rule, configuration).variant : null,
+    sets: setsContaining(rule, configuration.ownSets).map(({ id }) => id),
   }));
 }
 

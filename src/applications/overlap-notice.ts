@@ -4,7 +4,7 @@ import { enqueue } from "../core/requests";
 import { runGuarded } from "../core/rules/errors";
 import { overlapsOf, watchOverlaps } from "../core/rules/overlaps";
 import { ruleName } from "../core/rules/rule";
-import { allStates } from "../core/rules/runner";
+import { enabledRules } from "../core/rules/runner";
 import { watchConfiguration } from "../core/settings/storage";
 import { gmIds } from "../foundry/messages";
 import { logError } from "../foundry/notify";
@@ -23,9 +23,9 @@ const card = new Card({
 });
 
 async function report(atStart: boolean): Promise<void> {
-  const current = allStates()
-    .filter(([, { on }]) => on)
-    .flatMap(([rule]) => overlapsOf(rule.id).map((overlap) => ({ rule, overlap, key: `${rule.id} ${overlap.id}` })));
+  const current = enabledRules().flatMap((rule) =>
+    overlapsOf(rule.id).map((overlap) => ({ rule, overlap, key: `${rule.id} ${overlap.id}` })),
+  );
   const added = current.filter(({ key }) => !reported.value.includes(key));
   if (!added.length && current.length === reported.value.length) return;
   // The other module was enabled while the world was closed, so these rules never got to run `onDisable`.

@@ -85,5 +85,5 @@ export function connectSearch(root: HTMLElement, query: string, onInput: (query:
     onInput(box.value);
     filterRules(root, box.value);
   };
-  filterRules(root, query);
+  if (query) filterRules(root, query);
 }

@@ -2,7 +2,7 @@
 import { requireGM } from "../core/requests";
 import { sharedJobs, whyBlocked } from "../core/rules/overlap-text";
 import { ruleName, type Rule, type RuleId } from "../core/rules/rule";
-import { allStates, isPresent, needsOf, whenRulesRestored } from "../core/rules/runner";
+import { enabledRules, isPresent, needsOf, whenRulesRestored } from "../core/rules/runner";
 import type { Actions } from "../foundry/actions";
 import { notify } from "../foundry/notify";
 import { templatePath } from "../foundry/templates";
@@ -43,7 +43,7 @@ export async function checkWorld(): Promise<WorldReport> {
   requireGM(game.user);
   await whenRulesRestored();
   const rules: Finding[] = [];
-  for (const [rule, { on }] of allStates()) if (on) rules.push(await examine(rule));
+  for (const rule of enabledRules()) rules.push(await examine(rule));
   const line = versions();
   const lines = rules.map(({ id, ok, text }) => `${t(ok ? "check.ok" : "check.failed")} ${id}: ${text}`);
   return { versions: line, rules, text: [line, ...lines].join("\n") };

@@ -1,7 +1,7 @@
-import { resolveRule, type Conflict } from "../../core/rules/resolve";
-import { allRules, ruleName, type Rule } from "../../core/rules/rule";
+import type { Conflict } from "../../core/rules/resolve";
+import { ruleName, type Rule } from "../../core/rules/rule";
+import { allConflicts } from "../../core/rules/runner";
 import { setName } from "../../core/rules/sets";
-import { readConfiguration } from "../../core/settings/storage";
 import { listOf, t } from "../../foundry/text";
 import { settingLabel, settingText } from "../rule-text";
 
@@ -39,10 +39,5 @@ function conflictView(rule: Rule, { option, sides, value, isDecided }: Conflict)
   };
 }
 
-export function conflictViews(): ConflictView[] {
-  const configuration = readConfiguration();
-  return allRules().flatMap((rule) => {
-    const { on, conflicts } = resolveRule(rule, configuration);
-    return on ? conflicts.map((conflict) => conflictView(rule, conflict)) : [];
-  });
-}
+export const conflictViews = (): ConflictView[] =>
+  allConflicts().map(([rule, conflict]) => conflictView(rule, conflict));

@@ -1,7 +1,6 @@
 import { isSame } from "../../core/consequences/writes/kind";
-import { resolveRule } from "../../core/rules/resolve";
-import { allRules, findRule, topics, type Rule, type RuleId } from "../../core/rules/rule";
-import { undecidedConflicts } from "../../core/rules/runner";
+import { findRule, topics, type Rule, type RuleId } from "../../core/rules/rule";
+import { enabledRules, undecidedConflicts } from "../../core/rules/runner";
 import { allSets, setHint, setName } from "../../core/rules/sets";
 import type { ConfigurationChanges, RuleChanges } from "../../core/settings/changes";
 import { configure } from "../../core/settings/configure";
@@ -90,7 +89,7 @@ export class RulePicker extends HouseWindow {
     const isListed = (topic: string, rule = ""): boolean =>
       page === SEARCH || page === topic || (page === WHAT_IS_ON && this.#seenOn.has(rule));
     const conflicts = conflictViews();
-    this.#on = allRules().flatMap((rule) => (resolveRule(rule, configuration).on ? rule.id : []));
+    this.#on = enabledRules(configuration).map(({ id }) => id);
     this.#seenOn = new Set([...this.#seenOn, ...this.#on]);
     return {
       page,
@@ -112,7 +111,9 @@ export class RulePicker extends HouseWindow {
             on: rules.filter((rule) => this.#on.includes(rule.id)).length,
             all: rules.length,
           }),
-          rules: rules.filter((rule) => isListed(id, rule.id)).map((rule) => ruleView(rule, configuration)),
+          rules: rules
+            .filter((rule) => isListed(id, rule.id))
+            .map((rule) => ruleView(rule, configuration, page === SEARCH)),
         })),
       recipeCount: Object.keys(RECIPES).length,
       recipes: isListed("recipes") && recipeViews(),

@@ -70,7 +70,7 @@ function optionsView(rule: Rule, { variant, options, usualOptions }: RuleState):
   };
 }
 
-export function ruleView(rule: Rule, configuration: Configuration): object {
+export function ruleView(rule: Rule, configuration: Configuration, isSearching: boolean): object {
   const { id, spec } = rule;
   const { sets, rules, ownSets } = configuration;
   const state = resolveRule(rule, configuration);
@@ -88,7 +88,7 @@ export function ruleView(rule: Rule, configuration: Configuration): object {
     buttons: buttonsOf(rule),
     variant: state.variant,
     aliases: aliasesOf(id),
-    parts: searchableParts(rule, state),
+    parts: isSearching && searchableParts(rule, state),
     variants: variants && Object.fromEntries(variants),
     variantText: variantText(rule, state),
     ...optionsView(rule, state),

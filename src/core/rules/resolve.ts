@@ -4,7 +4,7 @@ import { normalizeFormula } from "../../foundry/formula";
 import * as s from "../../foundry/schema";
 import { isOptionRelevant } from "./options";
 import type { Rule, RuleId } from "./rule";
-import { optionValuesSchema, setEntryOf, setsContaining, type RuleSet, type SetId } from "./sets";
+import { allSets, optionValuesSchema, setEntryOf, type RuleSet, type SetId } from "./sets";
 
 export const overrideSchema = s.object({
   on: s.optional(s.boolean()),
@@ -139,20 +139,28 @@ function decideOptions(
 const initialOptions = ({ optionSpecs }: Rule): RuleState["options"] =>
   Object.fromEntries(Object.entries(optionSpecs).map(([key, { initial }]) => [key, initial]));
 
-export function resolveRule(rule: Rule, { sets, rules, ownSets }: Configuration): RuleState {
-  const override = rules[rule.id] ?? {};
-  const versions = setsContaining(rule, ownSets)
-    .filter(({ id }) => sets[id])
-    .map((set) => {
-      const { variant, options } = setEntryOf(set, rule) ?? {};
-      return { set, variant, options: { ...initialOptions(rule), ...validOptions(rule, options) } };
-    });
+const enabledSetsWith = (rule: Rule, { sets, ownSets }: Configuration): RuleSet[] =>
+  allSets(ownSets).filter((set) => sets[set.id] && setEntryOf(set, rule));
+
+const isOnWithoutOverride = (rule: Rule, configuration: Configuration): boolean =>
+  !!rule.spec.startsOn || enabledSetsWith(rule, configuration).length > 0;
+
+/** This is much quicker than `resolveRule`, which also works out every option. */
+export const isSwitchedOn = (rule: Rule, configuration: Configuration): boolean =>
+  configuration.rules[rule.id]?.on ?? isOnWithoutOverride(rule, configuration);
+
+export function resolveRule(rule: Rule, configuration: Configuration): RuleState {
+  const override = configuration.rules[rule.id] ?? {};
+  const versions = enabledSetsWith(rule, configuration).map((set) => {
+    const { variant, options } = setEntryOf(set, rule) ?? {};
+    return { set, variant, options: { ...initialOptions(rule), ...validOptions(rule, options) } };
+  });
   const decision = decideVariant(rule, versions, override);
   const variant = decision?.value ?? null;
   const { options, usualOptions, conflicts } = decideOptions(rule, versions, override, variant);
   if (decision?.conflict) conflicts.unshift(decision.conflict);
-  const isOnByDefault = versions.length > 0 || !!rule.spec.startsOn;
-  const on = override.on ?? isOnByDefault;
+  const isOnByDefault = isOnWithoutOverride(rule, configuration);
+  const on = isSwitchedOn(rule, configuration);
   const isOverridden =
     on !== isOnByDefault ||
     decision?.value !== decision?.usual ||

@@ -8,7 +8,7 @@ import type { Listenable, Query, Subscription } from "../events";
 import { readConfiguration, watchConfiguration } from "../settings/storage";
 import { runGuarded } from "./errors";
 import { overlapsOf, watchOverlaps, type Overlap } from "./overlaps";
-import { resolveRule, type Configuration, type RuleState } from "./resolve";
+import { isSwitchedOn, resolveRule, type Configuration, type Conflict, type RuleState } from "./resolve";
 import { allRules, findRule, ruleName, running, type On, type Rule, type RuleId } from "./rule";
 
 interface Started {
@@ -39,20 +39,24 @@ const switches = new foundry.utils.Semaphore(1);
 /** Resolves when the `onEnable` and `onDisable` of the rules that were just switched have finished. */
 export const pendingSwitches = (): Promise<unknown> => switches.add(() => undefined);
 
-/** Reading the configuration validates all of it, so use `allStates` in a loop. */
+/** Reading the configuration validates all of it, so use `resolveRule` in a loop. */
 export const stateOf = (rule: Rule): RuleState => resolveRule(rule, readConfiguration());
 
-export function allStates(): [Rule, RuleState][] {
+/** Returns the rules that the configuration switches on, including those that are blocked. */
+export const enabledRules = (configuration = readConfiguration()): Rule[] =>
+  allRules().filter((rule) => isSwitchedOn(rule, configuration));
+
+export function allConflicts(): [Rule, Conflict][] {
   const configuration = readConfiguration();
-  return allRules().map((rule) => [rule, resolveRule(rule, configuration)]);
+  return enabledRules(configuration).flatMap((rule) =>
+    resolveRule(rule, configuration).conflicts.map((conflict): [Rule, Conflict] => [rule, conflict]),
+  );
 }
 
 /** Returns a key for each conflict that the GM has not decided. It changes when another set joins with a new value. */
 export const undecidedConflicts = (): string[] =>
-  allStates().flatMap(([rule, { on, conflicts }]) =>
-    conflicts.flatMap(({ option, sides, isDecided }) =>
-      on && !isDecided ? JSON.stringify([rule.id, option, sides.map(({ value }) => String(value)).sort()]) : [],
-    ),
+  allConflicts().flatMap(([rule, { option, sides, isDecided }]) =>
+    isDecided ? [] : JSON.stringify([rule.id, option, sides.map(({ value }) => String(value)).sort()]),
   );
 
 export const needsOf = (rule: Rule): string[] => [...(started.get(rule.id)?.needs ?? [])];
@@ -155,7 +159,7 @@ function switchAll(): boolean {
   const gone = [...started.values()].filter(({ rule }) => !findRule(rule.id)).map(({ rule }) => switchRule(rule));
   const wanted = (rule: Rule): RuleState | undefined => {
     if (temporary?.rules) return temporaryState(rule, temporary.rules);
-    return suspended ? undefined : resolveRule(rule, configuration);
+    return suspended || !isSwitchedOn(rule, configuration) ? undefined : resolveRule(rule, configuration);
   };
   const present = allRules().map((rule) => switchRule(rule, wanted(rule)));
   return [...gone, ...present].includes(true);
