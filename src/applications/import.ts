@@ -1,15 +1,15 @@
 // Previews the changes in a file of rules before it is merged into the world's rules or replaces them.
-import { IMPORT_MODES, type ImportMode, importRules } from "../core/settings/import-rules";
-import { afterImport, readRulesFile } from "../core/settings/read-file";
+import { importRules } from "../core/settings/import-rules";
+import { afterImport, IMPORT_MODES, readRulesFile, type ImportMode } from "../core/settings/read-file";
 import { checkFileSize } from "../core/settings/size";
 import { readConfiguration } from "../core/settings/storage";
-import { type Actions, valueOf } from "../foundry/actions";
+import { valueOf, type Actions } from "../foundry/actions";
 import { Refusal, refuse } from "../foundry/notify";
 import { openWindows } from "../foundry/open-windows";
 import { templatePath } from "../foundry/templates";
 import { stringKey, t } from "../foundry/text";
 import { HouseWindow } from "../foundry/window";
-import { type Difference, differencesTo } from "./differences";
+import { differencesTo, type Difference } from "./differences";
 import { announceOnClose } from "./rule-changes";
 
 /** Returns what the import would change, or the error that prevents it in this mode. */

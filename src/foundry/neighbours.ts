@@ -1,15 +1,7 @@
 // Other modules that the rules are compatible with. docs/neighbours.md lists the versions.
 
-export const NEIGHBOURS = {
-  "automated-conditions-5e": "Automated Conditions 5e",
-  "custom-dnd5e": "Custom D&D 5e",
-  "lib-wrapper": "libWrapper",
-  "midi-qol": "Midi-QOL",
-  "rest-recovery": "Rest Recovery",
-  rsreforged: "RSReforged",
-};
-
-export type Neighbour = keyof typeof NEIGHBOURS;
+export type Neighbour =
+  "automated-conditions-5e" | "custom-dnd5e" | "lib-wrapper" | "midi-qol" | "rest-recovery" | "rsreforged";
 
 export const isModuleActive = (id: Neighbour): boolean => !!game.modules.get(id)?.active;
 

@@ -1,20 +1,23 @@
 // Reads a table's rules from an exported JSON file.
-import * as s from "../../foundry/schema";
-import "../../foundry/window-resources";
 import { MODULE_ID } from "../../foundry/module";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
-import { type Configuration, overrideSchema } from "../rules/resolve";
+import "../../foundry/window-resources";
+import { overrideSchema, type Configuration } from "../rules/resolve";
 import { applyChanges } from "./changes";
 import { hasPrefix, readOverride } from "./export-file";
-import type { ImportMode } from "./import-rules";
 import { isDeeperThan, readJSON } from "./json";
 import { addToConfiguration } from "./merge";
 import { findRuleIn, isOwnId, ownRuleReader } from "./own-ids";
 import { readOwnSets } from "./read-own-sets";
 import { bytesIn, checkFileSize, checkStoredSize } from "./size";
 import { FORMAT_VERSION, readConfiguration } from "./storage";
-import { entriesOf } from "./validation";
+import { entriesOf, wrongValue } from "./validation";
+
+export const IMPORT_MODES = ["add", "replace"] as const;
+
+export type ImportMode = (typeof IMPORT_MODES)[number];
 
 const MAX_DEPTH = 24;
 
@@ -72,6 +75,15 @@ export function readRulesFile(text: string, world?: Configuration): Configuratio
     rules: { ...added.dormant, ...Object.fromEntries(overrides) },
   };
   return applyChanges(unticked, { sets });
+}
+
+/** A misspelt option is refused, because the default mode replaces everything. */
+export function importModeIn(options: unknown): ImportMode {
+  const { mode = "replace" } = Object.fromEntries(entriesOf(options, "options", ["mode"]));
+  return (
+    IMPORT_MODES.find((known) => known === mode) ??
+    wrongValue("options.mode", mode, t("config.expected.choice", { choices: IMPORT_MODES.join(", ") }))
+  );
 }
 
 export function afterImport(text: string, mode: ImportMode): Configuration {
