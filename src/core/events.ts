@@ -57,7 +57,7 @@ export class Subscription {
     const guarded =
       <Args extends unknown[]>(listener: Listener<Args>): Listener<Args> =>
       (...args) =>
-        runGuarded(ruleId(), () => listener(...args));
+        runGuarded(ruleId(), listener, ...args);
     const hook: typeof listen = (names, listener, options) =>
       track(listen(names, guarded(listener), options), [names].flat().map(sourceOfHook));
     const on = <Args extends unknown[]>(event: Listenable<Args>, listener: Listener<Args>): void => {

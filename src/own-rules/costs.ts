@@ -2,7 +2,7 @@
 // checked first.
 import { Consequence } from "../core/consequences/consequence";
 import { Refusal } from "../foundry/notify";
-import { candidatesFor, isRandom, paramsWith, requireReach } from "./effects/recipients";
+import { isRandom, paramsWith, possibleTargetsFor, requireReach } from "./effects/recipients";
 import { factsInFormula, formulaContextOf, lowestResult, type FormulaContext } from "./formulas";
 import { effects, formulasIn, numberFormulasOf, type Checking, type EffectData, type Occasion } from "./vocabulary";
 
@@ -30,7 +30,7 @@ export function blockReasonForEffects(list: EffectData[], occasion: Occasion, ru
   // Who is picked at random is not known yet, so nothing is checked for them.
   const subjectFor = ({ who }: EffectData): FormulaContext => ({
     ...subject,
-    targets: isRandom(who) ? [] : candidatesFor(who, subject),
+    targets: isRandom(who) ? [] : possibleTargetsFor(who, subject),
   });
   const check: Check = (consequence) => {
     for (const data of list) {

@@ -2,13 +2,13 @@
 import { enemiesInReachOf } from "../game/combat/opportunity-attacks";
 import { fallOf } from "../game/dying/record";
 import { creaturesWithin, isWalledOff } from "../game/grid/measure";
-import { areAllies, areEnemies, creatureOf, type Token5e, tokenAt, tokenOf } from "../game/grid/tokens";
+import { areAllies, areEnemies, creatureOf, tokenAt, tokenOf, type Token5e } from "../game/grid/tokens";
 import { DEFAULT_NEAR } from "./format";
 import { amountIn } from "./formulas";
 import type { Occasion } from "./vocabulary";
 
 export const SIDES_NEARBY = ["allies", "enemies", "creatures", "enemiesInReach"] as const;
-export type Side = (typeof SIDES_NEARBY)[number];
+export type NearbyGroup = (typeof SIDES_NEARBY)[number];
 
 const isInPlay = (token: Token5e): boolean => {
   const actor = token.hidden ? undefined : creatureOf(token);
@@ -16,7 +16,7 @@ const isInPlay = (token: Token5e): boolean => {
 };
 
 /** Allies and enemies are always the creature's own. Returns undefined without the tokens to measure from. */
-export function tokensNearby(side: Side, occasion: Occasion, rule: string): Token5e[] | undefined {
+export function tokensNearby(side: NearbyGroup, occasion: Occasion, rule: string): Token5e[] | undefined {
   const { actor, target, near = DEFAULT_NEAR } = occasion;
   const own = tokenOf(actor);
   if (own && side === "enemiesInReach") return enemiesInReachOf(own).flatMap(({ token }) => tokenAt(token) ?? []);

@@ -7,13 +7,13 @@ import type { Token5e } from "../game/grid/tokens";
 import { tryCondition } from "./conditions";
 import { blockReasonForEffects } from "./costs";
 import { limitReached, spentRefusal } from "./counts";
-import { candidatesFor } from "./effects/recipients";
+import { possibleTargetsFor } from "./effects/recipients";
 import type { RuleData } from "./format";
 import { factsInFormula, formulaContextOf, UnknownValue } from "./formulas";
 import { foundText } from "./history";
 import { givenToEffects } from "./scope";
 import { conditionText, effectText } from "./sentence";
-import { type EffectData, formulasIn } from "./vocabulary";
+import { formulasIn, type EffectData } from "./vocabulary";
 
 export interface Trial {
   applies: boolean;
@@ -56,7 +56,7 @@ export function tryRule(rule: RuleData, actor: Creature, { target, item }: { tar
     const found = foundText({ found: Object.fromEntries(values.filter(([, value]) => value !== undefined)) });
     const isForGroup = ![undefined, "self", "target"].includes(data.who as string);
     const names = isForGroup
-      ? candidatesFor(data.who, formulaContextOf(occasion, rule.id, [])).map((one) => nameOf(one, "me"))
+      ? possibleTargetsFor(data.who, formulaContextOf(occasion, rule.id, [])).map((one) => nameOf(one, "me"))
       : [];
     const details = [found, isForGroup && (listOf(names) || t("own.nobody"))].filter(Boolean).join("; ");
     return details ? `${text} ${t("form.trial.found", { found: details })}` : text;

@@ -5,15 +5,15 @@ import { refuse } from "../../foundry/notify";
 import { nameAndAudienceOf } from "../../game/creatures/names";
 import { creatureOf } from "../../game/grid/tokens";
 import { labelsFromStrings } from "../choices";
-import { type FormulaContext, occasionIn, rollFormula, variesByTarget } from "../formulas";
-import { type Side, tokensNearby } from "../nearby";
+import { occasionIn, rollFormula, variesByTarget, type FormulaContext } from "../formulas";
+import { tokensNearby, type NearbyGroup } from "../nearby";
 import {
+  effects,
+  paramsOf,
   type EffectData,
   type EffectField,
-  effects,
   type Fields,
   type Params,
-  paramsOf,
   type Planning,
   type PlanningContext,
 } from "../vocabulary";
@@ -40,7 +40,7 @@ export const RECIPIENT_FIELD = {
   choices: labelsFromStrings("who", ["self", "target", ...GROUPS]),
 } as const satisfies EffectField;
 
-const SIDES: Record<string, Side | undefined> = {
+const SIDES: Record<string, NearbyGroup | undefined> = {
   allies: "allies",
   "random-ally": "allies",
   enemies: "enemies",
@@ -55,7 +55,7 @@ export const isRandom = (who: unknown): boolean => String(who).startsWith("rando
 export const isAboutNearby = (who: unknown): boolean => ![undefined, "enemiesInReach"].includes(SIDES[String(who)]);
 
 /** Returns the targets of an effect for `who`, before one is picked at random. */
-export function candidatesFor(who: unknown, context: FormulaContext): Target[] {
+export function possibleTargetsFor(who: unknown, context: FormulaContext): Target[] {
   const side = SIDES[String(who)];
   if (!side) return who === "party" ? party() : context.targets;
   return [
@@ -67,7 +67,7 @@ export function candidatesFor(who: unknown, context: FormulaContext): Target[] {
 const picks = new WeakMap<Consequence, Map<unknown, Target[]>>();
 
 export async function targetsFor(who: unknown, context: PlanningContext): Promise<Target[]> {
-  const candidates = candidatesFor(who, context);
+  const candidates = possibleTargetsFor(who, context);
   if (!isRandom(who) || candidates.length < 2) return candidates;
   const picked = picks.get(context.consequence) ?? new Map<unknown, Target[]>();
   picks.set(context.consequence, picked);

@@ -1,34 +1,34 @@
-import * as s from "../../../foundry/schema";
 import { Card } from "../../../core/cards/card";
 import { defineRequest, requireOwner } from "../../../core/requests";
 import { skillLabel } from "../../../dnd5e/d20-tests";
-import { type Creature, creatureAt, itemsOf } from "../../../dnd5e/documents";
+import { creatureAt, itemsOf, type Creature } from "../../../dnd5e/documents";
 import { currentFormOf, isSameCreature, originalOf } from "../../../dnd5e/transformation";
 import { dataOf } from "../../../foundry/actions";
 import { refuse } from "../../../foundry/notify";
+import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
 import { currentTurn } from "../../../game/combat/turn-record";
 import { nameAndAudienceOf, nameOf } from "../../../game/creatures/names";
 import { isWithin } from "../../../game/grid/measure";
-import { creatureOf, type Token5e, tokenAt, tokenOf } from "../../../game/grid/tokens";
+import { creatureOf, tokenAt, tokenOf, type Token5e } from "../../../game/grid/tokens";
 import { RollRequestType } from "../../../game/rolls/roll-requests";
 import { askOnce, rollRequested } from "../checks";
 import { planAddToList } from "../list-write";
 import { openBestiary } from "./open";
 import { options, SKILLS } from "./options";
 import {
-  type Action,
   forgetOldAttempts,
   hasAttempted,
   isAgainst,
   pastAttemptsFlag,
   recentAttempts,
+  type Action,
 } from "./past-attempts";
-import { planAnalysis, planScrutiny, type Result, resultSchema } from "./results";
+import { planAnalysis, planScrutiny, resultSchema, type Result } from "./results";
 
 const REACH_FEET = 5;
 
-export const ABILITIES = ["int", "wis"];
+export const ANALYZING_ABILITIES = ["int", "wis"];
 
 const attemptFields = {
   target: s.string(),
@@ -42,7 +42,8 @@ const attemptSchema = s.object(attemptFields);
 
 type ExaminationAttempt = s.Infer<typeof attemptSchema>;
 
-const actionOf = ({ using }: ExaminationAttempt): Action => (ABILITIES.includes(using) ? "analyze" : "scrutinize");
+const actionOf = ({ using }: ExaminationAttempt): Action =>
+  ANALYZING_ABILITIES.includes(using) ? "analyze" : "scrutinize";
 
 export const isRanger = (actor: Creature): boolean =>
   itemsOf(actor).some(({ type, identifier }) => type === "class" && identifier === "ranger");
@@ -124,7 +125,7 @@ const begin = defineRequest({
     const target = creatureOf(token);
     if (!token || !target || (token.hidden && !sender.isGM) || isSameCreature(target, actor))
       refuse("examination.noTarget");
-    if (![...ABILITIES, ...SKILLS].includes(using)) refuse("examination.noSkill");
+    if (![...ANALYZING_ABILITIES, ...SKILLS].includes(using)) refuse("examination.noSkill");
     const attempt = { target: token.uuid, using, careful: !!careful && isRanger(actor) };
     const action = actionOf(attempt);
     requireFresh(actor, target, action);

@@ -1,6 +1,6 @@
+import { abilityLabel, skillLabel } from "../../../dnd5e/d20-tests";
 import type { Creature } from "../../../dnd5e/documents";
 import { creatureTypeLabel } from "../../../dnd5e/stat-block";
-import { abilityLabel, skillLabel } from "../../../dnd5e/d20-tests";
 import { isSameCreature } from "../../../dnd5e/transformation";
 import { dataOf, isChecked, type Actions } from "../../../foundry/actions";
 import { templatePath } from "../../../foundry/templates";
@@ -8,7 +8,7 @@ import { stringKey } from "../../../foundry/text";
 import { HouseWindow } from "../../../foundry/window";
 import { nameOf } from "../../../game/creatures/names";
 import { creatureOf, targetedTokens, type Token5e } from "../../../game/grid/tokens";
-import { ABILITIES, examine, isRanger } from "./attempts";
+import { ANALYZING_ABILITIES, examine, isRanger } from "./attempts";
 import { EXAMINER_ID } from "./open";
 import { options, SKILLS, typesFor } from "./options";
 import { allowNewAttempt, hasAttempted } from "./past-attempts";
@@ -49,7 +49,7 @@ export class Examiner extends HouseWindow {
       careful: this.#careful,
       target: token && nameOf(token, "strangers"),
       mayAllow: game.user.isGM && (analyzed || scrutinized),
-      abilities: ABILITIES.map((id) => ({ id, label: abilityLabel(id) })),
+      abilities: ANALYZING_ABILITIES.map((id) => ({ id, label: abilityLabel(id) })),
       skills: SKILLS.map((id) => ({
         id,
         label: skillLabel(id),
