@@ -17,6 +17,7 @@ type TokenDocument5e = TokenDocument.Implementation;
 
 export function snapshotOf(form: Creature): Snapshot {
   const tokens = form.token ? [form.token] : (canvas.scene?.tokens.filter(({ actorId }) => actorId === form.id) ?? []);
+  // The first form is the original actor, which dnd5e keeps.
   const actors = formsOf(form).slice(1);
   return {
     actors: actors.map((actor) => ({ ...actor.toObject() })),
@@ -25,28 +26,30 @@ export function snapshotOf(form: Creature): Snapshot {
 }
 
 /** A token stays where it is now. */
-function inPlaceOf(token: TokenDocument5e, data: Changes): Changes {
+function withCurrentPosition(token: TokenDocument5e, data: Changes): Changes {
   const { x, y, elevation, rotation, hidden } = token._source;
   return { ...foundry.utils.deepClone(data), x, y, elevation, rotation, hidden };
 }
 
 /** The restored token will revert to the creature as it is now, so that later changes are kept. */
-async function restoreUnlinked(own: TokenDocument5e, { data }: Snapshot["tokens"][number]): Promise<void> {
-  const restored = inPlaceOf(own, data);
-  foundry.utils.setProperty(restored, "flags.dnd5e.previousActorData", read(own.toObject(), "delta"));
+async function restoreUnlinked(originalToken: TokenDocument5e, { data }: Snapshot["tokens"][number]): Promise<void> {
+  const restored = withCurrentPosition(originalToken, data);
+  foundry.utils.setProperty(restored, "flags.dnd5e.previousActorData", read(originalToken.toObject(), "delta"));
   const options: object = { ...BY_MODULE, keepId: true };
-  if (!own.parent?.tokens.has(String(data._id)))
-    await own.parent?.createEmbeddedDocuments("Token", [restored], options);
-  await own.delete({ replacements: { [own.id ?? ""]: `${own.parent?.uuid}.Token.${data._id}` } } as object);
+  if (!originalToken.parent?.tokens.has(String(data._id)))
+    await originalToken.parent?.createEmbeddedDocuments("Token", [restored], options);
+  await originalToken.delete({
+    replacements: { [originalToken.id ?? ""]: `${originalToken.parent?.uuid}.Token.${data._id}` },
+  } as object);
 }
 
-/** `own` is the creature in its own form. This can be called again if it was interrupted. */
-export async function restoreForm(own: Creature, { actors, tokens }: Snapshot): Promise<void> {
-  if (own.token && tokens[0]) return restoreUnlinked(own.token, tokens[0]);
+/** This can be called again if it was interrupted. */
+export async function restoreForm(original: Creature, { actors, tokens }: Snapshot): Promise<void> {
+  if (original.token && tokens[0]) return restoreUnlinked(original.token, tokens[0]);
   const missing = actors.filter(({ _id }) => !game.actors.has(String(_id)));
   await Actor.createDocuments(foundry.utils.deepClone(missing) as never, { ...BY_MODULE, keepId: true });
   for (const { scene, data } of tokens) {
     const token = game.scenes.get(scene)?.tokens.get(String(data._id));
-    if (token) await update(token, inPlaceOf(token, data), { diff: false, recursive: false });
+    if (token) await update(token, withCurrentPosition(token, data), { diff: false, recursive: false });
   }
 }

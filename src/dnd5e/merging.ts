@@ -79,13 +79,13 @@ export const isHalvedBySave = (options: DamageOptions): boolean =>
   options.multiplier === 0.5 || !!read(options, "midi.saved");
 
 /** Returns dnd5e's own roll methods for an attack. Midi-QOL's overrides roll nothing outside of a workflow. */
-export function plainRollsOf(activity: Activity): AttackMethods {
+export function systemRollMethodsOf(activity: Activity): AttackMethods {
   const { rollAttack, rollDamage } = read(dnd5e, "documents.activity.AttackActivity.prototype") as AttackMethods;
   return { rollAttack: rollAttack.bind(activity), rollDamage: rollDamage.bind(activity) };
 }
 
 /** Strikes through a merged card's damage. It uses a class, because the damage may not have been rendered yet. */
-export const strikeDamage = (card: HTMLElement): void => card.classList.add("hr-damage-replaced");
+export const strikeThroughDamage = (card: HTMLElement): void => card.classList.add("hr-damage-replaced");
 
 /** Removes any roll that is added to a card's body later. RSReforged renders its rolls after all hooks have run. */
 export function keepRollsOutOf(body: HTMLElement): void {

@@ -1,9 +1,9 @@
 import { read } from "../foundry/lookup";
 import * as s from "../foundry/schema";
 import { signed } from "../foundry/text";
-import { itemsOf, type Creature } from "./documents";
-import { paragraphsOf, plainTextOf, enrichedDescriptionOf } from "./prose";
 import { abilityLabel, skillLabel } from "./d20-tests";
+import { itemsOf, type Creature } from "./documents";
+import { enrichedDescriptionOf, paragraphsOf, plainTextOf } from "./prose";
 
 const strings = s.list(s.string());
 
@@ -38,14 +38,18 @@ export function traitLabel(trait: string, key: string): string {
   return labelOf(trait === "ci" ? "conditionTypes" : "damageTypes", key);
 }
 
-/** `unless` formats a defense that some weapons bypass. */
-function traitsOf(actor: Creature, trait: string, unless: (damage: string, weapons: string[]) => string): string[] {
+/** `formatBypass` formats a defense that some weapons bypass. */
+function traitsOf(
+  actor: Creature,
+  trait: string,
+  formatBypass: (damage: string, weapons: string[]) => string,
+): string[] {
   const data = read(actor, `system.traits.${trait}`) as
     { value?: Set<string>; bypasses?: Set<string>; custom?: string } | undefined;
   const bypasses = [...(data?.bypasses ?? [])].map((key) => labelOf("itemProperties", key));
   const labels = [...(data?.value ?? [])].map((key) =>
     bypasses.length && read(CONFIG.DND5E, `damageTypes.${key}.isPhysical`)
-      ? unless(traitLabel(trait, key), bypasses)
+      ? formatBypass(traitLabel(trait, key), bypasses)
       : traitLabel(trait, key),
   );
   return [...labels, ...(data?.custom ?? "").split(";").map((text) => text.trim())].filter(Boolean);
@@ -76,7 +80,7 @@ export async function featuresOf(actor: Creature): Promise<StatBlock["features"]
   return features;
 }
 
-export async function statBlockOf(actor: Creature, unless: Parameters<typeof traitsOf>[2]): Promise<StatBlock> {
+export async function statBlockOf(actor: Creature, formatBypass: Parameters<typeof traitsOf>[2]): Promise<StatBlock> {
   const { abilities, attributes, details, skills, traits } = actor.system;
   const type = creatureTypeOf(actor);
   return {
@@ -85,9 +89,9 @@ export async function statBlockOf(actor: Creature, unless: Parameters<typeof tra
     size: labelOf("actorSizes", traits.size),
     ac: attributes.ac.value,
     hp: attributes.hp.max,
-    immunities: [...traitsOf(actor, "di", unless), ...traitsOf(actor, "ci", unless)],
-    resistances: traitsOf(actor, "dr", unless),
-    vulnerabilities: traitsOf(actor, "dv", unless),
+    immunities: [...traitsOf(actor, "di", formatBypass), ...traitsOf(actor, "ci", formatBypass)],
+    resistances: traitsOf(actor, "dr", formatBypass),
+    vulnerabilities: traitsOf(actor, "dv", formatBypass),
     skills: Object.entries(skills)
       .filter(([, skill]) => skill.prof.multiplier >= 1)
       .map(([id, skill]) => `${skillLabel(id)} ${signed(skill.total)}`),

@@ -4,7 +4,7 @@ import { Consequence } from "../core/consequences/consequence";
 import { Refusal } from "../foundry/notify";
 import { isRandom, paramsWith, possibleTargetsFor, requireReach } from "./effects/recipients";
 import { factsInFormula, formulaContextOf, lowestResult, type FormulaContext } from "./formulas";
-import { effects, formulasIn, numberFormulasOf, type Checking, type EffectData, type Occasion } from "./vocabulary";
+import { effects, formulasIn, numberFormulasOf, type CheckContext, type EffectData, type Occasion } from "./vocabulary";
 
 type Check = (consequence: Consequence) => void;
 
@@ -35,7 +35,7 @@ export function blockReasonForEffects(list: EffectData[], occasion: Occasion, ru
   const check: Check = (consequence) => {
     for (const data of list) {
       const context = { ...subjectFor(data), consequence };
-      const lowest: Checking["lowest"] = (formula, target) => lowestResult(context, formula, target);
+      const lowest: CheckContext["lowest"] = (formula, target) => lowestResult(context, formula, target);
       const effect = effects.get(data.do);
       if (!effect?.check || (data.who && data.who !== "self" && !context.targets.length)) continue;
       const numbers = numberFormulasOf(data).map(([key, formula]) => [key, lowest(formula)] as const);

@@ -267,7 +267,7 @@ export interface Planning {
 export type PlanningContext = Omit<Planning, "place" | "say" | "roll" | "lowest" | "planAll">;
 
 /** What an effect gets to check its cost with. Nothing is rolled, and the consequence is discarded. */
-export type Checking = Pick<Planning, "rule" | "actor" | "targets" | "item" | "consequence" | "say" | "lowest">;
+export type CheckContext = Pick<Planning, "rule" | "actor" | "targets" | "item" | "consequence" | "say" | "lowest">;
 
 export interface Effect<Of extends Fields = Fields> extends Entry {
   needs?: Given[];
@@ -292,7 +292,7 @@ export interface Effect<Of extends Fields = Fields> extends Entry {
   /** Adds the effect's writes to the rule's consequence. */
   plan?(params: Params<Of>, planning: Planning): unknown;
   /** Refuses if `plan` would. It runs on the client where the trigger fired, before the rule changes a roll. */
-  check?(params: Params<Of>, checking: Checking): void;
+  check?(params: Params<Of>, context: CheckContext): void;
   /** Runs on the client where the trigger fired, after the consequence is committed. It may wait for a person. */
   follow?(params: Params<Of>, occasion: Occasion, rule: Rule): Promise<unknown>;
   /** Adds the listeners that the effect needs while its rule is on. */

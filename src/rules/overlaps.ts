@@ -21,40 +21,40 @@ const MIDI: Omit<Overlap, "module">[] = [
     id: "flanking",
     rules: ["flanking"],
     blocksRules: true,
-    isSet: () => midi("optionalRulesEnabled") && isChosen(midi("optionalRules.checkFlanking")),
+    isEnabled: () => midi("optionalRulesEnabled") && isChosen(midi("optionalRules.checkFlanking")),
   },
-  { id: "criticals", rules: ["critical-hits"], blocksRules: true, isSet: () => midiCriticals().some(isChosen) },
+  { id: "criticals", rules: ["critical-hits"], blocksRules: true, isEnabled: () => midiCriticals().some(isChosen) },
   {
     id: "explosions",
     rules: ["exploding-damage"],
-    isSet: () => midiCriticals().some((choice) => /explode/i.test(String(choice))),
+    isEnabled: () => midiCriticals().some((choice) => /explode/i.test(String(choice))),
   },
-  { id: "averages", rules: ["minions"], isSet: () => ["npc", "all"].includes(midi("averageDamage") as string) },
+  { id: "averages", rules: ["minions"], isEnabled: () => ["npc", "all"].includes(midi("averageDamage") as string) },
   {
     id: "wounded",
     rules: ["bloodied"],
     blocksRules: true,
-    isSet: () => ["addWounded", "addWoundedStyle", "midiWoundedCondition"].map(midi).every(isChosen),
+    isEnabled: () => ["addWounded", "addWoundedStyle", "midiWoundedCondition"].map(midi).every(isChosen),
   },
   {
     id: "appliesDamage",
     rules: ["exhausting-critical"],
     blocksRules: true,
-    isSet: () => isChosen(midi("autoRollDamage")) && String(midi("autoApplyDamage")).startsWith("yes"),
+    isEnabled: () => isChosen(midi("autoRollDamage")) && String(midi("autoApplyDamage")).startsWith("yes"),
   },
-  { id: "dead", rules: ["non-lethal"], blocksRules: true, isSet: midiAppliesDead },
-  { id: "fallen", rules: ["secret-death-saves", "lingering-injuries", "deaths-door"], isSet: midiAppliesDead },
+  { id: "dead", rules: ["non-lethal"], blocksRules: true, isEnabled: midiAppliesDead },
+  { id: "fallen", rules: ["secret-death-saves", "lingering-injuries", "deaths-door"], isEnabled: midiAppliesDead },
   {
     id: "blindSaves",
     rules: ["secret-death-saves"],
-    isSet: () => [midi("rollSavesBlind")].flat().some((save) => save === "all" || save === "death"),
+    isEnabled: () => [midi("rollSavesBlind")].flat().some((save) => save === "all" || save === "death"),
   },
   {
     id: "fastChecks",
     rules: ["tool-synergy"],
-    isSet: () => midi("autoFastForwardAbilityRolls") ?? foreignSetting("midi-qol", "AutoFastForwardAbilityRolls"),
+    isEnabled: () => midi("autoFastForwardAbilityRolls") ?? foreignSetting("midi-qol", "AutoFastForwardAbilityRolls"),
   },
-  { id: "height", rules: ["elevation-distance"], isSet: () => midi("optionalRules.distanceIncludesHeight") },
+  { id: "height", rules: ["elevation-distance"], isEnabled: () => midi("optionalRules.distanceIncludesHeight") },
 ];
 
 // Rest Recovery replaces the rest dialogs and recalculates hit dice and exhaustion, whatever its settings are.
@@ -65,7 +65,7 @@ const REST_RECOVERY: Omit<Overlap, "module">[] = [
     id: "food",
     rules: ["food-and-water"],
     blocksRules: true,
-    isSet: () => foreignSetting("rest-recovery", "enable-food-and-water"),
+    isEnabled: () => foreignSetting("rest-recovery", "enable-food-and-water"),
   },
   { id: "restTypes", rules: ["breather", "full-rest"], blocksRules: true },
   { id: "camp", rules: ["camp-recovery"], blocksRules: true },
@@ -78,48 +78,48 @@ const custom = (key: string): unknown => foreignSetting("custom-dnd5e", key);
 const averagesFor = (type: string): boolean => [type, "both"].includes(custom("use-average-damage") as string);
 
 const CUSTOM_DND5E: Omit<Overlap, "module">[] = [
-  { id: "appliesDead", rules: ["non-lethal"], blocksRules: true, isSet: () => custom("apply-dead") },
+  { id: "appliesDead", rules: ["non-lethal"], blocksRules: true, isEnabled: () => custom("apply-dead") },
   {
     id: "allAverage",
     rules: ["critical-hits", "exploding-damage"],
     blocksRules: true,
-    isSet: () => averagesFor("both"),
+    isEnabled: () => averagesFor("both"),
   },
   {
     id: "heroesAverage",
     rules: ["non-lethal", "exhausting-critical", "maximum-potions"],
     blocksRules: true,
-    isSet: () => averagesFor("character"),
+    isEnabled: () => averagesFor("character"),
   },
   {
     id: "someAverage",
     rules: ["critical-hits", "exploding-damage", "non-lethal", "maximum-potions"],
-    isSet: () => averagesFor("character") || averagesFor("npc"),
+    isEnabled: () => averagesFor("character") || averagesFor("npc"),
   },
   {
     id: "levelUp",
     rules: ["level-up-hit-points"],
     blocksRules: true,
-    isSet: () => Number(custom("level-up-hit-points-reroll-minimum-value")) > 1,
+    isEnabled: () => Number(custom("level-up-hit-points-reroll-minimum-value")) > 1,
   },
-  { id: "saveTarget", rules: ["secret-death-saves"], isSet: customDeathSaveDC },
-  { id: "minionsAverage", rules: ["minions"], isSet: () => averagesFor("npc") },
+  { id: "saveTarget", rules: ["secret-death-saves"], isEnabled: customDeathSaveDC },
+  { id: "minionsAverage", rules: ["minions"], isEnabled: () => averagesFor("npc") },
   {
     id: "newInitiative",
     rules: ["initiative-slots", "reroll-initiative"],
     blocksRules: true,
-    isSet: () => isChosen(custom("reroll-initiative-each-round")) || custom("enable-speed-factor-initiative"),
+    isEnabled: () => isChosen(custom("reroll-initiative-each-round")) || custom("enable-speed-factor-initiative"),
   },
 ];
 
 const isQuick = (kind: string): unknown => foreignSetting("rsreforged", `enable${kind}QuickRoll`);
 
 const RSREFORGED: Omit<Overlap, "module">[] = [
-  { id: "quickChecks", rules: ["tool-synergy"], isSet: () => isQuick("Skill") || isQuick("Tool") },
+  { id: "quickChecks", rules: ["tool-synergy"], isEnabled: () => isQuick("Skill") || isQuick("Tool") },
   {
     id: "quickPotions",
     rules: ["maximum-potions"],
-    isSet: () => maximumPotions.options.onlyAsAction && isQuick("Activity") && !isQuick("Vanilla"),
+    isEnabled: () => maximumPotions.options.onlyAsAction && isQuick("Activity") && !isQuick("Vanilla"),
   },
 ];
 
@@ -133,6 +133,6 @@ export const OVERLAPS: Overlap[] = [
     module: "automated-conditions-5e",
     rules: ["flat-exhaustion"],
     blocksRules: true,
-    isSet: () => usesLegacyRules() && foreignSetting("automated-conditions-5e", "autoExhaustion"),
+    isEnabled: () => usesLegacyRules() && foreignSetting("automated-conditions-5e", "autoExhaustion"),
   },
 ];

@@ -2,7 +2,7 @@
 import { replacedByFlag } from "../../dnd5e/attack-cards";
 import { removeDamageTray } from "../../dnd5e/damage";
 import type { Message5e } from "../../dnd5e/documents";
-import { strikeDamage } from "../../dnd5e/merging";
+import { strikeThroughDamage } from "../../dnd5e/merging";
 import { bodyOf, messageKindOf } from "../../dnd5e/messages";
 import { t } from "../../foundry/text";
 import { renderNotes } from "./notes";
@@ -12,7 +12,7 @@ export function showIfReplaced(message: Message5e, card: HTMLElement): void {
   if (!rule) return;
   const kind = messageKindOf(message);
   card.classList.add("hr-replaced");
-  if (kind === "usage") strikeDamage(card);
+  if (kind === "usage") strikeThroughDamage(card);
   removeDamageTray(card);
   bodyOf(card).append(renderNotes([{ rule, text: t(kind === "damage" ? "replaced.damage" : "replaced.roll") }]));
 }

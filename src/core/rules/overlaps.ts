@@ -11,14 +11,14 @@ export interface Overlap {
   /** If true, the rules are blocked and the other module does the job. Otherwise they share it. */
   blocksRules?: boolean;
   /** Without this test, the overlap applies whenever the other module is active. */
-  isSet?(): unknown;
+  isEnabled?(): unknown;
 }
 
 const overlaps: Overlap[] = [];
 
 export const addOverlaps = (more: Overlap[]): void => void overlaps.push(...more);
 
-const applies = ({ module, isSet }: Overlap): boolean => isModuleActive(module) && (!isSet || !!isSet());
+const applies = ({ module, isEnabled }: Overlap): boolean => isModuleActive(module) && (!isEnabled || !!isEnabled());
 
 /** Returns a rule's current overlaps. If one of them blocks the rule, only that one is returned. */
 export function overlapsOf(rule: RuleId): Overlap[] {

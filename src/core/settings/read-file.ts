@@ -6,7 +6,7 @@ import { t } from "../../foundry/text";
 import "../../foundry/window-resources";
 import { overrideSchema, type Configuration } from "../rules/resolve";
 import { applyChanges } from "./changes";
-import { hasPrefix, readOverride } from "./export-file";
+import { isNamespaced, readOverride } from "./export-file";
 import { isDeeperThan, readJSON } from "./json";
 import { addToConfiguration } from "./merge";
 import { findRuleIn, isOwnId, ownRuleReader } from "./own-ids";
@@ -66,7 +66,7 @@ export function readRulesFile(text: string, world?: Configuration): Configuratio
     .filter(([, override]) => Object.keys(override).length);
   // A set from another module may be missing only because that module is not active here.
   const otherSets = entriesOf(sets, "sets")
-    .filter(([id]) => (isOwnId(id) ? world?.ownSets.some((set) => set.id === id) : hasPrefix(id)))
+    .filter(([id]) => (isOwnId(id) ? world?.ownSets.some((set) => set.id === id) : isNamespaced(id)))
     .map(([id]) => [id, false] as const);
   const unticked: Configuration = {
     ownRules,

@@ -5,7 +5,7 @@ import { t } from "../../foundry/text";
 import { defineRule, findRule, type RuleId } from "../rules/rule";
 import type { RuleSet, SetEntry } from "../rules/sets";
 import { changedOverride, unknownRule } from "./changes";
-import { hasPrefix } from "./export-file";
+import { isNamespaced } from "./export-file";
 import { isOwnId, OWN_PREFIX } from "./own-ids";
 import { entriesOf, wrongValue } from "./validation";
 
@@ -14,7 +14,7 @@ const DATA_RULE = defineRule({ id: "", appliesTo: "everyone", start: () => undef
 
 function readSetEntry(id: RuleId, given: unknown, where: string): SetEntry {
   // A set keeps the id of a rule that was deleted or whose module is off, so the rule does not have to exist.
-  const rule = hasPrefix(id) ? DATA_RULE : (findRule(id) ?? unknownRule(id));
+  const rule = isNamespaced(id) ? DATA_RULE : (findRule(id) ?? unknownRule(id));
   if (given === true) return true;
   const detail = typeof given === "string" ? { variant: given } : given;
   entriesOf(detail, where, ["variant", "options"]);

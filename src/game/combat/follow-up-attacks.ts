@@ -1,27 +1,27 @@
 // The follow-up rolls on a card: an opportunity attack or a stray shot's second roll, and then its damage.
 // They are linked to the card, which reads its state from them, so rolling them needs no GM and no further write.
-import * as s from "../../foundry/schema";
 import { addNote, type Note } from "../../core/cards/notes";
 import { Subscription } from "../../core/events";
 import type { RuleId } from "../../core/rules/rule";
 import { cardHits, latestAttack } from "../../dnd5e/attack-cards";
 import { armorClassOf, damageConfigAfter } from "../../dnd5e/attacks";
 import type { Activity, Message5e } from "../../dnd5e/documents";
-import { plainRollsOf } from "../../dnd5e/merging";
+import { systemRollMethodsOf } from "../../dnd5e/merging";
 import { originData } from "../../dnd5e/messages";
 import { isSneakAttack } from "../../dnd5e/riders";
 import { attackOn, damageOn, originCardOf, rollsFromCard } from "../../dnd5e/roll-cards";
 import type { DialogConfig, MessageConfig, ProcessConfig } from "../../dnd5e/rolls";
-import { Busy } from "../../foundry/busy";
+import { DoubleClickGuard } from "../../foundry/double-click-guard";
 import { Flag } from "../../foundry/flags";
 import { rerenderMessage } from "../../foundry/messages";
 import type { Changes } from "../../foundry/module";
 import { isAnimatingDice } from "../../foundry/neighbours";
 import { refuse } from "../../foundry/notify";
+import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { beforeDamage, type PendingDamage } from "../events/damage-roll";
 import { created, deleted } from "../events/documents";
-import { creatureOf, type Token5e, withTarget } from "../grid/tokens";
+import { creatureOf, withTarget, type Token5e } from "../grid/tokens";
 import { diceSettled } from "../rolls/dice-so-nice";
 import { currentTurn } from "./turn-record";
 
@@ -43,7 +43,7 @@ type FollowUp = s.Infer<typeof followUpSchema>;
 
 export const followUpFlag = new Flag("followUp", followUpSchema);
 
-const rolling = new Busy<string>();
+const rolling = new DoubleClickGuard<string>();
 
 /** The newest roll counts, because it may be a reroll. */
 function rolledFor(
@@ -79,7 +79,7 @@ export function followUpProgress(attempt: FollowUpAttack): object | undefined {
 async function rollOnce(attempt: FollowUpAttack, roll: () => Promise<Roll[] | null | undefined>): Promise<boolean> {
   const key = `${attempt.card.id} ${attempt.by.uuid}`;
   if (!attempt.by.isOwner) refuse("request.notYours");
-  return !!(await rolling.once(key, () => withTarget(attempt.at, roll)))?.length;
+  return !!(await rolling.run(key, () => withTarget(attempt.at, roll)))?.length;
 }
 
 function messageFor({ card }: FollowUpAttack, followUp: FollowUp): MessageConfig {
@@ -103,7 +103,7 @@ export async function rollAttackFor(attempt: FollowUpAttack, attack: Attack): Pr
   const message = messageFor(attempt, { rule: note.rule, by: attempt.by.uuid, ac, turn, noSneakAttack });
   addNote(message, note);
   return rollOnce(attempt, () =>
-    plainRollsOf(activity).rollAttack({ ...config, target: ac ?? undefined }, dialog, message),
+    systemRollMethodsOf(activity).rollAttack({ ...config, target: ac ?? undefined }, dialog, message),
   );
 }
 
@@ -115,7 +115,7 @@ export async function rollDamageFor(attempt: FollowUpAttack, rule: RuleId, event
   const config = { ...damageConfigAfter(attack), event };
   const dialog = config.isCritical ? { options: { defaultButton: "critical" } } : {};
   const message = messageFor(attempt, { rule, by: attempt.by.uuid });
-  await rollOnce(attempt, () => plainRollsOf(activity).rollDamage(config, dialog, message));
+  await rollOnce(attempt, () => systemRollMethodsOf(activity).rollDamage(config, dialog, message));
 }
 
 /** Sneak Attack is a separate roll, so it is assumed to belong to the latest attack. A GM may roll it anyway. */

@@ -18,8 +18,9 @@ export const fallCard = new Card({
   kind: "fall",
   schema: s.object({
     text: s.string(),
+    /** True if the card reports a death. */
     grave: s.boolean(),
-    /** Set if the damage of the fall was only a guess. */
+    /** Set if a user typed 0 hit points, so that the real damage is unknown and the GM may correct it. */
     guessed: s.optional(s.object({ actor: s.string(), step: s.string() })),
     /** Set if one damage roll killed several monsters. `by` is the id of that roll's card. */
     slain: s.optional(s.object({ by: s.string(), names: s.list(s.string()) })),
@@ -61,7 +62,8 @@ function recipientsOf(
 ): ReturnType<typeof nameAndAudienceOf> | undefined {
   const owners = { name: nameOf(actor, "owners"), whisper: ownerIds(actor) };
   if (reported === "warded" || reported === "lostShape") return owners;
-  if (reported === "fell" || reported === "knockedOut" || roll || !rollsDeathSaves(actor)) return undefined;
+  const isForGMsOnly = reported === "fell" || reported === "knockedOut" || !!roll || !rollsDeathSaves(actor);
+  if (isForGMsOnly) return undefined;
   if (reported === "sameHit") return dyingOptionsOf(actor).seenBy === "gm" ? undefined : owners;
   if (reported !== "hurt" && reported !== "hurtBadly") return nameAndAudienceOf(actor);
   return { gm: undefined, owners, everyone: audienceOfFall(actor, fall) }[dyingOptionsOf(actor).seenBy];
@@ -109,12 +111,12 @@ export function planFallCard(consequence: Consequence, actor: Creature, record: 
   if (reported === "lostShape" && !canRevertHere(actor)) lines.push(t("falling.revertByHand"));
   const text = lines.join(" ");
   const guessed = blow?.isGuess && reported === "fell" ? { actor: actor.uuid, step: record.id } : undefined;
-  const grave = news.includes("died");
-  const by = grave && !rollsDeathSaves(actor) ? blow?.card : undefined;
-  if (by && addToSlain(consequence, by, name)) return;
+  const isDeath = news.includes("died");
+  const damageCardId = isDeath && !rollsDeathSaves(actor) ? blow?.card : undefined;
+  if (damageCardId && addToSlain(consequence, damageCardId, name)) return;
   consequence.postCard(
     fallCard,
-    { text, guessed, grave, slain: by ? { by, names: [name] } : undefined },
+    { text, guessed, grave: isDeath, slain: damageCardId ? { by: damageCardId, names: [name] } : undefined },
     { summary: text, whisper },
   );
 }

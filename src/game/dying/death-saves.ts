@@ -5,7 +5,7 @@ import type { On } from "../../core/rules/rule";
 import { creaturesWith } from "../../dnd5e/creatures";
 import { isCreature, type Creature } from "../../dnd5e/documents";
 import { currentFormOf } from "../../dnd5e/transformation";
-import { Busy } from "../../foundry/busy";
+import { DoubleClickGuard } from "../../foundry/double-click-guard";
 import { Flag } from "../../foundry/flags";
 import { messageMode } from "../../foundry/messages";
 import { notify, showFailure } from "../../foundry/notify";
@@ -33,7 +33,7 @@ export const pledgeFlag = new Flag("deathSavePledged", s.boolean(), { removedFro
 /** Runs in the active GM's request queue when a creature that still has a pledge has stopped dying. */
 export const pledgeLapsed = new GameEvent<[actor: Creature]>();
 
-const passing = new Busy<Creature>();
+const passing = new DoubleClickGuard<Creature>();
 
 export const hasPledge = (actor: Creature): boolean => pledges.isActive && !!pledgeFlag.get(actor);
 
@@ -45,7 +45,7 @@ export const hasSavedThisTurn = (actor: Creature): boolean =>
 /** Counts a success for the pledged save, and removes the pledge. */
 export async function passPledgedSave(actor: Creature): Promise<void> {
   if (!hasPledge(actor) || !isDying(actor)) return;
-  await passing.once(actor, async () => {
+  await passing.run(actor, async () => {
     const { name, whisper } = audienceOfFall(actor);
     const record = await storeFallEvent(
       actor,

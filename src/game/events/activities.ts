@@ -15,12 +15,12 @@ export interface WithNotes {
   note(text: string): void;
 }
 
-const userOf = ({ activity }: Use): Activity["actor"] => activity.actor;
+const actorOf = ({ activity }: Use): Activity["actor"] => activity.actor;
 
 interface PendingUse extends Use, WithNotes, Stoppable {
   dialog: DialogConfig;
   /** Starts the same use again with its original configuration. */
-  again(): unknown;
+  retry(): unknown;
 }
 
 /** The key is the clone of the item that the use works with. */
@@ -29,7 +29,7 @@ const retries = new WeakMap<Item5e, () => unknown>();
 const attemptAt = ({ actor, item, id }: Activity): Attempt => ({
   actor,
   action: () => ["use", item.id ?? "", id],
-  again: retries.get(item),
+  retry: retries.get(item),
   config: item,
 });
 
@@ -40,17 +40,17 @@ export const beforeUse: GameEvent<[use: PendingUse]> = new GameEvent(
       const { actor, item, id } = activity;
       // The configurations are copied before the rules change them, because a retry emits this event again.
       const configs = [usage, dialog, message].map((config) => foundry.utils.deepClone<object>(config));
-      const again = (): unknown =>
+      const retry = (): unknown =>
         itemOf(actor, item.id)
           ?.system.activities?.get(id)
           ?.use(...configs);
-      retries.set(item, again);
+      retries.set(item, retry);
       return emitStoppable(beforeUse, attemptAt(activity), (rule, stoppable) => [
-        { ...stoppable, activity, usage, dialog, message, again, note: (text) => addNote(message, { rule, text }) },
+        { ...stoppable, activity, usage, dialog, message, retry, note: (text) => addNote(message, { rule, text }) },
       ]);
     }),
   ),
-  userOf,
+  actorOf,
 );
 
 /** Emitted after the dialog, before spell slots, uses and materials are consumed. */
@@ -62,7 +62,7 @@ export const beforeConsumption: GameEvent<[use: Use & WithNotes & Stoppable]> = 
       ]),
     ),
   ),
-  userOf,
+  actorOf,
 );
 
 /** Emitted before an item's card is posted. There is no activity if the item is only being displayed. */
@@ -89,5 +89,5 @@ export const afterUse: GameEvent<[use: Use & { card: Message5e | undefined; skip
       return continues;
     }),
   ),
-  userOf,
+  actorOf,
 );

@@ -73,8 +73,8 @@ export const beforeHitDie: GameEvent<[roll: WithNotes & Stoppable & { actor: Act
           dialog,
           message,
         });
-        const again = (): unknown => actor.rollHitDie(original.config, original.dialog, original.message);
-        return emitStoppable(beforeHitDie, { actor, again, action: () => ["hitDie"] }, (rule, stoppable) => [
+        const retry = (): unknown => actor.rollHitDie(original.config, original.dialog, original.message);
+        return emitStoppable(beforeHitDie, { actor, retry, action: () => ["hitDie"] }, (rule, stoppable) => [
           { ...stoppable, actor, config, message, note: (text) => addNote(message, { rule, text }) },
         ]);
       }),

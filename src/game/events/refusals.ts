@@ -29,7 +29,7 @@ export interface Attempt {
    */
   config?: object;
   /** Retries the action once the GM has allowed it. Without this, the user is told to try again. */
-  again?(): unknown;
+  retry?(): unknown;
 }
 
 const refusalSchema = s.object({
@@ -45,7 +45,7 @@ const refusalSchema = s.object({
 type RefusalData = s.Infer<typeof refusalSchema>;
 
 /** The retry function for each action that was refused on this client, by card id. */
-const refused = new Map<string, Attempt["again"]>();
+const refused = new Map<string, Attempt["retry"]>();
 
 /** The actions that the GM has allowed once, by card id. An approval becomes undefined when it is used. */
 const approvals = new Map<string, RefusalData | undefined>();
@@ -77,13 +77,13 @@ const refusalCard = new ApprovalCard({
 const actionOf = ({ action }: Attempt): string | undefined => action?.().join(" ");
 
 async function askGM(rule: RuleId, reasons: string[], attempt: Attempt): Promise<void> {
-  const { actor, again } = attempt;
+  const { actor, retry } = attempt;
   const text = t("refusal.text", { name: nameOf(actor, "owners"), reason: reasons.join(" ") });
   const data = { rule, actor: actor?.uuid ?? "", action: actionOf(attempt), text };
   const isSame = (message: Message5e): boolean =>
     message.isAuthor && JSON.stringify(refusalCard.read(message)) === JSON.stringify(data);
   const card = refusalCard.all().find(isSame) ?? (await refusalCard.post(data, { summary: text, whisper: gmIds() }));
-  if (card?.id) refused.set(card.id, again);
+  if (card?.id) refused.set(card.id, retry);
 }
 
 /** The hook says who made the update, so a player cannot approve their own card. */
@@ -91,12 +91,12 @@ async function onApproval(message: Message5e, userId: string): Promise<void> {
   const { id } = message;
   const data = message.isAuthor ? refusalCard.read(message) : undefined;
   if (!id || data?.verdict !== "allowed" || approvals.has(id) || !game.users.get(userId)?.isGM) return;
-  const again = refused.get(id);
+  const retry = refused.get(id);
   refused.delete(id);
   approvals.set(id, data);
-  if (!again) return notify("info", t("refusal.tryAgain"));
+  if (!retry) return notify("info", t("refusal.tryAgain"));
   try {
-    await again();
+    await retry();
   } finally {
     // If no rule refused this time, the approval must not be left for a later action.
     approvals.set(id, undefined);

@@ -59,9 +59,9 @@ const originalConfigs = new WeakMap<RestConfig, RestConfig>();
 
 function emitRestStep(event: GameEvent<[Rest & Stoppable]>, actor: Actor5e, config: RestConfig): boolean {
   const type = typeAskedFor(config);
-  const again = (): unknown =>
+  const retry = (): unknown =>
     actor.initiateRest({ request: config.request, ...originalConfigs.get(config), ...choicesIn(config), type });
-  return emitStoppable(event, { actor, config, again, action: () => ["rest", type] }, (rule, stoppable) => [
+  return emitStoppable(event, { actor, config, retry, action: () => ["rest", type] }, (rule, stoppable) => [
     { ...restFor(rule, actor, config), ...stoppable },
   ]);
 }

@@ -16,7 +16,7 @@ import { cardOf } from "../../dnd5e/roll-cards";
 import type { MessageConfig } from "../../dnd5e/rolls";
 import { currentFormAt } from "../../dnd5e/transformation";
 import { dataOf, valueOf } from "../../foundry/actions";
-import { Busy } from "../../foundry/busy";
+import { DoubleClickGuard } from "../../foundry/double-click-guard";
 import { Flag, update, type Flagged } from "../../foundry/flags";
 import { gmIds, messageMode, ownerIds, rerenderMessage } from "../../foundry/messages";
 import type { Changes } from "../../foundry/module";
@@ -88,7 +88,7 @@ interface RollRequestSpec<Data> {
 const requestCardFlag = new Flag("question", s.string());
 
 const specs = new Map<string, RollRequestSpec<unknown>>();
-const rolling = new Busy<Message5e>();
+const rolling = new DoubleClickGuard<Message5e>();
 
 /** Returns undefined if the request's data is invalid. */
 function specOf(request: StoredRequest | undefined): RollRequestSpec<unknown> | undefined {
@@ -180,7 +180,7 @@ function messageConfigFor(message: Message5e, request: StoredRequest): MessageCo
 export async function rollForRequest(message: Message5e, event?: Event, wanted?: string): Promise<void> {
   const { place, request } = requireOpenRequest(message, wanted);
   if (!game.users.activeGM) refuse("request.noGM");
-  const answered: Promise<void> = rolling.once(message, async () => {
+  const answered: Promise<void> = rolling.run(message, async () => {
     const roll = await rollTest(rollerOf(request) ?? request.name, request.test, {
       ...messageConfigFor(message, request),
       dc: request.dc,

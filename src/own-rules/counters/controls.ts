@@ -25,7 +25,7 @@ const partyTemplate = template("parts/party-counters");
 /** The running rules, with the ids of the counters that they declare or use. */
 const usedBy = new Map<Rule, string[]>();
 
-export const runningCounters = (): CounterData[] =>
+export const activeCounters = (): CounterData[] =>
   declaredCounters().filter(({ id }) => [...usedBy.values()].some((ids) => ids.includes(id)));
 
 const setCounter = defineRequest({
@@ -33,7 +33,7 @@ const setCounter = defineRequest({
   schema: s.object({ counter: s.string(), actor: s.optional(s.string()), value: s.anything() }),
   worksWithoutGM: true,
   run({ counter: id, actor: uuid, value }, sender) {
-    const counter = runningCounters().find((each) => each.id === id) ?? refuse("request.gone");
+    const counter = activeCounters().find((each) => each.id === id) ?? refuse("request.gone");
     const actor = !uuid && counter.per === "party" ? undefined : requireOwner(sender, currentFormAt(uuid));
     if (!actor || (counter.players ?? "edit") !== "edit") requireGM(sender);
     const max = maximumOfCounter(counter, actor) ?? LIMITS.number;
@@ -51,14 +51,18 @@ const countFor = (counter: CounterData, actor?: Creature): Required<BarEntry>["c
   set: (value) => setCounter({ value, counter: counter.id, actor: actor?.uuid }),
 });
 
-/** Each counter is shown by the first of its rules that applies. Any other creature shows it once it has changed. */
+/**
+ * Several rules may use one counter, so only the first that applies to the actor shows it. If none applies, it is
+ * only shown once its value has changed.
+ */
 function countersShownBy(rule: Rule, actor?: Creature): CounterData[] {
   return declaredCounters().filter((counter) => {
     const rules = [...usedBy].flatMap(([each, ids]) => (ids.includes(counter.id) ? each : []));
     if (!actor) return counter.per === "party" && rules[0] === rule;
     if (counter.per === "party") return actor.hasPlayerOwner && rules[0] === rule;
     const hasChanged = counterValue(counter, actor) !== startOfCounter(counter, actor);
-    return (rules.find((each) => each.appliesTo(actor)) ?? (hasChanged && rules[0])) === rule;
+    const shownBy = rules.find((each) => each.appliesTo(actor)) ?? (hasChanged ? rules[0] : undefined);
+    return shownBy === rule;
   });
 }
 

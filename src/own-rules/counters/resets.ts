@@ -1,20 +1,20 @@
 // Returns counters to their start when their turn, fight or rest comes.
-import * as s from "../../foundry/schema";
 import { Consequence } from "../../core/consequences/consequence";
 import { Subscription } from "../../core/events";
 import { defineRequest, requireGM, requireOwner } from "../../core/requests";
 import type { Creature } from "../../dnd5e/documents";
 import { currentFormAt, originalOf } from "../../dnd5e/transformation";
+import * as s from "../../foundry/schema";
 import { afterExpiry } from "../expiry";
-import { type CounterData, PERIODS } from "../format";
-import { runningCounters } from "./controls";
+import { PERIODS, type CounterData } from "../format";
+import { activeCounters } from "./controls";
 import { counterValue, planCounter, startOfCounter } from "./values";
 
 const resetSchema = s.object({ actor: s.string(), period: s.oneOf(...PERIODS), forParty: s.boolean() });
 
 /** A long rest includes a short one. */
 function countersToReset(actor: Creature, { period, forParty }: s.Infer<typeof resetSchema>): CounterData[] {
-  return runningCounters().filter(
+  return activeCounters().filter(
     (counter) =>
       (counter.resets === period || (counter.resets === "short-rest" && period === "long-rest")) &&
       (counter.per !== "party" || (forParty && !!game.users.activeGM)) &&

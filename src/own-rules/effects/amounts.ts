@@ -22,7 +22,7 @@ import { actionRecord } from "../../game/combat/turn-record";
 import { nameAndAudienceOf } from "../../game/creatures/names";
 import { labelsFromStrings, labelsOf, statuses } from "../choices";
 import { costText, formulaText, signedText } from "../sentence";
-import { defineEffect, type Checking, type Effect, type Fields, type Params, type Planning } from "../vocabulary";
+import { defineEffect, type CheckContext, type Effect, type Fields, type Params, type Planning } from "../vocabulary";
 import {
   amountsFor,
   formulaField,
@@ -54,7 +54,7 @@ export function planExhaustion(
   if (levels) say(t("own.done.exhaustion", { name, levels: signed(levels) }));
 }
 
-function planInspiration({ points, who: chosen }: { points: number; who: string }, planning: Checking): void {
+function planInspiration({ points, who: chosen }: { points: number; who: string }, planning: CheckContext): void {
   for (const { actor, name } of recipientsOf(chosen, planning)) {
     const change = isCreature(actor) ? changeInspiration(planning.consequence, actor, points) : 0;
     if (change) planning.say(t("own.done.inspiration", { name, points: signed(change) }));
@@ -62,7 +62,7 @@ function planInspiration({ points, who: chosen }: { points: number; who: string 
 }
 
 function planCoin(
-  { consequence, say }: Checking,
+  { consequence, say }: CheckContext,
   { actor, name }: Recipient,
   amount: number,
   denomination: string,
@@ -79,32 +79,35 @@ function planUses(
   matches: (item: Item5e) => boolean,
   amount: number,
   label: string,
-  checking: Checking,
+  context: CheckContext,
 ): void {
   for (const owner of owners) {
-    const { item, change } = changeItemUses(checking.consequence, owner, matches, amount) ?? {};
+    const { item, change } = changeItemUses(context.consequence, owner, matches, amount) ?? {};
     if (!item) continue;
     requireReach([owner]);
     if (change)
-      checking.say(
+      context.say(
         t("own.done.charges", { name: nameAndAudienceOf(owner).name, item: shownNameOf(item), amount: signed(change) }),
       );
     return;
   }
   refuse("own.done.noCharges", {
-    name: owners.length > 1 ? t("own.theParty") : nameAndAudienceOf(checking.actor).name,
+    name: owners.length > 1 ? t("own.theParty") : nameAndAudienceOf(context.actor).name,
     item: label,
   });
 }
 
-function planCharges({ item, amount, from }: { item: string; amount: number; from: string }, checking: Checking): void {
-  const owners = uniqueCreatures([checking.actor, ...(from === "party" ? party() : [])]);
-  planUses(owners, (each) => isItem(each, item), amount, nameOfReference(item), checking);
+function planCharges(
+  { item, amount, from }: { item: string; amount: number; from: string },
+  context: CheckContext,
+): void {
+  const owners = uniqueCreatures([context.actor, ...(from === "party" ? party() : [])]);
+  planUses(owners, (each) => isItem(each, item), amount, nameOfReference(item), context);
 }
 
-function planItemUses({ amount }: { amount: number }, checking: Checking): void {
-  const { actor, item } = checking;
-  if (item) planUses([actor], ({ id }) => id === item.id, amount, shownNameOf(item), checking);
+function planItemUses({ amount }: { amount: number }, context: CheckContext): void {
+  const { actor, item } = context;
+  if (item) planUses([actor], ({ id }) => id === item.id, amount, shownNameOf(item), context);
 }
 
 /** A negative formula spends the resource, and refuses if there is too little. */
@@ -119,7 +122,7 @@ function resourceEffect(
     { actor, name }: Recipient,
     wanted: number,
     params: Params<Fields>,
-    { consequence, say }: Checking,
+    { consequence, say }: CheckContext,
   ): void => {
     const amount = isCreature(actor) ? change(consequence, actor, Math.trunc(wanted), params) : 0;
     const what = whatOf(params, amount);
@@ -130,13 +133,13 @@ function resourceEffect(
     id,
     fields: { ...fields, formula: formulaField("-1"), who: RECIPIENT_FIELD },
     cost: (params) => costText(params.formula, whatOf(params, params.formula)),
-    check(params, checking) {
-      for (const one of recipientsOf(params.who, checking))
-        planFor(one, checking.lowest(params.formula, targetFor(params.who, one)), params, checking);
+    check(params, context) {
+      for (const recipient of recipientsOf(params.who, context))
+        planFor(recipient, context.lowest(params.formula, targetFor(params.who, recipient)), params, context);
     },
     async plan(params, planning) {
-      for (const one of await amountsFor(params.formula, params.who, planning))
-        planFor(one, one.amount, params, planning);
+      for (const recipient of await amountsFor(params.formula, params.who, planning))
+        planFor(recipient, recipient.amount, params, planning);
     },
   });
 }
@@ -160,7 +163,7 @@ export const AMOUNT_EFFECTS = [
     cost: ({ levels }) =>
       String(levels).startsWith("-") ? undefined : costText(`-${levels}`, t("own.cost.exhaustion")),
     plan({ levels, until, who: chosen }, planning) {
-      for (const one of recipientsOf(chosen, planning)) planExhaustion(planning, one, levels, until);
+      for (const recipient of recipientsOf(chosen, planning)) planExhaustion(planning, recipient, levels, until);
     },
   }),
   defineEffect({
@@ -180,12 +183,13 @@ export const AMOUNT_EFFECTS = [
     },
     cost: ({ formula, coin }) =>
       costText(formula, game.i18n.localize(CONFIG.DND5E.currencies[coin]?.abbreviation ?? coin)),
-    check({ formula: amount, coin, who: chosen }, checking) {
-      for (const one of recipientsOf(chosen, checking))
-        planCoin(checking, one, checking.lowest(amount, targetFor(chosen, one)), coin);
+    check({ formula: amount, coin, who: chosen }, context) {
+      for (const recipient of recipientsOf(chosen, context))
+        planCoin(context, recipient, context.lowest(amount, targetFor(chosen, recipient)), coin);
     },
     async plan({ formula: amount, coin, who: chosen }, planning) {
-      for (const one of await amountsFor(amount, chosen, planning)) planCoin(planning, one, one.amount, coin);
+      for (const recipient of await amountsFor(amount, chosen, planning))
+        planCoin(planning, recipient, recipient.amount, coin);
     },
   }),
   defineEffect({

@@ -10,7 +10,7 @@ import { counterValue, maximumOfCounter, planCounter } from "../counters/values"
 import { countdownOf, planCountdown } from "../counts";
 import { findCounter } from "../declarations";
 import { costText, formulaText } from "../sentence";
-import { defineEffect, type Checking } from "../vocabulary";
+import { defineEffect, type CheckContext } from "../vocabulary";
 import { amountsFor, formulaField, RECIPIENT_FIELD, recipientsOf, targetFor, type Recipient } from "./recipients";
 
 const COUNTER_CHANGES = ["add", "set", "spend"];
@@ -22,20 +22,20 @@ interface CounterParams {
 
 function planChange(
   { counter: id, how }: CounterParams,
-  one: Recipient,
+  recipient: Recipient,
   amount: number,
-  checking: Checking,
+  context: CheckContext,
   chain?: string[],
 ): void {
-  const { consequence, say } = checking;
+  const { consequence, say } = context;
   const counter = findCounter(id) ?? refuse("own.counter.unknown", { id });
-  const { actor, name } = one;
+  const { actor, name } = recipient;
   if (!isCreature(actor)) return;
-  const now = counterValue(counter, actor, consequence);
-  const wanted = how === "set" ? amount : now + (how === "spend" ? -amount : amount);
+  const current = counterValue(counter, actor, consequence);
+  const wanted = how === "set" ? amount : current + (how === "spend" ? -amount : amount);
   if (how === "spend" && wanted < 0) refuse("own.done.tooFew", { name, what: counter.name });
   const change = planCounter(consequence, counter, actor, wanted, chain);
-  const text = counterText(counter, { value: now + change, max: maximumOfCounter(counter, actor) });
+  const text = counterText(counter, { value: current + change, max: maximumOfCounter(counter, actor) });
   const line = t("own.done.counter", {
     text,
     change: signed(change),
@@ -65,20 +65,20 @@ export const COUNTER_EFFECTS = [
       how === "spend"
         ? costText(`-${formula}`, t("own.cost.counter", { name: findCounter(counter)?.name ?? counter }))
         : undefined,
-    check(params, checking) {
-      // A price with dice counts as their highest roll.
+    check(params, context) {
+      // A price with dice counts as its highest result, which is the lowest result of its negative.
       const sign = params.how === "spend" ? -1 : 1;
-      for (const one of recipientsOf(params.who, checking))
+      for (const recipient of recipientsOf(params.who, context))
         planChange(
           params,
-          one,
-          sign * Math.trunc(checking.lowest(`${sign} * (${params.formula})`, targetFor(params.who, one))),
-          checking,
+          recipient,
+          sign * Math.trunc(context.lowest(`${sign} * (${params.formula})`, targetFor(params.who, recipient))),
+          context,
         );
     },
     async plan(params, planning) {
-      for (const one of await amountsFor(params.formula, params.who, planning))
-        planChange(params, one, one.amount, planning, planning.chain);
+      for (const recipient of await amountsFor(params.formula, params.who, planning))
+        planChange(params, recipient, recipient.amount, planning, planning.chain);
     },
   }),
   defineEffect({

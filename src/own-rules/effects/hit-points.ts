@@ -18,20 +18,20 @@ const originOf = ({ actor, chain }: Planning, { actor: recipient }: Recipient): 
   by: isSameCreature(actor, recipient) ? undefined : originalOf(actor).uuid,
 });
 
-function planDamage(planning: Planning, one: Recipient, parts: Damage[]): void {
-  const amount = applyDamage(planning.consequence, one.actor, parts, originOf(planning, one));
-  planning.say(t("own.done.damage", { amount, name: one.name }));
+function planDamage(planning: Planning, recipient: Recipient, parts: Damage[]): void {
+  const amount = applyDamage(planning.consequence, recipient.actor, parts, originOf(planning, recipient));
+  planning.say(t("own.done.damage", { amount, name: recipient.name }));
 }
 
-async function healWithHitDice(planning: Planning, one: Recipient, count: number): Promise<void> {
-  const { actor, name } = one;
+async function healWithHitDice(planning: Planning, recipient: Recipient, count: number): Promise<void> {
+  const { actor, name } = recipient;
   const { consequence, say } = planning;
   if (!isCreature(actor) || count < 1) return;
   const dice = hitDiceLeft(consequence, actor).slice(0, count);
   if (dice.length < count) refuse("own.done.tooFew", { name, what: t("own.resources.hit-dice.other") });
   changeHitDice(consequence, actor, -count);
   const rolled = await planning.roll(dice.map((faces) => hitDieFormula(actor, faces)).join(" + "));
-  const amount = applyHealing(consequence, actor, rolled, { ...originOf(planning, one), source: "hit-die" });
+  const amount = applyHealing(consequence, actor, rolled, { ...originOf(planning, recipient), source: "hit-die" });
   say(
     t("own.done.resource", {
       name,
@@ -67,8 +67,8 @@ export const HIT_POINT_EFFECTS = [
       type: type === "none" ? "" : `${CONFIG.DND5E.damageTypes[type]?.label.toLowerCase()} `,
     }),
     async plan({ formula, type, who }, planning) {
-      for (const one of await amountsFor(formula, who, planning))
-        planDamage(planning, one, [{ value: one.amount, type: type === "none" ? undefined : type }]);
+      for (const recipient of await amountsFor(formula, who, planning))
+        planDamage(planning, recipient, [{ value: recipient.amount, type: type === "none" ? undefined : type }]);
     },
   }),
   defineEffect({
@@ -84,7 +84,7 @@ export const HIT_POINT_EFFECTS = [
         const value = Math.floor(((await planning.roll(formula)) * percent) / 100);
         parts.push({ value, type, properties: planning.item?.system.properties });
       }
-      for (const one of parts.length ? recipientsOf(who, planning) : []) planDamage(planning, one, parts);
+      for (const recipient of parts.length ? recipientsOf(who, planning) : []) planDamage(planning, recipient, parts);
     },
   }),
   defineEffect({
@@ -99,17 +99,22 @@ export const HIT_POINT_EFFECTS = [
     id: "roll-hit-dice",
     fields: { formula: formulaField("1"), who: RECIPIENT_FIELD },
     async plan({ formula, who }, planning) {
-      for (const one of await amountsFor(formula, who, planning))
-        await healWithHitDice(planning, one, Math.trunc(one.amount));
+      for (const recipient of await amountsFor(formula, who, planning))
+        await healWithHitDice(planning, recipient, Math.trunc(recipient.amount));
     },
   }),
   defineEffect({
     id: "heal",
     fields: { formula: formulaField("1d4"), who: RECIPIENT_FIELD },
     async plan({ formula, who }, planning) {
-      for (const one of await amountsFor(formula, who, planning)) {
-        const amount = applyHealing(planning.consequence, one.actor, one.amount, originOf(planning, one));
-        if (amount) planning.say(t("own.done.heal", { amount, name: one.name }));
+      for (const recipient of await amountsFor(formula, who, planning)) {
+        const amount = applyHealing(
+          planning.consequence,
+          recipient.actor,
+          recipient.amount,
+          originOf(planning, recipient),
+        );
+        if (amount) planning.say(t("own.done.heal", { amount, name: recipient.name }));
       }
     },
   }),

@@ -119,6 +119,7 @@ export async function amountsFor(
   const isShared = chosen !== "target" || !variesByTarget(formula);
   const shared = isShared && recipients.length ? await planning.roll(formula) : undefined;
   const amounts = [];
-  for (const one of recipients) amounts.push({ ...one, amount: shared ?? (await planning.roll(formula, one.actor)) });
+  for (const recipient of recipients)
+    amounts.push({ ...recipient, amount: shared ?? (await planning.roll(formula, recipient.actor)) });
   return amounts;
 }

@@ -2,12 +2,12 @@
 import type { Effect5e } from "../../dnd5e/effects";
 import { documentAt } from "../../foundry/lookup";
 import { refuse } from "../../foundry/notify";
-import { type DrawnResult, rollOnTable } from "../../foundry/roll-tables";
+import { rollOnTable, type DrawnResult } from "../../foundry/roll-tables";
 import { t } from "../../foundry/text";
 import { statuses } from "../choices";
 import { findLinked } from "../links";
 import { defineEffect, type Planning } from "../vocabulary";
-import { type Recipient, RECIPIENT_FIELD, recipientsOf } from "./recipients";
+import { RECIPIENT_FIELD, recipientsOf, type Recipient } from "./recipients";
 import { giveEffect, giveStatus, UNTIL_FIELD } from "./timed";
 
 /** Returns the effects that a result links to, directly or through an item, or else the world's effect of its name. */
@@ -20,12 +20,12 @@ async function effectsOfResult({ links, name }: DrawnResult): Promise<Effect5e[]
   return !found.length && named instanceof ActiveEffect ? [named as Effect5e] : (found as Effect5e[]);
 }
 
-async function applyResult(planning: Planning, one: Recipient, drawn: DrawnResult, until: string): Promise<void> {
+async function applyResult(planning: Planning, recipient: Recipient, drawn: DrawnResult, until: string): Promise<void> {
   const found = await effectsOfResult(drawn);
-  for (const effect of found) giveEffect(planning, one, effect, until);
+  for (const effect of found) giveEffect(planning, recipient, effect, until);
   const [status] =
     Object.entries(statuses()).find(([, label]) => label.toLowerCase() === drawn.name.toLowerCase()) ?? [];
-  if (status && !found.length) giveStatus(planning, one, status, until);
+  if (status && !found.length) giveStatus(planning, recipient, status, until);
 }
 
 export const TABLE_EFFECT = defineEffect({
@@ -44,19 +44,19 @@ export const TABLE_EFFECT = defineEffect({
   async plan({ table: reference, who, apply, until }, planning) {
     const table: unknown = await fromUuid(findLinked("RollTable", reference)?.uuid ?? "");
     if (!(table instanceof RollTable)) refuse("own.lacks.table", { table: reference });
-    for (const one of recipientsOf(who, planning)) {
+    for (const recipient of recipientsOf(who, planning)) {
       const drawn = (await rollOnTable(table)) ?? refuse("own.lacks.table", { table: table.name });
       const result = [drawn.name, drawn.text].filter(Boolean).join(": ");
       planning.consequence.cause.rolled = true;
       planning.say(
         t(apply || who !== "self" ? "own.done.drawnFor" : "own.done.drawn", {
           result,
-          name: one.name,
+          name: recipient.name,
           table: table.name,
           total: drawn.total,
         }),
       );
-      if (apply) await applyResult(planning, one, drawn, until);
+      if (apply) await applyResult(planning, recipient, drawn, until);
     }
   },
 });

@@ -109,23 +109,23 @@ function give(
 /** Being dead or stable never expires. */
 const endOf = (status: string, end: string): string => (STATE_STATUSES.includes(status) ? "removed" : end);
 
-export const giveEffect = (planning: Planning, one: Recipient, effect: Effect5e, until: string): void =>
-  give(planning, one, effect.name, { until }, copyOfEffect(effect));
+export const giveEffect = (planning: Planning, recipient: Recipient, effect: Effect5e, until: string): void =>
+  give(planning, recipient, effect.name, { until }, copyOfEffect(effect));
 
-export function giveStatus(planning: Planning, one: Recipient, status: string, until: string): void {
-  const { actor, name } = one;
+export function giveStatus(planning: Planning, recipient: Recipient, status: string, until: string): void {
+  const { actor, name } = recipient;
   const end = endOf(status, until);
   const what = statuses()[status] ?? status;
   if (status === "exhaustion")
     planExhaustion(
       planning,
-      one,
+      recipient,
       exhaustionAfter(planning.consequence, actor) ? 0 : 1,
       end,
       timingFor(planning, actor, end).spell,
     );
   else if (resistsStatus(actor, status)) planning.say(t("own.done.immune", { name, what }));
-  else if (end !== "removed") give(planning, one, what, { until: end }, statusData(status));
+  else if (end !== "removed") give(planning, recipient, what, { until: end }, statusData(status));
   else if (addStatus(planning.consequence, actor, status))
     planning.say(t("own.done.lasts", { name, what, until: t("own.until.removed") }));
 }
@@ -136,17 +136,17 @@ export const TIMED_EFFECTS = [
     fields: { status: statusField, until: UNTIL_FIELD, who: RECIPIENT_FIELD },
     textData: ({ status, until: end }) => ({ until: t(`own.until.${endOf(status, end)}`) }),
     plan({ status, until: end, who: chosen }, planning) {
-      for (const one of recipientsOf(chosen, planning)) giveStatus(planning, one, status, end);
+      for (const recipient of recipientsOf(chosen, planning)) giveStatus(planning, recipient, status, end);
     },
   }),
   defineEffect({
     id: "end-status",
     fields: { status: statusField, who: RECIPIENT_FIELD },
     plan({ status, who: chosen }, planning) {
-      for (const one of recipientsOf(chosen, planning)) {
-        if (status === "exhaustion") planExhaustion(planning, one, -DEADLY_EXHAUSTION, "removed");
-        else if (removeStatus(planning.consequence, one.actor, status))
-          planning.say(t("own.done.ended", { name: one.name, what: statuses()[status] }));
+      for (const recipient of recipientsOf(chosen, planning)) {
+        if (status === "exhaustion") planExhaustion(planning, recipient, -DEADLY_EXHAUSTION, "removed");
+        else if (removeStatus(planning.consequence, recipient.actor, status))
+          planning.say(t("own.done.ended", { name: recipient.name, what: statuses()[status] }));
       }
     },
   }),
@@ -162,7 +162,7 @@ export const TIMED_EFFECTS = [
     plan({ effect, until: end, who: chosen }, planning) {
       const found = documentAt(findLinked("ActiveEffect", effect)?.uuid);
       if (!(found instanceof ActiveEffect)) refuse("own.lacks.effect", { effect });
-      for (const one of recipientsOf(chosen, planning)) giveEffect(planning, one, found, end);
+      for (const recipient of recipientsOf(chosen, planning)) giveEffect(planning, recipient, found, end);
     },
   }),
   defineEffect({
@@ -187,17 +187,18 @@ export const TIMED_EFFECTS = [
       addStatChange(actor, asStatChange(stat, how, lowestResult({ rule, actor, targets: [] }, formula)));
     },
     plan({ stat, how, formula, until: end, who: chosen }, planning) {
-      for (const one of recipientsOf(chosen, planning)) {
-        const amount = planning.lowest(formula, targetFor(chosen, one));
+      for (const recipient of recipientsOf(chosen, planning)) {
+        const amount = planning.lowest(formula, targetFor(chosen, recipient));
         const what = t("own.done.stat", {
           stat: statLabels()[stat],
           how: t(`own.how.${how}`),
           amount: Number(amount.toFixed(2)),
         });
         const change = asStatChange(stat, how, amount);
-        const data = stat === "speed" ? { [givenAtFlag.path]: positionOf(one.actor) } : {};
-        if (ABILITIES.includes(stat)) give(planning, one, what, { until: end }, abilityScoreChange(one.actor, change));
-        else give(planning, one, what, { until: end, stat: change }, data);
+        const data = stat === "speed" ? { [givenAtFlag.path]: positionOf(recipient.actor) } : {};
+        if (ABILITIES.includes(stat))
+          give(planning, recipient, what, { until: end }, abilityScoreChange(recipient.actor, change));
+        else give(planning, recipient, what, { until: end, stat: change }, data);
       }
     },
   }),
@@ -216,7 +217,8 @@ export const TIMED_EFFECTS = [
     start: applyAdvantageEffects,
     plan({ edge, on, until: end, who: chosen }, planning) {
       const what = t("own.done.edge", { edge: t(`own.edges.${edge}`), on: t(`own.rolls.${on}`) });
-      for (const one of recipientsOf(chosen, planning)) give(planning, one, what, { until: end, edge: { edge, on } });
+      for (const recipient of recipientsOf(chosen, planning))
+        give(planning, recipient, what, { until: end, edge: { edge, on } });
     },
   }),
 ];

@@ -16,7 +16,7 @@ import {
 import { damageConfigAfter } from "../../dnd5e/attacks";
 import { suggestCritical } from "../../dnd5e/criticals";
 import { isCharacter, type Creature, type Message5e } from "../../dnd5e/documents";
-import { plainRollsOf, strikeDamage } from "../../dnd5e/merging";
+import { strikeThroughDamage, systemRollMethodsOf } from "../../dnd5e/merging";
 import { bodyOf } from "../../dnd5e/messages";
 import { attackOn, damageOn } from "../../dnd5e/roll-cards";
 import { flagCard } from "../../dnd5e/rolls";
@@ -90,21 +90,21 @@ export async function makeCritical(attack: Message5e): Promise<void> {
   const actor = attackerOf(attack);
   const warnings = actor?.isOwner ? warningsFor(actor, attack) : [];
   if (warnings.length && !(await confirm(ruleName(ID), [...warnings, t("exhausting-critical.sure")].join(" ")))) return;
-  const wasPaid = await requestCritical({ attack: attack.id ?? "" });
+  const wasMadeCritical = await requestCritical({ attack: attack.id ?? "" });
   // Some modules roll the damage together with the attack, before the player can choose.
   const activity = attack.getAssociatedActivity();
-  if (!wasPaid || !activity || !damageOn(attack).length) return;
+  if (!wasMadeCritical || !activity || !damageOn(attack).length) return;
   const config = { ...damageConfigAfter(attack), isCritical: true, upgrades: attack.id ?? "" };
   const [message, hit] = [{}, hitLinkFlag.get(attack)];
   if (hit) flagCard(message, hitLinkFlag, hit);
-  await plainRollsOf(activity).rollDamage(config, { configure: false }, message);
+  await systemRollMethodsOf(activity).rollDamage(config, { configure: false }, message);
 }
 
-const boughtBySpeaker = new MessageIndex((card) => (madeCriticalFlag.get(card) ? card.speaker.actor : undefined));
+const madeCriticalBySpeaker = new MessageIndex((card) => (madeCriticalFlag.get(card) ? card.speaker.actor : undefined));
 
-function isBought({ activity, config }: PendingDamage): boolean {
+function isMadeCritical({ activity, config }: PendingDamage): boolean {
   if (config.upgrades) return true;
-  if (!boughtBySpeaker.get(activity?.actor?.id).length) return false;
+  if (!madeCriticalBySpeaker.get(activity?.actor?.id).length) return false;
   return !!madeCriticalFlag.get(attackForDamage(config) ?? attackOfRider(activity));
 }
 
@@ -126,9 +126,9 @@ function keepRolledDice({ config, parts, note }: DamageInProgress): void {
 /** Returns the damage cards that were rolled as critical because this attack was made critical. */
 function criticalDamageOf(attack: Message5e): Message5e[] {
   const linked = damageOfHit.get(attackIdFlag.get(attack)?.id);
-  const isBoughtDamage = (card: Message5e): boolean =>
+  const isCriticalDamage = (card: Message5e): boolean =>
     card !== attack && !replacedByFlag.get(card) && !!notesFlag.get(card)?.some(({ rule }) => rule === ID);
-  return [...new Set([...linked, ...damageAfter(attack)])].filter(isBoughtDamage);
+  return [...new Set([...linked, ...damageAfter(attack)])].filter(isCriticalDamage);
 }
 
 function blockReasonToUndo({ card, record, user }: UndoContext): string | undefined {
@@ -161,14 +161,14 @@ export const exhaustingCritical = defineRule({
     on(cardRendered.only("attack", "usage"), (attack, card) => {
       if (!madeCriticalFlag.get(attack)) return;
       bodyOf(card).append(renderNotes([{ rule: ID, text: made() }]));
-      if (damageOn(attack).some((roll) => !roll.isCritical)) strikeDamage(card);
+      if (damageOn(attack).some((roll) => !roll.isCritical)) strikeThroughDamage(card);
     });
     on(beforeDamage, (damage) => {
-      if (isBought(damage)) suggestCritical(damage.config, damage.dialog);
+      if (isMadeCritical(damage)) suggestCritical(damage.config, damage.dialog);
     });
     on(damageSteps.replace, keepRolledDice);
     on(damageSteps.critical, (damage) => {
-      if (isBought(damage)) damage.note(made());
+      if (isMadeCritical(damage)) damage.note(made());
     });
     on.answer(undoBlockReason, blockReasonToUndo);
   },

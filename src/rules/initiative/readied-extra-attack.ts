@@ -16,7 +16,7 @@ import {
 import { registerStatus } from "../../dnd5e/statuses";
 import { currentFormAt, formsOf, originalOf } from "../../dnd5e/transformation";
 import { dataOf } from "../../foundry/actions";
-import { Busy } from "../../foundry/busy";
+import { DoubleClickGuard } from "../../foundry/double-click-guard";
 import { Flag } from "../../foundry/flags";
 import { read } from "../../foundry/lookup";
 import { ownerIds } from "../../foundry/messages";
@@ -53,7 +53,7 @@ const readiedSchema = s.object({
   actor: s.string(),
   feature: s.string(),
   attacks: s.nullable(s.integer()),
-  /** Formats 1 and 2 counted the attacks here. */
+  /** Data formats 1 and 2 counted the attacks here. */
   made: s.optional(s.integer()),
 });
 
@@ -67,14 +67,14 @@ const attacksMadeFlag = new Flag("readiedAttacksMade", s.object({ card: s.string
   removedFromDuplicates: true,
 });
 
-const attacking = new Busy<Message5e>();
+const attacking = new DoubleClickGuard<Message5e>();
 
 /** The round of the turn at whose start the readied attacks expire. */
-const lapsesInFlag = new Flag("readiedUntil", s.integer(), { removedFromDuplicates: true });
+const expiryRoundFlag = new Flag("readiedUntil", s.integer(), { removedFromDuplicates: true });
 
 const isReadied = (actor: Actor5e): boolean => formsOf(actor).some(({ statuses }) => statuses.has(READIED));
 
-const readierOf = ({ actor }: Readied): Creature | undefined => currentFormAt(actor);
+const actorOf = ({ actor }: Readied): Creature | undefined => currentFormAt(actor);
 
 const featureOf = (actor: Actor5e): Item5e | undefined =>
   itemsOf(actor)
@@ -95,7 +95,7 @@ const weaponAttacks = (actor: Actor5e): Activity[] =>
       : [],
   );
 
-async function lapse(actor: Actor5e | null): Promise<void> {
+async function clearReadied(actor: Actor5e | null): Promise<void> {
   if (!isCreature(actor)) return;
   const consequence = new Consequence(rule).setFlag(actor, cardIdFlag, undefined);
   removeStatus(consequence, actor, READIED);
@@ -122,7 +122,7 @@ const requestReady = defineRequest({
       whisper: actor.hasPlayerOwner ? [] : ownerIds(actor),
     });
     readying.setFlag(originalOf(actor), cardIdFlag, id, { isMinor: true });
-    readying.setFlag(originalOf(actor), lapsesInFlag, nextTurnRound(actor, "start"), { isMinor: true });
+    readying.setFlag(originalOf(actor), expiryRoundFlag, nextTurnRound(actor, "start"), { isMinor: true });
     addStatus(readying, actor, READIED);
     await readying.commit();
   },
@@ -131,13 +131,13 @@ const requestReady = defineRequest({
 export const readyAttacks = async (actor: Actor5e): Promise<void> => requestReady({ actor: creatureFrom(actor).uuid });
 
 /** This is undefined until the first attack is made. */
-function madeFrom(message: Message5e, data: Readied): number | undefined {
-  const made = attacksMadeFlag.get(readierOf(data));
+function attacksMadeFrom(message: Message5e, data: Readied): number | undefined {
+  const made = attacksMadeFlag.get(actorOf(data));
   return made?.card === message.id ? made.count : data.made;
 }
 
 function hasAttackLeft(actor: Creature | undefined, data: Readied, message: Message5e): actor is Creature {
-  const made = madeFrom(message, data);
+  const made = attacksMadeFrom(message, data);
   const isLive = !!actor && cardIdFlag.get(actor) === message.id && (made !== undefined || isReadied(actor));
   return isLive && (made ?? 0) < (data.attacks ?? Infinity);
 }
@@ -146,9 +146,9 @@ function hasAttackLeft(actor: Creature | undefined, data: Readied, message: Mess
  * The first attack spends the reaction, though a GM may attack without one. An attack counts once its card is posted.
  */
 async function attackWith(weapon: string, data: Readied, message: Message5e): Promise<void> {
-  const actor = readierOf(data);
+  const actor = actorOf(data);
   if (!hasAttackLeft(actor, data, message)) refuse("readied-extra-attack.over");
-  const made = madeFrom(message, data);
+  const made = attacksMadeFrom(message, data);
   if (made === undefined && !game.user.isGM && !hasReaction(actor))
     refuse("readied-extra-attack.noReaction", { name: nameOf(actor, "owners") });
   const activity = weaponAttacks(actor).find(({ item, id }) => `${item.id}.${id}` === weapon);
@@ -165,7 +165,7 @@ const card: Card<Readied> = new Card<Readied>({
   icon: "fa-hourglass-half",
   template: "initiative/readied",
   view(data, message) {
-    const actor = readierOf(data);
+    const actor = actorOf(data);
     const { feature, attacks } = data;
     const live = hasAttackLeft(actor, data, message);
     const weapons =
@@ -174,14 +174,14 @@ const card: Card<Readied> = new Card<Readied>({
         : [];
     return {
       live,
-      made: madeFrom(message, data),
+      made: attacksMadeFrom(message, data),
       attacks,
       weapons,
       text: t("readied-extra-attack.readies", { name: nameOf(actor, "me"), feature }),
     };
   },
   actions: (data, message) => ({
-    attack: (button) => attacking.once(message, () => attackWith(dataOf(button, "weapon"), data, message)),
+    attack: (button) => attacking.run(message, () => attackWith(dataOf(button, "weapon"), data, message)),
   }),
 });
 
@@ -206,11 +206,11 @@ export const readiedExtraAttack: Rule = defineRule({
         pressed,
         place: pressed ? "first" : place,
         hint: t("readied-extra-attack.summary"),
-        run: () => (pressed ? lapse(actor) : readyAttacks(actor)),
+        run: () => (pressed ? clearReadied(actor) : readyAttacks(actor)),
       });
     });
-    on(turnStarted, ({ actor }, round) => (isDue(lapsesInFlag.get(actor), round) ? lapse(actor) : undefined));
-    on(combatLeft, lapse);
+    on(turnStarted, ({ actor }, round) => (isDue(expiryRoundFlag.get(actor), round) ? clearReadied(actor) : undefined));
+    on(combatLeft, clearReadied);
     on(updated("Actor"), (_actor, { changes }) => {
       if (cardIdFlag.isIn(changes) || attacksMadeFlag.isIn(changes)) card.rerender();
     });
@@ -219,6 +219,6 @@ export const readiedExtraAttack: Rule = defineRule({
     });
   },
   async onDisable() {
-    for (const actor of creaturesWith(cardIdFlag)) await lapse(actor);
+    for (const actor of creaturesWith(cardIdFlag)) await clearReadied(actor);
   },
 });

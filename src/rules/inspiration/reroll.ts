@@ -1,4 +1,4 @@
-import { type CardButton, cardButtons } from "../../core/cards/buttons";
+import { cardButtons, type CardButton } from "../../core/cards/buttons";
 import { withNotes } from "../../core/cards/notes";
 import { Consequence } from "../../core/consequences/consequence";
 import { defineMigration } from "../../core/consequences/migrations";
@@ -9,19 +9,19 @@ import type { On } from "../../core/rules/rule";
 import { ownDamageOf, replacedByFlag } from "../../dnd5e/attack-cards";
 import { damageConfigAfter } from "../../dnd5e/attacks";
 import type { Message5e } from "../../dnd5e/documents";
-import { plainRollsOf } from "../../dnd5e/merging";
+import { systemRollMethodsOf } from "../../dnd5e/merging";
 import { messageKindOf } from "../../dnd5e/messages";
 import { d20Of, isInitiative, parseRolledD20 } from "../../dnd5e/rerolls";
 import { attackOn } from "../../dnd5e/roll-cards";
 import { flagCard } from "../../dnd5e/rolls";
-import { Busy } from "../../foundry/busy";
+import { DoubleClickGuard } from "../../foundry/double-click-guard";
 import { Flag, update } from "../../foundry/flags";
 import { rerenderMessage, shownMessages } from "../../foundry/messages";
 import { refuse } from "../../foundry/notify";
 import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import { messageFrom } from "../../game/creatures/arguments";
-import { type PlayerUser, pointsFlag, pointsOf, requirePoint, rollIsFinal } from "../../game/creatures/inspiration";
+import { pointsFlag, pointsOf, requirePoint, rollIsFinal, type PlayerUser } from "../../game/creatures/inspiration";
 import { beforeD20, d20Rerolled } from "../../game/events/d20";
 import { updated } from "../../game/events/documents";
 import { planReroll, rerollCard } from "../../game/rolls/reroll";
@@ -34,7 +34,7 @@ const rerollFlag = new Flag("reroll", s.oneOf("replaced", "replacement"));
 /** On a reroll's message, this is the id of the message that it replaces. */
 const replacesFlag = new Flag("replaces", s.string());
 const groupFlag = new Flag("inspirationGroup", s.string());
-const rolling = new Busy<Message5e>();
+const rolling = new DoubleClickGuard<Message5e>();
 
 /** A single roll is its own group, so it cannot take two points even if its message cannot be flagged. */
 const groupOf = (message: Message5e): string => groupFlag.get(message) ?? `roll-${message.id}`;
@@ -96,7 +96,7 @@ const requestReroll = defineRequest({
 export async function reroll(given: Message5e): Promise<void> {
   const message = messageFrom(given);
   requireRerollable(message, game.user);
-  await rolling.once(message, () => rerollCard(message, (roll) => requestReroll({ message: message.id ?? "", roll })));
+  await rolling.run(message, () => rerollCard(message, (roll) => requestReroll({ message: message.id ?? "", roll })));
 }
 
 const rerollBlockReason = ({ card, record }: UndoContext): string | undefined =>
@@ -147,10 +147,10 @@ function addDamageButton(attack: Message5e, add: (button: CardButton) => void): 
   const activity = old && messageKindOf(old) === "usage" ? attack.getAssociatedActivity() : undefined;
   if (!activity?.actor?.isOwner || ownDamageOf(attack).length) return;
   const roll = async (): Promise<void> => {
-    await plainRollsOf(activity).rollDamage(damageConfigAfter(attack), { configure: false });
+    await systemRollMethodsOf(activity).rollDamage(damageConfigAfter(attack), { configure: false });
     rerenderMessage(attack);
   };
-  add({ action: "damage", icon: "fa-burst", label: t("inspiration.damage"), run: () => rolling.once(attack, roll) });
+  add({ action: "damage", icon: "fa-burst", label: t("inspiration.damage"), run: () => rolling.run(attack, roll) });
 }
 
 export function watchRerolls(on: On): void {

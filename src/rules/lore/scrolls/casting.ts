@@ -7,7 +7,7 @@ import { itemAt, type Creature, type Item5e } from "../../../dnd5e/documents";
 import { isUnidentified, shownNameOf } from "../../../dnd5e/magic-items";
 import { castingAbility } from "../../../dnd5e/spell-use";
 import { isSameCreature, originalOf } from "../../../dnd5e/transformation";
-import { Busy } from "../../../foundry/busy";
+import { DoubleClickGuard } from "../../../foundry/double-click-guard";
 import { refuse, showFailure } from "../../../foundry/notify";
 import * as s from "../../../foundry/schema";
 import { t } from "../../../foundry/text";
@@ -79,10 +79,10 @@ export function permissionToCast(scroll: Item5e): string | undefined {
   return actor && isNamedBy(actor, passedFlag.get(scroll)) ? t("identify-scrolls.checkPassed") : undefined;
 }
 
-const checking = new Busy<string | null>();
+const checking = new DoubleClickGuard<string | null>();
 
 async function passCheck(scroll: Item5e): Promise<boolean> {
-  return !!(await checking.once(scroll.uuid, async () => {
+  return !!(await checking.run(scroll.uuid, async () => {
     await rollRequested(await beginCheck(aboutItem(scroll)));
     const remaining = itemAt(scroll.uuid);
     return remaining && permissionToCast(remaining);
@@ -91,7 +91,7 @@ async function passCheck(scroll: Item5e): Promise<boolean> {
 
 /** Cancels the use of a scroll that needs a check, and repeats the use if the check passes. */
 export function checkBeforeCasting(on: On): void {
-  on(beforeUse, ({ activity, message, cancel, again }) => {
+  on(beforeUse, ({ activity, message, cancel, retry }) => {
     const scroll = scrollForItem(activity.item);
     if (!scroll || !holderOf(scroll)) return;
     const reason = permissionToCast(scroll);
@@ -100,7 +100,7 @@ export function checkBeforeCasting(on: On): void {
     if (reason) return addNote(message, { rule: "identify-scrolls", text: reason, secret });
     cancel();
     passCheck(scroll)
-      .then((passed) => passed && again())
+      .then((passed) => passed && retry())
       .catch(showFailure);
   });
   // A passed check is good for only one scroll of a stack.

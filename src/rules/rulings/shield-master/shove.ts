@@ -6,7 +6,7 @@ import { hasIdentifier } from "../../../dnd5e/inventory";
 import { cardOf } from "../../../dnd5e/roll-cards";
 import { flagCard, type MessageConfig } from "../../../dnd5e/rolls";
 import { isSameCreature } from "../../../dnd5e/transformation";
-import { Busy } from "../../../foundry/busy";
+import { DoubleClickGuard } from "../../../foundry/double-click-guard";
 import { MessageIndex } from "../../../foundry/message-index";
 import { refuse } from "../../../foundry/notify";
 import { t } from "../../../foundry/text";
@@ -14,10 +14,10 @@ import { hasBonusActions } from "../../../game/combat/bonus-actions";
 import { inCombat } from "../../../game/combat/combats";
 import {
   attacksMade,
+  countDeletedCard,
   currentTurn,
   hasDeletedCard,
   isOwnTurn,
-  countDeletedCard,
 } from "../../../game/combat/turn-record";
 import { nameOf } from "../../../game/creatures/names";
 import type { DocumentEvent } from "../../../game/events/documents";
@@ -32,7 +32,7 @@ const REACH_FEET = 5;
 const SIZES = ["tiny", "sm", "med", "lg", "huge", "grg"];
 
 const shoves = new MessageIndex((check) => shoveFlag.get(check) && ID);
-const shoving = new Busy<Creature>();
+const shoving = new DoubleClickGuard<Creature>();
 
 export const isShieldMaster = (actor: unknown): actor is Creature =>
   isCreature(actor) && itemsOf(actor).some((item) => hasIdentifier(item, ID));
@@ -93,7 +93,7 @@ export async function shove(actor: Creature, event?: Event): Promise<void> {
   if (reason) addNote(message, { rule: ID, text: t("shield-master.overruled", { reason }) });
   flagCard(message, shoveFlag, { turn: currentTurn(actor), target: target?.uuid });
 
-  const [roll] = (await shoving.once(actor, () => actor.rollSkill({ skill: "ath", event }, {}, message))) ?? [];
+  const [roll] = (await shoving.run(actor, () => actor.rollSkill({ skill: "ath", event }, {}, message))) ?? [];
   const check = roll && target && (await cardOf(roll));
   if (!check?.id || !game.users.activeGM) return;
   await diceSettled(check);

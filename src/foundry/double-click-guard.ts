@@ -1,8 +1,8 @@
 /** Ignores a second click while the work that the first one started is still running on this client. */
-export class Busy<Key> {
+export class DoubleClickGuard<Key> {
   readonly #keys = new Set<Key>();
 
-  async once<Result>(key: Key, work: () => Promise<Result>): Promise<Result | undefined> {
+  async run<Result>(key: Key, work: () => Promise<Result>): Promise<Result | undefined> {
     if (this.#keys.has(key)) return undefined;
     this.#keys.add(key);
     try {
