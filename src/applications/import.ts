@@ -1,7 +1,7 @@
 // Previews the changes in a file of rules before it is merged into the world's rules or replaces them.
 import { importRules } from "../core/settings/import-rules";
+import { checkFileSize } from "../core/settings/json";
 import { afterImport, IMPORT_MODES, readRulesFile, type ImportMode } from "../core/settings/read-file";
-import { checkFileSize } from "../core/settings/size";
 import { readConfiguration } from "../core/settings/storage";
 import { valueOf, type Actions } from "../foundry/actions";
 import { Refusal, refuse } from "../foundry/notify";

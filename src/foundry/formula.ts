@@ -9,7 +9,7 @@ export interface Dice {
   modifiers: string[];
 }
 
-export type DiceTerm = Term & { _number: number | Roll; _faces: number | Roll; modifiers: string[] };
+export type DiceTerm = Term & { _number: number | Roll; _faces: number | Roll; modifiers: string[]; results: object[] };
 
 export const parseFormula = (formula: string, data: object = {}): Term[] => Roll.create(formula, data as never).terms;
 

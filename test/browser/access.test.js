@@ -169,6 +169,7 @@ test("a click that takes the focus from a changed field is not lost to the redra
   await bonus.fill("1d4");
   await gm.click("[data-turn-to=potions]", { delay: 400 });
   await expect.poll(() => gm.locator("[data-topic=potions]").isVisible()).toBe(true);
+  await gm.click("[data-turn-to=attacks]");
   expect(await bonus.getAttribute("value")).toBe("1d4");
 });
 

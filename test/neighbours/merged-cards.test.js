@@ -3,7 +3,7 @@ import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { rule, save } from "../data-rules/support.js";
 import { bowAndArrows, shieldMaster, shield } from "../fixtures/attacks.js";
 import { fighter, goblin, ogre } from "../fixtures/creatures.js";
-import { characterClass, longsword, sneakAttack } from "../fixtures/items.js";
+import { characterClass, longsword, sneakAttack, weapon } from "../fixtures/items.js";
 import { hexer, scholar } from "../fixtures/lore.js";
 import { OTHER_TABLES } from "../own-rules/other-tables.js";
 import { confirm, rollFrom } from "../rules/attacks/attacking.js";
@@ -122,6 +122,22 @@ function playsTheRules(strike) {
     expect([ilsa.actor.system.attributes.exhaustion, lastDamage().rolls[0].total]).toEqual([2, (2 + 4) * 2]);
     expect([ana.find(action("makeCritical")), gm.card(card).matches(".hr-damage-replaced")]).toEqual([null, true]);
   });
+
+  test.each([
+    ["double-total", [], (2 + 4) * 2],
+    [false, [1, 5], 2 + 5 + 4],
+  ])(
+    "a die that was rerolled is not rerolled again when its hit is made critical (%s)",
+    async (variant, faces, total) => {
+      await table.rules("exhausting-critical", { "critical-hits": variant });
+      await face(ogre());
+      await gm.do(ilsa.actor.createEmbeddedDocuments("Item", [weapon("Maul", "1d8r<=2", "slashing")]));
+      const card = await use(ana, ilsa, "Maul", [12, 1, 2]);
+      dice(...faces);
+      await ana.click(action("makeCritical"), ana.card(card));
+      expect(lastDamage().rolls[0].total).toBe(total);
+    },
+  );
 
   test("an attack is rolled again for a point, and counts once", async () => {
     await table.rules({ inspiration: { variant: "pool", options: { attacksAndSaves: true } } }, "stray-shot");

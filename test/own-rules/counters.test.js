@@ -125,6 +125,17 @@ describe("on the sheet and the desk", () => {
     ]);
   });
 
+  test("the party's counter changes once, however many creatures the effect is for", async () => {
+    await table.place(fighter({ name: "Bo" }), { owner: ben });
+    await rule("doom", {
+      counters: [{ id: "doom", name: "Doom", per: "party" }],
+      when: "sheet-button",
+      then: [{ do: "counter", counter: "doom", formula: "1", who: "party" }],
+    });
+    await ana.click('[data-entry="world.doom"]', await ana.openSheet(ilsa));
+    expect(counter(undefined, "doom")).toBe(1);
+  });
+
   test("the party's counter is shared", async () => {
     await ben.join();
     const other = await table.place(fighter({ name: "Bo" }), { owner: ben });

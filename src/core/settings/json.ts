@@ -1,6 +1,9 @@
 // Parses JSON as people really save, paste and type it.
 import { reasonOf, refuse } from "../../foundry/notify";
-import { bytesIn, checkFileSize } from "./size";
+import { bytesIn, MAX_MEGABYTES, MEGABYTE } from "./size";
+
+/** A file in format 1 cannot contain own rules or own sets. */
+const MAX_MEGABYTES_IN_FORMAT_1 = 1;
 
 const CODE_FENCE = /^```\w*([^]*)```$/;
 
@@ -14,6 +17,11 @@ const withPlainSyntax = (text: string): string =>
     .replaceAll(TOKEN, (match: string, curly?: string) =>
       match.startsWith('"') ? match : curly === undefined ? " " : `"${curly}"`,
     );
+
+export function checkFileSize(bytes: number, format?: number): void {
+  const megabytes = format === 1 ? MAX_MEGABYTES_IN_FORMAT_1 : MAX_MEGABYTES;
+  if (bytes > megabytes * MEGABYTE) refuse("sharing.tooLarge", { megabytes });
+}
 
 export function readJSON(text: unknown): unknown {
   if (typeof text !== "string") refuse("sharing.notText");

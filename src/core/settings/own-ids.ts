@@ -1,7 +1,6 @@
 // What the settings code needs to know about own rules. `own-rules/` is a higher layer, so it fills in the reader.
 import { read } from "../../foundry/lookup";
-import type { Configuration } from "../rules/resolve";
-import { findRule, type Rule, type RuleId } from "../rules/rule";
+import type { Rule } from "../rules/rule";
 
 export const OWN_PREFIX = "world.";
 
@@ -24,10 +23,3 @@ export const ownRuleReader: OwnRuleReader = {
   compile: () => undefined,
   complete: (rules) => rules,
 };
-
-/** Finds a rule in any configuration, which does not have to be the world's. */
-export function findRuleIn({ ownRules }: Pick<Configuration, "ownRules">, id: RuleId): Rule | undefined {
-  if (!isOwnId(id)) return findRule(id);
-  const stored = ownRules.find((rule) => idOf(rule) === id);
-  return stored === undefined ? undefined : ownRuleReader.compile(stored);
-}

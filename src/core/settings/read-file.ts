@@ -5,13 +5,14 @@ import * as s from "../../foundry/schema";
 import { t } from "../../foundry/text";
 import "../../foundry/window-resources";
 import { overrideSchema, type Configuration } from "../rules/resolve";
+import { findRule, type Rule, type RuleId } from "../rules/rule";
 import { applyChanges } from "./changes";
 import { isNamespaced, readOverride } from "./export-file";
-import { isDeeperThan, readJSON } from "./json";
+import { checkFileSize, isDeeperThan, readJSON } from "./json";
 import { addToConfiguration } from "./merge";
-import { findRuleIn, isOwnId, ownRuleReader } from "./own-ids";
+import { idOf, isOwnId, ownRuleReader } from "./own-ids";
 import { readOwnSets } from "./read-own-sets";
-import { bytesIn, checkFileSize, checkStoredSize } from "./size";
+import { bytesIn, checkStoredSize } from "./size";
 import { FORMAT_VERSION, readConfiguration } from "./storage";
 import { entriesOf, wrongValue } from "./validation";
 
@@ -35,6 +36,13 @@ const ADDED = {
 const addedSchema = s.object(ADDED);
 
 const KEYS = ["module", "version", "sets", "rules", ...Object.keys(ADDED)];
+
+/** Finds a rule in any configuration, which does not have to be the world's. */
+export function findRuleIn({ ownRules }: Pick<Configuration, "ownRules">, id: RuleId): Rule | undefined {
+  if (!isOwnId(id)) return findRule(id);
+  const stored = ownRules.find((rule) => idOf(rule) === id);
+  return stored === undefined ? undefined : ownRuleReader.compile(stored);
+}
 
 /** Parses a file, and refuses it unless it belongs to this module and has a known format. */
 function readParts(text: string): Record<string, unknown> {

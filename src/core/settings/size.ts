@@ -2,19 +2,12 @@
 import { refuse } from "../../foundry/notify";
 import type { Configuration } from "../rules/resolve";
 
-const MEGABYTE = 1_000_000;
-const MAX_MEGABYTES = 25;
-/** A file in format 1 cannot contain own rules or own sets. */
-const MAX_MEGABYTES_IN_FORMAT_1 = 1;
+export const MEGABYTE = 1_000_000;
+export const MAX_MEGABYTES = 25;
 /** This allows for the keys that a file has in addition to the configuration. */
 const HEADER_BYTES = 500;
 
 export const bytesIn = (text: string): number => new TextEncoder().encode(text).length;
-
-export function checkFileSize(bytes: number, format?: number): void {
-  const megabytes = format === 1 ? MAX_MEGABYTES_IN_FORMAT_1 : MAX_MEGABYTES;
-  if (bytes > megabytes * MEGABYTE) refuse("sharing.tooLarge", { megabytes });
-}
 
 const exportedBytes = (configuration: Configuration): number =>
   bytesIn(JSON.stringify(configuration, null, 2)) + HEADER_BYTES;

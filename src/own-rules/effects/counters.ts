@@ -44,6 +44,10 @@ function planChange(
   if (change) say(line, counter.players === "hidden" || (counter.per !== "party" && !actor.hasPlayerOwner));
 }
 
+/** The party has one value, which changes once however many creatures the effect is for. */
+const onceForParty = <Each>({ counter }: CounterParams, recipients: Each[]): Each[] =>
+  findCounter(counter)?.per === "party" ? recipients.slice(0, 1) : recipients;
+
 export const COUNTER_EFFECTS = [
   defineEffect({
     id: "counter",
@@ -68,7 +72,7 @@ export const COUNTER_EFFECTS = [
     check(params, context) {
       // A price with dice counts as its highest result, which is the lowest result of its negative.
       const sign = params.how === "spend" ? -1 : 1;
-      for (const recipient of recipientsOf(params.who, context))
+      for (const recipient of onceForParty(params, recipientsOf(params.who, context)))
         planChange(
           params,
           recipient,
@@ -77,7 +81,7 @@ export const COUNTER_EFFECTS = [
         );
     },
     async plan(params, planning) {
-      for (const recipient of await amountsFor(params.formula, params.who, planning))
+      for (const recipient of onceForParty(params, await amountsFor(params.formula, params.who, planning)))
         planChange(params, recipient, recipient.amount, planning, planning.chain);
     },
   }),

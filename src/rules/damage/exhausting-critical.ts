@@ -29,18 +29,12 @@ import { addExhaustion, resistsStatus } from "../../game/actions";
 import { attackOfRider, damageOfHit, hitLinkFlag, hitLinks } from "../../game/combat/hits";
 import { exhaustionOf, exhaustionOwed, exhaustionWouldKill } from "../../game/creatures/exhaustion";
 import { nameOf } from "../../game/creatures/names";
-import { beforeDamage, damageSteps, type DamageInProgress, type PendingDamage } from "../../game/events/damage-roll";
+import { beforeDamage, damageSteps, type PendingDamage } from "../../game/events/damage-roll";
 import { isDeclaredNonLethal, madeCriticalFlag } from "./declarations";
+import { keepRolledDice, skipRerollsOfKeptDice } from "./kept-dice";
 import { nonLethal } from "./non-lethal/rule";
 import { addOpenAttackButtons } from "./open-attacks";
 import { isCriticalHit } from "./riders";
-
-declare module "../../dnd5e/rolls" {
-  interface ProcessConfig {
-    /** The id of a card whose damage was already rolled with its attack, and is being rolled again as critical. */
-    upgrades?: string;
-  }
-}
 
 const ID = "exhausting-critical";
 
@@ -108,21 +102,6 @@ function isMadeCritical({ activity, config }: PendingDamage): boolean {
   return !!madeCriticalFlag.get(attackForDamage(config) ?? attackOfRider(activity));
 }
 
-/** The dice that were already rolled are kept, so that buying a critical is not also a reroll. */
-function keepRolledDice({ config, parts, note }: DamageInProgress): void {
-  const card = game.messages.get(config.upgrades ?? "");
-  if (!card) return;
-  const rolled = damageOn(card);
-  for (const [index, { roll }] of parts.entries()) {
-    for (const [place, old] of rolled[index]?.dice.entries() ?? []) {
-      const die = roll.dice[place];
-      const results = old.results.filter(({ active }) => active).slice(0, old.number);
-      if (die && die.faces === old.faces) die.results = results.map(({ result }) => ({ result, active: true }));
-    }
-  }
-  note(t("exhausting-critical.inPlace"));
-}
-
 /** Returns the damage cards that were rolled as critical because this attack was made critical. */
 function criticalDamageOf(attack: Message5e): Message5e[] {
   const linked = damageOfHit.get(attackIdFlag.get(attack)?.id);
@@ -167,6 +146,7 @@ export const exhaustingCritical = defineRule({
       if (isMadeCritical(damage)) suggestCritical(damage.config, damage.dialog);
     });
     on(damageSteps.replace, keepRolledDice);
+    on(damageSteps.fix, skipRerollsOfKeptDice);
     on(damageSteps.critical, (damage) => {
       if (isMadeCritical(damage)) damage.note(made());
     });

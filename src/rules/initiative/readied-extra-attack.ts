@@ -41,6 +41,7 @@ const READIED = "hrReadied";
 const ATTACKS: Record<string, number | null> = {
   "extra-attack": 2,
   "thirsting-blade": 2,
+  "devouring-blade": 3,
   "two-extra-attacks": 3,
   "three-extra-attacks": 4,
   multiattack: null,

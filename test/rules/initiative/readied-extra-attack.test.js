@@ -31,6 +31,15 @@ describe("readied-extra-attack", () => {
     expect([shown("Ilsa"), shown("Oren")]).toEqual([true, false]);
   });
 
+  test("a warlock with Devouring Blade readies three attacks", async () => {
+    const named = (name) => (REAL ? table.compendium("dnd5e.classes24", name) : feature(name));
+    const items = [longsword(), await named("Thirsting Blade"), await named("Devouring Blade")];
+    await fightOf({ Ilsa: 15, Snag: 10 }, { changes: { Ilsa: { items } } });
+    await ana.do(ana.api.readyAttacks(combatant("Ilsa", ana).actor));
+    await attack(ana);
+    expect(gm.text('[data-card="readied"]')).toContain("Attacks made: 1 of 3");
+  });
+
   test.each([
     [5, 2],
     [11, 3],
