@@ -38,15 +38,10 @@ export function priceOf(entry: ItemEntry): Price | undefined {
   return byThePiece ? { ...price, value: Number((price.value * quantity).toFixed(6)) } : price;
 }
 
-function isTooExpensive({ value, denomination }: Price): boolean {
+export function isTooExpensive({ value, denomination }: Price): boolean {
   const { mostGold } = purchaseOptions();
   const { currencies } = CONFIG.DND5E;
   return !!mostGold && wealthOf({ [denomination]: value }, currencies) > wealthOf({ gp: mostGold }, currencies);
-}
-
-export function isForSale(entry: ItemEntry): boolean {
-  const price = priceOf(entry);
-  return !!price && !isTooExpensive(price) && !isMagical(entry) && !entry.system?.container;
 }
 
 function requireInspiration(actor: Creature): void {

@@ -1,6 +1,6 @@
 import { compendiumEntries } from "../../../dnd5e/compendium-index";
 import type { Creature } from "../../../dnd5e/documents";
-import type { ItemEntry } from "../../../dnd5e/inventory";
+import { isMagical, type ItemEntry } from "../../../dnd5e/inventory";
 import { bindActions, dataOf, type Actions } from "../../../foundry/actions";
 import { showFailure } from "../../../foundry/notify";
 import { template, templatePath } from "../../../foundry/templates";
@@ -10,7 +10,12 @@ import { describePrice, describePurse } from "../../../game/actions";
 import { isInspired } from "../../../game/creatures/inspiration";
 import { nameOf } from "../../../game/creatures/names";
 import { canAfford } from "../../../game/currency/buying";
-import { describeCost, isForSale, priceOf, requestPurchase } from "./buying";
+import { describeCost, isTooExpensive, priceOf, requestPurchase } from "./buying";
+
+function isForSale(entry: ItemEntry): boolean {
+  const price = priceOf(entry);
+  return !!price && !isTooExpensive(price) && !isMagical(entry) && !entry.system?.container;
+}
 
 const MOST_SHOWN = 30;
 
