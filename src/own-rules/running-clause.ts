@@ -58,7 +58,7 @@ export interface ClauseLabels {
 
 type Branch = "then" | "else";
 
-/** A branch's effects, sorted once when the rule starts. */
+/** A branch's effects, grouped once when the rule starts. */
 interface BranchEffects {
   all: EffectData[];
   immediate: EffectData[];
@@ -66,7 +66,7 @@ interface BranchEffects {
   mayBeBlocked: boolean;
 }
 
-function sortEffects(all: EffectData[] = [], { gives }: Trigger): BranchEffects {
+function groupEffects(all: EffectData[] = [], { gives }: Trigger): BranchEffects {
   const immediate = all.filter((data) => {
     const effect = effects.get(data.do);
     return effect && isImmediate(effect, gives);
@@ -127,7 +127,7 @@ export class RunningClause {
     this.#formulas = formulasIn(everyEffect(clause.then, clause.else));
     this.#countsTriggers = countsTriggers(clause);
     this.#countsUses = countsUses(clause);
-    this.#branches = { then: sortEffects(clause.then, trigger), else: sortEffects(clause.else, trigger) };
+    this.#branches = { then: groupEffects(clause.then, trigger), else: groupEffects(clause.else, trigger) };
   }
 
   start(on: On): void {

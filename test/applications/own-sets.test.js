@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { ana, gm, table } from "../support/table.js";
-import { openPage, turnTo } from "./picker.js";
+import { listAll, openPage, turnTo } from "./picker.js";
 
 const MODULE = "house-rules-5e";
 const stored = () => JSON.parse(ana.api.exportRules());
@@ -125,6 +125,8 @@ test.each([[null], [{}], [{ version: 1, rules: { breather: 7, flanking: { option
   async (garbled) => {
     for (const key of ["overrides", "ownRules", "rulesTold"]) await gm.do(gm.game.settings.set(MODULE, key, garbled));
     for (const open of [gm.api.openDesk, gm.api.openHandout, gm.api.openPicker]) await gm.do(open());
+    await turnTo("own-sets");
+    await listAll();
     const input = gm.get('[type="file"]');
     const text = JSON.stringify({ module: MODULE, version: 1, rules: { breather: { on: true } } });
     Object.defineProperty(input, "files", { value: [new gm.scope.File([text], "rules.json")] });

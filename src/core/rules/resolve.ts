@@ -4,7 +4,7 @@ import { normalizeFormula } from "../../foundry/formula";
 import * as s from "../../foundry/schema";
 import { isOptionRelevant } from "./options";
 import type { Rule, RuleId } from "./rule";
-import { allSets, optionValuesSchema, setEntryOf, type RuleSet, type SetId } from "./sets";
+import { optionValuesSchema, setEntryOf, setsContaining, type RuleSet, type SetId } from "./sets";
 
 export const overrideSchema = s.object({
   on: s.optional(s.boolean()),
@@ -140,7 +140,7 @@ const initialOptions = ({ optionSpecs }: Rule): RuleState["options"] =>
   Object.fromEntries(Object.entries(optionSpecs).map(([key, { initial }]) => [key, initial]));
 
 const enabledSetsWith = (rule: Rule, { sets, ownSets }: Configuration): RuleSet[] =>
-  allSets(ownSets).filter((set) => sets[set.id] && setEntryOf(set, rule));
+  setsContaining(rule, ownSets).filter(({ id }) => sets[id]);
 
 const isOnWithoutOverride = (rule: Rule, configuration: Configuration): boolean =>
   !!rule.spec.startsOn || enabledSetsWith(rule, configuration).length > 0;
@@ -160,7 +160,7 @@ export function resolveRule(rule: Rule, configuration: Configuration): RuleState
   const { options, usualOptions, conflicts } = decideOptions(rule, versions, override, variant);
   if (decision?.conflict) conflicts.unshift(decision.conflict);
   const isOnByDefault = isOnWithoutOverride(rule, configuration);
-  const on = isSwitchedOn(rule, configuration);
+  const on = override.on ?? isOnByDefault;
   const isOverridden =
     on !== isOnByDefault ||
     decision?.value !== decision?.usual ||

@@ -158,6 +158,6 @@ export function listenBefore(
   });
   on(d20Rolled.only(...kinds), ({ config, roll, card }) => {
     const result = chosen(config, roll);
-    if (result && callbacks.has(result)) callbacks.run(result, card);
+    if (result) callbacks.run(result, card);
   });
 }

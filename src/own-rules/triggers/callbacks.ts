@@ -32,7 +32,8 @@ export class Callbacks<Given extends unknown[] = [card?: CardOf]> {
   }
 
   async run(key: object, ...given: Given): Promise<void> {
-    const waiting = this.#waiting.get(key) ?? [];
+    const waiting = this.#waiting.get(key);
+    if (!waiting) return;
     this.forget(key);
     await Promise.all(waiting.map(({ work }) => work(...given)));
   }

@@ -8,6 +8,6 @@ test.each([
   ["pies", 5, 30, "feet"],
 ])("“%s” on squares of %d make six squares %d feet, as they are taken for %s", (units, distance, feet, assumed) => {
   const scale = scaleOf({ distance, units });
-  expect(6 * distance * scale.feetPerUnit).toBeCloseTo(feet);
+  expect(6 * distance * scale.feetPerUnit).toBe(feet);
   expect(scale.assumed).toBe(assumed);
 });
