@@ -20,7 +20,7 @@ import {
 } from "../data-rules/support.js";
 import { fighter, goblin, ogre } from "../fixtures/creatures.js";
 import { revert, transform } from "../support/shapes.js";
-import { ana, ben, dice, gm, table } from "../support/table.js";
+import { ana, ben, dice, gm, REAL, table } from "../support/table.js";
 import { click, fill, ownRules } from "./form.js";
 import { atLeast, counter, deathSave, has, is, rest } from "./play.js";
 
@@ -131,6 +131,18 @@ describe("on the sheet and the desk", () => {
       counters: [{ id: "doom", name: "Doom", per: "party" }],
       when: "sheet-button",
       then: [{ do: "counter", counter: "doom", formula: "1", who: "party" }],
+    });
+    await ana.click('[data-entry="world.doom"]', await ana.openSheet(ilsa));
+    expect(counter(undefined, "doom")).toBe(1);
+  });
+
+  test.runIf(REAL)("the party's counter also changes if the first target is a vehicle", async () => {
+    const cart = await table.place({ name: "Cart", type: "vehicle" }, { at: [7, 7] });
+    await ana.target(cart, ilsa);
+    await rule("doom", {
+      counters: [{ id: "doom", name: "Doom", per: "party" }],
+      when: "sheet-button",
+      then: [{ do: "counter", counter: "doom", formula: "1", who: "target" }],
     });
     await ana.click('[data-entry="world.doom"]', await ana.openSheet(ilsa));
     expect(counter(undefined, "doom")).toBe(1);

@@ -45,8 +45,8 @@ function planChange(
 }
 
 /** The party has one value, which changes once however many creatures the effect is for. */
-const onceForParty = <Each>({ counter }: CounterParams, recipients: Each[]): Each[] =>
-  findCounter(counter)?.per === "party" ? recipients.slice(0, 1) : recipients;
+const onceForParty = <Each extends Recipient>({ counter }: CounterParams, recipients: Each[]): Each[] =>
+  findCounter(counter)?.per === "party" ? recipients.filter(({ actor }) => isCreature(actor)).slice(0, 1) : recipients;
 
 export const COUNTER_EFFECTS = [
   defineEffect({
